@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.21)
+project(kernelrace VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Races kernel variants, proves that they agree, and gates slowdowns")
+
+option(KR_BUILD_BENCH "Build the bench program" ${PROJECT_IS_TOP_LEVEL})
+option(KR_BUILD_TESTS "Build the tests, where cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(KR_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  $<$<BOOL:${KR_WERROR}>:-Werror>
+  # Valgrind 3.19 gives up on clang's DWARF 5.
+  $<$<CONFIG:Debug,RelWithDebInfo>:-gdwarf-4>)
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_subdirectory(kernels)
+if(KR_BUILD_BENCH)
+  add_subdirectory(gen)
+  add_subdirectory(bench)
+endif()
+if(KR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

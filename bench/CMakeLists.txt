@@ -1,0 +1,19 @@
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+find_package(benchmark REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+set(sources)
+foreach(layer base os stats results problems worker contestants engine render cli)
+  file(GLOB_RECURSE layer_sources CONFIGURE_DEPENDS ${layer}/*.c ${layer}/*.cpp)
+  list(APPEND sources ${layer_sources})
+endforeach()
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+
+add_library(kr_bench STATIC ${sources})
+target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
+target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
+  ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)

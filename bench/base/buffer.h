@@ -1,0 +1,26 @@
+// Growable text. A failed allocation sticks, so a writer appends freely and checks once.
+#pragma once
+
+#include "bench/base/failure.h"
+
+#include <stddef.h>
+
+// Starts as {0}.
+struct buffer {
+    char *data; // ends in NUL; NULL before the first append
+    size_t length, capacity;
+    bool failed;
+};
+
+void buffer_append(struct buffer *buffer, const void *bytes, size_t length);
+void buffer_puts(struct buffer *buffer, const char *text);
+void buffer_putc(struct buffer *buffer, char character);
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// Never NULL.
+const char *buffer_text(const struct buffer *buffer);
+// False if any append failed.
+bool buffer_check(const struct buffer *buffer, struct failure *failure);
+void buffer_truncate(struct buffer *buffer, size_t length);
+void buffer_free(struct buffer *buffer);

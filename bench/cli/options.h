@@ -1,0 +1,44 @@
+// The command line, parsed and checked.
+#pragma once
+
+#include "bench/engine/request.h"
+
+// NULL where not asked for; "-" is standard output.
+struct output_options {
+    const char *csv, *json, *markdown, *html;
+    bool no_csv;
+};
+
+// For `gate` and `compare`.
+struct verdict_options {
+    double threshold_percent; // NAN for the default
+    bool strict;
+    struct name_list allowed;
+};
+
+struct gate_options {
+    const char *base, *head, *filter;
+    bool gbench; // the two operands are Google Benchmark executables
+    bool quick;
+    double budget_seconds; // NAN for the default
+};
+
+struct check_options {
+    double seconds; // NAN unless given
+    uint64_t count; // 0 unless given
+    const char *cases_folder, *out_folder;
+};
+
+struct options {
+    struct workload_request workload;
+    bool problem_given;
+    struct selection selection;
+    struct shard shard;
+    struct output_options output;
+    struct verdict_options verdict;
+    struct gate_options gate;
+    struct check_options check;
+    const char *gen_file; // -o
+    struct name_list operands;
+    const char *command_line; // quoted for a shell, for reports
+};

@@ -1,0 +1,68 @@
+// What the user asked for, as the engine takes it. All pointers are borrowed.
+#pragma once
+
+#include "bench/problems/problem.h"
+#include "bench/results/report.h"
+
+// An empty list means the default.
+struct name_list {
+    const char **items;
+    size_t count;
+};
+
+struct count_list {
+    uint64_t *items;
+    size_t count;
+};
+
+struct real_list {
+    double *items;
+    size_t count;
+};
+
+struct workload_request {
+    const struct problem *problem; // NULL for all
+    struct count_list n, m;
+    struct name_list shapes;
+    struct real_list densities;
+    uint64_t batch; // 0 for the default
+    uint64_t seed;
+    struct name_list inputs;
+    struct read_options reading;
+};
+
+// A user's own contestant.
+struct guest {
+    enum { GUEST_PLUGIN, GUEST_COMMAND } kind;
+    const char *source; // the file or the command
+    const char *name;   // NULL unless --name gave one
+};
+
+enum case_limits { LIMITS_DEFAULT, LIMITS_JUDGE, LIMITS_FULL };
+
+struct selection {
+    struct name_list variants; // names or globs
+    struct name_list isas;     // "auto", "all" or names
+    struct count_list threads;
+    uint64_t repetitions;    // 0 for the default
+    double min_time_seconds; // NAN for the default
+    double time_limit_seconds;
+    uint64_t memory_limit_bytes;
+    enum metric metric;
+    bool peers;
+    struct guest *guests;
+    size_t guest_count;
+    enum case_limits case_limits;
+};
+
+// Part `index`, from 1, of `count`.
+struct shard {
+    uint64_t index, count;
+};
+
+// How the engine tells of its work. Any function may be NULL.
+struct observer {
+    void *state;
+    void (*progress)(void *state, double share_done, const char *activity);
+    void (*note)(void *state, const char *message);
+};

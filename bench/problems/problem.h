@@ -1,0 +1,110 @@
+// One adapter per problem. Everything above this folder handles problems through it alone.
+#pragma once
+
+#include "bench/base/buffer.h"
+#include "kernels/variant.h"
+
+// Recipe for a generated workload. 0, NULL and NAN leave a field to the problem's default, and
+// remain where the problem or the shape has no use for it.
+struct recipe {
+    const char *shape;
+    uint64_t n, m, batch, seed;
+    double density;
+};
+
+enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT };
+
+struct read_options {
+    enum header_rule header;
+    int land; // the value that is counted: 0 or 1
+};
+
+// A workload's cases in one block without pointers, which a worker maps read-only. The layout is
+// part of the worker protocol.
+struct batch {
+    const struct problem *problem;
+    const void *bytes;
+    size_t size;
+    int descriptor; // a sealed memory file with those bytes, or -1 for a batch on the heap
+    size_t cases;
+    uint64_t items;
+};
+
+// Some consecutive cases of a batch.
+struct span {
+    size_t first, count;
+};
+
+// What answers cases: a built-in kernel, or a function with the library's signature.
+struct solver {
+    const kr_kernel *kernel;
+    void (*user_function)(void);
+};
+
+// A small picture of a case, in palette indices that the renderer gives colours.
+enum { PREVIEW_SIDE = 64 };
+struct preview {
+    enum { PREVIEW_REGIONS, PREVIEW_LEVELS } style; // regions: 0 is background; levels: 0 to 255
+    size_t rows, cols;
+    uint8_t cells[PREVIEW_SIDE * PREVIEW_SIDE];
+    char caption[96];
+};
+
+struct problem {
+    const char *name, *summary;
+    const char *item_name;     // "cell" or "triple"
+    const char *plugin_symbol; // "kr_user_donut"
+    const kr_variant_table *variants;
+    size_t answer_size; // bytes for each case in the array that `solve` fills
+    // Solves the cases of `span` into their places in `answers`, the array for the whole batch.
+    kr_status (*solve)(const struct solver *solver, const kr_context *context,
+                       const struct batch *batch, struct span span, void *answers);
+    // Reads the input bytes of `span` through kr_read_floor.
+    uint8_t (*read_floor)(const struct batch *batch, struct span span);
+    kr_extent (*extent)(const struct batch *batch, size_t index);
+    // Appends one case in the judge's form.
+    void (*write_case)(const struct batch *batch, size_t index, struct buffer *text);
+};
+
+extern const struct problem *const problems[];
+extern const size_t problem_count;
+
+// NULL if there is none of that name.
+const struct problem *problem_find(const char *name);
+
+// Checks a recipe (OUTCOME_BAD_INPUT names the option) and fills in its defaults. That can make
+// two workloads of one: see --batch in docs/command-line.md. No allocation depends on its size.
+enum { MAX_RECIPES = 2 };
+bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
+                     struct recipe complete[MAX_RECIPES], size_t *count, struct failure *failure);
+
+// Both refuse what would pass `memory_limit` bytes before allocating it.
+bool batch_generate(const struct problem *problem, const struct recipe *recipe,
+                    uint64_t memory_limit, struct batch *batch, struct failure *failure);
+// `path` may be "-". What the reader has to remark, such as a skipped title, is added to `notes`.
+bool batch_read(const struct problem *problem, const char *path, const struct read_options *options,
+                uint64_t memory_limit, struct batch *batch, struct buffer *notes,
+                struct failure *failure);
+// Checks the layout of a batch that another process made, and maps it. Takes the descriptor.
+bool batch_map(const struct problem *problem, int descriptor, struct batch *batch,
+               struct failure *failure);
+// A new batch of the cases at `indices`, in that order.
+bool batch_select(const struct batch *from, const size_t *indices, size_t count,
+                  struct batch *batch, struct failure *failure);
+// A new batch of one case like the one at `index`, but of about `share` (0 to 1) of its size: a
+// probe from which kr_variant.work foresees the time of the whole.
+bool batch_miniature(const struct batch *from, size_t index, double share, struct batch *batch,
+                     struct failure *failure);
+// Takes {0}.
+void batch_free(struct batch *batch);
+
+// The report's input_hash and answer_hash.
+uint64_t batch_digest(const struct batch *batch);
+uint64_t answers_digest(const uint64_t *answers, size_t count);
+// Converts what `solve` wrote for the whole batch.
+void answers_widen(const struct batch *batch, const void *written, uint64_t *answers);
+
+// Pictures the start of a generated workload, in time and memory that stay small at any size.
+bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
+                    struct preview *preview, struct failure *failure);
+bool preview_batch(const struct batch *batch, struct preview *preview, struct failure *failure);

@@ -1,0 +1,50 @@
+// What `gate` and `compare` find: for each row, how the head differs from the base.
+#pragma once
+
+#include "bench/results/report.h"
+
+enum verdict {
+    VERDICT_SLOWER,
+    VERDICT_FASTER,
+    VERDICT_SAME,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_NEW,
+    VERDICT_MISSING,
+};
+
+struct change {
+    // The key and the workload; the head's row, or the base's if it is missing from the head.
+    // A status of wrong, crashed or timeout makes the comparison exit 3.
+    struct row row;
+    double base, head;       // nanoseconds or instructions for one pass; NAN if not known
+    double ratio, low, high; // head / base and its interval; NAN if not known
+    int64_t pairs;           // pairs of processes behind it, or UNKNOWN_COUNT
+    enum verdict verdict;
+    bool allowed; // named by --allow: reported, but does not fail
+};
+
+// Starts as {0}. Owns all that its changes and notes point to.
+struct comparison {
+    struct change *changes;
+    size_t count, capacity;
+    const char **notes; // warnings and advice, one sentence each
+    size_t note_count, note_capacity;
+    const char *base_name, *head_name; // borrowed
+    enum metric metric;
+    double threshold_percent;
+    bool strict;
+    struct arena *arena;
+};
+
+const char *verdict_name(enum verdict verdict);
+
+// Appends a deep copy.
+bool comparison_add(struct comparison *comparison, const struct change *change,
+                    struct failure *failure);
+bool comparison_note(struct comparison *comparison, struct failure *failure, const char *format,
+                     ...) __attribute__((format(printf, 3, 4)));
+// Marks the changes whose variant matches one of the globs.
+void comparison_allow(struct comparison *comparison, const char *const *globs, size_t count);
+// The exit code, with one sentence that explains it in `reason`.
+enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size);
+void comparison_free(struct comparison *comparison);

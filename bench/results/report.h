@@ -1,0 +1,67 @@
+// Result rows, as the CSV report's columns describe them, and the report that owns them.
+#pragma once
+
+#include "bench/base/failure.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum row_status { ROW_OK, ROW_WRONG, ROW_CRASHED, ROW_TIMEOUT, ROW_SKIPPED, ROW_UNVERIFIED };
+enum row_kind { KIND_KERNEL, KIND_PROCESS };
+enum metric { METRIC_TIME, METRIC_INSTRUCTIONS };
+
+// What is not known is "" in a text, NAN in a double, and this in an integer.
+#define UNKNOWN_COUNT INT64_C(-1)
+
+struct row {
+    const char *problem, *variant, *isa;
+    enum row_kind kind;
+    int64_t threads;
+
+    const char *shape, *input;
+    int64_t n, m, batch, seed;
+    double density;
+
+    enum row_status status;
+    const char *detail;
+
+    // One pass over the whole batch.
+    double median_ns, ci_low_ns, ci_high_ns, min_ns, cpu_ns, read_floor_ns;
+    double ns_per_case, ns_per_item, speedup;
+    const char *baseline;
+    int64_t memory_bytes, instructions;
+    const char *input_hash, *answer_hash;
+    const double *samples_ns;
+    size_t sample_count;
+
+    const char *cpu, *compiler, *build_type, *commit, *timestamp, *command;
+
+    // The values of the report's first `extra_count` extra columns.
+    const char *const *extras;
+    size_t extra_count;
+};
+
+// Starts as {0}. Owns all that its rows point to.
+struct report {
+    struct row *rows;
+    size_t count, capacity;
+    // Columns that were read but are not known to this build; they are written back.
+    const char **extra_names;
+    size_t extra_count;
+    struct arena *arena;
+};
+
+// A row in which nothing is known.
+struct row row_blank(void);
+const char *row_status_name(enum row_status status);
+const char *row_kind_name(enum row_kind kind);
+// Whether the status is one that has times: ok or unverified.
+bool row_is_measured(const struct row *row);
+// Sets the samples (borrowed), and from them the median, its interval, the minimum, and the times
+// per case and per item. `batch` must be set.
+bool row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items,
+                     struct failure *failure);
+
+// Appends a deep copy.
+bool report_add(struct report *report, const struct row *row, struct failure *failure);
+void report_free(struct report *report);

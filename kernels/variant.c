@@ -1,0 +1,22 @@
+#include "kernels/variant.h"
+
+#include <string.h>
+
+const kr_variant *kr_variant_find(const kr_variant_table *table, const char *name) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (strcmp(table->variants[i].name, name) == 0) {
+            return &table->variants[i];
+        }
+    }
+    return NULL;
+}
+
+const kr_kernel *kr_variant_kernel(const kr_variant *variant, kr_isa isa) {
+    const kr_kernel *kernel = &variant->kernels[isa];
+    bool exists = kernel->grid != NULL || kernel->triples != NULL;
+    return exists && kr_isa_supported(isa) ? kernel : NULL;
+}
+
+kr_isa kr_variant_best_isa(const kr_variant *variant) {
+    return variant->vector ? kr_isa_best() : KR_ISA_PORTABLE;
+}

@@ -1,0 +1,45 @@
+# Every test_*.c is a cmocka program and every test_*.sh a script; both run as they are found.
+# A folder that needs more, such as a program for its tests to start, says so in fixtures.cmake.
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_LIBRARY)
+  message(STATUS "cmocka was not found, so the tests are left out")
+  return()
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(kr_test_support STATIC ${support_sources})
+target_link_libraries(kr_test_support PUBLIC ${CMOCKA_LIBRARY} m)
+target_compile_definitions(kr_test_support PUBLIC _GNU_SOURCE
+  BENCH_PROGRAM="${PROJECT_BINARY_DIR}/bin/bench"
+  FIXTURE_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+function(kr_add_tests folder library)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+       ${folder}/*.c ${folder}/*.sh ${folder}/fixtures.cmake)
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE "/test_([^/]*)\\.(c|sh)$" "/\\1" name ${file})
+    string(REPLACE "/" "." name ${name})
+    if(file MATCHES "/test_[^/]*\\.c$")
+      add_executable(${name} ${file})
+      target_link_libraries(${name} PRIVATE kr_test_support ${library})
+      add_test(NAME ${name} COMMAND ${name})
+    elseif(file MATCHES "/test_[^/]*\\.sh$")
+      add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${file}
+               ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
+  endforeach()
+  list(FILTER files INCLUDE REGEX "fixtures\\.cmake$")
+  foreach(file IN LISTS files)
+    include(${file})
+  endforeach()
+endfunction()
+
+kr_add_tests(kernels kr_kernels)
+if(KR_BUILD_BENCH)
+  kr_add_tests(gen kr_gen)
+  kr_add_tests(bench kr_bench)
+endif()
