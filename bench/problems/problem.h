@@ -10,6 +10,7 @@ struct recipe {
     const char *shape;
     uint64_t n, m, batch, seed;
     double density;
+    bool closed_forms_only; // set by recipe_complete; see recipe_admits
 };
 
 enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT };
@@ -20,12 +21,12 @@ struct read_options {
 };
 
 // A workload's cases in one block without pointers, which a worker maps read-only. The layout is
-// part of the worker protocol.
+// part of the worker protocol: see layout.h.
 struct batch {
     const struct problem *problem;
     const void *bytes;
     size_t size;
-    int descriptor; // a sealed memory file with those bytes, or -1 for a batch on the heap
+    int descriptor; // a sealed memory file with those bytes, closed on exec
     size_t cases;
     uint64_t items;
 };
@@ -33,6 +34,23 @@ struct batch {
 // Some consecutive cases of a batch.
 struct span {
     size_t first, count;
+};
+
+// One case, borrowed: `rows` x `cols` cells without gaps, or three piles.
+struct case_view {
+    const uint8_t *cells;
+    size_t rows, cols;
+    uint32_t piles[3];
+};
+
+// Inclusive. A value is a cell or a pile; triples have no sides.
+struct bounds {
+    uint64_t min_side, max_side, min_value, max_value;
+};
+
+struct shape {
+    const char *name, *summary;
+    bool has_density;
 };
 
 // What answers cases: a built-in kernel, or a function with the library's signature.
@@ -55,6 +73,11 @@ struct problem {
     const char *item_name;     // "cell" or "triple"
     const char *plugin_symbol; // "kr_user_donut"
     const kr_variant_table *variants;
+    bool is_grid;     // cases are grids, so --m applies; otherwise they are triples
+    bool has_density; // some shape takes --density
+    bool has_land;    // cells are land (0) or forest (1), so --land applies
+    uint64_t default_n;
+    struct bounds accepted, judge;
     size_t answer_size; // bytes for each case in the array that `solve` fills
     // Solves the cases of `span` into their places in `answers`, the array for the whole batch.
     kr_status (*solve)(const struct solver *solver, const kr_context *context,
@@ -72,11 +95,18 @@ extern const size_t problem_count;
 // NULL if there is none of that name.
 const struct problem *problem_find(const char *name);
 
+// The problem's shapes, of which the first is the default.
+size_t shape_count(const struct problem *problem);
+struct shape shape_at(const struct problem *problem, size_t index);
+
 // Checks a recipe (OUTCOME_BAD_INPUT names the option) and fills in its defaults. That can make
 // two workloads of one: see --batch in docs/command-line.md. No allocation depends on its size.
 enum { MAX_RECIPES = 2 };
 bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
                      struct recipe complete[MAX_RECIPES], size_t *count, struct failure *failure);
+
+// False for a search on the large default workload of stones, which gets no row for it.
+bool recipe_admits(const struct recipe *recipe, const kr_variant *variant);
 
 // Both refuse what would pass `memory_limit` bytes before allocating it.
 bool batch_generate(const struct problem *problem, const struct recipe *recipe,
@@ -88,6 +118,11 @@ bool batch_read(const struct problem *problem, const char *path, const struct re
 // Checks the layout of a batch that another process made, and maps it. Takes the descriptor.
 bool batch_map(const struct problem *problem, int descriptor, struct batch *batch,
                struct failure *failure);
+// A new batch with copies of `count` cases, at least one, which are within `problem->accepted`.
+bool batch_from_cases(const struct problem *problem, const struct case_view *cases, size_t count,
+                      struct batch *batch, struct failure *failure);
+// Valid until the batch is freed.
+struct case_view batch_case(const struct batch *batch, size_t index);
 // A new batch of the cases at `indices`, in that order.
 bool batch_select(const struct batch *from, const size_t *indices, size_t count,
                   struct batch *batch, struct failure *failure);
