@@ -1,0 +1,84 @@
+// The one way to start a program. Each runs under a keeper (keeper.h), in a process group of its
+// own, and nothing that it started outlives it or bench. Different threads may run different
+// processes at once.
+//
+// A function returns false only when bench itself cannot go on, which includes a program that
+// cannot be executed, or when a stop signal has arrived. The process is then gone.
+#pragma once
+
+#include "bench/base/buffer.h"
+
+#include <stdint.h>
+
+struct process_spec {
+    const char *const *argv; // ends in NULL; argv[0] is looked up in PATH
+    // Changes to bench's own, ending in NULL; or NULL. "NAME=value" sets, "NAME" removes, and
+    // "PREFIX*" removes all that start so. Later entries win.
+    const char *const *environment;
+    const char *folder; // to run in, or NULL
+    const void *input;  // its standard input, given as a file so that it need not be read
+    size_t input_size;
+    // Bytes of standard output to keep; more is PROCESS_FLOODED. With 0, standard output goes where
+    // standard error goes.
+    size_t output_limit;
+    bool large_stack;
+};
+
+// 0 means no limit.
+struct process_limits {
+    double seconds;
+    uint64_t memory_bytes; // resident, over the process and its descendants
+};
+
+enum process_end {
+    PROCESS_RUNNING,
+    PROCESS_EXITED,    // `code` is its exit status
+    PROCESS_SIGNALLED, // `code` is the signal
+    PROCESS_TIMED_OUT,
+    PROCESS_OUT_OF_MEMORY,
+    PROCESS_FLOODED,
+};
+
+enum { PROCESS_ERRORS_KEPT = 16384 };
+
+struct process_result {
+    enum process_end end;
+    int code;
+    struct process_limits limits; // those in force when it ended
+    double wall_ns, cpu_ns;
+    uint64_t peak_memory_bytes;
+    struct buffer output;
+    struct buffer errors; // the last PROCESS_ERRORS_KEPT bytes of standard error
+};
+
+// Runs a program to its end. `limits` may be NULL. Free the result whatever is returned.
+bool process_run(const struct process_spec *spec, const struct process_limits *limits,
+                 struct process_result *result, struct failure *failure);
+void process_result_free(struct process_result *result);
+
+// Whether it exited with status 0.
+bool process_succeeded(const struct process_result *result);
+// Appends one line such as "killed by SIGSEGV (Segmentation fault)", then the end of its standard
+// error, if any: a few hundred bytes in all.
+void process_describe(const struct process_result *result, struct buffer *text);
+
+// A long-lived process, which finds a stream socket (channel.h) at CHANNEL_DESCRIPTOR.
+struct process;
+
+bool process_start(const struct process_spec *spec, struct process **process,
+                   struct failure *failure);
+// Both move exactly `size` bytes within `limits` (which may be NULL), counted from the call. If the
+// process dies or passes a limit first, it is ended and they still return true: see process_ended.
+// `descriptor`, unless it is -1, is lent along with the bytes.
+bool process_send(struct process *process, const void *bytes, size_t size, int descriptor,
+                  const struct process_limits *limits, struct failure *failure);
+bool process_receive(struct process *process, void *bytes, size_t size,
+                     const struct process_limits *limits, struct failure *failure);
+// Closes the channel, and waits for the process to exit by itself.
+bool process_finish(struct process *process, const struct process_limits *limits,
+                    struct failure *failure);
+// NULL while it runs. The result belongs to the process.
+const struct process_result *process_ended(const struct process *process);
+int process_id(const struct process *process);
+// Kills it if it still runs, and returns when all its descendants are gone. Takes NULL.
+void process_free(struct process *process);
