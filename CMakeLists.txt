@@ -26,6 +26,7 @@ add_compile_options(
   # Valgrind 3.19 gives up on clang's DWARF 5.
   $<$<CONFIG:Debug,RelWithDebInfo>:-gdwarf-4>)
 
+include(GNUInstallDirs)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_subdirectory(kernels)

@@ -13,7 +13,12 @@ foreach(layer base os stats results problems worker contestants engine render cl
 endforeach()
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 
-add_library(kr_bench STATIC ${sources})
+include(base/build_info.cmake)
+# Plugins are compiled against this copy, which lies beside bin/ as an installed one does.
+configure_file(../kernels/include/kernelrace.h ${PROJECT_BINARY_DIR}/include/kernelrace.h COPYONLY)
+
+add_library(kr_bench STATIC ${sources} ${build_info_source})
+add_dependencies(kr_bench kr_build_info)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)

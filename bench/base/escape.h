@@ -13,3 +13,5 @@ void escape_xml(struct buffer *out, const char *text);
 void escape_markdown(struct buffer *out, const char *text);
 // Makes control characters visible, so that they cannot drive the terminal.
 void escape_terminal(struct buffer *out, const char *text);
+// The same, but newlines and tabs stay.
+void escape_terminal_lines(struct buffer *out, const char *text);

@@ -1,4 +1,5 @@
 // Quantities as people read them. Returned by value, for use as `units_time(ns).text`.
+// The text is ASCII, with three significant digits; an unknown (NAN) quantity is "-".
 #pragma once
 
 #include <stdint.h>

@@ -1,0 +1,25 @@
+# Defines build_info in ${build_info_source}. All but the commit is known when CMake configures.
+# The commit is stamped in at every build, which recompiles that one file if it has changed.
+
+string(REPLACE "GNU" "gcc" compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+string(TOLOWER "${compiler}" compiler)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+set(cmake_arguments "")
+foreach(name BUILD_TYPE C_COMPILER CXX_COMPILER C_FLAGS CXX_FLAGS EXE_LINKER_FLAGS
+             C_FLAGS_${type} CXX_FLAGS_${type} EXE_LINKER_FLAGS_${type})
+  string(REGEX REPLACE "([\\\"])" "\\\\\\1" value "${CMAKE_${name}}")
+  string(APPEND cmake_arguments "\"-DCMAKE_${name}=${value}\", ")
+endforeach()
+
+file(RELATIVE_PATH module_folder
+     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/kernelrace)
+file(RELATIVE_PATH header_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+set(build_info_source ${CMAKE_CURRENT_BINARY_DIR}/build_info.c)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/build_info.c.in ${build_info_source}.in @ONLY)
+add_custom_target(kr_build_info
+  COMMAND ${CMAKE_COMMAND} -Dsource_dir=${PROJECT_SOURCE_DIR} -Doutput=${build_info_source}
+          -P ${CMAKE_CURRENT_LIST_DIR}/stamp_commit.cmake
+  BYPRODUCTS ${build_info_source}
+  COMMENT "Noting the commit" VERBATIM)
