@@ -22,3 +22,4 @@ add_dependencies(kr_bench kr_build_info)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+include(render/assets.cmake OPTIONAL)
