@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/base/failure.h"
+#include "bench/results/arena.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -57,10 +58,20 @@ const char *row_status_name(enum row_status status);
 const char *row_kind_name(enum row_kind kind);
 // Whether the status is one that has times: ok or unverified.
 bool row_is_measured(const struct row *row);
+// Whether it is one that means exit 3: wrong, crashed or timeout.
+bool row_has_failed(const struct row *row);
+// Nanoseconds or instructions for one pass; NAN unless the row is measured and has that figure.
+double row_cost(const struct row *row, enum metric metric);
+// What these rows are ranked by: instructions when they were counted and no row has a time.
+enum metric rows_metric(const struct row *const *rows, size_t count);
 // Sets the samples (borrowed), and from them the median, its interval, the minimum, and the times
-// per case and per item. `batch` must be set.
+// per case and per item. `batch` must be set. Fewer than six samples give no interval.
 bool row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items,
                      struct failure *failure);
+
+// Makes `copy` a deep copy whose texts live in `*arena`. A NULL text becomes "".
+bool row_copy(struct row *copy, const struct row *row, struct arena **arena,
+              struct failure *failure);
 
 // Appends a deep copy.
 bool report_add(struct report *report, const struct row *row, struct failure *failure);

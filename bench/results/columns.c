@@ -1,0 +1,58 @@
+#include "bench/results/columns.h"
+
+#include "bench/base/array.h"
+
+#include <string.h>
+
+#define MEMBER(name) #name, offsetof(struct row, name)
+
+enum { KEY = COLUMN_REQUIRED | COLUMN_COMPARED };
+
+const struct column columns[] = {
+    {MEMBER(problem), COLUMN_TEXT, KEY},
+    {MEMBER(variant), COLUMN_TEXT, KEY},
+    {MEMBER(kind), COLUMN_KIND, KEY},
+    {MEMBER(isa), COLUMN_TEXT, KEY},
+    {MEMBER(threads), COLUMN_COUNT, KEY},
+    {MEMBER(shape), COLUMN_TEXT, COLUMN_COMPARED},
+    {MEMBER(n), COLUMN_COUNT, COLUMN_COMPARED},
+    {MEMBER(m), COLUMN_COUNT, COLUMN_COMPARED},
+    {MEMBER(density), COLUMN_REAL, COLUMN_COMPARED},
+    {MEMBER(batch), COLUMN_COUNT, COLUMN_COMPARED},
+    {MEMBER(seed), COLUMN_COUNT, COLUMN_COMPARED},
+    {MEMBER(input), COLUMN_TEXT, COLUMN_COMPARED},
+    {MEMBER(status), COLUMN_STATUS, COLUMN_REQUIRED | COLUMN_COMPARED},
+    {MEMBER(detail), COLUMN_TEXT, COLUMN_COMPARED},
+    {MEMBER(median_ns), COLUMN_REAL, 0},
+    {MEMBER(ci_low_ns), COLUMN_REAL, 0},
+    {MEMBER(ci_high_ns), COLUMN_REAL, 0},
+    {MEMBER(min_ns), COLUMN_REAL, 0},
+    {MEMBER(cpu_ns), COLUMN_REAL, 0},
+    {MEMBER(read_floor_ns), COLUMN_REAL, 0},
+    {MEMBER(ns_per_case), COLUMN_REAL, 0},
+    {MEMBER(ns_per_item), COLUMN_REAL, 0},
+    {MEMBER(speedup), COLUMN_REAL, 0},
+    {MEMBER(baseline), COLUMN_TEXT, 0},
+    {MEMBER(memory_bytes), COLUMN_COUNT, 0},
+    {MEMBER(instructions), COLUMN_COUNT, 0},
+    {MEMBER(input_hash), COLUMN_HASH, KEY},
+    {MEMBER(answer_hash), COLUMN_HASH, 0},
+    {MEMBER(samples_ns), COLUMN_SAMPLES, 0},
+    {MEMBER(cpu), COLUMN_TEXT, 0},
+    {MEMBER(compiler), COLUMN_TEXT, 0},
+    {MEMBER(build_type), COLUMN_TEXT, 0},
+    {MEMBER(commit), COLUMN_TEXT, 0},
+    {MEMBER(timestamp), COLUMN_TEXT, 0},
+    {MEMBER(command), COLUMN_TEXT, 0},
+};
+
+const size_t column_count = COUNT_OF(columns);
+
+const struct column *column_find(const char *name) {
+    for (size_t i = 0; i < column_count; i++) {
+        if (strcmp(columns[i].name, name) == 0) {
+            return &columns[i];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,112 @@
+#include "bench/results/key.h"
+
+#include "bench/base/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int order_counts(int64_t first, int64_t second) {
+    return (first > second) - (first < second);
+}
+
+static int order_reals(double first, double second) {
+    if (isnan(first) || isnan(second)) {
+        return !isnan(first) - !isnan(second);
+    }
+    return (first > second) - (first < second);
+}
+
+static int first_difference(const int *orders, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (orders[i] != 0) {
+            return orders[i];
+        }
+    }
+    return 0;
+}
+
+static int order_recipes(const struct row *first, const struct row *second) {
+    const int orders[] = {
+        strcmp(first->input, second->input),
+        strcmp(first->shape, second->shape),
+        order_counts(first->n, second->n),
+        order_counts(first->m, second->m),
+        order_reals(first->density, second->density),
+        order_counts(first->batch, second->batch),
+        order_counts(first->seed, second->seed),
+    };
+    return first_difference(orders, COUNT_OF(orders));
+}
+
+int row_order_workload(const struct row *first, const struct row *second) {
+    int order = strcmp(first->problem, second->problem);
+    if (order == 0) {
+        order = strcmp(first->input_hash, second->input_hash);
+    }
+    return order != 0 || first->input_hash[0] != '\0' ? order : order_recipes(first, second);
+}
+
+int row_order_key(const struct row *first, const struct row *second) {
+    int order = row_order_workload(first, second);
+    if (order != 0) {
+        return order;
+    }
+    const int orders[] = {
+        order_counts(first->kind, second->kind),
+        strcmp(first->variant, second->variant),
+        strcmp(first->isa, second->isa),
+        order_counts(first->threads, second->threads),
+    };
+    return first_difference(orders, COUNT_OF(orders));
+}
+
+int row_order_setting(const struct row *first, const struct row *second) {
+    const int orders[] = {
+        strcmp(first->cpu, second->cpu),
+        strcmp(first->compiler, second->compiler),
+        strcmp(first->build_type, second->build_type),
+        strcmp(first->commit, second->commit),
+    };
+    return first_difference(orders, COUNT_OF(orders));
+}
+
+int row_order_run(const struct row *first, const struct row *second) {
+    int order = strcmp(first->timestamp, second->timestamp);
+    return order != 0 ? order : strcmp(first->command, second->command);
+}
+
+static int order_stably(const void *first, const void *second, void *order) {
+    const struct row *a = *(const struct row *const *)first;
+    const struct row *b = *(const struct row *const *)second;
+    int result = (*(row_order **)order)(a, b);
+    return result != 0 ? result : (a > b) - (a < b);
+}
+
+void rows_sort(const struct row **rows, size_t count, row_order *order) {
+    if (count > 1) {
+        qsort_r(rows, count, sizeof(const struct row *), order_stably, &order);
+    }
+}
+
+const struct row **rows_sorted(const struct row *rows, size_t count, row_order *order,
+                               struct failure *failure) {
+    const struct row **sorted = calloc(count + 1, sizeof(const struct row *));
+    if (sorted == NULL) {
+        fail_out_of_memory(failure);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = &rows[i];
+    }
+    rows_sort(sorted, count, order);
+    return sorted;
+}
+
+size_t rows_leading_equal(const struct row *const *rows, size_t count, row_order *order) {
+    size_t equal = 1;
+    while (equal < count && order(rows[0], rows[equal]) == 0) {
+        equal++;
+    }
+    return equal;
+}

@@ -1,0 +1,23 @@
+// What makes two rows the same thing. Each function is a total order, as strcmp is.
+#pragma once
+
+#include "bench/results/report.h"
+
+// `problem` and `input_hash`. Rows without a hash, whose input was never made, go by their recipe.
+int row_order_workload(const struct row *first, const struct row *second);
+// The row's key: its workload, `kind`, `variant`, `isa` and `threads`.
+int row_order_key(const struct row *first, const struct row *second);
+// Where it was measured: `cpu`, `compiler`, `build_type` and `commit`.
+int row_order_setting(const struct row *first, const struct row *second);
+// Which run measured it: `timestamp` and `command`.
+int row_order_run(const struct row *first, const struct row *second);
+
+typedef int row_order(const struct row *first, const struct row *second);
+
+// Sorts pointers into one array of rows. Equal rows keep the order of that array.
+void rows_sort(const struct row **rows, size_t count, row_order *order);
+// Pointers to all of `rows`, sorted so, for the caller to free. NULL on failure.
+const struct row **rows_sorted(const struct row *rows, size_t count, row_order *order,
+                               struct failure *failure);
+// How many of the first rows are equal to rows[0]. `count` is at least 1.
+size_t rows_leading_equal(const struct row *const *rows, size_t count, row_order *order);

@@ -1,0 +1,93 @@
+#include "bench/results/ranking.h"
+
+#include "bench/results/key.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int order_group(const struct row *first, const struct row *second) {
+    int order = row_order_workload(first, second);
+    if (order == 0) {
+        order = (int)first->kind - (int)second->kind;
+    }
+    return order != 0 ? order : row_order_setting(first, second);
+}
+
+static int order_costs(double first, double second) {
+    if (isnan(first) || isnan(second)) {
+        return !isnan(second) - !isnan(first);
+    }
+    return (first > second) - (first < second);
+}
+
+static int order_by_time(const struct row *first, const struct row *second) {
+    return order_costs(row_cost(first, METRIC_TIME), row_cost(second, METRIC_TIME));
+}
+
+static int order_by_instructions(const struct row *first, const struct row *second) {
+    return order_costs(row_cost(first, METRIC_INSTRUCTIONS), row_cost(second, METRIC_INSTRUCTIONS));
+}
+
+static bool repeats_a_key(const struct row **rows, size_t count) {
+    rows_sort(rows, count, row_order_key);
+    for (size_t i = 1; i < count; i++) {
+        if (row_order_key(rows[i - 1], rows[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct ranking rank(const struct row **rows, size_t count) {
+    struct ranking ranking = {.rows = rows, .count = count, .metric = rows_metric(rows, count)};
+    rows_sort(rows, count, ranking.metric == METRIC_TIME ? order_by_time : order_by_instructions);
+    while (ranking.measured < count && !isnan(row_cost(rows[ranking.measured], ranking.metric))) {
+        ranking.measured++;
+    }
+    return ranking;
+}
+
+// `places` has a slot for each row of the report; a ranking goes to that of its earliest row.
+static void place_group(const struct report *report, const struct row **rows, size_t count,
+                        struct ranking *places) {
+    bool by_run = repeats_a_key(rows, count);
+    if (by_run) {
+        rows_sort(rows, count, row_order_run);
+    }
+    for (size_t start = 0, size = 0; start < count; start += size) {
+        size = by_run ? rows_leading_equal(rows + start, count - start, row_order_run) : count;
+        const struct row *earliest = rows[start];
+        for (size_t i = start; i < start + size; i++) {
+            earliest = rows[i] < earliest ? rows[i] : earliest;
+        }
+        places[earliest - report->rows] = rank(rows + start, size);
+    }
+}
+
+bool rankings_build(const struct report *report, struct rankings *rankings,
+                    struct failure *failure) {
+    *rankings = (struct rankings){
+        .items = calloc(report->count + 1, sizeof *rankings->items),
+        .storage = rows_sorted(report->rows, report->count, order_group, failure),
+    };
+    if (rankings->items == NULL || rankings->storage == NULL) {
+        rankings_free(rankings);
+        return fail_out_of_memory(failure);
+    }
+    for (size_t start = 0, size = 0; start < report->count; start += size) {
+        size = rows_leading_equal(rankings->storage + start, report->count - start, order_group);
+        place_group(report, rankings->storage + start, size, rankings->items);
+    }
+    for (size_t i = 0; i < report->count; i++) {
+        if (rankings->items[i].count > 0) {
+            rankings->items[rankings->count++] = rankings->items[i];
+        }
+    }
+    return true;
+}
+
+void rankings_free(struct rankings *rankings) {
+    free(rankings->items);
+    free(rankings->storage);
+    *rankings = (struct rankings){0};
+}

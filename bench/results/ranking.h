@@ -1,0 +1,27 @@
+// Groups a report's rows into those that may be ranked against each other: the same workload,
+// kind, machine, build and commit. Where such a group holds a key twice, because one thing was
+// measured again, each run (timestamp and command) is a ranking of its own.
+#pragma once
+
+#include "bench/results/report.h"
+
+struct ranking {
+    // Never empty. The first `measured` rows have a cost, cheapest first; the others follow in the
+    // report's order.
+    const struct row **rows;
+    size_t count, measured;
+    enum metric metric; // instructions when they were counted and no row has a time
+};
+
+// In the order of their first rows in the report, whose rows they point to.
+struct rankings {
+    struct ranking *items;
+    size_t count;
+    const struct row **storage;
+};
+
+// O(n log n).
+bool rankings_build(const struct report *report, struct rankings *rankings,
+                    struct failure *failure);
+// Takes {0}.
+void rankings_free(struct rankings *rankings);
