@@ -1,7 +1,6 @@
 // What this machine is, and how much of it this process may use.
 #pragma once
 
-#include <sched.h>
 #include <stdint.h>
 
 struct cpu_name {
@@ -10,9 +9,9 @@ struct cpu_name {
 
 // The model, or else the architecture.
 struct cpu_name machine_cpu_name(void);
-// The CPUs that bench was started on, even if OMP_PROC_BIND has since tied this thread to one.
-// Empty if they are unknown.
-void machine_cpus(cpu_set_t *cpus);
+// OMP_PROC_BIND ties a program's first thread to one CPU as it loads, and children would inherit
+// that. This gives the calling thread all of OpenMP's places again.
+void machine_unbind_thread(void);
 // The least that affinity, the cgroup's quota (rounded up) and OMP_NUM_THREADS allow.
 int machine_threads(void);
 // The least that the machine, the cgroup and the limits on address space and data allow.

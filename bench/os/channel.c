@@ -1,0 +1,79 @@
+#include "bench/os/channel.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+union descriptor_parcel {
+    struct cmsghdr alignment;
+    char bytes[CMSG_SPACE(sizeof(int))];
+};
+
+static ssize_t send_some(int channel, const void *bytes, size_t size, int descriptor, int flags) {
+    struct iovec data = {(void *)bytes, size};
+    struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
+    union descriptor_parcel parcel = {.bytes = {0}};
+    if (descriptor >= 0) {
+        message.msg_control = parcel.bytes;
+        message.msg_controllen = sizeof parcel.bytes;
+        struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+        header->cmsg_level = SOL_SOCKET;
+        header->cmsg_type = SCM_RIGHTS;
+        header->cmsg_len = CMSG_LEN(sizeof descriptor);
+        memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+    }
+    return sendmsg(channel, &message, flags | MSG_NOSIGNAL);
+}
+
+static ssize_t receive_some(int channel, void *bytes, size_t size, int *descriptor) {
+    struct iovec data = {bytes, size};
+    struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
+    union descriptor_parcel parcel = {.bytes = {0}};
+    if (descriptor && *descriptor < 0) {
+        message.msg_control = parcel.bytes;
+        message.msg_controllen = CMSG_LEN(sizeof *descriptor);
+    }
+    ssize_t count = recvmsg(channel, &message, MSG_CMSG_CLOEXEC);
+    struct cmsghdr *header = count > 0 && descriptor ? CMSG_FIRSTHDR(&message) : NULL;
+    if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
+        memcpy(descriptor, CMSG_DATA(header), sizeof *descriptor);
+    }
+    return count;
+}
+
+ssize_t channel_offer(int channel, const void *bytes, size_t size, int descriptor) {
+    return send_some(channel, bytes, size, descriptor, MSG_DONTWAIT);
+}
+
+bool channel_send(int channel, const void *bytes, size_t size, int descriptor) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            send_some(channel, (const char *)bytes + done, size - done, done ? -1 : descriptor, 0);
+        if (count > 0) {
+            done += (size_t)count;
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool channel_receive(int channel, void *bytes, size_t size, int *descriptor) {
+    if (descriptor) {
+        *descriptor = -1;
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t count = receive_some(channel, (char *)bytes + done, size - done, descriptor);
+        if (count > 0) {
+            done += (size_t)count;
+        } else if (count == 0 || errno != EINTR) {
+            if (descriptor && *descriptor >= 0) {
+                close(*descriptor);
+                *descriptor = -1;
+            }
+            return false;
+        }
+    }
+    return true;
+}

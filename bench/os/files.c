@@ -1,0 +1,203 @@
+#include "bench/os/files.h"
+
+#include "bench/base/units.h"
+#include "bench/os/stop.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Whether a failed read or write is worth repeating. A descriptor may be inherited non-blocking.
+static bool may_retry(int descriptor, short events) {
+    if (errno == EAGAIN && poll(&(struct pollfd){descriptor, events, 0}, 1, -1) > 0) {
+        return true;
+    }
+    return errno == EINTR && !stop_signal();
+}
+
+static bool read_to_end(int descriptor, const char *name, uint64_t limit, struct buffer *contents,
+                        struct failure *failure) {
+    struct stat facts;
+    bool too_large =
+        fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) && (uint64_t)facts.st_size > limit;
+    for (uint64_t total = 0; !too_large && !contents->failed; too_large = total > limit) {
+        char bytes[65536];
+        ssize_t count = read(descriptor, bytes, sizeof bytes);
+        if (count >= 0) {
+            buffer_append(contents, bytes, (size_t)count);
+            total += (uint64_t)count;
+        } else if (errno == EISDIR) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s is a folder, not a file", name);
+        } else if (!may_retry(descriptor, POLLIN)) {
+            return fail_with_errno(failure, "cannot read %s", name);
+        }
+        if (count == 0) {
+            break;
+        }
+    }
+    return too_large ? fail_with(failure, OUTCOME_BAD_INPUT, "%s is larger than the limit of %s",
+                                 name, units_bytes((double)limit).text)
+                     : buffer_check(contents, failure);
+}
+
+bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct failure *failure) {
+    if (strcmp(path, "-") == 0) {
+        return read_to_end(STDIN_FILENO, "standard input", limit, contents, failure);
+    }
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    }
+    bool done = read_to_end(descriptor, path, limit, contents, failure);
+    close(descriptor);
+    return done;
+}
+
+bool descriptor_write(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, (const char *)bytes + done, size - done);
+        if (count >= 0) {
+            done += (size_t)count;
+        } else if (!may_retry(descriptor, POLLOUT)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool executable_path(struct buffer *path, struct failure *failure) {
+    char target[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", target, sizeof target);
+    if (length < 0) {
+        return fail_with_errno(failure, "cannot find this program through /proc/self/exe");
+    }
+    buffer_append(path, target, (size_t)length);
+    return buffer_check(path, failure);
+}
+
+bool program_exists(const char *name) {
+    const char *folders = getenv("PATH");
+    for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
+        int length = (int)strcspn(folder, ":");
+        char path[PATH_MAX];
+        struct stat facts;
+        if (snprintf(path, sizeof path, "%.*s%s/%s", length, folder, length ? "" : ".", name) <
+                PATH_MAX &&
+            stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0) {
+            return true;
+        }
+        folder += length;
+        if (*folder == '\0') {
+            return false;
+        }
+    }
+}
+
+static bool make_folder(const char *path) {
+    if (mkdir(path, 0777) == 0) {
+        return true;
+    }
+    int cause = errno == EEXIST ? ENOTDIR : errno;
+    struct stat facts;
+    bool exists = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    errno = cause;
+    return exists;
+}
+
+bool folder_create(const char *path, struct failure *failure) {
+    char *partial = strdup(path);
+    if (!partial) {
+        return fail_out_of_memory(failure);
+    }
+    bool made = true;
+    for (char *slash = partial; made && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        made = make_folder(partial);
+        *slash = '/';
+    }
+    made = (made && make_folder(path)) ||
+           fail_with_errno(failure, "cannot create the folder %s", path);
+    free(partial);
+    return made;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place) {
+    (void)facts, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+// The variable's value if it is an absolute path, or NULL.
+static const char *folder_variable(const char *name) {
+    const char *value = getenv(name);
+    return value && value[0] == '/' ? value : NULL;
+}
+
+bool folder_create_scratch(struct buffer *path, struct failure *failure) {
+    const char *chosen = folder_variable("TMPDIR"), *parent = chosen ? chosen : "/tmp";
+    buffer_printf(path, "%s/kernelrace-XXXXXX", parent);
+    if (buffer_check(path, failure) &&
+        (mkdtemp(path->data) || fail_with_errno(failure, "cannot create a folder in %s", parent))) {
+        return true;
+    }
+    buffer_free(path);
+    return false;
+}
+
+bool folder_create_cache(const char *name, struct buffer *path, struct failure *failure) {
+    const char *cache = folder_variable("XDG_CACHE_HOME"), *home = folder_variable("HOME");
+    if (!cache && !home) {
+        return fail_with(failure, OUTCOME_CANNOT,
+                         "there is no cache folder: set XDG_CACHE_HOME or HOME");
+    }
+    buffer_printf(path, "%s%s/kernelrace/%s", cache ? cache : home, cache ? "" : "/.cache", name);
+    return buffer_check(path, failure) && folder_create(path->data, failure);
+}
+
+static bool abandon(int *descriptor) {
+    close(*descriptor);
+    *descriptor = -1;
+    return false;
+}
+
+bool memory_file_create(uint64_t size, int *descriptor, struct failure *failure) {
+    *descriptor = memfd_create("kernelrace", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (*descriptor < 0) {
+        return fail_with_errno(failure, "cannot create a file in memory");
+    }
+    if (ftruncate(*descriptor, (off_t)size) != 0) {
+        fail_with_errno(failure, "cannot hold %s in memory", units_bytes((double)size).text);
+        return abandon(descriptor);
+    }
+    return true;
+}
+
+bool memory_file_seal(int descriptor, struct failure *failure) {
+    int seals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE | F_SEAL_SEAL;
+    return fcntl(descriptor, F_ADD_SEALS, seals) == 0 ||
+           fail_with_errno(failure, "cannot seal a file in memory");
+}
+
+bool memory_file_from(const void *bytes, size_t size, int *descriptor, struct failure *failure) {
+    if (!memory_file_create(0, descriptor, failure)) {
+        return false;
+    }
+    if (!descriptor_write(*descriptor, bytes, size) || lseek(*descriptor, 0, SEEK_SET) != 0) {
+        fail_with_errno(failure, "cannot hold %s in memory", units_bytes((double)size).text);
+        return abandon(descriptor);
+    }
+    return memory_file_seal(*descriptor, failure) || abandon(descriptor);
+}

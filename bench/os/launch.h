@@ -1,0 +1,13 @@
+// Starts a keeper for a program, with its descriptors and environment in place.
+#pragma once
+
+#include "bench/os/process.h"
+
+#include <sys/types.h>
+
+// bench's ends of the connections; -1 where there is none.
+enum { LINK_CHANNEL, LINK_KEEPER, LINK_OUTPUT, LINK_ERRORS, LINK_COUNT };
+
+// The caller closes `links` whatever is returned.
+bool launch_keeper(const struct process_spec *spec, bool with_channel, pid_t *keeper,
+                   int links[LINK_COUNT], struct failure *failure);

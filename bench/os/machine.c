@@ -1,0 +1,101 @@
+#include "bench/os/machine.h"
+
+#include "bench/os/cgroup.h"
+#include "bench/os/system_file.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+// The length of the value in a line "KEY   : value", or 0.
+static int find_value(const char *text, const char *key, const char **value) {
+    const char *line = strstr(text, key);
+    *value = line ? strchr(line, ':') : NULL;
+    if (!*value) {
+        return 0;
+    }
+    *value += 1 + strspn(*value + 1, " \t");
+    return (int)strcspn(*value, "\n");
+}
+
+struct cpu_name machine_cpu_name(void) {
+    struct cpu_name name;
+    struct system_file info;
+    if (!system_file_read(&info, "/proc/cpuinfo")) {
+        info.text[0] = '\0';
+    }
+    struct utsname system;
+    const char *architecture = uname(&system) == 0 ? system.machine : "unknown";
+    const char *model, *maker, *part;
+    int model_length = find_value(info.text, "model name", &model);
+    int maker_length = find_value(info.text, "CPU implementer", &maker);
+    int part_length = find_value(info.text, "CPU part", &part);
+    if (model_length) {
+        snprintf(name.text, sizeof name.text, "%.*s", model_length, model);
+    } else if (maker_length && part_length) { // Arm gives only numbers
+        snprintf(name.text, sizeof name.text, "%s implementer %.*s part %.*s", architecture,
+                 maker_length, maker, part_length, part);
+    } else {
+        snprintf(name.text, sizeof name.text, "%s", architecture);
+    }
+    return name;
+}
+
+void machine_unbind_thread(void) {
+    if (!getenv("OMP_PROC_BIND") && !getenv("OMP_PLACES") && !getenv("GOMP_CPU_AFFINITY")) {
+        return;
+    }
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int ids[CPU_SETSIZE];
+        int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE) {
+            return;
+        }
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < count; i++) {
+            CPU_SET((size_t)ids[i], &cpus);
+        }
+    }
+    if (CPU_COUNT(&cpus) > 0) {
+        sched_setaffinity(0, sizeof cpus, &cpus);
+    }
+}
+
+static struct cgroup_limits own_cgroup_limits(void) {
+    struct system_file membership;
+    bool known = system_file_read(&membership, "/proc/self/cgroup");
+    return cgroup_limits(known ? membership.text : "", "/sys/fs/cgroup");
+}
+
+static uint64_t smaller(uint64_t first, uint64_t second) {
+    return first < second ? first : second;
+}
+
+int machine_threads(void) {
+    // OpenMP counts the CPUs of the affinity mask as it was before any binding.
+    uint64_t threads = smaller((uint64_t)omp_get_num_procs(), own_cgroup_limits().cpus);
+    threads = smaller(threads, (uint64_t)omp_get_thread_limit());
+    const char *setting = getenv("OMP_NUM_THREADS");
+    long asked = setting ? strtol(setting, NULL, 10) : 0;
+    return (int)(asked > 0 ? smaller(threads, (uint64_t)asked) : threads);
+}
+
+uint64_t machine_memory_bytes(void) {
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    bytes = smaller(bytes, own_cgroup_limits().memory_bytes);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0) {
+        bytes = smaller(bytes, limit.rlim_cur);
+    }
+    if (getrlimit(RLIMIT_DATA, &limit) == 0) {
+        bytes = smaller(bytes, limit.rlim_cur);
+    }
+    return bytes;
+}

@@ -1,0 +1,290 @@
+#include "bench/os/process.h"
+
+#include "bench/os/channel.h"
+#include "bench/os/clock.h"
+#include "bench/os/keeper.h"
+#include "bench/os/launch.h"
+#include "bench/os/process_tree.h"
+#include "bench/os/stop.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// A runaway allocation gains some tens of megabytes between two looks.
+static const double WATCH_SECONDS = 0.02;
+
+struct process {
+    pid_t keeper, id;
+    int links[LINK_COUNT];
+    size_t output_limit;
+    struct process_tree tree;
+    double deadline, next_watch;
+    struct process_result result;
+};
+
+static void close_link(struct process *process, int link) {
+    if (process->links[link] >= 0) {
+        close(process->links[link]);
+        process->links[link] = -1;
+    }
+}
+
+static void keep_tail(struct buffer *text) {
+    if (text->length > PROCESS_ERRORS_KEPT) {
+        memmove(text->data, text->data + text->length - PROCESS_ERRORS_KEPT, PROCESS_ERRORS_KEPT);
+        buffer_truncate(text, PROCESS_ERRORS_KEPT);
+    }
+}
+
+// Reads once from the output or error pipe. False if there was nothing.
+static bool collect(struct process *process, int link) {
+    char bytes[65536];
+    ssize_t count = process->links[link] < 0 ? 0 : read(process->links[link], bytes, sizeof bytes);
+    if (count == 0) {
+        close_link(process, link);
+    } else if (count > 0 && link == LINK_ERRORS) {
+        buffer_append(&process->result.errors, bytes, (size_t)count);
+        keep_tail(&process->result.errors);
+    } else if (count > 0) {
+        buffer_append(&process->result.output, bytes, (size_t)count);
+    }
+    return count > 0;
+}
+
+static bool is_flooded(const struct process *process) {
+    return process->result.output.length > process->output_limit;
+}
+
+static void collect_rest(struct process *process) {
+    enum { MOST_READS = 64 }; // empties any pipe, even if a survivor keeps writing
+    for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
+        for (int reads = 0; reads < MOST_READS && collect(process, link); reads++) {
+        }
+    }
+}
+
+// Has the keeper end whatever still runs, and takes its report. `reason` is the limit that was
+// passed, or PROCESS_RUNNING for none.
+static void conclude(struct process *process, enum process_end reason) {
+    struct process_result *result = &process->result;
+    struct keeper_end end = {0};
+    shutdown(process->links[LINK_KEEPER], SHUT_WR);
+    kill(process->keeper, SIGCONT);
+    if (!channel_receive(process->links[LINK_KEEPER], &end, sizeof end, NULL)) {
+        end.wait_status = SIGKILL; // the keeper was killed, which took the program with it
+        if (process->id > 0) {
+            kill(-process->id, SIGKILL);
+        }
+    }
+    while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR) {
+    }
+    collect_rest(process);
+    int status = (int)end.wait_status;
+    result->end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
+    result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    result->wall_ns = (double)end.wall_ns;
+    result->cpu_ns = (double)end.cpu_ns;
+    if (end.peak_memory_bytes > result->peak_memory_bytes) {
+        result->peak_memory_bytes = end.peak_memory_bytes;
+    }
+    if (is_flooded(process)) {
+        result->end = PROCESS_FLOODED;
+        buffer_truncate(&result->output, process->output_limit);
+    } else if (reason != PROCESS_RUNNING) {
+        result->end = reason;
+    }
+}
+
+static void set_limits(struct process *process, const struct process_limits *limits) {
+    if (!process_ended(process)) {
+        process->result.limits = limits ? *limits : (struct process_limits){0};
+        double seconds = process->result.limits.seconds, now = clock_seconds();
+        process->deadline = seconds > 0 ? now + seconds : INFINITY;
+        process->next_watch = process->result.limits.memory_bytes ? now + WATCH_SECONDS : INFINITY;
+    }
+}
+
+static enum process_end limit_passed(struct process *process) {
+    if (is_flooded(process)) {
+        return PROCESS_FLOODED;
+    }
+    double now = clock_seconds();
+    if (now >= process->next_watch) {
+        process->next_watch = now + WATCH_SECONDS;
+        uint64_t resident = process_tree_resident(&process->tree, process->id);
+        if (resident > process->result.limits.memory_bytes) {
+            process->result.peak_memory_bytes = resident;
+            return PROCESS_OUT_OF_MEMORY;
+        }
+    }
+    return now >= process->deadline ? PROCESS_TIMED_OUT : PROCESS_RUNNING;
+}
+
+static int milliseconds_to_wait(const struct process *process) {
+    double seconds = fmin(process->deadline, process->next_watch) - clock_seconds();
+    return (int)ceil(fmax(0, fmin(seconds, 3600)) * 1000);
+}
+
+// Returns once the channel is ready for `channel_events` or the process has ended.
+static bool await(struct process *process, short channel_events, struct failure *failure) {
+    while (!process_ended(process)) {
+        struct pollfd events[LINK_COUNT + 1] = {[LINK_COUNT] = {stop_descriptor(), POLLIN, 0}};
+        for (int link = 0; link < LINK_COUNT; link++) {
+            events[link] = (struct pollfd){process->links[link], POLLIN, 0};
+        }
+        events[LINK_CHANNEL].events = channel_events;
+        bool polled = poll(events, LINK_COUNT + 1, milliseconds_to_wait(process)) >= 0 ||
+                      errno == EINTR || fail_with_errno(failure, "cannot wait for a process");
+        if (!polled || !stop_check(failure)) {
+            conclude(process, PROCESS_RUNNING);
+            return false;
+        }
+        for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
+            if (events[link].revents) {
+                collect(process, link);
+            }
+        }
+        if (events[LINK_CHANNEL].revents) {
+            return true;
+        }
+        enum process_end reason =
+            events[LINK_KEEPER].revents ? PROCESS_RUNNING : limit_passed(process);
+        if (events[LINK_KEEPER].revents || reason != PROCESS_RUNNING) {
+            conclude(process, reason);
+        }
+    }
+    return buffer_check(&process->result.output, failure) &&
+           buffer_check(&process->result.errors, failure);
+}
+
+static bool start(const struct process_spec *spec, bool with_channel, struct process *process,
+                  struct failure *failure) {
+    process->output_limit = spec->output_limit;
+    if (!launch_keeper(spec, with_channel, &process->keeper, process->links, failure)) {
+        process->keeper = 0;
+        return false;
+    }
+    process->tree.root = process->keeper;
+    struct keeper_start started = {0};
+    if (!channel_receive(process->links[LINK_KEEPER], &started, sizeof started, NULL)) {
+        conclude(process, PROCESS_RUNNING);
+        return fail_with(failure, OUTCOME_CANNOT, "cannot start %s: its keeper died. %s",
+                         spec->argv[0], buffer_text(&process->result.errors));
+    }
+    process->id = started.id;
+    errno = started.error;
+    return started.error == 0 || fail_with_errno(failure, "cannot run %s", spec->argv[0]);
+}
+
+static void release(struct process *process) {
+    if (process->keeper > 0 && !process_ended(process)) {
+        conclude(process, PROCESS_RUNNING);
+    }
+    for (int link = 0; link < LINK_COUNT; link++) {
+        close_link(process, link);
+    }
+    process_tree_free(&process->tree);
+}
+
+// A limit holds even if the process ended before the watch could see it passed.
+static void apply_limits_afterwards(struct process_result *result) {
+    if (result->end != PROCESS_EXITED) {
+        return;
+    }
+    if (result->limits.memory_bytes && result->peak_memory_bytes > result->limits.memory_bytes) {
+        result->end = PROCESS_OUT_OF_MEMORY;
+    } else if (result->limits.seconds > 0 && result->wall_ns > result->limits.seconds * 1e9) {
+        result->end = PROCESS_TIMED_OUT;
+    }
+}
+
+bool process_run(const struct process_spec *spec, const struct process_limits *limits,
+                 struct process_result *result, struct failure *failure) {
+    struct process process = {0};
+    bool ran = start(spec, false, &process, failure) && process_finish(&process, limits, failure);
+    release(&process);
+    apply_limits_afterwards(&process.result);
+    *result = process.result;
+    return ran;
+}
+
+bool process_start(const struct process_spec *spec, struct process **process,
+                   struct failure *failure) {
+    *process = calloc(1, sizeof **process);
+    if (!*process) {
+        return fail_out_of_memory(failure);
+    }
+    if (!start(spec, true, *process, failure)) {
+        process_free(*process);
+        *process = NULL;
+        return false;
+    }
+    return true;
+}
+
+// Counts one transfer. Once the other side has hung up, only its end is left to wait for.
+static size_t transferred(struct process *process, ssize_t count) {
+    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
+        close_link(process, LINK_CHANNEL);
+    }
+    return count > 0 ? (size_t)count : 0;
+}
+
+bool process_send(struct process *process, const void *bytes, size_t size, int descriptor,
+                  const struct process_limits *limits, struct failure *failure) {
+    set_limits(process, limits);
+    for (size_t done = 0; done < size;) {
+        bool waited = await(process, POLLOUT, failure);
+        if (!waited || process_ended(process)) {
+            return waited;
+        }
+        done += transferred(process,
+                            channel_offer(process->links[LINK_CHANNEL], (const char *)bytes + done,
+                                          size - done, done ? -1 : descriptor));
+    }
+    return true;
+}
+
+bool process_receive(struct process *process, void *bytes, size_t size,
+                     const struct process_limits *limits, struct failure *failure) {
+    set_limits(process, limits);
+    for (size_t done = 0; done < size;) {
+        bool waited = await(process, POLLIN, failure);
+        if (!waited || process_ended(process)) {
+            return waited;
+        }
+        done += transferred(process, recv(process->links[LINK_CHANNEL], (char *)bytes + done,
+                                          size - done, MSG_DONTWAIT));
+    }
+    return true;
+}
+
+bool process_finish(struct process *process, const struct process_limits *limits,
+                    struct failure *failure) {
+    close_link(process, LINK_CHANNEL);
+    set_limits(process, limits);
+    return await(process, 0, failure);
+}
+
+const struct process_result *process_ended(const struct process *process) {
+    return process->result.end == PROCESS_RUNNING ? NULL : &process->result;
+}
+
+int process_id(const struct process *process) {
+    return process->id;
+}
+
+void process_free(struct process *process) {
+    if (process) {
+        release(process);
+        process_result_free(&process->result);
+        free(process);
+    }
+}

@@ -1,0 +1,103 @@
+#include "bench/os/process_tree.h"
+
+#include "bench/base/array.h"
+#include "bench/os/clock.h"
+#include "bench/os/system_file.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// A scan reads a file for every process on the machine. Resting this many times as long as it took
+// keeps it from disturbing a measurement.
+enum { REST_PER_SCAN = 50 };
+
+static pid_t parent_of(pid_t id) {
+    struct system_file stat;
+    // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
+    const char *name_end =
+        system_file_read(&stat, "/proc/%d/stat", id) ? strrchr(stat.text, ')') : NULL;
+    return name_end ? (pid_t)system_file_number(name_end, 2) : 0;
+}
+
+static bool list_all_processes(struct process_tree *tree) {
+    DIR *folder = opendir("/proc");
+    if (!folder) {
+        return false;
+    }
+    bool complete = true;
+    for (struct dirent *entry; complete && (entry = readdir(folder));) {
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (id <= 0) {
+            continue;
+        }
+        struct tree_member *members =
+            array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *members);
+        complete = members != NULL;
+        if (complete) {
+            tree->members = members;
+            members[tree->count++] = (struct tree_member){id, parent_of(id)};
+        }
+    }
+    closedir(folder);
+    return complete;
+}
+
+// Moves the children of `parent` up behind the first `kept` members, and returns the new count.
+static size_t keep_children(struct process_tree *tree, size_t kept, pid_t parent) {
+    for (size_t i = kept; i < tree->count; i++) {
+        if (tree->members[i].parent == parent) {
+            struct tree_member child = tree->members[i];
+            tree->members[i] = tree->members[kept];
+            tree->members[kept++] = child;
+        }
+    }
+    return kept;
+}
+
+bool process_tree_scan(struct process_tree *tree) {
+    tree->count = 0;
+    bool complete = list_all_processes(tree);
+    size_t kept = keep_children(tree, 0, tree->root);
+    for (size_t i = 0; i < kept; i++) {
+        kept = keep_children(tree, kept, tree->members[i].id);
+    }
+    tree->count = kept;
+    return complete;
+}
+
+static void scan_if_due(struct process_tree *tree) {
+    uint64_t start = clock_ns();
+    if (start < tree->next_scan_ns) {
+        return;
+    }
+    struct system_file load; // its fifth field is the newest process on the machine
+    uint64_t newest =
+        system_file_read(&load, "/proc/loadavg") ? system_file_number(load.text, 4) : 0;
+    if (newest == 0 || newest != tree->newest_seen) {
+        tree->newest_seen = process_tree_scan(tree) ? newest : 0;
+        tree->next_scan_ns = start + (clock_ns() - start) * REST_PER_SCAN;
+    }
+}
+
+static uint64_t resident_pages(pid_t id) {
+    struct system_file sizes;
+    return system_file_read(&sizes, "/proc/%d/statm", id) ? system_file_number(sizes.text, 1) : 0;
+}
+
+uint64_t process_tree_resident(struct process_tree *tree, pid_t known) {
+    scan_if_due(tree);
+    uint64_t pages = resident_pages(known);
+    for (size_t i = 0; i < tree->count; i++) {
+        if (tree->members[i].id != known) {
+            pages += resident_pages(tree->members[i].id);
+        }
+    }
+    return pages * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+void process_tree_free(struct process_tree *tree) {
+    free(tree->members);
+    *tree = (struct process_tree){0};
+}
