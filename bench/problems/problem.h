@@ -73,9 +73,10 @@ struct problem {
     const char *item_name;     // "cell" or "triple"
     const char *plugin_symbol; // "kr_user_donut"
     const kr_variant_table *variants;
-    bool is_grid;     // cases are grids, so --m applies; otherwise they are triples
-    bool has_density; // some shape takes --density
-    bool has_land;    // cells are land (0) or forest (1), so --land applies
+    const struct gen_shapes *shapes; // read through shape_at
+    bool is_grid;                    // cases are grids, so --m applies; otherwise they are triples
+    bool has_density;                // some shape takes --density
+    bool has_land;                   // cells are land (0) or forest (1), so --land applies
     uint64_t default_n;
     struct bounds accepted, judge;
     size_t answer_size; // bytes for each case in the array that `solve` fills

@@ -1,0 +1,153 @@
+// Checking recipes, and their defaults. No default depends on the machine.
+#include "bench/problems/recipe.h"
+
+#include "bench/base/escape.h"
+#include "bench/base/suggest.h"
+#include "bench/base/units.h"
+#include "bench/problems/layout.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    // More than a branch predictor can learn.
+    BATCH_CELLS = 1 << 21,
+    CLOSED_FORM_TRIPLES = 1 << 20,
+    // Beyond this, tiny cases measure only the calls.
+    MAX_SMALL_CASES = 1 << 16,
+    // Up to this size there are two grids, so that two threads have work.
+    MAX_PAIRED_CELLS = 1 << 24,
+    // A search takes time in n^2 for each triple. This gives 64 triples at n = 500.
+    SEARCH_WORK = 64 * 500 * 500,
+    // Two of each kind that the default shape mixes.
+    MIN_SEARCH_TRIPLES = 6,
+    MAX_SHAPES = 32,
+};
+
+static uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+static uint64_t default_batch(const struct problem *problem, const struct recipe *recipe) {
+    if (!problem->is_grid) {
+        return clamp(SEARCH_WORK / (recipe->n * recipe->n), MIN_SEARCH_TRIPLES, MAX_SMALL_CASES);
+    }
+    uint64_t cells = recipe->n * recipe->m;
+    return cells > MAX_PAIRED_CELLS ? 1 : clamp(BATCH_CELLS / cells / 2 * 2, 2, MAX_SMALL_CASES);
+}
+
+static bool refuse_shape(const struct problem *problem, const char *typed,
+                         struct failure *failure) {
+    const char *names[MAX_SHAPES];
+    size_t count = clamp(shape_count(problem), 0, MAX_SHAPES);
+    struct buffer text = {0};
+    escape_terminal(&text, typed);
+    buffer_puts(&text, "'; ");
+    for (size_t i = 0; i < count; i++) {
+        names[i] = shape_at(problem, i).name;
+    }
+    const char *nearest = suggest_nearest(typed, names, count);
+    if (nearest != NULL) {
+        buffer_printf(&text, "did you mean '%s'?", nearest);
+    }
+    for (size_t i = 0; nearest == NULL && i < count; i++) {
+        buffer_printf(&text, "%s%s", i == 0 ? "it has " : ", ", names[i]);
+    }
+    fail_with(failure, OUTCOME_BAD_INPUT, "--shape: %s has no shape '%s", problem->name,
+              buffer_text(&text));
+    buffer_free(&text);
+    return false;
+}
+
+static bool within(const char *option, uint64_t value, const char *what, uint64_t limit,
+                   struct failure *failure) {
+    return value <= limit ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s %" PRIu64 " is too large: %s is at most %s",
+                     option, value, what, units_count(limit).text);
+}
+
+static bool check_numbers(const struct problem *problem, const struct recipe *recipe,
+                          struct failure *failure) {
+    if (!problem->is_grid && recipe->m != 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--m does not apply to %s, which has no grid",
+                         problem->name);
+    }
+    if (!problem->has_density && !isnan(recipe->density)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--density does not apply to %s",
+                         problem->name);
+    }
+    if (recipe->density < 0 || recipe->density > 1) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--density %g is not from 0 to 1",
+                         recipe->density);
+    }
+    const struct bounds *accepted = &problem->accepted;
+    return within("--batch", recipe->batch, "a batch", MAX_BATCH_CASES, failure) &&
+           within("--m", recipe->m, "a side", accepted->max_side, failure) &&
+           (problem->is_grid ? within("--n", recipe->n, "a side", accepted->max_side, failure)
+                             : within("--n", recipe->n, "a pile", accepted->max_value, failure));
+}
+
+bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
+                     struct recipe complete[MAX_RECIPES], size_t *count, struct failure *failure) {
+    struct recipe recipe = *wanted;
+    const struct gen_shape *shape = recipe.shape != NULL
+                                        ? gen_shape_find(problem->shapes, recipe.shape)
+                                        : &problem->shapes->shapes[0];
+    if (shape == NULL) {
+        return refuse_shape(problem, recipe.shape, failure);
+    }
+    if (!check_numbers(problem, &recipe, failure)) {
+        return false;
+    }
+    recipe.shape = shape->name;
+    recipe.n = recipe.n != 0 ? recipe.n : problem->default_n;
+    recipe.m = recipe.m == 0 && problem->is_grid ? recipe.n : recipe.m;
+    recipe.density = !shape->has_density ? NAN : isnan(recipe.density) ? 0.5 : recipe.density;
+    bool two_workloads = recipe.batch == 0 && !problem->is_grid;
+    recipe.batch = recipe.batch != 0 ? recipe.batch : default_batch(problem, &recipe);
+    complete[0] = recipe;
+    *count = 1;
+    if (two_workloads) {
+        recipe.batch = CLOSED_FORM_TRIPLES;
+        recipe.closed_forms_only = true;
+        complete[(*count)++] = recipe;
+    }
+    return true;
+}
+
+// A closed form needs no table that grows with the piles.
+bool recipe_admits(const struct recipe *recipe, const kr_variant *variant) {
+    return !recipe->closed_forms_only || variant->memory((kr_extent){.stones = KR_MAX_PILE}, 1) <=
+                                             variant->memory((kr_extent){.stones = 3}, 1);
+}
+
+struct generator recipe_generator(const struct problem *problem, const struct recipe *recipe) {
+    // Scaling by a power of two is exact, so every machine gets the same integer.
+    double land = isnan(recipe->density) ? 0 : round(recipe->density * (double)GEN_ALL_LAND);
+    return (struct generator){gen_shape_find(problem->shapes, recipe->shape),
+                              {.seed = recipe->seed,
+                               .rows = recipe->n,
+                               .cols = recipe->m,
+                               .land = (uint64_t)land,
+                               .max_pile = (uint32_t)recipe->n}};
+}
+
+void generator_fill(const struct generator *generator, size_t index, const struct gen_band *band) {
+    struct gen_case grid = generator->first_case;
+    grid.index = index;
+    gen_fill(generator->shape, &grid, band);
+}
+
+void generator_triple(const struct generator *generator, size_t index, uint32_t piles[3]) {
+    struct gen_case triple = generator->first_case;
+    triple.index = index;
+    generator->shape->triple(&triple, piles);
+}
+
+bool memory_admits(double bytes, uint64_t limit, const char *what, struct failure *failure) {
+    // No machine has this much, and sizes below it cannot overflow.
+    double most = fmin((double)limit, 0x1p60);
+    return bytes <= most ||
+           fail_with(failure, OUTCOME_CANNOT, "%s needs %s, but --memory-limit is %s", what,
+                     units_bytes(bytes).text, units_bytes(most).text);
+}

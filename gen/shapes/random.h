@@ -1,0 +1,36 @@
+// Random numbers addressed by place, from Philox4x64-10 (Salmon et al., "Parallel random numbers:
+// as easy as 1, 2, 3", SC 2011). There is no state to share between threads.
+#pragma once
+
+#include "gen/generator.h"
+
+#include <Random123/philox.h>
+
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the views below must agree everywhere");
+
+enum { RANDOM_BLOCK_BYTES = 32 };
+
+union random_block {
+    uint8_t bytes[RANDOM_BLOCK_BYTES];
+    uint16_t halves[RANDOM_BLOCK_BYTES / 2];
+    uint64_t words[RANDOM_BLOCK_BYTES / 8];
+};
+
+// Keeps the numbers that one place draws for different ends apart.
+enum random_use { RANDOM_CELLS, RANDOM_DETAIL, RANDOM_LAYOUT };
+
+static inline union random_block random_at(const struct gen_case *of, enum random_use use,
+                                           uint64_t row, uint64_t column) {
+    philox4x64_ctr_t counter = {{column, row, of->index, (uint64_t)use}};
+    philox4x64_key_t key = {{of->seed, 0}};
+    philox4x64_ctr_t bits = philox4x64(counter, key);
+    union random_block block;
+    memcpy(&block, &bits, sizeof block);
+    return block;
+}
+
+static inline size_t smaller(size_t first, size_t second) {
+    return first < second ? first : second;
+}

@@ -1,0 +1,63 @@
+// Reads cases from text, in the forms of docs/text-input.md. A grid comes in bands of rows, so
+// memory is proportional to its width, and to the data that has arrived rather than to a header.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TEXT_MAX_SIDE ((size_t)1 << 24)
+
+// As read(2): the bytes stored, 0 at the end, or -1 with errno set.
+struct text_input {
+    ptrdiff_t (*read)(void *state, void *bytes, size_t capacity);
+    void *state;
+};
+
+enum text_header { TEXT_HEADER_DETECT, TEXT_HEADER_PRESENT, TEXT_HEADER_ABSENT };
+
+struct text_format {
+    uint32_t max_value; // at most 255 for grids; 1 also allows rows without separators
+    enum text_header header;
+    bool no_fast_path; // for tests to compare the two paths
+};
+
+enum text_fault { TEXT_FINE, TEXT_MALFORMED, TEXT_READ_FAILED, TEXT_NO_MEMORY };
+
+// From 1. A column counts characters.
+struct text_place {
+    uint64_t line, column;
+};
+
+// What the reader has to say. Only the first fault is kept, and every call after it fails.
+struct text_report {
+    enum text_fault fault;
+    int cause;               // errno, for TEXT_READ_FAILED
+    struct text_place place; // this and the message are for TEXT_MALFORMED
+    char message[400];       // holds no control characters
+    uint64_t title_line;     // where a skipped title starts, or 0
+    uint64_t title_lines;
+};
+
+// Rows without gaps, which the caller may change. They last until the next call.
+struct text_band {
+    uint8_t *cells;
+    size_t rows, cols;
+};
+
+struct text_reader;
+
+// NULL for lack of memory.
+struct text_reader *text_open(struct text_input input, struct text_format format);
+// Takes NULL.
+void text_close(struct text_reader *reader);
+const struct text_report *text_report(const struct text_reader *reader);
+
+// These return false at the end, and on a fault. Input without any case is a fault.
+
+// Moves to the next grid, once all bands of the one before were read. Only this call shows that
+// the grid before had no row too many.
+bool text_next_grid(struct text_reader *reader);
+bool text_next_band(struct text_reader *reader, struct text_band *band);
+
+bool text_next_triple(struct text_reader *reader, uint32_t piles[3]);
