@@ -46,7 +46,31 @@ struct cpu_name machine_cpu_name(void) {
     return name;
 }
 
+static _Thread_local bool confined;
+static _Thread_local cpu_set_t cpus_before;
+
+void machine_confine(void) {
+    int cpu = sched_getcpu();
+    if (confined || cpu < 0 || sched_getaffinity(0, sizeof cpus_before, &cpus_before) != 0) {
+        return;
+    }
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)cpu, &one);
+    confined = sched_setaffinity(0, sizeof one, &one) == 0;
+}
+
+void machine_release(void) {
+    if (confined) {
+        sched_setaffinity(0, sizeof cpus_before, &cpus_before);
+        confined = false;
+    }
+}
+
 void machine_unbind_thread(void) {
+    if (confined) {
+        return;
+    }
     if (!getenv("OMP_PROC_BIND") && !getenv("OMP_PLACES") && !getenv("GOMP_CPU_AFFINITY")) {
         return;
     }

@@ -12,6 +12,11 @@ struct cpu_name machine_cpu_name(void);
 // OMP_PROC_BIND ties a program's first thread to one CPU as it loads, and children would inherit
 // that. This gives the calling thread all of OpenMP's places again.
 void machine_unbind_thread(void);
+// Ties the calling thread, and the processes that it starts from now on, to the CPU that it is on.
+// Where that is not allowed, nothing changes.
+void machine_confine(void);
+void machine_release(void);
+
 // The least that affinity, the cgroup's quota (rounded up) and OMP_NUM_THREADS allow.
 int machine_threads(void);
 // The least that the machine, the cgroup and the limits on address space and data allow.

@@ -18,14 +18,14 @@
 #include <unistd.h>
 
 // A runaway allocation gains some tens of megabytes between two looks.
-static const double WATCH_SECONDS = 0.02;
+static const double WATCH_SECONDS = 0.02, OVERDUE_SECONDS = 0.2;
 
 struct process {
     pid_t keeper, id;
     int links[LINK_COUNT];
     size_t output_limit;
     struct process_tree tree;
-    double deadline, next_watch;
+    double deadline, last_watch, next_watch;
     struct process_result result;
 };
 
@@ -111,20 +111,35 @@ static void set_limits(struct process *process, const struct process_limits *lim
     }
 }
 
+static bool is_over_memory(struct process *process, double now) {
+    process->last_watch = now;
+    process->next_watch = now + WATCH_SECONDS;
+    uint64_t resident = process_tree_resident(&process->tree, process->id);
+    if (resident <= process->result.limits.memory_bytes) {
+        return false;
+    }
+    process->result.peak_memory_bytes = resident;
+    return true;
+}
+
 static enum process_end limit_passed(struct process *process) {
     if (is_flooded(process)) {
         return PROCESS_FLOODED;
     }
     double now = clock_seconds();
-    if (now >= process->next_watch) {
-        process->next_watch = now + WATCH_SECONDS;
-        uint64_t resident = process_tree_resident(&process->tree, process->id);
-        if (resident > process->result.limits.memory_bytes) {
-            process->result.peak_memory_bytes = resident;
-            return PROCESS_OUT_OF_MEMORY;
-        }
+    if (now >= process->next_watch && is_over_memory(process, now)) {
+        return PROCESS_OUT_OF_MEMORY;
     }
     return now >= process->deadline ? PROCESS_TIMED_OUT : PROCESS_RUNNING;
+}
+
+// A process that always replies before the watch is due must not grow unseen.
+static void watch_if_overdue(struct process *process) {
+    double now = clock_seconds();
+    if (!process_ended(process) && process->result.limits.memory_bytes &&
+        now > process->last_watch + OVERDUE_SECONDS && is_over_memory(process, now)) {
+        conclude(process, PROCESS_OUT_OF_MEMORY);
+    }
 }
 
 static int milliseconds_to_wait(const struct process *process) {
@@ -179,6 +194,7 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
                          spec->argv[0], buffer_text(&process->result.errors));
     }
     process->id = started.id;
+    process->last_watch = clock_seconds();
     errno = started.error;
     return started.error == 0 || fail_with_errno(failure, "cannot run %s", spec->argv[0]);
 }
@@ -263,6 +279,7 @@ bool process_receive(struct process *process, void *bytes, size_t size,
         done += transferred(process, recv(process->links[LINK_CHANNEL], (char *)bytes + done,
                                           size - done, MSG_DONTWAIT));
     }
+    watch_if_overdue(process);
     return true;
 }
 

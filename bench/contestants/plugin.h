@@ -1,0 +1,13 @@
+// Compiles a plugin's source with the user's compiler.
+#pragma once
+
+#include "bench/base/buffer.h"
+
+enum plugin_form { PLUGIN_NONE, PLUGIN_C, PLUGIN_CXX, PLUGIN_LIBRARY };
+
+// By the path's ending.
+enum plugin_form plugin_form_of(const char *path);
+
+// What the compiler printed is added to `notes`. Its refusal is OUTCOME_BAD_INPUT.
+bool plugin_compile(const char *source, const char *library, struct buffer *notes,
+                    struct failure *failure);

@@ -1,0 +1,53 @@
+#include "bench/contestants/tokens.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct tokens tokens_of(const struct buffer *text) {
+    const char *start = buffer_text(text);
+    return (struct tokens){start + (strncmp(start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0),
+                           start + text->length};
+}
+
+static bool in_token(const struct tokens *tokens) {
+    return tokens->next < tokens->end && !isspace((unsigned char)*tokens->next);
+}
+
+bool tokens_at_end(struct tokens *tokens) {
+    while (tokens->next < tokens->end && !in_token(tokens)) {
+        tokens->next++;
+    }
+    return tokens->next == tokens->end;
+}
+
+bool tokens_next_answer(struct tokens *tokens, uint64_t *answer) {
+    if (tokens_at_end(tokens)) {
+        return false;
+    }
+    *answer = 0;
+    for (const char *first = tokens->next; in_token(tokens); tokens->next++) {
+        unsigned digit = (unsigned)(*tokens->next - '0');
+        bool leading_zero = tokens->next > first && *first == '0';
+        if (digit > 9 || leading_zero || *answer > (UINT64_MAX - digit) / 10) {
+            return false;
+        }
+        *answer = *answer * 10 + digit;
+    }
+    return true;
+}
+
+void tokens_quote(struct tokens tokens, struct buffer *out) {
+    enum { SHOWN_BYTES = 60 };
+    buffer_putc(out, '"');
+    for (int shown = 0; shown < SHOWN_BYTES && !tokens_at_end(&tokens);) {
+        buffer_puts(out, shown ? " " : "");
+        for (; shown < SHOWN_BYTES && in_token(&tokens); shown++, tokens.next++) {
+            if (*tokens.next) {
+                buffer_putc(out, *tokens.next);
+            } else {
+                buffer_puts(out, "\\0");
+            }
+        }
+    }
+    buffer_puts(out, tokens_at_end(&tokens) ? "\"" : "...\"");
+}
