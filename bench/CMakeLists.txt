@@ -23,3 +23,11 @@ target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
 include(render/assets.cmake OPTIONAL)
+
+add_executable(bench cli/main.c)
+target_link_libraries(bench PRIVATE kr_bench)
+# PROVISIONAL: until every command exists.
+foreach(symbol command_run command_gen command_solve command_check command_compare command_gate
+        command_report worker_is_wanted worker_serve)
+  target_link_options(bench PRIVATE -Wl,-u,${symbol})
+endforeach()

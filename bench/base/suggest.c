@@ -60,17 +60,19 @@ const char *suggest_nearest(const char *typed, const char *const *candidates, si
 
 bool fail_unknown_name(struct failure *failure, const char *option, const char *kind,
                        const char *typed, const char *const *candidates, size_t count) {
+    struct buffer text = {0};
+    if (option != NULL) {
+        buffer_printf(&text, "%s: ", option);
+    }
+    buffer_printf(&text, "unknown %s '%.200s'; ", kind, typed);
     const char *nearest = suggest_nearest(typed, candidates, count);
     if (nearest != NULL) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: unknown %s '%s'; did you mean '%s'?",
-                         option, kind, typed, nearest);
+        buffer_printf(&text, "did you mean '%s'?", nearest);
     }
-    struct buffer choices = {0};
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(&choices, "%s%s", i > 0 ? ", " : "", candidates[i]);
+    for (size_t i = 0; nearest == NULL && i < count; i++) {
+        buffer_printf(&text, "%s%s", i > 0 ? ", " : "choose from ", candidates[i]);
     }
-    fail_with(failure, OUTCOME_BAD_INPUT, "%s: unknown %s '%.200s'; choose from %s", option, kind,
-              typed, buffer_text(&choices));
-    buffer_free(&choices);
+    fail_with(failure, OUTCOME_BAD_INPUT, "%s", buffer_text(&text));
+    buffer_free(&text);
     return false;
 }

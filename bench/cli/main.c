@@ -1,0 +1,91 @@
+#include "bench/cli/commands.h"
+#include "bench/cli/help.h"
+#include "bench/cli/messages.h"
+#include "bench/cli/option_parser.h"
+#include "bench/os/stop.h"
+#include "bench/worker/serve.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// PROVISIONAL: until every command exists.
+#pragma weak command_run
+#pragma weak command_gen
+#pragma weak command_solve
+#pragma weak command_check
+#pragma weak command_compare
+#pragma weak command_gate
+#pragma weak command_report
+#pragma weak worker_is_wanted
+#pragma weak worker_serve
+
+static enum outcome (*const commands[COMMAND_COUNT])(const struct options *, struct failure *) = {
+    [COMMAND_RUN] = command_run,     [COMMAND_LIST] = command_list,
+    [COMMAND_GEN] = command_gen,     [COMMAND_SOLVE] = command_solve,
+    [COMMAND_CHECK] = command_check, [COMMAND_COMPARE] = command_compare,
+    [COMMAND_GATE] = command_gate,   [COMMAND_REPORT] = command_report,
+};
+
+// If a standard descriptor is closed, the next file opened takes its number and gets its output.
+// The stand-ins are open the wrong way round, so using them still fails.
+static void occupy_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
+static enum outcome carry_out(const struct invocation *invocation, struct failure *failure) {
+    struct buffer text = {0};
+    switch (invocation->wants) {
+    case WANTS_COMMAND:
+        return commands[invocation->command](&invocation->options, failure);
+    case WANTS_OVERVIEW:
+        help_overview(&text);
+        break;
+    case WANTS_HELP:
+        help_command(invocation->command, &text);
+        break;
+    case WANTS_VERSION:
+        help_version(&text);
+        break;
+    }
+    if (buffer_check(&text, failure)) {
+        fputs(buffer_text(&text), stdout);
+    }
+    buffer_free(&text);
+    return OUTCOME_DONE;
+}
+
+static void check_standard_output(struct failure *failure) {
+    if (fflush(stdout) != 0) {
+        fail_with_errno(failure, "cannot write to standard output");
+    } else if (ferror(stdout)) {
+        fail_with(failure, OUTCOME_CANNOT, "cannot write to standard output");
+    }
+}
+
+int main(int argc, char **argv) {
+    if (worker_is_wanted && worker_is_wanted(argc, argv)) {
+        return worker_serve(argc, argv);
+    }
+    occupy_standard_descriptors();
+    // Past a limit on file size, a write should fail like one to a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+
+    struct failure failure = {0};
+    struct invocation invocation;
+    enum outcome outcome = OUTCOME_DONE;
+    if (invocation_parse(argc, argv, &invocation, &failure)) {
+        outcome = carry_out(&invocation, &failure);
+    }
+    invocation_free(&invocation);
+    check_standard_output(&failure);
+    if (failure.outcome != OUTCOME_DONE) {
+        message_error("%s", failure.message);
+    }
+    return stop_signal() != 0 ? 128 + stop_signal() : (int)outcome_graver(outcome, failure.outcome);
+}
