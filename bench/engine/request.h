@@ -1,6 +1,7 @@
 // What the user asked for, as the engine takes it. All pointers are borrowed.
 #pragma once
 
+#include "bench/contestants/guest.h"
 #include "bench/problems/problem.h"
 #include "bench/results/report.h"
 
@@ -29,13 +30,6 @@ struct workload_request {
     uint64_t seed;
     struct name_list inputs;
     struct read_options reading;
-};
-
-// A user's own contestant.
-struct guest {
-    enum { GUEST_PLUGIN, GUEST_COMMAND } kind;
-    const char *source; // the file or the command
-    const char *name;   // NULL unless --name gave one
 };
 
 enum case_limits { LIMITS_DEFAULT, LIMITS_JUDGE, LIMITS_FULL };
