@@ -1,8 +1,8 @@
 #include "bench/contestants/command.h"
 
 #include "bench/base/escape.h"
+#include "bench/base/locate.h"
 #include "bench/contestants/tokens.h"
-#include "bench/os/files.h"
 #include "bench/os/process.h"
 
 #include <stdio.h>
@@ -166,7 +166,7 @@ bool command_contestant(const char *command, struct contestant **contestant,
 
 bool solve_contestant(struct contestant **contestant, struct failure *failure) {
     struct buffer path = {0}, line = {0};
-    bool found = executable_path(&path, failure);
+    bool found = locate_executable(&path, failure);
     if (found) {
         escape_shell(&line, path.data);
         buffer_puts(&line, " solve --problem ");
