@@ -18,19 +18,25 @@ struct plan {
     size_t count, capacity;
 };
 
-// Multiplies the lists out, drops repeats, refuses a sweep past MAX_SWEEP_ROWS and a --variant or
-// --isa that names nothing, and keeps the shard's part, which may be empty. A shard of {0} is the
-// whole.
+// Multiplies the lists out, drops repeats, refuses a sweep past MAX_SWEEP_ROWS, and keeps the
+// shard's part, which may be empty. A shard of {0} is the whole. A workload on which nothing of the
+// selection would run is left out.
 bool plan_workloads(const struct workload_request *request, const struct selection *selection,
                     struct shard shard, struct plan *plan, struct failure *failure);
 // Whether the piece of work at `index`, from 0, falls to this shard.
 bool shard_holds(struct shard shard, uint64_t index);
 void plan_free(struct plan *plan);
 
+// Whether the variant gets a row on this workload. A name that this build lacks does.
+bool workload_admits(const struct workload *workload, const char *variant);
+
 // Generates or reads the cases. The reader's remarks go to the observer.
 bool workload_load(const struct workload *workload, const struct read_options *reading,
                    uint64_t memory_limit, const struct observer *observer, struct batch *batch,
                    struct failure *failure);
+
+// What bench holds for a batch beside its cases: the answers, in several copies.
+uint64_t answers_memory(uint64_t cases);
 
 struct hash_text {
     char text[17];
@@ -57,9 +63,12 @@ struct entry_list {
 
 // Appends the offered variants that the selection names, on its instruction sets and threads.
 // Unless --threads says otherwise, a variant that spreads cases is left off thread counts above
-// `cases`, and a threaded one off one thread when it can have more. Counting instructions takes
-// one thread.
+// `cases`. Counting instructions takes one thread.
 bool plan_entries(const struct selection *selection, const struct problem *problem,
                   const struct offer *offer, size_t cases, struct entry_list *entries,
                   struct failure *failure);
+// Appends the entries of a plugin's or a peer's variant, which --variant and --isa do not select.
+// A plugin takes one thread unless told.
+bool plan_outsider(const struct selection *selection, const struct offered_variant *variant,
+                   struct entry_list *entries, struct failure *failure);
 void entry_list_free(struct entry_list *entries);

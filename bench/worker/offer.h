@@ -4,6 +4,7 @@
 #include "bench/base/failure.h"
 #include "kernels/isa.h"
 
+#include <jansson.h>
 #include <stddef.h>
 
 enum { OFFER_NAME_SIZE = 64, OFFER_FACT_SIZE = 160 };
@@ -30,8 +31,15 @@ struct offer {
 // The built-in variants of this process.
 bool offer_of_this_build(struct offer *offer, struct failure *failure);
 bool offer_add(struct offer *offer, const struct offered_variant *variant, struct failure *failure);
+// Adds a plugin's or a peer's variant, for which bench chooses no instruction set.
+bool offer_add_outsider(struct offer *offer, const char *problem, const char *name, bool threaded,
+                        struct failure *failure);
 // A NULL `name` finds the problem's first variant. NULL if there is none.
 const struct offered_variant *offer_find(const struct offer *offer, const char *problem,
                                          const char *name);
 kr_isa offer_best_isa(const struct offered_variant *variant);
 void offer_free(struct offer *offer);
+
+// The fields of the reply to `hello`. NULL for lack of memory.
+json_t *offer_to_message(const struct offer *offer);
+bool offer_from_message(const json_t *message, struct offer *offer, struct failure *failure);

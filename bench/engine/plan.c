@@ -1,0 +1,186 @@
+#include "bench/engine/plan.h"
+
+#include "bench/base/array.h"
+#include "bench/base/units.h"
+
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Repeats make no rows, so the lists' product has a limit of its own.
+enum { MAX_COMBINATIONS = 10 * MAX_SWEEP_ROWS };
+
+struct planner {
+    const struct workload_request *request;
+    const struct selection *selection;
+    struct shard shard;
+    struct plan *plan;
+    struct offer offer;
+    void *seen; // a tsearch tree of texts that name the workloads so far
+    uint64_t workloads, rows, combinations;
+};
+
+bool shard_holds(struct shard shard, uint64_t index) {
+    return shard.count == 0 || index % shard.count == shard.index - 1;
+}
+
+static bool fail_too_large(struct failure *failure) {
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "the sweep has more than %s rows, which is the limit; shorten a list",
+                     units_count(MAX_SWEEP_ROWS).text);
+}
+
+static int compare_texts(const void *first, const void *second) {
+    return strcmp(first, second);
+}
+
+static bool remember(struct planner *planner, const struct workload *workload, bool *is_new,
+                     struct failure *failure) {
+    struct buffer name = {0};
+    workload_write_options(workload, &planner->request->reading, &name);
+    char **kept = name.failed ? NULL : tsearch(name.data, &planner->seen, compare_texts);
+    *is_new = kept != NULL && *kept == name.data;
+    if (!*is_new) {
+        buffer_free(&name);
+    }
+    return kept != NULL || fail_out_of_memory(failure);
+}
+
+static bool count_rows(const struct planner *planner, const struct workload *workload,
+                       uint64_t *rows, struct failure *failure) {
+    const struct selection *selection = planner->selection;
+    struct entry_list entries = {0};
+    size_t cases = workload->input != NULL ? SIZE_MAX : (size_t)workload->recipe.batch;
+    bool ok = plan_entries(selection, workload->problem, &planner->offer, cases, &entries, failure);
+    *rows = selection->guest_count * (selection->threads.count + (selection->threads.count == 0));
+    for (size_t i = 0; i < entries.count; i++) {
+        *rows += workload_admits(workload, entries.items[i].entry.variant);
+    }
+    entry_list_free(&entries);
+    return ok;
+}
+
+static bool add_workload(struct planner *planner, const struct workload *workload,
+                         struct failure *failure) {
+    bool is_new;
+    uint64_t rows = 0;
+    if (!remember(planner, workload, &is_new, failure) ||
+        (is_new && !count_rows(planner, workload, &rows, failure))) {
+        return false;
+    }
+    planner->rows += rows;
+    if (planner->rows > MAX_SWEEP_ROWS || ++planner->combinations > MAX_COMBINATIONS) {
+        return fail_too_large(failure);
+    }
+    if (rows == 0 || !shard_holds(planner->shard, planner->workloads++)) {
+        return true;
+    }
+    struct plan *plan = planner->plan;
+    struct workload *grown =
+        array_grow(plan->workloads, &plan->capacity, plan->count + 1, sizeof *grown);
+    if (grown == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    plan->workloads = grown;
+    grown[plan->count++] = *workload;
+    return true;
+}
+
+static bool add_recipe(struct planner *planner, const struct problem *problem,
+                       const struct recipe *wanted, struct failure *failure) {
+    struct recipe complete[MAX_RECIPES];
+    size_t count = 0;
+    bool ok = recipe_complete(problem, wanted, complete, &count, failure);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = add_workload(planner, &(struct workload){problem, complete[i], NULL}, failure);
+    }
+    return ok;
+}
+
+static size_t at_least_one(size_t count) {
+    return count == 0 ? 1 : count;
+}
+
+// With --problem all, an option goes only to the problems that have a use for it.
+static bool add_shape(struct planner *planner, const struct problem *problem, const char *shape,
+                      struct failure *failure) {
+    const struct workload_request *request = planner->request;
+    bool is_named = request->problem != NULL;
+    size_t widths = is_named || problem->is_grid ? request->m.count : 0;
+    size_t densities = is_named || problem->has_density ? request->densities.count : 0;
+    struct recipe recipe = {.shape = shape, .batch = request->batch, .seed = request->seed};
+    for (size_t n = 0; n < at_least_one(request->n.count); n++) {
+        recipe.n = request->n.count == 0 ? 0 : request->n.items[n];
+        for (size_t m = 0; m < at_least_one(widths); m++) {
+            recipe.m = widths == 0 ? 0 : request->m.items[m];
+            for (size_t d = 0; d < at_least_one(densities); d++) {
+                recipe.density = densities == 0 ? NAN : request->densities.items[d];
+                if (!add_recipe(planner, problem, &recipe, failure)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+static bool has_shape(const struct problem *problem, const char *name) {
+    for (size_t i = 0; i < shape_count(problem); i++) {
+        if (strcmp(shape_at(problem, i).name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_problem(struct planner *planner, const struct problem *problem,
+                        struct failure *failure) {
+    const struct workload_request *request = planner->request;
+    bool ok = true;
+    if (request->inputs.count > 0) {
+        for (size_t i = 0; ok && i < request->inputs.count; i++) {
+            struct workload workload = {problem, {.density = NAN}, request->inputs.items[i]};
+            ok = add_workload(planner, &workload, failure);
+        }
+        return ok;
+    }
+    for (size_t i = 0; ok && i < at_least_one(request->shapes.count); i++) {
+        const char *shape = request->shapes.count == 0 ? NULL : request->shapes.items[i];
+        if (shape == NULL || request->problem != NULL || has_shape(problem, shape)) {
+            ok = add_shape(planner, problem, shape, failure);
+        }
+    }
+    return ok;
+}
+
+bool plan_workloads(const struct workload_request *request, const struct selection *selection,
+                    struct shard shard, struct plan *plan, struct failure *failure) {
+    *plan = (struct plan){0};
+    if (request->inputs.count > 0 && request->problem == NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--input needs one --problem, not all");
+    }
+    struct planner planner = {
+        .request = request, .selection = selection, .shard = shard, .plan = plan};
+    bool ok = offer_of_this_build(&planner.offer, failure);
+    for (size_t i = 0; ok && i < problem_count; i++) {
+        if (request->problem == NULL || request->problem == problems[i]) {
+            ok = add_problem(&planner, problems[i], failure);
+        }
+    }
+    if (ok && planner.workloads == 0) {
+        ok = fail_with(failure, OUTCOME_CANNOT,
+                       "nothing to run: no problem has both such a --shape and such a --variant");
+    }
+    tdestroy(planner.seen, free);
+    offer_free(&planner.offer);
+    if (!ok) {
+        plan_free(plan);
+    }
+    return ok;
+}
+
+void plan_free(struct plan *plan) {
+    free(plan->workloads);
+    *plan = (struct plan){0};
+}

@@ -1,0 +1,132 @@
+// One workload: its cases, its columns, and the options that name it.
+#include "bench/base/escape.h"
+#include "bench/base/units.h"
+#include "bench/engine/plan.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool workload_admits(const struct workload *workload, const char *variant) {
+    const kr_variant *found = kr_variant_find(workload->problem->variants, variant);
+    return workload->input != NULL || found == NULL || recipe_admits(&workload->recipe, found);
+}
+
+// The expected ones, a contestant's, the sheet that they came on, and the worker's own.
+uint64_t answers_memory(uint64_t cases) {
+    return cases * 4 * sizeof(uint64_t);
+}
+
+static bool answers_fit(uint64_t cases, uint64_t input_size, uint64_t memory_limit,
+                        struct failure *failure) {
+    uint64_t needed = input_size + answers_memory(cases);
+    return needed < memory_limit ||
+           fail_with(failure, OUTCOME_CANNOT,
+                     "%s cases and their answers need at least %s, and --memory-limit is %s",
+                     units_count(cases).text, units_bytes((double)needed).text,
+                     units_bytes((double)memory_limit).text);
+}
+
+static bool read_cases(const struct workload *workload, const struct read_options *reading,
+                       uint64_t memory_limit, const struct observer *observer, struct batch *batch,
+                       struct failure *failure) {
+    struct buffer notes = {0};
+    bool ok = batch_read(workload->problem, workload->input, reading, memory_limit, batch, &notes,
+                         failure);
+    if (notes.length > 0 && observer != NULL && observer->note != NULL) {
+        observer->note(observer->state, notes.data);
+    }
+    buffer_free(&notes);
+    return ok;
+}
+
+bool workload_load(const struct workload *workload, const struct read_options *reading,
+                   uint64_t memory_limit, const struct observer *observer, struct batch *batch,
+                   struct failure *failure) {
+    const struct recipe *recipe = &workload->recipe;
+    bool made = workload->input != NULL
+                    ? read_cases(workload, reading, memory_limit, observer, batch, failure)
+                    : answers_fit(recipe->batch, 0, memory_limit, failure) &&
+                          batch_generate(workload->problem, recipe, memory_limit, batch, failure);
+    if (made && !answers_fit(batch->cases, batch->size, memory_limit, failure)) {
+        batch_free(batch);
+        return false;
+    }
+    return made;
+}
+
+struct hash_text hash_as_text(uint64_t hash) {
+    struct hash_text text;
+    snprintf(text.text, sizeof text.text, "%016" PRIx64, hash);
+    return text;
+}
+
+// A file's grids have an n and an m if they all have the same.
+static void set_sides(struct row *row, const struct batch *batch) {
+    kr_extent first = batch->problem->extent(batch, 0);
+    for (size_t i = 1; i < batch->cases; i++) {
+        kr_extent extent = batch->problem->extent(batch, i);
+        if (extent.rows != first.rows || extent.cols != first.cols) {
+            return;
+        }
+    }
+    row->n = (int64_t)first.rows;
+    row->m = (int64_t)first.cols;
+}
+
+struct row workload_row(const struct workload *workload, const struct batch *batch) {
+    const struct recipe *recipe = &workload->recipe;
+    struct row row = row_blank();
+    row.problem = workload->problem->name;
+    row.batch = (int64_t)batch->cases;
+    if (workload->input != NULL) {
+        row.input = workload->input;
+        if (workload->problem->is_grid) {
+            set_sides(&row, batch);
+        }
+        return row;
+    }
+    row.shape = recipe->shape;
+    row.n = (int64_t)recipe->n;
+    row.m = workload->problem->is_grid ? (int64_t)recipe->m : UNKNOWN_COUNT;
+    row.density = recipe->density;
+    row.seed = (int64_t)recipe->seed;
+    return row;
+}
+
+// With the fewest digits that read back as the same number.
+static void write_density(double density, struct buffer *out) {
+    char text[32];
+    int digits = 1;
+    do {
+        snprintf(text, sizeof text, "%.*g", digits++, density);
+    } while (strtod(text, NULL) != density);
+    buffer_printf(out, " --density %s", text);
+}
+
+void workload_write_options(const struct workload *workload, const struct read_options *reading,
+                            struct buffer *out) {
+    const struct recipe *recipe = &workload->recipe;
+    buffer_printf(out, "--problem %s", workload->problem->name);
+    if (workload->input != NULL) {
+        buffer_puts(out, " --input ");
+        escape_shell(out, workload->input);
+        if (reading->header != HEADER_DETECT) {
+            buffer_puts(out, reading->header == HEADER_PRESENT ? " --header" : " --no-header");
+        }
+        if (reading->land != 0 && workload->problem->has_land) {
+            buffer_printf(out, " --land %d", reading->land);
+        }
+        return;
+    }
+    buffer_printf(out, " --n %" PRIu64, recipe->n);
+    if (workload->problem->is_grid && recipe->m != recipe->n) {
+        buffer_printf(out, " --m %" PRIu64, recipe->m);
+    }
+    buffer_printf(out, " --shape %s", recipe->shape);
+    if (!isnan(recipe->density)) {
+        write_density(recipe->density, out);
+    }
+    buffer_printf(out, " --batch %" PRIu64 " --seed %" PRIu64, recipe->batch, recipe->seed);
+}

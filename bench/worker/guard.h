@@ -1,0 +1,19 @@
+// Signal handlers that let a worker die for a reason that can be told.
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+// From now on, a fault within these bytes is explained on standard error before it ends the process.
+void guard_input(const void *bytes, size_t size);
+
+// Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take twice
+// that to notice. A sample has many passes, so a deadline for all of them would come far too late.
+// 0 turns it off.
+void watchdog_set(double seconds);
+
+extern atomic_bool watchdog_fed;
+
+static inline void watchdog_feed(void) {
+    atomic_store_explicit(&watchdog_fed, true, memory_order_relaxed);
+}

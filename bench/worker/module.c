@@ -1,0 +1,128 @@
+#include "bench/worker/module.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef void any_function(void);
+
+static any_function *plugin_function(const struct module *module, const struct problem *problem) {
+    // ISO C has no cast from an object pointer to a function pointer.
+    union {
+        void *object;
+        any_function *function;
+    } symbol = {.object = dlsym(module->library, problem->plugin_symbol)};
+    return symbol.function;
+}
+
+static bool check_plugin(const struct module *module, struct failure *failure) {
+    struct buffer symbols = {0};
+    bool found = false;
+    for (size_t i = 0; i < problem_count; i++) {
+        found |= plugin_function(module, problems[i]) != NULL;
+        buffer_printf(&symbols, "%s%s", i == 0 ? "" : ", ", problems[i]->plugin_symbol);
+    }
+    if (!found) {
+        fail_with(failure, OUTCOME_BAD_INPUT,
+                  "it defines none of %s (in C++, include <kernelrace.h> to give them C names)",
+                  buffer_text(&symbols));
+    }
+    buffer_free(&symbols);
+    return found;
+}
+
+bool module_load(struct module *module, const char *kind, const char *path,
+                 struct failure *failure) {
+    module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (module->library == NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s", dlerror());
+    }
+    if (strcmp(kind, "peer") != 0) {
+        return check_plugin(module, failure);
+    }
+    module->peer = dlsym(module->library, PEER_SYMBOL);
+    return module->peer != NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "it does not define " PEER_SYMBOL);
+}
+
+bool module_offer(const struct module *module, struct offer *offer, struct failure *failure) {
+    if (module->library == NULL) {
+        return offer_of_this_build(offer, failure);
+    }
+    if (module->peer != NULL) {
+        return offer_add_outsider(offer, module->peer->problem, module->peer->name, true, failure);
+    }
+    for (size_t i = 0; i < problem_count; i++) {
+        if (plugin_function(module, problems[i]) != NULL &&
+            !offer_add_outsider(offer, problems[i]->name, PLUGIN_VARIANT, false, failure)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool choose_built_in(const char *name, const char *isa_name, struct job *job) {
+    const kr_variant *variant = kr_variant_find(job->batch->problem->variants, name);
+    kr_isa isa;
+    if (variant == NULL || !kr_isa_from_name(isa_name, &isa)) {
+        return false;
+    }
+    job->style = variant->threaded ? JOB_THREADED : JOB_SPREAD;
+    job->solver.kernel = kr_variant_kernel(variant, isa);
+    return job->solver.kernel != NULL;
+}
+
+bool module_choose(const struct module *module, const char *variant, const char *isa,
+                   struct job *job) {
+    const struct problem *problem = job->batch->problem;
+    if (module->library == NULL && strcmp(variant, READ_FLOOR_VARIANT) == 0) {
+        job->style = JOB_READ_FLOOR;
+        return true;
+    }
+    if (module->library == NULL) {
+        return choose_built_in(variant, isa, job);
+    }
+    if (module->peer != NULL) {
+        job->style = JOB_PEER;
+        return problem->is_grid && strcmp(module->peer->problem, problem->name) == 0;
+    }
+    job->style = JOB_SPREAD;
+    job->solver.user_function = plugin_function(module, problem);
+    return job->solver.user_function != NULL;
+}
+
+static kr_status prepare_peer(struct module *module, const struct batch *batch, int threads) {
+    module_forget_batch(module);
+    module->grids = calloc(batch->cases, sizeof *module->grids);
+    if (module->grids == NULL) {
+        return KR_NO_MEMORY;
+    }
+    for (size_t i = 0; i < batch->cases; i++) {
+        struct case_view view = batch_case(batch, i);
+        module->grids[i] = (kr_grid){view.cells, view.rows, view.cols, view.cols};
+    }
+    kr_status status =
+        module->peer->prepare(module->grids, batch->cases, threads, &module->peer_state);
+    module->peer_threads = status == KR_OK ? threads : 0;
+    return status;
+}
+
+kr_status module_prepare(struct module *module, struct job *job) {
+    if (job->style != JOB_PEER) {
+        return KR_OK;
+    }
+    bool prepared = module->peer_threads == job->threads;
+    kr_status status = prepared ? KR_OK : prepare_peer(module, job->batch, job->threads);
+    job->peer = module->peer;
+    job->peer_state = module->peer_state;
+    return status;
+}
+
+void module_forget_batch(struct module *module) {
+    if (module->peer_threads != 0) {
+        module->peer->release(module->peer_state);
+    }
+    free(module->grids);
+    module->grids = NULL;
+    module->peer_threads = 0;
+}

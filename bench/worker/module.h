@@ -1,0 +1,27 @@
+// The code that a worker runs: the built-in variants, or else one plugin or peer.
+#pragma once
+
+#include "bench/worker/offer.h"
+#include "bench/worker/runner.h"
+
+// Starts as {0}, which is the built-in variants. A loaded one stays until the process exits.
+struct module {
+    void *library;
+    const struct peer *peer; // NULL for a plugin
+    kr_grid *grids;          // the peer's view of the batch
+    void *peer_state;
+    int peer_threads; // what `peer_state` was prepared for, or 0
+};
+
+// `kind` is "plugin" or "peer".
+bool module_load(struct module *module, const char *kind, const char *path,
+                 struct failure *failure);
+bool module_offer(const struct module *module, struct offer *offer, struct failure *failure);
+
+// Sets what the job is to run, given its batch. False if there is no such kernel.
+bool module_choose(const struct module *module, const char *variant, const char *isa,
+                   struct job *job);
+// Does a peer's untimed work, unless that is done already.
+kr_status module_prepare(struct module *module, struct job *job);
+// Call before the batch goes.
+void module_forget_batch(struct module *module);

@@ -1,0 +1,40 @@
+#include "bench/worker/protocol.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool message_encode(json_t *message, struct buffer *frame, struct failure *failure) {
+    char *text = message == NULL ? NULL : json_dumps(message, JSON_COMPACT);
+    json_decref(message);
+    if (text == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    size_t length = strlen(text);
+    uint8_t prefix[MESSAGE_PREFIX_SIZE];
+    for (size_t i = 0; i < sizeof prefix; i++) {
+        prefix[i] = (uint8_t)(length >> (8 * i));
+    }
+    buffer_truncate(frame, 0);
+    buffer_append(frame, prefix, sizeof prefix);
+    buffer_append(frame, text, length);
+    free(text);
+    return buffer_check(frame, failure);
+}
+
+size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]) {
+    size_t length = 0;
+    for (size_t i = 0; i < MESSAGE_PREFIX_SIZE; i++) {
+        length |= (size_t)prefix[i] << (8 * i);
+    }
+    return length <= MESSAGE_MAX_SIZE ? length : 0;
+}
+
+const char *message_text(const json_t *message, const char *field) {
+    const char *text = json_string_value(json_object_get(message, field));
+    return text == NULL ? "" : text;
+}
+
+double message_number(const json_t *message, const char *field, double absent) {
+    const json_t *value = json_object_get(message, field);
+    return json_is_number(value) ? json_number_value(value) : absent;
+}

@@ -1,0 +1,57 @@
+// What bench and a worker say to each other. The two may be builds that lie years apart, so the
+// protocol only grows: nothing here is ever removed or changes its meaning. Both sides ignore
+// fields that they do not know, and a new field must be one that can be left out.
+//
+// A worker is started as `bench --worker [plugin PATH | peer PATH]`, with a stream socket at
+// descriptor 3, and exits when that closes. A message is a length of four bytes, little-endian,
+// and then a JSON object of that length. A descriptor may come with a request's first byte.
+//
+// Every request has a "request", and gets one reply with a "status":
+//
+//   ok       done
+//   unknown  no such request, problem, variant or instruction set
+//   skipped  the kernel cannot run as asked: too little memory, or too few threads
+//   crashed  the kernel returned an error
+//   refused  the plugin or the peer does not load
+//   error    the worker itself could not go on
+//
+// Any but ok has a "detail" for people. Version 1 has these requests:
+//
+//   hello    version -> version, compiler, build_type, commit, and variants, a list of
+//            {problem, name, vector, threaded, isas}, where isas names those that run here.
+//   load     problem, and the descriptor of a batch (problems/layout.h).
+//   answers  variant, isa, threads, memory_limit, and the descriptor of an answer sheet
+//            -> wall_ns, cpu_ns, memory_bytes, answer_hash. One pass, with memory counted.
+//   sample   variant, isa, threads, passes, time_limit -> wall_ns, cpu_ns, answer_hash. The times
+//            are for one pass and the digest is of the last. If a pass takes more than time_limit
+//            seconds, the worker may end by SIGALRM.
+//   count    variant, isa -> answer_hash. One pass on one thread, between calls of the exported
+//            functions kr_count_begin and kr_count_end, which Valgrind watches for.
+//
+// The variant "read-floor" only reads the batch, and is not listed. An answer_hash is 16 hex
+// digits. An answer sheet is a file of 64-bit integers: an answer for each case, and then one plus
+// the index of the case that is being solved, or 0 if that is not known.
+#pragma once
+
+#include "bench/base/buffer.h"
+
+#include <jansson.h>
+#include <stdint.h>
+
+#define WORKER_ARGUMENT "--worker"
+
+enum { PROTOCOL_VERSION = 1, MESSAGE_PREFIX_SIZE = 4, MESSAGE_MAX_SIZE = 1 << 24 };
+
+// Replaces `frame` with the prefix and the text. Takes the message, which may be NULL for one that
+// could not be made.
+bool message_encode(json_t *message, struct buffer *frame, struct failure *failure);
+// The length of the text that follows, or 0 if this is no message's prefix.
+size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]);
+
+// These give "" and `absent` for a field that is missing or of another type.
+const char *message_text(const json_t *message, const char *field);
+double message_number(const json_t *message, const char *field, double absent);
+
+static inline size_t sheet_size(size_t cases) {
+    return (cases + 1) * sizeof(uint64_t);
+}

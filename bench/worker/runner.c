@@ -1,0 +1,108 @@
+#include "bench/worker/runner.h"
+
+#include <omp.h>
+
+// Enough pieces to even out unequal cases, and few enough that handing them out costs nothing.
+enum { PIECES_PER_THREAD = 16, CACHE_LINE = 64 };
+
+static kr_status solve_span(const struct job *job, struct span span, int threads) {
+    kr_context context = job->context;
+    context.threads = threads;
+    return job->batch->problem->solve(&job->solver, &context, job->batch, span, job->answers);
+}
+
+static kr_status solve_tracked(const struct job *job, int threads) {
+    kr_status status = KR_OK;
+    for (size_t i = 0; i < job->batch->cases && status == KR_OK; i++) {
+        *job->progress = i + 1;
+        status = solve_span(job, (struct span){i, 1}, threads);
+    }
+    return status;
+}
+
+static kr_status solve_in_order(const struct job *job, int threads) {
+    // Triples go to a kernel all at once, so which one it is at cannot be known.
+    if (job->progress != NULL && job->batch->problem->is_grid) {
+        return solve_tracked(job, threads);
+    }
+    return solve_span(job, (struct span){0, job->batch->cases}, threads);
+}
+
+// The part at `index` when `total` is cut into pieces of `size`.
+static struct span piece_at(size_t index, size_t size, size_t total) {
+    size_t first = index * size < total ? index * size : total;
+    return (struct span){first, size < total - first ? size : total - first};
+}
+
+static kr_status solve_spread(const struct job *job) {
+    size_t cases = job->batch->cases;
+    size_t size = cases / ((size_t)job->threads * PIECES_PER_THREAD);
+    // Large pieces hold whole vectors of cases and whole cache lines of answers.
+    size = size > CACHE_LINE ? size - size % CACHE_LINE : size + (size == 0);
+    size_t pieces = (cases + size - 1) / size;
+    int worst = KR_OK;
+#pragma omp parallel num_threads(job->threads) reduction(max : worst)
+#pragma omp for schedule(dynamic) nowait
+    for (size_t piece = 0; piece < pieces; piece++) {
+        if (worst == KR_OK) {
+            // A plugin may return any number, a negative one too.
+            int status = (int)solve_span(job, piece_at(piece, size, cases), 1);
+            worst = status < 0 ? KR_BAD_ARGUMENT : status;
+        }
+    }
+    return (kr_status)worst;
+}
+
+// Cases that do not divide evenly are read as the plain bytes of the batch.
+static void read_in_parallel(const struct batch *batch, int threads) {
+    size_t parts = (size_t)threads;
+    bool by_case = batch->cases % parts == 0 || batch->cases / parts >= PIECES_PER_THREAD;
+    size_t total = by_case ? batch->cases : batch->size;
+#pragma omp parallel for num_threads(threads) schedule(static)
+    for (size_t part = 0; part < parts; part++) {
+        struct span span = piece_at(part, (total + parts - 1) / parts, total);
+        if (span.count > 0 && by_case) {
+            batch->problem->read_floor(batch, span);
+        } else if (span.count > 0) {
+            kr_read_floor((const uint8_t *)batch->bytes + span.first, span.count);
+        }
+    }
+}
+
+static kr_status read_input(const struct batch *batch, int threads) {
+    if (threads == 1) {
+        batch->problem->read_floor(batch, (struct span){0, batch->cases});
+    } else {
+        read_in_parallel(batch, threads);
+    }
+    return KR_OK;
+}
+
+kr_status job_pass(const struct job *job) {
+    switch (job->style) {
+    case JOB_SPREAD:
+        return job->threads == 1 ? solve_in_order(job, 1) : solve_spread(job);
+    case JOB_THREADED:
+        return solve_in_order(job, job->threads);
+    case JOB_PEER:
+        return job->peer->solve(job->peer_state, job->answers);
+    default:
+        return read_input(job->batch, job->threads);
+    }
+}
+
+int team_wake(int threads) {
+    int size = 1;
+    if (threads > 1) {
+        size = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : size)
+        size++;
+    }
+    return size;
+}
+
+void team_dismiss(int threads) {
+    if (threads > 1) {
+        omp_pause_resource_all(omp_pause_soft);
+    }
+}

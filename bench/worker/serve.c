@@ -1,0 +1,139 @@
+#include "bench/worker/serve.h"
+
+#include "bench/base/array.h"
+#include "bench/os/channel.h"
+#include "bench/worker/guard.h"
+#include "bench/worker/session.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void unload(struct session *session) {
+    module_forget_batch(&session->module);
+    batch_free(&session->batch);
+    free(session->answers);
+    *session = (struct session){.module = session->module};
+}
+
+static json_t *session_hello(struct session *session, const json_t *request, int descriptor) {
+    (void)request;
+    (void)descriptor;
+    struct offer offer = {0};
+    struct failure failure = {0};
+    json_t *reply =
+        module_offer(&session->module, &offer, &failure) ? offer_to_message(&offer) : NULL;
+    offer_free(&offer);
+    return reply;
+}
+
+static json_t *session_load(struct session *session, const json_t *request, int descriptor) {
+    unload(session);
+    const char *name = message_text(request, "problem");
+    const struct problem *problem = problem_find(name);
+    if (problem == NULL) {
+        return reply_with("unknown", "this build has no problem %s", name);
+    }
+    struct failure failure = {0};
+    struct batch *batch = &session->batch;
+    if (batch_map(problem, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), batch, &failure)) {
+        session->answers = calloc(batch->cases, problem->answer_size);
+        if (session->answers == NULL) {
+            fail_out_of_memory(&failure);
+        }
+    }
+    if (failure.outcome != OUTCOME_DONE) {
+        unload(session);
+        return reply_with("error", "%s", failure.message);
+    }
+    // Takes the page faults now, which the first pass would otherwise pay for.
+    kr_read_floor(batch->bytes, batch->size);
+    guard_input(batch->bytes, batch->size);
+    return json_pack("{ss}", "status", "ok");
+}
+
+static json_t *handle(struct session *session, const json_t *request, int descriptor) {
+    static const struct {
+        const char *name;
+        request_handler *handler;
+    } handlers[] = {{"hello", session_hello},
+                    {"load", session_load},
+                    {"answers", session_answers},
+                    {"sample", session_sample},
+                    {"count", session_count}};
+    const char *name = message_text(request, "request");
+    for (size_t i = 0; i < COUNT_OF(handlers); i++) {
+        if (strcmp(name, handlers[i].name) == 0) {
+            return handlers[i].handler(session, request, descriptor);
+        }
+    }
+    return reply_with("unknown", "this build has no request '%s'", name);
+}
+
+// NULL once the other side has gone or makes no sense.
+static json_t *receive(int *descriptor) {
+    uint8_t prefix[MESSAGE_PREFIX_SIZE];
+    if (!channel_receive(CHANNEL_DESCRIPTOR, prefix, sizeof prefix, descriptor)) {
+        return NULL;
+    }
+    size_t length = message_length(prefix);
+    char *text = length == 0 ? NULL : malloc(length);
+    bool arrived = text != NULL && channel_receive(CHANNEL_DESCRIPTOR, text, length, NULL);
+    json_t *request = arrived ? json_loadb(text, length, 0, NULL) : NULL;
+    free(text);
+    return request;
+}
+
+// `refusal` holds why the module did not load, if it did not.
+static bool serve_one(struct session *session, const struct failure *refusal,
+                      struct failure *failure) {
+    int descriptor = -1;
+    json_t *request = receive(&descriptor);
+    struct buffer frame = {0};
+    bool served = false;
+    if (request != NULL) {
+        json_t *reply = refusal->outcome == OUTCOME_DONE
+                            ? handle(session, request, descriptor)
+                            : reply_with("refused", "%s", refusal->message);
+        reply = reply != NULL ? reply : reply_with("error", "out of memory");
+        served = message_encode(reply, &frame, failure) &&
+                 channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length, -1);
+    }
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    json_decref(request);
+    buffer_free(&frame);
+    return served;
+}
+
+// What a plugin prints would mix with its last words on standard error, and fill a pipe.
+static void discard_standard_output(void) {
+    int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (sink > STDOUT_FILENO) {
+        dup2(sink, STDOUT_FILENO);
+        close(sink);
+    }
+}
+
+bool worker_is_wanted(int argc, char **argv) {
+    struct stat status;
+    return argc >= 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0 &&
+           fstat(CHANNEL_DESCRIPTOR, &status) == 0 && S_ISSOCK(status.st_mode);
+}
+
+int worker_serve(int argc, char **argv) {
+    fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    discard_standard_output();
+    struct session session = {0};
+    struct failure refusal = {0}, failure = {0};
+    if (argc >= 4) {
+        module_load(&session.module, argv[2], argv[3], &refusal);
+    }
+    while (serve_one(&session, &refusal, &failure)) {
+    }
+    unload(&session);
+    return (int)failure.outcome;
+}

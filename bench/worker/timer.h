@@ -1,0 +1,27 @@
+// Google Benchmark behind a C interface: one repetition of a fixed number of passes for each call.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct timed_work {
+    void *state;
+    void (*ready)(void *state); // the last thing before the clock starts
+    void (*pass)(void *state);
+};
+
+// For one pass. The CPU time is that of all threads.
+struct timing {
+    double wall_ns, cpu_ns;
+};
+
+// False if the library measured nothing.
+bool timer_measure(const struct timed_work *work, uint64_t passes, struct timing *timing);
+
+#ifdef __cplusplus
+}
+#endif
