@@ -188,11 +188,11 @@ static bool run(struct worker *worker, const char *name, const struct entry *ent
     // A plugin's entry is named by its user, in bytes that need not be text.
     bool named = worker->module.length == 0;
     double seconds = fmin(limits->seconds, INT32_MAX);
-    json_t *request = json_pack(
-        "{ss ss* ss* si sI sf sf}", "request", name, "variant", named ? entry->variant : NULL,
-        "isa", named ? entry->isa : NULL, "threads", is_counting(worker) ? 1 : entry->threads,
-        "passes", (json_int_t)passes, "time_limit", seconds, "memory_limit",
-        (double)limits->memory_bytes);
+    json_t *request =
+        json_pack("{ss ss* ss* si sI sf sf}", "request", name, "variant",
+                  named ? entry->variant : NULL, "isa", named ? entry->isa : NULL, "threads",
+                  is_counting(worker) ? 1 : entry->threads, "passes", (json_int_t)passes,
+                  "time_limit", seconds, "memory_limit", (double)limits->memory_bytes);
     double deadline = seconds > 0 ? seconds * (double)passes + overhead_seconds(worker->batch) : 0;
     worker->has_worked = true;
     if (!ask(worker, request, descriptor,

@@ -3,8 +3,8 @@
 #include "bench/base/array.h"
 #include "bench/base/units.h"
 
+#include <jansson.h>
 #include <math.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +17,7 @@ struct planner {
     struct shard shard;
     struct plan *plan;
     struct offer offer;
-    void *seen; // a tsearch tree of texts that name the workloads so far
+    json_t *seen; // a set of the options that name the workloads so far
     uint64_t workloads, rows, combinations;
 };
 
@@ -31,20 +31,14 @@ static bool fail_too_large(struct failure *failure) {
                      units_count(MAX_SWEEP_ROWS).text);
 }
 
-static int compare_texts(const void *first, const void *second) {
-    return strcmp(first, second);
-}
-
 static bool remember(struct planner *planner, const struct workload *workload, bool *is_new,
                      struct failure *failure) {
     struct buffer name = {0};
     workload_write_options(workload, &planner->request->reading, &name);
-    char **kept = name.failed ? NULL : tsearch(name.data, &planner->seen, compare_texts);
-    *is_new = kept != NULL && *kept == name.data;
-    if (!*is_new) {
-        buffer_free(&name);
-    }
-    return kept != NULL || fail_out_of_memory(failure);
+    *is_new = json_object_get(planner->seen, buffer_text(&name)) == NULL;
+    bool ok = !name.failed && json_object_set_nocheck(planner->seen, name.data, json_null()) == 0;
+    buffer_free(&name);
+    return ok || fail_out_of_memory(failure);
 }
 
 static bool count_rows(const struct planner *planner, const struct workload *workload,
@@ -75,6 +69,9 @@ static bool add_workload(struct planner *planner, const struct workload *workloa
     }
     if (rows == 0 || !shard_holds(planner->shard, planner->workloads++)) {
         return true;
+    }
+    if (!workload_check(workload, planner->selection->memory_limit_bytes, failure)) {
+        return false;
     }
     struct plan *plan = planner->plan;
     struct workload *grown =
@@ -160,8 +157,11 @@ bool plan_workloads(const struct workload_request *request, const struct selecti
     if (request->inputs.count > 0 && request->problem == NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--input needs one --problem, not all");
     }
-    struct planner planner = {
-        .request = request, .selection = selection, .shard = shard, .plan = plan};
+    struct planner planner = {.request = request,
+                              .selection = selection,
+                              .shard = shard,
+                              .plan = plan,
+                              .seen = json_object()};
     bool ok = offer_of_this_build(&planner.offer, failure);
     for (size_t i = 0; ok && i < problem_count; i++) {
         if (request->problem == NULL || request->problem == problems[i]) {
@@ -172,7 +172,7 @@ bool plan_workloads(const struct workload_request *request, const struct selecti
         ok = fail_with(failure, OUTCOME_CANNOT,
                        "nothing to run: no problem has both such a --shape and such a --variant");
     }
-    tdestroy(planner.seen, free);
+    json_decref(planner.seen);
     offer_free(&planner.offer);
     if (!ok) {
         plan_free(plan);

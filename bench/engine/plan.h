@@ -30,6 +30,10 @@ void plan_free(struct plan *plan);
 // Whether the variant gets a row on this workload. A name that this build lacks does.
 bool workload_admits(const struct workload *workload, const char *variant);
 
+// Finds at once a file that cannot be read, or a recipe that cannot fit, so that a sweep does not
+// fail halfway. plan_workloads calls it.
+bool workload_check(const struct workload *workload, uint64_t memory_limit,
+                    struct failure *failure);
 // Generates or reads the cases. The reader's remarks go to the observer.
 bool workload_load(const struct workload *workload, const struct read_options *reading,
                    uint64_t memory_limit, const struct observer *observer, struct batch *batch,

@@ -3,10 +3,13 @@
 #include "bench/base/units.h"
 #include "bench/engine/plan.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 bool workload_admits(const struct workload *workload, const char *variant) {
     const kr_variant *found = kr_variant_find(workload->problem->variants, variant);
@@ -18,14 +21,29 @@ uint64_t answers_memory(uint64_t cases) {
     return cases * 4 * sizeof(uint64_t);
 }
 
-static bool answers_fit(uint64_t cases, uint64_t input_size, uint64_t memory_limit,
-                        struct failure *failure) {
-    uint64_t needed = input_size + answers_memory(cases);
-    return needed < memory_limit ||
+static bool fits(uint64_t cases, double input_size, uint64_t memory_limit,
+                 struct failure *failure) {
+    double needed = input_size + (double)answers_memory(cases);
+    return needed < (double)memory_limit ||
            fail_with(failure, OUTCOME_CANNOT,
-                     "%s cases and their answers need at least %s, and --memory-limit is %s",
-                     units_count(cases).text, units_bytes((double)needed).text,
+                     "a batch of %s with its answers needs at least %s, and --memory-limit is %s; "
+                     "lower --n or --batch",
+                     units_count(cases).text, units_bytes(needed).text,
                      units_bytes((double)memory_limit).text);
+}
+
+bool workload_check(const struct workload *workload, uint64_t memory_limit,
+                    struct failure *failure) {
+    const struct recipe *recipe = &workload->recipe;
+    if (workload->input != NULL) {
+        return strcmp(workload->input, "-") == 0 || access(workload->input, R_OK) == 0 ||
+               fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", workload->input,
+                         strerror(errno));
+    }
+    double case_size = workload->problem->is_grid ? (double)recipe->n * (double)recipe->m
+                                                  : sizeof(struct case_view){0}.piles;
+    return memory_limit == 0 ||
+           fits(recipe->batch, case_size * (double)recipe->batch, memory_limit, failure);
 }
 
 static bool read_cases(const struct workload *workload, const struct read_options *reading,
@@ -47,9 +65,8 @@ bool workload_load(const struct workload *workload, const struct read_options *r
     const struct recipe *recipe = &workload->recipe;
     bool made = workload->input != NULL
                     ? read_cases(workload, reading, memory_limit, observer, batch, failure)
-                    : answers_fit(recipe->batch, 0, memory_limit, failure) &&
-                          batch_generate(workload->problem, recipe, memory_limit, batch, failure);
-    if (made && !answers_fit(batch->cases, batch->size, memory_limit, failure)) {
+                    : batch_generate(workload->problem, recipe, memory_limit, batch, failure);
+    if (made && !fits(batch->cases, (double)batch->size, memory_limit, failure)) {
         batch_free(batch);
         return false;
     }
@@ -97,12 +114,12 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
 
 // With the fewest digits that read back as the same number.
 static void write_density(double density, struct buffer *out) {
-    char text[32];
+    size_t start = out->length;
     int digits = 1;
     do {
-        snprintf(text, sizeof text, "%.*g", digits++, density);
-    } while (strtod(text, NULL) != density);
-    buffer_printf(out, " --density %s", text);
+        buffer_truncate(out, start);
+        buffer_printf(out, "%.*g", digits++, density);
+    } while (!out->failed && strtod(out->data + start, NULL) != density);
 }
 
 void workload_write_options(const struct workload *workload, const struct read_options *reading,
@@ -126,6 +143,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
     }
     buffer_printf(out, " --shape %s", recipe->shape);
     if (!isnan(recipe->density)) {
+        buffer_puts(out, " --density ");
         write_density(recipe->density, out);
     }
     buffer_printf(out, " --batch %" PRIu64 " --seed %" PRIu64, recipe->batch, recipe->seed);

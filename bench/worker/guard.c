@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/time.h>
 #include <unistd.h>

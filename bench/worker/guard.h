@@ -2,9 +2,11 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 
-// From now on, a fault within these bytes is explained on standard error before it ends the process.
+// From now on, a fault within these bytes is explained on standard error before it ends the
+// process.
 void guard_input(const void *bytes, size_t size);
 
 // Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take twice
