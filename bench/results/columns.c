@@ -2,7 +2,7 @@
 
 #include "bench/base/array.h"
 
-#include <string.h>
+#include <strings.h>
 
 #define MEMBER(name) #name, offsetof(struct row, name)
 
@@ -17,7 +17,7 @@ const struct column columns[] = {
     {MEMBER(shape), COLUMN_TEXT, COLUMN_COMPARED},
     {MEMBER(n), COLUMN_COUNT, COLUMN_COMPARED},
     {MEMBER(m), COLUMN_COUNT, COLUMN_COMPARED},
-    {MEMBER(density), COLUMN_REAL, COLUMN_COMPARED},
+    {MEMBER(density), COLUMN_REAL, COLUMN_COMPARED | COLUMN_EXACT},
     {MEMBER(batch), COLUMN_COUNT, COLUMN_COMPARED},
     {MEMBER(seed), COLUMN_COUNT, COLUMN_COMPARED},
     {MEMBER(input), COLUMN_TEXT, COLUMN_COMPARED},
@@ -31,8 +31,8 @@ const struct column columns[] = {
     {MEMBER(read_floor_ns), COLUMN_REAL, 0},
     {MEMBER(ns_per_case), COLUMN_REAL, 0},
     {MEMBER(ns_per_item), COLUMN_REAL, 0},
-    {MEMBER(speedup), COLUMN_REAL, 0},
-    {MEMBER(baseline), COLUMN_TEXT, 0},
+    {MEMBER(speedup), COLUMN_REAL, COLUMN_RELATIVE},
+    {MEMBER(baseline), COLUMN_TEXT, COLUMN_RELATIVE},
     {MEMBER(memory_bytes), COLUMN_COUNT, 0},
     {MEMBER(instructions), COLUMN_COUNT, 0},
     {MEMBER(input_hash), COLUMN_HASH, KEY},
@@ -50,9 +50,14 @@ const size_t column_count = COUNT_OF(columns);
 
 const struct column *column_find(const char *name) {
     for (size_t i = 0; i < column_count; i++) {
-        if (strcmp(columns[i].name, name) == 0) {
+        if (strcasecmp(columns[i].name, name) == 0) {
             return &columns[i];
         }
     }
     return NULL;
+}
+
+bool column_name_is_free(const char *name) {
+    return column_find(name) == NULL && strcasecmp(name, FORMAT_COLUMN) != 0 &&
+           strcasecmp(name, ROWS_COLUMN) != 0 && strcasecmp(name, COMPARISON_COLUMN) != 0;
 }

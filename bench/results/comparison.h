@@ -45,6 +45,6 @@ bool comparison_note(struct comparison *comparison, struct failure *failure, con
                      ...) __attribute__((format(printf, 3, 4)));
 // Marks the changes whose variant matches one of the globs.
 void comparison_allow(struct comparison *comparison, const char *const *globs, size_t count);
-// The exit code, with one sentence that explains it in `reason`.
+// The exit code, with one sentence that explains it in `reason`, which may be NULL if `size` is 0.
 enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size);
 void comparison_free(struct comparison *comparison);

@@ -1,6 +1,7 @@
 #include "bench/results/key.h"
 
 #include "bench/base/array.h"
+#include "bench/results/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,15 +27,12 @@ static int first_difference(const int *orders, size_t count) {
     return 0;
 }
 
-static int order_recipes(const struct row *first, const struct row *second) {
+int row_order_recipe(const struct row *first, const struct row *second) {
     const int orders[] = {
-        strcmp(first->input, second->input),
-        strcmp(first->shape, second->shape),
-        order_counts(first->n, second->n),
-        order_counts(first->m, second->m),
-        order_reals(first->density, second->density),
-        order_counts(first->batch, second->batch),
-        order_counts(first->seed, second->seed),
+        strcmp(first->problem, second->problem),   strcmp(first->input, second->input),
+        strcmp(first->shape, second->shape),       order_counts(first->n, second->n),
+        order_counts(first->m, second->m),         order_reals(first->density, second->density),
+        order_counts(first->batch, second->batch), order_counts(first->seed, second->seed),
     };
     return first_difference(orders, COUNT_OF(orders));
 }
@@ -44,7 +42,7 @@ int row_order_workload(const struct row *first, const struct row *second) {
     if (order == 0) {
         order = strcmp(first->input_hash, second->input_hash);
     }
-    return order != 0 || first->input_hash[0] != '\0' ? order : order_recipes(first, second);
+    return order != 0 || first->input_hash[0] != '\0' ? order : row_order_recipe(first, second);
 }
 
 int row_order_key(const struct row *first, const struct row *second) {
@@ -74,6 +72,46 @@ int row_order_setting(const struct row *first, const struct row *second) {
 int row_order_run(const struct row *first, const struct row *second) {
     int order = strcmp(first->timestamp, second->timestamp);
     return order != 0 ? order : strcmp(first->command, second->command);
+}
+
+static int order_samples(const struct row *first, const struct row *second) {
+    int order = order_counts((int64_t)first->sample_count, (int64_t)second->sample_count);
+    for (size_t i = 0; order == 0 && i < first->sample_count; i++) {
+        order = order_reals(first->samples_ns[i], second->samples_ns[i]);
+    }
+    return order;
+}
+
+static int order_cells(const struct column *column, const struct row *first,
+                       const struct row *second) {
+    const void *a = column_value(column, first);
+    const void *b = column_value(column, second);
+    switch (column->type) {
+    case COLUMN_COUNT:
+        return order_counts(*(const int64_t *)a, *(const int64_t *)b);
+    case COLUMN_REAL:
+        return order_reals(*(const double *)a, *(const double *)b);
+    case COLUMN_KIND:
+        return order_counts(first->kind, second->kind);
+    case COLUMN_STATUS:
+        return order_counts(first->status, second->status);
+    case COLUMN_SAMPLES:
+        return order_samples(first, second);
+    default:
+        return strcmp(*(const char *const *)a, *(const char *const *)b);
+    }
+}
+
+int row_order_whole(const struct row *first, const struct row *second) {
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < column_count; i++) {
+        order = columns[i].flags & COLUMN_RELATIVE ? 0 : order_cells(&columns[i], first, second);
+    }
+    for (size_t i = 0; order == 0 && (i < first->extra_count || i < second->extra_count); i++) {
+        order = strcmp(i < first->extra_count ? first->extras[i] : "",
+                       i < second->extra_count ? second->extras[i] : "");
+    }
+    return order;
 }
 
 static int order_stably(const void *first, const void *second, void *order) {

@@ -3,6 +3,8 @@
 
 #include "bench/results/report.h"
 
+// What was asked for: `problem`, `input`, `shape`, `n`, `m`, `density`, `batch` and `seed`.
+int row_order_recipe(const struct row *first, const struct row *second);
 // `problem` and `input_hash`. Rows without a hash, whose input was never made, go by their recipe.
 int row_order_workload(const struct row *first, const struct row *second);
 // The row's key: its workload, `kind`, `variant`, `isa` and `threads`.
@@ -11,6 +13,8 @@ int row_order_key(const struct row *first, const struct row *second);
 int row_order_setting(const struct row *first, const struct row *second);
 // Which run measured it: `timestamp` and `command`.
 int row_order_run(const struct row *first, const struct row *second);
+// Every column, unknown ones too, but for the speed-up, which depends on other rows.
+int row_order_whole(const struct row *first, const struct row *second);
 
 typedef int row_order(const struct row *first, const struct row *second);
 

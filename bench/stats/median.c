@@ -36,13 +36,16 @@ static int ascending(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-struct estimate median_estimate_in_place(double *values, size_t count, double confidence) {
-    struct estimate estimate = {NAN, NAN, NAN};
+double median_in_place(double *values, size_t count) {
     if (count == 0) {
-        return estimate;
+        return NAN;
     }
     qsort(values, count, sizeof *values, ascending);
-    estimate.median = values[(count - 1) / 2] / 2 + values[count / 2] / 2;
+    return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
+}
+
+struct estimate median_estimate_in_place(double *values, size_t count, double confidence) {
+    struct estimate estimate = {median_in_place(values, count), NAN, NAN};
     size_t rank = median_interval_rank(count, confidence);
     if (rank > 0) {
         estimate.low = values[rank - 1];

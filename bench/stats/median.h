@@ -18,6 +18,9 @@ bool median_estimate(const double *values, size_t count, double confidence,
 // The same without a copy: it sorts `values`.
 struct estimate median_estimate_in_place(double *values, size_t count, double confidence);
 
+// The median alone. It sorts `values`.
+double median_in_place(double *values, size_t count);
+
 // The largest k whose interval has at least that confidence, or 0 if none has.
 size_t median_interval_rank(size_t count, double confidence);
 // The fewest values that give an interval.

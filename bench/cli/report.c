@@ -1,0 +1,40 @@
+#include "bench/cli/commands.h"
+
+#include "bench/cli/messages.h"
+#include "bench/cli/outputs.h"
+#include "bench/results/merge.h"
+#include "bench/results/read.h"
+
+static const char *reference_of(const char *name) {
+    const struct problem *problem = problem_find(name);
+    return problem != NULL ? problem->variants->variants[0].name : NULL;
+}
+
+static bool merge(const struct name_list *files, struct report *report, struct failure *failure) {
+    for (size_t i = 0; i < files->count; i++) {
+        if (!report_read_file(report, files->items[i], failure)) {
+            return false;
+        }
+    }
+    size_t dropped = 0;
+    if (!report_drop_copies(report, &dropped, failure)) {
+        return false;
+    }
+    if (dropped > 0) {
+        message_note("left out %zu %s of rows already read", dropped,
+                     dropped == 1 ? "exact copy" : "exact copies");
+    }
+    return report_renew_speedups(report, reference_of, failure);
+}
+
+// The rows' statuses are history, and do not decide the exit code.
+enum outcome command_report(const struct options *options, struct failure *failure) {
+    struct report report = {0};
+    struct outputs *outputs = outputs_open(options, OUTPUTS_REPORT, failure);
+    if (outputs != NULL && merge(&options->operands, &report, failure)) {
+        outputs_write_report(outputs, &report, failure);
+    }
+    outputs_close(outputs);
+    report_free(&report);
+    return failure->outcome;
+}

@@ -1,0 +1,253 @@
+#include "bench/results/readers.h"
+
+#include "bench/results/cell.h"
+#include "bench/results/csv_text.h"
+#include "bench/results/number.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_TITLE_LINES = 20 };
+static const size_t NOWHERE = SIZE_MAX;
+
+// What one place of the header stands for.
+struct field {
+    const struct column *column;
+    size_t extra; // or NOWHERE
+};
+
+struct csv_reader {
+    const char *name;
+    struct row_reader rows;
+    struct buffer place;
+    struct field *fields; // NULL before the header
+    size_t field_count, needed_cells;
+    size_t format_at, rows_at;
+    size_t rows_read;
+    int64_t rows_promised; // a sweep that was killed left running totals, so the largest counts
+};
+
+static bool line_has_cell(const char *line, const char *name) {
+    static const char BETWEEN[] = ",;\t\" ";
+    for (line += strspn(line, BETWEEN); strchr("\r\n", *line) == NULL;
+         line += strspn(line, BETWEEN)) {
+        size_t length = strcspn(line, ",;\t\" \r\n");
+        if (length == strlen(name) && strncasecmp(line, name, length) == 0) {
+            return true;
+        }
+        line += length;
+    }
+    return false;
+}
+
+// NUL if the line has too few of any to be a header.
+static char commonest_delimiter(const char *line) {
+    char commonest = '\0';
+    size_t most = 0;
+    size_t length = csv_line_length(line);
+    for (const char *delimiter = ",;\t"; *delimiter != '\0'; delimiter++) {
+        size_t count = 0;
+        for (size_t i = 0; i < length; i++) {
+            count += line[i] == *delimiter;
+        }
+        if (count > most) {
+            most = count;
+            commonest = *delimiter;
+        }
+    }
+    return commonest;
+}
+
+// Moves past a title, or Excel's "sep=;".
+static bool find_header(struct csv_source *source, struct failure *failure) {
+    for (; source->first_line <= MAX_TITLE_LINES; source->first_line++) {
+        if (line_has_cell(source->text, COMPARISON_COLUMN)) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "%s: this is a comparison, as `compare` and `gate` write, not a "
+                             "report; give a file that `bench run` wrote",
+                             source->name);
+        }
+        source->delimiter = commonest_delimiter(source->text);
+        if (source->delimiter != '\0' && line_has_cell(source->text, FORMAT_COLUMN)) {
+            return true;
+        }
+        source->text += csv_line_length(source->text);
+    }
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "%s: this is not a report: expected bench's CSV, whose header has a `format` "
+                     "column, or Google Benchmark's JSON (--benchmark_out_format=json)",
+                     source->name);
+}
+
+static bool check_row_count(const struct csv_reader *reader, struct failure *failure) {
+    if (reader->rows_promised == UNKNOWN_COUNT ||
+        (uint64_t)reader->rows_promised == reader->rows_read) {
+        return true;
+    }
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "%s: %s: it has %zu of %" PRId64 " rows. If it was edited on purpose, delete "
+                     "its `rows` column",
+                     reader->name,
+                     reader->rows_read < (uint64_t)reader->rows_promised
+                         ? "the file is cut off"
+                         : "the file has more rows than were written",
+                     reader->rows_read, reader->rows_promised);
+}
+
+static bool read_field(struct csv_reader *reader, const struct csv_record *header, size_t at,
+                       struct failure *failure) {
+    const char *name = header->cells[at];
+    for (size_t i = 0; i < at && name[0] != '\0'; i++) {
+        if (strcasecmp(header->cells[i], name) == 0) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: two columns are named \"%.60s\"",
+                             buffer_text(&reader->place), name);
+        }
+    }
+    struct field *field = &reader->fields[at];
+    *field = (struct field){column_find(name), NOWHERE};
+    reader->format_at = strcasecmp(name, FORMAT_COLUMN) == 0 ? at : reader->format_at;
+    reader->rows_at = strcasecmp(name, ROWS_COLUMN) == 0 ? at : reader->rows_at;
+    if (!column_name_is_free(name)) {
+        reader->needed_cells = at + 1;
+        return true;
+    }
+    return name[0] == '\0' ||
+           report_extra_column(reader->rows.report, name, &field->extra, failure);
+}
+
+// A second header starts another report, as after `cat a.csv b.csv`.
+static bool read_header(struct csv_reader *reader, const struct csv_record *header,
+                        struct failure *failure) {
+    if (!check_row_count(reader, failure)) {
+        return false;
+    }
+    free(reader->fields);
+    reader->fields = calloc(header->count, sizeof *reader->fields);
+    if (reader->fields == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    reader->field_count = header->count;
+    reader->format_at = reader->rows_at = NOWHERE;
+    reader->rows_read = 0;
+    reader->rows_promised = UNKNOWN_COUNT;
+    for (size_t at = 0; at < header->count; at++) {
+        if (!read_field(reader, header, at, failure)) {
+            return false;
+        }
+    }
+    return reader->format_at != NOWHERE ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: the header has no `format` column",
+                     buffer_text(&reader->place));
+}
+
+static bool check_columns(const struct csv_reader *reader, struct failure *failure) {
+    for (const struct column *column = columns; column < columns + column_count; column++) {
+        bool found = !(column->flags & COLUMN_REQUIRED);
+        for (size_t at = 0; !found && at < reader->field_count; at++) {
+            found = reader->fields[at].column == column;
+        }
+        if (!found) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the report has no `%s` column",
+                             reader->name, column->name);
+        }
+    }
+    return true;
+}
+
+// Spreadsheets add empty cells at the end of a line, or drop them.
+static bool check_width(const struct csv_reader *reader, const struct csv_record *record,
+                        struct failure *failure) {
+    size_t count = record->count;
+    while (count > reader->field_count && record->cells[count - 1][0] == '\0') {
+        count--;
+    }
+    size_t least = record->terminated ? reader->needed_cells : reader->field_count;
+    if (count >= least && count <= reader->field_count) {
+        return true;
+    }
+    return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %sthe row has %zu cells, the header %zu",
+                     buffer_text(&reader->place),
+                     count < least && !record->terminated ? "the file is cut off: " : "", count,
+                     reader->field_count);
+}
+
+static bool read_count(const struct csv_reader *reader, const char *column, const char *text,
+                       int64_t *count, struct failure *failure) {
+    const char *fault = number_read_count(text, strlen(text), count);
+    return fault == NULL || fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s \"%.60s\" %s",
+                                      buffer_text(&reader->place), column, text, fault);
+}
+
+// The format comes first, since a newer one explains any other surprise.
+static bool read_framing(struct csv_reader *reader, const struct csv_record *record,
+                         struct failure *failure) {
+    int64_t format = 0;
+    int64_t rows = UNKNOWN_COUNT;
+    bool read =
+        check_width(reader, record, failure) &&
+        read_count(reader, FORMAT_COLUMN, record->cells[reader->format_at], &format, failure) &&
+        format_check(buffer_text(&reader->place), format, failure) &&
+        (reader->rows_read > 0 || check_columns(reader, failure)) &&
+        (reader->rows_at == NOWHERE ||
+         read_count(reader, ROWS_COLUMN, record->cells[reader->rows_at], &rows, failure));
+    reader->rows_promised = rows > reader->rows_promised ? rows : reader->rows_promised;
+    reader->rows_read++;
+    return read;
+}
+
+static bool read_cell(struct csv_reader *reader, size_t at, const char *text,
+                      struct failure *failure) {
+    struct field *field = &reader->fields[at];
+    if (field->column != NULL) {
+        return row_reader_set(&reader->rows, field->column, text, failure);
+    }
+    if (text[0] == '\0' || at == reader->format_at || at == reader->rows_at) {
+        return true;
+    }
+    if (field->extra == NOWHERE) { // a column without a name is kept once it holds something
+        char name[32];
+        snprintf(name, sizeof name, "unnamed_%zu", at + 1);
+        if (!report_extra_column(reader->rows.report, name, &field->extra, failure)) {
+            return false;
+        }
+    }
+    row_reader_set_extra(&reader->rows, field->extra, text);
+    return true;
+}
+
+static bool read_record(void *state, const struct csv_record *record, struct failure *failure) {
+    struct csv_reader *reader = state;
+    buffer_truncate(&reader->place, 0);
+    buffer_printf(&reader->place, "%s:%zu", reader->name, record->line);
+    if (reader->fields == NULL ||
+        (reader->format_at < record->count &&
+         strcasecmp(record->cells[reader->format_at], FORMAT_COLUMN) == 0)) {
+        return read_header(reader, record, failure);
+    }
+    bool read = read_framing(reader, record, failure);
+    row_reader_begin(&reader->rows);
+    for (size_t at = 0; read && at < record->count && at < reader->field_count; at++) {
+        read = read_cell(reader, at, record->cells[at], failure);
+    }
+    return read && row_reader_end(&reader->rows, failure);
+}
+
+bool read_csv(struct report *report, const char *name, const char *text, struct failure *failure) {
+    struct csv_source source = {.name = name, .text = text, .first_line = 1};
+    if (!find_header(&source, failure)) {
+        return false;
+    }
+    struct csv_reader reader = {.name = name, .rows_promised = UNKNOWN_COUNT};
+    reader.rows.report = report;
+    reader.rows.place = &reader.place;
+    reader.rows.decimal_comma = source.delimiter == ';';
+    bool read =
+        csv_text_parse(&source, read_record, &reader, failure) && check_row_count(&reader, failure);
+    row_reader_free(&reader.rows);
+    buffer_free(&reader.place);
+    free(reader.fields);
+    return read;
+}

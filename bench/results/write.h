@@ -1,0 +1,12 @@
+// Reports and comparisons for other programs. Each appends to `out`; check it afterwards.
+#pragma once
+
+#include "bench/base/buffer.h"
+#include "bench/results/comparison.h"
+
+// The rows from `first` on, after the header if that is 0. Their `rows` is the report's count now.
+void report_write_csv(const struct report *report, size_t first, struct buffer *out);
+// Google Benchmark's schema, with every column beside it so that it reads back whole.
+void report_write_json(const struct report *report, struct buffer *out);
+
+void comparison_write_csv(const struct comparison *comparison, struct buffer *out);
