@@ -1,7 +1,6 @@
 // Checking recipes, and their defaults. No default depends on the machine.
 #include "bench/problems/recipe.h"
 
-#include "bench/base/escape.h"
 #include "bench/base/suggest.h"
 #include "bench/base/units.h"
 #include "bench/problems/layout.h"
@@ -40,23 +39,10 @@ static bool refuse_shape(const struct problem *problem, const char *typed,
                          struct failure *failure) {
     const char *names[MAX_SHAPES];
     size_t count = clamp(shape_count(problem), 0, MAX_SHAPES);
-    struct buffer text = {0};
-    escape_terminal(&text, typed);
-    buffer_puts(&text, "'; ");
     for (size_t i = 0; i < count; i++) {
         names[i] = shape_at(problem, i).name;
     }
-    const char *nearest = suggest_nearest(typed, names, count);
-    if (nearest != NULL) {
-        buffer_printf(&text, "did you mean '%s'?", nearest);
-    }
-    for (size_t i = 0; nearest == NULL && i < count; i++) {
-        buffer_printf(&text, "%s%s", i == 0 ? "it has " : ", ", names[i]);
-    }
-    fail_with(failure, OUTCOME_BAD_INPUT, "--shape: %s has no shape '%s", problem->name,
-              buffer_text(&text));
-    buffer_free(&text);
-    return false;
+    return fail_unknown_name(failure, "--shape", "shape", typed, names, count);
 }
 
 static bool within(const char *option, uint64_t value, const char *what, uint64_t limit,

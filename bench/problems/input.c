@@ -1,0 +1,112 @@
+#include "bench/problems/input.h"
+
+#include "bench/base/escape.h"
+#include "bench/os/stop.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+_Static_assert(TEXT_MAX_SIDE == KR_MAX_SIDE, "the reader yields only grids that kernels take");
+
+static ptrdiff_t read_descriptor(void *state, void *bytes, size_t capacity) {
+    const struct input *input = state;
+    while (stop_signal() == 0) {
+        ssize_t count = read(input->descriptor, bytes, capacity);
+        if (count >= 0 || errno != EINTR) {
+            return count;
+        }
+    }
+    errno = EINTR;
+    return -1;
+}
+
+static bool check_options(const struct problem *problem, const struct read_options *options,
+                          struct failure *failure) {
+    if (options->land != 0 && !problem->has_land) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--land does not apply to %s", problem->name);
+    }
+    return options->header != HEADER_PRESENT || problem->is_grid ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "--header does not apply to %s, which has no grid",
+                     problem->name);
+}
+
+bool input_open(struct input *input, const struct problem *problem, const char *path,
+                const struct read_options *options, struct failure *failure) {
+    static const enum text_header headers[] = {[HEADER_DETECT] = TEXT_HEADER_DETECT,
+                                               [HEADER_PRESENT] = TEXT_HEADER_PRESENT,
+                                               [HEADER_ABSENT] = TEXT_HEADER_ABSENT};
+    *input = (struct input){"<stdin>", STDIN_FILENO, .swaps_land = options->land != 0};
+    if (!check_options(problem, options, failure)) {
+        return false;
+    }
+    if (strcmp(path, "-") != 0) {
+        input->name = path;
+        input->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+        input->owns_descriptor = input->descriptor >= 0;
+    }
+    struct stat status;
+    bool opened = input->descriptor >= 0 && fstat(input->descriptor, &status) == 0;
+    if (!opened || S_ISDIR(status.st_mode)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "cannot read %s: %s", input->name,
+                         strerror(opened ? EISDIR : errno));
+    }
+    struct text_format format = {.max_value = (uint32_t)problem->accepted.max_value,
+                                 .header = headers[options->header]};
+    input->reader = text_open((struct text_input){read_descriptor, input}, format);
+    return input->reader != NULL || fail_out_of_memory(failure);
+}
+
+bool input_next_band(struct input *input, struct text_band *band) {
+    if (!text_next_band(input->reader, band)) {
+        return false;
+    }
+    uint8_t *cells = band->cells;
+    size_t count = input->swaps_land ? band->rows * band->cols : 0;
+    for (size_t i = 0; i < count; i++) {
+        cells[i] ^= 1;
+    }
+    return true;
+}
+
+bool input_check(const struct input *input, struct failure *failure) {
+    const struct text_report *report = text_report(input->reader);
+    switch (report->fault) {
+    case TEXT_FINE:
+        return true;
+    case TEXT_MALFORMED:
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s:%" PRIu64 ":%" PRIu64 ": %s", input->name,
+                         report->place.line, report->place.column, report->message);
+    case TEXT_READ_FAILED:
+        errno = report->cause;
+        return stop_check(failure) && fail_with_errno(failure, "cannot read %s", input->name);
+    default:
+        return fail_out_of_memory(failure);
+    }
+}
+
+static void note_title(const struct input *input, struct buffer *notes) {
+    const struct text_report *report = text_report(input->reader);
+    if (report->title_lines > 0) {
+        escape_terminal(notes, input->name);
+        buffer_printf(notes, ":%" PRIu64 ": skipped a title", report->title_line);
+        if (report->title_lines > 1) {
+            buffer_printf(notes, " of %" PRIu64 " lines", report->title_lines);
+        }
+        buffer_putc(notes, '\n');
+    }
+}
+
+void input_close(struct input *input, struct buffer *notes) {
+    if (input->reader != NULL) {
+        note_title(input, notes);
+        text_close(input->reader);
+    }
+    if (input->owns_descriptor) {
+        close(input->descriptor);
+    }
+    *input = (struct input){0};
+}

@@ -1,0 +1,139 @@
+// The start of a grid: a header, a bracket, or a first row.
+#include "gen/text/grid.h"
+#include "gen/text/number.h"
+
+#include <inttypes.h>
+
+// A line of which it is not yet known whether it is a header. Its cells wait in the band.
+struct first_line {
+    size_t count;
+    uint32_t values[2];
+    struct text_place places[2];
+    bool counts_up;  // 0, 1, 2, ...
+    uint32_t misfit; // the first value too large for a cell, or 0
+    struct text_place misfit_place;
+};
+
+const char *grid_header_doubt(const struct text_reader *reader) {
+    bool guessed = reader->format.header == TEXT_HEADER_DETECT && reader->cases == 1;
+    return guessed && reader->grid.form == GRID_HEADED
+               ? "; if the first line is a row of the grid, give --no-header"
+               : "";
+}
+
+static bool read_first_line(struct text_reader *reader, struct first_line *line) {
+    static const struct range any_number = {UINT32_MAX, "a whole number"};
+    struct source *source = &reader->source;
+    *line = (struct first_line){.counts_up = true};
+    do {
+        struct text_place place = source->place;
+        uint32_t value;
+        if (!row_make_room(reader, line->count) ||
+            !fields_number(&reader->fields, &any_number, &value)) {
+            return false;
+        }
+        if (line->count < 2) {
+            line->values[line->count] = value;
+            line->places[line->count] = place;
+        }
+        if (value > reader->values.max && line->misfit == 0) {
+            line->misfit = value;
+            line->misfit_place = place;
+        }
+        line->counts_up &= value == line->count;
+        reader->cells[line->count++] = (uint8_t)value;
+    } while (fields_more(&reader->fields));
+    return reader_fine(reader);
+}
+
+static bool take_as_header(struct text_reader *reader, const struct first_line *line) {
+    reader->grid.form = GRID_HEADED;
+    for (size_t i = 0; i < 2; i++) {
+        if (line->values[i] == 0 || line->values[i] > TEXT_MAX_SIDE) {
+            return source_fail(&reader->source, line->places[i],
+                               "found %" PRIu32 " %s in the header, expected 1 to %zu%s",
+                               line->values[i], i == 0 ? "rows" : "columns", TEXT_MAX_SIDE,
+                               line->misfit == 0 ? grid_header_doubt(reader) : "");
+        }
+    }
+    reader->grid.rows = line->values[0];
+    reader->grid.cols = line->values[1];
+    // The rows choose their own separator, but a single column has none to show that 1,0 is 1.
+    if (reader->grid.cols > 1 || reader->fields.separator != ';') {
+        reader->fields.separator = SEPARATOR_UNKNOWN;
+    }
+    return true;
+}
+
+static bool take_as_row(struct text_reader *reader, const struct first_line *line) {
+    if (line->counts_up) {
+        return source_fail(&reader->source, line->places[0],
+                           "found 0, 1, 2, ..., which may be column labels, expected a header or a "
+                           "row; delete the line if they are, or else give --no-header");
+    }
+    if (line->misfit != 0) {
+        return source_fail(&reader->source, line->misfit_place,
+                           "found '%" PRIu32 "', which is out of range, expected %s; a line of "
+                           "more than two numbers is a row, not a header",
+                           line->misfit, reader->values.name);
+    }
+    reader->grid.cols = reader->used = line->count;
+    reader->grid.rows_read = 1;
+    return true;
+}
+
+static bool refuse_first_line(struct text_reader *reader, const struct first_line *line,
+                              const struct grid *before) {
+    const char *plural = line->count == 1 ? "" : "s";
+    if (before->rows > 0) {
+        return source_fail(&reader->source, line->places[0],
+                           "found a line of %zu number%s, expected a header 'N M' or the end: the "
+                           "grid from line %" PRIu64 " already has its %zu row%s",
+                           line->count, plural, before->line, before->rows,
+                           before->rows == 1 ? "" : "s");
+    }
+    bool one_column = reader->format.header == TEXT_HEADER_DETECT && line->count == 1;
+    return source_fail(&reader->source, line->places[0],
+                       "found a line of %zu number%s, expected a header 'N M'%s", line->count,
+                       plural, one_column ? "; for a grid of one column, give --no-header" : "");
+}
+
+// Such as 010011, which would otherwise be refused as a strange number.
+static bool at_digits_only(struct source *source) {
+    enum { ENOUGH = 64 };
+    size_t length = 0;
+    while (length < ENOUGH && (source_peek(source, length) | 1) == '1') {
+        length++;
+    }
+    return length == ENOUGH || (length >= 3 && ends_line(source_peek(source, length)));
+}
+
+bool grid_start(struct text_reader *reader) {
+    struct source *source = &reader->source;
+    enum text_header rule = reader->format.header;
+    const struct grid before = reader->grid;
+    reader->grid = (struct grid){.form = GRID_BARE, .line = source->place.line};
+    reader->fields = (struct fields){.source = source};
+    reader->used = 0;
+    if (source_peek(source, 0) == '[' && rule != TEXT_HEADER_PRESENT) {
+        reader->grid.form = GRID_BRACKETED;
+        reader->fields.bracketed = true;
+        return true;
+    }
+    if (reader->values.max == 1 && before.rows == 0 && at_digits_only(source)) {
+        return refuse_found(source, "a header 'N M' above rows without separators");
+    }
+    if (rule == TEXT_HEADER_ABSENT) {
+        return true;
+    }
+    struct first_line line;
+    if (!read_first_line(reader, &line)) {
+        return false;
+    }
+    if (line.count == 2) {
+        return take_as_header(reader, &line);
+    }
+    return line.count > 2 && rule == TEXT_HEADER_DETECT && reader->cases == 1
+               ? take_as_row(reader, &line)
+               : refuse_first_line(reader, &line, &before);
+}

@@ -1,0 +1,126 @@
+// One row of a grid.
+#include "gen/text/fast.h"
+#include "gen/text/grid.h"
+#include "gen/text/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 4096 };
+
+static size_t row_limit(const struct text_reader *reader) {
+    return reader->grid.cols != 0 ? reader->grid.cols : TEXT_MAX_SIDE;
+}
+
+static bool refuse_width(struct text_reader *reader, const char *bound, size_t count) {
+    const struct grid *grid = &reader->grid;
+    // If the first row too has two numbers, the header may be a row like it.
+    bool two_wide = grid->rows_read == 0 && (count == 2 || (count == 1 && *bound != '\0'));
+    return source_fail(&reader->source, reader->source.place,
+                       "found a row of %s%zu number%s, expected %zu as %s line %" PRIu64 "%s",
+                       bound, count, count == 1 ? "" : "s", grid->cols,
+                       grid->form == GRID_HEADED ? "the header says on" : "in the first row, from",
+                       grid->line, two_wide ? grid_header_doubt(reader) : "");
+}
+
+bool row_make_room(struct text_reader *reader, size_t index) {
+    if (index == row_limit(reader)) {
+        return reader->grid.cols != 0
+                   ? refuse_width(reader, "more than ", index)
+                   : source_fail(&reader->source, reader->source.place,
+                                 "found a longer row, expected at most %zu columns", TEXT_MAX_SIDE);
+    }
+    if (reader->used + index == reader->capacity) {
+        size_t capacity = reader->capacity > 0 ? 2 * reader->capacity : FIRST_CAPACITY;
+        uint8_t *cells = realloc(reader->cells, capacity);
+        if (cells == NULL) {
+            return source_give_up(&reader->source, TEXT_NO_MEMORY);
+        }
+        reader->cells = cells;
+        reader->capacity = capacity;
+    }
+    return true;
+}
+
+static size_t read_separated(struct text_reader *reader) {
+    struct fields *fields = &reader->fields;
+    size_t count = 0;
+    while (row_make_room(reader, count)) {
+        uint8_t *row = reader->cells + reader->used;
+        if (fields->separator != SEPARATOR_UNKNOWN && !reader->format.no_fast_path) {
+            size_t held = reader->capacity - reader->used, limit = row_limit(reader);
+            size_t room = (held < limit ? held : limit) - count - 1;
+            count += fast_cells(&reader->source, fields->separator, reader->values.max, row + count,
+                                room);
+        }
+        uint32_t value;
+        if (!fields_number(fields, &reader->values, &value)) {
+            break;
+        }
+        row[count++] = (uint8_t)value;
+        if (!fields_more(fields)) {
+            break;
+        }
+    }
+    return count;
+}
+
+static bool at_packed_row(struct text_reader *reader) {
+    struct source *source = &reader->source;
+    if (reader->fields.separator != SEPARATOR_UNKNOWN) {
+        return reader->fields.separator == SEPARATOR_NONE;
+    }
+    size_t digits = 0, quote = source_peek(source, 0) == '"';
+    while (digits < 3 && is_digit(source_peek(source, quote + digits))) {
+        digits++;
+    }
+    // In "10 0 1" the fault is the value, not the spaces.
+    bool lone = digits == 3 || reader->grid.cols == 2 || ends_line(source_peek(source, digits));
+    return reader->values.max == 1 && reader->grid.form == GRID_HEADED && reader->grid.cols > 1 &&
+           digits >= 2 && lone;
+}
+
+// A row such as 010011.
+static size_t read_packed(struct text_reader *reader) {
+    struct source *source = &reader->source;
+    size_t count = 0, quote = source_peek(source, 0) == '"';
+    reader->fields.separator = SEPARATOR_NONE;
+    source_skip(source, quote);
+    for (int byte; ((byte = source_peek(source, 0)) | 1) == '1'; source_skip(source, 1)) {
+        if (!row_make_room(reader, count)) {
+            return count;
+        }
+        reader->cells[reader->used + count++] = (uint8_t)(byte - '0');
+    }
+    bool closed = !quote || source_peek(source, 0) == '"';
+    source_skip(source, closed ? quote : 0);
+    struct fields rest = {.source = source};
+    struct text_place end = source->place;
+    if (!closed || !ends_field(source, 0)) {
+        refuse_found(source, closed ? "0 or 1" : "0, 1 or the closing quote");
+    } else if (fields_more(&rest)) {
+        source_fail(source, end,
+                    "found a separator, expected none in a grid whose first row starts with "
+                    "several digits; a cell is 0 or 1");
+    }
+    return count;
+}
+
+bool row_read(struct text_reader *reader) {
+    struct grid *grid = &reader->grid;
+    if (grid->rows_read == TEXT_MAX_SIDE) {
+        return source_fail(&reader->source, reader->source.place,
+                           "found another row, expected at most %zu rows", TEXT_MAX_SIDE);
+    }
+    size_t count = at_packed_row(reader) ? read_packed(reader) : read_separated(reader);
+    if (!reader_fine(reader)) {
+        return false;
+    }
+    if (count < grid->cols) {
+        return refuse_width(reader, "", count);
+    }
+    grid->cols = count;
+    grid->rows_read++;
+    reader->used += count;
+    return true;
+}
