@@ -11,7 +11,7 @@ foreach(layer base os stats results problems worker contestants engine render cl
   file(GLOB_RECURSE layer_sources CONFIGURE_DEPENDS ${layer}/*.c ${layer}/*.cpp)
   list(APPEND sources ${layer_sources})
 endforeach()
-list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$")
 
 include(base/build_info.cmake)
 # Plugins are compiled against this copy, which lies beside bin/ as an installed one does.
@@ -31,3 +31,22 @@ foreach(symbol command_run command_gen command_solve command_check command_compa
         command_report worker_is_wanted worker_serve)
   target_link_options(bench PRIVATE -Wl,-u,${symbol})
 endforeach()
+add_dependencies(kr_product bench)
+
+add_subdirectory(cli/manuals)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/peers/CMakeLists.txt) # PROVISIONAL
+  add_subdirectory(peers)
+endif()
+if(TARGET kernelrace-opencv)
+  add_dependencies(kr_product kernelrace-opencv)
+endif()
+
+if(KR_INSTALL)
+  install(TARGETS bench)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}
+          PATTERN __pycache__ EXCLUDE)
+  if(TARGET kernelrace-opencv)
+    install(TARGETS kernelrace-opencv
+            LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/kernelrace COMPONENT opencv)
+  endif()
+endif()

@@ -22,6 +22,8 @@ set_target_properties(kr_kernel_objects PROPERTIES
 target_include_directories(kr_kernel_objects PRIVATE include)
 # Aligned code keeps an edit elsewhere from moving a kernel's time.
 target_compile_options(kr_kernel_objects PRIVATE -falign-functions=64 -falign-loops=32)
+# A parent project that names no build type should still get fast kernels.
+target_compile_options(kr_kernel_objects PRIVATE $<$<CONFIG:>:-O3>)
 target_link_libraries(kr_kernel_objects PRIVATE OpenMP::OpenMP_C)
 
 # bench and the tests reach the variant tables through this one.
@@ -36,3 +38,8 @@ set_target_properties(kernelrace PROPERTIES
 target_include_directories(kernelrace INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(kernelrace PRIVATE OpenMP::OpenMP_C)
+add_dependencies(kr_product kernelrace)
+
+if(KR_INSTALL)
+  include(install.cmake)
+endif()

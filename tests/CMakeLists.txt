@@ -16,6 +16,18 @@ target_compile_definitions(kr_test_support PUBLIC _GNU_SOURCE
   FIXTURE_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# Every build compiles a fuzz target, so that it cannot go stale; only the fuzz preset links it.
+function(kr_add_fuzzer name file library)
+  if(KR_FUZZ)
+    add_executable(${name} ${file})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${file})
+  endif()
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(${name} PRIVATE ${library})
+endfunction()
+
 function(kr_add_tests folder library)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
        ${folder}/*.c ${folder}/*.sh ${folder}/fixtures.cmake)
@@ -26,6 +38,11 @@ function(kr_add_tests folder library)
       add_executable(${name} ${file})
       target_link_libraries(${name} PRIVATE kr_test_support ${library})
       add_test(NAME ${name} COMMAND ${name})
+      if(folder STREQUAL "bench")
+        add_dependencies(${name} bench)
+      endif()
+    elseif(file MATCHES "/(fuzz_[^/]*)\\.c$")
+      kr_add_fuzzer(${CMAKE_MATCH_1} ${file} ${library})
     elseif(file MATCHES "/test_[^/]*\\.sh$")
       add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${file}
                ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
