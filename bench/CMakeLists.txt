@@ -27,10 +27,7 @@ include(render/assets.cmake OPTIONAL)
 add_executable(bench cli/main.c)
 target_link_libraries(bench PRIVATE kr_bench)
 # PROVISIONAL: until every command exists.
-foreach(symbol command_run command_gen command_solve command_check command_compare command_gate
-        command_report worker_is_wanted worker_serve)
-  target_link_options(bench PRIVATE -Wl,-u,${symbol})
-endforeach()
+target_link_options(bench PRIVATE -no-pie -Wl,--warn-unresolved-symbols)
 add_dependencies(kr_product bench)
 
 add_subdirectory(cli/manuals)

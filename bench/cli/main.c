@@ -10,17 +10,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-// PROVISIONAL: until every command exists.
-#pragma weak command_run
-#pragma weak command_gen
-#pragma weak command_solve
-#pragma weak command_check
-#pragma weak command_compare
-#pragma weak command_gate
-#pragma weak command_report
-#pragma weak worker_is_wanted
-#pragma weak worker_serve
-
 static enum outcome (*const commands[COMMAND_COUNT])(const struct options *, struct failure *) = {
     [COMMAND_RUN] = command_run,     [COMMAND_LIST] = command_list,
     [COMMAND_GEN] = command_gen,     [COMMAND_SOLVE] = command_solve,
@@ -69,7 +58,7 @@ static void check_standard_output(struct failure *failure) {
 }
 
 int main(int argc, char **argv) {
-    if (worker_is_wanted && worker_is_wanted(argc, argv)) {
+    if (worker_is_wanted(argc, argv)) {
         return worker_serve(argc, argv);
     }
     occupy_standard_descriptors();

@@ -25,7 +25,8 @@ static void utf8_keeps_only_well_formed_sequences(void **state) {
 
 static void a_shell_reads_the_word_back(void **state) {
     (void)state;
-    const char *words[] = {"", "a b", "it's", "$HOME", "`true`", "*", "~", "a\nb", "\xFF", "\\", "#"};
+    const char *words[] = {"",  "a b",  "it's", "$HOME", "`true`", "*",
+                           "~", "a\nb", "\xFF", "\\",    "#"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         const char *word = escaped(escape_shell, words[i]);
         assert_string_equal(run_shell(format_text("printf '[%%s]' %s x", word)).out,
