@@ -32,7 +32,7 @@ clean_clone() {
     git -c advice.detachedHead=false clone --quiet "$root" "$1"
     git -C "$1" checkout --quiet -B main
     git -C "$1" rm -rq .
-    files | tar -cf - -T - | tar -xf - -C "$1"
+    files '*' | tar -cf - -T - | tar -xf - -C "$1"
     git -C "$1" add --all
     git -C "$1" diff --cached --quiet ||
         git -C "$1" -c user.name=ci -c user.email=ci@localhost commit --quiet -m "Work in progress"

@@ -22,6 +22,9 @@ add_dependencies(kr_bench kr_build_info)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+# Valgrind finds these two markers by name, also in a stripped executable.
+target_link_options(kr_bench INTERFACE
+  LINKER:--export-dynamic-symbol=kr_count_begin LINKER:--export-dynamic-symbol=kr_count_end)
 include(render/assets.cmake OPTIONAL)
 
 add_executable(bench cli/main.c)

@@ -85,7 +85,7 @@ bool check_names(const struct options *options, struct failure *failure) {
     const struct problem *problem = options->workload.problem;
     const struct selection *selection = &options->selection;
     // Only the engine learns the names of peers, of users' contestants and of another build's rows.
-    bool foreign = selection->peers || selection->guest_count > 0 || options->gate.head != NULL;
+    bool foreign = selection->peers || selection->guest_count > 0 || options->gate.base != NULL;
     return check_list("--shape", "shape", &options->workload.shapes, false, problem, failure) &&
            check_list("--isa", "instruction set", &selection->isas, false, problem, failure) &&
            (foreign ||
