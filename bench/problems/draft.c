@@ -1,8 +1,8 @@
 // A batch lives in a sealed memory file, so that no process that maps it can change it.
 #include "bench/problems/draft.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "bench/os/files.h"
+
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -14,23 +14,26 @@ static bool fail_to_hold(struct failure *failure) {
     return fail_with_errno(failure, "cannot hold the workload in memory");
 }
 
+static bool resize_file(const struct draft *draft, size_t size, struct failure *failure) {
+    return ftruncate(draft->descriptor, (off_t)size) == 0 || fail_to_hold(failure);
+}
+
 bool draft_open(struct draft *draft, const struct problem *problem, struct failure *failure) {
     *draft = (struct draft){.problem = problem,
-                            .descriptor =
-                                memfd_create("kernelrace-batch", MFD_CLOEXEC | MFD_ALLOW_SEALING),
+                            .descriptor = -1,
                             .header = {.magic = LAYOUT_MAGIC,
                                        .version = LAYOUT_VERSION,
                                        .kind = problem->is_grid ? LAYOUT_GRIDS : LAYOUT_TRIPLES}};
-    return draft->descriptor < 0 ? fail_to_hold(failure)
-                                 : draft_grow(draft, LAYOUT_ALIGNMENT, failure);
+    return memory_file_create(0, &draft->descriptor, failure) &&
+           draft_grow(draft, LAYOUT_ALIGNMENT, failure);
 }
 
 bool draft_grow(struct draft *draft, size_t size, struct failure *failure) {
     if (size > draft->capacity) {
         // A small margin: the address space may be limited, and moving a mapping copies nothing.
         size_t capacity = size + FIRST_CAPACITY + draft->capacity / 8;
-        if (ftruncate(draft->descriptor, (off_t)capacity) != 0) {
-            return fail_to_hold(failure);
+        if (!resize_file(draft, capacity, failure)) {
+            return false;
         }
         void *bytes =
             draft->bytes == NULL
@@ -71,26 +74,15 @@ void draft_set_triple(struct draft *draft, size_t index, const uint32_t piles[3]
     }
 }
 
-// A child that another thread has just forked still holds the writable mapping, which rules out
-// F_SEAL_WRITE. It never writes there, so forbidding new writers is as good.
-static bool seal(int descriptor) {
-    const int fixed_size = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
-    return fcntl(descriptor, F_ADD_SEALS, fixed_size | F_SEAL_WRITE) == 0 ||
-           (errno == EBUSY &&
-            fcntl(descriptor, F_ADD_SEALS, fixed_size | F_SEAL_FUTURE_WRITE) == 0);
-}
-
 bool draft_finish(struct draft *draft, bool written, struct batch *batch, struct failure *failure) {
     *batch = (struct batch){0};
     if (draft->bytes != NULL) {
         memcpy(draft->bytes, &draft->header, sizeof draft->header);
         munmap(draft->bytes, draft->capacity);
     }
-    if (written) {
-        if (ftruncate(draft->descriptor, (off_t)draft->size) == 0 && seal(draft->descriptor)) {
-            return batch_map(draft->problem, draft->descriptor, batch, failure);
-        }
-        fail_to_hold(failure);
+    if (written && resize_file(draft, draft->size, failure) &&
+        memory_file_seal(draft->descriptor, failure)) {
+        return batch_map(draft->problem, draft->descriptor, batch, failure);
     }
     if (draft->descriptor >= 0) {
         close(draft->descriptor);
