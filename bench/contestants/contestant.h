@@ -24,6 +24,7 @@ struct limits {
 struct attempt {
     enum row_status status; // ok, crashed, timeout or skipped; the engine judges the answers
     bool unknown_entry;     // skipped because this contestant has no such kernel
+    bool out_of_memory;     // crashed because its resident memory passed the limit
     char detail[512];
     int64_t failed_case;    // where it crashed or timed out, or UNKNOWN_COUNT
     double wall_ns, cpu_ns; // for one pass

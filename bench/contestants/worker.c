@@ -170,6 +170,7 @@ static void apply_limits(const struct worker *worker, const struct limits *limit
     } else if (ran && exact.memory_bytes > 0 && attempt->memory_bytes > 0 &&
                (uint64_t)attempt->memory_bytes > exact.memory_bytes) {
         attempt->status = ROW_CRASHED;
+        attempt->out_of_memory = true;
         snprintf(attempt->detail, sizeof attempt->detail, "took %s, past the memory limit of %s",
                  units_bytes((double)attempt->memory_bytes).text,
                  units_bytes((double)limits->memory_bytes).text);

@@ -112,6 +112,7 @@ static void explain_silence(const struct process *process, struct attempt *attem
     bool late = result != NULL && (result->end == PROCESS_TIMED_OUT ||
                                    (result->end == PROCESS_SIGNALLED && result->code == SIGALRM));
     attempt->status = late ? ROW_TIMEOUT : ROW_CRASHED;
+    attempt->out_of_memory = result != NULL && result->end == PROCESS_OUT_OF_MEMORY;
     snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&detail));
     buffer_free(&detail);
 }

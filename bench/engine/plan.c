@@ -47,7 +47,8 @@ static bool count_rows(const struct planner *planner, const struct workload *wor
     struct entry_list entries = {0};
     size_t cases = workload->input != NULL ? SIZE_MAX : (size_t)workload->recipe.batch;
     bool ok = plan_entries(selection, workload->problem, &planner->offer, cases, &entries, failure);
-    *rows = selection->guest_count * (selection->threads.count + (selection->threads.count == 0));
+    *rows = (selection->guest_count + selection->peers) *
+            (selection->threads.count + (selection->threads.count == 0));
     for (size_t i = 0; i < entries.count; i++) {
         *rows += workload_admits(workload, entries.items[i].entry.variant);
     }

@@ -52,9 +52,7 @@ static bool read_cases(const struct workload *workload, const struct read_option
     struct buffer notes = {0};
     bool ok = batch_read(workload->problem, workload->input, reading, memory_limit, batch, &notes,
                          failure);
-    if (notes.length > 0 && observer != NULL && observer->note != NULL) {
-        observer->note(observer->state, notes.data);
-    }
+    observer_note(observer, buffer_text(&notes));
     buffer_free(&notes);
     return ok;
 }
