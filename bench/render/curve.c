@@ -1,0 +1,153 @@
+#include "bench/render/curve.h"
+
+#include "bench/stats/fit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_LEADS = 6, MOST_NAMED = 3 };
+
+static int order_along(const void *first, const void *second, void *state) {
+    const struct curve *curve = state;
+    int order = race_order(curve->race, first, second, curve->axis);
+    return order != 0 ? order : heat_order(first, second, curve->axis);
+}
+
+static bool ends_curve(const struct race *race, size_t end, enum dimension axis) {
+    return end == race->count ||
+           race_order(race, &race->heats[end - 1], &race->heats[end], axis) != 0;
+}
+
+size_t spread_index(size_t i, size_t shown, size_t count) {
+    return shown > 1 ? (i * (count - 1) + (shown - 1) / 2) / (shown - 1) : count - 1;
+}
+
+size_t race_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most) {
+    struct curve whole = {race, race->heats, race->count, axis};
+    qsort_r(race->heats, race->count, sizeof *race->heats, order_along, &whole);
+    size_t total = 0, taken = 0;
+    for (size_t end = 1; end <= race->count; end++) {
+        total += ends_curve(race, end, axis);
+    }
+    size_t shown = total < most ? total : most;
+    for (size_t start = 0, end = 1, index = 0; taken < shown; end++) {
+        if (ends_curve(race, end, axis)) {
+            if (index++ == spread_index(taken, shown, total)) {
+                curves[taken++] = (struct curve){race, race->heats + start, end - start, axis};
+            }
+            start = end;
+        }
+    }
+    return shown;
+}
+
+struct phrase curve_place(const struct curve *curve) {
+    struct phrase place = {0};
+    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        if (dimension != curve->axis && curve->race->varies[dimension]) {
+            phrase_join(&place, heat_place(curve->heats, dimension).text);
+        }
+    }
+    return place;
+}
+
+static double cost_of(const struct heat *heat, const struct row *contestant) {
+    const struct row *row = heat_find(heat, contestant);
+    return row != NULL ? row_cost(row, heat->metric) : NAN;
+}
+
+double curve_growth(const struct curve *curve, const struct row *contestant) {
+    struct power_fit fit = {0};
+    for (const struct heat *heat = curve->heats; heat < curve->heats + curve->count; heat++) {
+        power_fit_add(&fit, heat_position(heat, curve->axis),
+                      cost_of(heat, contestant) / (double)heat->rows[0]->batch);
+    }
+    return power_fit_exponent(&fit);
+}
+
+static double thread_time(const struct heat *heat, const struct row *contestant) {
+    return cost_of(heat, contestant) * heat_position(heat, DIMENSION_THREADS);
+}
+
+double curve_efficiency(const struct curve *curve, size_t index, const struct row *contestant) {
+    if (curve->race->metric != METRIC_TIME) {
+        return NAN;
+    }
+    return thread_time(curve->heats, contestant) / thread_time(&curve->heats[index], contestant);
+}
+
+// Heats in a row throughout which the same contestants may lead.
+struct lead {
+    uint64_t holders; // a bit for each of the race's contestants
+    const struct heat *first, *last;
+    size_t heats, ties;
+};
+
+static uint64_t possible_leaders(const struct race *race, const struct heat *heat) {
+    uint64_t leaders = 0;
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        const struct row *row = heat_find(heat, race->contestants[i]);
+        if (!isnan(race_rate(race, row)) && heat_may_lead(heat, row)) {
+            leaders |= UINT64_C(1) << i;
+        }
+    }
+    return leaders;
+}
+
+static void describe_lead(struct phrase *text, const struct curve *curve, const struct lead *lead) {
+    int holders = __builtin_popcountll(lead->holders), named = 0;
+    if (holders > MOST_NAMED) {
+        phrase_add(text, "none that is clear");
+    }
+    for (size_t i = 0; holders <= MOST_NAMED && named < holders; i++) {
+        if (lead->holders >> i & 1) {
+            phrase_add(text, "%s%s", named++ > 0 ? " or " : "",
+                       race_name(curve->race, curve->race->contestants[i]).text);
+        }
+    }
+    if (holders <= MOST_NAMED && lead->ties > 0) {
+        phrase_add(text, lead->ties == lead->heats ? " (tied)" : " (tied at times)");
+    }
+    phrase_add(text, " for %s %s%s", dimension_name(curve->axis),
+               curve->axis == DIMENSION_DENSITY ? "" : "= ",
+               heat_value(lead->first, curve->axis).text);
+    if (lead->last != lead->first) {
+        phrase_add(text, " to %s", heat_value(lead->last, curve->axis).text);
+    }
+}
+
+struct phrase curve_leads(const struct curve *curve) {
+    struct phrase text = {0};
+    if (!dimension_is_scale(curve->axis) || curve->count < 2 || curve->race->contestant_count < 2) {
+        return text;
+    }
+    struct lead leads[MOST_LEADS], lead = {0};
+    size_t count = 0;
+    for (const struct heat *heat = curve->heats; heat < curve->heats + curve->count; heat++) {
+        uint64_t leaders = possible_leaders(curve->race, heat);
+        if (leaders == 0) {
+            continue;
+        }
+        if ((lead.holders & leaders) == 0) {
+            lead = (struct lead){.holders = leaders, .first = heat};
+            count++;
+        }
+        lead.holders &= leaders;
+        lead.last = heat;
+        lead.heats++;
+        lead.ties += heat_leaders(heat) > 1;
+        if (count <= MOST_LEADS) {
+            leads[count - 1] = lead;
+        }
+    }
+    for (size_t i = 0; i < count && i < MOST_LEADS; i++) {
+        phrase_add(&text, i == 0 ? "Winner: " : ", then ");
+        describe_lead(&text, curve, &leads[i]);
+    }
+    if (count > MOST_LEADS) {
+        phrase_add(&text, ", then %s",
+                   phrase_count((int64_t)count - MOST_LEADS, "more change").text);
+    }
+    phrase_add(&text, "%s", count > 0 ? "." : "");
+    return text;
+}

@@ -1,0 +1,143 @@
+// A sweep as one table, with growth, changes of the lead and parallel efficiency in it.
+#include "bench/render/tables.h"
+
+#include "bench/render/finding.h"
+#include "bench/render/table.h"
+
+#include <math.h>
+
+enum { MOST_CURVES = 24, MOST_POINTS = 120, MOST_POINTS_OF_CURVE = 24, MOST_EFFICIENCIES = 4 };
+
+struct phrase sweep_title(const struct race *race) {
+    struct phrase title = {0}, swept = {0};
+    phrase_join(&title, race->first->problem);
+    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        const struct heat *heat = race->heats;
+        bool follows_n = dimension == DIMENSION_M && heat->rows[0]->m == heat->rows[0]->n;
+        bool is_incidental = dimension > DIMENSION_INPUT && dimension < DIMENSION_THREADS;
+        if (race->varies[dimension]) {
+            phrase_add(&swept, "%s%s", swept.text[0] != '\0' ? ", " : "sweep over ",
+                       dimension_name(dimension));
+        } else if (!follows_n && !is_incidental) {
+            phrase_join(&title, heat_place(heat, dimension).text);
+        }
+    }
+    phrase_join(&title, swept.text);
+    phrase_join(&title, race->first->kind == KIND_PROCESS ? "whole processes" : "");
+    return title;
+}
+
+// A mark, or a space that keeps the digits in line, follows each figure.
+static void add_figure(struct table *table, const struct race *race, const struct heat *heat,
+                       const struct row *row, size_t leaders) {
+    double rate = race_rate(race, row);
+    if (row == NULL) {
+        table_cell(table, TONE_PLAIN, "");
+    } else if (isnan(rate)) {
+        table_cell(table, status_tone(row),
+                   row->status == ROW_SKIPPED ? "skip " : row_status_name(row->status));
+    } else {
+        bool leads = heat->measured > 1 && heat_may_lead(heat, row) && leaders < heat->measured;
+        const char *mark = row->status == ROW_UNVERIFIED ? "?" : "";
+        table_cell(table, leads ? TONE_GOOD : TONE_PLAIN,
+                   phrase_of("%s%s%s", mark, figure_compact(rate).text,
+                             !leads         ? " "
+                             : leaders == 1 ? "*"
+                                            : "=")
+                       .text);
+    }
+}
+
+static void add_growth(struct table *table, const struct curve *curve) {
+    const struct race *race = curve->race;
+    table_cell(table, TONE_FAINT, "growth");
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        double exponent = curve_growth(curve, race->contestants[i]);
+        table_cell(table, TONE_FAINT, isnan(exponent) ? "" : phrase_of("%.2f ", exponent).text);
+    }
+}
+
+// Returns how many of its points are shown.
+static size_t add_curve(struct table *table, const struct curve *curve, size_t most) {
+    const struct race *race = curve->race;
+    size_t shown = curve->count < most ? curve->count : most;
+    table_across(table, TONE_STRONG, curve_place(curve).text);
+    for (size_t point = 0; point < shown; point++) {
+        const struct heat *heat = &curve->heats[spread_index(point, shown, curve->count)];
+        size_t leaders = heat_leaders(heat);
+        table_cell(table, TONE_PLAIN, heat_value(heat, curve->axis).text);
+        for (size_t i = 0; i < race->contestant_count; i++) {
+            add_figure(table, race, heat, heat_find(heat, race->contestants[i]), leaders);
+        }
+    }
+    if (dimension_is_size(curve->axis) && curve->count > 1) {
+        add_growth(table, curve);
+    }
+    table_across(table, TONE_PLAIN, curve_leads(curve).text);
+    return shown;
+}
+
+static void add_efficiency(struct table *table, const struct curve *curve) {
+    const struct race *race = curve->race;
+    struct phrase title = phrase_of("parallel efficiency against %s",
+                                    heat_place(curve->heats, DIMENSION_THREADS).text);
+    phrase_join(&title, curve_place(curve).text);
+    table_across(table, TONE_STRONG, title.text);
+    size_t shown = curve->count < MOST_POINTS_OF_CURVE ? curve->count : MOST_POINTS_OF_CURVE;
+    for (size_t point = 1; point < shown; point++) {
+        size_t index = spread_index(point, shown, curve->count);
+        table_cell(table, TONE_PLAIN, heat_place(&curve->heats[index], DIMENSION_THREADS).text);
+        for (size_t i = 0; i < race->contestant_count; i++) {
+            double share = curve_efficiency(curve, index, race->contestants[i]);
+            table_cell(table, TONE_PLAIN,
+                       isnan(share) ? "" : phrase_of("%s ", figure_share(share).text).text);
+        }
+    }
+}
+
+static void say_legend(const struct document *document, const struct race *race, size_t shown) {
+    struct phrase legend = race_unit(race);
+    phrase_join(&legend, "* wins · = ties for first");
+    phrase_join(&legend, race->has_unverified ? "? unverified" : "");
+    if (dimension_is_size(race_axis(race))) {
+        phrase_join(
+            &legend,
+            phrase_of("growth: k in cost per case ~ %s^k", dimension_name(race_axis(race))).text);
+    }
+    document_say(document, TONE_FAINT, legend.text);
+    if (shown < race->count) {
+        document_say(document, TONE_FAINT,
+                     phrase_of("%zu of %s points are shown; the CSV has them all.", shown,
+                               units_count(race->count).text)
+                         .text);
+    }
+    if (race->has_more_contestants) {
+        document_say(document, TONE_FAINT,
+                     phrase_of("Only %d contestants are shown.", MOST_CONTESTANTS).text);
+    }
+}
+
+void write_matrix(const struct document *document, struct race *race) {
+    struct table table = {.is_matrix = true};
+    table_text_column(&table, dimension_name(race_axis(race)));
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        table_figure_column(&table, race_name(race, race->contestants[i]).text);
+    }
+    struct curve curves[MOST_CURVES];
+    size_t count = race_curves(race, race_axis(race), curves, MOST_CURVES), shown = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t most = MOST_POINTS / count;
+        most = most < MOST_POINTS_OF_CURVE ? most : MOST_POINTS_OF_CURVE;
+        shown += add_curve(&table, &curves[i], most);
+    }
+    // Where threads were not what was swept, the largest workload is enough.
+    count = race_curves(race, DIMENSION_THREADS, curves,
+                        race->thread_counts > 2 ? MOST_EFFICIENCIES : 1);
+    for (size_t i = 0; i < count; i++) {
+        if (curves[i].count > 1 && race->metric == METRIC_TIME) {
+            add_efficiency(&table, &curves[i]);
+        }
+    }
+    table_finish(&table, document);
+    say_legend(document, race, shown);
+}

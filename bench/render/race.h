@@ -1,0 +1,47 @@
+// A race is the heats that may be shown together: one problem, kind, metric, machine and build.
+#pragma once
+
+#include "bench/render/heat.h"
+#include "bench/results/ranking.h"
+
+// What is shown is bounded, however large the report; the text says when something is left out.
+enum { MOST_RACES = 24, MOST_CONTESTANTS = 32, MOST_HEATS_IN_TABLES = 8 };
+
+struct race {
+    struct heat *heats; // never empty; race_curves reorders them
+    size_t count;
+    const struct row *first; // its earliest row in the report
+    enum metric metric;
+    bool varies[DIMENSION_COUNT];
+    size_t thread_counts; // 1, 2, or 3 for more
+    // A row of each variant and instruction set that was not always skipped, in the report's order.
+    const struct row *contestants[MOST_CONTESTANTS];
+    size_t contestant_count;
+    bool has_more_contestants, has_unverified, has_floor;
+    // What costs are divided by, so that workloads of different sizes can be read side by side.
+    enum { PER_ITEM, PER_CASE, PER_PASS } unit;
+};
+
+struct races {
+    struct race items[MOST_RACES]; // the first in the report
+    size_t count, left_out;
+    struct heat *heats;
+    struct rankings rankings;
+};
+
+// O(n log n). They point into the report.
+bool races_build(const struct report *report, struct races *races, struct failure *failure);
+void races_free(struct races *races);
+
+// Whether it is shown as one matrix, rather than as a table for each workload.
+bool race_is_sweep(const struct race *race);
+// The first dimension that varies, or else threads.
+enum dimension race_axis(const struct race *race);
+// The variant, with its instruction set where the race has it on several.
+struct phrase race_name(const struct race *race, const struct row *row);
+// A row's cost, or NAN, in the race's unit; and the name of that unit, such as "ns per cell".
+double race_rate(const struct race *race, const struct row *row);
+struct phrase race_unit(const struct race *race);
+// Orders heats by each dimension that varies, other than `except`.
+int race_order(const struct race *race, const struct heat *first, const struct heat *second,
+               enum dimension except);
