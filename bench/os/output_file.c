@@ -45,8 +45,7 @@ static size_t folder_length(const char *path) {
     return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
-// Unlike realpath, this also follows a link to a file that does not exist yet.
-static bool follow_links(char path[PATH_MAX]) {
+bool path_follow_links(char path[PATH_MAX]) {
     enum { MOST_LINKS = 40 };
     for (int links = 0; links < MOST_LINKS; links++) {
         char next[PATH_MAX];
@@ -139,7 +138,7 @@ static bool open_target(struct output_file *file) {
         return file->descriptor >= 0;
     }
     if ((exists && access(file->path, W_OK) != 0) || !join(file->target, "", 0, file->path) ||
-        !follow_links(file->target)) {
+        !path_follow_links(file->target)) {
         return false;
     }
     bool writable = ensure_draft(file);

@@ -4,6 +4,7 @@
 
 #include "bench/base/failure.h"
 
+#include <limits.h>
 #include <stddef.h>
 
 struct output_file;
@@ -29,3 +30,7 @@ void output_close(struct output_file *file);
 
 // Open, write, commit and close.
 bool output_save(const char *path, const void *bytes, size_t size, struct failure *failure);
+
+// Rewrites `path` to the file that would be replaced. Unlike realpath, this also follows a link to
+// a file that does not exist yet. False leaves errno set.
+bool path_follow_links(char path[PATH_MAX]);
