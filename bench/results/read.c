@@ -73,8 +73,8 @@ static bool read_text(struct report *report, const char *name, const struct buff
     }
     size_t before = report->count;
     return (first == '{' ? read_json : read_csv)(report, name, text, failure) &&
-           (report->count > before ||
-            fail_with(failure, OUTCOME_BAD_INPUT, "%s: the report is empty: it has no rows", name));
+           (report->count > before || fail_with(failure, OUTCOME_BAD_INPUT,
+                                                "%s: no rows: the file is empty or cut off", name));
 }
 
 bool report_read(struct report *report, const char *name, const char *bytes, size_t size,

@@ -121,6 +121,10 @@ static bool read_field(struct csv_reader *reader, const struct csv_record *heade
 // A second header starts another report, as after `cat a.csv b.csv`.
 static bool read_header(struct csv_reader *reader, const struct csv_record *header,
                         struct failure *failure) {
+    if (!header->terminated) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off in its header",
+                         buffer_text(&reader->place));
+    }
     if (!check_row_count(reader, failure)) {
         return false;
     }
@@ -157,10 +161,18 @@ static bool check_columns(const struct csv_reader *reader, struct failure *failu
     return true;
 }
 
+// Every run records its command, so a file that ends just where that would start was cut there.
+static bool ends_before_command(const struct csv_reader *reader, const struct csv_record *record) {
+    size_t last = reader->field_count - 1;
+    return !record->terminated && record->count == reader->field_count &&
+           reader->fields[last].column == column_find("command") &&
+           record->cells[last][0] == '\0' && record->cells[last - 1][0] != '\0';
+}
+
 // Spreadsheets add empty cells at the end of a line, or drop them.
 static bool check_width(const struct csv_reader *reader, const struct csv_record *record,
                         struct failure *failure) {
-    size_t count = record->count;
+    size_t count = record->count - ends_before_command(reader, record);
     while (count > reader->field_count && record->cells[count - 1][0] == '\0') {
         count--;
     }

@@ -1,0 +1,77 @@
+// Rows and report texts for this folder's tests.
+#pragma once
+
+#include "bench/results/read.h"
+#include "bench/results/write.h"
+#include "tests/support/scratch.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SEEDS SOURCE_DIR "/tests/bench/results/seeds/"
+
+// cmocka's own comparison rounds to float, and lets NAN through.
+#define assert_near(value, wanted) assert_true(fabs((value) - (wanted)) <= 1e-9 * fabs(wanted))
+
+static inline struct row timed_row(const char *variant, double nanoseconds) {
+    struct row row = row_blank();
+    row.problem = "donut";
+    row.variant = variant;
+    row.isa = "portable";
+    row.threads = 1;
+    row.input_hash = "00000000000000aa";
+    row.median_ns = row.ci_low_ns = row.ci_high_ns = nanoseconds;
+    return row;
+}
+
+// Returns the copy, which the test may change until it adds another.
+static inline struct row *add_row(struct report *report, const char *variant, double nanoseconds) {
+    struct row row = timed_row(variant, nanoseconds);
+    assert_true(report_add(report, &row, &(struct failure){0}));
+    return &report->rows[report->count - 1];
+}
+
+static inline struct report parse_bytes(const char *bytes, size_t size) {
+    struct report report = {0};
+    struct failure failure = {0};
+    if (!report_read(&report, "in", bytes, size, &failure)) {
+        fail_msg("%s", failure.message);
+    }
+    return report;
+}
+
+static inline struct report parse(const char *text) {
+    return parse_bytes(text, strlen(text));
+}
+
+static inline void assert_bytes_refused(const char *bytes, size_t size, const char *reason) {
+    struct report report = {0};
+    struct failure failure = {0};
+    assert_false(report_read(&report, "in", bytes, size, &failure));
+    assert_int_equal(failure.outcome, OUTCOME_BAD_INPUT);
+    assert_contains(failure.message, reason);
+    report_free(&report);
+}
+
+static inline void assert_refused(const char *text, const char *reason) {
+    assert_bytes_refused(text, strlen(text), reason);
+}
+
+// Both free the report. The text lasts until the test ends.
+static inline const char *into_csv(struct report report) {
+    struct buffer out = {0};
+    report_write_csv(&report, 0, &out);
+    const char *text = format_text("%s", buffer_text(&out));
+    buffer_free(&out);
+    report_free(&report);
+    return text;
+}
+
+static inline const char *into_json(struct report report) {
+    struct buffer out = {0};
+    report_write_json(&report, &out);
+    const char *text = format_text("%s", buffer_text(&out));
+    buffer_free(&out);
+    report_free(&report);
+    return text;
+}

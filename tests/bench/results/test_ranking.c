@@ -1,0 +1,125 @@
+#include "tests/bench/results/rows.h"
+
+#include "bench/results/merge.h"
+#include "bench/results/ranking.h"
+#include "bench/results/speedup.h"
+
+// Such as "b a | c", with a "-" before each row that has no cost. Frees the report.
+static const char *into_rankings(struct report report) {
+    struct rankings rankings;
+    assert_true(rankings_build(&report, &rankings, &(struct failure){0}));
+    const char *text = "";
+    for (size_t i = 0; i < rankings.count; i++) {
+        const struct ranking *ranking = &rankings.items[i];
+        for (size_t j = 0; j < ranking->count; j++) {
+            text = format_text("%s%s %s%s", text, i > 0 && j == 0 ? " |" : "",
+                               j < ranking->measured ? "" : "-", ranking->rows[j]->variant);
+        }
+    }
+    rankings_free(&rankings);
+    report_free(&report);
+    return text + (text[0] == ' ');
+}
+
+static void samples_give_a_rows_figures(void **state) {
+    (void)state;
+    struct row row = row_blank();
+    row.batch = 2;
+    const double samples[] = {50, 10, 90, 30, 70, 20, 80, 40, 60};
+    assert_true(row_set_samples(&row, samples, 9, 100, &(struct failure){0}));
+    assert_true(row.median_ns == 50 && row.ci_low_ns == 20 && row.ci_high_ns == 80);
+    assert_true(row.min_ns == 10 && row.ns_per_case == 25 && row.ns_per_item == 0.5);
+    assert_true(row.samples_ns[0] == 50 && row.sample_count == 9);
+}
+
+static void rankings_never_mix(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "skipped", NAN)->status = ROW_SKIPPED;
+    add_row(&report, "input", 1)->input_hash = "0000000000000001";
+    add_row(&report, "slow", 9);
+    add_row(&report, "process", 1)->kind = KIND_PROCESS;
+    add_row(&report, "cpu", 1)->cpu = "other";
+    add_row(&report, "compiler", 1)->compiler = "other";
+    add_row(&report, "build", 1)->build_type = "Debug";
+    add_row(&report, "commit", 1)->commit = "other";
+    add_row(&report, "problem", 1)->problem = "surface";
+    add_row(&report, "cheat", 1)->status = ROW_WRONG;
+    add_row(&report, "fast", 2)->threads = 2;
+    assert_string_equal(into_rankings(report), "fast slow -skipped -cheat | input | process | cpu "
+                                               "| compiler | build | commit | problem");
+    assert_string_equal(into_rankings((struct report){0}), "");
+}
+
+static void a_repeated_key_splits_the_runs(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "a", 3)->timestamp = "2";
+    add_row(&report, "b", 2)->timestamp = "2";
+    add_row(&report, "a", 1)->timestamp = "1";
+    assert_string_equal(into_rankings(report), "b a | a");
+}
+
+static void counts_rank_where_there_are_no_times(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "many", NAN)->instructions = 800;
+    add_row(&report, "few", NAN)->instructions = 100;
+    assert_true(rows_set_speedups(report.rows, 2, "many", &(struct failure){0}));
+    assert_true(report.rows[1].speedup == 8);
+    assert_string_equal(into_rankings(report), "few many");
+}
+
+static void speedups_keep_to_kind_and_threads(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "slowest", 200);
+    add_row(&report, "reference", 100);
+    add_row(&report, "reference", NAN)->threads = 2;
+    report.rows[2].status = ROW_SKIPPED;
+    add_row(&report, "fast", 5)->threads = 2;
+    add_row(&report, "slow", 15)->threads = 2;
+    add_row(&report, "script", 9000)->kind = KIND_PROCESS;
+    assert_true(rows_set_speedups(report.rows, report.count, "reference", &(struct failure){0}));
+    const char *const baselines[] = {"reference", "reference", "", "slow", "slow", "script"};
+    const double speedups[] = {0.5, 1, NAN, 3, 1, 1};
+    for (size_t i = 0; i < report.count; i++) {
+        assert_string_equal(report.rows[i].baseline, baselines[i]);
+        assert_true(i == 2 ? isnan(report.rows[i].speedup) : report.rows[i].speedup == speedups[i]);
+    }
+    report_free(&report);
+}
+
+static const char *reference_is_b(const char *problem) {
+    return strcmp(problem, "donut") == 0 ? "b" : NULL;
+}
+
+static void a_merge_drops_only_copies(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "a", 1)->speedup = 1;
+    add_row(&report, "b", 4)->timestamp = "later";
+    add_row(&report, "a", 1)->speedup = 4;
+    size_t dropped = 0;
+    struct failure failure = {0};
+    assert_true(report_drop_copies(&report, &dropped, &failure));
+    assert_true(report_renew_speedups(&report, reference_is_b, &failure));
+    assert_true(dropped == 1 && report.count == 2 && report.rows[0].speedup == 4);
+    assert_string_equal(report.rows[0].baseline, "b");
+    add_row(&report, "a", 1.5);
+    assert_true(report_drop_copies(&report, &dropped, &failure));
+    assert_true(dropped == 0 && report.count == 3);
+    report_free(&report);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(samples_give_a_rows_figures),
+        scratch_test(rankings_never_mix),
+        scratch_test(a_repeated_key_splits_the_runs),
+        scratch_test(counts_rank_where_there_are_no_times),
+        scratch_test(speedups_keep_to_kind_and_threads),
+        scratch_test(a_merge_drops_only_copies),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
