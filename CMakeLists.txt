@@ -37,6 +37,8 @@ add_custom_target(kr_product)
 
 add_subdirectory(kernels)
 if(KR_BUILD_BENCH)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
   add_subdirectory(gen)
   add_subdirectory(bench)
 endif()

@@ -1,6 +1,3 @@
-enable_language(CXX)
-set(CMAKE_CXX_STANDARD 17)
-
 find_package(benchmark REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
