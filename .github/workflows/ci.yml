@@ -1,0 +1,37 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev test
+
+  gate:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0 # the merge base must be in the clone
+      - name: Gate the pull request against its merge base
+        run: |
+          base=$(git merge-base HEAD "origin/$GITHUB_BASE_REF")
+          ./dev bench gate --base "git:$base" --markdown "$GITHUB_STEP_SUMMARY" --html gate.html
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: gate-report
+          path: gate.html
+          if-no-files-found: ignore
