@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+double kr_no_memory(kr_extent extent, int threads) {
+    (void)extent;
+    (void)threads;
+    return 0;
+}
+
+double kr_cell_count(kr_extent extent) {
+    return (double)extent.rows * (double)extent.cols;
+}
+
 const kr_variant *kr_variant_find(const kr_variant_table *table, const char *name) {
     for (size_t i = 0; i < table->count; i++) {
         if (strcmp(table->variants[i].name, name) == 0) {

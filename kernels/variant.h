@@ -52,7 +52,8 @@ typedef struct {
     bool threaded; // uses the context's threads within one case
     kr_kernel kernels[KR_ISA_COUNT];
     const kr_stream *stream; // or NULL
-    // The most working memory that one case can take, in bytes, to refuse it unallocated.
+    // The most working memory that one case can take, in bytes, to refuse it unallocated. The
+    // growth of a list or a deque, which is small beside the table, is left out.
     double (*memory)(kr_extent extent, int threads);
     // Proportional to the time of one case, to foresee a large case from a small one.
     double (*work)(kr_extent extent);
@@ -68,6 +69,10 @@ typedef struct {
 extern const kr_variant_table kr_donut_variants;
 extern const kr_variant_table kr_surface_variants;
 extern const kr_variant_table kr_stones_variants;
+
+// For the tables' `memory` and `work`.
+double kr_no_memory(kr_extent extent, int threads);
+double kr_cell_count(kr_extent extent);
 
 // NULL if the table has no such name.
 const kr_variant *kr_variant_find(const kr_variant_table *table, const char *name);

@@ -1,0 +1,24 @@
+// How a row of land is packed into words.
+//
+// Word j holds the 64 cells from column j * span on, wrapping round the row. So neighbouring words
+// overlap, and no operation needs to carry a bit from one word to another: a shrink step reads to
+// the right and spoils one more bit at the top, and after the last step bits 0 to span still hold.
+//
+// Border v lies between the cells in bits v - 1 and v. A word owns borders 1 to span, or fewer at
+// the end of a row. The seam runs through the middle of column 0.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    KR_STEPS_PER_PASS = 6,
+    KR_MOST_LANES = 8, // every array of words may be read, and scratch written, this far beyond
+};
+
+typedef struct {
+    size_t cols, words, span;
+    // A mask for each word of a row, repeating past its end.
+    uint64_t *owned; // the word's borders
+    uint64_t *seam;  // bit 0 in the first word, and the bit above the last border in the last
+} kr_layout;

@@ -1,0 +1,161 @@
+#include "kernels/donut/shrink/sweep.h"
+
+#include "kernels/bits.h"
+
+enum { CACHE_LINE = 64 };
+
+// The parts of a sweep's one allocation, in words.
+typedef struct {
+    size_t span, words, band_rows;
+    size_t masks, band, pipeline;
+} sweep_sizes;
+
+static size_t whole_vectors(size_t words) {
+    return (words + KR_MOST_LANES - 1) / KR_MOST_LANES * KR_MOST_LANES;
+}
+
+// Enough rows to pay for loading a strip's pipeline, and few enough to stay in cache.
+static size_t rows_in_band(size_t words) {
+    if (words <= 16) {
+        return 512 / words;
+    }
+    return words <= 2048 ? 32 : 8;
+}
+
+static sweep_sizes sizes_for(size_t rows, size_t cols, size_t passes) {
+    sweep_sizes sizes;
+    // Without steps to spoil the top bit, it is still needed for a turn after the last border.
+    sizes.span = passes == 0 ? 62 : 63 - passes * KR_STEPS_PER_PASS;
+    sizes.words = (cols + sizes.span - 1) / sizes.span;
+    sizes.band_rows = rows_in_band(sizes.words) < rows ? rows_in_band(sizes.words) : rows;
+    sizes.masks = whole_vectors(sizes.words) + KR_MOST_LANES;
+    sizes.band =
+        whole_vectors(sizes.words) + whole_vectors(sizes.band_rows * sizes.words) + KR_MOST_LANES;
+    sizes.pipeline = 2 * KR_STEPS_PER_PASS * whole_vectors(sizes.words);
+    return sizes;
+}
+
+static size_t total_words(sweep_sizes sizes, size_t passes) {
+    return 2 * sizes.masks + 2 * sizes.band + passes * sizes.pipeline;
+}
+
+static size_t total_bytes(sweep_sizes sizes, size_t cols, size_t passes) {
+    return sizeof(kr_sweep) + CACHE_LINE + total_words(sizes, passes) * sizeof(uint64_t) +
+           kr_coast_memory(cols);
+}
+
+size_t kr_sweep_memory(size_t rows, size_t cols, size_t passes) {
+    return total_bytes(sizes_for(rows, cols, passes), cols, passes);
+}
+
+static void fill_masks(kr_layout layout) {
+    size_t last = layout.words - 1;
+    size_t last_span = layout.cols - last * layout.span;
+    for (size_t word = 0; word < last; word++) {
+        layout.owned[word] = (UINT64_C(2) << layout.span) - 2;
+    }
+    layout.owned[last] = (UINT64_C(2) << last_span) - 2;
+    layout.seam[0] = 1;
+    layout.seam[last] |= UINT64_C(2) << last_span;
+    for (size_t i = 0; i < KR_MOST_LANES; i++) {
+        layout.owned[layout.words + i] = layout.owned[i];
+        layout.seam[layout.words + i] = layout.seam[i];
+    }
+}
+
+kr_sweep *kr_sweep_open(const kr_sweep_code *code, const kr_context *context, size_t rows,
+                        size_t cols, size_t passes) {
+    sweep_sizes sizes = sizes_for(rows, cols, passes);
+    size_t bytes = total_bytes(sizes, cols, passes);
+    kr_sweep *sweep = kr_allocate(context, 1, bytes);
+    if (sweep == NULL) {
+        return NULL;
+    }
+    uint64_t *masks = (uint64_t *)(sweep + 1);
+    masks += -(uintptr_t)masks % CACHE_LINE / sizeof *masks;
+    memset(masks, 0, total_words(sizes, passes) * sizeof *masks);
+    uint64_t *bands = masks + 2 * sizes.masks;
+    uint64_t *first_band = bands + whole_vectors(sizes.words);
+    *sweep = (kr_sweep){
+        .overlap = passes * KR_STEPS_PER_PASS + 1,
+        .code = code,
+        .layout = {cols, sizes.words, sizes.span, masks, masks + sizes.masks},
+        .passes = passes,
+        .band_rows = sizes.band_rows,
+        .bytes = bytes,
+        .bands = {first_band, first_band + sizes.band},
+        .pipelines = bands + 2 * sizes.band,
+        .coast_memory = masks + total_words(sizes, passes),
+    };
+    fill_masks(sweep->layout);
+    return sweep;
+}
+
+void kr_sweep_close(const kr_context *context, kr_sweep *sweep) {
+    if (sweep != NULL) {
+        kr_release(context, sweep, 1, sweep->bytes);
+    }
+}
+
+static void start_coast(kr_sweep *sweep, const uint64_t *top_row) {
+    size_t strands = 0;
+    for (size_t word = 0; word < sweep->layout.words; word++) {
+        strands += kr_popcount((top_row[word] ^ top_row[word] << 1) & sweep->layout.owned[word]);
+    }
+    kr_coast_start(&sweep->coast, sweep->coast_memory, sweep->layout.cols, strands, top_row[0] & 1);
+}
+
+// The first `overlap` rows only fill the pipelines, and the last of them brings out the top row.
+// From then on, each row in gives every step one row to count and the coast one row to follow.
+void kr_sweep_flush(kr_sweep *sweep) {
+    size_t rows = sweep->packed_rows;
+    if (rows == 0) {
+        return;
+    }
+    size_t words = sweep->layout.words;
+    uint64_t vanished = 0;
+    for (size_t pass = 0; pass < sweep->passes; pass++) {
+        uint64_t *pipeline = sweep->pipelines + pass * 2 * KR_STEPS_PER_PASS * whole_vectors(words);
+        vanished += sweep->code->shrink(&sweep->layout, sweep->bands[pass % 2],
+                                        sweep->bands[(pass + 1) % 2], rows, pipeline);
+    }
+    uint64_t *shrunk = sweep->bands[sweep->passes % 2];
+    const uint64_t *last_row = shrunk + (rows - 1) * words;
+    sweep->packed_rows = 0;
+    sweep->swept_rows += rows;
+    if (sweep->swept_rows > sweep->overlap) {
+        sweep->vanished += vanished;
+        sweep->code->trace(&sweep->layout, shrunk, rows, &sweep->coast);
+    } else if (sweep->swept_rows == sweep->overlap) {
+        start_coast(sweep, last_row);
+    }
+    memcpy(shrunk - words, last_row, words * sizeof *last_row);
+}
+
+void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band) {
+    kr_grid part = *band;
+    for (size_t done = 0; done < band->rows; done += part.rows) {
+        size_t full = sweep->band_rows;
+        if (sweep->swept_rows < sweep->overlap && sweep->overlap - sweep->swept_rows < full) {
+            full = sweep->overlap - sweep->swept_rows;
+        }
+        size_t room = full - sweep->packed_rows;
+        part.cells = band->cells + done * band->stride;
+        part.rows = band->rows - done < room ? band->rows - done : room;
+        sweep->code->pack(&sweep->layout, &part,
+                          sweep->bands[0] + sweep->packed_rows * sweep->layout.words);
+        sweep->packed_rows += part.rows;
+        if (sweep->packed_rows == full) {
+            kr_sweep_flush(sweep);
+        }
+    }
+}
+
+void kr_sweep_feed_around(kr_sweep *sweep, const kr_grid *grid, size_t first, size_t count) {
+    for (; count > 0; first = 0) {
+        size_t rows = grid->rows - first < count ? grid->rows - first : count;
+        kr_sweep_feed(
+            sweep, &(kr_grid){grid->cells + first * grid->stride, rows, grid->cols, grid->stride});
+        count -= rows;
+    }
+}

@@ -1,0 +1,6 @@
+#define KR_VECTOR_AVX2
+#include "kernels/floor/read.h"
+
+uint64_t kr_read_avx2(const uint8_t *bytes, size_t size) {
+    return kr_read_vectors(bytes, size);
+}

@@ -1,0 +1,17 @@
+#define KR_VECTOR_AVX2
+#include "kernels/surface/simd.h"
+
+uint64_t kr_surface_band_avx2(const kr_grid *band, const uint8_t *above) {
+    return kr_surface_simd_band(band, above);
+}
+
+kr_status kr_surface_simd_avx2(const kr_context *context, const kr_grid *grid, uint64_t *area) {
+    (void)context;
+    *area = kr_surface_in_stripes(kr_surface_band_avx2, grid, 1);
+    return KR_OK;
+}
+
+kr_status kr_surface_simd_omp_avx2(const kr_context *context, const kr_grid *grid, uint64_t *area) {
+    *area = kr_surface_in_stripes(kr_surface_band_avx2, grid, context->threads);
+    return KR_OK;
+}

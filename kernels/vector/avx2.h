@@ -1,0 +1,47 @@
+// vector.h's operations in AVX2.
+#pragma once
+
+#include "kernels/vector/unmasked.h"
+
+#include <immintrin.h>
+
+typedef kr_u64s kr_tally;
+
+KR_INLINE uint64_t kr_zero_bits(const uint8_t *bytes) {
+    uint32_t low = (uint32_t)_mm256_movemask_epi8((__m256i)((kr_u8s)kr_load(bytes) == 0));
+    uint32_t high = (uint32_t)_mm256_movemask_epi8((__m256i)((kr_u8s)kr_load(bytes + 32) == 0));
+    return low | (uint64_t)high << 32;
+}
+
+// Looks up 4 + count for a byte's low nibble and 4 - count for its high one; their distance is the
+// byte's count, and psadbw adds those up.
+KR_INLINE kr_u64s kr_popcounts(kr_u64s bits) {
+    const __m256i plus =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(4, 5, 5, 6, 5, 6, 6, 7, 5, 6, 6, 7, 6, 7, 7, 8));
+    const __m256i minus = (__m256i)(8 - (kr_u8s)plus);
+    return (kr_u64s)_mm256_sad_epu8(
+        _mm256_shuffle_epi8(plus, (__m256i)((kr_u8s)bits & 15)),
+        _mm256_shuffle_epi8(minus, (__m256i)((kr_u8s)(bits >> 4) & 15)));
+}
+
+KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
+    return (kr_u32s)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+KR_INLINE kr_u32s kr_max(kr_u32s a, kr_u32s b) {
+    return (kr_u32s)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
+KR_INLINE void kr_store_flags(uint8_t *to, kr_u32s mask) {
+    __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128((__m256i)mask),
+                                     _mm256_extracti128_si256((__m256i)mask, 1));
+    _mm_storeu_si64(to, _mm_abs_epi8(_mm_packs_epi16(halves, halves)));
+}
+
+KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
+    return tally + (kr_u64s)_mm256_sad_epu8((__m256i)a, (__m256i)b);
+}
+
+KR_INLINE kr_u64s kr_tally_lanes(kr_tally tally) {
+    return tally;
+}

@@ -1,0 +1,44 @@
+// vector.h's operations for any CPU, without intrinsics.
+#pragma once
+
+#include "kernels/vector/unmasked.h"
+
+typedef uint16_t kr_tally __attribute__((vector_size(KR_VECTOR_BYTES)));
+
+KR_INLINE uint64_t kr_zero_bits(const uint8_t *bytes) {
+    return kr_plain_zero_bits(bytes, 64);
+}
+
+KR_INLINE kr_u64s kr_tally_lanes(kr_tally tally) {
+    kr_u64s pairs = (kr_u64s)(((kr_u32s)tally & 0xFFFF) + ((kr_u32s)tally >> 16));
+    return (pairs & UINT32_MAX) + (pairs >> 32);
+}
+
+KR_INLINE kr_u64s kr_popcounts(kr_u64s bits) {
+    bits -= (bits >> 1) & (KR_EACH_BYTE * 0x55);
+    bits = (bits & (KR_EACH_BYTE * 0x33)) + ((bits >> 2) & (KR_EACH_BYTE * 0x33));
+    bits = (bits + (bits >> 4)) & (KR_EACH_BYTE * 0x0F);
+    bits += bits >> 8;
+    bits += bits >> 16;
+    return (bits + (bits >> 32)) & 0xFF;
+}
+
+KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
+    return b ^ ((a ^ b) & (kr_u32s)(a < b));
+}
+
+KR_INLINE kr_u32s kr_max(kr_u32s a, kr_u32s b) {
+    return a ^ ((a ^ b) & (kr_u32s)(a < b));
+}
+
+KR_INLINE void kr_store_flags(uint8_t *to, kr_u32s mask) {
+    for (size_t lane = 0; lane < sizeof mask / sizeof mask[0]; lane++) {
+        to[lane] = mask[lane] & 1;
+    }
+}
+
+KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
+    kr_u8s negate = (kr_u8s)((kr_u8s)a <= (kr_u8s)b);
+    kr_tally distances = (kr_tally)((((kr_u8s)a - (kr_u8s)b) ^ negate) - negate);
+    return tally + (distances & 0xFF) + (distances >> 8);
+}

@@ -1,0 +1,25 @@
+// The vector operations that kernels are written in. A kernel is written once, in a header; a file
+// for each instruction set chooses that set's operations and compiles it.
+//
+// Arithmetic, logic and comparisons are the compiler's vector extensions. Each set adds:
+//
+//   kr_u64s kr_load_first(p, count)  `count` bytes, fewer than a vector or all of it, then zeros
+//   uint64_t kr_zero_bits(p)         bit i says whether byte i of 64 is 0
+//   uint64_t kr_first_zero_bits(p, count)  the same for 1 to 63 bytes
+//   kr_u64s kr_popcounts(v)          of each lane
+//   kr_u64s kr_majority(a, b, c)     of each bit
+//   kr_u32s kr_min(a, b), kr_max(a, b)
+//   void kr_store_flags(p, mask)     a byte of 0 or 1 for each 32-bit lane of zeros or ones
+//   kr_tally kr_add_distances(t, a, b)  adds |a - b| over all bytes, up to KR_TALLY_ADDS times
+//   kr_u64s kr_tally_lanes(t)        lanes that add up to the tally
+#pragma once
+
+#if defined(KR_VECTOR_AVX512)
+#include "kernels/vector/avx512.h"
+#elif defined(KR_VECTOR_AVX2)
+#include "kernels/vector/avx2.h"
+#elif defined(KR_VECTOR_NEON)
+#include "kernels/vector/neon.h"
+#else
+#include "kernels/vector/portable.h"
+#endif
