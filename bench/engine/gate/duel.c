@@ -178,8 +178,9 @@ bool duel_time(struct match *match, struct duel *duel, struct failure *failure) 
         return ok;
     }
     struct pair_summary pair = pair_summarise(costs + dropped, slices, first == SIDE_HEAD);
-    duel->pass_ns = pair.base_cost * fmax(1, exp(pair.log_ratio));
-    return evidence_add(&duel->evidence, pair, match->rule, &duel->change, failure);
+    ok = evidence_add(&duel->evidence, pair, match->rule, &duel->change, failure);
+    duel->pass_ns = fmax(duel->change.base, duel->change.head);
+    return ok;
 }
 
 bool duel_count(struct match *match, struct duel *duel, struct failure *failure) {

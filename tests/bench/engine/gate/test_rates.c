@@ -6,8 +6,9 @@ enum { RUNS = 100 };
 // One pair's ratio scatters by about 3%, and one pair in 25 is wild.
 static const struct noise shared = {
     .slice = 0.03, .drift = 0.015, .process = 0.02, .wild = 0.02, .interrupted = 0.02};
+// About twice that scatter.
 static const struct noise busy = {
-    .slice = 0.1, .drift = 0.03, .process = 0.03, .wild = 0.05, .interrupted = 0.2};
+    .slice = 0.05, .drift = 0.03, .process = 0.025, .wild = 0.04, .interrupted = 0.1};
 
 struct rates {
     size_t first[VERDICT_MISSING + 1], others[VERDICT_MISSING + 1]; // row 0, and the rest

@@ -1,0 +1,38 @@
+// Benchmarks that state their own times, so that the gate's verdicts on them do not depend on load.
+#include <benchmark/benchmark.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+#ifdef IS_NEW
+constexpr bool is_new = true;
+#else
+constexpr bool is_new = false;
+#endif
+
+void takes(benchmark::State &state, double milliseconds) {
+    while (state.KeepRunning()) {
+        state.SetIterationTime(milliseconds / 1000);
+    }
+}
+
+auto *add(const char *name, double milliseconds) {
+    return benchmark::RegisterBenchmark(name, takes, milliseconds)->UseManualTime();
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    std::puts("A banner that is not a benchmark");
+    add("steady<char[2]>(a+b){}", 10)->Repetitions(2)->ReportAggregatesOnly();
+    add("grows", is_new ? 11 : 10)->Unit(is_new ? benchmark::kMicrosecond : benchmark::kSecond);
+    add(is_new ? "added" : "dropped", 10);
+    benchmark::RegisterBenchmark(
+        "fails", [](benchmark::State &state) { state.SkipWithError("the disk is gone"); });
+    benchmark::RegisterBenchmark("fails_hard", [](benchmark::State &) { std::_Exit(9); });
+    benchmark::Initialize(&argc, argv);
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+}
