@@ -235,6 +235,16 @@ bool outputs_write_report(struct outputs *outputs, const struct report *report,
     return report->count == 0 || write_all(outputs, failure);
 }
 
+bool outputs_write_empty(struct outputs *outputs, struct failure *failure) {
+    static const struct report empty = {0};
+    outputs->report = &empty;
+    bool all = true;
+    for (enum form form = FORM_CSV; form <= FORM_JSON; form++) {
+        all &= outputs->paths[form] == NULL || write_form(outputs, form, failure);
+    }
+    return all;
+}
+
 bool outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
                               struct failure *failure) {
     outputs->comparison = comparison;

@@ -29,6 +29,9 @@ bool outputs_picture(struct outputs *outputs, const struct batch *batch, struct 
 // them, once; also after a stop signal. A report without rows changes no file.
 bool outputs_write_report(struct outputs *outputs, const struct report *report,
                           struct failure *failure);
+// For a shard without a workload: a CSV or JSON that was asked for by name is written without
+// rows, so that the merge finds every shard's file, and no stale one.
+bool outputs_write_empty(struct outputs *outputs, struct failure *failure);
 // The table ends with comparison_outcome's sentence.
 bool outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
                               struct failure *failure);

@@ -1,12 +1,12 @@
 #include "bench/cli/outputs_paths.h"
 
+#include "bench/os/output_file.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { MAX_LINKS = 40 };
 
 // A file; or, if `name` is not empty, the folder in which a file of that name would be made.
 struct identity {
@@ -19,24 +19,6 @@ static char *last_part(char *path) {
     return slash != NULL ? slash + 1 : path;
 }
 
-// A link to a file that does not exist yet stands for that file.
-static bool follow_links(char path[PATH_MAX]) {
-    for (int i = 0; i < MAX_LINKS; i++) {
-        char target[PATH_MAX];
-        ssize_t length = readlink(path, target, sizeof target);
-        if (length <= 0) {
-            return true;
-        }
-        char *start = target[0] == '/' ? path : last_part(path);
-        if (start - path + length >= PATH_MAX) {
-            return false;
-        }
-        memcpy(start, target, (size_t)length);
-        start[length] = '\0';
-    }
-    return false;
-}
-
 static bool identify(const char *path, struct identity *identity) {
     identity->name[0] = '\0';
     if (strcmp(path, "-") == 0) {
@@ -46,7 +28,7 @@ static bool identify(const char *path, struct identity *identity) {
         return true;
     }
     char folder[PATH_MAX];
-    if (snprintf(folder, sizeof folder, "%s", path) >= PATH_MAX || !follow_links(folder)) {
+    if (snprintf(folder, sizeof folder, "%s", path) >= PATH_MAX || !path_follow_links(folder)) {
         return false;
     }
     char *name = last_part(folder);

@@ -12,8 +12,15 @@ static const char *reference_of(const char *name) {
 
 static bool merge(const struct name_list *files, struct report *report, struct failure *failure) {
     for (size_t i = 0; i < files->count; i++) {
-        if (!report_read_file(report, files->items[i], failure)) {
+        size_t before = report->count;
+        bool last_chance = before == 0 && i + 1 == files->count;
+        if (!(last_chance ? report_read_file : report_read_shard)(report, files->items[i],
+                                                                  failure)) {
             return false;
+        }
+        if (report->count == before) {
+            message_warning("%s has no rows: it is a shard without a workload, or is cut off",
+                            files->items[i]);
         }
     }
     size_t dropped = 0;

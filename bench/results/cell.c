@@ -188,7 +188,7 @@ void row_reader_free(struct row_reader *reader) {
 bool report_extra_column(struct report *report, const char *name, size_t *index,
                          struct failure *failure) {
     for (*index = 0; *index < report->extra_count; ++*index) {
-        if (strcmp(report->extra_names[*index], name) == 0) {
+        if (strcasecmp(report->extra_names[*index], name) == 0) {
             return true;
         }
     }

@@ -5,8 +5,9 @@
 #include <csv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { MAX_CELLS = 1024, PARSER_BLOCK_BYTES = 1 << 16 };
+enum { MAX_TITLE_LINES = 20, MAX_CELLS = 1024, PARSER_BLOCK_BYTES = 1 << 16 };
 
 // Apostrophes are skipped too, so that text which only looks guarded is guarded and comes back.
 static bool starts_like_formula(const char *text) {
@@ -41,10 +42,50 @@ void csv_text_write(struct buffer *out, const char *text) {
     buffer_free(&clean);
 }
 
-size_t csv_line_length(const char *text) {
+// With its LF, CRLF or CR.
+static size_t line_length(const char *text) {
     size_t length = strcspn(text, "\r\n");
     length += text[length] == '\r';
     return length + (text[length] == '\n');
+}
+
+static bool is_delimiter(char character) {
+    return character == ',' || character == ';' || character == '\t';
+}
+
+// The delimiter beside a cell of the first line that holds just `name`; NUL if there is none.
+static char delimiter_beside(const char *line, const char *name) {
+    char before = '\0';
+    for (const char *cell = line;; cell++) {
+        cell += strspn(cell, "\" ");
+        if (strncasecmp(cell, name, strlen(name)) == 0) {
+            const char *after = cell + strlen(name) + strspn(cell + strlen(name), "\" ");
+            if (is_delimiter(*after)) {
+                return *after;
+            }
+            if (strchr("\r\n", *after) != NULL) {
+                return before;
+            }
+        }
+        cell += strcspn(cell, ",;\t\r\n");
+        before = *cell;
+        if (!is_delimiter(before)) {
+            return '\0';
+        }
+    }
+}
+
+bool csv_find_header(struct csv_source *source, const char *const *names) {
+    for (source->first_line = 1; source->first_line <= MAX_TITLE_LINES; source->first_line++) {
+        for (const char *const *name = names; *name != NULL; name++) {
+            source->delimiter = delimiter_beside(source->text, *name);
+            if (source->delimiter != '\0') {
+                return true;
+            }
+        }
+        source->text += line_length(source->text);
+    }
+    return false;
 }
 
 struct parse {
@@ -97,7 +138,7 @@ static void take_record(int terminator, void *state) {
 static bool feed(struct csv_parser *parser, struct parse *parse) {
     const char *name = parse->source->name;
     for (const char *text = parse->source->text; parse->ok && *text != '\0'; parse->line++) {
-        size_t length = csv_line_length(text);
+        size_t length = line_length(text);
         if (csv_parse(parser, text, length, take_cell, take_record, parse) != length) {
             return csv_error(parser) != CSV_EPARSE
                        ? fail_out_of_memory(parse->failure)

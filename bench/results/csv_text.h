@@ -22,12 +22,13 @@ struct csv_source {
     char delimiter;
 };
 
+// Moves `text` past any title, or Excel's "sep=;", to the first line that has one of `names` (which
+// ends in NULL) as a cell, and sets `first_line` and `delimiter`. False if none is near the top.
+bool csv_find_header(struct csv_source *source, const char *const *names);
+
 typedef bool csv_record_handler(void *state, const struct csv_record *record,
                                 struct failure *failure);
 
 // Calls `handle` for each record that is not all empty, until it fails.
 bool csv_text_parse(const struct csv_source *source, csv_record_handler *handle, void *state,
                     struct failure *failure);
-
-// The length of the first line, with its LF, CRLF or CR.
-size_t csv_line_length(const char *text);

@@ -71,14 +71,11 @@ static bool read_text(struct report *report, const char *name, const struct buff
     if (first == '\0') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is empty", name);
     }
-    size_t before = report->count;
-    return (first == '{' ? read_json : read_csv)(report, name, text, failure) &&
-           (report->count > before || fail_with(failure, OUTCOME_BAD_INPUT,
-                                                "%s: no rows: the file is empty or cut off", name));
+    return (first == '{' ? read_json : read_csv)(report, name, text, failure);
 }
 
-bool report_read(struct report *report, const char *name, const char *bytes, size_t size,
-                 struct failure *failure) {
+static bool read_bytes(struct report *report, const char *name, const char *bytes, size_t size,
+                       struct failure *failure) {
     struct buffer text = {0};
     bool read = decode(name, bytes, size, &text, failure) && buffer_check(&text, failure) &&
                 read_text(report, name, &text, failure);
@@ -86,11 +83,31 @@ bool report_read(struct report *report, const char *name, const char *bytes, siz
     return read;
 }
 
-bool report_read_file(struct report *report, const char *path, struct failure *failure) {
+static const char *name_of(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+static bool fail_without_rows(const char *name, struct failure *failure) {
+    return fail_with(failure, OUTCOME_BAD_INPUT, "%s: no rows: the file is empty or cut off", name);
+}
+
+bool report_read(struct report *report, const char *name, const char *bytes, size_t size,
+                 struct failure *failure) {
+    size_t before = report->count;
+    return read_bytes(report, name, bytes, size, failure) &&
+           (report->count > before || fail_without_rows(name, failure));
+}
+
+bool report_read_shard(struct report *report, const char *path, struct failure *failure) {
     struct buffer bytes = {0};
     bool read = file_read(path, MAX_FILE_BYTES, &bytes, failure) &&
-                report_read(report, strcmp(path, "-") == 0 ? "standard input" : path,
-                            buffer_text(&bytes), bytes.length, failure);
+                read_bytes(report, name_of(path), buffer_text(&bytes), bytes.length, failure);
     buffer_free(&bytes);
     return read;
+}
+
+bool report_read_file(struct report *report, const char *path, struct failure *failure) {
+    size_t before = report->count;
+    return report_read_shard(report, path, failure) &&
+           (report->count > before || fail_without_rows(name_of(path), failure));
 }

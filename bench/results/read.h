@@ -3,10 +3,12 @@
 
 #include "bench/results/report.h"
 
-// Both append to `report`. After a failure it may hold some of the rows, and must still be freed.
+// All append to `report`. After a failure it may hold some of the rows, and must still be freed.
 
 // `path` may be "-".
 bool report_read_file(struct report *report, const char *path, struct failure *failure);
+// The same, but a header without rows is no error: a shard may have had no workload.
+bool report_read_shard(struct report *report, const char *path, struct failure *failure);
 // `name` stands for the bytes in messages.
 //
 // Each benchmark of a foreign JSON file becomes one row: `variant` is its name, `problem` and the

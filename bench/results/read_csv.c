@@ -10,7 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_TITLE_LINES = 20 };
 static const size_t NOWHERE = SIZE_MAX;
 
 // What one place of the header stands for.
@@ -30,58 +29,6 @@ struct csv_reader {
     int64_t rows_promised; // a sweep that was killed left running totals, so the largest counts
 };
 
-static bool line_has_cell(const char *line, const char *name) {
-    static const char BETWEEN[] = ",;\t\" ";
-    for (line += strspn(line, BETWEEN); strchr("\r\n", *line) == NULL;
-         line += strspn(line, BETWEEN)) {
-        size_t length = strcspn(line, ",;\t\" \r\n");
-        if (length == strlen(name) && strncasecmp(line, name, length) == 0) {
-            return true;
-        }
-        line += length;
-    }
-    return false;
-}
-
-// NUL if the line has too few of any to be a header.
-static char commonest_delimiter(const char *line) {
-    char commonest = '\0';
-    size_t most = 0;
-    size_t length = csv_line_length(line);
-    for (const char *delimiter = ",;\t"; *delimiter != '\0'; delimiter++) {
-        size_t count = 0;
-        for (size_t i = 0; i < length; i++) {
-            count += line[i] == *delimiter;
-        }
-        if (count > most) {
-            most = count;
-            commonest = *delimiter;
-        }
-    }
-    return commonest;
-}
-
-// Moves past a title, or Excel's "sep=;".
-static bool find_header(struct csv_source *source, struct failure *failure) {
-    for (; source->first_line <= MAX_TITLE_LINES; source->first_line++) {
-        if (line_has_cell(source->text, COMPARISON_COLUMN)) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s: this is a comparison, as `compare` and `gate` write, not a "
-                             "report; give a file that `bench run` wrote",
-                             source->name);
-        }
-        source->delimiter = commonest_delimiter(source->text);
-        if (source->delimiter != '\0' && line_has_cell(source->text, FORMAT_COLUMN)) {
-            return true;
-        }
-        source->text += csv_line_length(source->text);
-    }
-    return fail_with(failure, OUTCOME_BAD_INPUT,
-                     "%s: this is not a report: expected bench's CSV, whose header has a `format` "
-                     "column, or Google Benchmark's JSON (--benchmark_out_format=json)",
-                     source->name);
-}
-
 static bool check_row_count(const struct csv_reader *reader, struct failure *failure) {
     if (reader->rows_promised == UNKNOWN_COUNT ||
         (uint64_t)reader->rows_promised == reader->rows_read) {
@@ -100,6 +47,12 @@ static bool check_row_count(const struct csv_reader *reader, struct failure *fai
 static bool read_field(struct csv_reader *reader, const struct csv_record *header, size_t at,
                        struct failure *failure) {
     const char *name = header->cells[at];
+    if (strcasecmp(name, COMPARISON_COLUMN) == 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "%s: this is a comparison, as `compare` and `gate` write, not a report; "
+                         "give a file that `bench run` wrote",
+                         reader->name);
+    }
     for (size_t i = 0; i < at && name[0] != '\0'; i++) {
         if (strcasecmp(header->cells[i], name) == 0) {
             return fail_with(failure, OUTCOME_BAD_INPUT, "%s: two columns are named \"%.60s\"",
@@ -210,6 +163,25 @@ static bool read_framing(struct csv_reader *reader, const struct csv_record *rec
     return read;
 }
 
+// A column without a name, such as a data frame's index, is kept once it holds something.
+static bool name_field(struct csv_reader *reader, size_t at, struct failure *failure) {
+    size_t index = 0;
+    bool taken = true;
+    for (size_t number = at + 1; taken; number++) {
+        char name[32];
+        snprintf(name, sizeof name, "unnamed_%zu", number);
+        if (!report_extra_column(reader->rows.report, name, &index, failure)) {
+            return false;
+        }
+        taken = false;
+        for (size_t i = 0; i < reader->field_count; i++) {
+            taken |= reader->fields[i].extra == index;
+        }
+    }
+    reader->fields[at].extra = index;
+    return true;
+}
+
 static bool read_cell(struct csv_reader *reader, size_t at, const char *text,
                       struct failure *failure) {
     struct field *field = &reader->fields[at];
@@ -219,12 +191,8 @@ static bool read_cell(struct csv_reader *reader, size_t at, const char *text,
     if (text[0] == '\0' || at == reader->format_at || at == reader->rows_at) {
         return true;
     }
-    if (field->extra == NOWHERE) { // a column without a name is kept once it holds something
-        char name[32];
-        snprintf(name, sizeof name, "unnamed_%zu", at + 1);
-        if (!report_extra_column(reader->rows.report, name, &field->extra, failure)) {
-            return false;
-        }
+    if (field->extra == NOWHERE && !name_field(reader, at, failure)) {
+        return false;
     }
     row_reader_set_extra(&reader->rows, field->extra, text);
     return true;
@@ -248,9 +216,13 @@ static bool read_record(void *state, const struct csv_record *record, struct fai
 }
 
 bool read_csv(struct report *report, const char *name, const char *text, struct failure *failure) {
-    struct csv_source source = {.name = name, .text = text, .first_line = 1};
-    if (!find_header(&source, failure)) {
-        return false;
+    struct csv_source source = {.name = name, .text = text};
+    if (!csv_find_header(&source, (const char *const[]){FORMAT_COLUMN, COMPARISON_COLUMN, NULL})) {
+        return fail_with(
+            failure, OUTCOME_BAD_INPUT,
+            "%s: this is not a report: expected bench's CSV, whose header has a "
+            "`format` column, or Google Benchmark's JSON (--benchmark_out_format=json)",
+            name);
     }
     struct csv_reader reader = {.name = name, .rows_promised = UNKNOWN_COUNT};
     reader.rows.report = report;

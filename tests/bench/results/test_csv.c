@@ -65,12 +65,14 @@ static void other_encodings_are_read(void **state) {
 static void unknown_columns_follow_their_rows(void **state) {
     (void)state;
     struct report report = parse("a," HEADER ",b\nx," ROW ",y\n");
-    const char second[] = "," HEADER ",c,a\n0," ROW ",-5,z\n";
+    const char second[] = "," HEADER ",c,A\n0," ROW ",-5,z\n";
     assert_true(report_read(&report, "in", second, strlen(second), &(struct failure){0}));
     const char *text = into_csv(report);
     assert_contains(text, ",command,a,b,c,unnamed_1\n");
     assert_contains(text, ",x,y,,\n");
     assert_contains(text, ",z,,-5,0\n");
+    text = into_csv(parse("Report format, draft\n," HEADER ",unnamed_1\nnew," ROW ",old\n"));
+    assert_contains(text, ",old,new\n");
 }
 
 static void text_stays_text(void **state) {
