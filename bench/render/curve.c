@@ -13,42 +13,48 @@ static int order_along(const void *first, const void *second, void *state) {
     return order != 0 ? order : heat_order(first, second, curve->axis);
 }
 
-static bool ends_curve(const struct race *race, size_t end, enum dimension axis) {
-    return end == race->count ||
-           race_order(race, &race->heats[end - 1], &race->heats[end], axis) != 0;
+static size_t curve_length(const struct race *race, size_t start, enum dimension axis) {
+    size_t end = start + 1;
+    while (end < race->count &&
+           race_order(race, &race->heats[start], &race->heats[end], axis) == 0) {
+        end++;
+    }
+    return end - start;
 }
 
 size_t spread_index(size_t i, size_t shown, size_t count) {
     return shown > 1 ? (i * (count - 1) + (shown - 1) / 2) / (shown - 1) : count - 1;
 }
 
-size_t race_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most) {
+static size_t pick_curves(struct race *race, enum dimension axis, size_t least_length,
+                          struct curve *curves, size_t most) {
     struct curve whole = {race, race->heats, race->count, axis};
     qsort_r(race->heats, race->count, sizeof *race->heats, order_along, &whole);
-    size_t total = 0, taken = 0;
-    for (size_t end = 1; end <= race->count; end++) {
-        total += ends_curve(race, end, axis);
+    size_t total = 0, length = 0;
+    for (size_t start = 0; start < race->count; start += length) {
+        length = curve_length(race, start, axis);
+        total += length >= least_length;
     }
     size_t shown = total < most ? total : most;
-    for (size_t start = 0, end = 1, index = 0; taken < shown; end++) {
-        if (ends_curve(race, end, axis)) {
-            if (index++ == spread_index(taken, shown, total)) {
-                curves[taken++] = (struct curve){race, race->heats + start, end - start, axis};
-            }
-            start = end;
+    for (size_t start = 0, index = 0, taken = 0; taken < shown; start += length) {
+        length = curve_length(race, start, axis);
+        if (length >= least_length && index++ == spread_index(taken, shown, total)) {
+            curves[taken++] = (struct curve){race, race->heats + start, length, axis};
         }
     }
     return shown;
 }
 
+size_t race_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most) {
+    return pick_curves(race, axis, 1, curves, most);
+}
+
+size_t race_long_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most) {
+    return pick_curves(race, axis, 2, curves, most);
+}
+
 struct phrase curve_place(const struct curve *curve) {
-    struct phrase place = {0};
-    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        if (dimension != curve->axis && curve->race->varies[dimension]) {
-            phrase_join(&place, heat_place(curve->heats, dimension).text);
-        }
-    }
-    return place;
+    return race_place(curve->race, curve->heats, curve->axis);
 }
 
 static double cost_of(const struct heat *heat, const struct row *contestant) {

@@ -13,6 +13,8 @@ struct curve {
 // Fills in at most `most` of the race's curves along `axis`, evenly spread and with the last among
 // them, and returns how many. They stay valid until the next call for this race.
 size_t race_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most);
+// The same among the curves of two heats or more.
+size_t race_long_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most);
 // The index of the `i`th of `shown` things, spread evenly over `count` and ending with the last.
 size_t spread_index(size_t i, size_t shown, size_t count);
 

@@ -1,9 +1,6 @@
 #include "bench/render/finding.h"
 
-#include "bench/results/key.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TIED_NAMED = 3 };
@@ -92,58 +89,34 @@ struct finding heat_finding(const struct race *race, const struct heat *heat) {
                             margin(race, heat, race_name(race, heat->rows[0]).text)};
 }
 
-// Merged reports were each verified alone, so they can still differ from one another.
-static bool digests_differ(const struct report *report, bool *out_of_memory) {
-    struct failure failure = {0};
-    const struct row **rows =
-        rows_sorted(report->rows, report->count, row_order_workload, &failure);
-    const struct row *before = NULL;
-    bool differ = false;
-    for (size_t i = 0; rows != NULL && i < report->count; i++) {
-        const struct row *row = rows[i];
-        if (row_is_measured(row) && row->input_hash[0] != '\0' && row->answer_hash[0] != '\0') {
-            differ |= before != NULL && row_order_workload(before, row) == 0 &&
-                      strcmp(before->answer_hash, row->answer_hash) != 0;
-            before = row;
+struct phrase finding_at(const struct race *race, const struct heat *heat, const char *place) {
+    struct finding finding = heat_finding(race, heat);
+    return phrase_of("%s%s%s.%s%s", place, place[0] != '\0' ? ": " : "", finding.verdict.text,
+                     finding.margin.text[0] != '\0' ? " " : "", finding.margin.text);
+}
+
+struct phrase sweep_verdict(const struct race *race) {
+    size_t wins[MOST_CONTESTANTS] = {0}, leads[MOST_CONTESTANTS] = {0}, best = 0;
+    for (const struct heat *heat = race->heats; heat < race->heats + race->count; heat++) {
+        size_t leaders = heat_leaders(heat);
+        for (size_t i = 0; leaders < heat->measured && i < race->contestant_count; i++) {
+            const struct row *row = heat_find(heat, race->contestants[i]);
+            bool may_lead = !isnan(race_rate(race, row)) && heat_may_lead(heat, row);
+            leads[i] += may_lead;
+            wins[i] += may_lead && leaders == 1;
         }
     }
-    *out_of_memory |= rows == NULL;
-    free(rows);
-    return differ;
-}
-
-static void add_tally(struct phrase *text, int64_t count, const char *what) {
-    if (count > 0) {
-        phrase_add(text, "%s%s %s", text->text[0] != '\0' ? ", " : "",
-                   phrase_count(count, "row").text, what);
+    for (size_t i = 1; i < race->contestant_count; i++) {
+        best = leads[i] + wins[i] > leads[best] + wins[best] ? i : best;
     }
-}
-
-void say_agreement(const struct document *document, const struct report *report) {
-    int64_t tally[ROW_UNVERIFIED + 1] = {0};
-    for (size_t i = 0; i < report->count; i++) {
-        tally[report->rows[i].status]++;
+    if (leads[best] == 0) {
+        return race->contestant_count == 1
+                   ? phrase_of("Only %s was measured", race->contestants[0]->variant)
+                   : phrase_of("No winner can be called");
     }
-    enum tone tone = TONE_GOOD;
-    const char *verdict = "All answers agree";
-    if (tally[ROW_WRONG] > 0) {
-        tone = TONE_BAD, verdict = "The answers DISAGREE";
-    } else if (digests_differ(report, &document->out->failed)) {
-        tone = TONE_BAD, verdict = "The answers DISAGREE between rows with the same input";
-    } else if (tally[ROW_CRASHED] + tally[ROW_TIMEOUT] > 0) {
-        tone = TONE_BAD, verdict = "Not every contestant answered";
-    } else if (tally[ROW_OK] == 0) {
-        tone = TONE_DOUBT, verdict = "No answer was verified";
-    } else if (tally[ROW_UNVERIFIED] > 0) {
-        tone = TONE_DOUBT, verdict = "Not every answer was verified";
-    }
-    struct phrase counts = {0};
-    add_tally(&counts, tally[ROW_WRONG], "wrong");
-    add_tally(&counts, tally[ROW_CRASHED], "crashed");
-    add_tally(&counts, tally[ROW_TIMEOUT], "out of time");
-    add_tally(&counts, tally[ROW_UNVERIFIED], "unverified");
-    add_tally(&counts, tally[ROW_OK], "verified");
-    add_tally(&counts, tally[ROW_SKIPPED], "skipped");
-    document_say(document, tone,
-                 phrase_of("%s: %s.", verdict, report->count > 0 ? counts.text : "no rows").text);
+    return phrase_of("%s %s at %s of %s points", race_name(race, race->contestants[best]).text,
+                     wins[best] == leads[best] ? "wins"
+                     : wins[best] > 0          ? "wins or ties"
+                                               : "ties for first",
+                     units_count(leads[best]).text, units_count(race->count).text);
 }

@@ -10,6 +10,10 @@ struct finding {
 };
 
 struct finding heat_finding(const struct race *race, const struct heat *heat);
+// The same as sentences, after `place` and a colon unless that is empty.
+struct phrase finding_at(const struct race *race, const struct heat *heat, const char *place);
+// Who leads at most of a sweep's points, without a full stop.
+struct phrase sweep_verdict(const struct race *race);
 
 // Whether the report's answers agree.
 void say_agreement(const struct document *document, const struct report *report);

@@ -131,10 +131,10 @@ void write_matrix(const struct document *document, struct race *race) {
         shown += add_curve(&table, &curves[i], most);
     }
     // Where threads were not what was swept, the largest workload is enough.
-    count = race_curves(race, DIMENSION_THREADS, curves,
-                        race->thread_counts > 2 ? MOST_EFFICIENCIES : 1);
+    count = race_long_curves(race, DIMENSION_THREADS, curves,
+                             race->thread_counts > 2 ? MOST_EFFICIENCIES : 1);
     for (size_t i = 0; i < count; i++) {
-        if (curves[i].count > 1 && race->metric == METRIC_TIME) {
+        if (race->metric == METRIC_TIME) {
             add_efficiency(&table, &curves[i]);
         }
     }

@@ -214,6 +214,16 @@ bool race_is_sweep(const struct race *race) {
            race->count > MOST_HEATS_IN_TABLES;
 }
 
+struct phrase race_place(const struct race *race, const struct heat *heat, enum dimension except) {
+    struct phrase place = {0};
+    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        if (race->varies[dimension] && dimension != except) {
+            phrase_join(&place, heat_place(heat, dimension).text);
+        }
+    }
+    return place;
+}
+
 struct phrase race_name(const struct race *race, const struct row *row) {
     for (size_t i = 0; i < race->contestant_count && row->isa[0] != '\0'; i++) {
         const struct row *other = race->contestants[i];

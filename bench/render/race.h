@@ -37,6 +37,8 @@ void races_free(struct races *races);
 bool race_is_sweep(const struct race *race);
 // The first dimension that varies, or else threads.
 enum dimension race_axis(const struct race *race);
+// Where a heat lies in the race, such as "n = 1000 · 2 threads", leaving out dimension `except`.
+struct phrase race_place(const struct race *race, const struct heat *heat, enum dimension except);
 // The variant, with its instruction set where the race has it on several.
 struct phrase race_name(const struct race *race, const struct row *row);
 // A row's cost, or NAN, in the race's unit; and the name of that unit, such as "ns per cell".

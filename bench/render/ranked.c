@@ -130,14 +130,9 @@ void write_ranking(const struct document *document, const struct curve *workload
     table_finish(&table, document);
     for (const struct heat *heat = workload->heats; heat < workload->heats + workload->count;
          heat++) {
-        struct finding finding = heat_finding(workload->race, heat);
-        struct phrase text = {0};
-        if (workload->count > 1) {
-            text = phrase_of("%s: ", heat_place(heat, DIMENSION_THREADS).text);
-        }
-        phrase_add(&text, "%s.%s%s", finding.verdict.text,
-                   finding.margin.text[0] != '\0' ? " " : "", finding.margin.text);
-        document_say(document, TONE_PLAIN, text.text);
+        struct phrase place = heat_place(heat, DIMENSION_THREADS);
+        document_say(document, TONE_PLAIN,
+                     finding_at(workload->race, heat, workload->count > 1 ? place.text : "").text);
     }
     say_efficiency(document, workload);
 }

@@ -85,16 +85,12 @@ static void collect(struct remarks *remarks, bool failures) {
 }
 
 static struct phrase subject_of(const struct race *race, const struct remark *remark) {
-    struct phrase subject = {0}, place = {0};
+    struct phrase subject = {0};
     for (size_t i = 0; i < remark->subject_count; i++) {
         phrase_add(&subject, "%s%s", i > 0 ? ", " : "", race_name(race, remark->subjects[i]).text);
     }
     if (race_is_sweep(race)) {
-        for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-            phrase_join(&place,
-                        race->varies[dimension] ? heat_place(remark->heat, dimension).text : "");
-        }
-        phrase_add(&subject, " (%s", place.text);
+        phrase_add(&subject, " (%s", race_place(race, remark->heat, DIMENSION_COUNT).text);
         if (remark->rows > 1) {
             phrase_add(&subject, ", and %s more", units_count(remark->rows - 1).text);
         }

@@ -1,0 +1,114 @@
+#include "bench/render/html/chart.h"
+
+#include "bench/render/html/assets.h"
+#include "bench/render/width.h"
+
+#include <math.h>
+
+// These follow from the sizes in chart.css and page.css.
+static const double NARROWEST_PLOT = 260, TICK_CHARACTER = 6.7, TICK_GAP = 6;
+enum { NARROW_COLUMNS = 42, WIDE_COLUMNS = 60, STANDALONE_WIDTH = 640 };
+
+// A page's first chart carries its styles, and its tags begin lines, so it can be cut out whole.
+void chart_open(struct page *page, const char *description, int height) {
+    buffer_printf(page->out,
+                  "<svg class=\"chart\" xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" "
+                  "height=\"%d\" role=\"img\"",
+                  STANDALONE_WIDTH, height);
+    page_text(page, " aria-label=\"", description, "\">\n");
+    if (page->charts++ == 0) {
+        buffer_printf(page->out, "<style>\n%s</style>\n", asset_chart_css);
+    }
+}
+
+void chart_close(struct page *page) {
+    buffer_puts(page->out, "</svg>\n");
+}
+
+void chart_label(struct page *page, const char *text, size_t columns) {
+    struct buffer clipped = {0};
+    text_clip(&clipped, text, columns);
+    page_text(page, "", buffer_text(&clipped), "</text>\n");
+    page->out->failed |= clipped.failed;
+    buffer_free(&clipped);
+}
+
+void chart_axis(struct page *page, const struct scale *scale, const struct ticks *ticks, int top,
+                int bottom) {
+    double lefts[MOST_TICKS], rights[MOST_TICKS];
+    size_t placed = 0;
+    for (size_t i = 0; i < ticks->count; i++) {
+        double percent = scale_across(scale, ticks->values[i]);
+        double x = percent / 100 * NARROWEST_PLOT;
+        double width = TICK_CHARACTER * (double)text_width(ticks->labels[i].text);
+        double left = fmin(fmax(x - width / 2, 0), NARROWEST_PLOT - width);
+        buffer_printf(page->out,
+                      "<line class=\"grid\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"%d\"/>\n",
+                      percent, percent, top, bottom + 4);
+        bool is_free = true;
+        for (size_t j = 0; j < placed; j++) {
+            is_free &= left >= rights[j] + TICK_GAP || left + width + TICK_GAP <= lefts[j];
+        }
+        if (is_free) {
+            lefts[placed] = left;
+            rights[placed++] = left + width;
+            buffer_printf(page->out, "<text class=\"tick\" x=\"%.2f%%\" dx=\"%.1f\" y=\"%d\">",
+                          percent, left - x, bottom + 18);
+            page_text(page, "", ticks->labels[i].text, "</text>\n");
+        }
+    }
+}
+
+void strips_open(struct page *page, const char *description, size_t count,
+                 const struct scale *scale, const struct ticks *ticks) {
+    int bottom = (int)count * STRIP_HEIGHT;
+    chart_open(page, description, bottom + AXIS_HEIGHT);
+    chart_axis(page, scale, ticks, 0, bottom);
+}
+
+static void write_name(struct page *page, const char *screen, enum tone tone, int y,
+                       const char *name, size_t columns) {
+    buffer_printf(page->out, "<text class=\"%s%s\" x=\"2%%\" y=\"%d\">", tone_class(tone), screen,
+                  y);
+    chart_label(page, name, columns);
+}
+
+int strip_label(struct page *page, size_t index, const char *name, const char *figure,
+                enum tone tone) {
+    int y = (int)index * STRIP_HEIGHT + 15;
+    size_t taken =
+        text_width(figure) < NARROW_COLUMNS / 3 * 2 ? text_width(figure) : NARROW_COLUMNS / 3 * 2;
+    struct buffer visible = {0};
+    text_clip(&visible, name, WIDE_COLUMNS);
+    if (text_width(buffer_text(&visible)) + taken <= NARROW_COLUMNS) {
+        write_name(page, "", tone, y, name, NARROW_COLUMNS - taken);
+    } else {
+        write_name(page, " narrow", tone, y, name, NARROW_COLUMNS - taken);
+        write_name(page, " wide", tone, y, name, WIDE_COLUMNS - taken);
+    }
+    page->out->failed |= visible.failed;
+    buffer_free(&visible);
+    buffer_printf(page->out, "<text class=\"%s end\" x=\"98%%\" y=\"%d\">", tone_class(tone), y);
+    chart_label(page, figure, taken);
+    return y + 12;
+}
+
+void strip_box(struct page *page, const char *class, double from, double to, int y, int height) {
+    buffer_printf(
+        page->out,
+        "<rect class=\"%s\" x=\"%.2f%%\" width=\"%.2f%%\" y=\"%d\" height=\"%d\" rx=\"2\"/>\n",
+        class, from, fmax(to - from, 0.2), y - height / 2, height);
+}
+
+static void write_line(struct page *page, double x1, double x2, int y1, int y2) {
+    buffer_printf(page->out, "<line x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"%d\"/>", x1, x2, y1,
+                  y2);
+}
+
+void strip_interval(struct page *page, const char *class, double from, double to, int y) {
+    buffer_printf(page->out, "<g class=\"interval %s\">", class);
+    write_line(page, from, to, y, y);
+    write_line(page, from, from, y - 4, y + 4);
+    write_line(page, to, to, y - 4, y + 4);
+    buffer_puts(page->out, "</g>\n");
+}

@@ -1,0 +1,57 @@
+// What the charts are made of. They have no viewBox: positions across are percentages and text
+// keeps its size, so one chart serves every screen. Labels are monospaced, which makes their width
+// known here, and are chosen to fit the narrowest screen.
+#pragma once
+
+#include "bench/render/html/page.h"
+#include "bench/render/phrase.h"
+
+struct scale {
+    double low, high;
+    bool logarithmic;
+};
+
+// A logarithmic scale that holds nothing yet.
+struct scale scale_empty(void);
+// Widens it to hold the value, unless that is NAN or cannot stand on it.
+void scale_include(struct scale *scale, double value);
+// Adds a margin, and gives an empty or very short scale some length.
+void scale_pad(struct scale *scale);
+// From 0 to 1; a value outside the scale stops at its end.
+double scale_share(const struct scale *scale, double value);
+// The same, as a percentage of the chart's width that leaves room for a marker at each side.
+double scale_across(const struct scale *scale, double value);
+
+enum { MOST_TICKS = 32 };
+struct ticks {
+    double values[MOST_TICKS];
+    struct short_text labels[MOST_TICKS];
+    size_t count;
+};
+
+// Where labels would collide, the one that was added first is kept.
+void ticks_add(struct ticks *ticks, double value, const char *label);
+// Round values on a logarithmic scale, labelled as times or as plain numbers.
+struct ticks ticks_round(const struct scale *scale, bool as_times);
+
+// `description` is for those who cannot see the chart. It ends with chart_close.
+void chart_open(struct page *page, const char *description, int height);
+void chart_close(struct page *page);
+// Upright grid lines from `top` to `bottom`, and their labels below. That takes AXIS_HEIGHT.
+enum { AXIS_HEIGHT = 24 };
+void chart_axis(struct page *page, const struct scale *scale, const struct ticks *ticks, int top,
+                int bottom);
+// Text cut to `columns`, and the end of its element.
+void chart_label(struct page *page, const char *text, size_t columns);
+
+// A chart of strips: each has a name and a figure, and below them a track to draw on.
+enum { STRIP_HEIGHT = 38 };
+// The standing lines are drawn first, so that all else covers them.
+void strips_open(struct page *page, const char *description, size_t count,
+                 const struct scale *scale, const struct ticks *ticks);
+// Returns the height of the middle of the track.
+int strip_label(struct page *page, size_t index, const char *name, const char *figure,
+                enum tone tone);
+// A box on a track, and an interval with end caps; positions are from scale_across.
+void strip_box(struct page *page, const char *class, double from, double to, int y, int height);
+void strip_interval(struct page *page, const char *class, double from, double to, int y);

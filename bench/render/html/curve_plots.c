@@ -1,0 +1,214 @@
+// A sweep's costs along one dimension.
+#include "bench/render/html/plots.h"
+
+#include "bench/render/html/series.h"
+#include "bench/render/width.h"
+
+#include <math.h>
+
+enum { PLOT_TOP = 8, PLOT_BOTTOM = 308, LABEL_HEIGHT = 16, LABEL_COLUMNS = 18 };
+enum { MOST_POINTS = 200, MOST_MARKED = 24, MOST_STRIPS = 24 };
+
+struct plot {
+    struct page *page;
+    const struct curve *curve;
+    struct scale along, cost;
+    size_t series[MOST_SERIES + 1], series_count;
+    size_t points; // of the curve's heats, evenly spread
+};
+
+static const struct heat *point_at(const struct plot *plot, size_t point) {
+    return &plot->curve->heats[spread_index(point, plot->points, plot->curve->count)];
+}
+
+static double rate_at(const struct plot *plot, size_t series, size_t point) {
+    return series_rate(plot->curve->race, point_at(plot, point), series);
+}
+
+static double across_at(const struct plot *plot, size_t point) {
+    return scale_across(&plot->along, heat_position(point_at(plot, point), plot->curve->axis));
+}
+
+static double height_of(const struct plot *plot, double rate) {
+    return PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&plot->cost, rate);
+}
+
+static struct phrase tooltip(const struct plot *plot, size_t series, size_t point) {
+    const struct race *race = plot->curve->race;
+    return phrase_of("%s, %s: %s %s", series_name(race, series).text,
+                     heat_place(point_at(plot, point), plot->curve->axis).text,
+                     figure_compact(rate_at(plot, series, point)).text, race_unit(race).text);
+}
+
+// A point without a figure breaks the line.
+static void write_series(const struct plot *plot, size_t series) {
+    struct buffer *out = plot->page->out;
+    series_open(plot->page, series);
+    for (size_t point = 1; point < plot->points; point++) {
+        double from = rate_at(plot, series, point - 1), to = rate_at(plot, series, point);
+        if (from > 0 && to > 0) {
+            buffer_printf(out, "<line x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n",
+                          across_at(plot, point - 1), height_of(plot, from), across_at(plot, point),
+                          height_of(plot, to));
+        }
+    }
+    size_t marked = plot->points < MOST_MARKED ? plot->points : MOST_MARKED;
+    for (size_t i = 0; i < marked; i++) {
+        size_t point = spread_index(i, marked, plot->points);
+        if (rate_at(plot, series, point) > 0) {
+            series_marker(plot->page, series, across_at(plot, point), 0,
+                          height_of(plot, rate_at(plot, series, point)),
+                          tooltip(plot, series, point).text);
+        }
+    }
+    buffer_puts(out, "</g>\n");
+}
+
+struct end_label {
+    size_t series;
+    double y;
+};
+
+// Each label stands level with the end of its line, or as near to that as its neighbours allow.
+static void place_end_labels(const struct plot *plot, struct end_label *labels) {
+    for (size_t i = 0; i < plot->series_count; i++) {
+        size_t point = plot->points - 1, place = i;
+        while (point > 0 && !(rate_at(plot, plot->series[i], point) > 0)) {
+            point--;
+        }
+        double y = height_of(plot, rate_at(plot, plot->series[i], point));
+        for (; place > 0 && labels[place - 1].y > y; place--) {
+            labels[place] = labels[place - 1];
+        }
+        labels[place] = (struct end_label){plot->series[i], y};
+    }
+    for (size_t i = 1; i < plot->series_count; i++) {
+        labels[i].y = fmax(labels[i].y, labels[i - 1].y + LABEL_HEIGHT);
+    }
+    double lowest = PLOT_BOTTOM;
+    for (size_t i = plot->series_count; i-- > 0;) {
+        labels[i].y = fmin(labels[i].y, lowest);
+        lowest = labels[i].y - LABEL_HEIGHT;
+    }
+}
+
+static void write_end_labels(const struct plot *plot) {
+    struct end_label labels[MOST_SERIES + 1];
+    place_end_labels(plot, labels);
+    buffer_puts(plot->page->out, "<g class=\"wide\">\n");
+    for (const struct end_label *label = labels; label < labels + plot->series_count; label++) {
+        series_open(plot->page, label->series);
+        series_marker(plot->page, label->series, 100, 12, label->y, "");
+        buffer_printf(plot->page->out, "</g><text class=\"name\" x=\"100%%\" dx=\"22\" y=\"%.1f\">",
+                      label->y + 4);
+        chart_label(plot->page, series_name(plot->curve->race, label->series).text, LABEL_COLUMNS);
+    }
+    buffer_puts(plot->page->out, "</g>\n");
+}
+
+static void write_axes(const struct plot *plot) {
+    struct ticks costs = ticks_round(&plot->cost, false), places = {0};
+    for (size_t i = 0; i < costs.count; i++) {
+        double y = height_of(plot, costs.values[i]);
+        buffer_printf(plot->page->out,
+                      "<line class=\"grid\" x2=\"100%%\" y1=\"%.1f\" y2=\"%.1f\"/>"
+                      "<text class=\"tick end\" x=\"-6\" y=\"%.1f\">%s</text>\n",
+                      y, y, y + 4, costs.labels[i].text);
+    }
+    size_t shown = plot->points < 12 ? plot->points : 12;
+    for (size_t i = 0; i < shown; i++) {
+        const struct heat *heat = point_at(plot, spread_index(i, shown, plot->points));
+        if (heat_has(heat, plot->curve->axis)) {
+            ticks_add(&places, heat_position(heat, plot->curve->axis),
+                      heat_value(heat, plot->curve->axis).text);
+        }
+    }
+    chart_axis(plot->page, &plot->along, &places, PLOT_TOP, PLOT_BOTTOM);
+}
+
+static void write_lines(const struct plot *plot, const char *title) {
+    struct page *page = plot->page;
+    size_t widest = 0;
+    for (size_t i = 0; i < plot->series_count; i++) {
+        struct buffer name = {0};
+        text_clip(&name, series_name(plot->curve->race, plot->series[i]).text, LABEL_COLUMNS);
+        widest = text_width(buffer_text(&name)) > widest ? text_width(buffer_text(&name)) : widest;
+        page->out->failed |= name.failed;
+        buffer_free(&name);
+    }
+    buffer_printf(page->out, "<div class=\"lines\" style=\"--label-columns:%zu\">\n", widest);
+    chart_open(page, title, PLOT_BOTTOM + AXIS_HEIGHT);
+    write_axes(plot);
+    for (size_t i = 0; i < plot->series_count; i++) {
+        write_series(plot, plot->series[i]);
+    }
+    write_end_labels(plot);
+    chart_close(page);
+    page_text(page, "<p class=\"axis\">", dimension_name(plot->curve->axis), "</p></div>\n");
+    series_legend(page, plot->curve, "narrow");
+}
+
+static void write_strips(const struct plot *plot, const char *title) {
+    struct page *page = plot->page;
+    const struct race *race = plot->curve->race;
+    struct ticks ticks = ticks_round(&plot->cost, false);
+    strips_open(page, title, plot->points, &plot->cost, &ticks);
+    for (size_t point = 0; point < plot->points; point++) {
+        const struct heat *heat = point_at(plot, point);
+        struct phrase best =
+            phrase_of("best %s", figure_compact(race_rate(race, heat->rows[0])).text);
+        int y = strip_label(page, point, heat_value(heat, plot->curve->axis).text, best.text,
+                            TONE_PLAIN);
+        strip_box(page, "track", scale_across(&plot->cost, plot->cost.low),
+                  scale_across(&plot->cost, plot->cost.high), y, 2);
+        for (size_t i = 0; i < plot->series_count; i++) {
+            double rate = rate_at(plot, plot->series[i], point);
+            if (rate > 0) {
+                series_open(page, plot->series[i]);
+                series_marker(page, plot->series[i], scale_across(&plot->cost, rate), 0, y,
+                              tooltip(plot, plot->series[i], point).text);
+                buffer_puts(page->out, "</g>");
+            }
+        }
+    }
+    chart_close(page);
+    series_legend(page, plot->curve, "");
+}
+
+static void fit_scales(struct plot *plot) {
+    plot->along = plot->cost = scale_empty();
+    plot->along.logarithmic = plot->curve->axis != DIMENSION_DENSITY;
+    for (size_t point = 0; point < plot->points; point++) {
+        scale_include(&plot->along, heat_position(point_at(plot, point), plot->curve->axis));
+        for (size_t i = 0; i < plot->series_count; i++) {
+            scale_include(&plot->cost, rate_at(plot, plot->series[i], point));
+        }
+    }
+    scale_pad(&plot->cost);
+}
+
+void plot_curve(struct page *page, const struct curve *curve) {
+    bool is_scale = dimension_is_scale(curve->axis);
+    size_t most = is_scale ? MOST_POINTS : MOST_STRIPS;
+    struct plot plot = {
+        .page = page, .curve = curve, .points = curve->count < most ? curve->count : most};
+    plot.series_count = series_present(curve, plot.series);
+    if (curve->count < 2 || plot.series_count == 0) {
+        return;
+    }
+    fit_scales(&plot);
+    struct phrase title = phrase_of("By %s", dimension_name(curve->axis));
+    phrase_join(&title, curve_place(curve).text);
+    struct phrase explanation =
+        phrase_of("In %s, on a log axis: less is better.", race_unit(curve->race).text);
+    if (plot.points < curve->count) {
+        phrase_add(&explanation, " %zu of %zu points are drawn.", plot.points, curve->count);
+    }
+    if (curve->race->contestant_count > MOST_SERIES) {
+        phrase_add(&explanation, " Only the first %d contestants are drawn.", MOST_SERIES);
+    }
+    card_open(page, title.text, explanation.text);
+    (is_scale ? write_lines : write_strips)(&plot, title.text);
+    document_say(&page->document, TONE_PLAIN, curve_leads(curve).text);
+    card_close(page);
+}

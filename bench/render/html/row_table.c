@@ -1,0 +1,100 @@
+#include "bench/render/html/row_table.h"
+
+#include "bench/render/finding.h"
+#include "bench/render/table.h"
+#include "bench/render/tables.h"
+#include "bench/results/key.h"
+
+#include <math.h>
+
+// The columns that only some reports need.
+struct needs {
+    bool times, instructions, setting, workload;
+};
+
+static struct needs find_needs(const struct row *rows, size_t count) {
+    struct needs needs = {0};
+    for (const struct row *row = rows; row < rows + count; row++) {
+        needs.times |= !isnan(row_cost(row, METRIC_TIME));
+        needs.instructions |= !isnan(row_cost(row, METRIC_INSTRUCTIONS));
+        needs.setting |= row_order_setting(rows, row) != 0;
+        needs.workload |= row_order_workload(rows, row) != 0 || row->kind != rows->kind;
+    }
+    return needs;
+}
+
+static void add_columns(struct table *table, struct needs needs) {
+    table_text_column(table, "variant");
+    table_text_column(table, "isa");
+    table_figure_column(table, "threads");
+    table_text_column(table, "status");
+    if (needs.times) {
+        table_figure_column(table, "time");
+        table_figure_column(table, "95%");
+        table_figure_column(table, "ns/item");
+        table_figure_column(table, "floor");
+    }
+    if (needs.instructions) {
+        table_figure_column(table, "instructions");
+    }
+    table_figure_column(table, "speed-up");
+    table_figure_column(table, "memory");
+    if (needs.workload) {
+        table_text_column(table, "workload");
+    }
+    if (needs.setting) {
+        table_text_column(table, "machine and build");
+    }
+}
+
+static void add_row(struct table *table, struct needs needs, const struct row *row) {
+    table_cell(table, TONE_PLAIN, row->variant);
+    table_cell(table, TONE_FAINT, row->isa);
+    table_figure(table, (double)row->threads,
+                 row->threads < 0 ? "-" : units_count((uint64_t)row->threads).text);
+    table_cell(table, status_tone(row), row_status_name(row->status));
+    if (needs.times) {
+        double time = row_cost(row, METRIC_TIME);
+        table_figure(table, time, units_time(time).text);
+        table_figure(table, row_uncertainty(row), phrase_uncertainty(row).text);
+        table_figure(table, row->ns_per_item, figure_compact(row->ns_per_item).text);
+        table_figure(table, row->read_floor_ns / time,
+                     figure_share(row->read_floor_ns / time).text);
+    }
+    if (needs.instructions) {
+        double count = row_cost(row, METRIC_INSTRUCTIONS);
+        table_figure(table, count, figure_cost(count, METRIC_INSTRUCTIONS).text);
+    }
+    table_figure(table, row->speedup, figure_ratio(row->speedup).text);
+    table_figure(table, row->memory_bytes < 0 ? NAN : (double)row->memory_bytes,
+                 figure_memory(row).text);
+    if (needs.workload) {
+        struct phrase workload = phrase_workload(row);
+        phrase_join(&workload, row->kind == KIND_PROCESS ? "process" : "");
+        table_cell(table, TONE_FAINT, workload.text);
+    }
+    if (needs.setting) {
+        table_cell(table, TONE_FAINT, phrase_setting(row).text);
+    }
+}
+
+void page_row_table(struct page *page, const struct report *report) {
+    size_t count = report->count < MOST_TABLE_ROWS ? report->count : MOST_TABLE_ROWS;
+    if (count == 0) {
+        return;
+    }
+    struct needs needs = find_needs(report->rows, count);
+    struct table table = {.sortable = true};
+    add_columns(&table, needs);
+    for (size_t i = 0; i < count; i++) {
+        add_row(&table, needs, &report->rows[i]);
+    }
+    struct phrase explanation = phrase_of("Choose a column to sort by it.");
+    if (count < report->count) {
+        phrase_add(&explanation, " These are the first %s of %s rows; the CSV has them all.",
+                   units_count(count).text, units_count(report->count).text);
+    }
+    card_open(page, "Rows", explanation.text);
+    table_finish(&table, &page->document);
+    card_close(page);
+}

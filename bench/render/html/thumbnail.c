@@ -1,0 +1,59 @@
+// A preview as SVG: one path for each colour, made of horizontal runs one unit thick.
+#include "bench/render/html/page.h"
+
+enum { COLOURS = 24, BACKGROUND = COLOURS };
+
+static size_t colour_at(const struct preview *preview, size_t row, size_t col) {
+    size_t value = preview->cells[row * preview->cols + col];
+    if (preview->style == PREVIEW_LEVELS) {
+        return value * COLOURS / 256;
+    }
+    return value == 0 ? BACKGROUND : value % COLOURS;
+}
+
+// Levels run from dark blue to light yellow. Regions with near numbers get distant hues and a
+// different lightness, and the dark background parts them in any case.
+static void write_stroke(struct buffer *out, const struct preview *preview, size_t colour) {
+    if (preview->style == PREVIEW_LEVELS) {
+        buffer_printf(out, "hsl(%zu,65%%,%zu%%)", 250 - colour * 200 / COLOURS,
+                      20 + colour * 56 / COLOURS);
+    } else {
+        buffer_printf(out, "hsl(%zu,72%%,%zu%%)", (65 + colour * 137) % 360, 54 + colour % 3 * 10);
+    }
+}
+
+static void write_runs(struct buffer *out, const struct preview *preview, size_t colour) {
+    for (size_t row = 0; row < preview->rows; row++) {
+        for (size_t col = 0; col < preview->cols; col++) {
+            size_t start = col;
+            while (col < preview->cols && colour_at(preview, row, col) == colour) {
+                col++;
+            }
+            if (col > start) {
+                buffer_printf(out, "M%zu %zuh%zu", start, row, col - start);
+            }
+        }
+    }
+}
+
+void page_thumbnail(struct page *page, const struct row *row, const char *label) {
+    struct preview preview = {0};
+    if (page->previews == NULL || !page->previews->find(page->previews->state, row, &preview) ||
+        preview.rows == 0 || preview.cols == 0) {
+        return;
+    }
+    struct buffer *out = page->out;
+    buffer_printf(out,
+                  "<figure class=\"thumbnail\"><svg viewBox=\"0 -.5 %zu %zu\" role=\"img\" "
+                  "aria-label=\"The input\"><rect y=\"-.5\" width=\"%zu\" height=\"%zu\"/>",
+                  preview.cols, preview.rows, preview.cols, preview.rows);
+    for (size_t colour = 0; colour < COLOURS; colour++) {
+        buffer_puts(out, "<path stroke=\"");
+        write_stroke(out, &preview, colour);
+        buffer_puts(out, "\" d=\"");
+        write_runs(out, &preview, colour);
+        buffer_puts(out, "\"/>");
+    }
+    page_text(page, "</svg><figcaption><b>", label, "</b>");
+    page_text(page, "", preview.caption, "</figcaption></figure>\n");
+}
