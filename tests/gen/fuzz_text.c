@@ -1,0 +1,30 @@
+// The text reader must not crash, must keep control characters out of its messages, and must give
+// the same cells and faults on either path, however the input is cut into chunks.
+#include "tests/gen/transcript.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const uint32_t max_values[] = {DONUT, SURFACE, STONES};
+    // The settings come from the content, so that seeds stay plain files of cases.
+    size_t mix = size;
+    for (size_t i = 0; i < size; i++) {
+        mix += data[i];
+    }
+    struct arriving_text text = {size > 0 ? (const char *)data : "", size, 1 + mix % 67};
+    enum text_header header = mix % 4 < 3 ? (enum text_header)(mix % 4) : TEXT_HEADER_DETECT;
+    for (size_t i = 0; i < 3; i++) {
+        char *transcript = transcribe_every_way(
+            text, (struct text_format){.max_value = max_values[i], .header = header});
+        if (transcript == NULL) {
+            abort();
+        }
+        for (const char *at = transcript; *at != '\0'; at++) {
+            if (*at < ' ' || *at > '~') {
+                abort();
+            }
+        }
+        free(transcript);
+    }
+    return 0;
+}
