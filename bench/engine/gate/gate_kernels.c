@@ -1,7 +1,7 @@
 #include "bench/engine/gate/gate.h"
 
 #include "bench/engine/foresee.h"
-#include "bench/engine/gate/lineup.h"
+#include "bench/engine/gate/roster.h"
 #include "bench/engine/gate/settings.h"
 #include "bench/engine/gate/sides.h"
 
@@ -31,14 +31,14 @@ static void describe_duel(const struct gate_request *request, const struct sides
 }
 
 static bool session_load(const struct gate_request *request, const struct sides *sides,
-                         const struct lineup *lineup, size_t first_heat, struct session *session,
+                         const struct roster *roster, size_t first_heat, struct session *session,
                          struct failure *failure) {
     uint64_t limit = request->selection->memory_limit_bytes;
     uint64_t held = 0;
-    session->duels = &lineup->duels[lineup->heats[first_heat].first];
-    while (first_heat + session->workloads < lineup->heat_count &&
+    session->duels = &roster->duels[roster->heats[first_heat].first];
+    while (first_heat + session->workloads < roster->heat_count &&
            session->workloads < SESSION_WORKLOADS && held <= limit / SESSION_MEMORY_DIVISOR) {
-        const struct heat *heat = &lineup->heats[first_heat + session->workloads];
+        const struct heat *heat = &roster->heats[first_heat + session->workloads];
         struct batch *batch = &session->batches[session->workloads];
         struct hash_text *hash = &session->hashes[session->workloads];
         if (!workload_load(&heat->workload, &request->workload->reading, limit, request->observer,
@@ -81,25 +81,25 @@ static bool skip_unfit(const struct match *match, const struct session *session,
 }
 
 static bool hold_sessions(const struct gate_request *request, const struct sides *sides,
-                          const struct lineup *lineup, struct comparison *comparison,
+                          const struct roster *roster, struct comparison *comparison,
                           struct failure *failure) {
-    struct match match = gate_match(request, duels_open(lineup->duels, lineup->duel_count));
+    struct match match = gate_match(request, duels_open(roster->duels, roster->duel_count));
     memcpy(match.sides, sides->workers, sizeof match.sides);
     match.guests = sides->are_plugins;
-    struct budget budget = gate_budget(request, lineup->is_suite && !sides->are_plugins);
-    bool foresees = !lineup->is_suite && !sides->are_plugins && match.metric == METRIC_TIME;
+    struct budget budget = gate_budget(request, roster->is_suite && !sides->are_plugins);
+    bool foresees = !roster->is_suite && !sides->are_plugins && match.metric == METRIC_TIME;
     double deadline = match.now() + budget.seconds;
     bool ok = true;
-    for (size_t heat = 0, done = 0; ok && heat < lineup->heat_count;) {
+    for (size_t heat = 0, done = 0; ok && heat < roster->heat_count;) {
         struct session session = {0};
-        ok = session_load(request, sides, lineup, heat, &session, failure) &&
+        ok = session_load(request, sides, roster, heat, &session, failure) &&
              (!foresees || skip_unfit(&match, &session, failure));
         if (ok) {
             double rows = (double)session.duel_count;
             budget.seconds =
-                fmax(0, deadline - match.now()) * rows / (double)(lineup->duel_count - done);
-            budget.share_before = (double)done / (double)lineup->duel_count;
-            budget.share = rows / (double)lineup->duel_count;
+                fmax(0, deadline - match.now()) * rows / (double)(roster->duel_count - done);
+            budget.share_before = (double)done / (double)roster->duel_count;
+            budget.share = rows / (double)roster->duel_count;
             ok = referee_duels(&match, session.duels, session.duel_count, budget, failure);
             ok = gate_record(session.duels, session.duel_count, comparison, failure) && ok;
         }
@@ -122,18 +122,18 @@ static bool note_difference(const char *what, const char *base, const char *head
 bool gate_kernels(const struct gate_request *request, struct comparison *comparison,
                   struct failure *failure) {
     struct sides sides = {0};
-    struct lineup lineup = {0};
+    struct roster roster = {0};
     bool ok = sides_prepare(request, &sides, failure) &&
-              lineup_plan(request, sides.offers, &lineup, failure);
+              roster_plan(request, sides.offers, &roster, failure);
     if (ok) {
         const struct offer *base = sides.offers[SIDE_BASE];
         const struct offer *head = sides.offers[SIDE_HEAD];
         ok = note_difference("compiler", base->compiler, head->compiler, comparison, failure) &&
              note_difference("build type", base->build_type, head->build_type, comparison,
                              failure) &&
-             hold_sessions(request, &sides, &lineup, comparison, failure);
+             hold_sessions(request, &sides, &roster, comparison, failure);
     }
-    lineup_free(&lineup);
+    roster_free(&roster);
     sides_free(&sides);
     return ok;
 }

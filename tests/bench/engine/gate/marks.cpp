@@ -18,20 +18,27 @@ void takes(benchmark::State &state, double milliseconds) {
     }
 }
 
-auto *add(const char *name, double milliseconds) {
-    return benchmark::RegisterBenchmark(name, takes, milliseconds)->UseManualTime();
+void fails(benchmark::State &state) {
+    state.SkipWithError("the disk is gone");
+}
+
+void fails_hard(benchmark::State &) {
+    std::_Exit(9);
 }
 
 } // namespace
 
+#define TAKES(name, milliseconds)                                                                  \
+    BENCHMARK_CAPTURE(takes, time, milliseconds)->Name(name)->UseManualTime()
+
+TAKES("steady<char[2]>(a+b){}", 10)->Repetitions(2)->ReportAggregatesOnly();
+TAKES("grows", is_new ? 11 : 10)->Unit(is_new ? benchmark::kMicrosecond : benchmark::kSecond);
+TAKES(is_new ? "added" : "dropped", 10);
+BENCHMARK(fails);
+BENCHMARK(fails_hard);
+
 int main(int argc, char **argv) {
     std::puts("A banner that is not a benchmark");
-    add("steady<char[2]>(a+b){}", 10)->Repetitions(2)->ReportAggregatesOnly();
-    add("grows", is_new ? 11 : 10)->Unit(is_new ? benchmark::kMicrosecond : benchmark::kSecond);
-    add(is_new ? "added" : "dropped", 10);
-    benchmark::RegisterBenchmark(
-        "fails", [](benchmark::State &state) { state.SkipWithError("the disk is gone"); });
-    benchmark::RegisterBenchmark("fails_hard", [](benchmark::State &) { std::_Exit(9); });
     benchmark::Initialize(&argc, argv);
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();

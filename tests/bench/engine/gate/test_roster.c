@@ -1,4 +1,4 @@
-#include "bench/engine/gate/lineup.h"
+#include "bench/engine/gate/roster.h"
 #include "bench/problems/suite.h"
 
 #include "tests/support/test.h"
@@ -10,7 +10,7 @@ static struct offer offers[SIDE_COUNT];
 static struct workload_request workload;
 static struct selection selection;
 static struct gate_request request;
-static struct lineup lineup;
+static struct roster roster;
 static struct failure failure;
 
 static int begin(void **state) {
@@ -25,25 +25,25 @@ static int begin(void **state) {
 
 static int end(void **state) {
     (void)state;
-    lineup_free(&lineup);
+    roster_free(&roster);
     offer_free(&offers[SIDE_BASE]);
     offer_free(&offers[SIDE_HEAD]);
     return 0;
 }
 
 static bool plan(void) {
-    lineup_free(&lineup);
+    roster_free(&roster);
     const struct offer *both[] = {&offers[SIDE_BASE], &offers[SIDE_HEAD]};
-    return lineup_plan(&request, both, &lineup, &failure);
+    return roster_plan(&request, both, &roster, &failure);
 }
 
 static size_t count_rows(const char *problem, const char *variant, enum verdict verdict) {
     size_t count = 0;
-    for (const struct heat *heat = lineup.heats; heat < lineup.heats + lineup.heat_count; heat++) {
+    for (const struct heat *heat = roster.heats; heat < roster.heats + roster.heat_count; heat++) {
         for (size_t i = heat->first; i < heat->first + heat->count; i++) {
             count += strcmp(heat->workload.problem->name, problem) == 0 &&
-                     strcmp(lineup.duels[i].entry.variant, variant) == 0 &&
-                     lineup.duels[i].change.verdict == verdict;
+                     strcmp(roster.duels[i].entry.variant, variant) == 0 &&
+                     roster.duels[i].change.verdict == verdict;
         }
     }
     return count;
@@ -57,13 +57,13 @@ static void the_quick_suite_has_the_librarys_kernels(void **state) {
     (void)state;
     request.quick = true;
     assert_true(plan());
-    assert_int_equal(lineup.duel_count, QUICK_SUITE_ROWS);
+    assert_int_equal(roster.duel_count, QUICK_SUITE_ROWS);
     for (size_t i = 0; i < problem_count; i++) {
         const char *fastest = problems[i]->variants->fastest;
         assert_int_equal(count_rows(problems[i]->name, fastest, VERDICT_INCONCLUSIVE), 1);
     }
-    for (size_t i = 0; i < lineup.duel_count; i++) {
-        assert_int_equal(lineup.duels[i].entry.threads, 1);
+    for (size_t i = 0; i < roster.duel_count; i++) {
+        assert_int_equal(roster.duels[i].entry.threads, 1);
     }
 }
 
@@ -99,14 +99,14 @@ static void a_lost_instruction_set_is_missing(void **state) {
 static void shards_make_up_the_whole(void **state) {
     (void)state;
     assert_true(plan());
-    size_t rows = lineup.duel_count;
-    size_t heats = lineup.heat_count;
+    size_t rows = roster.duel_count;
+    size_t heats = roster.heat_count;
     for (uint64_t index = 1; index <= 4; index++) {
         request.shard = (struct shard){index, 4};
         assert_true(plan());
-        assert_in_range(lineup.heat_count, 1, heats);
-        rows -= lineup.duel_count;
-        heats -= lineup.heat_count;
+        assert_in_range(roster.heat_count, 1, heats);
+        rows -= roster.duel_count;
+        heats -= roster.heat_count;
     }
     assert_int_equal(rows, 0);
     assert_int_equal(heats, 0);
@@ -119,8 +119,8 @@ static void quick_takes_a_workload_but_no_ninth_row(void **state) {
     workload.problem = problem_find("donut");
     workload.n = (struct count_list){sizes, 2};
     assert_true(plan());
-    assert_int_equal(lineup.duel_count, 6);
-    assert_int_equal(lineup.heats[1].workload.recipe.n, 20);
+    assert_int_equal(roster.duel_count, 6);
+    assert_int_equal(roster.heats[1].workload.recipe.n, 20);
     workload.n.count = 3;
     assert_false(plan());
     assert_contains(failure.message, "at most 8 rows, and these options make 9");
@@ -132,21 +132,21 @@ static void quick_takes_a_variant_from_outside_its_suite(void **state) {
     request.quick = true;
     selection.variants = (struct name_list){names, 1};
     assert_true(plan());
-    assert_int_equal(lineup.duel_count, 2);
+    assert_int_equal(roster.duel_count, 2);
     assert_int_equal(count_rows("stones", "bfs-deque", VERDICT_INCONCLUSIVE), 1);
 }
 
-#define lineup_test(function) cmocka_unit_test_setup_teardown(function, begin, end)
+#define roster_test(function) cmocka_unit_test_setup_teardown(function, begin, end)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lineup_test(the_quick_suite_has_the_librarys_kernels),
-        lineup_test(the_standard_suite_has_every_variant),
-        lineup_test(a_renamed_variant_is_new_and_missing),
-        lineup_test(a_lost_instruction_set_is_missing),
-        lineup_test(shards_make_up_the_whole),
-        lineup_test(quick_takes_a_workload_but_no_ninth_row),
-        lineup_test(quick_takes_a_variant_from_outside_its_suite),
+        roster_test(the_quick_suite_has_the_librarys_kernels),
+        roster_test(the_standard_suite_has_every_variant),
+        roster_test(a_renamed_variant_is_new_and_missing),
+        roster_test(a_lost_instruction_set_is_missing),
+        roster_test(shards_make_up_the_whole),
+        roster_test(quick_takes_a_workload_but_no_ninth_row),
+        roster_test(quick_takes_a_variant_from_outside_its_suite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

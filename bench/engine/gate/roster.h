@@ -12,7 +12,7 @@ struct heat {
 };
 
 // Starts as {0}. The duels' rows lack their workload's columns until its cases are loaded.
-struct lineup {
+struct roster {
     struct heat *heats;
     size_t heat_count, heat_capacity;
     struct duel *duels;
@@ -21,7 +21,7 @@ struct lineup {
 };
 
 // A row that only one side offers is already `new` or `missing`. Texts are borrowed from the
-// request and the offers. Free the lineup whatever is returned.
-bool lineup_plan(const struct gate_request *request, const struct offer *const offers[SIDE_COUNT],
-                 struct lineup *lineup, struct failure *failure);
-void lineup_free(struct lineup *lineup);
+// request and the offers. Free the roster whatever is returned.
+bool roster_plan(const struct gate_request *request, const struct offer *const offers[SIDE_COUNT],
+                 struct roster *roster, struct failure *failure);
+void roster_free(struct roster *roster);

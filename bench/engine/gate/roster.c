@@ -1,4 +1,4 @@
-#include "bench/engine/gate/lineup.h"
+#include "bench/engine/gate/roster.h"
 
 #include "bench/base/array.h"
 #include "bench/problems/suite.h"
@@ -10,7 +10,7 @@ struct planner {
     const struct gate_request *request;
     const struct offer *const *offers;
     const struct suite *suite;
-    struct lineup *lineup;
+    struct roster *roster;
 };
 
 static bool offer_runs(const struct offer *offer, const char *problem, const struct entry *entry) {
@@ -37,10 +37,10 @@ static bool is_wanted(const struct planner *planner, const struct workload *work
                         : workload_admits(workload, name);
 }
 
-static bool heat_has(const struct lineup *lineup, const struct heat *heat,
+static bool heat_has(const struct roster *roster, const struct heat *heat,
                      const struct entry *entry) {
-    for (size_t i = heat->first; i < lineup->duel_count; i++) {
-        const struct entry *other = &lineup->duels[i].entry;
+    for (size_t i = heat->first; i < roster->duel_count; i++) {
+        const struct entry *other = &roster->duels[i].entry;
         if (strcmp(other->variant, entry->variant) == 0 && strcmp(other->isa, entry->isa) == 0 &&
             other->threads == entry->threads) {
             return true;
@@ -51,13 +51,13 @@ static bool heat_has(const struct lineup *lineup, const struct heat *heat,
 
 static bool add_duel(const struct planner *planner, const char *problem, const struct entry *entry,
                      struct failure *failure) {
-    struct lineup *lineup = planner->lineup;
+    struct roster *roster = planner->roster;
     struct duel *duels =
-        array_grow(lineup->duels, &lineup->duel_capacity, lineup->duel_count + 1, sizeof *duels);
+        array_grow(roster->duels, &roster->duel_capacity, roster->duel_count + 1, sizeof *duels);
     if (duels == NULL) {
         return fail_out_of_memory(failure);
     }
-    lineup->duels = duels;
+    roster->duels = duels;
     struct duel duel = duel_create(row_blank(), *entry);
     bool in_base = offer_runs(planner->offers[SIDE_BASE], problem, entry);
     bool in_head = offer_runs(planner->offers[SIDE_HEAD], problem, entry);
@@ -67,20 +67,20 @@ static bool add_duel(const struct planner *planner, const char *problem, const s
         duel.change.row.status = ROW_SKIPPED;
         duel.change.row.detail = "neither side can run this instruction set here";
     }
-    duels[lineup->duel_count++] = duel;
+    duels[roster->duel_count++] = duel;
     return true;
 }
 
 // Each side's own choice counts, so that a head which has lost its best instruction set shows it.
 static bool add_heat(const struct planner *planner, const struct workload *workload,
                      const struct suite_item *item, struct failure *failure) {
-    struct lineup *lineup = planner->lineup;
+    struct roster *roster = planner->roster;
     struct selection selection = *planner->request->selection;
     uint64_t one_thread = 1;
     if (planner->request->quick) {
         selection.threads = (struct count_list){&one_thread, 1};
     }
-    struct heat heat = {.workload = *workload, .first = lineup->duel_count};
+    struct heat heat = {.workload = *workload, .first = roster->duel_count};
     struct entry_list entries = {0};
     const struct problem *problem = workload->problem;
     bool ok =
@@ -90,22 +90,22 @@ static bool add_heat(const struct planner *planner, const struct workload *workl
     for (size_t i = 0; ok && i < entries.count; i++) {
         const struct entry *entry = &entries.items[i].entry;
         if (is_wanted(planner, workload, item, &entries.items[i]) &&
-            !heat_has(lineup, &heat, entry)) {
+            !heat_has(roster, &heat, entry)) {
             ok = add_duel(planner, problem->name, entry, failure);
         }
     }
     entry_list_free(&entries);
-    heat.count = lineup->duel_count - heat.first;
+    heat.count = roster->duel_count - heat.first;
     if (!ok || heat.count == 0) {
         return ok;
     }
     struct heat *heats =
-        array_grow(lineup->heats, &lineup->heat_capacity, lineup->heat_count + 1, sizeof *heats);
+        array_grow(roster->heats, &roster->heat_capacity, roster->heat_count + 1, sizeof *heats);
     if (heats == NULL) {
         return fail_out_of_memory(failure);
     }
-    lineup->heats = heats;
-    heats[lineup->heat_count++] = heat;
+    roster->heats = heats;
+    heats[roster->heat_count++] = heat;
     return true;
 }
 
@@ -143,7 +143,7 @@ static bool plan_chosen(const struct planner *planner, struct failure *failure) 
     return ok;
 }
 
-static bool check_quick(const struct gate_request *request, const struct lineup *lineup,
+static bool check_quick(const struct gate_request *request, const struct roster *roster,
                         struct failure *failure) {
     const struct count_list *threads = &request->selection->threads;
     for (size_t i = 0; i < threads->count; i++) {
@@ -152,7 +152,7 @@ static bool check_quick(const struct gate_request *request, const struct lineup 
                              "--threads: --quick runs on one thread; leave one of them out");
         }
     }
-    size_t rows = duels_open(lineup->duels, lineup->duel_count);
+    size_t rows = duels_open(roster->duels, roster->duel_count);
     return rows <= QUICK_SUITE_ROWS ||
            fail_with(failure, OUTCOME_BAD_INPUT,
                      "--quick takes at most %d rows, and these options make %zu; narrow them with "
@@ -165,20 +165,20 @@ bool gate_chooses_workloads(const struct workload_request *request) {
            request->shapes.count > 0 || request->densities.count > 0 || request->inputs.count > 0;
 }
 
-bool lineup_plan(const struct gate_request *request, const struct offer *const offers[SIDE_COUNT],
-                 struct lineup *lineup, struct failure *failure) {
+bool roster_plan(const struct gate_request *request, const struct offer *const offers[SIDE_COUNT],
+                 struct roster *roster, struct failure *failure) {
     struct planner planner = {request, offers, request->quick ? &quick_suite : &standard_suite,
-                              lineup};
-    lineup->is_suite = !gate_chooses_workloads(request->workload);
-    bool ok = lineup->is_suite ? plan_suite(&planner, failure) : plan_chosen(&planner, failure);
-    return ok && (!request->quick || check_quick(request, lineup, failure));
+                              roster};
+    roster->is_suite = !gate_chooses_workloads(request->workload);
+    bool ok = roster->is_suite ? plan_suite(&planner, failure) : plan_chosen(&planner, failure);
+    return ok && (!request->quick || check_quick(request, roster, failure));
 }
 
-void lineup_free(struct lineup *lineup) {
-    for (size_t i = 0; i < lineup->duel_count; i++) {
-        duel_free(&lineup->duels[i]);
+void roster_free(struct roster *roster) {
+    for (size_t i = 0; i < roster->duel_count; i++) {
+        duel_free(&roster->duels[i]);
     }
-    free(lineup->duels);
-    free(lineup->heats);
-    *lineup = (struct lineup){0};
+    free(roster->duels);
+    free(roster->heats);
+    *roster = (struct roster){0};
 }
