@@ -37,12 +37,18 @@ KR_INLINE kr_u64s kr_shrink_step(kr_stage *stage, kr_row_view *next) {
     return isolated;
 }
 
-// A cell that vanishes needs two steps to be filled again and one more to lose the neighbours that
-// filled it, so three steps never find the same cell, and one mask holds them all.
-KR_INLINE kr_u64s kr_three_steps(kr_stage *stages, kr_row_view *next) {
+// The second step works one row higher. A step never fills the cell above an isolated one, so the
+// two cannot find a cell in the same column, and one mask holds both.
+KR_INLINE kr_u64s kr_two_steps(kr_stage *stages, kr_row_view *next) {
     kr_u64s first = kr_shrink_step(&stages[0], next);
-    kr_u64s second = kr_shrink_step(&stages[1], next);
-    return first | second | kr_shrink_step(&stages[2], next);
+    return first | kr_shrink_step(&stages[1], next);
+}
+
+// Adds two masks to one bit of each column's count, and returns the carries.
+KR_INLINE kr_u64s kr_carry_save(kr_u64s *bits, kr_u64s first, kr_u64s second) {
+    kr_u64s carries = kr_majority(*bits, first, second);
+    *bits ^= first ^ second;
+    return carries;
 }
 
 // One vector's width of a band, from top to bottom. Returns how many regions vanished in each lane.
@@ -54,24 +60,25 @@ KR_INLINE kr_u64s kr_shrink_strip(const uint64_t *from, uint64_t *to, size_t row
         kr_u64s cells = kr_load(saved + 2 * i * KR_LANES);
         stages[i] = (kr_stage){{cells, cells >> 1}, kr_load(saved + (2 * i + 1) * KR_LANES)};
     }
-    // A carry-save adder halves the number of popcounts.
     kr_u64s ones = {0};
     kr_u64s twos = {0};
+    kr_u64s fours = {0}; // a number in each lane, where the other two have a bit for each column
     for (size_t at = 0; at < rows * words; at += words) {
         kr_u64s cells = kr_load(from + at);
         kr_row_view next = {cells, cells >> 1};
-        kr_u64s early = kr_three_steps(stages, &next);
-        kr_u64s late = kr_three_steps(stages + 3, &next);
+        kr_u64s early = kr_two_steps(stages, &next);
+        kr_u64s carries = kr_carry_save(&ones, early, kr_two_steps(stages + 2, &next));
+        kr_u64s late = kr_two_steps(stages + 4, &next);
         kr_store(to + at, next.cells);
-        twos += kr_popcounts(kr_majority(ones, early, late) & counted);
-        ones ^= early ^ late;
+        fours += kr_popcounts(kr_carry_save(&twos, carries, ones & late) & counted);
+        ones ^= late;
     }
 #pragma GCC unroll 6
     for (size_t i = 0; i < KR_STEPS_PER_PASS; i++) {
         kr_store(saved + 2 * i * KR_LANES, stages[i].row.cells);
         kr_store(saved + (2 * i + 1) * KR_LANES, stages[i].lonely);
     }
-    return 2 * twos + kr_popcounts(ones & counted);
+    return 4 * fours + 2 * kr_popcounts(twos & counted) + kr_popcounts(ones & counted);
 }
 
 // A row's last vector spills into the next row, so the strips go from right to left, and the first

@@ -1,0 +1,5 @@
+add_library(kr_kernel_harness STATIC kernels/harness.c)
+target_link_libraries(kr_kernel_harness PUBLIC kr_test_support kr_kernels)
+foreach(test donut floor grids library memory stones surface sweep)
+  target_link_libraries(kernels.${test} PRIVATE kr_kernel_harness)
+endforeach()

@@ -1,0 +1,134 @@
+#include "tests/kernels/harness.h"
+#include "tests/support/test.h"
+
+#include <math.h>
+
+static const kr_variant_table *const table = &kr_donut_variants;
+
+static uint64_t sum_over_all_grids(size_t rows, size_t cols) {
+    uint64_t sum = 0;
+    for (uint64_t pattern = 0; pattern >> (rows * cols) == 0; pattern++) {
+        uint8_t cells[20];
+        kr_grid grid = grid_from_bits(cells, rows, cols, pattern);
+        uint64_t regions = reference_answer(table, grid);
+        if (!sampling() || rows * cols < 12 || pattern % 23 == 0) {
+            assert_all_answer(table, grid, 1, regions);
+        }
+        sum += regions;
+    }
+    return sum;
+}
+
+static void all_agree_on_every_torus_up_to_4_by_4(void **state) {
+    (void)state;
+    uint64_t sums[5][5];
+    for (size_t rows = 1; rows <= 4; rows++) {
+        for (size_t cols = 1; cols <= 4; cols++) {
+            sums[rows][cols] = sum_over_all_grids(rows, cols);
+        }
+    }
+    assert_int_equal(sums[2][2], 17);
+    assert_int_equal(sums[3][3], 631);
+    assert_int_equal(sums[4][4], 105813);
+    assert_int_equal(sums[3][4], sums[4][3]);
+}
+
+static void sums_over_tori_of_width_5_are_the_known_ones(void **state) {
+    (void)state;
+    assert_int_equal(sum_over_all_grids(1, 5), 41);
+    assert_int_equal(sum_over_all_grids(2, 5), 1683);
+    assert_int_equal(sum_over_all_grids(3, 5), 53747);
+    if (!sampling()) {
+        assert_int_equal(sum_over_all_grids(4, 5), 1950337);
+    }
+}
+
+// OEIS A086268. One grid's share scatters by about 0.0003.
+static void half_land_has_the_known_regions_per_cell(void **state) {
+    (void)state;
+    enum { SIDE = 1000 };
+    static uint8_t cells[SIDE * SIDE];
+    kr_grid grid = {cells, SIDE, SIDE, SIDE};
+    fill_land(cells, grid, 50, 1, &(uint64_t){1});
+    uint64_t regions = reference_answer(table, grid);
+    assert_true(fabs((double)regions / (SIDE * SIDE) - 0.065770) < 0.0015);
+    assert_all_answer(table, grid, 1, regions);
+}
+
+static void a_checkerboard_has_a_region_for_every_other_cell(void **state) {
+    (void)state;
+    enum { ROWS = 362, COLS = 400 }; // more than 65,535 regions
+    static uint8_t cells[ROWS * COLS];
+    for (size_t cell = 0; cell < sizeof cells; cell++) {
+        cells[cell] = (cell / COLS + cell % COLS) % 2;
+    }
+    for (int threads = 1; threads <= 3; threads++) {
+        assert_all_answer(table, (kr_grid){cells, ROWS, COLS, COLS}, threads, ROWS * COLS / 2);
+    }
+}
+
+// Bands of land whose slope takes them round the torus several times.
+static void slanted_bands_are_counted_once(void **state) {
+    (void)state;
+    enum { SIDE = 300 };
+    static uint8_t cells[SIDE * SIDE];
+    static const size_t slopes[][3] = {{1, 0, 15}, {0, 1, 15}, {1, 1, 15}, {2, 3, 15}, {2, 2, 30}};
+    for (size_t i = 0; i < COUNT(slopes); i++) {
+        for (size_t cell = 0; cell < sizeof cells; cell++) {
+            cells[cell] = (cell / SIDE * slopes[i][0] + cell % SIDE * slopes[i][1]) % 20 < 9;
+        }
+        assert_all_answer(table, (kr_grid){cells, SIDE, SIDE, SIDE}, 1, slopes[i][2]);
+        assert_all_answer(table, (kr_grid){cells, SIDE, SIDE, SIDE}, 2, slopes[i][2]);
+    }
+}
+
+static void rotating_flipping_and_transposing_change_nothing(void **state) {
+    (void)state;
+    enum { MOST = 150 };
+    static uint8_t cells[MOST * MOST];
+    static uint8_t moved[MOST * MOST];
+    uint64_t seed = 2;
+    for (size_t round = 0; round < (sampling() ? 10 : 200); round++) {
+        size_t rows = 1 + random_below(&seed, MOST);
+        size_t cols = 1 + random_below(&seed, MOST);
+        kr_grid grid = {cells, rows, cols, cols};
+        fill_land(cells, grid, 40 + (unsigned)random_below(&seed, 35), 1 + round % 5, &seed);
+        size_t down = random_below(&seed, rows);
+        size_t across = random_below(&seed, cols);
+        for (size_t cell = 0; cell < rows * cols; cell++) {
+            size_t row = (cell / cols + down) % rows;
+            size_t col = (cell % cols + across) % cols;
+            moved[(round % 2 ? col : cols - 1 - col) * rows + row] = cells[cell];
+        }
+        assert_all_answer(table, (kr_grid){moved, cols, rows, rows}, 1,
+                          reference_answer(table, grid));
+    }
+}
+
+static void streams_count_past_32_bits(void **state) {
+    (void)state;
+    enum { COLS = 65536 };
+    static uint8_t cells[2 * COLS];
+    for (size_t col = 0; col < COLS; col++) {
+        cells[col] = col % 2;
+        cells[COLS + col] = 1 - col % 2;
+    }
+    const kr_variant *fastest = kr_variant_find(table, table->fastest);
+    struct contender best = {fastest, kr_variant_best_isa(fastest), NULL};
+    size_t times = sampling() ? 50 : 65537;
+    assert_int_equal(streamed_answer(best, (kr_grid){cells, 2, COLS, COLS}, times, 2),
+                     (uint64_t)times * COLS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_agree_on_every_torus_up_to_4_by_4),
+        cmocka_unit_test(sums_over_tori_of_width_5_are_the_known_ones),
+        cmocka_unit_test(half_land_has_the_known_regions_per_cell),
+        cmocka_unit_test(a_checkerboard_has_a_region_for_every_other_cell),
+        cmocka_unit_test(slanted_bands_are_counted_once),
+        cmocka_unit_test(rotating_flipping_and_transposing_change_nothing),
+        cmocka_unit_test(streams_count_past_32_bits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

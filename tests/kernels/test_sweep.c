@@ -1,0 +1,76 @@
+// shrink under every plan, including those that it would not choose for so small a grid.
+#include "kernels/donut/shrink/sweep.h"
+#include "tests/kernels/harness.h"
+#include "tests/support/test.h"
+
+static void assert_plan_answers(kr_grid grid, kr_sweep_plan plan, uint64_t expected) {
+    static const kr_sweep_code *const codes[KR_ISA_COUNT] =
+        KR_BY_ISA(&kr_sweep_portable, &kr_sweep_avx2, &kr_sweep_avx512, &kr_sweep_neon);
+    kr_context context = kr_heap_context((int)plan.stripes);
+    for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
+        uint64_t regions = expected;
+        if (kr_isa_supported(isa) &&
+            (kr_sweep_grid(codes[isa], &context, &grid, plan, &regions) != KR_OK ||
+             regions != expected)) {
+            fail_msg("%s with %zu passes and %zu stripes is wrong for %zu x %zu", kr_isa_name(isa),
+                     plan.passes, plan.stripes, grid.rows, grid.cols);
+        }
+    }
+}
+
+static void every_number_of_passes_counts_small_tori(void **state) {
+    (void)state;
+    uint8_t cells[16];
+    for (size_t rows = 1; rows <= 5; rows++) {
+        for (size_t cols = 1; cols <= 5 && rows * cols <= sizeof cells; cols++) {
+            for (uint64_t bits = 0; bits >> (rows * cols) == 0; bits += sampling() ? 41 : 1) {
+                kr_grid grid = grid_from_bits(cells, rows, cols, bits);
+                uint64_t expected = reference_answer(&kr_donut_variants, grid);
+                for (size_t passes = 0; passes <= KR_MOST_PASSES; passes++) {
+                    assert_plan_answers(grid, (kr_sweep_plan){passes, 1}, expected);
+                }
+            }
+        }
+    }
+}
+
+// Near 59% of land, regions may wrap one way, both ways or not at all.
+static void every_plan_counts_random_tori(void **state) {
+    (void)state;
+    enum { MOST_ROWS = 90, MOST_COLS = 560 };
+    static uint8_t cells[MOST_ROWS * MOST_COLS];
+    uint64_t seed = 3;
+    for (size_t round = 0; round < (sampling() ? 150 : 3000); round++) {
+        size_t rows = 1 + random_below(&seed, round % 3 ? MOST_ROWS : 8);
+        size_t cols = 1 + random_below(&seed, round % 4 ? 130 : MOST_COLS);
+        kr_grid grid = {cells, rows, cols, cols};
+        fill_land(cells, grid, 45 + (unsigned)random_below(&seed, 30), 1 + round % 7, &seed);
+        size_t stripes = round % 10 ? 1 : 1 + random_below(&seed, rows < 7 ? rows : 7);
+        assert_plan_answers(grid, (kr_sweep_plan){random_below(&seed, KR_MOST_PASSES + 1), stripes},
+                            reference_answer(&kr_donut_variants, grid));
+    }
+}
+
+// Unshrunk, these have a strand at every border, and as many turns as there can be or none.
+static void the_densest_patterns_fit_the_tables(void **state) {
+    (void)state;
+    enum { ROWS = 12, COLS = 2500 };
+    static uint8_t cells[ROWS * COLS];
+    for (size_t period = 1; period <= ROWS; period++) {
+        for (size_t cell = 0; cell < sizeof cells; cell++) {
+            cells[cell] = (cell / COLS / period + cell) % 2;
+        }
+        kr_grid grid = {cells, ROWS, COLS, COLS};
+        assert_plan_answers(grid, (kr_sweep_plan){0, 1},
+                            reference_answer(&kr_donut_variants, grid));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_number_of_passes_counts_small_tori),
+        cmocka_unit_test(every_plan_counts_random_tori),
+        cmocka_unit_test(the_densest_patterns_fit_the_tables),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
