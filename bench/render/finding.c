@@ -107,7 +107,8 @@ struct phrase sweep_verdict(const struct race *race) {
         }
     }
     for (size_t i = 1; i < race->contestant_count; i++) {
-        best = leads[i] + wins[i] > leads[best] + wins[best] ? i : best;
+        bool is_better = leads[i] != leads[best] ? leads[i] > leads[best] : wins[i] > wins[best];
+        best = is_better ? i : best;
     }
     if (leads[best] == 0) {
         return race->contestant_count == 1

@@ -1,0 +1,72 @@
+// Writes a page of every kind into the working folder, for the browser test.
+#include "tests/bench/render/samples.h"
+
+#include "bench/base/array.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool picture(void *state, const struct row *row, struct preview *preview) {
+    (void)state;
+    struct recipe recipe = {.shape = row->shape,
+                            .n = (uint64_t)row->n,
+                            .m = (uint64_t)row->m,
+                            .batch = 1,
+                            .density = row->density};
+    return preview_recipe(problem_find(row->problem), &recipe, preview, &(struct failure){0});
+}
+
+static void save(const char *path, bool rendered, struct buffer *page) {
+    FILE *file = fopen(path, "w");
+    if (!rendered || file == NULL || fputs(buffer_text(page), file) < 0 || fclose(file) != 0) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+    buffer_free(page);
+}
+
+// Empties the report.
+static void save_report(const char *path, struct report *report) {
+    struct buffer page = {0};
+    const struct preview_source previews = {.find = picture};
+    save(path, render_report_html(report, &previews, &page, &(struct failure){0}), &page);
+    report_free(report);
+    *report = (struct report){0};
+}
+
+int main(void) {
+    static const char *const shapes[] = {"random",  "blobs",  "empty", "full", "checkerboard",
+                                         "stripes", "spiral", "maze",  "seam"};
+    struct report report = {0};
+    sample_sizes(&report, 1000, 1000);
+    save_report("single.html", &report);
+    sample_sizes(&report, 64, 2048);
+    save_report("sizes.html", &report);
+    sample_sizes(&report, 1, 1 << 24);
+    save_report("many-sizes.html", &report);
+    for (int tenths = 1; tenths <= 9; tenths++) {
+        sample_heat(&report, (struct point){"random", 256, tenths / 10.0, 1});
+    }
+    save_report("densities.html", &report);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        sample_heat(&report, (struct point){shapes[i], 256, i == 0 ? 0.5 : NAN, 1});
+    }
+    save_report("shapes.html", &report);
+    for (int64_t threads = 1; threads <= 16; threads *= 2) {
+        sample_heat(&report, (struct point){"random", 1000, 0.5, threads});
+    }
+    save_report("threads.html", &report);
+    sample_oddities(&report, 100);
+    save_report("odd-single.html", &report);
+    sample_oddities(&report, 100);
+    sample_oddities(&report, 101);
+    sample_oddities(&report, 4000);
+    save_report("odd-sizes.html", &report);
+
+    struct comparison comparison = sample_comparison();
+    struct buffer page = {0};
+    save("odd-gate.html", render_comparison_html(&comparison, &page, &(struct failure){0}), &page);
+    comparison_free(&comparison);
+    return EXIT_SUCCESS;
+}

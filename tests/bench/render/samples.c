@@ -1,0 +1,137 @@
+#include "tests/bench/render/samples.h"
+
+#include "bench/base/array.h"
+#include "bench/results/speedup.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct failure failure;
+
+static void must(bool succeeded) {
+    if (!succeeded) {
+        fprintf(stderr, "%s\n", failure.message);
+        abort();
+    }
+}
+
+struct row sample_row(struct point point, const char *variant, double median_ns) {
+    static const double spread[] = {1, 1.01, 0.995, 1.06, 0.99, 1.002, 0.985, 1.005, 0.999};
+    static double samples[COUNT_OF(spread)];
+    static char hash[80];
+    snprintf(hash, sizeof hash, "%s-%lld-%g", point.shape, (long long)point.n, point.density);
+    struct row row = row_blank();
+    row.problem = "donut", row.variant = variant, row.isa = "portable";
+    row.shape = point.shape, row.n = row.m = point.n, row.density = point.density;
+    row.threads = point.threads, row.batch = 2, row.seed = 1, row.status = ROW_OK;
+    row.input_hash = hash, row.answer_hash = "0123456789abcdef";
+    row.cpu = "Imaginary CPU @ 2.00GHz", row.compiler = "gcc 12.2.0", row.build_type = "Release";
+    row.commit = "0123456789ab", row.timestamp = "2000-01-01T00:00:00Z";
+    row.command = "bench --problem donut";
+    for (size_t i = 0; i < COUNT_OF(spread); i++) {
+        samples[i] = median_ns * spread[i];
+    }
+    uint64_t cells = (uint64_t)(row.batch * point.n * point.n);
+    must(row_set_samples(&row, samples, COUNT_OF(samples), cells, &failure));
+    row.read_floor_ns = 0.05 * (double)cells;
+    row.memory_bytes = point.n * point.n;
+    return row;
+}
+
+void sample_add(struct report *report, struct row row) {
+    must(report_add(report, &row, &failure));
+}
+
+void sample_rank(struct report *report, size_t first) {
+    must(rows_set_speedups(report->rows + first, report->count - first, "bfs-deque", &failure));
+}
+
+void sample_heat(struct report *report, struct point point) {
+    double n = (double)point.n,
+           share = isnan(point.density) ? point.shape[1] % 7 * 0.1 + 0.2 : point.density;
+    const struct {
+        const char *variant, *isa;
+        double ns_per_cell;
+    } costs[] = {
+        {"bfs-deque", "portable", 100 * share},    {"bfs-array", "portable", 80 * share},
+        {"bfs-bitset", "portable", 84 * share},    {"union-find", "portable", 6 + 20 * share},
+        {"runs", "portable", 2 + 4 * share},       {"shrink", "avx512", 1 + 512 / n},
+        {"shrink-omp", "avx512", 1.005 + 512 / n},
+    };
+    size_t first = report->count;
+    double speed = point.threads > 1 ? 0.8 * (double)point.threads : 1;
+    for (size_t i = 0; i < COUNT_OF(costs); i++) {
+        struct row row =
+            sample_row(point, costs[i].variant, costs[i].ns_per_cell * 2 * n * n / speed);
+        row.isa = costs[i].isa;
+        sample_add(report, row);
+    }
+    sample_rank(report, first);
+}
+
+void sample_sizes(struct report *report, int64_t least, int64_t most) {
+    for (int64_t n = least; n <= most; n *= 2) {
+        sample_heat(report, (struct point){"random", n, 0.5, 1});
+        sample_heat(report, (struct point){"random", n, 0.5, 2});
+    }
+}
+
+void sample_oddities(struct report *report, int64_t n) {
+    static const struct {
+        const char *variant, *detail;
+        enum row_status status;
+        enum row_kind kind;
+    } rows[] = {
+        {ODD_NAME, "", ROW_OK, KIND_KERNEL},
+        {WIDE_NAME, "", ROW_UNVERIFIED, KIND_KERNEL},
+        {LONG_NAME, "", ROW_OK, KIND_KERNEL},
+        {"opencv", "", ROW_OK, KIND_KERNEL},
+        {"slow", "would pass the time limit", ROW_SKIPPED, KIND_KERNEL},
+        {"- off-by-one", "case 1 gave 7, not 8", ROW_WRONG, KIND_KERNEL},
+        {"bench solve", "", ROW_OK, KIND_PROCESS},
+        {"./mine", "SIGSEGV\n" ODD_NAME, ROW_CRASHED, KIND_PROCESS},
+    };
+    size_t first = report->count;
+    sample_heat(report, (struct point){"random", n, 0.5, 1});
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct row row = sample_row((struct point){"random", n, 0.5, 1}, rows[i].variant,
+                                    (double)(n * n) * (1 + (double)i * 9));
+        row.status = rows[i].status, row.kind = rows[i].kind, row.detail = rows[i].detail;
+        row.command = "bench --name " ODD_NAME;
+        sample_add(report, row);
+    }
+    sample_rank(report, first);
+}
+
+void sample_change(struct comparison *comparison, const char *variant, double ratio,
+                   enum verdict verdict) {
+    double width = verdict == VERDICT_INCONCLUSIVE ? 0.04 : 0.01;
+    int64_t n = comparison->count < 4 ? 1000 : 64;
+    struct change change = {
+        .row = sample_row((struct point){"random", n, 0.5, 1}, variant, 2e6),
+        .base = verdict == VERDICT_NEW ? NAN : 2e6,
+        .head = verdict == VERDICT_NEW ? 2e6 : 2e6 * ratio,
+        .ratio = ratio,
+        .low = ratio - width,
+        .high = ratio + width,
+        .pairs = 12,
+        .verdict = verdict,
+    };
+    must(comparison_add(comparison, &change, &failure));
+}
+
+struct comparison sample_comparison(void) {
+    struct comparison comparison = {
+        .base_name = "main", .head_name = "HEAD", .threshold_percent = 5};
+    sample_change(&comparison, "shrink", 1.1, VERDICT_SLOWER);
+    sample_change(&comparison, "runs", 0.88, VERDICT_FASTER);
+    sample_change(&comparison, "union-find", 1.002, VERDICT_SAME);
+    sample_change(&comparison, "bfs-deque", 1.03, VERDICT_INCONCLUSIVE);
+    sample_change(&comparison, ODD_NAME, NAN, VERDICT_NEW);
+    sample_change(&comparison, WIDE_NAME, NAN, VERDICT_MISSING);
+    sample_change(&comparison, LONG_NAME, 30, VERDICT_SLOWER);
+    comparison.changes[comparison.count - 1].allowed = true;
+    must(comparison_note(&comparison, &failure, "The compilers differ."));
+    return comparison;
+}

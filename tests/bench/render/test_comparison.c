@@ -1,0 +1,71 @@
+#include "tests/bench/render/rendered.h"
+
+static char *words_for(const struct comparison *comparison) {
+    struct buffer out = {0};
+    return words_of(kept_for_terminal(
+        render_comparison_terminal(comparison, false, &out, &(struct failure){0}), &out));
+}
+
+static void gives_each_row_its_change_interval_and_verdict(void **state) {
+    (void)state;
+    struct comparison comparison = sample_comparison();
+    char *text = words_for(&comparison);
+    assert_contains(text, "main → HEAD · time · threshold 5%");
+    assert_contains(text, "shrink portable 2.00 ms 2.20 ms +10.0% +9.0% to +11.0% slower");
+    assert_contains(text, "-12.0% -13.0% to -11.0% faster");
+    assert_contains(text, "- 2.00 ms - - new");
+    assert_contains(text, "slower, allowed");
+    assert_contains(text, "The compilers differ. 1 row is slower by more than 5%.");
+    comparison_free(&comparison);
+}
+
+static void a_failed_row_shows_its_status_in_place_of_a_verdict(void **state) {
+    (void)state;
+    struct comparison comparison = {.threshold_percent = 5};
+    sample_change(&comparison, "mine", 0.5, VERDICT_FASTER);
+    comparison.changes[0].row.status = ROW_WRONG;
+    comparison.changes[0].row.detail = "the answers differ";
+    char *text = words_for(&comparison);
+    assert_contains(text, "mine portable: wrong: the answers differ");
+    assert_lacks(text, "faster");
+    comparison_free(&comparison);
+}
+
+static void markdown_and_html_lead_with_the_outcome(void **state) {
+    (void)state;
+    struct comparison comparison = sample_comparison();
+    struct buffer out = {0};
+    char *text = kept(render_comparison_markdown(&comparison, &out, &(struct failure){0}), &out);
+    assert_contains(text, "**1 row is slower by more than 5%.**\n\n| variant |");
+    assert_contains(text, "| +10.0% | +9.0% to +11.0% | **slower** |\n");
+    assert_lacks(text, "<img");
+    text = kept(render_comparison_html(&comparison, &out, &(struct failure){0}), &out);
+    assert_contains(text, "<h2>1 row is slower by more than 5%.</h2>");
+    assert_contains(text, "The worst is shrink portable, at +10.0%.");
+    assert_lacks(text, "<img");
+    assert_lacks(text, "nan");
+    comparison_free(&comparison);
+}
+
+static void a_slowdown_is_never_among_the_rows_left_out(void **state) {
+    (void)state;
+    struct comparison comparison = {.threshold_percent = 5};
+    for (int i = 0; i < 999; i++) {
+        sample_change(&comparison, "fine", 1, i % 2 ? VERDICT_SAME : VERDICT_INCONCLUSIVE);
+    }
+    sample_change(&comparison, "culprit", 2, VERDICT_SLOWER);
+    char *text = words_for(&comparison);
+    assert_contains(text, "culprit");
+    assert_contains(text, "200 of 1,000 rows are shown");
+    comparison_free(&comparison);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(gives_each_row_its_change_interval_and_verdict),
+        scratch_test(a_failed_row_shows_its_status_in_place_of_a_verdict),
+        scratch_test(markdown_and_html_lead_with_the_outcome),
+        scratch_test(a_slowdown_is_never_among_the_rows_left_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

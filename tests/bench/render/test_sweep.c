@@ -1,0 +1,122 @@
+#include "tests/bench/render/rendered.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void a_size_sweep_is_one_matrix_with_growth_and_winners(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_sizes(&report, 64, 2048);
+    char *text = words_of(terminal_of(&report));
+    assert_int_equal(count_occurrences(text, "donut"), 1);
+    assert_contains(text, "1 thread 64 50.0 40.0 42.0 16.0 4.00* 9.00 9.0");
+    assert_contains(text, "growth 2.00 2.00 2.00 2.00 2.00 1.43 1.43");
+    assert_contains(text, "Winner: runs for n = 64 to 128, then shrink or shrink-omp (tied) for "
+                          "n = 256 to 2048.");
+    assert_contains(text, "against 1 thread · n = 2048 2 threads 80% 80%");
+    assert_contains(markdown_of(&report), "| 64 | 50.0");
+    report_free(&report);
+}
+
+static void noise_does_not_change_the_winner(void **state) {
+    (void)state;
+    struct report report = {0};
+    for (int64_t n = 10; n < 16; n++) {
+        struct point point = {"random", n, 0.5, 1};
+        sample_add(&report, sample_row(point, "a", 1000));
+        sample_add(&report, sample_row(point, "b", n == 15 ? 2000 : n % 2 ? 995 : 1005));
+    }
+    assert_contains(words_of(terminal_of(&report)), "Winner: a (tied at times) for n = 10 to 15.");
+    report_free(&report);
+}
+
+static void a_thread_sweep_gives_efficiency_against_the_fewest(void **state) {
+    (void)state;
+    struct report report = {0};
+    for (int64_t threads = 2; threads <= 8; threads *= 2) {
+        sample_add(&report, sample_row((struct point){"random", 9, 0.5, threads}, "a", 1000));
+    }
+    assert_contains(words_of(terminal_of(&report)),
+                    "efficiency against 2 threads 4 threads 50% 8 threads 25%");
+    report_free(&report);
+}
+
+static void a_shape_without_a_density_is_no_density_sweep(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_heat(&report, (struct point){"maze", 100, NAN, 1});
+    sample_heat(&report, (struct point){"random", 100, 0.5, 1});
+    char *text = words_of(terminal_of(&report));
+    assert_contains(text, "donut · n = 100 · 1 thread · sweep over shape Imaginary");
+    assert_lacks(text, "growth");
+    report_free(&report);
+}
+
+static void two_batch_sizes_are_two_tables_or_two_curves(void **state) {
+    (void)state;
+    struct report report = {0};
+    for (int64_t n = 10; n <= 20; n += 10) {
+        for (int64_t batch = 1; batch <= 100; batch *= 100) {
+            struct row row =
+                sample_row((struct point){"random", n, NAN, 1}, "a", (double)(n * batch));
+            row.batch = batch, row.input_hash = format_text("%d %d", (int)n, (int)batch);
+            sample_add(&report, row);
+        }
+        char *text = words_of(terminal_of(&report));
+        assert_int_equal(count_occurrences(text, n == 10 ? "donut" : "growth 1.00"), 2);
+    }
+    report_free(&report);
+}
+
+static void many_contestants_continue_in_another_block(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_oddities(&report, 100);
+    sample_oddities(&report, 200);
+    char *text = words_of(terminal_of(&report));
+    assert_contains(text, "opencv also writes");
+    assert_contains(text, "14.0 wrong");
+    assert_contains(text, "- off-by-one (n = 100, and 1 more): wrong: case 1 gave 7, not 8");
+    report_free(&report);
+}
+
+static void assert_bounded(struct report *report, const char *confession) {
+    char *text = terminal_of(report);
+    assert_in_range(count_occurrences(text, "\n"), 1, 400);
+    assert_contains(words_of(text), confession);
+    assert_in_range(strlen(html_of(report, NULL)), 1, 3000000);
+    report_free(report);
+}
+
+static void the_output_stays_small_for_100000_rows(void **state) {
+    (void)state;
+    struct report sweep = {0}, commits = {0}, variants = {0};
+    for (int i = 0; sweep.count < 100000; i++) {
+        int step = i / 200;
+        sample_heat(&sweep, (struct point){"random", 10 + i % 200, 0.1 + step / 100.0, 1});
+    }
+    assert_bounded(&sweep, "120 of 14,286 points are shown");
+    for (int i = 0; i < 100000; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        struct row row = sample_row((struct point){"random", 10, 0.5, 1}, name, 1000);
+        sample_add(&variants, row);
+        row.commit = name;
+        sample_add(&commits, row);
+    }
+    assert_bounded(&commits, "Not shown: 99,976 more races");
+    assert_bounded(&variants, "and 99,936 more");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_size_sweep_is_one_matrix_with_growth_and_winners),
+        scratch_test(noise_does_not_change_the_winner),
+        scratch_test(a_thread_sweep_gives_efficiency_against_the_fewest),
+        scratch_test(a_shape_without_a_density_is_no_density_sweep),
+        scratch_test(two_batch_sizes_are_two_tables_or_two_curves),
+        scratch_test(many_contestants_continue_in_another_block),
+        scratch_test(the_output_stays_small_for_100000_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,164 @@
+#include "tests/bench/render/rendered.h"
+
+#include <math.h>
+
+static const struct point point = {"random", 1000, 0.5, 1};
+
+// Frees the report.
+static char *words_and_free(struct report *report) {
+    char *words = words_of(terminal_of(report));
+    report_free(report);
+    return words;
+}
+
+static char *two_rows(struct row first, struct row second) {
+    struct report report = {0};
+    sample_add(&report, first);
+    sample_add(&report, second);
+    return words_and_free(&report);
+}
+
+static struct row with_status(const char *variant, enum row_status status) {
+    struct row row = sample_row(point, variant, 1e6);
+    row.status = status;
+    return row;
+}
+
+static void ranks_each_thread_count_with_all_its_figures(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_sizes(&report, 64, 64);
+    char *text = words_and_free(&report);
+    assert_contains(text, "donut · random · 64 × 64 · density 0.5 · 2 cases Imaginary CPU");
+    assert_contains(text, "1 thread · speed-up over bfs-deque runs portable 32.8 us ±1.0% 4.00 "
+                          "12.5× ████████ 1.2% 4.00 KiB shrink avx512");
+    assert_contains(text, "1 thread: runs wins. It is 2.25× as fast as shrink and 12.5× as fast "
+                          "as bfs-deque.");
+    assert_contains(text, "Parallel efficiency on 2 threads: runs 80%,");
+    assert_contains(text, "All answers agree: 14 rows verified.");
+}
+
+static void calls_a_winner_only_where_the_intervals_allow(void **state) {
+    (void)state;
+    struct row first = sample_row(point, "a", 100);
+    assert_contains(two_rows(first, sample_row(point, "b", 103)), "a wins");
+    char *text = two_rows(first, sample_row(point, "b", 101));
+    assert_contains(text, "a and b tie for first.");
+    assert_lacks(text, "wins");
+    first.ci_low_ns = first.ci_high_ns = NAN;
+    assert_contains(two_rows(first, sample_row(point, "b", 900)), "No winner can be called");
+}
+
+static void claims_agreement_only_for_verified_answers(void **state) {
+    (void)state;
+    struct row ok = with_status("a", ROW_OK), other = with_status("b", ROW_OK);
+    assert_contains(two_rows(ok, with_status("b", ROW_SKIPPED)),
+                    "All answers agree: 1 row verified, 1 row skipped.");
+    assert_contains(two_rows(ok, with_status("b", ROW_UNVERIFIED)),
+                    "Not every answer was verified");
+    assert_contains(two_rows(with_status("a", ROW_UNVERIFIED), with_status("b", ROW_SKIPPED)),
+                    "No answer was verified");
+    assert_contains(two_rows(ok, with_status("b", ROW_TIMEOUT)), "Not every contestant answered");
+    assert_contains(two_rows(ok, with_status("b", ROW_WRONG)), "DISAGREE: 1 row wrong");
+    other.answer_hash = "ffffffffffffffff", other.cpu = "Another CPU";
+    assert_contains(two_rows(ok, other), "DISAGREE between rows with the same input");
+    assert_contains(terminal_of(&(struct report){0}), "No answer was verified: no rows.");
+}
+
+static void never_ranks_two_machines_or_commits_together(void **state) {
+    (void)state;
+    struct row other = sample_row(point, "b", 900);
+    other.commit = "another";
+    char *text = two_rows(sample_row(point, "a", 100), other);
+    assert_lacks(text, "wins");
+    assert_contains(text, "Release · another");
+}
+
+static void shows_odd_names_whole_and_says_what_went_wrong(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_oddities(&report, 100);
+    char *markdown = markdown_of(&report), *text = words_and_free(&report);
+    assert_contains(text, "<img src=x onerror=alert(1)>|*\"&\\x1b[31m</script> portable 10.0 us");
+    assert_contains(text, "WWWW/mine.py portable");
+    assert_contains(text, "- off-by-one: wrong: case 1 gave 7, not 8");
+    assert_contains(text, "slow: skipped: would pass the time limit");
+    assert_contains(text, "./mine: crashed: SIGSEGV\\n");
+    assert_contains(text, "opencv also writes a label image");
+    assert_contains(text, "Only bench solve was measured");
+    assert_contains(markdown, "| &lt;img src=x onerror=alert(1)&gt;\\|\\*");
+    assert_contains(markdown, "\\- off-by-one: wrong");
+    assert_lacks(markdown, "<img");
+}
+
+static void fits_names_of_every_length(void **state) {
+    (void)state;
+    for (int length = 1; length <= 44; length++) {
+        struct row wide = sample_row(point, format_text("%.*s", 3 * length, WIDE_NAME), 1e3);
+        struct row narrow = sample_row(point, format_text("%.*s", length, LONG_NAME), 9e14);
+        wide.speedup = 123456789, narrow.isa = format_text("%.*s", length, LONG_NAME);
+        assert_contains(two_rows(wide, narrow), "123,000,000×");
+    }
+}
+
+static void shows_instructions_where_they_were_counted(void **state) {
+    (void)state;
+    struct row first = sample_row(point, "a", 1), second = sample_row(point, "b", 1);
+    first.median_ns = second.median_ns = NAN;
+    first.instructions = 3000000, second.instructions = 1500000;
+    char *text = two_rows(first, second);
+    assert_contains(text, "b portable 1,500,000 750k");
+    assert_contains(text, "b wins. It takes 2.00× fewer instructions than a.");
+    assert_lacks(text, "floor");
+}
+
+static void colours_only_when_told(void **state) {
+    (void)state;
+    struct report report = {0};
+    struct buffer out = {0};
+    sample_heat(&report, point);
+    assert_contains(kept(render_report_terminal(&report, true, &out, &(struct failure){0}), &out),
+                    "\033[32mAll answers agree");
+    assert_lacks(words_and_free(&report), "[32m");
+}
+
+static char *progress_of(double share, double seconds, const char *activity, size_t columns) {
+    struct buffer out = {0};
+    render_progress(share, seconds, activity, columns, false, &out);
+    return kept(!out.failed, &out);
+}
+
+static void progress_tells_the_time_left_within_the_width(void **state) {
+    (void)state;
+    assert_string_equal(progress_of(0.25, 10, "timing", 80),
+                        "█████···············  25%  30 s left  timing");
+    assert_contains(progress_of(0.01, 6, "", 80), "10 min left");
+    assert_lacks(progress_of(0, 10, "", 80), "left");
+    assert_contains(progress_of(NAN, 10, "", 80), " 0%");
+    assert_lacks(progress_of(0.5, 10, ODD_NAME "\n", 200), "\033");
+    for (size_t columns = 1; columns <= 80; columns++) {
+        assert_true(text_width(progress_of(0.5, 10, WIDE_NAME, columns)) < columns);
+    }
+}
+
+static void measures_text_as_a_terminal_does(void **state) {
+    (void)state;
+    assert_int_equal(text_width("a한🙂"), 5);
+    assert_int_equal(text_width("e\xCC\x81"), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(ranks_each_thread_count_with_all_its_figures),
+        scratch_test(calls_a_winner_only_where_the_intervals_allow),
+        scratch_test(claims_agreement_only_for_verified_answers),
+        scratch_test(never_ranks_two_machines_or_commits_together),
+        scratch_test(shows_odd_names_whole_and_says_what_went_wrong),
+        scratch_test(fits_names_of_every_length),
+        scratch_test(shows_instructions_where_they_were_counted),
+        scratch_test(colours_only_when_told),
+        scratch_test(progress_tells_the_time_left_within_the_width),
+        scratch_test(measures_text_as_a_terminal_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
