@@ -123,11 +123,18 @@ static bool estimate_time(const struct prospect *prospect, const struct survey *
     *estimate_ns = 0;
     while (size <= most) {
         struct batch probe = {0};
-        double ns = NAN;
-        bool ok = make_probe(batch, survey->largest, size, &probe, failure) &&
-                  time_probe(prospect, &probe, &ns, failure);
-        double estimate =
-            ok ? ns * survey->work / survey_batch(prospect, &probe).work / threads : NAN;
+        if (!make_probe(batch, survey->largest, size, &probe, failure)) {
+            return false;
+        }
+        double scale = survey->work / survey_batch(prospect, &probe).work / threads;
+        double ns = NAN, again = NAN;
+        bool ok = time_probe(prospect, &probe, &ns, failure);
+        // One hiccup in a short probe must not get a kernel skipped.
+        if (ok && ns >= TRUSTED_NS && ns < limit_ns / 10 && ns * scale > limit_ns) {
+            ok = time_probe(prospect, &probe, &again, failure);
+        }
+        ns = fmin(ns, again);
+        double estimate = ok ? ns * scale : NAN;
         batch_free(&probe);
         if (isnan(estimate)) {
             return ok;
@@ -143,7 +150,9 @@ bool foresee(const struct prospect *prospect, struct buffer *reason, struct fail
     struct survey survey = survey_batch(prospect, prospect->batch);
     double memory = survey.memory * (is_threaded(prospect) ? 1 : useful_threads(prospect));
     double estimate_ns = 0;
-    if (memory > (double)limits->memory_bytes) {
+    if (isinf(memory)) {
+        buffer_puts(reason, "cannot hold a case so large");
+    } else if (memory > (double)limits->memory_bytes) {
         buffer_printf(reason, "may need %s, and --memory-limit leaves %s", units_bytes(memory).text,
                       units_bytes((double)limits->memory_bytes).text);
     } else if (!estimate_time(prospect, &survey, &estimate_ns, failure)) {
