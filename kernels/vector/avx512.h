@@ -35,6 +35,11 @@ KR_INLINE kr_u64s kr_majority(kr_u64s a, kr_u64s b, kr_u64s c) {
     return (kr_u64s)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, TWO_OR_THREE_SET);
 }
 
+KR_INLINE kr_u64s kr_only_first(kr_u64s a, kr_u64s b, kr_u64s c) {
+    enum { ONLY_FIRST_SET = 0x10 };
+    return (kr_u64s)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, ONLY_FIRST_SET);
+}
+
 KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
     return (kr_u32s)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }

@@ -17,3 +17,7 @@ KR_INLINE uint64_t kr_first_zero_bits(const uint8_t *bytes, size_t count) {
 KR_INLINE kr_u64s kr_majority(kr_u64s a, kr_u64s b, kr_u64s c) {
     return (a & (b | c)) | (b & c);
 }
+
+KR_INLINE kr_u64s kr_only_first(kr_u64s a, kr_u64s b, kr_u64s c) {
+    return a & ~(b | c);
+}

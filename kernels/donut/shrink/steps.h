@@ -31,8 +31,8 @@ KR_INLINE kr_u64s kr_shrink_step(kr_stage *stage, kr_row_view *next) {
     next->cells = kr_majority(row.cells, row.right, below.cells) & (row.cells | below.right);
     next->right = next->cells >> 1;
     // Land with nothing below it survives only if it has land to its right.
-    kr_u64s isolated = stage->lonely & ~(below.right | next->right);
-    stage->lonely = below.right & ~(below.cells | row.right);
+    kr_u64s isolated = kr_only_first(stage->lonely, below.right, next->right);
+    stage->lonely = kr_only_first(below.right, below.cells, row.right);
     stage->row = below;
     return isolated;
 }
