@@ -40,17 +40,16 @@ static kr_status solve_spread(const struct job *job) {
     // Large pieces hold whole vectors of cases and whole cache lines of answers.
     size = size > CACHE_LINE ? size - size % CACHE_LINE : size + (size == 0);
     size_t pieces = (cases + size - 1) / size;
-    int worst = KR_OK;
-#pragma omp parallel num_threads(job->threads) reduction(max : worst)
-#pragma omp for schedule(dynamic) nowait
+    _Atomic kr_status failed = KR_OK;
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
     for (size_t piece = 0; piece < pieces; piece++) {
-        if (worst == KR_OK) {
-            // A plugin may return any number, a negative one too.
-            int status = (int)solve_span(job, piece_at(piece, size, cases), 1);
-            worst = status < 0 ? KR_BAD_ARGUMENT : status;
+        kr_status status =
+            failed == KR_OK ? solve_span(job, piece_at(piece, size, cases), 1) : KR_OK;
+        if (status != KR_OK) {
+            failed = status;
         }
     }
-    return (kr_status)worst;
+    return failed;
 }
 
 // Cases that do not divide evenly are read as the plain bytes of the batch.
