@@ -64,10 +64,11 @@ static void a_quarter_is_caught_on_a_busy_machine(void **state) {
     assert_in_range(rates.others[VERDICT_SAME], RUNS * (ROWS - 1) / 2, RUNS * (ROWS - 1));
 }
 
-// The hardest case for a gate that keeps looking until the budget is spent.
-static void a_slowdown_just_within_the_threshold_does_not_fail(void **state) {
+// The hardest case for a gate that keeps looking until the budget is spent. The bound for
+// one row of 8 is a chance of 1 in 320.
+static void a_slowdown_just_within_the_threshold_hardly_ever_fails(void **state) {
     (void)state;
-    assert_int_equal(simulate(shared, 1.049, 5).first[VERDICT_SLOWER], 0);
+    assert_in_range(simulate(shared, 1.049, 5).first[VERDICT_SLOWER], 0, 1);
 }
 
 static void a_speed_up_is_faster(void **state) {
@@ -81,7 +82,7 @@ int main(void) {
         cmocka_unit_test(ten_percent_is_caught),
         cmocka_unit_test(five_percent_is_caught_with_a_threshold_of_two),
         cmocka_unit_test(a_quarter_is_caught_on_a_busy_machine),
-        cmocka_unit_test(a_slowdown_just_within_the_threshold_does_not_fail),
+        cmocka_unit_test(a_slowdown_just_within_the_threshold_hardly_ever_fails),
         cmocka_unit_test(a_speed_up_is_faster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
