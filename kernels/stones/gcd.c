@@ -1,5 +1,5 @@
 // The closed form: positive piles with greatest common divisor g can be made equal exactly when
-// sum / g is 3 times a power of two. docs/kernels.md has the proof.
+// sum / g is 3 times a power of two. docs/performance.md has the proof.
 #include "kernels/stones/stones.h"
 
 static uint32_t gcd(uint32_t a, uint32_t b) {

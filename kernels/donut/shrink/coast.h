@@ -7,7 +7,7 @@
 //
 // A region with b coastlines has Euler number 2 - b, or -b if it wraps round the torus both ways,
 // which at most one can. So regions = (Euler number + loops) / 2, plus one if such a region exists.
-// The Euler number is half of convex turns less concave ones. docs/kernels.md has the details.
+// The Euler number is half of convex turns less concave ones. docs/performance.md has the details.
 #pragma once
 
 #include <stdbool.h>
