@@ -73,16 +73,6 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
-bool executable_path(struct buffer *path, struct failure *failure) {
-    char target[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", target, sizeof target);
-    if (length < 0) {
-        return fail_with_errno(failure, "cannot find this program through /proc/self/exe");
-    }
-    buffer_append(path, target, (size_t)length);
-    return buffer_check(path, failure);
-}
-
 bool program_exists(const char *name) {
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {

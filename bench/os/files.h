@@ -11,8 +11,6 @@ bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct
 // Retries short and interrupted writes, unless a stop signal has arrived. False leaves errno set.
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
 
-// The absolute path of the running program.
-bool executable_path(struct buffer *path, struct failure *failure);
 // Whether a program of that name is in PATH.
 bool program_exists(const char *name);
 

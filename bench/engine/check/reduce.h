@@ -1,0 +1,13 @@
+// Shrinks a finding: first to as few cases as fail together, and then the case itself.
+#pragma once
+
+#include "bench/engine/check/suspect.h"
+
+struct reduction {
+    bool repeatable;  // it failed again in a fresh process
+    bool out_of_time; // so a smaller case may fail too
+};
+
+// Starts no run after `seconds`. Whatever is returned, `finding` is still a true failure.
+bool reduce(const struct suspect *suspect, double seconds, const struct observer *observer,
+            struct finding *finding, struct reduction *reduction, struct failure *failure);

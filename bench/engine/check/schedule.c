@@ -1,0 +1,79 @@
+#include "bench/engine/check/schedule.h"
+
+#include <math.h>
+
+// Exhaustive cases get one part in this many.
+enum { PARTS = 4 };
+// Enough to outweigh starting a worker, and to fill the vectors of a kernel for triples.
+enum { EXHAUSTIVE_AT_ONCE = 1000, MIXED_GRIDS_AT_ONCE = 32, MIXED_TRIPLES_AT_ONCE = 100 };
+
+static uint64_t at_most(uint64_t value, uint64_t limit) {
+    return value < limit ? value : limit;
+}
+
+struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
+                                bool one_at_a_time) {
+    struct schedule schedule = {.budget = budget, .most_at_once = {1, 1, 1}};
+    if (!one_at_a_time) {
+        schedule.most_at_once[HUNT_EXHAUSTIVE] = EXHAUSTIVE_AT_ONCE;
+        schedule.most_at_once[HUNT_MIXED] =
+            hunt->problem->is_grid ? MIXED_GRIDS_AT_ONCE : MIXED_TRIPLES_AT_ONCE;
+    }
+    uint64_t left = budget.count ? budget.count : UINT64_MAX;
+    for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
+        uint64_t share = stream == HUNT_EXHAUSTIVE ? left / PARTS : left;
+        schedule.next[stream] = budget.shard.index - 1;
+        schedule.end[stream] = at_most(hunt_length(hunt, stream), share);
+        left -= schedule.end[stream];
+    }
+    return schedule;
+}
+
+static bool has_more(const struct schedule *schedule, enum hunt_stream stream) {
+    return schedule->next[stream] < schedule->end[stream];
+}
+
+static enum hunt_stream choose_stream(const struct schedule *schedule) {
+    if (has_more(schedule, HUNT_OPENING)) {
+        return HUNT_OPENING;
+    }
+    bool behind = schedule->spent[HUNT_EXHAUSTIVE] * (PARTS - 1) <= schedule->spent[HUNT_MIXED];
+    return has_more(schedule, HUNT_EXHAUSTIVE) && (behind || !has_more(schedule, HUNT_MIXED))
+               ? HUNT_EXHAUSTIVE
+               : HUNT_MIXED;
+}
+
+bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range *range) {
+    enum hunt_stream stream = choose_stream(schedule);
+    if (!has_more(schedule, stream) ||
+        (stream != HUNT_OPENING && elapsed >= schedule->budget.seconds)) {
+        return false;
+    }
+    uint64_t first = schedule->next[stream], step = schedule->budget.shard.count;
+    uint64_t left = (schedule->end[stream] - first - 1) / step + 1;
+    // Groups start small and double, so that a slow contestant does not overrun by much.
+    uint64_t count = at_most(at_most(left, schedule->most_at_once[stream]), first / step + 1);
+    *range = (struct hunt_range){stream, first, step, count};
+    schedule->next[stream] += count * step;
+    if (schedule->budget.count) { // the order must then not depend on timing
+        schedule->spent[stream] += (double)count;
+    }
+    return true;
+}
+
+void schedule_charge(struct schedule *schedule, enum hunt_stream stream, double seconds) {
+    if (!schedule->budget.count) {
+        schedule->spent[stream] += seconds;
+    }
+}
+
+double schedule_share_done(const struct schedule *schedule, double elapsed) {
+    double share = elapsed / schedule->budget.seconds, handed_out = 0;
+    for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
+        handed_out += (double)at_most(schedule->next[stream], schedule->end[stream]);
+    }
+    if (schedule->budget.count) {
+        share = fmax(share, handed_out / (double)schedule->budget.count);
+    }
+    return fmin(share, 1);
+}

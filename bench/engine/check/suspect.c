@@ -1,0 +1,127 @@
+#include "bench/engine/check/suspect.h"
+
+#include "bench/contestants/worker.h"
+
+#include <stdlib.h>
+
+// Unless --threads says otherwise, cases are not spread: the hunt has every CPU busy already.
+static bool plan(const struct selection *selection, const struct offer *offer,
+                 struct suspect *suspect, struct failure *failure) {
+    size_t cases = selection->threads.count ? SIZE_MAX : 1;
+    struct entry_list *entries = &suspect->entries;
+    if (!plan_entries(selection, suspect->hunt.problem, offer, cases, entries, failure)) {
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        if (entries->items[i].runs) {
+            entries->items[kept++] = entries->items[i];
+        }
+    }
+    entries->count = kept;
+    return true;
+}
+
+static bool plan_built_in(struct selection selection, struct suspect *suspect,
+                          struct failure *failure) {
+    const char *all = "all";
+    if (selection.isas.count == 0) {
+        selection.isas = (struct name_list){&all, 1};
+    }
+    return offer_of_this_build(&suspect->offer, failure) &&
+           plan(&selection, &suspect->offer, suspect, failure);
+}
+
+static bool guest_defines_problem(const struct suspect *suspect, bool *defines,
+                                  struct failure *failure) {
+    *defines = true;
+    if (suspect_is_command(suspect)) {
+        return true;
+    }
+    struct contestant *worker;
+    if (!suspect_contestant(suspect, &worker, failure)) {
+        return false;
+    }
+    bool opened = worker->type->open(worker, failure);
+    *defines = opened && offer_find(worker_offer(worker), suspect->hunt.problem->name, NULL);
+    worker->type->destroy(worker);
+    return opened;
+}
+
+static bool plan_guest(const struct selection *selection, struct suspect *suspect,
+                       struct failure *failure) {
+    bool defines;
+    if (!guest_defines_problem(suspect, &defines, failure)) {
+        return false;
+    }
+    bool spreads = !suspect_is_command(suspect) && selection->threads.count > 0;
+    size_t count = spreads ? selection->threads.count : 1;
+    struct planned_entry *items = calloc(count, sizeof *items);
+    if (!items) {
+        return fail_out_of_memory(failure);
+    }
+    for (size_t i = 0; i < count; i++) {
+        int threads = spreads ? (int)selection->threads.items[i] : 1;
+        items[i] =
+            (struct planned_entry){{guest_name(&suspect->guest->guest), "", threads}, .runs = true};
+    }
+    suspect->entries = (struct entry_list){items, defines ? count : 0, count};
+    return true;
+}
+
+bool suspect_create(const struct problem *problem, const struct prepared_guest *guest,
+                    const struct selection *selection, uint64_t seed, struct suspect *suspect,
+                    struct failure *failure) {
+    *suspect = (struct suspect){
+        .guest = guest, .limits = {selection->time_limit_seconds, selection->memory_limit_bytes}};
+    bool judge = selection->case_limits == LIMITS_JUDGE ||
+                 (selection->case_limits == LIMITS_DEFAULT && suspect_is_command(suspect));
+    suspect->hunt = (struct hunt){problem, judge ? &problem->judge : &problem->accepted, seed};
+    return guest ? plan_guest(selection, suspect, failure)
+                 : plan_built_in(*selection, suspect, failure);
+}
+
+bool suspect_contestant(const struct suspect *suspect, struct contestant **contestant,
+                        struct failure *failure) {
+    return suspect->guest ? guest_contestant(suspect->guest, contestant, failure)
+                          : worker_create(&(struct worker_options){0}, contestant, failure);
+}
+
+bool suspect_is_command(const struct suspect *suspect) {
+    return suspect->guest && suspect->guest->guest.kind == GUEST_COMMAND;
+}
+
+bool suspect_keeps_to_judge(const struct suspect *suspect) {
+    return suspect->hunt.bounds == &suspect->hunt.problem->judge;
+}
+
+void suspect_free(struct suspect *suspect) {
+    offer_free(&suspect->offer);
+    entry_list_free(&suspect->entries);
+}
+
+bool finding_exists(const struct finding *finding) {
+    return finding->batch.cases > 0;
+}
+
+void finding_move(struct finding *from, struct finding *to) {
+    finding_free(to);
+    *to = *from;
+    *from = (struct finding){0};
+}
+
+void finding_free(struct finding *finding) {
+    batch_free(&finding->batch);
+    free(finding->expected);
+    *finding = (struct finding){0};
+}
+
+void tally_add(struct tally *total, const struct tally *part) {
+    total->cases += part->cases;
+    total->left_out += part->left_out;
+    if (part->largest_size > total->largest_size) {
+        total->largest_size = part->largest_size;
+        total->largest_rows = part->largest_rows;
+        total->largest_cols = part->largest_cols;
+    }
+}
