@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-static bool race_all(const struct options *options, const struct plan *plan,
+static void race_all(const struct options *options, const struct plan *plan,
                      struct outputs *outputs, const struct observer *observer,
                      struct report *report, struct failure *failure) {
     const struct selection *selection = &options->selection;
@@ -26,14 +26,14 @@ static bool race_all(const struct options *options, const struct plan *plan,
         batch_free(&batch);
     }
     run_end(run);
-    return ok;
 }
 
 static enum outcome run_plan(const struct options *options, const struct plan *plan,
-                             struct failure *failure) {
-    struct outputs *outputs =
-        stop_catch_signals(failure) ? outputs_open(options, OUTPUTS_RUN, failure) : NULL;
-    if (outputs == NULL) {
+                             struct outputs *outputs, struct failure *failure) {
+    if (plan->count == 0) {
+        message_note("shard %" PRIu64 "/%" PRIu64 " has no workload", options->shard.index,
+                     options->shard.count);
+        outputs_write_empty(outputs, failure);
         return failure->outcome;
     }
     struct progress progress;
@@ -42,7 +42,6 @@ static enum outcome run_plan(const struct options *options, const struct plan *p
     race_all(options, plan, outputs, &observer, &report, failure);
     progress_clear(&progress);
     outputs_write_report(outputs, &report, failure);
-    outputs_close(outputs);
     // An earlier failure stays, being at least as grave.
     enum outcome outcome = run_outcome(&report, failure);
     report_free(&report);
@@ -51,16 +50,14 @@ static enum outcome run_plan(const struct options *options, const struct plan *p
 
 enum outcome command_run(const struct options *options, struct failure *failure) {
     struct plan plan;
-    if (!plan_workloads(&options->workload, &options->selection, options->shard, &plan, failure)) {
-        return failure->outcome;
+    struct outputs *outputs = NULL;
+    if (plan_workloads(&options->workload, &options->selection, options->shard, &plan, failure) &&
+        stop_catch_signals(failure)) {
+        outputs = outputs_open(options, OUTPUTS_RUN, failure);
     }
-    enum outcome outcome = OUTCOME_DONE;
-    if (plan.count == 0) {
-        message_note("shard %" PRIu64 "/%" PRIu64 " has no workload, and writes no report",
-                     options->shard.index, options->shard.count);
-    } else {
-        outcome = run_plan(options, &plan, failure);
-    }
+    enum outcome outcome =
+        outputs == NULL ? failure->outcome : run_plan(options, &plan, outputs, failure);
+    outputs_close(outputs);
     plan_free(&plan);
     return outcome;
 }

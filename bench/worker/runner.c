@@ -1,6 +1,7 @@
 #include "bench/worker/runner.h"
 
 #include <omp.h>
+#include <sched.h>
 
 // Enough pieces to even out unequal cases, and few enough that handing them out costs nothing.
 enum { PIECES_PER_THREAD = 16, CACHE_LINE = 64 };
@@ -90,11 +91,32 @@ kr_status job_pass(const struct job *job) {
     }
 }
 
+// A new thread may start on a teammate's CPU, and each would then spin while the other waits to
+// run. This moves it off once, and leaves the scheduler free afterwards.
+static void claim_a_cpu(cpu_set_t *taken) {
+    cpu_set_t allowed, shared, spare;
+    if (CPU_ISSET((size_t)sched_getcpu(), taken) &&
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        CPU_AND(&shared, &allowed, taken);
+        CPU_XOR(&spare, &allowed, &shared);
+        if (CPU_COUNT(&spare) > 0 && sched_setaffinity(0, sizeof spare, &spare) == 0) {
+            sched_setaffinity(0, sizeof allowed, &allowed);
+        }
+    }
+    CPU_SET((size_t)sched_getcpu(), taken);
+}
+
 int team_wake(int threads) {
-    int size = 1;
-    if (threads > 1) {
-        size = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : size)
+    if (threads == 1) {
+        return 1;
+    }
+    int size = 0;
+    cpu_set_t taken;
+    CPU_ZERO(&taken);
+#pragma omp parallel num_threads(threads)
+#pragma omp critical
+    {
+        claim_a_cpu(&taken);
         size++;
     }
     return size;

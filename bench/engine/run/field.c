@@ -86,25 +86,27 @@ static bool enter_module(struct field *field, const struct outsider *outsider,
     return ok;
 }
 
-// One for each thread count.
-static bool enter_read_floors(struct field *field, struct failure *failure) {
+static bool enter_read_floor(struct field *field, int threads, struct failure *failure) {
     struct contest *contest = field->contest;
-    size_t rows = contest->count;
-    for (size_t i = 0; i < rows; i++) {
-        int threads = contest->racers[i].entry.threads;
-        size_t first = 0;
-        while (contest->racers[first].entry.threads != threads) {
-            first++;
-        }
-        struct racer floor = {.role = ROLE_READ_FLOOR,
-                              .name = "the read floor",
-                              .entry = {READ_FLOOR_VARIANT, "", threads},
-                              .contestant = field->lineup->built_ins};
-        if (first == i && !contest_enter(contest, &floor, failure)) {
-            return false;
+    for (size_t i = 0; i < contest->count; i++) {
+        const struct racer *racer = &contest->racers[i];
+        if (racer->role == ROLE_READ_FLOOR && racer->entry.threads == threads) {
+            return true;
         }
     }
-    return true;
+    struct racer floor = {.role = ROLE_READ_FLOOR,
+                          .name = "the read floor",
+                          .entry = {READ_FLOOR_VARIANT, "", threads},
+                          .contestant = field->lineup->built_ins};
+    return contest_enter(contest, &floor, failure);
+}
+
+static bool enter_read_floors(struct field *field, struct failure *failure) {
+    bool ok = enter_read_floor(field, 1, failure);
+    for (size_t i = 0; ok && i < field->contest->count; i++) {
+        ok = enter_read_floor(field, field->contest->racers[i].entry.threads, failure);
+    }
+    return ok;
 }
 
 // A NULL `outsider` stands for `bench solve`.

@@ -42,7 +42,7 @@ static bool is_floor_needed(const struct contest *contest, const struct racer *f
     for (size_t i = 0; i < contest->count; i++) {
         const struct racer *racer = &contest->racers[i];
         if (racer->has_answered && racer_is_running(racer) &&
-            racer->entry.threads == floor->entry.threads) {
+            (racer->entry.threads == floor->entry.threads || floor->entry.threads == 1)) {
             return true;
         }
     }

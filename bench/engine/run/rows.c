@@ -4,6 +4,7 @@
 #include "bench/results/speedup.h"
 #include "bench/stats/median.h"
 
+#include <math.h>
 #include <stdio.h>
 
 // A predictor holds some tens of thousands of branches. A slow pass has more, however few its
@@ -29,13 +30,18 @@ static bool median_of(const double *values, size_t count, double *median, struct
     return ok;
 }
 
+// A small input is read faster on one thread than on several, and the floor is the faster.
 static bool set_read_floor(const struct contest *contest, struct row *row,
                            struct failure *failure) {
     for (size_t i = 0; i < contest->count; i++) {
         const struct racer *floor = &contest->racers[i];
-        if (floor->role == ROLE_READ_FLOOR && floor->entry.threads == row->threads) {
-            return median_of(floor->wall_ns, floor->taken, &row->read_floor_ns, failure);
+        double median = NAN;
+        if (floor->role == ROLE_READ_FLOOR &&
+            (floor->entry.threads == row->threads || floor->entry.threads == 1) &&
+            !median_of(floor->wall_ns, floor->taken, &median, failure)) {
+            return false;
         }
+        row->read_floor_ns = fmin(row->read_floor_ns, median);
     }
     return true;
 }
