@@ -22,18 +22,14 @@ target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
 # Valgrind finds these two markers by name, also in a stripped executable.
 target_link_options(kr_bench INTERFACE
   LINKER:--export-dynamic-symbol=kr_count_begin LINKER:--export-dynamic-symbol=kr_count_end)
-include(render/assets.cmake OPTIONAL)
+include(render/assets.cmake)
 
 add_executable(bench cli/main.c)
 target_link_libraries(bench PRIVATE kr_bench)
-# PROVISIONAL: until every command exists.
-target_link_options(bench PRIVATE -no-pie -Wl,--warn-unresolved-symbols)
 add_dependencies(kr_product bench)
 
 add_subdirectory(cli/manuals)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/peers/CMakeLists.txt) # PROVISIONAL
-  add_subdirectory(peers)
-endif()
+add_subdirectory(peers)
 if(TARGET kernelrace-opencv)
   add_dependencies(kr_product kernelrace-opencv)
 endif()
