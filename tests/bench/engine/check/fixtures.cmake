@@ -1,0 +1,5 @@
+add_executable(mistaken_solution ${CMAKE_CURRENT_LIST_DIR}/solutions/mistaken.c)
+add_executable(example_surface ${PROJECT_SOURCE_DIR}/docs/examples/surface.c)
+add_dependencies(bench.engine.check.mistakes mistaken_solution)
+add_dependencies(bench.engine.check.stored mistaken_solution example_surface)
+add_dependencies(bench.engine.check.correct example_surface)

@@ -1,0 +1,86 @@
+// Correct contestants pass: the manual's examples, and the built-in variants.
+#include "bench/os/files.h"
+#include "tests/bench/engine/check/checking.h"
+
+static void a_c_program(void **state) {
+    (void)state;
+    struct ran ran = run_check("surface", "50", "--cmd", CORRECT_SURFACE, "--name", "mi\033ne");
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "50 cases passed, up to 100 x 100");
+    assert_contains(ran.out, "10 edge, 10 exhaustive, 30 mixed; --limits judge --seed 1");
+    assert_int_equal(count_occurrences(ran.out, "\033"), 0);
+    assert_false(file_exists("results"));
+}
+
+static void a_python_program(void **state) {
+    (void)state;
+    if (!program_exists("python3")) {
+        skip();
+    }
+    struct ran ran = run_check("donut", "14", "--cmd", "python3 '" EXAMPLES "donut.py'");
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "14 cases passed, up to 1000 x 1000");
+}
+
+static void a_java_program_under_a_memory_limit(void **state) {
+    (void)state;
+    if (!program_exists("javac") || !program_exists("java")) {
+        skip();
+    }
+    assert_exit(run_shell("javac -d . '" EXAMPLES "Stones.java'"), 0);
+    assert_exit(run_check("stones", "10", "--cmd", "java Stones", "--memory-limit", "512M"), 0);
+}
+
+static void plugins_in_c_and_cxx(void **state) {
+    (void)state;
+    struct ran ran = run_check("all", "60", "--plugin", EXAMPLES "donut_plugin.c", "--plugin",
+                               EXAMPLES "stones_plugin.cpp");
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "60 cases passed, up to 1200 x 1200");
+    assert_contains(ran.out, "60 cases passed, with piles up to 1,000,000,000");
+    assert_int_equal(count_occurrences(ran.out, "passed"), 2);
+}
+
+static void the_built_in_variants(void **state) {
+    (void)state;
+    struct ran ran = run_check("all", "200", "--seed", "7");
+    assert_exit(ran, 0);
+    assert_int_equal(count_occurrences(ran.out, "200 cases passed"), 3);
+    assert_contains(ran.out, "surface: neighbours, edges, simd, simd-omp on portable");
+}
+
+static void the_opening_cases_finish_however_short_the_time(void **state) {
+    (void)state;
+    struct ran ran = run_bench("check", "--problem", "surface", "--seconds", "0.001",
+                               "--time-limit", "3000", "--cmd", "sleep 0.01; " CORRECT_SURFACE);
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "10 edge, 0 exhaustive, 0 mixed");
+}
+
+static void shards_share_the_cases(void **state) {
+    (void)state;
+    const char *keep = "tee $(mktemp $d/XXXXXX) | " CORRECT_SURFACE;
+    assert_exit(run_shell("mkdir whole parts"), 0);
+    assert_exit(run_check("surface", "31", "--cmd", format_text("d=whole; %s", keep)), 0);
+    for (int i = 1; i <= 3; i++) {
+        assert_exit(run_check("surface", "31", "--shard", format_text("%d/3", i), "--cmd",
+                              format_text("d=parts; %s", keep)),
+                    0);
+    }
+    assert_int_equal(count_files("parts/*", NULL), 31);
+    assert_string_equal(run_shell("for f in whole/*; do cksum <$f; done | sort").out,
+                        run_shell("for f in parts/*; do cksum <$f; done | sort").out);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_c_program),
+        scratch_test(a_python_program),
+        scratch_test(a_java_program_under_a_memory_limit),
+        scratch_test(plugins_in_c_and_cxx),
+        scratch_test(the_built_in_variants),
+        scratch_test(the_opening_cases_finish_however_short_the_time),
+        scratch_test(shards_share_the_cases),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
