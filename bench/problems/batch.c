@@ -45,6 +45,7 @@ static bool copy_grids(struct draft *draft, const struct case_list *list, struct
         struct case_view grid = list_at(list, i);
         size_t cells = grid.rows * grid.cols, offset = layout_grid_offset(end, cells);
         directory[i] = (struct layout_grid){offset, (uint32_t)grid.rows, (uint32_t)grid.cols};
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a list of grids has no triple
         memcpy(draft->bytes + offset, grid.cells, cells);
         end = offset + cells;
     }

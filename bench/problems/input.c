@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// NOLINTNEXTLINE(misc-redundant-expression): gen and kernels each state the limit
 _Static_assert(TEXT_MAX_SIDE == KR_MAX_SIDE, "the reader yields only grids that kernels take");
 
 static ptrdiff_t read_descriptor(void *state, void *bytes, size_t capacity) {

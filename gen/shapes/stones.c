@@ -14,7 +14,8 @@ static uint64_t between(struct dice *dice, uint64_t low, uint64_t high) {
     if (dice->thrown % words == 0) {
         dice->block = random_at(dice->triple, RANDOM_CELLS, 0, dice->thrown / words);
     }
-    return low + dice->block.words[dice->thrown++ % words] % (high - low + 1);
+    uint64_t word = dice->block.words[dice->thrown++ % words], choices = high - low + 1;
+    return low + (choices > 1 ? word % choices : 0);
 }
 
 static uint64_t odd_up_to(struct dice *dice, uint64_t high) {

@@ -2,6 +2,8 @@
 
 #include "gen/text/number.h"
 
+#include <string.h>
+
 static bool is_punctuation(int byte) {
     return byte == ',' || byte == ';';
 }
@@ -56,8 +58,31 @@ bool fields_number(struct fields *fields, const struct range *range, uint32_t *v
     return true;
 }
 
+// After a '#': the rest of a cell such as #N/A, #DIV/0! or #NAME?, in any language. Taking it for a
+// comment would drop its row unnoticed.
+static bool at_spreadsheet_error(struct source *source, size_t ahead) {
+    static const char *const unmarked[] = {"N/A", "N/B", "N/D", "NV"};
+    char code[16] = "";
+    size_t length = 0;
+    for (; length + 1 < sizeof code && !ends_field(source, ahead + length); length++) {
+        int byte = source->at[ahead + length];
+        if (byte == '"' || (byte >= 'a' && byte <= 'z')) {
+            break;
+        }
+        code[length] = (char)byte;
+    }
+    bool is_code = length >= 4 && (code[length - 1] == '!' || code[length - 1] == '?');
+    for (size_t i = 0; i < sizeof unmarked / sizeof unmarked[0]; i++) {
+        is_code |= strcmp(code, unmarked[i]) == 0;
+    }
+    int next = source_peek(source, ahead + length);
+    return is_code && (next == ' ' ? is_digit(source_peek(source, ahead + length + 1))
+                                   : next == '"' || ends_field(source, ahead + length));
+}
+
 static bool at_comment(struct source *source) {
-    return source_peek(source, source_peek(source, 0) == '"') == '#';
+    size_t quote = source_peek(source, 0) == '"';
+    return source_peek(source, quote) == '#' && !at_spreadsheet_error(source, quote + 1);
 }
 
 static void skip_rest_of_line(struct source *source) {

@@ -87,6 +87,7 @@ bool refuse_found(struct source *source, const char *expected) {
                            byte == SOURCE_END ? "input" : "line", expected);
     }
     size_t length = 0;
+    bool quoted = false;
     do {
         byte = source_peek(source, length);
         if (byte < ' ' && byte != '\t') {
@@ -96,7 +97,9 @@ bool refuse_found(struct source *source, const char *expected) {
                                "plain text in UTF-8, or convert UTF-16 with iconv",
                                (unsigned)byte);
         }
+        quoted ^= byte == '"';
         length += source_character(source, length).length;
-    } while (length <= LONGEST_QUOTATION && !ends_field(source, length));
+    } while (length <= LONGEST_QUOTATION &&
+             !(quoted ? ends_line(source_peek(source, length)) : ends_field(source, length)));
     return refuse_text(source, length, "", expected);
 }

@@ -34,21 +34,21 @@ const struct text_report *text_report(const struct text_reader *reader) {
     return &reader->source.report;
 }
 
-static bool find_case(struct text_reader *reader, struct text_place *title_number) {
+static bool find_case(struct text_reader *reader, struct title_numbers *title) {
     uint64_t blank_line;
-    *title_number = (struct text_place){0};
+    *title = (struct title_numbers){0};
     return reader_fine(reader) &&
-           (reader->cases++ == 0 ? title_skip(&reader->fields, title_number)
+           (reader->cases++ == 0 ? title_skip(&reader->fields, title)
                                  : fields_next_line(&reader->fields, &blank_line));
 }
 
 bool text_next_grid(struct text_reader *reader) {
-    struct text_place title_number;
-    if (!find_case(reader, &title_number) || !grid_start(reader)) {
+    struct title_numbers title;
+    if (!find_case(reader, &title) || !grid_start(reader)) {
         return false;
     }
-    if (title_number.line != 0 && reader->grid.form != GRID_HEADED) {
-        return source_fail(&reader->source, title_number,
+    if (title.first.line != 0 && reader->grid.form != GRID_HEADED) {
+        return source_fail(&reader->source, title.first,
                            "found a number in a line that starts with a word, expected a title "
                            "without numbers above a grid that has no header; if it is a title, "
                            "start it with #");
@@ -117,12 +117,17 @@ bool text_next_band(struct text_reader *reader, struct text_band *band) {
 
 static bool find_triple(struct text_reader *reader) {
     struct fields *fields = &reader->fields;
-    struct text_place title_number;
+    struct title_numbers title;
     if (fields->bracketed && reader_fine(reader) && fields_next_bracket(fields, false)) {
         return true;
     }
-    if (!find_case(reader, &title_number)) {
+    if (!find_case(reader, &title)) {
         return false;
+    }
+    if (title.closing_pair.line != 0) {
+        return source_fail(&reader->source, title.closing_pair,
+                           "found numbers at the end of a line that starts with a word, expected "
+                           "three piles 'A B C' or a title; if it is a title, start it with #");
     }
     fields->bracketed = source_peek(&reader->source, 0) == '[';
     return !fields->bracketed || fields_next_bracket(fields, true);

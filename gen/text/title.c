@@ -46,29 +46,35 @@ static bool at_word(struct source *source) {
 
 static bool splits_words(struct source *source, size_t ahead) {
     int byte = source_peek(source, ahead);
-    return ends_field(source, ahead) || (byte != 0 && strchr("\"[():=", byte) != NULL);
+    return ends_field(source, ahead) || (byte != 0 && strchr("\"[()=", byte) != NULL);
 }
 
-static bool skip_title_line(struct source *source, struct text_place *number) {
-    bool word_start = true;
+static bool skip_title_line(struct source *source, struct title_numbers *numbers) {
+    struct text_place last = {0}, before_last = {0}; // of the last two words, if they are numbers
+    bool in_word = false;
     for (int byte; !ends_line(byte = source_peek(source, 0)); source_skip_character(source)) {
         if (byte < ' ' && byte != '\t') {
             return refuse_found(source, "text");
         }
-        size_t length = word_start ? number_scan(source, 0, false).length : 0;
-        if (length > 0 && splits_words(source, length) && number->line == 0) {
-            *number = source->place;
+        bool was_in_word = in_word;
+        in_word = !splits_words(source, 0);
+        if (in_word && !was_in_word) {
+            size_t length = number_scan(source, 0, false).length;
+            bool is_number = length > 0 && splits_words(source, length);
+            before_last = is_number ? last : (struct text_place){0};
+            last = is_number ? source->place : (struct text_place){0};
+            numbers->first = numbers->first.line == 0 ? last : numbers->first;
         }
-        word_start = splits_words(source, 0);
     }
+    numbers->closing_pair = numbers->closing_pair.line == 0 ? before_last : numbers->closing_pair;
     return true;
 }
 
-bool title_skip(struct fields *fields, struct text_place *number) {
+bool title_skip(struct fields *fields, struct title_numbers *numbers) {
     struct source *source = fields->source;
     struct text_report *report = &source->report;
     uint64_t blank_line;
-    *number = (struct text_place){0};
+    *numbers = (struct title_numbers){0};
     while (fields_next_line(fields, &blank_line)) {
         if (report->title_lines == MAX_TITLE_LINES || !at_word(source)) {
             return true;
@@ -76,7 +82,7 @@ bool title_skip(struct fields *fields, struct text_place *number) {
         if (report->title_lines++ == 0) {
             report->title_line = source->place.line;
         }
-        if (!skip_title_line(source, number)) {
+        if (!skip_title_line(source, numbers)) {
             return false;
         }
     }

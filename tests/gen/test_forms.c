@@ -52,12 +52,8 @@ static void spellings_of_one_grid_agree(void **state) {
         "\n# a\n 2  3 \n\n1\t20 0\n  # b\n255 4 100 \n\n\n",
         "Heights of 2024\n\n2 3\n1 20 0\n255 4 100\n",
         "\"Information\",,\n,,\na,b,c1\n1,20,0\n255,4,100\n,,\n",
-        "\xc3\x9c"
-        "bersicht\n1 20 0\n255 4 100\n",
-        "\xef\xbb\xbf"
-        "2 3\n1\xc2\xa0"
-        "20\xe2\x80\xaf"
-        "0\n255 4 100\n",
+        "\u00dcbersicht\n1 20 0\n255 4 100\n",
+        "\ufeff2 3\n1\u00a020\u202f0\n255 4 100\n",
         "2 3\n1, 20 ,0\n255,4,100\n",
         "2,3,,\n\"1\",\"20\",\"0\",\"\"\n255,4,100,\n",
         "2;3;\n1,0;20,00;0,0\n2,55E+02;4;100,0\n",
@@ -148,7 +144,8 @@ static void doubtful_numbers_are_refused(void **state) {
     refuses(SURFACE, "1 2\n1 256\n", "2:3: found '256', which is out of range", "0 to 255");
     refuses(SURFACE, "1 2\n1\xc2\xa0-1\n", "2:3: found '-1', which is out of range", "");
     refuses(SURFACE, "1 2\n1,5;2\n", "2:1: found '1,5', a fraction", "");
-    refuses(SURFACE, "1 2\n\"1 2\n", "2:1: found '\"1'", "");
+    refuses(SURFACE, "1 2\n\"1 2\n", "2:1: found '\"1 2'", "");
+    refuses(STONES, "\"2,382\",1,1\n", "1:1: found '\"2,382\"'", "whole number");
     refuses(STONES, "1 2 0.99999999999999999999\n", "1:5: found '0.9999", "a fraction");
     refuses(STONES, "1 2 1e-400\n", "1:5: ", "a fraction");
     refuses(STONES, "1 2 1e99\n", "1:5: ", "out of range");
@@ -161,16 +158,19 @@ static void doubtful_numbers_are_refused(void **state) {
     refuses(STONES, "1 2 3\xc2\x9b\n", "1:5: found '3<U+009B>'", "");
 }
 
-static void data_is_never_taken_for_a_title(void **state) {
+static void data_is_never_taken_for_a_title_or_comment(void **state) {
     (void)state;
     refuses(SURFACE, "nan nan nan\n1 2 3\n4 5 6\n", "1:1: found 'nan'", "");
     refuses(STONES, "Inf,2,3\n4,5,6\n", "1:1: found 'Inf'", "");
-    refuses(STONES,
-            "\xe2\x88\x92"
-            "1 2 3\n4 5 6\n",
-            "1:1: found '<U+2212>1'", "");
+    refuses(STONES, "\u22121 2 3\n4 5 6\n", "1:1: found '<U+2212>1'", "");
     refuses(SURFACE, "x 2 3\n1 2 3\n4 5 6\n", "1:3: found a number", "title");
     refuses(SURFACE, "array([[1],\n[[2]]", "1:9: found a number", "title");
+    refuses(STONES, "A,B,C\nabout 5,6,7\n1,2,3\n", "2:9: found numbers", "start it with #");
+    accepts(STONES, "Piles 1 to 500, made 2024-05-06 12:30\n1 2 3\n", "1 2 3|");
+    refuses(STONES, "1,2,3\n#N/A,2,3\n", "2:1: found '#N/A'", "");
+    refuses(SURFACE, "#DIV/0! 2 3\n1 2 3\n4 5 6\n", "1:1: found '#DIV/0!'", "");
+    refuses(SURFACE, "1;2;3\n\"#WERT!\";2;3\n4;5;6\n", "2:1: found '\"#WERT!\"'", "");
+    accepts(STONES, "#NOTE! read this\n#Why?\n#4,5,6\n####\n1 2 3\n", "1 2 3|");
     refuses(STONES, "1 2 3\nend\n", "1 2 3|2:1: found 'end'", "");
     refuses(STONES, "only words\n", "2:1: found the end", "line 1 starts with a word");
     refuses(STONES, "a\nb\nc\nd\ne\nf\ng\nh\ni\n1 2 3\n", "9:1: found 'i'", "");
@@ -211,7 +211,7 @@ int main(void) {
         cmocka_unit_test(options_settle_the_first_line),
         cmocka_unit_test(misshapen_grids_are_refused),
         cmocka_unit_test(doubtful_numbers_are_refused),
-        cmocka_unit_test(data_is_never_taken_for_a_title),
+        cmocka_unit_test(data_is_never_taken_for_a_title_or_comment),
         cmocka_unit_test(binary_files_get_a_remedy),
         cmocka_unit_test(a_failed_read_is_not_the_end),
     };

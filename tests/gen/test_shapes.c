@@ -178,7 +178,7 @@ static struct tally tally_triples(const char *name, uint32_t max_pile) {
             sum += piles[i];
             divisor = gcd(divisor, piles[i]);
         }
-        uint64_t units = sum / divisor, power = units & -units;
+        uint64_t units = divisor > 0 ? sum / divisor : 0, power = units & -units;
         tally.solvable += units == 3 * power;
         tally.powers |= units == 3 * power ? power : 0;
         tally.large_odd_part += units == 3 * power && divisor % 2 == 1 && divisor > 1000;
