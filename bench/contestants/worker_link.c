@@ -55,7 +55,7 @@ bool link_start(struct worker_link *link, struct failure *failure) {
     const char *const environment[] = {
         "BENCHMARK_*",
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
-        "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=20000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
+        "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=3000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
         options->plugin != NULL ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
         // Otherwise the dynamic linker's work would be counted with the kernel's.
         counting ? "LD_BIND_NOW=1" : NULL, NULL};

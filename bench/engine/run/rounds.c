@@ -6,7 +6,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEFAULT_REPETITIONS = 11 };
+enum {
+    DEFAULT_REPETITIONS = 11,
+    MOST_EXCESS = 4, // how many times too long a sample may be before the next has fewer passes
+};
 
 static const double DEFAULT_MIN_TIME_NS = 1e7;
 // By default a slow row gets fewer samples, down to the fewest that give an interval.
@@ -98,7 +101,10 @@ static bool take_sample(const struct contest *contest, struct racer *racer,
         }
         is_short = !is_counting(contest) &&
                    fmax(attempt.wall_ns, 1) * (double)racer->passes < min_time_ns(contest);
-        racer->passes = is_short ? passes_needed(contest, attempt.wall_ns) : racer->passes;
+        // On a crowded machine, a threaded pass can also turn a thousand times slower.
+        uint64_t needed = passes_needed(contest, attempt.wall_ns);
+        uint64_t most = is_short ? needed : MOST_EXCESS * needed;
+        racer->passes = is_short || racer->passes > most ? most : racer->passes;
     }
     racer->instructions = attempt.instructions;
     racer->pass_ns = racer->wall_ns[racer->taken] = attempt.wall_ns;
