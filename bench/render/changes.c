@@ -7,6 +7,7 @@
 #include "bench/results/key.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_CHANGES = 200, MOST_NOTES = 40 };
 enum interest { INTEREST_FAILS, INTEREST_NOTABLE, INTEREST_NONE, INTEREST_COUNT };
@@ -90,11 +91,34 @@ struct phrase comparison_reason(const struct comparison *comparison, enum tone *
     return reason;
 }
 
+// A warning about a row that was measured is not worth saying again for each workload.
+static bool same_warning(const struct change *first, const struct change *second) {
+    return row_is_measured(&first->row) && first->row.status == second->row.status &&
+           strcmp(first->row.detail, second->row.detail) == 0;
+}
+
+static bool repeats_warning(const struct change *const *picked, size_t index) {
+    for (size_t i = 0; i < index; i++) {
+        if (same_warning(picked[i], picked[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void say_comparison_remarks(const struct document *document, const struct comparison *comparison,
                             const struct change *const *picked, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (picked[i]->row.detail[0] != '\0') {
-            say_detail(document, change_name(picked[i]).text, &picked[i]->row);
+        if (picked[i]->row.detail[0] != '\0' && !repeats_warning(picked, i)) {
+            struct phrase subject = change_name(picked[i]);
+            size_t others = 0;
+            for (size_t j = i + 1; j < count; j++) {
+                others += same_warning(picked[i], picked[j]);
+            }
+            if (others > 0) {
+                phrase_add(&subject, " and %s", phrase_count((int64_t)others, "more row").text);
+            }
+            say_detail(document, subject.text, &picked[i]->row);
         }
     }
     if (count < comparison->count) {

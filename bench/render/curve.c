@@ -76,7 +76,7 @@ static double thread_time(const struct heat *heat, const struct row *contestant)
 }
 
 double curve_efficiency(const struct curve *curve, size_t index, const struct row *contestant) {
-    if (curve->race->metric != METRIC_TIME) {
+    if (curve->race->metric != METRIC_TIME || !row_competes(contestant)) {
         return NAN;
     }
     return thread_time(curve->heats, contestant) / thread_time(&curve->heats[index], contestant);

@@ -6,11 +6,10 @@
 enum { MOST_TIED_NAMED = 3 };
 
 static struct phrase qualified_name(const struct race *race, const struct row *row) {
-    return phrase_of("%s%s", race_name(race, row).text,
-                     row->status == ROW_UNVERIFIED ? " (unverified)" : "");
+    return phrase_of("%s%s", race_name(race, row).text, row_is_doubted(row) ? " (unverified)" : "");
 }
 
-static bool leaders_have_intervals(const struct heat *heat) {
+static bool all_have_intervals(const struct heat *heat) {
     for (size_t i = 0; i < heat->measured; i++) {
         struct cost_range bounds = heat_bounds(heat, heat->rows[i]);
         if (isnan(bounds.low) || isnan(bounds.high)) {
@@ -71,6 +70,9 @@ struct finding heat_finding(const struct race *race, const struct heat *heat) {
     if (heat->measured == 0) {
         return (struct finding){.verdict = phrase_of("Nothing was measured")};
     }
+    if (!row_competes(race->first)) {
+        return (struct finding){.verdict = phrase_count((int64_t)heat->count, "benchmark")};
+    }
     struct phrase first = qualified_name(race, heat->rows[0]);
     size_t leaders = heat_leaders(heat);
     if (heat->measured == 1) {
@@ -79,7 +81,7 @@ struct finding heat_finding(const struct race *race, const struct heat *heat) {
     if (leaders == 1) {
         return (struct finding){phrase_of("%s wins", first.text), margin(race, heat, "It")};
     }
-    if (!leaders_have_intervals(heat)) {
+    if (!all_have_intervals(heat)) {
         return (struct finding){
             phrase_of("No winner can be called"),
             phrase_of("%s has the lowest median, but an interval takes --repetitions 6 or more.",
@@ -95,29 +97,56 @@ struct phrase finding_at(const struct race *race, const struct heat *heat, const
                      finding.margin.text[0] != '\0' ? " " : "", finding.margin.text);
 }
 
-struct phrase sweep_verdict(const struct race *race) {
-    size_t wins[MOST_CONTESTANTS] = {0}, leads[MOST_CONTESTANTS] = {0}, best = 0;
+static bool contestant_leads(const struct race *race, const struct heat *heat,
+                             const struct row *contestant) {
+    const struct row *row = heat_find(heat, contestant);
+    return !isnan(race_rate(race, row)) && heat_may_lead(heat, row);
+}
+
+struct record {
+    const struct row *contestant;
+    size_t leads, wins; // a tie counts as a lead, unless all tie
+};
+
+// Over the heats in which `partner` leads too.
+static struct record record_of(const struct race *race, const struct row *contestant,
+                               const struct row *partner) {
+    struct record record = {.contestant = contestant};
     for (const struct heat *heat = race->heats; heat < race->heats + race->count; heat++) {
-        size_t leaders = heat_leaders(heat);
-        for (size_t i = 0; leaders < heat->measured && i < race->contestant_count; i++) {
-            const struct row *row = heat_find(heat, race->contestants[i]);
-            bool may_lead = !isnan(race_rate(race, row)) && heat_may_lead(heat, row);
-            leads[i] += may_lead;
-            wins[i] += may_lead && leaders == 1;
+        if (contestant_leads(race, heat, contestant) && contestant_leads(race, heat, partner)) {
+            size_t leaders = heat_leaders(heat);
+            record.leads += leaders < heat->measured;
+            record.wins += leaders < heat->measured && leaders == 1;
         }
     }
-    for (size_t i = 1; i < race->contestant_count; i++) {
-        bool is_better = leads[i] != leads[best] ? leads[i] > leads[best] : wins[i] > wins[best];
-        best = is_better ? i : best;
+    return record;
+}
+
+struct phrase sweep_verdict(const struct race *race) {
+    struct record best = {0};
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        struct record record = record_of(race, race->contestants[i], race->contestants[i]);
+        if (record.leads != best.leads ? record.leads > best.leads : record.wins > best.wins) {
+            best = record;
+        }
     }
-    if (leads[best] == 0) {
-        return race->contestant_count == 1
-                   ? phrase_of("Only %s was measured", race->contestants[0]->variant)
-                   : phrase_of("No winner can be called");
+    if (best.contestant == NULL) {
+        return race->contestant_count == 1 ? phrase_of("Only %s ran", race->contestants[0]->variant)
+                                           : phrase_of("No winner can be called");
     }
-    return phrase_of("%s %s at %s of %s points", race_name(race, race->contestants[best]).text,
-                     wins[best] == leads[best] ? "wins"
-                     : wins[best] > 0          ? "wins or ties"
-                                               : "ties for first",
-                     units_count(leads[best]).text, units_count(race->count).text);
+    struct phrase text = race_name(race, best.contestant);
+    const char *result = best.wins == best.leads ? "wins"
+                         : best.wins > 0         ? "wins or ties"
+                                                 : "ties for first";
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        const struct row *other = race->contestants[i];
+        if (other != best.contestant &&
+            record_of(race, other, best.contestant).leads == best.leads) {
+            phrase_add(&text, " and %s", race_name(race, other).text);
+            result = "tie for first";
+        }
+    }
+    phrase_add(&text, " %s at %s of %s points", result, units_count(best.leads).text,
+               units_count(race->count).text);
+    return text;
 }

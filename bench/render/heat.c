@@ -93,8 +93,16 @@ struct cost_range heat_bounds(const struct heat *heat, const struct row *row) {
     return (struct cost_range){count * (1 - COUNT_PRECISION), count * (1 + COUNT_PRECISION)};
 }
 
+bool row_competes(const struct row *row) {
+    return row->problem[0] != '\0';
+}
+
+bool row_is_doubted(const struct row *row) {
+    return row_competes(row) && row->status == ROW_UNVERIFIED;
+}
+
 bool heat_may_lead(const struct heat *heat, const struct row *row) {
-    return row == heat->rows[0] ||
+    return row == heat->rows[0] || !row_competes(row) ||
            !(heat_bounds(heat, row).low > heat_bounds(heat, heat->rows[0]).high);
 }
 

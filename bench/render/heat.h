@@ -46,6 +46,9 @@ struct cost_range {
     double low, high;
 };
 struct cost_range heat_bounds(const struct heat *heat, const struct row *row);
+// Rows without a problem are another project's benchmarks: they are listed, but do not compete.
+bool row_competes(const struct row *row);
+bool row_is_doubted(const struct row *row); // it competes, and is unverified
 // Whether the intervals fail to show that this measured row is behind the first.
 bool heat_may_lead(const struct heat *heat, const struct row *row);
 // How many rows may lead. Only if that is 1 does the heat have a winner.

@@ -1,6 +1,7 @@
 // A sweep as one table, with growth, changes of the lead and parallel efficiency in it.
 #include "bench/render/tables.h"
 
+#include "bench/base/array.h"
 #include "bench/render/finding.h"
 #include "bench/render/table.h"
 
@@ -8,18 +9,31 @@
 
 enum { MOST_CURVES = 24, MOST_POINTS = 120, MOST_POINTS_OF_CURVE = 24, MOST_EFFICIENCIES = 4 };
 
+// Empty unless every heat has the value.
+static struct phrase shared_place(const struct race *race, enum dimension dimension) {
+    for (size_t i = 0; i < race->count; i++) {
+        if (!heat_has(&race->heats[i], dimension)) {
+            return (struct phrase){0};
+        }
+    }
+    return heat_place(race->heats, dimension);
+}
+
 struct phrase sweep_title(const struct race *race) {
+    static const enum dimension telling[] = {DIMENSION_INPUT, DIMENSION_SHAPE,   DIMENSION_N,
+                                             DIMENSION_M,     DIMENSION_DENSITY, DIMENSION_THREADS};
     struct phrase title = {0}, swept = {0};
     phrase_join(&title, race->first->problem);
+    for (size_t i = 0; i < COUNT_OF(telling); i++) {
+        bool follows_n = telling[i] == DIMENSION_M && race->first->m == race->first->n;
+        if (!race->varies[telling[i]] && !follows_n) {
+            phrase_join(&title, shared_place(race, telling[i]).text);
+        }
+    }
     for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        const struct heat *heat = race->heats;
-        bool follows_n = dimension == DIMENSION_M && heat->rows[0]->m == heat->rows[0]->n;
-        bool is_incidental = dimension > DIMENSION_INPUT && dimension < DIMENSION_THREADS;
-        if (race->varies[dimension]) {
+        if (race_sweeps(race, dimension)) {
             phrase_add(&swept, "%s%s", swept.text[0] != '\0' ? ", " : "sweep over ",
                        dimension_name(dimension));
-        } else if (!follows_n && !is_incidental) {
-            phrase_join(&title, heat_place(heat, dimension).text);
         }
     }
     phrase_join(&title, swept.text);
@@ -38,7 +52,7 @@ static void add_figure(struct table *table, const struct race *race, const struc
                    row->status == ROW_SKIPPED ? "skip " : row_status_name(row->status));
     } else {
         bool leads = heat->measured > 1 && heat_may_lead(heat, row) && leaders < heat->measured;
-        const char *mark = row->status == ROW_UNVERIFIED ? "?" : "";
+        const char *mark = row_is_doubted(row) ? "?" : "";
         table_cell(table, leads ? TONE_GOOD : TONE_PLAIN,
                    phrase_of("%s%s%s", mark, figure_compact(rate).text,
                              !leads         ? " "

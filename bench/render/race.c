@@ -136,7 +136,7 @@ static void find_contestants(struct race *race) {
             if (i < heat->measured && isnan(race_rate(race, row))) {
                 race->unit = PER_PASS;
             }
-            race->has_unverified |= row->status == ROW_UNVERIFIED;
+            race->has_unverified |= row_is_doubted(row);
             race->has_floor |= race->metric == METRIC_TIME && row->read_floor_ns > 0;
         }
     }
@@ -210,8 +210,20 @@ enum dimension race_axis(const struct race *race) {
 
 // One thread and all threads are the default, and no sweep.
 bool race_is_sweep(const struct race *race) {
+    if (!row_competes(race->first) && race_axis(race) == DIMENSION_THREADS &&
+        !race->varies[DIMENSION_RUN]) {
+        return false;
+    }
     return race_axis(race) <= DIMENSION_SHAPE || race->thread_counts > 2 ||
            race->count > MOST_HEATS_IN_TABLES;
+}
+
+bool race_sweeps(const struct race *race, enum dimension dimension) {
+    if (dimension == race_axis(race)) {
+        return true;
+    }
+    return dimension == DIMENSION_THREADS ? race->thread_counts > 2
+                                          : race->varies[dimension] && dimension <= DIMENSION_INPUT;
 }
 
 struct phrase race_place(const struct race *race, const struct heat *heat, enum dimension except) {

@@ -37,6 +37,8 @@ void races_free(struct races *races);
 bool race_is_sweep(const struct race *race);
 // The first dimension that varies, or else threads.
 enum dimension race_axis(const struct race *race);
+// Whether a sweep is along this dimension, rather than merely repeated for each of its values.
+bool race_sweeps(const struct race *race, enum dimension dimension);
 // Where a heat lies in the race, such as "n = 1000 · 2 threads", leaving out dimension `except`.
 struct phrase race_place(const struct race *race, const struct heat *heat, enum dimension except);
 // The variant, with its instruction set where the race has it on several.

@@ -35,16 +35,20 @@ struct phrase workload_title(const struct race *race, const struct heat *heat) {
 }
 
 static void add_columns(struct table *table, const struct race *race) {
-    table_text_column(table, "variant");
-    table_text_column(table, "isa");
-    if (race->metric == METRIC_TIME) {
-        table_figure_column(table, "time");
-        table_figure_column(table, "95%");
-        table_figure_column(table, phrase_of("ns/%s", item_name(race->first)).text);
-    } else {
-        table_figure_column(table, "instructions");
-        table_figure_column(table, "per case");
+    bool timed = race->metric == METRIC_TIME;
+    table_text_column(table, row_competes(race->first) ? "variant" : "benchmark");
+    if (row_competes(race->first)) {
+        table_text_column(table, "isa");
     }
+    table_figure_column(table, timed ? "time" : "instructions");
+    if (timed) {
+        table_figure_column(table, "95% CI");
+    }
+    if (!row_competes(race->first)) {
+        return;
+    }
+    table_figure_column(table,
+                        timed ? phrase_of("ns/%s", item_name(race->first)).text : "per case");
     table_figure_column(table, "speed-up");
     table_text_column(table, "");
     if (race->has_floor) {
@@ -55,15 +59,17 @@ static void add_columns(struct table *table, const struct race *race) {
 
 static void add_figures(struct table *table, const struct race *race, const struct heat *heat,
                         const struct row *row) {
+    bool timed = race->metric == METRIC_TIME;
     double cost = row_cost(row, heat->metric);
     table_cell(table, TONE_PLAIN, figure_cost(cost, heat->metric).text);
-    if (heat->metric == METRIC_TIME) {
+    if (timed) {
         table_cell(table, TONE_FAINT, phrase_uncertainty(row).text);
-        table_cell(table, TONE_PLAIN, figure_compact(row->ns_per_item).text);
-    } else {
-        double per_case = row->batch > 0 ? cost / (double)row->batch : NAN;
-        table_cell(table, TONE_PLAIN, figure_compact(per_case).text);
     }
+    if (!row_competes(row)) {
+        return;
+    }
+    double per_case = row->batch > 0 ? cost / (double)row->batch : NAN;
+    table_cell(table, TONE_PLAIN, figure_compact(timed ? row->ns_per_item : per_case).text);
     table_cell(table, TONE_PLAIN, figure_ratio(row->speedup).text);
     double share = row_cost(heat->rows[0], heat->metric) / cost;
     table_cell(table, heat_may_lead(heat, row) ? TONE_GOOD : TONE_PLAIN,
@@ -83,15 +89,15 @@ static void add_heat(struct table *table, const struct race *race, const struct 
     for (size_t i = 0; i < heat->count && i < MOST_RANKED; i++) {
         const struct row *row = heat->rows[i];
         table_cell(table, status_tone(row),
-                   phrase_of("%s%s", row->variant, row->status == ROW_UNVERIFIED ? " ?" : "").text);
-        table_cell(table, TONE_FAINT, row->isa);
+                   phrase_of("%s%s", row->variant, row_is_doubted(row) ? " ?" : "").text);
+        if (row_competes(row)) {
+            table_cell(table, TONE_FAINT, row->isa);
+        }
         if (i < heat->measured) {
             add_figures(table, race, heat, row);
-            continue;
-        }
-        table_cell(table, status_tone(row), row_status_name(row->status));
-        for (size_t column = 3; column < table->column_count; column++) {
-            table_cell(table, TONE_PLAIN, "");
+        } else {
+            table_cell(table, status_tone(row), row_status_name(row->status));
+            table_end_line(table);
         }
     }
     if (heat->count > MOST_RANKED) {
@@ -128,6 +134,9 @@ void write_ranking(const struct document *document, const struct curve *workload
         add_heat(&table, workload->race, &workload->heats[i]);
     }
     table_finish(&table, document);
+    if (!row_competes(workload->race->first)) {
+        return;
+    }
     for (const struct heat *heat = workload->heats; heat < workload->heats + workload->count;
          heat++) {
         struct phrase place = heat_place(heat, DIMENSION_THREADS);

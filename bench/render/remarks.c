@@ -1,6 +1,8 @@
 // The remarks below a race's figures: finding.h declares them.
 #include "bench/render/finding.h"
 
+#include "bench/results/key.h"
+
 #include <string.h>
 
 enum { MOST_REMARKS = 24, MOST_SUBJECTS = 8 };
@@ -19,10 +21,10 @@ struct remarks {
 };
 
 enum tone status_tone(const struct row *row) {
-    return row_has_failed(row)             ? TONE_BAD
-           : row->status == ROW_UNVERIFIED ? TONE_DOUBT
-           : row->status == ROW_SKIPPED    ? TONE_FAINT
-                                           : TONE_PLAIN;
+    return row_has_failed(row)          ? TONE_BAD
+           : row_is_doubted(row)        ? TONE_DOUBT
+           : row->status == ROW_SKIPPED ? TONE_FAINT
+                                        : TONE_PLAIN;
 }
 
 void say_detail(const struct document *document, const char *subject, const struct row *row) {
@@ -39,16 +41,26 @@ void say_detail(const struct document *document, const char *subject, const stru
     buffer_free(&text);
 }
 
-// In a sweep the details differ at every point, so each contestant's first stands for the rest.
+static bool names(const struct remark *remark, const struct row *row) {
+    for (size_t i = 0; i < remark->subject_count; i++) {
+        if (same_contestant(remark->subjects[i], row)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// In a sweep the details differ at every point, so a contestant's first stands for its others.
 static bool belongs(const struct race *race, const struct remark *remark, const struct row *row) {
     const struct row *first = remark->subjects[0];
-    if (row->status != first->status) {
+    bool is_sweep = race_is_sweep(race);
+    if (row->status != first->status || (!is_sweep && row_order_workload(row, first) != 0)) {
         return false;
     }
-    if (race_is_sweep(race)) {
-        return same_contestant(row, first);
+    if (strcmp(row->detail, first->detail) == 0) {
+        return remark->subject_count < MOST_SUBJECTS || names(remark, row);
     }
-    return strcmp(row->detail, first->detail) == 0 && remark->subject_count < MOST_SUBJECTS;
+    return is_sweep && row->status != ROW_OK && names(remark, row);
 }
 
 static void add_remark(struct remarks *remarks, const struct heat *heat, const struct row *row) {
@@ -64,12 +76,9 @@ static void add_remark(struct remarks *remarks, const struct heat *heat, const s
         remarks->items[remarks->count++] = (struct remark){.heat = heat};
     }
     remark->rows++;
-    for (size_t i = 0; i < remark->subject_count; i++) {
-        if (same_contestant(remark->subjects[i], row)) {
-            return;
-        }
+    if (!names(remark, row)) {
+        remark->subjects[remark->subject_count++] = row;
     }
-    remark->subjects[remark->subject_count++] = row;
 }
 
 static void collect(struct remarks *remarks, bool failures) {
@@ -89,12 +98,14 @@ static struct phrase subject_of(const struct race *race, const struct remark *re
     for (size_t i = 0; i < remark->subject_count; i++) {
         phrase_add(&subject, "%s%s", i > 0 ? ", " : "", race_name(race, remark->subjects[i]).text);
     }
-    if (race_is_sweep(race)) {
-        phrase_add(&subject, " (%s", race_place(race, remark->heat, DIMENSION_COUNT).text);
-        if (remark->rows > 1) {
-            phrase_add(&subject, ", and %s more", units_count(remark->rows - 1).text);
-        }
-        phrase_add(&subject, ")");
+    bool is_sweep = race_is_sweep(race);
+    struct phrase place =
+        race_place(race, remark->heat, is_sweep ? DIMENSION_COUNT : DIMENSION_THREADS);
+    if (is_sweep && remark->rows > 1) {
+        phrase_add(&place, ", and %s more", units_count(remark->rows - 1).text);
+    }
+    if (place.text[0] != '\0') {
+        phrase_add(&subject, " (%s)", place.text);
     }
     return subject;
 }

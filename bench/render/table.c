@@ -22,6 +22,7 @@ void table_figure_column(struct table *table, const char *title) {
 }
 
 static void add_entry(struct table *table, struct table_entry entry, const char *text) {
+    table->cell_count += !entry.across;
     struct table_entry *entries =
         array_grow(table->entries, &table->entry_capacity, table->entry_count + 1, sizeof entry);
     if (entries == NULL) {
@@ -39,6 +40,12 @@ void table_cell(struct table *table, enum tone tone, const char *text) {
 
 void table_figure(struct table *table, double key, const char *text) {
     add_entry(table, (struct table_entry){.key = key}, text);
+}
+
+void table_end_line(struct table *table) {
+    while (table->cell_count % table->column_count != 0) {
+        table_cell(table, TONE_PLAIN, "");
+    }
 }
 
 void table_across(struct table *table, enum tone tone, const char *text) {

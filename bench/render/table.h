@@ -18,7 +18,7 @@ struct table {
     bool is_figure[TABLE_MOST_COLUMNS]; // set flush right
     size_t column_count;
     struct table_entry *entries;
-    size_t entry_count, entry_capacity;
+    size_t entry_count, entry_capacity, cell_count;
     struct buffer texts;
     // A terminal may wrap the titles, and go on in another block that repeats the first column.
     bool is_matrix;
@@ -30,6 +30,8 @@ void table_figure_column(struct table *table, const char *title);
 
 void table_cell(struct table *table, enum tone tone, const char *text);
 void table_figure(struct table *table, double key, const char *text);
+// Leaves the rest of a line that has been begun empty.
+void table_end_line(struct table *table);
 // A strong one is the title of the lines below it; any other is a remark on those above.
 void table_across(struct table *table, enum tone tone, const char *text);
 

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { WIDEST_LABEL = 20, WIDEST_TITLE = 12, TALLEST_TITLE = 6 };
+enum { WIDEST_NAME = 60, WIDEST_LABEL = 20, WIDEST_TITLE = 12, TALLEST_TITLE = 6 };
 
 // The first column, and those from `first` up to `end`.
 struct block {
@@ -65,7 +65,7 @@ static void measure(struct block *block, bool wrap_titles) {
             continue;
         }
         size_t width = text_width(visible(block, table->entries[i].text));
-        if (width <= WIDEST_LABEL) {
+        if (width <= (column == 0 && !table->is_matrix ? WIDEST_NAME : WIDEST_LABEL)) {
             block->widths[column] = larger(block->widths[column], width);
         }
         column = column + 1 < table->column_count ? column + 1 : 0;

@@ -100,6 +100,10 @@ void strip_box(struct page *page, const char *class, double from, double to, int
         class, from, fmax(to - from, 0.2), y - height / 2, height);
 }
 
+void strip_track(struct page *page, int y) {
+    strip_box(page, "track", MARGIN_PERCENT, 100 - MARGIN_PERCENT, y, 2);
+}
+
 static void write_line(struct page *page, double x1, double x2, int y1, int y2) {
     buffer_printf(page->out, "<line x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"%d\"/>", x1, x2, y1,
                   y2);

@@ -20,6 +20,7 @@ void scale_pad(struct scale *scale);
 // From 0 to 1; a value outside the scale stops at its end.
 double scale_share(const struct scale *scale, double value);
 // The same, as a percentage of the chart's width that leaves room for a marker at each side.
+enum { MARGIN_PERCENT = 2 };
 double scale_across(const struct scale *scale, double value);
 
 enum { MOST_TICKS = 32 };
@@ -52,6 +53,8 @@ void strips_open(struct page *page, const char *description, size_t count,
 // Returns the height of the middle of the track.
 int strip_label(struct page *page, size_t index, const char *name, const char *figure,
                 enum tone tone);
+// A thin line along the whole track, to lead the eye.
+void strip_track(struct page *page, int y);
 // A box on a track, and an interval with end caps; positions are from scale_across.
 void strip_box(struct page *page, const char *class, double from, double to, int y, int height);
 void strip_interval(struct page *page, const char *class, double from, double to, int y);

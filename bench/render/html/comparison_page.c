@@ -30,6 +30,7 @@ static void write_change(struct page *page, const struct change *change, size_t 
         phrase_of("%s", isnan(change->ratio) ? "" : figure_change(change->ratio).text);
     phrase_join(&figure, change_verdict(change).text);
     int y = strip_label(page, strip, change_name(change).text, figure.text, tone);
+    strip_track(page, y);
     strip_box(page, "band", scale_across(scale, 1 / limit), scale_across(scale, limit), y, 14);
     if (!isnan(change->low) && !isnan(change->high)) {
         strip_interval(page, tone_class(tone), scale_across(scale, change->low),

@@ -159,8 +159,7 @@ static void write_strips(const struct plot *plot, const char *title) {
             phrase_of("best %s", figure_compact(race_rate(race, heat->rows[0])).text);
         int y = strip_label(page, point, heat_value(heat, plot->curve->axis).text, best.text,
                             TONE_PLAIN);
-        strip_box(page, "track", scale_across(&plot->cost, plot->cost.low),
-                  scale_across(&plot->cost, plot->cost.high), y, 2);
+        strip_track(page, y);
         for (size_t i = 0; i < plot->series_count; i++) {
             double rate = rate_at(plot, plot->series[i], point);
             if (rate > 0) {
@@ -175,40 +174,54 @@ static void write_strips(const struct plot *plot, const char *title) {
     series_legend(page, plot->curve, "");
 }
 
-static void fit_scales(struct plot *plot) {
-    plot->along = plot->cost = scale_empty();
-    plot->along.logarithmic = plot->curve->axis != DIMENSION_DENSITY;
-    for (size_t point = 0; point < plot->points; point++) {
-        scale_include(&plot->along, heat_position(point_at(plot, point), plot->curve->axis));
-        for (size_t i = 0; i < plot->series_count; i++) {
-            scale_include(&plot->cost, rate_at(plot, plot->series[i], point));
+// Widens `cost` to hold the curve.
+static struct plot plan_plot(struct page *page, const struct curve *curve, struct scale *cost) {
+    size_t most = dimension_is_scale(curve->axis) ? MOST_POINTS : MOST_STRIPS;
+    struct plot plot = {.page = page,
+                        .curve = curve,
+                        .along = scale_empty(),
+                        .points = curve->count < most ? curve->count : most};
+    plot.series_count = series_present(curve, plot.series);
+    plot.along.logarithmic = curve->axis != DIMENSION_DENSITY;
+    for (size_t point = 0; point < plot.points; point++) {
+        scale_include(&plot.along, heat_position(point_at(&plot, point), curve->axis));
+        for (size_t i = 0; i < plot.series_count; i++) {
+            scale_include(cost, rate_at(&plot, plot.series[i], point));
         }
     }
-    scale_pad(&plot->cost);
+    return plot;
 }
 
-void plot_curve(struct page *page, const struct curve *curve) {
-    bool is_scale = dimension_is_scale(curve->axis);
-    size_t most = is_scale ? MOST_POINTS : MOST_STRIPS;
-    struct plot plot = {
-        .page = page, .curve = curve, .points = curve->count < most ? curve->count : most};
-    plot.series_count = series_present(curve, plot.series);
-    if (curve->count < 2 || plot.series_count == 0) {
-        return;
-    }
-    fit_scales(&plot);
+static void write_card(const struct plot *plot) {
+    struct page *page = plot->page;
+    const struct curve *curve = plot->curve;
     struct phrase title = phrase_of("By %s", dimension_name(curve->axis));
     phrase_join(&title, curve_place(curve).text);
     struct phrase explanation =
         phrase_of("In %s, on a log axis: less is better.", race_unit(curve->race).text);
-    if (plot.points < curve->count) {
-        phrase_add(&explanation, " %zu of %zu points are drawn.", plot.points, curve->count);
+    if (plot->points < curve->count) {
+        phrase_add(&explanation, " %zu of %zu points are drawn.", plot->points, curve->count);
     }
     if (curve->race->contestant_count > MOST_SERIES) {
         phrase_add(&explanation, " Only the first %d contestants are drawn.", MOST_SERIES);
     }
     card_open(page, title.text, explanation.text);
-    (is_scale ? write_lines : write_strips)(&plot, title.text);
+    (dimension_is_scale(curve->axis) ? write_lines : write_strips)(plot, title.text);
     document_say(&page->document, TONE_PLAIN, curve_leads(curve).text);
     card_close(page);
+}
+
+void plot_curves(struct page *page, const struct curve *curves, size_t count) {
+    struct scale cost = scale_empty();
+    for (size_t i = 0; i < count; i++) {
+        plan_plot(page, &curves[i], &cost);
+    }
+    scale_pad(&cost);
+    for (size_t i = 0; i < count; i++) {
+        struct plot plot = plan_plot(page, &curves[i], &cost);
+        plot.cost = cost;
+        if (plot.series_count > 0) {
+            write_card(&plot);
+        }
+    }
 }

@@ -26,7 +26,7 @@ static void write_bar(struct page *page, const struct race *race, const struct h
     double cost = row_cost(row, heat->metric);
     bool leads = heat_may_lead(heat, row) && heat_leaders(heat) < heat->measured;
     struct phrase name = race_name(race, row);
-    phrase_add(&name, "%s", row->status == ROW_UNVERIFIED ? " (unverified)" : "");
+    phrase_add(&name, "%s", row_is_doubted(row) ? " (unverified)" : "");
     struct phrase figure = phrase_of("%s", figure_cost(cost, heat->metric).text);
     phrase_join(&figure, isnan(row->speedup) ? "" : figure_ratio(row->speedup).text);
     int y = strip_label(page, strip, name.text, figure.text, leads ? TONE_STRONG : TONE_PLAIN);
@@ -38,29 +38,42 @@ static void write_bar(struct page *page, const struct race *race, const struct h
     }
 }
 
-void plot_ranking(struct page *page, const struct race *race, const struct heat *heat,
+static double floor_of(const struct heat *heat) {
+    return heat->metric == METRIC_TIME ? heat->rows[0]->read_floor_ns : NAN;
+}
+
+// It starts below the least cost, so that the shortest bar has a length.
+static struct scale cost_scale(const struct curve *workload) {
+    struct scale scale = scale_empty();
+    for (const struct heat *heat = workload->heats; heat < workload->heats + workload->count;
+         heat++) {
+        scale_include(&scale, floor_of(heat));
+        for (size_t i = 0; i < strips_of(heat); i++) {
+            scale_include(&scale, row_cost(heat->rows[i], heat->metric));
+            scale_include(&scale, heat_bounds(heat, heat->rows[i]).high);
+        }
+    }
+    scale_include(&scale, scale.low / 2);
+    scale_pad(&scale);
+    return scale;
+}
+
+void plot_ranking(struct page *page, const struct curve *workload, const struct heat *heat,
                   const char *place) {
     size_t count = strips_of(heat);
     if (count == 0) {
         return;
     }
     bool timed = heat->metric == METRIC_TIME;
-    double floor_ns = timed ? heat->rows[0]->read_floor_ns : NAN;
+    double floor_ns = floor_of(heat);
     size_t first = floor_ns > 0 ? 1 : 0;
-    struct scale scale = scale_empty();
-    scale_include(&scale, floor_ns / 2);
-    for (size_t i = 0; i < count; i++) {
-        scale_include(&scale, row_cost(heat->rows[i], heat->metric) / 2);
-        scale_include(&scale, row_cost(heat->rows[i], heat->metric));
-        scale_include(&scale, heat_bounds(heat, heat->rows[i]).high);
-    }
-    scale_pad(&scale);
+    struct scale scale = cost_scale(workload);
     struct ticks ticks = ticks_round(&scale, timed);
     struct phrase title = card_title(heat, timed ? "Time" : "Instructions", place);
-    struct phrase explanation = phrase_of("One pass%s, on a log axis: shorter is better.",
-                                          timed ? " and its 95% interval" : "");
+    struct phrase explanation =
+        phrase_of("One pass%s, on a log axis.", timed ? " and its interval" : "");
     if (heat->rows[0]->baseline[0] != '\0') {
-        phrase_add(&explanation, " Speed-up is over %s.", heat->rows[0]->baseline);
+        phrase_add(&explanation, " Speed-up over %s.", heat->rows[0]->baseline);
     }
     card_open(page, title.text, explanation.text);
     strips_open(page, title.text, first + count, &scale, &ticks);
@@ -70,7 +83,7 @@ void plot_ranking(struct page *page, const struct race *race, const struct heat 
                   10);
     }
     for (size_t i = 0; i < count; i++) {
-        write_bar(page, race, heat, i, first + i, &scale);
+        write_bar(page, workload->race, heat, i, first + i, &scale);
     }
     chart_close(page);
     card_close(page);
@@ -91,6 +104,7 @@ static void write_samples(struct page *page, const struct race *race, const stru
         phrase_of("%s to %s", figure_change(range.low).text, figure_change(range.high).text);
     int y = strip_label(page, strip, race_name(race, row).text,
                         isnan(range.low) ? "no samples" : figure.text, TONE_PLAIN);
+    strip_track(page, y);
     if (!isnan(row->ci_low_ns) && !isnan(row->ci_high_ns)) {
         strip_box(page, "band", scale_across(scale, row->ci_low_ns / row->median_ns),
                   scale_across(scale, row->ci_high_ns / row->median_ns), y, 14);

@@ -4,10 +4,11 @@
 #include "bench/render/curve.h"
 #include "bench/render/html/page.h"
 
-// `place` says which heat it is, for the title.
-void plot_ranking(struct page *page, const struct race *race, const struct heat *heat,
+// `place` says which heat it is, for the title. All the heats of a workload get the same axis.
+void plot_ranking(struct page *page, const struct curve *workload, const struct heat *heat,
                   const char *place);
 void plot_samples(struct page *page, const struct race *race, const struct heat *heat,
                   const char *place);
 // Lines along a scale; along shapes or files, which have no order, a strip of markers for each.
-void plot_curve(struct page *page, const struct curve *curve);
+// All get the same axis of costs.
+void plot_curves(struct page *page, const struct curve *curves, size_t count);

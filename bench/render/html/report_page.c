@@ -30,13 +30,15 @@ static void open_hero(struct page *page, const char *subject, struct finding fin
     }
 }
 
-static void close_hero(struct report_page *state, const struct race *race, const struct row *row) {
+// `race` is NULL where its remarks have been made already.
+static void close_hero(struct report_page *state, const struct race *race, const struct row *row,
+                       const char *place) {
     write_agreement(state);
     if (race != NULL) {
         say_remarks(&state->page.document, race);
     }
     buffer_puts(state->page.out, "</div>\n");
-    page_thumbnail(&state->page, row, "");
+    page_thumbnail(&state->page, row, place);
     buffer_puts(state->page.out, "</header>\n<div class=\"cards\">\n");
 }
 
@@ -68,9 +70,9 @@ static void write_workload(struct report_page *state, const struct curve *worklo
                      finding_at(race, heat, heat_place(heat, DIMENSION_THREADS).text).text);
     }
     say_efficiency(&page->document, workload);
-    close_hero(state, with_remarks ? race : NULL, first->rows[0]);
+    close_hero(state, with_remarks ? race : NULL, first->rows[0], "");
     for (const struct heat *heat = first; heat < end; heat++) {
-        plot_ranking(page, race, heat, heat_place(heat, DIMENSION_THREADS).text);
+        plot_ranking(page, workload, heat, heat_place(heat, DIMENSION_THREADS).text);
     }
     for (const struct heat *heat = first; heat < end; heat++) {
         plot_samples(page, race, heat, heat_place(heat, DIMENSION_THREADS).text);
@@ -92,14 +94,10 @@ static struct finding sweep_finding(const struct race *race, const struct heat *
 
 static void write_curves(struct page *page, struct race *race) {
     for (enum dimension axis = 0; axis < DIMENSION_COUNT; axis++) {
-        bool is_main = axis == race_axis(race);
-        bool was_swept = axis == DIMENSION_THREADS ? race->thread_counts > 2
-                                                   : race->varies[axis] && axis <= DIMENSION_INPUT;
-        struct curve curves[MOST_CURVES_OF_AXIS];
-        size_t most = is_main ? MOST_CURVES_OF_AXIS : MOST_CURVES_OF_OTHERS;
-        size_t count = is_main || was_swept ? race_long_curves(race, axis, curves, most) : 0;
-        for (size_t i = 0; i < count; i++) {
-            plot_curve(page, &curves[i]);
+        if (race_sweeps(race, axis)) {
+            struct curve curves[MOST_CURVES_OF_AXIS];
+            size_t most = axis == race_axis(race) ? MOST_CURVES_OF_AXIS : MOST_CURVES_OF_OTHERS;
+            plot_curves(page, curves, race_long_curves(race, axis, curves, most));
         }
     }
 }
@@ -110,7 +108,7 @@ static void write_gallery(struct page *page, struct race *race, enum dimension a
         return;
     }
     size_t start = page->out->length;
-    card_open(page, phrase_of("The inputs, by %s", dimension_name(axis)).text, "");
+    card_open(page, phrase_of("The inputs, by %s", dimension_name(axis)).text, "How each begins.");
     buffer_puts(page->out, "<div class=\"gallery\">\n");
     size_t empty = page->out->length;
     size_t shown = curve.count < MOST_THUMBNAILS ? curve.count : MOST_THUMBNAILS;
@@ -130,9 +128,10 @@ static void write_sweep(struct report_page *state, struct race *race, const stru
     struct page *page = &state->page;
     struct heat focus = focus_of(race);
     open_hero(page, subject_of(race, &focus, races).text, sweep_finding(race, &focus));
-    close_hero(state, race, focus.rows[0]);
-    plot_ranking(page, race, &focus, race_place(race, &focus, DIMENSION_COUNT).text);
-    plot_samples(page, race, &focus, race_place(race, &focus, DIMENSION_COUNT).text);
+    close_hero(state, race, focus.rows[0], race_place(race, &focus, DIMENSION_THREADS).text);
+    struct phrase place = race_place(race, &focus, DIMENSION_COUNT);
+    plot_ranking(page, &(struct curve){race, &focus, 1, DIMENSION_THREADS}, &focus, place.text);
+    plot_samples(page, race, &focus, place.text);
     write_curves(page, race);
     buffer_puts(page->out, "</div>\n");
     write_gallery(page, race, DIMENSION_DENSITY);

@@ -30,7 +30,7 @@ static void add_columns(struct table *table, struct needs needs) {
     table_text_column(table, "status");
     if (needs.times) {
         table_figure_column(table, "time");
-        table_figure_column(table, "95%");
+        table_figure_column(table, "95% CI");
         table_figure_column(table, "ns/item");
         table_figure_column(table, "floor");
     }

@@ -6,7 +6,6 @@
 
 // Stored reports may hold anything; beyond these a figure is drawn at the scale's end.
 static const double LEAST = 1e-6, GREATEST = 1e18;
-static const double MARGIN_PERCENT = 2;
 
 struct scale scale_empty(void) {
     return (struct scale){NAN, NAN, true};
@@ -54,7 +53,7 @@ void ticks_add(struct ticks *ticks, double value, const char *label) {
 }
 
 static struct phrase round_label(double value, bool as_time) {
-    static const char *const times[] = {" ns", " µs", " ms", " s", NULL};
+    static const char *const times[] = {" ns", " us", " ms", " s", NULL};
     static const char *const counts[] = {"", "k", "M", "G", "T", "P", NULL};
     const char *const *unit = as_time ? times : counts;
     for (; unit[1] != NULL && value > 999; unit++) {

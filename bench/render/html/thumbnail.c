@@ -55,5 +55,5 @@ void page_thumbnail(struct page *page, const struct row *row, const char *label)
         buffer_puts(out, "\"/>");
     }
     page_text(page, "</svg><figcaption><b>", label, "</b>");
-    page_text(page, "", preview.caption, "</figcaption></figure>\n");
+    page_text(page, "<span>", preview.caption, "</span></figcaption></figure>\n");
 }

@@ -21,6 +21,10 @@ function labelsOf(page) {
     if (node.data.trim() === "" || node.parentElement.closest(".scroll, style, title")) {
       continue;
     }
+    const screen = node.parentElement.closest(".wide, .narrow");
+    if (screen && page.defaultView.getComputedStyle(screen).display === "none") {
+      continue; // a hidden part of an SVG still has its boxes
+    }
     const range = page.createRange();
     range.selectNodeContents(node);
     for (const box of range.getClientRects()) {
@@ -81,10 +85,6 @@ function* contentFaults(page, name) {
   if (name.startsWith("odd-") && !table.textContent.includes("<img src=x onerror=alert(1)>")) {
     yield "the odd name is not there as text";
   }
-  const chart = new DOMParser().parseFromString(page.querySelector(".chart").outerHTML, "image/svg+xml");
-  if (chart.querySelector("parsererror") || !chart.querySelector("style")) {
-    yield "the first chart does not stand alone";
-  }
 }
 
 function load(name, width) {
@@ -108,9 +108,17 @@ async function faultsOf(name) {
   return faults;
 }
 
-for (const name of pages) {
-  faultsOf(name).catch((error) => [String(error)]).then((faults) => {
-    const lines = faults.length > 0 ? faults.map((fault) => `FAULT ${name}: ${fault}`) : [`GOOD ${name}`];
-    document.querySelector("pre").append(`\n${lines.join("\n")}\n`);
-  });
+function tell(name, faults) {
+  const lines = faults.length > 0 ? faults.map((fault) => `FAULT ${name}: ${fault}`) : [`GOOD ${name}`];
+  document.querySelector("pre").append(`\n${lines.join("\n")}\n`);
 }
+
+for (const name of pages) {
+  faultsOf(name).catch((error) => [String(error)]).then((faults) => tell(name, faults));
+}
+
+load("chart.svg", WIDTHS[0]).then(({ contentDocument: chart, contentWindow: view }) => {
+  const bar = chart.querySelector(".bar");
+  const isWhole = !chart.querySelector("parsererror") && view.getComputedStyle(bar).fill !== "rgb(0, 0, 0)";
+  tell("chart.svg", isWhole ? [] : ["it does not stand alone"]);
+});

@@ -20,8 +20,11 @@ quickly=(--repetitions 6 --min-time 0.001 --no-csv)
 "$build/bin/bench" --problem all --n 30 --batch 8 "${quickly[@]}" --html real-all.html >/dev/null
 good=(*.html)
 
+# As docs/reports.md tells.
+sed -n '/^<svg class="chart"/,/^<\/svg>/{p;/^<\/svg>/q;}' odd-single.html >chart.svg
+
 # The examination must be able to fail.
-sed 's/<\/head>/<style>.chart text { font-size: 40px }<\/style>&/' single.html >spoilt.html
+sed 's/<\/head>/<style>.chart text { font-size: 40px !important }<\/style>&/' single.html >spoilt.html
 
 cp "$here/browser.js" .
 cat >index.html <<END
@@ -42,7 +45,7 @@ if ! timeout 300 "$browser" "${flags[@]}" --dump-dom "file://$scratch/index.html
 fi
 
 failed=0
-for page in "${good[@]}"; do
+for page in "${good[@]}" chart.svg; do
     if ! grep -qx "GOOD $page" found; then
         grep -m 10 "^FAULT $page" found || echo "$page was not examined"
         failed=1

@@ -54,7 +54,12 @@ static void a_slowdown_is_never_among_the_rows_left_out(void **state) {
         sample_change(&comparison, "fine", 1, i % 2 ? VERDICT_SAME : VERDICT_INCONCLUSIVE);
     }
     sample_change(&comparison, "culprit", 2, VERDICT_SLOWER);
+    for (size_t i = 0; i < comparison.count; i++) {
+        comparison.changes[i].row.detail = "a small batch";
+    }
     char *text = words_for(&comparison);
+    assert_int_equal(count_occurrences(text, "a small batch"), 1);
+    assert_contains(text, "and 199 more rows: a small batch");
     assert_contains(text, "culprit");
     assert_contains(text, "200 of 1,000 rows are shown");
     comparison_free(&comparison);

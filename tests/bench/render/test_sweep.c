@@ -108,6 +108,19 @@ static void the_output_stays_small_for_100000_rows(void **state) {
     assert_bounded(&variants, "and 99,936 more");
 }
 
+static void a_warning_is_given_once_and_says_where_it_applies(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_sizes(&report, 64, 128);
+    for (size_t i = 0; i < 14; i++) {
+        report.rows[i].detail = "a small batch";
+    }
+    char *text = words_of(terminal_of(&report));
+    assert_int_equal(count_occurrences(text, "a small batch"), 1);
+    assert_contains(text, "bfs-deque (n = 64 · 1 thread, and 13 more): a small batch");
+    report_free(&report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_size_sweep_is_one_matrix_with_growth_and_winners),
@@ -116,6 +129,7 @@ int main(void) {
         scratch_test(a_shape_without_a_density_is_no_density_sweep),
         scratch_test(two_batch_sizes_are_two_tables_or_two_curves),
         scratch_test(many_contestants_continue_in_another_block),
+        scratch_test(a_warning_is_given_once_and_says_where_it_applies),
         scratch_test(the_output_stays_small_for_100000_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

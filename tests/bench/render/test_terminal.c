@@ -112,6 +112,18 @@ static void shows_instructions_where_they_were_counted(void **state) {
     assert_lacks(text, "floor");
 }
 
+static void lists_foreign_benchmarks_without_a_contest(void **state) {
+    (void)state;
+    struct row first = with_status("BM_copy", ROW_UNVERIFIED),
+               second = with_status("BM_sort", ROW_UNVERIFIED);
+    first.problem = second.problem = "";
+    second.median_ns = second.ci_low_ns = second.ci_high_ns = 9e6;
+    char *text = two_rows(first, second);
+    assert_contains(text, "BM_copy 1.00 ms ±1.0% BM_sort 9.00 ms");
+    assert_lacks(text, "wins");
+    assert_lacks(text, "?");
+}
+
 static void colours_only_when_told(void **state) {
     (void)state;
     struct report report = {0};
@@ -156,6 +168,7 @@ int main(void) {
         scratch_test(shows_odd_names_whole_and_says_what_went_wrong),
         scratch_test(fits_names_of_every_length),
         scratch_test(shows_instructions_where_they_were_counted),
+        scratch_test(lists_foreign_benchmarks_without_a_contest),
         scratch_test(colours_only_when_told),
         scratch_test(progress_tells_the_time_left_within_the_width),
         scratch_test(measures_text_as_a_terminal_does),
