@@ -1,7 +1,6 @@
 #include "bench/results/cell.h"
 
 #include "bench/base/array.h"
-#include "bench/results/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -100,6 +99,8 @@ static const char *read_hash(struct word word, struct arena **arena, const char 
 }
 
 static const char *read_samples(const char *text, struct row_reader *reader) {
+    // A list is text to a spreadsheet, so it keeps its points while the other cells get commas.
+    struct marks marks = {.comma_expected = reader->marks.comma_expected};
     for (size_t count = 1; *text != '\0'; count++) {
         double *samples =
             array_grow(reader->samples, &reader->sample_capacity, count, sizeof *samples);
@@ -109,8 +110,7 @@ static const char *read_samples(const char *text, struct row_reader *reader) {
         reader->row.samples_ns = reader->samples = samples;
         reader->row.sample_count = count;
         size_t length = strcspn(text, " \t");
-        const char *fault =
-            number_read_real(text, length, reader->decimal_comma, &samples[count - 1]);
+        const char *fault = number_read_real(text, length, &marks, &samples[count - 1]);
         if (fault != NULL) {
             return fault;
         }
@@ -140,7 +140,7 @@ static const char *read_cell(struct row_reader *reader, const struct column *col
     case COLUMN_COUNT:
         return number_read_count(word.text, word.length, place);
     case COLUMN_REAL:
-        return number_read_real(word.text, word.length, reader->decimal_comma, place);
+        return number_read_real(word.text, word.length, &reader->marks, place);
     default:
         return read_samples(word.text, reader);
     }
@@ -214,5 +214,6 @@ bool format_check(const char *file, int64_t format, struct failure *failure) {
                          file, format, REPORT_FORMAT);
     }
     return format == REPORT_FORMAT ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "%s: format must be %d", file, REPORT_FORMAT);
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: format must be the number %d", file,
+                     REPORT_FORMAT);
 }

@@ -3,6 +3,7 @@
 
 #include "bench/base/buffer.h"
 #include "bench/results/columns.h"
+#include "bench/results/number.h"
 
 // Nothing for a value that is not known. Texts are neither quoted nor escaped.
 void cell_write(const struct column *column, const struct row *row, struct buffer *out);
@@ -11,7 +12,7 @@ void cell_write(const struct column *column, const struct row *row, struct buffe
 struct row_reader {
     struct report *report;
     const struct buffer *place; // where the row stands, for messages: "old.csv:12"
-    bool decimal_comma;
+    struct marks marks;
 
     struct row row;
     double *samples;

@@ -69,19 +69,28 @@ static bool terminate(char copy[LONGEST_NUMBER], const char *text, size_t length
 
 static const char NOT_A_NUMBER[] = "is not a plain number (without units or thousands separators)";
 static const char MAY_BE_GROUPED[] =
-    "could hold a decimal mark or a thousands separator; save the numbers without separators, and "
-    "with a decimal point";
+    "leaves open whether a mark in this file is a decimal mark or a thousands separator; save the "
+    "numbers without separators, and with a decimal point";
 
-const char *number_read_real(const char *text, size_t length, bool decimal_comma, double *value) {
+static bool marks_agree(struct marks *marks, const char *text) {
+    for (size_t i = 0; i < 2; i++) {
+        marks->seen[i] |= strchr(text, ".,"[i]) != NULL;
+        marks->doubtful[i] |= may_be_grouped(text, ".,"[i]);
+    }
+    return !(marks->doubtful[0] && marks->seen[1]) &&
+           !(marks->doubtful[1] && (marks->seen[0] || !marks->comma_expected));
+}
+
+const char *number_read_real(const char *text, size_t length, struct marks *marks, double *value) {
     char copy[LONGEST_NUMBER];
     if (!terminate(copy, text, length)) {
         return NOT_A_NUMBER;
     }
+    if (!marks_agree(marks, copy)) {
+        return MAY_BE_GROUPED;
+    }
     char *comma = strchr(copy, ',');
     if (comma != NULL) {
-        if (!decimal_comma && may_be_grouped(copy, ',')) {
-            return MAY_BE_GROUPED;
-        }
         *comma = '.';
     }
     char *end = NULL;
@@ -98,7 +107,7 @@ const char *number_read_count(const char *text, size_t length, int64_t *value) {
         return MAY_BE_GROUPED;
     }
     double real = 0;
-    const char *fault = number_read_real(text, length, true, &real);
+    const char *fault = number_read_real(text, length, &(struct marks){0}, &real);
     if (fault != NULL) {
         return fault;
     }

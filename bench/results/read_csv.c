@@ -227,7 +227,7 @@ bool read_csv(struct report *report, const char *name, const char *text, struct 
     struct csv_reader reader = {.name = name, .rows_promised = UNKNOWN_COUNT};
     reader.rows.report = report;
     reader.rows.place = &reader.place;
-    reader.rows.decimal_comma = source.delimiter == ';';
+    reader.rows.marks.comma_expected = source.delimiter == ';';
     bool read =
         csv_text_parse(&source, read_record, &reader, failure) && check_row_count(&reader, failure);
     row_reader_free(&reader.rows);

@@ -122,6 +122,8 @@ static void mangled_cells_are_refused(void **state) {
         {"answer_hash", "123456789012345", "is not 16 hex digits"},
         {"median_ns", "\"1,234\"", "thousands separator"},
         {"median_ns", "1.234.567", "thousands separator"},
+        {"density,median_ns", "\"0,5\",5.854", "thousands separator"},
+        {"min_ns,speedup", "5.854,\"1,5\"", "thousands separator"},
         {"n", "1.000", "thousands separator"},
         {"n", "1.5", "not a whole number"},
         {"n", "99999999999999999999", "too large"},
