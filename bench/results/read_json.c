@@ -40,6 +40,20 @@ static void make_standard(const char *text, struct buffer *out) {
     }
 }
 
+// In JSON laid out as bench writes it, the samples' entries are most of the file and are not read,
+// so they need not be parsed. Their line ends stay, for the places in messages.
+static const char *skip_to_own_rows(const char *text, struct buffer *out) {
+    const char *own = strstr(text, "\n  ],\n  \"kernelrace\": {");
+    if (own == NULL) {
+        return text;
+    }
+    buffer_puts(out, "{\"benchmarks\": [");
+    for (text = strchr(text, '\n'); text < own; text = strchr(text + 1, '\n')) {
+        buffer_putc(out, '\n');
+    }
+    return own;
+}
+
 // As the CSV would have it. False for what no cell can hold.
 static bool write_as_cell(const json_t *value, struct buffer *cell) {
     if (json_is_string(value)) {
@@ -133,7 +147,7 @@ static bool fail_to_parse(const char *name, const json_error_t *error, size_t si
 
 bool read_json(struct report *report, const char *name, const char *text, struct failure *failure) {
     struct buffer standard = {0};
-    make_standard(text, &standard);
+    make_standard(skip_to_own_rows(text, &standard), &standard);
     json_t *root = NULL;
     if (buffer_check(&standard, failure)) {
         json_error_t error;

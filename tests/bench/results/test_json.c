@@ -50,6 +50,7 @@ static void bad_json_is_named(void **state) {
         assert_bytes_refused(json, cut, "cut off");
     }
     assert_refused("{\"a\" 1}", "in:1:6: bad JSON");
+    assert_refused("{\n\"a\": [1,\n2\n  ],\n  \"kernelrace\": {1}}", "in:5:18: bad JSON");
     assert_refused("{}", "no \"benchmarks\"");
     assert_refused("{\"benchmarks\": []}", "no rows");
     assert_refused("{\"benchmarks\": [1]}", "benchmarks[0] has no name");

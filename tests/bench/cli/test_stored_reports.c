@@ -1,0 +1,136 @@
+// `bench compare` and `bench report`, as a user runs them.
+#include "tests/bench/results/rows.h"
+
+#include "bench/results/key.h"
+#include "tests/support/program.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void write_report(const char *path, double runs_ns, int64_t instructions) {
+    struct report report = {0};
+    add_row(&report, "bfs-deque", 1000)->instructions = 5000;
+    add_row(&report, "runs", runs_ns)->instructions = instructions;
+    write_text(path, (strstr(path, ".json") != NULL ? into_json : into_csv)(report));
+}
+
+static void compare_takes_its_options(void **state) {
+    (void)state;
+    write_report("old.csv", 100, 1000);
+    write_report("new.json", 120, 1020);
+    struct ran ran = run_bench("compare", "old.csv", "new.json");
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "+20");
+    assert_exit(run_bench("compare", "old.csv", "new.json", "--metric", "instructions"), 1);
+    assert_exit(run_bench("compare", "old.csv", "new.json", "--threshold", "10", "--allow", "r*"),
+                0);
+    ran = run_bench_on(read_text("old.csv"), "compare", "-", "new.json", "--threshold", "10",
+                       "--csv", "-", "--markdown", "a.md", "--html", "a.html");
+    assert_exit(ran, 1);
+    assert_contains(ran.out, ",slower,no,time_ns,100,120,20,");
+    assert_contains(read_text("a.md"), "slower");
+    assert_contains(read_text("a.html"), "slower");
+    write_report("fewer.csv", NAN, 1000);
+    assert_exit(run_bench("compare", "old.csv", "fewer.csv"), 0);
+    assert_exit(run_bench("compare", "old.csv", "fewer.csv", "--strict"), 4);
+}
+
+static void compare_never_passes_on_nothing(void **state) {
+    (void)state;
+    write_report("old.csv", 100, 1000);
+    write_text("empty.csv", "");
+    struct ran ran = run_bench("compare", "old.csv", "empty.csv");
+    assert_exit(ran, 2);
+    assert_contains(ran.err, "empty.csv: the file is empty");
+    assert_exit(run_bench("compare", "-", "-"), 2);
+    write_text("other.json", "{\"benchmarks\": [{\"name\": \"runs\", \"real_time\": 1, "
+                             "\"time_unit\": \"ns\"}]}");
+    assert_exit(run_bench("compare", "old.csv", "other.json"), 4);
+    assert_exit(run_bench("compare", "other.json", "other.json"), 0);
+}
+
+static void a_large_merge_keeps_every_row_once(void **state) {
+    (void)state;
+    enum { ROWS = 20000, VARIANTS = 4 };
+    struct report report = {0};
+    for (size_t i = 0; i < ROWS; i++) {
+        struct row row = timed_row(&"abcd"[i % VARIANTS], (double)(i + 1));
+        char hash[17];
+        snprintf(hash, sizeof hash, "%016zx", i / VARIANTS);
+        row.input_hash = hash;
+        row.n = (int64_t)(1 + i / VARIANTS);
+        assert_true(report_add(&report, &row, &(struct failure){0}));
+    }
+    const char *text = into_csv(report);
+    write_text("a.csv", text);
+    struct ran ran = run_bench("report", "a.csv", "a.csv", "--csv", "b.csv");
+    assert_exit(ran, 0);
+    assert_contains(ran.err, "20000 exact copies");
+    assert_true(strcmp(read_text("b.csv"), text) == 0);
+}
+
+#define SWEEP                                                                                      \
+    "bench --problem surface --n 2..64 --batch 2 --threads 1 --repetitions 1 --min-time 0.0001 "
+
+static void shards_merge_into_the_whole(void **state) {
+    (void)state;
+    assert_exit(run_shell(SWEEP "--csv whole.csv && for i in 1 2 3; do " SWEEP
+                                "--shard $i/3 --csv part$i.csv || exit; done && "
+                                "bench report part?.csv --csv merged.csv"),
+                0);
+    struct report whole = parse(read_text("whole.csv"));
+    struct report merged = parse(read_text("merged.csv"));
+    assert_int_equal(merged.count, whole.count);
+    struct failure failure = {0};
+    const struct row **wanted = rows_sorted(whole.rows, whole.count, row_order_key, &failure);
+    const struct row **found = rows_sorted(merged.rows, merged.count, row_order_key, &failure);
+    for (size_t i = 0; i < whole.count; i++) {
+        assert_int_equal(row_order_key(found[i], wanted[i]), 0);
+        assert_string_equal(found[i]->answer_hash, wanted[i]->answer_hash);
+    }
+    free(found);
+    free(wanted);
+    report_free(&merged);
+    report_free(&whole);
+}
+
+static void a_shard_without_work_still_merges(void **state) {
+    (void)state;
+    write_report("part2.csv", 1, 1);
+    struct ran ran = run_shell("for i in 1 2; do bench --problem surface --n 2 --batch 1 "
+                               "--variant edges --threads 1 --repetitions 1 --min-time 0.0001 "
+                               "--shard $i/2 --csv part$i.csv >&2 || exit; done; "
+                               "bench report part2.csv part1.csv --csv -");
+    assert_exit(ran, 0);
+    assert_contains(ran.err, "has no rows");
+    assert_int_equal(count_occurrences(ran.out, "\n1,"), 1);
+    assert_exit(run_bench("report", "part2.csv", "part2.csv"), 2);
+}
+
+static void a_killed_sweep_can_be_read(void **state) {
+    (void)state;
+    struct started sweep = start_bench(
+        "--problem", "surface", "--n", "2..2000:1", "--batch", "1", "--variant", "edges,neighbours",
+        "--threads", "1", "--repetitions", "1", "--min-time", "0.01", "--csv", "a.csv");
+    await_text("a.csv", "\n1,8,");
+    assert_int_equal(kill(sweep.pid, SIGKILL), 0);
+    assert_exit(finish_program(sweep), 128 + SIGKILL);
+    struct ran ran = run_bench("report", "a.csv", "--csv", "-");
+    assert_exit(ran, 0);
+    size_t rows = count_occurrences(ran.out, "\n") - 1;
+    assert_true(rows >= 8 && rows % 2 == 0);
+    assert_int_equal(count_occurrences(ran.out, format_text("\n1,%zu,", rows)), rows);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(compare_takes_its_options),
+        scratch_test(compare_never_passes_on_nothing),
+        scratch_test(a_large_merge_keeps_every_row_once),
+        scratch_test(shards_merge_into_the_whole),
+        scratch_test(a_shard_without_work_still_merges),
+        scratch_test(a_killed_sweep_can_be_read),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
