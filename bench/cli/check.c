@@ -2,6 +2,7 @@
 #include "bench/cli/check_text.h"
 #include "bench/cli/commands.h"
 #include "bench/cli/messages.h"
+#include "bench/cli/option_names.h"
 #include "bench/cli/progress.h"
 #include "bench/engine/check/case_list.h"
 #include "bench/engine/check/stored_case.h"
@@ -81,7 +82,7 @@ struct files_tally {
 static void print_wrong_files(char *lines) {
     for (char *rest, *line = strtok_r(lines, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
-        check_print_line("wrong", line);
+        check_print_line("wrong", "%s", line);
     }
 }
 
@@ -93,10 +94,7 @@ static void record_file(struct check *check, const struct suspect *suspect, cons
         check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
     }
     if (result->skipped.length > 0) {
-        struct buffer line = {0};
-        buffer_printf(&line, "%s: %s", path, result->skipped.data);
-        check_print_line("skipped", buffer_text(&line));
-        buffer_free(&line);
+        check_print_line("skipped", "%s: %s", path, result->skipped.data);
         tally->skipped++;
     }
     if (finding_exists(&result->finding)) {
@@ -164,6 +162,11 @@ static bool check_files(struct check *check, const struct suspect *suspect) {
 }
 
 static bool check_usage(const struct options *options, struct failure *failure) {
+    struct options built_in = *options; // here --variant never names a guest
+    built_in.selection.guest_count = 0;
+    if (!check_names(&built_in, failure)) {
+        return false;
+    }
     if (!options->check.cases_folder) {
         return true;
     }
@@ -172,6 +175,15 @@ static bool check_usage(const struct options *options, struct failure *failure) 
     }
     return options->check.count == 0 ||
            fail_with(failure, OUTCOME_BAD_INPUT, "--cases and --count cannot be used together");
+}
+
+static void tell_of_missing_isas(const struct name_list *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        kr_isa isa;
+        if (kr_isa_from_name(names->items[i], &isa) && !kr_isa_supported(isa)) {
+            check_print_line("skipped", "%s: this CPU does not have it", kr_isa_name(isa));
+        }
+    }
 }
 
 enum outcome command_check(const struct options *options, struct failure *failure) {
@@ -183,6 +195,7 @@ enum outcome command_check(const struct options *options, struct failure *failur
         suspect_list_create(&options->workload, &options->selection, &suspects, &notes, failure);
     message_notes(buffer_text(&notes));
     buffer_free(&notes);
+    tell_of_missing_isas(&options->selection.isas);
     check.observer = progress_start(&check.progress);
     for (size_t i = 0; going && i < suspects.count; i++) {
         going = options->check.cases_folder ? check_files(&check, &suspects.items[i])

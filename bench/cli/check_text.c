@@ -7,6 +7,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <string.h>
 
 // A larger case is left to its file.
@@ -27,7 +29,12 @@ static void print_beside(const char *status, struct buffer *text) {
     buffer_free(text);
 }
 
-void check_print_line(const char *status, const char *text) {
+void check_print_line(const char *status, const char *format, ...) {
+    char text[PATH_MAX + 1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
     struct buffer line = {0};
     buffer_puts(&line, text);
     print_beside(status, &line);
@@ -253,8 +260,7 @@ void check_print_story(const struct suspect *suspect, const struct check_story *
     print_answers(story->finding);
     print_advice(suspect, story);
     if (story->stem) {
-        buffer_printf(&line, "saved:    %s.in and .ans", story->stem);
-        print_beside("", &line);
+        check_print_line("", "saved:    %s.in and .ans", story->stem);
         // Already quoted, and it must name the same files byte for byte.
         write_replay(suspect, story, options, &line);
         printf("%9sreplay:   %s\n", "", buffer_text(&line));

@@ -16,8 +16,9 @@ struct check_story {
 
 void check_size_text(const struct batch *batch, char text[64]);
 
-// A line that starts with a status. `text` may be the user's.
-void check_print_line(const char *status, const char *text);
+// A line that starts with a status. It may hold users' text.
+void check_print_line(const char *status, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void check_print_hunt_pass(const struct suspect *suspect, const struct tally passed[HUNT_STREAMS]);
 void check_print_files_summary(const struct suspect *suspect, const struct tally *passed,
                                size_t failed, size_t skipped);

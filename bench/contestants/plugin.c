@@ -12,8 +12,9 @@ enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NO
 
 // Optimised and aligned like the built-in kernels. Bound to itself, a plugin keeps its own `index`
 // or `step` rather than getting the C library's, and may inline its own functions.
-static const char OWN_FLAGS[] = "-O3 -falign-functions=64 -fPIC -fno-semantic-interposition "
-                                "-shared -Wl,-Bsymbolic";
+static const char OWN_FLAGS[] =
+    "-O3 -falign-functions=64 -falign-loops=32 -fPIC -fno-semantic-interposition "
+    "-shared -Wl,-Bsymbolic";
 
 enum plugin_form plugin_form_of(const char *path) {
     static const struct {

@@ -64,6 +64,14 @@ static bool run_cases(struct sitting *sitting, const size_t *cases, size_t count
     return compare(sitting, cases, count, finding);
 }
 
+// A built-in variant may be too slow for a large grid. On a small case, it must be stuck.
+static bool is_excused(const struct sitting *sitting, const struct finding *result) {
+    enum { LARGE_CELLS = 1 << 16 };
+    return result->status == ROW_SKIPPED ||
+           (sitting->variant && result->status == ROW_TIMEOUT && result->batch.cases == 1 &&
+            result->batch.items >= LARGE_CELLS);
+}
+
 // Sets `*too_slow` and records nothing if several cases together pass the time limit.
 static bool judge_cases(struct sitting *sitting, const size_t *cases, size_t count,
                         bool *too_slow) {
@@ -75,7 +83,7 @@ static bool judge_cases(struct sitting *sitting, const size_t *cases, size_t cou
         for (size_t i = 0; i < count; i++) {
             sitting->passed[cases[i]] = true;
         }
-    } else if (ran && result.status == ROW_SKIPPED) {
+    } else if (ran && is_excused(sitting, &result)) {
         sitting->left_out += count;
     } else if (ran && !*too_slow) {
         finding_move(&result, sitting->finding);

@@ -54,18 +54,17 @@ static bool plan_guest(const struct selection *selection, struct suspect *suspec
     if (!guest_defines_problem(suspect, &defines, failure)) {
         return false;
     }
-    bool spreads = !suspect_is_command(suspect) && selection->threads.count > 0;
-    size_t count = spreads ? selection->threads.count : 1;
-    struct planned_entry *items = calloc(count, sizeof *items);
-    if (!items) {
-        return fail_out_of_memory(failure);
+    struct selection threads = {0};
+    if (!suspect_is_command(suspect)) {
+        threads.threads = selection->threads;
     }
-    for (size_t i = 0; i < count; i++) {
-        int threads = spreads ? (int)selection->threads.items[i] : 1;
-        items[i] =
-            (struct planned_entry){{guest_name(&suspect->guest->guest), "", threads}, .runs = true};
+    if (defines &&
+        !plan_outsider(&threads, &(struct offered_variant){0}, &suspect->entries, failure)) {
+        return false;
     }
-    suspect->entries = (struct entry_list){items, defines ? count : 0, count};
+    for (size_t i = 0; i < suspect->entries.count; i++) {
+        suspect->entries.items[i].entry.variant = guest_name(&suspect->guest->guest);
+    }
     return true;
 }
 

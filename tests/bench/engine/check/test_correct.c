@@ -1,5 +1,6 @@
 // Correct contestants pass: the manual's examples, and the built-in variants.
 #include "bench/os/files.h"
+#include "kernels/isa.h"
 #include "tests/bench/engine/check/checking.h"
 
 static void a_c_program(void **state) {
@@ -49,6 +50,14 @@ static void the_built_in_variants(void **state) {
     assert_contains(ran.out, "surface: neighbours, edges, simd, simd-omp on portable");
 }
 
+static void an_instruction_set_that_is_missing_is_named(void **state) {
+    (void)state;
+    const char *missing = kr_isa_supported(KR_ISA_NEON) ? "avx2" : "neon";
+    struct ran ran = run_check("stones", "1", "--isa", missing, "--variant", "simd");
+    assert_exit(ran, 4);
+    assert_contains(ran.out, format_text("skipped  %s: ", missing));
+}
+
 static void the_opening_cases_finish_however_short_the_time(void **state) {
     (void)state;
     struct ran ran = run_bench("check", "--problem", "surface", "--seconds", "0.001",
@@ -79,6 +88,7 @@ int main(void) {
         scratch_test(a_java_program_under_a_memory_limit),
         scratch_test(plugins_in_c_and_cxx),
         scratch_test(the_built_in_variants),
+        scratch_test(an_instruction_set_that_is_missing_is_named),
         scratch_test(the_opening_cases_finish_however_short_the_time),
         scratch_test(shards_share_the_cases),
     };
