@@ -6,6 +6,7 @@
 typedef enum { KR_ISA_PORTABLE, KR_ISA_AVX2, KR_ISA_AVX512, KR_ISA_NEON, KR_ISA_COUNT } kr_isa;
 
 // Initialises an array indexed by kr_isa, without what this architecture cannot compile.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments may be braced initialisers
 #if defined(__x86_64__)
 #define KR_BY_ISA(portable, avx2, avx512, neon)                                                    \
     { portable, avx2, avx512 }
@@ -16,6 +17,7 @@ typedef enum { KR_ISA_PORTABLE, KR_ISA_AVX2, KR_ISA_AVX512, KR_ISA_NEON, KR_ISA_
 #define KR_BY_ISA(portable, avx2, avx512, neon)                                                    \
     { portable }
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 const char *kr_isa_name(kr_isa isa);
 bool kr_isa_from_name(const char *name, kr_isa *isa);

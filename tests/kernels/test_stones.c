@@ -25,7 +25,7 @@ static kr_triples view(const struct piles *piles) {
 // Checks that the contenders, with or without the searches, agree. Returns how many are solvable.
 static size_t agreed_count(kr_triples triples, bool with_searches) {
     kr_context context = kr_heap_context(1);
-    uint8_t answers[2][MOST + 1];
+    static uint8_t answers[2][MOST + 1];
     size_t asked = 0;
     for (struct contender each = {0}; next_contender(table, &each);) {
         if (!with_searches && strcmp(each.variant->method, table->variants[0].method) == 0) {
