@@ -48,12 +48,17 @@ struct phrase change_name(const struct change *change) {
     return name;
 }
 
+bool change_is_excused(const struct change *change) {
+    return change->allowed && change->verdict == VERDICT_SLOWER && !row_has_failed(&change->row);
+}
+
 struct phrase change_verdict(const struct change *change) {
     if (row_has_failed(&change->row)) {
         return phrase_of("%s", row_status_name(change->row.status));
     }
-    bool excused = change->allowed && change->verdict == VERDICT_SLOWER;
-    return phrase_of("%s%s", verdict_name(change->verdict), excused ? ", allowed" : "");
+
+    return phrase_of("%s%s", verdict_name(change->verdict),
+                     change_is_excused(change) ? ", allowed" : "");
 }
 
 enum tone change_tone(const struct change *change) {
@@ -65,8 +70,7 @@ enum tone change_tone(const struct change *change) {
     if (row_has_failed(&change->row)) {
         return TONE_BAD;
     }
-    return change->allowed && change->verdict == VERDICT_SLOWER ? TONE_DOUBT
-                                                                : tones[change->verdict];
+    return change_is_excused(change) ? TONE_DOUBT : tones[change->verdict];
 }
 
 struct phrase change_interval(const struct change *change) {

@@ -11,6 +11,8 @@ size_t pick_changes(const struct comparison *comparison, const struct change **p
 
 // "shrink avx2 ×2": the variant, its instruction set, and its threads if more than one.
 struct phrase change_name(const struct change *change);
+// Slower, but named by --allow.
+bool change_is_excused(const struct change *change);
 // The verdict, or the status of a row that failed.
 struct phrase change_verdict(const struct change *change);
 enum tone change_tone(const struct change *change);

@@ -54,7 +54,17 @@ size_t race_long_curves(struct race *race, enum dimension axis, struct curve *cu
 }
 
 struct phrase curve_place(const struct curve *curve) {
-    return race_place(curve->race, curve->heats, curve->axis);
+    const struct heat *first = curve->heats, *last = first + curve->count - 1;
+    if (!curve->race->varies[DIMENSION_BATCH] || curve->axis == DIMENSION_BATCH ||
+        first->rows[0]->batch == last->rows[0]->batch) {
+        return race_place(curve->race, first, curve->axis);
+    }
+    struct race without_batch = *curve->race;
+    without_batch.varies[DIMENSION_BATCH] = false;
+    struct phrase place = phrase_of("%s to %s", heat_place(first, DIMENSION_BATCH).text,
+                                    heat_value(last, DIMENSION_BATCH).text);
+    phrase_join(&place, race_place(&without_batch, first, curve->axis).text);
+    return place;
 }
 
 static double cost_of(const struct heat *heat, const struct row *contestant) {

@@ -66,6 +66,17 @@ static struct phrase margin(const struct race *race, const struct heat *heat, co
     return text;
 }
 
+static bool noise_hides_a_gap(const struct heat *heat) {
+    const double wide_gap = 1.25;
+    for (size_t i = 1; i < heat->measured; i++) {
+        if (heat_may_lead(heat, heat->rows[i]) &&
+            heat->rows[i]->median_ns > wide_gap * heat->rows[0]->median_ns) {
+            return true;
+        }
+    }
+    return false;
+}
+
 struct finding heat_finding(const struct race *race, const struct heat *heat) {
     if (heat->measured == 0) {
         return (struct finding){.verdict = phrase_of("Nothing was measured")};
@@ -87,8 +98,13 @@ struct finding heat_finding(const struct race *race, const struct heat *heat) {
             phrase_of("%s has the lowest median, but an interval takes --repetitions 6 or more.",
                       first.text)};
     }
-    return (struct finding){name_tie(race, heat, leaders),
-                            margin(race, heat, race_name(race, heat->rows[0]).text)};
+    struct finding tie = {name_tie(race, heat, leaders),
+                          margin(race, heat, race_name(race, heat->rows[0]).text)};
+    if (noise_hides_a_gap(heat)) {
+        phrase_add(&tie.margin, "%sNoise may have caused the tie: raise --repetitions.",
+                   tie.margin.text[0] != '\0' ? " " : "");
+    }
+    return tie;
 }
 
 struct phrase finding_at(const struct race *race, const struct heat *heat, const char *place) {

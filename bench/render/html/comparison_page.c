@@ -132,11 +132,17 @@ static void write_hero(struct page *page, const struct comparison *comparison) {
         size_t count = 0;
         for (size_t i = 0; i < comparison->count; i++) {
             const struct change *change = &comparison->changes[i];
-            count += change->verdict == verdict && !row_has_failed(&change->row);
+            count += change->verdict == verdict && !row_has_failed(&change->row) &&
+                     !change_is_excused(change);
         }
         phrase_join(&tally,
                     count > 0 ? phrase_of("%zu %s", count, verdict_name(verdict)).text : "");
     }
+    size_t excused = 0;
+    for (size_t i = 0; i < comparison->count; i++) {
+        excused += change_is_excused(&comparison->changes[i]);
+    }
+    phrase_join(&tally, excused > 0 ? phrase_of("%zu allowed", excused).text : "");
     page_headline(page, comparison_title(comparison).text, reason.text);
     page_text(page, "<p class=\"margin\">", worst_slowdown(comparison).text, "</p>\n");
     struct phrase outcome = phrase_of("%s", tone == TONE_GOOD  ? "Passed"

@@ -16,8 +16,8 @@ cd "$scratch"
 
 "$build/tests/bin/render_pages"
 quickly=(--repetitions 6 --min-time 0.001 --no-csv)
-"$build/bin/bench" --problem donut --n 16..128 --batch 4 "${quickly[@]}" --html real-sizes.html >/dev/null
-"$build/bin/bench" --problem all --n 30 --batch 8 "${quickly[@]}" --html real-all.html >/dev/null
+"$build/bin/bench" --problem donut --n 16..128 --batch 4 --threads 1 "${quickly[@]}" --html real-sizes.html >/dev/null
+"$build/bin/bench" --problem all --n 30 --batch 8 --threads 1 "${quickly[@]}" --html real-all.html >/dev/null
 good=(*.html)
 
 # As docs/reports.md tells.

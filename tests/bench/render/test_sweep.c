@@ -65,6 +65,8 @@ static void two_batch_sizes_are_two_tables_or_two_curves(void **state) {
         char *text = words_of(terminal_of(&report));
         assert_int_equal(count_occurrences(text, n == 10 ? "donut" : "growth 1.00"), 2);
     }
+    report.rows[3].batch = 50;
+    assert_contains(terminal_of(&report), "batch 100 to 50\n");
     report_free(&report);
 }
 

@@ -45,6 +45,9 @@ static void calls_a_winner_only_where_the_intervals_allow(void **state) {
     char *text = two_rows(first, sample_row(point, "b", 101));
     assert_contains(text, "a and b tie for first.");
     assert_lacks(text, "wins");
+    assert_lacks(text, "Noise");
+    first.ci_high_ns = 300;
+    assert_contains(two_rows(first, sample_row(point, "b", 200)), "tie for first. Noise may have");
     first.ci_low_ns = first.ci_high_ns = NAN;
     assert_contains(two_rows(first, sample_row(point, "b", 900)), "No winner can be called");
 }
