@@ -86,8 +86,8 @@ static void print_wrong_files(char *lines) {
     }
 }
 
-static void record_file(struct check *check, const struct suspect *suspect, const char *path,
-                        struct stored_result *result, struct files_tally *tally) {
+static void record_file(struct check *check, const char *path, struct stored_result *result,
+                        struct files_tally *tally) {
     tally_add(&tally->passed, &result->passed);
     if (result->wrong_files.length > 0) {
         print_wrong_files(result->wrong_files.data);
@@ -98,7 +98,7 @@ static void record_file(struct check *check, const struct suspect *suspect, cons
         tally->skipped++;
     }
     if (finding_exists(&result->finding)) {
-        check_print_file_failure(suspect, path, &result->finding);
+        check_print_file_failure(path, &result->finding);
         if (tally->failed++ == 0 || result->finding.batch.items < tally->smallest.batch.items) {
             finding_move(&result->finding, &tally->smallest);
             tally->smallest_path = path;
@@ -116,7 +116,7 @@ static bool check_file(struct check *check, const struct examination *examinatio
     progress_clear(&check->progress);
     message_notes(buffer_text(&result.notes));
     if (checked) {
-        record_file(check, examination->suspect, path, &result, tally);
+        record_file(check, path, &result, tally);
     } else if (failure.outcome == OUTCOME_BAD_INPUT) {
         message_error("%s", failure.message);
         check->outcome = OUTCOME_BAD_INPUT;
@@ -162,8 +162,9 @@ static bool check_files(struct check *check, const struct suspect *suspect) {
 }
 
 static bool check_usage(const struct options *options, struct failure *failure) {
-    struct options built_in = *options; // here --variant never names a guest
+    struct options built_in = *options; // here --variant names neither a guest nor a peer
     built_in.selection.guest_count = 0;
+    built_in.selection.peers = false;
     if (!check_names(&built_in, failure)) {
         return false;
     }

@@ -52,10 +52,9 @@ void check_size_text(const struct batch *batch, char text[64]) {
     }
 }
 
-static void write_entry(const struct suspect *suspect, const struct entry *entry,
-                        struct buffer *line) {
+static void write_entry(const struct entry *entry, struct buffer *line) {
     buffer_puts(line, entry->variant);
-    if (!suspect->guest) {
+    if (*entry->isa) {
         buffer_printf(line, " (%s)", entry->isa);
     }
     if (entry->threads > 1) {
@@ -140,11 +139,10 @@ static void write_expected(const struct finding *finding, struct buffer *line) {
     buffer_printf(line, "%" PRIu64 " (%s)", finding->expected[finding->index], finding->authority);
 }
 
-void check_print_file_failure(const struct suspect *suspect, const char *path,
-                              const struct finding *finding) {
+void check_print_file_failure(const char *path, const struct finding *finding) {
     struct buffer line = {0};
     buffer_printf(&line, "%s: ", path);
-    write_entry(suspect, &finding->entry->entry, &line);
+    write_entry(&finding->entry->entry, &line);
     buffer_printf(&line, " %s", finding->detail);
     if (finding->status == ROW_WRONG && finding->index != UNKNOWN_COUNT) {
         buffer_puts(&line, "; expected ");
@@ -227,6 +225,8 @@ static void write_replay(const struct suspect *suspect, const struct check_story
     if (suspect->guest) {
         write_option(suspect_is_command(suspect) ? "cmd" : "plugin", suspect->guest->guest.source,
                      line);
+    } else if (suspect->peer) {
+        buffer_puts(line, " --peers");
     } else {
         buffer_printf(line, " --variant %s --isa %s", entry->variant, entry->isa);
     }
@@ -254,7 +254,7 @@ void check_print_story(const struct suspect *suspect, const struct check_story *
                        const struct options *options) {
     struct buffer line = {0};
     buffer_printf(&line, "%s: ", suspect->hunt.problem->name);
-    write_entry(suspect, &story->finding->entry->entry, &line);
+    write_entry(&story->finding->entry->entry, &line);
     print_beside(row_status_name(story->finding->status), &line);
     print_origin(story);
     print_answers(story->finding);

@@ -23,7 +23,6 @@ void check_print_hunt_pass(const struct suspect *suspect, const struct tally pas
 void check_print_files_summary(const struct suspect *suspect, const struct tally *passed,
                                size_t failed, size_t skipped);
 // One line for a file that failed.
-void check_print_file_failure(const struct suspect *suspect, const char *path,
-                              const struct finding *finding);
+void check_print_file_failure(const char *path, const struct finding *finding);
 void check_print_story(const struct suspect *suspect, const struct check_story *story,
                        const struct options *options);

@@ -1,5 +1,6 @@
 #include "bench/contestants/guest.h"
 
+#include "bench/base/locate.h"
 #include "bench/contestants/command.h"
 #include "bench/contestants/plugin.h"
 #include "bench/contestants/worker.h"
@@ -64,4 +65,11 @@ void guest_release(struct prepared_guest *prepared) {
     }
     buffer_free(&prepared->scratch);
     buffer_free(&prepared->library);
+}
+
+bool peer_locate(struct buffer *path, struct failure *failure) {
+    return locate_module("kernelrace-opencv.so", path, &(struct failure){0}) ||
+           fail_with(failure, OUTCOME_CANNOT,
+                     "--peers: this bench was built without OpenCV. Install it (on Debian and "
+                     "Ubuntu: apt install libopencv-imgproc-dev) and build again");
 }

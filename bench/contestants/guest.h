@@ -30,3 +30,6 @@ bool guest_prepare(const struct guest *guest, struct prepared_guest *prepared, s
 bool guest_contestant(const struct prepared_guest *prepared, struct contestant **contestant,
                       struct failure *failure);
 void guest_release(struct prepared_guest *prepared);
+
+// Appends the path of the module that --peers adds. Fails if it was not built.
+bool peer_locate(struct buffer *path, struct failure *failure);

@@ -10,7 +10,7 @@ struct sitting {
     const struct examination *examination;
     struct oracle *oracle;
     const struct planned_entry *entry;
-    const kr_variant *variant; // the entry's, or NULL for a guest
+    const kr_variant *variant; // the entry's, or NULL for a guest or a peer
     size_t *chosen;            // the cases that the entry can afford
     uint64_t *answers;
     bool *passed; // for each case of the batch: whether some entry answered it
@@ -144,15 +144,18 @@ static bool judge_entries(struct sitting *sitting) {
 bool examine(const struct examination *examination, struct oracle *oracle, struct finding *finding,
              struct tally *tally, struct failure *failure) {
     size_t cases = oracle->batch->cases;
+    size_t *chosen = calloc(cases, sizeof *chosen);
+    uint64_t *answers = calloc(cases, sizeof *answers);
+    bool *passed = calloc(cases, sizeof *passed);
     struct sitting sitting = {.examination = examination,
                               .oracle = oracle,
-                              .chosen = calloc(cases, sizeof *sitting.chosen),
-                              .answers = calloc(cases, sizeof *sitting.answers),
-                              .passed = calloc(cases, sizeof *sitting.passed),
+                              .chosen = chosen,
+                              .answers = answers,
+                              .passed = passed,
                               .finding = finding,
                               .failure = failure};
     bool ran = false;
-    if (!sitting.chosen || !sitting.answers || !sitting.passed) {
+    if (!chosen || !answers || !passed) {
         fail_out_of_memory(failure);
     } else {
         ran = judge_entries(&sitting);
@@ -160,9 +163,9 @@ bool examine(const struct examination *examination, struct oracle *oracle, struc
     if (ran && !finding_exists(finding)) {
         count_passed(&sitting, tally);
     }
-    free(sitting.chosen);
-    free(sitting.answers);
-    free(sitting.passed);
+    free(chosen);
+    free(answers);
+    free(passed);
     return ran;
 }
 

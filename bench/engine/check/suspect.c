@@ -32,58 +32,50 @@ static bool plan_built_in(struct selection selection, struct suspect *suspect,
            plan(&selection, &suspect->offer, suspect, failure);
 }
 
-static bool guest_defines_problem(const struct suspect *suspect, bool *defines,
-                                  struct failure *failure) {
-    *defines = true;
-    if (suspect_is_command(suspect)) {
-        return true;
-    }
+// Copies what a plugin or a peer offers for the problem, if anything.
+static bool survey(struct suspect *suspect, struct failure *failure) {
     struct contestant *worker;
     if (!suspect_contestant(suspect, &worker, failure)) {
         return false;
     }
-    bool opened = worker->type->open(worker, failure);
-    *defines = opened && offer_find(worker_offer(worker), suspect->hunt.problem->name, NULL);
+    bool surveyed = worker->type->open(worker, failure);
+    const struct offered_variant *variant =
+        surveyed ? offer_find(worker_offer(worker), suspect->hunt.problem->name, NULL) : NULL;
+    surveyed = surveyed && (!variant || offer_add(&suspect->offer, variant, failure));
     worker->type->destroy(worker);
-    return opened;
+    return surveyed;
 }
 
-static bool plan_guest(const struct selection *selection, struct suspect *suspect,
-                       struct failure *failure) {
-    bool defines;
-    if (!guest_defines_problem(suspect, &defines, failure)) {
-        return false;
-    }
-    struct selection threads = {0};
-    if (!suspect_is_command(suspect)) {
-        threads.threads = selection->threads;
-    }
-    if (defines &&
-        !plan_outsider(&threads, &(struct offered_variant){0}, &suspect->entries, failure)) {
-        return false;
-    }
-    for (size_t i = 0; i < suspect->entries.count; i++) {
+static bool plan_guest_or_peer(const struct selection *selection, struct suspect *suspect,
+                               struct failure *failure) {
+    bool planned =
+        suspect_is_command(suspect)
+            ? plan_outsider(&(struct selection){0}, &(struct offered_variant){0}, &suspect->entries,
+                            failure)
+            : survey(suspect, failure) &&
+                  (suspect->offer.count == 0 ||
+                   plan_outsider(selection, suspect->offer.variants, &suspect->entries, failure));
+    for (size_t i = 0; suspect->guest && i < suspect->entries.count; i++) {
         suspect->entries.items[i].entry.variant = guest_name(&suspect->guest->guest);
     }
-    return true;
+    return planned;
 }
 
-bool suspect_create(const struct problem *problem, const struct prepared_guest *guest,
-                    const struct selection *selection, uint64_t seed, struct suspect *suspect,
-                    struct failure *failure) {
-    *suspect = (struct suspect){
-        .guest = guest, .limits = {selection->time_limit_seconds, selection->memory_limit_bytes}};
+bool suspect_prepare(struct suspect *suspect, const struct problem *problem,
+                     const struct selection *selection, uint64_t seed, struct failure *failure) {
+    suspect->limits = (struct limits){selection->time_limit_seconds, selection->memory_limit_bytes};
     bool judge = selection->case_limits == LIMITS_JUDGE ||
                  (selection->case_limits == LIMITS_DEFAULT && suspect_is_command(suspect));
     suspect->hunt = (struct hunt){problem, judge ? &problem->judge : &problem->accepted, seed};
-    return guest ? plan_guest(selection, suspect, failure)
-                 : plan_built_in(*selection, suspect, failure);
+    return suspect->guest || suspect->peer ? plan_guest_or_peer(selection, suspect, failure)
+                                           : plan_built_in(*selection, suspect, failure);
 }
 
 bool suspect_contestant(const struct suspect *suspect, struct contestant **contestant,
                         struct failure *failure) {
     return suspect->guest ? guest_contestant(suspect->guest, contestant, failure)
-                          : worker_create(&(struct worker_options){0}, contestant, failure);
+                          : worker_create(&(struct worker_options){.peer = suspect->peer},
+                                          contestant, failure);
 }
 
 bool suspect_is_command(const struct suspect *suspect) {

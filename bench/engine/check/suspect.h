@@ -4,20 +4,20 @@
 #include "bench/engine/plan.h"
 #include "bench/problems/hunt/hunt.h"
 
-// One guest, or the selected built-in variants, on one problem.
+// One guest, a peer, or the selected built-in variants, on one problem.
 struct suspect {
     struct hunt hunt;
-    const struct prepared_guest *guest; // NULL for the built-in variants
-    struct offer offer;                 // of this build, for the built-in variants
+    const struct prepared_guest *guest; // or NULL
+    const char *peer;                   // its module, or NULL
+    struct offer offer;                 // holds the entries' names
     struct entry_list entries;
     struct limits limits;
 };
 
-// A plugin that does not define the problem, like a selection that names none of its variants, is
-// left without entries. Free the suspect whatever is returned.
-bool suspect_create(const struct problem *problem, const struct prepared_guest *guest,
-                    const struct selection *selection, uint64_t seed, struct suspect *suspect,
-                    struct failure *failure);
+// Completes a suspect in which only `guest`, `peer` or neither is set. One that does not solve the
+// problem is left without entries. Free it whatever is returned.
+bool suspect_prepare(struct suspect *suspect, const struct problem *problem,
+                     const struct selection *selection, uint64_t seed, struct failure *failure);
 bool suspect_contestant(const struct suspect *suspect, struct contestant **contestant,
                         struct failure *failure);
 bool suspect_is_command(const struct suspect *suspect);

@@ -7,6 +7,7 @@
 struct suspect_list {
     struct prepared_guest *guests;
     size_t guest_count;
+    struct buffer peer;
     struct suspect *items;
     size_t count;
 };

@@ -8,6 +8,6 @@
 #define run_check(problem, count, ...)                                                             \
     run_bench("check", "--problem", problem, "--count", count, PATIENT, __VA_ARGS__)
 
-#define MISTAKEN "'" FIXTURE_DIR "/mistaken_solution' "
-#define CORRECT_SURFACE "'" FIXTURE_DIR "/example_surface'"
-#define EXAMPLES SOURCE_DIR "/docs/examples/"
+#define MISTAKEN(arguments) ("'" FIXTURE_DIR "/mistaken_solution' " arguments)
+#define CORRECT_SURFACE ("'" FIXTURE_DIR "/example_surface'")
+#define EXAMPLE(name) (SOURCE_DIR "/docs/examples/" name)

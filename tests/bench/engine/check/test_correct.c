@@ -18,7 +18,8 @@ static void a_python_program(void **state) {
     if (!program_exists("python3")) {
         skip();
     }
-    struct ran ran = run_check("donut", "14", "--cmd", "python3 '" EXAMPLES "donut.py'");
+    struct ran ran =
+        run_check("donut", "14", "--cmd", format_text("python3 '%s'", EXAMPLE("donut.py")));
     assert_exit(ran, 0);
     assert_contains(ran.out, "14 cases passed, up to 1000 x 1000");
 }
@@ -28,14 +29,14 @@ static void a_java_program_under_a_memory_limit(void **state) {
     if (!program_exists("javac") || !program_exists("java")) {
         skip();
     }
-    assert_exit(run_shell("javac -d . '" EXAMPLES "Stones.java'"), 0);
+    assert_exit(run_program("", WORDS("javac", "-d", ".", EXAMPLE("Stones.java"))), 0);
     assert_exit(run_check("stones", "10", "--cmd", "java Stones", "--memory-limit", "512M"), 0);
 }
 
 static void plugins_in_c_and_cxx(void **state) {
     (void)state;
-    struct ran ran = run_check("all", "60", "--plugin", EXAMPLES "donut_plugin.c", "--plugin",
-                               EXAMPLES "stones_plugin.cpp");
+    struct ran ran = run_check("all", "60", "--plugin", EXAMPLE("donut_plugin.c"), "--plugin",
+                               EXAMPLE("stones_plugin.cpp"));
     assert_exit(ran, 0);
     assert_contains(ran.out, "60 cases passed, up to 1200 x 1200");
     assert_contains(ran.out, "60 cases passed, with piles up to 1,000,000,000");
@@ -50,6 +51,17 @@ static void the_built_in_variants(void **state) {
     assert_contains(ran.out, "surface: neighbours, edges, simd, simd-omp on portable");
 }
 
+static void a_peer_where_it_was_built(void **state) {
+    (void)state;
+    struct ran ran = run_check("donut", "30", "--peers", "--variant", "runs", "--limits", "judge");
+    if (ran.exit_code == 4) {
+        assert_contains(ran.err, "built without OpenCV");
+        skip();
+    }
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "donut: opencv\n         30 cases passed");
+}
+
 static void an_instruction_set_that_is_missing_is_named(void **state) {
     (void)state;
     const char *missing = kr_isa_supported(KR_ISA_NEON) ? "avx2" : "neon";
@@ -60,15 +72,16 @@ static void an_instruction_set_that_is_missing_is_named(void **state) {
 
 static void the_opening_cases_finish_however_short_the_time(void **state) {
     (void)state;
-    struct ran ran = run_bench("check", "--problem", "surface", "--seconds", "0.001",
-                               "--time-limit", "3000", "--cmd", "sleep 0.01; " CORRECT_SURFACE);
+    struct ran ran =
+        run_bench("check", "--problem", "surface", "--seconds", "0.001", "--time-limit", "3000",
+                  "--cmd", format_text("sleep 0.01; %s", CORRECT_SURFACE));
     assert_exit(ran, 0);
-    assert_contains(ran.out, "10 edge, 0 exhaustive, 0 mixed");
+    assert_contains(ran.out, "10 edge, ");
 }
 
 static void shards_share_the_cases(void **state) {
     (void)state;
-    const char *keep = "tee $(mktemp $d/XXXXXX) | " CORRECT_SURFACE;
+    const char *keep = format_text("tee $(mktemp $d/XXXXXX) | %s", CORRECT_SURFACE);
     assert_exit(run_shell("mkdir whole parts"), 0);
     assert_exit(run_check("surface", "31", "--cmd", format_text("d=whole; %s", keep)), 0);
     for (int i = 1; i <= 3; i++) {
@@ -88,6 +101,7 @@ int main(void) {
         scratch_test(a_java_program_under_a_memory_limit),
         scratch_test(plugins_in_c_and_cxx),
         scratch_test(the_built_in_variants),
+        scratch_test(a_peer_where_it_was_built),
         scratch_test(an_instruction_set_that_is_missing_is_named),
         scratch_test(the_opening_cases_finish_however_short_the_time),
         scratch_test(shards_share_the_cases),

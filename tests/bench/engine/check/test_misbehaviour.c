@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 // Every command first starts a child in the background and a daemon in a session of its own.
-#define WITH_CHILDREN "sleep 3000 & setsid sleep 3000 & "
+#define WITH_CHILDREN(rest) ("sleep 3000 & setsid sleep 3000 & " rest)
 
 // All that bench starts inherits the writing end of a pipe, which hangs up when the last is gone.
 enum { TRACER = 9 };
@@ -28,7 +28,11 @@ static bool all_are_gone(int trace, int patience_ms) {
     return poll(&(struct pollfd){trace, 0, 0}, 1, patience_ms) == 1;
 }
 
-// `limit` is the option and value that the contestant is to pass.
+// Two options each.
+static const char *const AMPLE_TIME[] = {"--time-limit=3000", "--memory-limit=2G"};
+static const char *const SHORT_TIME[] = {"--time-limit=0.2", "--memory-limit=2G"};
+static const char *const LITTLE_MEMORY[] = {"--time-limit=3000", "--memory-limit=200M"};
+
 static void assert_survived(const char *option, const char *source, const char *const limit[2],
                             const char *status, const char *detail) {
     int trace = trace_processes();
@@ -38,7 +42,7 @@ static void assert_survived(const char *option, const char *source, const char *
     assert_exit(ran, 3);
     assert_contains(ran.out, format_text(",%s,", status));
     assert_contains(ran.out, detail);
-    assert_contains(ran.out, ",edges,");
+    assert_contains(ran.out, limit == SHORT_TIME ? ",edges," : ",ok,"); // the other rows finish
     ran = run_bench("check", "--problem", "surface", "--count", "1", "--limits", "judge", limit[0],
                     limit[1], option, source);
     assert_exit(ran, 3);
@@ -48,23 +52,19 @@ static void assert_survived(const char *option, const char *source, const char *
     close(trace);
 }
 
-static const char *const AMPLE_TIME[] = {"--time-limit", "3000"};
-static const char *const SHORT_TIME[] = {"--time-limit", "0.2"};
-static const char *const LITTLE_MEMORY[] = {"--memory-limit", "200M"};
-
 static void commands(void **state) {
     (void)state;
-    assert_survived("--cmd", WITH_CHILDREN "echo last words >&2; kill -SEGV $$", AMPLE_TIME,
+    assert_survived("--cmd", WITH_CHILDREN("echo last words >&2; kill -SEGV $$"), AMPLE_TIME,
                     "crashed", "SIGSEGV (Segmentation fault); standard error: last words");
-    assert_survived("--cmd", WITH_CHILDREN "exit 7", AMPLE_TIME, "crashed", "with status 7");
-    assert_survived("--cmd", WITH_CHILDREN "while :; do :; done", SHORT_TIME, "timeout",
+    assert_survived("--cmd", WITH_CHILDREN("exit 7"), AMPLE_TIME, "crashed", "with status 7");
+    assert_survived("--cmd", WITH_CHILDREN("while :; do :; done"), SHORT_TIME, "timeout",
                     "time limit");
-    assert_survived("--cmd", WITH_CHILDREN "yes", AMPLE_TIME, "crashed", "printed more than 1");
-    assert_survived("--cmd", WITH_CHILDREN "yes >&2", SHORT_TIME, "timeout", "time limit");
-    assert_survived("--cmd", WITH_CHILDREN "true", AMPLE_TIME, "wrong", "printed nothing");
-    assert_survived("--cmd", WITH_CHILDREN "echo 0 >&0 || exit 9", AMPLE_TIME, "crashed",
+    assert_survived("--cmd", WITH_CHILDREN("yes"), AMPLE_TIME, "crashed", "printed more than 1");
+    assert_survived("--cmd", WITH_CHILDREN("yes >&2"), SHORT_TIME, "timeout", "time limit");
+    assert_survived("--cmd", WITH_CHILDREN("true"), AMPLE_TIME, "wrong", "printed nothing");
+    assert_survived("--cmd", WITH_CHILDREN("echo 0 >&0 || exit 9"), AMPLE_TIME, "crashed",
                     "with status 9");
-    assert_survived("--cmd", WITH_CHILDREN "head -c 600M /dev/zero | tail; sleep 3000",
+    assert_survived("--cmd", WITH_CHILDREN("head -c 600M /dev/zero | tail; sleep 3000"),
                     LITTLE_MEMORY, "crashed", "memory limit");
 }
 
@@ -103,7 +103,7 @@ static void end_bench_with(int number, int patience_ms) {
     int trace = trace_processes();
     remove("ready");
     struct started bench = start_bench("check", "--problem", "donut", PATIENT, "--cmd",
-                                       WITH_CHILDREN "true >&9 && echo traced >>ready; wait");
+                                       WITH_CHILDREN("true >&9 && echo traced >>ready; wait"));
     await_text("ready", "traced");
     kill(-bench.pid, number);
     assert_exit(finish_program(bench), 128 + number);

@@ -8,7 +8,7 @@
 static unsigned long caught_at(const char *problem, const char *mistake, const char *limits) {
     const char *folder = format_text("it's %s", mistake), *input;
     struct ran ran = run_check(problem, "10", "--limits", limits, "--out", folder, "--cmd",
-                               format_text("%s%s %s", MISTAKEN, problem, mistake));
+                               format_text("%s%s %s", MISTAKEN(""), problem, mistake));
     assert_exit(ran, 3);
     assert_contains(ran.out, "but it:   answered ");
     assert_int_equal(count_files(format_text("%s/*.in", folder), &input), 1);
@@ -53,13 +53,13 @@ static void stones_mistakes(void **state) {
 
 static void a_mistake_outside_the_judges_limits_passes_within_them(void **state) {
     (void)state;
-    assert_exit(run_check("surface", "40", "--cmd", MISTAKEN "surface top-on-empty"), 0);
+    assert_exit(run_check("surface", "40", "--cmd", MISTAKEN("surface top-on-empty")), 0);
 }
 
 static void the_printed_command_replays_the_failure(void **state) {
     (void)state;
     struct ran found =
-        run_check("donut", "10", "--out", "a $b 'c'", "--cmd", MISTAKEN "donut diagonals");
+        run_check("donut", "10", "--out", "a $b 'c'", "--cmd", MISTAKEN("donut diagonals"));
     assert_exit(found, 3);
     assert_contains(found.out, "input:    2 x 2, shrunk from 3 x 5\n");
     assert_contains(found.out, "expected: 2 (bfs-deque)\n         but it:   answered 1\n");

@@ -27,7 +27,8 @@ static void runs_a_folder_as_judge_tools_lay_it_out(void **state) {
 static void reports_every_failing_file_and_shrinks_the_smallest(void **state) {
     (void)state;
     write_samples();
-    struct ran ran = run_cases("surface", "--cmd", MISTAKEN "surface no-underside", "--name", "me");
+    struct ran ran =
+        run_cases("surface", "--cmd", MISTAKEN("surface no-underside"), "--name", "me");
     assert_exit(ran, 3);
     assert_contains(ran.out, "cases/2.in: me answered 51; expected 60 (neighbours)");
     assert_contains(ran.out, "files failed: 2");
@@ -74,7 +75,7 @@ static void nothing_to_run_is_never_a_pass(void **state) {
     assert_exit(run_cases("surface", "--cmd", "true"), 4);
     assert_exit(run_cases("all", "--variant", "simd"), 2);
     assert_exit(run_check("all", "1", "--cmd", "true"), 2);
-    assert_exit(run_check("donut", "1", "--plugin", EXAMPLES "donut_plugin.c", "--variant", "no"),
+    assert_exit(run_check("donut", "1", "--plugin", EXAMPLE("donut_plugin.c"), "--variant", "no"),
                 2);
 }
 
