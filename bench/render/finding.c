@@ -139,6 +139,9 @@ static struct record record_of(const struct race *race, const struct row *contes
 }
 
 struct phrase sweep_verdict(const struct race *race) {
+    if (race->contestant_count == 1) {
+        return phrase_of("Only %s ran", race->contestants[0]->variant);
+    }
     struct record best = {0};
     for (size_t i = 0; i < race->contestant_count; i++) {
         struct record record = record_of(race, race->contestants[i], race->contestants[i]);
@@ -147,8 +150,7 @@ struct phrase sweep_verdict(const struct race *race) {
         }
     }
     if (best.contestant == NULL) {
-        return race->contestant_count == 1 ? phrase_of("Only %s ran", race->contestants[0]->variant)
-                                           : phrase_of("No winner can be called");
+        return phrase_of("No winner can be called");
     }
     struct phrase text = race_name(race, best.contestant);
     const char *result = best.wins == best.leads ? "wins"
