@@ -12,8 +12,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Seconds for starting and for loading a batch, and how many times slower Valgrind may be.
-enum { SETUP_SECONDS = 10, VALGRIND_SLOWDOWN = 100 };
+enum {
+    SETUP_SECONDS = 60,        // for starting, and for loading a batch
+    PLUGIN_START_SECONDS = 10, // or the time limit if that is longer: its initialisers may hang
+    VALGRIND_SLOWDOWN = 100,
+};
 
 struct worker {
     struct contestant base;
@@ -89,20 +92,22 @@ static bool ask(struct worker *worker, json_t *request, int descriptor,
     return ok;
 }
 
-static bool start(struct worker *worker, uint64_t memory_bytes, struct attempt *attempt,
+static bool start(struct worker *worker, const struct limits *limits, struct attempt *attempt,
                   struct failure *failure) {
     link_stop(&worker->link);
     worker->holds_batch = worker->has_worked = false;
+    bool is_plugin = worker->link.options.plugin != NULL;
+    double seconds = is_plugin ? fmax(PLUGIN_START_SECONDS, limits->seconds) : SETUP_SECONDS;
     return link_start(&worker->link, failure) &&
            ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
-               backstop(worker, SETUP_SECONDS, memory_bytes), attempt, failure);
+               backstop(worker, seconds, limits->memory_bytes), attempt, failure);
 }
 
 // Sees to it that a process runs and holds the batch, unless `attempt` says why not.
 static bool get_ready(struct worker *worker, const struct limits *limits, struct attempt *attempt,
                       struct failure *failure) {
     *attempt = fresh_attempt();
-    if (worker->link.process == NULL && !start(worker, limits->memory_bytes, attempt, failure)) {
+    if (worker->link.process == NULL && !start(worker, limits, attempt, failure)) {
         return false;
     }
     if (attempt->status != ROW_OK || worker->holds_batch) {
@@ -132,8 +137,8 @@ static bool worker_open(struct contestant *self, struct failure *failure) {
     struct worker *worker = (struct worker *)self;
     const struct worker_options *options = &worker->link.options;
     struct attempt attempt = fresh_attempt();
-    if (!start(worker, options->plugin != NULL ? machine_memory_bytes() / 2 : 0, &attempt,
-               failure)) {
+    struct limits limits = {0, options->plugin != NULL ? machine_memory_bytes() / 2 : 0};
+    if (!start(worker, &limits, &attempt, failure)) {
         return false;
     }
     if (attempt.status == ROW_OK && worker->has_offer) {

@@ -51,7 +51,6 @@ void enter(const timed_work *work, uint64_t passes) {
             work->pass(work->state);
         }
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
     auto *entry = benchmark::RegisterBenchmark("sample", body);
     entry->Iterations(static_cast<benchmark::IterationCount>(passes));
     entry->Repetitions(1)->MeasureProcessCPUTime()->UseRealTime();

@@ -109,10 +109,9 @@ bool racer_agrees(const struct contest *contest, struct racer *racer, const char
 
 static void write_selection(const struct contest *contest, const struct racer *racer,
                             struct buffer *out) {
-    const kr_variant *variant = racer->variant != NULL ? racer->variant : contest->witness;
-    if (variant != NULL) {
-        buffer_printf(out, " --variant %s", variant->name);
-    }
+    // Beside an outsider, the fastest variant is the one that costs least to time.
+    const char *fastest = contest->batch->problem->variants->fastest;
+    buffer_printf(out, " --variant %s", racer->variant != NULL ? racer->variant->name : fastest);
     if (racer->variant != NULL && racer->variant->vector) {
         buffer_printf(out, " --isa %s", racer->entry.isa);
     }
