@@ -1,7 +1,6 @@
 #include "bench/engine/run/lineup.h"
 
 #include "bench/base/array.h"
-#include "bench/base/locate.h"
 #include "bench/base/suggest.h"
 
 #include <fnmatch.h>
@@ -20,11 +19,8 @@ static bool survey(const struct worker_options *options, struct contestant **wor
 }
 
 static bool prepare_peer(struct lineup *lineup, struct outsider *peer, struct failure *failure) {
-    struct failure missing = {0};
-    if (!locate_module("kernelrace-opencv.so", &lineup->peer_path, &missing)) {
-        return fail_with(failure, OUTCOME_CANNOT,
-                         "--peers: this bench was built without OpenCV. Install it (on Debian and "
-                         "Ubuntu: apt install libopencv-imgproc-dev) and build again");
+    if (!peer_locate(&lineup->peer_path, failure)) {
+        return false;
     }
     peer->options.peer = lineup->peer_path.data;
     return survey(&peer->options, &peer->surveyed, failure);
