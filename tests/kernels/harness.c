@@ -35,7 +35,7 @@ uint64_t random_below(uint64_t *seed, uint64_t bound) {
 
 struct guarded guarded_new(size_t size, bool guard_after) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t usable = (size + page - 1) / page * page;
+    size_t usable = (size / page + 1) * page;
     struct guarded memory = {.mapped = usable + 2 * page};
     memory.mapping = mmap(NULL, memory.mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_ptr_not_equal(memory.mapping, MAP_FAILED);
