@@ -75,8 +75,8 @@ static const struct option_spec selection[] = {
      WITHIN(1, 1024)},
     {"threads", "LIST", "threads for each row", "1; an -omp variant also on all available", GATE,
      OPTION_COUNTS, AT(selection.threads), WITHIN(1, 1024)},
-    {"peers", NULL, "add the outside implementations that were built", NULL, RUN, OPTION_FLAG,
-     AT(selection.peers)},
+    {"peers", NULL, "add the outside implementations that were built", NULL, RUN | CHECK,
+     OPTION_FLAG, AT(selection.peers)},
     {"plugin", "FILE", "add your own function, as C or C++ source or a shared object", NULL,
      RUN | CHECK, .type = OPTION_PLUGIN},
     {"cmd", "COMMAND", "add your own program, which reads one case and prints its answer", NULL,
@@ -108,11 +108,12 @@ static const struct option_spec measuring[] = {
 };
 
 static const struct option_spec checking[] = {
-    {"seconds", "S", "how long to hunt", "10", CHECK, OPTION_REAL, AT(check.seconds), DURATION},
-    {"count", "K", "run this many cases, however long they take", NULL, CHECK, OPTION_COUNT,
-     AT(check.count), WITHIN(1, 1e15)},
-    {"cases", "DIR", "run the folder's NAME.in files against NAME.out or NAME.ans", NULL, CHECK,
-     OPTION_TEXT, AT(check.cases_folder)},
+    {"seconds", "S", "how long to hunt, shared among problems and contestants", "10", CHECK,
+     OPTION_REAL, AT(check.seconds), DURATION},
+    {"count", "K", "stop after this many cases; given alone, there is no time limit", NULL, CHECK,
+     OPTION_COUNT, AT(check.count), WITHIN(1, 1e15)},
+    {"cases", "DIR", "run a folder's NAME.in files, or one, against NAME.out or NAME.ans", NULL,
+     CHECK, OPTION_TEXT, AT(check.cases_folder)},
     {"out", "DIR", "where failing cases are saved", "results/failures", CHECK, OPTION_TEXT,
      AT(check.out_folder)},
     {0},
