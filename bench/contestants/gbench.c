@@ -159,7 +159,9 @@ static bool read_attempt(const struct gbench *gbench, struct attempt *attempt,
 static bool gbench_sample(struct contestant *self, const struct entry *entry,
                           const struct limits *limits, uint64_t passes, struct attempt *attempt,
                           struct failure *failure) {
-    (void)passes;
+    char repetitions[48];
+    snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d",
+             passes < MAX_REPETITIONS ? (int)passes : MAX_REPETITIONS);
     const struct gbench *gbench = (const struct gbench *)self;
     *attempt = (struct attempt){.failed_case = UNKNOWN_COUNT,
                                 .wall_ns = NAN,
