@@ -12,6 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// A process splits its time into repetitions, whose median drops those that were interrupted.
+enum { MAX_REPETITIONS = 5 };
+
 // These variables would set the defaults of its flags.
 static const char *const environment[] = {"BENCHMARK_*", NULL};
 
@@ -170,9 +173,13 @@ static bool gbench_sample(struct contestant *self, const struct entry *entry,
                                 .instructions = UNKNOWN_COUNT};
     struct buffer filter = {0};
     write_exact_filter(entry->variant, &filter);
-    const char *argv[] = {
-        buffer_text(&gbench->executable),  buffer_text(&filter),          gbench->min_time_flag,
-        buffer_text(&gbench->report_flag), "--benchmark_out_format=json", NULL};
+    const char *argv[] = {buffer_text(&gbench->executable),
+                          buffer_text(&filter),
+                          gbench->min_time_flag,
+                          repetitions,
+                          buffer_text(&gbench->report_flag),
+                          "--benchmark_out_format=json",
+                          NULL};
     struct process_spec spec = {.argv = argv, .environment = environment};
     struct process_limits process_limits = {limits->seconds, limits->memory_bytes};
     struct process_result result = {0};
@@ -246,7 +253,7 @@ bool gbench_create(const char *executable, double min_time_seconds, struct conte
     gbench->contestant = (struct contestant){&gbench_type, KIND_KERNEL};
     // Without a suffix: 1.7 rejects one, and later versions only warn of its absence.
     snprintf(gbench->min_time_flag, sizeof gbench->min_time_flag, "--benchmark_min_time=%.9f",
-             min_time_seconds);
+             min_time_seconds / MAX_REPETITIONS);
     bool ok = folder_create_scratch(&gbench->scratch, failure);
     buffer_puts(&gbench->executable, executable);
     buffer_printf(&gbench->report_path, "%s/report.json", buffer_text(&gbench->scratch));

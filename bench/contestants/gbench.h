@@ -1,8 +1,8 @@
 // A contestant that is someone's Google Benchmark executable, of version 1.7 to 1.9.
 //
 // An entry's variant is a benchmark's name. Each attempt is a fresh process that runs only that
-// benchmark and chooses its own number of passes. It takes no batch and gives no answers, and
-// `cpu_ns` is in the proportion of the whole process's CPU time to its wall time.
+// benchmark, and `passes` only limits how often it is repeated. It takes no batch and gives no
+// answers, and `cpu_ns` is in the proportion of the whole process's CPU time to its wall time.
 #pragma once
 
 #include "bench/contestants/contestant.h"
