@@ -77,6 +77,11 @@ bool evidence_add(struct evidence *evidence, struct pair_summary pair, struct ve
     if (!estimate_change(evidence, rule, change, failure)) {
         return false;
     }
+    if (evidence->count < rule.least_pairs) {
+        change->verdict = VERDICT_INCONCLUSIVE;
+        change->row.detail = "fewer pairs than --repetitions asks for";
+        return true;
+    }
     change->verdict = verdict_from_interval(change->low, change->high, rule.threshold_percent);
     change->row.detail = change->verdict == VERDICT_INCONCLUSIVE
                              ? why_undecided(change, rule.threshold_percent)
@@ -85,7 +90,9 @@ bool evidence_add(struct evidence *evidence, struct pair_summary pair, struct ve
 }
 
 size_t evidence_pairs_needed(struct verdict_rule rule) {
-    return sequential_values_needed(RISK / (double)rule.rows) + sequential_values_needed(RISK);
+    size_t to_suspect = sequential_values_needed(RISK / (double)rule.rows);
+    return (to_suspect > rule.least_pairs ? to_suspect : rule.least_pairs) +
+           sequential_values_needed(RISK);
 }
 
 void evidence_free(struct evidence *evidence) {

@@ -6,7 +6,8 @@
 
 struct verdict_rule {
     double threshold_percent;
-    size_t rows; // how many are judged together, at least 1
+    size_t rows;        // how many are judged together, at least 1
+    size_t least_pairs; // no verdict comes sooner
 };
 
 // Starts as {0}.

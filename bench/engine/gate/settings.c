@@ -22,7 +22,7 @@ struct match gate_match(const struct gate_request *request, size_t rows) {
         .metric = selection->metric,
         .limits = {selection->time_limit_seconds, selection->memory_limit_bytes},
         .pace = request->quick ? QUICK_PACE : STANDARD_PACE,
-        .rule = {request->threshold_percent, rows > 0 ? rows : 1},
+        .rule = {request->threshold_percent, rows > 0 ? rows : 1, selection->repetitions},
         .now = clock_seconds,
         .observer = request->observer,
         .random = {(unsigned short)seed, (unsigned short)(seed >> 16),

@@ -31,6 +31,16 @@ static void only_undecided_rows_get_more_pairs(void **state) {
     assert_true(fabs(first->ratio - 2) < 1e-9);
 }
 
+static void repetitions_are_the_least_pairs(void **state) {
+    (void)state;
+    world.match.rule.least_pairs = 25;
+    head->pass_ns[0] *= 2;
+    fake_play((struct budget){.seconds = 0, .stretches = true});
+    assert_int_equal(first->verdict, VERDICT_SLOWER);
+    assert_int_equal(first->pairs, 25 + 7);
+    assert_int_equal(second->pairs, 25);
+}
+
 static void the_budget_ends_it(void **state) {
     (void)state;
     head->pass_ns[0] *= 2;
@@ -116,6 +126,7 @@ static void instructions_are_counted_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         quiet_test(only_undecided_rows_get_more_pairs),
+        quiet_test(repetitions_are_the_least_pairs),
         quiet_test(the_budget_ends_it),
         quiet_test(a_budget_that_stretches_allows_a_verdict),
         quiet_test(threaded_rows_get_pairs_of_their_own),
