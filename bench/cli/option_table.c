@@ -94,6 +94,8 @@ static const struct option_spec measuring[] = {
      "time", RUN | COMPARE | GATE, OPTION_CHOICE, AT(selection.metric), .least = METRIC_TIME},
     {"repetitions", "R", "samples for each row", "11; down to 6 for slow rows and for --cmd", RUN,
      OPTION_COUNT, AT(selection.repetitions), WITHIN(1, 10000)},
+    {"repetitions", "R", "least pairs of processes for each row", "as few as decide it", GATE,
+     OPTION_COUNT, AT(selection.repetitions), WITHIN(1, 10000)},
     {"min-time", "SECONDS", "least time for each sample", "0.01", RUN, OPTION_REAL,
      AT(selection.min_time_seconds), WITHIN(0, 3600)},
     {"min-time", "SECONDS", "least time for each turn",
