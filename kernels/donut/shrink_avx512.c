@@ -9,12 +9,10 @@ const kr_sweep_code kr_sweep_avx512 = {kr_pack, kr_shrink_pass, kr_trace};
 
 kr_status kr_donut_shrink_avx512(const kr_context *context, const kr_grid *grid,
                                  uint64_t *regions) {
-    kr_sweep_plan plan = kr_sweep_plan_for(grid->rows, grid->cols, 1);
-    return kr_sweep_grid(&kr_sweep_avx512, context, grid, plan, regions);
+    return kr_donut_shrink(&kr_sweep_avx512, context, grid, 1, regions);
 }
 
 kr_status kr_donut_shrink_omp_avx512(const kr_context *context, const kr_grid *grid,
                                      uint64_t *regions) {
-    kr_sweep_plan plan = kr_sweep_plan_for(grid->rows, grid->cols, context->threads);
-    return kr_sweep_grid(&kr_sweep_avx512, context, grid, plan, regions);
+    return kr_donut_shrink(&kr_sweep_avx512, context, grid, context->threads, regions);
 }

@@ -2,24 +2,42 @@
 #pragma once
 
 #include "kernels/floor/floor.h"
+#include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
+
+// Memory delivers several streams faster than one.
+enum { KR_READ_STREAMS = 16 };
+
+KR_INLINE kr_u64s kr_read_line(const uint8_t *line) {
+    kr_u64s seen = {0};
+    for (size_t at = 0; at < KR_CACHE_LINE; at += KR_VECTOR_BYTES) {
+        seen |= kr_load(line + at);
+    }
+    return seen;
+}
 
 // Returns a word whose bytes together have every bit that the input has.
 KR_INLINE uint64_t kr_read_vectors(const uint8_t *bytes, size_t size) {
-    enum { STEP = 4 * KR_VECTOR_BYTES };
-    uint64_t seen_singly = 0;
-    size_t at = 0;
-    for (; at < size && (uintptr_t)(bytes + at) % KR_VECTOR_BYTES != 0; at++) {
-        seen_singly |= bytes[at];
+    if (size < KR_CACHE_LINE) {
+        uint64_t seen = 0;
+        for (size_t at = 0; at < size; at++) {
+            seen |= bytes[at];
+        }
+        return seen;
     }
-    kr_u64s seen = {0};
-    for (; size - at >= STEP; at += STEP) {
-        const uint8_t *next = bytes + at;
-        seen |= kr_load(next) | kr_load(next + KR_VECTOR_BYTES) |
-                kr_load(next + 2 * KR_VECTOR_BYTES) | kr_load(next + 3 * KR_VECTOR_BYTES);
+    // The first and the last line are read unaligned, and the lines between them aligned.
+    const uint8_t *last = bytes + size - KR_CACHE_LINE;
+    kr_u64s seen = kr_read_line(bytes) | kr_read_line(last);
+    size_t at = -(uintptr_t)bytes % KR_CACHE_LINE;
+    size_t stream_bytes = (size - at) / KR_CACHE_LINE / KR_READ_STREAMS * KR_CACHE_LINE;
+    for (size_t end = at + stream_bytes; at < end; at += KR_CACHE_LINE) {
+#pragma GCC unroll 16
+        for (size_t stream = 0; stream < KR_READ_STREAMS; stream++) {
+            seen |= kr_read_line(bytes + at + stream * stream_bytes);
+        }
     }
-    for (; at < size; at++) {
-        seen_singly |= bytes[at];
+    for (at += (KR_READ_STREAMS - 1) * stream_bytes; bytes + at < last; at += KR_CACHE_LINE) {
+        seen |= kr_read_line(bytes + at);
     }
-    return kr_or_lanes(seen) | seen_singly;
+    return kr_or_lanes(seen);
 }

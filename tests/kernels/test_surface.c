@@ -16,7 +16,7 @@ static void small_solids_have_the_known_areas(void **state) {
 
 static void a_box_has_six_faces(void **state) {
     (void)state;
-    enum { ROWS = 5, COLS = 20000 };
+    enum { ROWS = 19, COLS = 20000 };
     static uint8_t cells[ROWS * COLS];
     memset(cells, 255, sizeof cells);
     assert_all_answer(table, (kr_grid){cells, ROWS, COLS, COLS}, 1,
@@ -28,7 +28,7 @@ static void spikes_overflow_no_sum(void **state) {
     (void)state;
     enum { ROWS = 150, COLS = 60000, SPIKE_AREA = 4 * 255 + 2 };
     static uint8_t cells[ROWS * COLS];
-    size_t rows = sampling() ? 4 : ROWS;
+    size_t rows = sampling() ? 10 : ROWS;
     for (size_t cell = 0; cell < rows * COLS; cell++) {
         cells[cell] = (cell / COLS + cell) % 2 ? 255 : 0;
     }

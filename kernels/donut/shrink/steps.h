@@ -11,6 +11,7 @@
 #pragma once
 
 #include "kernels/donut/shrink/layout.h"
+#include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
 
 // A vector of a row's words, and the same moved so that each bit holds its right neighbour.
@@ -53,7 +54,7 @@ KR_INLINE kr_u64s kr_carry_save(kr_u64s *bits, kr_u64s first, kr_u64s second) {
 
 // One vector's width of a band, from top to bottom. Returns how many regions vanished in each lane.
 KR_INLINE kr_u64s kr_shrink_strip(const uint64_t *from, uint64_t *to, size_t rows, size_t words,
-                                  kr_u64s counted, uint64_t *saved) {
+                                  kr_u64s counted, uint64_t *saved, uintptr_t *ahead) {
     kr_stage stages[KR_STEPS_PER_PASS];
 #pragma GCC unroll 6
     for (size_t i = 0; i < KR_STEPS_PER_PASS; i++) {
@@ -64,6 +65,7 @@ KR_INLINE kr_u64s kr_shrink_strip(const uint64_t *from, uint64_t *to, size_t row
     kr_u64s twos = {0};
     kr_u64s fours = {0}; // a number in each lane, where the other two have a bit for each column
     for (size_t at = 0; at < rows * words; at += words) {
+        kr_prefetch_next(ahead, (KR_LANES + 3) / 4);
         kr_u64s cells = kr_load(from + at);
         kr_row_view next = {cells, cells >> 1};
         kr_u64s early = kr_two_steps(stages, &next);
@@ -84,14 +86,16 @@ KR_INLINE kr_u64s kr_shrink_strip(const uint64_t *from, uint64_t *to, size_t row
 // A row's last vector spills into the next row, so the strips go from right to left, and the first
 // overwrites what was spilt.
 static inline uint64_t kr_shrink_pass(const kr_layout *layout, const uint64_t *from, uint64_t *to,
-                                      size_t rows, uint64_t *pipeline) {
+                                      size_t rows, uint64_t *pipeline, uintptr_t *unfetched) {
+    uintptr_t ahead = *unfetched;
     kr_u64s vanished = {0};
     for (size_t strip = (layout->words + KR_LANES - 1) / KR_LANES; strip-- > 0;) {
         size_t word = strip * KR_LANES;
         kr_u64s counted =
             (kr_load(layout->owned + word) >> 1) & kr_first_lanes(layout->words - word);
         vanished += kr_shrink_strip(from + word, to + word, rows, layout->words, counted,
-                                    pipeline + 2 * KR_STEPS_PER_PASS * word);
+                                    pipeline + 2 * KR_STEPS_PER_PASS * word, &ahead);
     }
+    *unfetched = ahead;
     return kr_sum_lanes(vanished);
 }

@@ -65,3 +65,13 @@ kr_status kr_sweep_grid(const kr_sweep_code *code, const kr_context *context, co
     kr_release(context, stripes, plan.stripes, sizeof(kr_coast *));
     return status;
 }
+
+kr_status kr_donut_shrink(const kr_sweep_code *code, const kr_context *context, const kr_grid *grid,
+                          int threads, uint64_t *regions) {
+    if (grid->cols <= KR_WIDEST_TUBE) {
+        *regions = kr_tube_regions(grid);
+        return KR_OK;
+    }
+    return kr_sweep_grid(code, context, grid, kr_sweep_plan_for(grid->rows, grid->cols, threads),
+                         regions);
+}

@@ -1,8 +1,7 @@
 #include "kernels/donut/shrink/sweep.h"
 
 #include "kernels/bits.h"
-
-enum { CACHE_LINE = 64 };
+#include "kernels/prefetch.h"
 
 // The parts of a sweep's one allocation, in words.
 typedef struct {
@@ -40,7 +39,7 @@ static size_t total_words(sweep_sizes sizes, size_t passes) {
 }
 
 static size_t total_bytes(sweep_sizes sizes, size_t cols, size_t passes) {
-    return sizeof(kr_sweep) + CACHE_LINE + total_words(sizes, passes) * sizeof(uint64_t) +
+    return sizeof(kr_sweep) + KR_CACHE_LINE + total_words(sizes, passes) * sizeof(uint64_t) +
            kr_coast_memory(cols);
 }
 
@@ -72,7 +71,7 @@ kr_sweep *kr_sweep_open(const kr_sweep_code *code, const kr_context *context, si
         return NULL;
     }
     uint64_t *masks = (uint64_t *)(sweep + 1);
-    masks += -(uintptr_t)masks % CACHE_LINE / sizeof *masks;
+    masks += -(uintptr_t)masks % KR_CACHE_LINE / sizeof *masks;
     memset(masks, 0, total_words(sizes, passes) * sizeof *masks);
     uint64_t *bands = masks + 2 * sizes.masks;
     uint64_t *first_band = bands + whole_vectors(sizes.words);
@@ -116,8 +115,9 @@ void kr_sweep_flush(kr_sweep *sweep) {
     uint64_t vanished = 0;
     for (size_t pass = 0; pass < sweep->passes; pass++) {
         uint64_t *pipeline = sweep->pipelines + pass * 2 * KR_STEPS_PER_PASS * whole_vectors(words);
-        vanished += sweep->code->shrink(&sweep->layout, sweep->bands[pass % 2],
-                                        sweep->bands[(pass + 1) % 2], rows, pipeline);
+        vanished +=
+            sweep->code->shrink(&sweep->layout, sweep->bands[pass % 2],
+                                sweep->bands[(pass + 1) % 2], rows, pipeline, &sweep->unfetched);
     }
     uint64_t *shrunk = sweep->bands[sweep->passes % 2];
     const uint64_t *last_row = shrunk + (rows - 1) * words;
@@ -125,7 +125,7 @@ void kr_sweep_flush(kr_sweep *sweep) {
     sweep->swept_rows += rows;
     if (sweep->swept_rows > sweep->overlap) {
         sweep->vanished += vanished;
-        sweep->code->trace(&sweep->layout, shrunk, rows, &sweep->coast);
+        sweep->code->trace(&sweep->layout, shrunk, rows, &sweep->coast, &sweep->unfetched);
     } else if (sweep->swept_rows == sweep->overlap) {
         start_coast(sweep, last_row);
     }
@@ -145,6 +145,7 @@ void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band) {
         sweep->code->pack(&sweep->layout, &part,
                           sweep->bands[0] + sweep->packed_rows * sweep->layout.words);
         sweep->packed_rows += part.rows;
+        sweep->unfetched = (uintptr_t)part.cells + part.rows * part.stride;
         if (sweep->packed_rows == full) {
             kr_sweep_flush(sweep);
         }

@@ -6,12 +6,14 @@
 #include "kernels/donut/shrink/layout.h"
 #include "kernels/variant.h"
 
-// The parts that are compiled for each instruction set.
+// The parts that are compiled for each instruction set. While they compute, `shrink` and `trace`
+// prefetch the next band's cells from `unfetched` on, at a pace that about covers it.
 typedef struct {
     void (*pack)(const kr_layout *layout, const kr_grid *band, uint64_t *packed);
     uint64_t (*shrink)(const kr_layout *layout, const uint64_t *from, uint64_t *to, size_t rows,
-                       uint64_t *pipeline);
-    void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast);
+                       uint64_t *pipeline, uintptr_t *unfetched);
+    void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast,
+                  uintptr_t *unfetched);
 } kr_sweep_code;
 
 extern const kr_sweep_code kr_sweep_portable, kr_sweep_avx2, kr_sweep_avx512, kr_sweep_neon;
@@ -34,6 +36,7 @@ typedef struct {
     kr_layout layout;
     size_t passes, band_rows, bytes;
     size_t packed_rows, swept_rows;
+    uintptr_t unfetched;
     uint64_t *bands[2]; // each has room for one row before it
     uint64_t *pipelines;
     void *coast_memory;
@@ -55,3 +58,10 @@ void kr_sweep_close(const kr_context *context, kr_sweep *sweep);
 
 kr_status kr_sweep_grid(const kr_sweep_code *code, const kr_context *context, const kr_grid *grid,
                         kr_sweep_plan plan, uint64_t *regions);
+
+enum { KR_WIDEST_TUBE = 3 };
+uint64_t kr_tube_regions(const kr_grid *grid);
+
+// Chooses between those two, and the plan.
+kr_status kr_donut_shrink(const kr_sweep_code *code, const kr_context *context, const kr_grid *grid,
+                          int threads, uint64_t *regions);

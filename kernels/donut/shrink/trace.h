@@ -9,26 +9,25 @@
 // The words that have a turn, in order. Their turns move to the front of `masks.turns`.
 typedef struct {
     kr_turn_masks masks;
-    uint32_t words[KR_TURN_WORDS];
-    uint32_t strands_before[KR_TURN_WORDS];
+    uint64_t marks[KR_TURN_WORDS]; // the word's index times 2^32, plus the strands before it
     size_t count;
     uint32_t strands; // in all words
 } kr_turn_list;
 
 KR_INLINE void kr_list_turns(kr_turn_list *list, size_t word_count) {
     size_t listed = 0;
-    uint32_t strands = 0;
+    uint64_t mark = 0;
+#pragma GCC unroll 4
     for (size_t word = 0; word < word_count; word++) {
         uint64_t turns = list->masks.turns[word];
         list->masks.turns[listed] = turns;
-        list->words[listed] = (uint32_t)word;
-        list->strands_before[listed] = strands;
+        list->marks[listed] = mark;
         listed += turns != 0;
-        strands += (uint32_t)kr_popcount(list->masks.strands[word]);
+        mark += (UINT64_C(1) << 32) + kr_popcount(list->masks.strands[word]);
     }
     list->masks.turns[listed] = 0;
     list->count = listed;
-    list->strands = strands;
+    list->strands = (uint32_t)mark;
 }
 
 // Copying more than is needed costs less than a branch on how much.
@@ -62,7 +61,7 @@ typedef struct {
 // Applies at most `most` turns. Each is handled as both a summit and a valley, and the pointers
 // then move so as to keep only the right one.
 KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_list *list, kr_turn_cursor *cursor,
-                              size_t most) {
+                              size_t most, uintptr_t *ahead) {
     kr_strand met[2 * KR_TURNS_AT_ONCE];
     size_t met_count = 0;
     kr_coast_reserve(coast, most);
@@ -72,10 +71,11 @@ KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_list *list, kr_turn
     kr_turn_cursor at = *cursor;
     size_t done = 0;
     for (; done < most && at.turns != 0; done++) {
+        kr_prefetch_next(ahead, 1);
         uint64_t bit = at.turns & -at.turns;
-        uint32_t word = list->words[at.item];
+        uint64_t word = list->marks[at.item] >> 32;
         size_t valley = (list->masks.valleys[word] & bit) != 0;
-        uint64_t passed = list->strands_before[at.item] +
+        uint64_t passed = (uint32_t)list->marks[at.item] +
                           kr_popcount(list->masks.strands[word] & (bit - 1)) + valley;
         kr_tape_advance(&coast->tape, &read, &write, passed - at.moved);
         at.moved = passed;
@@ -105,21 +105,23 @@ KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_list *list, kr_turn
 
 // Follows the coasts through `rows` packed rows, which come right after the row above them.
 static inline void kr_trace(const kr_layout *layout, const uint64_t *packed, size_t rows,
-                            kr_coast *coast) {
+                            kr_coast *coast, uintptr_t *unfetched) {
+    uintptr_t ahead = *unfetched;
     _Alignas(64) kr_turn_list list;
     size_t total = rows * layout->words;
     for (size_t first = 0; first < total; first += KR_TURN_WORDS) {
         size_t count = total - first < KR_TURN_WORDS ? total - first : KR_TURN_WORDS;
-        coast->convex_turns +=
-            kr_find_turns(*layout, packed + first, first % layout->words, count, &list.masks);
+        coast->convex_turns += kr_find_turns(*layout, packed + first, first % layout->words, count,
+                                             &list.masks, &ahead);
         kr_list_turns(&list, count);
         kr_turn_cursor cursor = {.turns = list.masks.turns[0], .moved = -coast->tape.owed};
         while (cursor.turns != 0) {
             // A small grid should not pay for making many spares.
             size_t guess = 2 * list.count + 8;
             kr_apply_turns(coast, &list, &cursor,
-                           guess < KR_TURNS_AT_ONCE ? guess : KR_TURNS_AT_ONCE);
+                           guess < KR_TURNS_AT_ONCE ? guess : KR_TURNS_AT_ONCE, &ahead);
         }
         coast->tape.owed = list.strands - cursor.moved;
     }
+    *unfetched = ahead;
 }

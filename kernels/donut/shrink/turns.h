@@ -11,6 +11,7 @@
 #pragma once
 
 #include "kernels/donut/shrink/layout.h"
+#include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
 
 enum { KR_TURN_WORDS = 256 };
@@ -48,13 +49,14 @@ KR_INLINE kr_u64s kr_find_turns_in_vector(kr_u64s above, kr_u64s below, kr_u64s 
 // Looks at `count` words, at most KR_TURN_WORDS, of which the first is word `phase` of its row.
 // Returns the number of convex turns.
 KR_INLINE uint64_t kr_find_turns(kr_layout layout, const uint64_t *below, size_t phase,
-                                 size_t count, kr_turn_masks *masks) {
+                                 size_t count, kr_turn_masks *masks, uintptr_t *ahead) {
     const uint64_t *above = below - layout.words;
     const size_t advance = layout.words > KR_LANES ? KR_LANES : KR_LANES % layout.words;
     kr_u64s convex_count = {0};
     kr_u64s convex = {0};
     size_t at = 0;
     for (; at < count; at += KR_LANES) {
+        kr_prefetch_next(ahead, 1);
         convex_count += kr_popcounts(convex);
         convex = kr_find_turns_in_vector(kr_load(above + at), kr_load(below + at),
                                          kr_load(layout.owned + phase),

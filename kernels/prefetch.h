@@ -1,0 +1,26 @@
+// Addresses here are integers because they may run past the input, where a prefetch does no harm.
+#pragma once
+
+#include "kernels/inline.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { KR_CACHE_LINE = 64 };
+
+// NOLINTBEGIN(performance-no-int-to-ptr): see above
+
+// For what is read within a few hundred cycles.
+KR_INLINE void kr_prefetch_soon(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 3);
+}
+
+// Brings the next lines to the second-level cache, and moves `address` past them.
+KR_INLINE void kr_prefetch_next(uintptr_t *address, size_t lines) {
+    for (size_t line = 0; line < lines; line++) {
+        __builtin_prefetch((const void *)(*address + line * KR_CACHE_LINE), 0, 2);
+    }
+    *address += lines * KR_CACHE_LINE;
+}
+
+// NOLINTEND(performance-no-int-to-ptr)
