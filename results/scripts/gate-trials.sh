@@ -9,8 +9,8 @@ Usage: $0 prepare
 
 prepare  builds every side in build-trials/, from patched copies of the working tree
 run      measures on an otherwise idle machine, and writes results/gate-trials.md from the
-         latest runs of each trial. --runs replaces each trial's own number of runs, and
-         --standard takes the standard suite in place of --quick
+         latest runs of each trial on each suite. --runs replaces each trial's own number of
+         runs, and --standard takes the standard suite in place of --quick
 
 Trials: ${trials[*]%%|*}
 TEXT
@@ -88,7 +88,7 @@ run_trial() {
         echo "$(tally "$blamed" $status) $milliseconds ${suite[*]:-standard}"
         echo "$name $run/$runs: exit $status after $milliseconds ms" >&2
     done >"$work/$name.part"
-    mv "$work/$name.part" "$work/$name.runs"
+    mv "$work/$name.part" "$work/$name.${suite[*]:-standard}.runs"
     stop_busy_loop
 }
 
@@ -98,10 +98,11 @@ median() {
         awk '{ value[NR] = $1 } END { print (value[int((NR + 1) / 2)] + value[int(NR / 2) + 1]) / 2 }'
 }
 
+# report_trial TRIAL SUITE
 report_trial() {
     local name head blamed description target runs
     IFS='|' read -r name _ head blamed _ _ description target <<<"$1"
-    runs=$work/$name.runs
+    runs=$work/$name.$2.runs
     [[ -f $runs ]] || return 0
     awk -v trial="$description" -v target="$target" -v blamed="$blamed" -v head="$head" \
         -v change="$(median 5 "$runs")" -v typical="$(median 6 "$runs")" '
@@ -133,7 +134,10 @@ that row's, as the median over the runs.
 |---|---|---|--:|--:|--:|--:|--:|--:|--:|
 TEXT
     local trial
-    for trial in "${trials[@]}"; do report_trial "$trial"; done
+    for trial in "${trials[@]}"; do
+        report_trial "$trial" --quick
+        report_trial "$trial" standard
+    done
 }
 
 run() {

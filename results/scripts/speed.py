@@ -86,8 +86,10 @@ def against_opencv(run: int) -> Iterator[Figure]:
 def against_references(run: int) -> Iterator[Figure]:
     for problem, fast, slow, least in (("donut", "shrink", "bfs-deque", 30),
                                        ("surface", "simd", "neighbours", 15)):
+        rows = bench(f"--problem {problem} --variant {fast},{slow} "
+                     "--threads 1", run)
         yield Figure(f"{problem}, n = 1000", f"`{fast}` over `{slow}`",
-                     speedup(every_variant(problem, run), fast, slow), least)
+                     speedup(rows, fast, slow), least)
     for piles, name in (500, "500"), (10**9, "10⁹"):
         rows = bench(f"--problem stones --n {piles} --batch 1000000 "
                      "--variant gcd,simd --threads 1", run)
@@ -97,10 +99,12 @@ def against_references(run: int) -> Iterator[Figure]:
 
 def sizes(run: int) -> Iterator[Figure]:
     for n, m in (16, 16), (1_000_000, 2):
-        rows = bench(f"--problem donut --n {n} --m {m} --threads 1 "
-                     "--variant shrink,union-find", run)
-        yield Figure(f"donut, {n:,} × {m}", "`shrink` over `union-find`",
-                     speedup(rows, "shrink", "union-find"), 1)
+        for shape in "random", "empty":  # the latter is union-find's best
+            rows = bench(f"--problem donut --n {n} --m {m} --shape {shape} "
+                         "--variant shrink,union-find --threads 1", run)
+            yield Figure(f"donut, {n:,} × {m}, `{shape}`",
+                         "`shrink` over `union-find`",
+                         speedup(rows, "shrink", "union-find"), 1)
     rows = bench("--problem donut --n 1000,10000 --variant shrink --threads 1 "
                  "--repetitions 51", run)
     yield Figure("donut, n = 10,000 against n = 1000", "time a cell",
@@ -171,6 +175,8 @@ def variant_times(problem: str) -> list[Row]:
     times: dict[tuple[str, str, str], list[float]] = {}
     for run in range(RUNS):
         for row in every_variant(problem, run):
+            if row["variant"].endswith("-omp"):
+                continue  # on one thread it is the variant above it
             key = row["batch"], row["variant"], row["isa"]
             times.setdefault(key, []).append(float(row["ns_per_item"]))
     return [{"variant": f"`{variant}`", "instruction set": isa,
