@@ -8,12 +8,13 @@
 #define RECIPE(shape_name, size, cases)                                                            \
     { .shape = (shape_name), .n = (size), .batch = (cases), .density = NAN }
 
-// Sized for passes of about a millisecond or less.
+// Sized for passes of about a millisecond or less, but too long for the branch predictor to learn:
+// how well it learns depends on where the code lies, which any edit changes.
 static const struct suite_item quick_items[] = {
     {"donut", RECIPE("random", 128, 2), {"union-find"}},
     {"donut", RECIPE("random", 300, 2), {"runs", "shrink"}},
     {"surface", RECIPE("random", 400, 2), {"edges", "simd"}},
-    {"stones", RECIPE("random", 100, 16), {"bfs-array"}},
+    {"stones", RECIPE("random", 100, 80), {"bfs-array"}},
     {"stones", RECIPE("random", 500, 16384), {"gcd", "simd"}},
 };
 
@@ -24,7 +25,7 @@ static const struct suite_item standard_items[] = {
     {"donut", RECIPE("random", 16, 1024), {"shrink"}},
     {"surface", RECIPE("random", 100, 16), {"neighbours", "simd"}},
     {"surface", RECIPE("random", 1000, 2), {"edges", "simd", "simd-omp"}},
-    {"stones", RECIPE("random", 100, 32), {NULL}},
+    {"stones", RECIPE("random", 100, 80), {NULL}},
     {"stones", RECIPE("random", 500, 65536), {"gcd", "simd"}},
     {"stones", RECIPE("random", KR_MAX_PILE, 32768), {"gcd", "simd"}},
 };
