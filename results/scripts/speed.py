@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures the figures of docs/performance.md: speed.py BUILD [PART...].
 
-Writes results/speed.csv and the page's tables. With PARTs, only prints those.
-Run it with nothing else running.
+Writes results/speed.csv, that page's tables, and the README's table and chart.
+With PARTs, only prints those. Run it with nothing else running.
 """
 
 import csv
@@ -205,11 +205,28 @@ def publish(targets: list[Row]) -> None:
               for problem in ("donut", "surface", "stones")}
     blocks["targets"] = (f"{first['cpu']}, {os.cpu_count()} cores, "
                          f"{first['compiler']}.\n\n{markdown(targets)}")
-    page = ROOT / "docs/performance.md"
+    fill_in(ROOT / "docs/performance.md", blocks)
+
+
+def fill_in(page: Path, blocks: dict[str, str]) -> None:
+    """Replaces what stands between <!-- NAME --> and <!-- end -->."""
     page.write_text(re.sub(
         r"(<!-- (\w+) -->\n).*?(<!-- end -->)",
         lambda found: f"{found[1]}{blocks[found[2]]}\n{found[3]}",
         page.read_text("utf-8"), flags=re.DOTALL), "utf-8")
+
+
+def publish_readme() -> None:
+    done = subprocess.run(
+        [BENCH, "--problem", "donut", "--threads", "1", "--peers", "--variant",
+         "bfs-*,union-find,runs,shrink", "--repetitions", "101", "--no-csv",
+         "--html", "-"], capture_output=True, encoding="utf-8", check=True)
+    chart = re.search(r'^<svg class="chart".*?^</svg>\n', done.stdout,
+                      flags=re.DOTALL | re.MULTILINE)
+    if chart is None:
+        sys.exit("the page has no chart")
+    (ROOT / "results/donut.svg").write_text(chart[0], "utf-8")
+    fill_in(ROOT / "README.md", {"table": f"```text\n{done.stderr}```"})
 
 
 def main() -> None:
@@ -224,6 +241,7 @@ def main() -> None:
     print(markdown(targets))
     if not wanted:
         publish(targets)
+        publish_readme()
 
 
 if __name__ == "__main__":

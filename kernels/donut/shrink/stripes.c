@@ -8,8 +8,8 @@ kr_sweep_plan kr_sweep_plan_for(size_t rows, size_t cols, int threads) {
     size_t stripes = threads == 1 ? 1 : kr_stripe_count(threads, rows, kr_least_stripe_rows(cols));
     size_t stripe_rows = stripes == 1 ? rows : rows / stripes;
     // Each pass costs a vector a row however narrow the grid is, and six more rows a stripe.
-    size_t passes = stripe_rows >= 128 && cols >= 256 ? KR_MOST_PASSES : 1;
-    return (kr_sweep_plan){passes, stripes};
+    bool large = stripe_rows >= 16 && cols >= 32 && stripe_rows * cols >= 4096;
+    return (kr_sweep_plan){large ? KR_MOST_PASSES : 1, stripes};
 }
 
 size_t kr_donut_shrink_memory(size_t rows, size_t cols, int threads) {
