@@ -50,7 +50,8 @@ static bool names(const struct remark *remark, const struct row *row) {
     return false;
 }
 
-// In a sweep the details differ at every point, so a contestant's first stands for its others.
+// In a sweep the details differ at every point, and a skip's figures with the threads, so a
+// contestant's first stands for its others.
 static bool belongs(const struct race *race, const struct remark *remark, const struct row *row) {
     const struct row *first = remark->subjects[0];
     bool is_sweep = race_is_sweep(race);
@@ -60,7 +61,7 @@ static bool belongs(const struct race *race, const struct remark *remark, const 
     if (strcmp(row->detail, first->detail) == 0) {
         return remark->subject_count < MOST_SUBJECTS || names(remark, row);
     }
-    return is_sweep && row->status != ROW_OK && names(remark, row);
+    return (is_sweep ? row->status != ROW_OK : row->status == ROW_SKIPPED) && names(remark, row);
 }
 
 static void add_remark(struct remarks *remarks, const struct heat *heat, const struct row *row) {

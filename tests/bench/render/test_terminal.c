@@ -94,6 +94,18 @@ static void shows_odd_names_whole_and_says_what_went_wrong(void **state) {
     assert_lacks(markdown, "<img");
 }
 
+static void explains_a_skip_once_for_both_thread_counts(void **state) {
+    (void)state;
+    struct row one = with_status("a", ROW_SKIPPED), two = one;
+    one.detail = "may need 1 TiB";
+    two.detail = "may need 2 TiB", two.threads = 2;
+    char *text = two_rows(one, two);
+    assert_contains(text, "a: skipped: may need 1 TiB");
+    assert_int_equal(count_occurrences(text, "may need"), 1);
+    one.status = two.status = ROW_CRASHED;
+    assert_int_equal(count_occurrences(two_rows(one, two), "may need"), 2);
+}
+
 static void fits_names_of_every_length(void **state) {
     (void)state;
     for (int length = 1; length <= 44; length++) {
@@ -169,6 +181,7 @@ int main(void) {
         scratch_test(claims_agreement_only_for_verified_answers),
         scratch_test(never_ranks_two_machines_or_commits_together),
         scratch_test(shows_odd_names_whole_and_says_what_went_wrong),
+        scratch_test(explains_a_skip_once_for_both_thread_counts),
         scratch_test(fits_names_of_every_length),
         scratch_test(shows_instructions_where_they_were_counted),
         scratch_test(lists_foreign_benchmarks_without_a_contest),
