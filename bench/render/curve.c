@@ -141,7 +141,7 @@ struct phrase curve_leads(const struct curve *curve) {
     size_t count = 0;
     for (const struct heat *heat = curve->heats; heat < curve->heats + curve->count; heat++) {
         uint64_t leaders = possible_leaders(curve->race, heat);
-        if (leaders == 0) {
+        if (leaders == 0 || !heat_is_callable(heat)) {
             continue;
         }
         if ((lead.holders & leaders) == 0) {

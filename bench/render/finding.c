@@ -9,16 +9,6 @@ static struct phrase qualified_name(const struct race *race, const struct row *r
     return phrase_of("%s%s", race_name(race, row).text, row_is_doubted(row) ? " (unverified)" : "");
 }
 
-static bool all_have_intervals(const struct heat *heat) {
-    for (size_t i = 0; i < heat->measured; i++) {
-        struct cost_range bounds = heat_bounds(heat, heat->rows[i]);
-        if (isnan(bounds.low) || isnan(bounds.high)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static struct phrase name_tie(const struct race *race, const struct heat *heat, size_t leaders) {
     if (leaders > MOST_TIED_NAMED) {
         return phrase_of("%zu contestants tie for first", leaders);
@@ -92,7 +82,7 @@ struct finding heat_finding(const struct race *race, const struct heat *heat) {
     if (leaders == 1) {
         return (struct finding){phrase_of("%s wins", first.text), margin(race, heat, "It")};
     }
-    if (!all_have_intervals(heat)) {
+    if (!heat_is_callable(heat)) {
         return (struct finding){
             phrase_of("No winner can be called"),
             phrase_of("%s has the lowest median, but an interval takes --repetitions 6 or more.",

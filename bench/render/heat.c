@@ -114,6 +114,20 @@ size_t heat_leaders(const struct heat *heat) {
     return leaders;
 }
 
+static bool heat_has_intervals(const struct heat *heat) {
+    for (size_t i = 0; i < heat->measured; i++) {
+        struct cost_range bounds = heat_bounds(heat, heat->rows[i]);
+        if (isnan(bounds.low) || isnan(bounds.high)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool heat_is_callable(const struct heat *heat) {
+    return row_competes(heat->rows[0]) && (heat_leaders(heat) == 1 || heat_has_intervals(heat));
+}
+
 bool same_contestant(const struct row *first, const struct row *second) {
     return strcmp(first->variant, second->variant) == 0 && strcmp(first->isa, second->isa) == 0;
 }

@@ -53,6 +53,8 @@ bool row_is_doubted(const struct row *row); // it competes, and is unverified
 bool heat_may_lead(const struct heat *heat, const struct row *row);
 // How many rows may lead. Only if that is 1 does the heat have a winner.
 size_t heat_leaders(const struct heat *heat);
+// Whether it shows a winner or a tie. Rows without intervals show neither.
+bool heat_is_callable(const struct heat *heat);
 // The row of the same variant and instruction set as `contestant`, or NULL.
 const struct row *heat_find(const struct heat *heat, const struct row *contestant);
 bool same_contestant(const struct row *first, const struct row *second);

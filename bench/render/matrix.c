@@ -51,7 +51,7 @@ static void add_figure(struct table *table, const struct race *race, const struc
         table_cell(table, status_tone(row),
                    row->status == ROW_SKIPPED ? "skip " : row_status_name(row->status));
     } else {
-        bool leads = heat->measured > 1 && heat_may_lead(heat, row) && leaders < heat->measured;
+        bool leads = heat->measured > 1 && heat_may_lead(heat, row) && heat_is_callable(heat);
         const char *mark = row_is_doubted(row) ? "?" : "";
         table_cell(table, leads ? TONE_GOOD : TONE_PLAIN,
                    phrase_of("%s%s%s", mark, figure_compact(rate).text,
@@ -67,6 +67,7 @@ static void add_growth(struct table *table, const struct curve *curve) {
     table_cell(table, TONE_FAINT, "growth");
     for (size_t i = 0; i < race->contestant_count; i++) {
         double exponent = curve_growth(curve, race->contestants[i]);
+        exponent = fabs(exponent) < 0.005 ? 0 : exponent; // never "-0.00"
         table_cell(table, TONE_FAINT, isnan(exponent) ? "" : phrase_of("%.2f ", exponent).text);
     }
 }
@@ -109,6 +110,15 @@ static void add_efficiency(struct table *table, const struct curve *curve) {
     }
 }
 
+static bool lacks_intervals(const struct race *race) {
+    for (const struct heat *heat = race->heats; heat < race->heats + race->count; heat++) {
+        if (heat->measured > 1 && row_competes(heat->rows[0]) && !heat_is_callable(heat)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void say_legend(const struct document *document, const struct race *race, size_t shown) {
     struct phrase legend = race_unit(race);
     phrase_join(&legend, "* wins · = ties for first");
@@ -119,6 +129,10 @@ static void say_legend(const struct document *document, const struct race *race,
             phrase_of("growth: k in cost per case ~ %s^k", dimension_name(race_axis(race))).text);
     }
     document_say(document, TONE_FAINT, legend.text);
+    if (lacks_intervals(race)) {
+        document_say(document, TONE_FAINT,
+                     "A winner needs intervals, which take --repetitions 6 or more.");
+    }
     if (shown < race->count) {
         document_say(document, TONE_FAINT,
                      phrase_of("%zu of %s points are shown; the CSV has them all.", shown,

@@ -30,6 +30,27 @@ static void noise_does_not_change_the_winner(void **state) {
     report_free(&report);
 }
 
+static void a_tie_of_all_is_marked_but_needs_intervals(void **state) {
+    (void)state;
+    struct report report = {0};
+    for (int64_t n = 10; n <= 20; n += 10) {
+        struct point point = {"random", n, 0.5, 1};
+        sample_add(&report, sample_row(point, "a", 1000 - (double)n / 10));
+        sample_add(&report, sample_row(point, "b", 1001));
+    }
+    char *text = words_of(terminal_of(&report));
+    assert_contains(text, "10 5.00= 5.00= 20 1.25= 1.25= growth 0.00 0.00 Winner: a or b (tied)");
+    assert_lacks(text, "needs intervals");
+    for (size_t i = 0; i < report.count; i++) {
+        report.rows[i].ci_low_ns = report.rows[i].ci_high_ns = NAN;
+    }
+    text = words_of(terminal_of(&report));
+    assert_contains(text, "10 5.00 5.00 20 1.25 1.25");
+    assert_contains(text, "A winner needs intervals");
+    assert_lacks(text, "tied");
+    report_free(&report);
+}
+
 static void a_thread_sweep_gives_efficiency_against_the_fewest(void **state) {
     (void)state;
     struct report report = {0};
@@ -127,6 +148,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_size_sweep_is_one_matrix_with_growth_and_winners),
         scratch_test(noise_does_not_change_the_winner),
+        scratch_test(a_tie_of_all_is_marked_but_needs_intervals),
         scratch_test(a_thread_sweep_gives_efficiency_against_the_fewest),
         scratch_test(a_shape_without_a_density_is_no_density_sweep),
         scratch_test(two_batch_sizes_are_two_tables_or_two_curves),
