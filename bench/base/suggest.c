@@ -6,12 +6,9 @@
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 enum { LONGEST_NAME = 48 };
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 static bool alike(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -28,11 +25,11 @@ static size_t edit_distance(const char *a, const char *b) {
         for (size_t j = 0; j <= b_length; j++) {
             size_t best = i + j;
             if (i > 0 && j > 0) {
-                best = least(edits[i - 1][j], edits[i][j - 1]) + 1;
-                best = least(best, edits[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]));
+                best = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
+                best = MIN(best, edits[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]));
             }
             if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1])) {
-                best = least(best, edits[i - 2][j - 2] + 1);
+                best = MIN(best, edits[i - 2][j - 2] + 1);
             }
             edits[i][j] = best;
         }
@@ -48,7 +45,7 @@ const char *suggest_nearest(const char *typed, const char *const *candidates, si
         size_t distance = edit_distance(typed, candidates[i]);
         bool abbreviates = length >= 2 && strncasecmp(typed, candidates[i], length) == 0;
         if (abbreviates) {
-            distance = least(distance, 2);
+            distance = MIN(distance, 2);
         }
         if ((abbreviates || distance <= (length + 1) / 3) && distance < nearest_distance) {
             nearest = candidates[i];

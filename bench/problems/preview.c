@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Regions are followed this far beyond the picture, which covers a whole grid of the judge's.
 enum { WINDOW_SIDE = 1024, REGION_COLOURS = UINT8_MAX };
@@ -20,10 +21,6 @@ struct flood {
     uint32_t *stack;
     size_t depth;
 };
-
-static size_t at_most(size_t value, size_t limit) {
-    return value < limit ? value : limit;
-}
 
 static void reach(struct flood *flood, size_t row, size_t col, uint8_t colour) {
     const kr_grid *seen = &flood->window->seen;
@@ -79,8 +76,8 @@ static void set_levels(const uint32_t *values, struct preview *preview) {
 static bool picture_grid(const struct problem *problem, const struct window *window,
                          struct preview *preview, struct failure *failure) {
     *preview = (struct preview){.style = problem->has_land ? PREVIEW_REGIONS : PREVIEW_LEVELS,
-                                .rows = at_most(window->rows, PREVIEW_SIDE),
-                                .cols = at_most(window->cols, PREVIEW_SIDE)};
+                                .rows = MIN(window->rows, PREVIEW_SIDE),
+                                .cols = MIN(window->cols, PREVIEW_SIDE)};
     bool cut_regions =
         problem->has_land && (window->seen.rows < window->rows || window->seen.cols < window->cols);
     if (preview->rows == window->rows && preview->cols == window->cols) {
@@ -119,7 +116,7 @@ static void picture_triples(const struct case_view *triples, size_t count,
 
 static struct window window_on(const struct problem *problem, size_t rows, size_t cols) {
     size_t side = problem->has_land ? WINDOW_SIDE : PREVIEW_SIDE;
-    return (struct window){{.rows = at_most(rows, side), .cols = at_most(cols, side)}, rows, cols};
+    return (struct window){{.rows = MIN(rows, side), .cols = MIN(cols, side)}, rows, cols};
 }
 
 bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
@@ -133,7 +130,7 @@ bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
     struct generator generator = recipe_generator(problem, complete);
     if (!problem->is_grid) {
         struct case_view triples[PREVIEW_SIDE];
-        count = at_most(complete->batch, PREVIEW_SIDE);
+        count = MIN(complete->batch, PREVIEW_SIDE);
         for (size_t i = 0; i < count; i++) {
             generator_triple(&generator, i, triples[i].piles);
         }
@@ -157,7 +154,7 @@ bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
 bool preview_batch(const struct batch *batch, struct preview *preview, struct failure *failure) {
     if (!batch->problem->is_grid) {
         struct case_view triples[PREVIEW_SIDE];
-        size_t count = at_most(batch->cases, PREVIEW_SIDE);
+        size_t count = MIN(batch->cases, PREVIEW_SIDE);
         for (size_t i = 0; i < count; i++) {
             triples[i] = batch_case(batch, i);
         }

@@ -7,6 +7,7 @@
 #include "bench/render/width.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { WIDEST_NAME = 60, WIDEST_LABEL = 20, WIDEST_TITLE = 12, TALLEST_TITLE = 6 };
 
@@ -19,10 +20,6 @@ struct block {
     size_t cursor;         // in the line being written
     struct buffer scratch; // a text as the terminal will show it
 };
-
-static size_t larger(size_t first, size_t second) {
-    return first > second ? first : second;
-}
 
 static const char *visible(struct block *block, size_t offset) {
     buffer_truncate(&block->scratch, 0);
@@ -48,7 +45,7 @@ static size_t wrapped_width(const char *title) {
     while (*title != '\0') {
         size_t word = strcspn(title, " -");
         word += title[word] == '-';
-        widest = larger(widest, text_width(title) - text_width(title + word));
+        widest = MAX(widest, text_width(title) - text_width(title + word));
         title += word + (title[word] == ' ');
     }
     return widest < WIDEST_TITLE ? widest : WIDEST_TITLE;
@@ -66,7 +63,7 @@ static void measure(struct block *block, bool wrap_titles) {
         }
         size_t width = text_width(visible(block, table->entries[i].text));
         if (width <= (column == 0 && !table->is_matrix ? WIDEST_NAME : WIDEST_LABEL)) {
-            block->widths[column] = larger(block->widths[column], width);
+            block->widths[column] = MAX(block->widths[column], width);
         }
         column = column + 1 < table->column_count ? column + 1 : 0;
     }
