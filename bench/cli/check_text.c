@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+enum { USUAL_TIME_LIMIT_SECONDS = 10 };
 // A larger case is left to its file.
 enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
@@ -62,7 +63,7 @@ static void write_entry(const struct entry *entry, struct buffer *line) {
     }
 }
 
-// Such as "donut: edges, simd (portable, avx2)". Entries come by variant, then instruction set.
+// Such as "surface: edges, simd on portable, avx2". A variant's entries are adjacent.
 static void write_suspect(const struct suspect *suspect, struct buffer *line) {
     buffer_printf(line, "%s: ", suspect->hunt.problem->name);
     if (suspect->guest) {
@@ -236,9 +237,12 @@ static void write_replay(const struct suspect *suspect, const struct check_story
     if (options->selection.case_limits != LIMITS_DEFAULT) {
         write_option("limits", suspect_keeps_to_judge(suspect) ? "judge" : "full", line);
     }
-    if (story->finding->status == ROW_TIMEOUT) {
+    // A slow contestant needs its longer limit to reach its wrong answer again.
+    if (story->finding->status == ROW_TIMEOUT ||
+        suspect->limits.seconds > USUAL_TIME_LIMIT_SECONDS) {
         buffer_printf(line, " --time-limit %g", suspect->limits.seconds);
-    } else if (strstr(story->finding->detail, "the memory limit")) {
+    }
+    if (strstr(story->finding->detail, "the memory limit")) {
         buffer_printf(line, " --memory-limit %" PRIu64, suspect->limits.memory_bytes);
     }
     if (options->check.out_folder) {

@@ -8,6 +8,8 @@
 #include "bench/problems/problem.h"
 #include "bench/results/report.h"
 
+#include <math.h>
+
 // Which of a contestant's kernels to run, and how. Names, since the other side may be another
 // build. A plugin or a command has one kernel and looks only at `threads`.
 struct entry {
@@ -22,7 +24,7 @@ struct limits {
 };
 
 struct attempt {
-    enum row_status status; // ok, crashed, timeout or skipped; the engine judges the answers
+    enum row_status status; // wrong only if there is no answer: the engine judges those
     bool unknown_entry;     // skipped because this contestant has no such kernel
     bool out_of_memory;     // crashed because its resident memory passed the limit
     char detail[512];
@@ -31,6 +33,16 @@ struct attempt {
     int64_t memory_bytes, instructions;
     uint64_t answer_hash; // of the last pass
 };
+
+// Ok, with nothing known.
+static inline struct attempt attempt_blank(void) {
+    return (struct attempt){.status = ROW_OK,
+                            .failed_case = UNKNOWN_COUNT,
+                            .wall_ns = NAN,
+                            .cpu_ns = NAN,
+                            .memory_bytes = UNKNOWN_COUNT,
+                            .instructions = UNKNOWN_COUNT};
+}
 
 struct contestant;
 

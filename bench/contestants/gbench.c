@@ -166,11 +166,7 @@ static bool gbench_sample(struct contestant *self, const struct entry *entry,
     snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d",
              passes < MAX_REPETITIONS ? (int)passes : MAX_REPETITIONS);
     const struct gbench *gbench = (const struct gbench *)self;
-    *attempt = (struct attempt){.failed_case = UNKNOWN_COUNT,
-                                .wall_ns = NAN,
-                                .cpu_ns = NAN,
-                                .memory_bytes = UNKNOWN_COUNT,
-                                .instructions = UNKNOWN_COUNT};
+    *attempt = attempt_blank();
     struct buffer filter = {0};
     write_exact_filter(entry->variant, &filter);
     const char *argv[] = {buffer_text(&gbench->executable),

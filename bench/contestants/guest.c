@@ -55,8 +55,9 @@ bool guest_contestant(const struct prepared_guest *prepared, struct contestant *
     if (prepared->guest.kind == GUEST_COMMAND) {
         return command_contestant(prepared->guest.source, contestant, failure);
     }
-    return worker_create(&(struct worker_options){.plugin = prepared->library.data}, contestant,
-                         failure);
+    return worker_create(&(struct worker_options){.plugin = prepared->library.data,
+                                                  .source = prepared->guest.source},
+                         contestant, failure);
 }
 
 void guest_release(struct prepared_guest *prepared) {

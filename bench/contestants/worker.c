@@ -21,7 +21,7 @@ enum {
 struct worker {
     struct contestant base;
     struct worker_link link;
-    struct buffer executable, module;
+    struct buffer executable, module, source;
     struct offer offer;
     bool has_offer;
     const struct batch *batch;
@@ -46,13 +46,11 @@ static double overhead_seconds(const struct batch *batch) {
     return 0.5 + 2e-9 * (double)batch->size + 5e-8 * (double)batch->cases;
 }
 
-static struct attempt fresh_attempt(void) {
-    return (struct attempt){.status = ROW_OK,
-                            .failed_case = UNKNOWN_COUNT,
-                            .wall_ns = NAN,
-                            .cpu_ns = NAN,
-                            .memory_bytes = UNKNOWN_COUNT,
-                            .instructions = UNKNOWN_COUNT};
+// The dynamic linker starts its message with the path, which may be that of a scratch file.
+static const char *without_path(const char *message, const struct buffer *path) {
+    bool starts = strncmp(message, buffer_text(path), path->length) == 0 &&
+                  strncmp(message + path->length, ": ", 2) == 0;
+    return starts ? message + path->length + 2 : message;
 }
 
 static bool read_reply(const struct worker *worker, const json_t *reply, struct attempt *attempt,
@@ -68,7 +66,9 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
     if (strcmp(status, "refused") == 0) {
         bool is_plugin = worker->link.options.plugin != NULL;
         return fail_with(failure, is_plugin ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
-                         "cannot load the %s: %s", is_plugin ? "plugin" : "peer", detail);
+                         "cannot load the %s %s: %s", is_plugin ? "plugin" : "peer",
+                         buffer_text(worker->source.length > 0 ? &worker->source : &worker->module),
+                         without_path(detail, &worker->module));
     }
     if (strcmp(status, "error") == 0) {
         return fail_with(failure, OUTCOME_CANNOT, "a worker failed: %s", detail);
@@ -98,15 +98,21 @@ static bool start(struct worker *worker, const struct limits *limits, struct att
     worker->holds_batch = worker->has_worked = false;
     bool is_plugin = worker->link.options.plugin != NULL;
     double seconds = is_plugin ? fmax(PLUGIN_START_SECONDS, limits->seconds) : SETUP_SECONDS;
-    return link_start(&worker->link, failure) &&
-           ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
-               backstop(worker, seconds, limits->memory_bytes), attempt, failure);
+    bool ok = link_start(&worker->link, failure) &&
+              ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
+                  backstop(worker, seconds, limits->memory_bytes), attempt, failure);
+    if (ok && is_plugin && attempt->status != ROW_OK) {
+        struct attempt bare = *attempt;
+        snprintf(attempt->detail, sizeof attempt->detail, "%.480s (while being loaded)",
+                 bare.detail);
+    }
+    return ok;
 }
 
 // Sees to it that a process runs and holds the batch, unless `attempt` says why not.
 static bool get_ready(struct worker *worker, const struct limits *limits, struct attempt *attempt,
                       struct failure *failure) {
-    *attempt = fresh_attempt();
+    *attempt = attempt_blank();
     if (worker->link.process == NULL && !start(worker, limits, attempt, failure)) {
         return false;
     }
@@ -136,7 +142,7 @@ static bool offer_for_dead_plugin(struct worker *worker, struct failure *failure
 static bool worker_open(struct contestant *self, struct failure *failure) {
     struct worker *worker = (struct worker *)self;
     const struct worker_options *options = &worker->link.options;
-    struct attempt attempt = fresh_attempt();
+    struct attempt attempt = attempt_blank();
     struct limits limits = {0, options->plugin != NULL ? machine_memory_bytes() / 2 : 0};
     if (!start(worker, &limits, &attempt, failure)) {
         return false;
@@ -224,6 +230,21 @@ static bool read_sheet(int descriptor, size_t cases, uint64_t *answers, struct a
     return true;
 }
 
+// A plugin that takes its answers to start as 0 would otherwise seem to answer nonsense.
+static void find_unwritten(const struct batch *batch, const uint64_t *answers,
+                           struct attempt *attempt) {
+    uint64_t poison = 0;
+    memset(&poison, ANSWER_POISON, batch->problem->answer_size);
+    for (size_t i = 0; i < batch->cases && attempt->status == ROW_OK; i++) {
+        if (answers[i] == poison) {
+            attempt->status = ROW_WRONG;
+            attempt->failed_case = (int64_t)i;
+            snprintf(attempt->detail, sizeof attempt->detail,
+                     "left its answer unwritten; answers do not start as 0");
+        }
+    }
+}
+
 static bool worker_answers(struct contestant *self, const struct entry *entry,
                            const struct limits *limits, uint64_t *answers, struct attempt *attempt,
                            struct failure *failure) {
@@ -236,6 +257,9 @@ static bool worker_answers(struct contestant *self, const struct entry *entry,
     bool ok = run(worker, "answers", entry, limits, 1, sheet, attempt, failure) &&
               read_sheet(sheet, cases, answers, attempt, failure);
     close(sheet);
+    if (ok && worker->link.options.plugin != NULL) {
+        find_unwritten(worker->batch, answers, attempt);
+    }
     return ok;
 }
 
@@ -265,6 +289,7 @@ static void worker_destroy(struct contestant *self) {
     worker_close(self);
     buffer_free(&worker->executable);
     buffer_free(&worker->module);
+    buffer_free(&worker->source);
     offer_free(&worker->offer);
     free(worker);
 }
@@ -293,7 +318,9 @@ bool worker_create(const struct worker_options *options, struct contestant **con
     bool ok = options->executable != NULL
                   ? copy_path(options->executable, &worker->executable, failure)
                   : locate_executable(&worker->executable, failure);
-    if (!ok || (module != NULL && !copy_path(module, &worker->module, failure))) {
+    buffer_puts(&worker->source, options->source != NULL ? options->source : "");
+    if (!ok || !buffer_check(&worker->source, failure) ||
+        (module != NULL && !copy_path(module, &worker->module, failure))) {
         worker_destroy(&worker->base);
         return false;
     }

@@ -11,6 +11,7 @@ struct worker_options {
     const char *executable; // NULL for this one
     const char *plugin;     // a shared object to run in place of the built-in variants
     const char *peer;       // likewise, a module with the interface of worker/peer.h
+    const char *source;     // the plugin as its user gave it, for messages
     // With METRIC_INSTRUCTIONS it runs under Valgrind, and `sample` makes one pass on one thread
     // and sets `instructions`. The time limit is widened to match.
     enum metric metric;

@@ -294,10 +294,6 @@ const struct process_result *process_ended(const struct process *process) {
     return process->result.end == PROCESS_RUNNING ? NULL : &process->result;
 }
 
-int process_id(const struct process *process) {
-    return process->id;
-}
-
 void process_free(struct process *process) {
     if (process) {
         release(process);

@@ -79,6 +79,5 @@ bool process_finish(struct process *process, const struct process_limits *limits
                     struct failure *failure);
 // NULL while it runs. The result belongs to the process.
 const struct process_result *process_ended(const struct process *process);
-int process_id(const struct process *process);
 // Kills it if it still runs, and returns when all its descendants are gone. Takes NULL.
 void process_free(struct process *process);

@@ -42,6 +42,9 @@
 
 enum { PROTOCOL_VERSION = 1, MESSAGE_PREFIX_SIZE = 4, MESSAGE_MAX_SIZE = 1 << 24 };
 
+// Answers start out made of these bytes. No right one is, so one that is never written cannot pass.
+enum { ANSWER_POISON = 0xA5 };
+
 // Replaces `frame` with the prefix and the text. Takes the message, which may be NULL for one that
 // could not be made.
 bool message_encode(json_t *message, struct buffer *frame, struct failure *failure);

@@ -16,9 +16,6 @@
 #include <time.h>
 #include <xxhash.h>
 
-// No right answer is made of these bytes, so one that was never written cannot pass.
-enum { POISON = 0xA5 };
-
 // One request's passes.
 struct trial {
     struct job job;
@@ -58,7 +55,7 @@ static bool trial_begin(struct session *session, const json_t *request, struct t
         return false;
     }
     trial->status = module_prepare(&session->module, &trial->job);
-    memset(session->answers, POISON, answers_size(&session->batch));
+    memset(session->answers, ANSWER_POISON, answers_size(&session->batch));
     return true;
 }
 

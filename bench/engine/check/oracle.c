@@ -54,7 +54,7 @@ bool oracle_ask(struct oracle *oracle, size_t index, const kr_variant *suspect,
                 struct oracle_answer *answer, struct failure *failure) {
     struct oracle_answer *known = &oracle->answers[2 * index];
     const kr_variant *authority = known->authority ? known->authority : choose(oracle, index, NULL);
-    if (authority && authority == suspect) {
+    if (authority && suspect && strcmp(authority->method, suspect->method) == 0) {
         known++;
         authority = choose(oracle, index, suspect);
     }
@@ -62,7 +62,7 @@ bool oracle_ask(struct oracle *oracle, size_t index, const kr_variant *suspect,
         return fail_with(failure, OUTCOME_CANNOT,
                          "no variant can work out an expected answer in the memory that there is");
     }
-    if (!known->authority && !solve(oracle, index, authority, known, failure)) {
+    if (known->authority != authority && !solve(oracle, index, authority, known, failure)) {
         return false;
     }
     *answer = *known;

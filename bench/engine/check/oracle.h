@@ -1,5 +1,5 @@
 // Expected answers. They come from the reference, or where that is too slow from the plainest
-// variant that is not. No variant vouches for itself.
+// variant that is not. No variant vouches for itself, nor for one with its method if another can.
 #pragma once
 
 #include "bench/problems/problem.h"

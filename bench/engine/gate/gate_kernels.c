@@ -114,7 +114,8 @@ static bool hold_sessions(const struct gate_request *request, const struct sides
 
 static bool note_difference(const char *what, const char *base, const char *head,
                             struct comparison *comparison, struct failure *failure) {
-    return strcmp(base, head) == 0 ||
+    // A plugin that died while loading has told nothing.
+    return *base == '\0' || *head == '\0' || strcmp(base, head) == 0 ||
            comparison_note(comparison, failure, "The %s differs: the base has %s, the head %s.",
                            what, base, head);
 }

@@ -86,8 +86,9 @@ static bool fail_unknown_revision(const char *option, const char *revision, cons
         buffer_check(&branches, failure) && buffer_check(&cure, failure)) {
         if (strcmp(buffer_text(&shallow), "true") == 0) {
             fail_with(failure, OUTCOME_CANNOT,
-                      "%s: this clone is shallow and lacks '%s'; fetch it with:\n  %s", option,
-                      revision, buffer_text(&cure));
+                      "%s: '%s' is not a file, and this shallow clone lacks such a revision; fetch "
+                      "it with:\n  %s",
+                      option, revision, buffer_text(&cure));
         } else {
             fail_with(failure, OUTCOME_BAD_INPUT,
                       "%s: '%s' is neither a file nor a revision of this checkout", option,

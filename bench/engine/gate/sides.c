@@ -1,9 +1,11 @@
 #include "bench/engine/gate/sides.h"
 
+#include "bench/base/suggest.h"
 #include "bench/contestants/worker.h"
 #include "bench/engine/gate/revision.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -70,9 +72,18 @@ static bool find_side(const struct gate_request *request, enum side side, const 
                       struct sides *sides, struct buffer *found, struct failure *failure) {
     switch (side_kind(text)) {
     case EXECUTABLE:
+        if (is_file(text) && access(text, X_OK) != 0 && strchr(text, '/') == NULL) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "%s: %s is not an executable file; if it is a revision, write git:%s",
+                             option_names[side], text, text);
+        }
         return side_executable(option_names[side], text, found, failure);
     case REVISION:
         text += has_revision_prefix(text) ? strlen(REVISION_PREFIX) : 0;
+        if (*text == '\0') {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: git: needs a revision after it",
+                             option_names[side]);
+        }
         return revision_resolve(option_names[side], text, found, failure);
     case PLUGIN:
         return prepare_plugin(request, text, &sides->plugins[side], failure);
@@ -89,6 +100,7 @@ static bool create_worker(const struct gate_request *request, enum side side, co
     bool ok = kind != REVISION || revision_build(found, request->observer, &built, failure);
     if (kind == PLUGIN) {
         options.plugin = buffer_text(&sides->plugins[side].library);
+        options.source = text;
     } else if (kind != THIS_EXECUTABLE) {
         options.executable = kind == REVISION ? buffer_text(&built) : found;
     }
@@ -101,6 +113,44 @@ static bool create_worker(const struct gate_request *request, enum side side, co
     ok = worker->type->open(worker, failure);
     worker->type->close(worker);
     sides->offers[side] = worker_offer(worker);
+    return ok;
+}
+
+static bool any_matches(const char *pattern, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fnmatch(pattern, names[i], 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Either side may have variants that this build has never heard of.
+static bool check_variants(const struct gate_request *request, const struct sides *sides,
+                           struct failure *failure) {
+    const struct problem *problem = request->workload->problem;
+    const char **known = calloc(
+        sides->offers[SIDE_BASE]->count + sides->offers[SIDE_HEAD]->count + 1, sizeof *known);
+    if (known == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    size_t count = 0;
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < sides->offers[side]->count; i++) {
+            const struct offered_variant *variant = &sides->offers[side]->variants[i];
+            if ((problem == NULL || strcmp(variant->problem, problem->name) == 0) &&
+                !any_matches(variant->name, known, count)) {
+                known[count++] = variant->name;
+            }
+        }
+    }
+    const struct name_list *patterns = &request->selection->variants;
+    bool ok = true;
+    for (size_t i = 0; ok && i < patterns->count; i++) {
+        ok = any_matches(patterns->items[i], known, count) ||
+             fail_unknown_name(failure, "--variant", "variant", patterns->items[i], known, count);
+    }
+    free(known);
     return ok;
 }
 
@@ -126,7 +176,7 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
              create_worker(request, side, texts[side], buffer_text(&found[side]), sides, failure);
         buffer_free(&found[side]);
     }
-    return ok;
+    return ok && check_variants(request, sides, failure);
 }
 
 void sides_free(struct sides *sides) {

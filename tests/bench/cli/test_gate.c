@@ -63,6 +63,28 @@ static void plugins_must_agree(void **state) {
     assert_int_equal(count_occurrences(ran.out, "\n"), 1 + 1);
 }
 
+static void a_plugin_that_dies_while_loading_says_so(void **state) {
+    (void)state;
+    write_plugin("old.c", 1, 0);
+    write_text(
+        "new.c",
+        "#include <stdlib.h>\n__attribute__((constructor)) static void start(void) { abort(); }\n");
+    struct ran ran =
+        run_bench("gate", "--base", "old.c", "--head", "new.c", "--problem", "surface");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "SIGABRT (Aborted) (while being loaded)");
+    assert_int_equal(count_occurrences(ran.out, "differs"), 0);
+}
+
+static void plugins_that_answer_nothing_do_not_agree(void **state) {
+    (void)state;
+    write_text("idle.c",
+               "int kr_user_surface(void) { return 0; }\nint kr_user_stones(void) { return 0; }\n");
+    struct ran ran = run_bench("gate", "--base", "idle.c", "--head", "idle.c", "--csv", "-");
+    assert_exit(ran, 3);
+    assert_int_equal(count_occurrences(ran.out, "left its answer unwritten"), 2);
+}
+
 static void two_percent_more_instructions_fail(void **state) {
     (void)state;
     // Valgrind may be absent, and cannot run a sanitized build.
@@ -87,6 +109,13 @@ static void mistakes_are_named(void **state) {
         {"bench gate --base /bin/true", "bench executable"},
         {"bench gate --base old.c", "both be plugins"},
         {"bench gate --base old.c --head absent.c", "absent.c"},
+        {"bench gate --base git:", "needs a revision"},
+        {"touch main; bench gate --base main", "write git:main"},
+        {"bench gate --base " BENCH_PROGRAM " --variant edges,smid", "unknown variant 'smid'"},
+        {"bench gate --base " BENCH_PROGRAM " --problem stones --variant edges",
+         "unknown variant 'edges'"},
+        {"echo 'int x;' >none.c; bench gate --base old.c --head none.c",
+         "plugin none.c: it defines none"},
         {"bench gate --base main --filter x", "--filter goes with --gbench"},
         {"bench gate --base " BENCH_PROGRAM " --quick --threads 2", "--quick runs on one thread"},
     };
@@ -103,6 +132,8 @@ int main(void) {
         scratch_test(a_long_sweep_keeps_every_row),
         scratch_test(a_slower_plugin_fails),
         scratch_test(plugins_must_agree),
+        scratch_test(a_plugin_that_dies_while_loading_says_so),
+        scratch_test(plugins_that_answer_nothing_do_not_agree),
         scratch_test(two_percent_more_instructions_fail),
         scratch_test(mistakes_are_named),
     };

@@ -23,7 +23,10 @@ static void the_users_compiler_and_flags_are_used(void **state) {
     write_text("-it's mine.c", SOURCE);
     assert_exit(check_with("CFLAGS=\"-D'ANSWER=3 - 2'\"", "-it's mine.c"), 0);
     assert_exit(check_with("CC='cc -DANSWER=0'", "-it's mine.c"), 3);
-    assert_exit(check_with("CFLAGS='-DANSWER=1 -O0'", "-it's mine.c"), 3);
+    struct ran ran = check_with("CFLAGS='-DANSWER=1 -O0'", "-it's mine.c");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "left its answer unwritten");
+    assert_contains(ran.out, "--time-limit 3000"); // in the replay
     assert_int_equal(count_files("tmp/*", NULL), 0);
 }
 
@@ -32,6 +35,7 @@ static void errors_name_their_cause(void **state) {
     write_text("mine.c", SOURCE);
     write_text("mine.py", "");
     write_text("mine.so", "text");
+    write_text("unlinked.c", "int absent(void);\nint kr_user_stones(void) { return absent(); }\n");
     write_text("empty.c", "int nothing;\n");
     const struct {
         const char *variables, *file, *message;
@@ -42,7 +46,8 @@ static void errors_name_their_cause(void **state) {
         {"CC=no-such-compiler", "mine.c", "no compiler for mine.c", 4},
         {"", "gone.c", "cannot read the plugin gone.c", 2},
         {"", "mine.py", "--cmd", 2},
-        {"", "mine.so", "cannot load the plugin", 2},
+        {"", "mine.so", "cannot load the plugin mine.so: ", 2},
+        {"", "unlinked.c", "plugin unlinked.c: undefined symbol: absent", 2},
         {"", "empty.c", "kr_user_", 2},
     };
     for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {

@@ -9,8 +9,9 @@ static void no_variant_vouches_for_itself_and_no_search_meets_huge_piles(void **
     const struct {
         size_t index;
         const char *suspect, *authority;
-    } questions[] = {{0, "", "bfs-list"}, {0, "simd", "bfs-list"}, {0, "bfs-list", "gcd"},
-                     {1, "", "gcd"},      {1, "simd", "gcd"},      {1, "gcd", "simd"}};
+    } questions[] = {{0, "", "bfs-list"},     {0, "simd", "bfs-list"}, {0, "bfs-list", "gcd"},
+                     {0, "bfs-array", "gcd"}, {1, "", "gcd"},          {1, "simd", "gcd"},
+                     {1, "gcd", "simd"}};
     struct failure failure = {0};
     struct batch batch;
     struct oracle oracle;

@@ -79,6 +79,7 @@ static void a_shallow_clone_names_the_fetch_that_cures_it(void **state) {
         const char *gate = format_text("cd clone && " GATE "%s", revisions[i]);
         struct ran ran = shell(gate);
         assert_exit(ran, 4);
+        assert_contains(ran.err, "is not a file");
         assert_contains(ran.err, "git fetch");
         assert_exit(shell(format_text("cd clone && %s", strstr(ran.err, "git fetch"))), 0);
         assert_contains(shell(gate).out, REACHED);
