@@ -46,7 +46,12 @@ static bool read_answer(const struct buffer *output, uint64_t *answer, struct bu
     }
     buffer_puts(complaint, "printed ");
     tokens_quote(all, complaint);
-    buffer_puts(complaint, ", which is not one whole number");
+    struct tokens digits = {all.next + 1, all.end};
+    uint64_t size;
+    bool negative = *all.next == '-' && tokens_next_answer(&digits, &size) && size > 0 &&
+                    tokens_at_end(&digits);
+    buffer_puts(complaint, negative ? ", which is negative: did a number overflow?"
+                                    : ", which is not one whole number");
     return false;
 }
 

@@ -35,10 +35,15 @@ static void each_case_gets_a_process_and_white_space_does_not_matter(void **stat
 static void anything_but_one_number_is_wrong(void **state) {
     (void)state;
     const char *const outputs[][2] = {
-        {"echo 1 1", "\"1 1\""},       {"echo 01", "\"01\""},
-        {"echo 1.0", "\"1.0\""},       {"echo -1", "\"-1\""},
-        {"printf '1\\0'", "\"1\\0\""}, {"echo 18446744073709551617", "\"18446744073709551617\""},
-        {"seq 1000", "...\""},         {"echo", "printed nothing"},
+        {"echo 1 1", "\"1 1\""},
+        {"echo 01", "\"01\""},
+        {"echo 1.0", "\"1.0\""},
+        {"echo -1", "\"-1\", which is negative"},
+        {"echo -", "not one whole number"},
+        {"printf '1\\0'", "\"1\\0\""},
+        {"echo 18446744073709551617", "\"18446744073709551617\""},
+        {"seq 1000", "...\""},
+        {"echo", "printed nothing"},
     };
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         uint64_t answers[2];
