@@ -23,19 +23,19 @@ struct check {
     struct failure *failure;
 };
 
-// `source` is the file that the finding came from, or NULL.
-static bool present(struct check *check, const struct suspect *suspect, struct finding *finding,
+// `source` is the file that the flaw came from, or NULL.
+static bool present(struct check *check, const struct suspect *suspect, struct flaw *flaw,
                     const char *source) {
     const struct check_options *options = &check->options->check;
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
-    struct check_story story = {.finding = finding, .source = source};
-    check_size_text(&finding->batch, story.first_size);
-    bool reduced = reduce(suspect, fmax(options->seconds, DEFAULT_SECONDS), &check->observer,
-                          finding, &story.reduction, check->failure);
+    struct check_story story = {.flaw = flaw, .source = source};
+    check_size_text(&flaw->batch, story.first_size);
+    bool reduced = reduce(suspect, fmax(options->seconds, DEFAULT_SECONDS), &check->observer, flaw,
+                          &story.reduction, check->failure);
     story.reduction.repeatable |= !reduced; // interrupted, so nothing is known against it
     struct buffer stem = {0};
     bool saved =
-        stored_case_save(finding, options->out_folder ? options->out_folder : DEFAULT_OUT_FOLDER,
+        stored_case_save(flaw, options->out_folder ? options->out_folder : DEFAULT_OUT_FOLDER,
                          &stem, check->failure);
     story.stem = saved ? stem.data : NULL;
     progress_clear(&check->progress);
@@ -60,22 +60,22 @@ static bool hunt(struct check *check, const struct suspect *suspect, size_t susp
                                  options->count, check->options->shard};
     struct search_result result;
     bool searched = search(suspect, budget, &check->observer, &result, check->failure);
-    if (finding_exists(&result.finding)) {
-        searched &= present(check, suspect, &result.finding, NULL);
+    if (flaw_exists(&result.flaw)) {
+        searched &= present(check, suspect, &result.flaw, NULL);
     } else if (searched) {
         progress_clear(&check->progress);
         check_print_hunt_pass(suspect, result.passed);
         expect_cases(check, suspect,
                      result.passed[HUNT_OPENING].cases + result.passed[HUNT_MIXED].cases);
     }
-    finding_free(&result.finding);
+    flaw_free(&result.flaw);
     return searched;
 }
 
 struct files_tally {
     struct tally passed;
     size_t failed, skipped;
-    struct finding smallest;
+    struct flaw smallest;
     const char *smallest_path;
 };
 
@@ -97,10 +97,10 @@ static void record_file(struct check *check, const char *path, struct stored_res
         check_print_line("skipped", "%s: %s", path, result->skipped.data);
         tally->skipped++;
     }
-    if (finding_exists(&result->finding)) {
-        check_print_file_failure(path, &result->finding);
-        if (tally->failed++ == 0 || result->finding.batch.items < tally->smallest.batch.items) {
-            finding_move(&result->finding, &tally->smallest);
+    if (flaw_exists(&result->flaw)) {
+        check_print_file_failure(path, &result->flaw);
+        if (tally->failed++ == 0 || result->flaw.batch.items < tally->smallest.batch.items) {
+            flaw_move(&result->flaw, &tally->smallest);
             tally->smallest_path = path;
         }
     }
@@ -156,7 +156,7 @@ static bool check_files(struct check *check, const struct suspect *suspect) {
     if (examination.contestant) {
         examination.contestant->type->destroy(examination.contestant);
     }
-    finding_free(&tally.smallest);
+    flaw_free(&tally.smallest);
     case_list_free(&list);
     return checked;
 }

@@ -11,7 +11,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { USUAL_TIME_LIMIT_SECONDS = 10 };
 // A larger case is left to its file.
 enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
@@ -136,20 +135,20 @@ void check_print_files_summary(const struct suspect *suspect, const struct tally
     print_left_out(passed);
 }
 
-static void write_expected(const struct finding *finding, struct buffer *line) {
-    buffer_printf(line, "%" PRIu64 " (%s)", finding->expected[finding->index], finding->authority);
+static void write_expected(const struct flaw *flaw, struct buffer *line) {
+    buffer_printf(line, "%" PRIu64 " (%s)", flaw->expected[flaw->index], flaw->authority);
 }
 
-void check_print_file_failure(const char *path, const struct finding *finding) {
+void check_print_file_failure(const char *path, const struct flaw *flaw) {
     struct buffer line = {0};
     buffer_printf(&line, "%s: ", path);
-    write_entry(&finding->entry->entry, &line);
-    buffer_printf(&line, " %s", finding->detail);
-    if (finding->status == ROW_WRONG && finding->index != UNKNOWN_COUNT) {
+    write_entry(&flaw->entry->entry, &line);
+    buffer_printf(&line, " %s", flaw->detail);
+    if (flaw->status == ROW_WRONG && flaw->index != UNKNOWN_COUNT) {
         buffer_puts(&line, "; expected ");
-        write_expected(finding, &line);
+        write_expected(flaw, &line);
     }
-    print_beside(row_status_name(finding->status), &line);
+    print_beside(row_status_name(flaw->status), &line);
 }
 
 static void print_cases(const struct batch *batch) {
@@ -172,7 +171,7 @@ static void print_cases(const struct batch *batch) {
 static void print_origin(const struct check_story *story) {
     struct buffer line = {0};
     char size[64];
-    check_size_text(&story->finding->batch, size);
+    check_size_text(&story->flaw->batch, size);
     buffer_printf(&line, "input:    %s", size);
     if (strcmp(size, story->first_size) != 0) {
         buffer_printf(&line, ", shrunk from %s", story->first_size);
@@ -181,25 +180,25 @@ static void print_origin(const struct check_story *story) {
         buffer_printf(&line, ", found in %s", story->source);
     }
     print_beside("", &line);
-    print_cases(&story->finding->batch);
+    print_cases(&story->flaw->batch);
 }
 
-static void print_answers(const struct finding *finding) {
+static void print_answers(const struct flaw *flaw) {
     struct buffer line = {0};
-    if (finding->index != UNKNOWN_COUNT) {
+    if (flaw->index != UNKNOWN_COUNT) {
         buffer_puts(&line, "expected: ");
-        write_expected(finding, &line);
-        if (finding->batch.cases > 1) {
-            buffer_printf(&line, " for case %" PRId64, finding->index + 1);
+        write_expected(flaw, &line);
+        if (flaw->batch.cases > 1) {
+            buffer_printf(&line, " for case %" PRId64, flaw->index + 1);
         }
         print_beside("", &line);
     }
-    buffer_printf(&line, "but it:   %s", finding->detail);
+    buffer_printf(&line, "but it:   %s", flaw->detail);
     print_beside("", &line);
 }
 
 static void print_advice(const struct suspect *suspect, const struct check_story *story) {
-    const struct batch *batch = &story->finding->batch;
+    const struct batch *batch = &story->flaw->batch;
     if (story->reduction.out_of_time) {
         check_print_line("", "Shrinking ran out of time; more --seconds may find a smaller case.");
     } else if (!story->reduction.repeatable) {
@@ -220,7 +219,7 @@ static void write_option(const char *name, const char *value, struct buffer *lin
 
 static void write_replay(const struct suspect *suspect, const struct check_story *story,
                          const struct options *options, struct buffer *line) {
-    const struct entry *entry = &story->finding->entry->entry;
+    const struct entry *entry = &story->flaw->entry->entry;
     escape_shell(line, program_invocation_name);
     buffer_printf(line, " check --problem %s", suspect->hunt.problem->name);
     if (suspect->guest) {
@@ -231,18 +230,18 @@ static void write_replay(const struct suspect *suspect, const struct check_story
     } else {
         buffer_printf(line, " --variant %s --isa %s", entry->variant, entry->isa);
     }
-    if (entry->threads > 1 || story->finding->entry->threaded) {
+    if (entry->threads > 1 || story->flaw->entry->threaded) {
         buffer_printf(line, " --threads %d", entry->threads);
     }
     if (options->selection.case_limits != LIMITS_DEFAULT) {
         write_option("limits", suspect_keeps_to_judge(suspect) ? "judge" : "full", line);
     }
     // A slow contestant needs its longer limit to reach its wrong answer again.
-    if (story->finding->status == ROW_TIMEOUT ||
-        suspect->limits.seconds > USUAL_TIME_LIMIT_SECONDS) {
+    if (story->flaw->status == ROW_TIMEOUT ||
+        suspect->limits.seconds > DEFAULT_TIME_LIMIT_SECONDS) {
         buffer_printf(line, " --time-limit %g", suspect->limits.seconds);
     }
-    if (strstr(story->finding->detail, "the memory limit")) {
+    if (strstr(story->flaw->detail, "the memory limit")) {
         buffer_printf(line, " --memory-limit %" PRIu64, suspect->limits.memory_bytes);
     }
     if (options->check.out_folder) {
@@ -258,10 +257,10 @@ void check_print_story(const struct suspect *suspect, const struct check_story *
                        const struct options *options) {
     struct buffer line = {0};
     buffer_printf(&line, "%s: ", suspect->hunt.problem->name);
-    write_entry(&story->finding->entry->entry, &line);
-    print_beside(row_status_name(story->finding->status), &line);
+    write_entry(&story->flaw->entry->entry, &line);
+    print_beside(row_status_name(story->flaw->status), &line);
     print_origin(story);
-    print_answers(story->finding);
+    print_answers(story->flaw);
     print_advice(suspect, story);
     if (story->stem) {
         check_print_line("", "saved:    %s.in and .ans", story->stem);

@@ -7,7 +7,7 @@
 
 // A failure, from where it was found to where it was saved.
 struct check_story {
-    const struct finding *finding;
+    const struct flaw *flaw;
     char first_size[64]; // before shrinking, from check_size_text
     const char *source;  // the file that it came from, or NULL for the hunt
     struct reduction reduction;
@@ -23,6 +23,6 @@ void check_print_hunt_pass(const struct suspect *suspect, const struct tally pas
 void check_print_files_summary(const struct suspect *suspect, const struct tally *passed,
                                size_t failed, size_t skipped);
 // One line for a file that failed.
-void check_print_file_failure(const char *path, const struct finding *finding);
+void check_print_file_failure(const char *path, const struct flaw *flaw);
 void check_print_story(const struct suspect *suspect, const struct check_story *story,
                        const struct options *options);

@@ -27,8 +27,8 @@ static struct options default_options(void) {
     return (struct options){
         .workload = {.seed = 1},
         .selection = {.min_time_seconds = NAN,
-                      .time_limit_seconds = 10,
-                      .memory_limit_bytes = machine_memory_bytes() / 5 * 4},
+                      .time_limit_seconds = DEFAULT_TIME_LIMIT_SECONDS,
+                      .memory_limit_bytes = machine_memory_budget()},
         .shard = {1, 1},
         .verdict = {.threshold_percent = NAN},
         .gate = {.budget_seconds = NAN},

@@ -8,16 +8,6 @@
 
 _Static_assert(sizeof(enum metric) == sizeof(int), "choices are stored as ints");
 
-bool name_list_add(struct name_list *list, const char *name, struct failure *failure) {
-    const char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-    if (items == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    items[list->count++] = name;
-    list->items = items;
-    return true;
-}
-
 static bool store_list(const struct option_spec *option, char *value, void *list,
                        struct failure *failure) {
     bool ok = true;

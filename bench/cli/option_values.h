@@ -9,4 +9,3 @@ bool option_store(const struct option_spec *option, char *value, struct options 
                   struct failure *failure);
 // Whether giving it again adds to it.
 bool option_repeats(const struct option_spec *option);
-bool name_list_add(struct name_list *list, const char *name, struct failure *failure);

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Repeats make no rows, so the lists' product has a limit of its own.
 enum { MAX_COMBINATIONS = 10 * MAX_SWEEP_ROWS };
@@ -75,6 +76,11 @@ static bool add_workload(struct planner *planner, const struct workload *workloa
         return false;
     }
     struct plan *plan = planner->plan;
+    // The first is read before anything is measured in any case.
+    if (plan->count > 0 && !workload_try_file(workload, &planner->request->reading,
+                                              planner->selection->memory_limit_bytes, failure)) {
+        return false;
+    }
     struct workload *grown =
         array_grow(plan->workloads, &plan->capacity, plan->count + 1, sizeof *grown);
     if (grown == NULL) {
@@ -100,6 +106,17 @@ static size_t at_least_one(size_t count) {
     return count == 0 ? 1 : count;
 }
 
+// 0 is the problem's own default, which a guest that keeps to the judge's limits might not get to
+// run.
+static uint64_t default_size(const struct selection *selection, const struct problem *problem) {
+    for (size_t i = 0; problem->is_grid && i < selection->guest_count; i++) {
+        if (keeps_to_judge(selection->case_limits, selection->guests[i].kind == GUEST_COMMAND)) {
+            return MIN(problem->default_n, problem->judge.max_side);
+        }
+    }
+    return 0;
+}
+
 // With --problem all, an option goes only to the problems that have a use for it.
 static bool add_shape(struct planner *planner, const struct problem *problem, const char *shape,
                       struct failure *failure) {
@@ -109,7 +126,8 @@ static bool add_shape(struct planner *planner, const struct problem *problem, co
     size_t densities = is_named || problem->has_density ? request->densities.count : 0;
     struct recipe recipe = {.shape = shape, .batch = request->batch, .seed = request->seed};
     for (size_t n = 0; n < at_least_one(request->n.count); n++) {
-        recipe.n = request->n.count == 0 ? 0 : request->n.items[n];
+        recipe.n =
+            request->n.count == 0 ? default_size(planner->selection, problem) : request->n.items[n];
         for (size_t m = 0; m < at_least_one(widths); m++) {
             recipe.m = widths == 0 ? 0 : request->m.items[m];
             for (size_t d = 0; d < at_least_one(densities); d++) {

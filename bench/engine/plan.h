@@ -34,6 +34,9 @@ bool workload_admits(const struct workload *workload, const char *variant);
 // fail halfway. plan_workloads calls it.
 bool workload_check(const struct workload *workload, uint64_t memory_limit,
                     struct failure *failure);
+// Reads an input that is a regular file, just to find its faults as early.
+bool workload_try_file(const struct workload *workload, const struct read_options *reading,
+                       uint64_t memory_limit, struct failure *failure);
 // Generates or reads the cases. The reader's remarks go to the observer.
 bool workload_load(const struct workload *workload, const struct read_options *reading,
                    uint64_t memory_limit, const struct observer *observer, struct batch *batch,

@@ -11,6 +11,9 @@ struct name_list {
     size_t count;
 };
 
+// The list's owner frees `items`.
+bool name_list_add(struct name_list *list, const char *name, struct failure *failure);
+
 struct count_list {
     uint64_t *items;
     size_t count;
@@ -33,6 +36,10 @@ struct workload_request {
 };
 
 enum case_limits { LIMITS_DEFAULT, LIMITS_JUDGE, LIMITS_FULL };
+
+bool keeps_to_judge(enum case_limits limits, bool is_command);
+
+enum { DEFAULT_TIME_LIMIT_SECONDS = 10 };
 
 struct selection {
     struct name_list variants; // names or globs

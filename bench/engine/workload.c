@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool workload_admits(const struct workload *workload, const char *variant) {
@@ -69,6 +70,19 @@ bool workload_load(const struct workload *workload, const struct read_options *r
         return false;
     }
     return made;
+}
+
+bool workload_try_file(const struct workload *workload, const struct read_options *reading,
+                       uint64_t memory_limit, struct failure *failure) {
+    struct stat file;
+    if (workload->input == NULL || strcmp(workload->input, "-") == 0 ||
+        stat(workload->input, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return true;
+    }
+    struct batch batch = {0};
+    bool ok = workload_load(workload, reading, memory_limit, NULL, &batch, failure);
+    batch_free(&batch);
+    return ok;
 }
 
 struct hash_text hash_as_text(uint64_t hash) {

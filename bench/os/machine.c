@@ -123,3 +123,7 @@ uint64_t machine_memory_bytes(void) {
     }
     return bytes;
 }
+
+uint64_t machine_memory_budget(void) {
+    return machine_memory_bytes() / 5 * 4;
+}

@@ -21,3 +21,5 @@ void machine_release(void);
 int machine_threads(void);
 // The least that the machine, the cgroup and the limits on address space and data allow.
 uint64_t machine_memory_bytes(void);
+// 80% of that, which leaves room for everything else.
+uint64_t machine_memory_budget(void);

@@ -15,57 +15,55 @@ struct sitting {
     uint64_t *answers;
     bool *passed; // for each case of the batch: whether some entry answered it
     uint64_t left_out;
-    struct finding *finding;
+    struct flaw *flaw;
     struct failure *failure;
 };
 
 // Fills in what is expected of `cases`, and the first that was answered otherwise.
 static bool compare(const struct sitting *sitting, const size_t *cases, size_t count,
-                    struct finding *finding) {
+                    struct flaw *flaw) {
     for (size_t i = 0; i < count; i++) {
         struct oracle_answer expected;
         if (!oracle_ask(sitting->oracle, cases[i], sitting->variant, &expected, sitting->failure)) {
             return false;
         }
-        finding->expected[i] = expected.value;
-        if (finding->status == ROW_OK && sitting->answers[i] != expected.value) {
-            finding->status = ROW_WRONG;
-            finding->index = (int64_t)i;
-            snprintf(finding->detail, sizeof finding->detail, "answered %" PRIu64,
-                     sitting->answers[i]);
+        flaw->expected[i] = expected.value;
+        if (flaw->status == ROW_OK && sitting->answers[i] != expected.value) {
+            flaw->status = ROW_WRONG;
+            flaw->index = (int64_t)i;
+            snprintf(flaw->detail, sizeof flaw->detail, "answered %" PRIu64, sitting->answers[i]);
         }
-        if (finding->index == (int64_t)i) {
-            finding->authority = expected.authority->name;
+        if (flaw->index == (int64_t)i) {
+            flaw->authority = expected.authority->name;
         }
     }
     return true;
 }
 
-// Leaves in `finding` the cases and how they went, even if that was well.
+// Leaves in `flaw` the cases and how they went, even if that was well.
 static bool run_cases(struct sitting *sitting, const size_t *cases, size_t count,
-                      struct finding *finding) {
+                      struct flaw *flaw) {
     struct contestant *contestant = sitting->examination->contestant;
     struct attempt attempt;
-    *finding =
-        (struct finding){.expected = calloc(count, sizeof(uint64_t)), .entry = sitting->entry};
-    if (!finding->expected) {
+    *flaw = (struct flaw){.expected = calloc(count, sizeof(uint64_t)), .entry = sitting->entry};
+    if (!flaw->expected) {
         return fail_out_of_memory(sitting->failure);
     }
-    if (!batch_select(sitting->oracle->batch, cases, count, &finding->batch, sitting->failure) ||
-        !contestant->type->load(contestant, &finding->batch, sitting->failure) ||
+    if (!batch_select(sitting->oracle->batch, cases, count, &flaw->batch, sitting->failure) ||
+        !contestant->type->load(contestant, &flaw->batch, sitting->failure) ||
         !contestant->type->answers(contestant, &sitting->entry->entry,
                                    &sitting->examination->suspect->limits, sitting->answers,
                                    &attempt, sitting->failure)) {
         return false;
     }
-    finding->status = attempt.status;
-    finding->index = count == 1 ? 0 : attempt.failed_case;
-    snprintf(finding->detail, sizeof finding->detail, "%s", attempt.detail);
-    return compare(sitting, cases, count, finding);
+    flaw->status = attempt.status;
+    flaw->index = count == 1 ? 0 : attempt.failed_case;
+    snprintf(flaw->detail, sizeof flaw->detail, "%s", attempt.detail);
+    return compare(sitting, cases, count, flaw);
 }
 
 // A built-in variant may be too slow for a large grid. On a small case, it must be stuck.
-static bool is_excused(const struct sitting *sitting, const struct finding *result) {
+static bool is_excused(const struct sitting *sitting, const struct flaw *result) {
     enum { LARGE_CELLS = 1 << 16 };
     return result->status == ROW_SKIPPED ||
            (sitting->variant && result->status == ROW_TIMEOUT && result->batch.cases == 1 &&
@@ -75,7 +73,7 @@ static bool is_excused(const struct sitting *sitting, const struct finding *resu
 // Sets `*too_slow` and records nothing if several cases together pass the time limit.
 static bool judge_cases(struct sitting *sitting, const size_t *cases, size_t count,
                         bool *too_slow) {
-    struct finding result;
+    struct flaw result;
     bool ran = run_cases(sitting, cases, count, &result);
     *too_slow = ran && result.status == ROW_TIMEOUT && count > 1 &&
                 !suspect_is_command(sitting->examination->suspect);
@@ -86,9 +84,9 @@ static bool judge_cases(struct sitting *sitting, const size_t *cases, size_t cou
     } else if (ran && is_excused(sitting, &result)) {
         sitting->left_out += count;
     } else if (ran && !*too_slow) {
-        finding_move(&result, sitting->finding);
+        flaw_move(&result, sitting->flaw);
     }
-    finding_free(&result);
+    flaw_free(&result);
     return ran;
 }
 
@@ -109,7 +107,7 @@ static bool judge_entry(struct sitting *sitting) {
     bool too_slow = false, unused;
     bool ran = count == 0 || judge_cases(sitting, sitting->chosen, count, &too_slow);
     // How cases are grouped here is no fault of the contestant's, so each gets the limit to itself.
-    for (size_t i = 0; ran && too_slow && i < count && !finding_exists(sitting->finding); i++) {
+    for (size_t i = 0; ran && too_slow && i < count && !flaw_exists(sitting->flaw); i++) {
         ran = judge_cases(sitting, &sitting->chosen[i], 1, &unused);
     }
     return ran;
@@ -131,7 +129,7 @@ static bool judge_entries(struct sitting *sitting) {
     const struct entry_list *entries = &examination->suspect->entries;
     struct contestant *contestant = examination->contestant;
     bool ran = contestant->type->open(contestant, sitting->failure);
-    for (size_t i = 0; ran && i < entries->count && !finding_exists(sitting->finding); i++) {
+    for (size_t i = 0; ran && i < entries->count && !flaw_exists(sitting->flaw); i++) {
         sitting->entry = &entries->items[i];
         if (!examination->only || examination->only == sitting->entry) {
             ran = judge_entry(sitting);
@@ -141,7 +139,7 @@ static bool judge_entries(struct sitting *sitting) {
     return ran;
 }
 
-bool examine(const struct examination *examination, struct oracle *oracle, struct finding *finding,
+bool examine(const struct examination *examination, struct oracle *oracle, struct flaw *flaw,
              struct tally *tally, struct failure *failure) {
     size_t cases = oracle->batch->cases;
     size_t *chosen = calloc(cases, sizeof *chosen);
@@ -152,7 +150,7 @@ bool examine(const struct examination *examination, struct oracle *oracle, struc
                               .chosen = chosen,
                               .answers = answers,
                               .passed = passed,
-                              .finding = finding,
+                              .flaw = flaw,
                               .failure = failure};
     bool ran = false;
     if (!chosen || !answers || !passed) {
@@ -160,7 +158,7 @@ bool examine(const struct examination *examination, struct oracle *oracle, struc
     } else {
         ran = judge_entries(&sitting);
     }
-    if (ran && !finding_exists(finding)) {
+    if (ran && !flaw_exists(flaw)) {
         count_passed(&sitting, tally);
     }
     free(chosen);
@@ -170,10 +168,10 @@ bool examine(const struct examination *examination, struct oracle *oracle, struc
 }
 
 bool examine_batch(const struct examination *examination, const struct batch *batch,
-                   struct finding *finding, struct tally *tally, struct failure *failure) {
+                   struct flaw *flaw, struct tally *tally, struct failure *failure) {
     struct oracle oracle;
     bool ran = oracle_create(batch, &oracle, failure) &&
-               examine(examination, &oracle, finding, tally, failure);
+               examine(examination, &oracle, flaw, tally, failure);
     oracle_free(&oracle);
     return ran;
 }

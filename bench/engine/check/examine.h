@@ -11,10 +11,10 @@ struct examination {
 };
 
 // Runs the oracle's batch in a fresh process, so that the same batch will fail again. Stops at the
-// first failure and puts it in `finding`, which is empty. With none, it adds the cases to `tally`.
-bool examine(const struct examination *examination, struct oracle *oracle, struct finding *finding,
+// first failure and puts it in `flaw`, which is empty. With none, it adds the cases to `tally`.
+bool examine(const struct examination *examination, struct oracle *oracle, struct flaw *flaw,
              struct tally *tally, struct failure *failure);
 
 // The same, with an oracle of its own.
 bool examine_batch(const struct examination *examination, const struct batch *batch,
-                   struct finding *finding, struct tally *tally, struct failure *failure);
+                   struct flaw *flaw, struct tally *tally, struct failure *failure);

@@ -10,7 +10,7 @@ struct reducer {
     struct examination examination;
     const struct observer *observer;
     double started, seconds;
-    struct finding *finding;
+    struct flaw *flaw;
     struct reduction *reduction;
     struct failure *failure;
     bool broken;
@@ -26,25 +26,25 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
     if (reducer->observer->progress) {
         reducer->observer->progress(reducer->observer->state, share, "shrinking");
     }
-    struct finding found = {0};
+    struct flaw found = {0};
     struct tally passed = {0};
     reducer->broken =
         !examine_batch(&reducer->examination, candidate, &found, &passed, reducer->failure);
     // A wrong answer may turn into a crash on the way down, but to trade either for a timeout would
     // make every further step slow.
-    bool fails = finding_exists(&found) &&
-                 (found.status != ROW_TIMEOUT || reducer->finding->status == ROW_TIMEOUT);
+    bool fails = flaw_exists(&found) &&
+                 (found.status != ROW_TIMEOUT || reducer->flaw->status == ROW_TIMEOUT);
     if (fails) {
-        finding_move(&found, reducer->finding);
+        flaw_move(&found, reducer->flaw);
         reducer->reduction->repeatable = true;
     }
-    finding_free(&found);
+    flaw_free(&found);
     return reducer->broken ? TRIAL_STOP : fails ? TRIAL_FAILS : TRIAL_PASSES;
 }
 
-// Tries the finding's cases that lie in `span`, or else those that do not.
+// Tries the flaw's cases that lie in `span`, or else those that do not.
 static enum trial_result try_cases(struct reducer *reducer, struct span span, bool inside) {
-    const struct batch *all = &reducer->finding->batch;
+    const struct batch *all = &reducer->flaw->batch;
     size_t *indices = calloc(all->cases, sizeof *indices), count = 0;
     for (size_t i = 0; indices && i < all->cases; i++) {
         if ((i >= span.first && i < span.first + span.count) == inside) {
@@ -62,7 +62,7 @@ static enum trial_result try_cases(struct reducer *reducer, struct span span, bo
 
 // For a failure that needs other cases beside it, as when a function keeps state between calls.
 static void drop_cases(struct reducer *reducer) {
-    const struct batch *batch = &reducer->finding->batch;
+    const struct batch *batch = &reducer->flaw->batch;
     for (size_t block = batch->cases / 2; block > 0; block /= 2) {
         for (size_t first = 0; first < batch->cases && block < batch->cases;) {
             enum trial_result result = try_cases(reducer, (struct span){first, block}, false);
@@ -75,33 +75,33 @@ static void drop_cases(struct reducer *reducer) {
 }
 
 static bool reduce_with(struct reducer *reducer) {
-    const struct finding *finding = reducer->finding;
-    if (finding->batch.cases == 1 && finding->status == ROW_TIMEOUT) {
+    const struct flaw *flaw = reducer->flaw;
+    if (flaw->batch.cases == 1 && flaw->status == ROW_TIMEOUT) {
         reducer->reduction->repeatable = true; // to make sure would take the whole budget
-    } else if (finding->index != UNKNOWN_COUNT) {
-        try_cases(reducer, (struct span){(size_t)finding->index, 1}, true);
+    } else if (flaw->index != UNKNOWN_COUNT) {
+        try_cases(reducer, (struct span){(size_t)flaw->index, 1}, true);
     }
-    if (!reducer->broken && finding->batch.cases > 1 &&
-        try_cases(reducer, (struct span){0, finding->batch.cases}, true) == TRIAL_FAILS) {
+    if (!reducer->broken && flaw->batch.cases > 1 &&
+        try_cases(reducer, (struct span){0, flaw->batch.cases}, true) == TRIAL_FAILS) {
         drop_cases(reducer);
     }
-    if (reducer->broken || finding->batch.cases > 1 || !reducer->reduction->repeatable) {
+    if (reducer->broken || flaw->batch.cases > 1 || !reducer->reduction->repeatable) {
         return !reducer->broken;
     }
-    struct case_view failing = batch_case(&finding->batch, 0);
+    struct case_view failing = batch_case(&flaw->batch, 0);
     return shrink_case(&reducer->examination.suspect->hunt, &failing,
                        (struct trial){reducer, run_trial}, reducer->failure) &&
            !reducer->broken;
 }
 
 bool reduce(const struct suspect *suspect, double seconds, const struct observer *observer,
-            struct finding *finding, struct reduction *reduction, struct failure *failure) {
+            struct flaw *flaw, struct reduction *reduction, struct failure *failure) {
     *reduction = (struct reduction){0};
-    struct reducer reducer = {.examination = {.suspect = suspect, .only = finding->entry},
+    struct reducer reducer = {.examination = {.suspect = suspect, .only = flaw->entry},
                               .observer = observer,
                               .started = clock_seconds(),
                               .seconds = seconds,
-                              .finding = finding,
+                              .flaw = flaw,
                               .reduction = reduction,
                               .failure = failure};
     if (!suspect_contestant(suspect, &reducer.examination.contestant, failure)) {

@@ -1,4 +1,4 @@
-// Shrinks a finding: first to as few cases as fail together, and then the case itself.
+// Shrinks a flaw: first to as few cases as fail together, and then the case itself.
 #pragma once
 
 #include "bench/engine/check/suspect.h"
@@ -8,6 +8,6 @@ struct reduction {
     bool out_of_time; // so a smaller case may fail too
 };
 
-// Starts no run after `seconds`. Whatever is returned, `finding` is still a true failure.
+// Starts no run after `seconds`. Whatever is returned, `flaw` is still a true failure.
 bool reduce(const struct suspect *suspect, double seconds, const struct observer *observer,
-            struct finding *finding, struct reduction *reduction, struct failure *failure);
+            struct flaw *flaw, struct reduction *reduction, struct failure *failure);

@@ -13,7 +13,7 @@ struct board {
     const struct observer *observer;
     struct schedule schedule;
     double started;
-    uint64_t turns, finding_turn;
+    uint64_t turns, flaw_turn;
     struct search_result *result;
     struct failure *failure;
     bool broken;
@@ -23,7 +23,7 @@ struct turn {
     uint64_t number;
     struct hunt_range range;
     struct tally passed;
-    struct finding finding;
+    struct flaw flaw;
 };
 
 static bool take_turn(struct board *board, struct turn *turn) {
@@ -32,7 +32,7 @@ static bool take_turn(struct board *board, struct turn *turn) {
     {
         double elapsed = clock_seconds() - board->started;
         *turn = (struct turn){.number = board->turns++};
-        taken = !board->broken && !finding_exists(&board->result->finding) &&
+        taken = !board->broken && !flaw_exists(&board->result->flaw) &&
                 schedule_next(&board->schedule, elapsed, &turn->range);
         if (taken && board->observer->progress) {
             board->observer->progress(board->observer->state,
@@ -47,12 +47,12 @@ static void end_turn(struct board *board, struct turn *turn, double seconds) {
     {
         schedule_charge(&board->schedule, turn->range.stream, seconds);
         tally_add(&board->result->passed[turn->range.stream], &turn->passed);
-        if (finding_exists(&turn->finding) && turn->number < board->finding_turn) {
-            board->finding_turn = turn->number;
-            finding_move(&turn->finding, &board->result->finding);
+        if (flaw_exists(&turn->flaw) && turn->number < board->flaw_turn) {
+            board->flaw_turn = turn->number;
+            flaw_move(&turn->flaw, &board->result->flaw);
         }
     }
-    finding_free(&turn->finding);
+    flaw_free(&turn->flaw);
 }
 
 static bool take_turns(struct board *board, const struct examination *examination,
@@ -63,7 +63,7 @@ static bool take_turns(struct board *board, const struct examination *examinatio
         struct batch batch = {0};
         ran = stop_check(failure) &&
               hunt_batch(&examination->suspect->hunt, turn.range, &batch, failure) &&
-              examine_batch(examination, &batch, &turn.finding, &turn.passed, failure);
+              examine_batch(examination, &batch, &turn.flaw, &turn.passed, failure);
         batch_free(&batch);
         end_turn(board, &turn, clock_seconds() - started);
     }
@@ -95,10 +95,10 @@ bool search(const struct suspect *suspect, struct hunt_budget budget,
                           .schedule =
                               schedule_create(&suspect->hunt, budget, suspect_is_command(suspect)),
                           .started = clock_seconds(),
-                          .finding_turn = UINT64_MAX,
+                          .flaw_turn = UINT64_MAX,
                           .result = result,
                           .failure = failure};
-    uint64_t memory = machine_memory_bytes() / 5 * 4, room = memory / LANE_BYTES;
+    uint64_t memory = machine_memory_budget(), room = memory / LANE_BYTES;
     int lanes = machine_threads();
     if ((uint64_t)lanes > room) {
         lanes = room ? (int)room : 1;

@@ -6,9 +6,9 @@
 
 struct search_result {
     struct tally passed[HUNT_STREAMS];
-    struct finding finding; // the earliest in the order of the hunt, so the same on any machine
+    struct flaw flaw; // the earliest in the order of the hunt, so the same on any machine
 };
 
-// Free the finding whatever is returned. A finding stands even if a stop signal came after it.
+// Free the flaw whatever is returned. A flaw stands even if a stop signal came after it.
 bool search(const struct suspect *suspect, struct hunt_budget budget,
             const struct observer *observer, struct search_result *result, struct failure *failure);

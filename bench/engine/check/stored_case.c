@@ -87,8 +87,8 @@ bool stored_case_check(const struct examination *examination, const char *path,
                    oracle_create(&batch, &oracle, failure) &&
                    audit_answer_files(&oracle, path, result, failure);
     if (checked && is_within_limits(suspect, &batch, &result->skipped)) {
-        checked = examine(examination, &oracle, &result->finding, &result->passed, failure);
-        if (checked && !finding_exists(&result->finding) && result->passed.cases == 0) {
+        checked = examine(examination, &oracle, &result->flaw, &result->passed, failure);
+        if (checked && !flaw_exists(&result->flaw) && result->passed.cases == 0) {
             buffer_puts(&result->skipped, "too large for the selected variants");
         }
     }
@@ -101,7 +101,7 @@ void stored_result_free(struct stored_result *result) {
     buffer_free(&result->skipped);
     buffer_free(&result->wrong_files);
     buffer_free(&result->notes);
-    finding_free(&result->finding);
+    flaw_free(&result->flaw);
 }
 
 static bool save_as(const struct buffer *stem, const char *ending, const struct buffer *text,
@@ -115,13 +115,13 @@ static bool save_as(const struct buffer *stem, const char *ending, const struct 
     return saved;
 }
 
-bool stored_case_save(const struct finding *finding, const char *folder, struct buffer *stem,
+bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer *stem,
                       struct failure *failure) {
-    const struct batch *batch = &finding->batch;
+    const struct batch *batch = &flaw->batch;
     struct buffer input = {0}, answers = {0};
     for (size_t i = 0; i < batch->cases; i++) {
         batch->problem->write_case(batch, i, &input);
-        buffer_printf(&answers, "%" PRIu64 "\n", finding->expected[i]);
+        buffer_printf(&answers, "%" PRIu64 "\n", flaw->expected[i]);
     }
     bool has_slash = folder[0] != '\0' && folder[strlen(folder) - 1] == '/';
     buffer_printf(stem, "%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,

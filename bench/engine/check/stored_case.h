@@ -8,7 +8,7 @@ struct stored_result {
     struct buffer skipped;     // why it was not run, if it was not
     struct buffer wrong_files; // a line for each answer file that is itself wrong
     struct buffer notes;       // the reader's remarks
-    struct finding finding;
+    struct flaw flaw;
     struct tally passed;
 };
 
@@ -18,7 +18,7 @@ bool stored_case_check(const struct examination *examination, const char *path,
                        struct failure *failure);
 void stored_result_free(struct stored_result *result);
 
-// Saves a finding in `folder` under a name made from its contents, and appends its path, without
+// Saves a flaw in `folder` under a name made from its contents, and appends its path, without
 // ".in" or ".ans", to `stem`.
-bool stored_case_save(const struct finding *finding, const char *folder, struct buffer *stem,
+bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer *stem,
                       struct failure *failure);

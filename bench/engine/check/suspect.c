@@ -64,8 +64,7 @@ static bool plan_guest_or_peer(const struct selection *selection, struct suspect
 bool suspect_prepare(struct suspect *suspect, const struct problem *problem,
                      const struct selection *selection, uint64_t seed, struct failure *failure) {
     suspect->limits = (struct limits){selection->time_limit_seconds, selection->memory_limit_bytes};
-    bool judge = selection->case_limits == LIMITS_JUDGE ||
-                 (selection->case_limits == LIMITS_DEFAULT && suspect_is_command(suspect));
+    bool judge = keeps_to_judge(selection->case_limits, suspect_is_command(suspect));
     suspect->hunt = (struct hunt){problem, judge ? &problem->judge : &problem->accepted, seed};
     return suspect->guest || suspect->peer ? plan_guest_or_peer(selection, suspect, failure)
                                            : plan_built_in(*selection, suspect, failure);
@@ -91,20 +90,20 @@ void suspect_free(struct suspect *suspect) {
     entry_list_free(&suspect->entries);
 }
 
-bool finding_exists(const struct finding *finding) {
-    return finding->batch.cases > 0;
+bool flaw_exists(const struct flaw *flaw) {
+    return flaw->batch.cases > 0;
 }
 
-void finding_move(struct finding *from, struct finding *to) {
-    finding_free(to);
+void flaw_move(struct flaw *from, struct flaw *to) {
+    flaw_free(to);
     *to = *from;
-    *from = (struct finding){0};
+    *from = (struct flaw){0};
 }
 
-void finding_free(struct finding *finding) {
-    batch_free(&finding->batch);
-    free(finding->expected);
-    *finding = (struct finding){0};
+void flaw_free(struct flaw *flaw) {
+    batch_free(&flaw->batch);
+    free(flaw->expected);
+    *flaw = (struct flaw){0};
 }
 
 void tally_add(struct tally *total, const struct tally *part) {

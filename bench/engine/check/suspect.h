@@ -25,7 +25,7 @@ bool suspect_keeps_to_judge(const struct suspect *suspect);
 void suspect_free(struct suspect *suspect);
 
 // Cases on which an entry failed. Starts as {0}; without cases, nothing was found.
-struct finding {
+struct flaw {
     struct batch batch; // all that the failing process was given
     uint64_t *expected; // for each of them
     int64_t index;      // the one that failed, or UNKNOWN_COUNT
@@ -35,10 +35,10 @@ struct finding {
     const char *authority;  // the variant that gave the expected answer at `index`
 };
 
-bool finding_exists(const struct finding *finding);
+bool flaw_exists(const struct flaw *flaw);
 // Frees `to` first, and leaves `from` empty.
-void finding_move(struct finding *from, struct finding *to);
-void finding_free(struct finding *finding);
+void flaw_move(struct flaw *from, struct flaw *to);
+void flaw_free(struct flaw *flaw);
 
 // The cases that passed. Starts as {0}.
 struct tally {

@@ -31,26 +31,26 @@ static void describe_duel(const struct gate_request *request, const struct sides
 }
 
 static bool session_load(const struct gate_request *request, const struct sides *sides,
-                         const struct roster *roster, size_t first_heat, struct session *session,
+                         const struct roster *roster, size_t first_bout, struct session *session,
                          struct failure *failure) {
     uint64_t limit = request->selection->memory_limit_bytes;
     uint64_t held = 0;
-    session->duels = &roster->duels[roster->heats[first_heat].first];
-    while (first_heat + session->workloads < roster->heat_count &&
+    session->duels = &roster->duels[roster->bouts[first_bout].first];
+    while (first_bout + session->workloads < roster->bout_count &&
            session->workloads < SESSION_WORKLOADS && held <= limit / SESSION_MEMORY_DIVISOR) {
-        const struct heat *heat = &roster->heats[first_heat + session->workloads];
+        const struct bout *bout = &roster->bouts[first_bout + session->workloads];
         struct batch *batch = &session->batches[session->workloads];
         struct hash_text *hash = &session->hashes[session->workloads];
-        if (!workload_load(&heat->workload, &request->workload->reading, limit, request->observer,
+        if (!workload_load(&bout->workload, &request->workload->reading, limit, request->observer,
                            batch, failure)) {
             return false;
         }
         session->workloads++;
         held += batch->size;
         *hash = hash_as_text(batch_digest(batch));
-        struct row row = workload_row(&heat->workload, batch);
+        struct row row = workload_row(&bout->workload, batch);
         row.input_hash = hash->text;
-        for (size_t i = 0; i < heat->count; i++) {
+        for (size_t i = 0; i < bout->count; i++) {
             struct duel *duel = &session->duels[session->duel_count++];
             duel->batch = batch;
             describe_duel(request, sides, row, duel);
@@ -90,9 +90,9 @@ static bool hold_sessions(const struct gate_request *request, const struct sides
     bool foresees = !roster->is_suite && !sides->are_plugins && match.metric == METRIC_TIME;
     double deadline = match.now() + budget.seconds;
     bool ok = true;
-    for (size_t heat = 0, done = 0; ok && heat < roster->heat_count;) {
+    for (size_t bout = 0, done = 0; ok && bout < roster->bout_count;) {
         struct session session = {0};
-        ok = session_load(request, sides, roster, heat, &session, failure) &&
+        ok = session_load(request, sides, roster, bout, &session, failure) &&
              (!foresees || skip_unfit(&match, &session, failure));
         if (ok) {
             double rows = (double)session.duel_count;
@@ -106,7 +106,7 @@ static bool hold_sessions(const struct gate_request *request, const struct sides
         for (size_t i = 0; i < session.workloads; i++) {
             batch_free(&session.batches[i]);
         }
-        heat += session.workloads;
+        bout += session.workloads;
         done += session.duel_count;
     }
     return ok;

@@ -37,9 +37,9 @@ static bool is_wanted(const struct planner *planner, const struct workload *work
                         : workload_admits(workload, name);
 }
 
-static bool heat_has(const struct roster *roster, const struct heat *heat,
+static bool bout_has(const struct roster *roster, const struct bout *bout,
                      const struct entry *entry) {
-    for (size_t i = heat->first; i < roster->duel_count; i++) {
+    for (size_t i = bout->first; i < roster->duel_count; i++) {
         const struct entry *other = &roster->duels[i].entry;
         if (strcmp(other->variant, entry->variant) == 0 && strcmp(other->isa, entry->isa) == 0 &&
             other->threads == entry->threads) {
@@ -72,7 +72,7 @@ static bool add_duel(const struct planner *planner, const char *problem, const s
 }
 
 // Each side's own choice counts, so that a head which has lost its best instruction set shows it.
-static bool add_heat(const struct planner *planner, const struct workload *workload,
+static bool add_bout(const struct planner *planner, const struct workload *workload,
                      const struct suite_item *item, struct failure *failure) {
     struct roster *roster = planner->roster;
     struct selection selection = *planner->request->selection;
@@ -80,7 +80,7 @@ static bool add_heat(const struct planner *planner, const struct workload *workl
     if (planner->request->quick) {
         selection.threads = (struct count_list){&one_thread, 1};
     }
-    struct heat heat = {.workload = *workload, .first = roster->duel_count};
+    struct bout bout = {.workload = *workload, .first = roster->duel_count};
     struct entry_list entries = {0};
     const struct problem *problem = workload->problem;
     bool ok =
@@ -90,22 +90,22 @@ static bool add_heat(const struct planner *planner, const struct workload *workl
     for (size_t i = 0; ok && i < entries.count; i++) {
         const struct entry *entry = &entries.items[i].entry;
         if (is_wanted(planner, workload, item, &entries.items[i]) &&
-            !heat_has(roster, &heat, entry)) {
+            !bout_has(roster, &bout, entry)) {
             ok = add_duel(planner, problem->name, entry, failure);
         }
     }
     entry_list_free(&entries);
-    heat.count = roster->duel_count - heat.first;
-    if (!ok || heat.count == 0) {
+    bout.count = roster->duel_count - bout.first;
+    if (!ok || bout.count == 0) {
         return ok;
     }
-    struct heat *heats =
-        array_grow(roster->heats, &roster->heat_capacity, roster->heat_count + 1, sizeof *heats);
-    if (heats == NULL) {
+    struct bout *bouts =
+        array_grow(roster->bouts, &roster->bout_capacity, roster->bout_count + 1, sizeof *bouts);
+    if (bouts == NULL) {
         return fail_out_of_memory(failure);
     }
-    roster->heats = heats;
-    heats[roster->heat_count++] = heat;
+    roster->bouts = bouts;
+    bouts[roster->bout_count++] = bout;
     return true;
 }
 
@@ -124,7 +124,7 @@ static bool plan_suite(const struct planner *planner, struct failure *failure) {
         struct recipe complete[MAX_RECIPES];
         size_t count = 0;
         if (!recipe_complete(problem, &recipe, complete, &count, failure) ||
-            !add_heat(planner, &(struct workload){.problem = problem, .recipe = complete[0]}, item,
+            !add_bout(planner, &(struct workload){.problem = problem, .recipe = complete[0]}, item,
                       failure)) {
             return false;
         }
@@ -137,7 +137,7 @@ static bool plan_chosen(const struct planner *planner, struct failure *failure) 
     struct plan plan = {0};
     bool ok = plan_workloads(request->workload, request->selection, request->shard, &plan, failure);
     for (size_t i = 0; ok && i < plan.count; i++) {
-        ok = add_heat(planner, &plan.workloads[i], NULL, failure);
+        ok = add_bout(planner, &plan.workloads[i], NULL, failure);
     }
     plan_free(&plan);
     return ok;
@@ -179,6 +179,6 @@ void roster_free(struct roster *roster) {
         duel_free(&roster->duels[i]);
     }
     free(roster->duels);
-    free(roster->heats);
+    free(roster->bouts);
     *roster = (struct roster){0};
 }

@@ -6,15 +6,15 @@
 #include "bench/engine/plan.h"
 
 // A workload, and its consecutive duels.
-struct heat {
+struct bout {
     struct workload workload;
     size_t first, count;
 };
 
 // Starts as {0}. The duels' rows lack their workload's columns until its cases are loaded.
 struct roster {
-    struct heat *heats;
-    size_t heat_count, heat_capacity;
+    struct bout *bouts;
+    size_t bout_count, bout_capacity;
     struct duel *duels;
     size_t duel_count, duel_capacity;
     bool is_suite;

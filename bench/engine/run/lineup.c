@@ -1,6 +1,5 @@
 #include "bench/engine/run/lineup.h"
 
-#include "bench/base/array.h"
 #include "bench/base/suggest.h"
 
 #include <fnmatch.h>
@@ -36,6 +35,7 @@ static bool prepare_guest(struct outsider *outsider, const struct problem *probl
         return ok;
     }
     outsider->options.plugin = outsider->prepared.library.data;
+    outsider->options.source = outsider->guest->source;
     return survey(&outsider->options, &outsider->surveyed, failure) &&
            (problem == NULL ||
             offer_find(worker_offer(outsider->surveyed), problem->name, NULL) != NULL ||
@@ -43,39 +43,27 @@ static bool prepare_guest(struct outsider *outsider, const struct problem *probl
                       outsider->guest->source, problem->plugin_symbol));
 }
 
-static bool add_name(struct name_list *names, size_t *capacity, const char *name,
-                     struct failure *failure) {
-    const char **grown = array_grow(names->items, capacity, names->count + 1, sizeof *grown);
-    if (grown == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    names->items = grown;
-    grown[names->count++] = name;
-    return true;
-}
-
-static bool add_offered(struct name_list *names, size_t *capacity, const struct contestant *worker,
+static bool add_offered(struct name_list *names, const struct contestant *worker,
                         const struct problem *problem, struct failure *failure) {
     const struct offer *offer = worker_offer(worker);
     bool ok = true;
     for (size_t i = 0; ok && i < offer->count; i++) {
         if (problem == NULL || strcmp(offer->variants[i].problem, problem->name) == 0) {
-            ok = add_name(names, capacity, offer->variants[i].name, failure);
+            ok = name_list_add(names, offer->variants[i].name, failure);
         }
     }
     return ok;
 }
 
 // Rows are told apart by their names.
-static bool add_guest(struct name_list *names, size_t *capacity, const char *name,
-                      struct failure *failure) {
+static bool add_guest(struct name_list *names, const char *name, struct failure *failure) {
     bool taken = strcmp(name, YARDSTICK_NAME) == 0;
     for (size_t i = 0; i < names->count; i++) {
         taken |= strcmp(names->items[i], name) == 0;
     }
     return taken ? fail_with(failure, OUTCOME_BAD_INPUT,
                              "two contestants are called '%s'; give yours another --name", name)
-                 : add_name(names, capacity, name, failure);
+                 : name_list_add(names, name, failure);
 }
 
 // Guests and peers run whatever --variant says, but naming one is how to leave out all the rest.
@@ -88,16 +76,14 @@ static bool check_glob(const struct name_list *names, const char *glob, struct f
     return fail_unknown_name(failure, "--variant", "variant", glob, names->items, names->count);
 }
 
-static bool check_names(const struct lineup *lineup, const struct problem *problem,
-                        struct failure *failure) {
+static bool check_variant_names(const struct lineup *lineup, const struct problem *problem,
+                                struct failure *failure) {
     struct name_list names = {0};
-    size_t capacity = 0;
-    bool ok = add_offered(&names, &capacity, lineup->built_ins, problem, failure);
+    bool ok = add_offered(&names, lineup->built_ins, problem, failure);
     for (size_t i = 0; ok && i < lineup->outsider_count; i++) {
         const struct outsider *outsider = &lineup->outsiders[i];
-        ok = outsider->guest != NULL
-                 ? add_guest(&names, &capacity, guest_name(outsider->guest), failure)
-                 : add_offered(&names, &capacity, outsider->surveyed, problem, failure);
+        ok = outsider->guest != NULL ? add_guest(&names, guest_name(outsider->guest), failure)
+                                     : add_offered(&names, outsider->surveyed, problem, failure);
     }
     const struct name_list *globs = &lineup->selection->variants;
     for (size_t i = 0; ok && i < globs->count; i++) {
@@ -128,7 +114,7 @@ bool lineup_prepare(struct lineup *lineup, const struct selection *selection,
         outsider->guest = &selection->guests[i];
         ok = prepare_guest(outsider, problem, observer, failure);
     }
-    return ok && check_names(lineup, problem, failure);
+    return ok && check_variant_names(lineup, problem, failure);
 }
 
 bool lineup_has_commands(const struct lineup *lineup) {

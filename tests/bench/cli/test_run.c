@@ -80,6 +80,25 @@ static void a_file_races_like_the_cases_that_it_holds(void **state) {
     assert_contains(row->detail, "only 3 of the 4 threads");
 }
 
+static void a_command_gets_the_judges_largest_grid_by_default(void **state) {
+    (void)state;
+    assert_exit(run_shell("bench --problem surface --variant edges --threads 1 --cmd "
+                          "'bench solve --problem surface' --csv r.csv" BRIEFLY_IN_SHELL),
+                0);
+    const struct report *report = read_report("r.csv");
+    assert_int_equal(report->count, 3);
+    assert_int_equal(report->rows[2].n, 100);
+    assert_int_equal(report->rows[2].status, ROW_OK);
+}
+
+static void a_bad_later_input_fails_before_a_report_is_replaced(void **state) {
+    (void)state;
+    assert_exit(run_shell("echo 1 2 3 >good; echo 1 2 x >bad; echo old >r.csv; "
+                          "bench --problem stones --input good --input bad --csv r.csv"),
+                2);
+    assert_exit(run_shell("test \"$(cat r.csv)\" = old"), 0);
+}
+
 static void commands_race_apart_on_a_few_cases_within_the_judges_limits(void **state) {
     (void)state;
     assert_exit(
@@ -178,6 +197,8 @@ int main(void) {
         scratch_test(the_defaults_give_an_interval_a_table_and_a_new_csv),
         scratch_test(huge_piles_run_on_the_variants_that_fit),
         scratch_test(a_file_races_like_the_cases_that_it_holds),
+        scratch_test(a_command_gets_the_judges_largest_grid_by_default),
+        scratch_test(a_bad_later_input_fails_before_a_report_is_replaced),
         scratch_test(commands_race_apart_on_a_few_cases_within_the_judges_limits),
         scratch_test(three_shards_make_the_whole),
         scratch_test(gnu_parallel_runs_the_shards),

@@ -39,9 +39,9 @@ static bool plan(void) {
 
 static size_t count_rows(const char *problem, const char *variant, enum verdict verdict) {
     size_t count = 0;
-    for (const struct heat *heat = roster.heats; heat < roster.heats + roster.heat_count; heat++) {
-        for (size_t i = heat->first; i < heat->first + heat->count; i++) {
-            count += strcmp(heat->workload.problem->name, problem) == 0 &&
+    for (const struct bout *bout = roster.bouts; bout < roster.bouts + roster.bout_count; bout++) {
+        for (size_t i = bout->first; i < bout->first + bout->count; i++) {
+            count += strcmp(bout->workload.problem->name, problem) == 0 &&
                      strcmp(roster.duels[i].entry.variant, variant) == 0 &&
                      roster.duels[i].change.verdict == verdict;
         }
@@ -100,16 +100,16 @@ static void shards_make_up_the_whole(void **state) {
     (void)state;
     assert_true(plan());
     size_t rows = roster.duel_count;
-    size_t heats = roster.heat_count;
+    size_t bouts = roster.bout_count;
     for (uint64_t index = 1; index <= 4; index++) {
         request.shard = (struct shard){index, 4};
         assert_true(plan());
-        assert_in_range(roster.heat_count, 1, heats);
+        assert_in_range(roster.bout_count, 1, bouts);
         rows -= roster.duel_count;
-        heats -= roster.heat_count;
+        bouts -= roster.bout_count;
     }
     assert_int_equal(rows, 0);
-    assert_int_equal(heats, 0);
+    assert_int_equal(bouts, 0);
 }
 
 static void quick_takes_a_workload_but_no_ninth_row(void **state) {
@@ -120,7 +120,7 @@ static void quick_takes_a_workload_but_no_ninth_row(void **state) {
     workload.n = (struct count_list){sizes, 2};
     assert_true(plan());
     assert_int_equal(roster.duel_count, 6);
-    assert_int_equal(roster.heats[1].workload.recipe.n, 20);
+    assert_int_equal(roster.bouts[1].workload.recipe.n, 20);
     workload.n.count = 3;
     assert_false(plan());
     assert_contains(failure.message, "at most 8 rows, and these options make 9");
