@@ -1,7 +1,7 @@
 #define KR_VECTOR_NEON
 #include "kernels/donut/donut.h"
 #include "kernels/donut/shrink/pack.h"
-#include "kernels/donut/shrink/steps.h"
+#include "kernels/donut/shrink/pass.h"
 #include "kernels/donut/shrink/sweep.h"
 #include "kernels/donut/shrink/trace.h"
 

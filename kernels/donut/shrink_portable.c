@@ -1,6 +1,6 @@
 #include "kernels/donut/donut.h"
 #include "kernels/donut/shrink/pack.h"
-#include "kernels/donut/shrink/steps.h"
+#include "kernels/donut/shrink/pass.h"
 #include "kernels/donut/shrink/sweep.h"
 #include "kernels/donut/shrink/trace.h"
 

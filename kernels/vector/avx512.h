@@ -7,6 +7,8 @@
 
 typedef kr_u64s kr_tally;
 
+enum { KR_THREE_INPUT_LOGIC = 1 };
+
 KR_INLINE kr_u64s kr_load_first(const uint8_t *from, size_t count) {
     return (kr_u64s)_mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, (unsigned)count), from);
 }

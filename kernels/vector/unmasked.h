@@ -4,6 +4,8 @@
 #include "kernels/bits.h"
 #include "kernels/vector/types.h"
 
+enum { KR_THREE_INPUT_LOGIC = 0 };
+
 KR_INLINE kr_u64s kr_load_first(const uint8_t *from, size_t count) {
     kr_u64s vector = {0};
     memcpy(&vector, from, count);
@@ -15,7 +17,7 @@ KR_INLINE uint64_t kr_first_zero_bits(const uint8_t *bytes, size_t count) {
 }
 
 KR_INLINE kr_u64s kr_majority(kr_u64s a, kr_u64s b, kr_u64s c) {
-    return (a & (b | c)) | (b & c);
+    return (a & (b ^ c)) | (b & c);
 }
 
 KR_INLINE kr_u64s kr_only_first(kr_u64s a, kr_u64s b, kr_u64s c) {

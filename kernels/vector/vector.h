@@ -9,6 +9,7 @@
 //   kr_u64s kr_popcounts(v)          of each lane
 //   kr_u64s kr_majority(a, b, c)     of each bit
 //   kr_u64s kr_only_first(a, b, c)   the bits of a that are in neither b nor c
+//   KR_THREE_INPUT_LOGIC             whether each of those two is one instruction
 //   kr_u32s kr_min(a, b), kr_max(a, b)
 //   void kr_store_flags(p, mask)     a byte of 0 or 1 for each 32-bit lane of zeros or ones
 //   kr_tally kr_add_distances(t, a, b)  adds |a - b| over all bytes, up to KR_TALLY_ADDS times

@@ -51,6 +51,37 @@ static void every_plan_counts_random_tori(void **state) {
     }
 }
 
+// A band whose rows all repeat the one above is skipped, so a change must be noticed wherever in a
+// band it falls.
+static void rare_changes_among_repeated_rows_are_noticed(void **state) {
+    (void)state;
+    enum { MOST_ROWS = 250, MOST_COLS = 1100, SIDE = 30 };
+    static uint8_t cells[MOST_ROWS * MOST_COLS];
+    uint64_t seed = 4;
+    for (size_t round = 0; round < (sampling() ? 24 : 600); round++) {
+        size_t rows = 1 + random_below(&seed, MOST_ROWS);
+        size_t cols = 1 + random_below(&seed, MOST_COLS);
+        fill_land(cells, (kr_grid){cells, 1, cols, cols}, round % 3 * 50, 1 + round % 5, &seed);
+        for (size_t cell = cols; cell < rows * cols; cell++) {
+            cells[cell] = cells[cell - cols];
+        }
+        for (size_t patch = 0; patch < 1 + round % 11; patch++) {
+            size_t corner = random_below(&seed, rows * cols);
+            size_t height = patch % 2 ? 1 + random_below(&seed, SIDE) : 1;
+            size_t width = 1 + random_below(&seed, patch % 4 ? SIDE : 2);
+            for (size_t i = 0; i < height * width; i++) {
+                uint8_t *cell = &cells[(corner + i / width * cols + i % width) % (rows * cols)];
+                *cell = *cell == 0;
+            }
+        }
+        kr_grid grid = {cells, rows, cols, cols};
+        uint64_t expected = reference_answer(&kr_donut_variants, grid);
+        for (size_t passes = 0; passes <= KR_MOST_PASSES; passes++) {
+            assert_plan_answers(grid, (kr_sweep_plan){passes, 1}, expected);
+        }
+    }
+}
+
 // Unshrunk, these have a strand at every border, and as many turns as there can be or none.
 static void the_densest_patterns_fit_the_tables(void **state) {
     (void)state;
@@ -70,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_number_of_passes_counts_small_tori),
         cmocka_unit_test(every_plan_counts_random_tori),
+        cmocka_unit_test(rare_changes_among_repeated_rows_are_noticed),
         cmocka_unit_test(the_densest_patterns_fit_the_tables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,7 @@
 
 enum {
     KR_STEPS_PER_PASS = 6,
+    KR_STAGES = KR_STEPS_PER_PASS + 1,
     KR_MOST_LANES = 8, // every array of words may be read, and scratch written, this far beyond
 };
 

@@ -30,7 +30,7 @@ static sweep_sizes sizes_for(size_t rows, size_t cols, size_t passes) {
     sizes.masks = whole_vectors(sizes.words) + KR_MOST_LANES;
     sizes.band =
         whole_vectors(sizes.words) + whole_vectors(sizes.band_rows * sizes.words) + KR_MOST_LANES;
-    sizes.pipeline = 2 * KR_STEPS_PER_PASS * whole_vectors(sizes.words);
+    sizes.pipeline = KR_STAGES * whole_vectors(sizes.words);
     return sizes;
 }
 
@@ -114,7 +114,7 @@ void kr_sweep_flush(kr_sweep *sweep) {
     size_t words = sweep->layout.words;
     uint64_t vanished = 0;
     for (size_t pass = 0; pass < sweep->passes; pass++) {
-        uint64_t *pipeline = sweep->pipelines + pass * 2 * KR_STEPS_PER_PASS * whole_vectors(words);
+        uint64_t *pipeline = sweep->pipelines + pass * KR_STAGES * whole_vectors(words);
         vanished +=
             sweep->code->shrink(&sweep->layout, sweep->bands[pass % 2],
                                 sweep->bands[(pass + 1) % 2], rows, pipeline, &sweep->unfetched);
@@ -125,7 +125,10 @@ void kr_sweep_flush(kr_sweep *sweep) {
     sweep->swept_rows += rows;
     if (sweep->swept_rows > sweep->overlap) {
         sweep->vanished += vanished;
-        sweep->code->trace(&sweep->layout, shrunk, rows, &sweep->coast, &sweep->unfetched);
+        // Rows that repeat the one above have no turns, and leave the strands as they were.
+        if (memcmp(shrunk - words, shrunk, rows * words * sizeof *shrunk) != 0) {
+            sweep->code->trace(&sweep->layout, shrunk, rows, &sweep->coast, &sweep->unfetched);
+        }
     } else if (sweep->swept_rows == sweep->overlap) {
         start_coast(sweep, last_row);
     }

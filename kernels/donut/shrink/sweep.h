@@ -1,5 +1,5 @@
 // The variant `shrink`: one sweep down the grid, in bands that stay in cache. Each band is packed
-// into bits (pack.h) and shrunk (steps.h), and then what is left has its coasts followed (coast.h).
+// into bits (pack.h) and shrunk (pass.h), and then what is left has its coasts followed (coast.h).
 #pragma once
 
 #include "kernels/donut/shrink/coast.h"
