@@ -2,10 +2,11 @@
 #include "kernels/donut/donut.h"
 #include "kernels/donut/shrink/pack.h"
 #include "kernels/donut/shrink/pass.h"
+#include "kernels/donut/shrink/small.h"
 #include "kernels/donut/shrink/sweep.h"
 #include "kernels/donut/shrink/trace.h"
 
-const kr_sweep_code kr_sweep_avx512 = {kr_pack, kr_shrink_pass, kr_trace};
+const kr_sweep_code kr_sweep_avx512 = {kr_pack, kr_shrink_pass, kr_trace, kr_shrink_small};
 
 kr_status kr_donut_shrink_avx512(const kr_context *context, const kr_grid *grid,
                                  uint64_t *regions) {

@@ -2,10 +2,11 @@
 #include "kernels/donut/donut.h"
 #include "kernels/donut/shrink/pack.h"
 #include "kernels/donut/shrink/pass.h"
+#include "kernels/donut/shrink/small.h"
 #include "kernels/donut/shrink/sweep.h"
 #include "kernels/donut/shrink/trace.h"
 
-const kr_sweep_code kr_sweep_neon = {kr_pack, kr_shrink_pass, kr_trace};
+const kr_sweep_code kr_sweep_neon = {kr_pack, kr_shrink_pass, kr_trace, kr_shrink_small};
 
 kr_status kr_donut_shrink_neon(const kr_context *context, const kr_grid *grid, uint64_t *regions) {
     return kr_donut_shrink(&kr_sweep_neon, context, grid, 1, regions);

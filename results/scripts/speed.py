@@ -22,6 +22,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BENCH = str(Path(sys.argv[1] if sys.argv[1:] else "build", "bin", "bench"))
 RUNS = 3
+TURNS = 7
+SHAPES = "blobs empty full checkerboard stripes spiral maze seam".split()
 RACE_OPENCV = "--problem donut --variant shrink --peers --threads 1"
 
 Row = dict[str, str]
@@ -37,7 +39,7 @@ class Figure:
 
 
 @functools.cache
-def bench(options: str, run: int) -> list[Row]:
+def bench(options: str, run: int, turn: int = 0) -> list[Row]:
     """The measured rows of a run. Figures that ask for the same share it."""
     print(f"run {run + 1} of {RUNS}: bench {options}", file=sys.stderr)
     done = subprocess.run([BENCH, *shlex.split(options), "--csv", "-"],
@@ -77,8 +79,7 @@ def against_opencv(run: int) -> Iterator[Figure]:
         yield figure(f"half land, n = {n}", f"--n {n}", 20)
     for tenths in 1, 2, 3, 4, 6, 7, 8, 9:
         yield figure(f"density 0.{tenths}", f"--density 0.{tenths}", 15)
-    for shape in ("blobs empty full checkerboard stripes spiral maze "
-                  "seam").split():
+    for shape in SHAPES:
         yield figure(f"`{shape}`", f"--shape {shape}", 3)
     yield figure("half land, held to `avx2`", "--isa avx2", 12)
 
@@ -99,16 +100,25 @@ def against_references(run: int) -> Iterator[Figure]:
 
 def sizes(run: int) -> Iterator[Figure]:
     for n, m in (16, 16), (1_000_000, 2):
-        for shape in "random", "empty":  # the latter is union-find's best
-            rows = bench(f"--problem donut --n {n} --m {m} --shape {shape} "
-                         "--variant shrink,union-find --threads 1", run)
-            yield Figure(f"donut, {n:,} × {m}, `{shape}`",
-                         "`shrink` over `union-find`",
-                         speedup(rows, "shrink", "union-find"), 1)
-    rows = bench("--problem donut --n 1000,10000 --variant shrink --threads 1 "
-                 "--repetitions 51", run)
+        rows = bench(f"--problem donut --n {n} --m {m} --threads 1 --variant "
+                     f"shrink,union-find --shape random,{','.join(SHAPES)}",
+                     run)
+        speedups = {
+            row["shape"]: speedup(rows, "shrink", "union-find",
+                                  shape=row["shape"]) or 0 for row in rows}
+        for work, value in (("half land", speedups["random"]),
+                            ("its worst shape", min(speedups.values()))):
+            yield Figure(f"donut, {n:,} × {m}, {work}",
+                         "`shrink` over `union-find`", value, 1)
+    # Two workloads are timed one after the other, so a change in the machine's
+    # speed between them would pass for a difference.
+    growths = []
+    for turn in range(TURNS):
+        rows = bench("--problem donut --n 1000,10000 --variant shrink "
+                     "--threads 1", run, turn)
+        growths.append(ratio(cell(rows, n="10000"), cell(rows, n="1000")))
     yield Figure("donut, n = 10,000 against n = 1000", "time a cell",
-                 ratio(cell(rows, n="10000"), cell(rows, n="1000")), most=1.3)
+                 statistics.median(filter(None, growths)), most=1.3)
     for n in 1000, 10_000:
         yield Figure(f"donut, n = {n:,}", "cells a byte of working memory",
                      ratio(n * n, cell(rows, "memory_bytes", n=str(n))), 8)

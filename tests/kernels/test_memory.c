@@ -29,21 +29,22 @@ static void release(void *state, void *block, size_t bytes) {
 enum { SIDE = 300, THREADS = 2 };
 static uint8_t cells[SIDE * SIDE];
 static const kr_grid grid = {cells, SIDE, SIDE, SIDE};
+static const kr_grid small_grid = {cells, 100, 50, SIDE};
 static const uint32_t piles[3] = {50, 61, 73};
 
-static kr_status run(struct contender contender, struct ledger *ledger) {
+static kr_status run(struct contender contender, const kr_grid *input, struct ledger *ledger) {
     kr_context context = {allocate, release, ledger, THREADS};
     if (contender.kernel->grid != NULL) {
-        return contender.kernel->grid(&context, &grid, &(uint64_t){0});
+        return contender.kernel->grid(&context, input, &(uint64_t){0});
     }
     kr_triples triple = {piles, piles + 1, piles + 2, 1};
     return contender.kernel->triples(&context, &triple, &(uint8_t){0});
 }
 
-static void refuse_each_allocation(struct contender contender) {
+static void refuse_each_allocation(struct contender contender, const kr_grid *input) {
     for (long grants = 0;; grants += 1 + grants / 8) {
         struct ledger ledger = {.grants_left = grants};
-        kr_status status = run(contender, &ledger);
+        kr_status status = run(contender, input, &ledger);
         assert_int_equal(ledger.held, 0);
         assert_int_equal(status, ledger.grants_left < 0 ? KR_NO_MEMORY : KR_OK);
         if (status == KR_OK) {
@@ -60,7 +61,8 @@ static void a_refused_allocation_is_a_status_and_leaks_nothing(void **state) {
     fill_land(cells, grid, 80, 1, &(uint64_t){8});
     for (size_t i = 0; i < COUNT(tables); i++) {
         for (struct contender each = {0}; next_contender(tables[i], &each);) {
-            refuse_each_allocation(each);
+            refuse_each_allocation(each, &grid);
+            refuse_each_allocation(each, &small_grid);
         }
     }
 }
@@ -72,7 +74,7 @@ static void the_tables_foresee_the_memory(void **state) {
     for (size_t i = 0; i < 2; i++) {
         for (struct contender each = {0}; next_contender(tables[i], &each);) {
             struct ledger ledger = {.grants_left = 100};
-            assert_int_equal(run(each, &ledger), KR_OK);
+            assert_int_equal(run(each, &grid, &ledger), KR_OK);
             size_t foreseen = (size_t)each.variant->memory((kr_extent){SIDE, SIDE, 0}, THREADS);
             assert_in_range(ledger.taken, foreseen - foreseen / 10, foreseen);
         }

@@ -61,7 +61,8 @@ static void rare_changes_among_repeated_rows_are_noticed(void **state) {
     for (size_t round = 0; round < (sampling() ? 24 : 600); round++) {
         size_t rows = 1 + random_below(&seed, MOST_ROWS);
         size_t cols = 1 + random_below(&seed, MOST_COLS);
-        fill_land(cells, (kr_grid){cells, 1, cols, cols}, round % 3 * 50, 1 + round % 5, &seed);
+        fill_land(cells, (kr_grid){cells, 1, cols, cols}, (unsigned)(round % 3) * 50, 1 + round % 5,
+                  &seed);
         for (size_t cell = cols; cell < rows * cols; cell++) {
             cells[cell] = cells[cell - cols];
         }

@@ -23,3 +23,9 @@ typedef struct {
     uint64_t *owned; // the word's borders
     uint64_t *seam;  // bit 0 in the first word, and the bit above the last border in the last
 } kr_layout;
+
+// Each mask has room for `words` + KR_MOST_LANES.
+void kr_layout_fill_masks(const kr_layout *layout);
+
+// The borders between land and forest in a packed row.
+size_t kr_layout_run_ends(const kr_layout *layout, const uint64_t *row);

@@ -13,6 +13,9 @@ kr_sweep_plan kr_sweep_plan_for(size_t rows, size_t cols, int threads) {
 }
 
 size_t kr_donut_shrink_memory(size_t rows, size_t cols, int threads) {
+    if (kr_is_small_grid(rows, cols)) {
+        return kr_coast_memory(cols);
+    }
     kr_sweep_plan plan = kr_sweep_plan_for(rows, cols, threads);
     return plan.stripes * (kr_sweep_memory(rows, cols, plan.passes) + sizeof(kr_coast *));
 }
@@ -71,6 +74,9 @@ kr_status kr_donut_shrink(const kr_sweep_code *code, const kr_context *context, 
     if (grid->cols <= KR_WIDEST_TUBE) {
         *regions = kr_tube_regions(grid);
         return KR_OK;
+    }
+    if (kr_is_small_grid(grid->rows, grid->cols)) {
+        return kr_small_grid_regions(code, context, grid, regions);
     }
     return kr_sweep_grid(code, context, grid, kr_sweep_plan_for(grid->rows, grid->cols, threads),
                          regions);

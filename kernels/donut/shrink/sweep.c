@@ -1,7 +1,8 @@
 #include "kernels/donut/shrink/sweep.h"
 
-#include "kernels/bits.h"
 #include "kernels/prefetch.h"
+
+#include <string.h>
 
 // The parts of a sweep's one allocation, in words.
 typedef struct {
@@ -47,21 +48,6 @@ size_t kr_sweep_memory(size_t rows, size_t cols, size_t passes) {
     return total_bytes(sizes_for(rows, cols, passes), cols, passes);
 }
 
-static void fill_masks(kr_layout layout) {
-    size_t last = layout.words - 1;
-    size_t last_span = layout.cols - last * layout.span;
-    for (size_t word = 0; word < last; word++) {
-        layout.owned[word] = (UINT64_C(2) << layout.span) - 2;
-    }
-    layout.owned[last] = (UINT64_C(2) << last_span) - 2;
-    layout.seam[0] = 1;
-    layout.seam[last] |= UINT64_C(2) << last_span;
-    for (size_t i = 0; i < KR_MOST_LANES; i++) {
-        layout.owned[layout.words + i] = layout.owned[i];
-        layout.seam[layout.words + i] = layout.seam[i];
-    }
-}
-
 kr_sweep *kr_sweep_open(const kr_sweep_code *code, const kr_context *context, size_t rows,
                         size_t cols, size_t passes) {
     sweep_sizes sizes = sizes_for(rows, cols, passes);
@@ -86,7 +72,7 @@ kr_sweep *kr_sweep_open(const kr_sweep_code *code, const kr_context *context, si
         .pipelines = bands + 2 * sizes.band,
         .coast_memory = masks + total_words(sizes, passes),
     };
-    fill_masks(sweep->layout);
+    kr_layout_fill_masks(&sweep->layout);
     return sweep;
 }
 
@@ -94,14 +80,6 @@ void kr_sweep_close(const kr_context *context, kr_sweep *sweep) {
     if (sweep != NULL) {
         kr_release(context, sweep, 1, sweep->bytes);
     }
-}
-
-static void start_coast(kr_sweep *sweep, const uint64_t *top_row) {
-    size_t strands = 0;
-    for (size_t word = 0; word < sweep->layout.words; word++) {
-        strands += kr_popcount((top_row[word] ^ top_row[word] << 1) & sweep->layout.owned[word]);
-    }
-    kr_coast_start(&sweep->coast, sweep->coast_memory, sweep->layout.cols, strands, top_row[0] & 1);
 }
 
 // The first `overlap` rows only fill the pipelines, and the last of them brings out the top row.
@@ -130,7 +108,8 @@ void kr_sweep_flush(kr_sweep *sweep) {
             sweep->code->trace(&sweep->layout, shrunk, rows, &sweep->coast, &sweep->unfetched);
         }
     } else if (sweep->swept_rows == sweep->overlap) {
-        start_coast(sweep, last_row);
+        kr_coast_start(&sweep->coast, sweep->coast_memory, sweep->layout.cols,
+                       kr_layout_run_ends(&sweep->layout, last_row), last_row[0] & 1);
     }
     memcpy(shrunk - words, last_row, words * sizeof *last_row);
 }

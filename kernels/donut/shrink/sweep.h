@@ -14,6 +14,7 @@ typedef struct {
                        uint64_t *pipeline, uintptr_t *unfetched);
     void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast,
                   uintptr_t *unfetched);
+    uint64_t (*shrink_small)(uint64_t *rows, size_t count, uint64_t owned);
 } kr_sweep_code;
 
 extern const kr_sweep_code kr_sweep_portable, kr_sweep_avx2, kr_sweep_avx512, kr_sweep_neon;
@@ -62,6 +63,11 @@ kr_status kr_sweep_grid(const kr_sweep_code *code, const kr_context *context, co
 enum { KR_WIDEST_TUBE = 3 };
 uint64_t kr_tube_regions(const kr_grid *grid);
 
-// Chooses between those two, and the plan.
+// Allocates kr_coast_memory at most.
+bool kr_is_small_grid(size_t rows, size_t cols);
+kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
+                                const kr_grid *grid, uint64_t *regions);
+
+// Chooses among those three, and the plan.
 kr_status kr_donut_shrink(const kr_sweep_code *code, const kr_context *context, const kr_grid *grid,
                           int threads, uint64_t *regions);

@@ -1,0 +1,27 @@
+#include "kernels/donut/shrink/layout.h"
+
+#include "kernels/bits.h"
+
+void kr_layout_fill_masks(const kr_layout *layout) {
+    size_t last = layout->words - 1;
+    size_t last_span = layout->cols - last * layout->span;
+    for (size_t word = 0; word < last; word++) {
+        layout->owned[word] = (UINT64_C(2) << layout->span) - 2;
+        layout->seam[word] = 0;
+    }
+    layout->owned[last] = (UINT64_C(2) << last_span) - 2;
+    layout->seam[last] = UINT64_C(2) << last_span;
+    layout->seam[0] |= 1;
+    for (size_t i = 0; i < KR_MOST_LANES; i++) {
+        layout->owned[layout->words + i] = layout->owned[i];
+        layout->seam[layout->words + i] = layout->seam[i];
+    }
+}
+
+size_t kr_layout_run_ends(const kr_layout *layout, const uint64_t *row) {
+    size_t ends = 0;
+    for (size_t word = 0; word < layout->words; word++) {
+        ends += kr_popcount((row[word] ^ row[word] << 1) & layout->owned[word]);
+    }
+    return ends;
+}
