@@ -56,8 +56,9 @@ KR_INLINE uint64_t kr_surface_narrow_band(kr_grid band, const uint8_t *row_above
 }
 
 // Rows that are read side by side: each is the next one's row above, and memory delivers several
-// streams faster than one.
-enum { KR_ROWS_AT_ONCE = 8 };
+// streams faster than one. With the row above the first, they fit a cache set of eight ways, which
+// they all share when the stride is a power of two.
+enum { KR_ROWS_AT_ONCE = 7 };
 
 // The first `end` columns of some rows, in whole vectors. Each stack is compared with the one to
 // its right.

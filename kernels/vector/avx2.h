@@ -39,7 +39,10 @@ KR_INLINE void kr_store_flags(uint8_t *to, kr_u32s mask) {
 }
 
 KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
-    return tally + (kr_u64s)_mm256_sad_epu8((__m256i)a, (__m256i)b);
+    tally += (kr_u64s)_mm256_sad_epu8((__m256i)a, (__m256i)b);
+    // Keeps gcc from regrouping a run of these into a tree, for which the registers are too few.
+    __asm__("" : "+x"(tally));
+    return tally;
 }
 
 KR_INLINE kr_u64s kr_tally_lanes(kr_tally tally) {
