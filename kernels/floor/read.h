@@ -5,8 +5,9 @@
 #include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
 
-// Memory delivers several streams faster than one.
-enum { KR_READ_STREAMS = 16 };
+// Memory delivers several streams faster than one. The best counts were 16 on Ice Lake, with
+// AVX-512, and 8 on Zen 3, without.
+enum { KR_READ_STREAMS = KR_VECTOR_BYTES == 64 ? 16 : 8 };
 
 KR_INLINE kr_u64s kr_read_line(const uint8_t *line) {
     kr_u64s seen = {0};
@@ -29,7 +30,9 @@ KR_INLINE uint64_t kr_read_vectors(const uint8_t *bytes, size_t size) {
     const uint8_t *last = bytes + size - KR_CACHE_LINE;
     kr_u64s seen = kr_read_line(bytes) | kr_read_line(last);
     size_t at = -(uintptr_t)bytes % KR_CACHE_LINE;
-    size_t stream_bytes = (size - at) / KR_CACHE_LINE / KR_READ_STREAMS * KR_CACHE_LINE;
+    size_t lines = (size - at) / KR_CACHE_LINE / KR_READ_STREAMS;
+    // An odd length keeps the streams in different cache sets.
+    size_t stream_bytes = lines == 0 ? 0 : ((lines - 1) | 1) * KR_CACHE_LINE;
     for (size_t end = at + stream_bytes; at < end; at += KR_CACHE_LINE) {
 #pragma GCC unroll 16
         for (size_t stream = 0; stream < KR_READ_STREAMS; stream++) {
