@@ -15,6 +15,10 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${${CMAKE_MATCH_1}_flags}")
   endif()
 endforeach()
+# gcc would regroup the steps' logic into a form for which AVX2 has too few registers.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_property(SOURCE donut/shrink_avx2.c APPEND PROPERTY COMPILE_OPTIONS -fno-tree-reassoc)
+endif()
 
 add_library(kr_kernel_objects OBJECT ${sources})
 set_target_properties(kr_kernel_objects PROPERTIES

@@ -40,7 +40,7 @@ KR_INLINE void kr_store_flags(uint8_t *to, kr_u32s mask) {
 
 KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
     tally += (kr_u64s)_mm256_sad_epu8((__m256i)a, (__m256i)b);
-    // Keeps gcc from regrouping a run of these into a tree, for which the registers are too few.
+    // Makes gcc add each sum at once. It would hold them all back, and run out of registers.
     __asm__("" : "+x"(tally));
     return tally;
 }
