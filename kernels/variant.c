@@ -30,3 +30,13 @@ const kr_kernel *kr_variant_kernel(const kr_variant *variant, kr_isa isa) {
 kr_isa kr_variant_best_isa(const kr_variant *variant) {
     return variant->vector ? kr_isa_best() : KR_ISA_PORTABLE;
 }
+
+kr_status kr_one_by_one(kr_grid_kernel *kernel, const kr_context *context, const kr_grids *grids,
+                        uint64_t *answers) {
+    kr_status status = KR_OK;
+    for (size_t i = 0; i < grids->count && status == KR_OK; i++) {
+        kr_grid grid = kr_grid_at(grids, i);
+        status = kernel(context, &grid, answers + i);
+    }
+    return status;
+}

@@ -15,12 +15,25 @@ typedef struct {
     size_t rows, cols, stride;
 } kr_grid;
 
+// Grids of one size, whose rows have no gaps. Grid i starts i * pitch bytes in, and the bytes
+// between two grids may be read.
+typedef struct {
+    const uint8_t *cells;
+    size_t rows, cols, pitch, count;
+} kr_grids;
+
+static inline kr_grid kr_grid_at(const kr_grids *grids, size_t index) {
+    return (kr_grid){grids->cells + index * grids->pitch, grids->rows, grids->cols, grids->cols};
+}
+
 typedef struct {
     const uint32_t *a, *b, *c;
     size_t count;
 } kr_triples;
 
 typedef kr_status kr_grid_kernel(const kr_context *context, const kr_grid *grid, uint64_t *answer);
+typedef kr_status kr_grids_kernel(const kr_context *context, const kr_grids *grids,
+                                  uint64_t *answers);
 typedef kr_status kr_triples_kernel(const kr_context *context, const kr_triples *triples,
                                     uint8_t *possible);
 
@@ -28,6 +41,7 @@ typedef kr_status kr_triples_kernel(const kr_context *context, const kr_triples 
 typedef struct {
     kr_grid_kernel *grid;
     kr_triples_kernel *triples;
+    kr_grids_kernel *grids; // beside `grid`, in a variant that takes many grids at once
 } kr_kernel;
 
 // How large one case is: a grid's sides, or the sum of a triple's piles.
@@ -64,6 +78,7 @@ typedef struct {
     const kr_variant *variants;
     size_t count;
     const char *fastest; // the single-threaded variant that the library runs
+    const char *batched; // the one that it runs on many grids of one size, or NULL
 } kr_variant_table;
 
 extern const kr_variant_table kr_donut_variants;
@@ -82,6 +97,10 @@ const kr_kernel *kr_variant_kernel(const kr_variant *variant, kr_isa isa);
 
 // The best instruction set on which the variant runs here.
 kr_isa kr_variant_best_isa(const kr_variant *variant);
+
+// Solves the grids in order with a kernel for one, and stops at the first failure.
+kr_status kr_one_by_one(kr_grid_kernel *kernel, const kr_context *context, const kr_grids *grids,
+                        uint64_t *answers);
 
 // Reads every byte as fast as this CPU can and does next to nothing with it: the floor under any
 // kernel's time. Returns the OR of the bytes.

@@ -112,6 +112,8 @@ static bool survey_grids(struct batch *batch) {
         }
         batch->items += cells;
     }
+    batch->one_size = batch->cases > 0 &&
+                      layout_grid_run(batch, (struct span){0, batch->cases}).count == batch->cases;
     return true;
 }
 

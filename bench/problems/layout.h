@@ -54,3 +54,18 @@ static inline size_t layout_align(size_t offset) {
 static inline size_t layout_grid_offset(size_t end, size_t cells) {
     return cells < LAYOUT_ALIGNMENT ? end : layout_align(end);
 }
+
+// The first grid of a span, and as many of the next as have its size and lie evenly spaced.
+static inline kr_grids layout_grid_run(const struct batch *batch, struct span span) {
+    const struct layout_grid *grids =
+        (const struct layout_grid *)layout_section(batch, 0) + span.first;
+    kr_grid first = layout_grid_at(batch, span.first);
+    size_t cells = first.rows * first.cols, pitch = layout_grid_offset(cells, cells);
+    size_t count = batch->one_size ? span.count : 1;
+    while (count < span.count && grids[count].rows == first.rows &&
+           grids[count].cols == first.cols &&
+           grids[count].offset == grids->offset + count * pitch) {
+        count++;
+    }
+    return (kr_grids){first.cells, first.rows, first.cols, pitch, count};
+}

@@ -11,9 +11,23 @@ typedef kr_status user_grid_function(const uint8_t *, size_t, size_t, size_t, ui
 typedef kr_status user_triples_function(const uint32_t *, const uint32_t *, const uint32_t *,
                                         size_t, uint8_t *);
 
+static kr_status solve_runs(kr_grids_kernel *kernel, const kr_context *context,
+                            const struct batch *batch, struct span span, uint64_t *answers) {
+    kr_status status = KR_OK;
+    while (status == KR_OK && span.count > 0) {
+        kr_grids run = layout_grid_run(batch, span);
+        status = kernel(context, &run, answers + span.first);
+        span = (struct span){span.first + run.count, span.count - run.count};
+    }
+    return status;
+}
+
 static kr_status solve_grids(const struct solver *solver, const kr_context *context,
                              const struct batch *batch, struct span span, void *answers) {
     user_grid_function *user = (user_grid_function *)solver->user_function;
+    if (user == NULL && solver->kernel->grids != NULL) {
+        return solve_runs(solver->kernel->grids, context, batch, span, answers);
+    }
     kr_status status = KR_OK;
     for (size_t i = span.first; status == KR_OK && i < span.first + span.count; i++) {
         kr_grid grid = layout_grid_at(batch, i);

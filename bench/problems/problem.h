@@ -29,6 +29,7 @@ struct batch {
     int descriptor; // a sealed memory file with those bytes, closed on exec
     size_t cases;
     uint64_t items;
+    bool one_size; // all its grids have one size, and lie evenly spaced
 };
 
 // Some consecutive cases of a batch.

@@ -22,8 +22,11 @@ static kr_status solve_tracked(const struct job *job, int threads) {
 }
 
 static kr_status solve_in_order(const struct job *job, int threads) {
-    // Triples go to a kernel all at once, so which one it is at cannot be known.
-    if (job->progress != NULL && job->batch->problem->is_grid) {
+    // A kernel that takes many cases at once must be checked that way, as it is timed. Which case
+    // it is at cannot be known then.
+    const kr_kernel *kernel = job->solver.kernel;
+    bool many_at_once = !job->batch->problem->is_grid || (kernel != NULL && kernel->grids != NULL);
+    if (job->progress != NULL && !many_at_once) {
         return solve_tracked(job, threads);
     }
     return solve_span(job, (struct span){0, job->batch->cases}, threads);

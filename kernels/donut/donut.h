@@ -9,6 +9,8 @@ kr_grid_kernel kr_donut_shrink_portable, kr_donut_shrink_avx2, kr_donut_shrink_a
     kr_donut_shrink_neon;
 kr_grid_kernel kr_donut_shrink_omp_portable, kr_donut_shrink_omp_avx2, kr_donut_shrink_omp_avx512,
     kr_donut_shrink_omp_neon;
+kr_grids_kernel kr_donut_shrink_batch_portable, kr_donut_shrink_batch_avx2,
+    kr_donut_shrink_batch_avx512, kr_donut_shrink_batch_neon;
 
 extern const kr_stream kr_donut_stream;
 

@@ -17,3 +17,8 @@ kr_status kr_donut_shrink_omp_avx512(const kr_context *context, const kr_grid *g
                                      uint64_t *regions) {
     return kr_donut_shrink(&kr_sweep_avx512, context, grid, context->threads, regions);
 }
+
+kr_status kr_donut_shrink_batch_avx512(const kr_context *context, const kr_grids *grids,
+                                       uint64_t *regions) {
+    return kr_one_by_one(kr_donut_shrink_avx512, context, grids, regions);
+}

@@ -16,3 +16,8 @@ kr_status kr_donut_shrink_omp_portable(const kr_context *context, const kr_grid 
                                        uint64_t *regions) {
     return kr_donut_shrink(&kr_sweep_portable, context, grid, context->threads, regions);
 }
+
+kr_status kr_donut_shrink_batch_portable(const kr_context *context, const kr_grids *grids,
+                                         uint64_t *regions) {
+    return kr_one_by_one(kr_donut_shrink_portable, context, grids, regions);
+}

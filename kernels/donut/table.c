@@ -39,6 +39,9 @@ static double one_sweep(kr_extent extent, int threads) {
     return sweeps(extent, 1);
 }
 
+#define BATCH(isa)                                                                                 \
+    { .grid = kr_donut_shrink_##isa, .grids = kr_donut_shrink_batch_##isa }
+
 static const kr_variant variants[] = {
     {.name = "bfs-deque",
      .summary = "BFS with a growable deque, modulo wrap-around, a byte a visited cell",
@@ -79,6 +82,13 @@ static const kr_variant variants[] = {
      .stream = &kr_donut_stream,
      .memory = one_sweep,
      .work = kr_cell_count},
+    {.name = "shrink-batch",
+     .summary = "many small grids at once, one in each lane or bit of a vector",
+     .method = "shrink",
+     .vector = true,
+     .kernels = KR_BY_ISA(BATCH(portable), BATCH(avx2), BATCH(avx512), BATCH(neon)),
+     .memory = one_sweep,
+     .work = kr_cell_count},
     {.name = "shrink-omp",
      .summary = "one grid across all threads",
      .method = "shrink",
@@ -91,4 +101,5 @@ static const kr_variant variants[] = {
      .work = kr_cell_count},
 };
 
-const kr_variant_table kr_donut_variants = {variants, sizeof variants / sizeof *variants, "shrink"};
+const kr_variant_table kr_donut_variants = {variants, sizeof variants / sizeof *variants, "shrink",
+                                            "shrink-batch"};

@@ -34,6 +34,14 @@ KR_API kr_status kr_donut_count(const uint8_t *cells, size_t rows, size_t cols, 
 KR_API kr_status kr_surface_area(const uint8_t *heights, size_t rows, size_t cols, size_t stride,
                                  uint64_t *area);
 
+/* The same for `count` grids of one size, which follow each other without gaps: answer i is for the
+ * grid that starts i * rows * cols bytes in. On small grids this is many times faster than a call
+ * for each. A count of 0 is fine, with any pointers. */
+KR_API kr_status kr_donut_count_batch(const uint8_t *cells, size_t rows, size_t cols, size_t count,
+                                      uint64_t *regions);
+KR_API kr_status kr_surface_area_batch(const uint8_t *heights, size_t rows, size_t cols,
+                                       size_t count, uint64_t *areas);
+
 /* Sets possible[i] to 1 if piles a[i], b[i] and c[i] can be made equal by moves that take X < Y to
  * 2X and Y - X, and to 0 if not. Allocates nothing. KR_BAD_ARGUMENT: a pile above 10^9, or a null
  * pointer while count is not 0. */

@@ -70,4 +70,5 @@ static const kr_variant variants[] = {
      .work = constant_work},
 };
 
-const kr_variant_table kr_stones_variants = {variants, sizeof variants / sizeof *variants, "simd"};
+const kr_variant_table kr_stones_variants = {variants, sizeof variants / sizeof *variants, "simd",
+                                             NULL};

@@ -15,3 +15,8 @@ kr_status kr_surface_simd_omp_neon(const kr_context *context, const kr_grid *gri
     *area = kr_surface_in_stripes(kr_surface_band_neon, grid, context->threads);
     return KR_OK;
 }
+
+kr_status kr_surface_simd_batch_neon(const kr_context *context, const kr_grids *grids,
+                                     uint64_t *areas) {
+    return kr_one_by_one(kr_surface_simd_neon, context, grids, areas);
+}

@@ -15,3 +15,8 @@ kr_status kr_surface_simd_omp_portable(const kr_context *context, const kr_grid 
     *area = kr_surface_in_stripes(kr_surface_band_portable, grid, context->threads);
     return KR_OK;
 }
+
+kr_status kr_surface_simd_batch_portable(const kr_context *context, const kr_grids *grids,
+                                         uint64_t *areas) {
+    return kr_one_by_one(kr_surface_simd_portable, context, grids, areas);
+}

@@ -8,6 +8,8 @@ kr_grid_kernel kr_surface_simd_portable, kr_surface_simd_avx2, kr_surface_simd_a
     kr_surface_simd_neon;
 kr_grid_kernel kr_surface_simd_omp_portable, kr_surface_simd_omp_avx2, kr_surface_simd_omp_avx512,
     kr_surface_simd_omp_neon;
+kr_grids_kernel kr_surface_simd_batch_portable, kr_surface_simd_batch_avx2,
+    kr_surface_simd_batch_avx512, kr_surface_simd_batch_neon;
 
 extern const kr_stream kr_surface_stream;
 

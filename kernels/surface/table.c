@@ -1,5 +1,8 @@
 #include "kernels/surface/surface.h"
 
+#define BATCH(isa)                                                                                 \
+    { .grid = kr_surface_simd_##isa, .grids = kr_surface_simd_batch_##isa }
+
 static const kr_variant variants[] = {
     {.name = "neighbours",
      .summary = "four neighbours a cell, through direction tables with bounds checks",
@@ -22,6 +25,13 @@ static const kr_variant variants[] = {
      .stream = &kr_surface_stream,
      .memory = kr_no_memory,
      .work = kr_cell_count},
+    {.name = "simd-batch",
+     .summary = "many small grids at once",
+     .method = "edges",
+     .vector = true,
+     .kernels = KR_BY_ISA(BATCH(portable), BATCH(avx2), BATCH(avx512), BATCH(neon)),
+     .memory = kr_no_memory,
+     .work = kr_cell_count},
     {.name = "simd-omp",
      .summary = "one grid across all threads",
      .method = "edges",
@@ -34,4 +44,5 @@ static const kr_variant variants[] = {
      .work = kr_cell_count},
 };
 
-const kr_variant_table kr_surface_variants = {variants, sizeof variants / sizeof *variants, "simd"};
+const kr_variant_table kr_surface_variants = {variants, sizeof variants / sizeof *variants, "simd",
+                                              "simd-batch"};

@@ -89,7 +89,7 @@ static void a_wrong_variant_is_caught(void **state) {
         kr_donut_variants.variants[0],
         {.name = "wrong", .kernels = {{.grid = forgets_the_last_column}}},
     };
-    const kr_variant_table table = {variants, COUNT(variants), "wrong"};
+    const kr_variant_table table = {variants, COUNT(variants), "wrong", NULL};
     kr_grid grid = {(const uint8_t[]){1, 1, 0}, 1, 3, 3};
     assert_ptr_equal(first_dissenter(&table, grid, 1, reference_answer(&table, grid)).variant,
                      &variants[1]);

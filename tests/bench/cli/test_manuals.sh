@@ -32,7 +32,7 @@ completes '--threads --threshold' gate --thr
 completes '--threshold' compare old.csv --thr
 completes 'surface stones' --problem s
 completes 'donut' solve --problem = d
-completes 'shrink shrink-omp' --problem donut --variant s
+completes 'shrink shrink-batch shrink-omp' --problem donut --variant s
 completes 'flat,spikes flat,sparse' --problem = surface --shape flat,sp
 completes 'judge full' check --limits ''
 completes '' --csv ''

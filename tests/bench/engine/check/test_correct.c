@@ -48,7 +48,7 @@ static void the_built_in_variants(void **state) {
     struct ran ran = run_check("all", "200", "--seed", "7");
     assert_exit(ran, 0);
     assert_int_equal(count_occurrences(ran.out, "200 cases passed"), 3);
-    assert_contains(ran.out, "surface: neighbours, edges, simd, simd-omp on portable");
+    assert_contains(ran.out, "surface: neighbours, edges, simd, simd-batch, simd-omp on portable");
 }
 
 static void a_peer_where_it_was_built(void **state) {
