@@ -1,7 +1,7 @@
-#include "bench/cli/commands.h"
-#include "bench/cli/help.h"
-#include "bench/cli/messages.h"
-#include "bench/cli/option_parser.h"
+#include "bench/cli/commands/commands.h"
+#include "bench/cli/options/help.h"
+#include "bench/cli/options/parser.h"
+#include "bench/cli/output/messages.h"
 #include "bench/os/stop.h"
 #include "bench/worker/serve.h"
 

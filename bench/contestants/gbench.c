@@ -1,9 +1,9 @@
 #include "bench/contestants/gbench.h"
 
 #include "bench/base/array.h"
+#include "bench/formats/read.h"
 #include "bench/os/files.h"
 #include "bench/os/process.h"
-#include "bench/results/read.h"
 
 #include <math.h>
 #include <stdio.h>

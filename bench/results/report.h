@@ -1,8 +1,8 @@
 // Result rows, as the CSV report's columns describe them, and the report that owns them.
 #pragma once
 
+#include "bench/base/arena.h"
 #include "bench/base/failure.h"
-#include "bench/results/arena.h"
 
 #include <stddef.h>
 #include <stdint.h>

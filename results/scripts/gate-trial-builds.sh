@@ -105,7 +105,7 @@ prepare_sides() {
         cp "$root/$kernel" "$work/source/$kernel"
     done
     add_unrelated_code "$work/source/kernels/context.c"
-    add_unrelated_code "$work/source/bench/cli/help.c"
+    add_unrelated_code "$work/source/bench/cli/options/help.c"
     build_side "$work" unrelated
     for percent in 0 10; do build_gbench $percent "$work/unfinished/gbench-$percent"; done
     mv "$work/unfinished" "$work/sides"

@@ -1,6 +1,6 @@
 #include "bench/cli/manuals/manuals.h"
-#include "bench/cli/option_names.h"
-#include "bench/cli/option_table.h"
+#include "bench/cli/options/names.h"
+#include "bench/cli/options/table.h"
 
 #include <string.h>
 

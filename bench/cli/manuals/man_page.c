@@ -1,6 +1,6 @@
 #include "bench/base/build_info.h"
-#include "bench/cli/help.h"
 #include "bench/cli/manuals/manuals.h"
+#include "bench/cli/options/help.h"
 #include "bench/problems/problem.h"
 
 // Hyphens and quotes are escaped so that a command copied from the page still works.

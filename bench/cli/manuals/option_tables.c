@@ -1,5 +1,5 @@
-#include "bench/cli/help.h"
 #include "bench/cli/manuals/manuals.h"
+#include "bench/cli/options/help.h"
 
 static void write_label(const struct option_spec *option, struct buffer *out) {
     struct buffer label = {0};
@@ -29,7 +29,7 @@ static void write_row(const struct option_spec *option, struct buffer *out) {
 void write_option_tables(struct buffer *out) {
     buffer_puts(out, "## Options\n\n"
                      "<!-- From here on, `./dev manual` writes this page from "
-                     "bench/cli/option_table.c. -->\n");
+                     "bench/cli/options/table.c. -->\n");
     for (const struct option_group *group = option_groups; group->title != NULL; group++) {
         buffer_printf(out, "\n### %s\n\n", group->title);
         buffer_puts(out, "| Option | Commands | Meaning | Default |\n|---|---|---|---|\n");

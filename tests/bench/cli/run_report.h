@@ -1,7 +1,7 @@
 // For the tests of `bench run`: short runs, and the reports that they write.
 #pragma once
 
-#include "bench/results/read.h"
+#include "bench/formats/read.h"
 #include "tests/support/program.h"
 
 #include <string.h>

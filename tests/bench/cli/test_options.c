@@ -1,5 +1,5 @@
 #include "bench/base/array.h"
-#include "bench/cli/option_parser.h"
+#include "bench/cli/options/parser.h"
 #include "tests/support/scratch.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "tests/bench/results/rows.h"
 
-#include "bench/cli/outputs.h"
+#include "bench/cli/output/outputs.h"
 #include "tests/support/program.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "bench/cli/progress.h"
+#include "bench/cli/output/progress.h"
 #include "tests/support/scratch.h"
 
 #include <fcntl.h>

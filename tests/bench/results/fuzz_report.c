@@ -1,9 +1,9 @@
 // Any bytes are refused with a message or read; and what was read is written as CSV and as JSON
 // that both read back to the same CSV.
+#include "bench/formats/read.h"
+#include "bench/formats/write.h"
 #include "bench/results/compare.h"
 #include "bench/results/merge.h"
-#include "bench/results/read.h"
-#include "bench/results/write.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Rows and report texts for this folder's tests.
 #pragma once
 
-#include "bench/results/read.h"
-#include "bench/results/write.h"
+#include "bench/formats/read.h"
+#include "bench/formats/write.h"
 #include "tests/support/scratch.h"
 
 #include <math.h>

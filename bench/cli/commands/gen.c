@@ -1,0 +1,75 @@
+// bench gen: cases as text, in the judge's form.
+#include "bench/cli/commands/commands.h"
+#include "bench/cli/output/messages.h"
+#include "bench/engine/plan.h"
+#include "bench/os/machine.h"
+#include "bench/os/output_file.h"
+#include "bench/os/stop.h"
+#include "bench/problems/stream.h"
+
+enum { WRITE_BYTES = 64 * 1024 };
+
+static bool write_text(void *file, const void *bytes, size_t size, struct failure *failure) {
+    return stop_check(failure) && output_write(file, bytes, size, failure);
+}
+
+static bool write_batch(const struct batch *batch, struct output_file *file,
+                        struct failure *failure) {
+    struct buffer text = {0};
+    bool written = true;
+    for (size_t i = 0; written && i < batch->cases; i++) {
+        batch->problem->write_case(batch, i, &text);
+        written = buffer_check(&text, failure);
+        if (written && (text.length >= WRITE_BYTES || i + 1 == batch->cases)) {
+            written = write_text(file, text.data, text.length, failure);
+            buffer_truncate(&text, 0);
+        }
+    }
+    buffer_free(&text);
+    return written;
+}
+
+// A header needs the number of rows, so a file is read whole before it is written again.
+static bool rewrite(const struct workload *workload, const struct options *options,
+                    struct output_file *file, struct failure *failure) {
+    struct batch batch;
+    struct buffer notes = {0};
+    bool read = batch_read(workload->problem, workload->input, &options->workload.reading,
+                           options->selection.memory_limit_bytes, &batch, &notes, failure);
+    message_notes(buffer_text(&notes));
+    buffer_free(&notes);
+    bool written = read && write_batch(&batch, file, failure);
+    batch_free(&batch);
+    return written;
+}
+
+static bool write_plan(const struct plan *plan, const struct options *options,
+                       struct output_file *file, struct failure *failure) {
+    int threads = machine_threads();
+    // A stop must not leave a half-written file behind; into a pipe it may end bench at once.
+    bool written = output_is_direct(file) || stop_catch_signals(failure);
+    for (size_t i = 0; written && i < plan->count; i++) {
+        const struct workload *workload = &plan->workloads[i];
+        written = workload->input != NULL
+                      ? rewrite(workload, options, file, failure)
+                      : stream_generate(workload->problem, &workload->recipe, threads,
+                                        (struct sink){write_text, file}, failure);
+    }
+    return written && output_commit(file, failure);
+}
+
+enum outcome command_gen(const struct options *options, struct failure *failure) {
+    struct workload_request request = options->workload;
+    request.batch = request.batch != 0 ? request.batch : 1;
+    // Generated cases are never held, so no size is too large for memory.
+    const struct selection unlimited = {.memory_limit_bytes = 0};
+    struct plan plan = {0};
+    struct output_file *file = NULL;
+    if (plan_workloads(&request, &unlimited, (struct shard){0}, &plan, failure) &&
+        output_open(options->gen_file != NULL ? options->gen_file : "-", &file, failure)) {
+        write_plan(&plan, options, file, failure);
+    }
+    output_close(file);
+    plan_free(&plan);
+    return failure->outcome;
+}

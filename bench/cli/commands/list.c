@@ -1,0 +1,65 @@
+#include "bench/cli/commands/commands.h"
+#include "bench/cli/options/help.h"
+
+#include <stdio.h>
+
+enum { INDENT = 18 };
+
+static void write_variant(const kr_variant *variant, bool is_reference, struct buffer *out) {
+    struct buffer text = {0};
+    buffer_printf(&text, "%s%s", variant->summary, is_reference ? " [reference]" : "");
+    const char *separator = " [";
+    for (kr_isa isa = 0; variant->vector && isa < KR_ISA_COUNT; isa++) {
+        if (kr_variant_kernel(variant, isa) != NULL) {
+            buffer_printf(&text, "%s%s", separator, kr_isa_name(isa));
+            separator = ", ";
+        }
+    }
+    buffer_puts(&text, variant->vector ? "]" : "");
+    buffer_printf(out, "    %s", variant->name);
+    help_wrap(buffer_text(&text), INDENT, out);
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
+static void write_problem(const struct problem *problem, struct buffer *out) {
+    buffer_puts(out, problem->name);
+    help_wrap(problem->summary, INDENT, out);
+    buffer_puts(out, "  Variants:\n");
+    for (size_t i = 0; i < problem->variants->count; i++) {
+        write_variant(&problem->variants->variants[i], i == 0, out);
+    }
+    buffer_puts(out, "  Shapes:\n");
+    for (size_t i = 0; i < shape_count(problem); i++) {
+        struct shape shape = shape_at(problem, i);
+        buffer_printf(out, "    %s", shape.name);
+        help_wrap(shape.summary, INDENT, out);
+    }
+    buffer_putc(out, '\n');
+}
+
+static void write_instruction_sets(struct buffer *out) {
+    buffer_puts(out, "Instruction sets:\n");
+    for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
+        buffer_printf(out, "    %s", kr_isa_name(isa));
+        help_wrap(isa == kr_isa_best()    ? "available, and chosen by auto"
+                  : kr_isa_supported(isa) ? "available"
+                                          : "not on this CPU",
+                  INDENT, out);
+    }
+}
+
+enum outcome command_list(const struct options *options, struct failure *failure) {
+    struct buffer out = {0};
+    for (size_t i = 0; i < problem_count; i++) {
+        if (options->workload.problem == NULL || options->workload.problem == problems[i]) {
+            write_problem(problems[i], &out);
+        }
+    }
+    write_instruction_sets(&out);
+    if (buffer_check(&out, failure)) {
+        fputs(buffer_text(&out), stdout);
+    }
+    buffer_free(&out);
+    return failure->outcome;
+}

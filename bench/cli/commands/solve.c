@@ -1,0 +1,76 @@
+// bench solve: one answer a line.
+#include "bench/base/units.h"
+#include "bench/cli/commands/commands.h"
+#include "bench/cli/output/messages.h"
+#include "bench/os/machine.h"
+#include "bench/problems/stream.h"
+#include "bench/worker/meter.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool print_answers(void *state, const void *bytes, size_t size, struct failure *failure) {
+    (void)state;
+    return fwrite(bytes, 1, size, stdout) == size ||
+           fail_with_errno(failure, "cannot write to standard output");
+}
+
+static bool choose_variant(const struct name_list *names, struct stream_solver *solver,
+                           struct failure *failure) {
+    const kr_variant_table *table = solver->problem->variants;
+    solver->variant = kr_variant_find(table, names->count > 0 ? names->items[0] : table->fastest);
+    return (solver->variant != NULL && names->count <= 1) ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "--variant: solve takes the name of one variant");
+}
+
+static bool choose_isa(const struct name_list *names, struct stream_solver *solver,
+                       struct failure *failure) {
+    const kr_variant *variant = solver->variant;
+    const char *name = names->count > 0 ? names->items[0] : "auto";
+    solver->isa = kr_variant_best_isa(variant);
+    if (names->count > 1 || (strcmp(name, "auto") != 0 && !kr_isa_from_name(name, &solver->isa))) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--isa: solve takes one instruction set");
+    }
+    if (!variant->vector && solver->isa != KR_ISA_PORTABLE) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--isa: %s has no %s form, only a portable one", variant->name, name);
+    }
+    return kr_variant_kernel(variant, solver->isa) != NULL ||
+           fail_with(failure, OUTCOME_CANNOT, "--isa: this CPU cannot run %s", name);
+}
+
+static bool solve_files(const struct stream_solver *solver, const struct options *options,
+                        struct failure *failure) {
+    const struct name_list *files = &options->operands;
+    bool solved = true;
+    for (size_t i = 0; solved && (i == 0 || i < files->count); i++) {
+        struct buffer notes = {0};
+        solved = stream_solve(solver, files->count > 0 ? files->items[i] : "-",
+                              &options->workload.reading, &notes, failure);
+        message_notes(buffer_text(&notes));
+        buffer_free(&notes);
+    }
+    return solved;
+}
+
+enum outcome command_solve(const struct options *options, struct failure *failure) {
+    const struct selection *selection = &options->selection;
+    struct meter meter = {.limit = selection->memory_limit_bytes};
+    kr_context context = meter_context(&meter);
+    struct stream_solver solver = {.problem = options->workload.problem,
+                                   .context = &context,
+                                   .memory_limit = meter.limit,
+                                   .answers = {.write = print_answers}};
+    if (!choose_variant(&selection->variants, &solver, failure) ||
+        !choose_isa(&selection->isas, &solver, failure)) {
+        return failure->outcome;
+    }
+    context.threads = solver.variant->threaded ? machine_threads() : 1;
+    if (!solve_files(&solver, options, failure) && meter.refused) {
+        // The kernel knows only that it got no memory.
+        *failure = (struct failure){0};
+        fail_with(failure, OUTCOME_CANNOT, "%s needs more than the --memory-limit of %s",
+                  solver.variant->name, units_bytes((double)meter.limit).text);
+    }
+    return failure->outcome;
+}

@@ -1,8 +1,0 @@
-// What no single option can tell: whether those given make sense together.
-#pragma once
-
-#include "bench/cli/option_parser.h"
-
-// `given` has a bit for each member of `set`.
-bool check_rules(const struct invocation *invocation, const struct option_set *set, uint64_t given,
-                 struct failure *failure);

@@ -1,0 +1,151 @@
+#include "bench/cli/options/command_table.h"
+
+#include <stdint.h>
+
+const char program_summary[] = "race kernel variants, prove that they agree, and gate slowdowns";
+
+const struct command_spec command_table[COMMAND_COUNT] = {
+    [COMMAND_RUN] =
+        {
+            .name = "run",
+            .usage = "[run] --problem P [OPTION...]",
+            .summary = "verify the variants, then time and rank them",
+            .description =
+                "Gives every variant the same cases, checks its answers against another "
+                "algorithm's, then times it. Prints a ranked table and saves a CSV. Lists "
+                "multiply into a sweep.",
+            .examples =
+                {
+                    {"Race every variant", "bench --problem donut --n 1000"},
+                    {"Sweep sizes and draw them",
+                     "bench --problem donut --n 64..2048 --html report.html"},
+                    {"Compare instruction sets",
+                     "bench --problem surface --variant simd --isa all"},
+                    {"Rank your own function", "bench --problem donut --plugin mine.c"},
+                    {"Rank your own program", "bench --problem stones --cmd 'python3 mine.py'"},
+                },
+        },
+    [COMMAND_LIST] =
+        {
+            .name = "list",
+            .usage = "list [--problem P]",
+            .summary = "show problems, variants, shapes and instruction sets",
+            .description = "Shows the names that --problem, --variant, --shape and --isa take, and "
+                           "which instruction sets this CPU runs.",
+            .examples =
+                {
+                    {"Show one problem", "bench list --problem donut"},
+                },
+        },
+    [COMMAND_GEN] =
+        {
+            .name = "gen",
+            .usage = "gen --problem P [OPTION...]",
+            .summary = "write cases as text",
+            .description =
+                "Writes cases in the judge's form. The same options give the same bytes on "
+                "every machine, and a grid may be larger than memory.",
+            .examples =
+                {
+                    {"Look at a small maze", "bench gen --problem donut --n 12 --shape maze"},
+                    {"Save a hundred cases", "bench gen --problem stones --batch 100 -o piles.txt"},
+                },
+        },
+    [COMMAND_SOLVE] =
+        {
+            .name = "solve",
+            .usage = "solve --problem P [OPTION...] [FILE...]",
+            .summary = "print the answer to each case",
+            .description =
+                "Reads cases from the files, or from standard input, and prints one answer "
+                "a line. It takes the judge's form, and grids as spreadsheets and NumPy "
+                "save them.",
+            .most_operands = SIZE_MAX,
+            .examples =
+                {
+                    {"Solve one case", "echo 10 15 35 | bench solve --problem stones"},
+                    {"Count the regions of ones", "bench solve --problem donut --land 1 mask.csv"},
+                },
+        },
+    [COMMAND_CHECK] =
+        {
+            .name = "check",
+            .usage = "check --problem P [OPTION...]",
+            .summary = "hunt for a wrong answer, and shrink it",
+            .description =
+                "Compares a contestant's answers with trusted ones on edge cases, all small "
+                "cases and random ones. A failing case is shrunk, shown and saved. Without "
+                "a contestant it checks every built-in variant on every instruction set.",
+            .examples =
+                {
+                    {"Check a program", "bench check --problem donut --cmd ./mine"},
+                    {"Check a function for a minute",
+                     "bench check --problem surface --plugin mine.c --seconds 60"},
+                    {"Run a judge's tests",
+                     "bench check --problem stones --cmd ./mine --cases tests"},
+                },
+        },
+    [COMMAND_COMPARE] =
+        {
+            .name = "compare",
+            .usage = "compare [OPTION...] OLD NEW",
+            .summary = "compare two stored reports",
+            .description =
+                "Matches the rows of two reports, bench's CSV or Google Benchmark's JSON, "
+                "and gives each a verdict. Stored times are noisy: to see a small change, "
+                "use gate or instruction counts.",
+            .least_operands = 2,
+            .most_operands = 2,
+            .examples =
+                {
+                    {"Compare times", "bench compare old.csv new.csv"},
+                    {"Compare instruction counts",
+                     "bench compare --metric instructions old.csv new.csv"},
+                },
+        },
+    [COMMAND_GATE] =
+        {
+            .name = "gate",
+            .usage = "gate (--base X [--head Y] | --gbench OLD NEW) [OPTION...]",
+            .summary = "measure two builds in alternation, and fail on a slowdown",
+            .description =
+                "Lets two builds take turns on the same cases, over several fresh pairs of "
+                "processes, and exits with 1 only for a confirmed slowdown. A side is a "
+                "bench executable, a git revision in a kernelrace checkout (git:REV forces "
+                "that reading), or a plugin. Without workload options it runs a standard "
+                "suite.",
+            .most_operands = 2,
+            .examples =
+                {
+                    {"Gate this build against a branch", "bench gate --base main --quick"},
+                    {"Gate two versions of a function", "bench gate --base old.c --head new.c"},
+                    {"Gate any Google Benchmark program",
+                     "bench gate --gbench old/marks new/marks"},
+                },
+        },
+    [COMMAND_REPORT] =
+        {
+            .name = "report",
+            .usage = "report [OPTION...] FILE...",
+            .summary = "merge and render stored reports",
+            .description = "Merges stored reports and shows them in any form. Rows from different "
+                           "machines or commits are never ranked together.",
+            .least_operands = 1,
+            .most_operands = SIZE_MAX,
+            .examples =
+                {
+                    {"Draw a stored report", "bench report run.csv --html report.html"},
+                    {"Merge shards", "bench report shard-*.csv --csv whole.csv"},
+                },
+        },
+};
+
+const struct exit_code exit_codes[] = {
+    {"0", "done"},
+    {"1", "a performance regression"},
+    {"2", "bad usage or bad input"},
+    {"3", "a wrong answer, or a contestant that crashed or ran out of time"},
+    {"4", "could not do the job: I/O, memory, nothing to run or compare"},
+    {"128+N", "stopped by signal N; finished rows are saved"},
+    {0},
+};

@@ -1,0 +1,93 @@
+#include "bench/cli/options/names.h"
+
+#include "bench/base/suggest.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static void add(struct known_names *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], name) == 0) {
+            return;
+        }
+    }
+    if (names->count < MAX_KNOWN_NAMES) {
+        names->items[names->count++] = name;
+    }
+}
+
+static void add_from_problem(struct known_names *names, const char *option,
+                             const struct problem *problem) {
+    if (strcmp(option, "problem") == 0) {
+        add(names, problem->name);
+    } else if (strcmp(option, "variant") == 0) {
+        for (size_t i = 0; i < problem->variants->count; i++) {
+            add(names, problem->variants->variants[i].name);
+        }
+    } else if (strcmp(option, "shape") == 0) {
+        for (size_t i = 0; i < shape_count(problem); i++) {
+            add(names, shape_at(problem, i).name);
+        }
+    }
+}
+
+struct known_names known_names(const char *option, const struct problem *problem) {
+    struct known_names names = {0};
+    for (size_t i = 0; i < problem_count; i++) {
+        if (problem == NULL || problem == problems[i]) {
+            add_from_problem(&names, option, problems[i]);
+        }
+    }
+    if (strcmp(option, "isa") == 0) {
+        add(&names, "auto");
+        for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
+            add(&names, kr_isa_name(isa));
+        }
+    }
+    if (strcmp(option, "isa") == 0 || strcmp(option, "problem") == 0) {
+        add(&names, "all");
+    }
+    return names;
+}
+
+void known_names_join(const struct known_names *names, const char *separator, struct buffer *out) {
+    for (size_t i = 0; i < names->count; i++) {
+        buffer_printf(out, "%s%s", i > 0 ? separator : "", names->items[i]);
+    }
+}
+
+bool find_problem(const char *name, const struct problem **problem, struct failure *failure) {
+    *problem = problem_find(name);
+    if (*problem != NULL || strcmp(name, "all") == 0) {
+        return true;
+    }
+    struct known_names known = known_names("problem", NULL);
+    return fail_unknown_name(failure, "--problem", "problem", name, known.items, known.count);
+}
+
+static bool check_list(const char *option, const char *kind, const struct name_list *given,
+                       bool globs, const struct problem *problem, struct failure *failure) {
+    struct known_names known = known_names(option + strlen("--"), problem);
+    for (size_t i = 0; i < given->count; i++) {
+        const char *name = given->items[i];
+        bool found = false;
+        for (size_t j = 0; j < known.count && !found; j++) {
+            found = (globs ? fnmatch(name, known.items[j], 0) : strcmp(name, known.items[j])) == 0;
+        }
+        if (!found) {
+            return fail_unknown_name(failure, option, kind, name, known.items, known.count);
+        }
+    }
+    return true;
+}
+
+bool check_names(const struct options *options, struct failure *failure) {
+    const struct problem *problem = options->workload.problem;
+    const struct selection *selection = &options->selection;
+    // Only the engine learns the names of peers, of users' contestants and of another build's rows.
+    bool foreign = selection->peers || selection->guest_count > 0 || options->gate.base != NULL;
+    return check_list("--shape", "shape", &options->workload.shapes, false, problem, failure) &&
+           check_list("--isa", "instruction set", &selection->isas, false, problem, failure) &&
+           (foreign ||
+            check_list("--variant", "variant", &selection->variants, true, problem, failure));
+}

@@ -1,0 +1,171 @@
+#include "bench/cli/options/numbers.h"
+
+#include "bench/base/units.h"
+#include "bench/engine/plan.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char digits[] = "0123456789";
+
+// Reads a decimal number without a sign, and returns what follows it; NULL if there is none.
+// strtod alone would also take blanks, signs, hexadecimal, "nan" and "inf".
+static const char *read_decimal(const char *text, double *value) {
+    char *end;
+    *value = strtod(text, &end);
+    bool decimal = end > text && (size_t)(end - text) <= strspn(text, "0123456789.eE+-");
+    return decimal && text[0] != '+' && text[0] != '-' ? end : NULL;
+}
+
+bool parse_count(const struct option_spec *option, const char *text, uint64_t *count,
+                 struct failure *failure) {
+    // Every limit is below 2^53, so a double holds each acceptable value exactly.
+    double value;
+    const char *rest = read_decimal(text, &value);
+    bool whole = rest != NULL && *rest == '\0' && strpbrk(text, ".-") == NULL;
+    if (whole && text[0] == '0' && strspn(text, digits) > 1) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--%s: '%s' has a leading zero; write numbers without separators, since "
+                         "commas make a list",
+                         option->name, text);
+    }
+    if (!whole || value < option->least || value > option->most) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--%s: expected a whole number from %.0f to %.0f, not '%s'", option->name,
+                         option->least, option->most, text);
+    }
+    *count = (uint64_t)value;
+    return true;
+}
+
+bool parse_real(const struct option_spec *option, const char *text, double *real,
+                struct failure *failure) {
+    const char *rest = read_decimal(text, real);
+    bool percent = strcmp(option->value, "PERCENT") == 0;
+    if (rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0)) &&
+        *real >= option->least && *real <= option->most) {
+        return true;
+    }
+    return fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected a number %s %.0f, not '%s'",
+                     option->name, option->least > 0 ? "above 0 and at most" : "from 0 to",
+                     option->most, text);
+}
+
+bool parse_size(const struct option_spec *option, const char *text, uint64_t *bytes,
+                struct failure *failure) {
+    static const char prefixes[] = "KMGT";
+    double value;
+    const char *unit = read_decimal(text, &value);
+    bool known = unit != NULL && (*unit == '\0' || strcasecmp(unit, "B") == 0);
+    if (unit != NULL && !known) {
+        const char *prefix = strchr(prefixes, toupper((unsigned char)*unit++));
+        known = prefix != NULL &&
+                (*unit == '\0' || strcasecmp(unit, "B") == 0 || strcasecmp(unit, "iB") == 0);
+        value = known ? ldexp(value, 10 * (int)(prefix - prefixes + 1)) : 0;
+    }
+    if (!known || value < 1 || value > 0x1p60) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--%s: expected a size such as 512M or 2G, not '%s'", option->name, text);
+    }
+    *bytes = (uint64_t)value;
+    return true;
+}
+
+struct range {
+    const char *first, *last;
+    const char *step; // or NULL
+};
+
+static struct range cut_range(char *item) {
+    char *dots = strstr(item, "..");
+    if (dots == NULL || dots[2] == '.') {
+        return (struct range){item, item, "1"};
+    }
+    *dots = '\0';
+    char *step = dots + 2;
+    const char *last = strsep(&step, ":");
+    return (struct range){item, last, step};
+}
+
+// Returns `items` with room for `added` more, or NULL.
+static void *extend(const struct option_spec *option, struct range range, void *items, size_t count,
+                    double added, size_t item_size, struct failure *failure) {
+    if (added < 1) {
+        fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the range %s..%s runs backward", option->name,
+                  range.first, range.last);
+        return NULL;
+    }
+    if ((double)count + added > MAX_SWEEP_ROWS) {
+        fail_with(failure, OUTCOME_BAD_INPUT, "--%s: too many values; a sweep is at most %s rows",
+                  option->name, units_count(MAX_SWEEP_ROWS).text);
+        return NULL;
+    }
+    void *grown = reallocarray(items, count + (size_t)added, item_size);
+    if (grown == NULL) {
+        fail_out_of_memory(failure);
+    }
+    return grown;
+}
+
+bool parse_count_range(const struct option_spec *option, char *item, struct count_list *list,
+                       struct failure *failure) {
+    struct range range = cut_range(item);
+    uint64_t first = 1, last = 1, step = 0;
+    if (!parse_count(option, range.first, &first, failure) ||
+        !parse_count(option, range.last, &last, failure) ||
+        (range.step != NULL && !parse_count(option, range.step, &step, failure))) {
+        return false;
+    }
+    uint64_t added = 0;
+    for (uint64_t value = first; value <= last && added <= MAX_SWEEP_ROWS; added++) {
+        value += step > 0 ? step : value;
+    }
+    uint64_t *items =
+        extend(option, range, list->items, list->count, (double)added, sizeof *items, failure);
+    if (items == NULL) {
+        return false;
+    }
+    list->items = items;
+    for (uint64_t i = 0; i < added; i++) {
+        items[list->count++] = step > 0 ? first + i * step : first << i;
+    }
+    return true;
+}
+
+// 0.1 + 2 * 0.1 must be the number that "0.3" gives, or the two would be different workloads.
+static double without_rounding_error(double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.14g", value);
+    return strtod(text, NULL);
+}
+
+bool parse_real_range(const struct option_spec *option, char *item, struct real_list *list,
+                      struct failure *failure) {
+    struct range range = cut_range(item);
+    double first, last, step = 0;
+    if (!parse_real(option, range.first, &first, failure) ||
+        !parse_real(option, range.last, &last, failure) ||
+        (range.step != NULL && !parse_real(option, range.step, &step, failure))) {
+        return false;
+    }
+    if (step == 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--%s: a range needs a step above 0, as in %s..%s:0.1", option->name,
+                         range.first, range.last);
+    }
+    double added = last < first ? 0 : floor((last - first) / step + 1e-9) + 1;
+    double *items = extend(option, range, list->items, list->count, added, sizeof *items, failure);
+    if (items == NULL) {
+        return false;
+    }
+    list->items = items;
+    items[list->count++] = first;
+    for (size_t i = 1; i < (size_t)added; i++) {
+        items[list->count++] = fmin(without_rounding_error(first + (double)i * step), last);
+    }
+    return true;
+}

@@ -1,0 +1,224 @@
+#include "bench/cli/options/parser.h"
+
+#include "bench/base/escape.h"
+#include "bench/base/suggest.h"
+#include "bench/cli/options/rules.h"
+#include "bench/cli/options/values.h"
+#include "bench/os/machine.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What getopt_long returns for an operand, and for a long option, plus its place in the set.
+enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
+
+struct parser {
+    struct invocation *invocation;
+    struct option_set set;
+    uint64_t given; // a bit for each member of the set
+    struct option long_options[MAX_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS + 3];
+};
+
+static struct options default_options(void) {
+    return (struct options){
+        .workload = {.seed = 1},
+        .selection = {.min_time_seconds = NAN,
+                      .time_limit_seconds = DEFAULT_TIME_LIMIT_SECONDS,
+                      .memory_limit_bytes = machine_memory_budget()},
+        .shard = {1, 1},
+        .verdict = {.threshold_percent = NAN},
+        .gate = {.budget_seconds = NAN},
+        .check = {.seconds = NAN},
+    };
+}
+
+static bool find_command(const char *word, enum command_id *command, struct failure *failure) {
+    const char *names[COMMAND_COUNT];
+    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+        names[id] = command_table[id].name;
+        if (strcmp(word, names[id]) == 0) {
+            *command = id;
+            return true;
+        }
+    }
+    if (problem_find(word) != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "unknown command '%s'; did you mean '--problem %s'?", word, word);
+    }
+    return fail_unknown_name(failure, NULL, "command", word, names, COMMAND_COUNT);
+}
+
+static void describe_to_getopt(struct parser *parser) {
+    // The "-" keeps the words in order, and the ":" leaves the messages to us.
+    char *letter = stpcpy(parser->letters, "-:");
+    for (size_t i = 0; i < parser->set.count; i++) {
+        const struct option_spec *option = parser->set.items[i];
+        parser->long_options[i] =
+            (struct option){option->name, option->value != NULL ? required_argument : no_argument,
+                            NULL, FIRST_LONG_OPTION + (int)i};
+        if (option->letter != '\0') {
+            *letter++ = option->letter;
+            letter = stpcpy(letter, option->value != NULL ? ":" : "");
+        }
+    }
+}
+
+// Appends the commands that have an option of that name.
+static void list_owners(const char *name, struct buffer *owners) {
+    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+        struct option_set set = options_of(id);
+        if (option_set_find(&set, name) < set.count) {
+            buffer_printf(owners, "%s%s", owners->length > 0 ? ", " : "", command_table[id].name);
+        }
+    }
+}
+
+static bool fail_unknown_option(const struct parser *parser, const char *word,
+                                struct failure *failure) {
+    int length = (int)strcspn(word, "="), dashes = (int)strspn(word, "-");
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", length - dashes, word + dashes);
+    const char *names[MAX_OPTIONS];
+    for (size_t i = 0; i < parser->set.count; i++) {
+        names[i] = parser->set.items[i]->name;
+    }
+    const char *nearest = suggest_nearest(name, names, parser->set.count);
+    const char *command = command_table[parser->invocation->command].name;
+    struct buffer owners = {0};
+    if (option_set_find(&parser->set, name) == parser->set.count) {
+        list_owners(name, &owners);
+    }
+    if (owners.length > 0) {
+        fail_with(failure, OUTCOME_BAD_INPUT, "%s does not take --%s, which is for: %s", command,
+                  name, buffer_text(&owners));
+    } else if (nearest != NULL) {
+        fail_with(failure, OUTCOME_BAD_INPUT, "unknown option '%.*s'; did you mean '--%s'?", length,
+                  word, nearest);
+    } else {
+        fail_with(failure, OUTCOME_BAD_INPUT, "unknown option '%.*s'; see 'bench %s --help'",
+                  length, word, command);
+    }
+    buffer_free(&owners);
+    return false;
+}
+
+// The place of the option that `word` spells in full, or the set's count. getopt_long would also
+// take an abbreviation, which a later option could make ambiguous.
+static size_t place_of(const struct option_set *set, const char *word) {
+    size_t place = 0, length = strcspn(word, "=");
+    for (; place < set->count; place++) {
+        const struct option_spec *option = set->items[place];
+        bool is_letter = word[1] == option->letter && (word[2] == '\0' || option->value != NULL);
+        bool is_name = word[1] == '-' && length - 2 == strlen(option->name) &&
+                       strncmp(word + 2, option->name, length - 2) == 0;
+        if (is_letter || is_name) {
+            break;
+        }
+    }
+    return place;
+}
+
+// Lists are cut apart in a copy, since `ps` shows argv.
+static bool store_copy(struct invocation *invocation, const struct option_spec *option,
+                       const char *value, struct failure *failure) {
+    char *copy = strdup(value != NULL ? value : "");
+    if (copy == NULL || !name_list_add(&invocation->values, copy, failure)) {
+        free(copy);
+        return fail_out_of_memory(failure);
+    }
+    return option_store(option, copy, &invocation->options, failure);
+}
+
+static bool take_option(struct parser *parser, const char *word, int code, const char *value,
+                        struct failure *failure) {
+    size_t place = place_of(&parser->set, word);
+    if (place == parser->set.count) {
+        return fail_unknown_option(parser, word, failure);
+    }
+    const struct option_spec *option = parser->set.items[place];
+    if (code == '?') {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s takes no value", option->name);
+    }
+    bool swallowed_option = value != NULL && strncmp(value, "--", 2) == 0 && !strchr(word, '=');
+    if (option->value != NULL && (value == NULL || value[0] == '\0' || swallowed_option)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
+                         option->name, option->value);
+    }
+    if ((parser->given >> place & 1) != 0 && !option_repeats(option)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s is given twice", option->name);
+    }
+    parser->given |= UINT64_C(1) << place;
+    if (option->type == OPTION_HELP || option->type == OPTION_VERSION) {
+        parser->invocation->wants = option->type == OPTION_HELP ? WANTS_HELP : WANTS_VERSION;
+    }
+    return store_copy(parser->invocation, option, value, failure);
+}
+
+// argv[0] is the word before the options.
+static bool parse_options(int argc, char *const *argv, struct invocation *invocation,
+                          struct failure *failure) {
+    struct parser parser = {.invocation = invocation, .set = options_of(invocation->command)};
+    describe_to_getopt(&parser);
+    struct name_list *operands = &invocation->options.operands;
+    bool ok = true;
+    optind = 0; // makes getopt start afresh
+    for (int next = 1; ok && invocation->wants == WANTS_COMMAND; next = optind) {
+        int code = getopt_long(argc, argv, parser.letters, parser.long_options, NULL);
+        if (code == -1) {
+            for (int i = optind; ok && i < argc; i++) {
+                ok = name_list_add(operands, argv[i], failure);
+            }
+            return ok && check_rules(invocation, &parser.set, parser.given, failure);
+        }
+        ok = code == OPERAND ? name_list_add(operands, optarg, failure)
+                             : take_option(&parser, argv[next], code, optarg, failure);
+    }
+    return ok;
+}
+
+bool invocation_parse(int argc, char *const *argv, struct invocation *invocation,
+                      struct failure *failure) {
+    *invocation = (struct invocation){.command = COMMAND_RUN, .options = default_options()};
+    if (argc < 2) {
+        invocation->wants = WANTS_OVERVIEW;
+        return true;
+    }
+    if (strcmp(argv[1], "help") == 0) {
+        invocation->wants = WANTS_HELP;
+        return argc == 2 || find_command(argv[2], &invocation->command, failure);
+    }
+    buffer_puts(&invocation->command_line, "bench");
+    for (int i = 1; i < argc; i++) {
+        buffer_putc(&invocation->command_line, ' ');
+        escape_shell(&invocation->command_line, argv[i]);
+    }
+    invocation->options.command_line = buffer_text(&invocation->command_line);
+    bool named = argv[1][0] != '-';
+    return buffer_check(&invocation->command_line, failure) &&
+           (!named || find_command(argv[1], &invocation->command, failure)) &&
+           parse_options(argc - named, argv + named, invocation, failure);
+}
+
+void invocation_free(struct invocation *invocation) {
+    struct options *options = &invocation->options;
+    free(options->workload.n.items);
+    free(options->workload.m.items);
+    free(options->workload.shapes.items);
+    free(options->workload.densities.items);
+    free(options->workload.inputs.items);
+    free(options->selection.variants.items);
+    free(options->selection.isas.items);
+    free(options->selection.threads.items);
+    free(options->selection.guests);
+    free(options->verdict.allowed.items);
+    free(options->operands.items);
+    for (size_t i = 0; i < invocation->values.count; i++) {
+        free((void *)invocation->values.items[i]);
+    }
+    free(invocation->values.items);
+    buffer_free(&invocation->command_line);
+}

@@ -1,0 +1,64 @@
+#include "bench/cli/options/rules.h"
+
+#include "bench/base/array.h"
+#include "bench/cli/options/names.h"
+
+static const struct {
+    const char *one, *other;
+} conflicts[] = {
+    {"csv", "no-csv"},  {"header", "no-header"}, {"input", "n"},       {"input", "m"},
+    {"input", "batch"}, {"input", "shape"},      {"input", "density"},
+};
+
+static bool was_given(const struct option_set *set, uint64_t given, const char *name) {
+    size_t place = option_set_find(set, name);
+    return place < set->count && (given >> place & 1) != 0;
+}
+
+static bool check_conflicts(const struct option_set *set, uint64_t given, struct failure *failure) {
+    for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
+        if (was_given(set, given, conflicts[i].one) && was_given(set, given, conflicts[i].other)) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "--%s and --%s cannot be used together",
+                             conflicts[i].one, conflicts[i].other);
+        }
+    }
+    return true;
+}
+
+static bool check_problem(const struct invocation *invocation, const struct option_set *set,
+                          struct failure *failure) {
+    const struct options *options = &invocation->options;
+    enum command_id command = invocation->command;
+    size_t place = option_set_find(set, "problem");
+    bool needs_one = command == COMMAND_GEN || command == COMMAND_SOLVE;
+    if (place == set->count || set->items[place]->fallback != NULL ||
+        (needs_one ? options->workload.problem != NULL : options->problem_given)) {
+        return true;
+    }
+    struct known_names known = known_names("problem", NULL);
+    known.count -= needs_one; // "all" is the last
+    struct buffer choices = {0};
+    known_names_join(&known, ", ", &choices);
+    fail_with(failure, OUTCOME_BAD_INPUT, "%s needs --problem with one of: %s",
+              command_table[command].name, buffer_text(&choices));
+    buffer_free(&choices);
+    return false;
+}
+
+static bool check_operands(const struct invocation *invocation, struct failure *failure) {
+    const struct command_spec *command = &command_table[invocation->command];
+    const struct name_list *operands = &invocation->options.operands;
+    if (operands->count > command->most_operands) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "unexpected argument '%s'\nusage: bench %s",
+                         operands->items[command->most_operands], command->usage);
+    }
+    return operands->count >= command->least_operands ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "a file is missing\nusage: bench %s",
+                     command->usage);
+}
+
+bool check_rules(const struct invocation *invocation, const struct option_set *set, uint64_t given,
+                 struct failure *failure) {
+    return check_operands(invocation, failure) && check_problem(invocation, set, failure) &&
+           check_conflicts(set, given, failure) && check_names(&invocation->options, failure);
+}

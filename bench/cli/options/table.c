@@ -1,0 +1,195 @@
+#include "bench/cli/options/table.h"
+
+#include "bench/cli/options/options.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    RUN = 1 << COMMAND_RUN,
+    LIST = 1 << COMMAND_LIST,
+    GEN = 1 << COMMAND_GEN,
+    SOLVE = 1 << COMMAND_SOLVE,
+    CHECK = 1 << COMMAND_CHECK,
+    COMPARE = 1 << COMMAND_COMPARE,
+    GATE = 1 << COMMAND_GATE,
+    REPORT = 1 << COMMAND_REPORT,
+    EVERY = (1 << COMMAND_COUNT) - 1,
+};
+
+#define AT(member) .field = offsetof(struct options, member)
+#define WITHIN(low, high) .least = (low), .most = (high)
+#define DURATION WITHIN(DBL_MIN, 1e6)
+
+const char value_syntax[] =
+    "A LIST is comma-separated. Numbers may be ranges: 64..4096 doubles, and 0.1..0.9:0.1 steps. "
+    "A FILE of - is standard input or output. Options cannot be abbreviated.";
+
+static const struct option_spec workload[] = {
+    {"problem", "P", "the problem, or all", NULL, RUN | CHECK, .type = OPTION_PROBLEM},
+    {"problem", "P", "the problem", NULL, GEN | SOLVE, .type = OPTION_PROBLEM},
+    {"problem", "P", "only this problem", "all", LIST | GATE, .type = OPTION_PROBLEM},
+    {"n", "LIST", "size of a case: a grid's rows, or the largest pile",
+     "1000 rows, or piles to 500; at most the judge's limit with --cmd", RUN | GEN | GATE,
+     OPTION_COUNTS, AT(workload.n), WITHIN(1, KR_MAX_PILE)},
+    {"m", "LIST", "a grid's columns", "as many as rows", RUN | GEN | GATE, OPTION_COUNTS,
+     AT(workload.m), WITHIN(1, KR_MAX_SIDE)},
+    {"batch", "K", "cases in the batch",
+     "about two million cells; for triples, a small batch for all variants and 2^20 for the closed "
+     "forms",
+     RUN | GATE, OPTION_COUNT, AT(workload.batch), WITHIN(1, 1 << 30)},
+    {"batch", "K", "cases to write", "1", GEN, OPTION_COUNT, AT(workload.batch),
+     WITHIN(1, 1 << 30)},
+    {"shape", "LIST", "the generator; bench list names them", "random", RUN | GEN | GATE,
+     OPTION_NAMES, AT(workload.shapes)},
+    {"density", "LIST", "the share of land, from 0 to 1", "0.5", RUN | GEN | GATE, OPTION_REALS,
+     AT(workload.densities), WITHIN(0, 1)},
+    {"seed", "S", "the same seed gives the same cases; at most 15 digits", "1",
+     RUN | GEN | CHECK | GATE, OPTION_COUNT, AT(workload.seed), WITHIN(0, 1e15 - 1)},
+    {"input", "FILE", "cases from a file in place of generated ones; may be repeated", NULL,
+     RUN | GEN | GATE, OPTION_TEXTS, AT(workload.inputs)},
+    {"header", NULL, "each grid in a file starts with its N M line", "detected",
+     RUN | GEN | SOLVE | GATE, OPTION_SETTING, AT(workload.reading.header),
+     .least = HEADER_PRESENT},
+    {"no-header", NULL, "a file is one grid without an N M line", NULL, RUN | GEN | SOLVE | GATE,
+     OPTION_SETTING, AT(workload.reading.header), .least = HEADER_ABSENT},
+    {"land", "0|1", "the value in a file whose regions are counted", "0", RUN | GEN | SOLVE | GATE,
+     OPTION_CHOICE, AT(workload.reading.land)},
+    {"shard", "I/N", "do only part I, from 1, of N parts", "1/1", RUN | CHECK | GATE, OPTION_SHARD,
+     AT(shard), WITHIN(1, 1e6)},
+    {0},
+};
+
+static const struct option_spec selection[] = {
+    {"variant", "LIST", "names or globs", "all", RUN | CHECK | GATE, OPTION_NAMES,
+     AT(selection.variants)},
+    {"variant", "V", "the variant that solves", "the fastest", SOLVE, OPTION_NAMES,
+     AT(selection.variants)},
+    {"isa", "LIST", "instruction sets: auto (the best), all, or names", "auto", RUN | GATE,
+     OPTION_NAMES, AT(selection.isas)},
+    {"isa", "LIST", "instruction sets: auto (the best), all, or names", "all", CHECK, OPTION_NAMES,
+     AT(selection.isas)},
+    {"isa", "I", "the instruction set", "auto", SOLVE, OPTION_NAMES, AT(selection.isas)},
+    {"threads", "LIST", "threads to spread cases over; an -omp variant uses them within a case",
+     "1 and all available; 1 for a plugin", RUN | CHECK, OPTION_COUNTS, AT(selection.threads),
+     WITHIN(1, 1024)},
+    {"threads", "LIST", "threads for each row", "1; an -omp variant also on all available", GATE,
+     OPTION_COUNTS, AT(selection.threads), WITHIN(1, 1024)},
+    {"peers", NULL, "add the outside implementations that were built", NULL, RUN | CHECK,
+     OPTION_FLAG, AT(selection.peers)},
+    {"plugin", "FILE", "add your own function, as C or C++ source or a shared object", NULL,
+     RUN | CHECK, .type = OPTION_PLUGIN},
+    {"cmd", "COMMAND", "add your own program, which reads one case and prints its answer", NULL,
+     RUN | CHECK, .type = OPTION_COMMAND},
+    {"name", "NAME", "name the --plugin or --cmd before it", "its file or command", RUN | CHECK,
+     .type = OPTION_GUEST_NAME},
+    {"limits", "judge|full", "keep cases within the judge's limits, or use all that bench accepts",
+     "judge with --cmd, else full", RUN | CHECK, OPTION_CHOICE, AT(selection.case_limits),
+     .least = LIMITS_JUDGE},
+    {0},
+};
+
+static const struct option_spec measuring[] = {
+    {"metric", "time|instructions", "what to measure; instructions are counted under Valgrind",
+     "time", RUN | COMPARE | GATE, OPTION_CHOICE, AT(selection.metric), .least = METRIC_TIME},
+    {"repetitions", "R", "samples for each row", "11; down to 6 for slow rows and for --cmd", RUN,
+     OPTION_COUNT, AT(selection.repetitions), WITHIN(1, 10000)},
+    {"repetitions", "R", "least pairs of processes for each row", "as few as decide it", GATE,
+     OPTION_COUNT, AT(selection.repetitions), WITHIN(1, 10000)},
+    {"min-time", "SECONDS", "least time for each sample", "0.01", RUN, OPTION_REAL,
+     AT(selection.min_time_seconds), WITHIN(0, 3600)},
+    {"min-time", "SECONDS", "least time for each turn",
+     "0.001; 0.0005 with --quick; 0.005 with --gbench", GATE, OPTION_REAL,
+     AT(selection.min_time_seconds), WITHIN(0, 3600)},
+    {"time-limit", "SECONDS", "for one pass, or one case of a --cmd", "10", RUN | CHECK | GATE,
+     OPTION_REAL, AT(selection.time_limit_seconds), DURATION},
+    {"memory-limit", "SIZE", "for whatever is held in memory, such as 512M or 2G",
+     "80% of what is allowed", RUN | GEN | SOLVE | CHECK | GATE, OPTION_SIZE,
+     AT(selection.memory_limit_bytes)},
+    {0},
+};
+
+static const struct option_spec checking[] = {
+    {"seconds", "S", "how long to hunt, shared among problems and contestants", "10", CHECK,
+     OPTION_REAL, AT(check.seconds), DURATION},
+    {"count", "K", "stop after this many cases; given alone, there is no time limit", NULL, CHECK,
+     OPTION_COUNT, AT(check.count), WITHIN(1, 1e15)},
+    {"cases", "DIR", "run a folder's NAME.in files, or one, against NAME.out or NAME.ans", NULL,
+     CHECK, OPTION_TEXT, AT(check.cases_folder)},
+    {"out", "DIR", "where failing cases are saved", "results/failures", CHECK, OPTION_TEXT,
+     AT(check.out_folder)},
+    {0},
+};
+
+static const struct option_spec gating[] = {
+    {"base", "X", "the old side", NULL, GATE, OPTION_TEXT, AT(gate.base)},
+    {"head", "Y", "the new side", "this executable", GATE, OPTION_TEXT, AT(gate.head)},
+    {"gbench", NULL, "OLD and NEW are Google Benchmark executables", NULL, GATE, OPTION_FLAG,
+     AT(gate.gbench)},
+    {"filter", "REGEX", "with --gbench, only the benchmarks that match", "all", GATE, OPTION_TEXT,
+     AT(gate.filter)},
+    {"quick", NULL, "at most 8 single-threaded rows, with short passes", NULL, GATE, OPTION_FLAG,
+     AT(gate.quick)},
+    {"budget", "SECONDS", "undecided rows get more samples until this is spent",
+     "75; 12 with --quick", GATE, OPTION_REAL, AT(gate.budget_seconds), DURATION},
+    {"threshold", "PERCENT", "the slowdown that fails", "5; 1 for instructions", GATE, OPTION_REAL,
+     AT(verdict.threshold_percent), WITHIN(0, 1e6)},
+    {"threshold", "PERCENT", "the slowdown that fails", "50; 1 for instructions", COMPARE,
+     OPTION_REAL, AT(verdict.threshold_percent), WITHIN(0, 1e6)},
+    {"strict", NULL, "an inconclusive or missing row is exit 4", NULL, COMPARE | GATE, OPTION_FLAG,
+     AT(verdict.strict)},
+    {"allow", "GLOB", "report these variants without failing; may be a list", NULL, COMPARE | GATE,
+     OPTION_NAMES, AT(verdict.allowed)},
+    {0},
+};
+
+static const struct option_spec output[] = {
+    {"csv", "FILE", "save the CSV here", "a new file under results/runs/", RUN, OPTION_TEXT,
+     AT(output.csv)},
+    {"csv", "FILE", "write CSV", NULL, COMPARE | GATE | REPORT, OPTION_TEXT, AT(output.csv)},
+    {"no-csv", NULL, "save no CSV", NULL, RUN | COMPARE | GATE | REPORT, OPTION_FLAG,
+     AT(output.no_csv)},
+    {"json", "FILE", "write JSON in Google Benchmark's schema", NULL, RUN | REPORT, OPTION_TEXT,
+     AT(output.json)},
+    {"markdown", "FILE", "write Markdown", NULL, RUN | COMPARE | GATE | REPORT, OPTION_TEXT,
+     AT(output.markdown)},
+    {"html", "FILE", "write one self-contained page with charts", NULL,
+     RUN | COMPARE | GATE | REPORT, OPTION_TEXT, AT(output.html)},
+    {"output", "FILE", "write the cases here", "standard output", GEN, OPTION_TEXT, AT(gen_file),
+     .letter = 'o'},
+    {0},
+};
+
+static const struct option_spec general[] = {
+    {"help", NULL, "show the command's options and examples", NULL, EVERY, OPTION_HELP,
+     .letter = 'h'},
+    {"version", NULL, "show the version, commit and compiler", NULL, EVERY, .type = OPTION_VERSION},
+    {0},
+};
+
+const struct option_group option_groups[] = {
+    {"Workload", workload},   {"Selection", selection},
+    {"Measuring", measuring}, {"Checking", checking},
+    {"Gating", gating},       {"Output", output},
+    {"General", general},     {0},
+};
+
+struct option_set options_of(enum command_id command) {
+    struct option_set set = {0};
+    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
+        for (const struct option_spec *option = group->options; option->name != NULL; option++) {
+            if (option_applies(option, command) && set.count < MAX_OPTIONS) {
+                set.items[set.count++] = option;
+            }
+        }
+    }
+    return set;
+}
+
+size_t option_set_find(const struct option_set *set, const char *name) {
+    size_t place = 0;
+    while (place < set->count && strcmp(set->items[place]->name, name) != 0) {
+        place++;
+    }
+    return place;
+}

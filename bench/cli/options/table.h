@@ -1,0 +1,65 @@
+// Every option. Parsing, --help, the man page, completion and the manual all come from this table.
+#pragma once
+
+#include "bench/cli/options/command_table.h"
+
+#include <stdbool.h>
+
+// How a value is read, and what stands at `field`.
+enum option_type {
+    OPTION_FLAG,    // bool
+    OPTION_TEXT,    // const char *
+    OPTION_TEXTS,   // name_list; each use adds one
+    OPTION_NAMES,   // name_list
+    OPTION_COUNT,   // uint64_t
+    OPTION_COUNTS,  // count_list
+    OPTION_REAL,    // double
+    OPTION_REALS,   // real_list
+    OPTION_SIZE,    // uint64_t
+    OPTION_CHOICE,  // an int or enum: `least` plus the word's place in `value`, "this|that"
+    OPTION_SETTING, // an int or enum, set to `least`
+    OPTION_SHARD,   // struct shard
+    // These need no `field`.
+    OPTION_PROBLEM,
+    OPTION_PLUGIN,
+    OPTION_COMMAND,
+    OPTION_GUEST_NAME,
+    OPTION_HELP,
+    OPTION_VERSION,
+};
+
+// An option has several rows if it means something else to another command.
+struct option_spec {
+    const char *name;
+    const char *value; // as help shows it, or NULL if it takes none
+    const char *help;
+    const char *fallback; // the default, in words, or NULL
+    unsigned commands;    // a bit for each command_id
+    enum option_type type;
+    size_t field; // offset in struct options
+    double least, most;
+    char letter;
+};
+
+struct option_group {
+    const char *title;
+    const struct option_spec *options; // ends in {0}
+};
+
+extern const struct option_group option_groups[]; // ends in {0}
+extern const char value_syntax[];
+
+static inline bool option_applies(const struct option_spec *option, enum command_id command) {
+    return (option->commands >> command & 1) != 0;
+}
+
+enum { MAX_OPTIONS = 64 };
+
+struct option_set {
+    const struct option_spec *items[MAX_OPTIONS];
+    size_t count;
+};
+
+struct option_set options_of(enum command_id command);
+// Its place in the set, or the set's count.
+size_t option_set_find(const struct option_set *set, const char *name);

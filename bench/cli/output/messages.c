@@ -1,0 +1,56 @@
+#include "bench/cli/output/messages.h"
+
+#include "bench/base/escape.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+__attribute__((format(printf, 2, 0))) static void print(const char *label, const char *format,
+                                                        va_list arguments) {
+    char *text = NULL;
+    struct buffer shown = {0};
+    if (vasprintf(&text, format, arguments) >= 0) {
+        escape_terminal_lines(&shown, text);
+        free(text);
+    } else {
+        shown.failed = true;
+    }
+    if (shown.length > 0 && shown.data[shown.length - 1] == '\n') {
+        buffer_truncate(&shown, shown.length - 1);
+    }
+    // Where both streams go to one place, the message belongs after what was printed before it.
+    fflush(stdout);
+    fprintf(stderr, "bench: %s%s\n", label, shown.failed ? "out of memory" : buffer_text(&shown));
+    buffer_free(&shown);
+}
+
+void message_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print("note: ", format, arguments);
+    va_end(arguments);
+}
+
+void message_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print("warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void message_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print("", format, arguments);
+    va_end(arguments);
+}
+
+void message_notes(const char *lines) {
+    while (*lines != '\0') {
+        size_t length = strcspn(lines, "\n");
+        message_note("%.*s", (int)length, lines);
+        lines += length + strspn(lines + length, "\n");
+    }
+}

@@ -1,0 +1,40 @@
+// Everything that `run`, `report`, `compare` and `gate` write: the table, CSV, JSON, Markdown and
+// HTML. Open first, so that a bad path fails before any measuring.
+#pragma once
+
+#include "bench/cli/options/options.h"
+#include "bench/results/comparison.h"
+
+enum outputs_use {
+    OUTPUTS_RUN,        // a report; its CSV goes under ./results/runs/ unless told otherwise
+    OUTPUTS_REPORT,     // a stored report
+    OUTPUTS_COMPARISON, // for `compare` and `gate`
+};
+
+struct outputs;
+
+// NULL on failure. No existing file is changed yet. `options` is borrowed.
+struct outputs *outputs_open(const struct options *options, enum outputs_use use,
+                             struct failure *failure);
+
+// For `run`, after each workload: adds the report's new rows to the CSV, so that they outlive
+// kill -9. Rows must not change once saved. The total cost is linear. After a failure, stop
+// measuring and still call outputs_write_report.
+bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure);
+// For `run`: keeps a picture of a workload that was read from a file, if an output will show it.
+// Generated workloads are pictured from their rows.
+bool outputs_picture(struct outputs *outputs, const struct batch *batch, struct failure *failure);
+
+// Each writes the table and every output, and goes on to the others when one fails. Call one of
+// them, once; also after a stop signal. A report without rows changes no file.
+bool outputs_write_report(struct outputs *outputs, const struct report *report,
+                          struct failure *failure);
+// For a shard without a workload: a CSV or JSON that was asked for by name is written without
+// rows, so that the merge finds every shard's file, and no stale one.
+bool outputs_write_empty(struct outputs *outputs, struct failure *failure);
+// The table ends with comparison_outcome's sentence.
+bool outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
+                              struct failure *failure);
+
+// Removes what was opened but not written. Takes NULL.
+void outputs_close(struct outputs *outputs);
