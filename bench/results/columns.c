@@ -44,6 +44,13 @@ const struct column columns[] = {
     {MEMBER(commit), COLUMN_TEXT, 0},
     {MEMBER(timestamp), COLUMN_TEXT, 0},
     {MEMBER(command), COLUMN_TEXT, 0},
+    {MEMBER(speedup_low), COLUMN_REAL, COLUMN_RELATIVE},
+    {MEMBER(speedup_high), COLUMN_REAL, COLUMN_RELATIVE},
+    {MEMBER(resident_bytes), COLUMN_COUNT, 0},
+    {MEMBER(mispredicts), COLUMN_COUNT, 0},
+    {MEMBER(cache_misses), COLUMN_COUNT, 0},
+    {MEMBER(flags), COLUMN_TEXT, 0},
+    {MEMBER(answer_mean), COLUMN_REAL, 0},
 };
 
 const size_t column_count = COUNT_OF(columns);

@@ -37,7 +37,7 @@ static bool renew(struct report *report, const struct ranking *ranking, const ch
     for (size_t i = 0; i < ranking->count; i++) {
         rows[i] = *ranking->rows[i];
     }
-    bool renewed = rows_set_speedups(rows, ranking->count, reference, failure);
+    bool renewed = rows_set_speedups(rows, ranking->count, NULL, reference, false, failure);
     for (size_t i = 0; i < ranking->count; i++) {
         report->rows[ranking->rows[i] - report->rows] = rows[i];
     }

@@ -29,13 +29,16 @@ struct row {
     // One pass over the whole batch.
     double median_ns, ci_low_ns, ci_high_ns, min_ns, cpu_ns, read_floor_ns;
     double ns_per_case, ns_per_item, speedup;
+    double speedup_low, speedup_high; // only where the samples are paired
     const char *baseline;
-    int64_t memory_bytes, instructions;
+    int64_t memory_bytes, resident_bytes, instructions;
+    int64_t mispredicts, cache_misses; // simulated
+    double answer_mean;
     const char *input_hash, *answer_hash;
     const double *samples_ns;
     size_t sample_count;
 
-    const char *cpu, *compiler, *build_type, *commit, *timestamp, *command;
+    const char *cpu, *compiler, *flags, *build_type, *commit, *timestamp, *command;
 
     // The values of the report's first `extra_count` extra columns.
     const char *const *extras;

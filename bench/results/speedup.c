@@ -1,7 +1,9 @@
 #include "bench/results/speedup.h"
 
+#include "bench/base/array.h"
 #include "bench/results/key.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,37 +15,75 @@ static int order_peers(const struct row *first, const struct row *second) {
     return (first->threads > second->threads) - (first->threads < second->threads);
 }
 
-// NULL if none ran.
+// The median of the ratios of samples with the same index, which cancels whatever slowed both.
+static struct estimate pair_samples(const struct row *row, const struct row *other) {
+    size_t count = row->sample_count;
+    if (count == 0 || count != other->sample_count || count > MAX_SAMPLES) {
+        return (struct estimate){NAN, NAN, NAN};
+    }
+    double logs[MAX_SAMPLES];
+    for (size_t i = 0; i < count; i++) {
+        logs[i] = log(fmax(other->samples_ns[i], DBL_MIN)) - log(fmax(row->samples_ns[i], DBL_MIN));
+    }
+    struct estimate ratio = median_estimate_in_place(logs, count, 0.95);
+    return (struct estimate){exp(ratio.median), exp(ratio.low), exp(ratio.high)};
+}
+
+struct estimate row_paired_speedup(const struct row *row, const struct row *other) {
+    bool paired = !isnan(row->speedup_low) && !isnan(other->speedup_low) &&
+                  row_order_run(row, other) == 0 && row_order_workload(row, other) == 0 &&
+                  order_peers(row, other) == 0;
+    return paired ? pair_samples(row, other) : (struct estimate){NAN, NAN, NAN};
+}
+
+// The first of that name that ran, or with a NULL name the slowest. NULL if there is none.
 static const struct row *find_baseline(const struct row *const *peers, size_t count,
-                                       enum metric metric, const char *reference) {
+                                       enum metric metric, const char *name) {
     const struct row *slowest = NULL;
     for (size_t i = 0; i < count; i++) {
         double cost = row_cost(peers[i], metric);
-        if (cost > 0 && strcmp(peers[i]->variant, reference) == 0) {
+        if (cost > 0 && name != NULL && strcmp(peers[i]->variant, name) == 0) {
             return peers[i];
         }
         if (cost > 0 && (slowest == NULL || cost > row_cost(slowest, metric))) {
             slowest = peers[i];
         }
     }
-    return slowest;
+    return name == NULL ? slowest : NULL;
 }
 
-bool rows_set_speedups(struct row *rows, size_t count, const char *reference,
-                       struct failure *failure) {
+static void set_speedup(struct row *row, const struct row *baseline, enum metric metric,
+                        bool paired) {
+    struct estimate speedup = {NAN, NAN, NAN};
+    bool ran = baseline != NULL && row_cost(row, metric) > 0;
+    if (ran && paired && metric == METRIC_TIME) {
+        speedup = pair_samples(row, baseline);
+    }
+    if (ran && isnan(speedup.median)) {
+        speedup.median = row_cost(baseline, metric) / row_cost(row, metric);
+    }
+    row->speedup = speedup.median;
+    row->speedup_low = speedup.low;
+    row->speedup_high = speedup.high;
+    row->baseline = ran ? baseline->variant : "";
+}
+
+bool rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
+                       bool paired, struct failure *failure) {
     const struct row **sorted = rows_sorted(rows, count, order_peers, failure);
     if (sorted == NULL) {
         return false;
     }
     enum metric metric = rows_metric(sorted, count);
+    const char *names[] = {wanted != NULL ? wanted : reference, reference, NULL};
     for (size_t start = 0, size = 0; start < count; start += size) {
         size = rows_leading_equal(sorted + start, count - start, order_peers);
-        const struct row *baseline = find_baseline(sorted + start, size, metric, reference);
+        const struct row *baseline = NULL;
+        for (size_t i = 0; i < COUNT_OF(names) && baseline == NULL; i++) {
+            baseline = find_baseline(sorted + start, size, metric, names[i]);
+        }
         for (size_t i = start; i < start + size; i++) {
-            struct row *row = &rows[sorted[i] - rows];
-            bool ran = baseline != NULL && row_cost(row, metric) > 0;
-            row->speedup = ran ? row_cost(baseline, metric) / row_cost(row, metric) : NAN;
-            row->baseline = ran ? baseline->variant : "";
+            set_speedup(&rows[sorted[i] - rows], baseline, metric, paired);
         }
     }
     free(sorted);

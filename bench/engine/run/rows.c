@@ -106,6 +106,6 @@ bool contest_report(const struct contest *contest, const struct row *common, str
         }
     }
     return report->count == first ||
-           rows_set_speedups(report->rows + first, report->count - first,
-                             contest->batch->problem->variants->variants[0].name, failure);
+           rows_set_speedups(report->rows + first, report->count - first, NULL,
+                             contest->batch->problem->variants->variants[0].name, false, failure);
 }

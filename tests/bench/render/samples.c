@@ -44,7 +44,8 @@ void sample_add(struct report *report, struct row row) {
 }
 
 void sample_rank(struct report *report, size_t first) {
-    must(rows_set_speedups(report->rows + first, report->count - first, "bfs-deque", &failure));
+    must(rows_set_speedups(report->rows + first, report->count - first, NULL, "bfs-deque", false,
+                           &failure));
 }
 
 void sample_heat(struct report *report, struct point point) {
