@@ -1,49 +1,24 @@
 #include "bench/base/escape.h"
 
+#include "gen/text/decode.h"
+
 #include <stdint.h>
 #include <string.h>
 
 #define REPLACEMENT "\xEF\xBF\xBD"
-#define NOT_UTF8 UINT32_MAX
-
-// Decodes the character at `text` and returns its length. A byte that starts no well-formed
-// sequence is NOT_UTF8, of length 1.
-static size_t decode(const char *text, uint32_t *character) {
-    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    *character = bytes[0] < 0x80 ? bytes[0] : NOT_UTF8;
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8) {
-        return 1;
-    }
-    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t value = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 1;
-        }
-        value = value << 6 | (bytes[i] & 0x3FU);
-    }
-    bool surrogate = value >= 0xD800 && value <= 0xDFFF;
-    if (value < least_of_length[length] || value > 0x10FFFF || surrogate) {
-        return 1;
-    }
-    *character = value;
-    return length;
-}
 
 // Appends what stands for the character, or returns false if it may stand for itself.
 typedef bool substitution(struct buffer *out, uint32_t character);
 
 static void escape_with(struct buffer *out, const char *text, substitution *substitute) {
-    while (*text != '\0') {
-        uint32_t character;
-        size_t length = decode(text, &character);
-        if (character == NOT_UTF8) {
+    for (const char *end = text + strlen(text); text < end;) {
+        struct character character = decode_character(text, (size_t)(end - text));
+        if (character.stray) {
             buffer_puts(out, REPLACEMENT);
-        } else if (substitute == NULL || !substitute(out, character)) {
-            buffer_append(out, text, length);
+        } else if (substitute == NULL || !substitute(out, character.code)) {
+            buffer_append(out, text, character.length);
         }
-        text += length;
+        text += character.length;
     }
 }
 

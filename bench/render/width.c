@@ -1,7 +1,9 @@
 #include "bench/render/width.h"
 
 #include "bench/base/escape.h"
+#include "gen/text/decode.h"
 
+#include <limits.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -34,17 +36,8 @@ static size_t columns_of(uint32_t character) {
 }
 
 static struct piece first_character(const char *text) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80) {
-        return (struct piece){text, 1, 1};
-    }
-    size_t length = 1;
-    uint32_t tail = 0;
-    for (; length < 4 && (bytes[length] & 0xC0) == 0x80; length++) {
-        tail = tail << 6 | (bytes[length] & 0x3FU);
-    }
-    uint32_t character = (bytes[0] & (0x7FU >> length)) << (6 * (length - 1)) | tail;
-    return (struct piece){text, length, columns_of(character)};
+    struct character first = decode_character(text, strnlen(text, MB_LEN_MAX));
+    return (struct piece){text, first.length, first.code < 0x80 ? 1 : columns_of(first.code)};
 }
 
 static struct piece longest_start(const char *text, size_t columns) {

@@ -4,6 +4,9 @@
 
 #include "gen/generator.h"
 
+// Random123 has a 128-bit product only for the CPUs that it knows. This gives the others, such as
+// riscv64 and all of 32 bits, its product in plain C, with the same result.
+#define R123_USE_MULHILO64_C99 1
 #include <Random123/philox.h>
 
 #include <string.h>

@@ -22,7 +22,7 @@ static bool takes_decimal_comma(const struct fields *fields, size_t quote) {
 }
 
 // Why a number will not do, or NULL if it will.
-static const char *objection(const struct number *number, const struct range *range) {
+static const char *number_error(const struct number *number, const struct range *range) {
     if (number->leading_zero) {
         return range->max == 1 ? " with a leading zero (rows without separators need a header, "
                                  "and all rows must be alike)"
@@ -49,7 +49,7 @@ bool fields_number(struct fields *fields, const struct range *range, uint32_t *v
         !ends_field(source, length)) {
         return refuse_found(source, range->name);
     }
-    const char *remark = objection(&number, range);
+    const char *remark = number_error(&number, range);
     if (remark != NULL) {
         return refuse_text(source, length, remark, range->name);
     }
@@ -121,7 +121,7 @@ static const char *separator_name(uint8_t separator) {
     return separator == ',' ? "a comma" : separator == ';' ? "a semicolon" : "a blank";
 }
 
-static bool keep_to(struct fields *fields, uint8_t separator, struct text_place place) {
+static bool check_separator(struct fields *fields, uint8_t separator, struct text_place place) {
     uint8_t known = fields->separator;
     if (known == SEPARATOR_UNKNOWN) {
         fields->separator = separator;
@@ -163,7 +163,7 @@ bool fields_more(struct fields *fields) {
         return refuse_found(source, fields->bracketed ? "a number or ']'"
                                                       : "a number or the end of the line");
     }
-    return keep_to(fields, separator, place);
+    return check_separator(fields, separator, place);
 }
 
 // Passes the character if it is next.

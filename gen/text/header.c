@@ -1,6 +1,8 @@
 // The start of a grid: a header, a bracket, or a first row.
-#include "gen/text/grid.h"
+#include "gen/text/header.h"
+
 #include "gen/text/number.h"
+#include "gen/text/row.h"
 
 #include <inttypes.h>
 
@@ -9,17 +11,10 @@ struct first_line {
     size_t count;
     uint32_t values[2];
     struct text_place places[2];
-    bool counts_up;  // 0, 1, 2, ...
-    uint32_t misfit; // the first value too large for a cell, or 0
-    struct text_place misfit_place;
+    bool counts_up;     // 0, 1, 2, ...
+    uint32_t too_large; // the first value too large for a cell, or 0
+    struct text_place too_large_place;
 };
-
-const char *grid_header_doubt(const struct text_reader *reader) {
-    bool guessed = reader->format.header == TEXT_HEADER_DETECT && reader->cases == 1;
-    return guessed && reader->grid.form == GRID_HEADED
-               ? "; if the first line is a row of the grid, give --no-header"
-               : "";
-}
 
 static bool read_first_line(struct text_reader *reader, struct first_line *line) {
     static const struct range any_number = {UINT32_MAX, "a whole number"};
@@ -36,24 +31,27 @@ static bool read_first_line(struct text_reader *reader, struct first_line *line)
             line->values[line->count] = value;
             line->places[line->count] = place;
         }
-        if (value > reader->values.max && line->misfit == 0) {
-            line->misfit = value;
-            line->misfit_place = place;
+        if (value > reader->values.max && line->too_large == 0) {
+            line->too_large = value;
+            line->too_large_place = place;
         }
         line->counts_up &= value == line->count;
         reader->cells[line->count++] = (uint8_t)value;
     } while (fields_more(&reader->fields));
-    return reader_fine(reader);
+    return reader_ok(reader);
 }
 
 static bool take_as_header(struct text_reader *reader, const struct first_line *line) {
-    reader->grid.form = GRID_HEADED;
+    reader->grid.form = GRID_WITH_HEADER;
+    if (reader->format.header == TEXT_HEADER_DETECT && reader->cases == 1) {
+        reader->grid.header_hint = "; if the first line is a row of the grid, give --no-header";
+    }
     for (size_t i = 0; i < 2; i++) {
         if (line->values[i] == 0 || line->values[i] > TEXT_MAX_SIDE) {
             return source_fail(&reader->source, line->places[i],
                                "found %" PRIu32 " %s in the header, expected 1 to %zu%s",
                                line->values[i], i == 0 ? "rows" : "columns", TEXT_MAX_SIDE,
-                               line->misfit == 0 ? grid_header_doubt(reader) : "");
+                               line->too_large == 0 ? reader->grid.header_hint : "");
         }
     }
     reader->grid.rows = line->values[0];
@@ -71,11 +69,11 @@ static bool take_as_row(struct text_reader *reader, const struct first_line *lin
                            "found 0, 1, 2, ..., which may be column labels, expected a header or a "
                            "row; delete the line if they are, or else give --no-header");
     }
-    if (line->misfit != 0) {
-        return source_fail(&reader->source, line->misfit_place,
+    if (line->too_large != 0) {
+        return source_fail(&reader->source, line->too_large_place,
                            "found '%" PRIu32 "', which is out of range, expected %s; a line of "
                            "more than two numbers is a row, not a header",
-                           line->misfit, reader->values.name);
+                           line->too_large, reader->values.name);
     }
     reader->grid.cols = reader->used = line->count;
     reader->grid.rows_read = 1;
@@ -108,11 +106,12 @@ static bool at_digits_only(struct source *source) {
     return length == ENOUGH || (length >= 3 && ends_line(source_peek(source, length)));
 }
 
-bool grid_start(struct text_reader *reader) {
+bool header_read(struct text_reader *reader) {
     struct source *source = &reader->source;
     enum text_header rule = reader->format.header;
     const struct grid before = reader->grid;
-    reader->grid = (struct grid){.form = GRID_BARE, .line = source->place.line};
+    reader->grid =
+        (struct grid){.form = GRID_WITHOUT_HEADER, .line = source->place.line, .header_hint = ""};
     reader->fields = (struct fields){.source = source};
     reader->used = 0;
     if (source_peek(source, 0) == '[' && rule != TEXT_HEADER_PRESENT) {

@@ -1,5 +1,6 @@
 // Cases one after another, and where each ends.
-#include "gen/text/grid.h"
+#include "gen/text/header.h"
+#include "gen/text/row.h"
 #include "gen/text/title.h"
 
 #include <inttypes.h>
@@ -37,26 +38,26 @@ const struct text_report *text_report(const struct text_reader *reader) {
 static bool find_case(struct text_reader *reader, struct title_numbers *title) {
     uint64_t blank_line;
     *title = (struct title_numbers){0};
-    return reader_fine(reader) &&
+    return reader_ok(reader) &&
            (reader->cases++ == 0 ? title_skip(&reader->fields, title)
                                  : fields_next_line(&reader->fields, &blank_line));
 }
 
 bool text_next_grid(struct text_reader *reader) {
     struct title_numbers title;
-    if (!find_case(reader, &title) || !grid_start(reader)) {
+    if (!find_case(reader, &title) || !header_read(reader)) {
         return false;
     }
-    if (title.first.line != 0 && reader->grid.form != GRID_HEADED) {
+    if (title.first.line != 0 && reader->grid.form != GRID_WITH_HEADER) {
         return source_fail(&reader->source, title.first,
                            "found a number in a line that starts with a word, expected a title "
                            "without numbers above a grid that has no header; if it is a title, "
                            "start it with #");
     }
-    return reader_fine(reader);
+    return reader_ok(reader);
 }
 
-static bool find_headed_row(struct text_reader *reader) {
+static bool find_row_under_header(struct text_reader *reader) {
     const struct grid *grid = &reader->grid;
     uint64_t blank_line;
     return grid->rows_read < grid->rows &&
@@ -65,10 +66,10 @@ static bool find_headed_row(struct text_reader *reader) {
                         "found the end of the input after %zu row%s, expected %zu as the header "
                         "says on line %" PRIu64 "%s",
                         grid->rows_read, grid->rows_read == 1 ? "" : "s", grid->rows, grid->line,
-                        grid->cols == 2 || grid->rows_read == 0 ? grid_header_doubt(reader) : ""));
+                        grid->cols == 2 || grid->rows_read == 0 ? grid->header_hint : ""));
 }
 
-static bool find_bare_row(struct text_reader *reader) {
+static bool find_row_without_header(struct text_reader *reader) {
     uint64_t blank_line;
     if (fields_next_line(&reader->fields, &blank_line)) {
         return blank_line == 0 ||
@@ -87,10 +88,10 @@ static bool find_bare_row(struct text_reader *reader) {
 
 static bool find_row(struct text_reader *reader) {
     switch (reader->grid.form) {
-    case GRID_HEADED:
-        return find_headed_row(reader);
-    case GRID_BARE:
-        return find_bare_row(reader);
+    case GRID_WITH_HEADER:
+        return find_row_under_header(reader);
+    case GRID_WITHOUT_HEADER:
+        return find_row_without_header(reader);
     default:
         return fields_next_bracket(&reader->fields, reader->grid.rows_read == 0);
     }
@@ -104,10 +105,10 @@ static bool band_is_full(const struct text_reader *reader) {
 
 bool text_next_band(struct text_reader *reader, struct text_band *band) {
     struct grid *grid = &reader->grid;
-    while (reader_fine(reader) && !grid->ended && !band_is_full(reader)) {
+    while (reader_ok(reader) && !grid->ended && !band_is_full(reader)) {
         grid->ended = !find_row(reader) || !row_read(reader);
     }
-    if (!reader_fine(reader) || reader->used == 0) {
+    if (!reader_ok(reader) || reader->used == 0) {
         return false;
     }
     *band = (struct text_band){reader->cells, reader->used / grid->cols, grid->cols};
@@ -118,7 +119,7 @@ bool text_next_band(struct text_reader *reader, struct text_band *band) {
 static bool find_triple(struct text_reader *reader) {
     struct fields *fields = &reader->fields;
     struct title_numbers title;
-    if (fields->bracketed && reader_fine(reader) && fields_next_bracket(fields, false)) {
+    if (fields->bracketed && reader_ok(reader) && fields_next_bracket(fields, false)) {
         return true;
     }
     if (!find_case(reader, &title)) {
@@ -144,7 +145,7 @@ bool text_next_triple(struct text_reader *reader, uint32_t piles[3]) {
             return false;
         }
         if (!fields_more(&reader->fields)) {
-            return count == 3 ? reader_fine(reader)
+            return count == 3 ? reader_ok(reader)
                               : source_fail(source, source->place,
                                             "found %zu number%s, expected three piles 'A B C'",
                                             count, count == 1 ? "" : "s");

@@ -1,6 +1,7 @@
 // One row of a grid.
+#include "gen/text/row.h"
+
 #include "gen/text/fast.h"
-#include "gen/text/grid.h"
 #include "gen/text/number.h"
 
 #include <inttypes.h>
@@ -19,8 +20,9 @@ static bool refuse_width(struct text_reader *reader, const char *bound, size_t c
     return source_fail(&reader->source, reader->source.place,
                        "found a row of %s%zu number%s, expected %zu as %s line %" PRIu64 "%s",
                        bound, count, count == 1 ? "" : "s", grid->cols,
-                       grid->form == GRID_HEADED ? "the header says on" : "in the first row, from",
-                       grid->line, two_wide ? grid_header_doubt(reader) : "");
+                       grid->form == GRID_WITH_HEADER ? "the header says on"
+                                                      : "in the first row, from",
+                       grid->line, two_wide ? grid->header_hint : "");
 }
 
 bool row_make_room(struct text_reader *reader, size_t index) {
@@ -34,7 +36,7 @@ bool row_make_room(struct text_reader *reader, size_t index) {
         size_t capacity = reader->capacity > 0 ? 2 * reader->capacity : FIRST_CAPACITY;
         uint8_t *cells = realloc(reader->cells, capacity);
         if (cells == NULL) {
-            return source_give_up(&reader->source, TEXT_NO_MEMORY);
+            return source_set_error(&reader->source, TEXT_NO_MEMORY);
         }
         reader->cells = cells;
         reader->capacity = capacity;
@@ -76,8 +78,8 @@ static bool at_packed_row(struct text_reader *reader) {
     }
     // In "10 0 1" the fault is the value, not the spaces.
     bool lone = digits == 3 || reader->grid.cols == 2 || ends_line(source_peek(source, digits));
-    return reader->values.max == 1 && reader->grid.form == GRID_HEADED && reader->grid.cols > 1 &&
-           digits >= 2 && lone;
+    return reader->values.max == 1 && reader->grid.form == GRID_WITH_HEADER &&
+           reader->grid.cols > 1 && digits >= 2 && lone;
 }
 
 // A row such as 010011.
@@ -113,7 +115,7 @@ bool row_read(struct text_reader *reader) {
                            "found another row, expected at most %zu rows", TEXT_MAX_SIDE);
     }
     size_t count = at_packed_row(reader) ? read_packed(reader) : read_separated(reader);
-    if (!reader_fine(reader)) {
+    if (!reader_ok(reader)) {
         return false;
     }
     if (count < grid->cols) {

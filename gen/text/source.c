@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { REPLACEMENT_CHARACTER = 0xfffd, LONGEST_SIGNATURE = 6 };
+enum { LONGEST_SIGNATURE = 6, LONGEST_CHARACTER = 4 };
 
 bool source_fail(struct source *source, struct text_place place, const char *format, ...) {
     if (source->report.fault == TEXT_FINE) {
@@ -15,72 +15,53 @@ bool source_fail(struct source *source, struct text_place place, const char *for
         va_end(arguments);
         source->report.place = place;
     }
-    return source_give_up(source, TEXT_MALFORMED);
+    return source_set_error(source, TEXT_MALFORMED);
 }
 
-bool source_give_up(struct source *source, enum text_fault fault) {
+bool source_set_error(struct source *source, enum text_fault fault) {
     if (source->report.fault == TEXT_FINE) {
         source->report.fault = fault;
     }
     return false;
 }
 
+static void fail_to_read(struct source *source) {
+    source->report.cause = errno;
+    source->exhausted = true;
+    source_set_error(source, TEXT_READ_FAILED);
+}
+
 static size_t read_some(struct source *source, uint8_t *bytes, size_t capacity) {
     ptrdiff_t count =
-        source->drained ? 0 : source->input.read(source->input.state, bytes, capacity);
+        source->exhausted ? 0 : source->input.read(source->input.state, bytes, capacity);
     if (count < 0) {
-        source->report.cause = errno;
-        source_give_up(source, TEXT_READ_FAILED);
+        fail_to_read(source);
     }
-    source->drained = count <= 0;
+    source->exhausted = count <= 0;
     return count > 0 ? (size_t)count : 0;
 }
 
-// Surrogates can stand only in titles and comments, so their value does not matter.
-static uint8_t *put_utf8(uint8_t *text, uint32_t unit) {
-    unit = unit >= 0xd800 && unit <= 0xdfff ? REPLACEMENT_CHARACTER : unit;
-    if (unit < 0x80) {
-        *text++ = (uint8_t)unit;
-        return text;
-    }
-    if (unit < 0x800) {
-        *text++ = (uint8_t)(0xc0 | unit >> 6);
-    } else {
-        *text++ = (uint8_t)(0xe0 | unit >> 12);
-        *text++ = (uint8_t)(0x80 | (unit >> 6 & 0x3f));
-    }
-    *text++ = (uint8_t)(0x80 | (unit & 0x3f));
-    return text;
-}
-
 // Adds at most 3/2 of SOURCE_WIDE_BYTES, and perhaps nothing.
-static uint8_t *convert_utf16(struct source *source, uint8_t *text) {
-    uint8_t *wide = source->wide;
-    size_t count = source->wide_count, low = source->encoding == SOURCE_UTF16_BIG;
-    count += read_some(source, wide + count, sizeof source->wide - count);
-    for (size_t i = 0; i + 1 < count; i += 2) {
-        text = put_utf8(text, wide[i + low] | (uint32_t)wide[i + 1 - low] << 8);
+static size_t read_utf16(struct source *source, uint8_t *text, size_t room) {
+    size_t held = source->wide_count;
+    held += read_some(source, source->wide + held, sizeof source->wide - held);
+    struct decoding decoding = {(const char *)source->wide, held, (char *)text, room};
+    if (!decode_text(source->encoding, source->exhausted, &decoding)) {
+        fail_to_read(source);
+        decoding.size = 0;
     }
-    source->wide_count = count % 2;
-    if (count % 2 == 1 && source->drained) {
-        source->wide_count = 0;
-        text = put_utf8(text, REPLACEMENT_CHARACTER);
-    } else if (count % 2 == 1) {
-        wide[0] = wide[count - 1];
-    }
-    return text;
+    memmove(source->wide, decoding.bytes, decoding.size);
+    source->wide_count = decoding.size;
+    return room - decoding.room;
 }
 
 bool source_fill(struct source *source, size_t wanted) {
     uint8_t *start = source->buffer + SOURCE_MARGIN;
     size_t count = (size_t)(source->end - source->at);
     memmove(start, source->at, count);
-    while (count < wanted && (!source->drained || source->wide_count > 0)) {
-        if (source->encoding == SOURCE_UTF8) {
-            count += read_some(source, start + count, SOURCE_BYTES - count);
-        } else {
-            count = (size_t)(convert_utf16(source, start + count) - start);
-        }
+    while (count < wanted && (!source->exhausted || source->wide_count > 0)) {
+        count += (source->encoding == ENCODING_UTF8 ? read_some : read_utf16)(source, start + count,
+                                                                              SOURCE_BYTES - count);
     }
     source->at = start;
     source->end = start + count;
@@ -116,7 +97,7 @@ void source_start(struct source *source, struct text_input input) {
     source->at = source->end = start;
     source->place = (struct text_place){1, 1};
     source->input = input;
-    while (source->wide_count < LONGEST_SIGNATURE && !source->drained) {
+    while (source->wide_count < LONGEST_SIGNATURE && !source->exhausted) {
         size_t count = source->wide_count;
         source->wide_count += read_some(source, head + count, sizeof source->wide - count);
     }
@@ -127,37 +108,23 @@ void source_start(struct source *source, struct text_input input) {
                         format->remedy);
         }
     }
-    if (begins(source, "\xff\xfe", 2) || begins(source, "\xfe\xff", 2)) {
-        source->encoding = head[0] == 0xff ? SOURCE_UTF16_LITTLE : SOURCE_UTF16_BIG;
-        source->wide_count -= 2;
-        memmove(head, head + 2, source->wide_count);
-        return;
-    }
-    size_t mark = begins(source, "\xef\xbb\xbf", 3) ? 3 : 0;
-    memcpy(start, head + mark, source->wide_count - mark);
-    source->end += source->wide_count - mark;
-    source->wide_count = 0;
+    // UTF-8 stays as it is, and only a character that matters is decoded.
+    struct decoding rest = {.bytes = (const char *)head, .size = source->wide_count};
+    source->encoding = decode_mark(&rest);
+    bool wide = source->encoding != ENCODING_UTF8;
+    memmove(wide ? head : start, rest.bytes, rest.size);
+    source->wide_count = wide ? rest.size : 0;
+    source->end += wide ? 0 : rest.size;
 }
 
 struct character source_character(struct source *source, size_t ahead) {
     int first = source_peek(source, ahead);
-    if (first == SOURCE_END) {
-        return (struct character){0};
+    if (first < 0x80) {
+        return first == SOURCE_END ? (struct character){0}
+                                   : (struct character){(uint32_t)first, 1, false};
     }
-    struct character single = {(uint32_t)first, 1};
-    if (first < 0xc2 || first > 0xf4) {
-        return single;
-    }
-    size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-    uint32_t code = single.code & 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        int next = source_peek(source, ahead + i);
-        if (next < 0x80 || next > 0xbf) {
-            return single;
-        }
-        code = code << 6 | ((uint32_t)next & 0x3f);
-    }
-    return code < 0x80 ? single : (struct character){code, length};
+    source_peek(source, ahead + LONGEST_CHARACTER - 1);
+    return decode_character(source->at + ahead, (size_t)(source->end - source->at) - ahead);
 }
 
 bool is_blank(struct character character) {

@@ -1,6 +1,7 @@
 // The input as UTF-8 bytes in one small buffer, with the place that has been reached.
 #pragma once
 
+#include "gen/text/decode.h"
 #include "gen/text/reader.h"
 
 enum {
@@ -15,8 +16,8 @@ struct source {
     struct text_place place;
     struct text_report report;
     struct text_input input;
-    bool drained;
-    enum { SOURCE_UTF8, SOURCE_UTF16_LITTLE, SOURCE_UTF16_BIG } encoding;
+    bool exhausted;
+    enum encoding encoding;
     size_t wide_count; // UTF-16 that is not yet converted
     uint8_t wide[SOURCE_WIDE_BYTES];
     uint8_t buffer[SOURCE_MARGIN + SOURCE_BYTES];
@@ -47,12 +48,7 @@ static inline bool ends_line(int byte) {
     return byte == '\n' || byte == '\r' || byte == SOURCE_END;
 }
 
-// A byte that is not UTF-8 is taken for Latin-1. At the end the length is 0.
-struct character {
-    uint32_t code;
-    size_t length;
-};
-
+// At the end its length is 0.
 struct character source_character(struct source *source, size_t ahead);
 bool is_blank(struct character character);
 
@@ -65,4 +61,4 @@ bool source_skip_line_end(struct source *source);
 bool source_fail(struct source *source, struct text_place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // Records another kind of fault, and returns false.
-bool source_give_up(struct source *source, enum text_fault fault);
+bool source_set_error(struct source *source, enum text_fault fault);

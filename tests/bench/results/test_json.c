@@ -43,6 +43,17 @@ static void foreign_json_is_read(void **state) {
     report_free(&report);
 }
 
+static void a_stray_byte_leaves_the_other_names(void **state) {
+    (void)state;
+    struct report report =
+        parse("{\"benchmarks\": [{\"name\": \"größe\", \"real_time\": 1, \"label\": \"\x81\xFF\"},"
+              "{\"name\": \"caf\xE9\", \"real_time\": 2}]}");
+    assert_int_equal(report.count, 2);
+    assert_string_equal(report.rows[0].variant, "größe");
+    assert_string_equal(report.rows[1].variant, "café");
+    report_free(&report);
+}
+
 static void bad_json_is_named(void **state) {
     (void)state;
     const char *json = read_text(SEEDS "own.json");
@@ -81,8 +92,8 @@ static void compare_py_reads_our_json(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(our_json_reads_back_whole), scratch_test(a_key_measured_twice_gets_two_names),
-        scratch_test(foreign_json_is_read),      scratch_test(bad_json_is_named),
-        scratch_test(compare_py_reads_our_json),
+        scratch_test(foreign_json_is_read),      scratch_test(a_stray_byte_leaves_the_other_names),
+        scratch_test(bad_json_is_named),         scratch_test(compare_py_reads_our_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
