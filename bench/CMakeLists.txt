@@ -4,7 +4,7 @@ find_library(JANSSON_LIBRARY jansson REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 set(sources)
-foreach(layer base os stats results formats problems worker contestants engine render cli)
+foreach(layer base os stats results formats problems worker project contestants engine render cli)
   file(GLOB_RECURSE layer_sources CONFIGURE_DEPENDS ${layer}/*.c ${layer}/*.cpp)
   list(APPEND sources ${layer_sources})
 endforeach()

@@ -1,6 +1,7 @@
 // What the user asked for, as the engine takes it. All pointers are borrowed.
 #pragma once
 
+#include "bench/base/observer.h"
 #include "bench/contestants/guest.h"
 #include "bench/problems/problem.h"
 #include "bench/results/report.h"
@@ -60,17 +61,3 @@ struct selection {
 struct shard {
     uint64_t index, count;
 };
-
-// How the engine tells of its work. Any function may be NULL.
-struct observer {
-    void *state;
-    void (*progress)(void *state, double share_done, const char *activity);
-    void (*note)(void *state, const char *message);
-};
-
-// Takes a NULL observer, and says nothing for an empty message.
-static inline void observer_note(const struct observer *observer, const char *message) {
-    if (observer != NULL && observer->note != NULL && message[0] != '\0') {
-        observer->note(observer->state, message);
-    }
-}

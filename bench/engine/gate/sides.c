@@ -2,7 +2,7 @@
 
 #include "bench/base/suggest.h"
 #include "bench/contestants/worker.h"
-#include "bench/engine/gate/revision.h"
+#include "bench/project/revision.h"
 
 #include <errno.h>
 #include <fnmatch.h>

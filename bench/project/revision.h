@@ -1,7 +1,8 @@
 // The bench of a git revision of the checkout that holds the current folder.
 #pragma once
 
-#include "bench/engine/request.h"
+#include "bench/base/buffer.h"
+#include "bench/base/observer.h"
 
 // Appends the commit's full name. A branch that only the remote has will do. A name that is not
 // known is OUTCOME_BAD_INPUT, or in a shallow clone OUTCOME_CANNOT, with the fetch that cures it.

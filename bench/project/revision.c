@@ -1,4 +1,4 @@
-#include "bench/engine/gate/revision.h"
+#include "bench/project/revision.h"
 
 #include "bench/base/array.h"
 #include "bench/base/build_info.h"

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stddef.h>
+
+// How long work tells of itself. Any function may be NULL.
+struct observer {
+    void *state;
+    void (*progress)(void *state, double share_done, const char *activity);
+    void (*note)(void *state, const char *message);
+};
+
+// Takes a NULL observer, and says nothing for an empty message.
+static inline void observer_note(const struct observer *observer, const char *message) {
+    if (observer != NULL && observer->note != NULL && message[0] != '\0') {
+        observer->note(observer->state, message);
+    }
+}
