@@ -1,6 +1,7 @@
 #include "bench/base/buffer.h"
 
 #include "bench/base/array.h"
+#include "gen/text/decode.h"
 
 #include <stdarg.h>
 #include <stdint.h>
@@ -50,6 +51,22 @@ void buffer_printf(struct buffer *buffer, const char *format, ...) {
         va_end(arguments);
         buffer->length += (size_t)length;
     }
+}
+
+bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size,
+                           struct failure *failure) {
+    struct decoding decoding = {.bytes = bytes, .size = size};
+    enum encoding encoding = decode_mark(&decoding);
+    while (decoding.size > 0) {
+        char chunk[16 * 1024];
+        decoding.text = chunk;
+        decoding.room = sizeof chunk;
+        if (!decode_text(encoding, true, &decoding)) {
+            return fail_with_errno(failure, "cannot decode the text");
+        }
+        buffer_append(buffer, chunk, sizeof chunk - decoding.room);
+    }
+    return buffer_check(buffer, failure);
 }
 
 const char *buffer_text(const struct buffer *buffer) {

@@ -17,6 +17,9 @@ void buffer_puts(struct buffer *buffer, const char *text);
 void buffer_putc(struct buffer *buffer, char character);
 void buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+// Appends a file's or a program's bytes as UTF-8, by the rule in gen/text/decode.h.
+bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size,
+                           struct failure *failure);
 
 // Never NULL.
 const char *buffer_text(const struct buffer *buffer);

@@ -11,21 +11,11 @@ static const uint64_t MAX_FILE_BYTES = UINT64_C(1) << 30;
 static bool decode(const char *name, const char *bytes, size_t size, struct buffer *text,
                    struct failure *failure) {
     struct decoding decoding = {.bytes = bytes, .size = size};
-    enum encoding encoding = decode_mark(&decoding);
-    if (encoding != ENCODING_UTF8 && size % 2 != 0) {
+    if (decode_mark(&decoding) != ENCODING_UTF8 && size % 2 != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off inside a character",
                          name);
     }
-    while (decoding.size > 0) {
-        char chunk[16 * 1024];
-        decoding.text = chunk;
-        decoding.room = sizeof chunk;
-        if (!decode_text(encoding, true, &decoding)) {
-            return fail_with_errno(failure, "%s: cannot decode the text", name);
-        }
-        buffer_append(text, chunk, sizeof chunk - decoding.room);
-    }
-    return true;
+    return buffer_append_decoded(text, bytes, size, failure);
 }
 
 static bool read_text(struct report *report, const char *name, const struct buffer *decoded,

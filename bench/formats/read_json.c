@@ -1,44 +1,11 @@
 #include "bench/formats/readers.h"
 
-#include "bench/base/array.h"
 #include "bench/formats/cell.h"
+#include "bench/formats/json_text.h"
 #include "bench/formats/number.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
-
-static size_t string_length(const char *quote) {
-    size_t length = 1;
-    while (quote[length] != '\0' && quote[length] != '"') {
-        length += quote[length] == '\\' && quote[length + 1] != '\0' ? 2 : 1;
-    }
-    return length + (quote[length] == '"');
-}
-
-static size_t non_number_length(const char *text) {
-    static const char *const words[] = {"NaN", "-NaN", "Infinity", "-Infinity"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strncmp(text, words[i], strlen(words[i])) == 0) {
-            return strlen(words[i]);
-        }
-    }
-    return 0;
-}
-
-// Google Benchmark writes NaN and Infinity, which JSON does not have. They become null.
-static void make_standard(const char *text, struct buffer *out) {
-    while (*text != '\0') {
-        size_t length = non_number_length(text);
-        if (length > 0) {
-            buffer_puts(out, "null");
-        } else {
-            length = *text == '"' ? string_length(text) : 1 + strcspn(text + 1, "\"NI-");
-            buffer_append(out, text, length);
-        }
-        text += length;
-    }
-}
 
 // In JSON laid out as bench writes it, the samples' entries are most of the file and are not read,
 // so they need not be parsed. Their line ends stay, for the places in messages.
@@ -133,30 +100,13 @@ static bool read_own_rows(struct report *report, const char *name, const json_t 
     return read;
 }
 
-static bool fail_to_parse(const char *name, const json_error_t *error, size_t size,
-                          struct failure *failure) {
-    enum json_error_code code = json_error_code(error);
-    if (code == json_error_out_of_memory) {
-        return fail_out_of_memory(failure);
-    }
-    bool cut = code == json_error_premature_end_of_input ||
-               (code == json_error_invalid_syntax && (size_t)error->position >= size);
-    return fail_with(failure, OUTCOME_BAD_INPUT, "%s:%d:%d: %s: %s", name, error->line,
-                     error->column, cut ? "the file is cut off" : "bad JSON", error->text);
-}
-
 bool read_json(struct report *report, const char *name, const char *text, struct failure *failure) {
-    struct buffer standard = {0};
-    make_standard(skip_to_own_rows(text, &standard), &standard);
-    json_t *root = NULL;
-    if (buffer_check(&standard, failure)) {
-        json_error_t error;
-        root = json_loads(buffer_text(&standard), JSON_DECODE_INT_AS_REAL, &error);
-        if (root == NULL) {
-            fail_to_parse(name, &error, standard.length, failure);
-        }
-    }
-    buffer_free(&standard);
+    struct buffer shorter = {0};
+    buffer_puts(&shorter, skip_to_own_rows(text, &shorter));
+    json_t *root = buffer_check(&shorter, failure)
+                       ? json_text_parse(name, buffer_text(&shorter), failure)
+                       : NULL;
+    buffer_free(&shorter);
     const json_t *own = json_object_get(root, "kernelrace");
     bool read = root != NULL && (own != NULL ? read_own_rows(report, name, own, failure)
                                              : read_gbench(report, name, root, failure));

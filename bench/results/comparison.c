@@ -17,11 +17,22 @@ const char *verdict_name(enum verdict verdict) {
     return names[verdict];
 }
 
+double change_threshold(const struct comparison *comparison, const struct change *change) {
+    return change->has_threshold ? change->threshold_percent : comparison->threshold_percent;
+}
+
 bool comparison_add(struct comparison *comparison, const struct change *change,
                     struct failure *failure) {
     struct change copy = *change;
     if (!row_copy(&copy.row, &change->row, &comparison->arena, failure)) {
         return false;
+    }
+    const char **texts[] = {&copy.base_commit, &copy.head_commit, &copy.subject};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        *texts[i] = arena_text(&comparison->arena, *texts[i]);
+        if (*texts[i] == NULL) {
+            return fail_out_of_memory(failure);
+        }
     }
     struct change *changes = array_grow(comparison->changes, &comparison->capacity,
                                         comparison->count + 1, sizeof *changes);

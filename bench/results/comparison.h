@@ -20,7 +20,12 @@ struct change {
     double ratio, low, high; // head / base and its interval; NAN if not known
     int64_t pairs;           // pairs of processes behind it, or UNKNOWN_COUNT
     enum verdict verdict;
-    bool allowed; // named by --allow: reported, but does not fail
+    bool allowed;       // named by --allow: reported, but does not fail
+    bool has_threshold; // of its own, in place of the comparison's
+    double threshold_percent;
+    // Full hashes, and the head commit's subject; NULL or "" if not known. The machine and the time
+    // are the row's `cpu` and `timestamp`.
+    const char *base_commit, *head_commit, *subject;
 };
 
 // Starts as {0}. Owns all that its changes and notes point to.
@@ -37,6 +42,7 @@ struct comparison {
 };
 
 const char *verdict_name(enum verdict verdict);
+double change_threshold(const struct comparison *comparison, const struct change *change);
 
 // Appends a deep copy.
 bool comparison_add(struct comparison *comparison, const struct change *change,

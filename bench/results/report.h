@@ -9,7 +9,7 @@
 
 enum row_status { ROW_OK, ROW_WRONG, ROW_CRASHED, ROW_TIMEOUT, ROW_SKIPPED, ROW_UNVERIFIED };
 enum row_kind { KIND_KERNEL, KIND_PROCESS };
-enum metric { METRIC_TIME, METRIC_INSTRUCTIONS };
+enum metric { METRIC_TIME, METRIC_INSTRUCTIONS, METRIC_MEMORY };
 
 // What is not known is "" in a text, NAN in a double, and this in an integer.
 #define UNKNOWN_COUNT INT64_C(-1)

@@ -1,0 +1,188 @@
+#include "bench/formats/json_text.h"
+
+#include "bench/base/array.h"
+#include "bench/base/escape.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+static const char DIGITS[] = "0123456789";
+static const char BLANKS[] = " \t\r\n";
+
+// Returns the end of the string. Versions before 1.5 do not even escape a backslash.
+static const char *mend_string(const char *text, struct buffer *out) {
+    buffer_putc(out, *text++);
+    for (; *text != '\0' && *text != '"'; text++) {
+        if ((unsigned char)*text < ' ') {
+            buffer_printf(out, "\\u%04x", (unsigned)*text);
+        } else if (*text != '\\') {
+            buffer_putc(out, *text);
+        } else if ((text[1] != '\0' && strchr("\"\\/bfnrt", text[1]) != NULL) ||
+                   (text[1] == 'u' && strspn(text + 2, "0123456789abcdefABCDEF") >= 4)) {
+            buffer_append(out, text++, 2);
+        } else {
+            buffer_puts(out, "\\\\");
+        }
+    }
+    buffer_append(out, text, *text == '"');
+    return text + (*text == '"');
+}
+
+static size_t non_number_length(const char *text) {
+    static const char *const words[] = {"nan(ind)", "nan", "infinity", "inf"};
+    size_t sign = *text == '-';
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strncasecmp(text + sign, words[i], strlen(words[i])) == 0) {
+            return sign + strlen(words[i]);
+        }
+    }
+    return 0;
+}
+
+// The length of the decimal mark or thousands separator at `text`, if a digit follows it; else 0.
+static size_t mark_length(const char *text) {
+    size_t length = *text != '\0' && strchr(".,' ", *text) != NULL;
+    while ((unsigned char)text[length] >= 0x80) {
+        length++;
+    }
+    return isdigit((unsigned char)text[length]) ? length : 0;
+}
+
+static bool is_exponent(const char *text) {
+    return *text == 'e' || *text == 'E';
+}
+
+// Every time has a fraction, so the first that is written with a comma settles the file's locale.
+static bool has_decimal_commas(const char *text) {
+    static const char key[] = "_time\":";
+    while ((text = strstr(text, key)) != NULL) {
+        text += strlen(key) + strspn(text + strlen(key), " -0123456789");
+        size_t decimals = *text == ',' ? strspn(text + 1, DIGITS) : 0;
+        if (decimals > 0 && (decimals > 3 || mark_length(text + 1 + decimals) == 0) &&
+            (decimals != 3 || is_exponent(text + 4))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// For a member's value, in which a comma before a digit cannot end the member. Returns its end.
+static const char *mend_number(const char *text, char decimal_mark, struct buffer *out) {
+    for (;;) {
+        size_t digits = strspn(text, DIGITS);
+        buffer_append(out, text, digits);
+        text += digits;
+        size_t mark = mark_length(text);
+        if (mark == 0) {
+            return text;
+        }
+        size_t group = strspn(text + mark, DIGITS);
+        const char *next = text + mark + group;
+        // India and China have groups of two and of four.
+        bool separates = *text != decimal_mark && !is_exponent(next) &&
+                         (group == 3 || mark_length(next) > 0 || (group == 4 && *text == ','));
+        buffer_puts(out, separates ? "" : ".");
+        text += mark;
+    }
+}
+
+static void mend(const char *text, struct buffer *out) {
+    char decimal_mark = has_decimal_commas(text) ? ',' : '.';
+    char previous = '\0';
+    while (*text != '\0') {
+        char first = *text;
+        size_t non_number = non_number_length(text);
+        if (first == '"') {
+            text = mend_string(text, out);
+        } else if (non_number > 0) {
+            buffer_puts(out, "null");
+            text += non_number;
+        } else if (isdigit((unsigned char)first) && previous == ':') {
+            text = mend_number(text, decimal_mark, out);
+        } else if (first == '0' && previous == ',' && isdigit((unsigned char)text[1])) {
+            text++; // The list of load averages falls apart at its decimal commas: [0,05,1,2].
+            continue;
+        } else {
+            buffer_putc(out, *text++);
+        }
+        if (strchr(BLANKS, first) == NULL && first != '-') {
+            previous = first;
+        }
+    }
+}
+
+static json_t *parse(const char *name, const char *text, size_t flags, struct failure *failure) {
+    flags |= JSON_DECODE_INT_AS_REAL;
+    json_error_t error;
+    json_t *root = json_loads(text, flags, &error);
+    if (root != NULL) {
+        return root;
+    }
+    struct buffer mended = {0};
+    mend(text, &mended);
+    root = mended.failed ? NULL : json_loads(buffer_text(&mended), flags, &error);
+    enum json_error_code code = root == NULL ? json_error_code(&error) : json_error_unknown;
+    if (mended.failed || code == json_error_out_of_memory) {
+        fail_out_of_memory(failure);
+    } else if (root == NULL) {
+        bool cut = code == json_error_premature_end_of_input ||
+                   (code == json_error_invalid_syntax && (size_t)error.position >= mended.length);
+        fail_with(failure, OUTCOME_BAD_INPUT, "%s:%d:%d: %s: %s", name, error.line, error.column,
+                  cut ? "the file is cut off" : "bad JSON", error.text);
+    }
+    buffer_free(&mended);
+    return root;
+}
+
+json_t *json_text_parse(const char *name, const char *text, struct failure *failure) {
+    return parse(name, text, 0, failure);
+}
+
+static bool opens_report(const char *brace) {
+    const char *key = brace + 1 + strspn(brace + 1, BLANKS);
+    return strncmp(key, "\"context\"", strlen("\"context\"")) == 0 ||
+           strncmp(key, "\"benchmarks\"", strlen("\"benchmarks\"")) == 0;
+}
+
+json_t *json_text_parse_output(const char *bytes, size_t size) {
+    struct buffer text = {0};
+    struct failure ignored = {0};
+    json_t *root = NULL;
+    if (buffer_append_decoded(&text, bytes, size, &ignored)) {
+        for (size_t i = 0; i < text.length; i++) {
+            text.data[i] = (char)(text.data[i] != '\0' ? text.data[i] : ' ');
+        }
+        const char *start = strchr(buffer_text(&text), '{');
+        while (start != NULL && !opens_report(start)) {
+            start = strchr(start + 1, '{');
+        }
+        root = start != NULL ? parse("", start, JSON_DISABLE_EOF_CHECK, &ignored) : NULL;
+    }
+    buffer_free(&text);
+    return root;
+}
+
+const char *json_text_of(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
+
+json_t *json_text_string(const char *text) {
+    struct buffer clean = {0};
+    escape_utf8(&clean, text);
+    json_t *string = clean.failed ? NULL : json_string(buffer_text(&clean));
+    buffer_free(&clean);
+    return string;
+}
+
+static int append_dumped(const char *bytes, size_t size, void *out) {
+    buffer_append(out, bytes, size);
+    return 0;
+}
+
+void json_text_write(struct buffer *out, json_t *value) {
+    size_t flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
+    out->failed |= value == NULL || json_dump_callback(value, append_dumped, out, flags) != 0;
+    json_decref(value);
+}

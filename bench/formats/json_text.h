@@ -1,0 +1,23 @@
+// JSON text to Jansson's values and back, with no knowledge of reports.
+#pragma once
+
+#include "bench/base/buffer.h"
+
+#include <jansson.h>
+
+// Parses UTF-8 that is JSON, or is what Google Benchmark writes in its place: with raw control
+// characters in strings, numbers in the program's locale, and nan or inf, which become null. Every
+// number becomes a real. `name` is for the message. The caller frees the result with json_decref.
+json_t *json_text_parse(const char *name, const char *text, struct failure *failure);
+
+// The same for a Google Benchmark program's raw output, in which what the program itself printed
+// before or after the JSON is ignored. NULL if there is none, or it is cut off.
+json_t *json_text_parse_output(const char *bytes, size_t size);
+
+// The object's member, or "" if that is no string.
+const char *json_text_of(const json_t *object, const char *key);
+
+// A string from any bytes; those that are not UTF-8 become U+FFFD. NULL if memory runs out.
+json_t *json_text_string(const char *text);
+// Appends `value` on one line and frees it. A NULL `value` makes the buffer fail.
+void json_text_write(struct buffer *out, json_t *value);

@@ -1,0 +1,30 @@
+#include "bench/results/gbench_name.h"
+
+#include "bench/base/array.h"
+
+#include <string.h>
+
+// 0 if no setting starts at `text`. A time has the decimal mark of the program's locale.
+static size_t setting_length(const char *text) {
+    static const char *const settings[] = {
+        "/min_time:", "/min_warmup_time:", "/iterations:", "/repeats:"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        size_t length = strlen(settings[i]);
+        if (strncmp(text, settings[i], length) == 0) {
+            size_t end = length + strspn(text + length, "0123456789.,");
+            return end > length && strchr("/#", text[end]) != NULL ? end : 0;
+        }
+    }
+    return 0;
+}
+
+void gbench_name_strip_settings(const char *name, struct buffer *out) {
+    while (*name != '\0') {
+        size_t length = setting_length(name);
+        if (length == 0) {
+            length = 1 + strcspn(name + 1, "/");
+            buffer_append(out, name, length);
+        }
+        name += length;
+    }
+}
