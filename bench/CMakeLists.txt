@@ -22,7 +22,7 @@ target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
 # Valgrind finds these two markers by name, also in a stripped executable.
 target_link_options(kr_bench INTERFACE
   LINKER:--export-dynamic-symbol=kr_count_begin LINKER:--export-dynamic-symbol=kr_count_end)
-include(render/assets.cmake)
+include(render/html/assets.cmake)
 
 add_executable(bench cli/main.c)
 target_link_libraries(bench PRIVATE kr_bench)

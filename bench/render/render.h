@@ -1,5 +1,8 @@
 // Reports and comparisons as people read them, made from rows alone. Each function appends to
 // `out`, and fails only for lack of memory.
+//
+// The folders, lowest first: document (text and tables in no format), races (rows grouped and
+// ranked), content (what to say about them), and then terminal, markdown and html.
 #pragma once
 
 #include "bench/problems/problem.h"

@@ -1,7 +1,7 @@
 #include "bench/render/html/chart.h"
 
+#include "bench/render/document/width.h"
 #include "bench/render/html/assets.h"
-#include "bench/render/width.h"
 
 #include <math.h>
 

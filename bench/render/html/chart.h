@@ -3,8 +3,8 @@
 // known here, and are chosen to fit the narrowest screen.
 #pragma once
 
+#include "bench/render/document/phrase.h"
 #include "bench/render/html/page.h"
-#include "bench/render/phrase.h"
 
 struct scale {
     double low, high;

@@ -1,8 +1,8 @@
 // A comparison as a page: the outcome, each row's interval against the threshold, and a table.
-#include "bench/render/changes.h"
+#include "bench/render/content/changes.h"
+#include "bench/render/document/table.h"
 #include "bench/render/html/chart.h"
 #include "bench/render/html/row_table.h"
-#include "bench/render/table.h"
 #include "bench/results/key.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 // A sweep's costs along one dimension.
 #include "bench/render/html/plots.h"
 
+#include "bench/render/document/width.h"
 #include "bench/render/html/series.h"
-#include "bench/render/width.h"
 
 #include <math.h>
 
@@ -14,51 +14,51 @@ struct plot {
     const struct curve *curve;
     struct scale along, cost;
     size_t series[MOST_SERIES + 1], series_count;
-    size_t points; // of the curve's heats, evenly spread
+    size_t shown; // of the curve's points, evenly spread
 };
 
-static const struct heat *point_at(const struct plot *plot, size_t point) {
-    return &plot->curve->heats[spread_index(point, plot->points, plot->curve->count)];
+static const struct sweep_point *point_at(const struct plot *plot, size_t step) {
+    return &plot->curve->points[spread_index(step, plot->shown, plot->curve->count)];
 }
 
-static double rate_at(const struct plot *plot, size_t series, size_t point) {
-    return series_rate(plot->curve->race, point_at(plot, point), series);
+static double rate_at(const struct plot *plot, size_t series, size_t step) {
+    return series_rate(plot->curve->race, point_at(plot, step), series);
 }
 
-static double across_at(const struct plot *plot, size_t point) {
-    return scale_across(&plot->along, heat_position(point_at(plot, point), plot->curve->axis));
+static double across_at(const struct plot *plot, size_t step) {
+    return scale_across(&plot->along, point_position(point_at(plot, step), plot->curve->axis));
 }
 
 static double height_of(const struct plot *plot, double rate) {
     return PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&plot->cost, rate);
 }
 
-static struct phrase tooltip(const struct plot *plot, size_t series, size_t point) {
+static struct phrase tooltip(const struct plot *plot, size_t series, size_t step) {
     const struct race *race = plot->curve->race;
     return phrase_of("%s, %s: %s %s", series_name(race, series).text,
-                     heat_place(point_at(plot, point), plot->curve->axis).text,
-                     figure_compact(rate_at(plot, series, point)).text, race_unit(race).text);
+                     point_place(point_at(plot, step), plot->curve->axis).text,
+                     figure_compact(rate_at(plot, series, step)).text, race_unit(race).text);
 }
 
 // A point without a figure breaks the line.
 static void write_series(const struct plot *plot, size_t series) {
     struct buffer *out = plot->page->out;
     series_open(plot->page, series);
-    for (size_t point = 1; point < plot->points; point++) {
-        double from = rate_at(plot, series, point - 1), to = rate_at(plot, series, point);
+    for (size_t step = 1; step < plot->shown; step++) {
+        double from = rate_at(plot, series, step - 1), to = rate_at(plot, series, step);
         if (from > 0 && to > 0) {
             buffer_printf(out, "<line x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n",
-                          across_at(plot, point - 1), height_of(plot, from), across_at(plot, point),
+                          across_at(plot, step - 1), height_of(plot, from), across_at(plot, step),
                           height_of(plot, to));
         }
     }
-    size_t marked = plot->points < MOST_MARKED ? plot->points : MOST_MARKED;
+    size_t marked = plot->shown < MOST_MARKED ? plot->shown : MOST_MARKED;
     for (size_t i = 0; i < marked; i++) {
-        size_t point = spread_index(i, marked, plot->points);
-        if (rate_at(plot, series, point) > 0) {
-            series_marker(plot->page, series, across_at(plot, point), 0,
-                          height_of(plot, rate_at(plot, series, point)),
-                          tooltip(plot, series, point).text);
+        size_t step = spread_index(i, marked, plot->shown);
+        if (rate_at(plot, series, step) > 0) {
+            series_marker(plot->page, series, across_at(plot, step), 0,
+                          height_of(plot, rate_at(plot, series, step)),
+                          tooltip(plot, series, step).text);
         }
     }
     buffer_puts(out, "</g>\n");
@@ -72,11 +72,11 @@ struct end_label {
 // Each label stands level with the end of its line, or as near to that as its neighbours allow.
 static void place_end_labels(const struct plot *plot, struct end_label *labels) {
     for (size_t i = 0; i < plot->series_count; i++) {
-        size_t point = plot->points - 1, place = i;
-        while (point > 0 && !(rate_at(plot, plot->series[i], point) > 0)) {
-            point--;
+        size_t step = plot->shown - 1, place = i;
+        while (step > 0 && !(rate_at(plot, plot->series[i], step) > 0)) {
+            step--;
         }
-        double y = height_of(plot, rate_at(plot, plot->series[i], point));
+        double y = height_of(plot, rate_at(plot, plot->series[i], step));
         for (; place > 0 && labels[place - 1].y > y; place--) {
             labels[place] = labels[place - 1];
         }
@@ -115,12 +115,12 @@ static void write_axes(const struct plot *plot) {
                       "<text class=\"tick end\" x=\"-6\" y=\"%.1f\">%s</text>\n",
                       y, y, y + 4, costs.labels[i].text);
     }
-    size_t shown = plot->points < 12 ? plot->points : 12;
+    size_t shown = plot->shown < 12 ? plot->shown : 12;
     for (size_t i = 0; i < shown; i++) {
-        const struct heat *heat = point_at(plot, spread_index(i, shown, plot->points));
-        if (heat_has(heat, plot->curve->axis)) {
-            ticks_add(&places, heat_position(heat, plot->curve->axis),
-                      heat_value(heat, plot->curve->axis).text);
+        const struct sweep_point *point = point_at(plot, spread_index(i, shown, plot->shown));
+        if (point_has(point, plot->curve->axis)) {
+            ticks_add(&places, point_position(point, plot->curve->axis),
+                      point_value(point, plot->curve->axis).text);
         }
     }
     chart_axis(plot->page, &plot->along, &places, PLOT_TOP, PLOT_BOTTOM);
@@ -152,20 +152,20 @@ static void write_strips(const struct plot *plot, const char *title) {
     struct page *page = plot->page;
     const struct race *race = plot->curve->race;
     struct ticks ticks = ticks_round(&plot->cost, false);
-    strips_open(page, title, plot->points, &plot->cost, &ticks);
-    for (size_t point = 0; point < plot->points; point++) {
-        const struct heat *heat = point_at(plot, point);
+    strips_open(page, title, plot->shown, &plot->cost, &ticks);
+    for (size_t step = 0; step < plot->shown; step++) {
+        const struct sweep_point *point = point_at(plot, step);
         struct phrase best =
-            phrase_of("best %s", figure_compact(race_rate(race, heat->rows[0])).text);
-        int y = strip_label(page, point, heat_value(heat, plot->curve->axis).text, best.text,
+            phrase_of("best %s", figure_compact(race_rate(race, point->rows[0])).text);
+        int y = strip_label(page, step, point_value(point, plot->curve->axis).text, best.text,
                             TONE_PLAIN);
         strip_track(page, y);
         for (size_t i = 0; i < plot->series_count; i++) {
-            double rate = rate_at(plot, plot->series[i], point);
+            double rate = rate_at(plot, plot->series[i], step);
             if (rate > 0) {
                 series_open(page, plot->series[i]);
                 series_marker(page, plot->series[i], scale_across(&plot->cost, rate), 0, y,
-                              tooltip(plot, plot->series[i], point).text);
+                              tooltip(plot, plot->series[i], step).text);
                 buffer_puts(page->out, "</g>");
             }
         }
@@ -180,13 +180,13 @@ static struct plot plan_plot(struct page *page, const struct curve *curve, struc
     struct plot plot = {.page = page,
                         .curve = curve,
                         .along = scale_empty(),
-                        .points = curve->count < most ? curve->count : most};
+                        .shown = curve->count < most ? curve->count : most};
     plot.series_count = series_present(curve, plot.series);
     plot.along.logarithmic = curve->axis != DIMENSION_DENSITY;
-    for (size_t point = 0; point < plot.points; point++) {
-        scale_include(&plot.along, heat_position(point_at(&plot, point), curve->axis));
+    for (size_t step = 0; step < plot.shown; step++) {
+        scale_include(&plot.along, point_position(point_at(&plot, step), curve->axis));
         for (size_t i = 0; i < plot.series_count; i++) {
-            scale_include(cost, rate_at(&plot, plot.series[i], point));
+            scale_include(cost, rate_at(&plot, plot.series[i], step));
         }
     }
     return plot;
@@ -199,8 +199,8 @@ static void write_card(const struct plot *plot) {
     phrase_join(&title, curve_place(curve).text);
     struct phrase explanation =
         phrase_of("In %s, on a log axis: less is better.", race_unit(curve->race).text);
-    if (plot->points < curve->count) {
-        phrase_add(&explanation, " %zu of %zu points are drawn.", plot->points, curve->count);
+    if (plot->shown < curve->count) {
+        phrase_add(&explanation, " %zu of %zu points are drawn.", plot->shown, curve->count);
     }
     if (curve->race->contestant_count > MOST_SERIES) {
         phrase_add(&explanation, " Only the first %d contestants are drawn.", MOST_SERIES);

@@ -15,7 +15,7 @@ void page_text(struct page *page, const char *opening, const char *text, const c
 }
 
 struct page page_open(struct buffer *out, const char *title) {
-    struct page page = {.document = {out, FORMAT_HTML, false}, .out = out};
+    struct page page = {.document = {out, &html_format, false}, .out = out};
     buffer_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<link rel=\"icon\" href=\"data:,\">\n");

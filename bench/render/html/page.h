@@ -1,7 +1,7 @@
 // The frame of a page: its head and foot, and the cards that hold the charts.
 #pragma once
 
-#include "bench/render/document.h"
+#include "bench/render/html/format.h"
 #include "bench/render/render.h"
 
 struct page {

@@ -1,8 +1,11 @@
 // A report as a page: for each race its finding and its charts, and then all the rows.
-#include "bench/render/finding.h"
+#include "bench/render/content/agreement.h"
+#include "bench/render/content/finding.h"
+#include "bench/render/content/ranking_table.h"
+#include "bench/render/content/remarks.h"
+#include "bench/render/content/sweep_table.h"
 #include "bench/render/html/plots.h"
 #include "bench/render/html/row_table.h"
-#include "bench/render/tables.h"
 #include "bench/results/key.h"
 
 enum { MOST_CURVES_OF_AXIS = 4, MOST_CURVES_OF_OTHERS = 2, MOST_THUMBNAILS = 10 };
@@ -51,10 +54,10 @@ static bool races_differ_in_setting(const struct races *races) {
     return false;
 }
 
-static struct phrase subject_of(const struct race *race, const struct heat *heat,
+static struct phrase subject_of(const struct race *race, const struct sweep_point *point,
                                 const struct races *races) {
-    struct phrase subject = race_is_sweep(race) ? sweep_title(race) : workload_title(race, heat);
-    phrase_join(&subject, race_is_sweep(race) ? "" : heat_place(heat, DIMENSION_THREADS).text);
+    struct phrase subject = race_is_sweep(race) ? sweep_title(race) : workload_title(race, point);
+    phrase_join(&subject, race_is_sweep(race) ? "" : point_place(point, DIMENSION_THREADS).text);
     phrase_join(&subject, races_differ_in_setting(races) ? phrase_setting(race->first).text : "");
     return subject;
 }
@@ -63,31 +66,31 @@ static void write_workload(struct report_page *state, const struct curve *worklo
                            const char *subject, bool with_remarks) {
     struct page *page = &state->page;
     const struct race *race = workload->race;
-    const struct heat *first = workload->heats, *end = first + workload->count;
-    open_hero(page, subject, heat_finding(race, first));
-    for (const struct heat *heat = first + 1; heat < end; heat++) {
+    const struct sweep_point *first = workload->points, *end = first + workload->count;
+    open_hero(page, subject, point_finding(race, first));
+    for (const struct sweep_point *point = first + 1; point < end; point++) {
         document_say(&page->document, TONE_PLAIN,
-                     finding_at(race, heat, heat_place(heat, DIMENSION_THREADS).text).text);
+                     finding_at(race, point, point_place(point, DIMENSION_THREADS).text).text);
     }
     say_efficiency(&page->document, workload);
     close_hero(state, with_remarks ? race : NULL, first->rows[0], "");
-    for (const struct heat *heat = first; heat < end; heat++) {
-        plot_ranking(page, workload, heat, heat_place(heat, DIMENSION_THREADS).text);
+    for (const struct sweep_point *point = first; point < end; point++) {
+        plot_ranking(page, workload, point, point_place(point, DIMENSION_THREADS).text);
     }
-    for (const struct heat *heat = first; heat < end; heat++) {
-        plot_samples(page, race, heat, heat_place(heat, DIMENSION_THREADS).text);
+    for (const struct sweep_point *point = first; point < end; point++) {
+        plot_samples(page, race, point, point_place(point, DIMENSION_THREADS).text);
     }
     buffer_puts(page->out, "</div>\n</section>\n");
 }
 
-// The heat that a sweep shows in detail: its largest size, or else the one in the middle.
-static struct heat focus_of(struct race *race) {
+// The point that a sweep shows in detail: its largest size, or else the one in the middle.
+static struct sweep_point focus_of(struct race *race) {
     struct curve workloads[3];
     size_t count = race_curves(race, DIMENSION_THREADS, workloads, 3);
-    return workloads[dimension_is_size(race_axis(race)) ? count - 1 : count / 2].heats[0];
+    return workloads[dimension_is_size(race_axis(race)) ? count - 1 : count / 2].points[0];
 }
 
-static struct finding sweep_finding(const struct race *race, const struct heat *focus) {
+static struct finding sweep_finding(const struct race *race, const struct sweep_point *focus) {
     return (struct finding){sweep_verdict(race),
                             finding_at(race, focus, race_place(race, focus, DIMENSION_COUNT).text)};
 }
@@ -113,8 +116,8 @@ static void write_gallery(struct page *page, struct race *race, enum dimension a
     size_t empty = page->out->length;
     size_t shown = curve.count < MOST_THUMBNAILS ? curve.count : MOST_THUMBNAILS;
     for (size_t i = 0; i < shown; i++) {
-        const struct heat *heat = &curve.heats[spread_index(i, shown, curve.count)];
-        page_thumbnail(page, heat->rows[0], heat_value(heat, axis).text);
+        const struct sweep_point *point = &curve.points[spread_index(i, shown, curve.count)];
+        page_thumbnail(page, point->rows[0], point_value(point, axis).text);
     }
     if (page->out->length == empty) {
         buffer_truncate(page->out, start);
@@ -126,7 +129,7 @@ static void write_gallery(struct page *page, struct race *race, enum dimension a
 
 static void write_sweep(struct report_page *state, struct race *race, const struct races *races) {
     struct page *page = &state->page;
-    struct heat focus = focus_of(race);
+    struct sweep_point focus = focus_of(race);
     open_hero(page, subject_of(race, &focus, races).text, sweep_finding(race, &focus));
     close_hero(state, race, focus.rows[0], race_place(race, &focus, DIMENSION_THREADS).text);
     struct phrase place = race_place(race, &focus, DIMENSION_COUNT);
@@ -137,7 +140,7 @@ static void write_sweep(struct report_page *state, struct race *race, const stru
     write_gallery(page, race, DIMENSION_DENSITY);
     write_gallery(page, race, DIMENSION_SHAPE);
     card_open(page, "The sweep in figures", "");
-    write_matrix(&page->document, race);
+    write_sweep_table(&page->document, race);
     card_close(page);
     buffer_puts(page->out, "</section>\n");
 }
@@ -147,10 +150,10 @@ static void write_race(struct report_page *state, struct race *race, const struc
         write_sweep(state, race, races);
         return;
     }
-    struct curve workloads[MOST_HEATS_IN_TABLES];
-    size_t count = race_curves(race, DIMENSION_THREADS, workloads, MOST_HEATS_IN_TABLES);
+    struct curve workloads[MOST_POINTS_IN_TABLES];
+    size_t count = race_curves(race, DIMENSION_THREADS, workloads, MOST_POINTS_IN_TABLES);
     for (size_t i = 0; i < count; i++) {
-        write_workload(state, &workloads[i], subject_of(race, workloads[i].heats, races).text,
+        write_workload(state, &workloads[i], subject_of(race, workloads[i].points, races).text,
                        i == 0);
     }
 }
@@ -160,11 +163,11 @@ static void write_overview(struct report_page *state, struct races *races) {
     struct page *page = &state->page;
     buffer_puts(page->out, "<ul class=\"overview\">\n");
     for (struct race *race = races->items; race < races->items + races->count; race++) {
-        struct curve workloads[MOST_HEATS_IN_TABLES];
-        race_curves(race, DIMENSION_THREADS, workloads, MOST_HEATS_IN_TABLES);
-        struct heat focus = race_is_sweep(race) ? focus_of(race) : workloads[0].heats[0];
+        struct curve workloads[MOST_POINTS_IN_TABLES];
+        race_curves(race, DIMENSION_THREADS, workloads, MOST_POINTS_IN_TABLES);
+        struct sweep_point focus = race_is_sweep(race) ? focus_of(race) : workloads[0].points[0];
         struct finding finding =
-            race_is_sweep(race) ? sweep_finding(race, &focus) : heat_finding(race, &focus);
+            race_is_sweep(race) ? sweep_finding(race, &focus) : point_finding(race, &focus);
         page_text(page, "<li><p class=\"subject\">", subject_of(race, &focus, races).text, "</p>");
         page_text(page, "<b>", finding.verdict.text, "</b>");
         page_text(page, "", finding.margin.text, "</li>\n");
@@ -182,7 +185,7 @@ bool render_report_html(const struct report *report, const struct preview_source
     }
     struct phrase title = phrase_of("Report");
     if (races.count == 1) {
-        title = subject_of(races.items, races.items->heats, &races);
+        title = subject_of(races.items, races.items->points, &races);
     }
     struct report_page state = {.page = page_open(out, title.text), .report = report};
     state.page.previews = previews;

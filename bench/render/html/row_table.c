@@ -1,8 +1,7 @@
 #include "bench/render/html/row_table.h"
 
-#include "bench/render/finding.h"
-#include "bench/render/table.h"
-#include "bench/render/tables.h"
+#include "bench/render/content/remarks.h"
+#include "bench/render/document/table.h"
 #include "bench/results/key.h"
 
 #include <math.h>

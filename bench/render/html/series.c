@@ -6,11 +6,11 @@
 
 enum { COLOURS = 8 };
 
-double series_rate(const struct race *race, const struct heat *heat, size_t series) {
+double series_rate(const struct race *race, const struct sweep_point *point, size_t series) {
     if (series != FLOOR_SERIES) {
-        return race_rate(race, heat_find(heat, race->contestants[series]));
+        return race_rate(race, point_find(point, race->contestants[series]));
     }
-    const struct row *row = heat->rows[0];
+    const struct row *row = point->rows[0];
     return race->has_floor ? race_rate(race, row) * row->read_floor_ns / row->median_ns : NAN;
 }
 
@@ -19,7 +19,7 @@ size_t series_present(const struct curve *curve, size_t series[MOST_SERIES + 1])
     for (size_t next = 0; next <= FLOOR_SERIES; next++) {
         bool exists = next == FLOOR_SERIES || next < curve->race->contestant_count;
         for (size_t i = 0; exists && i < curve->count; i++) {
-            if (series_rate(curve->race, &curve->heats[i], next) > 0) {
+            if (series_rate(curve->race, &curve->points[i], next) > 0) {
                 series[count++] = next;
                 break;
             }

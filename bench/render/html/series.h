@@ -2,13 +2,13 @@
 // well as a colour, and keeps both throughout a race.
 #pragma once
 
-#include "bench/render/curve.h"
 #include "bench/render/html/chart.h"
+#include "bench/render/races/curve.h"
 
 enum { MOST_SERIES = 16, FLOOR_SERIES = MOST_SERIES };
 
 // In the race's unit; NAN where the series has no figure.
-double series_rate(const struct race *race, const struct heat *heat, size_t series);
+double series_rate(const struct race *race, const struct sweep_point *point, size_t series);
 // The series that have a figure somewhere on the curve. Returns how many.
 size_t series_present(const struct curve *curve, size_t series[MOST_SERIES + 1]);
 struct phrase series_name(const struct race *race, size_t series);

@@ -48,7 +48,7 @@ void sample_rank(struct report *report, size_t first) {
                            &failure));
 }
 
-void sample_heat(struct report *report, struct point point) {
+void sample_variants(struct report *report, struct point point) {
     double n = (double)point.n,
            share = isnan(point.density) ? point.shape[1] % 7 * 0.1 + 0.2 : point.density;
     const struct {
@@ -73,8 +73,8 @@ void sample_heat(struct report *report, struct point point) {
 
 void sample_sizes(struct report *report, int64_t least, int64_t most) {
     for (int64_t n = least; n <= most; n *= 2) {
-        sample_heat(report, (struct point){"random", n, 0.5, 1});
-        sample_heat(report, (struct point){"random", n, 0.5, 2});
+        sample_variants(report, (struct point){"random", n, 0.5, 1});
+        sample_variants(report, (struct point){"random", n, 0.5, 2});
     }
 }
 
@@ -94,7 +94,7 @@ void sample_oddities(struct report *report, int64_t n) {
         {"./mine", "SIGSEGV\n" ODD_NAME, ROW_CRASHED, KIND_PROCESS},
     };
     size_t first = report->count;
-    sample_heat(report, (struct point){"random", n, 0.5, 1});
+    sample_variants(report, (struct point){"random", n, 0.5, 1});
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct row row = sample_row((struct point){"random", n, 0.5, 1}, rows[i].variant,
                                     (double)(n * n) * (1 + (double)i * 9));

@@ -26,7 +26,7 @@ void sample_rank(struct report *report, size_t first);
 
 // Seven variants. On one thread `runs` wins up to n = 128, and from 256 `shrink` and `shrink-omp`
 // tie. `bfs-deque` takes 50 ns a cell, and every variant is 80% efficient on more threads.
-void sample_heat(struct report *report, struct point point);
+void sample_variants(struct report *report, struct point point);
 // That on 1 and 2 threads, at each n from `least` to `most` by doubling.
 void sample_sizes(struct report *report, int64_t least, int64_t most);
 // Kernels and processes with the names above, and every status.

@@ -31,7 +31,7 @@ static void draws_the_regions_of_a_few_workloads(void **state) {
     (void)state;
     struct report report = {0};
     for (int i = 1; i < 100; i++) {
-        sample_heat(&report, (struct point){"random", 100, i / 100.0, 1});
+        sample_variants(&report, (struct point){"random", 100, i / 100.0, 1});
     }
     int calls = 0;
     char *page = html_of(&report, &(struct preview_source){&calls, count_and_picture});

@@ -65,8 +65,8 @@ static void a_thread_sweep_gives_efficiency_against_the_fewest(void **state) {
 static void a_shape_without_a_density_is_no_density_sweep(void **state) {
     (void)state;
     struct report report = {0};
-    sample_heat(&report, (struct point){"maze", 100, NAN, 1});
-    sample_heat(&report, (struct point){"random", 100, 0.5, 1});
+    sample_variants(&report, (struct point){"maze", 100, NAN, 1});
+    sample_variants(&report, (struct point){"random", 100, 0.5, 1});
     char *text = words_of(terminal_of(&report));
     assert_contains(text, "donut · n = 100 · 1 thread · sweep over shape Imaginary");
     assert_lacks(text, "growth");
@@ -116,7 +116,7 @@ static void the_output_stays_small_for_100000_rows(void **state) {
     struct report sweep = {0}, commits = {0}, variants = {0};
     for (int i = 0; sweep.count < 100000; i++) {
         int step = i / 200;
-        sample_heat(&sweep, (struct point){"random", 10 + i % 200, 0.1 + step / 100.0, 1});
+        sample_variants(&sweep, (struct point){"random", 10 + i % 200, 0.1 + step / 100.0, 1});
     }
     assert_bounded(&sweep, "120 of 14,286 points are shown");
     for (int i = 0; i < 100000; i++) {

@@ -143,7 +143,7 @@ static void colours_only_when_told(void **state) {
     (void)state;
     struct report report = {0};
     struct buffer out = {0};
-    sample_heat(&report, point);
+    sample_variants(&report, point);
     assert_contains(kept(render_report_terminal(&report, true, &out, &(struct failure){0}), &out),
                     "\033[32mAll answers agree");
     assert_lacks(words_and_free(&report), "[32m");

@@ -1,0 +1,63 @@
+#include "bench/render/content/agreement.h"
+
+#include "bench/render/document/phrase.h"
+#include "bench/results/key.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Merged reports were each verified alone, so they can still differ from one another.
+static bool digests_differ(const struct report *report, bool *out_of_memory) {
+    struct failure failure = {0};
+    const struct row **rows =
+        rows_sorted(report->rows, report->count, row_order_workload, &failure);
+    const struct row *before = NULL;
+    bool differ = false;
+    for (size_t i = 0; rows != NULL && i < report->count; i++) {
+        const struct row *row = rows[i];
+        if (row_is_measured(row) && row->input_hash[0] != '\0' && row->answer_hash[0] != '\0') {
+            differ |= before != NULL && row_order_workload(before, row) == 0 &&
+                      strcmp(before->answer_hash, row->answer_hash) != 0;
+            before = row;
+        }
+    }
+    *out_of_memory |= rows == NULL;
+    free(rows);
+    return differ;
+}
+
+static void add_tally(struct phrase *text, int64_t count, const char *what) {
+    if (count > 0) {
+        phrase_add(text, "%s%s %s", text->text[0] != '\0' ? ", " : "",
+                   phrase_count(count, "row").text, what);
+    }
+}
+
+void say_agreement(const struct document *document, const struct report *report) {
+    int64_t tally[ROW_UNVERIFIED + 1] = {0};
+    for (size_t i = 0; i < report->count; i++) {
+        tally[report->rows[i].status]++;
+    }
+    enum tone tone = TONE_GOOD;
+    const char *verdict = "All answers agree";
+    if (tally[ROW_WRONG] > 0) {
+        tone = TONE_BAD, verdict = "The answers DISAGREE";
+    } else if (digests_differ(report, &document->out->failed)) {
+        tone = TONE_BAD, verdict = "The answers DISAGREE between rows with the same input";
+    } else if (tally[ROW_CRASHED] + tally[ROW_TIMEOUT] > 0) {
+        tone = TONE_BAD, verdict = "Not every contestant answered";
+    } else if (tally[ROW_OK] == 0) {
+        tone = TONE_DOUBT, verdict = "No answer was verified";
+    } else if (tally[ROW_UNVERIFIED] > 0) {
+        tone = TONE_DOUBT, verdict = "Not every answer was verified";
+    }
+    struct phrase counts = {0};
+    add_tally(&counts, tally[ROW_WRONG], "wrong");
+    add_tally(&counts, tally[ROW_CRASHED], "crashed");
+    add_tally(&counts, tally[ROW_TIMEOUT], "out of time");
+    add_tally(&counts, tally[ROW_UNVERIFIED], "unverified");
+    add_tally(&counts, tally[ROW_OK], "verified");
+    add_tally(&counts, tally[ROW_SKIPPED], "skipped");
+    document_say(document, tone,
+                 phrase_of("%s: %s.", verdict, report->count > 0 ? counts.text : "no rows").text);
+}

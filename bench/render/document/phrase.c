@@ -1,0 +1,170 @@
+#include "bench/render/document/phrase.h"
+
+#include "bench/problems/problem.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+__attribute__((format(printf, 2, 0))) static void add_list(struct phrase *phrase,
+                                                           const char *format, va_list arguments) {
+    static const char ellipsis[] = "…";
+    size_t used = strlen(phrase->text), room = sizeof phrase->text - used;
+    if (vsnprintf(phrase->text + used, room, format, arguments) >= (int)room) {
+        size_t end = sizeof phrase->text - sizeof ellipsis;
+        while (end > 0 && ((unsigned char)phrase->text[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        memcpy(phrase->text + end, ellipsis, sizeof ellipsis);
+    }
+}
+
+struct phrase phrase_of(const char *format, ...) {
+    struct phrase phrase = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_list(&phrase, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+void phrase_add(struct phrase *phrase, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_list(phrase, format, arguments);
+    va_end(arguments);
+}
+
+void phrase_join(struct phrase *phrase, const char *part) {
+    if (part[0] != '\0') {
+        phrase_add(phrase, "%s%s", phrase->text[0] != '\0' ? " · " : "", part);
+    }
+}
+
+struct phrase phrase_count(int64_t count, const char *noun) {
+    if (count < 0) {
+        return (struct phrase){0};
+    }
+    return phrase_of("%s %s%s", units_count((uint64_t)count).text, noun, count == 1 ? "" : "s");
+}
+
+struct phrase phrase_workload(const struct row *row) {
+    struct phrase phrase = {0};
+    phrase_join(&phrase, row->problem);
+    phrase_join(&phrase, row->input);
+    phrase_join(&phrase, row->shape);
+    if (row->n >= 0 && row->m >= 0) {
+        phrase_join(&phrase, phrase_of("%lld × %lld", (long long)row->n, (long long)row->m).text);
+    } else if (row->n >= 0) {
+        phrase_join(&phrase, phrase_of("n = %lld", (long long)row->n).text);
+    }
+    if (!isnan(row->density)) {
+        phrase_join(&phrase, phrase_of("density %g", row->density).text);
+    }
+    phrase_join(&phrase, phrase_count(row->batch, "case").text);
+    return phrase;
+}
+
+struct phrase phrase_setting(const struct row *row) {
+    struct phrase phrase = {0};
+    phrase_join(&phrase, row->cpu);
+    phrase_join(&phrase, row->compiler);
+    phrase_join(&phrase, row->build_type);
+    phrase_join(&phrase, row->commit);
+    return phrase;
+}
+
+struct phrase phrase_bar(double share, size_t columns) {
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    struct phrase bar = {0};
+    if (!(share > 0)) {
+        return bar;
+    }
+    size_t length = (size_t)fmax(1, round(fmin(share, 1) * 8 * (double)columns));
+    for (size_t i = 0; i < length / 8; i++) {
+        phrase_add(&bar, "█");
+    }
+    phrase_add(&bar, "%s", eighths[length % 8]);
+    return bar;
+}
+
+const char *item_name(const struct row *row) {
+    const struct problem *problem = problem_find(row->problem);
+    return problem != NULL ? problem->item_name : "item";
+}
+
+static struct short_text figure(double value, int decimals, const char *unit) {
+    struct short_text result = {"-"};
+    if (isfinite(value) && fabs(value) >= 1e9) {
+        snprintf(result.text, sizeof result.text, "%.0e%s", value, unit);
+    } else if (isfinite(value)) {
+        snprintf(result.text, sizeof result.text, "%.*f%s", decimals, value, unit);
+    }
+    return result;
+}
+
+static struct short_text three_digits(double value, const char *unit) {
+    return figure(value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.9995 ? 2 : 3, unit);
+}
+
+struct short_text figure_compact(double value) {
+    static const char prefixes[] = "kMGT";
+    char prefix[2] = "";
+    for (size_t i = 0; prefixes[i] != '\0' && value >= 999.5; i++) {
+        value /= 1000;
+        prefix[0] = prefixes[i];
+    }
+    return three_digits(value, prefix);
+}
+
+struct short_text figure_ratio(double ratio) {
+    if (!(ratio >= 999.5 && ratio < 1e9)) {
+        return three_digits(ratio, "×");
+    }
+    double step = pow(10, floor(log10(ratio)) - 2);
+    struct short_text result = units_count((uint64_t)(round(ratio / step) * step));
+    memcpy(result.text + strlen(result.text), "×", sizeof "×");
+    return result;
+}
+
+struct short_text figure_share(double share) {
+    double percent = 100 * share;
+    if (percent > 0 && percent < 0.01) {
+        return (struct short_text){"<0.01%"};
+    }
+    return figure(percent, percent >= 9.95 ? 0 : percent >= 0.095 ? 1 : 2, "%");
+}
+
+struct short_text figure_change(double ratio) {
+    double percent = 100 * (ratio - 1);
+    struct short_text size = figure(fabs(percent), fabs(percent) >= 99.95 ? 0 : 1, "%");
+    if (fabs(percent) >= 0.05 && isfinite(percent)) {
+        memmove(size.text + 1, size.text, sizeof size.text - 1);
+        size.text[0] = percent < 0 ? '-' : '+';
+    }
+    return size;
+}
+
+struct short_text figure_cost(double cost, enum metric metric) {
+    if (metric == METRIC_TIME) {
+        return units_time(cost);
+    }
+    return cost >= 0 && cost < 1e13 ? units_count((uint64_t)round(cost)) : figure_compact(cost);
+}
+
+double row_uncertainty(const struct row *row) {
+    return fmax(row->ci_high_ns - row->median_ns, row->median_ns - row->ci_low_ns) / row->median_ns;
+}
+
+struct phrase phrase_uncertainty(const struct row *row) {
+    double share = row_uncertainty(row);
+    if (!isfinite(share)) {
+        return phrase_of("-");
+    }
+    return phrase_of("±%s", figure_share(fmax(share, 0.001)).text);
+}
+
+struct short_text figure_memory(const struct row *row) {
+    return units_bytes(row->memory_bytes < 0 ? NAN : (double)row->memory_bytes);
+}

@@ -1,0 +1,90 @@
+#include "bench/render/document/width.h"
+
+#include "bench/base/escape.h"
+#include "gen/text/decode.h"
+
+#include <limits.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <string.h>
+#include <wchar.h>
+
+enum { EMOJI_SELECTOR = 0xFE0F, WIDEST = 2 };
+
+// The C library knows the widths, but only in a UTF-8 locale, and the program's own stays "C".
+static locale_t unicode_locale;
+
+static void open_unicode_locale(void) {
+    unicode_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+// Where the width is not known it errs on the wide side, so that a line never runs over.
+static size_t columns_of(uint32_t character) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (character == EMOJI_SELECTOR) {
+        return 1; // it widens the symbol before it
+    }
+    pthread_once(&once, open_unicode_locale);
+    if (unicode_locale == (locale_t)0) {
+        return WIDEST;
+    }
+    locale_t before = uselocale(unicode_locale);
+    int columns = wcwidth((wchar_t)character);
+    uselocale(before);
+    return columns < 0 ? WIDEST : (size_t)columns;
+}
+
+static struct piece first_character(const char *text) {
+    struct character first = decode_character(text, strnlen(text, MB_LEN_MAX));
+    return (struct piece){text, first.length, first.code < 0x80 ? 1 : columns_of(first.code)};
+}
+
+static struct piece longest_start(const char *text, size_t columns) {
+    struct piece start = {text, 0, 0};
+    while (text[start.bytes] != '\0') {
+        struct piece next = first_character(text + start.bytes);
+        if (start.columns + next.columns > columns) {
+            break;
+        }
+        start.bytes += next.bytes;
+        start.columns += next.columns;
+    }
+    return start;
+}
+
+size_t text_width(const char *text) {
+    return longest_start(text, SIZE_MAX).columns;
+}
+
+struct piece text_take_line(const char **text, size_t columns, const char *break_after) {
+    const char *start = *text;
+    struct piece line = longest_start(start, columns);
+    if (line.bytes == 0 && *start != '\0') {
+        line = first_character(start);
+    }
+    if (start[line.bytes] != '\0') {
+        struct piece fitting = line;
+        for (struct piece part = {start, 0, 0}; part.bytes < fitting.bytes;) {
+            struct piece next = first_character(start + part.bytes);
+            part.bytes += next.bytes;
+            part.columns += next.columns;
+            if (start[part.bytes] == ' ' || strchr(break_after, *next.start) != NULL) {
+                line = part;
+            }
+        }
+    }
+    *text = start + line.bytes + strspn(start + line.bytes, " ");
+    return line;
+}
+
+void text_clip(struct buffer *out, const char *text, size_t columns) {
+    size_t start = out->length;
+    escape_terminal(out, text);
+    if (out->failed || text_width(buffer_text(out) + start) <= columns) {
+        return;
+    }
+    size_t kept = columns > 0 ? longest_start(buffer_text(out) + start, columns - 1).bytes : 0;
+    buffer_truncate(out, start + kept);
+    buffer_puts(out, columns > 0 ? "…" : "");
+}

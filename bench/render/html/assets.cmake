@@ -1,0 +1,12 @@
+# Embeds the page's style sheets and script as C strings: page.css becomes asset_page_css.
+set(assets_source "#include \"bench/render/html/assets.h\"\n")
+foreach(asset chart.css page.css sort.js)
+  set(path ${CMAKE_CURRENT_LIST_DIR}/${asset})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes ${bytes})
+  string(MAKE_C_IDENTIFIER asset_${asset} name)
+  string(APPEND assets_source "const char ${name}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT render_assets.c CONTENT "${assets_source}" @ONLY)
+target_sources(kr_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/render_assets.c)

@@ -1,0 +1,191 @@
+// Lays a table out within the terminal's width. No text is cut off: a name that is too long for
+// its column gets a line to itself, and the figures follow below it.
+#include "bench/render/terminal/table.h"
+
+#include "bench/base/escape.h"
+#include "bench/render/document/width.h"
+#include "bench/render/render.h"
+#include "bench/render/terminal/text.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum { WIDEST_NAME = 60, WIDEST_LABEL = 20, WIDEST_TITLE = 12, TALLEST_TITLE = 6 };
+
+// The first column, and those from `first` up to `end`.
+struct block {
+    const struct table *table;
+    const struct document *document;
+    size_t widths[TABLE_MOST_COLUMNS], starts[TABLE_MOST_COLUMNS];
+    size_t first, end;
+    size_t cursor;         // in the line being written
+    struct buffer scratch; // a text as the terminal will show it
+};
+
+static const char *visible(struct block *block, size_t offset) {
+    buffer_truncate(&block->scratch, 0);
+    escape_terminal(&block->scratch, table_text(block->table, offset));
+    return buffer_text(&block->scratch);
+}
+
+static size_t next_column(const struct block *block, size_t column) {
+    return column == 0 ? block->first : column + 1;
+}
+
+static size_t tight_width(const struct block *block) {
+    size_t width = block->widths[0];
+    for (size_t column = block->first; column < block->end; column++) {
+        width += 1 + block->widths[column];
+    }
+    return width;
+}
+
+// The least width at which a title wraps between its words, if that is a sensible one.
+static size_t wrapped_width(const char *title) {
+    size_t widest = 0;
+    while (*title != '\0') {
+        size_t word = strcspn(title, " -");
+        word += title[word] == '-';
+        widest = MAX(widest, text_width(title) - text_width(title + word));
+        title += word + (title[word] == ' ');
+    }
+    return widest < WIDEST_TITLE ? widest : WIDEST_TITLE;
+}
+
+static void measure(struct block *block, bool wrap_titles) {
+    const struct table *table = block->table;
+    for (size_t column = 0; column < table->column_count; column++) {
+        const char *title = visible(block, table->titles[column]);
+        block->widths[column] = wrap_titles ? wrapped_width(title) : text_width(title);
+    }
+    for (size_t i = 0, column = 0; i < table->entry_count; i++) {
+        if (table->entries[i].across) {
+            continue;
+        }
+        size_t width = text_width(visible(block, table->entries[i].text));
+        if (width <= (column == 0 && !table->is_matrix ? WIDEST_NAME : WIDEST_LABEL)) {
+            block->widths[column] = MAX(block->widths[column], width);
+        }
+        column = column + 1 < table->column_count ? column + 1 : 0;
+    }
+}
+
+// The names give way first, down to their title; then whichever column is widest.
+static void squeeze(struct block *block) {
+    size_t least = text_width(visible(block, block->table->titles[0]));
+    while (tight_width(block) > TERMINAL_COLUMNS) {
+        size_t widest = 0;
+        for (size_t column = block->first; column < block->end; column++) {
+            widest = block->widths[column] > block->widths[widest] ? column : widest;
+        }
+        block->widths[block->widths[0] > least ? 0 : widest]--;
+    }
+}
+
+// Room to spare makes the gaps two wide, from the right, where the figures crowd most.
+static void place_columns(struct block *block) {
+    size_t spare = TERMINAL_COLUMNS - tight_width(block);
+    size_t position = block->widths[0];
+    for (size_t column = block->first; column < block->end; column++) {
+        block->starts[column] = position + (block->end - column <= spare ? 2 : 1);
+        position = block->starts[column] + block->widths[column];
+    }
+}
+
+static void end_line(struct block *block) {
+    struct buffer *out = block->document->out;
+    while (out->length > 0 && out->data[out->length - 1] == ' ') {
+        buffer_truncate(out, out->length - 1);
+    }
+    buffer_putc(out, '\n');
+    block->cursor = 0;
+}
+
+static void write_cell(struct block *block, size_t column, enum tone tone, const char *text) {
+    size_t width = text_width(text), room = block->widths[column], start = block->starts[column];
+    if (width > room) {
+        if (block->cursor > 0) {
+            end_line(block);
+        }
+        terminal_wrap(block->document, tone, text, 0);
+    } else if (width > 0) {
+        start += block->table->is_figure[column] ? room - width : 0;
+        buffer_printf(block->document->out, "%*s", (int)(start - block->cursor), "");
+        terminal_span(block->document, tone, text);
+        block->cursor = start + width;
+    }
+}
+
+// Writes line `line` of a wrapped title, and says whether more follow.
+static bool write_title_line(struct block *block, size_t column, size_t line) {
+    const char *rest = visible(block, block->table->titles[column]);
+    struct piece piece = {0};
+    for (size_t i = 0; i <= line; i++) {
+        piece = text_take_line(&rest, block->widths[column], "-");
+    }
+    struct buffer text = {0};
+    if (line + 1 == TALLEST_TITLE) {
+        text_clip(&text, piece.start, block->widths[column]);
+    } else {
+        buffer_append(&text, piece.start, piece.bytes);
+    }
+    write_cell(block, column, TONE_FAINT, buffer_text(&text));
+    block->scratch.failed |= text.failed;
+    buffer_free(&text);
+    return *rest != '\0';
+}
+
+static void write_titles(struct block *block) {
+    bool more = true;
+    for (size_t line = 0; more && line < TALLEST_TITLE; line++) {
+        more = false;
+        for (size_t column = 0; column < block->end; column = next_column(block, column)) {
+            more |= write_title_line(block, column, line);
+        }
+        end_line(block);
+    }
+}
+
+static void write_block(struct block *block) {
+    const struct table *table = block->table;
+    squeeze(block);
+    place_columns(block);
+    terminal_gap(block->document);
+    write_titles(block);
+    for (size_t i = 0; i < table->entry_count;) {
+        const struct table_entry *line = &table->entries[i];
+        i += line->across ? 1 : table->column_count;
+        if (!line->across) {
+            for (size_t column = 0; column < block->end; column = next_column(block, column)) {
+                write_cell(block, column, line[column].tone, visible(block, line[column].text));
+            }
+            end_line(block);
+        } else if (line->tone == TONE_STRONG || block->end == table->column_count) {
+            if (line->tone == TONE_STRONG && line > table->entries) {
+                terminal_gap(block->document);
+            }
+            terminal_wrap(block->document, line->tone, table_text(table, line->text), 0);
+        }
+    }
+    terminal_gap(block->document);
+}
+
+void terminal_table(const struct document *document, const struct table *table) {
+    struct block block = {
+        .table = table, .document = document, .first = 1, .end = table->column_count};
+    measure(&block, false);
+    if (table->is_matrix && tight_width(&block) + table->column_count > TERMINAL_COLUMNS) {
+        measure(&block, true);
+    }
+    do {
+        while (table->is_matrix && tight_width(&block) > TERMINAL_COLUMNS &&
+               block.end > block.first + 1) {
+            block.end--;
+        }
+        write_block(&block);
+        block.first = block.end;
+        block.end = table->column_count;
+    } while (block.first < block.end);
+    document->out->failed |= block.scratch.failed;
+    buffer_free(&block.scratch);
+}
