@@ -45,9 +45,9 @@ static void foreign_json_is_read(void **state) {
 
 static void a_stray_byte_leaves_the_other_names(void **state) {
     (void)state;
-    struct report report =
-        parse("{\"benchmarks\": [{\"name\": \"größe\", \"real_time\": 1, \"label\": \"\x81\xFF\"},"
-              "{\"name\": \"caf\xE9\", \"real_time\": 2}]}");
+    struct report report = parse(
+        "{\"benchmarks\": [{\"name\": \"größe\", \"real_time\": 1, \"time_unit\": \"ns\"},"
+        "{\"name\": \"caf\xE9\", \"real_time\": 2, \"time_unit\": \"ns\", \"label\": \"\x81\"}]}");
     assert_int_equal(report.count, 2);
     assert_string_equal(report.rows[0].variant, "größe");
     assert_string_equal(report.rows[1].variant, "café");
