@@ -69,7 +69,7 @@ static bool run_case(const struct command *command, size_t index, const struct l
                      uint64_t *answer, struct attempt *attempt, struct failure *failure) {
     struct buffer input = {0}, complaint = {0};
     struct process_result result = {0};
-    command->batch->problem->write_case(command->batch, index, &input);
+    case_write(command->batch, index, &input);
     const struct process_spec spec = {
         .argv = (const char *const[]){"/bin/sh", "-c", "--", buffer_text(&command->line), NULL},
         .input = input.data,

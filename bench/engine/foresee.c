@@ -39,7 +39,7 @@ static struct survey survey_batch(const struct prospect *prospect, const struct 
     double most_work = 0;
     for (size_t i = 0; i < count; i++) {
         size_t index = spread(i, count, batch->cases);
-        kr_extent extent = batch->problem->extent(batch, index);
+        kr_extent extent = case_extent(batch, index);
         double work = work_of(prospect, extent);
         survey.work += work * (double)batch->cases / (double)count;
         survey.largest = work > most_work ? index : survey.largest;
@@ -95,7 +95,7 @@ static double useful_threads(const struct prospect *prospect) {
 
 static double first_size(const struct prospect *prospect, size_t largest) {
     const struct batch *batch = prospect->batch;
-    kr_extent extent = batch->problem->extent(batch, largest);
+    kr_extent extent = case_extent(batch, largest);
     double items = (double)extent.rows * (double)extent.cols + (double)extent.stones;
     double size = 1;
     while (prospect->variant != NULL && size * items >= FIRST_PROBE_SIZE * GROWTH) {

@@ -109,7 +109,7 @@ static size_t at_least_one(size_t count) {
 // 0 is the problem's own default, which a guest that keeps to the judge's limits might not get to
 // run.
 static uint64_t default_size(const struct selection *selection, const struct problem *problem) {
-    for (size_t i = 0; problem->is_grid && i < selection->guest_count; i++) {
+    for (size_t i = 0; i < selection->guest_count; i++) {
         if (keeps_to_judge(selection->case_limits, selection->guests[i].kind == GUEST_COMMAND)) {
             return MIN(problem->default_n, problem->judge.max_side);
         }
@@ -122,7 +122,7 @@ static bool add_shape(struct planner *planner, const struct problem *problem, co
                       struct failure *failure) {
     const struct workload_request *request = planner->request;
     bool is_named = request->problem != NULL;
-    size_t widths = is_named || problem->is_grid ? request->m.count : 0;
+    size_t widths = is_named || problem->has_m ? request->m.count : 0;
     size_t densities = is_named || problem->has_density ? request->densities.count : 0;
     struct recipe recipe = {.shape = shape, .batch = request->batch, .seed = request->seed};
     for (size_t n = 0; n < at_least_one(request->n.count); n++) {

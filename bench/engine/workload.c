@@ -41,10 +41,8 @@ bool workload_check(const struct workload *workload, uint64_t memory_limit,
                fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", workload->input,
                          strerror(errno));
     }
-    double case_size = workload->problem->is_grid ? (double)recipe->n * (double)recipe->m
-                                                  : sizeof(struct case_view){0}.piles;
-    return memory_limit == 0 ||
-           fits(recipe->batch, case_size * (double)recipe->batch, memory_limit, failure);
+    return memory_limit == 0 || fits(recipe->batch, recipe_input_bytes(workload->problem, recipe),
+                                     memory_limit, failure);
 }
 
 static bool read_cases(const struct workload *workload, const struct read_options *reading,
@@ -91,17 +89,18 @@ struct hash_text hash_as_text(uint64_t hash) {
     return text;
 }
 
-// A file's grids have an n and an m if they all have the same.
+// A file's cases have an n and an m if they all tell the same.
 static void set_sides(struct row *row, const struct batch *batch) {
-    kr_extent first = batch->problem->extent(batch, 0);
-    for (size_t i = 1; i < batch->cases; i++) {
-        kr_extent extent = batch->problem->extent(batch, i);
-        if (extent.rows != first.rows || extent.cols != first.cols) {
-            return;
-        }
+    struct case_size first = case_size(batch, 0);
+    bool same = first.n != 0;
+    for (size_t i = 1; same && i < batch->cases; i++) {
+        struct case_size size = case_size(batch, i);
+        same = size.n == first.n && size.m == first.m;
     }
-    row->n = (int64_t)first.rows;
-    row->m = (int64_t)first.cols;
+    if (same) {
+        row->n = (int64_t)first.n;
+        row->m = (int64_t)first.m;
+    }
 }
 
 struct row workload_row(const struct workload *workload, const struct batch *batch) {
@@ -111,14 +110,12 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
     row.batch = (int64_t)batch->cases;
     if (workload->input != NULL) {
         row.input = workload->input;
-        if (workload->problem->is_grid) {
-            set_sides(&row, batch);
-        }
+        set_sides(&row, batch);
         return row;
     }
     row.shape = recipe->shape;
     row.n = (int64_t)recipe->n;
-    row.m = workload->problem->is_grid ? (int64_t)recipe->m : UNKNOWN_COUNT;
+    row.m = recipe->m != 0 ? (int64_t)recipe->m : UNKNOWN_COUNT;
     row.density = recipe->density;
     row.seed = (int64_t)recipe->seed;
     return row;
@@ -150,7 +147,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
         return;
     }
     buffer_printf(out, " --n %" PRIu64, recipe->n);
-    if (workload->problem->is_grid && recipe->m != recipe->n) {
+    if (recipe->m != 0 && recipe->m != recipe->n) {
         buffer_printf(out, " --m %" PRIu64, recipe->m);
     }
     buffer_printf(out, " --shape %s", recipe->shape);

@@ -30,7 +30,7 @@ static bool check_options(const struct problem *problem, const struct read_optio
     if (options->land != 0 && !problem->has_land) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--land does not apply to %s", problem->name);
     }
-    return options->header != HEADER_PRESENT || problem->is_grid ||
+    return options->header != HEADER_PRESENT || problem->has_header ||
            fail_with(failure, OUTCOME_BAD_INPUT, "--header does not apply to %s, which has no grid",
                      problem->name);
 }

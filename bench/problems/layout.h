@@ -3,9 +3,7 @@
 // offsets count from the start of the file.
 //
 //   header     struct layout_header, padded with zeros to 64 bytes
-//   grids      each case's cells, row by row without gaps, at a multiple of 64 unless it has fewer
-//              than 64 cells; then, at offsets[0], a struct layout_grid for each case
-//   triples    three arrays of 32-bit piles, A, B and C, at the three offsets
+//   cases      as the header of their kind says: grid/grid.h, triple/triple.h
 //
 // Every offset in the header is a multiple of 64.
 #pragma once
@@ -24,48 +22,22 @@ struct layout_header {
     uint64_t offsets[3];
 };
 
-struct layout_grid {
-    uint64_t offset;
-    uint32_t rows, cols;
-};
-
 static inline const void *layout_section(const struct batch *batch, size_t section) {
     const struct layout_header *header = batch->bytes;
     return (const uint8_t *)batch->bytes + header->offsets[section];
-}
-
-static inline kr_grid layout_grid_at(const struct batch *batch, size_t index) {
-    const struct layout_grid *grid = (const struct layout_grid *)layout_section(batch, 0) + index;
-    return (kr_grid){(const uint8_t *)batch->bytes + grid->offset, grid->rows, grid->cols,
-                     grid->cols};
-}
-
-static inline kr_triples layout_triples(const struct batch *batch, struct span span) {
-    const uint32_t *a = layout_section(batch, 0), *b = layout_section(batch, 1);
-    const uint32_t *c = layout_section(batch, 2);
-    return (kr_triples){a + span.first, b + span.first, c + span.first, span.count};
 }
 
 static inline size_t layout_align(size_t offset) {
     return (offset + LAYOUT_ALIGNMENT - 1) / LAYOUT_ALIGNMENT * LAYOUT_ALIGNMENT;
 }
 
-// Where a grid of so many cells starts, when what is before it ends at `end`.
-static inline size_t layout_grid_offset(size_t end, size_t cells) {
-    return cells < LAYOUT_ALIGNMENT ? end : layout_align(end);
+// Whether these bytes lie within the batch, after its header.
+static inline bool layout_holds(const struct batch *batch, uint64_t offset, uint64_t size) {
+    return offset >= LAYOUT_ALIGNMENT && offset <= batch->size && size <= batch->size - offset;
 }
 
-// The first grid of a span, and as many of the next as have its size and lie evenly spaced.
-static inline kr_grids layout_grid_run(const struct batch *batch, struct span span) {
-    const struct layout_grid *grids =
-        (const struct layout_grid *)layout_section(batch, 0) + span.first;
-    kr_grid first = layout_grid_at(batch, span.first);
-    size_t cells = first.rows * first.cols, pitch = layout_grid_offset(cells, cells);
-    size_t count = batch->one_size ? span.count : 1;
-    while (count < span.count && grids[count].rows == first.rows &&
-           grids[count].cols == first.cols &&
-           grids[count].offset == grids->offset + count * pitch) {
-        count++;
-    }
-    return (kr_grids){first.cells, first.rows, first.cols, pitch, count};
+// Whether a section is aligned, and has room for an item for each case.
+static inline bool layout_has_section(const struct batch *batch, size_t section, size_t item_size) {
+    uint64_t offset = ((const struct layout_header *)batch->bytes)->offsets[section];
+    return offset % LAYOUT_ALIGNMENT == 0 && layout_holds(batch, offset, batch->cases * item_size);
 }

@@ -44,6 +44,12 @@ struct case_view {
     uint32_t piles[3];
 };
 
+// How large a case is.
+struct case_size {
+    uint64_t rank; // orders the cases of a problem: a grid's cells, or a triple's largest pile
+    uint64_t n, m; // the --n and --m that give this size; 0 where the case does not tell
+};
+
 // Inclusive. A value is a cell or a pile; triples have no sides.
 struct bounds {
     uint64_t min_side, max_side, min_value, max_value;
@@ -75,20 +81,14 @@ struct problem {
     const char *plugin_symbol; // "kr_user_donut"
     const kr_variant_table *variants;
     const struct gen_shapes *shapes; // read through shape_at
-    bool is_grid;                    // cases are grids, so --m applies; otherwise they are triples
-    bool has_density;                // some shape takes --density
-    bool has_land;                   // cells are land (0) or forest (1), so --land applies
+    const struct case_kind *kind;    // see kind.h
+    // The options that apply.
+    bool has_m, has_header;
+    bool has_density; // some shape takes --density
+    bool has_land;    // cells are land (0) or forest (1), so --land applies
     uint64_t default_n;
     struct bounds accepted, judge;
-    size_t answer_size; // bytes for each case in the array that `solve` fills
-    // Solves the cases of `span` into their places in `answers`, the array for the whole batch.
-    kr_status (*solve)(const struct solver *solver, const kr_context *context,
-                       const struct batch *batch, struct span span, void *answers);
-    // Reads the input bytes of `span` through kr_read_floor.
-    uint8_t (*read_floor)(const struct batch *batch, struct span span);
-    kr_extent (*extent)(const struct batch *batch, size_t index);
-    // Appends one case in the judge's form.
-    void (*write_case)(const struct batch *batch, size_t index, struct buffer *text);
+    size_t answer_size; // bytes for each case in the array that batch_solve fills
 };
 
 extern const struct problem *const problems[];
@@ -106,6 +106,9 @@ struct shape shape_at(const struct problem *problem, size_t index);
 enum { MAX_RECIPES = 2 };
 bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
                      struct recipe complete[MAX_RECIPES], size_t *count, struct failure *failure);
+
+// The least that the cases of a complete recipe take in memory.
+double recipe_input_bytes(const struct problem *problem, const struct recipe *recipe);
 
 // False for a search on the large default workload of stones, which gets no row for it.
 bool recipe_admits(const struct recipe *recipe, const kr_variant *variant);
@@ -135,10 +138,33 @@ bool batch_miniature(const struct batch *from, size_t index, double share, struc
 // Takes {0}.
 void batch_free(struct batch *batch);
 
+// Solves the cases of `span` into their places in `answers`, the array for the whole batch.
+kr_status batch_solve(const struct solver *solver, const kr_context *context,
+                      const struct batch *batch, struct span span, void *answers);
+// Whether the solver is given many cases in one call, and so must be verified on whole spans.
+bool solver_takes_many(const struct solver *solver, const struct problem *problem);
+// Reads the input bytes of `span` through kr_read_floor.
+uint8_t batch_read_floor(const struct batch *batch, struct span span);
+
+// What the estimates of a built-in variant's work and memory depend on.
+kr_extent case_extent(const struct batch *batch, size_t index);
+struct case_size case_size(const struct batch *batch, size_t index);
+// If the case is outside the bounds, appends a reason such as "a side of 2000 is not from 2 to
+// 1000". `reason` may be NULL.
+bool case_within(const struct batch *batch, size_t index, const struct bounds *bounds,
+                 struct buffer *reason);
+// Appends the case in the judge's form.
+void case_write(const struct batch *batch, size_t index, struct buffer *text);
+// Appends words such as "3 x 5" or "piles 7 1 4".
+void case_describe(const struct batch *batch, size_t index, struct buffer *text);
+// Appends words for cases of at most this size, such as "up to 3 x 5" or "with piles up to 7".
+void size_describe_limit(const struct problem *problem, struct case_size largest,
+                         struct buffer *text);
+
 // The report's input_hash and answer_hash.
 uint64_t batch_digest(const struct batch *batch);
 uint64_t answers_digest(const uint64_t *answers, size_t count);
-// Converts what `solve` wrote for the whole batch.
+// Converts what batch_solve wrote for the whole batch.
 void answers_widen(const struct batch *batch, const void *written, uint64_t *answers);
 
 // Pictures the start of a generated workload, in time and memory that stay small at any size.

@@ -3,37 +3,12 @@
 
 #include "bench/base/suggest.h"
 #include "bench/base/units.h"
-#include "bench/problems/layout.h"
+#include "bench/problems/kind.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    // More than a branch predictor can learn.
-    BATCH_CELLS = 1 << 21,
-    CLOSED_FORM_TRIPLES = 1 << 20,
-    // Beyond this, tiny cases measure only the calls.
-    MAX_SMALL_CASES = 1 << 16,
-    // Up to this size there are two grids, so that two threads have work.
-    MAX_PAIRED_CELLS = 1 << 24,
-    // A search takes time in n^2 for each triple. This gives 64 triples at n = 500.
-    SEARCH_WORK = 64 * 500 * 500,
-    // Two of each kind that the default shape mixes.
-    MIN_SEARCH_TRIPLES = 6,
-    MAX_SHAPES = 32,
-};
-
-static uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
-    return value < low ? low : value > high ? high : value;
-}
-
-static uint64_t default_batch(const struct problem *problem, const struct recipe *recipe) {
-    if (!problem->is_grid) {
-        return clamp(SEARCH_WORK / (recipe->n * recipe->n), MIN_SEARCH_TRIPLES, MAX_SMALL_CASES);
-    }
-    uint64_t cells = recipe->n * recipe->m;
-    return cells > MAX_PAIRED_CELLS ? 1 : clamp(BATCH_CELLS / cells / 2 * 2, 2, MAX_SMALL_CASES);
-}
+enum { MAX_SHAPES = 32 };
 
 static bool refuse_shape(const struct problem *problem, const char *typed,
                          struct failure *failure) {
@@ -45,7 +20,7 @@ static bool refuse_shape(const struct problem *problem, const char *typed,
     return fail_unknown_name(failure, "--shape", "shape", typed, names, count);
 }
 
-static bool within(const char *option, uint64_t value, const char *what, uint64_t limit,
+bool option_within(const char *option, uint64_t value, const char *what, uint64_t limit,
                    struct failure *failure) {
     return value <= limit ||
            fail_with(failure, OUTCOME_BAD_INPUT, "%s %" PRIu64 " is too large: %s is at most %s",
@@ -54,7 +29,7 @@ static bool within(const char *option, uint64_t value, const char *what, uint64_
 
 static bool check_numbers(const struct problem *problem, const struct recipe *recipe,
                           struct failure *failure) {
-    if (!problem->is_grid && recipe->m != 0) {
+    if (!problem->has_m && recipe->m != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--m does not apply to %s, which has no grid",
                          problem->name);
     }
@@ -66,11 +41,7 @@ static bool check_numbers(const struct problem *problem, const struct recipe *re
         return fail_with(failure, OUTCOME_BAD_INPUT, "--density %g is not from 0 to 1",
                          recipe->density);
     }
-    const struct bounds *accepted = &problem->accepted;
-    return within("--batch", recipe->batch, "a batch", MAX_BATCH_CASES, failure) &&
-           within("--m", recipe->m, "a side", accepted->max_side, failure) &&
-           (problem->is_grid ? within("--n", recipe->n, "a side", accepted->max_side, failure)
-                             : within("--n", recipe->n, "a pile", accepted->max_value, failure));
+    return option_within("--batch", recipe->batch, "a batch", MAX_BATCH_CASES, failure);
 }
 
 bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
@@ -87,18 +58,14 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
     }
     recipe.shape = shape->name;
     recipe.n = recipe.n != 0 ? recipe.n : problem->default_n;
-    recipe.m = recipe.m == 0 && problem->is_grid ? recipe.n : recipe.m;
     recipe.density = !shape->has_density ? NAN : isnan(recipe.density) ? 0.5 : recipe.density;
-    bool two_workloads = recipe.batch == 0 && !problem->is_grid;
-    recipe.batch = recipe.batch != 0 ? recipe.batch : default_batch(problem, &recipe);
     complete[0] = recipe;
     *count = 1;
-    if (two_workloads) {
-        recipe.batch = CLOSED_FORM_TRIPLES;
-        recipe.closed_forms_only = true;
-        complete[(*count)++] = recipe;
-    }
-    return true;
+    return problem->kind->complete(problem, complete, count, failure);
+}
+
+double recipe_input_bytes(const struct problem *problem, const struct recipe *recipe) {
+    return problem->kind->input_bytes(recipe);
 }
 
 // A closed form needs no table that grows with the piles.
@@ -116,18 +83,6 @@ struct generator recipe_generator(const struct problem *problem, const struct re
                                .cols = recipe->m,
                                .land = (uint64_t)land,
                                .max_pile = (uint32_t)recipe->n}};
-}
-
-void generator_fill(const struct generator *generator, size_t index, const struct gen_band *band) {
-    struct gen_case grid = generator->first_case;
-    grid.index = index;
-    gen_fill(generator->shape, &grid, band);
-}
-
-void generator_triple(const struct generator *generator, size_t index, uint32_t piles[3]) {
-    struct gen_case triple = generator->first_case;
-    triple.index = index;
-    generator->shape->triple(&triple, piles);
 }
 
 bool memory_admits(double bytes, uint64_t limit, const char *what, struct failure *failure) {

@@ -1,3 +1,4 @@
+// What the kinds of case need to complete a recipe and to generate it.
 #pragma once
 
 #include "bench/problems/problem.h"
@@ -10,8 +11,12 @@ struct generator {
 };
 
 struct generator recipe_generator(const struct problem *problem, const struct recipe *recipe);
-void generator_fill(const struct generator *generator, size_t index, const struct gen_band *band);
-void generator_triple(const struct generator *generator, size_t index, uint32_t piles[3]);
 
+// The most cases in a default batch: beyond this, tiny cases measure only the calls.
+enum { MAX_SMALL_CASES = 1 << 16 };
+
+// Refuses an option's value above `limit`, which is the most for `what`, such as "a side".
+bool option_within(const char *option, uint64_t value, const char *what, uint64_t limit,
+                   struct failure *failure);
 // Refuses `what` if it needs more than `limit` bytes.
 bool memory_admits(double bytes, uint64_t limit, const char *what, struct failure *failure);

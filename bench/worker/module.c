@@ -84,7 +84,7 @@ bool module_choose(const struct module *module, const char *variant, const char 
     }
     if (module->peer != NULL) {
         job->style = JOB_PEER;
-        return problem->is_grid && strcmp(module->peer->problem, problem->name) == 0;
+        return strcmp(module->peer->problem, problem->name) == 0;
     }
     job->style = JOB_SPREAD;
     job->solver.user_function = plugin_function(module, problem);

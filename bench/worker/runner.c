@@ -9,7 +9,7 @@ enum { PIECES_PER_THREAD = 16, CACHE_LINE = 64 };
 static kr_status solve_span(const struct job *job, struct span span, int threads) {
     kr_context context = job->context;
     context.threads = threads;
-    return job->batch->problem->solve(&job->solver, &context, job->batch, span, job->answers);
+    return batch_solve(&job->solver, &context, job->batch, span, job->answers);
 }
 
 static kr_status solve_tracked(const struct job *job, int threads) {
@@ -24,9 +24,7 @@ static kr_status solve_tracked(const struct job *job, int threads) {
 static kr_status solve_in_order(const struct job *job, int threads) {
     // A kernel that takes many cases at once must be checked that way, as it is timed. Which case
     // it is at cannot be known then.
-    const kr_kernel *kernel = job->solver.kernel;
-    bool many_at_once = !job->batch->problem->is_grid || (kernel != NULL && kernel->grids != NULL);
-    if (job->progress != NULL && !many_at_once) {
+    if (job->progress != NULL && !solver_takes_many(&job->solver, job->batch->problem)) {
         return solve_tracked(job, threads);
     }
     return solve_span(job, (struct span){0, job->batch->cases}, threads);
@@ -65,7 +63,7 @@ static void read_in_parallel(const struct batch *batch, int threads) {
     for (size_t part = 0; part < parts; part++) {
         struct span span = piece_at(part, (total + parts - 1) / parts, total);
         if (span.count > 0 && by_case) {
-            batch->problem->read_floor(batch, span);
+            batch_read_floor(batch, span);
         } else if (span.count > 0) {
             kr_read_floor((const uint8_t *)batch->bytes + span.first, span.count);
         }
@@ -74,7 +72,7 @@ static void read_in_parallel(const struct batch *batch, int threads) {
 
 static kr_status read_input(const struct batch *batch, int threads) {
     if (threads == 1) {
-        batch->problem->read_floor(batch, (struct span){0, batch->cases});
+        batch_read_floor(batch, (struct span){0, batch->cases});
     } else {
         read_in_parallel(batch, threads);
     }

@@ -18,7 +18,7 @@ static bool write_batch(const struct batch *batch, struct output_file *file,
     struct buffer text = {0};
     bool written = true;
     for (size_t i = 0; written && i < batch->cases; i++) {
-        batch->problem->write_case(batch, i, &text);
+        case_write(batch, i, &text);
         written = buffer_check(&text, failure);
         if (written && (text.length >= WRITE_BYTES || i + 1 == batch->cases)) {
             written = write_text(file, text.data, text.length, failure);

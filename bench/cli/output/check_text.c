@@ -3,7 +3,6 @@
 #include "bench/base/escape.h"
 #include "bench/base/units.h"
 #include "bench/cli/output/progress.h"
-#include "bench/problems/hunt/bounds.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -41,15 +40,14 @@ void check_print_line(const char *status, const char *format, ...) {
 }
 
 void check_size_text(const struct batch *batch, char text[64]) {
-    struct case_view view = batch_case(batch, 0);
+    struct buffer words = {0};
     if (batch->cases > 1) {
-        snprintf(text, 64, "%zu cases", batch->cases);
-    } else if (batch->problem->is_grid) {
-        snprintf(text, 64, "%zu x %zu", view.rows, view.cols);
+        buffer_printf(&words, "%zu cases", batch->cases);
     } else {
-        snprintf(text, 64, "piles %" PRIu32 " %" PRIu32 " %" PRIu32, view.piles[0], view.piles[1],
-                 view.piles[2]);
+        case_describe(batch, 0, &words);
     }
+    snprintf(text, 64, "%s", buffer_text(&words));
+    buffer_free(&words);
 }
 
 static void write_entry(const struct entry *entry, struct buffer *line) {
@@ -92,10 +90,12 @@ static void write_passed(const struct suspect *suspect, const struct tally *pass
                          struct buffer *line) {
     buffer_printf(line, "%s case%s passed", units_count(passed->cases).text,
                   passed->cases == 1 ? "" : "s");
-    if (passed->cases > 0 && suspect->hunt.problem->is_grid) {
-        buffer_printf(line, ", up to %zu x %zu", passed->largest_rows, passed->largest_cols);
-    } else if (passed->cases > 0) {
-        buffer_printf(line, ", with piles up to %s", units_count(passed->largest_size).text);
+    if (passed->cases > 0) {
+        buffer_puts(line, ", ");
+        size_describe_limit(
+            suspect->hunt.problem,
+            (struct case_size){passed->largest_size, passed->largest_rows, passed->largest_cols},
+            line);
     }
 }
 
@@ -155,7 +155,7 @@ static void print_cases(const struct batch *batch) {
     struct buffer text = {0};
     size_t lines = 0;
     for (size_t i = 0; i < batch->cases && batch->items <= MOST_BYTES_SHOWN; i++) {
-        batch->problem->write_case(batch, i, &text);
+        case_write(batch, i, &text);
         lines += 1 + batch_case(batch, i).rows;
     }
     if (lines <= MOST_LINES_SHOWN && text.length <= MOST_BYTES_SHOWN) {

@@ -1,7 +1,5 @@
 #include "bench/engine/check/examine.h"
 
-#include "bench/problems/hunt/bounds.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -118,8 +116,8 @@ static void count_passed(const struct sitting *sitting, struct tally *tally) {
     tally->left_out += sitting->left_out;
     for (size_t i = 0; i < batch->cases; i++) {
         if (sitting->passed[i]) {
-            struct case_view view = batch_case(batch, i);
-            tally_add(tally, &(struct tally){1, case_size(&view), view.rows, view.cols, 0});
+            struct case_size size = case_size(batch, i);
+            tally_add(tally, &(struct tally){1, size.rank, size.n, size.m, 0});
         }
     }
 }

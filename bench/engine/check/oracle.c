@@ -1,7 +1,7 @@
 #include "bench/engine/check/oracle.h"
 
 #include "bench/os/machine.h"
-#include "bench/problems/hunt/hunt.h"
+#include "bench/problems/hunt.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,8 +38,8 @@ static bool solve(struct oracle *oracle, size_t index, const kr_variant *variant
     const struct problem *problem = oracle->batch->problem;
     const struct solver solver = {.kernel = kr_variant_kernel(variant, KR_ISA_PORTABLE)};
     const kr_context context = kr_heap_context(1);
-    if (problem->solve(&solver, &context, oracle->batch, (struct span){index, 1},
-                       oracle->written) != KR_OK) {
+    if (batch_solve(&solver, &context, oracle->batch, (struct span){index, 1}, oracle->written) !=
+        KR_OK) {
         return fail_with(failure, OUTCOME_CANNOT, "%s ran out of memory for an expected answer",
                          variant->name);
     }

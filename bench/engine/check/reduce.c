@@ -2,7 +2,7 @@
 
 #include "bench/engine/check/examine.h"
 #include "bench/os/clock.h"
-#include "bench/problems/hunt/shrink.h"
+#include "bench/problems/minimize.h"
 
 #include <stdlib.h>
 
@@ -89,8 +89,8 @@ static bool reduce_with(struct reducer *reducer) {
         return !reducer->broken;
     }
     struct case_view failing = batch_case(&flaw->batch, 0);
-    return shrink_case(&reducer->examination.suspect->hunt, &failing,
-                       (struct trial){reducer, run_trial}, reducer->failure) &&
+    return minimize_case(&reducer->examination.suspect->hunt, &failing,
+                         (struct trial){reducer, run_trial}, reducer->failure) &&
            !reducer->broken;
 }
 

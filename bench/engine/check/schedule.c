@@ -4,8 +4,6 @@
 
 // Exhaustive cases get one part in this many.
 enum { PARTS = 4 };
-// Enough to outweigh starting a worker, and to fill the vectors of a kernel for triples.
-enum { EXHAUSTIVE_AT_ONCE = 1000, MIXED_GRIDS_AT_ONCE = 32, MIXED_TRIPLES_AT_ONCE = 100 };
 
 static uint64_t at_most(uint64_t value, uint64_t limit) {
     return value < limit ? value : limit;
@@ -15,9 +13,8 @@ struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budg
                                 bool one_at_a_time) {
     struct schedule schedule = {.budget = budget, .most_at_once = {1, 1, 1}};
     if (!one_at_a_time) {
-        schedule.most_at_once[HUNT_EXHAUSTIVE] = EXHAUSTIVE_AT_ONCE;
-        schedule.most_at_once[HUNT_MIXED] =
-            hunt->problem->is_grid ? MIXED_GRIDS_AT_ONCE : MIXED_TRIPLES_AT_ONCE;
+        schedule.most_at_once[HUNT_EXHAUSTIVE] = hunt_at_once(hunt, HUNT_EXHAUSTIVE);
+        schedule.most_at_once[HUNT_MIXED] = hunt_at_once(hunt, HUNT_MIXED);
     }
     uint64_t left = budget.count ? budget.count : UINT64_MAX;
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/engine/request.h"
-#include "bench/problems/hunt/hunt.h"
+#include "bench/problems/hunt.h"
 
 // The hunt ends at whichever comes first. Time never cuts the opening cases short.
 struct hunt_budget {

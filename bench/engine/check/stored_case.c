@@ -4,7 +4,6 @@
 #include "bench/contestants/tokens.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
-#include "bench/problems/hunt/bounds.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -120,7 +119,7 @@ bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer
     const struct batch *batch = &flaw->batch;
     struct buffer input = {0}, answers = {0};
     for (size_t i = 0; i < batch->cases; i++) {
-        batch->problem->write_case(batch, i, &input);
+        case_write(batch, i, &input);
         buffer_printf(&answers, "%" PRIu64 "\n", flaw->expected[i]);
     }
     bool has_slash = folder[0] != '\0' && folder[strlen(folder) - 1] == '/';

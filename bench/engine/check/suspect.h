@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/engine/plan.h"
-#include "bench/problems/hunt/hunt.h"
+#include "bench/problems/hunt.h"
 
 // One guest, a peer, or the selected built-in variants, on one problem.
 struct suspect {

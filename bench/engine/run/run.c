@@ -3,7 +3,6 @@
 #include "bench/base/build_info.h"
 #include "bench/engine/run/field.h"
 #include "bench/os/machine.h"
-#include "bench/problems/hunt/bounds.h"
 
 #include <jansson.h>
 #include <stdio.h>

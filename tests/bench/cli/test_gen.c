@@ -21,7 +21,7 @@ static void check_text_against_batch(const char *name, struct recipe recipe, con
     struct buffer text = {0};
     assert_true(batch_generate(problem, &recipe, UINT64_MAX, &batch, &failure));
     for (size_t i = 0; i < batch.cases; i++) {
-        problem->write_case(&batch, i, &text);
+        case_write(&batch, i, &text);
     }
     for (int threads = 1; threads <= 3; threads += 2) {
         struct ran ran = run_shell(format_text(

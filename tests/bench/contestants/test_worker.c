@@ -76,7 +76,7 @@ static void check_against_direct_call(const struct problem *problem, uint64_t ca
     load_generated(problem, 9, cases);
     kr_context context = kr_heap_context(1);
     struct solver reference = {.kernel = kr_variant_kernel(table->variants, KR_ISA_PORTABLE)};
-    assert_int_equal(problem->solve(&reference, &context, &the.batch, (struct span){0, cases}, raw),
+    assert_int_equal(batch_solve(&reference, &context, &the.batch, (struct span){0, cases}, raw),
                      KR_OK);
     answers_widen(&the.batch, raw, expected);
     static const int threads[] = {1, 2, 3, 7};

@@ -1,7 +1,7 @@
 // Recipes, and batches: their bytes, their layout and their digests.
 #include "bench/base/array.h"
 #include "bench/os/files.h"
-#include "bench/problems/layout.h"
+#include "bench/problems/grid/grid.h"
 #include "tests/support/scratch.h"
 
 #include <inttypes.h>
@@ -64,9 +64,9 @@ static void generated_bytes_never_change(void **state) {
         const struct problem *problem = problems[p];
         for (size_t s = 0; s < shape_count(problem); s++) {
             struct recipe recipe = {
-                shape_at(problem, s).name,       .n = problem->is_grid ? 70 : KR_MAX_PILE,
-                .m = problem->is_grid ? 101 : 0, .batch = problem->is_grid ? 3 : 1000,
-                .seed = 999999999999999,         .density = problem->has_density ? 0.593 : NAN};
+                shape_at(problem, s).name,     .n = problem->has_m ? 70 : KR_MAX_PILE,
+                .m = problem->has_m ? 101 : 0, .batch = problem->has_m ? 3 : 1000,
+                .seed = 999999999999999,       .density = problem->has_density ? 0.593 : NAN};
             buffer_printf(&digests, "%s %s %016" PRIx64 "\n", problem->name, recipe.shape,
                           digest_and_free(generated(problem->name, recipe)));
         }
@@ -83,7 +83,7 @@ static void cases_depend_on_neither_threads_nor_batch(void **state) {
         omp_set_num_threads(1);
         uint64_t digest = digest_and_free(generated(name, recipe));
         omp_set_num_threads(3);
-        recipe.batch = problems[p]->is_grid ? 4 : 5000;
+        recipe.batch = problems[p]->has_m ? 4 : 5000;
         struct batch longer = generated(name, recipe), part;
         assert_true(batch_select(&longer, (const size_t[]){0, 1}, 2, &part, &failure));
         assert_int_equal(digest_and_free(part), digest);
@@ -176,7 +176,7 @@ static void files_give_aligned_cases(void **state) {
                  read;
     struct buffer text = {0}, notes = {0};
     buffer_puts(&text, "Title\n1 3\n0 0 1\n1 1\n0\n");
-    problems[0]->write_case(&wide, 1, &text);
+    case_write(&wide, 1, &text);
     write_text("in", buffer_text(&text));
     assert_true(batch_read(problems[0], "in", &(struct read_options){.land = 1}, UINT64_MAX, &read,
                            &notes, &failure));
@@ -239,7 +239,7 @@ static void miniatures_have_the_share_asked_for(void **state) {
     assert_true(batch_from_cases(problems[2], &(struct case_view){.piles = {0, 3, 5000}}, 1, &batch,
                                  &failure));
     assert_true(batch_miniature(&batch, 0, 0.01, &small, &failure));
-    assert_int_equal(problems[2]->extent(&small, 0).stones, 0 + 1 + 50);
+    assert_int_equal(case_extent(&small, 0).stones, 0 + 1 + 50);
     batch_free(&batch);
     batch_free(&small);
 }

@@ -59,7 +59,7 @@ static void levels_are_scaled_to_the_largest(void **state) {
 static void a_recipe_looks_like_its_batch_at_any_size(void **state) {
     (void)state;
     for (size_t p = 0; p < problem_count; p++) {
-        struct recipe recipe = {"random", 90, problems[p]->is_grid ? 50 : 0, 70, .density = NAN};
+        struct recipe recipe = {"random", 90, problems[p]->has_m ? 50 : 0, 70, .density = NAN};
         struct recipe complete[MAX_RECIPES];
         struct preview direct, held;
         struct batch batch;

@@ -1,6 +1,6 @@
-// The shrinker alone, from large failing cases.
-#include "bench/problems/hunt/bounds.h"
-#include "bench/problems/hunt/shrink.h"
+// The minimizer alone, from large failing cases.
+#include "bench/problems/minimize.h"
+#include "bench/problems/triple/triple.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -23,21 +23,22 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
     if (!record->fails(&view)) {
         return TRIAL_PASSES;
     }
-    record->size = case_size(&view);
+    record->size = case_size(candidate, 0).rank;
     return TRIAL_FAILS;
 }
 
-static uint64_t shrunk(const char *name, struct case_view view, fails_on *fails, uint64_t trials) {
+static uint64_t minimized(const char *name, struct case_view view, fails_on *fails,
+                          uint64_t trials) {
     const struct problem *problem = problem_find(name);
     struct failure failure = {0};
-    struct record record = {fails, case_size(&view), 0, trials};
+    struct record record = {fails, problem->kind->size(&view).rank, 0, trials};
     assert_true(fails(&view));
-    assert_true(shrink_case(&(struct hunt){problem, &problem->judge, 1}, &view,
-                            (struct trial){&record, run_trial}, &failure));
+    assert_true(minimize_case(&(struct hunt){problem, &problem->judge, 1}, &view,
+                              (struct trial){&record, run_trial}, &failure));
     return record.size;
 }
 
-static uint64_t shrunk_grid(const char *name, uint64_t seed, fails_on *fails, uint64_t trials) {
+static uint64_t minimized_grid(const char *name, uint64_t seed, fails_on *fails, uint64_t trials) {
     const struct problem *problem = problem_find(name);
     struct recipe wanted = {.n = problem->judge.max_side, .batch = 1, .seed = seed, .density = NAN};
     struct recipe complete[MAX_RECIPES];
@@ -46,13 +47,13 @@ static uint64_t shrunk_grid(const char *name, uint64_t seed, fails_on *fails, ui
     size_t count;
     assert_true(recipe_complete(problem, &wanted, complete, &count, &failure));
     assert_true(batch_generate(problem, complete, UINT64_MAX, &batch, &failure));
-    uint64_t size = shrunk(name, batch_case(&batch, 0), fails, trials);
+    uint64_t size = minimized(name, batch_case(&batch, 0), fails, trials);
     batch_free(&batch);
     return size;
 }
 
-static uint64_t shrunk_triple(uint32_t a, uint32_t b, uint32_t c, fails_on *fails) {
-    return shrunk("stones", (struct case_view){.piles = {a, b, c}}, fails, 1000);
+static uint64_t minimized_triple(uint32_t a, uint32_t b, uint32_t c, fails_on *fails) {
+    return minimized("stones", (struct case_view){.piles = {a, b, c}}, fails, 1000);
 }
 
 static bool overflows_16_bits(const struct case_view *view) {
@@ -101,34 +102,34 @@ static bool is_like_3_3_6(const struct case_view *view) {
 }
 
 static bool has_a_pile_above_300(const struct case_view *view) {
-    return case_size(view) > 300;
+    return largest_pile(view->piles) > 300;
 }
 
 static void grids(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        assert_in_range(shrunk_grid("surface", seed, overflows_16_bits, 1000), 300, 400);
-        assert_in_range(shrunk_grid("donut", seed, has_two_regions, 200), 4, 12);
+        assert_in_range(minimized_grid("surface", seed, overflows_16_bits, 1000), 300, 400);
+        assert_in_range(minimized_grid("donut", seed, has_two_regions, 200), 4, 12);
     }
-    assert_int_equal(shrunk_grid("donut", 1, has_every_row, 500), 2000);
-    assert_int_equal(shrunk_grid("surface", 1, is_a_square_of_five_or_more, 1000), 25);
-    assert_int_equal(shrunk_grid("surface", 1, is_largest_or_three_by_two, 1000), 6);
+    assert_int_equal(minimized_grid("donut", 1, has_every_row, 500), 2000);
+    assert_int_equal(minimized_grid("surface", 1, is_a_square_of_five_or_more, 1000), 25);
+    assert_int_equal(minimized_grid("surface", 1, is_largest_or_three_by_two, 1000), 6);
 }
 
 static void triples(void **state) {
     (void)state;
-    assert_in_range(shrunk_triple(1, 267, 500, is_solvable), 1, 20);
-    assert_in_range(shrunk_triple(495, 465, 480, is_solvable), 1, 20);
-    assert_in_range(shrunk_triple(499, 500, 498, fools_the_sum_rule), 1, 20);
-    assert_in_range(shrunk_triple(15, 465, 480, is_like_3_3_6), 1, 20);
-    assert_in_range(shrunk_triple(3, 267, 498, is_like_3_3_6), 1, 20);
-    assert_int_equal(shrunk_triple(499, 500, 498, has_a_pile_above_300), 301);
+    assert_in_range(minimized_triple(1, 267, 500, is_solvable), 1, 20);
+    assert_in_range(minimized_triple(495, 465, 480, is_solvable), 1, 20);
+    assert_in_range(minimized_triple(499, 500, 498, fools_the_sum_rule), 1, 20);
+    assert_in_range(minimized_triple(15, 465, 480, is_like_3_3_6), 1, 20);
+    assert_in_range(minimized_triple(3, 267, 498, is_like_3_3_6), 1, 20);
+    assert_int_equal(minimized_triple(499, 500, 498, has_a_pile_above_300), 301);
 }
 
 static void nothing_is_tried_after_a_stop(void **state) {
     (void)state;
-    assert_int_equal(shrunk_grid("surface", 1, overflows_16_bits, 0), 10000);
-    assert_in_range(shrunk_grid("surface", 1, overflows_16_bits, 1), 1000, 9999);
+    assert_int_equal(minimized_grid("surface", 1, overflows_16_bits, 0), 10000);
+    assert_in_range(minimized_grid("surface", 1, overflows_16_bits, 1), 1000, 9999);
 }
 
 int main(void) {

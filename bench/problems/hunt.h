@@ -18,6 +18,9 @@ enum hunt_stream {
 };
 
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream);
+// How many cases of a stream to run in one batch: enough to outweigh starting a worker, and to
+// fill the vectors of a kernel that takes many.
+size_t hunt_at_once(const struct hunt *hunt, enum hunt_stream stream);
 
 // Some places in a stream: `first`, `first + step`, and so on.
 struct hunt_range {

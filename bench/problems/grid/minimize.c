@@ -1,10 +1,12 @@
 // Drops ever narrower bands of rows and columns, then lowers values, until neither helps.
-#include "bench/problems/hunt/bounds.h"
-#include "bench/problems/hunt/shrinker.h"
+#include "bench/problems/grid/grid.h"
+#include "bench/problems/minimizer.h"
 
 #include <string.h>
 
 enum {
+    // Small enough to work through by hand.
+    SMALL_CELLS = 12,
     // Where a length has more blocks than this, only the first and the last are tried, so that a
     // failure which needs a large grid does not cost a run for each row.
     MOST_BLOCKS = 16,
@@ -13,8 +15,8 @@ enum {
 
 enum axes { ROWS = 1, COLUMNS = 2, BOTH = ROWS | COLUMNS };
 
-static size_t cells_of(const struct shrinker *shrinker) {
-    return case_size(&shrinker->best.view);
+static size_t cells_of(const struct minimizer *minimizer) {
+    return minimizer->best.view.rows * minimizer->best.view.cols;
 }
 
 static size_t length_along(const struct case_view *grid, enum axes axes) {
@@ -39,29 +41,29 @@ static size_t next_block(size_t first, size_t block, size_t length) {
     return skips_middle || first + 2 * block > length ? length - block : first + block;
 }
 
-static bool try_without(struct shrinker *shrinker, enum axes axes, size_t first, size_t count) {
-    const struct case_view *grid = &shrinker->best.view;
+static bool try_without(struct minimizer *minimizer, enum axes axes, size_t first, size_t count) {
+    const struct case_view *grid = &minimizer->best.view;
     size_t lost_rows = axes & ROWS ? count : 0, lost_cols = axes & COLUMNS ? count : 0;
     size_t rows = grid->rows - lost_rows, cols = grid->cols - lost_cols;
     size_t left = lost_cols ? first : cols;
-    struct specimen smaller;
-    bool made = specimen_allocate(rows, cols, &smaller, shrinker->failure);
+    struct owned_case smaller;
+    bool made = grid_allocate(rows, cols, &smaller, minimizer->failure);
     for (size_t row = 0; made && row < rows; row++) {
         const uint8_t *from = grid->cells + (row < first ? row : row + lost_rows) * grid->cols;
         memcpy(smaller.cells + row * cols, from, left);
         memcpy(smaller.cells + row * cols + left, from + left + lost_cols, cols - left);
     }
-    return shrinker_try(shrinker, &smaller, made);
+    return minimizer_try(minimizer, &smaller, made);
 }
 
-static bool drop_blocks(struct shrinker *shrinker, enum axes axes, size_t block) {
+static bool drop_blocks(struct minimizer *minimizer, enum axes axes, size_t block) {
     bool dropped = false;
-    for (size_t first = 0; !shrinker->stopped;) {
-        size_t length = length_along(&shrinker->best.view, axes);
-        if (first + block > length || length - block < shrinker->hunt->bounds->min_side) {
+    for (size_t first = 0; !minimizer->stopped;) {
+        size_t length = length_along(&minimizer->best.view, axes);
+        if (first + block > length || length - block < minimizer->hunt->bounds->min_side) {
             break;
         }
-        if (try_without(shrinker, axes, first, block)) {
+        if (try_without(minimizer, axes, first, block)) {
             dropped = true;
         } else {
             first = next_block(first, block, length);
@@ -70,74 +72,74 @@ static bool drop_blocks(struct shrinker *shrinker, enum axes axes, size_t block)
     return dropped;
 }
 
-static bool drop_bands(struct shrinker *shrinker) {
-    const struct case_view *grid = &shrinker->best.view;
+static bool drop_bands(struct minimizer *minimizer) {
+    const struct case_view *grid = &minimizer->best.view;
     bool dropped = false;
     size_t longer = grid->rows > grid->cols ? grid->rows : grid->cols;
     for (size_t block = largest_block(longer); block > 0; block /= 2) {
-        dropped |= drop_blocks(shrinker, COLUMNS, block);
-        dropped |= drop_blocks(shrinker, ROWS, block);
+        dropped |= drop_blocks(minimizer, COLUMNS, block);
+        dropped |= drop_blocks(minimizer, ROWS, block);
     }
     // A failure may need the grid to stay square.
     for (size_t block = largest_block(longer); block > 0 && grid->rows == grid->cols; block /= 2) {
-        dropped |= drop_blocks(shrinker, BOTH, block);
+        dropped |= drop_blocks(minimizer, BOTH, block);
     }
     return dropped;
 }
 
 // Lowers the cells of a block to `ceiling`, if any is above it.
-static bool try_capped(struct shrinker *shrinker, size_t first, size_t count, uint8_t ceiling) {
-    struct specimen lower;
+static bool try_capped(struct minimizer *minimizer, size_t first, size_t count, uint8_t ceiling) {
+    struct owned_case lower;
     bool made =
-        specimen_copy(&shrinker->best.view, shrinker->hunt->bounds, &lower, shrinker->failure);
+        grid_copy(&minimizer->best.view, minimizer->hunt->bounds, &lower, minimizer->failure);
     bool changed = false;
     for (size_t i = first; made && i < first + count; i++) {
         changed |= lower.cells[i] > ceiling;
         lower.cells[i] = lower.cells[i] > ceiling ? ceiling : lower.cells[i];
     }
     if (made && !changed) {
-        specimen_free(&lower);
+        owned_case_free(&lower);
         return false;
     }
-    return shrinker_try(shrinker, &lower, made);
+    return minimizer_try(minimizer, &lower, made);
 }
 
-static bool lower_values(struct shrinker *shrinker) {
-    size_t cells = cells_of(shrinker);
-    uint8_t low = (uint8_t)shrinker->hunt->bounds->min_value;
-    bool lowered = try_capped(shrinker, 0, cells, low);
+static bool lower_values(struct minimizer *minimizer) {
+    size_t cells = cells_of(minimizer);
+    uint8_t low = (uint8_t)minimizer->hunt->bounds->min_value;
+    bool lowered = try_capped(minimizer, 0, cells, low);
     for (size_t block = largest_block(cells); block > 0; block /= 2) {
-        for (size_t first = 0; first < cells && !shrinker->stopped;) {
-            lowered |= try_capped(shrinker, first, block, low);
+        for (size_t first = 0; first < cells && !minimizer->stopped;) {
+            lowered |= try_capped(minimizer, first, block, low);
             first = next_block(first, block, cells);
         }
     }
     for (size_t i = 0; i < cells && cells <= SMALL_CELLS; i++) {
         for (int step = 128; step > 0; step /= 2) {
-            int value = shrinker->best.cells[i] - step;
-            lowered |= value > low && try_capped(shrinker, i, 1, (uint8_t)value);
+            int value = minimizer->best.cells[i] - step;
+            lowered |= value > low && try_capped(minimizer, i, 1, (uint8_t)value);
         }
     }
     return lowered;
 }
 
-static bool try_pattern(struct shrinker *shrinker, size_t rows, size_t cols, enum pattern pattern,
+static bool try_pattern(struct minimizer *minimizer, size_t rows, size_t cols, enum pattern pattern,
                         uint64_t seed) {
-    struct specimen grid;
-    bool made = specimen_allocate(rows, cols, &grid, shrinker->failure);
+    struct owned_case grid;
+    bool made = grid_allocate(rows, cols, &grid, minimizer->failure);
     if (made) {
-        specimen_paint(&grid, pattern, shrinker->hunt->bounds, seed);
+        grid_paint(&grid, pattern, minimizer->hunt->bounds, seed);
     }
-    return shrinker_try(shrinker, &grid, made);
+    return minimizer_try(minimizer, &grid, made);
 }
 
 // No move may lead from a large failing grid to a small one, though there is one.
-static bool try_small_grids(struct shrinker *shrinker) {
-    size_t least = shrinker->hunt->bounds->min_side;
+static bool try_small_grids(struct minimizer *minimizer) {
+    size_t least = minimizer->hunt->bounds->min_side;
     for (size_t cells = 1; cells <= SMALL_CELLS; cells++) {
         for (size_t rows = least; rows * least <= cells; rows++) {
             for (size_t i = 0; cells % rows == 0 && i < NOISY_GRIDS_OF_A_SIZE; i++) {
-                if (try_pattern(shrinker, rows, cells / rows, PATTERN_NOISE, i)) {
+                if (try_pattern(minimizer, rows, cells / rows, PATTERN_NOISE, i)) {
                     return true;
                 }
             }
@@ -146,21 +148,25 @@ static bool try_small_grids(struct shrinker *shrinker) {
     return false;
 }
 
-static void drop_all_bands(struct shrinker *shrinker) {
-    while (drop_bands(shrinker)) {
+static void drop_all_bands(struct minimizer *minimizer) {
+    while (drop_bands(minimizer)) {
     }
 }
 
-void shrink_grid(struct shrinker *shrinker) {
-    const struct case_view *grid = &shrinker->best.view;
-    drop_all_bands(shrinker);
-    // A checkerboard has the largest answer for its size, so it overflows in the fewest cells.
-    if (cells_of(shrinker) > SMALL_CELLS &&
-        (try_small_grids(shrinker) ||
-         try_pattern(shrinker, grid->rows, grid->cols, PATTERN_CHECKERED, 0))) {
-        drop_all_bands(shrinker);
+void grid_minimize(struct minimizer *minimizer, const struct case_view *failing) {
+    if (!grid_copy(failing, minimizer->hunt->bounds, &minimizer->best, minimizer->failure)) {
+        minimizer->broken = true;
+        return;
     }
-    while (lower_values(shrinker) && drop_bands(shrinker)) {
-        drop_all_bands(shrinker);
+    const struct case_view *grid = &minimizer->best.view;
+    drop_all_bands(minimizer);
+    // A checkerboard has the largest answer for its size, so it overflows in the fewest cells.
+    if (cells_of(minimizer) > SMALL_CELLS &&
+        (try_small_grids(minimizer) ||
+         try_pattern(minimizer, grid->rows, grid->cols, PATTERN_CHECKERED, 0))) {
+        drop_all_bands(minimizer);
+    }
+    while (lower_values(minimizer) && drop_bands(minimizer)) {
+        drop_all_bands(minimizer);
     }
 }

@@ -1,5 +1,4 @@
-#include "bench/problems/hunt/bounds.h"
-#include "bench/problems/hunt/hunt.h"
+#include "bench/problems/hunt.h"
 #include "tests/support/test.h"
 
 static struct batch cases_of(struct hunt hunt, enum hunt_stream stream, uint64_t first,
@@ -20,11 +19,10 @@ static void every_case_keeps_to_the_judges_limits_and_the_largest_is_there(void 
             for (size_t i = 0; i < batch.cases; i++) {
                 assert_true(case_within(&batch, i, judge, NULL));
             }
-            struct case_view last = batch_case(&batch, batch.cases - 1);
             if (stream == HUNT_OPENING) {
-                assert_int_equal(case_size(&last), problems[p]->is_grid
-                                                       ? judge->max_side * judge->max_side
-                                                       : judge->max_value);
+                assert_int_equal(case_size(&batch, batch.cases - 1).rank,
+                                 problems[p]->has_m ? judge->max_side * judge->max_side
+                                                    : judge->max_value);
             }
             batch_free(&batch);
         }
@@ -41,8 +39,8 @@ static void exhaustive_triples_fill_ever_larger_cubes(void **state) {
     uint64_t largest = 0;
     for (size_t i = 0; i < batch.cases; i++) {
         struct case_view view = batch_case(&batch, i);
-        assert_in_range(case_size(&view), largest, SIDE - 1);
-        largest = case_size(&view);
+        assert_in_range(case_size(&batch, i).rank, largest, SIDE - 1);
+        largest = case_size(&batch, i).rank;
         assert_false(seen[view.piles[0]][view.piles[1]][view.piles[2]]);
         seen[view.piles[0]][view.piles[1]][view.piles[2]] = true;
     }

@@ -1,0 +1,118 @@
+// The grids of a hunt.
+#include "bench/problems/dice.h"
+#include "bench/problems/grid/grid.h"
+
+// No check can run the largest grid that bench accepts, so these sides stand in for it. A strip is
+// longer than 16 bits can count. A square has more than 2^16 regions, or an area above 2^32.
+enum { LONGEST_STRIP = (1 << 17) + 1, LARGEST_LAND = 1200, LARGEST_HEIGHTS = 3000 };
+
+enum {
+    MOST_GRIDS_OF_A_SIZE = 1 << 16,
+    // Three heights let a cell be above one neighbour and below another.
+    MOST_VALUES = 3,
+    LARGEST_MIXED_SIDE = 1100,
+};
+
+static size_t side_up_to(size_t side, const struct bounds *bounds) {
+    return side < bounds->max_side ? side : bounds->max_side;
+}
+
+// Each aims at a common kind of mistake, and only the last depends on the seed.
+static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
+                         struct failure *failure) {
+    const struct bounds *bounds = hunt->bounds;
+    size_t least = bounds->min_side, strip = side_up_to(LONGEST_STRIP, bounds);
+    size_t most = side_up_to(hunt->problem->has_land ? LARGEST_LAND : LARGEST_HEIGHTS, bounds);
+    const struct {
+        size_t rows, cols;
+        enum pattern pattern;
+    } grids[OPENING_CASES] = {
+        {least, least, PATTERN_LOW},     {least, least, PATTERN_HIGH},
+        {3, 5, PATTERN_CHECKERED}, // cells meet across all four edges, and at corners inside
+        {7, 4, PATTERN_NOISE},     // no symmetry hides a mix-up of rows and columns
+        {least, strip, PATTERN_NOISE},   {strip, least, PATTERN_NOISE},
+        {most, most, PATTERN_CHECKERED},                            // the largest answer
+        {most, most, PATTERN_HIGH},      {most, most, PATTERN_LOW}, // the deepest search
+        {most, most, PATTERN_NOISE},
+    };
+    if (!grid_allocate(grids[index].rows, grids[index].cols, owned, failure)) {
+        return false;
+    }
+    grid_paint(owned, grids[index].pattern, bounds,
+               index == OPENING_CASES - 1 ? hunt->seed : index);
+    return true;
+}
+
+static uint64_t values_of(const struct bounds *bounds) {
+    uint64_t values = bounds->max_value - bounds->min_value + 1;
+    return values < MOST_VALUES ? values : MOST_VALUES;
+}
+
+// Counts `*index` down through the sizes. False if it lies beyond them all.
+static bool find_size(const struct bounds *bounds, uint64_t *index, size_t *rows, size_t *cols) {
+    uint64_t values = values_of(bounds), grids = values;
+    for (size_t cells = 1; grids <= MOST_GRIDS_OF_A_SIZE; cells++, grids *= values) {
+        for (*rows = bounds->min_side; *rows <= cells; ++*rows) {
+            *cols = cells / *rows;
+            if (cells % *rows != 0 || *cols < bounds->min_side) {
+                continue;
+            }
+            if (*index < grids) {
+                return true;
+            }
+            *index -= grids;
+        }
+    }
+    return false;
+}
+
+static uint64_t exhaustive_length(const struct hunt *hunt) {
+    uint64_t left = UINT64_MAX;
+    size_t rows, cols;
+    find_size(hunt->bounds, &left, &rows, &cols);
+    return UINT64_MAX - left;
+}
+
+// Every small grid, by its number of cells.
+static bool exhaustive_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
+                            struct failure *failure) {
+    const struct bounds *bounds = hunt->bounds;
+    size_t rows = 1, cols = 1;
+    find_size(bounds, &index, &rows, &cols);
+    if (!grid_allocate(rows, cols, owned, failure)) {
+        return false;
+    }
+    for (size_t i = 0; i < rows * cols; i++, index /= values_of(bounds)) {
+        owned->cells[i] = (uint8_t)(bounds->min_value + index % values_of(bounds));
+    }
+    return true;
+}
+
+static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
+                       struct failure *failure) {
+    const struct bounds *bounds = hunt->bounds;
+    struct dice dice = {hunt_random(hunt->seed, index), 0};
+    struct recipe recipe = {.batch = 1, .seed = dice_roll(&dice, UINT64_MAX)};
+    recipe.n = dice_size(&dice, bounds->min_side, side_up_to(LARGEST_MIXED_SIDE, bounds));
+    recipe.m = dice_size(&dice, bounds->min_side, side_up_to(LARGEST_MIXED_SIDE, bounds));
+    dice_shape(&dice, hunt->problem, &recipe);
+    if (!grid_allocate(recipe.n, recipe.m, owned, failure)) {
+        return false;
+    }
+    struct generator generator = recipe_generator(hunt->problem, &recipe);
+    grid_fill(&generator, dice_roll(&dice, recipe.batch),
+              &(struct gen_band){owned->cells, 0, recipe.n, recipe.m});
+    for (size_t i = 0; i < recipe.n * recipe.m; i++) {
+        owned->cells[i] = (uint8_t)clamp(owned->cells[i], bounds->min_value, bounds->max_value);
+    }
+    if (dice_roll(&dice, 8) == 0) { // no shape has every value
+        grid_paint(owned, PATTERN_NOISE, bounds, recipe.seed);
+    }
+    return true;
+}
+
+const struct hunt_source grid_hunt = {
+    .makers = {opening_case, exhaustive_case, mixed_case},
+    .exhaustive_length = exhaustive_length,
+    .at_once = {[HUNT_OPENING] = 1, [HUNT_EXHAUSTIVE] = 1000, [HUNT_MIXED] = 32},
+};

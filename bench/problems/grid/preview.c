@@ -1,0 +1,120 @@
+// The top left of a grid, as coloured regions or as heights.
+#include "bench/problems/grid/grid.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+// Regions are followed this far beyond the picture, which covers a whole grid of the judge's.
+enum { WINDOW_SIDE = 1024, REGION_COLOURS = UINT8_MAX };
+
+// The top left of a grid of `rows` x `cols`.
+struct window {
+    kr_grid seen;
+    size_t rows, cols;
+};
+
+struct flood {
+    const struct window *window;
+    uint8_t *colours; // for each cell seen; 0 until it is reached
+    uint32_t *stack;
+    size_t depth;
+};
+
+static void reach(struct flood *flood, size_t row, size_t col, uint8_t colour) {
+    const kr_grid *seen = &flood->window->seen;
+    if (row < seen->rows && col < seen->cols && seen->cells[row * seen->stride + col] == 0 &&
+        flood->colours[row * seen->cols + col] == 0) {
+        flood->colours[row * seen->cols + col] = colour;
+        flood->stack[flood->depth++] = (uint32_t)(row * seen->cols + col);
+    }
+}
+
+// Wraps as the whole grid does; a step that leaves the window leads nowhere.
+static void spread(struct flood *flood, uint8_t colour) {
+    const struct window *window = flood->window;
+    while (flood->depth > 0) {
+        size_t cell = flood->stack[--flood->depth];
+        size_t row = cell / window->seen.cols, col = cell % window->seen.cols;
+        reach(flood, (row + 1) % window->rows, col, colour);
+        reach(flood, (row + window->rows - 1) % window->rows, col, colour);
+        reach(flood, row, (col + 1) % window->cols, colour);
+        reach(flood, row, (col + window->cols - 1) % window->cols, colour);
+    }
+}
+
+static bool colour_regions(const struct window *window, struct preview *preview,
+                           struct failure *failure) {
+    size_t cols = window->seen.cols, cells = window->seen.rows * cols, regions = 0;
+    struct flood flood = {window, calloc(cells, 1), calloc(cells, sizeof *flood.stack), 0};
+    bool allocated = flood.colours != NULL && flood.stack != NULL;
+    for (size_t i = 0; allocated && i < preview->rows * preview->cols; i++) {
+        size_t row = i / preview->cols, col = i % preview->cols;
+        uint8_t colour = (uint8_t)(1 + regions % REGION_COLOURS);
+        reach(&flood, row, col, colour);
+        regions += flood.depth;
+        spread(&flood, colour);
+        preview->cells[i] = flood.colours[row * cols + col];
+    }
+    free(flood.colours);
+    free(flood.stack);
+    return allocated || fail_out_of_memory(failure);
+}
+
+static bool picture_grid(const struct problem *problem, const struct window *window,
+                         struct preview *preview, struct failure *failure) {
+    *preview = (struct preview){.style = problem->has_land ? PREVIEW_REGIONS : PREVIEW_LEVELS,
+                                .rows = MIN(window->rows, PREVIEW_SIDE),
+                                .cols = MIN(window->cols, PREVIEW_SIDE)};
+    bool cut_regions =
+        problem->has_land && (window->seen.rows < window->rows || window->seen.cols < window->cols);
+    if (preview->rows == window->rows && preview->cols == window->cols) {
+        snprintf(preview->caption, sizeof preview->caption, "The first grid, %zu × %zu",
+                 window->rows, window->cols);
+    } else {
+        snprintf(preview->caption, sizeof preview->caption,
+                 "The top left %zu × %zu of the first grid%s", preview->rows, preview->cols,
+                 cut_regions ? "; regions may join far outside" : "");
+    }
+    if (problem->has_land) {
+        return colour_regions(window, preview, failure);
+    }
+    uint32_t heights[PREVIEW_SIDE * PREVIEW_SIDE] = {0};
+    for (size_t i = 0; i < preview->rows * preview->cols; i++) {
+        heights[i] =
+            window->seen.cells[i / preview->cols * window->seen.stride + i % preview->cols];
+    }
+    preview_set_levels(heights, preview);
+    return true;
+}
+
+static struct window window_on(const struct problem *problem, size_t rows, size_t cols) {
+    size_t side = problem->has_land ? WINDOW_SIDE : PREVIEW_SIDE;
+    return (struct window){{.rows = MIN(rows, side), .cols = MIN(cols, side)}, rows, cols};
+}
+
+bool grid_preview_recipe(const struct problem *problem, const struct recipe *complete,
+                         struct preview *preview, struct failure *failure) {
+    struct generator generator = recipe_generator(problem, complete);
+    struct window window = window_on(problem, complete->n, complete->m);
+    struct gen_band band = {calloc(window.seen.rows, window.seen.cols), 0, window.seen.rows,
+                            window.seen.cols};
+    if (band.cells == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    grid_fill(&generator, 0, &band);
+    window.seen.cells = band.cells;
+    window.seen.stride = band.cols;
+    bool pictured = picture_grid(problem, &window, preview, failure);
+    free(band.cells);
+    return pictured;
+}
+
+bool grid_preview_batch(const struct batch *batch, struct preview *preview,
+                        struct failure *failure) {
+    struct case_view grid = batch_case(batch, 0);
+    struct window window = window_on(batch->problem, grid.rows, grid.cols);
+    window.seen.cells = grid.cells;
+    window.seen.stride = grid.cols;
+    return picture_grid(batch->problem, &window, preview, failure);
+}

@@ -1,0 +1,147 @@
+// Grids to and from text.
+#include "bench/base/array.h"
+#include "bench/problems/grid/grid.h"
+#include "bench/problems/read.h"
+#include "bench/problems/stream_parts.h"
+#include "gen/text/writer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void grid_write(const struct case_view *grid, struct buffer *text) {
+    enum { CELLS_AT_ONCE = 4096 };
+    buffer_printf(text, "%zu %zu\n", grid->rows, grid->cols);
+    for (size_t row = 0; row < grid->rows; row++) {
+        for (size_t col = 0; col < grid->cols; col += CELLS_AT_ONCE) {
+            char part[CELLS_AT_ONCE * TEXT_CELL_BYTES];
+            bool last = grid->cols - col <= CELLS_AT_ONCE;
+            char *end = text_write_rows(part, grid->cells + row * grid->cols + col, 1,
+                                        last ? grid->cols - col : CELLS_AT_ONCE);
+            end[-1] = last ? '\n' : ' ';
+            buffer_append(text, part, (size_t)(end - part));
+        }
+    }
+}
+
+static bool collect_grid(struct collection *all, struct failure *failure) {
+    struct batch_builder *builder = all->builder;
+    struct layout_grid grid = {0};
+    struct text_band band;
+    while (input_next_band(all->input, &band)) {
+        // A grid small enough to go unaligned comes in one band.
+        size_t cells = band.rows * band.cols;
+        size_t offset = grid.rows == 0 ? grid_offset(builder->size, cells) : builder->size;
+        if (!collection_admits(all, offset + cells, failure) ||
+            !builder_grow(builder, offset + cells, failure)) {
+            return false;
+        }
+        memcpy(builder->bytes + offset, band.cells, cells);
+        grid.offset = grid.rows == 0 ? offset : grid.offset;
+        grid.rows += (uint32_t)band.rows;
+        grid.cols = (uint32_t)band.cols;
+    }
+    return input_check(all->input, failure) && collection_add(all, &grid, failure);
+}
+
+bool grid_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
+               struct failure *failure) {
+    struct collection all = {input, builder, memory_limit,
+                             .record_size = sizeof(struct layout_grid)};
+    bool ok = true;
+    while (ok && text_next_grid(input->reader)) {
+        ok = collect_grid(&all, failure);
+    }
+    struct layout_grid *directory =
+        ok && input_check(input, failure)
+            ? builder_add_section(builder, 0, all.count, sizeof *directory, failure)
+            : NULL;
+    for (size_t i = 0; directory != NULL && i < all.count; i++) {
+        directory[i] = ((const struct layout_grid *)all.records)[i];
+    }
+    free(all.records);
+    return directory != NULL;
+}
+
+static char *write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
+                         char *text) {
+    const struct gen_case *grid = &generator->first_case;
+    const uint32_t sides[2] = {(uint32_t)grid->rows, (uint32_t)grid->cols};
+    for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
+        grid_fill(generator, i, &(struct gen_band){cells, piece.first_row, piece.rows, grid->cols});
+        text = piece.first_row == 0 ? text_write_line(text, sides, 2) : text;
+        text = text_write_rows(text, cells, piece.rows, grid->cols);
+    }
+    return text;
+}
+
+bool grid_stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
+                          struct sink sink, struct failure *failure) {
+    return stream_pieces(recipe_generator(problem, recipe),
+                         gen_cut_batch(recipe->batch, recipe->n, recipe->m), recipe->m, write_piece,
+                         threads, sink, failure);
+}
+
+// `band` is the grid's first.
+static bool feed_bands(const struct stream_solver *solver, struct input *input,
+                       struct text_band band, uint64_t *answer, struct failure *failure) {
+    const kr_stream *stream = solver->variant->stream;
+    void *state;
+    kr_status status = stream->open(solver->context, solver->isa, band.cols, &state);
+    if (status != KR_OK) {
+        return stream_check_status(solver, status, failure);
+    }
+    do {
+        stream->feed(state, &(kr_grid){band.cells, band.rows, band.cols, band.cols});
+    } while (input_next_band(input, &band));
+    *answer = stream->finish(state);
+    stream->close(state);
+    return input_check(input, failure);
+}
+
+static bool collect_bands(const struct stream_solver *solver, struct input *input,
+                          struct text_band band, uint64_t *answer, struct failure *failure) {
+    uint8_t *cells = NULL;
+    size_t capacity = 0, rows = 0, cols = band.cols;
+    do {
+        bool fits =
+            stream_admits(solver, (kr_extent){.rows = rows + band.rows, .cols = cols}, failure);
+        uint8_t *grown = fits ? array_grow(cells, &capacity, rows + band.rows, cols) : NULL;
+        if (grown == NULL) {
+            free(cells);
+            return fits && fail_out_of_memory(failure);
+        }
+        cells = grown;
+        memcpy(cells + rows * cols, band.cells, band.rows * cols);
+        rows += band.rows;
+    } while (input_next_band(input, &band));
+    kr_grid_kernel *kernel = solver->variant->kernels[solver->isa].grid;
+    kr_grid grid = {cells, rows, cols, cols};
+    bool solved = input_check(input, failure) &&
+                  stream_check_status(solver, kernel(solver->context, &grid, answer), failure);
+    free(cells);
+    return solved;
+}
+
+bool grid_stream_solve(const struct stream_solver *solver, struct input *input,
+                       struct failure *failure) {
+    struct text_band band;
+    bool more = text_next_grid(input->reader);
+    while (more && input_next_band(input, &band)) {
+        uint64_t answer = 0;
+        if (!(solver->variant->stream != NULL ? feed_bands : collect_bands)(solver, input, band,
+                                                                            &answer, failure)) {
+            return false;
+        }
+        // If what follows is no case, it may be a row of this one, and the answer wrong.
+        more = text_next_grid(input->reader);
+        char line[sizeof "18446744073709551615\n"];
+        int length = snprintf(line, sizeof line, "%" PRIu64 "\n", answer);
+        if (!input_check(input, failure) ||
+            !solver->answers.write(solver->answers.state, line, (size_t)length, failure)) {
+            return false;
+        }
+    }
+    return input_check(input, failure);
+}

@@ -1,0 +1,46 @@
+#include "bench/problems/kind.h"
+
+#include <stdlib.h>
+
+uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream) {
+    return stream == HUNT_OPENING      ? OPENING_CASES
+           : stream == HUNT_EXHAUSTIVE ? hunt->problem->kind->hunt->exhaustive_length(hunt)
+                                       : UINT64_MAX;
+}
+
+size_t hunt_at_once(const struct hunt *hunt, enum hunt_stream stream) {
+    return hunt->problem->kind->hunt->at_once[stream];
+}
+
+bool hunt_batch(const struct hunt *hunt, struct hunt_range range, struct batch *batch,
+                struct failure *failure) {
+    case_maker *make = hunt->problem->kind->hunt->makers[range.stream];
+    struct owned_case *cases = calloc(range.count, sizeof *cases);
+    struct case_view *views = calloc(range.count, sizeof *views);
+    bool made = cases && views;
+    if (!made) {
+        fail_out_of_memory(failure);
+    }
+    size_t count = 0;
+    for (; made && count < range.count; count++) {
+        made = make(hunt, range.first + count * range.step, &cases[count], failure);
+        views[count] = cases[count].view;
+    }
+    *batch = (struct batch){0};
+    made = made && batch_from_cases(hunt->problem, views, count, batch, failure);
+    for (size_t i = 0; i < count; i++) {
+        owned_case_free(&cases[i]);
+    }
+    free(cases);
+    free(views);
+    return made;
+}
+
+bool hunt_affords(const struct batch *batch, size_t index, const kr_variant *variant, int threads,
+                  uint64_t memory_bytes) {
+    const struct hunt_source *source = batch->problem->kind->hunt;
+    double memory = variant->memory(case_extent(batch, index), threads);
+    return memory <= (double)memory_bytes &&
+           (source->largest_search == NULL ||
+            memory <= variant->memory(source->largest_search(batch->problem), threads));
+}

@@ -1,0 +1,98 @@
+// What a kind of case provides. Each kind has a folder, and only this layer calls into it: the
+// rest of bench uses the functions of problem.h, hunt.h, minimize.h and stream.h, which say what
+// the members of the same names must do.
+#pragma once
+
+#include "bench/problems/builder.h"
+#include "bench/problems/hunt.h"
+#include "bench/problems/stream.h"
+
+struct digest;
+struct input;
+struct minimizer;
+
+// A case with the memory that its view points into. Starts as {0}.
+struct owned_case {
+    struct case_view view;
+    uint8_t *cells; // NULL if the view holds the whole case
+};
+
+struct case_kind {
+    enum layout_kind layout;
+
+    // Checks the sizes of complete[0], fills in its --m and --batch, and may add a second recipe.
+    bool (*complete)(const struct problem *problem, struct recipe complete[MAX_RECIPES],
+                     size_t *count, struct failure *failure);
+    double (*input_bytes)(const struct recipe *recipe);
+
+    // Three ways to fill an open builder: from a recipe, from text, and from cases in memory.
+    bool (*generate)(struct batch_builder *builder, const struct recipe *recipe,
+                     uint64_t memory_limit, struct failure *failure);
+    bool (*read)(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
+                 struct failure *failure);
+    bool (*pack)(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                 struct failure *failure);
+    // Checks the sections of a mapped batch, and counts its items.
+    bool (*check_layout)(struct batch *batch);
+
+    struct case_view (*view)(const struct batch *batch, size_t index);
+    void (*digest)(const struct case_view *view, struct digest *digest);
+    struct case_size (*size)(const struct case_view *view);
+    bool (*within)(const struct case_view *view, const struct bounds *bounds,
+                   struct buffer *reason);
+    void (*write)(const struct case_view *view, struct buffer *text);
+    void (*describe)(const struct case_view *view, struct buffer *text);
+    void (*describe_limit)(struct case_size largest, struct buffer *text);
+    bool (*miniature)(const struct case_view *view, double share, struct owned_case *small,
+                      struct failure *failure);
+
+    kr_status (*solve)(const struct solver *solver, const kr_context *context,
+                       const struct batch *batch, struct span span, void *answers);
+    bool (*takes_many)(const struct solver *solver);
+    uint8_t (*read_floor)(const struct batch *batch, struct span span);
+
+    bool (*stream_generate)(const struct problem *problem, const struct recipe *recipe, int threads,
+                            struct sink sink, struct failure *failure);
+    bool (*stream_solve)(const struct stream_solver *solver, struct input *input,
+                         struct failure *failure);
+
+    bool (*preview_recipe)(const struct problem *problem, const struct recipe *complete,
+                           struct preview *preview, struct failure *failure);
+    bool (*preview_batch)(const struct batch *batch, struct preview *preview,
+                          struct failure *failure);
+
+    const struct hunt_source *hunt;
+    void (*minimize)(struct minimizer *minimizer, const struct case_view *failing);
+};
+
+// Makes the case at a place in one stream. The caller frees the case whatever is returned.
+typedef bool case_maker(const struct hunt *hunt, uint64_t index, struct owned_case *made,
+                        struct failure *failure);
+
+enum { OPENING_CASES = 10 };
+
+struct hunt_source {
+    case_maker *makers[HUNT_STREAMS];
+    uint64_t (*exhaustive_length)(const struct hunt *hunt);
+    size_t at_once[HUNT_STREAMS];
+    // The largest case that is worth a variant whose time follows its memory. NULL: any is.
+    kr_extent (*largest_search)(const struct problem *problem);
+};
+
+extern const struct case_kind grid_kind, triple_kind;
+
+// What the kinds share.
+
+void owned_case_free(struct owned_case *owned);
+void digest_add(struct digest *digest, const void *bytes, size_t size);
+// A share of `whole`: from 1 to `whole`, or 0 of 0.
+size_t part_of(size_t whole, double share);
+// One comparison of case_within.
+bool value_within(const char *what, uint64_t value, uint64_t low, uint64_t high,
+                  struct buffer *reason);
+// Sets the preview's cells to the values, scaled so that the largest becomes level 255.
+void preview_set_levels(const uint32_t *values, struct preview *preview);
+
+static inline uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
+    return value < low ? low : value > high ? high : value;
+}

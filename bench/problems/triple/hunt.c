@@ -1,0 +1,102 @@
+// The triples of a hunt.
+#include "bench/problems/dice.h"
+#include "bench/problems/triple/triple.h"
+
+#include <string.h>
+
+enum { PILE_VALUES = 40 };
+
+// Each aims at a common kind of mistake.
+static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
+                         struct failure *failure) {
+    (void)failure;
+    const struct bounds *bounds = hunt->bounds;
+    uint32_t low = (uint32_t)bounds->min_value, high = (uint32_t)bounds->max_value;
+    uint32_t unit = high / 33, solvable_sum = 3;
+    while (solvable_sum <= high + 1) {
+        solvable_sum *= 2;
+    }
+    const uint32_t triples[OPENING_CASES][3] = {
+        {low, low, low},
+        {low, low, low + 1},
+        {low, low + 1, low + 2},
+        {3, 3, 6}, // the sum has its factor 3 only because every pile does
+        {7, 1, 4}, // unsorted, and several moves from equal
+        {high, low, low},
+        {high, high, high},
+        {high - 1, high, high - 2},        // a search that finds nothing, through the largest piles
+        {33 * unit, 31 * unit, 32 * unit}, // solvable, with nearly the largest sum
+        {1, solvable_sum - high - 1, high}, // solvable, in the most moves
+    };
+    memcpy(owned->view.piles, triples[index], sizeof triples[index]);
+    return true;
+}
+
+static uint64_t exhaustive_length(const struct hunt *hunt) {
+    (void)hunt;
+    return PILE_VALUES * PILE_VALUES * PILE_VALUES;
+}
+
+// The triples whose largest offset is `top` form a shell around a cube of side `top`, made of three
+// faces according to which pile is the first at the top.
+static void triple_at(uint32_t index, uint32_t offsets[3]) {
+    uint32_t top = 0;
+    while ((top + 1) * (top + 1) * (top + 1) <= index) {
+        top++;
+    }
+    index -= top * top * top;
+    for (int face = 2; face >= 0; face--) {
+        uint32_t rest = index, face_size = 1;
+        for (int pile = 2; pile >= 0; pile--) {
+            uint32_t choices = pile == face ? 1 : pile < face ? top : top + 1;
+            offsets[pile] = pile == face || choices == 0 ? top : rest % choices;
+            rest /= choices ? choices : 1;
+            face_size *= choices;
+        }
+        if (index < face_size) {
+            return;
+        }
+        index -= face_size;
+    }
+}
+
+// Every small triple, by its largest pile.
+static bool exhaustive_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
+                            struct failure *failure) {
+    (void)failure;
+    triple_at((uint32_t)index, owned->view.piles);
+    for (int i = 0; i < 3; i++) {
+        owned->view.piles[i] += (uint32_t)hunt->bounds->min_value;
+    }
+    return true;
+}
+
+static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
+                       struct failure *failure) {
+    (void)failure;
+    const struct bounds *bounds = hunt->bounds;
+    struct dice dice = {hunt_random(hunt->seed, index), 0};
+    // A shape may take turns among three kinds of triple.
+    struct recipe recipe = {.batch = 3, .seed = dice_roll(&dice, UINT64_MAX)};
+    recipe.n = dice_size(&dice, 3, bounds->max_value);
+    dice_shape(&dice, hunt->problem, &recipe);
+    struct generator generator = recipe_generator(hunt->problem, &recipe);
+    uint32_t *piles = owned->view.piles;
+    triple_fill(&generator, dice_roll(&dice, recipe.batch), piles);
+    for (int i = 0; i < 3; i++) {
+        piles[i] = (uint32_t)clamp(piles[i], bounds->min_value, bounds->max_value);
+    }
+    return true;
+}
+
+// A search takes as long as its table is large, and is worth it up to twice the judge's piles.
+static kr_extent largest_search(const struct problem *problem) {
+    return (kr_extent){.stones = 2 * 3 * problem->judge.max_value};
+}
+
+const struct hunt_source triple_hunt = {
+    .makers = {opening_case, exhaustive_case, mixed_case},
+    .exhaustive_length = exhaustive_length,
+    .at_once = {[HUNT_OPENING] = 1, [HUNT_EXHAUSTIVE] = 1000, [HUNT_MIXED] = 100},
+    .largest_search = largest_search,
+};

@@ -1,0 +1,157 @@
+// A triple's size, defaults and picture, and how kernels are called on a batch of triples.
+#include "bench/problems/triple/triple.h"
+
+#include "bench/base/units.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+enum {
+    CLOSED_FORM_TRIPLES = 1 << 20,
+    // A search takes time in n^2 for each triple. This gives 64 triples at n = 500.
+    SEARCH_WORK = 64 * 500 * 500,
+    // Two of each kind that the default shape mixes.
+    MIN_SEARCH_TRIPLES = 6,
+};
+
+typedef kr_status user_triples_function(const uint32_t *, const uint32_t *, const uint32_t *,
+                                        size_t, uint8_t *);
+
+// Without --batch there is a small workload for the searches, and a large one for the closed forms.
+static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
+                            size_t *count, struct failure *failure) {
+    uint64_t n = complete[0].n;
+    if (!option_within("--n", n, "a pile", problem->accepted.max_value, failure)) {
+        return false;
+    }
+    *count = 1;
+    if (complete[0].batch == 0) {
+        complete[(*count)++] = complete[0];
+        complete[0].batch = clamp(SEARCH_WORK / (n * n), MIN_SEARCH_TRIPLES, MAX_SMALL_CASES);
+        complete[1].batch = CLOSED_FORM_TRIPLES;
+        complete[1].closed_forms_only = true;
+    }
+    return true;
+}
+
+static double input_bytes(const struct recipe *recipe) {
+    return (double)recipe->batch * 3 * sizeof(uint32_t);
+}
+
+static struct case_view view_at(const struct batch *batch, size_t index) {
+    kr_triples triple = triples_in(batch, (struct span){index, 1});
+    return (struct case_view){.piles = {*triple.a, *triple.b, *triple.c}};
+}
+
+static void add_to_digest(const struct case_view *triple, struct digest *digest) {
+    digest_add(digest, triple->piles, sizeof triple->piles);
+}
+
+static struct case_size size_of(const struct case_view *triple) {
+    return (struct case_size){.rank = largest_pile(triple->piles)};
+}
+
+static bool within(const struct case_view *triple, const struct bounds *bounds,
+                   struct buffer *reason) {
+    bool inside = true;
+    for (int i = 0; inside && i < 3; i++) {
+        inside =
+            value_within("pile", triple->piles[i], bounds->min_value, bounds->max_value, reason);
+    }
+    return inside;
+}
+
+static void describe(const struct case_view *triple, struct buffer *text) {
+    const uint32_t *piles = triple->piles;
+    buffer_printf(text, "piles %" PRIu32 " %" PRIu32 " %" PRIu32, piles[0], piles[1], piles[2]);
+}
+
+static void describe_limit(struct case_size largest, struct buffer *text) {
+    buffer_printf(text, "with piles up to %s", units_count(largest.rank).text);
+}
+
+static bool miniature(const struct case_view *triple, double share, struct owned_case *small,
+                      struct failure *failure) {
+    (void)failure;
+    for (size_t i = 0; i < 3; i++) {
+        small->view.piles[i] = (uint32_t)part_of(triple->piles[i], share);
+    }
+    return true;
+}
+
+static bool takes_many(const struct solver *solver) {
+    (void)solver;
+    return true;
+}
+
+static kr_status solve(const struct solver *solver, const kr_context *context,
+                       const struct batch *batch, struct span span, void *answers) {
+    user_triples_function *user = (user_triples_function *)solver->user_function;
+    kr_triples triples = triples_in(batch, span);
+    uint8_t *possible = (uint8_t *)answers + span.first;
+    return user != NULL ? user(triples.a, triples.b, triples.c, triples.count, possible)
+                        : solver->kernel->triples(context, &triples, possible);
+}
+
+static uint8_t read_floor(const struct batch *batch, struct span span) {
+    kr_triples triples = triples_in(batch, span);
+    size_t size = span.count * sizeof(uint32_t);
+    return kr_read_floor(triples.a, size) | kr_read_floor(triples.b, size) |
+           kr_read_floor(triples.c, size);
+}
+
+static bool picture_batch(const struct batch *batch, struct preview *preview,
+                          struct failure *failure) {
+    (void)failure;
+    size_t count = MIN(batch->cases, PREVIEW_SIDE);
+    *preview = (struct preview){.style = PREVIEW_LEVELS, .rows = 3, .cols = count};
+    snprintf(preview->caption, sizeof preview->caption,
+             count == 1 ? "The piles of %zu triple"
+                        : "The piles of the first %zu triples, in columns",
+             count);
+    uint32_t piles[3 * PREVIEW_SIDE] = {0};
+    for (size_t i = 0; i < 3 * count; i++) {
+        piles[i] = view_at(batch, i % count).piles[i / count];
+    }
+    preview_set_levels(piles, preview);
+    return true;
+}
+
+static bool picture_recipe(const struct problem *problem, const struct recipe *complete,
+                           struct preview *preview, struct failure *failure) {
+    struct recipe start = *complete;
+    start.batch = MIN(start.batch, PREVIEW_SIDE);
+    struct batch batch;
+    bool pictured = batch_generate(problem, &start, UINT64_MAX, &batch, failure) &&
+                    picture_batch(&batch, preview, failure);
+    batch_free(&batch);
+    return pictured;
+}
+
+const struct case_kind triple_kind = {
+    .layout = LAYOUT_TRIPLES,
+    .complete = complete_recipe,
+    .input_bytes = input_bytes,
+    .generate = triple_generate,
+    .read = triple_read,
+    .pack = triple_pack,
+    .check_layout = triple_check_layout,
+    .view = view_at,
+    .digest = add_to_digest,
+    .size = size_of,
+    .within = within,
+    .write = triple_write,
+    .describe = describe,
+    .describe_limit = describe_limit,
+    .miniature = miniature,
+    .solve = solve,
+    .takes_many = takes_many,
+    .read_floor = read_floor,
+    .stream_generate = triple_stream_generate,
+    .stream_solve = triple_stream_solve,
+    .preview_recipe = picture_recipe,
+    .preview_batch = picture_batch,
+    .hunt = &triple_hunt,
+    .minimize = triple_minimize,
+};
