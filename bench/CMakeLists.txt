@@ -1,7 +1,9 @@
 find_package(benchmark REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(JANSSON_LIBRARY jansson REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
+foreach(name csv jansson xxhash)
+  string(TOUPPER ${name} prefix)
+  find_library(${prefix}_LIBRARY ${name} REQUIRED)
+  find_path(${prefix}_INCLUDE_DIR ${name}.h REQUIRED)
+endforeach()
 
 set(sources)
 foreach(layer base os stats results formats problems worker project contestants engine render cli)
@@ -17,6 +19,8 @@ configure_file(../kernels/include/kernelrace.h ${PROJECT_BINARY_DIR}/include/ker
 add_library(kr_bench STATIC ${sources} ${build_info_source})
 add_dependencies(kr_bench kr_build_info)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
+target_include_directories(kr_bench SYSTEM PUBLIC
+  ${CSV_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
 # Valgrind finds these two markers by name, also in a stripped executable.
