@@ -2,7 +2,9 @@
 #include "bench/cli/options/help.h"
 #include "bench/cli/options/parser.h"
 #include "bench/cli/output/messages.h"
+#include "bench/os/machine.h"
 #include "bench/os/stop.h"
+#include "bench/os/threads.h"
 #include "bench/worker/serve.h"
 
 #include <fcntl.h>
@@ -69,11 +71,14 @@ int main(int argc, char **argv) {
     struct invocation invocation;
     enum outcome outcome = OUTCOME_DONE;
     if (invocation_parse(argc, argv, &invocation, &failure)) {
+        threads_guard(machine_threads());
         outcome = carry_out(&invocation, &failure);
+        threads_release();
     }
     invocation_free(&invocation);
     check_standard_output(&failure);
-    if (failure.outcome != OUTCOME_DONE) {
+    // A reader that has seen enough, such as head, is no error worth a message.
+    if (failure.outcome != OUTCOME_DONE && stop_signal() != SIGPIPE) {
         message_error("%s", failure.message);
     }
     return stop_signal() != 0 ? 128 + stop_signal() : (int)outcome_graver(outcome, failure.outcome);

@@ -71,7 +71,8 @@ bool plugin_compile(const char *source, const char *library, struct buffer *note
     bool compiled = write_compile_line(source, library, &line, failure);
     const struct process_spec spec = {
         .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&line), NULL},
-        .output_limit = COMPILER_OUTPUT_LIMIT};
+        .output_limit = COMPILER_OUTPUT_LIMIT,
+        .private_tmpdir = true};
     compiled = compiled && process_run(&spec, NULL, &result, failure);
     keep_messages(&result, notes);
     if (compiled && result.end == PROCESS_EXITED && result.code == SHELL_NOT_FOUND) {

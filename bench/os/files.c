@@ -5,9 +5,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <fts.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,13 +74,12 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
-bool program_exists(const char *name) {
+bool program_find(const char *name, char path[PATH_MAX]) {
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
         int length = (int)strcspn(folder, ":");
-        char path[PATH_MAX];
         struct stat facts;
-        if (snprintf(path, sizeof path, "%.*s%s/%s", length, folder, length ? "" : ".", name) <
+        if (snprintf(path, PATH_MAX, "%.*s%s/%s", length, folder, length ? "" : ".", name) <
                 PATH_MAX &&
             stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0) {
             return true;
@@ -89,6 +89,16 @@ bool program_exists(const char *name) {
             return false;
         }
     }
+}
+
+bool program_exists(const char *name) {
+    char path[PATH_MAX];
+    return program_find(name, path);
+}
+
+bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure) {
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ||
+           fail_with(failure, OUTCOME_CANNOT, "the path of %s is too long in %s", name, folder);
 }
 
 static bool make_folder(const char *path) {
@@ -119,15 +129,32 @@ bool folder_create(const char *path, struct failure *failure) {
     return made;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place) {
-    (void)facts, (void)type, (void)place;
-    remove(path);
-    return 0;
+// Returns the disk space of all that it found.
+static uint64_t walk_folder(const char *path, bool removing) {
+    char *const paths[] = {(char *)path, NULL};
+    FTS *walk = fts_open(paths, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    if (walk == NULL) {
+        return 0;
+    }
+    uint64_t bytes = 0;
+    for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
+        bytes += entry->fts_info == FTS_F ? (uint64_t)entry->fts_statp->st_blocks * 512 : 0;
+        if (removing && entry->fts_info == FTS_D) {
+            chmod(entry->fts_path, S_IRWXU); // Go and Bazel leave folders that are read-only.
+        } else if (removing) {
+            remove(entry->fts_path);
+        }
+    }
+    fts_close(walk);
+    return bytes;
 }
 
 void folder_remove(const char *path) {
-    enum { OPEN_FOLDERS = 16 };
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    walk_folder(path, true);
+}
+
+uint64_t folder_size(const char *path) {
+    return walk_folder(path, false);
 }
 
 // The variable's value if it is an absolute path, or NULL.
@@ -136,15 +163,39 @@ static const char *folder_variable(const char *name) {
     return value && value[0] == '/' ? value : NULL;
 }
 
+// Every scratch folder that this process has made.
+static struct scratch {
+    struct scratch *next;
+    char path[];
+} * _Atomic all_scratch;
+
+static bool remember_scratch(const struct buffer *path, struct failure *failure) {
+    struct scratch *scratch = malloc(sizeof *scratch + path->length + 1);
+    if (scratch == NULL) {
+        rmdir(path->data);
+        return fail_out_of_memory(failure);
+    }
+    memcpy(scratch->path, path->data, path->length + 1);
+    scratch->next = atomic_exchange(&all_scratch, scratch);
+    return true;
+}
+
 bool folder_create_scratch(struct buffer *path, struct failure *failure) {
     const char *chosen = folder_variable("TMPDIR"), *parent = chosen ? chosen : "/tmp";
     buffer_printf(path, "%s/kernelrace-XXXXXX", parent);
     if (buffer_check(path, failure) &&
-        (mkdtemp(path->data) || fail_with_errno(failure, "cannot create a folder in %s", parent))) {
+        (mkdtemp(path->data) || fail_with_errno(failure, "cannot create a folder in %s", parent)) &&
+        remember_scratch(path, failure)) {
         return true;
     }
     buffer_free(path);
     return false;
+}
+
+void folder_remove_all_scratch(void) {
+    for (const struct scratch *scratch = all_scratch; scratch != NULL; scratch = scratch->next) {
+        folder_remove(scratch->path);
+    }
 }
 
 bool folder_create_cache(const char *name, struct buffer *path, struct failure *failure) {

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -29,24 +30,26 @@ static bool change_covers(const char *change, const char *variable) {
     return strncmp(change, variable, name) == 0 && (change[name] == '*' || variable[name] == '=');
 }
 
-static const char **changed_environment(const char *const *changes) {
+// `last` is one more change, or NULL.
+static const char **changed_environment(const char *const *changes, const char *last) {
     size_t count = length_of((const char *const *)environ), change_count = length_of(changes);
-    const char **variables = calloc(count + change_count + 1, sizeof *variables);
+    const char **variables = calloc(count + change_count + 2, sizeof *variables);
     if (!variables) {
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
         variables[i] = environ[i];
     }
-    for (size_t change = 0; change < change_count; change++) {
+    for (size_t index = 0; index < change_count + (last != NULL); index++) {
+        const char *change = index < change_count ? changes[index] : last;
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            if (!change_covers(changes[change], variables[i])) {
+            if (!change_covers(change, variables[i])) {
                 variables[kept++] = variables[i];
             }
         }
-        if (strchr(changes[change], '=')) {
-            variables[kept++] = changes[change];
+        if (strchr(change, '=')) {
+            variables[kept++] = change;
         }
         count = kept;
     }
@@ -139,17 +142,17 @@ static int spawn(const char **arguments, const char **environment, const int giv
     return error;
 }
 
-bool launch_keeper(const struct process_spec *spec, bool with_channel, pid_t *keeper,
-                   int links[LINK_COUNT], struct failure *failure) {
+bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool with_channel,
+                   pid_t *keeper, int links[LINK_COUNT], struct failure *failure) {
     int given[GIVEN_COUNT] = {-1, -1, -1, -1, -1};
-    for (int i = 0; i < LINK_COUNT; i++) {
-        links[i] = -1;
-    }
     if (!memory_file_from(spec->input, spec->input_size, &given[STDIN_FILENO], failure)) {
         return false;
     }
     const char **arguments = keeper_arguments(spec);
-    const char **environment = changed_environment(spec->environment);
+    char tmpdir_change[PATH_MAX + sizeof "TMPDIR="];
+    snprintf(tmpdir_change, sizeof tmpdir_change, "TMPDIR=%s", tmpdir ? tmpdir : "");
+    const char **environment =
+        changed_environment(spec->environment, tmpdir ? tmpdir_change : NULL);
     int error = ENOMEM;
     if (arguments && environment) {
         error = connect_all(spec, with_channel, links, given)

@@ -2,6 +2,7 @@
 
 #include "bench/os/cgroup.h"
 #include "bench/os/system_file.h"
+#include "bench/os/threads.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -102,13 +103,24 @@ static uint64_t smaller(uint64_t first, uint64_t second) {
     return first < second ? first : second;
 }
 
-int machine_threads(void) {
+static int allowed_threads(void) {
     // OpenMP counts the CPUs of the affinity mask as it was before any binding.
     uint64_t threads = smaller((uint64_t)omp_get_num_procs(), own_cgroup_limits().cpus);
     threads = smaller(threads, (uint64_t)omp_get_thread_limit());
     const char *setting = getenv("OMP_NUM_THREADS");
     long asked = setting ? strtol(setting, NULL, 10) : 0;
     return (int)(asked > 0 ? smaller(threads, (uint64_t)asked) : threads);
+}
+
+int machine_threads(void) {
+    // Only the most so far is tried, since OpenMP's idle threads would count against a new trial.
+    static _Atomic int tried, started;
+    int allowed = allowed_threads();
+    if (allowed > tried) {
+        started = threads_available(allowed);
+        tried = allowed;
+    }
+    return allowed < started ? allowed : started;
 }
 
 uint64_t machine_memory_bytes(void) {

@@ -17,7 +17,8 @@ void machine_unbind_thread(void);
 void machine_confine(void);
 void machine_release(void);
 
-// The least that affinity, the cgroup's quota (rounded up) and OMP_NUM_THREADS allow.
+// The least that affinity, the cgroup's quota (rounded up) and OMP_NUM_THREADS allow, and no more
+// than the system can start.
 int machine_threads(void);
 // The least that the machine, the cgroup and the limits on address space and data allow.
 uint64_t machine_memory_bytes(void);

@@ -2,6 +2,7 @@
 
 #include "bench/os/channel.h"
 #include "bench/os/clock.h"
+#include "bench/os/files.h"
 #include "bench/os/keeper.h"
 #include "bench/os/launch.h"
 #include "bench/os/process_tree.h"
@@ -25,6 +26,7 @@ struct process {
     int links[LINK_COUNT];
     size_t output_limit;
     struct process_tree tree;
+    struct buffer tmpdir;
     double deadline, last_watch, next_watch;
     struct process_result result;
 };
@@ -36,9 +38,12 @@ static void close_link(struct process *process, int link) {
     }
 }
 
-static void keep_tail(struct buffer *text) {
+static void drop_middle(struct buffer *text) {
+    static const char gap[] = "\n...\n";
+    enum { START = PROCESS_ERRORS_KEPT / 4, END = PROCESS_ERRORS_KEPT - START };
     if (text->length > PROCESS_ERRORS_KEPT) {
-        memmove(text->data, text->data + text->length - PROCESS_ERRORS_KEPT, PROCESS_ERRORS_KEPT);
+        memmove(text->data + START, text->data + text->length - END, END);
+        memcpy(text->data + START, gap, sizeof gap - 1);
         buffer_truncate(text, PROCESS_ERRORS_KEPT);
     }
 }
@@ -51,7 +56,7 @@ static bool collect(struct process *process, int link) {
         close_link(process, link);
     } else if (count > 0 && link == LINK_ERRORS) {
         buffer_append(&process->result.errors, bytes, (size_t)count);
-        keep_tail(&process->result.errors);
+        drop_middle(&process->result.errors);
     } else if (count > 0) {
         buffer_append(&process->result.output, bytes, (size_t)count);
     }
@@ -182,7 +187,12 @@ static bool await(struct process *process, short channel_events, struct failure 
 static bool start(const struct process_spec *spec, bool with_channel, struct process *process,
                   struct failure *failure) {
     process->output_limit = spec->output_limit;
-    if (!launch_keeper(spec, with_channel, &process->keeper, process->links, failure)) {
+    for (int link = 0; link < LINK_COUNT; link++) {
+        process->links[link] = -1;
+    }
+    if ((spec->private_tmpdir && !folder_create_scratch(&process->tmpdir, failure)) ||
+        !launch_keeper(spec, process->tmpdir.data, with_channel, &process->keeper, process->links,
+                       failure)) {
         process->keeper = 0;
         return false;
     }
@@ -207,6 +217,10 @@ static void release(struct process *process) {
         close_link(process, link);
     }
     process_tree_free(&process->tree);
+    if (process->tmpdir.data) {
+        folder_remove(process->tmpdir.data);
+    }
+    buffer_free(&process->tmpdir);
 }
 
 // A limit holds even if the process ended before the watch could see it passed.

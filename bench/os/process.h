@@ -22,6 +22,8 @@ struct process_spec {
     // standard error goes.
     size_t output_limit;
     bool large_stack;
+    // Gives it a $TMPDIR that is removed after it, since a compiler that is killed cannot clean up.
+    bool private_tmpdir;
 };
 
 // 0 means no limit.
@@ -48,7 +50,7 @@ struct process_result {
     double wall_ns, cpu_ns;
     uint64_t peak_memory_bytes;
     struct buffer output;
-    struct buffer errors; // the last PROCESS_ERRORS_KEPT bytes of standard error
+    struct buffer errors; // standard error; past PROCESS_ERRORS_KEPT bytes, its start and its end
 };
 
 // Runs a program to its end. `limits` may be NULL. Free the result whatever is returned.
@@ -58,8 +60,8 @@ void process_result_free(struct process_result *result);
 
 // Whether it exited with status 0.
 bool process_succeeded(const struct process_result *result);
-// Appends one line such as "killed by SIGSEGV (Segmentation fault)", then the end of its standard
-// error, if any: a few hundred bytes in all.
+// Appends one line such as "killed by SIGSEGV (Segmentation fault)", then the start and the end of
+// its standard error, if any: a few hundred bytes in all.
 void process_describe(const struct process_result *result, struct buffer *text);
 
 // A long-lived process, which finds a stream socket (channel.h) at CHANNEL_DESCRIPTOR.

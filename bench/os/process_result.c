@@ -7,7 +7,8 @@
 #include <signal.h>
 #include <string.h>
 
-enum { ERRORS_SHOWN = 300 };
+// Java and compilers name the cause first; Python and shells name it last.
+enum { START_SHOWN = 160, END_SHOWN = 220, SEPARATORS_SHOWN = 10 };
 
 void process_result_free(struct process_result *result) {
     buffer_free(&result->output);
@@ -60,23 +61,20 @@ static bool is_blank(char character) {
     return isspace((unsigned char)character) || character == '\0';
 }
 
-// On one line, with " | " between the lines that it had.
-static void describe_errors(const struct buffer *errors, struct buffer *text) {
-    const char *bytes = buffer_text(errors);
-    size_t end = errors->length;
-    while (end > 0 && is_blank(bytes[end - 1])) {
+static bool continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+// Appends the bytes from `at` to `end` on one line, with " | " between the lines that they had.
+static void append_flattened(const char *bytes, size_t at, size_t end, struct buffer *text) {
+    while (at < end && (is_blank(bytes[at]) || continues_character(bytes[at]))) {
+        at++;
+    }
+    while (end > at && (is_blank(bytes[end - 1]) || continues_character(bytes[end]))) {
         end--;
     }
-    if (end == 0) {
-        return;
-    }
-    size_t at = end > ERRORS_SHOWN ? end - ERRORS_SHOWN : 0;
-    buffer_puts(text, at > 0 ? "; standard error: ..." : "; standard error: ");
-    while (at < end && (is_blank(bytes[at]) || (bytes[at] & 0xC0) == 0x80)) {
-        at++; // not in the middle of a UTF-8 character
-    }
-    // Separators take more room than line ends, and it is the last line that must not be cut off.
-    size_t spare = ERRORS_SHOWN / 10;
+    // Separators take more room than line ends, so many short lines get only a few.
+    size_t spare = SEPARATORS_SHOWN;
     while (at < end) {
         size_t blanks = 0;
         while (is_blank(bytes[at + blanks])) {
@@ -91,6 +89,24 @@ static void describe_errors(const struct buffer *errors, struct buffer *text) {
         spare -= marked;
         at += blanks;
     }
+}
+
+static void describe_errors(const struct buffer *errors, struct buffer *text) {
+    const char *bytes = buffer_text(errors);
+    size_t end = errors->length;
+    while (end > 0 && is_blank(bytes[end - 1])) {
+        end--;
+    }
+    if (end == 0) {
+        return;
+    }
+    buffer_puts(text, "; standard error: ");
+    bool is_long = end > START_SHOWN + END_SHOWN;
+    if (is_long) {
+        append_flattened(bytes, 0, START_SHOWN, text);
+        buffer_puts(text, " ... ");
+    }
+    append_flattened(bytes, is_long ? end - END_SHOWN : 0, end, text);
 }
 
 void process_describe(const struct process_result *result, struct buffer *text) {

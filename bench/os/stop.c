@@ -23,7 +23,7 @@ static void on_stop(int number) {
     if (atomic_compare_exchange_strong(&first_ns, &first, now)) {
         first_signal = number;
         eventfd_write(wake, 1);
-    } else if (now > first + REPEAT_NS) {
+    } else if (now > first + REPEAT_NS && number != SIGPIPE) {
         _exit(128 + number);
     }
     errno = saved_errno;
@@ -37,7 +37,7 @@ bool stop_catch_signals(struct failure *failure) {
     if (wake < 0) {
         return fail_with_errno(failure, "cannot watch for signals");
     }
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction action = {.sa_handler = on_stop}, inherited;
         sigfillset(&action.sa_mask);

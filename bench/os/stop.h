@@ -1,5 +1,5 @@
-// Stop signals: SIGINT, SIGTERM and SIGHUP. Once they are caught, work that sees one winds down,
-// saves what is finished, and main exits with 128 + the signal.
+// Stop signals: SIGINT, SIGTERM, SIGHUP, and SIGPIPE from a closed pipe. Once they are caught, work
+// that sees one winds down, saves what is finished, and main exits with 128 + the signal.
 #pragma once
 
 #include "bench/base/failure.h"

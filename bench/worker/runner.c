@@ -1,5 +1,7 @@
 #include "bench/worker/runner.h"
 
+#include "bench/os/threads.h"
+
 #include <omp.h>
 #include <sched.h>
 
@@ -107,10 +109,15 @@ static void claim_a_cpu(cpu_set_t *taken) {
     CPU_SET((size_t)sched_getcpu(), taken);
 }
 
+// How many threads OpenMP holds ready.
+static int team_awake = 1;
+
 int team_wake(int threads) {
-    if (threads == 1) {
-        return 1;
+    int available = threads > team_awake ? threads_available(threads) : threads;
+    if (threads == 1 || available < threads) {
+        return available;
     }
+    team_awake = threads;
     int size = 0;
     cpu_set_t taken;
     CPU_ZERO(&taken);
@@ -126,5 +133,6 @@ int team_wake(int threads) {
 void team_dismiss(int threads) {
     if (threads > 1) {
         omp_pause_resource_all(omp_pause_soft);
+        team_awake = 1;
     }
 }

@@ -3,6 +3,7 @@
 #include "bench/base/escape.h"
 #include "bench/base/units.h"
 #include "bench/os/clock.h"
+#include "bench/os/threads.h"
 #include "bench/worker/guard.h"
 #include "bench/worker/meter.h"
 #include "bench/worker/timer.h"
@@ -63,7 +64,8 @@ static void trial_ready(void *state) {
     struct trial *trial = state;
     // A peer has threads of its own, with which spinning ones would compete.
     bool needs_team = trial->job.style != JOB_PEER;
-    trial->team_size = needs_team ? team_wake(trial->job.threads) : trial->job.threads;
+    trial->team_size =
+        needs_team ? team_wake(trial->job.threads) : threads_available(trial->job.threads);
 }
 
 static void trial_pass(void *state) {
@@ -117,7 +119,8 @@ static json_t *trial_end(struct session *session, const struct trial *trial, str
                          int64_t memory_bytes) {
     team_dismiss(trial->job.threads);
     if (trial->team_size != trial->job.threads) {
-        return reply_with("skipped", "OpenMP gave %d of the %d threads; see OMP_THREAD_LIMIT",
+        return reply_with("skipped",
+                          "OpenMP gave %d of the %d threads; see OMP_THREAD_LIMIT and ulimit",
                           trial->team_size, trial->job.threads);
     }
     if (trial->status != KR_OK) {

@@ -41,6 +41,18 @@ static void input_and_output_larger_than_a_pipe_do_not_deadlock(void **state) {
     assert_described(&result, "xxlast");
 }
 
+static void the_start_of_long_errors_is_kept_too(void **state) {
+    (void)state;
+    const char *script = "echo java.lang.StackOverflowError; yes '\tat Main.f(Main.java:3)' | "
+                         "head -n 9000; echo last";
+    const char *parts[] = {"error: java.lang.StackOverflowError | at Main.f", " ... ", " | last"};
+    for (size_t i = 0; i < 3; i++) {
+        struct process_result result =
+            run((struct process_spec){.argv = SHELL(script)}, (struct process_limits){0});
+        assert_described(&result, parts[i]);
+    }
+}
+
 static void environment_and_folder_are_as_asked(void **state) {
     (void)state;
     setenv("KR_A_1", "1", 1);
@@ -151,6 +163,7 @@ static void a_send_that_is_never_read_times_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_and_output_larger_than_a_pipe_do_not_deadlock),
+        cmocka_unit_test(the_start_of_long_errors_is_kept_too),
         cmocka_unit_test(environment_and_folder_are_as_asked),
         cmocka_unit_test(a_large_stack_is_given),
         cmocka_unit_test(peak_memory_is_not_the_parents),
