@@ -21,9 +21,11 @@ static void make_checkout(void) {
     write_text("repo/CMakeLists.txt",
                "cmake_minimum_required(VERSION 3.21)\n"
                "project(standin NONE)\n"
-               "add_custom_target(bench sh ${CMAKE_SOURCE_DIR}/make.sh ${CMAKE_BUILD_TYPE})\n");
+               "add_custom_target(bench sh ${CMAKE_SOURCE_DIR}/make.sh ${CMAKE_BUILD_TYPE}\n"
+               "                  ${JANSSON_INCLUDE_DIR})\n");
     write_text("repo/make.sh",
                "echo \"built $1\" >>\"$TOP/builds\"\n"
+               "ls \"$2/jansson.h\" || exit # the libraries of the bench that asks are passed on\n"
                "mkdir -p bin && echo '#!/bin/sh' >bin/bench && chmod +x bin/bench\n"
                "if [ -e \"$TOP/broken\" ]; then echo 'make.sh: no such luck'; exit 1; fi\n"
                "echo 'exec \"" BENCH_PROGRAM "\" \"$@\"' >>bin/bench\n");
@@ -44,7 +46,7 @@ static void a_revision_is_built_once_and_apart(void **state) {
     struct ran ran = shell("cd repo/kernels\n" GATE "HEAD~1 &\n" GATE "git:older\nwait");
     assert_int_equal(count_occurrences(ran.out, REACHED), 2);
     assert_int_equal(builds(), 1);
-    assert_int_equal(count_files("cache/kernelrace/builds/*/work", NULL), 0);
+    assert_int_equal(count_files("cache/kernelrace/builds/*", NULL), 1);
     assert_string_equal(shell("git -C repo status --porcelain --ignored").out,
                         " M make.sh\n?? kernels/older\n");
 
@@ -66,7 +68,7 @@ static void a_failed_build_is_not_kept(void **state) {
     // As a build that was killed leaves it.
     const char *folder = NULL;
     assert_int_equal(count_files("cache/kernelrace/builds/*", &folder), 1);
-    write_text(format_text("%s/work/build/CMakeCache.txt", folder), "half of a li");
+    write_text(format_text("%s/tree/build/CMakeCache.txt", folder), "half of a li");
     assert_contains(shell("rm broken && cd repo && " GATE "main").out, REACHED);
 }
 
