@@ -5,6 +5,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 cores=$(getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$cores
+# Several steps build the same sources in another folder, which ccache makes nearly free. A step
+# that builds outside the checkout sets CCACHE_BASEDIR to suit.
+if command -v ccache >/dev/null; then
+    export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+    export CCACHE_BASEDIR=$root CCACHE_DIR=${CCACHE_DIR:-$root/build-ccache} CCACHE_NOHASHDIR=1
+fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -12,6 +18,23 @@ fail() {
     printf '%s\n' "$*" >&2
     exit 1
 }
+
+# Ends a step that has nothing to work on. The summary shows it as SKIPPED, not as ok.
+readonly SKIPPED=78
+skip() {
+    printf 'NOTHING WAS CHECKED: %s\n' "$*" >&2
+    exit $SKIPPED
+}
+
+# expect REGEX FILE
+expect() {
+    local text
+    text=$(cat "$2")
+    grep -qE -- "$1" <<<"$text" || fail "$2 lacks $1:"$'\n'"$text"
+}
+
+# The library's functions that a header declares.
+library_functions() { grep -oP '^KR_API .*\b\Kkr_(?!user_)\w+(?=\()' "$1"; }
 
 # Shows the command's output only if it fails.
 silently() {

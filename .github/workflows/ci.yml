@@ -13,15 +13,24 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
-      - run: ./dev test
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the released commit must be in the clone
+      - run: .ci/run layers test release
+
+  sanitize:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - run: .ci/run sanitize
 
   gate:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0 # the merge base must be in the clone
@@ -29,7 +38,7 @@ jobs:
         run: |
           base=$(git merge-base HEAD "origin/$GITHUB_BASE_REF")
           ./dev bench gate --base "git:$base" --markdown "$GITHUB_STEP_SUMMARY" --html gate.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: gate-report
