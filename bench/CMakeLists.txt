@@ -15,9 +15,11 @@ list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$")
 include(base/build_info.cmake)
 # Plugins are compiled against this copy, which lies beside bin/ as an installed one does.
 configure_file(../kernels/include/kernelrace.h ${PROJECT_BINARY_DIR}/include/kernelrace.h COPYONLY)
+configure_file(include/kernelrace_problem.h ${PROJECT_BINARY_DIR}/include/ COPYONLY)
 
 add_library(kr_bench STATIC ${sources} ${build_info_source})
 add_dependencies(kr_bench kr_build_info)
+target_include_directories(kr_bench PUBLIC include)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_include_directories(kr_bench SYSTEM PUBLIC
   ${CSV_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
@@ -40,6 +42,7 @@ endif()
 
 if(KR_INSTALL)
   install(TARGETS bench)
+  install(FILES include/kernelrace_problem.h TYPE INCLUDE)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}
           PATTERN __pycache__ EXCLUDE)
   if(TARGET kernelrace-opencv)

@@ -79,7 +79,7 @@ struct hunt_source {
     kr_extent (*largest_search)(const struct problem *problem);
 };
 
-extern const struct case_kind grid_kind, triple_kind;
+extern const struct case_kind grid_kind, triple_kind, buffer_kind;
 
 // What the kinds share.
 

@@ -3,7 +3,7 @@
 // offsets count from the start of the file.
 //
 //   header     struct layout_header, padded with zeros to 64 bytes
-//   cases      as the header of their kind says: grid/grid.h, triple/triple.h
+//   cases      as the header of their kind says: grid/grid.h, triple/triple.h, buffer/buffers.h
 //
 // Every offset in the header is a multiple of 64.
 #pragma once
@@ -13,7 +13,7 @@
 #define LAYOUT_MAGIC "KRBATCH"
 #define MAX_BATCH_CASES ((uint64_t)1 << 30)
 enum { LAYOUT_VERSION = 1, LAYOUT_ALIGNMENT = 64 };
-enum layout_kind { LAYOUT_GRIDS = 1, LAYOUT_TRIPLES = 2 };
+enum layout_kind { LAYOUT_GRIDS = 1, LAYOUT_TRIPLES = 2, LAYOUT_BUFFERS = 3 };
 
 struct layout_header {
     char magic[8];

@@ -7,6 +7,7 @@
 
 static const struct problem donut = {
     .name = "donut",
+    .source = "donut",
     .summary = "count the regions of land on a grid that wraps at its edges",
     .item_name = "cell",
     .plugin_symbol = "kr_user_donut",
@@ -18,13 +19,15 @@ static const struct problem donut = {
     .has_density = true,
     .has_land = true,
     .default_n = 1000,
-    .accepted = {1, KR_MAX_SIDE, 0, 1},
-    .judge = {2, 1000, 0, 1},
+    .default_density = 0.5,
+    .accepted = {.min_side = 1, .max_side = KR_MAX_SIDE, .min_value = 0, .max_value = 1},
+    .judge = {.min_side = 2, .max_side = 1000, .min_value = 0, .max_value = 1},
     .answer_size = sizeof(uint64_t),
 };
 
 static const struct problem surface = {
     .name = "surface",
+    .source = "surface",
     .summary = "find the surface area of stacks of unit cubes",
     .item_name = "cell",
     .plugin_symbol = "kr_user_surface",
@@ -34,13 +37,14 @@ static const struct problem surface = {
     .has_m = true,
     .has_header = true,
     .default_n = 1000,
-    .accepted = {1, KR_MAX_SIDE, 0, UINT8_MAX},
-    .judge = {1, 100, 1, 100},
+    .accepted = {.min_side = 1, .max_side = KR_MAX_SIDE, .min_value = 0, .max_value = UINT8_MAX},
+    .judge = {.min_side = 1, .max_side = 100, .min_value = 1, .max_value = 100},
     .answer_size = sizeof(uint64_t),
 };
 
 static const struct problem stones = {
     .name = "stones",
+    .source = "stones",
     .summary = "decide whether three piles of stones can be made equal",
     .item_name = "triple",
     .plugin_symbol = "kr_user_stones",

@@ -37,11 +37,18 @@ struct span {
     size_t first, count;
 };
 
-// One case, borrowed: `rows` x `cols` cells without gaps, or three piles.
+// One case, borrowed. Each kind uses its own members, and leaves the others 0.
 struct case_view {
+    // A grid, without gaps.
     const uint8_t *cells;
     size_t rows, cols;
+    // A triple.
     uint32_t piles[3];
+    // What a user's generator makes as case `index` of `recipe`, and those bytes once it has.
+    struct recipe recipe;
+    uint64_t index;
+    const uint8_t *bytes;
+    size_t size;
 };
 
 // How large a case is.
@@ -53,6 +60,8 @@ struct case_size {
 // Inclusive. A value is a cell or a pile; triples have no sides.
 struct bounds {
     uint64_t min_side, max_side, min_value, max_value;
+    // For a hunt through a user's problem: the shape, m and density to keep to, where they are set.
+    const struct recipe *only;
 };
 
 struct shape {
@@ -77,6 +86,7 @@ struct preview {
 
 struct problem {
     const char *name, *summary;
+    const char *source;        // what --problem takes for it: its name, or a user's file
     const char *item_name;     // "cell" or "triple"
     const char *plugin_symbol; // "kr_user_donut"
     const kr_variant_table *variants;
@@ -87,6 +97,7 @@ struct problem {
     bool has_density; // some shape takes --density
     bool has_land;    // cells are land (0) or forest (1), so --land applies
     uint64_t default_n;
+    double default_density;
     struct bounds accepted, judge;
     size_t answer_size; // bytes for each case in the array that batch_solve fills
 };

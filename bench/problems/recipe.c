@@ -58,7 +58,9 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
     }
     recipe.shape = shape->name;
     recipe.n = recipe.n != 0 ? recipe.n : problem->default_n;
-    recipe.density = !shape->has_density ? NAN : isnan(recipe.density) ? 0.5 : recipe.density;
+    recipe.density = !shape->has_density     ? NAN
+                     : isnan(recipe.density) ? problem->default_density
+                                             : recipe.density;
     complete[0] = recipe;
     *count = 1;
     return problem->kind->complete(problem, complete, count, failure);

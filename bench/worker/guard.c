@@ -3,11 +3,12 @@
 #include <math.h>
 #include <signal.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 atomic_bool watchdog_fed;
-static _Atomic uintptr_t input_start, input_size;
+static _Atomic uintptr_t part_starts[GUARDED_PARTS], part_sizes[GUARDED_PARTS];
 
 // The signal is blocked in its handler, so it arrives on return.
 static void die_of(int number) {
@@ -17,17 +18,30 @@ static void die_of(int number) {
 
 static void on_fault(int number, siginfo_t *info, void *context) {
     (void)context;
-    static const char message[] = "it wrote to its input, which is read-only\n";
-    if (info->si_code == SEGV_ACCERR && (uintptr_t)info->si_addr - input_start < input_size) {
-        ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-        (void)written; // there is nobody else to tell
+    static const char *const messages[GUARDED_PARTS] = {
+        [GUARD_BATCH] = "it wrote to its input, which is read-only\n",
+        [GUARD_BEFORE_INPUT] = "it went before the start of its input\n",
+        [GUARD_INPUT] = "it wrote to its input, which is read-only\n",
+        [GUARD_AFTER_INPUT] = "it went past the end of its input\n",
+        [GUARD_BEFORE_OUTPUT] = "it went before the start of its output\n",
+        [GUARD_OUTPUT] = "it ran its output as code\n",
+        [GUARD_AFTER_OUTPUT] = "it went past the end of its output\n"};
+    for (size_t part = 0; info->si_code == SEGV_ACCERR && part < GUARDED_PARTS; part++) {
+        if ((uintptr_t)info->si_addr - part_starts[part] < part_sizes[part]) {
+            ssize_t written = write(STDERR_FILENO, messages[part], strlen(messages[part]));
+            (void)written; // there is nobody else to tell
+        }
     }
     die_of(number);
 }
 
 void guard_input(const void *bytes, size_t size) {
-    input_start = (uintptr_t)bytes;
-    input_size = size;
+    guard_part(GUARD_BATCH, bytes, size);
+}
+
+void guard_part(enum guarded_part part, const void *bytes, size_t size) {
+    part_starts[part] = (uintptr_t)bytes;
+    part_sizes[part] = size;
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
     sigaction(SIGSEGV, &action, NULL);
 }

@@ -9,6 +9,19 @@
 // process.
 void guard_input(const void *bytes, size_t size);
 
+// Likewise for the parts of guard_pages.h. Each holds one range at a time.
+enum guarded_part {
+    GUARD_BATCH,
+    GUARD_BEFORE_INPUT,
+    GUARD_INPUT,
+    GUARD_AFTER_INPUT,
+    GUARD_BEFORE_OUTPUT,
+    GUARD_OUTPUT,
+    GUARD_AFTER_OUTPUT,
+    GUARDED_PARTS
+};
+void guard_part(enum guarded_part part, const void *bytes, size_t size);
+
 // Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take twice
 // that to notice. A sample has many passes, so a deadline for all of them would come far too late.
 // 0 turns it off.

@@ -98,7 +98,7 @@ static void cases_depend_on_neither_threads_nor_batch(void **state) {
 static void digests_are_of_the_documented_bytes(void **state) {
     (void)state;
     struct batch batch;
-    const struct case_view view = {(const uint8_t *)"\5\6", 1, 2, {1, 2, 259}};
+    const struct case_view view = {(const uint8_t *)"\5\6", 1, 2, .piles = {1, 2, 259}};
     assert_true(batch_from_cases(problem_find("surface"), &view, 1, &batch, &failure));
     assert_int_equal(digest_and_free(batch),
                      XXH3_64bits("\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0\5\6", 18));

@@ -49,7 +49,7 @@ static void a_cut_grid_does_not_wrap_at_the_cut(void **state) {
 
 static void levels_are_scaled_to_the_largest(void **state) {
     (void)state;
-    struct case_view view = {(const uint8_t *)"\0\1\5", 1, 3, {0, 200000000, 1000000000}};
+    struct case_view view = {(const uint8_t *)"\0\1\5", 1, 3, .piles = {0, 200000000, 1000000000}};
     struct preview heights = preview_of("surface", view), piles = preview_of("stones", view);
     assert_int_equal(heights.style, PREVIEW_LEVELS);
     assert_memory_equal(heights.cells, "\0\x33\xff", 3);

@@ -1,0 +1,143 @@
+// The size and defaults of a case of buffers, and how a user's function is called on a batch.
+#include "bench/problems/buffer/buffers.h"
+
+#include "bench/base/units.h"
+#include "bench/problems/recipe.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    // As for grids: more than a branch predictor can learn, and two cases for two threads.
+    BATCH_BYTES = 1 << 21,
+    MAX_PAIRED_BYTES = 1 << 24,
+    // Fewer than of the built-in problems, since a small case of a user's may still take long.
+    MAX_DEFAULT_CASES = 1 << 12,
+};
+
+static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
+                            size_t *count, struct failure *failure) {
+    struct recipe *recipe = &complete[0];
+    *count = 1;
+    if (!option_within("--m", recipe->m, "a size", problem->accepted.max_side, failure) ||
+        !option_within("--n", recipe->n, "a size", problem->accepted.max_side, failure)) {
+        return false;
+    }
+    kr_sizes sizes;
+    if (recipe->batch == 0 &&
+        buffers_measure(problem, &(struct case_view){.recipe = *recipe}, &sizes, failure)) {
+        double weight =
+            fmax(1, fmax((double)sizes.input + (double)sizes.output, (double)sizes.items));
+        recipe->batch = weight > MAX_PAIRED_BYTES
+                            ? 1
+                            : clamp((uint64_t)(BATCH_BYTES / weight) / 2 * 2, 2, MAX_DEFAULT_CASES);
+    }
+    return recipe->batch != 0;
+}
+
+// The rest is known only once a worker has been asked for each case's sizes.
+static double input_bytes(const struct recipe *recipe) {
+    return (double)recipe->batch * sizeof(struct layout_buffers);
+}
+
+static struct case_view view_at(const struct batch *batch, size_t index) {
+    const struct layout_buffers *entry = buffers_at(batch, index);
+    struct case_view view = buffers_view(batch->problem, entry);
+    view.bytes = (const uint8_t *)batch->bytes + entry->input_offset;
+    view.size = entry->input_size;
+    return view;
+}
+
+static void add_to_digest(const struct case_view *view, struct digest *digest) {
+    const struct recipe *recipe = &view->recipe;
+    const uint64_t sizes[3] = {recipe->n, recipe->m != 0 ? recipe->m : recipe->n, view->size};
+    digest_add(digest, sizes, sizeof sizes);
+    digest_add(digest, view->bytes, view->size);
+}
+
+static struct case_size size_of(const struct case_view *view) {
+    return (struct case_size){view->recipe.n, view->recipe.n, view->recipe.m};
+}
+
+static bool within(const struct case_view *view, const struct bounds *bounds,
+                   struct buffer *reason) {
+    return value_within("size", view->recipe.n, bounds->min_side, bounds->max_side, reason);
+}
+
+void buffers_describe(const struct case_view *view, struct buffer *text) {
+    const struct recipe *recipe = &view->recipe;
+    buffer_printf(text, "n = %" PRIu64, recipe->n);
+    if (recipe->m != 0) {
+        buffer_printf(text, ", m = %" PRIu64, recipe->m);
+    }
+    if (strcmp(recipe->shape, "default") != 0) {
+        buffer_printf(text, ", shape %s", recipe->shape);
+    }
+    if (!isnan(recipe->density)) {
+        buffer_printf(text, ", density %g", recipe->density);
+    }
+}
+
+static void describe_limit(struct case_size largest, struct buffer *text) {
+    buffer_printf(text, "up to n = %s", units_count(largest.n).text);
+}
+
+static bool miniature(const struct case_view *view, double share, struct owned_case *small,
+                      struct failure *failure) {
+    (void)failure;
+    small->view.recipe = view->recipe;
+    small->view.recipe.n = part_of(view->recipe.n, share);
+    return true;
+}
+
+static kr_status solve(const struct solver *solver, const kr_context *context,
+                       const struct batch *batch, struct span span, void *answers) {
+    (void)context;
+    kr_status (*user)(const kr_case *) = (kr_status(*)(const kr_case *))solver->user_function;
+    const struct layout_buffers *entry = buffers_at(batch, span.first), *end = entry + span.count;
+    kr_status status = KR_OK;
+    for (; status == KR_OK && entry < end; entry++) {
+        kr_case one = buffers_case(batch->bytes, entry, answers);
+        status = user(&one);
+    }
+    return status;
+}
+
+static bool takes_many(const struct solver *solver) {
+    (void)solver;
+    return false;
+}
+
+// In one sweep, padding included: a call for each small input would be no floor.
+static uint8_t read_floor(const struct batch *batch, struct span span) {
+    if (span.count == 0) {
+        return 0;
+    }
+    const struct layout_buffers *first = buffers_at(batch, span.first),
+                                *last = first + span.count - 1;
+    return kr_read_floor((const uint8_t *)batch->bytes + first->input_offset,
+                         last->input_offset + last->input_size - first->input_offset);
+}
+
+// Buffers have neither a text form nor a picture.
+const struct case_kind buffer_kind = {
+    .layout = LAYOUT_BUFFERS,
+    .complete = complete_recipe,
+    .input_bytes = input_bytes,
+    .generate = buffers_generate,
+    .pack = buffers_pack,
+    .check_layout = buffers_check_layout,
+    .view = view_at,
+    .digest = add_to_digest,
+    .size = size_of,
+    .within = within,
+    .describe = buffers_describe,
+    .describe_limit = describe_limit,
+    .miniature = miniature,
+    .solve = solve,
+    .takes_many = takes_many,
+    .read_floor = read_floor,
+    .hunt = &buffers_hunt,
+    .minimize = buffers_minimize,
+};

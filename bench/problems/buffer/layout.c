@@ -1,0 +1,165 @@
+// Buffers as the bytes of a batch. Bench lays them out, and a worker fills them in.
+#include "bench/problems/buffer/buffers.h"
+#include "bench/problems/recipe.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// No machine has this much, and sums below it cannot overflow.
+#define MAX_BYTES ((uint64_t)1 << 60)
+
+static struct layout_buffers *directory_of(const struct batch_builder *builder) {
+    return (struct layout_buffers *)(builder->bytes + builder->header.offsets[0]);
+}
+
+static struct layout_buffers entry_for(const struct problem *problem, const struct recipe *recipe,
+                                       uint64_t index) {
+    const struct gen_shape *shape = gen_shape_find(problem->shapes, recipe->shape);
+    return (struct layout_buffers){recipe->n,       recipe->m,
+                                   recipe->density, (uint64_t)(shape - problem->shapes->shapes),
+                                   recipe->seed,    .index = index};
+}
+
+struct case_view buffers_view(const struct problem *problem, const struct layout_buffers *entry) {
+    return (struct case_view){.recipe = {shape_at(problem, entry->shape).name, entry->n, entry->m,
+                                         1, entry->seed, .density = entry->density},
+                              .index = entry->index};
+}
+
+// The problem's own code is at fault, and no contestant.
+static bool blame(const struct batch_builder *builder, size_t index, const char *culprit,
+                  const char *fault, struct failure *failure) {
+    struct buffer where = {0};
+    struct case_view view = buffers_view(builder->problem, directory_of(builder) + index);
+    buffers_describe(&view, &where);
+    fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s failed at %s: %s", builder->problem->source,
+              culprit, buffer_text(&where), fault);
+    buffer_free(&where);
+    return false;
+}
+
+static bool fill(struct batch_builder *builder, enum fill_step step, struct failure *failure) {
+    const struct user_problem *user = user_problem_of(builder->problem);
+    uint64_t *progress = (uint64_t *)(builder->bytes + LAYOUT_PROGRESS_OFFSET);
+    memcpy(builder->bytes, &builder->header, sizeof builder->header);
+    struct buffer fault = {0};
+    bool filled = user->fill(user, step, builder->descriptor, &fault, failure) &&
+                  buffer_check(&fault, failure);
+    if (filled && fault.length > 0) {
+        char reference[USER_NAME_SIZE + sizeof "the reference ()"];
+        snprintf(reference, sizeof reference, "the reference (%s)", user->reference);
+        const char *const culprits[FILL_STEPS] = {"sizes()", "the generator", reference};
+        filled = blame(builder, clamp(*progress, 0, builder->header.cases - 1), culprits[step],
+                       fault.data, failure);
+    }
+    *progress = 0;
+    buffer_free(&fault);
+    return filled;
+}
+
+// Gives each buffer its place, once the sizes are known.
+static bool place_buffers(struct batch_builder *builder, uint64_t memory_limit,
+                          struct failure *failure) {
+    struct layout_buffers *directory = directory_of(builder);
+    size_t inputs_end = builder->header.offsets[1] = layout_align(builder->size), outputs_end = 0;
+    double needed = (double)inputs_end, items = 0;
+    bool holds_outputs = user_problem_of(builder->problem)->has_matches;
+    for (size_t i = 0; i < builder->header.cases; i++) {
+        struct layout_buffers *entry = &directory[i];
+        items += (double)entry->items;
+        if (entry->input_size > MAX_BYTES || entry->output_size > MAX_BYTES ||
+            items > (double)MAX_BYTES) {
+            return blame(builder, i, "sizes()",
+                         "it gave a size above 2^60, as if one had overflowed", failure);
+        }
+        if (entry->output_size == 0 || entry->items == 0) {
+            return blame(builder, i, "sizes()",
+                         entry->items == 0
+                             ? "it gave 0 items"
+                             : "it gave an output of 0 bytes, which leaves nothing to verify",
+                         failure);
+        }
+        entry->input_offset = inputs_end;
+        entry->output_offset = outputs_end;
+        inputs_end = layout_align(inputs_end + entry->input_size);
+        outputs_end = buffers_output_end(entry);
+        // The outputs are the expected ones and a contestant's. This sum cannot wrap round.
+        needed += (double)(inputs_end - entry->input_offset) +
+                  2 * (double)(outputs_end - entry->output_offset);
+    }
+    builder->header.offsets[2] = holds_outputs ? inputs_end : 0;
+    return memory_admits(needed, memory_limit, "the workload, by its sizes(),", failure) &&
+           builder_grow(builder, inputs_end + (holds_outputs ? outputs_end : 0), failure);
+}
+
+static bool fill_all(struct batch_builder *builder, uint64_t memory_limit,
+                     struct failure *failure) {
+    return fill(builder, FILL_SIZES, failure) && place_buffers(builder, memory_limit, failure) &&
+           fill(builder, FILL_INPUTS, failure) &&
+           (builder->header.offsets[2] == 0 || fill(builder, FILL_EXPECTED, failure));
+}
+
+bool buffers_generate(struct batch_builder *builder, const struct recipe *recipe,
+                      uint64_t memory_limit, struct failure *failure) {
+    struct layout_buffers *directory = NULL;
+    if (!memory_admits((double)recipe->batch * sizeof *directory, memory_limit, "the workload",
+                       failure) ||
+        (directory = builder_add_section(builder, 0, recipe->batch, sizeof *directory, failure)) ==
+            NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < recipe->batch; i++) {
+        directory[i] = entry_for(builder->problem, recipe, i);
+    }
+    return fill_all(builder, memory_limit, failure);
+}
+
+static bool add_directory(struct batch_builder *builder, const struct case_view *cases,
+                          size_t count, struct failure *failure) {
+    struct layout_buffers *directory =
+        builder_add_section(builder, 0, count, sizeof *directory, failure);
+    for (size_t i = 0; directory != NULL && i < count; i++) {
+        directory[i] = entry_for(builder->problem, &cases[i].recipe, cases[i].index);
+    }
+    return directory != NULL;
+}
+
+// The cases are generated from their recipes, so a view needs no bytes.
+bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                  struct failure *failure) {
+    return add_directory(builder, cases, count, failure) &&
+           fill_all(builder, user_problem_of(builder->problem)->memory_limit, failure);
+}
+
+bool buffers_measure(const struct problem *problem, const struct case_view *view, kr_sizes *sizes,
+                     struct failure *failure) {
+    struct batch_builder builder;
+    bool measured = builder_open(&builder, problem, failure) &&
+                    add_directory(&builder, view, 1, failure) &&
+                    fill(&builder, FILL_SIZES, failure);
+    if (measured) {
+        const struct layout_buffers *entry = directory_of(&builder);
+        *sizes = (kr_sizes){entry->input_size, entry->output_size, entry->items};
+    }
+    builder_finish(&builder, false, &(struct batch){0}, failure);
+    return measured;
+}
+
+bool buffers_check_layout(struct batch *batch) {
+    if (!layout_has_section(batch, 0, sizeof(struct layout_buffers))) {
+        return false;
+    }
+    size_t outputs_end = 0;
+    for (size_t i = 0; i < batch->cases; i++) {
+        const struct layout_buffers *entry = buffers_at(batch, i);
+        if (!layout_holds(batch, entry->input_offset, entry->input_size) ||
+            entry->output_offset != outputs_end || entry->output_size > MAX_BYTES ||
+            outputs_end > MAX_BYTES) {
+            return false;
+        }
+        outputs_end = buffers_output_end(entry);
+        batch->items += entry->items;
+    }
+    uint64_t expected = ((const struct layout_header *)batch->bytes)->offsets[2];
+    return expected == 0 || layout_holds(batch, expected, outputs_end);
+}

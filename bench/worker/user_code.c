@@ -1,0 +1,147 @@
+#include "bench/worker/user_code.h"
+
+#include "bench/problems/buffer/buffers.h"
+#include "bench/worker/guard_pages.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+bool user_code_load(struct user_code *code, const char *path, struct failure *failure) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (library == NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s", dlerror());
+    }
+    const kr_problem *definition = dlsym(library, "kr_user_problem");
+    if (definition == NULL) {
+        return fail_with(
+            failure, OUTCOME_BAD_INPUT,
+            "it does not define kr_user_problem, which <kernelrace_problem.h> declares");
+    }
+    json_t *description = user_problem_describe(definition, failure);
+    if (description == NULL) {
+        return false;
+    }
+    user_problem_free(&code->user);
+    user_problem_init(&code->user, description);
+    code->definition = definition;
+    json_decref(description);
+    return true;
+}
+
+const kr_solver *user_code_variant(const struct user_code *code, const char *name) {
+    const kr_solver *variant = code->definition->variants;
+    while (variant->name != NULL && strcmp(variant->name, name) != 0) {
+        variant++;
+    }
+    return variant->name != NULL ? variant : NULL;
+}
+
+static kr_recipe recipe_of(const struct user_code *code, const struct layout_buffers *entry) {
+    return (kr_recipe){
+        entry->n, entry->m != 0 ? entry->m : entry->n, isnan(entry->density) ? 0.5 : entry->density,
+        shape_at(&code->user.problem, entry->shape).name, kr_random(entry->seed, entry->index)};
+}
+
+// False for lack of memory.
+static bool fill_case(const struct user_code *code, enum fill_step step, uint8_t *bytes,
+                      struct layout_buffers *entry, struct guard_pages *pages,
+                      struct buffer *fault) {
+    kr_recipe recipe = recipe_of(code, entry);
+    const char *misdeed = NULL;
+    kr_status status = KR_OK;
+    bool ran = true;
+    if (step == FILL_SIZES) {
+        kr_sizes sizes = code->definition->sizes(&recipe);
+        entry->input_size = sizes.input;
+        entry->output_size = sizes.output;
+        entry->items = sizes.items;
+    } else if (step == FILL_INPUTS) {
+        ran = guarded_generate(pages, code->definition, &recipe, bytes + entry->input_offset,
+                               entry->input_size, &misdeed);
+    } else {
+        kr_case expected =
+            buffers_case(bytes, entry, bytes + ((struct layout_header *)bytes)->offsets[2]);
+        ran =
+            guarded_solve(pages, code->definition->variants[0].solve, &expected, &status, &misdeed);
+    }
+    if (misdeed != NULL) {
+        buffer_puts(fault, misdeed);
+    } else if (status != KR_OK) {
+        buffer_printf(fault, "returned %d, not KR_OK", (int)status);
+    }
+    return ran;
+}
+
+bool user_code_fill(const struct user_code *code, enum fill_step step, int descriptor,
+                    struct buffer *fault, struct failure *failure) {
+    struct stat file;
+    uint8_t *bytes =
+        fstat(descriptor, &file) != 0
+            ? MAP_FAILED
+            : mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (bytes == MAP_FAILED) {
+        return fail_with_errno(failure, "cannot map the workload");
+    }
+    const struct layout_header *header = (const struct layout_header *)bytes;
+    struct layout_buffers *directory = (struct layout_buffers *)(bytes + header->offsets[0]);
+    struct guard_pages pages = {0};
+    bool ran = true;
+    for (size_t i = 0; ran && fault->length == 0 && i < header->cases; i++) {
+        *(volatile uint64_t *)(bytes + LAYOUT_PROGRESS_OFFSET) = i;
+        ran = fill_case(code, step, bytes, &directory[i], &pages, fault);
+    }
+    guard_pages_free(&pages);
+    munmap(bytes, (size_t)file.st_size);
+    return ran ? buffer_check(fault, failure) : fail_out_of_memory(failure);
+}
+
+// Finds by halving how many of the output's first words are acceptable in front of the rest of the
+// expected ones. That is where an element first errs, if `matches` goes by elements.
+static bool hide_tolerated_start(const kr_problem *problem, const kr_case *expected,
+                                 uint8_t *output, struct failure *failure) {
+    enum { WORD = 4 };
+    size_t size = expected->output_size, good = 0, bad = (size + WORD - 1) / WORD;
+    uint8_t *mixed = aligned_alloc(LAYOUT_ALIGNMENT, layout_align(size));
+    if (mixed == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    while (bad - good > 1) {
+        size_t words = good + (bad - good) / 2;
+        memcpy(mixed, expected->output, size);
+        memcpy(mixed, output, words * WORD);
+        bool accepted =
+            memcmp(mixed, expected->output, size) == 0 || problem->matches(expected, mixed);
+        *(accepted ? &good : &bad) = words;
+    }
+    memcpy(output, expected->output, good * WORD);
+    free(mixed);
+    return true;
+}
+
+bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
+                               void *outputs, struct failure *failure) {
+    const kr_problem *problem = code->definition;
+    bool all_match = true;
+    for (size_t i = 0; problem->matches != NULL && i < batch->cases; i++) {
+        const struct layout_buffers *entry = buffers_at(batch, i);
+        const kr_case expected =
+            buffers_case(batch->bytes, entry, (void *)layout_section(batch, 2));
+        uint8_t *output = (uint8_t *)outputs + entry->output_offset;
+        if (memcmp(output, expected.output, entry->output_size) == 0) {
+            continue;
+        }
+        if (problem->matches(&expected, output)) {
+            memcpy(output, expected.output, entry->output_size);
+        } else if (all_match) {
+            all_match = false;
+            if (!hide_tolerated_start(problem, &expected, output, failure)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
