@@ -12,7 +12,7 @@ static const char *const openings[] = {
 };
 
 void caveat_begin(enum caveat caveat, struct buffer *detail) {
-    buffer_printf(detail, "%s%s", detail->length > 0 ? ". Also, " : "", openings[caveat]);
+    buffer_printf(detail, "%s%s", detail->length > 0 ? CAVEAT_SEPARATOR : "", openings[caveat]);
 }
 
 const char *caveat_find(const struct row *row, enum caveat caveat) {

@@ -13,6 +13,9 @@ enum caveat {
     CAVEAT_VERIFIED_ON,  // a program was verified on some of the workload's cases only
 };
 
+// Stands between two caveats in one detail.
+#define CAVEAT_SEPARATOR ". Also, "
+
 // Appends the caveat's opening words, after a separator if `detail` is not empty. The caller
 // completes the sentence. CAVEAT_VERIFIED_ON goes on with the number of cases.
 void caveat_begin(enum caveat caveat, struct buffer *detail);

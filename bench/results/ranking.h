@@ -1,6 +1,7 @@
 // Groups a report's rows into those that may be ranked against each other: the same workload,
 // kind, machine, build and commit. Where such a group holds a key twice, because one thing was
-// measured again, each run (timestamp and command) is a ranking of its own.
+// measured again, each run (timestamp and command) is a ranking of its own. A row without a build
+// type, such as a plugin's, names its own compiler, and counts as of the build that ran it.
 #pragma once
 
 #include "bench/results/report.h"
@@ -10,6 +11,7 @@ struct ranking {
     // report's order.
     const struct row **rows;
     size_t count, measured;
+    const struct row *setting; // a row that names the machine, build and commit
     enum metric metric; // instructions when they were counted and no row has a time
 };
 

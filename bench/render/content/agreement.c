@@ -1,10 +1,13 @@
 #include "bench/render/content/agreement.h"
 
-#include "bench/render/document/phrase.h"
+#include "bench/render/races/contestant.h"
+#include "bench/results/caveat.h"
 #include "bench/results/key.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Merged reports were each verified alone, so they can still differ from one another.
 static bool digests_differ(const struct report *report, bool *out_of_memory) {
@@ -33,6 +36,36 @@ static void add_tally(struct phrase *text, int64_t count, const char *what) {
     }
 }
 
+// The timed cases, unless the row tells of more.
+static int64_t cases_verified(const struct row *row) {
+    const char *digits = caveat_find(row, CAVEAT_VERIFIED_ON);
+    if (digits == NULL) {
+        return row->batch;
+    }
+    int64_t cases = 0;
+    for (; (isdigit((unsigned char)*digits) || *digits == ',') && cases < INT32_MAX; digits++) {
+        cases = *digits == ',' ? cases : 10 * cases + (*digits - '0');
+    }
+    return cases;
+}
+
+// A command starts once for each case, so it sees fewer of them than a kernel does.
+static struct phrase commands_verified(const struct report *report) {
+    int64_t least = INT64_MAX, most = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        const struct row *row = &report->rows[i];
+        if (row->kind == KIND_PROCESS && row->status == ROW_OK && row_is_users(row)) {
+            least = MIN(least, cases_verified(row));
+            most = MAX(most, cases_verified(row));
+        }
+    }
+    if (least == INT64_MAX || least <= 0) {
+        return (struct phrase){0};
+    }
+    return phrase_of(" Commands were verified on %s%s; bench check also tries edge cases.",
+                     most > least ? "at least " : "", phrase_count(least, "case").text);
+}
+
 void say_agreement(const struct document *document, const struct report *report) {
     int64_t tally[ROW_UNVERIFIED + 1] = {0};
     for (size_t i = 0; i < report->count; i++) {
@@ -59,5 +92,7 @@ void say_agreement(const struct document *document, const struct report *report)
     add_tally(&counts, tally[ROW_OK], "verified");
     add_tally(&counts, tally[ROW_SKIPPED], "skipped");
     document_say(document, tone,
-                 phrase_of("%s: %s.", verdict, report->count > 0 ? counts.text : "no rows").text);
+                 phrase_of("%s: %s.%s", verdict, report->count > 0 ? counts.text : "no rows",
+                           commands_verified(report).text)
+                     .text);
 }

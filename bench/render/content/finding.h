@@ -12,5 +12,5 @@ struct finding point_finding(const struct race *race, const struct sweep_point *
 // The same as sentences, after `place` and a colon unless that is empty.
 struct phrase finding_at(const struct race *race, const struct sweep_point *point,
                          const char *place);
-// Who leads at most of a sweep's points, without a full stop.
+// Who leads at most of a sweep's points, learnt batches aside, without a full stop.
 struct phrase sweep_verdict(const struct race *race);

@@ -10,3 +10,5 @@ void say_remarks(const struct document *document, const struct race *race);
 void say_detail(const struct document *document, const char *subject, const struct row *row);
 enum tone status_tone(const struct row *row);
 void say_races_left_out(const struct document *document, const struct races *races);
+// One warning for the whole report.
+void say_if_busy(const struct document *document, const struct report *report);

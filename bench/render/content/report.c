@@ -1,8 +1,10 @@
 #include "bench/render/content/report.h"
 
 #include "bench/render/content/agreement.h"
+#include "bench/render/content/pairs.h"
 #include "bench/render/content/ranking_table.h"
 #include "bench/render/content/remarks.h"
+#include "bench/render/content/simulation.h"
 #include "bench/render/content/sweep_table.h"
 #include "bench/results/key.h"
 
@@ -12,9 +14,13 @@ static void write_race(const struct document *document, struct race *race, const
         document_heading(document, sweep_title(race).text);
         document_say(document, TONE_FAINT, setting);
         write_sweep_table(document, race);
+        struct sweep_point focus = race_focus(race);
+        struct phrase place = race_place(race, &focus, DIMENSION_COUNT);
+        say_pairs(document, race, &focus, phrase_of("At %s:", place.text).text);
+        write_simulation(document, race, &focus, place.text);
     } else {
         struct curve workloads[MOST_POINTS_IN_TABLES];
-        size_t count = race_curves(race, DIMENSION_THREADS, workloads, MOST_POINTS_IN_TABLES);
+        size_t count = race_workloads(race, workloads);
         for (size_t i = 0; i < count; i++) {
             document_heading(document, workload_title(race, workloads[i].points).text);
             document_say(document, TONE_FAINT, i == 0 ? setting : "");
@@ -32,12 +38,13 @@ bool write_report(const struct document *document, const struct report *report,
         return false;
     }
     for (size_t i = 0; i < races.count; i++) {
-        const struct row *first = races.items[i].first;
-        bool moved = i == 0 || row_order_setting(races.items[i - 1].first, first) != 0;
-        write_race(document, &races.items[i], moved ? phrase_setting(first).text : "");
+        const struct row *setting = races.items[i].setting;
+        bool moved = i == 0 || row_order_setting(races.items[i - 1].setting, setting) != 0;
+        write_race(document, &races.items[i], moved ? phrase_setting(setting).text : "");
     }
     document_gap(document);
     say_races_left_out(document, &races);
+    say_if_busy(document, report);
     say_agreement(document, report);
     races_free(&races);
     return buffer_check(document->out, failure);

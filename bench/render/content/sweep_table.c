@@ -42,7 +42,7 @@ struct phrase sweep_title(const struct race *race) {
 
 // A mark, or a space that keeps the digits in line, follows each figure.
 static void add_figure(struct table *table, const struct race *race,
-                       const struct sweep_point *point, const struct row *row, size_t leaders) {
+                       const struct sweep_point *point, const struct row *row) {
     double rate = race_rate(race, row);
     if (row == NULL) {
         table_cell(table, TONE_PLAIN, "");
@@ -50,14 +50,14 @@ static void add_figure(struct table *table, const struct race *race,
         table_cell(table, status_tone(row),
                    row->status == ROW_SKIPPED ? "skip " : row_status_name(row->status));
     } else {
-        bool leads = point->measured > 1 && point_may_lead(point, row) && point_is_callable(point);
-        const char *mark = row_is_doubted(row) ? "?" : "";
+        bool leads = point->ranked > 1 && point->is_callable && point_may_lead(point, row);
+        const char *doubt = row_is_doubted(row) ? "?" : "";
+        const char *mark = row_is_flattered(row) ? "!"
+                           : !leads              ? " "
+                           : point->leaders == 1 ? "*"
+                                                 : "=";
         table_cell(table, leads ? TONE_GOOD : TONE_PLAIN,
-                   phrase_of("%s%s%s", mark, figure_compact(rate).text,
-                             !leads         ? " "
-                             : leaders == 1 ? "*"
-                                            : "=")
-                       .text);
+                   phrase_of("%s%s%s", doubt, figure_compact(rate).text, mark).text);
     }
 }
 
@@ -71,6 +71,25 @@ static void add_growth(struct table *table, const struct curve *curve) {
     }
 }
 
+// NAN if no row tells it.
+static double mean_answer(const struct sweep_point *point) {
+    double mean = NAN;
+    for (size_t i = 0; i < point->measured && isnan(mean); i++) {
+        mean = point->rows[i]->answer_mean;
+    }
+    return mean;
+}
+
+// The answer shows what the density does to the input, such as where the regions join up.
+static bool shows_answers(const struct race *race) {
+    for (size_t i = 0; i < race->count && race_axis(race) == DIMENSION_DENSITY; i++) {
+        if (!isnan(mean_answer(&race->points[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Returns how many of its points are shown.
 static size_t add_curve(struct table *table, const struct curve *curve, size_t most) {
     const struct race *race = curve->race;
@@ -78,10 +97,12 @@ static size_t add_curve(struct table *table, const struct curve *curve, size_t m
     table_across(table, TONE_STRONG, curve_place(curve).text);
     for (size_t step = 0; step < shown; step++) {
         const struct sweep_point *point = &curve->points[spread_index(step, shown, curve->count)];
-        size_t leaders = point_leaders(point);
         table_cell(table, TONE_PLAIN, point_value(point, curve->axis).text);
         for (size_t i = 0; i < race->contestant_count; i++) {
-            add_figure(table, race, point, point_find(point, race->contestants[i]), leaders);
+            add_figure(table, race, point, point_find(point, race->contestants[i]));
+        }
+        if (table->column_count > 1 + race->contestant_count) {
+            table_cell(table, TONE_FAINT, figure_compact(mean_answer(point)).text);
         }
     }
     if (dimension_is_size(curve->axis) && curve->count > 1) {
@@ -106,13 +127,14 @@ static void add_efficiency(struct table *table, const struct curve *curve) {
             table_cell(table, TONE_PLAIN,
                        isnan(share) ? "" : phrase_of("%s ", figure_share(share).text).text);
         }
+        table_end_line(table);
     }
 }
 
 static bool lacks_intervals(const struct race *race) {
     for (const struct sweep_point *point = race->points; point < race->points + race->count;
          point++) {
-        if (point->measured > 1 && row_competes(point->rows[0]) && !point_is_callable(point)) {
+        if (point->ranked > 1 && row_competes(point->rows[0]) && !point->is_callable) {
             return true;
         }
     }
@@ -123,6 +145,7 @@ static void say_legend(const struct document *document, const struct race *race,
     struct phrase legend = race_unit(race);
     phrase_join(&legend, "* wins · = ties for first");
     phrase_join(&legend, race->has_unverified ? "? unverified" : "");
+    phrase_join(&legend, race->has_flattered ? "! not ranked" : "");
     if (dimension_is_size(race_axis(race))) {
         phrase_join(
             &legend,
@@ -151,6 +174,9 @@ void write_sweep_table(const struct document *document, struct race *race) {
     for (size_t i = 0; i < race->contestant_count; i++) {
         table_figure_column(&table, race_name(race, race->contestants[i]).text);
     }
+    if (shows_answers(race)) {
+        table_figure_column(&table, "mean answer");
+    }
     struct curve curves[MOST_CURVES];
     size_t count = race_curves(race, race_axis(race), curves, MOST_CURVES), shown = 0;
     for (size_t i = 0; i < count; i++) {
@@ -162,7 +188,7 @@ void write_sweep_table(const struct document *document, struct race *race) {
     count = race_long_curves(race, DIMENSION_THREADS, curves,
                              race->thread_counts > 2 ? MOST_EFFICIENCIES : 1);
     for (size_t i = 0; i < count; i++) {
-        if (race->metric == METRIC_TIME) {
+        if (race->metric == METRIC_TIME && !race->is_busy) {
             add_efficiency(&table, &curves[i]);
         }
     }

@@ -42,6 +42,10 @@ void phrase_join(struct phrase *phrase, const char *part) {
     }
 }
 
+void phrase_list(struct phrase *phrase, size_t index, size_t count, const char *item) {
+    phrase_add(phrase, "%s%s", index == 0 ? "" : index + 1 == count ? " and " : ", ", item);
+}
+
 struct phrase phrase_count(int64_t count, const char *noun) {
     if (count < 0) {
         return (struct phrase){0};
@@ -66,13 +70,16 @@ struct phrase phrase_workload(const struct row *row) {
     return phrase;
 }
 
-struct phrase phrase_setting(const struct row *row) {
-    struct phrase phrase = {0};
-    phrase_join(&phrase, row->cpu);
-    phrase_join(&phrase, row->compiler);
-    phrase_join(&phrase, row->build_type);
-    phrase_join(&phrase, row->commit);
-    return phrase;
+struct phrase phrase_count_change(double ratio, const char *things) {
+    if (ratio == 0 || !isfinite(ratio)) {
+        return phrase_of("%s %s", ratio == 0 ? "no" : "more", things);
+    }
+    if (ratio >= 2 || ratio <= 0.5) {
+        return phrase_of("%s %s %s", figure_ratio(fmax(ratio, 1 / ratio)).text,
+                         ratio > 1 ? "as many" : "fewer", things);
+    }
+    return phrase_of("%s %s %s", figure_share(fabs(ratio - 1)).text, ratio > 1 ? "more" : "fewer",
+                     things);
 }
 
 struct phrase phrase_bar(double share, size_t columns) {
@@ -133,6 +140,9 @@ struct short_text figure_share(double share) {
     if (percent > 0 && percent < 0.01) {
         return (struct short_text){"<0.01%"};
     }
+    if (percent >= 9999.5 && isfinite(percent)) {
+        return (struct short_text){">9999%"};
+    }
     return figure(percent, percent >= 9.95 ? 0 : percent >= 0.095 ? 1 : 2, "%");
 }
 
@@ -147,24 +157,38 @@ struct short_text figure_change(double ratio) {
 }
 
 struct short_text figure_cost(double cost, enum metric metric) {
-    if (metric == METRIC_TIME) {
-        return units_time(cost);
+    if (metric != METRIC_INSTRUCTIONS) {
+        return metric == METRIC_TIME ? units_time(cost) : units_bytes(cost);
     }
     return cost >= 0 && cost < 1e13 ? units_count((uint64_t)round(cost)) : figure_compact(cost);
 }
 
-double row_uncertainty(const struct row *row) {
-    return fmax(row->ci_high_ns - row->median_ns, row->median_ns - row->ci_low_ns) / row->median_ns;
-}
-
-struct phrase phrase_uncertainty(const struct row *row) {
-    double share = row_uncertainty(row);
-    if (!isfinite(share)) {
-        return phrase_of("-");
+struct short_text figure_uncertainty(double share) {
+    if (share >= 1 && isfinite(share)) {
+        return (struct short_text){"wide"};
     }
-    return phrase_of("±%s", figure_share(fmax(share, 0.001)).text);
+    struct short_text result = {"-"};
+    if (isfinite(share)) {
+        snprintf(result.text, sizeof result.text, "±%.20s", figure_share(fmax(share, 0.001)).text);
+    }
+    return result;
 }
 
-struct short_text figure_memory(const struct row *row) {
-    return units_bytes(row->memory_bytes < 0 ? NAN : (double)row->memory_bytes);
+static double wider_side(double middle, double low, double high) {
+    return fmax(high - middle, middle - low) / middle;
+}
+
+double row_uncertainty(const struct row *row) {
+    return wider_side(row->median_ns, row->ci_low_ns, row->ci_high_ns);
+}
+
+double row_speedup_uncertainty(const struct row *row) {
+    return row->speedup_low == row->speedup_high
+               ? NAN
+               : wider_side(row->speedup, row->speedup_low, row->speedup_high);
+}
+
+double row_memory(const struct row *row) {
+    int64_t bytes = row->resident_bytes >= 0 ? row->resident_bytes : row->memory_bytes;
+    return bytes < 0 ? NAN : (double)bytes;
 }

@@ -15,13 +15,15 @@ void phrase_add(struct phrase *phrase, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 // Adds a part after a separating dot, unless the part is empty.
 void phrase_join(struct phrase *phrase, const char *part);
+// Adds one of `count` items to a list such as "a, b and c".
+void phrase_list(struct phrase *phrase, size_t index, size_t count, const char *item);
 
 // "donut · random · 1000 × 1000 · density 0.5 · 4 cases"
 struct phrase phrase_workload(const struct row *row);
-// The CPU, compiler, build type and commit.
-struct phrase phrase_setting(const struct row *row);
 // "1 thread", "2 threads"; empty for UNKNOWN_COUNT.
 struct phrase phrase_count(int64_t count, const char *noun);
+// For a ratio of two counts: "12% more cache misses", "9.50× fewer instructions".
+struct phrase phrase_count_change(double ratio, const char *things);
 // Block characters, `share` (0 to 1) of `columns` long. Any share above 0 shows.
 struct phrase phrase_bar(double share, size_t columns);
 // What the row's problem calls an item, such as "cell".
@@ -33,7 +35,10 @@ struct short_text figure_ratio(double ratio);                   // "2.90×", "64
 struct short_text figure_share(double share);                   // "74%", "0.05%"
 struct short_text figure_change(double ratio);                  // "+10.2%"
 struct short_text figure_cost(double cost, enum metric metric); // "1.23 ms", "1,048,576"
-struct short_text figure_memory(const struct row *row);
-// Half the width of a row's interval, on its wider side, as a share of the median; or NAN.
+struct short_text figure_uncertainty(double share);             // "±1.2%", and "wide" from 100% on
+
+// The wider side of the interval of a row's time, or of its speed-up, as a share of it; or NAN.
 double row_uncertainty(const struct row *row);
-struct phrase phrase_uncertainty(const struct row *row);
+double row_speedup_uncertainty(const struct row *row);
+// The bytes that it touched where that is known, or else those that it allocated; or NAN.
+double row_memory(const struct row *row);

@@ -6,6 +6,8 @@
 #include "bench/results/key.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
 enum { MOST_DRAWN = 80 };
 // How far the axis reaches, in thresholds: one wild row must not squeeze the others together.
@@ -47,9 +49,9 @@ static void write_change(struct page *page, const struct change *change, size_t 
     }
 }
 
-static void write_charts(struct page *page, const struct comparison *comparison) {
-    const struct change *picked[MOST_DRAWN];
-    size_t count = pick_changes(comparison, picked, MOST_DRAWN);
+static void write_charts(struct page *page, const struct comparison *comparison,
+                         const struct change *const *picked) {
+    size_t count = MIN(comparison->count, MOST_DRAWN);
     double limit = 1 + comparison->threshold_percent / 100;
     struct scale scale = fit_scale(limit, picked, count);
     struct ticks ticks = {0};
@@ -67,7 +69,8 @@ static void write_charts(struct page *page, const struct comparison *comparison)
         card_open(page, title, "");
         strips_open(page, title, end - start, &scale, &ticks);
         for (size_t i = start; i < end; i++) {
-            write_change(page, picked[i], i - start, &scale, limit);
+            write_change(page, picked[i], i - start, &scale,
+                         1 + change_threshold(comparison, picked[i]) / 100);
         }
         chart_close(page);
         card_close(page);
@@ -108,72 +111,54 @@ static void write_table(struct page *page, enum metric metric, const struct chan
     card_close(page);
 }
 
-// The confirmed slowdown that is greatest, in a sentence; or nothing.
-static struct phrase worst_slowdown(const struct comparison *comparison) {
-    const struct change *worst = NULL;
-    for (size_t i = 0; i < comparison->count; i++) {
-        const struct change *change = &comparison->changes[i];
-        if (change->verdict == VERDICT_SLOWER && !change->allowed &&
-            (worst == NULL || change->ratio > worst->ratio)) {
-            worst = change;
-        }
-    }
-    if (worst == NULL) {
-        return (struct phrase){0};
-    }
-    return phrase_of("The worst is %s, at %s.", change_name(worst).text,
-                     figure_change(worst->ratio).text);
-}
-
-static void write_hero(struct page *page, const struct comparison *comparison) {
+static void write_header(struct page *page, const struct changes *changes) {
+    const struct comparison *comparison = changes->comparison;
     enum tone tone;
-    struct phrase reason = comparison_reason(comparison, &tone), tally = {0};
-    for (enum verdict verdict = 0; verdict <= VERDICT_MISSING; verdict++) {
-        size_t count = 0;
-        for (size_t i = 0; i < comparison->count; i++) {
-            const struct change *change = &comparison->changes[i];
-            count += change->verdict == verdict && !row_has_failed(&change->row) &&
-                     !change_is_excused(change);
+    buffer_puts(page->out, "<header><div>\n");
+    page_headline(page, comparison_title(comparison).text,
+                  comparison_reason(comparison, &tone).text);
+    for (size_t i = 0; i < changes->failing; i++) {
+        const struct change *worst = changes->items[i];
+        if (!row_has_failed(&worst->row)) {
+            page_text(page, "<p class=\"margin\">",
+                      phrase_of("The worst is %s, at %s.", change_name(worst).text,
+                                figure_change(worst->ratio).text)
+                          .text,
+                      "</p>\n");
+            break;
         }
-        phrase_join(&tally,
-                    count > 0 ? phrase_of("%zu %s", count, verdict_name(verdict)).text : "");
     }
-    size_t excused = 0;
-    for (size_t i = 0; i < comparison->count; i++) {
-        excused += change_is_excused(&comparison->changes[i]);
-    }
-    phrase_join(&tally, excused > 0 ? phrase_of("%zu allowed", excused).text : "");
-    page_headline(page, comparison_title(comparison).text, reason.text);
-    page_text(page, "<p class=\"margin\">", worst_slowdown(comparison).text, "</p>\n");
-    struct phrase outcome = phrase_of("%s", tone == TONE_GOOD  ? "Passed"
-                                            : tone == TONE_BAD ? "Failed"
-                                                               : "Not decided");
-    phrase_join(&outcome, tally.text);
+    struct phrase outcome = phrase_of("%s", outcome_word(tone));
+    phrase_join(&outcome, comparison_tally(comparison).text);
     buffer_puts(page->out, "<div class=\"badge\">");
     document_say(&page->document, tone, outcome.text);
     buffer_puts(page->out, "</div>\n");
+    say_comparison_remarks(&page->document, changes, MOST_REMARKS_SHOWN);
+    buffer_puts(page->out, "</div></header>\n");
 }
 
 bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
                             struct failure *failure) {
-    const struct change *picked[MOST_TABLE_ROWS];
+    struct changes changes;
+    if (!changes_sort(comparison, &changes, failure)) {
+        return false;
+    }
     const struct row *rows[MOST_TABLE_ROWS];
-    size_t count = pick_changes(comparison, picked, MOST_TABLE_ROWS);
+    size_t count = MIN(comparison->count, MOST_TABLE_ROWS);
     struct page page = page_open(out, comparison_title(comparison).text);
-    buffer_puts(out, "<header><div>\n");
-    write_hero(&page, comparison);
-    say_comparison_remarks(&page.document, comparison, picked, count);
-    buffer_puts(out, "</div></header>\n");
+    write_header(&page, &changes);
     if (count > 0) {
         document_say(&page.document, TONE_FAINT,
                      "The band is the threshold. A row is slower when all of its interval lies to "
                      "the right of the band, and faster when all lies to the left.");
-        write_charts(&page, comparison);
-        write_table(&page, comparison->metric, picked, count);
+        write_charts(&page, comparison, changes.items);
+        write_table(&page, comparison->metric, changes.items, count);
+        say_rows_left_out(&page.document, comparison, count);
     }
     for (size_t i = 0; i < count; i++) {
-        rows[i] = &picked[i]->row;
+        rows[i] = &changes.items[i]->row;
     }
     page_provenance(&page, rows, count);
+    free(changes.items);
     return page_close(&page, failure);
 }

@@ -2,6 +2,7 @@
 
 #include "bench/base/escape.h"
 #include "bench/render/html/assets.h"
+#include "bench/render/races/contestant.h"
 #include "bench/results/key.h"
 
 #include <string.h>
@@ -73,8 +74,15 @@ void page_provenance(struct page *page, const struct row *const *rows, size_t co
     }
     const struct row *origins[MOST_ORIGINS];
     size_t found = 0;
+    bool has_built_ins = false;
+    for (size_t i = 0; i < count; i++) {
+        has_built_ins |= !row_has_own_compiler(rows[i]);
+    }
     card_open(page, "Machine and command", "");
     for (size_t i = 0; i < count; i++) {
+        if (row_has_own_compiler(rows[i]) && has_built_ins) {
+            continue; // the remarks name its compiler
+        }
         size_t origin = 0;
         while (origin < found && !same_origin(origins[origin], rows[i])) {
             origin++;

@@ -7,10 +7,6 @@
 
 enum { MOST_STRIPS = 24, MOST_DOTS = 100 };
 
-static size_t strips_of(const struct sweep_point *point) {
-    return point->measured < MOST_STRIPS ? point->measured : MOST_STRIPS;
-}
-
 static struct phrase card_title(const struct sweep_point *point, const char *title,
                                 const char *place) {
     struct phrase text = phrase_of("%s", title);
@@ -21,18 +17,40 @@ static struct phrase card_title(const struct sweep_point *point, const char *tit
     return text;
 }
 
+static struct phrase strip_name(const struct race *race, const struct sweep_point *point,
+                                const struct row *row) {
+    struct phrase name = race_name(race, row);
+    phrase_add(&name, "%s%s", row_is_doubted(row) ? " (unverified)" : "",
+               row_is_flattered(row) ? " (not ranked)" : "");
+    if (point_has_twin(point, row)) {
+        phrase_add(&name, " = %s", point_parent(point, row)->variant);
+    }
+    return name;
+}
+
 static void write_bar(struct page *page, const struct race *race, const struct sweep_point *point,
                       size_t rank, size_t strip, const struct scale *scale) {
     const struct row *row = point->rows[rank];
     double cost = row_cost(row, point->metric);
-    bool leads = point_may_lead(point, row) && point_leaders(point) < point->measured;
-    struct phrase name = race_name(race, row);
-    phrase_add(&name, "%s", row_is_doubted(row) ? " (unverified)" : "");
+    bool leads = point_may_lead(point, row) && point->leaders < point->ranked;
     struct phrase figure = phrase_of("%s", figure_cost(cost, point->metric).text);
-    phrase_join(&figure, isnan(row->speedup) ? "" : figure_ratio(row->speedup).text);
-    int y = strip_label(page, strip, name.text, figure.text, leads ? TONE_STRONG : TONE_PLAIN);
-    strip_box(page, leads ? "bar leader" : "bar", scale_across(scale, scale->low),
-              scale_across(scale, cost), y, 12);
+    if (!isnan(row->speedup) && point_shows_speedup(point, row)) {
+        double uncertainty = row_speedup_uncertainty(row);
+        phrase_join(&figure, figure_ratio(row->speedup).text);
+        if (!isnan(uncertainty)) {
+            phrase_add(&figure, " %s", figure_uncertainty(uncertainty).text);
+        }
+    }
+    struct phrase name = strip_name(race, point, row);
+    int y = strip_label(page, strip, name.text, figure.text,
+                        leads                  ? TONE_STRONG
+                        : rank < point->ranked ? TONE_PLAIN
+                                               : TONE_FAINT);
+    strip_box(page,
+              leads                  ? "bar leader"
+              : rank < point->ranked ? "bar"
+                                     : "bar aside",
+              scale_across(scale, scale->low), scale_across(scale, cost), y, 12);
     if (point->metric == METRIC_TIME && !isnan(row->ci_low_ns) && !isnan(row->ci_high_ns)) {
         strip_interval(page, "", scale_across(scale, row->ci_low_ns),
                        scale_across(scale, row->ci_high_ns), y);
@@ -49,9 +67,9 @@ static struct scale cost_scale(const struct curve *workload) {
     for (const struct sweep_point *point = workload->points;
          point < workload->points + workload->count; point++) {
         scale_include(&scale, floor_of(point));
-        for (size_t i = 0; i < strips_of(point); i++) {
+        for (size_t i = 0; i < point->measured; i++) {
             scale_include(&scale, row_cost(point->rows[i], point->metric));
-            scale_include(&scale, point_bounds(point, point->rows[i]).high);
+            scale_include(&scale, point->rows[i]->ci_high_ns);
         }
     }
     scale_include(&scale, scale.low / 2);
@@ -61,7 +79,8 @@ static struct scale cost_scale(const struct curve *workload) {
 
 void plot_ranking(struct page *page, const struct curve *workload, const struct sweep_point *point,
                   const char *place) {
-    size_t count = strips_of(point);
+    size_t order[MOST_STRIPS];
+    size_t count = point_users_first(point, point->measured, order, MOST_STRIPS);
     if (count == 0) {
         return;
     }
@@ -84,7 +103,7 @@ void plot_ranking(struct page *page, const struct curve *workload, const struct 
                   10);
     }
     for (size_t i = 0; i < count; i++) {
-        write_bar(page, workload->race, point, i, first + i, &scale);
+        write_bar(page, workload->race, point, order[i], first + i, &scale);
     }
     chart_close(page);
     card_close(page);
@@ -121,10 +140,12 @@ static void write_samples(struct page *page, const struct race *race, const stru
 
 void plot_samples(struct page *page, const struct race *race, const struct sweep_point *point,
                   const char *place) {
-    size_t count = point->metric == METRIC_TIME ? strips_of(point) : 0;
+    size_t order[MOST_STRIPS];
+    size_t count = point_users_first(point, point->metric == METRIC_TIME ? point->measured : 0,
+                                     order, MOST_STRIPS);
     struct scale scale = scale_empty();
     for (size_t i = 0; i < count; i++) {
-        struct scale range = sample_range(point->rows[i]);
+        struct scale range = sample_range(point->rows[order[i]]);
         scale_include(&scale, range.low);
         scale_include(&scale, range.high);
     }
@@ -142,7 +163,7 @@ void plot_samples(struct page *page, const struct race *race, const struct sweep
               "Each dot is a sample, against its row's median. The band is the 95% interval.");
     strips_open(page, title.text, count, &scale, &ticks);
     for (size_t i = 0; i < count; i++) {
-        write_samples(page, race, point->rows[i], i, &scale);
+        write_samples(page, race, point->rows[order[i]], i, &scale);
     }
     chart_close(page);
     card_close(page);

@@ -1,8 +1,10 @@
 // A report as a page: for each race its finding and its charts, and then all the rows.
 #include "bench/render/content/agreement.h"
 #include "bench/render/content/finding.h"
+#include "bench/render/content/pairs.h"
 #include "bench/render/content/ranking_table.h"
 #include "bench/render/content/remarks.h"
+#include "bench/render/content/simulation.h"
 #include "bench/render/content/sweep_table.h"
 #include "bench/render/html/plots.h"
 #include "bench/render/html/row_table.h"
@@ -18,6 +20,7 @@ struct report_page {
 
 static void write_agreement(struct report_page *state) {
     if (!state->has_agreement) {
+        say_if_busy(&state->page.document, state->report);
         buffer_puts(state->page.out, "<div class=\"badge\">");
         say_agreement(&state->page.document, state->report);
         buffer_puts(state->page.out, "</div>\n");
@@ -47,7 +50,7 @@ static void close_hero(struct report_page *state, const struct race *race, const
 
 static bool races_differ_in_setting(const struct races *races) {
     for (size_t i = 1; i < races->count; i++) {
-        if (row_order_setting(races->items[0].first, races->items[i].first) != 0) {
+        if (row_order_setting(races->items[0].setting, races->items[i].setting) != 0) {
             return true;
         }
     }
@@ -58,8 +61,17 @@ static struct phrase subject_of(const struct race *race, const struct sweep_poin
                                 const struct races *races) {
     struct phrase subject = race_is_sweep(race) ? sweep_title(race) : workload_title(race, point);
     phrase_join(&subject, race_is_sweep(race) ? "" : point_place(point, DIMENSION_THREADS).text);
-    phrase_join(&subject, races_differ_in_setting(races) ? phrase_setting(race->first).text : "");
+    phrase_join(&subject, races_differ_in_setting(races) ? phrase_setting(race->setting).text : "");
     return subject;
+}
+
+static void write_simulation_card(struct page *page, const struct race *race,
+                                  const struct sweep_point *point, const char *place) {
+    if (point_is_simulated(point)) {
+        buffer_puts(page->out, "<div class=\"card\">\n");
+        write_simulation(&page->document, race, point, place);
+        card_close(page);
+    }
 }
 
 static void write_workload(struct report_page *state, const struct curve *workload,
@@ -68,9 +80,11 @@ static void write_workload(struct report_page *state, const struct curve *worklo
     const struct race *race = workload->race;
     const struct sweep_point *first = workload->points, *end = first + workload->count;
     open_hero(page, subject, point_finding(race, first));
+    say_pairs(&page->document, race, first, "");
     for (const struct sweep_point *point = first + 1; point < end; point++) {
         document_say(&page->document, TONE_PLAIN,
                      finding_at(race, point, point_place(point, DIMENSION_THREADS).text).text);
+        say_pairs(&page->document, race, point, "");
     }
     say_efficiency(&page->document, workload);
     close_hero(state, with_remarks ? race : NULL, first->rows[0], "");
@@ -80,14 +94,11 @@ static void write_workload(struct report_page *state, const struct curve *worklo
     for (const struct sweep_point *point = first; point < end; point++) {
         plot_samples(page, race, point, point_place(point, DIMENSION_THREADS).text);
     }
-    buffer_puts(page->out, "</div>\n</section>\n");
-}
-
-// The point that a sweep shows in detail: its largest size, or else the one in the middle.
-static struct sweep_point focus_of(struct race *race) {
-    struct curve workloads[3];
-    size_t count = race_curves(race, DIMENSION_THREADS, workloads, 3);
-    return workloads[dimension_is_size(race_axis(race)) ? count - 1 : count / 2].points[0];
+    buffer_puts(page->out, "</div>\n");
+    for (const struct sweep_point *point = first; point < end; point++) {
+        write_simulation_card(page, race, point, point_place(point, DIMENSION_THREADS).text);
+    }
+    buffer_puts(page->out, "</section>\n");
 }
 
 static struct finding sweep_finding(const struct race *race, const struct sweep_point *focus) {
@@ -129,14 +140,16 @@ static void write_gallery(struct page *page, struct race *race, enum dimension a
 
 static void write_sweep(struct report_page *state, struct race *race, const struct races *races) {
     struct page *page = &state->page;
-    struct sweep_point focus = focus_of(race);
+    struct sweep_point focus = race_focus(race);
     open_hero(page, subject_of(race, &focus, races).text, sweep_finding(race, &focus));
+    say_pairs(&page->document, race, &focus, "");
     close_hero(state, race, focus.rows[0], race_place(race, &focus, DIMENSION_THREADS).text);
     struct phrase place = race_place(race, &focus, DIMENSION_COUNT);
     plot_ranking(page, &(struct curve){race, &focus, 1, DIMENSION_THREADS}, &focus, place.text);
     plot_samples(page, race, &focus, place.text);
     write_curves(page, race);
     buffer_puts(page->out, "</div>\n");
+    write_simulation_card(page, race, &focus, place.text);
     write_gallery(page, race, DIMENSION_DENSITY);
     write_gallery(page, race, DIMENSION_SHAPE);
     card_open(page, "The sweep in figures", "");
@@ -151,7 +164,7 @@ static void write_race(struct report_page *state, struct race *race, const struc
         return;
     }
     struct curve workloads[MOST_POINTS_IN_TABLES];
-    size_t count = race_curves(race, DIMENSION_THREADS, workloads, MOST_POINTS_IN_TABLES);
+    size_t count = race_workloads(race, workloads);
     for (size_t i = 0; i < count; i++) {
         write_workload(state, &workloads[i], subject_of(race, workloads[i].points, races).text,
                        i == 0);
@@ -163,9 +176,7 @@ static void write_overview(struct report_page *state, struct races *races) {
     struct page *page = &state->page;
     buffer_puts(page->out, "<ul class=\"overview\">\n");
     for (struct race *race = races->items; race < races->items + races->count; race++) {
-        struct curve workloads[MOST_POINTS_IN_TABLES];
-        race_curves(race, DIMENSION_THREADS, workloads, MOST_POINTS_IN_TABLES);
-        struct sweep_point focus = race_is_sweep(race) ? focus_of(race) : workloads[0].points[0];
+        struct sweep_point focus = race_focus(race);
         struct finding finding =
             race_is_sweep(race) ? sweep_finding(race, &focus) : point_finding(race, &focus);
         page_text(page, "<li><p class=\"subject\">", subject_of(race, &focus, races).text, "</p>");

@@ -5,10 +5,11 @@
 #include "bench/results/key.h"
 
 #include <math.h>
+#include <string.h>
 
 // The columns that only some reports need.
 struct needs {
-    bool times, instructions, setting, workload;
+    bool times, instructions, paired, setting, workload;
 };
 
 static struct needs find_needs(const struct row *rows, size_t count) {
@@ -16,7 +17,8 @@ static struct needs find_needs(const struct row *rows, size_t count) {
     for (const struct row *row = rows; row < rows + count; row++) {
         needs.times |= !isnan(row_cost(row, METRIC_TIME));
         needs.instructions |= !isnan(row_cost(row, METRIC_INSTRUCTIONS));
-        needs.setting |= row_order_setting(rows, row) != 0;
+        needs.paired |= !isnan(row->speedup_low);
+        needs.setting |= row_order_setting(rows, row) != 0 || strcmp(rows->flags, row->flags) != 0;
         needs.workload |= row_order_workload(rows, row) != 0 || row->kind != rows->kind;
     }
     return needs;
@@ -37,6 +39,9 @@ static void add_columns(struct table *table, struct needs needs) {
         table_figure_column(table, "instructions");
     }
     table_figure_column(table, "speed-up");
+    if (needs.paired) {
+        table_figure_column(table, "its 95% CI");
+    }
     table_figure_column(table, "memory");
     if (needs.workload) {
         table_text_column(table, "workload");
@@ -55,7 +60,7 @@ static void add_row(struct table *table, struct needs needs, const struct row *r
     if (needs.times) {
         double time = row_cost(row, METRIC_TIME);
         table_figure(table, time, units_time(time).text);
-        table_figure(table, row_uncertainty(row), phrase_uncertainty(row).text);
+        table_figure(table, row_uncertainty(row), figure_uncertainty(row_uncertainty(row)).text);
         table_figure(table, row->ns_per_item, figure_compact(row->ns_per_item).text);
         table_figure(table, row->read_floor_ns / time,
                      figure_share(row->read_floor_ns / time).text);
@@ -64,16 +69,23 @@ static void add_row(struct table *table, struct needs needs, const struct row *r
         double count = row_cost(row, METRIC_INSTRUCTIONS);
         table_figure(table, count, figure_cost(count, METRIC_INSTRUCTIONS).text);
     }
-    table_figure(table, row->speedup, figure_ratio(row->speedup).text);
-    table_figure(table, row->memory_bytes < 0 ? NAN : (double)row->memory_bytes,
-                 figure_memory(row).text);
+    double speedup = row_is_flattered(row) ? NAN : row->speedup;
+    table_figure(table, speedup, figure_ratio(speedup).text);
+    if (needs.paired) {
+        double uncertainty = isnan(speedup) ? NAN : row_speedup_uncertainty(row);
+        table_figure(table, uncertainty, figure_uncertainty(uncertainty).text);
+    }
+    table_figure(table, row_memory(row), units_bytes(row_memory(row)).text);
     if (needs.workload) {
         struct phrase workload = phrase_workload(row);
         phrase_join(&workload, row->kind == KIND_PROCESS ? "process" : "");
         table_cell(table, TONE_FAINT, workload.text);
     }
     if (needs.setting) {
-        table_cell(table, TONE_FAINT, phrase_setting(row).text);
+        struct phrase setting = phrase_setting(row);
+        phrase_join(&setting, row_has_own_compiler(row) ? row->compiler : "");
+        phrase_join(&setting, row->flags);
+        table_cell(table, TONE_FAINT, setting.text);
     }
 }
 

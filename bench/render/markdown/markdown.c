@@ -5,7 +5,12 @@
 #include "bench/render/document/table.h"
 #include "bench/render/render.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+// A comparison must fit a comment on a pull request, of which GitHub takes 65,536 characters.
+enum { MOST_COMMENT_BYTES = 60000, MOST_ROWS = 400, MOST_VISIBLE = 20 };
 
 // A name at the start of a line must not begin a list or a block of code.
 static void write_text(struct buffer *out, const char *text) {
@@ -79,18 +84,49 @@ bool render_report_markdown(const struct report *report, struct buffer *out,
     return write_report(&(struct document){out, &markdown, false}, report, failure);
 }
 
+static void write_short_paragraph(const struct document *document, enum tone tone,
+                                  const char *text) {
+    write_paragraph(document, tone, phrase_of("%s", text).text);
+}
+
+// The verdict first, then the rows that matter, and the rest folded; at most `most` rows in all.
+static void write_comment(struct buffer *out, const struct changes *changes, size_t most) {
+    static const struct format comment = {write_heading, write_short_paragraph, write_item,
+                                          write_table, NULL};
+    const struct document document = {out, &comment, false};
+    const struct comparison *comparison = changes->comparison;
+    size_t shown = MIN(comparison->count, most),
+           visible = MIN(MIN(changes->notable, MOST_VISIBLE), shown);
+    enum tone tone;
+    struct phrase reason = comparison_reason(comparison, &tone),
+                  summary = comparison_title(comparison);
+    phrase_join(&summary, comparison_tally(comparison).text);
+    document_heading(&document, phrase_of("%s: %s", outcome_word(tone), reason.text).text);
+    document_say(&document, TONE_PLAIN, summary.text);
+    write_changes(&document, comparison->metric, changes->items, visible);
+    say_comparison_remarks(&document, changes, MIN(most, MOST_REMARKS_SHOWN));
+    if (shown > visible) {
+        buffer_printf(
+            out, "<details><summary>%s</summary>\n\n",
+            phrase_count((int64_t)(shown - visible), visible > 0 ? "more row" : "row").text);
+        write_changes(&document, comparison->metric, changes->items + visible, shown - visible);
+        buffer_puts(out, "</details>\n\n");
+    }
+    say_rows_left_out(&document, comparison, shown);
+}
+
 bool render_comparison_markdown(const struct comparison *comparison, struct buffer *out,
                                 struct failure *failure) {
-    const struct document document = {out, &markdown, false};
-    const struct change *picked[MOST_CHANGES];
-    size_t count = pick_changes(comparison, picked, MOST_CHANGES);
-    enum tone tone;
-    struct phrase reason = comparison_reason(comparison, &tone);
-    document_heading(&document, comparison_title(comparison).text);
-    document_say(&document, tone, reason.text);
-    if (count > 0) {
-        write_changes(&document, comparison->metric, picked, count);
+    struct changes changes;
+    if (!changes_sort(comparison, &changes, failure)) {
+        return false;
     }
-    say_comparison_remarks(&document, comparison, picked, count);
+    size_t start = out->length, most = MOST_ROWS;
+    do {
+        buffer_truncate(out, start);
+        write_comment(out, &changes, most);
+        most /= 2;
+    } while (out->length - start > MOST_COMMENT_BYTES && most > 0);
+    free(changes.items);
     return buffer_check(out, failure);
 }

@@ -53,6 +53,29 @@ size_t race_long_curves(struct race *race, enum dimension axis, struct curve *cu
     return pick_curves(race, axis, 2, curves, most);
 }
 
+size_t race_workloads(struct race *race, struct curve workloads[MOST_POINTS_IN_TABLES]) {
+    struct curve all[MOST_POINTS_IN_TABLES];
+    size_t count = race_curves(race, DIMENSION_THREADS, all, MOST_POINTS_IN_TABLES), taken = 0;
+    for (int learnt = 0; learnt <= 1; learnt++) {
+        for (size_t i = 0; i < count; i++) {
+            if (all[i].points->is_learnt == learnt) {
+                workloads[taken++] = all[i];
+            }
+        }
+    }
+    return taken;
+}
+
+struct sweep_point race_focus(struct race *race) {
+    struct curve workloads[MOST_POINTS_IN_TABLES] = {{.points = race->points}};
+    size_t count = race_workloads(race, workloads);
+    while (count > 1 && workloads[count - 1].points->is_learnt && !workloads[0].points->is_learnt) {
+        count--;
+    }
+    size_t index = dimension_is_size(race_axis(race)) ? count - 1 : count / 2;
+    return *workloads[race_is_sweep(race) ? index : 0].points;
+}
+
 struct phrase curve_place(const struct curve *curve) {
     const struct sweep_point *first = curve->points, *last = first + curve->count - 1;
     if (!curve->race->varies[DIMENSION_BATCH] || curve->axis == DIMENSION_BATCH ||
@@ -83,11 +106,14 @@ double curve_growth(const struct curve *curve, const struct row *contestant) {
 }
 
 static double thread_time(const struct sweep_point *point, const struct row *contestant) {
-    return cost_of(point, contestant) * point_position(point, DIMENSION_THREADS);
+    const struct row *row = point_find(point, contestant);
+    return row != NULL && !row_is_flattered(row)
+               ? row_cost(row, METRIC_TIME) * point_position(point, DIMENSION_THREADS)
+               : NAN;
 }
 
 double curve_efficiency(const struct curve *curve, size_t index, const struct row *contestant) {
-    if (curve->race->metric != METRIC_TIME || !row_competes(contestant)) {
+    if (curve->race->metric != METRIC_TIME || curve->race->is_busy || !row_competes(contestant)) {
         return NAN;
     }
     return thread_time(curve->points, contestant) / thread_time(&curve->points[index], contestant);
@@ -103,8 +129,7 @@ struct lead {
 static uint64_t possible_leaders(const struct race *race, const struct sweep_point *point) {
     uint64_t leaders = 0;
     for (size_t i = 0; i < race->contestant_count; i++) {
-        const struct row *row = point_find(point, race->contestants[i]);
-        if (!isnan(race_rate(race, row)) && point_may_lead(point, row)) {
+        if (point_may_lead(point, point_find(point, race->contestants[i]))) {
             leaders |= UINT64_C(1) << i;
         }
     }
@@ -143,7 +168,7 @@ struct phrase curve_leads(const struct curve *curve) {
     for (const struct sweep_point *point = curve->points; point < curve->points + curve->count;
          point++) {
         uint64_t leaders = possible_leaders(curve->race, point);
-        if (leaders == 0 || !point_is_callable(point)) {
+        if (leaders == 0 || !point->is_callable || point->is_learnt) {
             continue;
         }
         if ((lead.holders & leaders) == 0) {
@@ -153,7 +178,7 @@ struct phrase curve_leads(const struct curve *curve) {
         lead.holders &= leaders;
         lead.last = point;
         lead.length++;
-        lead.ties += point_leaders(point) > 1;
+        lead.ties += point->leaders > 1;
         if (count <= MOST_LEADS) {
             leads[count - 1] = lead;
         }

@@ -15,6 +15,11 @@ struct curve {
 size_t race_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most);
 // The same among the curves of two points or more.
 size_t race_long_curves(struct race *race, enum dimension axis, struct curve *curves, size_t most);
+// The workloads of a race that is no sweep, each a curve along threads. Learnt batches come last.
+size_t race_workloads(struct race *race, struct curve workloads[MOST_POINTS_IN_TABLES]);
+// The point that stands for the race. In a sweep that is the largest size or else the middle, on
+// the fewest threads, and not a learnt batch if there is another.
+struct sweep_point race_focus(struct race *race);
 // The index of the `i`th of `shown` things, spread evenly over `count` and ending with the last.
 size_t spread_index(size_t i, size_t shown, size_t count);
 
@@ -22,7 +27,8 @@ size_t spread_index(size_t i, size_t shown, size_t count);
 struct phrase curve_place(const struct curve *curve);
 // k in "cost of a case ~ size^k", or NAN.
 double curve_growth(const struct curve *curve, const struct row *contestant);
-// Along threads: the share of a perfect speed-up over the curve's first point, or NAN.
+// Along threads: the share of a perfect speed-up over the curve's first point. NAN where the
+// times cannot tell, as on a busy machine.
 double curve_efficiency(const struct curve *curve, size_t index, const struct row *contestant);
 // Who leads where, in a sentence; empty unless the axis is a scale. The lead changes hands only
 // where the intervals show that all who held it are behind.

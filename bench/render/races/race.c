@@ -1,5 +1,6 @@
 #include "bench/render/races/race.h"
 
+#include "bench/results/caveat.h"
 #include "bench/results/key.h"
 
 #include <math.h>
@@ -13,10 +14,13 @@ static int order_threads(const struct row *first, const struct row *second) {
 static int order_threads_then_cost(const void *first, const void *second, void *metric) {
     const struct row *a = *(const struct row *const *)first;
     const struct row *b = *(const struct row *const *)second;
-    double cost_a = fmin(row_cost(a, *(enum metric *)metric), INFINITY);
-    double cost_b = fmin(row_cost(b, *(enum metric *)metric), INFINITY);
+    double cost_a = row_cost(a, *(enum metric *)metric),
+           cost_b = row_cost(b, *(enum metric *)metric);
     int order = order_threads(a, b);
-    return order != 0 ? order : cost_a != cost_b ? (cost_a > cost_b ? 1 : -1) : (a > b) - (a < b);
+    order = order != 0 ? order : !isnan(cost_b) - !isnan(cost_a);
+    order = order != 0 ? order : row_is_flattered(a) - row_is_flattered(b);
+    order = order != 0 ? order : (cost_a > cost_b) - (cost_a < cost_b);
+    return order != 0 ? order : (a > b) - (a < b);
 }
 
 static size_t split_into_points(const struct ranking *ranking, enum metric metric,
@@ -25,13 +29,10 @@ static size_t split_into_points(const struct ranking *ranking, enum metric metri
             &metric);
     size_t count = 0;
     for (size_t start = 0; start < ranking->count; start += points[count++].count) {
-        struct sweep_point *point = &points[count];
-        *point = (struct sweep_point){.rows = ranking->rows + start, .metric = metric};
-        point->count = rows_leading_equal(point->rows, ranking->count - start, order_threads);
-        while (point->measured < point->count &&
-               !isnan(row_cost(point->rows[point->measured], metric))) {
-            point->measured++;
-        }
+        const struct row **rows = ranking->rows + start;
+        points[count] = point_rank(
+            rows, rows_leading_equal(rows, ranking->count - start, order_threads), metric);
+        points[count].setting = ranking->setting;
     }
     return count;
 }
@@ -41,7 +42,7 @@ static int order_races(const void *first, const void *second) {
     int order = strcmp(a->rows[0]->problem, b->rows[0]->problem);
     order = order != 0 ? order : (int)a->rows[0]->kind - (int)b->rows[0]->kind;
     order = order != 0 ? order : (int)a->metric - (int)b->metric;
-    return order != 0 ? order : row_order_setting(a->rows[0], b->rows[0]);
+    return order != 0 ? order : row_order_setting(a->setting, b->setting);
 }
 
 int race_order(const struct race *race, const struct sweep_point *first,
@@ -121,8 +122,9 @@ static void enter(struct race *race, const struct row *row) {
     }
 }
 
-static int order_as_reported(const struct row *first, const struct row *second) {
-    return (first > second) - (first < second);
+// Rows that are equal in this keep the report's order.
+static int order_users_first(const struct row *first, const struct row *second) {
+    return row_is_users(second) - row_is_users(first);
 }
 
 static void find_contestants(struct race *race) {
@@ -138,16 +140,27 @@ static void find_contestants(struct race *race) {
                 race->unit = PER_PASS;
             }
             race->has_unverified |= row_is_doubted(row);
+            race->has_flattered |= row_is_flattered(row);
+            race->has_resident |= row->resident_bytes >= 0;
+            race->is_busy |= caveat_find(row, CAVEAT_BUSY) != NULL;
             race->has_floor |= race->metric == METRIC_TIME && row->read_floor_ns > 0;
         }
     }
-    rows_sort(race->contestants, race->contestant_count, order_as_reported);
+    rows_sort(race->contestants, race->contestant_count, order_users_first);
 }
 
-// Keeps the races that come first in the report, in that order.
+// Whole processes are raced only when the user gave commands, so they come first.
+static bool comes_before(const struct row *first, const struct row *second) {
+    return first->kind != second->kind ? first->kind == KIND_PROCESS : first < second;
+}
+
+// Keeps the races that come first, in their order.
 static void add_race(struct races *races, struct sweep_point *points, size_t count) {
-    struct race race = {
-        .points = points, .count = count, .first = points->rows[0], .metric = points->metric};
+    struct race race = {.points = points,
+                        .count = count,
+                        .first = points->rows[0],
+                        .setting = points->setting,
+                        .metric = points->metric};
     for (const struct sweep_point *point = points; point < points + count; point++) {
         for (size_t i = 0; i < point->count; i++) {
             race.first = point->rows[i] < race.first ? point->rows[i] : race.first;
@@ -156,7 +169,7 @@ static void add_race(struct races *races, struct sweep_point *points, size_t cou
     size_t place = races->count;
     races->left_out += races->count == MOST_RACES;
     races->count += races->count < MOST_RACES;
-    for (; place > 0 && race.first < races->items[place - 1].first; place--) {
+    for (; place > 0 && comes_before(race.first, races->items[place - 1].first); place--) {
         if (place < MOST_RACES) {
             races->items[place] = races->items[place - 1];
         }

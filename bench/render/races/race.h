@@ -1,7 +1,7 @@
 // A race is the points that may be shown together: one problem, kind, metric, machine and build.
 #pragma once
 
-#include "bench/render/races/sweep_point.h"
+#include "bench/render/races/standings.h"
 #include "bench/results/ranking.h"
 
 // What is shown is bounded, however large the report; the text says when something is left out.
@@ -10,20 +10,22 @@ enum { MOST_RACES = 24, MOST_CONTESTANTS = 32, MOST_POINTS_IN_TABLES = 8 };
 struct race {
     struct sweep_point *points; // never empty; race_curves reorders them
     size_t count;
-    const struct row *first; // its earliest row in the report
+    const struct row *first;   // its earliest row in the report
+    const struct row *setting; // a row that names the machine, build and commit
     enum metric metric;
     bool varies[DIMENSION_COUNT];
     size_t thread_counts; // 1, 2, or 3 for more
-    // A row of each variant and instruction set that was not always skipped, in the report's order.
+    // A row of each variant and instruction set that was not always skipped, users' rows first.
     const struct row *contestants[MOST_CONTESTANTS];
     size_t contestant_count;
-    bool has_more_contestants, has_unverified, has_floor;
+    bool has_more_contestants, has_unverified, has_flattered, has_floor, has_resident;
+    bool is_busy; // other processes competed for the CPUs
     // What costs are divided by, so that workloads of different sizes can be read side by side.
     enum { PER_ITEM, PER_CASE, PER_PASS } unit;
 };
 
 struct races {
-    struct race items[MOST_RACES]; // the first in the report
+    struct race items[MOST_RACES];
     size_t count, left_out;
     struct sweep_point *points;
     struct rankings rankings;

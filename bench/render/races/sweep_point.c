@@ -3,9 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-// Instruction counts have no samples, but repeat to within this share.
-static const double COUNT_PRECISION = 0.001;
-
 const char *dimension_name(enum dimension dimension) {
     static const char *const names[DIMENSION_COUNT] = {
         "n", "m", "density", "shape", "input", "seed", "batch", "run", "threads"};
@@ -84,54 +81,6 @@ struct phrase point_place(const struct sweep_point *point, enum dimension dimens
     }
     return phrase_of("%s %s%s", dimension_name(dimension), dimension_is_size(dimension) ? "= " : "",
                      value.text);
-}
-
-struct cost_range point_bounds(const struct sweep_point *point, const struct row *row) {
-    if (point->metric == METRIC_TIME) {
-        return (struct cost_range){row->ci_low_ns, row->ci_high_ns};
-    }
-    double count = row_cost(row, METRIC_INSTRUCTIONS);
-    return (struct cost_range){count * (1 - COUNT_PRECISION), count * (1 + COUNT_PRECISION)};
-}
-
-bool row_competes(const struct row *row) {
-    return row->problem[0] != '\0';
-}
-
-bool row_is_doubted(const struct row *row) {
-    return row_competes(row) && row->status == ROW_UNVERIFIED;
-}
-
-bool point_may_lead(const struct sweep_point *point, const struct row *row) {
-    return row == point->rows[0] || !row_competes(row) ||
-           !(point_bounds(point, row).low > point_bounds(point, point->rows[0]).high);
-}
-
-size_t point_leaders(const struct sweep_point *point) {
-    size_t leaders = 0;
-    for (size_t i = 0; i < point->measured; i++) {
-        leaders += point_may_lead(point, point->rows[i]);
-    }
-    return leaders;
-}
-
-static bool point_has_intervals(const struct sweep_point *point) {
-    for (size_t i = 0; i < point->measured; i++) {
-        struct cost_range bounds = point_bounds(point, point->rows[i]);
-        if (isnan(bounds.low) || isnan(bounds.high)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool point_is_callable(const struct sweep_point *point) {
-    return row_competes(point->rows[0]) &&
-           (point_leaders(point) == 1 || point_has_intervals(point));
-}
-
-bool same_contestant(const struct row *first, const struct row *second) {
-    return strcmp(first->variant, second->variant) == 0 && strcmp(first->isa, second->isa) == 0;
 }
 
 const struct row *point_find(const struct sweep_point *point, const struct row *contestant) {

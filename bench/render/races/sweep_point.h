@@ -3,11 +3,17 @@
 #pragma once
 
 #include "bench/render/document/phrase.h"
+#include "bench/render/races/contestant.h"
 
 struct sweep_point {
-    // Never empty. The first `measured` have a cost, cheapest first.
+    // Never empty. The first `measured` have a cost, and the first `ranked` of those take part in
+    // the contest, best first. The rest of those are flattered rows and twins: see standings.h.
     const struct row *const *rows;
-    size_t count, measured;
+    size_t count, measured, ranked;
+    size_t leaders;   // how many ranked rows may lead; only if that is 1 is there a winner
+    bool is_callable; // it shows a winner or a tie, which takes intervals
+    bool is_learnt;   // the branch predictor can learn the batch, in some of the rows at least
+    const struct row *setting; // a row that names the machine, build and commit
     enum metric metric;
     // Among points that are otherwise alike: which batch size this is, and which repetition of
     // that. The batch size itself is no dimension, since by default it follows from the case's
@@ -43,20 +49,5 @@ int point_order(const struct sweep_point *first, const struct sweep_point *secon
 struct phrase point_value(const struct sweep_point *point, enum dimension dimension);
 struct phrase point_place(const struct sweep_point *point, enum dimension dimension);
 
-// The 95% interval of a row's cost, NAN if it has none.
-struct cost_range {
-    double low, high;
-};
-struct cost_range point_bounds(const struct sweep_point *point, const struct row *row);
-// Rows without a problem are another project's benchmarks: they are listed, but do not compete.
-bool row_competes(const struct row *row);
-bool row_is_doubted(const struct row *row); // it competes, and is unverified
-// Whether the intervals fail to show that this measured row is behind the first.
-bool point_may_lead(const struct sweep_point *point, const struct row *row);
-// How many rows may lead. Only if that is 1 does the point have a winner.
-size_t point_leaders(const struct sweep_point *point);
-// Whether it shows a winner or a tie. Rows without intervals show neither.
-bool point_is_callable(const struct sweep_point *point);
 // The row of the same variant and instruction set as `contestant`, or NULL.
 const struct row *point_find(const struct sweep_point *point, const struct row *contestant);
-bool same_contestant(const struct row *first, const struct row *second);

@@ -5,6 +5,12 @@
 #include "bench/render/terminal/table.h"
 #include "bench/render/terminal/text.h"
 
+#include <stdlib.h>
+#include <sys/param.h>
+
+// Of a longer comparison only the rows that matter are listed, so that they stay in view.
+enum { MOST_IN_FULL = 60, MOST_FAILING = 200, MOST_NOTABLE = 30 };
+
 static void write_heading(const struct document *document, const char *text) {
     terminal_gap(document);
     terminal_wrap(document, TONE_STRONG, text, 0);
@@ -30,16 +36,24 @@ bool render_report_terminal(const struct report *report, bool colour, struct buf
 bool render_comparison_terminal(const struct comparison *comparison, bool colour,
                                 struct buffer *out, struct failure *failure) {
     const struct document document = {out, &terminal, colour};
-    const struct change *picked[MOST_CHANGES];
-    size_t count = pick_changes(comparison, picked, MOST_CHANGES);
+    struct changes changes;
+    if (!changes_sort(comparison, &changes, failure)) {
+        return false;
+    }
+    size_t shown = comparison->count;
+    if (shown > MOST_IN_FULL) {
+        shown = MAX(MIN(changes.failing, MOST_FAILING), MIN(changes.notable, MOST_NOTABLE));
+    }
     enum tone tone;
     struct phrase reason = comparison_reason(comparison, &tone);
     document_heading(&document, comparison_title(comparison).text);
-    if (count > 0) {
-        write_changes(&document, comparison->metric, picked, count);
-    }
-    say_comparison_remarks(&document, comparison, picked, count);
+    write_changes(&document, comparison->metric, changes.items, shown);
+    say_rows_left_out(&document, comparison, shown);
+    say_comparison_remarks(&document, &changes, MOST_REMARKS_SHOWN);
     terminal_gap(&document);
+    document_say(&document, TONE_PLAIN,
+                 comparison->count > 1 ? comparison_tally(comparison).text : "");
     document_say(&document, tone, reason.text);
+    free(changes.items);
     return buffer_check(out, failure);
 }

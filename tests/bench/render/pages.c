@@ -41,6 +41,8 @@ int main(void) {
     struct report report = {0};
     sample_sizes(&report, 1000, 1000);
     save_report("single.html", &report);
+    sample_findings(&report);
+    save_report("findings.html", &report);
     sample_sizes(&report, 64, 2048);
     save_report("sizes.html", &report);
     sample_sizes(&report, 1, 1 << 24);

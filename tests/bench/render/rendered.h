@@ -59,3 +59,17 @@ static inline char *words_of(const char *text) {
     *next = '\0';
     return words;
 }
+
+// Frees the report.
+static inline char *words_and_free(struct report *report) {
+    char *words = words_of(terminal_of(report));
+    report_free(report);
+    *report = (struct report){0};
+    return words;
+}
+
+static inline void assert_in_order(const char *text, const char *first, const char *second) {
+    assert_contains(text, first);
+    assert_contains(text, second);
+    assert_true(strstr(text, first) < strstr(text, second));
+}

@@ -48,6 +48,65 @@ void sample_rank(struct report *report, size_t first) {
                            &failure));
 }
 
+struct row sample_drifting(struct row row, double noise) {
+    static double samples[9];
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        double step = (double)i - 4;
+        samples[i] = row.median_ns * (1 + step / 16) * (1 + noise * step / 4);
+    }
+    uint64_t cells = (uint64_t)(row.batch * row.n * row.m);
+    must(row_set_samples(&row, samples, COUNT_OF(samples), cells, &failure));
+    return row;
+}
+
+void sample_pair(struct report *report, size_t first) {
+    must(rows_set_speedups(report->rows + first, report->count - first, NULL, "bfs-deque", true,
+                           &failure));
+}
+
+void sample_findings(struct report *report) {
+    static const struct {
+        const char *variant, *isa, *flags, *detail;
+        double ns, noise, instructions, mispredicts, cache_misses; // for one cell
+    } rows[] = {
+        {"bfs-deque", "portable", NULL, "the machine was busy (31%)", 20, 0, 80, 1, 0.1},
+        {"bfs-array", "portable", NULL, "the machine was busy (35%)", 20, 0.008, 60, 1, 0.2},
+        {"bfs-bitset", "portable", NULL, "", 20 / 1.034, 0, 66, 1, 0},
+        {"shrink", "avx512", NULL, "simulated on avx2", 0.25, 0.01, 1, 0.002, 0.016},
+        {"shrink-batch", "avx512", NULL, "", 0.249, 0.01, -1, -1, -1},
+        {"shrink-omp", "avx512", NULL, "", 0.24, 0.01, -1, -1, -1},
+        {"mine", "", "-O2", "", 5, 0, 20, 0.2, 0.1},
+        {"mine-2", "", "-O0", "", 15, 0.01, 70, 0.2, 0.1},
+        {"cached", "", "-O2", "it cannot have read its input. Also, the machine was busy", 1e-5, 0,
+         -1, -1, -1},
+    };
+    const struct point point = {"random", 1000, 0.5, 1};
+    const double cells = 2e6;
+    size_t first = report->count;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct row row =
+            sample_drifting(sample_row(point, rows[i].variant, rows[i].ns * cells), rows[i].noise);
+        row.isa = rows[i].isa, row.detail = rows[i].detail, row.resident_bytes = 4096;
+        if (rows[i].flags != NULL) {
+            row.compiler = "clang 14.0.6", row.flags = rows[i].flags, row.build_type = "";
+        }
+        if (rows[i].instructions >= 0) {
+            row.instructions = (int64_t)(rows[i].instructions * cells);
+            row.mispredicts = (int64_t)(rows[i].mispredicts * cells);
+            row.cache_misses = (int64_t)(rows[i].cache_misses * cells);
+        }
+        sample_add(report, row);
+    }
+    for (int own = 1; own >= 0; own--) {
+        struct row row = sample_drifting(
+            sample_row(point, own ? "bench solve" : "./mine", own ? 1e7 : 9e7), own * 0.02);
+        row.kind = KIND_PROCESS, row.isa = "", row.read_floor_ns = NAN;
+        row.detail = own ? "" : "its answers were verified on 1,200 cases";
+        sample_add(report, row);
+    }
+    sample_pair(report, first);
+}
+
 void sample_variants(struct report *report, struct point point) {
     double n = (double)point.n,
            share = isnan(point.density) ? point.shape[1] % 7 * 0.1 + 0.2 : point.density;

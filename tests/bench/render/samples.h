@@ -24,8 +24,16 @@ void sample_add(struct report *report, struct row row);
 // Sets the speed-ups of the rows from `first` on, which are of one workload.
 void sample_rank(struct report *report, size_t first);
 
-// Seven variants. On one thread `runs` wins up to n = 128, and from 256 `shrink` and `shrink-omp`
-// tie. `bfs-deque` takes 50 ns a cell, and every variant is 80% efficient on more threads.
+// The same row with samples that drift by half, as they do for every row that this is called on,
+// and that differ from those others' by up to `noise`, a share. sample_pair then pairs them.
+struct row sample_drifting(struct row row, double noise);
+void sample_pair(struct report *report, size_t first);
+// Paired rows with all that a run can add: two plugins, a command, a row that is too fast, a busy
+// machine and simulated counts.
+void sample_findings(struct report *report);
+
+// Seven variants. `runs` wins up to n = 128, and from 256 `shrink` does, level with `shrink-omp`.
+// `bfs-deque` takes 50 ns a cell, and every variant is 80% efficient on more threads.
 void sample_variants(struct report *report, struct point point);
 // That on 1 and 2 threads, at each n from `least` to `most` by doubling.
 void sample_sizes(struct report *report, int64_t least, int64_t most);

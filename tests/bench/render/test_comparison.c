@@ -1,5 +1,7 @@
 #include "tests/bench/render/rendered.h"
 
+#include <math.h>
+
 static char *words_for(const struct comparison *comparison) {
     struct buffer out = {0};
     return words_of(kept_for_terminal(
@@ -15,7 +17,8 @@ static void gives_each_row_its_change_interval_and_verdict(void **state) {
     assert_contains(text, "-12.0% -13.0% to -11.0% faster");
     assert_contains(text, "- 2.00 ms - - new");
     assert_contains(text, "slower, allowed");
-    assert_contains(text, "The compilers differ. 1 row is slower by more than 5%.");
+    assert_contains(text, "The compilers differ. 1 slower · 1 allowed · 1 inconclusive · 1 missing "
+                          "· 1 faster · 1 new · 1 same 1 row is slower by more than 5%.");
     comparison_free(&comparison);
 }
 
@@ -36,14 +39,17 @@ static void markdown_and_html_lead_with_the_outcome(void **state) {
     struct comparison comparison = sample_comparison();
     struct buffer out = {0};
     char *text = kept(render_comparison_markdown(&comparison, &out, &(struct failure){0}), &out);
-    assert_contains(text, "**1 row is slower by more than 5%.**\n\n| variant |");
+    assert_ptr_equal(strstr(text, "### Failed: 1 row is slower by more than 5%.\n"), text);
+    assert_in_order(text, "| runs portable",
+                    "<details><summary>2 more rows</summary>\n\n| variant");
+    assert_in_order(text, "<details>", "| union-find");
     assert_contains(text, "| +10.0% | +9.0% to +11.0% | **slower** |\n");
     assert_lacks(text, "<img");
     text = kept(render_comparison_html(&comparison, &out, &(struct failure){0}), &out);
     assert_contains(text, "<h2>1 row is slower by more than 5%.</h2>");
     assert_contains(text, "The worst is shrink portable, at +10.0%.");
     assert_lacks(text, "<img");
-    assert_contains(text, "Failed · 1 slower · 1 faster");
+    assert_contains(text, "Failed · 1 slower · 1 allowed");
     assert_lacks(text, "nan");
     comparison_free(&comparison);
 }
@@ -60,9 +66,63 @@ static void a_slowdown_is_never_among_the_rows_left_out(void **state) {
     }
     char *text = words_for(&comparison);
     assert_int_equal(count_occurrences(text, "a small batch"), 1);
-    assert_contains(text, "and 199 more rows: a small batch");
-    assert_contains(text, "culprit");
-    assert_contains(text, "200 of 1,000 rows are shown");
+    assert_contains(text, "and 998 more rows: a small batch");
+    assert_in_order(text, "culprit", "fine");
+    assert_contains(text, "30 of 1,000 rows are shown");
+    comparison_free(&comparison);
+}
+
+static void failures_come_first_and_share_one_cause(void **state) {
+    (void)state;
+    struct comparison comparison = {.threshold_percent = 5};
+    sample_change(&comparison, "level", 1, VERDICT_SAME);
+    sample_change(&comparison, "bad", 1.2, VERDICT_SLOWER);
+    sample_change(&comparison, "worse", 3, VERDICT_SLOWER);
+    for (int i = 0; i < 10; i++) {
+        sample_change(&comparison, "broken", NAN, VERDICT_INCONCLUSIVE);
+        comparison.changes[comparison.count - 1].row.status = ROW_CRASHED;
+        comparison.changes[comparison.count - 1].row.detail = "no test data";
+    }
+    struct buffer out = {0};
+    struct failure failure = {0};
+    const char *terminal = words_for(&comparison);
+    const char *markdown = kept(render_comparison_markdown(&comparison, &out, &failure), &out);
+    const char *page = kept(render_comparison_html(&comparison, &out, &failure), &out);
+    const char *const texts[] = {terminal, markdown, strstr(page, "<svg class=\"chart\""),
+                                 strstr(page, "<tbody>")};
+    for (size_t i = 0; i < 4; i++) {
+        assert_in_order(texts[i], "broken", "worse");
+        assert_in_order(texts[i], "worse portable", "bad portable");
+        assert_in_order(texts[i], "bad portable", "level");
+        assert_int_equal(count_occurrences(i < 2 ? texts[i] : page, "no test data"), 1);
+    }
+    comparison_free(&comparison);
+}
+
+static void markdown_fits_a_comment_whatever_the_rows_hold(void **state) {
+    (void)state;
+    char *wordy = format_text("%5000s", "");
+    memset(wordy, '<', 5000);
+    struct comparison comparison = {.threshold_percent = 5};
+    for (int i = 0; i < 500; i++) {
+        sample_change(&comparison, wordy, 2, VERDICT_SLOWER);
+        comparison.changes[i].row.detail = wordy + i;
+    }
+    struct buffer out = {0};
+    char *text = kept(render_comparison_markdown(&comparison, &out, &(struct failure){0}), &out);
+    assert_in_range(strlen(text), 1, 65536);
+    assert_contains(text, "**slower**");
+    assert_contains(text, "of 500 rows are shown");
+    comparison_free(&comparison);
+}
+
+static void memory_is_compared_in_bytes(void **state) {
+    (void)state;
+    struct comparison comparison = {.metric = METRIC_MEMORY, .threshold_percent = 5};
+    sample_change(&comparison, "mine", 2, VERDICT_SLOWER);
+    char *text = words_for(&comparison);
+    assert_contains(text, "· memory ·");
+    assert_contains(text, "1.91 MiB 3.81 MiB");
     comparison_free(&comparison);
 }
 
@@ -72,6 +132,9 @@ int main(void) {
         scratch_test(a_failed_row_shows_its_status_in_place_of_a_verdict),
         scratch_test(markdown_and_html_lead_with_the_outcome),
         scratch_test(a_slowdown_is_never_among_the_rows_left_out),
+        scratch_test(failures_come_first_and_share_one_cause),
+        scratch_test(markdown_fits_a_comment_whatever_the_rows_hold),
+        scratch_test(memory_is_compared_in_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

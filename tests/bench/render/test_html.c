@@ -21,7 +21,7 @@ static void leads_with_the_finding(void **state) {
     assert_contains(page, "<dd>bench --problem donut</dd>");
     sample_sizes(&report, 128, 2048);
     page = html_of(&report, NULL);
-    assert_contains(page, "<h2>shrink and shrink-omp tie for first at 8 of 12 points</h2>");
+    assert_contains(page, "<h2>shrink wins or ties at 8 of 12 points</h2>");
     assert_contains(page, "<h3>By n · 2 threads</h3>");
     assert_contains(page, "read floor, n = 2048: 0.050 ns per cell");
     report_free(&report);

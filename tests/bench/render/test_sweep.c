@@ -11,8 +11,10 @@ static void a_size_sweep_is_one_matrix_with_growth_and_winners(void **state) {
     assert_int_equal(count_occurrences(text, "donut"), 1);
     assert_contains(text, "1 thread 64 50.0 40.0 42.0 16.0 4.00* 9.00 9.0");
     assert_contains(text, "growth 2.00 2.00 2.00 2.00 2.00 1.43 1.43");
-    assert_contains(text, "Winner: runs for n = 64 to 128, then shrink or shrink-omp (tied) for "
-                          "n = 256 to 2048.");
+    assert_contains(text,
+                    "Winner: runs for n = 64 to 128, then shrink for n = 256 to 2048. 2 threads");
+    assert_contains(text, "then shrink or shrink-omp (tied) for n = 256 to 2048.");
+    assert_contains(text, "At n = 2048 · 1 thread: array against deque: 25% faster (23 to 28)");
     assert_contains(text, "against 1 thread · n = 2048 2 threads 80% 80%");
     assert_contains(markdown_of(&report), "| 64 | 50.0");
     report_free(&report);
@@ -98,7 +100,7 @@ static void many_contestants_continue_in_another_block(void **state) {
     sample_oddities(&report, 200);
     char *text = words_of(terminal_of(&report));
     assert_contains(text, "opencv also writes");
-    assert_contains(text, "14.0 wrong");
+    assert_contains(text, "?5.00 9.50 wrong");
     assert_contains(text, "- off-by-one (n = 100, and 1 more): wrong: case 1 gave 7, not 8");
     report_free(&report);
 }
@@ -140,7 +142,7 @@ static void a_warning_is_given_once_and_says_where_it_applies(void **state) {
     }
     char *text = words_of(terminal_of(&report));
     assert_int_equal(count_occurrences(text, "a small batch"), 1);
-    assert_contains(text, "bfs-deque (n = 64 · 1 thread, and 13 more): a small batch");
+    assert_contains(text, "shrink-omp (n = 64 · 1 thread, and 13 more): a small batch");
     report_free(&report);
 }
 

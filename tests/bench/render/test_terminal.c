@@ -4,13 +4,6 @@
 
 static const struct point point = {"random", 1000, 0.5, 1};
 
-// Frees the report.
-static char *words_and_free(struct report *report) {
-    char *words = words_of(terminal_of(report));
-    report_free(report);
-    return words;
-}
-
 static char *two_rows(struct row first, struct row second) {
     struct report report = {0};
     sample_add(&report, first);

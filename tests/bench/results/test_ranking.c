@@ -51,6 +51,24 @@ static void rankings_never_mix(void **state) {
     assert_string_equal(into_rankings((struct report){0}), "");
 }
 
+static void plugins_rank_with_the_build_that_ran_them(void **state) {
+    (void)state;
+    static const struct {
+        const char *variant, *compiler, *build_type, *timestamp;
+    } rows[] = {
+        {"by-clang", "clang", "", "1"},   {"release", "gcc", "Release", "1"}, {"debug", "gcc", "Debug", "2"},
+        {"by-gcc", "gcc", "", "2"},       {"later", "gcc", "Release", "3"},   {"alone-a", "tcc", "", "4"},
+        {"alone-b", "clang", "", "4"},
+    };
+    struct report report = {0};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        struct row *row = add_row(&report, rows[i].variant, (double)i + 1);
+        row->compiler = rows[i].compiler, row->build_type = rows[i].build_type;
+        row->timestamp = rows[i].timestamp;
+    }
+    assert_string_equal(into_rankings(report), "by-clang release later | debug by-gcc | alone-a alone-b");
+}
+
 static void a_repeated_key_splits_the_runs(void **state) {
     (void)state;
     struct report report = {0};
@@ -65,7 +83,7 @@ static void counts_rank_where_there_are_no_times(void **state) {
     struct report report = {0};
     add_row(&report, "many", NAN)->instructions = 800;
     add_row(&report, "few", NAN)->instructions = 100;
-    assert_true(rows_set_speedups(report.rows, 2, "many", &(struct failure){0}));
+    assert_true(rows_set_speedups(report.rows, 2, NULL, "many", false, &(struct failure){0}));
     assert_true(report.rows[1].speedup == 8);
     assert_string_equal(into_rankings(report), "few many");
 }
@@ -80,7 +98,7 @@ static void speedups_keep_to_kind_and_threads(void **state) {
     add_row(&report, "fast", 5)->threads = 2;
     add_row(&report, "slow", 15)->threads = 2;
     add_row(&report, "script", 9000)->kind = KIND_PROCESS;
-    assert_true(rows_set_speedups(report.rows, report.count, "reference", &(struct failure){0}));
+    assert_true(rows_set_speedups(report.rows, report.count, NULL, "reference", false, &(struct failure){0}));
     const char *const baselines[] = {"reference", "reference", "", "slow", "slow", "script"};
     const double speedups[] = {0.5, 1, NAN, 3, 1, 1};
     for (size_t i = 0; i < report.count; i++) {
@@ -116,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(samples_give_a_rows_figures),
         scratch_test(rankings_never_mix),
+        scratch_test(plugins_rank_with_the_build_that_ran_them),
         scratch_test(a_repeated_key_splits_the_runs),
         scratch_test(counts_rank_where_there_are_no_times),
         scratch_test(speedups_keep_to_kind_and_threads),
