@@ -48,8 +48,9 @@ static void load_generated(const struct problem *problem, uint64_t n, uint64_t c
 // Three one-cell grids, of which the second has the fault's height.
 static void load_fault(enum fault fault) {
     const uint8_t heights[] = {FAULT_NONE, (uint8_t)fault};
-    const struct case_view cases[] = {
-        {heights, 1, 1, {0}}, {heights + 1, 1, 1, {0}}, {heights, 1, 1, {0}}};
+    const struct case_view cases[] = {{heights, 1, 1, .piles = {0}},
+                                      {heights + 1, 1, 1, .piles = {0}},
+                                      {heights, 1, 1, .piles = {0}}};
     batch_free(&the.batch);
     assert_true(batch_from_cases(problem_find("surface"), cases, 3, &the.batch, &the.failure));
     assert_true(the.worker->type->load(the.worker, &the.batch, &the.failure));
