@@ -200,7 +200,9 @@ void say_comparison_remarks(const struct document *document, const struct change
 
 void say_rows_left_out(const struct document *document, const struct comparison *comparison,
                        size_t shown) {
-    if (shown < comparison->count) {
+    if (shown == 0 && comparison->count > 0) {
+        document_say(document, TONE_FAINT, "No row stands out; --csv writes them all.");
+    } else if (shown < comparison->count) {
         document_say(document, TONE_FAINT,
                      phrase_of("%s of %s rows are shown; --csv writes them all.",
                                units_count(shown).text, units_count(comparison->count).text)

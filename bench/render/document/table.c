@@ -38,7 +38,26 @@ void table_cell(struct table *table, enum tone tone, const char *text) {
     add_entry(table, (struct table_entry){.tone = tone, .key = NAN}, text);
 }
 
-void table_figure(struct table *table, double key, const char *text) {
+static bool has_column(const struct table *table, const char *title) {
+    for (size_t column = 0; column < table->column_count && !table->texts.failed; column++) {
+        if (strcmp(table_string(table, table->titles[column]), title) == 0) {
+            return true;
+        }
+    }
+    return table->texts.failed;
+}
+
+void table_text(struct table *table, const char *title, enum tone tone, const char *text) {
+    if (!has_column(table, title)) {
+        table_text_column(table, title);
+    }
+    table_cell(table, tone, text);
+}
+
+void table_figure(struct table *table, const char *title, double key, const char *text) {
+    if (!has_column(table, title)) {
+        table_figure_column(table, title);
+    }
     add_entry(table, (struct table_entry){.key = key}, text);
 }
 

@@ -13,6 +13,7 @@ struct table_entry {
 };
 
 // Starts as {0}. Name all the columns first, then give each line a cell for every one of them.
+// Or let the cells name their columns, with table_text and table_figure.
 struct table {
     size_t titles[TABLE_MOST_COLUMNS];
     bool is_figure[TABLE_MOST_COLUMNS]; // set flush right
@@ -29,7 +30,9 @@ void table_text_column(struct table *table, const char *title);
 void table_figure_column(struct table *table, const char *title);
 
 void table_cell(struct table *table, enum tone tone, const char *text);
-void table_figure(struct table *table, double key, const char *text);
+// These add the column, unless the table has one of that title. A page sorts figures by `key`.
+void table_text(struct table *table, const char *title, enum tone tone, const char *text);
+void table_figure(struct table *table, const char *title, double key, const char *text);
 // Leaves the rest of a line that has been begun empty.
 void table_end_line(struct table *table);
 // A strong one is the title of the lines below it; any other is a remark on those above.
@@ -38,6 +41,6 @@ void table_across(struct table *table, enum tone tone, const char *text);
 // Writes the table and frees it.
 void table_finish(struct table *table, const struct document *document);
 
-static inline const char *table_text(const struct table *table, size_t offset) {
+static inline const char *table_string(const struct table *table, size_t offset) {
     return table->texts.data + offset;
 }

@@ -86,25 +86,17 @@ static void write_charts(struct page *page, const struct comparison *comparison,
 static void write_table(struct page *page, enum metric metric, const struct change *const *picked,
                         size_t count) {
     struct table table = {.sortable = true};
-    table_text_column(&table, "variant");
-    table_text_column(&table, "verdict");
-    table_figure_column(&table, "change");
-    table_figure_column(&table, "interval");
-    table_figure_column(&table, "base");
-    table_figure_column(&table, "head");
-    table_figure_column(&table, "pairs");
-    table_text_column(&table, "workload");
     for (size_t i = 0; i < count; i++) {
         const struct change *change = picked[i];
         double pairs = change->pairs < 0 ? NAN : (double)change->pairs;
-        table_cell(&table, TONE_PLAIN, change_name(change).text);
-        table_cell(&table, change_tone(change), change_verdict(change).text);
-        table_figure(&table, change->ratio, figure_change(change->ratio).text);
-        table_figure(&table, change->low, change_interval(change).text);
-        table_figure(&table, change->base, figure_cost(change->base, metric).text);
-        table_figure(&table, change->head, figure_cost(change->head, metric).text);
-        table_figure(&table, pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
-        table_cell(&table, TONE_FAINT, phrase_workload(&change->row).text);
+        table_text(&table, "variant", TONE_PLAIN, change_name(change).text);
+        table_text(&table, "verdict", change_tone(change), change_verdict(change).text);
+        table_figure(&table, "change", change->ratio, figure_change(change->ratio).text);
+        table_figure(&table, "interval", change->low, change_interval(change).text);
+        table_figure(&table, "base", change->base, figure_cost(change->base, metric).text);
+        table_figure(&table, "head", change->head, figure_cost(change->head, metric).text);
+        table_figure(&table, "pairs", pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
+        table_text(&table, "workload", TONE_FAINT, phrase_workload(&change->row).text);
     }
     card_open(page, "Rows", "Choose a column to sort by it.");
     table_finish(&table, &page->document);

@@ -45,7 +45,7 @@ static void write_cell(const struct table *table, const struct table_entry *entr
     }
     buffer_printf(out, " class=\"%s%s\">", tone_class(entry->tone),
                   table->is_figure[column] ? " figure" : "");
-    escape_xml(out, table_text(table, entry->text));
+    escape_xml(out, table_string(table, entry->text));
     buffer_puts(out, "</td>");
 }
 
@@ -56,7 +56,7 @@ static void write_table(const struct document *document, const struct table *tab
     for (size_t column = 0; column < table->column_count; column++) {
         buffer_printf(out, "<th scope=\"col\"%s>",
                       table->is_figure[column] ? " class=\"figure\"" : "");
-        escape_xml(out, table_text(table, table->titles[column]));
+        escape_xml(out, table_string(table, table->titles[column]));
         buffer_puts(out, "</th>");
     }
     buffer_puts(out, "</tr></thead>\n<tbody>\n");

@@ -24,68 +24,42 @@ static struct needs find_needs(const struct row *rows, size_t count) {
     return needs;
 }
 
-static void add_columns(struct table *table, struct needs needs) {
-    table_text_column(table, "variant");
-    table_text_column(table, "isa");
-    table_figure_column(table, "threads");
-    table_text_column(table, "status");
-    if (needs.times) {
-        table_figure_column(table, "time");
-        table_figure_column(table, "95% CI");
-        table_figure_column(table, "ns/item");
-        table_figure_column(table, "floor");
-    }
-    if (needs.instructions) {
-        table_figure_column(table, "instructions");
-    }
-    table_figure_column(table, "speed-up");
-    if (needs.paired) {
-        table_figure_column(table, "its 95% CI");
-    }
-    table_figure_column(table, "memory");
-    if (needs.workload) {
-        table_text_column(table, "workload");
-    }
-    if (needs.setting) {
-        table_text_column(table, "machine and build");
-    }
-}
-
 static void add_row(struct table *table, struct needs needs, const struct row *row) {
-    table_cell(table, TONE_PLAIN, row->variant);
-    table_cell(table, TONE_FAINT, row->isa);
-    table_figure(table, (double)row->threads,
+    table_text(table, "variant", TONE_PLAIN, row->variant);
+    table_text(table, "isa", TONE_FAINT, row->isa);
+    table_figure(table, "threads", (double)row->threads,
                  row->threads < 0 ? "-" : units_count((uint64_t)row->threads).text);
-    table_cell(table, status_tone(row), row_status_name(row->status));
+    table_text(table, "status", status_tone(row), row_status_name(row->status));
     if (needs.times) {
         double time = row_cost(row, METRIC_TIME);
-        table_figure(table, time, units_time(time).text);
-        table_figure(table, row_uncertainty(row), figure_uncertainty(row_uncertainty(row)).text);
-        table_figure(table, row->ns_per_item, figure_compact(row->ns_per_item).text);
-        table_figure(table, row->read_floor_ns / time,
+        table_figure(table, "time", time, units_time(time).text);
+        table_figure(table, "95% CI", row_uncertainty(row),
+                     figure_uncertainty(row_uncertainty(row)).text);
+        table_figure(table, "ns/item", row->ns_per_item, figure_compact(row->ns_per_item).text);
+        table_figure(table, "floor", row->read_floor_ns / time,
                      figure_share(row->read_floor_ns / time).text);
     }
     if (needs.instructions) {
         double count = row_cost(row, METRIC_INSTRUCTIONS);
-        table_figure(table, count, figure_cost(count, METRIC_INSTRUCTIONS).text);
+        table_figure(table, "instructions", count, figure_cost(count, METRIC_INSTRUCTIONS).text);
     }
     double speedup = row_is_flattered(row) ? NAN : row->speedup;
-    table_figure(table, speedup, figure_ratio(speedup).text);
+    table_figure(table, "speed-up", speedup, figure_ratio(speedup).text);
     if (needs.paired) {
         double uncertainty = isnan(speedup) ? NAN : row_speedup_uncertainty(row);
-        table_figure(table, uncertainty, figure_uncertainty(uncertainty).text);
+        table_figure(table, "its 95% CI", uncertainty, figure_uncertainty(uncertainty).text);
     }
-    table_figure(table, row_memory(row), units_bytes(row_memory(row)).text);
+    table_figure(table, "memory", row_memory(row), units_bytes(row_memory(row)).text);
     if (needs.workload) {
         struct phrase workload = phrase_workload(row);
         phrase_join(&workload, row->kind == KIND_PROCESS ? "process" : "");
-        table_cell(table, TONE_FAINT, workload.text);
+        table_text(table, "workload", TONE_FAINT, workload.text);
     }
     if (needs.setting) {
         struct phrase setting = phrase_setting(row);
         phrase_join(&setting, row_has_own_compiler(row) ? row->compiler : "");
         phrase_join(&setting, row->flags);
-        table_cell(table, TONE_FAINT, setting.text);
+        table_text(table, "machine and build", TONE_FAINT, setting.text);
     }
 }
 
@@ -96,7 +70,6 @@ void page_row_table(struct page *page, const struct report *report) {
     }
     struct needs needs = find_needs(report->rows, count);
     struct table table = {.sortable = true};
-    add_columns(&table, needs);
     for (size_t i = 0; i < count; i++) {
         add_row(&table, needs, &report->rows[i]);
     }

@@ -53,7 +53,7 @@ static void write_table(const struct document *document, const struct table *tab
     struct buffer *out = document->out;
     for (size_t column = 0; column < table->column_count; column++) {
         buffer_puts(out, "| ");
-        write_span(out, TONE_PLAIN, table_text(table, table->titles[column]));
+        write_span(out, TONE_PLAIN, table_string(table, table->titles[column]));
         buffer_putc(out, ' ');
     }
     buffer_puts(out, "|\n");
@@ -67,7 +67,7 @@ static void write_table(const struct document *document, const struct table *tab
             buffer_puts(out, "| ");
             if (column == 0 || !across) {
                 const struct table_entry *entry = &table->entries[i++];
-                write_span(out, entry->tone, table_text(table, entry->text));
+                write_span(out, entry->tone, table_string(table, entry->text));
                 buffer_putc(out, ' ');
             }
         }

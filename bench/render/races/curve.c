@@ -67,13 +67,16 @@ size_t race_workloads(struct race *race, struct curve workloads[MOST_POINTS_IN_T
 }
 
 struct sweep_point race_focus(struct race *race) {
-    struct curve workloads[MOST_POINTS_IN_TABLES] = {{.points = race->points}};
-    size_t count = race_workloads(race, workloads);
-    while (count > 1 && workloads[count - 1].points->is_learnt && !workloads[0].points->is_learnt) {
-        count--;
+    struct curve workloads[MOST_POINTS_IN_TABLES];
+    size_t count = race_workloads(race, workloads), index = 0;
+    if (count == 0) {
+        return race->points[0];
     }
-    size_t index = dimension_is_size(race_axis(race)) ? count - 1 : count / 2;
-    return *workloads[race_is_sweep(race) ? index : 0].points;
+    while (race_is_sweep(race) && index + 1 < count &&
+           workloads[index + 1].points->is_learnt == workloads[0].points->is_learnt) {
+        index++;
+    }
+    return *workloads[dimension_is_size(race_axis(race)) ? index : (index + 1) / 2].points;
 }
 
 struct phrase curve_place(const struct curve *curve) {

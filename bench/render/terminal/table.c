@@ -24,7 +24,7 @@ struct block {
 
 static const char *visible(struct block *block, size_t offset) {
     buffer_truncate(&block->scratch, 0);
-    escape_terminal(&block->scratch, table_text(block->table, offset));
+    escape_terminal(&block->scratch, table_string(block->table, offset));
     return buffer_text(&block->scratch);
 }
 
@@ -164,7 +164,7 @@ static void write_block(struct block *block) {
             if (line->tone == TONE_STRONG && line > table->entries) {
                 terminal_gap(block->document);
             }
-            terminal_wrap(block->document, line->tone, table_text(table, line->text), 0);
+            terminal_wrap(block->document, line->tone, table_string(table, line->text), 0);
         }
     }
     terminal_gap(block->document);

@@ -28,8 +28,8 @@ static void every_format_says_the_same(void **state) {
         "cached: it cannot have read its input",
         "mine-2: compiled by clang 14.0.6 with -O0",
         "Per cell, simulated by Valgrind",
-        "Against bfs-array, bfs-bitset has 10% more instructions, about as many mispredicted "
-        "branches and no cache misses.",
+        "Against bfs-array, bfs-bitset has 10% more instructions, about as many mispredicted",
+        "about as many mispredicted branches and no cache misses.",
         "Commands were verified on 1,200 cases; bench check",
         "Stop other programs",
     };
