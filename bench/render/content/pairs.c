@@ -143,3 +143,19 @@ void say_pairs(const struct document *document, const struct race *race,
             phrase_of("%s: %s", pairs[i].label.text, difference_of(point, &pairs[i]).text).text);
     }
 }
+
+static void say_pairs_at(const struct document *document, const struct race *race,
+                         const struct sweep_point *point) {
+    say_pairs(document, race, point,
+              phrase_of("At %s:", race_place(race, point, DIMENSION_COUNT).text).text);
+}
+
+void say_sweep_pairs(const struct document *document, struct race *race) {
+    struct sweep_point focus = race_focus(race);
+    say_pairs_at(document, race, &focus);
+    struct curve workloads[MOST_POINTS_IN_TABLES];
+    size_t count = race_workloads(race, workloads);
+    if (count > 0 && workloads[count - 1].points->is_learnt && !focus.is_learnt) {
+        say_pairs_at(document, race, workloads[count - 1].points);
+    }
+}

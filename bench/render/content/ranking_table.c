@@ -181,25 +181,13 @@ void write_ranking(const struct document *document, const struct curve *workload
     }
 }
 
-static bool has_twins(const struct race *race) {
-    for (const struct sweep_point *point = race->points; point < race->points + race->count;
-         point++) {
-        for (size_t i = point->ranked; i < point->measured; i++) {
-            if (point_has_twin(point, point->rows[i])) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 void say_ranking_legend(const struct document *document, const struct race *race) {
     struct phrase legend = {0}, marks = {0};
     phrase_join(&legend, race->metric == METRIC_TIME ? "time: median of one pass" : "");
     phrase_join(&legend,
                 race->has_floor ? "floor: share of the speed of only reading the input" : "");
     phrase_join(&legend, race->has_resident ? "memory: touched beyond the input" : "");
-    phrase_join(&marks, has_twins(race) ? "=: runs that variant's code here" : "");
+    phrase_join(&marks, race->has_twins ? "=: runs that variant's code here" : "");
     phrase_join(&marks, race->has_unverified ? "?: unverified" : "");
     phrase_join(&marks, race->has_flattered ? "!: not ranked" : "");
     document_gap(document);

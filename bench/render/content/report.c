@@ -14,10 +14,9 @@ static void write_race(const struct document *document, struct race *race, const
         document_heading(document, sweep_title(race).text);
         document_say(document, TONE_FAINT, setting);
         write_sweep_table(document, race);
+        say_sweep_pairs(document, race);
         struct sweep_point focus = race_focus(race);
-        struct phrase place = race_place(race, &focus, DIMENSION_COUNT);
-        say_pairs(document, race, &focus, phrase_of("At %s:", place.text).text);
-        write_simulation(document, race, &focus, place.text);
+        write_simulation(document, race, &focus, race_place(race, &focus, DIMENSION_COUNT).text);
     } else {
         struct curve workloads[MOST_POINTS_IN_TABLES];
         size_t count = race_workloads(race, workloads);

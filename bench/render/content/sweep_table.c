@@ -152,6 +152,9 @@ static void say_legend(const struct document *document, const struct race *race,
             phrase_of("growth: k in cost per case ~ %s^k", dimension_name(race_axis(race))).text);
     }
     document_say(document, TONE_FAINT, legend.text);
+    document_say(document, TONE_FAINT,
+                 race->has_twins ? "A variant is not ranked where it only runs the code of another."
+                                 : "");
     if (lacks_intervals(race)) {
         document_say(document, TONE_FAINT,
                      "A winner needs intervals, which take --repetitions 6 or more.");

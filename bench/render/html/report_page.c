@@ -142,7 +142,7 @@ static void write_sweep(struct report_page *state, struct race *race, const stru
     struct page *page = &state->page;
     struct sweep_point focus = race_focus(race);
     open_hero(page, subject_of(race, &focus, races).text, sweep_finding(race, &focus));
-    say_pairs(&page->document, race, &focus, "");
+    say_sweep_pairs(&page->document, race);
     close_hero(state, race, focus.rows[0], race_place(race, &focus, DIMENSION_THREADS).text);
     struct phrase place = race_place(race, &focus, DIMENSION_COUNT);
     plot_ranking(page, &(struct curve){race, &focus, 1, DIMENSION_THREADS}, &focus, place.text);

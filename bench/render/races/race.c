@@ -141,6 +141,8 @@ static void find_contestants(struct race *race) {
             }
             race->has_unverified |= row_is_doubted(row);
             race->has_flattered |= row_is_flattered(row);
+            race->has_twins |=
+                i >= point->ranked && i < point->measured && point_has_twin(point, row);
             race->has_resident |= row->resident_bytes >= 0;
             race->is_busy |= caveat_find(row, CAVEAT_BUSY) != NULL;
             race->has_floor |= race->metric == METRIC_TIME && row->read_floor_ns > 0;

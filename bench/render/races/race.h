@@ -18,7 +18,7 @@ struct race {
     // A row of each variant and instruction set that was not always skipped, users' rows first.
     const struct row *contestants[MOST_CONTESTANTS];
     size_t contestant_count;
-    bool has_more_contestants, has_unverified, has_flattered, has_floor, has_resident;
+    bool has_more_contestants, has_unverified, has_flattered, has_twins, has_floor, has_resident;
     bool is_busy; // other processes competed for the CPUs
     // What costs are divided by, so that workloads of different sizes can be read side by side.
     enum { PER_ITEM, PER_CASE, PER_PASS } unit;

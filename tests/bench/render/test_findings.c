@@ -143,6 +143,24 @@ static void no_headline_rests_on_a_learnt_batch(void **state) {
     assert_contains(text, "9.00×");
 }
 
+static void a_sweep_sets_its_learnt_points_aside(void **state) {
+    (void)state;
+    struct report report = {0};
+    for (int64_t n = 10; n <= 20; n += 10) {
+        size_t first = report.count;
+        struct point where = {"random", n, 0.5, 1};
+        add(&report, where, "bfs-deque", 2000, 0);
+        add(&report, where, "bfs-array", 1000, 0);
+        add(&report, where, "shrink", 200, 0)->detail = n == 20 ? LEARNT : "";
+        sample_pair(&report, first);
+    }
+    assert_contains(html_of(&report, NULL), "<h2>shrink wins at 1 of 1 point</h2>");
+    char *text = words_and_free(&report);
+    assert_contains(text, "20 2.50 1.25* 0.250!");
+    assert_contains(text, "Winner: shrink for n = 10.");
+    assert_in_order(text, "At n = 10: array against deque", "At n = 20: array against deque");
+}
+
 static void a_busy_machine_gives_no_efficiency(void **state) {
     (void)state;
     for (int64_t largest = 64; largest <= 128; largest *= 2) {
@@ -173,6 +191,7 @@ int main(void) {
         scratch_test(a_twin_competes_only_where_its_code_differs),
         scratch_test(instruction_sets_meet_their_neighbours),
         scratch_test(no_headline_rests_on_a_learnt_batch),
+        scratch_test(a_sweep_sets_its_learnt_points_aside),
         scratch_test(a_busy_machine_gives_no_efficiency),
         scratch_test(a_density_sweep_shows_the_mean_answer),
     };
