@@ -141,6 +141,11 @@ void workload_write_options(const struct workload *workload, const struct read_o
         if (reading->header != HEADER_DETECT) {
             buffer_puts(out, reading->header == HEADER_PRESENT ? " --header" : " --no-header");
         }
+        static const char *const columns[] = {[COLUMNS_DETECT] = "",
+                                              [COLUMNS_LABELLED] = " --row-labels",
+                                              [COLUMNS_PLAIN] = " --no-row-labels",
+                                              [COLUMNS_XYZ] = " --xyz"};
+        buffer_puts(out, columns[reading->columns]);
         if (reading->land != 0 && workload->problem->has_land) {
             buffer_printf(out, " --land %d", reading->land);
         }

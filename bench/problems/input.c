@@ -30,16 +30,21 @@ static bool check_options(const struct problem *problem, const struct read_optio
     if (options->land != 0 && !problem->has_land) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--land does not apply to %s", problem->name);
     }
-    return options->header != HEADER_PRESENT || problem->has_header ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "--header does not apply to %s, which has no grid",
-                     problem->name);
+    bool header = options->header == HEADER_PRESENT;
+    return (!header && options->columns != COLUMNS_XYZ) || problem->has_header ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s does not apply to %s, which has no grid",
+                     header ? "--header" : "--xyz", problem->name);
 }
 
 bool input_open(struct input *input, const struct problem *problem, const char *path,
-                const struct read_options *options, struct failure *failure) {
+                const struct read_options *options, struct input_use use, struct failure *failure) {
     static const enum text_header headers[] = {[HEADER_DETECT] = TEXT_HEADER_DETECT,
                                                [HEADER_PRESENT] = TEXT_HEADER_PRESENT,
                                                [HEADER_ABSENT] = TEXT_HEADER_ABSENT};
+    static const enum text_columns columns[] = {[COLUMNS_DETECT] = TEXT_COLUMNS_DETECT,
+                                                [COLUMNS_LABELLED] = TEXT_COLUMNS_LABELLED,
+                                                [COLUMNS_PLAIN] = TEXT_COLUMNS_PLAIN,
+                                                [COLUMNS_XYZ] = TEXT_COLUMNS_XYZ};
     *input = (struct input){"<stdin>", STDIN_FILENO, .swaps_land = options->land != 0};
     if (!check_options(problem, options, failure)) {
         return false;
@@ -56,7 +61,10 @@ bool input_open(struct input *input, const struct problem *problem, const char *
                          strerror(opened ? EISDIR : errno));
     }
     struct text_format format = {.max_value = (uint32_t)problem->accepted.max_value,
-                                 .header = headers[options->header]};
+                                 .header = headers[options->header],
+                                 .columns = columns[options->columns],
+                                 .may_transpose = use.answers_only,
+                                 .memory_limit = use.memory_limit};
     input->reader = text_open((struct text_input){read_descriptor, input}, format);
     return input->reader != NULL || fail_out_of_memory(failure);
 }
@@ -75,21 +83,30 @@ bool input_next_band(struct input *input, struct text_band *band) {
 
 bool input_check(const struct input *input, struct failure *failure) {
     const struct text_report *report = text_report(input->reader);
-    switch (report->fault) {
-    case TEXT_FINE:
+    switch (report->error) {
+    case TEXT_OK:
         return true;
     case TEXT_MALFORMED:
+        if (report->place.line == 0) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", input->name, report->message);
+        }
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s:%" PRIu64 ":%" PRIu64 ": %s", input->name,
                          report->place.line, report->place.column, report->message);
     case TEXT_READ_FAILED:
         errno = report->cause;
         return stop_check(failure) && fail_with_errno(failure, "cannot read %s", input->name);
+    case TEXT_OVER_LIMIT:
+        return fail_with(
+            failure, OUTCOME_CANNOT,
+            "%s: an array in Fortran's order is held whole, and this one needs more than "
+            "--memory-limit; save numpy.ascontiguousarray(a)",
+            input->name);
     default:
         return fail_out_of_memory(failure);
     }
 }
 
-static void note_title(const struct input *input, struct buffer *notes) {
+static void note_skipped(const struct input *input, struct buffer *notes) {
     const struct text_report *report = text_report(input->reader);
     if (report->title_lines > 0) {
         escape_terminal(notes, input->name);
@@ -99,11 +116,15 @@ static void note_title(const struct input *input, struct buffer *notes) {
         }
         buffer_putc(notes, '\n');
     }
+    if (report->labels_line > 0) {
+        escape_terminal(notes, input->name);
+        buffer_printf(notes, ":%" PRIu64 ": skipped the row labels\n", report->labels_line);
+    }
 }
 
 void input_close(struct input *input, struct buffer *notes) {
     if (input->reader != NULL) {
-        note_title(input, notes);
+        note_skipped(input, notes);
         text_close(input->reader);
     }
     if (input->owns_descriptor) {

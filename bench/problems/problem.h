@@ -15,8 +15,12 @@ struct recipe {
 
 enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT };
 
+// What the first columns of a table hold: row labels, cells, or the coordinates of a cell.
+enum column_rule { COLUMNS_DETECT, COLUMNS_LABELLED, COLUMNS_PLAIN, COLUMNS_XYZ };
+
 struct read_options {
     enum header_rule header;
+    enum column_rule columns;
     int land; // the value that is counted: 0 or 1
 };
 

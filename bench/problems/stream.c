@@ -87,7 +87,8 @@ bool stream_solve(const struct stream_solver *solver, const char *path,
                   const struct read_options *options, struct buffer *notes,
                   struct failure *failure) {
     struct input input;
-    bool solved = input_open(&input, solver->problem, path, options, failure) &&
+    bool solved = input_open(&input, solver->problem, path, options,
+                             (struct input_use){solver->memory_limit, true}, failure) &&
                   solver->problem->kind->stream_solve(solver, &input, failure);
     input_close(&input, notes);
     return solved;

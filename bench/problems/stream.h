@@ -16,7 +16,8 @@ bool stream_generate(const struct problem *problem, const struct recipe *recipe,
 struct stream_solver {
     const struct problem *problem;
     const kr_variant *variant;
-    kr_isa isa; // on which the variant runs
+    kr_isa isa;                    // on which the variant runs
+    kr_grids_kernel *many_at_once; // for small grids, or NULL
     const kr_context *context;
     // For a variant without a stream, whose grid must be collected, and for a search's table.
     uint64_t memory_limit;

@@ -8,3 +8,12 @@
 // Any of the `room` cells may be overwritten.
 size_t fast_cells(struct source *source, uint8_t separator, uint32_t max_value, uint8_t *cells,
                   size_t room);
+
+// From the end of a line, these pass the next one up to its end, if it lies in the buffer and has
+// exactly `count` numbers of the clean form. Otherwise they pass nothing and return false.
+
+// A header or a triple.
+bool fast_line(struct source *source, uint32_t max_value, uint32_t *values, size_t count);
+// At least two cells. A `separator` of 0 is not yet known, and is set.
+bool fast_row(struct source *source, uint8_t *separator, uint32_t max_value, uint8_t *cells,
+              size_t count);

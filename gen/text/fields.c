@@ -1,8 +1,8 @@
 #include "gen/text/fields.h"
 
 #include "gen/text/number.h"
-
-#include <string.h>
+#include "gen/text/table/line.h"
+#include "gen/text/word.h"
 
 static bool is_punctuation(int byte) {
     return byte == ',' || byte == ';';
@@ -58,47 +58,21 @@ bool fields_number(struct fields *fields, const struct range *range, uint32_t *v
     return true;
 }
 
-// After a '#': the rest of a cell such as #N/A, #DIV/0! or #NAME?, in any language. Taking it for a
-// comment would drop its row unnoticed.
-static bool at_spreadsheet_error(struct source *source, size_t ahead) {
-    static const char *const unmarked[] = {"N/A", "N/B", "N/D", "NV"};
-    char code[16] = "";
-    size_t length = 0;
-    for (; length + 1 < sizeof code && !ends_field(source, ahead + length); length++) {
-        int byte = source->at[ahead + length];
-        if (byte == '"' || (byte >= 'a' && byte <= 'z')) {
-            break;
-        }
-        code[length] = (char)byte;
-    }
-    bool is_code = length >= 4 && (code[length - 1] == '!' || code[length - 1] == '?');
-    for (size_t i = 0; i < sizeof unmarked / sizeof unmarked[0]; i++) {
-        is_code |= strcmp(code, unmarked[i]) == 0;
-    }
-    int next = source_peek(source, ahead + length);
-    return is_code && (next == ' ' ? is_digit(source_peek(source, ahead + length + 1))
-                                   : next == '"' || ends_field(source, ahead + length));
-}
-
-static bool at_comment(struct source *source) {
-    size_t quote = source_peek(source, 0) == '"';
-    return source_peek(source, quote) == '#' && !at_spreadsheet_error(source, quote + 1);
-}
-
-static void skip_rest_of_line(struct source *source) {
-    while (!ends_line(source_peek(source, 0))) {
-        source_skip_character(source);
-    }
-}
-
 static void skip_space_in_brackets(struct source *source) {
     source_skip_blanks(source);
     while (source_skip_line_end(source)) {
         source_skip_blanks(source);
-        if (at_comment(source)) {
-            skip_rest_of_line(source);
+        if (is_comment(source, 0)) {
+            source_skip_rest_of_line(source);
         }
     }
+}
+
+bool fields_refuse_empty(struct source *source, struct text_place place) {
+    bool corner = place.line == source->first_row_line && place.column == 1;
+    return source_fail(
+        source, place, "found an empty cell, expected a number%s",
+        corner ? "; if the line names the columns above row labels, give --row-labels" : "");
 }
 
 // Passes empty cells, which may stand only at the end of a line.
@@ -112,7 +86,7 @@ static bool skip_empty_cells(struct source *source) {
             source_skip(source, 2);
         } else {
             return ends_line(byte) || source->place.column == start.column ||
-                   source_fail(source, start, "found an empty cell, expected a number");
+                   fields_refuse_empty(source, start);
         }
     }
 }
@@ -133,24 +107,27 @@ static bool check_separator(struct fields *fields, uint8_t separator, struct tex
     return true;
 }
 
-static bool skip_gap(struct fields *fields) {
+// Returns how many tabs separate cells there, which in brackets none do.
+static size_t skip_gap(struct fields *fields) {
     if (fields->bracketed) {
         skip_space_in_brackets(fields->source);
-    } else {
-        source_skip_blanks(fields->source);
+        return 0;
     }
-    return is_punctuation(source_peek(fields->source, 0));
+    return source_skip_blanks(fields->source);
 }
 
 bool fields_more(struct fields *fields) {
     struct source *source = fields->source;
     struct text_place place = source->place;
     uint8_t separator = source_peek(source, 0) == '\t' ? '\t' : ' ';
-    if (skip_gap(fields)) {
+    size_t tabs = skip_gap(fields);
+    if (is_punctuation(source_peek(source, 0))) {
         place = source->place;
         separator = *source->at;
         source_skip(source, 1);
         skip_gap(fields);
+    } else if (tabs > 0) {
+        separator = '\t';
     }
     if (!skip_empty_cells(source)) {
         return false;
@@ -163,7 +140,42 @@ bool fields_more(struct fields *fields) {
         return refuse_found(source, fields->bracketed ? "a number or ']'"
                                                       : "a number or the end of the line");
     }
+    if (separator == '\t' && tabs > 1) {
+        return fields_refuse_empty(source, (struct text_place){place.line, place.column + 1});
+    }
     return check_separator(fields, separator, place);
+}
+
+bool fields_skip_labels(struct fields *fields, const struct labels *labels) {
+    struct source *source = fields->source;
+    for (size_t i = 0; i < labels->count; i++) {
+        for (size_t left = line_field_length(source, 0, labels->separator); left > 0;) {
+            left -= source_skip_character(source);
+        }
+        if (!fields_more(fields)) {
+            return refuse_found(source, "numbers after the row's label");
+        }
+    }
+    return true;
+}
+
+bool fields_three(struct fields *fields, const struct range *const ranges[3], const char *expected,
+                  uint32_t values[3]) {
+    struct source *source = fields->source;
+    for (size_t count = 1; count <= 3; count++) {
+        if (!fields_number(fields, ranges[count - 1], &values[count - 1])) {
+            return false;
+        }
+        if (!fields_more(fields)) {
+            return count == 3
+                       ? source->report.error == TEXT_OK
+                       : source_fail(source, source->place, "found %zu number%s, expected %s",
+                                     count, count == 1 ? "" : "s", expected);
+        }
+    }
+    bool first = source->place.line == source->first_row_line && source->report.labels_line == 0;
+    return source_fail(source, source->place, "found more than 3 numbers, expected %s on a line%s",
+                       expected, first ? "; if the first is a label, give --row-labels" : "");
 }
 
 // Passes the character if it is next.
@@ -196,13 +208,14 @@ bool fields_next_line(struct fields *fields, uint64_t *blank_line) {
     *blank_line = 0;
     do {
         bool whole_line = source->place.column == 1;
-        source_skip_blanks(source);
-        if (at_comment(source)) {
-            skip_rest_of_line(source);
+        size_t tabs = source_skip_blanks(source);
+        fields->leading_tabs = whole_line ? tabs : fields->leading_tabs;
+        if (is_comment(source, 0)) {
+            source_skip_rest_of_line(source);
         } else if (!skip_empty_cells(source)) {
             return false;
         } else if (!ends_line(source_peek(source, 0))) {
-            return source->report.fault == TEXT_FINE;
+            return source->report.error == TEXT_OK;
         } else if (whole_line && *blank_line == 0) {
             *blank_line = source->place.line;
         }

@@ -1,6 +1,7 @@
 // The start of a grid: a header, a bracket, or a first row.
 #include "gen/text/header.h"
 
+#include "gen/text/fast.h"
 #include "gen/text/number.h"
 #include "gen/text/row.h"
 
@@ -106,14 +107,40 @@ static bool at_digits_only(struct source *source) {
     return length == ENOUGH || (length >= 3 && ends_line(source_peek(source, length)));
 }
 
+// Such as 0412 or 3150 alone on a line, which no height is. It looks ahead while the lines could be
+// one height each, as 123 could.
+static bool at_joined_heights(struct source *source) {
+    enum { ENOUGH = 256 };
+    for (size_t at = 0, length = 0; at < ENOUGH; at += length + 1, length = 0) {
+        while (length < ENOUGH && is_digit(source_peek(source, at + length))) {
+            length++;
+        }
+        if (length < ENOUGH && !ends_line(source_peek(source, at + length))) {
+            return false;
+        }
+        if (length > 3 || (length > 1 && source->at[at] == '0') ||
+            (length == 3 && number_scan(source, at, false).value > UINT8_MAX)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool header_read(struct text_reader *reader) {
     struct source *source = &reader->source;
     enum text_header rule = reader->format.header;
     const struct grid before = reader->grid;
     reader->grid =
         (struct grid){.form = GRID_WITHOUT_HEADER, .line = source->place.line, .header_hint = ""};
+    reader->grid.leading_tabs = reader->fields.leading_tabs;
     reader->fields = (struct fields){.source = source};
     reader->used = 0;
+    if (reader->format.columns == TEXT_COLUMNS_XYZ || source->report.labels_line > 0) {
+        bool list = reader->format.columns == TEXT_COLUMNS_XYZ;
+        reader->grid.form = list ? GRID_XYZ : GRID_WITHOUT_HEADER;
+        reader->grid.cols = list ? 0 : reader->labels.cols;
+        return true;
+    }
     if (source_peek(source, 0) == '[' && rule != TEXT_HEADER_PRESENT) {
         reader->grid.form = GRID_BRACKETED;
         reader->fields.bracketed = true;
@@ -125,6 +152,9 @@ bool header_read(struct text_reader *reader) {
     if (rule == TEXT_HEADER_ABSENT) {
         return true;
     }
+    if (reader->values.max > 1 && before.rows == 0 && at_joined_heights(source)) {
+        return refuse_found(source, ROW_NEEDS_SEPARATORS);
+    }
     struct first_line line;
     if (!read_first_line(reader, &line)) {
         return false;
@@ -135,4 +165,28 @@ bool header_read(struct text_reader *reader) {
     return line.count > 2 && rule == TEXT_HEADER_DETECT && reader->cases == 1
                ? take_as_row(reader, &line)
                : refuse_first_line(reader, &line, &before);
+}
+
+bool header_read_clean(struct text_reader *reader) {
+    struct source *source = &reader->source;
+    const uint8_t *at = source->at;
+    const struct text_place place = source->place;
+    uint32_t sides[2];
+    if (reader->grid.rows == 0 || reader->format.no_fast_path || !reader_ok(reader) ||
+        !fast_line(source, TEXT_MAX_SIDE, sides, 2)) {
+        return false;
+    }
+    if (sides[0] == 0 || sides[1] < 2) {
+        source->at = at;
+        source->place = place;
+        return false;
+    }
+    reader->cases++;
+    reader->grid = (struct grid){.form = GRID_WITH_HEADER,
+                                 .line = source->place.line,
+                                 .rows = sides[0],
+                                 .cols = sides[1],
+                                 .header_hint = ""};
+    reader->fields.separator = SEPARATOR_UNKNOWN;
+    return true;
 }

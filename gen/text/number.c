@@ -9,7 +9,8 @@ static uint64_t append_digit(uint64_t value, int digit) {
 }
 
 static size_t digits_end(struct source *source, size_t at) {
-    while (at < LONGEST_NUMBER && is_digit(source_peek(source, at))) {
+    const size_t limit = at + LONGEST_NUMBER;
+    while (at < limit && is_digit(source_peek(source, at))) {
         at++;
     }
     return at;
@@ -92,10 +93,11 @@ bool refuse_found(struct source *source, const char *expected) {
         byte = source_peek(source, length);
         if (byte < ' ' && byte != '\t') {
             source_skip(source, length);
-            return source_fail(source, source->place,
-                               "found the binary byte 0x%02x, expected text; save the numbers as "
-                               "plain text in UTF-8, or convert UTF-16 with iconv",
-                               (unsigned)byte);
+            return source_fail(
+                source, source->place,
+                "found the binary byte 0x%02x, expected text; save the numbers as "
+                "plain text in UTF-8, as .npy or as Netpbm, or convert UTF-16 with iconv",
+                (unsigned)byte);
         }
         quoted ^= byte == '"';
         length += source_character(source, length).length;

@@ -1,6 +1,10 @@
 // Cases one after another, and where each ends.
+#include "gen/text/array/netpbm.h"
+#include "gen/text/array/npy.h"
+#include "gen/text/fast.h"
 #include "gen/text/header.h"
 #include "gen/text/row.h"
+#include "gen/text/table/xyz.h"
 #include "gen/text/title.h"
 
 #include <inttypes.h>
@@ -10,22 +14,37 @@
 // A band stays in the cache on its way to a kernel, but has several rows unless they are vast.
 enum { BAND_CELLS = 64 * 1024, BAND_ROWS = 16, MAX_BAND_CELLS = 1024 * 1024 };
 
+static size_t band_rows(size_t cols) {
+    size_t rows = BAND_CELLS / cols;
+    rows = rows >= BAND_ROWS                   ? rows
+           : MAX_BAND_CELLS / cols < BAND_ROWS ? MAX_BAND_CELLS / cols
+                                               : BAND_ROWS;
+    return rows > 0 ? rows : 1;
+}
+
 struct text_reader *text_open(struct text_input input, struct text_format format) {
     struct text_reader *reader = calloc(1, sizeof *reader);
-    if (reader != NULL) {
-        reader->format = format;
-        reader->values.max = format.max_value;
-        snprintf(reader->values.name, sizeof reader->values.name,
-                 format.max_value == 1 ? "0 or %" PRIu32 : "a whole number from 0 to %" PRIu32,
-                 format.max_value);
-        reader->fields.source = &reader->source;
-        source_start(&reader->source, input);
+    if (reader == NULL) {
+        return NULL;
+    }
+    reader->format = format;
+    reader->values.max = format.max_value;
+    snprintf(reader->values.name, sizeof reader->values.name,
+             format.max_value == 1 ? "0 or %" PRIu32 : "a whole number from 0 to %" PRIu32,
+             format.max_value);
+    reader->fields.source = &reader->source;
+    reader->array = (struct array){.source = &reader->source, .range = &reader->values};
+    if (!source_start(&reader->source, input)) {
+        text_close(reader);
+        return NULL;
     }
     return reader;
 }
 
 void text_close(struct text_reader *reader) {
     if (reader != NULL) {
+        array_free(&reader->array);
+        source_free(&reader->source);
         free(reader->cells);
         free(reader);
     }
@@ -35,24 +54,86 @@ const struct text_report *text_report(const struct text_reader *reader) {
     return &reader->source.report;
 }
 
-static bool find_case(struct text_reader *reader, struct title_numbers *title) {
+// Triples come in no images, so for them "P1" is a title.
+static bool at_array(struct text_reader *reader, bool triples) {
+    return npy_starts(&reader->source) || (!triples && netpbm_starts(&reader->source));
+}
+
+static bool reads_arrays(struct text_reader *reader, bool triples) {
+    if (reader->cases == 0) {
+        reader->has_arrays = at_array(reader, triples);
+    }
+    return reader->has_arrays;
+}
+
+// Images and arrays may follow one another, as cases do in text.
+static bool next_array(struct text_reader *reader, bool triples) {
+    struct source *source = &reader->source;
+    const struct array_layout *before = &reader->array.layout;
+    bool more = reader->cases++ == 0 || before->exact_end ? source_peek(source, 0) != SOURCE_END
+                                                          : netpbm_skip_space(source);
+    if (!more || !reader_ok(reader)) {
+        return false;
+    }
+    if (!at_array(reader, triples)) {
+        return source_fail(source, (struct text_place){0},
+                           "found more data after the %" PRIu64 " rows of %" PRIu64
+                           " columns that the %s's header claims, expected the end or another %s",
+                           before->rows, before->cols, before->name, before->name);
+    }
+    struct array_layout layout;
+    return (npy_starts(source) ? npy_read_header : netpbm_read_header)(source, &layout) &&
+           array_start(&reader->array, layout, &reader->format, triples);
+}
+
+static bool next_array_band(struct text_reader *reader, struct text_band *band) {
+    struct array *array = &reader->array;
+    size_t cols = (size_t)array->cols, rows = band_rows(cols);
+    rows = rows < array->rows - array->rows_read ? rows : (size_t)(array->rows - array->rows_read);
+    if (rows == 0 || !reader_ok(reader)) {
+        return false;
+    }
+    if (reader->capacity < rows * cols) {
+        free(reader->cells);
+        reader->cells = malloc(rows * cols);
+        reader->capacity = reader->cells != NULL ? rows * cols : 0;
+    }
+    *band = (struct text_band){reader->cells, rows, cols, array->rows_read + rows == array->rows};
+    return reader->cells != NULL ? array_read(array, reader->cells, rows) && reader_ok(reader)
+                                 : source_set_error(&reader->source, TEXT_NO_MEMORY);
+}
+
+static bool find_case(struct text_reader *reader, bool triples, struct title_numbers *title) {
     uint64_t blank_line;
     *title = (struct title_numbers){0};
-    return reader_ok(reader) &&
-           (reader->cases++ == 0 ? title_skip(&reader->fields, title)
-                                 : fields_next_line(&reader->fields, &blank_line));
+    bool first = reader->cases++ == 0;
+    if (!reader_ok(reader) ||
+        (first && !labels_find(&reader->source, &reader->format, triples, &reader->labels))) {
+        return false;
+    }
+    return first && reader->source.report.labels_line == 0
+               ? title_skip(&reader->fields, title)
+               : fields_next_line(&reader->fields, &blank_line);
 }
 
 bool text_next_grid(struct text_reader *reader) {
+    if (reads_arrays(reader, false)) {
+        return next_array(reader, false);
+    }
+    if (header_read_clean(reader)) {
+        return true;
+    }
     struct title_numbers title;
-    if (!find_case(reader, &title) || !header_read(reader)) {
+    if (!find_case(reader, false, &title) || !header_read(reader)) {
         return false;
     }
-    if (title.first.line != 0 && reader->grid.form != GRID_WITH_HEADER) {
+    // A header, or a list's coordinates, would show that a row is lost.
+    if (title.first.line != 0 && reader->grid.form != GRID_WITH_HEADER &&
+        reader->grid.form != GRID_XYZ) {
         return source_fail(&reader->source, title.first,
                            "found a number in a line that starts with a word, expected a title "
                            "without numbers above a grid that has no header; if it is a title, "
-                           "start it with #");
+                           "start it with #, and if the word is a label, give --row-labels");
     }
     return reader_ok(reader);
 }
@@ -69,15 +150,26 @@ static bool find_row_under_header(struct text_reader *reader) {
                         grid->cols == 2 || grid->rows_read == 0 ? grid->header_hint : ""));
 }
 
+// Tabs before every row indent the grid. Before only some rows they follow an empty cell.
+static bool check_leading_tabs(struct text_reader *reader) {
+    size_t first = reader->grid.leading_tabs, here = reader->fields.leading_tabs;
+    uint64_t line = first > here ? reader->grid.line : reader->source.place.line;
+    return first == here || reader->fields.separator != '\t' ||
+           fields_refuse_empty(&reader->source, (struct text_place){line, 1});
+}
+
 static bool find_row_without_header(struct text_reader *reader) {
     uint64_t blank_line;
     if (fields_next_line(&reader->fields, &blank_line)) {
-        return blank_line == 0 ||
-               source_fail(&reader->source, (struct text_place){blank_line, 1},
-                           "found a blank line inside a grid without a header, expected a row; "
-                           "delete it if this is one grid, or give each grid a header 'N M'");
+        return blank_line == 0
+                   ? check_leading_tabs(reader)
+                   : source_fail(
+                         &reader->source, (struct text_place){blank_line, 1},
+                         "found a blank line inside a grid without a header, expected a row; "
+                         "delete it if this is one grid, or give each grid a header 'N M'");
     }
-    if (reader->grid.rows_read == 1 && reader->format.header == TEXT_HEADER_DETECT) {
+    if (reader->grid.rows_read == 1 && reader->format.header == TEXT_HEADER_DETECT &&
+        reader->labels.count == 0) {
         source_fail(&reader->source, (struct text_place){reader->grid.line, 1},
                     "found a single line of %zu numbers, expected a header 'N M' on a line of its "
                     "own, or more rows; for a grid of one row, give --no-header",
@@ -86,32 +178,38 @@ static bool find_row_without_header(struct text_reader *reader) {
     return false;
 }
 
-static bool find_row(struct text_reader *reader) {
+static bool read_next_row(struct text_reader *reader) {
     switch (reader->grid.form) {
     case GRID_WITH_HEADER:
-        return find_row_under_header(reader);
+        return find_row_under_header(reader) && row_read(reader);
     case GRID_WITHOUT_HEADER:
-        return find_row_without_header(reader);
+        return find_row_without_header(reader) && row_read(reader);
+    case GRID_BRACKETED:
+        return fields_next_bracket(&reader->fields, reader->grid.rows_read == 0) &&
+               row_read(reader);
     default:
-        return fields_next_bracket(&reader->fields, reader->grid.rows_read == 0);
+        return xyz_read_row(reader);
     }
 }
 
 static bool band_is_full(const struct text_reader *reader) {
-    size_t next = reader->used + reader->grid.cols;
-    return reader->used > 0 && next > BAND_CELLS &&
-           (reader->used >= BAND_ROWS * reader->grid.cols || next > MAX_BAND_CELLS);
+    size_t cols = reader->grid.cols;
+    return reader->used > 0 && reader->used + cols > BAND_CELLS &&
+           reader->used >= band_rows(cols) * cols;
 }
 
 bool text_next_band(struct text_reader *reader, struct text_band *band) {
+    if (reader->has_arrays) {
+        return next_array_band(reader, band);
+    }
     struct grid *grid = &reader->grid;
     while (reader_ok(reader) && !grid->ended && !band_is_full(reader)) {
-        grid->ended = !find_row(reader) || !row_read(reader);
+        grid->ended = !row_read_clean(reader) && !read_next_row(reader);
     }
     if (!reader_ok(reader) || reader->used == 0) {
         return false;
     }
-    *band = (struct text_band){reader->cells, reader->used / grid->cols, grid->cols};
+    *band = (struct text_band){reader->cells, reader->used / grid->cols, grid->cols, grid->ended};
     reader->used = 0;
     return true;
 }
@@ -122,35 +220,39 @@ static bool find_triple(struct text_reader *reader) {
     if (fields->bracketed && reader_ok(reader) && fields_next_bracket(fields, false)) {
         return true;
     }
-    if (!find_case(reader, &title)) {
+    if (!find_case(reader, true, &title)) {
         return false;
     }
     if (title.closing_pair.line != 0) {
         return source_fail(&reader->source, title.closing_pair,
                            "found numbers at the end of a line that starts with a word, expected "
-                           "three piles 'A B C' or a title; if it is a title, start it with #");
+                           "three piles 'A B C' or a title; if it is a title, start it with #, and "
+                           "if the word is a label, give --row-labels");
     }
-    fields->bracketed = source_peek(&reader->source, 0) == '[';
+    fields->bracketed = reader->labels.count == 0 && source_peek(&reader->source, 0) == '[';
     return !fields->bracketed || fields_next_bracket(fields, true);
 }
 
+static bool next_array_triple(struct text_reader *reader, uint32_t piles[3]) {
+    struct array *array = &reader->array;
+    return (array->rows_read < array->rows || next_array(reader, true)) && reader_ok(reader) &&
+           array_read(array, piles, 1);
+}
+
 bool text_next_triple(struct text_reader *reader, uint32_t piles[3]) {
-    struct source *source = &reader->source;
+    if (reads_arrays(reader, true)) {
+        return next_array_triple(reader, piles);
+    }
+    bool plain = reader->cases > 0 && reader->labels.count == 0 && !reader->fields.bracketed &&
+                 !reader->format.no_fast_path && reader_ok(reader);
+    if (plain && fast_line(&reader->source, reader->values.max, piles, 3)) {
+        return true;
+    }
+    const struct range *const ranges[3] = {&reader->values, &reader->values, &reader->values};
     if (!find_triple(reader)) {
         return false;
     }
     reader->fields.separator = SEPARATOR_UNKNOWN;
-    for (size_t count = 1; count <= 3; count++) {
-        if (!fields_number(&reader->fields, &reader->values, &piles[count - 1])) {
-            return false;
-        }
-        if (!fields_more(&reader->fields)) {
-            return count == 3 ? reader_ok(reader)
-                              : source_fail(source, source->place,
-                                            "found %zu number%s, expected three piles 'A B C'",
-                                            count, count == 1 ? "" : "s");
-        }
-    }
-    return source_fail(source, source->place,
-                       "found more than 3 numbers, expected three piles 'A B C' on a line");
+    return fields_skip_labels(&reader->fields, &reader->labels) &&
+           fields_three(&reader->fields, ranges, "three piles 'A B C'", piles);
 }

@@ -1,5 +1,5 @@
-// Reads cases from text, in the forms of docs/text-input.md. A grid comes in bands of rows, so
-// memory is proportional to its width, and to the data that has arrived rather than to a header.
+// Reads cases from text, Netpbm or .npy, in the forms of docs/text-input.md. A grid comes in bands
+// of rows, so memory is proportional to its width.
 #pragma once
 
 #include <stdbool.h>
@@ -16,33 +16,48 @@ struct text_input {
 
 enum text_header { TEXT_HEADER_DETECT, TEXT_HEADER_PRESENT, TEXT_HEADER_ABSENT };
 
+// What the first columns of a table hold.
+enum text_columns {
+    TEXT_COLUMNS_DETECT,
+    TEXT_COLUMNS_LABELLED, // a label for the row
+    TEXT_COLUMNS_PLAIN,    // cells, like the others
+    TEXT_COLUMNS_XYZ,      // the coordinates of the cell in the third
+};
+
 struct text_format {
     uint32_t max_value; // at most 255 for grids; 1 also allows rows without separators
     enum text_header header;
+    enum text_columns columns;
+    // An array that is stored by columns is held whole, in at most `memory_limit` bytes unless that
+    // is 0. A caller to whom a grid and its transpose are alike gets the columns as rows instead.
+    bool may_transpose;
+    uint64_t memory_limit;
     bool no_fast_path; // for tests to compare the two paths
 };
 
-enum text_fault { TEXT_FINE, TEXT_MALFORMED, TEXT_READ_FAILED, TEXT_NO_MEMORY };
+enum text_error { TEXT_OK, TEXT_MALFORMED, TEXT_READ_FAILED, TEXT_NO_MEMORY, TEXT_OVER_LIMIT };
 
-// From 1. A column counts characters.
+// From 1. A column counts characters. In binary data both are 0.
 struct text_place {
     uint64_t line, column;
 };
 
-// What the reader has to say. Only the first fault is kept, and every call after it fails.
+// What the reader has to say. Only the first error is kept, and every call after it fails.
 struct text_report {
-    enum text_fault fault;
+    enum text_error error;
     int cause;               // errno, for TEXT_READ_FAILED
     struct text_place place; // this and the message are for TEXT_MALFORMED
     char message[400];       // holds no control characters
     uint64_t title_line;     // where a skipped title starts, or 0
     uint64_t title_lines;
+    uint64_t labels_line; // where skipped row labels start, or 0
 };
 
 // Rows without gaps, which the caller may change. They last until the next call.
 struct text_band {
     uint8_t *cells;
     size_t rows, cols;
+    bool last; // if so, there is no need to ask for another; if not, there may yet be none
 };
 
 struct text_reader;
@@ -53,7 +68,7 @@ struct text_reader *text_open(struct text_input input, struct text_format format
 void text_close(struct text_reader *reader);
 const struct text_report *text_report(const struct text_reader *reader);
 
-// These return false at the end, and on a fault. Input without any case is a fault.
+// These return false at the end, and on an error. Input without any case is an error.
 
 // Moves to the next grid, once all bands of the one before were read. Only this call shows that
 // the grid before had no row too many.

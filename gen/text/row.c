@@ -21,6 +21,7 @@ static bool refuse_width(struct text_reader *reader, const char *bound, size_t c
                        "found a row of %s%zu number%s, expected %zu as %s line %" PRIu64 "%s",
                        bound, count, count == 1 ? "" : "s", grid->cols,
                        grid->form == GRID_WITH_HEADER ? "the header says on"
+                       : reader->labels.cols != 0     ? "there are names above"
                                                       : "in the first row, from",
                        grid->line, two_wide ? grid->header_hint : "");
 }
@@ -76,7 +77,7 @@ static bool at_packed_row(struct text_reader *reader) {
     while (digits < 3 && is_digit(source_peek(source, quote + digits))) {
         digits++;
     }
-    // In "10 0 1" the fault is the value, not the spaces.
+    // In "10 0 1" the error is the value, not the spaces.
     bool lone = digits == 3 || reader->grid.cols == 2 || ends_line(source_peek(source, digits));
     return reader->values.max == 1 && reader->grid.form == GRID_WITH_HEADER &&
            reader->grid.cols > 1 && digits >= 2 && lone;
@@ -108,15 +109,54 @@ static size_t read_packed(struct text_reader *reader) {
     return count;
 }
 
-bool row_read(struct text_reader *reader) {
-    struct grid *grid = &reader->grid;
-    if (grid->rows_read == TEXT_MAX_SIDE) {
-        return source_fail(&reader->source, reader->source.place,
-                           "found another row, expected at most %zu rows", TEXT_MAX_SIDE);
+// Such as 0412. Without separators there is no telling 12 from 1 and 2.
+static bool at_row_of_digits(struct text_reader *reader) {
+    enum { ENOUGH = 64 };
+    const struct grid *grid = &reader->grid;
+    if (reader->values.max == 1 || grid->rows_read > 0 || grid->cols == 1) {
+        return false;
     }
-    size_t count = at_packed_row(reader) ? read_packed(reader) : read_separated(reader);
+    size_t length = 0;
+    while (length < ENOUGH && is_digit(source_peek(&reader->source, length))) {
+        length++;
+    }
+    bool whole_row = grid->cols != 0 ? length == grid->cols
+                                     : length > 3 || (length > 1 && *reader->source.at == '0');
+    return length == ENOUGH || (whole_row && ends_line(source_peek(&reader->source, length)));
+}
+
+bool row_read(struct text_reader *reader) {
+    if (!fields_skip_labels(&reader->fields, &reader->labels)) {
+        return false;
+    }
+    if (at_row_of_digits(reader)) {
+        return refuse_found(&reader->source, ROW_NEEDS_SEPARATORS);
+    }
+    return row_finish(reader, at_packed_row(reader) ? read_packed(reader) : read_separated(reader));
+}
+
+bool row_read_clean(struct text_reader *reader) {
+    struct grid *grid = &reader->grid;
+    bool possible = grid->rows_read < grid->rows && grid->cols > 1 && reader->labels.count == 0 &&
+                    reader->capacity - reader->used >= grid->cols &&
+                    reader->fields.separator != SEPARATOR_NONE && !reader->format.no_fast_path;
+    if (!possible || !fast_row(&reader->source, &reader->fields.separator, reader->values.max,
+                               reader->cells + reader->used, grid->cols)) {
+        return false;
+    }
+    grid->rows_read++;
+    reader->used += grid->cols;
+    return true;
+}
+
+bool row_finish(struct text_reader *reader, size_t count) {
+    struct grid *grid = &reader->grid;
     if (!reader_ok(reader)) {
         return false;
+    }
+    if (grid->rows_read == TEXT_MAX_SIDE) {
+        return source_fail(&reader->source, (struct text_place){reader->source.place.line, 1},
+                           "found another row, expected at most %zu rows", TEXT_MAX_SIDE);
     }
     if (count < grid->cols) {
         return refuse_width(reader, "", count);

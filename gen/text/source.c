@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SIGNATURE = 6, LONGEST_CHARACTER = 4 };
+enum { LONGEST_MARK = 4, LONGEST_CHARACTER = 4 };
 
 bool source_fail(struct source *source, struct text_place place, const char *format, ...) {
-    if (source->report.fault == TEXT_FINE) {
+    if (source->report.error == TEXT_OK) {
         va_list arguments;
         va_start(arguments, format);
         vsnprintf(source->report.message, sizeof source->report.message, format, arguments);
@@ -18,9 +19,9 @@ bool source_fail(struct source *source, struct text_place place, const char *for
     return source_set_error(source, TEXT_MALFORMED);
 }
 
-bool source_set_error(struct source *source, enum text_fault fault) {
-    if (source->report.fault == TEXT_FINE) {
-        source->report.fault = fault;
+bool source_set_error(struct source *source, enum text_error error) {
+    if (source->report.error == TEXT_OK) {
+        source->report.error = error;
     }
     return false;
 }
@@ -55,16 +56,39 @@ static size_t read_utf16(struct source *source, uint8_t *text, size_t room) {
     return room - decoding.room;
 }
 
-bool source_fill(struct source *source, size_t wanted) {
-    uint8_t *start = source->buffer + SOURCE_MARGIN;
+// Moves what lies ahead to the start of a buffer that has room for `wanted` bytes and a read.
+static bool make_room(struct source *source, size_t wanted) {
     size_t count = (size_t)(source->end - source->at);
-    memmove(start, source->at, count);
-    while (count < wanted && (!source->exhausted || source->wide_count > 0)) {
-        count += (source->encoding == ENCODING_UTF8 ? read_some : read_utf16)(source, start + count,
-                                                                              SOURCE_BYTES - count);
+    if (source->at != source->buffer + SOURCE_MARGIN) {
+        memmove(source->buffer + SOURCE_MARGIN, source->at, count);
     }
-    source->at = start;
-    source->end = start + count;
+    bool roomy = wanted + 2 * SOURCE_WIDE_BYTES <= source->capacity;
+    uint8_t *grown = roomy ? NULL : realloc(source->buffer, SOURCE_MARGIN + 2 * wanted);
+    if (grown != NULL) {
+        source->buffer = grown;
+        source->capacity = 2 * wanted;
+    }
+    source->at = source->buffer + SOURCE_MARGIN;
+    source->end = source->at + count;
+    return roomy || grown != NULL || source_set_error(source, TEXT_NO_MEMORY);
+}
+
+bool source_fill(struct source *source, size_t wanted) {
+    if (wanted > SOURCE_MOST_AHEAD) {
+        return source_fail(source, source->place,
+                           "found a title and first row of more than %d MiB, expected a case; "
+                           "delete the title",
+                           SOURCE_MOST_AHEAD >> 20);
+    }
+    size_t count = (size_t)(source->end - source->at);
+    while (count < wanted && (!source->exhausted || source->wide_count > 0) &&
+           make_room(source, wanted)) {
+        size_t room = source->capacity - count;
+        count += (source->encoding == ENCODING_UTF8 ? read_some : read_utf16)(
+            source, source->buffer + SOURCE_MARGIN + count,
+            room < SOURCE_BYTES ? room : SOURCE_BYTES);
+        source->end = source->at + count;
+    }
     return count >= wanted;
 }
 
@@ -73,48 +97,55 @@ static const struct binary_format {
     size_t length;
     const char *name, *remedy;
 } binary_formats[] = {
-    {"\x93NUMPY", 6, "a NumPy .npy file",
-     "convert it with numpy.savetxt('grid.txt', numpy.load('grid.npy'), fmt='%d')"},
     {"PK\3\4", 4, "a zip archive, such as .xlsx or .npz",
-     "save the sheet as CSV, or the array with numpy.savetxt"},
+     "save the sheet as CSV, or the array with numpy.save"},
     {"\xd0\xcf\x11\xe0", 4, "an .xls workbook", "save the sheet as CSV"},
     {"\x1f\x8b", 2, "gzip data", "unpack it with gzip -dc"},
-    {"\x89PNG", 4, "a PNG image", "write its pixels as rows of numbers, as numpy.savetxt does"},
-    {"\xff\xd8\xff", 3, "a JPEG image",
-     "write its pixels as rows of numbers, as numpy.savetxt does"},
+    {"\x89PNG", 4, "a PNG image", "convert it with pngtopnm | ppmtopgm"},
+    {"\xff\xd8\xff", 3, "a JPEG image", "convert it with jpegtopnm | ppmtopgm"},
+    {"II*\0", 4, "a TIFF image", "convert it with tifftopnm | ppmtopgm"},
+    {"MM\0*", 4, "a TIFF image", "convert it with tifftopnm | ppmtopgm"},
+    {"GIF8", 4, "a GIF image", "convert it with giftopnm | ppmtopgm"},
     {"\xff\xfe\0\0", 4, "UTF-32", "convert it with iconv -f UTF-32 -t UTF-8"},
     {"\0\0\xfe\xff", 4, "UTF-32", "convert it with iconv -f UTF-32 -t UTF-8"},
 };
 
-static bool begins(const struct source *source, const char *signature, size_t length) {
-    return source->wide_count >= length && memcmp(source->wide, signature, length) == 0;
+bool source_begins(struct source *source, const char *bytes, size_t length) {
+    return source_peek(source, length - 1) != SOURCE_END && memcmp(source->at, bytes, length) == 0;
 }
 
-void source_start(struct source *source, struct text_input input) {
-    uint8_t *start = source->buffer + SOURCE_MARGIN, *head = source->wide;
-    memset(source, 0, offsetof(struct source, wide));
-    memset(source->buffer, 0, SOURCE_MARGIN);
-    source->at = source->end = start;
-    source->place = (struct text_place){1, 1};
-    source->input = input;
-    while (source->wide_count < LONGEST_SIGNATURE && !source->exhausted) {
-        size_t count = source->wide_count;
-        source->wide_count += read_some(source, head + count, sizeof source->wide - count);
+bool source_start(struct source *source, struct text_input input) {
+    *source = (struct source){.capacity = SOURCE_BYTES, .place = {1, 1}, .input = input};
+    source->buffer = malloc(SOURCE_MARGIN + SOURCE_BYTES);
+    if (source->buffer == NULL) {
+        return false;
     }
+    memset(source->buffer, 0, SOURCE_MARGIN);
+    uint8_t *start = source->buffer + SOURCE_MARGIN;
+    size_t count = 0;
+    while (count < LONGEST_MARK && !source->exhausted) {
+        count += read_some(source, start + count, SOURCE_WIDE_BYTES - count);
+    }
+    source->at = start;
+    source->end = start + count;
     for (size_t i = 0; i < sizeof binary_formats / sizeof binary_formats[0]; i++) {
         const struct binary_format *format = &binary_formats[i];
-        if (begins(source, format->signature, format->length)) {
-            source_fail(source, source->place, "found %s, expected text; %s", format->name,
-                        format->remedy);
+        if (source_begins(source, format->signature, format->length)) {
+            source_fail(source, source->place, "found %s, expected text, Netpbm or .npy; %s",
+                        format->name, format->remedy);
         }
     }
     // UTF-8 stays as it is, and only a character that matters is decoded.
-    struct decoding rest = {.bytes = (const char *)head, .size = source->wide_count};
+    struct decoding rest = {.bytes = (const char *)start, .size = count};
     source->encoding = decode_mark(&rest);
-    bool wide = source->encoding != ENCODING_UTF8;
-    memmove(wide ? head : start, rest.bytes, rest.size);
-    source->wide_count = wide ? rest.size : 0;
-    source->end += wide ? 0 : rest.size;
+    source->at = source->encoding == ENCODING_UTF8 ? (const uint8_t *)rest.bytes : source->end;
+    source->wide_count = source->encoding == ENCODING_UTF8 ? 0 : rest.size;
+    memcpy(source->wide, rest.bytes, source->wide_count);
+    return true;
+}
+
+void source_free(struct source *source) {
+    free(source->buffer);
 }
 
 struct character source_character(struct source *source, size_t ahead) {
@@ -132,23 +163,30 @@ bool is_blank(struct character character) {
     return code == ' ' || code == '\t' || code == 0xa0 || code == 0x2007 || code == 0x202f;
 }
 
-void source_skip_character(struct source *source) {
+size_t source_skip_character(struct source *source) {
     size_t length = source_character(source, 0).length;
     source->at += length;
     source->place.column++;
+    return length;
 }
 
-bool source_skip_blanks(struct source *source) {
-    uint64_t start = source->place.column;
-    for (;;) {
+size_t source_skip_blanks(struct source *source) {
+    for (size_t tabs = 0;;) {
         int byte = source_peek(source, 0);
         if (byte == ' ' || byte == '\t') {
+            tabs += byte == '\t';
             source_skip(source, 1);
         } else if (byte >= 0x80 && is_blank(source_character(source, 0))) {
             source_skip_character(source);
         } else {
-            return source->place.column != start;
+            return tabs;
         }
+    }
+}
+
+void source_skip_rest_of_line(struct source *source) {
+    while (!ends_line(source_peek(source, 0))) {
+        source_skip_character(source);
     }
 }
 

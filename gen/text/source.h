@@ -9,26 +9,31 @@ enum {
     SOURCE_BYTES = 64 * 1024, // stays in the cache between the system's copy and the parsing
     SOURCE_MARGIN = 16,       // zeros before the text, so that vector code may look behind
     SOURCE_WIDE_BYTES = 4096,
+    SOURCE_MOST_AHEAD = 64 << 20, // the buffer grows this far to look at the top of a table
 };
 
 struct source {
     const uint8_t *at, *end;
+    uint8_t *buffer;
+    size_t capacity; // after the margin
     struct text_place place;
+    uint64_t first_row_line; // where row labels could start, for a hint in messages; or 0
     struct text_report report;
     struct text_input input;
     bool exhausted;
     enum encoding encoding;
     size_t wide_count; // UTF-16 that is not yet converted
     uint8_t wide[SOURCE_WIDE_BYTES];
-    uint8_t buffer[SOURCE_MARGIN + SOURCE_BYTES];
 };
 
-// Reads the byte-order mark, if any, and refuses the binary formats that it knows.
-void source_start(struct source *source, struct text_input input);
+// Reads the byte-order mark, if any, and refuses the binary formats that it knows and cannot read.
+// It returns false for lack of memory. Call source_free in any case.
+bool source_start(struct source *source, struct text_input input);
+void source_free(struct source *source);
 // Reads until `wanted` bytes lie ahead, which may move them. False if the input ends before that.
 bool source_fill(struct source *source, size_t wanted);
 
-// The byte `ahead` of the place, at most a few hundred, or SOURCE_END.
+// The byte `ahead` of the place, or SOURCE_END.
 static inline int source_peek(struct source *source, size_t ahead) {
     bool there = (size_t)(source->end - source->at) > ahead || source_fill(source, ahead + 1);
     return there ? source->at[ahead] : SOURCE_END;
@@ -52,13 +57,19 @@ static inline bool ends_line(int byte) {
 struct character source_character(struct source *source, size_t ahead);
 bool is_blank(struct character character);
 
-void source_skip_character(struct source *source);
-// These two tell whether there was any.
-bool source_skip_blanks(struct source *source);
+bool source_begins(struct source *source, const char *bytes, size_t length);
+
+// Returns its length.
+size_t source_skip_character(struct source *source);
+// Returns how many of them were tabs.
+size_t source_skip_blanks(struct source *source);
+// Stops at the line end.
+void source_skip_rest_of_line(struct source *source);
+// Tells whether there was one.
 bool source_skip_line_end(struct source *source);
 
 // Records TEXT_MALFORMED, and returns false.
 bool source_fail(struct source *source, struct text_place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-// Records another kind of fault, and returns false.
-bool source_set_error(struct source *source, enum text_fault fault);
+// Records another kind of error, and returns false.
+bool source_set_error(struct source *source, enum text_error error);

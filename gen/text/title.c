@@ -2,47 +2,10 @@
 #include "gen/text/title.h"
 
 #include "gen/text/number.h"
+#include "gen/text/word.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-// More than this is prose, and not a file of cases.
-enum { MAX_TITLE_LINES = 8 };
-
-// Beyond ASCII, all but the blocks of signs, spaces and common digits pass for letters.
-static bool is_letter(uint32_t code) {
-    static const uint32_t others[][2] = {
-        {0x80, 0xbf},     {0x660, 0x66d}, {0x6f0, 0x6f9},   {0x966, 0x96f},
-        {0x2000, 0x303f}, {0xe50, 0xe59}, {0xfe00, 0xff20}, {0xffe0, 0xffff},
-    };
-    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
-        if (code >= others[i][0] && code <= others[i][1]) {
-            return false;
-        }
-    }
-    return code >= 0x80 || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
-}
-
-static bool spells(struct source *source, size_t ahead, const char *word) {
-    for (; *word != '\0'; word++, ahead++) {
-        if ((source_peek(source, ahead) | 0x20) != *word) {
-            return false;
-        }
-    }
-    return !is_letter(source_character(source, ahead).code);
-}
-
-static bool at_word(struct source *source) {
-    // What programs write for a missing value starts a row of data.
-    static const char *const values[] = {"nan", "inf", "infinity", "na", "n/a", "null"};
-    size_t quote = source_peek(source, 0) == '"';
-    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++) {
-        if (spells(source, quote, values[i])) {
-            return false;
-        }
-    }
-    return is_letter(source_character(source, quote).code);
-}
 
 static bool splits_words(struct source *source, size_t ahead) {
     int byte = source_peek(source, ahead);
@@ -76,7 +39,8 @@ bool title_skip(struct fields *fields, struct title_numbers *numbers) {
     uint64_t blank_line;
     *numbers = (struct title_numbers){0};
     while (fields_next_line(fields, &blank_line)) {
-        if (report->title_lines == MAX_TITLE_LINES || !at_word(source)) {
+        if (report->title_lines == MAX_TITLE_LINES ||
+            !is_word(source, source_peek(source, 0) == '"')) {
             return true;
         }
         if (report->title_lines++ == 0) {
@@ -89,8 +53,9 @@ bool title_skip(struct fields *fields, struct title_numbers *numbers) {
     if (report->title_lines == 0) {
         return refuse_found(source, "a case");
     }
-    return source_fail(source, source->place,
-                       "found the end of the input, expected a case; line %" PRIu64
-                       " starts with a word, so it was taken for a title",
-                       report->title_line);
+    return source_fail(
+        source, source->place,
+        "found the end of the input, expected a case; line %" PRIu64
+        " starts with a word, so it was taken for a title (if it is a label, give --row-labels)",
+        report->title_line);
 }

@@ -1,5 +1,5 @@
 // The text reader must not crash, must keep control characters out of its messages, and must give
-// the same cells and faults on either path, however the input is cut into chunks.
+// the same cells and errors on either path, however the input is cut into chunks.
 #include "tests/gen/transcript.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -13,18 +13,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     struct arriving_text text = {size > 0 ? (const char *)data : "", size, 1 + mix % 67};
     enum text_header header = mix % 4 < 3 ? (enum text_header)(mix % 4) : TEXT_HEADER_DETECT;
+    enum text_columns columns =
+        mix / 4 % 6 < 4 ? (enum text_columns)(mix / 4 % 6) : TEXT_COLUMNS_DETECT;
     for (size_t i = 0; i < 3; i++) {
-        char *transcript = transcribe_every_way(
-            text, (struct text_format){.max_value = max_values[i], .header = header});
-        if (transcript == NULL) {
+        struct text_format format = {
+            .max_value = max_values[i], .header = header, .columns = columns};
+        if (!transcript_is_sound(text, format)) {
             abort();
         }
-        for (const char *at = transcript; *at != '\0'; at++) {
-            if (*at < ' ' || *at > '~') {
-                abort();
-            }
-        }
-        free(transcript);
     }
     return 0;
 }

@@ -91,11 +91,49 @@ static void the_fast_path_takes_all_but_the_last_cell(void **state) {
         const char *rows = strchr(text, '\n') + 1;
         struct arriving_text input = {rows, strlen(rows), SIZE_MAX};
         uint8_t cells[400];
-        source_start(&source, (struct text_input){read_arriving, &input});
+        assert_true(source_start(&source, (struct text_input){read_arriving, &input}));
         assert_int_equal(fast_cells(&source, ' ', max_values[i], cells, sizeof cells), 199);
+        source_free(&source);
         free(text);
         free(expected);
     }
+}
+
+static void short_lines_are_alike_on_both_paths(void **state) {
+    (void)state;
+    static const uint32_t max_values[] = {STONES, SURFACE};
+    // The comments leave room for the fast path, which keeps away from the end of the buffer.
+    char texts[2][160] = {"1 2 3\n1000000000 999999999 12345678\r\n0,1234567,10\n7;8;90\n# "
+                          "...............................\n",
+                          "1 2\n3 4\n2 3\n1 20 255 \r\n0 7 100\n1,2\n5,6\n2 1\n7\n8\n# "
+                          "...............................\n"};
+    const char *expected[] = {"1 2 3|1000000000 999999999 12345678|0 1234567 10|7 8 90|",
+                              "3 4/|1 20 255/0 7 100/|5 6/|7/8/|"};
+    for (size_t i = 0; i < 2; i++) {
+        char *got = read_every_way(texts[i], max_values[i], 41);
+        assert_string_equal(got, expected[i]);
+        free(got);
+        for (char *at = texts[i]; *at != '#'; at++) {
+            const char original = *at;
+            for (const char *other = "0129 \t\r\n,;./:-\xb0\xff"; *other != '\0'; other++) {
+                *at = *other;
+                free(read_every_way(texts[i], max_values[i], 41));
+            }
+            *at = original;
+        }
+    }
+}
+
+static void the_fast_path_takes_a_clean_triple(void **state) {
+    (void)state;
+    static const char text[] = "\r\n1000000000,0,12345678\n# ..............\n";
+    struct arriving_text input = {text, strlen(text), SIZE_MAX};
+    static struct source source;
+    uint32_t piles[3];
+    assert_true(source_start(&source, (struct text_input){read_arriving, &input}));
+    assert_true(fast_line(&source, STONES, piles, 3));
+    assert_memory_equal(piles, ((uint32_t[]){1000000000, 0, 12345678}), sizeof piles);
+    source_free(&source);
 }
 
 static void the_writer_spells_every_value(void **state) {
@@ -118,6 +156,8 @@ int main(void) {
         cmocka_unit_test(grids_cross_buffers_and_bands),
         cmocka_unit_test(both_paths_see_any_changed_byte_alike),
         cmocka_unit_test(the_fast_path_takes_all_but_the_last_cell),
+        cmocka_unit_test(short_lines_are_alike_on_both_paths),
+        cmocka_unit_test(the_fast_path_takes_a_clean_triple),
         cmocka_unit_test(the_writer_spells_every_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

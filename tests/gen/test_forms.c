@@ -1,6 +1,5 @@
 // Every form that the reader accepts, and every refusal, with its place.
-#include "tests/gen/transcript.h"
-#include "tests/support/test.h"
+#include "tests/gen/example.h"
 
 #include <errno.h>
 
@@ -14,33 +13,13 @@ struct example {
 #define PRESENT TEXT_HEADER_PRESENT
 #define ABSENT TEXT_HEADER_ABSENT
 
-// With advice, `expected` is only the start of the fault.
 static void check_bytes(const struct example *example, size_t size) {
     struct text_format format = {.max_value = example->max_value, .header = example->header};
-    for (size_t chunk = 1; chunk <= 7; chunk += 3) {
-        char *got =
-            transcribe_every_way((struct arriving_text){example->text, size, chunk}, format);
-        assert_non_null(got);
-        if (example->advice == NULL) {
-            assert_string_equal(got, example->expected);
-        } else {
-            assert_contains(got, example->expected);
-            assert_contains(got, example->advice);
-        }
-        free(got);
-    }
+    check_reading(format, example->text, size, example->expected, example->advice);
 }
 
 static void check(struct example example) {
     check_bytes(&example, strlen(example.text));
-}
-
-static void accepts(uint32_t max_value, const char *text, const char *expected) {
-    check((struct example){max_value, DETECT, text, expected, NULL});
-}
-
-static void refuses(uint32_t max_value, const char *text, const char *fault, const char *advice) {
-    check((struct example){max_value, DETECT, text, fault, advice});
 }
 
 static void spellings_of_one_grid_agree(void **state) {
@@ -53,6 +32,8 @@ static void spellings_of_one_grid_agree(void **state) {
         "Heights of 2024\n\n2 3\n1 20 0\n255 4 100\n",
         "\"Information\",,\n,,\na,b,c1\n1,20,0\n255,4,100\n,,\n",
         "\u00dcbersicht\n1 20 0\n255 4 100\n",
+        "\xdcrsprung\n1\xa0"
+        "20 0\n255 4 100\n",
         "\ufeff2 3\n1\u00a020\u202f0\n255 4 100\n",
         "2 3\n1, 20 ,0\n255,4,100\n",
         "2,3,,\n\"1\",\"20\",\"0\",\"\"\n255,4,100,\n",
@@ -127,7 +108,7 @@ static void misshapen_grids_are_refused(void **state) {
     refuses(DONUT, "1 3\n0100\n", "2:4: found a row of more than 3", "");
     refuses(SURFACE, "2 3\n1,2,3\n1 2 3\n", "3:2: found a blank", "expected a comma");
     refuses(SURFACE, "2 3\n1,,3\n", "2:3: found an empty cell", "");
-    refuses(SURFACE, ",0,1\n0,5,6\n", "1:1: found an empty cell", "");
+    refuses(SURFACE, ",4,1\n0,5,6\n", "1:1: found an empty cell", "--row-labels");
     refuses(SURFACE, "[[1,2],[3]]", "1:10: found a row of 1 number", "expected 2");
     refuses(SURFACE, "[[1,2],[3,4]", "1:13: found the end of the input", "close the matrix");
     refuses(SURFACE, "[[1,2", "1:6: found the end of the input", "']'");
@@ -178,7 +159,7 @@ static void data_is_never_taken_for_a_title_or_comment(void **state) {
 
 static void binary_files_get_a_remedy(void **state) {
     (void)state;
-    refuses(DONUT, "\x93NUMPY\1", "1:1: found a NumPy", "numpy.savetxt");
+    refuses(DONUT, "\x89PNG\r\n", "1:1: found a PNG", "pngtopnm");
     refuses(DONUT, "PK\3\4", "1:1: found a zip", "CSV");
     refuses(DONUT, "\x1f\x8b\b", "1:1: found gzip", "gzip -dc");
     refuses(DONUT, "GIF\1\n1 1\n0\n", "1:4: found the binary byte 0x01", "plain text");
@@ -198,7 +179,7 @@ static void a_failed_read_is_not_the_end(void **state) {
                                            (struct text_format){.max_value = STONES});
     uint32_t piles[3];
     assert_false(text_next_triple(reader, piles));
-    assert_int_equal(text_report(reader)->fault, TEXT_READ_FAILED);
+    assert_int_equal(text_report(reader)->error, TEXT_READ_FAILED);
     assert_int_equal(text_report(reader)->cause, EIO);
     text_close(reader);
 }

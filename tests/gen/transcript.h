@@ -1,5 +1,5 @@
 // All that the reader makes of a text, as a string that tests and the fuzzer compare. Rows end in
-// '/', cases in '|', and a fault follows as "LINE:COLUMN: message".
+// '/', cases in '|', and an error follows as "LINE:COLUMN: message".
 #pragma once
 
 #include "gen/text/reader.h"
@@ -53,7 +53,7 @@ static inline char *transcribe(struct arriving_text text, struct text_format for
     }
     transcribe_cases(reader, format.max_value != STONES, out);
     const struct text_report *report = text_report(reader);
-    if (report->fault != TEXT_FINE) {
+    if (report->error != TEXT_OK) {
         fprintf(out, "%" PRIu64 ":%" PRIu64 ": %s", report->place.line, report->place.column,
                 report->message);
     }
@@ -76,4 +76,15 @@ static inline char *transcribe_every_way(struct arriving_text text, struct text_
     free(chunked);
     free(fast);
     return general;
+}
+
+// What the fuzzers demand: every way of reading agrees, and a message holds only printable ASCII.
+static inline bool transcript_is_sound(struct arriving_text text, struct text_format format) {
+    char *transcript = transcribe_every_way(text, format);
+    bool sound = transcript != NULL;
+    for (const char *at = transcript; sound && *at != '\0'; at++) {
+        sound = *at >= ' ' && *at <= '~';
+    }
+    free(transcript);
+    return sound;
 }

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool print_answers(void *state, const void *bytes, size_t size, struct failure *failure) {
     (void)state;
@@ -39,6 +40,15 @@ static bool choose_isa(const struct name_list *names, struct stream_solver *solv
            fail_with(failure, OUTCOME_CANNOT, "--isa: this CPU cannot run %s", name);
 }
 
+// Small grids wait for each other, which someone who watches a terminal would take for a hang.
+static kr_grids_kernel *many_at_once(const struct stream_solver *solver, bool variant_named) {
+    const kr_variant_table *table = solver->problem->variants;
+    const kr_variant *variant = variant_named || table->batched == NULL
+                                    ? solver->variant
+                                    : kr_variant_find(table, table->batched);
+    return isatty(STDOUT_FILENO) ? NULL : variant->kernels[solver->isa].grids;
+}
+
 static bool solve_files(const struct stream_solver *solver, const struct options *options,
                         struct failure *failure) {
     const struct name_list *files = &options->operands;
@@ -65,6 +75,7 @@ enum outcome command_solve(const struct options *options, struct failure *failur
         !choose_isa(&selection->isas, &solver, failure)) {
         return failure->outcome;
     }
+    solver.many_at_once = many_at_once(&solver, selection->variants.count > 0);
     context.threads = solver.variant->threaded ? machine_threads() : 1;
     if (!solve_files(&solver, options, failure) && meter.refused) {
         // The kernel knows only that it got no memory.

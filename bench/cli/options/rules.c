@@ -6,8 +6,12 @@
 static const struct {
     const char *one, *other;
 } conflicts[] = {
-    {"csv", "no-csv"},  {"header", "no-header"}, {"input", "n"},       {"input", "m"},
-    {"input", "batch"}, {"input", "shape"},      {"input", "density"},
+    {"csv", "no-csv"},     {"header", "no-header"},
+    {"input", "n"},        {"input", "m"},
+    {"input", "batch"},    {"input", "shape"},
+    {"input", "density"},  {"row-labels", "no-row-labels"},
+    {"xyz", "row-labels"}, {"xyz", "no-row-labels"},
+    {"xyz", "header"},
 };
 
 static bool was_given(const struct option_set *set, uint64_t given, const char *name) {

@@ -1,6 +1,7 @@
 // Grids to and from text.
 #include "bench/base/array.h"
 #include "bench/problems/grid/grid.h"
+#include "bench/problems/grid/queue.h"
 #include "bench/problems/read.h"
 #include "bench/problems/stream_parts.h"
 #include "gen/text/writer.h"
@@ -124,24 +125,45 @@ static bool collect_bands(const struct stream_solver *solver, struct input *inpu
     return solved;
 }
 
+// If what follows a grid is no case, it may be one more row, and the answer wrong. So both of these
+// move on to the next grid, and set `more`, before an answer counts.
+static bool solve_alone(const struct stream_solver *solver, struct input *input,
+                        struct text_band band, bool *more, struct failure *failure) {
+    uint64_t answer = 0;
+    if (!(solver->variant->stream != NULL ? feed_bands : collect_bands)(solver, input, band,
+                                                                        &answer, failure)) {
+        return false;
+    }
+    *more = text_next_grid(input->reader);
+    char line[sizeof "18446744073709551615\n"];
+    int length = snprintf(line, sizeof line, "%" PRIu64 "\n", answer);
+    return input_check(input, failure) &&
+           solver->answers.write(solver->answers.state, line, (size_t)length, failure);
+}
+
+static bool solve_later(struct grid_queue *queue, struct input *input, struct text_band band,
+                        bool *more, struct failure *failure) {
+    if (!grid_queue_add(queue, &band, failure)) {
+        return false;
+    }
+    *more = text_next_grid(input->reader);
+    if (text_report(input->reader)->error != TEXT_OK) {
+        grid_queue_drop_last(queue);
+    }
+    return true;
+}
+
 bool grid_stream_solve(const struct stream_solver *solver, struct input *input,
                        struct failure *failure) {
+    struct grid_queue queue = {.solver = solver};
     struct text_band band;
-    bool more = text_next_grid(input->reader);
-    while (more && input_next_band(input, &band)) {
-        uint64_t answer = 0;
-        if (!(solver->variant->stream != NULL ? feed_bands : collect_bands)(solver, input, band,
-                                                                            &answer, failure)) {
-            return false;
-        }
-        // If what follows is no case, it may be a row of this one, and the answer wrong.
-        more = text_next_grid(input->reader);
-        char line[sizeof "18446744073709551615\n"];
-        int length = snprintf(line, sizeof line, "%" PRIu64 "\n", answer);
-        if (!input_check(input, failure) ||
-            !solver->answers.write(solver->answers.state, line, (size_t)length, failure)) {
-            return false;
-        }
+    bool ok = true, more = text_next_grid(input->reader);
+    while (ok && more && input_next_band(input, &band)) {
+        ok = grid_queue_takes(&queue, &band) ? solve_later(&queue, input, band, &more, failure)
+                                             : grid_queue_flush(&queue, failure) &&
+                                                   solve_alone(solver, input, band, &more, failure);
     }
-    return input_check(input, failure);
+    ok = ok && grid_queue_flush(&queue, failure) && input_check(input, failure);
+    grid_queue_free(&queue);
+    return ok;
 }

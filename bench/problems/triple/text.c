@@ -67,14 +67,18 @@ bool triple_stream_solve(const struct stream_solver *solver, struct input *input
     uint32_t a[BLOCK_TRIPLES], b[BLOCK_TRIPLES], c[BLOCK_TRIPLES], piles[3];
     kr_triples block = {a, b, c, 0};
     bool fits = true;
+    uint64_t admitted = 0; // every sum below this fits, since memory grows with the stones
     do {
         block.count = 0;
         while (fits && block.count < BLOCK_TRIPLES && text_next_triple(input->reader, piles)) {
             a[block.count] = piles[0];
             b[block.count] = piles[1];
             c[block.count] = piles[2];
-            fits = stream_admits(
-                solver, (kr_extent){.stones = (uint64_t)piles[0] + piles[1] + piles[2]}, failure);
+            uint64_t stones = (uint64_t)piles[0] + piles[1] + piles[2];
+            if (stones >= admitted) {
+                fits = stream_admits(solver, (kr_extent){.stones = stones}, failure);
+                admitted = stones + 1;
+            }
             block.count += fits;
         }
         if (block.count > 0 && !answer_triples(solver, &block, failure)) {

@@ -73,6 +73,64 @@ static void a_doubtful_grid_gets_no_answer(void **state) {
     assert_refused(run_bench_on("1 2 3\n1 2\n", "solve", "--problem", "stones"), 2, "1\n", ":2:4:");
 }
 
+static void small_grids_of_mixed_sizes_keep_their_order(void **state) {
+    (void)state;
+    for (size_t p = 0; p < 2; p++) {
+        const char *name = p == 0 ? "donut" : "surface";
+        // More grids, and then more cells, than wait at one time; and large grids in between.
+        assert_exit(run_shell(format_text(
+                        "g() { bench gen --problem %s \"$@\"; }; for seed in 1 2 3; do "
+                        "g --n 1,7,2,64,65 --m 1,9,64,3 --batch $seed --seed $seed; done >in; "
+                        "g --n 2 --m 3 --batch 17000 >>in; g --n 64 --batch 300 >>in",
+                        name)),
+                    0);
+        struct ran plain = run_bench("solve", "--problem", name, "in", "--variant",
+                                     problem_find(name)->variants->variants[0].name);
+        assert_int_equal(count_occurrences(plain.out, "\n"), 120 + 17000 + 300);
+        assert_answers(run_bench("solve", "--problem", name, "in"), plain.out);
+        assert_refused(run_shell(format_text(
+                           "printf '2 2\\n0 0\\n' | cat in - | bench solve --problem %s", name)),
+                       2, plain.out, "the end of the input");
+    }
+}
+
+static void an_option_settles_the_first_column(void **state) {
+    (void)state;
+    write_text("shown", ",a,b,c\n0,1,3,4\n1,2,2,3\n2,1,2,4\n");
+    struct ran ran = run_bench("solve", "--problem", "surface", "shown");
+    assert_answers(ran, "60\n");
+    assert_contains(ran.err, "shown:2: skipped the row labels");
+
+    write_text("cases/a.in", "id,a,b,c\n0,1,3,4\n1,2,2,3\n2,1,2,4\n");
+    write_text("cases/a.out", "60\n");
+    assert_refused(run_bench("solve", "--problem", "surface", "cases/a.in"), 2, "", "--row-labels");
+    assert_answers(run_bench("solve", "--problem", "surface", "--row-labels", "cases/a.in"),
+                   "60\n");
+    assert_answers(run_bench("solve", "--problem", "surface", "--no-row-labels", "cases/a.in"),
+                   "70\n");
+    assert_exit(run_bench("check", "--problem", "surface", "--cases", "cases", "--row-labels"), 0);
+    assert_exit(run_bench("--problem", "surface", "--input", "cases/a.in", "--row-labels",
+                          "--variant", "edges", "--repetitions", "1", "--no-csv"),
+                0);
+    assert_answers(run_bench_on("x,y,z\n0,0,1\n1,0,2\n", "gen", "--problem", "surface", "--input",
+                                "-", "--xyz"),
+                   "1 2\n1 2\n");
+    assert_refused(run_bench("solve", "--problem", "stones", "--xyz"), 2, "", "--xyz");
+}
+
+static void an_image_streams_from_a_pipe(void **state) {
+    (void)state;
+    struct ran ran = run_shell(
+        "{ echo P4 65536 1024; head -c 8388608 /dev/zero; } | bench solve --problem donut");
+    assert_answers(ran, "1\n");
+    assert_in_range(ran.peak_kib, 1, 64 * 1024);
+    assert_answers(
+        run_bench_on("P1\n4 2\n10\n10\n10\n10\n", "solve", "--problem", "donut", "--land", "1"),
+        "2\n");
+    assert_refused(run_bench_on("P5 2 2 255\nabc", "solve", "--problem", "surface"), 2, "",
+                   "<stdin>: the image is cut off");
+}
+
 static void options_that_cannot_be_kept_are_refused(void **state) {
     (void)state;
     assert_refused(run_bench("solve", "--problem", "donut", "--variant", "bfs*"), 2, "",
@@ -116,10 +174,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         // First, since a child's peak memory can include what this process has taken.
         scratch_test(both_ends_of_a_pipe_stream),
+        scratch_test(an_image_streams_from_a_pipe),
         scratch_test(every_variant_gives_the_known_answers),
         scratch_test(bands_and_blocks_agree_with_the_reference),
         scratch_test(files_are_solved_in_order),
         scratch_test(a_doubtful_grid_gets_no_answer),
+        scratch_test(small_grids_of_mixed_sizes_keep_their_order),
+        scratch_test(an_option_settles_the_first_column),
         scratch_test(options_that_cannot_be_kept_are_refused),
         scratch_test(the_memory_limit_is_kept),
     };

@@ -1,0 +1,270 @@
+#include "gen/text/array/array.h"
+
+#include "gen/text/array/netpbm.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A row is read in chunks that fit the source's buffer, and end on a byte when they are bits.
+enum { CHUNK = 2048, MASK_ONE = 255 };
+// Stands for any value that is not a whole number of 32 bits.
+#define UNFIT UINT32_MAX
+
+static const struct text_place nowhere = {0};
+
+static double half_value(uint64_t bits) {
+    // The same bits in a double's fields are smaller by the difference of the exponents' biases.
+    uint64_t moved = (bits & 0x7fff) << 42;
+    double value;
+    memcpy(&value, &moved, sizeof value);
+    value = (bits & 0x7c00) != 0x7c00 ? value * 0x1p1008 : (bits & 0x3ff) != 0 ? NAN : INFINITY;
+    return bits & 0x8000 ? -value : value;
+}
+
+static inline double element_value(const struct array_layout *layout, const uint8_t *bytes,
+                                   size_t size) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte is the lowest");
+    uint64_t bits = 0;
+    size_t unused = 64 - 8 * size;
+    memcpy(&bits, bytes, size);
+    bits = layout->big_endian ? __builtin_bswap64(bits) >> unused : bits;
+    if (layout->element != ELEMENT_FLOAT) {
+        return layout->element == ELEMENT_SIGNED ? (double)((int64_t)(bits << unused) >> unused)
+                                                 : (double)bits;
+    }
+    float single;
+    double full;
+    memcpy(&single, &bits, sizeof single);
+    memcpy(&full, &bits, sizeof full);
+    return size == 2 ? half_value(bits) : size == 4 ? single : full;
+}
+
+static inline void convert_sized(const struct array_layout *layout, const uint8_t *bytes,
+                                 size_t size, uint32_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double value = element_value(layout, bytes + i * size, size);
+        bool whole = value >= 0 && value < UNFIT && value == (uint32_t)value;
+        values[i] = whole ? (uint32_t)value : UNFIT;
+    }
+}
+
+static void convert(const struct array_layout *layout, const uint8_t *restrict bytes,
+                    uint32_t *restrict values, size_t count) {
+    if (layout->element == ELEMENT_BIT) {
+        for (size_t i = 0; i < count; i++) {
+            values[i] = bytes[i / 8] >> (7 - i % 8) & 1;
+        }
+    } else if (layout->size == 1 && layout->element != ELEMENT_SIGNED) {
+        // NumPy takes any byte but 0 for true.
+        uint8_t most = layout->element == ELEMENT_BOOL ? 1 : UINT8_MAX;
+        for (size_t i = 0; i < count; i++) {
+            values[i] = bytes[i] < most ? bytes[i] : most;
+        }
+    } else if (layout->size == 8) { // a constant size makes each element one load
+        convert_sized(layout, bytes, 8, values, count);
+    } else if (layout->size == 4) {
+        convert_sized(layout, bytes, 4, values, count);
+    } else if (layout->size == 2) {
+        convert_sized(layout, bytes, 2, values, count);
+    } else {
+        convert_sized(layout, bytes, 1, values, count);
+    }
+}
+
+static bool is_text(const struct array_layout *layout) {
+    return layout->element == ELEMENT_DIGIT || layout->element == ELEMENT_DECIMAL;
+}
+
+// A run is a row or a column, whichever the file stores together.
+struct run_place {
+    uint64_t run, index;
+};
+
+static bool refuse_cut(struct array *array, uint64_t whole_runs) {
+    const struct array_layout *layout = &array->layout;
+    return source_fail(array->source, nowhere,
+                       "the %s is cut off after %" PRIu64 " whole %s%s, or its header claims too "
+                       "much: %" PRIu64 " rows of %" PRIu64 " columns; write the file again",
+                       layout->name, whole_runs, layout->by_columns ? "column" : "row",
+                       whole_runs == 1 ? "" : "s", layout->rows, layout->cols);
+}
+
+static bool refuse_value(struct array *array, struct run_place at, double value) {
+    const struct array_layout *layout = &array->layout;
+    bool mask = array->range->max == 1, image = layout->max != UNFIT;
+    char expected[64];
+    if (image && value > layout->max) {
+        snprintf(expected, sizeof expected, "at most %" PRIu32 " as its header says", layout->max);
+    } else {
+        snprintf(expected, sizeof expected, "%s",
+                 mask ? "a mask of 0 and 1, or of 0 and 255" : array->range->name);
+    }
+    const char *image_remedy = mask ? "threshold it with pgmtopbm -threshold, which makes black 1"
+                                    : "scale it with pamdepth 255";
+    const char *array_remedy = mask ? "threshold it, as in numpy.save('mask.npy', a > 0)"
+                                    : "round and clip it with numpy.rint and numpy.clip";
+    return source_fail(
+        array->source, nowhere,
+        "found %.17g in row %" PRIu64 ", column %" PRIu64 " of the %s, expected %s; %s", value,
+        1 + (layout->by_columns ? at.index : at.run), 1 + (layout->by_columns ? at.run : at.index),
+        layout->name, expected, image ? image_remedy : array_remedy);
+}
+
+// Returns the index of the first value that is not allowed, or `count`.
+static size_t find_unfit(struct array *array, const uint32_t *values, size_t count) {
+    uint32_t most = array->range->max < array->layout.max ? array->range->max : array->layout.max;
+    for (size_t i = 0; array->range->max == 1 && array->one == 0 && i < count; i++) {
+        array->one =
+            values[i] == MASK_ONE && array->layout.max >= MASK_ONE ? MASK_ONE : values[i] != 0;
+    }
+    // Outside a mask `one` stays 0.
+    uint32_t one = array->one, any_unfit = 0;
+    most = one != 0 ? 0 : most;
+    for (size_t i = 0; i < count; i++) {
+        any_unfit |= (uint32_t)(values[i] > most) & (uint32_t)(values[i] != one);
+    }
+    size_t index = any_unfit ? 0 : count;
+    while (index < count && (values[index] <= most || values[index] == one)) {
+        index++;
+    }
+    return index;
+}
+
+static bool read_chunk(struct array *array, struct run_place at, uint32_t *values, size_t count) {
+    const struct array_layout *layout = &array->layout;
+    struct source *source = array->source;
+    size_t bytes = layout->element == ELEMENT_BIT ? (count + 7) / 8 : count * layout->size;
+    for (size_t i = 0; is_text(layout) && i < count; i++) {
+        if (!netpbm_number(source, layout->element == ELEMENT_DIGIT, &values[i])) {
+            return refuse_cut(array, at.run);
+        }
+    }
+    if (!is_text(layout)) {
+        if (source_peek(source, bytes - 1) == SOURCE_END) {
+            return refuse_cut(array, at.run);
+        }
+        convert(layout, source->at, values, count);
+    }
+    size_t unfit = find_unfit(array, values, count);
+    if (unfit < count) {
+        return refuse_value(
+            array, (struct run_place){at.run, at.index + unfit},
+            is_text(layout)
+                ? values[unfit]
+                : element_value(layout, source->at + unfit * layout->size, layout->size));
+    }
+    source->at += bytes;
+    return true;
+}
+
+// Reads up to a chunk of a run, and returns how many values that were, or 0 on an error.
+static size_t read_part(struct array *array, struct run_place at, uint8_t *out) {
+    uint64_t left = (array->layout.by_columns ? array->layout.rows : array->layout.cols) - at.index;
+    size_t count = left < CHUNK ? (size_t)left : CHUNK;
+    uint32_t values[CHUNK];
+    if (!read_chunk(array, at, values, count)) {
+        return 0;
+    }
+    uint32_t kept_bits = array->range->max == 1 ? 1 : UINT8_MAX;
+    if (array->width == sizeof *values) {
+        memcpy(out, values, count * sizeof *values);
+        return count;
+    }
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (uint8_t)(values[i] & kept_bits);
+    }
+    return count;
+}
+
+// Memory follows the data that has arrived, in case the header claims too much.
+static bool read_whole(struct array *array, uint64_t memory_limit) {
+    const uint64_t total = array->rows * array->cols * array->width;
+    size_t used = 0, capacity = 0;
+    for (struct run_place at = {0}; at.run < array->cols;) {
+        if (capacity < total && capacity - used < CHUNK * array->width) {
+            uint64_t wanted = 2 * (uint64_t)capacity + CHUNK * array->width;
+            wanted = wanted < total ? wanted : total;
+            if (wanted > memory_limit) {
+                return source_set_error(array->source, TEXT_OVER_LIMIT);
+            }
+            uint8_t *grown = wanted <= PTRDIFF_MAX ? realloc(array->whole, (size_t)wanted) : NULL;
+            if (grown == NULL) {
+                return source_set_error(array->source, TEXT_NO_MEMORY);
+            }
+            array->whole = grown;
+            capacity = (size_t)wanted;
+        }
+        size_t count = read_part(array, at, array->whole + used);
+        if (count == 0) {
+            return false;
+        }
+        used += count * array->width;
+        at = at.index + count < array->rows ? (struct run_place){at.run, at.index + count}
+                                            : (struct run_place){at.run + 1, 0};
+    }
+    return true;
+}
+
+bool array_start(struct array *array, struct array_layout layout, const struct text_format *format,
+                 bool triples) {
+    array_free(array);
+    bool transposes = layout.by_columns && format->may_transpose && !triples;
+    *array = (struct array){.layout = layout,
+                            .source = array->source,
+                            .range = array->range,
+                            .width = triples ? sizeof(uint32_t) : 1,
+                            .rows = transposes ? layout.cols : layout.rows,
+                            .cols = transposes ? layout.rows : layout.cols};
+    bool fits = triples ? layout.cols == 3 && layout.rows <= UINT64_MAX / 16
+                        : layout.rows <= TEXT_MAX_SIDE && layout.cols <= TEXT_MAX_SIDE;
+    if (!fits || layout.rows == 0 || layout.cols == 0) {
+        char sides[48];
+        snprintf(sides, sizeof sides, "sides from 1 to %zu", TEXT_MAX_SIDE);
+        return source_fail(
+            array->source, nowhere,
+            "the %s's header claims %" PRIu64 " rows of %" PRIu64 " columns, expected %s",
+            layout.name, layout.rows, layout.cols,
+            triples ? "a row of 3 piles for each case; reshape it to (-1, 3)" : sides);
+    }
+    return !layout.by_columns || transposes ||
+           read_whole(array, format->memory_limit != 0 ? format->memory_limit : UINT64_MAX);
+}
+
+static void copy_transposed(const struct array *array, uint8_t *out, size_t rows) {
+    const size_t cols = (size_t)array->cols, width = array->width;
+    for (size_t col = 0; col < cols; col++) {
+        const uint8_t *column = array->whole + (col * array->rows + array->rows_read) * width;
+        for (size_t row = 0; row < rows; row++) {
+            for (size_t byte = 0; byte < width; byte++) {
+                out[(row * cols + col) * width + byte] = column[row * width + byte];
+            }
+        }
+    }
+}
+
+bool array_read(struct array *array, void *values, size_t rows) {
+    uint8_t *out = values;
+    if (array->whole != NULL) {
+        copy_transposed(array, out, rows);
+    }
+    for (size_t row = 0; array->whole == NULL && row < rows; row++) {
+        for (struct run_place at = {array->rows_read + row, 0}; at.index < array->cols;) {
+            size_t count = read_part(array, at, out);
+            if (count == 0) {
+                return false;
+            }
+            at.index += count;
+            out += count * array->width;
+        }
+    }
+    array->rows_read += rows;
+    return true;
+}
+
+void array_free(struct array *array) {
+    free(array->whole);
+    array->whole = NULL;
+}

@@ -1,0 +1,69 @@
+#include "gen/text/word.h"
+
+#include "gen/text/number.h"
+
+#include <string.h>
+
+// Beyond ASCII, all but the blocks of signs, spaces and common digits pass for letters.
+static bool is_letter(uint32_t code) {
+    static const uint32_t others[][2] = {
+        {0x80, 0xbf},     {0x660, 0x66d}, {0x6f0, 0x6f9},   {0x966, 0x96f},
+        {0x2000, 0x303f}, {0xe50, 0xe59}, {0xfe00, 0xff20}, {0xffe0, 0xffff},
+    };
+    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
+        if (code >= others[i][0] && code <= others[i][1]) {
+            return false;
+        }
+    }
+    return code >= 0x80 || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
+}
+
+bool spells(struct source *source, size_t ahead, const char *word) {
+    for (; *word != '\0'; word++, ahead++) {
+        if ((source_peek(source, ahead) | 0x20) != *word) {
+            return false;
+        }
+    }
+    return !is_letter(source_character(source, ahead).code);
+}
+
+bool is_missing_value(struct source *source, size_t ahead) {
+    static const char *const values[] = {"nan", "inf", "infinity", "na", "n/a", "null"};
+    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++) {
+        if (spells(source, ahead, values[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_word(struct source *source, size_t ahead) {
+    return is_letter(source_character(source, ahead).code) && !is_missing_value(source, ahead);
+}
+
+// After a '#': the rest of a cell such as #N/A, #DIV/0! or #NAME?, in any language. Taking it for a
+// comment would drop its row unnoticed.
+static bool is_spreadsheet_error(struct source *source, size_t ahead) {
+    static const char *const unmarked[] = {"N/A", "N/B", "N/D", "NV"};
+    char code[16] = "";
+    size_t length = 0;
+    for (; length + 1 < sizeof code && !ends_field(source, ahead + length); length++) {
+        int byte = source->at[ahead + length];
+        if (byte == '"' || (byte >= 'a' && byte <= 'z')) {
+            break;
+        }
+        code[length] = (char)byte;
+    }
+    bool is_code = length >= 4 && (code[length - 1] == '!' || code[length - 1] == '?');
+    for (size_t i = 0; i < sizeof unmarked / sizeof unmarked[0]; i++) {
+        is_code |= strcmp(code, unmarked[i]) == 0;
+    }
+    int next = source_peek(source, ahead + length);
+    return is_code && (next == ' ' ? is_digit(source_peek(source, ahead + length + 1))
+                                   : next == '"' || ends_field(source, ahead + length));
+}
+
+bool is_comment(struct source *source, size_t ahead) {
+    ahead += source_peek(source, ahead) == '"';
+    return source_peek(source, ahead) == '#' && !is_spreadsheet_error(source, ahead + 1);
+}
