@@ -7,7 +7,7 @@ endforeach()
 
 set(sources)
 foreach(layer base os stats results formats problems worker project contestants engine render cli)
-  file(GLOB_RECURSE layer_sources CONFIGURE_DEPENDS ${layer}/*.c ${layer}/*.cpp)
+  file(GLOB_RECURSE layer_sources CONFIGURE_DEPENDS ${layer}/*.c)
   list(APPEND sources ${layer_sources})
 endforeach()
 list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$")
@@ -23,8 +23,17 @@ target_include_directories(kr_bench PUBLIC include)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_include_directories(kr_bench SYSTEM PUBLIC
   ${CSV_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen benchmark::benchmark
+target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+# worker/timer.c holds this module's bytes, and says why.
+add_library(kr_timer MODULE worker/timer_module.cpp)
+set(timer_module ${CMAKE_CURRENT_BINARY_DIR}/kr_timer.so)
+set_target_properties(kr_timer PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
+target_link_libraries(kr_timer PRIVATE benchmark::benchmark)
+add_dependencies(kr_bench kr_timer)
+set_source_files_properties(worker/timer.c PROPERTIES OBJECT_DEPENDS ${timer_module}
+  COMPILE_DEFINITIONS TIMER_MODULE="${timer_module}")
 # Valgrind finds these two markers by name, also in a stripped executable.
 target_link_options(kr_bench INTERFACE
   LINKER:--export-dynamic-symbol=kr_count_begin LINKER:--export-dynamic-symbol=kr_count_end)
@@ -32,6 +41,10 @@ include(render/html/assets.cmake)
 
 add_executable(bench cli/main.c)
 target_link_libraries(bench PRIVATE kr_bench)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  # Only the C++ driver adds the part of a sanitizer's runtime that C++ modules need.
+  set_target_properties(bench PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 add_dependencies(kr_product bench)
 
 add_subdirectory(cli/manuals)
@@ -42,6 +55,12 @@ endif()
 
 if(KR_INSTALL)
   install(TARGETS bench)
+  # dpkg-shlibdeps cannot see what the timer module inside bench needs.
+  get_target_property(benchmark_library benchmark::benchmark LOCATION)
+  file(REAL_PATH ${benchmark_library} benchmark_library)
+  execute_process(COMMAND dpkg-query --search ${benchmark_library} OUTPUT_VARIABLE owner ERROR_QUIET)
+  string(REGEX MATCH "^[^:]+" owner "${owner}")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "${owner}" PARENT_SCOPE)
   install(FILES include/kernelrace_problem.h TYPE INCLUDE)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}
           PATTERN __pycache__ EXCLUDE)

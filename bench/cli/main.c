@@ -71,7 +71,8 @@ int main(int argc, char **argv) {
     struct invocation invocation;
     enum outcome outcome = OUTCOME_DONE;
     if (invocation_parse(argc, argv, &invocation, &failure)) {
-        threads_guard(machine_threads());
+        // Counting threads means starting them, so solve leaves that to the variant that uses any.
+        threads_guard(invocation.command == COMMAND_SOLVE ? 1 : machine_threads());
         outcome = carry_out(&invocation, &failure);
         threads_release();
     }

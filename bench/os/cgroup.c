@@ -22,12 +22,31 @@ static uint64_t cpus_of(uint64_t quota, uint64_t period) {
     return period ? quota / period + (quota % period != 0) : 0;
 }
 
-static void apply_group(const char *folder, struct cgroup_limits *limits) {
-    lower(&limits->cpus, cpus_of(number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1)));
-    lower(&limits->cpus, cpus_of(number_in(folder, "cpu.cfs_quota_us", 0),
-                                 number_in(folder, "cpu.cfs_period_us", 0)));
-    lower(&limits->memory_bytes, number_in(folder, "memory.max", 0));
-    lower(&limits->memory_bytes, number_in(folder, "memory.limit_in_bytes", 0));
+// Whether it is in the list, which ends at a colon.
+static bool has_controller(const char *list, const char *name) {
+    for (size_t length; *list != ':'; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",:");
+        if (length == strlen(name) && strncmp(list, name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Version 2 names no controllers. Version 1 has a hierarchy for each, and most hold no limit.
+static void apply_group(const char *folder, const char *controllers, struct cgroup_limits *limits) {
+    if (*controllers == ':') {
+        lower(&limits->cpus,
+              cpus_of(number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1)));
+        lower(&limits->memory_bytes, number_in(folder, "memory.max", 0));
+    }
+    if (has_controller(controllers, "cpu")) {
+        lower(&limits->cpus, cpus_of(number_in(folder, "cpu.cfs_quota_us", 0),
+                                     number_in(folder, "cpu.cfs_period_us", 0)));
+    }
+    if (has_controller(controllers, "memory")) {
+        lower(&limits->memory_bytes, number_in(folder, "memory.limit_in_bytes", 0));
+    }
 }
 
 // A line is "ID:CONTROLLERS:PATH". Every group up to the root counts; in a container, the root may
@@ -48,10 +67,10 @@ static void apply_line(const char *line, const char *mount, struct cgroup_limits
         return;
     }
     char *below_root = folder + strlen(mount) + 1 + controllers_length;
-    apply_group(folder, limits);
+    apply_group(folder, controllers, limits);
     for (char *slash; (slash = strrchr(below_root, '/'));) {
         *slash = '\0';
-        apply_group(folder, limits);
+        apply_group(folder, controllers, limits);
     }
 }
 

@@ -187,6 +187,10 @@ json_t *session_answers(struct session *session, const json_t *request, int desc
 
 json_t *session_sample(struct session *session, const json_t *request, int descriptor) {
     (void)descriptor;
+    const char *error = timer_load();
+    if (error != NULL) {
+        return reply_with("error", "%s", error);
+    }
     double passes = message_number(request, "passes", 1);
     struct trial trial;
     if (!(passes >= 1 && passes < 0x1p62) || !trial_begin(session, request, &trial)) {

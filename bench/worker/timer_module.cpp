@@ -1,5 +1,5 @@
 // Uses only what Google Benchmark 1.7 to 1.9 have in common. Whoever starts a worker removes the
-// BENCHMARK_* variables, which the library reads before main.
+// BENCHMARK_* variables, which the library reads as it is loaded.
 #include "bench/worker/timer.h"
 
 #include <benchmark/benchmark.h>
@@ -58,7 +58,7 @@ void enter(const timed_work *work, uint64_t passes) {
 
 } // namespace
 
-bool timer_measure(const timed_work *work, uint64_t passes, timing *timing) {
+bool timer_module_measure(const timed_work *work, uint64_t passes, timing *timing) {
     try {
         static Library library;
         Collector collector;

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# The executable starts without Google Benchmark, yet a copy of it alone can take samples.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp "$1/bin/bench" "$scratch"
+cd "$scratch"
+
+ldd bench >libraries
+grep -q libjansson libraries
+if grep libbenchmark libraries; then exit 1; fi
+./bench --problem surface --n 8 --batch 2 --variant edges --threads 1 --repetitions 2 --csv - |
+    grep ',edges,.*,ok,'
