@@ -88,3 +88,8 @@ void buffer_free(struct buffer *buffer) {
     free(buffer->data);
     *buffer = (struct buffer){0};
 }
+
+void buffer_free_into(struct buffer *buffer, struct buffer *out) {
+    out->failed |= buffer->failed;
+    buffer_free(buffer);
+}

@@ -27,3 +27,5 @@ const char *buffer_text(const struct buffer *buffer);
 bool buffer_check(const struct buffer *buffer, struct failure *failure);
 void buffer_truncate(struct buffer *buffer, size_t length);
 void buffer_free(struct buffer *buffer);
+// Frees a buffer that served to write `out`, which takes over its failure.
+void buffer_free_into(struct buffer *buffer, struct buffer *out);

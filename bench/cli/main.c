@@ -2,6 +2,7 @@
 #include "bench/cli/options/help.h"
 #include "bench/cli/options/parser.h"
 #include "bench/cli/output/messages.h"
+#include "bench/cli/output/paths.h"
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
 #include "bench/os/threads.h"
@@ -33,7 +34,9 @@ static enum outcome carry_out(const struct invocation *invocation, struct failur
     struct buffer text = {0};
     switch (invocation->wants) {
     case WANTS_COMMAND:
-        return commands[invocation->command](&invocation->options, failure);
+        return paths_check(&invocation->options, invocation->command == COMMAND_REPORT, failure)
+                   ? commands[invocation->command](&invocation->options, failure)
+                   : failure->outcome;
     case WANTS_OVERVIEW:
         help_overview(&text);
         break;

@@ -25,7 +25,6 @@ void csv_text_write(struct buffer *out, const char *text) {
         buffer_putc(&clean, '\'');
     }
     escape_utf8(&clean, text);
-    out->failed |= clean.failed;
     const char *rest = buffer_text(&clean);
     const char *quote = rest[strcspn(rest, "\",; \t\r\n")] != '\0' ? "\"" : "";
     buffer_puts(out, quote);
@@ -39,7 +38,7 @@ void csv_text_write(struct buffer *out, const char *text) {
         }
     }
     buffer_puts(out, quote);
-    buffer_free(&clean);
+    buffer_free_into(&clean, out);
 }
 
 // With its LF, CRLF or CR.

@@ -181,8 +181,7 @@ static int append_dumped(const char *bytes, size_t size, void *out) {
     return 0;
 }
 
-void json_text_write(struct buffer *out, json_t *value) {
-    size_t flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
+void json_text_write(struct buffer *out, const json_t *value, int digits) {
+    size_t flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | (size_t)JSON_REAL_PRECISION(digits);
     out->failed |= value == NULL || json_dump_callback(value, append_dumped, out, flags) != 0;
-    json_decref(value);
 }

@@ -19,5 +19,5 @@ const char *json_text_of(const json_t *object, const char *key);
 
 // A string from any bytes; those that are not UTF-8 become U+FFFD. NULL if memory runs out.
 json_t *json_text_string(const char *text);
-// Appends `value` on one line and frees it. A NULL `value` makes the buffer fail.
-void json_text_write(struct buffer *out, json_t *value);
+// Appends `value` on one line, with reals to that many digits. NULL makes the buffer fail.
+void json_text_write(struct buffer *out, const json_t *value, int digits);

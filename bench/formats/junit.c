@@ -42,8 +42,7 @@ static void write_case(const struct junit_case *item, struct buffer *out) {
         struct buffer line = {0};
         buffer_append(&line, message, strcspn(message, "\n"));
         write_attribute("message", buffer_text(&line), out);
-        out->failed |= line.failed;
-        buffer_free(&line);
+        buffer_free_into(&line, out);
     }
     buffer_putc(out, '>');
     escape_xml(out, message);

@@ -30,6 +30,12 @@ void number_write(struct buffer *out, double value) {
     buffer_append(out, text, length);
 }
 
+bool number_survives_writing(double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", SIGNIFICANT_DIGITS, value);
+    return isnan(value) || value == floor(value) || strtod(text, NULL) == value;
+}
+
 void number_write_exact(struct buffer *out, double value) {
     char text[32] = "";
     for (int digits = DBL_DIG; isfinite(value) && digits <= DBL_DECIMAL_DIG; digits++) {

@@ -7,6 +7,8 @@
 
 // Nine significant digits or all the whole ones, with no exponent. Nothing for NAN or infinity.
 void number_write(struct buffer *out, double value);
+// Whether number_write keeps all of the value's digits.
+bool number_survives_writing(double value);
 // The fewest digits that read back as the same double.
 void number_write_exact(struct buffer *out, double value);
 

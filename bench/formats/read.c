@@ -4,70 +4,75 @@
 #include "bench/os/files.h"
 #include "gen/text/decode.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const uint64_t MAX_FILE_BYTES = UINT64_C(1) << 30;
 
-static bool decode(const char *name, const char *bytes, size_t size, struct buffer *text,
-                   struct failure *failure) {
-    struct decoding decoding = {.bytes = bytes, .size = size};
-    if (decode_mark(&decoding) != ENCODING_UTF8 && size % 2 != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off inside a character",
-                         name);
-    }
-    return buffer_append_decoded(text, bytes, size, failure);
-}
-
-static bool read_text(struct report *report, const char *name, const struct buffer *decoded,
+static bool read_text(struct row_reader *reader, const struct buffer *decoded,
                       struct failure *failure) {
     const char *text = buffer_text(decoded);
     if (strlen(text) < decoded->length) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", name,
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", reader->name,
                          strncmp(text, "PK\3\4", 4) == 0
                              ? "this is a workbook or an archive, not a report; save it as CSV"
                              : "this is a binary file, not a report in CSV or JSON");
     }
     char first = text[strspn(text, " \t\r\n")];
     if (first == '\0') {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is empty", name);
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is empty", reader->name);
     }
-    return (first == '{' ? read_json : read_csv)(report, name, text, failure);
+    return (first == '{' ? read_json : read_csv)(reader, text, failure);
 }
 
-static bool read_bytes(struct report *report, const char *name, const char *bytes, size_t size,
+static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size,
                        struct failure *failure) {
+    if (decode_mark(&(struct decoding){.bytes = bytes, .size = size}) != ENCODING_UTF8 &&
+        size % 2 != 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off inside a character",
+                         reader->name);
+    }
     struct buffer text = {0};
-    bool read = decode(name, bytes, size, &text, failure) && buffer_check(&text, failure) &&
-                read_text(report, name, &text, failure);
+    size_t before = reader->report->count;
+    bool read = buffer_append_decoded(&text, bytes, size, failure) &&
+                read_text(reader, &text, failure) &&
+                (reader->comparison != NULL || reader->report->count > before ||
+                 fail_with(failure, OUTCOME_BAD_INPUT,
+                           "%s: no rows: the file lists none, or is cut off", reader->name));
     buffer_free(&text);
+    buffer_free(&reader->place);
+    free(reader->samples);
     return read;
 }
 
-static const char *name_of(const char *path) {
-    return strcmp(path, "-") == 0 ? "standard input" : path;
-}
-
-static bool fail_without_rows(const char *name, struct failure *failure) {
-    return fail_with(failure, OUTCOME_BAD_INPUT, "%s: no rows: the file is empty or cut off", name);
-}
-
-bool report_read(struct report *report, const char *name, const char *bytes, size_t size,
-                 struct failure *failure) {
-    size_t before = report->count;
-    return read_bytes(report, name, bytes, size, failure) &&
-           (report->count > before || fail_without_rows(name, failure));
-}
-
-bool report_read_shard(struct report *report, const char *path, struct failure *failure) {
+static bool read_file(struct row_reader *reader, const char *path, struct failure *failure) {
     struct buffer bytes = {0};
+    reader->name = strcmp(path, "-") == 0 ? "standard input" : path;
     bool read = file_read(path, MAX_FILE_BYTES, &bytes, failure) &&
-                read_bytes(report, name_of(path), buffer_text(&bytes), bytes.length, failure);
+                read_bytes(reader, buffer_text(&bytes), bytes.length, failure);
     buffer_free(&bytes);
     return read;
 }
 
+bool report_read(struct report *report, const char *name, const char *bytes, size_t size,
+                 struct failure *failure) {
+    return read_bytes(&(struct row_reader){.report = report, .name = name}, bytes, size, failure);
+}
+
 bool report_read_file(struct report *report, const char *path, struct failure *failure) {
-    size_t before = report->count;
-    return report_read_shard(report, path, failure) &&
-           (report->count > before || fail_without_rows(name_of(path), failure));
+    return read_file(&(struct row_reader){.report = report}, path, failure);
+}
+
+bool stored_read_file(struct stored *stored, const char *path, struct failure *failure) {
+    struct row_reader reader = {.report = &stored->report, .comparison = &stored->comparison};
+    bool read = read_file(&reader, path, failure);
+    stored->foreign = reader.foreign;
+    stored->comparison.extra_names = stored->report.extra_names;
+    stored->comparison.extra_count = stored->report.extra_count;
+    return read;
+}
+
+void stored_free(struct stored *stored) {
+    comparison_free(&stored->comparison);
+    report_free(&stored->report);
 }

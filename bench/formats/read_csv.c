@@ -1,8 +1,6 @@
 #include "bench/formats/readers.h"
 
-#include "bench/formats/cell.h"
 #include "bench/formats/csv_text.h"
-#include "bench/formats/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,9 +17,7 @@ struct field {
 };
 
 struct csv_reader {
-    const char *name;
-    struct row_reader rows;
-    struct buffer place;
+    struct row_reader *rows;
     struct field *fields; // NULL before the header
     size_t field_count, needed_cells;
     size_t format_at, rows_at;
@@ -37,7 +33,7 @@ static bool check_row_count(const struct csv_reader *reader, struct failure *fai
     return fail_with(failure, OUTCOME_BAD_INPUT,
                      "%s: %s: it has %zu of %" PRId64 " rows. If it was edited on purpose, delete "
                      "its `rows` column",
-                     reader->name,
+                     reader->rows->name,
                      reader->rows_read < (uint64_t)reader->rows_promised
                          ? "the file is cut off"
                          : "the file has more rows than were written",
@@ -47,28 +43,24 @@ static bool check_row_count(const struct csv_reader *reader, struct failure *fai
 static bool read_field(struct csv_reader *reader, const struct csv_record *header, size_t at,
                        struct failure *failure) {
     const char *name = header->cells[at];
-    if (strcasecmp(name, COMPARISON_COLUMN) == 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "%s: this is a comparison, as `compare` and `gate` write, not a report; "
-                         "give a file that `bench run` wrote",
-                         reader->name);
-    }
     for (size_t i = 0; i < at && name[0] != '\0'; i++) {
         if (strcasecmp(header->cells[i], name) == 0) {
             return fail_with(failure, OUTCOME_BAD_INPUT, "%s: two columns are named \"%.60s\"",
-                             buffer_text(&reader->place), name);
+                             buffer_text(&reader->rows->place), name);
         }
     }
     struct field *field = &reader->fields[at];
-    *field = (struct field){column_find(name), NOWHERE};
-    reader->format_at = strcasecmp(name, FORMAT_COLUMN) == 0 ? at : reader->format_at;
+    const struct schema *schema = &reader->rows->schema;
+    *field = (struct field){schema_find(schema, name), NOWHERE};
+    reader->format_at = strcasecmp(name, schema->format_name) == 0 ? at : reader->format_at;
     reader->rows_at = strcasecmp(name, ROWS_COLUMN) == 0 ? at : reader->rows_at;
-    if (!column_name_is_free(name)) {
-        reader->needed_cells = at + 1;
+    if (field->column != NULL || at == reader->format_at || at == reader->rows_at) {
+        bool may_be_dropped = field->column != NULL && field->column->flags & COLUMN_ADDED;
+        reader->needed_cells = may_be_dropped ? reader->needed_cells : at + 1;
         return true;
     }
     return name[0] == '\0' ||
-           report_extra_column(reader->rows.report, name, &field->extra, failure);
+           report_extra_column(reader->rows->report, name, &field->extra, failure);
 }
 
 // A second header starts another report, as after `cat a.csv b.csv`.
@@ -76,9 +68,14 @@ static bool read_header(struct csv_reader *reader, const struct csv_record *head
                         struct failure *failure) {
     if (!header->terminated) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off in its header",
-                         buffer_text(&reader->place));
+                         buffer_text(&reader->rows->place));
     }
-    if (!check_row_count(reader, failure)) {
+    bool is_comparison = false;
+    for (size_t at = 0; at < header->count; at++) {
+        is_comparison |= strcasecmp(header->cells[at], COMPARISON_COLUMN) == 0;
+    }
+    if (!check_row_count(reader, failure) ||
+        !row_reader_expect(reader->rows, is_comparison, failure)) {
         return false;
     }
     free(reader->fields);
@@ -97,18 +94,19 @@ static bool read_header(struct csv_reader *reader, const struct csv_record *head
     }
     return reader->format_at != NOWHERE ||
            fail_with(failure, OUTCOME_BAD_INPUT, "%s: the header has no `format` column",
-                     buffer_text(&reader->place));
+                     buffer_text(&reader->rows->place));
 }
 
 static bool check_columns(const struct csv_reader *reader, struct failure *failure) {
-    for (const struct column *column = columns; column < columns + column_count; column++) {
+    for (size_t i = 0; i < reader->rows->schema.count; i++) {
+        const struct column *column = reader->rows->schema.columns[i];
         bool found = !(column->flags & COLUMN_REQUIRED);
         for (size_t at = 0; !found && at < reader->field_count; at++) {
             found = reader->fields[at].column == column;
         }
         if (!found) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the report has no `%s` column",
-                             reader->name, column->name);
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file has no `%s` column",
+                             reader->rows->name, column->name);
         }
     }
     return true;
@@ -118,7 +116,8 @@ static bool check_columns(const struct csv_reader *reader, struct failure *failu
 static bool ends_before_command(const struct csv_reader *reader, const struct csv_record *record) {
     size_t last = reader->field_count - 1;
     return !record->terminated && record->count == reader->field_count &&
-           reader->fields[last].column == column_find("command") &&
+           reader->fields[last].column != NULL &&
+           strcmp(reader->fields[last].column->name, "command") == 0 &&
            record->cells[last][0] == '\0' && record->cells[last - 1][0] != '\0';
 }
 
@@ -134,7 +133,7 @@ static bool check_width(const struct csv_reader *reader, const struct csv_record
         return true;
     }
     return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %sthe row has %zu cells, the header %zu",
-                     buffer_text(&reader->place),
+                     buffer_text(&reader->rows->place),
                      count < least && !record->terminated ? "the file is cut off: " : "", count,
                      reader->field_count);
 }
@@ -143,7 +142,7 @@ static bool read_count(const struct csv_reader *reader, const char *column, cons
                        int64_t *count, struct failure *failure) {
     const char *fault = number_read_count(text, strlen(text), count);
     return fault == NULL || fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s \"%.60s\" %s",
-                                      buffer_text(&reader->place), column, text, fault);
+                                      buffer_text(&reader->rows->place), column, text, fault);
 }
 
 // The format comes first, since a newer one explains any other surprise.
@@ -154,7 +153,7 @@ static bool read_framing(struct csv_reader *reader, const struct csv_record *rec
     bool read =
         check_width(reader, record, failure) &&
         read_count(reader, FORMAT_COLUMN, record->cells[reader->format_at], &format, failure) &&
-        format_check(buffer_text(&reader->place), format, failure) &&
+        row_reader_check_format(reader->rows, format, failure) &&
         (reader->rows_read > 0 || check_columns(reader, failure)) &&
         (reader->rows_at == NOWHERE ||
          read_count(reader, ROWS_COLUMN, record->cells[reader->rows_at], &rows, failure));
@@ -170,7 +169,7 @@ static bool name_field(struct csv_reader *reader, size_t at, struct failure *fai
     for (size_t number = at + 1; taken; number++) {
         char name[32];
         snprintf(name, sizeof name, "unnamed_%zu", number);
-        if (!report_extra_column(reader->rows.report, name, &index, failure)) {
+        if (!report_extra_column(reader->rows->report, name, &index, failure)) {
             return false;
         }
         taken = false;
@@ -186,7 +185,7 @@ static bool read_cell(struct csv_reader *reader, size_t at, const char *text,
                       struct failure *failure) {
     struct field *field = &reader->fields[at];
     if (field->column != NULL) {
-        return row_reader_set(&reader->rows, field->column, text, failure);
+        return row_reader_set(reader->rows, field->column, text, failure);
     }
     if (text[0] == '\0' || at == reader->format_at || at == reader->rows_at) {
         return true;
@@ -194,44 +193,40 @@ static bool read_cell(struct csv_reader *reader, size_t at, const char *text,
     if (field->extra == NOWHERE && !name_field(reader, at, failure)) {
         return false;
     }
-    row_reader_set_extra(&reader->rows, field->extra, text);
+    row_reader_set_extra(reader->rows, field->extra, text);
     return true;
 }
 
 static bool read_record(void *state, const struct csv_record *record, struct failure *failure) {
     struct csv_reader *reader = state;
-    buffer_truncate(&reader->place, 0);
-    buffer_printf(&reader->place, "%s:%zu", reader->name, record->line);
-    if (reader->fields == NULL ||
-        (reader->format_at < record->count &&
-         strcasecmp(record->cells[reader->format_at], FORMAT_COLUMN) == 0)) {
+    buffer_truncate(&reader->rows->place, 0);
+    buffer_printf(&reader->rows->place, "%s:%zu", reader->rows->name, record->line);
+    const char *format = reader->format_at < record->count ? record->cells[reader->format_at] : "";
+    if (reader->fields == NULL || strcasecmp(format, FORMAT_COLUMN) == 0 ||
+        strcasecmp(format, COMPARISON_COLUMN) == 0) {
         return read_header(reader, record, failure);
     }
     bool read = read_framing(reader, record, failure);
-    row_reader_begin(&reader->rows);
+    row_reader_begin(reader->rows);
     for (size_t at = 0; read && at < record->count && at < reader->field_count; at++) {
         read = read_cell(reader, at, record->cells[at], failure);
     }
-    return read && row_reader_end(&reader->rows, failure);
+    return read && row_reader_end(reader->rows, failure);
 }
 
-bool read_csv(struct report *report, const char *name, const char *text, struct failure *failure) {
-    struct csv_source source = {.name = name, .text = text};
+bool read_csv(struct row_reader *rows, const char *text, struct failure *failure) {
+    struct csv_source source = {.name = rows->name, .text = text};
     if (!csv_find_header(&source, (const char *const[]){FORMAT_COLUMN, COMPARISON_COLUMN, NULL})) {
         return fail_with(
             failure, OUTCOME_BAD_INPUT,
             "%s: this is not a report: expected bench's CSV, whose header has a "
             "`format` column, or Google Benchmark's JSON (--benchmark_out_format=json)",
-            name);
+            rows->name);
     }
-    struct csv_reader reader = {.name = name, .rows_promised = UNKNOWN_COUNT};
-    reader.rows.report = report;
-    reader.rows.place = &reader.place;
-    reader.rows.marks.comma_expected = source.delimiter == ';';
+    struct csv_reader reader = {.rows = rows, .rows_promised = UNKNOWN_COUNT};
+    rows->marks.comma_expected = source.delimiter == ';';
     bool read =
         csv_text_parse(&source, read_record, &reader, failure) && check_row_count(&reader, failure);
-    row_reader_free(&reader.rows);
-    buffer_free(&reader.place);
     free(reader.fields);
     return read;
 }

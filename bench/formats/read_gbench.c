@@ -1,117 +1,30 @@
-// Google Benchmark 1.7 to 1.9 writes an entry for each repetition and each aggregate, in any order.
+// Google Benchmark writes an entry for each repetition and each aggregate, in any order.
 #include "bench/formats/readers.h"
 
-#include "bench/base/array.h"
-#include "bench/base/buffer.h"
-#include "bench/formats/number.h"
+#include "bench/formats/gbench_entries.h"
+#include "bench/results/gbench_name.h"
 #include "bench/stats/median.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// "" if it is missing.
-static const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
-static const char *name_of(const json_t *entry) {
-    return text_of(entry, text_of(entry, "run_name")[0] != '\0' ? "run_name" : "name");
-}
-
-static bool is_aggregate(const json_t *entry, const char *name) {
-    return strcmp(text_of(entry, "aggregate_name"), name) == 0;
-}
-
-static bool is_repetition(const json_t *entry) {
-    return strcmp(text_of(entry, "run_type"), "aggregate") != 0;
-}
-
-// 0 for an unknown unit.
-static double nanoseconds_per_unit(const json_t *entry) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (strcmp(text_of(entry, "time_unit"), units[i]) == 0) {
-            return pow(1000, (double)i);
-        }
-    }
-    return 0;
-}
+static const char NO_TIME[] = "the benchmark reported no usable real_time";
 
 // NAN if it is no time.
 static double nanoseconds_of(const json_t *entry, const char *key) {
     const json_t *value = json_object_get(entry, key);
-    double time = json_number_value(value) * nanoseconds_per_unit(entry);
+    double time = json_number_value(value) * gbench_nanoseconds_per_unit(entry);
     return json_is_number(value) && number_check_range(&time) == NULL ? time : NAN;
-}
-
-// The array under `key`, made if need be; NULL if memory runs out.
-static json_t *list_at(json_t *object, const char *key) {
-    json_t *list = json_object_get(object, key);
-    if (list == NULL && json_object_set_new(object, key, json_array()) == 0) {
-        list = json_object_get(object, key);
-    }
-    return list;
-}
-
-// Two benchmarks may be registered under one name. The second becomes "name#2".
-static json_t *entries_of_benchmark(json_t *benchmarks, const json_t *entry) {
-    static const char *const indices[] = {"family_index", "per_family_instance_index"};
-    enum { MAX_NAMESAKES = 100 };
-    struct buffer key = {0};
-    buffer_puts(&key, name_of(entry));
-    json_t *list = NULL;
-    for (int namesake = 2; namesake <= MAX_NAMESAKES; namesake++) {
-        list = key.failed ? NULL : list_at(benchmarks, buffer_text(&key));
-        const json_t *first = json_array_get(list, 0);
-        bool same = true;
-        for (size_t i = 0; first != NULL && i < COUNT_OF(indices); i++) {
-            same &= json_number_value(json_object_get(first, indices[i])) ==
-                    json_number_value(json_object_get(entry, indices[i]));
-        }
-        if (same) {
-            break;
-        }
-        buffer_truncate(&key, strlen(name_of(entry)));
-        buffer_printf(&key, "#%d", namesake);
-    }
-    buffer_free(&key);
-    return list;
-}
-
-static bool gather(const char *file, const json_t *entries, json_t *benchmarks,
-                   struct failure *failure) {
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        json_t *entry = json_array_get(entries, i);
-        if (!is_repetition(entry) && !is_aggregate(entry, "median") &&
-            !is_aggregate(entry, "mean")) {
-            continue; // deviations and complexity fits are not times
-        }
-        if (name_of(entry)[0] == '\0') {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: benchmarks[%zu] has no name", file,
-                             i);
-        }
-        if (nanoseconds_per_unit(entry) == 0) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s: benchmarks[%zu] has time_unit \"%.20s\", not ns, us, ms or s",
-                             file, i, text_of(entry, "time_unit"));
-        }
-        if (json_array_append(entries_of_benchmark(benchmarks, entry), entry) != 0) {
-            return fail_out_of_memory(failure);
-        }
-    }
-    return true;
 }
 
 static void take_status(const json_t *entry, struct row *row) {
     if (json_is_true(json_object_get(entry, "error_occurred"))) {
         row->status = ROW_CRASHED;
-        row->detail = text_of(entry, "error_message");
+        row->detail = json_text_of(entry, "error_message");
     } else if (json_is_true(json_object_get(entry, "skipped")) && row->status != ROW_CRASHED) {
         row->status = ROW_SKIPPED;
-        row->detail = text_of(entry, "skip_message");
+        row->detail = json_text_of(entry, "skip_message");
     }
 }
 
@@ -124,12 +37,15 @@ static bool take_times(const json_t *entries, double *times, struct row *row,
     const json_t *aggregate = NULL;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
-        if (is_repetition(entry)) {
+        const char *statistic = json_text_of(entry, "aggregate_name");
+        if (!gbench_is_aggregate(entry)) {
             times[count] = nanoseconds_of(entry, "real_time");
             count += isnan(times[count]) ? 0 : 1;
             cpu_times[cpu_count] = nanoseconds_of(entry, "cpu_time");
             cpu_count += isnan(cpu_times[cpu_count]) ? 0 : 1;
-        } else if (aggregate == NULL || is_aggregate(entry, "median")) {
+        } else if (strcmp(json_text_of(entry, "aggregate_unit"), "percentage") != 0 &&
+                   (strcmp(statistic, "median") == 0 ||
+                    (aggregate == NULL && strcmp(statistic, "mean") == 0))) {
             aggregate = entry;
         }
     }
@@ -140,34 +56,52 @@ static bool take_times(const json_t *entries, double *times, struct row *row,
     row->median_ns = nanoseconds_of(aggregate, "real_time");
     if (isnan(row->median_ns)) {
         row->status = ROW_SKIPPED;
-        row->detail = "the benchmark reported no usable real_time";
+        row->detail = NO_TIME;
     } else {
         row->cpu_ns = nanoseconds_of(aggregate, "cpu_time");
     }
     return true;
 }
 
-static bool add_benchmark(struct report *report, struct row row, const json_t *entries,
-                          struct failure *failure) {
-    double threads = json_number_value(json_object_get(json_array_get(entries, 0), "threads"));
-    row.threads = threads >= 1 && threads <= INT32_MAX ? (int64_t)threads : 1;
+// Old versions give the threads in the name alone.
+static int64_t threads_of(const json_t *entry, const char *name) {
+    const json_t *given = json_object_get(entry, "threads");
+    const char *named = strstr(name, "/threads:");
+    double threads = given != NULL || named == NULL ? json_number_value(given)
+                                                    : strtod(strchr(named, ':') + 1, NULL);
+    return threads >= 1 && threads <= INT32_MAX ? (int64_t)threads : 1;
+}
+
+// A threaded time means something else in another version, so such a row records it.
+static bool add_row(struct report *report, struct row row, const json_t *context,
+                    struct failure *failure) {
+    const char *extras[MAX_EXTRA_COLUMNS] = {0};
+    if (row.threads > 1 && context != NULL) {
+        size_t index = 0;
+        if (!report_extra_column(report, GBENCH_VERSION_COLUMN, &index, failure)) {
+            return false;
+        }
+        const char *version = json_text_of(context, "library_version");
+        extras[index] = version[0] != '\0' ? version : GBENCH_UNSTATED_VERSION;
+        row.extras = extras;
+        row.extra_count = index + 1;
+    }
+    return report_add(report, &row, failure);
+}
+
+static bool take_entries(const json_t *entries, double *times, struct row *row,
+                         struct failure *failure) {
+    row->threads = threads_of(json_array_get(entries, 0), row->variant);
     for (size_t i = 0; i < json_array_size(entries); i++) {
-        take_status(json_array_get(entries, i), &row);
+        take_status(json_array_get(entries, i), row);
     }
-    double *times = calloc(json_array_size(entries) + 1, 2 * sizeof *times);
-    if (times == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    bool added = (!row_is_measured(&row) || take_times(entries, times, &row, failure)) &&
-                 report_add(report, &row, failure);
-    free(times);
-    return added;
+    return !row_is_measured(row) || take_times(entries, times, row, failure);
 }
 
 // The file does not name the CPU, and its clock rate varies from run to run.
 static struct row row_of_context(const json_t *context, struct buffer *machine) {
     const json_t *cpus = json_object_get(context, "num_cpus");
-    buffer_puts(machine, text_of(context, "host_name"));
+    buffer_puts(machine, json_text_of(context, "host_name"));
     if (json_is_number(cpus)) {
         buffer_printf(machine, "%s%g CPUs", machine->length > 0 ? ", " : "",
                       json_number_value(cpus));
@@ -175,30 +109,43 @@ static struct row row_of_context(const json_t *context, struct buffer *machine) 
     struct row row = row_blank();
     row.status = ROW_UNVERIFIED;
     row.cpu = buffer_text(machine);
-    row.build_type = text_of(context, "library_build_type");
-    row.timestamp = text_of(context, "date");
-    row.command = text_of(context, "executable");
+    row.build_type = json_text_of(context, "library_build_type");
+    row.timestamp = json_text_of(context, "date");
+    row.command = json_text_of(context, "executable");
     return row;
 }
 
 bool read_gbench(struct report *report, const char *name, const json_t *root,
                  struct failure *failure) {
-    const json_t *entries = json_object_get(root, "benchmarks");
+    json_t *entries = json_object_get(root, "benchmarks");
     if (!json_is_array(entries)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s: this JSON is not Google Benchmark's: it has no \"benchmarks\" list",
                          name);
     }
+    const json_t *context = json_object_get(root, "context");
     struct buffer machine = {0};
-    struct row row = row_of_context(json_object_get(root, "context"), &machine);
+    struct row common = row_of_context(context, &machine);
+    double *times = calloc(json_array_size(entries) + 1, 2 * sizeof *times);
     json_t *benchmarks = json_object();
-    bool read = buffer_check(&machine, failure) && gather(name, entries, benchmarks, failure);
-    for (void *at = json_object_iter(benchmarks); read && at != NULL;
+    bool read = times != NULL && benchmarks != NULL && !machine.failed;
+    read = read ? gbench_group_entries(name, entries, benchmarks, failure)
+                : fail_out_of_memory(failure);
+    bool says_something = json_array_size(entries) == 0;
+    for (void *at = json_object_iter(benchmarks); read && times != NULL && at != NULL;
          at = json_object_iter_next(benchmarks, at)) {
+        struct row row = common;
         row.variant = json_object_iter_key(at);
-        read = add_benchmark(report, row, json_object_iter_value(at), failure);
+        read = take_entries(json_object_iter_value(at), times, &row, failure) &&
+               add_row(report, row, context, failure);
+        says_something |= row.detail != NO_TIME;
     }
     json_decref(benchmarks);
+    free(times);
     buffer_free(&machine);
-    return read;
+    return read && (says_something ||
+                    fail_with(failure, OUTCOME_BAD_INPUT,
+                              "%s: the file holds no times: no benchmark has a repetition, a mean "
+                              "or a median with a real_time",
+                              name));
 }

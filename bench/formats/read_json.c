@@ -1,11 +1,10 @@
 #include "bench/formats/readers.h"
 
-#include "bench/formats/cell.h"
 #include "bench/formats/json_text.h"
-#include "bench/formats/number.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 // In JSON laid out as bench writes it, the samples' entries are most of the file and are not read,
 // so they need not be parsed. Their line ends stay, for the places in messages.
@@ -51,10 +50,12 @@ static bool read_member(struct row_reader *reader, const char *name, const json_
     if (text == NULL) {
         return fail_out_of_memory(failure);
     }
-    const struct column *column = column_find(name);
-    if (!fits || (column == NULL && (name[0] == '\0' || !column_name_is_free(name)))) {
+    const struct column *column = schema_find(&reader->schema, name);
+    bool reserved = strcasecmp(name, reader->schema.format_name) == 0 ||
+                    strcasecmp(name, COMPARISON_COLUMN) == 0 || strcasecmp(name, ROWS_COLUMN) == 0;
+    if (!fits || reserved || name[0] == '\0') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: \"%.60s\" cannot be a cell of a row",
-                         buffer_text(reader->place), name);
+                         buffer_text(&reader->place), name);
     }
     if (column != NULL) {
         return row_reader_set(reader, column, text, failure);
@@ -71,7 +72,7 @@ static bool read_row(struct row_reader *reader, json_t *object, struct failure *
     struct arena *cells = NULL;
     bool read = json_object_get(object, "status") != NULL ||
                 fail_with(failure, OUTCOME_BAD_INPUT, "%s: the row has no status",
-                          buffer_text(reader->place));
+                          buffer_text(&reader->place));
     row_reader_begin(reader);
     for (void *at = json_object_iter(object); read && at != NULL;
          at = json_object_iter_next(object, at)) {
@@ -83,33 +84,35 @@ static bool read_row(struct row_reader *reader, json_t *object, struct failure *
     return read;
 }
 
-static bool read_own_rows(struct report *report, const char *name, const json_t *own,
-                          struct failure *failure) {
-    double format = json_number_value(json_object_get(own, FORMAT_COLUMN));
-    bool read = format_check(name, (int64_t)fmin(fmax(ceil(format), 0), INT32_MAX), failure);
-    const json_t *rows = json_object_get(own, ROWS_COLUMN);
-    struct buffer place = {0};
-    struct row_reader reader = {.report = report, .place = &place};
-    for (size_t i = 0; read && i < json_array_size(rows); i++) {
-        buffer_truncate(&place, 0);
-        buffer_printf(&place, "%s: kernelrace.rows[%zu]", name, i);
-        read = read_row(&reader, json_array_get(rows, i), failure);
+static bool read_own_rows(struct row_reader *reader, const json_t *own, struct failure *failure) {
+    if (!row_reader_expect(reader, json_object_get(own, COMPARISON_COLUMN) != NULL, failure)) {
+        return false;
     }
-    row_reader_free(&reader);
-    buffer_free(&place);
+    double format = json_number_value(json_object_get(own, reader->schema.format_name));
+    buffer_puts(&reader->place, reader->name);
+    bool read =
+        row_reader_check_format(reader, (int64_t)fmin(fmax(ceil(format), 0), INT32_MAX), failure);
+    const json_t *rows = json_object_get(own, ROWS_COLUMN);
+    for (size_t i = 0; read && i < json_array_size(rows); i++) {
+        buffer_truncate(&reader->place, 0);
+        buffer_printf(&reader->place, "%s: kernelrace.rows[%zu]", reader->name, i);
+        read = read_row(reader, json_array_get(rows, i), failure);
+    }
     return read;
 }
 
-bool read_json(struct report *report, const char *name, const char *text, struct failure *failure) {
+bool read_json(struct row_reader *reader, const char *text, struct failure *failure) {
     struct buffer shorter = {0};
     buffer_puts(&shorter, skip_to_own_rows(text, &shorter));
     json_t *root = buffer_check(&shorter, failure)
-                       ? json_text_parse(name, buffer_text(&shorter), failure)
+                       ? json_text_parse(reader->name, buffer_text(&shorter), failure)
                        : NULL;
     buffer_free(&shorter);
     const json_t *own = json_object_get(root, "kernelrace");
-    bool read = root != NULL && (own != NULL ? read_own_rows(report, name, own, failure)
-                                             : read_gbench(report, name, root, failure));
+    reader->foreign = own == NULL;
+    bool read =
+        root != NULL && (reader->foreign ? read_gbench(reader->report, reader->name, root, failure)
+                                         : read_own_rows(reader, own, failure));
     json_decref(root);
     return read;
 }

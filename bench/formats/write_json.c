@@ -1,159 +1,181 @@
 // `benchmarks` has an entry for each sample of each timed row, and nothing else: compare.py takes
 // every entry for a time, and so do tools that know no aggregates. `kernelrace` has the rows whole.
+// Jansson writes one entry at a time, each on a line, so that a long report is never held as a
+// tree.
 #include "bench/formats/write.h"
 
-#include "bench/base/array.h"
-#include "bench/base/escape.h"
 #include "bench/formats/cell.h"
-#include "bench/formats/number.h"
+#include "bench/formats/json_text.h"
 #include "bench/results/key.h"
 
-#include <inttypes.h>
-#include <jansson.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-static int append_dumped(const char *bytes, size_t size, void *out) {
-    buffer_append(out, bytes, size);
-    return 0;
+// A list's entry while it is built.
+struct entry {
+    json_t *object;
+    int digits; // that its numbers need; more would show 0.1 as 0.10000000000000001
+    struct buffer cell;
+    struct buffer *out;
+};
+
+static void put(struct entry *entry, const char *key, json_t *value) {
+    entry->out->failed |= json_object_set_new(entry->object, key, value) != 0;
 }
 
-static void write_string(struct buffer *out, const char *text) {
-    struct buffer clean = {0};
-    escape_utf8(&clean, text);
-    json_t *string = json_string(buffer_text(&clean));
-    out->failed |=
-        clean.failed || string == NULL ||
-        json_dump_callback(string, append_dumped, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) != 0;
-    json_decref(string);
-    buffer_free(&clean);
-}
-
-// Such as donut/shrink/avx2/random/n:1000/.../threads:1. It holds the whole key, so that tools
-// which match by name never compare different inputs.
-static void write_name(const struct row *row, size_t repeat, struct buffer *name) {
-    static const char *const parts[] = {"problem", "variant", "isa",  "shape",      "n",      "m",
-                                        "density", "batch",   "seed", "input_hash", "threads"};
-    bool foreign = row->problem[0] == '\0';
-    for (size_t i = 0; i < COUNT_OF(parts) && !foreign; i++) {
-        const struct column *column = column_find(parts[i]);
-        size_t before = name->length;
-        buffer_puts(name, before > 0 ? "/" : "");
-        if (column->type != COLUMN_TEXT) {
-            buffer_printf(name, "%s:", column->name);
-        }
-        size_t labelled = name->length;
-        cell_write(column, row, name);
-        if (name->length == labelled) {
-            buffer_truncate(name, before);
-        }
+// The number whose text is in the entry's cell, so that it equals the CSV's.
+static json_t *number_in_cell(struct entry *entry) {
+    double number = strtod(buffer_text(&entry->cell), NULL);
+    if (number == floor(number) && fabs(number) < 0x1p63) {
+        return json_integer((json_int_t)number);
     }
-    buffer_puts(name, foreign ? row->variant : "");
-    buffer_puts(name, row->kind == KIND_PROCESS ? "/process" : "");
-    if (repeat > 0) {
-        buffer_printf(name, "/run:%zu", repeat + 1);
-    }
+    entry->digits = entry->cell.length > DBL_DIG + 1 ? DBL_DECIMAL_DIG : entry->digits;
+    return json_real(number);
 }
 
-static void write_samples(const struct row *row, size_t repeat, const char **separator,
-                          struct buffer *out) {
-    struct buffer plain = {0};
-    struct buffer name = {0};
-    write_name(row, repeat, &plain);
-    write_string(&name, buffer_text(&plain));
-    size_t count = row->sample_count > 0 ? row->sample_count : 1;
+static json_t *number_of(struct entry *entry, double value) {
+    buffer_truncate(&entry->cell, 0);
+    number_write(&entry->cell, value);
+    return number_in_cell(entry);
+}
+
+static void write_entry(const struct entry *entry) {
+    struct buffer *out = entry->out;
+    buffer_puts(out, out->failed || out->data[out->length - 1] == '[' ? "\n    " : ",\n    ");
+    json_text_write(out, entry->object, entry->digits);
+}
+
+static void write_times(const struct row *row, const char *name, bool by_sample,
+                        struct buffer *out) {
+    by_sample &= row->sample_count > 0;
+    size_t count = by_sample ? row->sample_count : 1;
+    json_t *text = json_text_string(name);
+    struct entry entry = {.object = json_pack("{sO sO ss sI si sI si}", "name", text, "run_name",
+                                              text, "run_type", "iteration", "repetitions",
+                                              (json_int_t)count, "repetition_index", 0, "threads",
+                                              (json_int_t)(row->threads > 0 ? row->threads : 1),
+                                              "iterations", 1),
+                          .digits = DBL_DIG,
+                          .out = out};
     // A row has one CPU time. Repeating it would pass for a sample without noise.
     double cpu_share = row->cpu_ns >= 0 && row->median_ns > 0 ? row->cpu_ns / row->median_ns : 1;
-    for (size_t i = 0; i < count; i++, *separator = ",") {
-        double time = row->sample_count > 0 ? row->samples_ns[i] : row->median_ns;
-        buffer_printf(out,
-                      "%s\n    {\"name\": %s, \"run_name\": %s, \"run_type\": \"iteration\", "
-                      "\"repetitions\": %zu, \"repetition_index\": %zu, \"threads\": %" PRId64
-                      ", \"iterations\": 1, \"real_time\": ",
-                      *separator, buffer_text(&name), buffer_text(&name), count, i,
-                      row->threads > 0 ? row->threads : 1);
-        number_write(out, time);
-        buffer_puts(out, ", \"cpu_time\": ");
-        number_write(out, time * cpu_share);
-        buffer_puts(out, ", \"time_unit\": \"ns\"}");
+    for (size_t i = 0; i < count; i++) {
+        double time = by_sample ? row->samples_ns[i] : row->median_ns;
+        put(&entry, "repetition_index", json_integer((json_int_t)i));
+        put(&entry, "real_time", number_of(&entry, time));
+        put(&entry, "cpu_time", number_of(&entry, time * cpu_share));
+        put(&entry, "time_unit", json_string("ns"));
+        write_entry(&entry);
     }
-    out->failed |= plain.failed || name.failed;
-    buffer_free(&plain);
-    buffer_free(&name);
+    json_decref(text);
+    json_decref(entry.object);
+    buffer_free_into(&entry.cell, out);
 }
 
 // A key that was measured again gets a name of its own, or its samples would be pooled.
-static void write_benchmarks(const struct report *report, struct buffer *out) {
-    struct failure failure = {0};
-    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key, &failure);
+static void write_benchmarks(const struct report *report, bool by_sample, struct buffer *out) {
+    const struct row **sorted =
+        rows_sorted(report->rows, report->count, row_order_key, &(struct failure){0});
     size_t *repeats = calloc(report->count + 1, sizeof *repeats);
-    if (sorted == NULL || repeats == NULL) {
-        out->failed = true;
-    } else {
-        for (size_t i = 1; i < report->count; i++) {
-            if (row_order_key(sorted[i - 1], sorted[i]) == 0) {
-                repeats[sorted[i] - report->rows] = repeats[sorted[i - 1] - report->rows] + 1;
-            }
-        }
-        const char *separator = "";
-        for (size_t i = 0; i < report->count; i++) {
-            if (isfinite(row_cost(&report->rows[i], METRIC_TIME))) {
-                write_samples(&report->rows[i], repeats[i], &separator, out);
-            }
+    bool ready = sorted != NULL && repeats != NULL;
+    for (size_t i = 1; ready && i < report->count; i++) {
+        if (row_order_key(sorted[i - 1], sorted[i]) == 0) {
+            repeats[sorted[i] - report->rows] = repeats[sorted[i - 1] - report->rows] + 1;
         }
     }
+    for (size_t i = 0; ready && i < report->count; i++) {
+        struct buffer name = {0};
+        cell_write_key(&report->rows[i], &name);
+        if (repeats[i] > 0) {
+            buffer_printf(&name, "/run:%zu", repeats[i] + 1);
+        }
+        if (isfinite(row_cost(&report->rows[i], METRIC_TIME))) {
+            write_times(&report->rows[i], buffer_text(&name), by_sample, out);
+        }
+        buffer_free_into(&name, out);
+    }
+    out->failed |= !ready;
     free(repeats);
     free(sorted);
 }
 
-static void write_value(const struct column *column, const struct row *row, const char *text,
-                        struct buffer *out) {
-    if (column->type == COLUMN_SAMPLES) {
-        for (size_t i = 0; i < row->sample_count; i++) {
-            buffer_puts(out, i == 0 ? "[" : ", ");
-            number_write(out, row->samples_ns[i]);
-        }
-        buffer_putc(out, ']');
-    } else if (column->type == COLUMN_COUNT || column->type == COLUMN_REAL) {
-        buffer_puts(out, text);
-    } else {
-        write_string(out, text);
+static json_t *samples_of(struct entry *entry, const struct row *row) {
+    json_t *samples = json_array();
+    for (size_t i = 0; i < row->sample_count; i++) {
+        json_t *sample = number_of(entry, row->samples_ns[i]);
+        entry->out->failed |= json_array_append_new(samples, sample) != 0;
     }
+    return samples;
 }
 
 // What is not known is left out.
-static void write_row(const struct report *report, const struct row *row, struct buffer *out) {
-    struct buffer cell = {0};
-    const char *separator = "{";
-    for (size_t i = 0; i < column_count; i++) {
-        buffer_truncate(&cell, 0);
-        cell_write(&columns[i], row, &cell);
-        if (cell.length > 0) {
-            buffer_printf(out, "%s\"%s\": ", separator, columns[i].name);
-            write_value(&columns[i], row, cell.data, out);
-            separator = ", ";
+static void write_row(const struct schema *schema, const struct row *row, struct buffer *out) {
+    struct entry entry = {.object = json_object(), .digits = DBL_DIG, .out = out};
+    for (size_t i = 0; i < schema->count; i++) {
+        const struct column *column = schema->columns[i];
+        buffer_truncate(&entry.cell, 0);
+        cell_write(column, row, &entry.cell);
+        if (entry.cell.length > 0) {
+            bool is_number = column->type == COLUMN_COUNT || column->type == COLUMN_REAL;
+            put(&entry, column->name,
+                column->type == COLUMN_SAMPLES ? samples_of(&entry, row)
+                : is_number                    ? number_in_cell(&entry)
+                                               : json_text_string(entry.cell.data));
         }
     }
-    for (size_t i = 0; i < report->extra_count; i++) {
-        buffer_puts(out, separator);
-        write_string(out, report->extra_names[i]);
-        buffer_puts(out, ": ");
-        write_string(out, i < row->extra_count ? row->extras[i] : "");
+    for (size_t i = 0; i < schema->extra_count; i++) {
+        const char *text = i < row->extra_count ? row->extras[i] : "";
+        if (text[0] != '\0' || schema_find(schema, schema->extra_names[i]) == NULL) {
+            put(&entry, schema->extra_names[i], json_text_string(text));
+        }
     }
-    buffer_putc(out, '}');
-    out->failed |= cell.failed;
-    buffer_free(&cell);
+    write_entry(&entry);
+    json_decref(entry.object);
+    buffer_free_into(&entry.cell, out);
+}
+
+static void write_string(const char *text, struct buffer *out) {
+    json_t *string = json_text_string(text);
+    json_text_write(out, string, DBL_DIG);
+    json_decref(string);
+}
+
+// Bencher insists on `caches`. Rows do not record them, and need not be from this machine.
+static void write_report(const struct report *report, bool by_sample, struct buffer *out) {
+    struct schema schema = schema_make(false, report->extra_names, report->extra_count);
+    buffer_puts(out, "{\n  \"context\": {\"executable\": \"bench\", \"date\": ");
+    write_string(report->count > 0 ? report->rows[0].timestamp : "", out);
+    buffer_puts(out, ", \"caches\": []},\n  \"benchmarks\": [");
+    write_benchmarks(report, by_sample, out);
+    buffer_printf(out, "\n  ],\n  \"kernelrace\": {\"format\": %d, \"rows\": [", STORED_FORMAT);
+    for (size_t i = 0; i < report->count; i++) {
+        write_row(&schema, &report->rows[i], out);
+    }
+    buffer_puts(out, "\n  ]}\n}\n");
 }
 
 void report_write_json(const struct report *report, struct buffer *out) {
-    buffer_puts(out, "{\n  \"context\": {\"executable\": \"bench\", \"date\": ");
-    write_string(out, report->count > 0 ? report->rows[0].timestamp : "");
-    buffer_puts(out, "},\n  \"benchmarks\": [");
-    write_benchmarks(report, out);
-    buffer_printf(out, "\n  ],\n  \"kernelrace\": {\"format\": %d, \"rows\": [", REPORT_FORMAT);
-    for (size_t i = 0; i < report->count; i++) {
-        buffer_puts(out, i > 0 ? ",\n    " : "\n    ");
-        write_row(report, &report->rows[i], out);
+    write_report(report, true, out);
+}
+
+void report_write_json_rows(const struct report *report, struct buffer *out) {
+    write_report(report, false, out);
+}
+
+void comparison_write_json(const struct comparison *comparison, struct buffer *out) {
+    struct schema schema = schema_make(true, comparison->extra_names, comparison->extra_count);
+    char summary[512];
+    enum outcome outcome = comparison_outcome(comparison, summary, sizeof summary);
+    buffer_printf(out, "{\n  \"exit_code\": %d,\n  \"summary\": ", (int)outcome);
+    write_string(summary, out);
+    buffer_printf(out, ",\n  \"kernelrace\": {\"" COMPARISON_COLUMN "\": %d, \"rows\": [",
+                  STORED_FORMAT);
+    struct buffer notes = {0};
+    for (size_t i = 0; i < comparison->count; i++) {
+        struct record record = record_of_change(comparison, i, &notes);
+        write_row(&schema, &record.row, out);
     }
+    buffer_free_into(&notes, out);
     buffer_puts(out, "\n  ]}\n}\n");
 }

@@ -21,7 +21,8 @@ struct output_file {
     char draft[PATH_MAX];  // empty while the draft has no name
     int descriptor;        // the draft or the direct output; -1 between drafts
     bool direct;
-    bool placeholder; // the target is an empty file of our own
+    bool follows_text;  // so a blank line is due
+    size_t stem_length; // of a name that is still to be settled, or 0
 };
 
 static bool fail_to_write(const struct output_file *file, struct failure *failure) {
@@ -146,14 +147,34 @@ static bool open_target(struct output_file *file) {
     return writable;
 }
 
-bool output_open(const char *path, struct output_file **file, struct failure *failure) {
+// A file is replaced by way of a new one beside it, so its folder can be what is at fault.
+static bool fail_to_open(const struct output_file *file, const char *path,
+                         struct failure *failure) {
+    int length = (int)folder_length(file->target);
+    if (file->target[0] != '\0' && (errno == EACCES || errno == EROFS || errno == ENOENT)) {
+        return fail_with_errno(failure,
+                               "cannot write %s, as no file can be made in its folder %.*s", path,
+                               length > 0 ? length : 2, length > 0 ? file->target : "./");
+    }
+    return fail_with_errno(failure, "cannot write %s", path);
+}
+
+static bool open_end(struct output_file *file) {
+    file->direct = true;
+    file->descriptor = open(file->path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
+    file->follows_text = file->descriptor >= 0 && lseek(file->descriptor, 0, SEEK_END) > 0;
+    return file->descriptor >= 0;
+}
+
+static bool open_with(bool (*opener)(struct output_file *), const char *path,
+                      struct output_file **file, struct failure *failure) {
     *file = calloc(1, sizeof **file);
     if (!*file) {
         return fail_out_of_memory(failure);
     }
     (*file)->descriptor = -1;
-    if (!join((*file)->path, "", 0, path) || !open_target(*file)) {
-        fail_with_errno(failure, "cannot write %s", path);
+    if (!join((*file)->path, "", 0, path) || !opener(*file)) {
+        fail_to_open(*file, path, failure);
         output_close(*file);
         *file = NULL;
         return false;
@@ -161,29 +182,49 @@ bool output_open(const char *path, struct output_file **file, struct failure *fa
     return true;
 }
 
+bool output_open(const char *path, struct output_file **file, struct failure *failure) {
+    return open_with(open_target, path, file, failure);
+}
+
+bool output_open_appending(const char *path, struct output_file **file, struct failure *failure) {
+    return open_with(open_end, path, file, failure);
+}
+
+static bool open_folder(struct output_file *file) {
+    bool writable = join(file->target, "", 0, file->path) && ensure_draft(file);
+    drop_draft(file);
+    return writable;
+}
+
 bool output_open_new(const char *stem, const char *suffix, struct output_file **file,
                      struct failure *failure) {
+    struct buffer path = {0};
+    buffer_printf(&path, "%s%s", stem, suffix);
     *file = NULL;
-    char path[PATH_MAX];
-    int descriptor = -1;
-    for (unsigned number = 1; descriptor < 0; number++) {
-        int length = number == 1 ? snprintf(path, sizeof path, "%s%s", stem, suffix)
-                                 : snprintf(path, sizeof path, "%s-%u%s", stem, number, suffix);
-        errno = ENAMETOOLONG;
-        if (length < PATH_MAX) {
-            descriptor = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (buffer_check(&path, failure) && open_with(open_folder, path.data, file, failure) && *file) {
+        (*file)->stem_length = strlen(stem);
+    }
+    buffer_free(&path);
+    return *file != NULL;
+}
+
+// Takes the first free name with an empty file, which the draft replaces at once.
+static bool settle_name(struct output_file *file) {
+    for (unsigned number = 2;; number++) {
+        int descriptor = open(file->target, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        if (descriptor >= 0) {
+            close(descriptor);
+            return join(file->path, "", 0, file->target);
         }
-        if (descriptor < 0 && errno != EEXIST) {
-            return fail_with_errno(failure, "cannot create %s", path);
+        char ending[NAME_MAX];
+        if (errno != EEXIST) {
+            return false;
+        }
+        snprintf(ending, sizeof ending, "-%u%.200s", number, file->path + file->stem_length);
+        if (!join(file->target, file->path, file->stem_length, ending)) {
+            return false;
         }
     }
-    close(descriptor);
-    if (!output_open(path, file, failure) || !*file) {
-        unlink(path);
-        return false;
-    }
-    (*file)->placeholder = true;
-    return true;
 }
 
 const char *output_path(const struct output_file *file) {
@@ -196,7 +237,9 @@ bool output_is_direct(const struct output_file *file) {
 
 bool output_write(struct output_file *file, const void *bytes, size_t size,
                   struct failure *failure) {
-    if (ensure_draft(file) && descriptor_write(file->descriptor, bytes, size)) {
+    if (ensure_draft(file) && descriptor_write(file->descriptor, "\n", file->follows_text) &&
+        descriptor_write(file->descriptor, bytes, size)) {
+        file->follows_text = false;
         return true;
     }
     if (!file->direct) {
@@ -209,18 +252,21 @@ bool output_commit(struct output_file *file, struct failure *failure) {
     if (file->direct) {
         return true;
     }
-    bool published = ensure_draft(file) && publish_draft(file);
+    bool is_new = file->stem_length > 0;
+    bool named = ensure_draft(file) && (!is_new || settle_name(file));
+    bool published = named && publish_draft(file);
     drop_draft(file);
-    file->placeholder &= !published;
+    if (published) {
+        file->stem_length = 0;
+    } else if (named && is_new) {
+        unlink(file->target);
+    }
     return published || fail_to_write(file, failure);
 }
 
 void output_close(struct output_file *file) {
     if (file) {
         drop_draft(file);
-        if (file->placeholder) {
-            unlink(file->target);
-        }
         free(file);
     }
 }
@@ -230,5 +276,50 @@ bool output_save(const char *path, const void *bytes, size_t size, struct failur
     bool saved = output_open(path, &file, failure) && file &&
                  output_write(file, bytes, size, failure) && output_commit(file, failure);
     output_close(file);
+    return saved;
+}
+
+static bool is_free_for(const char *path, const struct buffer *text) {
+    struct stat facts;
+    if (lstat(path, &facts) != 0) {
+        return true;
+    }
+    struct buffer held = {0};
+    bool same = S_ISREG(facts.st_mode) &&
+                file_read(path, text->length, &held, &(struct failure){0}) &&
+                held.length == text->length &&
+                memcmp(buffer_text(&held), buffer_text(text), held.length) == 0;
+    buffer_free(&held);
+    return same;
+}
+
+static const char *path_of(const struct buffer *stem, const struct output_part *part,
+                           struct buffer *path) {
+    buffer_truncate(path, 0);
+    buffer_printf(path, "%s%s", buffer_text(stem), part->suffix);
+    path->failed |= stem->failed || part->text->failed;
+    return buffer_text(path);
+}
+
+bool output_save_parts(struct buffer *stem, const struct output_part *parts, size_t count,
+                       struct failure *failure) {
+    struct buffer path = {0};
+    size_t length = stem->length;
+    for (size_t free_parts = 0, number = 2; free_parts < count && !path.failed;) {
+        if (is_free_for(path_of(stem, &parts[free_parts], &path), parts[free_parts].text)) {
+            free_parts++;
+        } else {
+            buffer_truncate(stem, length);
+            buffer_printf(stem, "-%zu", number++);
+            free_parts = 0;
+        }
+    }
+    bool saved = true;
+    for (size_t i = 0; saved && i < count; i++) {
+        const char *name = path_of(stem, &parts[i], &path);
+        saved = buffer_check(&path, failure) &&
+                output_save(name, buffer_text(parts[i].text), parts[i].text->length, failure);
+    }
+    buffer_free(&path);
     return saved;
 }

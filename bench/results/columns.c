@@ -2,7 +2,7 @@
 
 #include "bench/base/array.h"
 
-#include <strings.h>
+#include <math.h>
 
 #define MEMBER(name) #name, offsetof(struct row, name)
 
@@ -44,27 +44,26 @@ const struct column columns[] = {
     {MEMBER(commit), COLUMN_TEXT, 0},
     {MEMBER(timestamp), COLUMN_TEXT, 0},
     {MEMBER(command), COLUMN_TEXT, 0},
-    {MEMBER(speedup_low), COLUMN_REAL, COLUMN_RELATIVE},
-    {MEMBER(speedup_high), COLUMN_REAL, COLUMN_RELATIVE},
-    {MEMBER(resident_bytes), COLUMN_COUNT, 0},
-    {MEMBER(mispredicts), COLUMN_COUNT, 0},
-    {MEMBER(cache_misses), COLUMN_COUNT, 0},
-    {MEMBER(flags), COLUMN_TEXT, 0},
-    {MEMBER(answer_mean), COLUMN_REAL, 0},
+    {MEMBER(speedup_low), COLUMN_REAL, COLUMN_ADDED | COLUMN_RELATIVE},
+    {MEMBER(speedup_high), COLUMN_REAL, COLUMN_ADDED | COLUMN_RELATIVE},
+    {MEMBER(resident_bytes), COLUMN_COUNT, COLUMN_ADDED},
+    {MEMBER(mispredicts), COLUMN_COUNT, COLUMN_ADDED},
+    {MEMBER(cache_misses), COLUMN_COUNT, COLUMN_ADDED},
+    {MEMBER(flags), COLUMN_TEXT, COLUMN_ADDED},
+    {MEMBER(answer_mean), COLUMN_REAL, COLUMN_ADDED},
 };
 
 const size_t column_count = COUNT_OF(columns);
 
-const struct column *column_find(const char *name) {
-    for (size_t i = 0; i < column_count; i++) {
-        if (strcasecmp(columns[i].name, name) == 0) {
-            return &columns[i];
+void columns_clear(const struct column *table, size_t count, struct row *row) {
+    for (const struct column *column = table; column < table + count; column++) {
+        void *place = column_place(column, row);
+        if (column_holds_text(column)) {
+            *(const char **)place = "";
+        } else if (column->type == COLUMN_COUNT) {
+            *(int64_t *)place = UNKNOWN_COUNT;
+        } else if (column->type == COLUMN_REAL) {
+            *(double *)place = NAN;
         }
     }
-    return NULL;
-}
-
-bool column_name_is_free(const char *name) {
-    return column_find(name) == NULL && strcasecmp(name, FORMAT_COLUMN) != 0 &&
-           strcasecmp(name, ROWS_COLUMN) != 0 && strcasecmp(name, COMPARISON_COLUMN) != 0;
 }

@@ -3,7 +3,7 @@
 
 #include "bench/results/report.h"
 
-enum { REPORT_FORMAT = 1, COMPARISON_FORMAT = 1, MAX_EXTRA_COLUMNS = 256 };
+enum { STORED_FORMAT = 1, MAX_EXTRA_COLUMNS = 256 };
 
 enum column_type {
     COLUMN_TEXT,
@@ -20,6 +20,10 @@ enum column_flag {
     COLUMN_COMPARED = 2, // also in a comparison's CSV
     COLUMN_EXACT = 4,    // a real that was chosen, not measured, so keeps all its digits
     COLUMN_RELATIVE = 8, // depends on the other rows, so a merge may change it
+    COLUMN_SIGNED = 16,  // a real that may be negative
+    // Not among format 1's first columns, so a stored file may lack it, or have a user's own column
+    // of that name. A cell that does not fit is kept as an extra, and written back in its place.
+    COLUMN_ADDED = 32,
 };
 
 struct column {
@@ -38,10 +42,8 @@ struct column {
 extern const struct column columns[];
 extern const size_t column_count;
 
-// NULL if there is none of that name, in any case.
-const struct column *column_find(const char *name);
-// Whether an extra column may have that name.
-bool column_name_is_free(const char *name);
+// Makes the row's values in these columns unknown.
+void columns_clear(const struct column *table, size_t count, struct row *row);
 
 // The row's member, whose type follows from the column's.
 static inline void *column_place(const struct column *column, struct row *row) {

@@ -1,59 +1,25 @@
 #include "bench/results/compare.h"
 
 #include "bench/results/compare_notes.h"
-#include "bench/results/key.h"
+#include "bench/results/gbench_name.h"
+#include "bench/results/matching.h"
 #include "bench/results/verdict.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 double compare_default_threshold(enum metric metric) {
     return metric == METRIC_TIME ? 50 : 1;
 }
 
-// A report's rows in the order of their keys, one for each key.
-struct side {
-    const struct row **rows;
-    size_t count;
-};
-
-static int order_key_then_run(const struct row *first, const struct row *second) {
-    int order = row_order_key(first, second);
-    return order != 0 ? order : row_order_run(first, second);
-}
-
-// A merged report can hold a key twice. Only where the setting is the same is "the latest" surely
-// what the user means.
-static bool keep_latest(struct side *side, const char *name, struct comparison *comparison,
-                        struct failure *failure) {
-    size_t kept = 0;
-    size_t superseded = 0;
-    for (size_t i = 0; i < side->count; i++) {
-        const struct row *row = side->rows[i];
-        if (kept > 0 && row_order_key(side->rows[kept - 1], row) == 0) {
-            kept--;
-            if (row_order_setting(side->rows[kept], row) != 0) {
-                return fail_with(failure, OUTCOME_BAD_INPUT,
-                                 "%s holds %.200s on one input from more than one machine, build "
-                                 "or commit; compare the reports that it was merged from",
-                                 name, row->variant);
-            }
-            superseded += row_order_whole(side->rows[kept], row) != 0;
-        }
-        side->rows[kept++] = row;
-    }
-    side->count = kept;
-    return superseded == 0 ||
-           comparison_note(comparison, failure,
-                           "%s holds some rows more than once; the latest of each was compared, "
-                           "and %zu left out.",
-                           name, superseded);
-}
-
 static bool check_metric(const struct report *report, const char *name, enum metric metric,
                          struct failure *failure) {
+    if (metric == METRIC_MEMORY) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "stored reports are compared by time or instructions; for memory, use "
+                         "bench gate");
+    }
     bool measured = false;
     for (size_t i = 0; i < report->count; i++) {
         if (!isnan(row_cost(&report->rows[i], metric))) {
@@ -66,14 +32,6 @@ static bool check_metric(const struct report *report, const char *name, enum met
                      metric == METRIC_TIME
                          ? "times; if it has instruction counts, use --metric instructions"
                          : "instruction counts; make them with `bench run --metric instructions`");
-}
-
-static bool index_side(const struct report *report, const char *name, struct side *side,
-                       struct comparison *comparison, struct failure *failure) {
-    side->rows = rows_sorted(report->rows, report->count, order_key_then_run, failure);
-    side->count = report->count;
-    return side->rows != NULL && keep_latest(side, name, comparison, failure) &&
-           check_metric(report, name, comparison->metric, failure);
 }
 
 struct range {
@@ -107,12 +65,12 @@ static double ratio_of(double head, double base) {
 
 // The ratio's interval runs between the far ends of the two sides' own, so it errs on the wide
 // side.
-static void judge(const struct row *base, const struct comparison *comparison,
+static void judge(const struct row *base, double scale, const struct comparison *comparison,
                   struct change *change) {
     struct range before = range_of(base, comparison->metric);
     struct range after = range_of(&change->row, comparison->metric);
-    double low = ratio_of(after.low, before.high);
-    double high = ratio_of(after.high, before.low);
+    double low = ratio_of(after.low, before.high * scale);
+    double high = ratio_of(after.high, before.low * scale);
     change->ratio = ratio_of(change->head, change->base);
     change->verdict = verdict_from_interval(low, high, comparison->threshold_percent);
     if (before.is_interval && after.is_interval && !isnan(low) && !isnan(high)) {
@@ -127,18 +85,22 @@ static bool answers_differ(const struct row *base, const struct row *head) {
 }
 
 // Either row may be NULL. A row that neither side measured is no change, unless the head failed.
-static bool add_change(const struct row *base, const struct row *head,
+// `scale` brings the base's time to the head's meaning.
+static bool add_change(const struct row *base, const struct row *head, double scale,
                        struct comparison *comparison, struct failure *failure) {
     struct change change = {
         .row = head != NULL ? *head : *base,
-        .base = base != NULL ? row_cost(base, comparison->metric) : NAN,
+        .base = base != NULL ? row_cost(base, comparison->metric) * scale : NAN,
         .head = head != NULL ? row_cost(head, comparison->metric) : NAN,
         .ratio = NAN,
         .low = NAN,
         .high = NAN,
         .pairs = UNKNOWN_COUNT,
         .verdict = VERDICT_INCONCLUSIVE,
+        .base_commit = base != NULL ? base->commit : "",
+        .head_commit = head != NULL ? head->commit : "",
     };
+    change.row.extra_count = 0; // they are named by its report, not by the comparison
     char detail[128];
     if (base != NULL && head != NULL && answers_differ(base, head)) {
         snprintf(detail, sizeof detail, "its answers have digest %s, but the base's have %s",
@@ -155,44 +117,86 @@ static bool add_change(const struct row *base, const struct row *head,
     } else if (isnan(change.head)) {
         change.verdict = VERDICT_MISSING;
     } else {
-        judge(base, comparison, &change);
+        judge(base, scale, comparison, &change);
     }
     return comparison_add(comparison, &change, failure);
 }
 
-static int order_pointed_keys(const void *row, const void *item) {
-    return row_order_key(row, *(const struct row *const *)item);
+static enum threaded_time threaded_time_of(const struct report *report, const struct row *row) {
+    for (size_t i = 0; i < row->extra_count; i++) {
+        if (strcmp(report->extra_names[i], GBENCH_VERSION_COLUMN) == 0) {
+            return gbench_threaded_time(row->extras[i]);
+        }
+    }
+    return THREADED_UNKNOWN;
 }
 
-// NULL if the side has no row with that key.
-static const struct row *find(const struct side *side, const struct row *row) {
-    const struct row *const *found =
-        bsearch(row, side->rows, side->count, sizeof(const struct row *), order_pointed_keys);
-    return found != NULL ? *found : NULL;
+// How many rows each of the notes on Google Benchmark's rows is about.
+struct foreign_counts {
+    size_t retuned, rescaled, unknown_versions;
+};
+
+static double scale_of(enum threaded_time base, enum threaded_time head, const struct row *row,
+                       struct foreign_counts *counts) {
+    if (row->problem[0] != '\0' || row->threads <= 1) {
+        return 1;
+    }
+    bool unknown = base == THREADED_UNKNOWN || head == THREADED_UNKNOWN;
+    counts->unknown_versions += unknown;
+    if (unknown || base == head) {
+        return 1;
+    }
+    counts->rescaled++;
+    return base == THREADED_DIVIDED ? (double)row->threads : 1 / (double)row->threads;
+}
+
+static bool note_foreign(const struct foreign_counts *counts, struct comparison *comparison,
+                         struct failure *failure) {
+    return (counts->retuned == 0 ||
+            comparison_note(comparison, failure,
+                            "Names that differ only in settings, such as /iterations:, were "
+                            "matched: %zu of them.",
+                            counts->retuned)) &&
+           (counts->rescaled == 0 ||
+            comparison_note(comparison, failure,
+                            "Google Benchmark before 1.9.0 divides a threaded time by the number "
+                            "of threads, and only one side is that old. The base's threaded times "
+                            "were converted to the head's meaning.")) &&
+           (counts->unknown_versions == 0 ||
+            comparison_note(comparison, failure,
+                            "Warning: Google Benchmark's version is not known for both sides. If "
+                            "only one is older than 1.9.0, threaded times differ by the number of "
+                            "threads."));
 }
 
 bool compare_reports(const struct report *base, const struct report *head,
                      struct comparison *comparison, struct failure *failure) {
-    struct side before = {0};
-    struct side after = {0};
+    struct matching matching = {0};
+    struct foreign_counts counts = {0};
     unsigned noted = 0;
-    bool ok = index_side(base, comparison->base_name, &before, comparison, failure) &&
-              index_side(head, comparison->head_name, &after, comparison, failure);
+    bool ok = matching_find(base, head, &matching, comparison, failure) &&
+              check_metric(base, comparison->base_name, comparison->metric, failure) &&
+              check_metric(head, comparison->head_name, comparison->metric, failure);
     for (size_t i = 0; ok && i < head->count; i++) {
         const struct row *row = &head->rows[i];
-        const struct row *match = find(&before, row);
-        ok = find(&after, row) != row ||
-             (add_change(match, row, comparison, failure) &&
-              (match == NULL || note_settings(match, row, &noted, comparison, failure)));
-    }
-    for (size_t i = 0; ok && i < base->count; i++) {
-        const struct row *row = &base->rows[i];
-        if (find(&before, row) == row && find(&after, row) == NULL) {
-            ok = add_change(row, NULL, comparison, failure);
+        const struct row *match = matching.of_head[i];
+        if (match != NULL) {
+            double scale =
+                scale_of(threaded_time_of(base, match), threaded_time_of(head, row), row, &counts);
+            counts.retuned += strcmp(match->variant, row->variant) != 0;
+            ok = add_change(match, row, scale, comparison, failure) &&
+                 note_settings(match, row, &noted, comparison, failure);
+        } else if (!matching.head_superseded[i]) {
+            ok = add_change(NULL, row, 1, comparison, failure);
         }
     }
-    free(before.rows);
-    free(after.rows);
-    return ok && note_changed_inputs(base, head, comparison, failure) &&
+    for (size_t i = 0; ok && i < base->count; i++) {
+        if (matching.of_base[i] == NULL && !matching.base_superseded[i]) {
+            ok = add_change(&base->rows[i], NULL, 1, comparison, failure);
+        }
+    }
+    arena_free(&matching.arena);
+    return ok && note_foreign(&counts, comparison, failure) &&
+           note_changed_inputs(base, head, comparison, failure) &&
            note_weak_evidence(comparison, failure);
 }

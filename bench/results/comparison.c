@@ -80,42 +80,43 @@ void comparison_allow(struct comparison *comparison, const char *const *globs, s
     }
 }
 
-struct tally {
+struct verdict_counts {
     size_t failed, common, decided;
     size_t slower, allowed_slower, inconclusive, missing; // the last two without allowed rows
 };
 
-static struct tally count_verdicts(const struct comparison *comparison) {
-    struct tally tally = {0};
+static struct verdict_counts count_verdicts(const struct comparison *comparison) {
+    struct verdict_counts counts = {0};
     for (size_t i = 0; i < comparison->count; i++) {
         const struct change *change = &comparison->changes[i];
         enum verdict verdict = change->verdict;
         bool common = verdict != VERDICT_NEW && verdict != VERDICT_MISSING;
-        tally.failed += row_has_failed(&change->row);
-        tally.common += common;
-        tally.decided += common && verdict != VERDICT_INCONCLUSIVE;
+        counts.failed += row_has_failed(&change->row);
+        counts.common += common;
+        counts.decided += common && verdict != VERDICT_INCONCLUSIVE;
         if (change->allowed) {
-            tally.allowed_slower += verdict == VERDICT_SLOWER;
+            counts.allowed_slower += verdict == VERDICT_SLOWER;
         } else {
-            tally.slower += verdict == VERDICT_SLOWER;
-            tally.inconclusive += verdict == VERDICT_INCONCLUSIVE;
-            tally.missing += verdict == VERDICT_MISSING;
+            counts.slower += verdict == VERDICT_SLOWER;
+            counts.inconclusive += verdict == VERDICT_INCONCLUSIVE;
+            counts.missing += verdict == VERDICT_MISSING;
         }
     }
-    return tally;
+    return counts;
 }
 
 static const char *rows_are(size_t count) {
     return count == 1 ? "row is" : "rows are";
 }
 
-static void explain_pass(const struct tally *tally, double threshold, char *reason, size_t size) {
+static void explain_pass(const struct verdict_counts *counts, double threshold, char *reason,
+                         size_t size) {
     char allowed[64] = "";
     char undecided[96] = "";
-    if (tally->allowed_slower > 0) {
-        snprintf(allowed, sizeof allowed, ", apart from %zu allowed", tally->allowed_slower);
+    if (counts->allowed_slower > 0) {
+        snprintf(allowed, sizeof allowed, ", apart from %zu allowed", counts->allowed_slower);
     }
-    size_t open = tally->common - tally->decided;
+    size_t open = counts->common - counts->decided;
     if (open > 0) {
         snprintf(undecided, sizeof undecided, "; %zu %s inconclusive", open, rows_are(open));
     }
@@ -124,26 +125,26 @@ static void explain_pass(const struct tally *tally, double threshold, char *reas
 }
 
 enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size) {
-    struct tally tally = count_verdicts(comparison);
-    if (tally.failed > 0) {
+    struct verdict_counts counts = count_verdicts(comparison);
+    if (counts.failed > 0) {
         snprintf(reason, size, "%zu %s gave a wrong answer, crashed or ran out of time.",
-                 tally.failed, tally.failed == 1 ? "row" : "rows");
+                 counts.failed, counts.failed == 1 ? "row" : "rows");
         return OUTCOME_WRONG;
     }
-    if (tally.slower > 0) {
-        snprintf(reason, size, "%zu %s slower by more than %g%%.", tally.slower,
-                 rows_are(tally.slower), comparison->threshold_percent);
+    if (counts.slower > 0) {
+        snprintf(reason, size, "%zu %s slower by more than %g%%.", counts.slower,
+                 rows_are(counts.slower), comparison->threshold_percent);
         return OUTCOME_REGRESSION;
     }
-    if (tally.common == 0) {
+    if (counts.common == 0) {
         snprintf(reason, size, "The two sides have no row in common, so nothing was compared.");
-    } else if (tally.decided == 0) {
+    } else if (counts.decided == 0) {
         snprintf(reason, size, "No row could be decided.");
-    } else if (comparison->strict && tally.inconclusive + tally.missing > 0) {
+    } else if (comparison->strict && counts.inconclusive + counts.missing > 0) {
         snprintf(reason, size, "%zu %s inconclusive and %zu missing, which --strict forbids.",
-                 tally.inconclusive, rows_are(tally.inconclusive), tally.missing);
+                 counts.inconclusive, rows_are(counts.inconclusive), counts.missing);
     } else {
-        explain_pass(&tally, comparison->threshold_percent, reason, size);
+        explain_pass(&counts, comparison->threshold_percent, reason, size);
         return OUTCOME_DONE;
     }
     return OUTCOME_CANNOT;

@@ -38,6 +38,9 @@ struct comparison {
     enum metric metric;
     double threshold_percent;
     bool strict;
+    // Borrowed: the columns of a stored comparison that this build does not know.
+    const char *const *extra_names;
+    size_t extra_count;
     struct arena *arena;
 };
 

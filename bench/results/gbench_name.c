@@ -2,6 +2,8 @@
 
 #include "bench/base/array.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 // 0 if no setting starts at `text`. A time has the decimal mark of the program's locale.
@@ -27,4 +29,22 @@ void gbench_name_strip_settings(const char *name, struct buffer *out) {
         }
         name += length;
     }
+}
+
+// A build from git has a version such as v1.8.5-12-gabc, which may lie on either side of the
+// change.
+enum threaded_time gbench_threaded_time(const char *version) {
+    if (strcmp(version, GBENCH_UNSTATED_VERSION) == 0) {
+        return THREADED_DIVIDED;
+    }
+    version += *version == 'v';
+    char *end = NULL;
+    long major = strtol(version, &end, 10);
+    if (major < 1 || *end != '.' || !isdigit((unsigned char)end[1])) {
+        return THREADED_UNKNOWN;
+    }
+    if (major > 1 || strtol(end + 1, NULL, 10) >= 9) {
+        return THREADED_WHOLE;
+    }
+    return strncmp(version, "1.8.5-", strlen("1.8.5-")) == 0 ? THREADED_UNKNOWN : THREADED_DIVIDED;
 }

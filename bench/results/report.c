@@ -11,16 +11,7 @@ static const double ROW_CONFIDENCE = 0.95;
 
 struct row row_blank(void) {
     struct row row = {.kind = KIND_KERNEL, .status = ROW_OK};
-    for (size_t i = 0; i < column_count; i++) {
-        void *place = column_place(&columns[i], &row);
-        if (column_holds_text(&columns[i])) {
-            *(const char **)place = "";
-        } else if (columns[i].type == COLUMN_COUNT) {
-            *(int64_t *)place = UNKNOWN_COUNT;
-        } else if (columns[i].type == COLUMN_REAL) {
-            *(double *)place = NAN;
-        }
-    }
+    columns_clear(columns, column_count, &row);
     return row;
 }
 

@@ -2,6 +2,7 @@
 
 #include "bench/cli/output/messages.h"
 #include "bench/cli/output/outputs.h"
+#include "bench/cli/output/paths.h"
 #include "bench/formats/read.h"
 #include "bench/results/merge.h"
 
@@ -10,19 +11,42 @@ static const char *reference_of(const char *name) {
     return problem != NULL ? problem->variants->variants[0].name : NULL;
 }
 
-static bool merge(const struct name_list *files, struct report *report, struct failure *failure) {
+static bool read_all(const struct options *options, struct stored *stored,
+                     struct failure *failure) {
+    const struct name_list *files = &options->operands;
     for (size_t i = 0; i < files->count; i++) {
-        size_t before = report->count;
-        bool last_chance = before == 0 && i + 1 == files->count;
-        if (!(last_chance ? report_read_file : report_read_shard)(report, files->items[i],
-                                                                  failure)) {
+        const char *path = files->items[i];
+        size_t before = stored->report.count + stored->comparison.count;
+        // Rows keep too little of another program's file to replace it.
+        if (!stored_read_file(stored, path, failure) ||
+            (stored->foreign && !paths_spare(options, path, failure))) {
             return false;
         }
-        if (report->count == before) {
-            message_warning("%s has no rows: it is a shard without a workload, or is cut off",
-                            files->items[i]);
+        if (stored->report.count > 0 && stored->comparison.count > 0) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "%s: a comparison and a report cannot be merged; give one kind", path);
         }
+        if (stored->report.count + stored->comparison.count > before) {
+            continue;
+        }
+        if (before == 0 && i + 1 == files->count) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "%s: no rows: the file lists none, or is cut off", path);
+        }
+        message_warning("%s has no rows: it is a shard without a workload, or is cut off", path);
     }
+    return true;
+}
+
+static bool check_forms(const struct output_options *wanted, bool is_comparison,
+                        struct failure *failure) {
+    return (is_comparison ? wanted->json_rows : wanted->junit) == NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s",
+                     is_comparison ? "--json-rows is for a report; for a comparison, use --json"
+                                   : "--junit is for a comparison, as `compare` and `gate` write");
+}
+
+static bool merge(struct report *report, struct failure *failure) {
     size_t dropped = 0;
     if (!report_drop_copies(report, &dropped, failure)) {
         return false;
@@ -34,14 +58,19 @@ static bool merge(const struct name_list *files, struct report *report, struct f
     return report_renew_speedups(report, reference_of, failure);
 }
 
-// The rows' statuses are history, and do not decide the exit code.
+// The rows' statuses and verdicts are history, and do not decide the exit code.
 enum outcome command_report(const struct options *options, struct failure *failure) {
-    struct report report = {0};
+    struct stored stored = {0};
     struct outputs *outputs = outputs_open(options, OUTPUTS_REPORT, failure);
-    if (outputs != NULL && merge(&options->operands, &report, failure)) {
-        outputs_write_report(outputs, &report, failure);
+    if (outputs != NULL && read_all(options, &stored, failure) &&
+        check_forms(&options->output, stored.comparison.count > 0, failure)) {
+        if (stored.comparison.count > 0) {
+            outputs_write_comparison(outputs, &stored.comparison, failure);
+        } else if (merge(&stored.report, failure)) {
+            outputs_write_report(outputs, &stored.report, failure);
+        }
     }
     outputs_close(outputs);
-    report_free(&report);
+    stored_free(&stored);
     return failure->outcome;
 }

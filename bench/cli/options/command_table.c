@@ -127,8 +127,9 @@ const struct command_spec command_table[COMMAND_COUNT] = {
         {
             .name = "report",
             .usage = "report [OPTION...] FILE...",
-            .summary = "merge and render stored reports",
-            .description = "Merges stored reports and shows them in any form. Rows from different "
+            .summary = "merge and render stored reports and comparisons",
+            .description = "Merges stored reports, or the parts of a stored comparison, and shows "
+                           "them in any form. Rows from different "
                            "machines or commits are never ranked together.",
             .least_operands = 1,
             .most_operands = SIZE_MAX,

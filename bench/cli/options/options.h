@@ -5,7 +5,7 @@
 
 // NULL where not asked for; "-" is standard output.
 struct output_options {
-    const char *csv, *json, *markdown, *html;
+    const char *csv, *json, *json_rows, *junit, *markdown, *html;
     bool no_csv;
 };
 
@@ -29,6 +29,12 @@ struct check_options {
     const char *cases_folder, *out_folder;
 };
 
+// An option's value that is or may hold a path.
+struct named_file {
+    const char *option, *text;
+    bool is_output;
+};
+
 struct options {
     struct workload_request workload;
     bool problem_given;
@@ -39,6 +45,8 @@ struct options {
     struct gate_options gate;
     struct check_options check;
     const char *gen_file; // -o
+    struct named_file *files;
+    size_t file_count;
     struct name_list operands;
     const char *command_line; // quoted for a shell, for reports
 };

@@ -1,5 +1,6 @@
 #include "bench/cli/options/parser.h"
 
+#include "bench/base/array.h"
 #include "bench/base/escape.h"
 #include "bench/base/suggest.h"
 #include "bench/cli/options/rules.h"
@@ -133,6 +134,29 @@ static bool store_copy(struct invocation *invocation, const struct option_spec *
     return option_store(option, copy, &invocation->options, failure);
 }
 
+// Goes by how help shows the value, so that no option can escape the guard against overwriting.
+static bool note_file(struct options *options, const struct option_spec *option, const char *value,
+                      struct failure *failure) {
+    static const char *const kinds[] = {"FILE", "PATH",  "DIR", "COMMAND", "COMPILER",
+                                        "WORD", "FLAGS", "X",   "Y"};
+    bool names_file = option->type == OPTION_PROBLEM && strpbrk(value, "./") != NULL;
+    for (size_t i = 0; option->value != NULL && i < COUNT_OF(kinds); i++) {
+        names_file |= strcmp(option->value, kinds[i]) == 0;
+    }
+    if (!names_file) {
+        return true;
+    }
+    struct named_file *files = reallocarray(options->files, options->file_count + 1, sizeof *files);
+    if (files == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    bool is_output = option->field - offsetof(struct options, output) < sizeof options->output ||
+                     option->field == offsetof(struct options, gen_file);
+    options->files = files;
+    files[options->file_count++] = (struct named_file){option->name, value, is_output};
+    return true;
+}
+
 static bool take_option(struct parser *parser, const char *word, int code, const char *value,
                         struct failure *failure) {
     size_t place = place_of(&parser->set, word);
@@ -155,7 +179,8 @@ static bool take_option(struct parser *parser, const char *word, int code, const
     if (option->type == OPTION_HELP || option->type == OPTION_VERSION) {
         parser->invocation->wants = option->type == OPTION_HELP ? WANTS_HELP : WANTS_VERSION;
     }
-    return store_copy(parser->invocation, option, value, failure);
+    return store_copy(parser->invocation, option, value, failure) &&
+           (value == NULL || note_file(&parser->invocation->options, option, value, failure));
 }
 
 // argv[0] is the word before the options.
@@ -215,6 +240,7 @@ void invocation_free(struct invocation *invocation) {
     free(options->selection.threads.items);
     free(options->selection.guests);
     free(options->verdict.allowed.items);
+    free(options->files);
     free(options->operands.items);
     for (size_t i = 0; i < invocation->values.count; i++) {
         free((void *)invocation->values.items[i]);

@@ -13,13 +13,20 @@
 #include <string.h>
 #include <time.h>
 
-enum form { FORM_CSV, FORM_JSON, FORM_MARKDOWN, FORM_HTML, FILE_FORMS, FORM_TABLE = FILE_FORMS };
+enum form {
+    FORM_CSV,
+    FORM_JSON,
+    FORM_JSON_ROWS,
+    FORM_JUNIT,
+    FORM_MARKDOWN,
+    FORM_HTML,
+    FILE_FORMS,
+    FORM_TABLE = FILE_FORMS,
+};
 
-static const char *const OPTION_NAMES[FILE_FORMS] = {"--csv", "--json", "--markdown", "--html"};
 static const char RUNS_FOLDER[] = "results/runs";
 
 struct outputs {
-    const char *paths[FILE_FORMS];
     struct output_file *files[FILE_FORMS];
     FILE *table;
     bool default_csv;
@@ -31,60 +38,13 @@ struct outputs {
     const struct comparison *comparison;
 };
 
-static bool check_spares(const struct outputs *outputs, enum form form,
-                         const struct name_list *inputs, struct failure *failure) {
-    for (size_t i = 0; i < inputs->count; i++) {
-        if (strcmp(inputs->items[i], "-") != 0 && strcmp(outputs->paths[form], "-") != 0 &&
-            paths_collide(outputs->paths[form], inputs->items[i])) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s would overwrite %s, which is an input; choose another file",
-                             OPTION_NAMES[form], inputs->items[i]);
-        }
-    }
-    return true;
-}
-
-static bool check_inputs_survive(const struct outputs *outputs, enum form form,
-                                 const struct options *options, enum outputs_use use,
-                                 struct failure *failure) {
-    const char *sources[2] = {options->gate.base, options->gate.head};
-    for (size_t i = 0; i < 2 + options->selection.guest_count; i++) {
-        const char *source = i < 2 ? sources[i] : options->selection.guests[i - 2].source;
-        if (!check_spares(outputs, form, &(struct name_list){&source, source != NULL}, failure)) {
-            return false;
-        }
-    }
-    // These two forms hold all that was read, so reports may be merged in place.
-    bool keeps_rows = use == OUTPUTS_REPORT && (form == FORM_CSV || form == FORM_JSON);
-    return check_spares(outputs, form, &options->workload.inputs, failure) &&
-           (keeps_rows || check_spares(outputs, form, &options->operands, failure));
-}
-
-static bool check_paths(struct outputs *outputs, const struct options *options,
-                        enum outputs_use use, struct failure *failure) {
-    if (use == OUTPUTS_COMPARISON && options->output.json != NULL) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "a comparison has no JSON form; use --csv in place of --json");
-    }
-    for (enum form form = 0; form < FILE_FORMS; form++) {
-        const char *path = outputs->paths[form];
-        if (path == NULL) {
-            continue;
-        }
-        for (enum form other = 0; other < form; other++) {
-            if (outputs->paths[other] != NULL && paths_collide(outputs->paths[other], path)) {
-                return fail_with(failure, OUTCOME_BAD_INPUT,
-                                 "%s and %s both write to %s; give each a file of its own",
-                                 OPTION_NAMES[other], OPTION_NAMES[form],
-                                 strcmp(path, "-") == 0 ? "standard output" : path);
-            }
-        }
-        if (!check_inputs_survive(outputs, form, options, use, failure)) {
-            return false;
-        }
-        outputs->table = paths_collide(path, "-") ? stderr : outputs->table;
-    }
-    return true;
+// The steps of a GitHub job share this file, and each adds to it.
+static bool open_form(struct outputs *outputs, enum form form, const char *path,
+                      struct failure *failure) {
+    const char *summary = getenv("GITHUB_STEP_SUMMARY");
+    bool appends = summary != NULL && strcmp(path, "-") != 0 && paths_collide(path, summary);
+    outputs->table = paths_collide(path, "-") ? stderr : outputs->table;
+    return (appends ? output_open_appending : output_open)(path, &outputs->files[form], failure);
 }
 
 static bool open_default_csv(struct outputs *outputs, const struct problem *problem,
@@ -112,14 +72,12 @@ struct outputs *outputs_open(const struct options *options, enum outputs_use use
         return NULL;
     }
     const struct output_options *wanted = &options->output;
-    *outputs = (struct outputs){
-        .paths = {wanted->csv, wanted->json, wanted->markdown, wanted->html},
-        .table = stdout,
-    };
-    bool opened = check_paths(outputs, options, use, failure);
+    const char *paths[FILE_FORMS] = {wanted->csv,   wanted->json,     wanted->json_rows,
+                                     wanted->junit, wanted->markdown, wanted->html};
+    *outputs = (struct outputs){.table = stdout};
+    bool opened = true;
     for (enum form form = 0; opened && form < FILE_FORMS; form++) {
-        opened = outputs->paths[form] == NULL ||
-                 output_open(outputs->paths[form], &outputs->files[form], failure);
+        opened = paths[form] == NULL || open_form(outputs, form, paths[form], failure);
     }
     if (opened && use == OUTPUTS_RUN && wanted->csv == NULL && !wanted->no_csv) {
         opened = open_default_csv(outputs, options->workload.problem, failure);
@@ -156,6 +114,9 @@ static bool render_report(struct outputs *outputs, enum form form, struct buffer
     case FORM_JSON:
         report_write_json(report, out);
         return true;
+    case FORM_JSON_ROWS:
+        report_write_json_rows(report, out);
+        return true;
     case FORM_MARKDOWN:
         return render_report_markdown(report, out, failure);
     case FORM_HTML:
@@ -171,6 +132,12 @@ static bool render_comparison(const struct outputs *outputs, enum form form, str
     switch (form) {
     case FORM_CSV:
         comparison_write_csv(comparison, out);
+        return true;
+    case FORM_JSON:
+        comparison_write_json(comparison, out);
+        return true;
+    case FORM_JUNIT:
+        comparison_write_junit(comparison, out);
         return true;
     case FORM_MARKDOWN:
         return render_comparison_markdown(comparison, out, failure);
@@ -239,8 +206,9 @@ bool outputs_write_empty(struct outputs *outputs, struct failure *failure) {
     static const struct report empty = {0};
     outputs->report = &empty;
     bool all = true;
-    for (enum form form = FORM_CSV; form <= FORM_JSON; form++) {
-        all &= outputs->paths[form] == NULL || write_form(outputs, form, failure);
+    for (enum form form = FORM_CSV; form <= FORM_JSON_ROWS; form++) {
+        all &= outputs->files[form] == NULL || (form == FORM_CSV && outputs->default_csv) ||
+               write_form(outputs, form, failure);
     }
     return all;
 }

@@ -1,5 +1,5 @@
-// Everything that `run`, `report`, `compare` and `gate` write: the table, CSV, JSON, Markdown and
-// HTML. Open first, so that a bad path fails before any measuring.
+// Everything that `run`, `report`, `compare` and `gate` write: the table, CSV, JSON, JUnit,
+// Markdown and HTML. Open first, so that a bad path fails before any measuring.
 #pragma once
 
 #include "bench/cli/options/options.h"
@@ -7,7 +7,7 @@
 
 enum outputs_use {
     OUTPUTS_RUN,        // a report; its CSV goes under ./results/runs/ unless told otherwise
-    OUTPUTS_REPORT,     // a stored report
+    OUTPUTS_REPORT,     // stored reports or comparisons
     OUTPUTS_COMPARISON, // for `compare` and `gate`
 };
 

@@ -103,17 +103,6 @@ void stored_result_free(struct stored_result *result) {
     flaw_free(&result->flaw);
 }
 
-static bool save_as(const struct buffer *stem, const char *ending, const struct buffer *text,
-                    struct failure *failure) {
-    struct buffer path = {0};
-    buffer_printf(&path, "%s%s", buffer_text(stem), ending);
-    bool saved = buffer_check(stem, failure) && buffer_check(&path, failure) &&
-                 buffer_check(text, failure) &&
-                 output_save(path.data, text->data, text->length, failure);
-    buffer_free(&path);
-    return saved;
-}
-
 bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer *stem,
                       struct failure *failure) {
     const struct batch *batch = &flaw->batch;
@@ -125,8 +114,8 @@ bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer
     bool has_slash = folder[0] != '\0' && folder[strlen(folder) - 1] == '/';
     buffer_printf(stem, "%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,
                   hash_as_text(batch_digest(batch)).text);
-    bool saved = folder_create(folder, failure) && save_as(stem, ".ans", &answers, failure) &&
-                 save_as(stem, ".in", &input, failure);
+    const struct output_part parts[] = {{".ans", &answers}, {".in", &input}};
+    bool saved = folder_create(folder, failure) && output_save_parts(stem, parts, 2, failure);
     buffer_free(&input);
     buffer_free(&answers);
     return saved;

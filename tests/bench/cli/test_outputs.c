@@ -1,8 +1,11 @@
 #include "tests/bench/results/rows.h"
 
+#include "bench/base/array.h"
 #include "bench/cli/output/outputs.h"
+#include "bench/cli/output/paths.h"
 #include "tests/support/program.h"
 
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -74,7 +77,7 @@ static void standard_output_moves_the_table(void **state) {
     for (int i = 0; i < 2; i++) {
         struct ran ran = run_bench("report", FIXTURE, "--csv", i == 0 ? "-" : "/dev/stdout");
         assert_exit(ran, 0);
-        assert_string_equal(ran.out, read_text(FIXTURE));
+        assert_string_equal(ran.out, format1_written_back());
         assert_string_equal(ran.err, plain.out);
     }
 }
@@ -99,8 +102,129 @@ static void an_input_is_not_overwritten(void **state) {
     assert_exit(run_bench("report", "a.csv", "--html", "./a.csv"), 2);
     assert_exit(run_bench("compare", FIXTURE, "a.csv", "--csv", "a.csv"), 2);
     assert_exit(run_bench("report", "a.csv", "missing.csv", "--csv", "a.csv"), 2);
-    assert_exit(run_bench("report", "a.csv", "--csv", "a.csv"), 0);
     assert_string_equal(read_text("a.csv"), text);
+    assert_exit(run_bench("report", "a.csv", "--csv", "a.csv"), 0);
+    assert_string_equal(read_text("a.csv"), format1_written_back());
+}
+
+static void every_command_spares_every_input(void **state) {
+    (void)state;
+    static const char *const commands[] = {
+        "gen --problem surface --input mine.c -o %s",
+        "gen --problem surface --input - -o %s <mine.c",
+        "--problem surface --input mine.c --csv %s",
+        "--problem surface --plugin mine.c --json-rows %s",
+        "--problem surface --cmd 'sh \"mine.c\" 2' --html %s",
+        "gate --base mine.c --junit %s",
+        "gate --base other.c --head mine.c --json %s",
+        "gate --gbench other mine.c --markdown %s",
+        "compare other.csv mine.c --junit %s",
+        "report mine.c --json %s",
+    };
+    static const char *const spellings[] = {"mine.c", "folder/../mine.c", "soft", "hard"};
+    const char *text = read_text(SEEDS "gbench.json");
+    write_text("mine.c", text);
+    assert_true(mkdir("folder", 0700) == 0 && symlink("mine.c", "soft") == 0 &&
+                link("mine.c", "hard") == 0);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        for (size_t j = 0; j < COUNT_OF(spellings); j++) {
+            const char *slot = strstr(commands[i], "%s");
+            struct ran ran = run_shell(format_text("bench %.*s%s%s", (int)(slot - commands[i]),
+                                                   commands[i], spellings[j], slot + 2));
+            assert_exit(ran, 2);
+            assert_contains(ran.err, "which is an input");
+            assert_string_equal(read_text("mine.c"), text);
+        }
+    }
+    struct ran ran = run_shell("cp " BENCH_PROGRAM " copy && ./copy report hard --csv copy");
+    assert_exit(ran, 2);
+    assert_contains(ran.err, "which is an input");
+}
+
+static void a_folders_cases_are_inputs(void **state) {
+    (void)state;
+    write_text("cases/deep/1.ans", "6\n");
+    write_text("cases/report.xml", "");
+    struct named_file files[] = {{"cases", "cases/", false}, {"junit", "cases/report.xml", true}};
+    struct options options = {.files = files, .file_count = COUNT_OF(files)};
+    assert_true(paths_check(&options, false, &(struct failure){0}));
+    files[1].text = "cases/deep/1.ans";
+    assert_false(paths_check(&options, false, &(struct failure){0}));
+}
+
+static void check_keeps_a_case_that_was_edited(void **state) {
+    (void)state;
+    const char *check = "bench check --problem stones --cmd 'echo 123456' --count 5 --out saved";
+    const char *answer = NULL;
+    for (int run = 0; run < 2; run++) {
+        assert_exit(run_shell(check), 3);
+        assert_int_equal(count_files("saved/*.ans", &answer), 1);
+    }
+    write_text(answer, "mine\n");
+    struct ran ran = run_shell(check);
+    assert_exit(ran, 3);
+    assert_string_equal(read_text(answer), "mine\n");
+    assert_int_equal(count_files("saved/*-2.in", NULL) + count_files("saved/*-2.ans", NULL), 2);
+    assert_contains(ran.out, "-2.in");
+}
+
+static void the_step_summary_is_added_to(void **state) {
+    (void)state;
+    write_text("summary.md", "earlier");
+    assert_exit(run_shell(format_text("export GITHUB_STEP_SUMMARY=$PWD/summary.md; for to in "
+                                      "summary.md other.md $GITHUB_STEP_SUMMARY other.md; do "
+                                      "bench report %s --markdown $to || exit; done",
+                                      FIXTURE)),
+                0);
+    const char *once = read_text("other.md");
+    assert_string_equal(read_text("summary.md"), format_text("earlier\n%s\n%s", once, once));
+}
+
+// Root may write anywhere, so for the moment it is someone else.
+static void an_unwritable_folder_is_named(void **state) {
+    (void)state;
+    write_text("locked/a.csv", "old");
+    assert_true(chmod(".", 0755) == 0 && chmod("locked/a.csv", 0666) == 0 &&
+                chmod("locked", 0555) == 0);
+    uid_t user = geteuid();
+    if (user == 0 && seteuid(65534) != 0) {
+        skip();
+    }
+    struct failure failure = {0};
+    struct options options = {.output.csv = "locked/a.csv"};
+    struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &failure);
+    assert_true(seteuid(user) == 0 && chmod("locked", 0755) == 0);
+    assert_null(outputs);
+    assert_contains(failure.message, "its folder locked/: Permission denied");
+}
+
+static void no_empty_csv_is_ever_there(void **state) {
+    (void)state;
+    struct options options = {0};
+    struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &(struct failure){0});
+    assert_non_null(outputs);
+    assert_int_equal(
+        count_files("results/runs/*", NULL) + count_files("results/runs/.?*[a-z]*", NULL), 0);
+    outputs_close(outputs);
+}
+
+static void a_closed_pipe_leaves_only_the_report(void **state) {
+    (void)state;
+    int ends[2];
+    assert_true(pipe(ends) == 0 && close(ends[0]) == 0 && mkdir("scratch", 0700) == 0);
+    write_text("plugin.c", "#include <kernelrace.h>\n"
+                           "kr_status kr_user_surface(const uint8_t *h, size_t n, size_t m,\n"
+                           "                          size_t stride, uint64_t *area) {\n"
+                           "    return h && n && m && stride ? *area = 0, KR_OK : KR_OK;\n}\n");
+    struct ran ran = run_shell(
+        format_text("TMPDIR=$PWD/scratch bench --problem surface --n 2,3,4 --batch 1 --threads 1 "
+                    "--variant edges --plugin plugin.c --repetitions 1 --min-time 0.0001 "
+                    "--csv out.csv --json - >&%d",
+                    ends[1]));
+    close(ends[1]);
+    assert_exit(ran, 128 + SIGPIPE);
+    assert_int_equal(rows_in("out.csv"), 6);
+    assert_int_equal(count_files(".[a-z]*", NULL) + count_files("scratch/*", NULL), 0);
 }
 
 static void a_bad_path_fails_first(void **state) {
@@ -131,6 +255,13 @@ int main(void) {
         scratch_test(standard_output_moves_the_table),
         scratch_test(outputs_may_not_collide),
         scratch_test(an_input_is_not_overwritten),
+        scratch_test(every_command_spares_every_input),
+        scratch_test(a_folders_cases_are_inputs),
+        scratch_test(check_keeps_a_case_that_was_edited),
+        scratch_test(the_step_summary_is_added_to),
+        scratch_test(an_unwritable_folder_is_named),
+        scratch_test(no_empty_csv_is_ever_there),
+        scratch_test(a_closed_pipe_leaves_only_the_report),
         scratch_test(a_bad_path_fails_first),
         scratch_test(a_full_disk_spares_the_other_outputs),
     };

@@ -86,13 +86,15 @@ static void a_new_file_never_replaces_one(void **state) {
     write_text("run.csv", "first");
     assert_true(output_open_new("run", ".csv", &second, &failure));
     assert_true(output_open_new("run", ".csv", &third, &failure));
+    assert_true(output_commit(second, &failure) && output_commit(third, &failure));
     assert_string_equal(output_path(third), "run-3.csv");
-    assert_true(output_commit(second, &failure));
+    output_close(third);
+    assert_true(output_open_new("run", ".csv", &third, &failure));
     output_close(second);
     output_close(third);
     assert_string_equal(read_text("run.csv"), "first");
     assert_true(file_exists("run-2.csv"));
-    assert_false(file_exists("run-3.csv"));
+    assert_false(file_exists("run-4.csv"));
 }
 
 static void reading_has_a_limit(void **state) {

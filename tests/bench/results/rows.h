@@ -1,4 +1,4 @@
-// Rows and report texts for this folder's tests.
+// Rows and report texts for the tests of results and formats.
 #pragma once
 
 #include "bench/formats/read.h"
@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-#define SEEDS SOURCE_DIR "/tests/bench/results/seeds/"
+#define SEEDS SOURCE_DIR "/tests/bench/formats/seeds/"
 
 // cmocka's own comparison rounds to float, and lets NAN through.
 #define assert_near(value, wanted) assert_true(fabs((value) - (wanted)) <= 1e-9 * fabs(wanted))
@@ -55,6 +55,24 @@ static inline void assert_bytes_refused(const char *bytes, size_t size, const ch
 
 static inline void assert_refused(const char *text, const char *reason) {
     assert_bytes_refused(text, strlen(text), reason);
+}
+
+// seeds/format1.csv as it is written back: whole, with the added columns empty at each line's end.
+static inline const char *format1_written_back(void) {
+    const char *written = "";
+    const char *added = ",speedup_low,speedup_high,resident_bytes,mispredicts,cache_misses,flags,"
+                        "answer_mean";
+    bool quoted = false;
+    const char *line = read_text(SEEDS "format1.csv");
+    for (const char *at = line; *at != '\0'; at++) {
+        quoted ^= *at == '"';
+        if (*at == '\n' && !quoted) {
+            written = format_text("%s%.*s%s\n", written, (int)(at - line), line, added);
+            added = ",,,,,,,";
+            line = at + 1;
+        }
+    }
+    return written;
 }
 
 // Both free the report. The text lasts until the test ends.

@@ -64,7 +64,7 @@ static void each_verdict_is_reached(void **state) {
     assert_int_equal(found.outcome, OUTCOME_REGRESSION);
     assert_contains(found.notes, "use bench gate");
     assert_contains(found.csv, "comparison_format,rows,problem,variant,");
-    assert_contains(found.csv, ",inconclusive,no,time_ns,100,160,60,40,60,50,,old,'=new\n");
+    assert_contains(found.csv, ",inconclusive,no,time_ns,100,160,60,40,60,50,,old,'=new,");
     assert_contains(found.csv, ",faster,no,time_ns,100,60,-40,");
     assert_refused(found.csv, "is a comparison");
 }
@@ -147,6 +147,100 @@ static void a_repeated_key_means_the_latest_or_is_refused(void **state) {
     assert_int_equal(compare(one_row(100), head, METRIC_TIME).outcome, OUTCOME_BAD_INPUT);
 }
 
+static void the_latest_goes_by_the_date_or_is_refused(void **state) {
+    (void)state;
+    // The first row is the slow one. NULL stands for a refusal.
+    static const char *const cases[][3] = {
+        {"2026-10-01T09:00:00Z", "2026-09-30T09:00:00Z", "a:slower"},
+        {"2026-10-01 10:00", "2026-10-01 9:00", "a:slower"},
+        {"2026/10/1", "2026/9/30 23:59", "a:slower"},
+        {"2026-10-01T09:00:00-05:00", "2026-10-01T12:00:00+02:00", "a:slower"},
+        {"2026-10-01 09:00:01.5 UTC", "2026-10-01T09:00:02Z", "a:same"},
+        {"2026-10-01T09:00:00Z", "2026-10-01T09:00:00Z", "a:same"},
+        {"10/1/2026 9:00", "9/30/2026 9:00", NULL},
+        {"01.10.2026", "30.09.2026", NULL},
+        {"2026-10-01 1:00 PM", "2026-10-01 9:00 AM", NULL},
+        {"2026-10-01 09:00", "2026-10-01 09:00", NULL},
+        {"2026-10-01", "2026-10-01T09:00:00Z", NULL},
+        {"", "2026-10-01T09:00:00Z", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct report head = one_row(900);
+        head.rows[0].timestamp = cases[i][0];
+        add_row(&head, "a", 100)->timestamp = cases[i][1];
+        struct found found = compare(one_row(100), head, METRIC_TIME);
+        if (cases[i][2] != NULL) {
+            assert_string_equal(found.verdicts, cases[i][2]);
+        } else {
+            assert_int_equal(found.outcome, OUTCOME_BAD_INPUT);
+            assert_contains(found.notes,
+                            format_text("\"%s\" and \"%s\"", cases[i][0], cases[i][1]));
+        }
+    }
+    struct report copies = one_row(100);
+    add_row(&copies, "a", 100);
+    assert_string_equal(compare(one_row(100), copies, METRIC_TIME).verdicts, "a:same");
+}
+
+// `list` is like "a 100 b 200". `context` is NULL for a file without one.
+static struct report foreign(const char *context, const char *list) {
+    const char *text = context != NULL ? format_text("\"context\": {%s}, ", context) : "";
+    text = format_text("{%s\"benchmarks\": [", text);
+    char *rest = format_text("%s", list);
+    for (int index = 0; rest != NULL; index++) {
+        const char *name = strsep(&rest, " ");
+        text = format_text("%s%s{\"name\": \"%s\", \"family_index\": %d, \"real_time\": %s}", text,
+                           index > 0 ? ", " : "", name, index, strsep(&rest, " "));
+    }
+    return parse(format_text("%s]}", text));
+}
+
+static void names_match_without_their_settings(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"a/8/iterations:10 1", "a/8/iterations:99 3", "a/8/iterations:99:slower"},
+        {"a/min_time:0,500/repeats:3/real_time 1", "a/min_warmup_time:1.000/real_time 3",
+         "a/min_warmup_time:1.000/real_time:slower"},
+        {"a/iterations:1 9 a/iterations:2 1", "a/iterations:2 1",
+         "a/iterations:2:same a/iterations:1:missing"},
+        {"a/iterations:1 9 a/iterations:2 1", "a/iterations:2 1 a/iterations:1 9",
+         "a/iterations:2:same a/iterations:1:same"},
+        {"a 9 a 1", "a/repeats:2 9 a 3", "a/repeats:2:same a:slower"},
+        {"a/8 1 a/iterations:x 1", "a/9 1 a 1", "a/9:new a:new a/8:missing a/iterations:x:missing"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_string_equal(
+            compare(foreign("", cases[i][0]), foreign("", cases[i][1]), METRIC_TIME).verdicts,
+            cases[i][2]);
+    }
+}
+
+static void threaded_times_are_compared_across_versions(void **state) {
+    (void)state;
+    const char *divided = "a/threads:4 100 b 100";
+    const char *whole = "a/threads:4 400 b 100";
+    const char *newer = "\"library_version\": \"v1.9.1\"";
+    const char *older[] = {"", "\"library_version\": \"v1.8.5\""};
+    for (size_t i = 0; i < COUNT_OF(older); i++) {
+        struct report stored = parse(into_csv(foreign(older[i], divided)));
+        struct found found = compare(stored, foreign(newer, whole), METRIC_TIME);
+        assert_string_equal(found.verdicts, "a/threads:4:same b:same");
+        assert_contains(found.notes, "were converted");
+        found = compare(foreign(newer, divided), foreign(older[i], divided), METRIC_TIME);
+        assert_string_equal(found.verdicts, "a/threads:4:slower b:same");
+    }
+    struct found found = compare(foreign(newer, divided), foreign(newer, whole), METRIC_TIME);
+    assert_string_equal(found.verdicts, "a/threads:4:slower b:same");
+    assert_string_equal(found.notes, "Rows without an interval have fewer than six samples on a "
+                                     "side, and were judged by their fastest and slowest.\n");
+    const char *unknown[] = {NULL, "\"library_version\": \"v0.0.0\""};
+    for (size_t i = 0; i < COUNT_OF(unknown); i++) {
+        found = compare(foreign(unknown[i], whole), foreign(newer, whole), METRIC_TIME);
+        assert_string_equal(found.verdicts, "a/threads:4:same b:same");
+        assert_contains(found.notes, "version is not known");
+    }
+}
+
 static void exit_codes_follow_the_rules(void **state) {
     (void)state;
     // A letter for each row, in the order of enum verdict; x crashed, and capitals are allowed.
@@ -183,6 +277,9 @@ int main(void) {
         scratch_test(different_settings_are_named),
         scratch_test(instruction_counts_have_a_tight_threshold),
         scratch_test(a_repeated_key_means_the_latest_or_is_refused),
+        scratch_test(the_latest_goes_by_the_date_or_is_refused),
+        scratch_test(names_match_without_their_settings),
+        scratch_test(threaded_times_are_compared_across_versions),
         scratch_test(exit_codes_follow_the_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

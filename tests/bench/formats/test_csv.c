@@ -23,7 +23,7 @@ static void format_1_always_opens(void **state) {
     assert_string_equal(row->detail, "case 2: \"3\", not 4\nsecond line");
     assert_true(row->kind == KIND_PROCESS && row->status == ROW_WRONG && isnan(row->median_ns));
     assert_int_equal(report.rows[4].memory_bytes, 0);
-    assert_string_equal(into_csv(report), text);
+    assert_string_equal(into_csv(report), format1_written_back());
 }
 
 static void every_cut_is_noticed(void **state) {
@@ -33,7 +33,11 @@ static void every_cut_is_noticed(void **state) {
     for (size_t cut = 0; cut < size - 1; cut++) {
         assert_bytes_refused(text, cut, cut > strlen("format") ? "cut off" : "in: ");
     }
-    assert_string_equal(into_csv(parse_bytes(text, size - 1)), text);
+    assert_string_equal(into_csv(parse_bytes(text, size - 1)), format1_written_back());
+    text = format1_written_back();
+    for (size_t cut = strlen("format") + 1; cut < strlen(text) - 1; cut++) {
+        assert_bytes_refused(text, cut, "cut off");
+    }
 }
 
 static void a_spreadsheets_form_is_read(void **state) {
@@ -44,7 +48,7 @@ static void a_spreadsheets_form_is_read(void **state) {
     assert_true(row->median_ns == 1.25 && row->density == 0.5 && row->samples_ns[0] == 1.5);
     assert_string_equal(row->input_hash, "00c0ffee00c0ffee");
     const char *text = into_csv(report);
-    assert_contains(text, ",command,note\n");
+    assert_contains(text, ",answer_mean,note\n");
     assert_contains(text, ",\"a;b\"\n");
 }
 
@@ -68,11 +72,53 @@ static void unknown_columns_follow_their_rows(void **state) {
     const char second[] = "," HEADER ",c,A\n0," ROW ",-5,z\n";
     assert_true(report_read(&report, "in", second, strlen(second), &(struct failure){0}));
     const char *text = into_csv(report);
-    assert_contains(text, ",command,a,b,c,unnamed_1\n");
+    assert_contains(text, ",answer_mean,a,b,c,unnamed_1\n");
     assert_contains(text, ",x,y,,\n");
     assert_contains(text, ",z,,-5,0\n");
     text = into_csv(parse("Report format, draft\n," HEADER ",unnamed_1\nnew," ROW ",old\n"));
     assert_contains(text, ",old,new\n");
+}
+
+static void added_columns_are_read_and_written(void **state) {
+    (void)state;
+    struct report report = {0};
+    struct row *row = add_row(&report, "a", 1);
+    row->speedup_low = 1.5;
+    row->speedup_high = 2.25;
+    row->resident_bytes = 4096;
+    row->mispredicts = 7;
+    row->cache_misses = 0;
+    row->flags = "-O3 -g";
+    row->answer_mean = 1.0 / 3;
+    const char *text = into_csv(report);
+    assert_contains(text, ",1.5,2.25,4096,7,0,\"'-O3 -g\",0.333333333\n");
+    report = parse(into_json(parse(text)));
+    assert_true(report.extra_count == 0 && report.rows[0].speedup_high == 2.25);
+    assert_string_equal(report.rows[0].flags, "-O3 -g");
+    assert_string_equal(into_csv(report), text);
+    // A spreadsheet may drop the empty cells at a line's end.
+    assert_contains(into_csv(parse(HEADER ",mispredicts,flags\n" ROW "\n")), ",runs,");
+}
+
+static void a_users_column_may_have_an_added_name(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"cache_misses", "many", ",,many,,\n"},
+        {"Cache_Misses", "\"1,234\"", ",,\"1,234\",,\n"},
+        {"mispredicts", "2.5", ",,2.5,,,\n"},
+        {"speedup_low", "-3", ",-3,,,,,,\n"},
+        {"flags", "reviewed", ",,reviewed,\n"},
+        {"answer_mean", "0.123456789012", ",,0.123456789012\n"},
+        {"speedup_high,min_ns", "\"0,5\",5.854", ",5.854,"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *old = format_text(HEADER ",%s\n" ROW ",%s\n", cases[i][0], cases[i][1]);
+        const char *text = into_csv(parse(old));
+        assert_contains(text, cases[i][2]);
+        assert_contains(text, ",answer_mean\n");
+        assert_string_equal(into_csv(parse(text)), text);
+        assert_string_equal(into_csv(parse(into_json(parse(old)))), text);
+    }
 }
 
 static void text_stays_text(void **state) {
@@ -173,6 +219,8 @@ int main(void) {
         scratch_test(a_spreadsheets_form_is_read),
         scratch_test(other_encodings_are_read),
         scratch_test(unknown_columns_follow_their_rows),
+        scratch_test(added_columns_are_read_and_written),
+        scratch_test(a_users_column_may_have_an_added_name),
         scratch_test(text_stays_text),
         scratch_test(numbers_are_written_plainly),
         scratch_test(mangled_cells_are_refused),

@@ -6,11 +6,36 @@ static void our_json_reads_back_whole(void **state) {
     (void)state;
     const char *csv = read_text(SEEDS "format1.csv");
     const char *json = into_json(parse(csv));
-    assert_string_equal(into_csv(parse(json)), csv);
+    assert_string_equal(into_csv(parse(json)), format1_written_back());
     assert_int_equal(count_occurrences(json, "\"real_time\""), 13);
     assert_contains(json, "\"name\": \"donut/shrink/avx2/random/n:10/m:20/density:0.5/batch:4/"
                           "seed:123456789012345/input_hash:00c0ffee00c0ffee/threads:1\"");
     assert_contains(into_csv(parse(into_json(parse(read_text(SEEDS "own.json"))))), ",café\n");
+}
+
+static void numbers_keep_their_digits(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "a", 0.1);
+    add_row(&report, "b", 1.2345678901234567e25)->density = 0.1 + 0.2;
+    const char *json = into_json(report);
+    assert_contains(json, "\"real_time\": 0.1, ");
+    report = parse(json);
+    assert_true(report.rows[1].density == 0.1 + 0.2);
+    assert_true(report.rows[1].median_ns == 1.2345678901234567e25);
+    report_free(&report);
+}
+
+static void trackers_get_one_entry_for_each_row(void **state) {
+    (void)state;
+    const char *seed = SEEDS "format1.csv";
+    assert_exit(run_bench("report", seed, "--json", "all.json", "--json-rows", "rows.json"), 0);
+    const char *json = read_text("rows.json");
+    assert_int_equal(count_occurrences(json, "\"real_time\""), 3);
+    assert_contains(json, "\"iterations\": 1, \"real_time\": 8000.5, \"cpu_time\": 7990, ");
+    assert_contains(json, "\"caches\": []");
+    assert_contains(read_text("all.json"), "\"caches\": []");
+    assert_string_equal(into_csv(parse(json)), format1_written_back());
 }
 
 static void a_key_measured_twice_gets_two_names(void **state) {
@@ -91,6 +116,7 @@ static void compare_py_reads_our_json(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        scratch_test(numbers_keep_their_digits), scratch_test(trackers_get_one_entry_for_each_row),
         scratch_test(our_json_reads_back_whole), scratch_test(a_key_measured_twice_gets_two_names),
         scratch_test(foreign_json_is_read),      scratch_test(a_stray_byte_leaves_the_other_names),
         scratch_test(bad_json_is_named),         scratch_test(compare_py_reads_our_json),
