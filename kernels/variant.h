@@ -23,7 +23,8 @@ typedef struct {
 } kr_grids;
 
 static inline kr_grid kr_grid_at(const kr_grids *grids, size_t index) {
-    return (kr_grid){grids->cells + index * grids->pitch, grids->rows, grids->cols, grids->cols};
+    kr_grid grid = {grids->cells + index * grids->pitch, grids->rows, grids->cols, grids->cols};
+    return grid; // the OpenCV peer includes this as C++, which has no compound literals
 }
 
 typedef struct {
@@ -65,8 +66,8 @@ typedef struct {
     // The variant from which it differs in one thing, or NULL; and that thing, as reports word it.
     const char *parent, *difference;
     size_t batch_cols; // with `grids`: it hands grids wider than this to its parent, one by one
-    bool vector;   // has a kernel for each instruction set; the others are portable only
-    bool threaded; // uses the context's threads within one case
+    bool vector;       // has a kernel for each instruction set; the others are portable only
+    bool threaded;     // uses the context's threads within one case
     kr_kernel kernels[KR_ISA_COUNT];
     const kr_stream *stream; // or NULL
     // The most working memory that one case can take, in bytes, to refuse it unallocated. The

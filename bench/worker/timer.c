@@ -1,10 +1,11 @@
-// Loading libstdc++ and Google Benchmark takes as long as all the rest of a short `bench solve`, and
-// only a worker that takes samples needs them. So their code is a module that is loaded on demand.
-// It lies inside the executable, so that a copy of bench works wherever it is put.
+// Loading libstdc++ and Google Benchmark takes as long as all the rest of a short `bench solve`,
+// and only a worker that takes samples needs them. So their code is a module that is loaded on
+// demand. It lies inside the executable, so that a copy of bench works wherever it is put.
 #include "bench/worker/timer.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -37,7 +38,10 @@ const char *timer_load(void) {
     }
     // It stays open: the loader would take another file of the same path for this module.
     int descriptor = memfd_create("kernelrace-timer", MFD_CLOEXEC);
+    // A limit on file size holds for this file too, and must not look like a kernel's crash.
+    sighandler_t before = signal(SIGXFSZ, SIG_IGN);
     bool written = descriptor >= 0 && write_module(descriptor);
+    signal(SIGXFSZ, before);
     char path[sizeof "/proc/self/fd/-2147483648"];
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
     void *module = written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;

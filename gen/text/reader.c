@@ -10,16 +10,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 // A band stays in the cache on its way to a kernel, but has several rows unless they are vast.
 enum { BAND_CELLS = 64 * 1024, BAND_ROWS = 16, MAX_BAND_CELLS = 1024 * 1024 };
 
 static size_t band_rows(size_t cols) {
-    size_t rows = BAND_CELLS / cols;
-    rows = rows >= BAND_ROWS                   ? rows
-           : MAX_BAND_CELLS / cols < BAND_ROWS ? MAX_BAND_CELLS / cols
-                                               : BAND_ROWS;
-    return rows > 0 ? rows : 1;
+    return MAX(1, MIN(MAX(BAND_CELLS / cols, BAND_ROWS), MAX_BAND_CELLS / cols));
 }
 
 struct text_reader *text_open(struct text_input input, struct text_format format) {
@@ -161,7 +158,8 @@ static bool check_leading_tabs(struct text_reader *reader) {
 static bool find_row_without_header(struct text_reader *reader) {
     uint64_t blank_line;
     if (fields_next_line(&reader->fields, &blank_line)) {
-        return blank_line == 0
+        // Under one line of names there is one grid.
+        return blank_line == 0 || reader->labels.cols != 0
                    ? check_leading_tabs(reader)
                    : source_fail(
                          &reader->source, (struct text_place){blank_line, 1},

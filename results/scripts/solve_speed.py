@@ -24,7 +24,8 @@ FILES = [
 def seconds(command: list[str]) -> float:
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     start = time.perf_counter()
-    child = os.posix_spawn(command[0], command, {}, file_actions=quiet)
+    child = os.posix_spawn(command[0], command, os.environb,
+                           file_actions=quiet)
     if os.waitpid(child, 0)[1] != 0:
         sys.exit(f"{command[0]} failed")
     return time.perf_counter() - start

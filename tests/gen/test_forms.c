@@ -32,8 +32,7 @@ static void spellings_of_one_grid_agree(void **state) {
         "Heights of 2024\n\n2 3\n1 20 0\n255 4 100\n",
         "\"Information\",,\n,,\na,b,c1\n1,20,0\n255,4,100\n,,\n",
         "\u00dcbersicht\n1 20 0\n255 4 100\n",
-        "\xdcrsprung\n1\xa0"
-        "20 0\n255 4 100\n",
+        "\xdcrsprung\n1\24020 0\n255 4 100\n",
         "\ufeff2 3\n1\u00a020\u202f0\n255 4 100\n",
         "2 3\n1, 20 ,0\n255,4,100\n",
         "2,3,,\n\"1\",\"20\",\"0\",\"\"\n255,4,100,\n",

@@ -24,7 +24,7 @@ static void labels_that_the_layout_shows_are_skipped(void **state) {
         "    0  1  2\nid         \n0   1  3  4\n1   2  2  3\n2   1  2  4",
         "col  a  b  c\nrow         \n10   1  3  4\n20   2  2  3\n30   1  2  4",
         "\"V1\" \"V2\" \"V3\"\n\"4\" 1 3 4\n\"x y\" 2 2 3\n\"3\" 1 2 4\n",
-        "V1 V2 V3\n1 1 3 4\n2 2 2 3\n3 1 2 4\n",
+        "V1 V2 V3\n\n1 1 3 4\n  \n2 2 2 3\n3 1 2 4\n",
         "a,b,c\n9,1,3,4\n9,2,2,3\n4,1,2,4\n",
         "a b c\nx 1 3 4\ny 2 2 3\nz 1 2 4\n",
         "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1,0;3;4\n\"2\";2;2;3\n\"3\";1;2;4\n",
@@ -76,6 +76,7 @@ static void a_title_is_no_sign_of_labels(void **state) {
     (void)state;
     accepts(SURFACE, "Height map\n1 2 3\n4 5 6\n", "1 2 3/4 5 6/|");
     accepts(SURFACE, "Heights, north field\n1,2,3\n4,5,6\n", "1 2 3/4 5 6/|");
+    accepts(SURFACE, "Field survey\nExported 2024-05-06\n1 3 4\n2 2 3\n1 2 4\n", GRID);
     accepts(SURFACE, "test grid\n1 3 4\n2 2 3\n1 2 4\n", GRID);
     accepts(SURFACE, "a,b,c\n1,3,4\n2,2,3\n1,2,4\n", GRID);
     accepts(SURFACE, "\tHeights\n1\t3\t4\n2\t2\t3\n1\t2\t4\n", GRID);

@@ -46,7 +46,7 @@ static kr_grids_kernel *many_at_once(const struct stream_solver *solver, bool va
     const kr_variant *variant = variant_named || table->batched == NULL
                                     ? solver->variant
                                     : kr_variant_find(table, table->batched);
-    return isatty(STDOUT_FILENO) ? NULL : variant->kernels[solver->isa].grids;
+    return variant == NULL || isatty(STDOUT_FILENO) ? NULL : variant->kernels[solver->isa].grids;
 }
 
 static bool solve_files(const struct stream_solver *solver, const struct options *options,

@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-// A row is read in chunks that fit the source's buffer, and end on a byte when they are bits.
-enum { CHUNK = 2048, MASK_ONE = 255 };
+enum { MASK_ONE = 255 };
 // Stands for any value that is not a whole number of 32 bits.
 #define UNFIT UINT32_MAX
 
@@ -161,10 +161,10 @@ static bool read_chunk(struct array *array, struct run_place at, uint32_t *value
 }
 
 // Reads up to a chunk of a run, and returns how many values that were, or 0 on an error.
-static size_t read_part(struct array *array, struct run_place at, uint8_t *out) {
+static size_t read_part(struct array *array, struct run_place at, uint8_t *restrict out) {
     uint64_t left = (array->layout.by_columns ? array->layout.rows : array->layout.cols) - at.index;
-    size_t count = left < CHUNK ? (size_t)left : CHUNK;
-    uint32_t values[CHUNK];
+    size_t count = left < ARRAY_CHUNK ? (size_t)left : ARRAY_CHUNK;
+    uint32_t *values = array->chunk;
     if (!read_chunk(array, at, values, count)) {
         return 0;
     }
@@ -179,33 +179,40 @@ static size_t read_part(struct array *array, struct run_place at, uint8_t *out) 
     return count;
 }
 
-// Memory follows the data that has arrived, in case the header claims too much.
-static bool read_whole(struct array *array, uint64_t memory_limit) {
+// Memory follows the data that has arrived, in case the header claims too much. Returns NULL on an
+// error.
+static uint8_t *read_whole(struct array *array, uint64_t memory_limit) {
     const uint64_t total = array->rows * array->cols * array->width;
+    const size_t chunk_bytes = ARRAY_CHUNK * array->width;
+    uint8_t *whole = NULL;
     size_t used = 0, capacity = 0;
-    for (struct run_place at = {0}; at.run < array->cols;) {
-        if (capacity < total && capacity - used < CHUNK * array->width) {
-            uint64_t wanted = 2 * (uint64_t)capacity + CHUNK * array->width;
-            wanted = wanted < total ? wanted : total;
-            if (wanted > memory_limit) {
-                return source_set_error(array->source, TEXT_OVER_LIMIT);
-            }
-            uint8_t *grown = wanted <= PTRDIFF_MAX ? realloc(array->whole, (size_t)wanted) : NULL;
+    struct run_place at = {0};
+    while (at.run < array->cols) {
+        if (whole == NULL || (capacity < total && capacity - used < chunk_bytes)) {
+            uint64_t wanted = MIN(2 * (uint64_t)capacity + chunk_bytes, total);
+            bool allowed = memory_limit == 0 || wanted <= memory_limit;
+            uint8_t *grown =
+                allowed && wanted <= PTRDIFF_MAX ? realloc(whole, (size_t)wanted) : NULL;
             if (grown == NULL) {
-                return source_set_error(array->source, TEXT_NO_MEMORY);
+                source_set_error(array->source, allowed ? TEXT_NO_MEMORY : TEXT_OVER_LIMIT);
+                break;
             }
-            array->whole = grown;
+            whole = grown;
             capacity = (size_t)wanted;
         }
-        size_t count = read_part(array, at, array->whole + used);
+        size_t count = read_part(array, at, whole + used);
         if (count == 0) {
-            return false;
+            break;
         }
         used += count * array->width;
         at = at.index + count < array->rows ? (struct run_place){at.run, at.index + count}
                                             : (struct run_place){at.run + 1, 0};
     }
-    return true;
+    if (at.run < array->cols) {
+        free(whole);
+        return NULL;
+    }
+    return whole;
 }
 
 bool array_start(struct array *array, struct array_layout layout, const struct text_format *format,
@@ -229,8 +236,9 @@ bool array_start(struct array *array, struct array_layout layout, const struct t
             layout.name, layout.rows, layout.cols,
             triples ? "a row of 3 piles for each case; reshape it to (-1, 3)" : sides);
     }
-    return !layout.by_columns || transposes ||
-           read_whole(array, format->memory_limit != 0 ? format->memory_limit : UINT64_MAX);
+    bool held = layout.by_columns && !transposes;
+    array->whole = held ? read_whole(array, format->memory_limit) : NULL;
+    return !held || array->whole != NULL;
 }
 
 static void copy_transposed(const struct array *array, uint8_t *out, size_t rows) {

@@ -4,6 +4,9 @@
 #include "gen/text/array/layout.h"
 #include "gen/text/fields.h"
 
+// A row is read in chunks that fit the source's buffer, and end on a byte when they are bits.
+enum { ARRAY_CHUNK = 2048 };
+
 struct array {
     struct array_layout layout;
     struct source *source;
@@ -13,6 +16,7 @@ struct array {
     uint64_t rows_read;
     uint32_t one;   // what stands for 1 in a mask: 1 or 255, or 0 while that is not known
     uint8_t *whole; // all values, where they come by columns and go out by rows
+    uint32_t chunk[ARRAY_CHUNK];
 };
 
 // Begins the array whose header was just read, in place of any before it.

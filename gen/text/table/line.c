@@ -128,3 +128,9 @@ struct line line_peek(struct source *source, size_t at, size_t enough) {
                ? line
                : split(source, at, '\t', enough);
 }
+
+bool lines_have_one_length(struct source *source, const struct line *one,
+                           const struct line *other) {
+    return line_end(source, one->start, SIZE_MAX) - one->start ==
+           line_end(source, other->start, SIZE_MAX) - other->start;
+}

@@ -36,5 +36,11 @@ bool line_is_void(struct source *source, size_t at);
 // The first line from `at` on that is not void. A line that starts with a number and does not
 // count up is a row, of which no more than `enough` fields are looked at.
 struct line line_peek(struct source *source, size_t at, size_t enough);
+// R quotes a label and not the numbers after it.
+static inline bool has_quoted_label(const struct line *row) {
+    return row->fields > 1 && row->first[0].quoted && !row->first[1].quoted;
+}
+
+bool lines_have_one_length(struct source *source, const struct line *one, const struct line *other);
 // The length of the field at `at`, in which quotes may hold separators. A separator of 0 is any.
 size_t line_field_length(struct source *source, size_t at, uint8_t separator);

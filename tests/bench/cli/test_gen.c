@@ -49,10 +49,10 @@ static void a_file_is_rewritten_in_the_judges_form(void **state) {
     (void)state;
     write_text("mask.csv", "Mask\r\n1,0,0\r\n1,1,0\r\n");
     struct ran ran = run_bench("gen", "--problem", "donut", "--input", "mask.csv", "--land", "1",
-                               "-o", "mask.csv");
+                               "-o", "mask.txt");
     assert_exit(ran, 0);
     assert_contains(ran.err, "skipped a title");
-    assert_string_equal(read_text("mask.csv"), "2 3\n0 1 1\n0 0 1\n");
+    assert_string_equal(read_text("mask.txt"), "2 3\n0 1 1\n0 0 1\n");
 }
 
 static void a_failure_leaves_the_old_file(void **state) {

@@ -1,0 +1,89 @@
+#include "gen/text/table/top.h"
+
+#include "gen/text/word.h"
+
+static struct line peek_after(const struct table *table, const struct line *line, size_t enough) {
+    return line_peek(table->source, line_end(table->source, line->start, SIZE_MAX), enough);
+}
+
+static bool has_empty_cell_first(const struct line *line) {
+    return line->empty > 0 && line->separator != '\t';
+}
+
+bool top_has_header(const struct table *table) {
+    struct line line = line_peek(table->source, 0, LINE_KEPT_FIELDS);
+    for (size_t i = 0;
+         i < MAX_TITLE_LINES && line.first[0].kind == FIELD_WORD && !has_empty_cell_first(&line);
+         i++) {
+        line = peek_after(table, &line, LINE_KEPT_FIELDS);
+    }
+    if (line.fields > 0 && source_peek(table->source, line.first[0].start) == '[') {
+        return true;
+    }
+    return table->format->header == TEXT_HEADER_DETECT && line.fields == 2 && line.numbers == 2 &&
+           line.first[0].value > 0 && !has_empty_cell_first(&line) && !has_quoted_label(&line);
+}
+
+static bool counts_from(const struct line *line, int64_t start, size_t fields) {
+    return line->run >= fields && line->last + 1 == start + (int64_t)fields;
+}
+
+// For a line that does not start with a word: pandas names columns 0, 1, 2 by default.
+static bool is_names(const struct table *table, const struct line *line) {
+    bool set_off = line->empty > 0 || line->indented;
+    bool from_zero = counts_from(line, 0, line->fields) && (set_off || line->fields > 2);
+    bool unlike_cells = from_zero || (set_off && line->cells == 0) || line->words > 0 ||
+                        (line->first[0].quoted && counts_from(line, 1, line->fields));
+    if (!unlike_cells && !labels_are_certain(table)) {
+        return false;
+    }
+    struct line next = peek_after(table, line, line->fields + 2);
+    bool index_name = line->indented && next.fields == 1 && next.words == 1;
+    return next.empty == 0 && (line->empty > 0 || next.fields == line->fields + 1 || index_name);
+}
+
+// For a line that starts with a word, which may be a label.
+static bool is_labelled_row(const struct table *table, const struct line *line) {
+    const struct line *names = &table->names;
+    if (line->empty > 0) {
+        return false;
+    }
+    bool fits_names = names->empty > 0 ? line->separator == names->separator &&
+                                             (names->fields > 1 || line->fields > 1)
+                                       : names->fields > 1 && line->fields - names->fields <= 1;
+    if (fits_names) {
+        // A row whose cells are all missing is still a row, and must not pass for a title.
+        return line->numbers > 0 || line->cells + 1 == line->fields;
+    }
+    return labels_are_certain(table) && line->numbers > 0 && line->words == 1 &&
+           !(line->fields > 3 && counts_from(line, 0, line->fields - 1)) &&
+           peek_after(table, line, 1).first[0].kind != FIELD_NUMBER;
+}
+
+// to_string writes the labels' name on a line of its own, padded to the table's width.
+static bool is_index_name(const struct table *table, const struct line *line) {
+    const struct line *names = &table->names;
+    if (line->fields != 1 || line->separator != ' ' || names->separator != ' ') {
+        return false;
+    }
+    return names->indented ||
+           (names->fields > 1 && lines_have_one_length(table->source, names, line));
+}
+
+bool top_find_first_row(struct table *table) {
+    // With --row-labels any numbers may be names, so all of them are counted.
+    const size_t spare = labels_are_certain(table) ? TEXT_MAX_SIDE + 2 : LINE_KEPT_FIELDS;
+    struct line line = line_peek(table->source, 0, spare);
+    for (; line.fields > 0 && table->title_lines <= MAX_TITLE_LINES; table->title_lines++) {
+        bool word = line.first[0].kind == FIELD_WORD;
+        if (word ? is_labelled_row(table, &line)
+                 : table->names.empty > 0 || !is_names(table, &line)) {
+            table->row = line;
+            return true;
+        }
+        table->named_index = word && is_index_name(table, &line);
+        table->names = table->named_index ? table->names : line;
+        line = peek_after(table, &line, table->names.empty + table->names.fields + spare);
+    }
+    return false;
+}
