@@ -28,14 +28,8 @@ void csv_text_write(struct buffer *out, const char *text) {
     const char *rest = buffer_text(&clean);
     const char *quote = rest[strcspn(rest, "\",; \t\r\n")] != '\0' ? "\"" : "";
     buffer_puts(out, quote);
-    while (*rest != '\0') {
-        size_t plain = strcspn(rest, "\"");
-        buffer_append(out, rest, plain);
-        rest += plain;
-        if (*rest == '"') {
-            buffer_puts(out, "\"\"");
-            rest++;
-        }
+    for (; *rest != '\0'; rest++) {
+        buffer_append(out, *rest == '"' ? "\"\"" : rest, *rest == '"' ? 2 : 1);
     }
     buffer_puts(out, quote);
     buffer_free_into(&clean, out);

@@ -79,7 +79,7 @@ static bool read_header(struct csv_reader *reader, const struct csv_record *head
         return false;
     }
     free(reader->fields);
-    reader->fields = calloc(header->count, sizeof *reader->fields);
+    reader->fields = calloc(header->count + 1, sizeof *reader->fields);
     if (reader->fields == NULL) {
         return fail_out_of_memory(failure);
     }

@@ -84,12 +84,14 @@ static bool answers_differ(const struct row *base, const struct row *head) {
            head->answer_hash[0] != '\0' && strcmp(base->answer_hash, head->answer_hash) != 0;
 }
 
-// Either row may be NULL. A row that neither side measured is no change, unless the head failed.
-// `scale` brings the base's time to the head's meaning.
-static bool add_change(const struct row *base, const struct row *head, double scale,
+// `row` is the head's, or `base` itself if the head lacks it, and `base` may be NULL. A row that
+// neither side measured is no change, unless the head failed. `scale` brings the base's time to the
+// head's meaning.
+static bool add_change(const struct row *row, const struct row *base, double scale,
                        struct comparison *comparison, struct failure *failure) {
+    const struct row *head = row != base ? row : NULL;
     struct change change = {
-        .row = head != NULL ? *head : *base,
+        .row = *row,
         .base = base != NULL ? row_cost(base, comparison->metric) * scale : NAN,
         .head = head != NULL ? row_cost(head, comparison->metric) : NAN,
         .ratio = NAN,
@@ -184,15 +186,15 @@ bool compare_reports(const struct report *base, const struct report *head,
             double scale =
                 scale_of(threaded_time_of(base, match), threaded_time_of(head, row), row, &counts);
             counts.retuned += strcmp(match->variant, row->variant) != 0;
-            ok = add_change(match, row, scale, comparison, failure) &&
+            ok = add_change(row, match, scale, comparison, failure) &&
                  note_settings(match, row, &noted, comparison, failure);
         } else if (!matching.head_superseded[i]) {
-            ok = add_change(NULL, row, 1, comparison, failure);
+            ok = add_change(row, NULL, 1, comparison, failure);
         }
     }
     for (size_t i = 0; ok && i < base->count; i++) {
         if (matching.of_base[i] == NULL && !matching.base_superseded[i]) {
-            ok = add_change(&base->rows[i], NULL, 1, comparison, failure);
+            ok = add_change(&base->rows[i], &base->rows[i], 1, comparison, failure);
         }
     }
     arena_free(&matching.arena);

@@ -123,8 +123,9 @@ static void report_shows_what_compare_showed(void **state) {
 
 static void edits_are_kept_or_named(void **state) {
     (void)state;
-    struct ran ran = run_bench_on(HEADER "metric,verdict,seed_note,median_ns\n" ROW "time_ns,same,x,y\n",
-                                  "report", "-", "--csv", "-");
+    struct ran ran =
+        run_bench_on(HEADER "metric,verdict,seed_note,median_ns\n" ROW "time_ns,same,x,y\n",
+                     "report", "-", "--csv", "-");
     assert_exit(ran, 0);
     assert_contains(ran.out, ",seed_note,median_ns\n");
     assert_contains(ran.out, ",x,y\n");
