@@ -84,33 +84,47 @@ static bool answers_differ(const struct row *base, const struct row *head) {
            head->answer_hash[0] != '\0' && strcmp(base->answer_hash, head->answer_hash) != 0;
 }
 
-// `row` is the head's, or `base` itself if the head lacks it, and `base` may be NULL. A row that
-// neither side measured is no change, unless the head failed. `scale` brings the base's time to the
-// head's meaning.
-static bool add_change(const struct row *row, const struct row *base, double scale,
-                       struct comparison *comparison, struct failure *failure) {
-    const struct row *head = row != base ? row : NULL;
-    struct change change = {
-        .row = *row,
-        .base = base != NULL ? row_cost(base, comparison->metric) * scale : NAN,
-        .head = head != NULL ? row_cost(head, comparison->metric) : NAN,
-        .ratio = NAN,
-        .low = NAN,
-        .high = NAN,
-        .pairs = UNKNOWN_COUNT,
-        .verdict = VERDICT_INCONCLUSIVE,
-        .base_commit = base != NULL ? base->commit : "",
-        .head_commit = head != NULL ? head->commit : "",
-    };
+static struct change change_of(const struct row *row) {
+    struct change change = {.row = *row,
+                            .base = NAN,
+                            .head = NAN,
+                            .ratio = NAN,
+                            .low = NAN,
+                            .high = NAN,
+                            .pairs = UNKNOWN_COUNT,
+                            .verdict = VERDICT_INCONCLUSIVE};
     change.row.extra_count = 0; // they are named by its report, not by the comparison
+    return change;
+}
+
+static bool add_missing(const struct row *base, struct comparison *comparison,
+                        struct failure *failure) {
+    struct change change = change_of(base);
+    change.base = row_cost(base, comparison->metric);
+    change.base_commit = base->commit;
+    change.verdict = VERDICT_MISSING;
+    return isnan(change.base) || comparison_add(comparison, &change, failure);
+}
+
+// `base` may be NULL, and `scale` brings its time to the head's meaning. A row that neither side
+// measured is no change, unless the head failed.
+static bool add_change(const struct row *head, const struct row *base, double scale,
+                       struct comparison *comparison, struct failure *failure) {
+    struct change change = change_of(head);
+    change.head = row_cost(head, comparison->metric);
+    change.head_commit = head->commit;
+    if (base != NULL) {
+        change.base = row_cost(base, comparison->metric) * scale;
+        change.base_commit = base->commit;
+    }
     char detail[128];
-    if (base != NULL && head != NULL && answers_differ(base, head)) {
+    if (base != NULL && answers_differ(base, head)) {
         snprintf(detail, sizeof detail, "its answers have digest %s, but the base's have %s",
                  head->answer_hash, base->answer_hash);
         change.row.status = ROW_WRONG;
         change.row.detail = detail;
         change.head = NAN;
-    } else if (head != NULL && row_has_failed(head)) {
+    } else if (row_has_failed(head)) {
         change.verdict = base != NULL ? VERDICT_INCONCLUSIVE : VERDICT_NEW;
     } else if (isnan(change.base) && isnan(change.head)) {
         return true;
@@ -194,7 +208,7 @@ bool compare_reports(const struct report *base, const struct report *head,
     }
     for (size_t i = 0; ok && i < base->count; i++) {
         if (matching.of_base[i] == NULL && !matching.base_superseded[i]) {
-            ok = add_change(&base->rows[i], &base->rows[i], 1, comparison, failure);
+            ok = add_missing(&base->rows[i], comparison, failure);
         }
     }
     arena_free(&matching.arena);
