@@ -75,6 +75,7 @@ static bool make_room(struct source *source, size_t wanted) {
 
 bool source_fill(struct source *source, size_t wanted) {
     if (wanted > SOURCE_MOST_AHEAD) {
+        source->exhausted = true;
         return source_fail(source, source->place,
                            "found a title and first row of more than %d MiB, expected a case; "
                            "delete the title",

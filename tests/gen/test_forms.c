@@ -165,6 +165,23 @@ static void binary_files_get_a_remedy(void **state) {
     check_bytes(&(struct example){DONUT, DETECT, "1\0 \0", "1:2: ", "UTF-16"}, 4);
 }
 
+static ptrdiff_t endless_zeros(void *state, void *bytes, size_t capacity) {
+    *(size_t *)state += capacity;
+    memset(bytes, 0, capacity);
+    return (ptrdiff_t)capacity;
+}
+
+static void binary_data_is_refused_at_its_start(void **state) {
+    (void)state;
+    size_t bytes_read = 0;
+    struct text_reader *reader = text_open((struct text_input){endless_zeros, &bytes_read},
+                                           (struct text_format){.max_value = DONUT});
+    assert_false(text_next_grid(reader));
+    assert_contains(text_report(reader)->message, "binary byte 0x00");
+    assert_in_range(bytes_read, 1, 1 << 20);
+    text_close(reader);
+}
+
 static ptrdiff_t fail_at_end(void *state, void *bytes, size_t capacity) {
     ptrdiff_t count = read_arriving(state, bytes, capacity);
     errno = EIO;
@@ -193,6 +210,7 @@ int main(void) {
         cmocka_unit_test(doubtful_numbers_are_refused),
         cmocka_unit_test(data_is_never_taken_for_a_title_or_comment),
         cmocka_unit_test(binary_files_get_a_remedy),
+        cmocka_unit_test(binary_data_is_refused_at_its_start),
         cmocka_unit_test(a_failed_read_is_not_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -113,6 +113,9 @@ struct line line_peek(struct source *source, size_t at, size_t enough) {
     bool quoted = false;
     for (size_t i = at, end = line_end(source, at, at + SEPARATOR_SAMPLE_BYTES); i < end; i++) {
         int byte = source->at[i];
+        if (byte < ' ' && byte != '\t') {
+            return (struct line){0}; // binary data, which the reader will refuse
+        }
         quoted ^= byte == '"';
         semicolons += !quoted && byte == ';';
         commas += !quoted && byte == ',';

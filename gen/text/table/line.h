@@ -21,7 +21,7 @@ struct line {
     uint8_t separator; // a space stands for any blanks
     bool indented;
     size_t empty;  // fields before the first that holds something
-    size_t fields; // from that one to the last such; 0 at the end of the input
+    size_t fields; // from that one to the last such; 0 at the end of the text
     size_t numbers, words;
     size_t cells; // fields that could be a grid's cell, or a missing one
     size_t run;   // how many fields at the end count up by one
