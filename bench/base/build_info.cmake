@@ -15,6 +15,8 @@ list(TRANSFORM always PREPEND CMAKE_)
 list(TRANSFORM if_set PREPEND CMAKE_)
 list(APPEND if_set benchmark_DIR CSV_LIBRARY CSV_INCLUDE_DIR JANSSON_LIBRARY JANSSON_INCLUDE_DIR
             XXHASH_LIBRARY XXHASH_INCLUDE_DIR RANDOM123_INCLUDE_DIR)
+string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}}" flags)
+string(REGEX REPLACE "([\\\"])" "\\\\\\1" flags "${flags}")
 set(cmake_arguments "")
 foreach(name IN LISTS always if_set)
   if(name IN_LIST always OR NOT "${${name}}" STREQUAL "")

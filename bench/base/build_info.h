@@ -4,6 +4,7 @@
 struct build_info {
     const char *version;    // "1.0.0"
     const char *compiler;   // "gcc 12.2.0"
+    const char *flags;      // "-O3 -DNDEBUG"
     const char *build_type; // "Release"
     const char *commit;     // 12 hex digits, then "-dirty" if tracked files differ; "" without git
     // The CMake arguments, ending in NULL, that give another tree the same compilers and flags.

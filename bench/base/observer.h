@@ -15,3 +15,11 @@ static inline void observer_note(const struct observer *observer, const char *me
         observer->note(observer->state, message);
     }
 }
+
+// Takes a NULL observer.
+static inline void observer_progress(const struct observer *observer, double share_done,
+                                     const char *activity) {
+    if (observer != NULL && observer->progress != NULL) {
+        observer->progress(observer->state, share_done, activity);
+    }
+}

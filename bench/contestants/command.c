@@ -2,37 +2,19 @@
 
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
+#include "bench/contestants/plugin.h"
 #include "bench/contestants/tokens.h"
 #include "bench/os/process.h"
+#include "bench/os/system_file.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 // An answer is one number; this leaves room to show what a chatty program printed instead.
 enum { OUTPUT_LIMIT = 1 << 20 };
-
-struct command {
-    struct contestant contestant;
-    struct buffer line; // for sh
-    size_t stem_length; // for `bench solve`: where in the line the problem's name goes; else 0
-    const struct batch *batch;
-};
-
-static bool command_open(struct contestant *self, struct failure *failure) {
-    (void)self, (void)failure;
-    return true;
-}
-
-static bool command_load(struct contestant *self, const struct batch *batch,
-                         struct failure *failure) {
-    struct command *command = (struct command *)self;
-    command->batch = batch;
-    if (command->stem_length) {
-        buffer_truncate(&command->line, command->stem_length);
-        buffer_puts(&command->line, batch->problem->name);
-    }
-    return buffer_check(&command->line, failure);
-}
 
 static bool read_answer(const struct buffer *output, uint64_t *answer, struct buffer *complaint) {
     struct tokens tokens = tokens_of(output);
@@ -64,23 +46,60 @@ static enum row_status judge_process(const struct process_result *result, uint64
     return read_answer(&result->output, answer, complaint) ? ROW_OK : ROW_WRONG;
 }
 
+static bool fail_to_start(const char *command, const char *why, struct failure *failure) {
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--cmd %s: %s. Name a program in this folder as ./NAME, compile a source file "
+                     "first, and give a script its interpreter, as in --cmd 'python3 mine.py'",
+                     command, why);
+}
+
+// The shell's own refusal is the user's mistake, not a crash of the program.
+static bool check_started(const char *command, const struct process_result *result,
+                          struct failure *failure) {
+    enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+    const char *errors = buffer_text(&result->errors);
+    if (result->end != PROCESS_EXITED || strncmp(errors, "/bin/sh: ", strlen("/bin/sh: ")) != 0 ||
+        (result->code != CANNOT_EXECUTE && result->code != NOT_FOUND)) {
+        return true;
+    }
+    char why[256];
+    snprintf(why, sizeof why, "%.*s", (int)strcspn(errors, "\n"), errors);
+    return fail_to_start(command, why, failure);
+}
+
+static bool write_line(const struct contestant *self, const struct problem *problem,
+                       struct buffer *line, struct failure *failure) {
+    if (self->spec.kind == CONTESTANT_COMMAND) {
+        buffer_puts(line, self->spec.source);
+        return buffer_check(line, failure);
+    }
+    struct buffer path = {0};
+    bool found = locate_executable(&path, failure);
+    escape_shell(line, buffer_text(&path));
+    buffer_printf(line, " solve --problem %s", problem->name);
+    buffer_free(&path);
+    return found && buffer_check(line, failure);
+}
+
 // Adds the process's times to the attempt's.
-static bool run_case(const struct command *command, size_t index, const struct limits *limits,
-                     uint64_t *answer, struct attempt *attempt, struct failure *failure) {
+static bool run_case(const char *line, const struct task *task, size_t index,
+                     struct answers *answers, struct attempt *attempt, struct failure *failure) {
     struct buffer input = {0}, complaint = {0};
     struct process_result result = {0};
-    case_write(command->batch, index, &input);
-    const struct process_spec spec = {
-        .argv = (const char *const[]){"/bin/sh", "-c", "--", buffer_text(&command->line), NULL},
-        .input = input.data,
-        .input_size = input.length,
-        .output_limit = OUTPUT_LIMIT,
-        .large_stack = true};
-    const struct process_limits allowed = {limits->seconds, limits->memory_bytes};
-    bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure);
+    case_write(task->batch, index, &input);
+    const struct process_spec spec = {.argv =
+                                          (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
+                                      .input = input.data,
+                                      .input_size = input.length,
+                                      .output_limit = OUTPUT_LIMIT,
+                                      .large_stack = true};
+    const struct process_limits allowed = {task->limits.seconds, task->limits.memory_bytes};
+    bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure) &&
+               check_started(line, &result, failure);
     if (ran) {
-        attempt->status = judge_process(&result, answer, &complaint);
+        attempt->status = judge_process(&result, answers_at(answers, index), &complaint);
         attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
+        attempt->out_of_memory = result.end == PROCESS_OUT_OF_MEMORY;
         snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&complaint));
         attempt->wall_ns += result.wall_ns;
         attempt->cpu_ns += result.cpu_ns;
@@ -94,88 +113,82 @@ static bool run_case(const struct command *command, size_t index, const struct l
     return ran;
 }
 
-static bool run_passes(const struct command *command, const struct limits *limits, uint64_t passes,
-                       uint64_t *answers, struct attempt *attempt, struct failure *failure) {
-    *attempt = (struct attempt){
-        .status = ROW_OK, .failed_case = UNKNOWN_COUNT, .instructions = UNKNOWN_COUNT};
-    size_t cases = command->batch->cases;
-    for (uint64_t pass = 0; pass < passes; pass++) {
-        for (size_t i = 0; i < cases; i++) {
-            if (!run_case(command, i, limits, &answers[i], attempt, failure)) {
-                return false;
-            }
-            if (attempt->status != ROW_OK) {
-                return true;
-            }
+static bool run_passes(const struct contestant *self, const struct task *task, uint64_t passes,
+                       struct answers *answers, struct attempt *attempt, struct failure *failure) {
+    *attempt = attempt_blank();
+    attempt->wall_ns = attempt->cpu_ns = 0;
+    attempt->used_threads = true; // what the shell starts cannot be seen
+    struct buffer line = {0};
+    bool ran = write_line(self, task->batch->problem, &line, failure);
+    for (uint64_t pass = 0; ran && attempt->status == ROW_OK && pass < passes; pass++) {
+        for (size_t i = 0; ran && attempt->status == ROW_OK && i < task->batch->cases; i++) {
+            ran = run_case(line.data, task, i, answers, attempt, failure);
         }
     }
     attempt->wall_ns /= (double)passes;
     attempt->cpu_ns /= (double)passes;
-    attempt->answer_hash = answers_digest(answers, cases);
-    return true;
-}
-
-static bool command_answers(struct contestant *self, const struct entry *entry,
-                            const struct limits *limits, uint64_t *answers, struct attempt *attempt,
-                            struct failure *failure) {
-    (void)entry;
-    return run_passes((struct command *)self, limits, 1, answers, attempt, failure);
-}
-
-static bool command_sample(struct contestant *self, const struct entry *entry,
-                           const struct limits *limits, uint64_t passes, struct attempt *attempt,
-                           struct failure *failure) {
-    (void)entry;
-    const struct command *command = (struct command *)self;
-    uint64_t *answers = calloc(command->batch->cases, sizeof *answers);
-    bool ran = answers ? run_passes(command, limits, passes, answers, attempt, failure)
-                       : fail_out_of_memory(failure);
-    free(answers);
+    attempt->answer_hash = answers_hash(answers);
+    buffer_free(&line);
     return ran;
 }
 
-static void command_close(struct contestant *self) {
-    ((struct command *)self)->batch = NULL;
+static bool command_answers(struct contestant *self, const struct task *task,
+                            struct answers *answers, struct attempt *attempt,
+                            struct failure *failure) {
+    return run_passes(self, task, 1, answers, attempt, failure);
 }
 
-static void command_destroy(struct contestant *self) {
-    buffer_free(&((struct command *)self)->line);
-    free(self);
+static bool command_sample(struct contestant *self, const struct task *task, uint64_t passes,
+                           struct attempt *attempt, struct failure *failure) {
+    struct answers answers = {0};
+    bool ran = answers_create(task->batch, &answers, failure) &&
+               run_passes(self, task, passes, &answers, attempt, failure);
+    answers_free(&answers);
+    return ran;
 }
 
-// Takes the line.
-static bool create(struct buffer *line, size_t stem_length, struct contestant **contestant,
-                   struct failure *failure) {
-    static const struct contestant_type type = {.open = command_open,
-                                                .load = command_load,
-                                                .answers = command_answers,
-                                                .sample = command_sample,
-                                                .close = command_close,
-                                                .destroy = command_destroy};
-    struct command *command = line->failed ? NULL : malloc(sizeof *command);
-    if (!command) {
-        buffer_free(line);
+static bool command_copy(const struct contestant *self, struct contestant **copy,
+                         struct failure *failure) {
+    *copy = malloc(sizeof **copy);
+    if (*copy == NULL) {
         return fail_out_of_memory(failure);
     }
-    *command = (struct command){{&type, KIND_PROCESS}, *line, stem_length, NULL};
-    *contestant = &command->contestant;
+    **copy = *self;
     return true;
 }
 
-bool command_contestant(const char *command, struct contestant **contestant,
-                        struct failure *failure) {
-    struct buffer line = {0};
-    buffer_puts(&line, command);
-    return create(&line, 0, contestant, failure);
+static void command_destroy(struct contestant *self) {
+    free(self);
 }
 
-bool solve_contestant(struct contestant **contestant, struct failure *failure) {
-    struct buffer path = {0}, line = {0};
-    bool found = locate_executable(&path, failure);
-    if (found) {
-        escape_shell(&line, path.data);
-        buffer_puts(&line, " solve --problem ");
+// Finds the commonest mistakes before anything is measured. An executable file of source code
+// needs this, since the shell would take it for a script of its own.
+static bool check_first_word(const char *command, struct failure *failure) {
+    char word[PATH_MAX];
+    size_t length = strcspn(command, " \t\n;&|<>");
+    snprintf(word, sizeof word, "%.*s", (int)length, command);
+    if (strpbrk(word, "\"'\\$`(){}[]*?=~!#") != NULL) {
+        return true;
     }
-    buffer_free(&path);
-    return found && create(&line, line.length, contestant, failure);
+    struct system_file start;
+    if (!system_file_read(&start, "%s", word)) {
+        return strchr(word, '/') == NULL || access(word, F_OK) == 0 ||
+               fail_to_start(command, "there is no such file", failure);
+    }
+    const char *ending = strrchr(word, '.');
+    bool is_source = ending != NULL && (plugin_form_of(word) != PLUGIN_NONE ||
+                                        strcmp(ending, ".java") == 0 || strcmp(ending, ".py") == 0);
+    return !is_source || strncmp(start.text, "#!", 2) == 0 ||
+           fail_to_start(command, "that is source code, not a program", failure);
+}
+
+bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
+                    struct contestant **contestant, struct failure *failure) {
+    static const struct contestant_type type = {.answers = command_answers,
+                                                .sample = command_sample,
+                                                .copy = command_copy,
+                                                .destroy = command_destroy};
+    return (spec->kind == CONTESTANT_SOLVE || check_first_word(spec->source, failure)) &&
+           catalog_add(catalog, NULL, "", false, failure) &&
+           command_copy(&(struct contestant){&type, *spec, catalog}, contestant, failure);
 }

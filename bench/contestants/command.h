@@ -5,7 +5,7 @@
 
 #include "bench/contestants/contestant.h"
 
-bool command_contestant(const char *command, struct contestant **contestant,
-                        struct failure *failure);
-// `bench solve` for the problem of each batch, started and timed in the same way.
-bool solve_contestant(struct contestant **contestant, struct failure *failure);
+// For CONTESTANT_COMMAND and CONTESTANT_SOLVE. `catalog` is filled and borrowed. A command that the
+// shell cannot start is OUTCOME_BAD_INPUT, here or when it is first run.
+bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
+                    struct contestant **contestant, struct failure *failure);

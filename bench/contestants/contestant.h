@@ -1,36 +1,75 @@
-// One interface over all that can be raced: a worker process, a command, a foreign benchmark, or
-// a test's fake.
+// One interface over all that can be measured: a build of bench, a peer, a plugin, a command, a
+// Google Benchmark program, or a test's fake.
 //
-// A function returns false only when bench itself cannot go on, or a stop signal has arrived. What
-// goes wrong with the contestant is the attempt's status, after which it can be used again.
+// A contestant starts its processes when it needs them. A function returns false only when bench
+// itself cannot go on, or a stop signal has arrived. What goes wrong with the contestant is the
+// attempt's status, after which it can be used again.
 #pragma once
 
-#include "bench/problems/problem.h"
+#include "bench/problems/answers.h"
 #include "bench/results/report.h"
+#include "bench/worker/catalog.h"
+#include "bench/worker/costs.h"
 
 #include <math.h>
 
-// Which of a contestant's kernels to run, and how. Names, since the other side may be another
-// build. A plugin or a command has one kernel and looks only at `threads`.
+enum contestant_kind {
+    CONTESTANT_BUILD, // the built-in variants of a bench executable
+    CONTESTANT_PEER,
+    CONTESTANT_PLUGIN,
+    CONTESTANT_COMMAND,
+    CONTESTANT_SOLVE, // `bench solve`, run like a command
+    CONTESTANT_GBENCH,
+};
+
+// A contestant as it was asked for. The texts are borrowed, and any may be NULL.
+struct contestant_spec {
+    enum contestant_kind kind;
+    const char *source; // the file or the command; for a build, NULL is this executable
+    const char *name;
+    const char *compiler, *flags; // shell text, for a source file
+};
+
+// Appends the options that enter it, such as " --plugin mine.c"; nothing for a build.
+void contestant_write_options(const struct contestant_spec *spec, struct buffer *out);
+
+// Which of a contestant's variants to run, and how. Names, since it may be another build.
 struct entry {
     const char *variant, *isa;
     int threads;
 };
 
-// For one pass; for a command, one case.
+// For one pass; for a command, one case. 0 is no limit.
 struct limits {
     double seconds;
     uint64_t memory_bytes;
 };
 
+struct task {
+    const struct batch *batch;
+    struct entry entry;
+    struct limits limits;
+    bool measures_touched; // `answers` also finds resident_bytes, in a process of its own
+    bool simulates;        // `count` also simulates the branch predictor and the cache
+};
+
+struct counts {
+    int64_t instructions, mispredicts, cache_misses;
+};
+
+// Figures are for one pass, and NAN or UNKNOWN_COUNT where they are not known.
 struct attempt {
     enum row_status status; // wrong only if there is no answer: the engine judges those
-    bool unknown_entry;     // skipped because this contestant has no such kernel
-    bool out_of_memory;     // crashed because its resident memory passed the limit
+    bool unknown_entry;     // skipped because this contestant has no such variant
+    bool out_of_memory;     // skipped or crashed for that reason
     char detail[512];
-    int64_t failed_case;    // where it crashed or timed out, or UNKNOWN_COUNT
-    double wall_ns, cpu_ns; // for one pass
-    int64_t memory_bytes, instructions;
+    int64_t failed_case;
+    double wall_ns, cpu_ns;
+    double wait_ns;    // the part of wall_ns in which it was kept from a CPU
+    bool used_threads; // it was seen to work on more than one, or might have
+    bool slept;        // a Google Benchmark program's benchmark waits for something
+    int64_t memory_bytes, resident_bytes;
+    struct counts counts;
     uint64_t answer_hash; // of the last pass
 };
 
@@ -40,31 +79,63 @@ static inline struct attempt attempt_blank(void) {
                             .failed_case = UNKNOWN_COUNT,
                             .wall_ns = NAN,
                             .cpu_ns = NAN,
+                            .wait_ns = NAN,
                             .memory_bytes = UNKNOWN_COUNT,
-                            .instructions = UNKNOWN_COUNT};
+                            .resident_bytes = UNKNOWN_COUNT,
+                            .counts = {UNKNOWN_COUNT, UNKNOWN_COUNT, UNKNOWN_COUNT}};
 }
 
 struct contestant;
 
+// A function is NULL where a kind of contestant cannot do that.
 struct contestant_type {
-    // Starts it afresh. May follow `close`, which is how the gate gets new processes.
-    bool (*open)(struct contestant *self, struct failure *failure);
-    // The batch is borrowed until the next `load` or `close`.
-    bool (*load)(struct contestant *self, const struct batch *batch, struct failure *failure);
-    // One pass, with memory counted and a rough time. `answers` has room for each case.
-    bool (*answers)(struct contestant *self, const struct entry *entry, const struct limits *limits,
-                    uint64_t *answers, struct attempt *attempt, struct failure *failure);
-    // Measures `passes` passes in a row.
-    bool (*sample)(struct contestant *self, const struct entry *entry, const struct limits *limits,
-                   uint64_t passes, struct attempt *attempt, struct failure *failure);
-    // Ends its processes. Does nothing if it is not open.
+    // One pass, with memory counted and a rough time. `answers` has room for the batch's.
+    bool (*answers)(struct contestant *self, const struct task *task, struct answers *answers,
+                    struct attempt *attempt, struct failure *failure);
+    // Times `passes` passes in a row.
+    bool (*sample)(struct contestant *self, const struct task *task, uint64_t passes,
+                   struct attempt *attempt, struct failure *failure);
+    // Counts one pass on one thread, in a fresh process under Valgrind.
+    bool (*count)(struct contestant *self, const struct task *task, struct attempt *attempt,
+                  struct failure *failure);
+    // Leaves `costs` alone for a variant that it does not know. `quick` may be NULL; else it gets,
+    // for each case, whether the variant answers it soon enough to hunt with, within the limits.
+    bool (*costs)(struct contestant *self, const struct task *task, struct costs *costs,
+                  bool *quick, struct failure *failure);
+    // Another of the same, with processes of its own. Destroy it before the original.
+    bool (*copy)(const struct contestant *self, struct contestant **copy, struct failure *failure);
+    // Ends its processes, so that the next call gets fresh ones.
     void (*close)(struct contestant *self);
-    // Closes and frees it.
     void (*destroy)(struct contestant *self);
 };
 
 // The first member of each implementation's own struct.
 struct contestant {
     const struct contestant_type *type;
-    enum row_kind kind;
+    struct contestant_spec spec;
+    const struct catalog *catalog;
 };
+
+static inline void contestant_close(struct contestant *contestant) {
+    if (contestant->type->close != NULL) {
+        contestant->type->close(contestant);
+    }
+}
+
+// Takes NULL.
+static inline void contestant_destroy(struct contestant *contestant) {
+    if (contestant != NULL) {
+        contestant->type->destroy(contestant);
+    }
+}
+
+// Whether it is started once for each case.
+static inline bool contestant_is_program(const struct contestant *contestant) {
+    return contestant->spec.kind == CONTESTANT_COMMAND || contestant->spec.kind == CONTESTANT_SOLVE;
+}
+
+// Whether it is the user's own code.
+static inline bool contestant_is_users(const struct contestant *contestant) {
+    enum contestant_kind kind = contestant->spec.kind;
+    return kind == CONTESTANT_PLUGIN || kind == CONTESTANT_COMMAND || kind == CONTESTANT_GBENCH;
+}

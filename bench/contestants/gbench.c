@@ -1,265 +1,343 @@
 #include "bench/contestants/gbench.h"
 
 #include "bench/base/array.h"
+#include "bench/contestants/gbench_list.h"
+#include "bench/formats/json_text.h"
 #include "bench/formats/read.h"
 #include "bench/os/files.h"
 #include "bench/os/process.h"
+#include "bench/results/gbench_name.h"
 
-#include <math.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-// A process splits its time into repetitions, whose median drops those that were interrupted.
-enum { MAX_REPETITIONS = 5 };
-
-// These variables would set the defaults of its flags.
-static const char *const environment[] = {"BENCHMARK_*", NULL};
-
 struct gbench {
-    struct contestant contestant;
-    struct buffer executable, scratch;
+    struct contestant base;
+    struct gbench_program program;
+    const char *environment[8];
+    struct buffer language, own_lines;
+    size_t *name_lengths; // of each catalog item, without a namesake's number
     // The report goes to a file, since a benchmark may print what it likes.
-    struct buffer report_path, report_flag;
-    char min_time_flag[64];
+    struct buffer scratch, report_path;
+    struct gbench_run run;
+    struct process *process;
+    bool ran_threads; // a benchmark on several, which told the following
+    enum threaded_time threaded_time;
 };
 
-static bool run_listing(const char *executable, const char *filter, double seconds,
-                        struct process_result *result, struct failure *failure) {
-    struct buffer flag = {0};
-    buffer_printf(&flag, "--benchmark_filter=%s", filter);
-    const char *argv[] = {executable, "--benchmark_list_tests=true", buffer_text(&flag), NULL};
-    struct process_spec spec = {.argv = argv, .environment = environment, .output_limit = 1 << 24};
-    *result = (struct process_result){0};
-    bool ok = buffer_check(&flag, failure) &&
-              process_run(&spec, &(struct process_limits){.seconds = seconds}, result, failure);
-    buffer_free(&flag);
-    if (ok && !process_succeeded(result)) {
-        struct buffer why = {0};
-        process_describe(result, &why);
-        ok = fail_with(failure, OUTCOME_BAD_INPUT,
-                       "%s does not list its benchmarks as Google Benchmark does: %s", executable,
-                       buffer_text(&why));
-        buffer_free(&why);
+static size_t name_length(const struct gbench *gbench, const struct catalog_item *benchmark) {
+    return gbench->name_lengths[benchmark - gbench->base.catalog->items];
+}
+
+// The value after a setting such as "/min_time:" in a benchmark's name.
+static double setting_of(const char *name, const char *setting, double otherwise) {
+    const char *found = strstr(name, setting);
+    return found != NULL ? strtod(found + strlen(setting), NULL) : otherwise;
+}
+
+bool gbench_times_itself(const char *name) {
+    return strstr(name, "/manual_time") != NULL;
+}
+
+bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure) {
+    struct gbench *gbench = (struct gbench *)self;
+    struct buffer filter = {0}, out = {0};
+    for (size_t i = 0; i < run->count; i++) {
+        buffer_puts(&filter, i == 0 ? "--benchmark_filter=^(" : "|");
+        gbench_quote(run->benchmarks[i]->name, name_length(gbench, run->benchmarks[i]), &filter);
     }
-    // It says this, and exits with 0.
-    if (ok && strstr(buffer_text(&result->errors), "Could not compile benchmark re") != NULL) {
-        ok = fail_with(failure, OUTCOME_BAD_INPUT, "--filter: '%s' is not a regular expression",
-                       filter);
+    buffer_puts(&filter, ")$");
+    buffer_printf(&out, "--benchmark_out=%s", gbench->report_path.data);
+    // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects. The
+    // warm-up is a variable, which an older version ignores.
+    char min_time[64], warm_up[64], repetitions[48];
+    snprintf(min_time, sizeof min_time, "--benchmark_min_time=%.0fe-9", ceil(run->min_time * 1e9));
+    snprintf(warm_up, sizeof warm_up, "BENCHMARK_MIN_WARMUP_TIME=%.0fe-9",
+             fmax(1000, run->warm_up * 1e9));
+    snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d", run->repetitions);
+    const char *environment[COUNT_OF(gbench->environment) + 1] = {0};
+    size_t count = 0;
+    for (; gbench->environment[count] != NULL; count++) {
+        environment[count] = gbench->environment[count];
     }
+    environment[count] = warm_up;
+    const char *argv[] = {
+        gbench->program.path, buffer_text(&filter),          min_time, repetitions,
+        buffer_text(&out),    "--benchmark_out_format=json", NULL};
+    struct process_spec spec = {argv, environment, .discards_output = true};
+    unlink(gbench->report_path.data);
+    contestant_close(self);
+    gbench->run = *run;
+    bool ok = buffer_check(&filter, failure) && buffer_check(&out, failure) &&
+              process_start(&spec, &gbench->process, failure);
+    buffer_free(&filter);
+    buffer_free(&out);
     return ok;
 }
 
-bool gbench_names_hold(const struct gbench_names *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++) {
-        if (strcmp(names->items[i], name) == 0) {
+double gbench_time_limit(const struct contestant *self, double seconds) {
+    // The library's search for a number of iterations may overshoot its least time this far.
+    const double overshoot = 8;
+    const struct gbench_run *run = &((const struct gbench *)self)->run;
+    double calls = 0, asked = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        const char *name = run->benchmarks[i]->name;
+        double repeats = setting_of(name, "/repeats:", run->repetitions);
+        calls = fmax(calls, 1 + repeats);
+        // A name in another locale has lost what follows its decimal comma, so 1 is added.
+        asked += setting_of(name, "/min_warmup_time:", run->warm_up - 1) + 1 +
+                 (setting_of(name, "/min_time:", run->min_time - 1) + 1) * repeats;
+    }
+    return calls * seconds + overshoot * asked;
+}
+
+static bool is_banner(const struct gbench *gbench, const char *line) {
+    static const char *const library_lines[] = {
+        "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T??:??:??[+-]??:??",
+        "Running *",
+        "Run on (*",
+        "CPU Caches:",
+        "  L[0-9] *",
+        "Load Average: *",
+        "\\*\\*\\*WARNING\\*\\*\\* *",
+        "*--benchmark_min_time should have a suffix*"};
+    for (size_t i = 0; i < COUNT_OF(library_lines); i++) {
+        if (fnmatch(library_lines[i], line, 0) == 0) {
             return true;
         }
     }
-    return false;
+    return find_line(&gbench->own_lines, line, strlen(line)) != NULL;
 }
 
-// Adds the lines of a listing that are in neither `names` nor `unwanted`.
-static bool add_listing(const char *executable, const char *filter, double seconds,
-                        const struct gbench_names *unwanted, struct gbench_names *names,
-                        struct failure *failure) {
-    struct process_result result;
-    bool ok = run_listing(executable, filter, seconds, &result, failure);
-    char *rest = result.output.data;
-    while (ok && rest != NULL) {
-        const char *line = strsep(&rest, "\n");
-        if (*line == '\0' || gbench_names_hold(unwanted, line) || gbench_names_hold(names, line)) {
-            continue;
-        }
-        const char **items =
-            array_grow(names->items, &names->capacity, names->count + 1, sizeof *items);
-        names->items = items != NULL ? items : names->items;
-        const char *name = arena_text(&names->arena, line);
-        if (items == NULL || name == NULL) {
-            ok = fail_out_of_memory(failure);
-        } else {
-            items[names->count++] = name;
+static void describe_failure(const struct gbench *gbench, const struct process_result *result,
+                             struct attempt *attempt) {
+    struct process_result bare = *result;
+    struct buffer line = {0}, text = {0};
+    bare.errors = (struct buffer){0};
+    for (const char *at = buffer_text(&result->errors); *at != '\0'; at += *at == '\n') {
+        buffer_truncate(&line, 0);
+        buffer_append(&line, at, strcspn(at, "\n"));
+        at += strcspn(at, "\n");
+        if (!is_banner(gbench, buffer_text(&line))) {
+            buffer_printf(&bare.errors, "%s\n", buffer_text(&line));
         }
     }
-    process_result_free(&result);
+    process_describe(&bare, &text);
+    attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
+    attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
+    snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&text));
+    buffer_free(&bare.errors);
+    buffer_free(&line);
+    buffer_free(&text);
+}
+
+// The report is written as the benchmarks end, so the first that it lacks is the one that crashed.
+// Benchmarks that run out of time together may each be in time alone.
+static size_t find_culprit(const struct gbench *gbench, const struct buffer *report) {
+    const struct gbench_run *run = &gbench->run;
+    size_t culprit = SIZE_MAX;
+    struct buffer quoted = {0};
+    for (size_t i = 0; i < run->count; i++) {
+        const struct catalog_item *benchmark = run->benchmarks[i];
+        buffer_truncate(&quoted, 0);
+        buffer_printf(&quoted, "\"%.*s\"", (int)name_length(gbench, benchmark), benchmark->name);
+        if (strstr(buffer_text(report), buffer_text(&quoted)) == NULL &&
+            (culprit == SIZE_MAX || benchmark < run->benchmarks[culprit])) {
+            culprit = i;
+        }
+    }
+    buffer_free(&quoted);
+    return culprit;
+}
+
+static bool take_row(struct gbench *gbench, const struct report *report, size_t index,
+                     struct attempt *attempt, struct failure *failure) {
+    const char *raw = gbench->run.benchmarks[index]->name;
+    struct buffer name = {0};
+    bool ok = buffer_append_decoded(&name, raw, strlen(raw), failure);
+    const struct row *row = report->count == 1 && gbench->run.count == 1 ? report->rows : NULL;
+    for (size_t i = 0; i < report->count; i++) {
+        row = strcmp(report->rows[i].variant, buffer_text(&name)) == 0 ? &report->rows[i] : row;
+    }
+    buffer_free(&name);
+    if (row == NULL) {
+        return ok;
+    }
+    *attempt = attempt_blank();
+    attempt->status = row_is_measured(row) ? ROW_OK : row->status;
+    snprintf(attempt->detail, sizeof attempt->detail, "%s", row->detail);
+    attempt->wall_ns = row->median_ns;
+    attempt->cpu_ns = row->cpu_ns;
+    if (row->threads > 1 && row->extra_count > 0) { // the only extra column is the version
+        gbench->ran_threads = true;
+        gbench->threaded_time = gbench_threaded_time(row->extras[0]);
+    }
     return ok;
 }
 
-bool gbench_list(const char *executable, const char *filter, double time_limit_seconds,
-                 struct gbench_names *names, struct failure *failure) {
-    // What it prints when no benchmark matches is its own talk, such as a banner.
-    struct gbench_names talk = {0};
-    bool ok = add_listing(executable, "^$", time_limit_seconds, &talk, &talk, failure) &&
-              add_listing(executable, filter == NULL ? "." : filter, time_limit_seconds, &talk,
-                          names, failure);
-    gbench_names_free(&talk);
-    return ok;
-}
-
-void gbench_names_free(struct gbench_names *names) {
-    free(names->items);
-    arena_free(&names->arena);
-    *names = (struct gbench_names){0};
-}
-
-bool gbench_suggests_threads(const char *name) {
-    static const char *const marks[] = {"/threads:", "/real_time", "/process_time", "/manual_time"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (strstr(name, marks[i]) != NULL) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The filter is a POSIX extended expression, in which escaping any other character is an error.
-static void write_exact_filter(const char *name, struct buffer *flag) {
-    buffer_puts(flag, "--benchmark_filter=^");
-    for (const char *character = name; *character != '\0'; character++) {
-        if (strchr(".[\\()*+?{|^$", *character) != NULL) {
-            buffer_putc(flag, '\\');
-        }
-        buffer_putc(flag, *character);
-    }
-    buffer_putc(flag, '$');
-}
-
-static void end_attempt(struct attempt *attempt, enum row_status status, const char *detail) {
-    attempt->status = status;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s", detail);
-}
-
-static bool read_attempt(const struct gbench *gbench, struct attempt *attempt,
-                         struct failure *failure) {
-    const char *path = buffer_text(&gbench->report_path);
-    struct stat facts;
-    if (stat(path, &facts) != 0 || facts.st_size == 0) {
-        end_attempt(attempt, ROW_SKIPPED, "the executable reported nothing under this name");
-        return true;
-    }
+static bool read_attempts(struct gbench *gbench, const struct process_result *result,
+                          const struct buffer *text, struct attempt *attempts,
+                          struct failure *failure) {
+    // A process sleeps once as it exits, and a sleeping benchmark is called at least twice.
+    enum { LEAST_SLEEPS = 3 };
     struct report report = {0};
     struct failure unreadable = {0};
     bool ok = true;
-    if (report_read_file(&report, path, &unreadable) && report.count > 0) {
-        // No filter can tell apart benchmarks that share a name, so they count as one.
-        attempt->wall_ns = 0;
-        for (const struct row *row = report.rows; row < report.rows + report.count; row++) {
-            attempt->wall_ns += row->median_ns;
-            if (!row_is_measured(row)) {
-                end_attempt(attempt, row->status, row->detail);
-            }
+    if (text->length > 0 &&
+        !report_read(&report, "its report", text->data, text->length, &unreadable)) {
+        report_free(&report);
+    }
+    for (size_t i = 0; ok && i < gbench->run.count; i++) {
+        struct attempt *attempt = &attempts[i];
+        if (unreadable.outcome != OUTCOME_DONE) {
+            snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
         }
-    } else {
-        ok = fail_with(failure, OUTCOME_CANNOT, "cannot read the report of %s: %s",
-                       buffer_text(&gbench->executable), unreadable.message);
+        ok = take_row(gbench, &report, i, attempt, failure);
+        attempt->used_threads = result->cpu_ns > 1.005 * result->first_thread_ns + 200e3;
+        attempt->slept =
+            result->sleeps >= LEAST_SLEEPS && attempt->wall_ns > 1.03 * attempt->cpu_ns;
     }
     report_free(&report);
     return ok;
 }
 
-static bool gbench_sample(struct contestant *self, const struct entry *entry,
-                          const struct limits *limits, uint64_t passes, struct attempt *attempt,
-                          struct failure *failure) {
-    char repetitions[48];
-    snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d",
-             passes < MAX_REPETITIONS ? (int)passes : MAX_REPETITIONS);
-    const struct gbench *gbench = (const struct gbench *)self;
-    *attempt = attempt_blank();
-    struct buffer filter = {0};
-    write_exact_filter(entry->variant, &filter);
-    const char *argv[] = {buffer_text(&gbench->executable),
-                          buffer_text(&filter),
-                          gbench->min_time_flag,
-                          repetitions,
-                          buffer_text(&gbench->report_flag),
-                          "--benchmark_out_format=json",
-                          NULL};
-    struct process_spec spec = {.argv = argv, .environment = environment};
-    struct process_limits process_limits = {limits->seconds, limits->memory_bytes};
-    struct process_result result = {0};
-    unlink(buffer_text(&gbench->report_path));
-    bool ok =
-        buffer_check(&filter, failure) && process_run(&spec, &process_limits, &result, failure);
-    if (ok && process_succeeded(&result)) {
-        ok = read_attempt(gbench, attempt, failure);
-        attempt->cpu_ns = attempt->wall_ns * result.cpu_ns / result.wall_ns;
-    } else if (ok) {
-        struct buffer why = {0};
-        process_describe(&result, &why);
-        end_attempt(attempt, result.end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED,
-                    buffer_text(&why));
-        buffer_free(&why);
+bool gbench_finish(struct contestant *self, const struct limits *limits, struct attempt *attempts,
+                   struct failure *failure) {
+    struct gbench *gbench = (struct gbench *)self;
+    size_t count = gbench->run.count;
+    for (size_t i = 0; i < count; i++) {
+        attempts[i] = attempt_blank();
+        attempts[i].status = ROW_SKIPPED;
+        attempts[i].unknown_entry = true;
+        snprintf(attempts[i].detail, sizeof attempts[i].detail,
+                 "the executable reported nothing under this name");
     }
-    process_result_free(&result);
-    buffer_free(&filter);
+    struct buffer text = {0};
+    const struct process_limits allowed = {limits->seconds, limits->memory_bytes};
+    bool ok = process_finish(gbench->process, &allowed, failure) &&
+              (access(gbench->report_path.data, F_OK) != 0 ||
+               file_read(gbench->report_path.data, INT32_MAX, &text, failure));
+    const struct process_result *result = process_ended(gbench->process);
+    if (ok && process_succeeded(result)) {
+        ok = read_attempts(gbench, result, &text, attempts, failure);
+    } else if (ok) {
+        size_t culprit = count == 1                         ? 0
+                         : result->end == PROCESS_TIMED_OUT ? SIZE_MAX
+                                                            : find_culprit(gbench, &text);
+        if (culprit != SIZE_MAX) {
+            attempts[culprit] = attempt_blank();
+            describe_failure(gbench, result, &attempts[culprit]);
+        }
+    }
+    buffer_free(&text);
+    contestant_close(self);
     return ok;
 }
 
-static bool gbench_answers(struct contestant *self, const struct entry *entry,
-                           const struct limits *limits, uint64_t *answers, struct attempt *attempt,
-                           struct failure *failure) {
-    (void)answers;
-    return gbench_sample(self, entry, limits, 1, attempt, failure);
+double gbench_time_factor(const struct contestant *self, const struct contestant *other,
+                          const char *name) {
+    bool differs = ((const struct gbench *)self)->threaded_time == THREADED_DIVIDED &&
+                   ((const struct gbench *)other)->threaded_time == THREADED_WHOLE;
+    return differs ? setting_of(name, "/threads:", 1) : 1;
 }
 
-// No process lives between attempts, so there is nothing to open, load or close.
-static bool gbench_open(struct contestant *self, struct failure *failure) {
-    (void)self;
-    (void)failure;
-    return true;
-}
-
-static bool gbench_load(struct contestant *self, const struct batch *batch,
-                        struct failure *failure) {
-    (void)batch;
-    return gbench_open(self, failure);
+bool gbench_note_versions(const struct contestant *base, const struct contestant *head,
+                          struct comparison *comparison, struct failure *failure) {
+    const struct gbench *old = (const struct gbench *)base, *new = (const struct gbench *)head;
+    if (!old->ran_threads || !new->ran_threads) {
+        return true;
+    }
+    if (old->threaded_time == THREADED_UNKNOWN || new->threaded_time == THREADED_UNKNOWN) {
+        return comparison_note(
+            comparison, failure,
+            "A side does not tell its version of Google Benchmark. If only one "
+            "is older than 1.9.0, threaded times differ by the number of threads.");
+    }
+    return old->threaded_time == new->threaded_time ||
+           comparison_note(comparison, failure,
+                           "One side's Google Benchmark is older than 1.9.0 and divides a threaded "
+                           "time by the number of threads, so its times were multiplied again.");
 }
 
 static void gbench_close(struct contestant *self) {
-    (void)self;
+    struct gbench *gbench = (struct gbench *)self;
+    process_free(gbench->process);
+    gbench->process = NULL;
 }
 
 static void gbench_destroy(struct contestant *self) {
     struct gbench *gbench = (struct gbench *)self;
+    gbench_close(self);
     if (gbench->scratch.length > 0) {
-        folder_remove(buffer_text(&gbench->scratch));
+        folder_remove(gbench->scratch.data);
     }
-    buffer_free(&gbench->executable);
+    buffer_free(&gbench->language);
+    buffer_free(&gbench->own_lines);
     buffer_free(&gbench->scratch);
     buffer_free(&gbench->report_path);
-    buffer_free(&gbench->report_flag);
+    free(gbench->name_lengths);
     free(gbench);
 }
 
-static const struct contestant_type gbench_type = {.open = gbench_open,
-                                                   .load = gbench_load,
-                                                   .answers = gbench_answers,
-                                                   .sample = gbench_sample,
-                                                   .close = gbench_close,
-                                                   .destroy = gbench_destroy};
+// BENCHMARK_ variables would set the defaults of its flags. A program that adopts the user's locale
+// keeps it, but for numbers; LC_ALL would override that, so LANG takes its place.
+static void set_environment(struct gbench *gbench) {
+    const char *all = getenv("LC_ALL"), **next = gbench->environment;
+    *next++ = "BENCHMARK_*";
+    if (all != NULL && *all != '\0') {
+        buffer_printf(&gbench->language, "LANG=%s", all);
+        *next++ = "LC_*";
+        *next++ = buffer_text(&gbench->language);
+    }
+    *next = "LC_NUMERIC=C";
+    gbench->program.environment = gbench->environment;
+}
 
-bool gbench_create(const char *executable, double min_time_seconds, struct contestant **contestant,
+static bool fill_catalog(struct gbench *gbench, struct buffer *names, struct catalog *catalog,
+                         struct failure *failure) {
+    json_t *seen = json_object(); // how often each name was
+    struct buffer name = {0};
+    gbench->name_lengths = calloc(names->length / 2 + 1, sizeof *gbench->name_lengths);
+    bool ok = gbench->name_lengths != NULL;
+    for (char *rest = names->data, *line; ok && (line = strsep(&rest, "\n")) != NULL;) {
+        json_int_t number = json_integer_value(json_object_get(seen, line)) + 1;
+        buffer_truncate(&name, 0);
+        buffer_puts(&name, line);
+        if (number > 1) {
+            buffer_printf(&name, "#%d", (int)number);
+        }
+        gbench->name_lengths[catalog->count] = strlen(line);
+        bool threaded = strstr(line, "/threads:") != NULL || strstr(line, "/process_time") != NULL;
+        ok = *line == '\0' ||
+             (json_object_set_new_nocheck(seen, line, json_integer(number)) == 0 && !name.failed &&
+              catalog_add(catalog, NULL, name.data, threaded, failure));
+    }
+    json_decref(seen);
+    buffer_free(&name);
+    return ok || fail_out_of_memory(failure);
+}
+
+bool gbench_create(const struct contestant_spec *spec, const char *path, const char *filter,
+                   double time_limit, struct catalog *catalog, struct contestant **contestant,
                    struct failure *failure) {
-    struct gbench *gbench = calloc(1, sizeof *gbench);
+    static const struct contestant_type type = {.close = gbench_close, .destroy = gbench_destroy};
+    struct gbench *gbench = malloc(sizeof *gbench);
     if (gbench == NULL) {
         return fail_out_of_memory(failure);
     }
-    gbench->contestant = (struct contestant){&gbench_type, KIND_KERNEL};
-    // Without a suffix: 1.7 rejects one, and later versions only warn of its absence.
-    snprintf(gbench->min_time_flag, sizeof gbench->min_time_flag, "--benchmark_min_time=%.9f",
-             min_time_seconds / MAX_REPETITIONS);
+    *gbench = (struct gbench){{&type, *spec, catalog}, .program = {path, NULL, time_limit}};
+    *contestant = &gbench->base;
+    set_environment(gbench);
+    struct buffer names = {0};
     bool ok = folder_create_scratch(&gbench->scratch, failure);
-    buffer_puts(&gbench->executable, executable);
     buffer_printf(&gbench->report_path, "%s/report.json", buffer_text(&gbench->scratch));
-    buffer_printf(&gbench->report_flag, "--benchmark_out=%s", buffer_text(&gbench->report_path));
-    if (!ok || !buffer_check(&gbench->executable, failure) ||
-        !buffer_check(&gbench->report_path, failure) ||
-        !buffer_check(&gbench->report_flag, failure)) {
-        gbench_destroy(&gbench->contestant);
-        return false;
-    }
-    *contestant = &gbench->contestant;
-    return true;
+    ok = ok && buffer_check(&gbench->report_path, failure) &&
+         buffer_check(&gbench->language, failure) &&
+         gbench_list(&gbench->program, filter, &names, &gbench->own_lines, failure) &&
+         fill_catalog(gbench, &names, catalog, failure);
+    buffer_free(&names);
+    return ok;
 }

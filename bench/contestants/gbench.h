@@ -1,27 +1,42 @@
-// A contestant that is someone's Google Benchmark executable, of version 1.7 to 1.9.
+// A contestant that is someone's Google Benchmark program, of version 1.7 or later.
 //
-// An entry's variant is a benchmark's name. Each attempt is a fresh process that runs only that
-// benchmark, and `passes` only limits how often it is repeated. It takes no batch and gives no
-// answers, and `cpu_ns` is in the proportion of the whole process's CPU time to its wall time.
+// Its catalog lists its benchmarks, a second of one name as "name#2". It takes no batch and gives
+// no answers, and is run with the functions here: each run is a fresh process.
 #pragma once
 
 #include "bench/contestants/contestant.h"
+#include "bench/results/comparison.h"
 
-bool gbench_create(const char *executable, double min_time_seconds, struct contestant **contestant,
+// Lists the benchmarks that match `filter` (NULL for all) into `catalog`. That and `path` are
+// borrowed. Destroy `*contestant` whatever is returned.
+bool gbench_create(const struct contestant_spec *spec, const char *path, const char *filter,
+                   double time_limit, struct catalog *catalog, struct contestant **contestant,
                    struct failure *failure);
 
-// Starts as {0}.
-struct gbench_names {
-    const char **items;
-    size_t count, capacity;
-    struct arena *arena;
+enum { GBENCH_AT_ONCE = 12 };
+
+struct gbench_run {
+    const struct catalog_item *benchmarks[GBENCH_AT_ONCE];
+    size_t count;
+    double min_time, warm_up; // seconds, unless a benchmark sets its own
+    int repetitions;
 };
 
-// The benchmarks that match `filter` (NULL for all), each once, in the executable's order.
-bool gbench_list(const char *executable, const char *filter, double time_limit_seconds,
-                 struct gbench_names *names, struct failure *failure);
-bool gbench_names_hold(const struct gbench_names *names, const char *name);
-void gbench_names_free(struct gbench_names *names);
+bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure);
+// What the started run may take if no single call takes more than `seconds`.
+double gbench_time_limit(const struct contestant *self, double seconds);
+// Waits for it, and fills an attempt for each benchmark. One that has no result and may not be to
+// blame for that is an `unknown_entry`. `used_threads` is true of the whole process.
+bool gbench_finish(struct contestant *self, const struct limits *limits, struct attempt *attempts,
+                   struct failure *failure);
 
-// Whether the name shows a setting that is meant for benchmarks with several threads.
-bool gbench_suggests_threads(const char *name);
+// Whether the benchmark reports a time of its own making.
+bool gbench_times_itself(const char *name);
+
+// What to multiply the benchmark's real time by, for it to mean what the other program's does.
+// Version 1.9.0 stopped dividing it by the number of threads. Both must have run it.
+double gbench_time_factor(const struct contestant *self, const struct contestant *other,
+                          const char *name);
+// Says where that was allowed for, or could not be.
+bool gbench_note_versions(const struct contestant *base, const struct contestant *head,
+                          struct comparison *comparison, struct failure *failure);

@@ -5,6 +5,7 @@
 #include "bench/base/locate.h"
 #include "bench/os/process.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,9 +13,8 @@ enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NO
 
 // Optimised and aligned like the built-in kernels. Bound to itself, a plugin keeps its own `index`
 // or `step` rather than getting the C library's, and may inline its own functions.
-static const char OWN_FLAGS[] =
-    "-O3 -falign-functions=64 -falign-loops=32 -fPIC -fno-semantic-interposition "
-    "-shared -Wl,-Bsymbolic";
+static const char OWN_FLAGS[] = "-O3 -falign-functions=64 -falign-loops=32";
+static const char LIBRARY_FLAGS[] = "-fPIC -fno-semantic-interposition -shared -Wl,-Bsymbolic";
 
 enum plugin_form plugin_form_of(const char *path) {
     static const struct {
@@ -38,21 +38,38 @@ static const char *variable_or(const char *name, const char *otherwise) {
     return value && *value ? value : otherwise;
 }
 
-// The variables are shell text, as in a makefile. The user's flags come later, and so win.
-static bool write_compile_line(const char *source, const char *library, struct buffer *line,
-                               struct failure *failure) {
+static bool is_cxx(const struct contestant_spec *spec) {
+    return plugin_form_of(spec->source) == PLUGIN_CXX;
+}
+
+// This and the flags are shell text, as in a makefile.
+static const char *compiler_of(const struct contestant_spec *spec) {
+    const char *usual = is_cxx(spec) ? variable_or("CXX", "c++") : variable_or("CC", "cc");
+    return spec->compiler != NULL ? spec->compiler : usual;
+}
+
+static const char *flags_of(const struct contestant_spec *spec) {
+    const char *usual = variable_or("CFLAGS", "");
+    return spec->flags != NULL ? spec->flags
+           : is_cxx(spec)      ? variable_or("CXXFLAGS", usual)
+                               : usual;
+}
+
+// The user's flags come later, and so win.
+static bool write_compile_line(const struct contestant_spec *spec, const char *library,
+                               struct buffer *line, struct failure *failure) {
+    const char *source = spec->source;
     struct buffer headers = {0};
     bool located = locate_header_folder(&headers, failure);
-    bool is_cxx = plugin_form_of(source) == PLUGIN_CXX;
-    const char *flags = variable_or("CFLAGS", "");
-    buffer_printf(line, "exec 2>&1; %s %s -I",
-                  is_cxx ? variable_or("CXX", "c++") : variable_or("CC", "cc"), OWN_FLAGS);
+    buffer_printf(line, "exec 2>&1; %s %s %s -I", compiler_of(spec), OWN_FLAGS, LIBRARY_FLAGS);
     escape_shell(line, buffer_text(&headers));
-    buffer_printf(line, " %s -o ", is_cxx ? variable_or("CXXFLAGS", flags) : flags);
+    buffer_printf(line, " %s -o ", flags_of(spec));
     escape_shell(line, library);
     buffer_puts(line, source[0] == '-' || source[0] == '@' ? " ./" : " "); // not an option
     escape_shell(line, source);
-    buffer_printf(line, " %s -lm", variable_or("LDFLAGS", ""));
+    buffer_printf(line, " %s -lm%s", variable_or("LDFLAGS", ""),
+                  is_cxx(spec) && spec->compiler != NULL ? " -lstdc++"
+                                                         : ""); // --cc may be a C driver
     buffer_free(&headers);
     return located && buffer_check(line, failure);
 }
@@ -64,11 +81,12 @@ static void keep_messages(const struct process_result *result, struct buffer *no
                   buffer_text(&result->errors));
 }
 
-bool plugin_compile(const char *source, const char *library, struct buffer *notes,
+bool plugin_compile(const struct contestant_spec *plugin, const char *library, struct buffer *notes,
                     struct failure *failure) {
+    const char *source = plugin->source;
     struct buffer line = {0};
     struct process_result result = {0};
-    bool compiled = write_compile_line(source, library, &line, failure);
+    bool compiled = write_compile_line(plugin, library, &line, failure);
     const struct process_spec spec = {
         .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&line), NULL},
         .output_limit = COMPILER_OUTPUT_LIMIT,
@@ -76,12 +94,46 @@ bool plugin_compile(const char *source, const char *library, struct buffer *note
     compiled = compiled && process_run(&spec, NULL, &result, failure);
     keep_messages(&result, notes);
     if (compiled && result.end == PROCESS_EXITED && result.code == SHELL_NOT_FOUND) {
-        compiled = fail_with(failure, OUTCOME_CANNOT, "no compiler for %s: install one, or set %s",
-                             source, plugin_form_of(source) == PLUGIN_CXX ? "CXX" : "CC");
+        compiled = fail_with(failure, OUTCOME_CANNOT,
+                             "no compiler for %s: install one, or name it with --cc or %s", source,
+                             is_cxx(plugin) ? "CXX" : "CC");
     } else if (compiled && !process_succeeded(&result)) {
         compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile", source);
     }
     process_result_free(&result);
     buffer_free(&line);
     return compiled;
+}
+
+bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *catalog,
+                           struct failure *failure) {
+    // The compiler's own macros tell what `cc` or a wrapper really is.
+    static const char probe[] = "#ifdef __clang__\n"
+                                "=clang __clang_major__ __clang_minor__ __clang_patchlevel__\n"
+                                "#elif defined __GNUC__\n"
+                                "=gcc __GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__\n"
+                                "#endif\n";
+    struct buffer line = {0};
+    struct process_result result = {0};
+    buffer_printf(&line, "%s -E -P -x c -", compiler_of(spec));
+    const struct process_spec asking = {
+        .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&line), NULL},
+        .input = probe,
+        .input_size = sizeof probe - 1,
+        .output_limit = COMPILER_OUTPUT_LIMIT};
+    bool ok = buffer_check(&line, failure) && process_run(&asking, NULL, &result, failure);
+    const char *found = strchr(buffer_text(&result.output), '=');
+    char words[4][16];
+    if (found &&
+        sscanf(found, "=%15s %15s %15s %15s", words[0], words[1], words[2], words[3]) == 4) {
+        snprintf(catalog->compiler, sizeof catalog->compiler, "%s %s.%s.%s", words[0], words[1],
+                 words[2], words[3]);
+    } else {
+        snprintf(catalog->compiler, sizeof catalog->compiler, "%s", compiler_of(spec));
+    }
+    const char *flags = flags_of(spec);
+    snprintf(catalog->flags, sizeof catalog->flags, "%s%s%s", OWN_FLAGS, *flags ? " " : "", flags);
+    process_result_free(&result);
+    buffer_free(&line);
+    return ok;
 }

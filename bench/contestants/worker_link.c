@@ -1,6 +1,8 @@
 #include "bench/contestants/worker_link.h"
 
+#include "bench/base/locate.h"
 #include "bench/os/files.h"
+#include "bench/worker/protocol.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -18,61 +20,54 @@ static struct counts_path counts_path(const struct worker_link *link) {
     return path;
 }
 
-static bool prepare_counting(struct worker_link *link, struct failure *failure) {
-    if (!program_exists("valgrind")) {
-        return fail_with(failure, OUTCOME_CANNOT,
-                         "--metric instructions needs Valgrind, which is not in PATH "
-                         "(on Debian and Ubuntu: apt install valgrind)");
-    }
-    return memory_file_create(0, &link->counts, failure);
-}
-
 bool link_start(struct worker_link *link, struct failure *failure) {
-    const struct worker_options *options = &link->options;
-    bool counting = options->metric == METRIC_INSTRUCTIONS;
-    if (counting && !prepare_counting(link, failure)) {
+    bool counting = link->tool != TOOL_NONE, simulating = link->tool == TOOL_SIMULATOR;
+    bool is_build = link->kind == CONTESTANT_BUILD, is_plugin = link->kind == CONTESTANT_PLUGIN;
+    struct buffer own = {0};
+    if ((counting && !(valgrind_require("--metric instructions", failure) &&
+                       memory_file_create(0, &link->counts, failure))) ||
+        (!is_build && !locate_executable(&own, failure))) {
+        buffer_free(&own);
         return false;
     }
     char out_file[128];
     snprintf(out_file, sizeof out_file, "--callgrind-out-file=%s", counts_path(link).text);
-    const char *module = options->plugin != NULL ? options->plugin : options->peer;
-    const char *kind = options->plugin != NULL ? "plugin" : "peer";
-    const char *const argv[] = {"valgrind",
-                                "--command-line-only=yes",
-                                "--tool=callgrind",
-                                "--quiet",
-                                "--vgdb=no",
-                                "--zero-before=kr_count_begin",
-                                "--dump-before=kr_count_end",
-                                "--combine-dumps=yes",
-                                out_file,
-                                options->executable,
-                                WORKER_ARGUMENT,
-                                module != NULL ? kind : NULL,
-                                module,
-                                NULL};
-    enum { VALGRIND_WORDS = 9 };
+    const char *const argv[] = {"valgrind", "--command-line-only=yes", "--tool=callgrind",
+                                "--quiet", "--vgdb=no", "--zero-before=kr_count_begin",
+                                "--dump-before=kr_count_end", "--combine-dumps=yes",
+                                // Fixed sizes, so that a count does not depend on the machine.
+                                "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64",
+                                simulating ? "--cache-sim=yes" : "--cache-sim=no",
+                                simulating ? "--branch-sim=yes" : "--branch-sim=no", out_file,
+                                is_build ? link->path : own.data, WORKER_ARGUMENT,
+                                is_build    ? NULL
+                                : is_plugin ? "plugin"
+                                            : "peer",
+                                link->path, NULL};
+    enum { VALGRIND_WORDS = 14 };
     const char *const environment[] = {
         "BENCHMARK_*",
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
         "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=3000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
-        options->plugin != NULL ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
+        is_plugin ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
         // Otherwise the dynamic linker's work would be counted with the kernel's.
         counting ? "LD_BIND_NOW=1" : NULL, NULL};
     struct process_spec spec = {.argv = counting ? argv : argv + VALGRIND_WORDS,
                                 .environment = environment,
-                                .large_stack = options->plugin != NULL};
-    if (!process_start(&spec, &link->process, failure)) {
-        link->process = NULL;
+                                .large_stack = is_plugin};
+    bool started = process_start(&spec, &link->process, failure);
+    if (!started) {
         link_stop(link);
-        return false;
     }
-    return true;
+    buffer_free(&own);
+    return started;
 }
 
 void link_stop(struct worker_link *link) {
     process_free(link->process);
     link->process = NULL;
+    json_decref(link->reply);
+    link->reply = NULL;
     if (link->counts >= 0) {
         close(link->counts);
         link->counts = -1;
@@ -118,16 +113,17 @@ static void explain_silence(const struct process *process, struct attempt *attem
 }
 
 bool link_ask(struct worker_link *link, json_t *request, int descriptor,
-              const struct process_limits *limits, json_t **reply, struct attempt *attempt,
+              const struct process_limits *limits, struct attempt *attempt,
               struct failure *failure) {
-    *reply = NULL;
+    json_decref(link->reply);
+    link->reply = NULL;
     struct buffer frame = {0};
     struct process *process = link->process;
     bool ok = message_encode(request, &frame, failure) &&
               process_send(process, frame.data, frame.length, descriptor, limits, failure) &&
-              (process_ended(process) != NULL || receive(process, limits, reply, failure));
+              (process_ended(process) != NULL || receive(process, limits, &link->reply, failure));
     buffer_free(&frame);
-    if (*reply == NULL) {
+    if (link->reply == NULL) {
         if (ok) {
             explain_silence(process, attempt);
         }
@@ -136,15 +132,6 @@ bool link_ask(struct worker_link *link, json_t *request, int descriptor,
     return ok;
 }
 
-bool link_instructions(const struct worker_link *link, int64_t *instructions,
-                       struct failure *failure) {
-    static const char label[] = "\ntotals:";
-    struct buffer dump = {0};
-    bool ok = file_read(counts_path(link).text, UINT32_MAX, &dump, failure);
-    const char *line = strstr(buffer_text(&dump), label);
-    *instructions = line == NULL ? 0 : strtoll(line + strlen(label), NULL, 10);
-    buffer_free(&dump);
-    return ok && (*instructions > 0 ||
-                  fail_with(failure, OUTCOME_CANNOT, "Valgrind counted no instructions in %s",
-                            link->options.executable));
+bool link_counts(const struct worker_link *link, struct counts *counts, struct failure *failure) {
+    return valgrind_read_counts(counts_path(link).text, link->path, counts, failure);
 }

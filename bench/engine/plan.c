@@ -2,6 +2,7 @@
 
 #include "bench/base/array.h"
 #include "bench/base/units.h"
+#include "bench/engine/row_state.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -17,14 +18,12 @@ struct planner {
     const struct selection *selection;
     struct shard shard;
     struct plan *plan;
-    struct offer offer;
+    struct contestant *const *contestants;
+    size_t contestant_count;
+    struct row_list listed;
     json_t *seen; // a set of the options that name the workloads so far
     uint64_t workloads, rows, combinations;
 };
-
-bool shard_holds(struct shard shard, uint64_t index) {
-    return shard.count == 0 || index % shard.count == shard.index - 1;
-}
 
 static bool fail_too_large(struct failure *failure) {
     return fail_with(failure, OUTCOME_BAD_INPUT,
@@ -42,18 +41,16 @@ static bool remember(struct planner *planner, const struct workload *workload, b
     return ok || fail_out_of_memory(failure);
 }
 
-static bool count_rows(const struct planner *planner, const struct workload *workload,
-                       uint64_t *rows, struct failure *failure) {
-    const struct selection *selection = planner->selection;
-    struct entry_list entries = {0};
+static bool count_rows(struct planner *planner, const struct workload *workload, uint64_t *rows,
+                       struct failure *failure) {
     size_t cases = workload->input != NULL ? SIZE_MAX : (size_t)workload->recipe.batch;
-    bool ok = plan_entries(selection, workload->problem, &planner->offer, cases, &entries, failure);
-    *rows = (selection->guest_count + selection->peers) *
-            (selection->threads.count + (selection->threads.count == 0));
-    for (size_t i = 0; i < entries.count; i++) {
-        *rows += workload_admits(workload, entries.items[i].entry.variant);
+    bool ok = true;
+    planner->listed.count = 0;
+    for (size_t i = 0; ok && i < planner->contestant_count; i++) {
+        ok = row_list_select(planner->selection, workload, planner->contestants[i], cases,
+                             &planner->listed, failure);
     }
-    entry_list_free(&entries);
+    *rows = planner->contestant_count == 0 ? 1 : planner->listed.count;
     return ok;
 }
 
@@ -72,13 +69,13 @@ static bool add_workload(struct planner *planner, const struct workload *workloa
     if (rows == 0 || !shard_holds(planner->shard, planner->workloads++)) {
         return true;
     }
-    if (!workload_check(workload, planner->selection->memory_limit_bytes, failure)) {
+    if (!workload_check(workload, planner->selection->limits.memory_bytes, failure)) {
         return false;
     }
     struct plan *plan = planner->plan;
     // The first is read before anything is measured in any case.
     if (plan->count > 0 && !workload_try_file(workload, &planner->request->reading,
-                                              planner->selection->memory_limit_bytes, failure)) {
+                                              planner->selection->limits.memory_bytes, failure)) {
         return false;
     }
     struct workload *grown =
@@ -106,11 +103,11 @@ static size_t at_least_one(size_t count) {
     return count == 0 ? 1 : count;
 }
 
-// 0 is the problem's own default, which a guest that keeps to the judge's limits might not get to
-// run.
+// 0 is the problem's own default, which a contestant that keeps to the judge's limits might not get
+// to run.
 static uint64_t default_size(const struct selection *selection, const struct problem *problem) {
-    for (size_t i = 0; i < selection->guest_count; i++) {
-        if (keeps_to_judge(selection->case_limits, selection->guests[i].kind == GUEST_COMMAND)) {
+    for (size_t i = 0; i < selection->contestant_count; i++) {
+        if (keeps_to_judge(selection->case_limits, &selection->contestants[i])) {
             return MIN(problem->default_n, problem->judge.max_side);
         }
     }
@@ -170,18 +167,21 @@ static bool add_problem(struct planner *planner, const struct problem *problem,
     return ok;
 }
 
-bool plan_workloads(const struct workload_request *request, const struct selection *selection,
-                    struct shard shard, struct plan *plan, struct failure *failure) {
+bool plan_workloads(const struct request *asked, struct contestant *const *contestants,
+                    size_t count, struct plan *plan, struct failure *failure) {
+    const struct workload_request *request = asked->workload;
     *plan = (struct plan){0};
     if (request->inputs.count > 0 && request->problem == NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--input needs one --problem, not all");
     }
     struct planner planner = {.request = request,
-                              .selection = selection,
-                              .shard = shard,
+                              .selection = asked->selection,
+                              .shard = asked->shard,
+                              .contestants = contestants,
+                              .contestant_count = count,
                               .plan = plan,
                               .seen = json_object()};
-    bool ok = offer_of_this_build(&planner.offer, failure);
+    bool ok = true;
     for (size_t i = 0; ok && i < problem_count; i++) {
         if (request->problem == NULL || request->problem == problems[i]) {
             ok = add_problem(&planner, problems[i], failure);
@@ -192,7 +192,7 @@ bool plan_workloads(const struct workload_request *request, const struct selecti
                        "nothing to run: no problem has both such a --shape and such a --variant");
     }
     json_decref(planner.seen);
-    offer_free(&planner.offer);
+    free(planner.listed.items);
     if (!ok) {
         plan_free(plan);
     }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "bench/base/observer.h"
-#include "bench/contestants/guest.h"
-#include "bench/problems/problem.h"
-#include "bench/results/report.h"
+#include "bench/contestants/contestant.h"
 
 // An empty list means the default.
 struct name_list {
@@ -14,6 +12,7 @@ struct name_list {
 
 // The list's owner frees `items`.
 bool name_list_add(struct name_list *list, const char *name, struct failure *failure);
+bool name_list_has(const struct name_list *list, const char *name);
 
 struct count_list {
     uint64_t *items;
@@ -38,26 +37,43 @@ struct workload_request {
 
 enum case_limits { LIMITS_DEFAULT, LIMITS_JUDGE, LIMITS_FULL };
 
-bool keeps_to_judge(enum case_limits limits, bool is_command);
+bool keeps_to_judge(enum case_limits limits, const struct contestant_spec *contestant);
 
 enum { DEFAULT_TIME_LIMIT_SECONDS = 10 };
 
+// What the row of `bench solve` is called, beside a command's.
+#define SOLVE_ROW_NAME "bench solve"
+
+// Who runs, and how they are measured.
 struct selection {
     struct name_list variants; // names or globs
     struct name_list isas;     // "auto", "all" or names
     struct count_list threads;
-    uint64_t repetitions;    // 0 for the default
-    double min_time_seconds; // NAN for the default
-    double time_limit_seconds;
-    uint64_t memory_limit_bytes;
-    enum metric metric;
     bool peers;
-    struct guest *guests;
-    size_t guest_count;
+    struct contestant_spec *contestants; // the user's own
+    size_t contestant_count;
+    struct contestant_spec defaults; // the compiler and flags of those that have none
     enum case_limits case_limits;
+    struct limits limits;
+    enum metric metric;
+    uint64_t repetitions;                                       // 0 for the default
+    double min_time_seconds, budget_seconds, precision_percent; // NAN for the default
+    const char *baseline;                                       // or NULL
+    bool explain;
 };
 
-// Part `index`, from 1, of `count`.
+// Part `index`, from 1, of `count`. {0} is the whole.
 struct shard {
     uint64_t index, count;
+};
+
+// Whether the piece of work at `index`, from 0, falls to this shard.
+bool shard_holds(struct shard shard, uint64_t index);
+
+// What `run`, `check` and `gate` are all given.
+struct request {
+    const struct workload_request *workload;
+    const struct selection *selection;
+    struct shard shard;
+    const struct observer *observer; // or NULL
 };

@@ -1,7 +1,7 @@
-// One workload: its cases, its columns, and the options that name it.
+#include "bench/engine/workload.h"
+
 #include "bench/base/escape.h"
 #include "bench/base/units.h"
-#include "bench/engine/plan.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,9 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool workload_admits(const struct workload *workload, const char *variant) {
-    const kr_variant *found = kr_variant_find(workload->problem->variants, variant);
-    return workload->input != NULL || found == NULL || recipe_admits(&workload->recipe, found);
+bool workload_admits(const struct workload *workload, const struct catalog_item *variant) {
+    return !workload->recipe.closed_forms_only || variant->closed_form;
 }
 
 // The expected ones, a contestant's, the sheet that they came on, and the worker's own.
@@ -107,10 +106,14 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
     const struct recipe *recipe = &workload->recipe;
     struct row row = row_blank();
     row.problem = workload->problem->name;
-    row.batch = (int64_t)batch->cases;
+    row.batch = batch != NULL             ? (int64_t)batch->cases
+                : workload->input == NULL ? (int64_t)recipe->batch
+                                          : UNKNOWN_COUNT;
     if (workload->input != NULL) {
         row.input = workload->input;
-        set_sides(&row, batch);
+        if (batch != NULL) {
+            set_sides(&row, batch);
+        }
         return row;
     }
     row.shape = recipe->shape;

@@ -5,6 +5,7 @@
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/os/process_tree.h"
+#include "bench/os/system_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -137,6 +138,11 @@ static struct keeper_end end_program(const struct keeper_start *start) {
     struct keeper_end end = {.wall_ns = clock_ns() - start->clock_ns};
     kill(-start->id, SIGKILL);
     kill(start->id, SIGKILL);
+    // The first thread's own time can be read only until it is reaped.
+    struct system_file schedule;
+    if (system_file_read(&schedule, "/proc/%d/schedstat", (int)start->id)) {
+        end.first_thread_ns = system_file_number(schedule.text, 0);
+    }
     int status = 0;
     waitpid(start->id, &status, 0);
     end_descendants();
@@ -144,6 +150,7 @@ static struct keeper_end end_program(const struct keeper_start *start) {
     getrusage(RUSAGE_CHILDREN, &usage);
     end.cpu_ns = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
     end.peak_memory_bytes = (uint64_t)usage.ru_maxrss * 1024;
+    end.sleeps = (uint64_t)usage.ru_nvcsw;
     end.wait_status = status;
     return end;
 }

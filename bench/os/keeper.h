@@ -24,5 +24,6 @@ struct keeper_start {
 
 struct keeper_end {
     uint64_t wall_ns, cpu_ns, peak_memory_bytes;
+    uint64_t first_thread_ns, sleeps;
     int64_t wait_status;
 };

@@ -109,7 +109,9 @@ static bool connect_all(const struct process_spec *spec, bool with_channel, int 
     return connect_socket(&links[LINK_KEEPER], &given[KEEPER_DESCRIPTOR]) &&
            (!with_channel || connect_socket(&links[LINK_CHANNEL], &given[CHANNEL_DESCRIPTOR])) &&
            connect_pipe(&links[LINK_ERRORS], &given[STDERR_FILENO]) &&
-           (spec->output_limit
+           (spec->discards_output
+                ? (given[STDOUT_FILENO] = open("/dev/null", O_WRONLY | O_CLOEXEC)) >= 0
+            : spec->output_limit
                 ? connect_pipe(&links[LINK_OUTPUT], &given[STDOUT_FILENO])
                 : (given[STDOUT_FILENO] = fcntl(given[STDERR_FILENO], F_DUPFD_CLOEXEC, 0)) >= 0) &&
            move_clear(given);

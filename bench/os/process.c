@@ -96,6 +96,8 @@ static void conclude(struct process *process, enum process_end reason) {
     result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
     result->wall_ns = (double)end.wall_ns;
     result->cpu_ns = (double)end.cpu_ns;
+    result->first_thread_ns = (double)end.first_thread_ns;
+    result->sleeps = end.sleeps;
     if (end.peak_memory_bytes > result->peak_memory_bytes) {
         result->peak_memory_bytes = end.peak_memory_bytes;
     }

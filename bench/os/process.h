@@ -21,6 +21,7 @@ struct process_spec {
     // Bytes of standard output to keep; more is PROCESS_FLOODED. With 0, standard output goes where
     // standard error goes.
     size_t output_limit;
+    bool discards_output; // standard output goes nowhere
     bool large_stack;
     // Gives it a $TMPDIR that is removed after it, since a compiler that is killed cannot clean up.
     bool private_tmpdir;
@@ -48,6 +49,8 @@ struct process_result {
     int code;
     struct process_limits limits; // those in force when it ended
     double wall_ns, cpu_ns;
+    double first_thread_ns; // the part of cpu_ns that is not other threads' or children's
+    uint64_t sleeps;        // times that any of them gave up a CPU of its own accord
     uint64_t peak_memory_bytes;
     struct buffer output;
     struct buffer errors; // standard error; past PROCESS_ERRORS_KEPT bytes, its start and its end

@@ -1,8 +1,10 @@
 #include "bench/results/comparison.h"
 
 #include "bench/base/array.h"
+#include "bench/base/buffer.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,20 +71,30 @@ bool comparison_note(struct comparison *comparison, struct failure *failure, con
     return true;
 }
 
+bool row_matches_any(const struct row *row, const char *const *globs, size_t count) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s%s%s", row->problem, *row->problem ? "/" : "", row->variant);
+    bool matches = false;
+    for (size_t i = 0; i < count; i++) {
+        // A benchmark's own name may hold brackets, which a glob would read as a set.
+        matches |= strcmp(globs[i], row->variant) == 0 || fnmatch(globs[i], row->variant, 0) == 0 ||
+                   (strchr(globs[i], '/') != NULL && fnmatch(globs[i], path, 0) == 0);
+    }
+    return matches;
+}
+
 void comparison_allow(struct comparison *comparison, const char *const *globs, size_t count) {
     for (size_t i = 0; i < comparison->count; i++) {
-        struct change *change = &comparison->changes[i];
-        for (size_t j = 0; j < count; j++) {
-            // A benchmark's own name may hold brackets, which a glob would read as a set.
-            change->allowed |= strcmp(globs[j], change->row.variant) == 0 ||
-                               fnmatch(globs[j], change->row.variant, 0) == 0;
-        }
+        comparison->changes[i].allowed |=
+            row_matches_any(&comparison->changes[i].row, globs, count);
     }
 }
 
 struct verdict_counts {
-    size_t failed, common, decided;
-    size_t slower, allowed_slower, inconclusive, missing; // the last two without allowed rows
+    size_t failed, common, decided, not_compared, allowed;
+    // These leave out the allowed rows.
+    size_t slower, inconclusive, missing;
+    size_t suspects, unmeasured; // a gate's undecided rows that look slower, or have no interval
 };
 
 static struct verdict_counts count_verdicts(const struct comparison *comparison) {
@@ -91,15 +103,24 @@ static struct verdict_counts count_verdicts(const struct comparison *comparison)
         const struct change *change = &comparison->changes[i];
         enum verdict verdict = change->verdict;
         bool common = verdict != VERDICT_NEW && verdict != VERDICT_MISSING;
-        counts.failed += row_has_failed(&change->row);
+        const char *ending = strrchr(change->row.detail, ';');
+        bool excused = change->allowed && ending != NULL && strcmp(ending, FAILS_ALIKE) == 0;
+        counts.failed += row_has_failed(&change->row) && !excused;
         counts.common += common;
         counts.decided += common && verdict != VERDICT_INCONCLUSIVE;
+        counts.not_compared += !common || !row_is_measured(&change->row);
         if (change->allowed) {
-            counts.allowed_slower += verdict == VERDICT_SLOWER;
-        } else {
-            counts.slower += verdict == VERDICT_SLOWER;
-            counts.inconclusive += verdict == VERDICT_INCONCLUSIVE;
-            counts.missing += verdict == VERDICT_MISSING;
+            counts.allowed += verdict == VERDICT_SLOWER;
+            continue;
+        }
+        counts.slower += verdict == VERDICT_SLOWER;
+        counts.inconclusive += verdict == VERDICT_INCONCLUSIVE;
+        counts.missing += verdict == VERDICT_MISSING;
+        if (change->pairs != UNKNOWN_COUNT && row_is_measured(&change->row) &&
+            (verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NEW)) {
+            bool suspect = change->ratio > 1 + change_threshold(comparison, change) / 100;
+            counts.suspects += suspect;
+            counts.unmeasured += !suspect && isnan(change->low);
         }
     }
     return counts;
@@ -109,45 +130,61 @@ static const char *rows_are(size_t count) {
     return count == 1 ? "row is" : "rows are";
 }
 
-static void explain_pass(const struct verdict_counts *counts, double threshold, char *reason,
-                         size_t size) {
-    char allowed[64] = "";
-    char undecided[96] = "";
-    if (counts->allowed_slower > 0) {
-        snprintf(allowed, sizeof allowed, ", apart from %zu allowed", counts->allowed_slower);
+static enum outcome explain_outcome(const struct comparison *comparison,
+                                    const struct verdict_counts *counts, struct buffer *reason) {
+    double threshold = comparison->threshold_percent;
+    if (counts->failed > 0) {
+        buffer_printf(reason, "%zu %s gave a wrong answer, crashed or ran out of time",
+                      counts->failed, counts->failed == 1 ? "row" : "rows");
+        return OUTCOME_WRONG;
     }
-    size_t open = counts->common - counts->decided;
-    if (open > 0) {
-        snprintf(undecided, sizeof undecided, "; %zu %s inconclusive", open, rows_are(open));
+    if (counts->slower > 0) {
+        buffer_printf(reason, "%zu %s slower by more than %g%%", counts->slower,
+                      rows_are(counts->slower), threshold);
+        return OUTCOME_REGRESSION;
     }
-    snprintf(reason, size, "No row is %sslower by more than %g%%%s%s.",
-             open > 0 ? "shown to be " : "", threshold, allowed, undecided);
+    if (counts->common == 0) {
+        buffer_puts(reason, "The two sides have no row in common, so nothing was compared");
+    } else if (counts->suspects > 0) {
+        buffer_printf(reason,
+                      "%zu %s undecided but look%s slower by more than %g%%; raise --budget",
+                      counts->suspects, rows_are(counts->suspects),
+                      counts->suspects == 1 ? "s" : "", threshold);
+    } else if (counts->decided == 0) {
+        buffer_puts(reason, "No row could be decided");
+    } else if (counts->unmeasured > 0) {
+        buffer_printf(reason, "%zu %s not measured enough to tell; raise --budget",
+                      counts->unmeasured, rows_are(counts->unmeasured));
+    } else if (comparison->strict && counts->inconclusive + counts->missing > 0) {
+        buffer_printf(reason, "%zu %s inconclusive and %zu missing, which --strict forbids",
+                      counts->inconclusive, rows_are(counts->inconclusive), counts->missing);
+    } else {
+        size_t open = comparison->count - counts->not_compared - counts->decided;
+        buffer_printf(reason, "No row is %sslower by more than %g%%",
+                      open > 0 ? "shown to be " : "", threshold);
+        if (counts->allowed > 0) {
+            buffer_printf(reason, ", apart from %zu allowed", counts->allowed);
+        }
+        if (open > 0) {
+            buffer_printf(reason, "; %zu %s inconclusive", open, rows_are(open));
+        }
+        return OUTCOME_DONE;
+    }
+    return OUTCOME_CANNOT;
 }
 
 enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size) {
     struct verdict_counts counts = count_verdicts(comparison);
-    if (counts.failed > 0) {
-        snprintf(reason, size, "%zu %s gave a wrong answer, crashed or ran out of time.",
-                 counts.failed, counts.failed == 1 ? "row" : "rows");
-        return OUTCOME_WRONG;
+    struct buffer text = {0};
+    enum outcome outcome = explain_outcome(comparison, &counts, &text);
+    size_t left_out = counts.not_compared - counts.failed;
+    if (left_out > 0 && counts.common > 0) {
+        buffer_printf(&text, "; %zu %s not compared", left_out,
+                      left_out == 1 ? "row was" : "rows were");
     }
-    if (counts.slower > 0) {
-        snprintf(reason, size, "%zu %s slower by more than %g%%.", counts.slower,
-                 rows_are(counts.slower), comparison->threshold_percent);
-        return OUTCOME_REGRESSION;
-    }
-    if (counts.common == 0) {
-        snprintf(reason, size, "The two sides have no row in common, so nothing was compared.");
-    } else if (counts.decided == 0) {
-        snprintf(reason, size, "No row could be decided.");
-    } else if (comparison->strict && counts.inconclusive + counts.missing > 0) {
-        snprintf(reason, size, "%zu %s inconclusive and %zu missing, which --strict forbids.",
-                 counts.inconclusive, rows_are(counts.inconclusive), counts.missing);
-    } else {
-        explain_pass(&counts, comparison->threshold_percent, reason, size);
-        return OUTCOME_DONE;
-    }
-    return OUTCOME_CANNOT;
+    snprintf(reason, size, "%s.", buffer_text(&text));
+    buffer_free(&text);
+    return outcome;
 }
 
 void comparison_free(struct comparison *comparison) {

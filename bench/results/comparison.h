@@ -12,6 +12,9 @@ enum verdict {
     VERDICT_MISSING,
 };
 
+// Ends the detail of a row that fails in the base as in the head, which --allow also excuses.
+#define FAILS_ALIKE "; the head fails alike"
+
 struct change {
     // The key and the workload; the head's row, or the base's if it is missing from the head.
     // A status of wrong, crashed or timeout makes the comparison exit 3.
@@ -52,7 +55,9 @@ bool comparison_add(struct comparison *comparison, const struct change *change,
                     struct failure *failure);
 bool comparison_note(struct comparison *comparison, struct failure *failure, const char *format,
                      ...) __attribute__((format(printf, 3, 4)));
-// Marks the changes whose variant matches one of the globs.
+// Whether one of the globs matches `variant` or `problem/variant`.
+bool row_matches_any(const struct row *row, const char *const *globs, size_t count);
+// Marks the changes whose rows match one of them.
 void comparison_allow(struct comparison *comparison, const char *const *globs, size_t count);
 // The exit code, with one sentence that explains it in `reason`, which may be NULL if `size` is 0.
 enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size);

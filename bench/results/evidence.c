@@ -9,6 +9,9 @@
 
 // For each end of a 95% interval.
 static const double RISK = 0.025;
+// No noise makes a row this many times slower in each of so many pairs, and each further pair of
+// such a row takes long.
+enum { OBVIOUS_RATIO = 10, OBVIOUS_PAIRS = 5 };
 
 static bool append(double **values, size_t *capacity, size_t count, double value,
                    struct failure *failure) {
@@ -21,13 +24,12 @@ static bool append(double **values, size_t *capacity, size_t count, double value
     return true;
 }
 
-static bool estimate_change(const struct evidence *evidence, struct verdict_rule rule,
-                            struct change *change, struct failure *failure) {
-    double risk = RISK / (double)rule.rows;
+static bool estimate_change(const struct evidence *evidence, struct change *change,
+                            struct failure *failure) {
     struct estimate ratio;
     struct estimate base;
-    if (!sequential_estimate(evidence->log_ratios, evidence->count, risk, &ratio, failure) ||
-        !sequential_estimate(evidence->base_costs, evidence->count, risk, &base, failure)) {
+    if (!sequential_estimate(evidence->log_ratios, evidence->count, RISK, &ratio, failure) ||
+        !sequential_estimate(evidence->base_costs, evidence->count, RISK, &base, failure)) {
         return false;
     }
     change->ratio = exp(ratio.median);
@@ -53,9 +55,11 @@ static bool confirm(struct evidence *evidence, struct verdict_rule rule, struct 
     if (evidence->suspected_at == 0) {
         evidence->suspected_at = evidence->count;
     }
+    // The two tests are independent, so over all rows the risk of a false alarm is still RISK.
+    double risk = fmin(RISK, 1 / (double)rule.rows);
     struct estimate fresh;
     if (!sequential_estimate(evidence->log_ratios + evidence->suspected_at,
-                             evidence->count - evidence->suspected_at, RISK, &fresh, failure)) {
+                             evidence->count - evidence->suspected_at, risk, &fresh, failure)) {
         return false;
     }
     if (verdict_from_interval(exp(fresh.low), exp(fresh.high), rule.threshold_percent) !=
@@ -66,15 +70,33 @@ static bool confirm(struct evidence *evidence, struct verdict_rule rule, struct 
     return true;
 }
 
-bool evidence_add(struct evidence *evidence, struct pair_summary pair, struct verdict_rule rule,
+// If so, the interval runs from the lowest ratio to the highest.
+static bool is_obviously_slower(const struct evidence *evidence, struct verdict_rule rule,
+                                struct change *change) {
+    double low = INFINITY, high = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        low = fmin(low, exp(evidence->log_ratios[i]));
+        high = fmax(high, exp(evidence->log_ratios[i]));
+    }
+    if (evidence->count < OBVIOUS_PAIRS ||
+        low < OBVIOUS_RATIO * (1 + rule.threshold_percent / 100)) {
+        return false;
+    }
+    change->low = low;
+    change->high = high;
+    return true;
+}
+
+bool evidence_add(struct evidence *evidence, double base, double head, struct verdict_rule rule,
                   struct change *change, struct failure *failure) {
     size_t count = evidence->count;
-    if (!append(&evidence->log_ratios, &evidence->ratio_capacity, count, pair.log_ratio, failure) ||
-        !append(&evidence->base_costs, &evidence->cost_capacity, count, pair.base_cost, failure)) {
+    if (!append(&evidence->log_ratios, &evidence->ratio_capacity, count, log(head / base),
+                failure) ||
+        !append(&evidence->base_costs, &evidence->cost_capacity, count, base, failure)) {
         return false;
     }
     evidence->count++;
-    if (!estimate_change(evidence, rule, change, failure)) {
+    if (!estimate_change(evidence, change, failure)) {
         return false;
     }
     if (evidence->count < rule.least_pairs) {
@@ -82,17 +104,27 @@ bool evidence_add(struct evidence *evidence, struct pair_summary pair, struct ve
         change->row.detail = "fewer pairs than --repetitions asks for";
         return true;
     }
+    bool is_obvious = is_obviously_slower(evidence, rule, change);
     change->verdict = verdict_from_interval(change->low, change->high, rule.threshold_percent);
     change->row.detail = change->verdict == VERDICT_INCONCLUSIVE
                              ? why_undecided(change, rule.threshold_percent)
                              : "";
-    return change->verdict != VERDICT_SLOWER || confirm(evidence, rule, change, failure);
+    return change->verdict != VERDICT_SLOWER || is_obvious ||
+           confirm(evidence, rule, change, failure);
 }
 
-size_t evidence_pairs_needed(struct verdict_rule rule) {
-    size_t to_suspect = sequential_values_needed(RISK / (double)rule.rows);
-    return (to_suspect > rule.least_pairs ? to_suspect : rule.least_pairs) +
-           sequential_values_needed(RISK);
+void evidence_settle(double base, double head, struct verdict_rule rule, struct change *change) {
+    change->base = base;
+    change->head = head;
+    change->low = change->high = change->ratio = head / base;
+    change->pairs = 1;
+    change->row.detail = "";
+    change->verdict = verdict_from_interval(change->low, change->high, rule.threshold_percent);
+}
+
+size_t evidence_least_pairs(struct verdict_rule rule) {
+    size_t for_interval = sequential_values_needed(RISK);
+    return for_interval > rule.least_pairs ? for_interval : rule.least_pairs;
 }
 
 void evidence_free(struct evidence *evidence) {

@@ -3,7 +3,6 @@
 #include "bench/base/array.h"
 #include "bench/results/key.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,16 +16,8 @@ static int order_peers(const struct row *first, const struct row *second) {
 
 // The median of the ratios of samples with the same index, which cancels whatever slowed both.
 static struct estimate pair_samples(const struct row *row, const struct row *other) {
-    size_t count = row->sample_count;
-    if (count == 0 || count != other->sample_count || count > MAX_SAMPLES) {
-        return (struct estimate){NAN, NAN, NAN};
-    }
-    double logs[MAX_SAMPLES];
-    for (size_t i = 0; i < count; i++) {
-        logs[i] = log(fmax(other->samples_ns[i], DBL_MIN)) - log(fmax(row->samples_ns[i], DBL_MIN));
-    }
-    struct estimate ratio = median_estimate_in_place(logs, count, 0.95);
-    return (struct estimate){exp(ratio.median), exp(ratio.low), exp(ratio.high)};
+    size_t count = row->sample_count == other->sample_count ? row->sample_count : 0;
+    return paired_ratio(other->samples_ns, row->samples_ns, count);
 }
 
 struct estimate row_paired_speedup(const struct row *row, const struct row *other) {

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "bench/results/report.h"
-#include "bench/stats/median.h"
-
-enum { MAX_SAMPLES = 10000 };
+#include "bench/stats/paired.h"
 
 // Sets the speed-ups and `baseline` in the rows of one workload. Rows of one kind and thread count
 // share a baseline: the variant named `wanted`, or else `reference`, or else the slowest that ran.

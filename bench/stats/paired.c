@@ -1,19 +1,50 @@
 #include "bench/stats/paired.h"
 
-#include "bench/stats/median.h"
-
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
-struct pair_summary pair_summarise(const double *costs, size_t count, bool head_began) {
-    double log_ratios[MAX_SLICES];
-    double base_costs[MAX_SLICES];
-    for (size_t i = 0; i + 1 < count; i++) {
-        bool head_leads = (i % 2 == 0) == head_began;
-        double base = costs[head_leads ? i + 1 : i];
-        double head = costs[head_leads ? i : i + 1];
-        log_ratios[i] = log(head / base);
-        base_costs[i] = base;
+bool turns_summarise(const double *costs, size_t slices, size_t rows, double *summary,
+                     struct failure *failure) {
+    size_t windows = slices - rows + 1;
+    double *levels = calloc(2 * slices, sizeof *levels);
+    if (levels == NULL) {
+        return fail_out_of_memory(failure);
     }
-    return (struct pair_summary){.log_ratio = median_in_place(log_ratios, count - 1),
-                                 .base_cost = median_in_place(base_costs, count - 1)};
+    double *values = levels + slices;
+    for (size_t row = 0; row < rows; row++) {
+        size_t count = 0;
+        for (size_t i = row; i < slices; i += rows) {
+            values[count++] = costs[i];
+        }
+        summary[row] = median_in_place(values, count);
+    }
+    // How slow the machine was during each window.
+    for (size_t window = 0; window < windows; window++) {
+        for (size_t i = window; i < window + rows; i++) {
+            values[i - window] = costs[i] / summary[i % rows];
+        }
+        levels[window] = median_in_place(values, rows);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t window = 0; window < windows; window++) {
+            values[window] = costs[window + (row + rows - window % rows) % rows] / levels[window];
+        }
+        summary[row] = median_in_place(values, windows);
+    }
+    free(levels);
+    return true;
+}
+
+struct estimate paired_ratio(const double *numerators, const double *denominators, size_t count) {
+    if (count == 0 || count > MAX_SAMPLES) {
+        return (struct estimate){NAN, NAN, NAN};
+    }
+    // In logarithms, so that turning the ratio over gives exactly its inverse.
+    double logs[MAX_SAMPLES];
+    for (size_t i = 0; i < count; i++) {
+        logs[i] = log2(fmax(numerators[i], DBL_MIN) / fmax(denominators[i], DBL_MIN));
+    }
+    struct estimate ratio = median_estimate_in_place(logs, count, 0.95);
+    return (struct estimate){exp2(ratio.median), exp2(ratio.low), exp2(ratio.high)};
 }

@@ -1,17 +1,16 @@
-// What one pair of processes says, from slices of time that they took in turn.
+// Statistics of things that were measured side by side, so that what slows them all cancels.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "bench/stats/median.h"
 
-enum { MIN_SLICES = 3, MAX_SLICES = 41 };
+// `costs` holds `slices` positive times, which `rows` rows took in strict turns. Gives each row one
+// cost, such that the ratios between them are free of drift and of interrupted slices: a slice is
+// compared with the others of every run of `rows` slices that it is in, and medians are taken.
+bool turns_summarise(const double *costs, size_t slices, size_t rows, double *summary,
+                     struct failure *failure);
 
-struct pair_summary {
-    double log_ratio; // of head to base
-    double base_cost;
-};
+enum { MAX_SAMPLES = 10000 };
 
-// `costs` are positive and in the order taken. Each slice is compared with the one before it and
-// the one after, so steady drift cancels when `count` is odd, and the median of those ratios drops
-// the slices that were interrupted. `count` is from MIN_SLICES to MAX_SLICES.
-struct pair_summary pair_summarise(const double *costs, size_t count, bool head_began);
+// The median of numerators[i] / denominators[i], with its 95% interval. All is NAN for a count of
+// 0 or above MAX_SAMPLES.
+struct estimate paired_ratio(const double *numerators, const double *denominators, size_t count);

@@ -1,4 +1,4 @@
-// How much memory a pass takes.
+// How much memory a built-in kernel allocates.
 #pragma once
 
 #include "kernels/context.h"
@@ -16,8 +16,3 @@ struct meter {
 // Counts what a kernel allocates, and refuses what would pass the limit. Counting costs time, so
 // timed passes use kr_heap_context.
 kr_context meter_context(struct meter *meter);
-
-// For code that does not allocate through a context: this process's peak resident memory since the
-// last reset, or -1.
-void resident_peak_reset(void);
-int64_t resident_peak(void);

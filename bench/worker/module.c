@@ -45,16 +45,16 @@ bool module_load(struct module *module, const char *kind, const char *path,
            fail_with(failure, OUTCOME_BAD_INPUT, "it does not define " PEER_SYMBOL);
 }
 
-bool module_offer(const struct module *module, struct offer *offer, struct failure *failure) {
+bool module_catalog(const struct module *module, struct catalog *catalog, struct failure *failure) {
     if (module->library == NULL) {
-        return offer_of_this_build(offer, failure);
+        return catalog_of_this_build(catalog, failure);
     }
     if (module->peer != NULL) {
-        return offer_add_outsider(offer, module->peer->problem, module->peer->name, true, failure);
+        return catalog_add(catalog, module->peer->problem, module->peer->name, true, failure);
     }
     for (size_t i = 0; i < problem_count; i++) {
         if (plugin_function(module, problems[i]) != NULL &&
-            !offer_add_outsider(offer, problems[i]->name, PLUGIN_VARIANT, false, failure)) {
+            !catalog_add(catalog, problems[i]->name, PLUGIN_VARIANT, false, failure)) {
             return false;
         }
     }

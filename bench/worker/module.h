@@ -1,7 +1,7 @@
 // The code that a worker runs: the built-in variants, or else one plugin or peer.
 #pragma once
 
-#include "bench/worker/offer.h"
+#include "bench/worker/catalog.h"
 #include "bench/worker/runner.h"
 
 // Starts as {0}, which is the built-in variants. A loaded one stays until the process exits.
@@ -16,7 +16,7 @@ struct module {
 // `kind` is "plugin" or "peer".
 bool module_load(struct module *module, const char *kind, const char *path,
                  struct failure *failure);
-bool module_offer(const struct module *module, struct offer *offer, struct failure *failure);
+bool module_catalog(const struct module *module, struct catalog *catalog, struct failure *failure);
 
 // Sets what the job is to run, given its batch. False if there is no such kernel.
 bool module_choose(const struct module *module, const char *variant, const char *isa,

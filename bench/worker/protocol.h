@@ -28,6 +28,15 @@
 //   count    variant, isa -> answer_hash. One pass on one thread, between calls of the exported
 //            functions kr_count_begin and kr_count_end, which Valgrind watches for.
 //
+// Later releases have these too, and an older worker answers `unknown` or leaves the field out:
+//
+//   hello    -> flags, and for each variant method, fastest and closed_form (catalog.h).
+//   answers  resident -> resident_bytes, what the pass touched. The worker is then unfit for
+//   timing. sample   -> wait_ns, the part of wall_ns spent waiting for a CPU; and, as for answers,
+//            used_threads, whether other threads than the first did some of the work.
+//   costs    variant, threads -> work, memory, largest (costs.h); an infinite memory is left out.
+//            With an answer sheet and a memory_limit, it marks the cases that suit a hunt with 1.
+//
 // The variant "read-floor" only reads the batch, and is not listed. An answer_hash is 16 hex
 // digits. An answer sheet is a file of 64-bit integers: an answer for each case, and then one plus
 // the index of the case that is being solved, or 0 if that is not known.

@@ -3,7 +3,7 @@
 #include "bench/base/array.h"
 #include "bench/os/channel.h"
 #include "bench/worker/guard.h"
-#include "bench/worker/session.h"
+#include "bench/worker/requests.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,41 +11,41 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void unload(struct session *session) {
-    module_forget_batch(&session->module);
-    batch_free(&session->batch);
-    free(session->answers);
-    *session = (struct session){.module = session->module};
+static void unload(struct worker_state *worker) {
+    module_forget_batch(&worker->module);
+    batch_free(&worker->batch);
+    free(worker->answers);
+    *worker = (struct worker_state){.module = worker->module, .padding = worker->padding};
 }
 
-static json_t *session_hello(struct session *session, const json_t *request, int descriptor) {
+static json_t *serve_hello(struct worker_state *worker, const json_t *request, int descriptor) {
     (void)request;
     (void)descriptor;
-    struct offer offer = {0};
+    struct catalog catalog = {0};
     struct failure failure = {0};
     json_t *reply =
-        module_offer(&session->module, &offer, &failure) ? offer_to_message(&offer) : NULL;
-    offer_free(&offer);
+        module_catalog(&worker->module, &catalog, &failure) ? catalog_to_message(&catalog) : NULL;
+    catalog_free(&catalog);
     return reply;
 }
 
-static json_t *session_load(struct session *session, const json_t *request, int descriptor) {
-    unload(session);
+static json_t *serve_load(struct worker_state *worker, const json_t *request, int descriptor) {
+    unload(worker);
     const char *name = message_text(request, "problem");
     const struct problem *problem = problem_find(name);
     if (problem == NULL) {
         return reply_with("unknown", "this build has no problem %s", name);
     }
     struct failure failure = {0};
-    struct batch *batch = &session->batch;
+    struct batch *batch = &worker->batch;
     if (batch_map(problem, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), batch, &failure)) {
-        session->answers = calloc(batch->cases, problem->answer_size);
-        if (session->answers == NULL) {
+        worker->answers = calloc(batch->cases, problem->answer_size);
+        if (worker->answers == NULL) {
             fail_out_of_memory(&failure);
         }
     }
     if (failure.outcome != OUTCOME_DONE) {
-        unload(session);
+        unload(worker);
         return reply_with("error", "%s", failure.message);
     }
     // Takes the page faults now, which the first pass would otherwise pay for.
@@ -54,19 +54,16 @@ static json_t *session_load(struct session *session, const json_t *request, int 
     return json_pack("{ss}", "status", "ok");
 }
 
-static json_t *handle(struct session *session, const json_t *request, int descriptor) {
+static json_t *handle(struct worker_state *worker, const json_t *request, int descriptor) {
     static const struct {
         const char *name;
         request_handler *handler;
-    } handlers[] = {{"hello", session_hello},
-                    {"load", session_load},
-                    {"answers", session_answers},
-                    {"sample", session_sample},
-                    {"count", session_count}};
+    } handlers[] = {{"hello", serve_hello}, {"load", serve_load},     {"answers", serve_answers},
+                    {"costs", serve_costs}, {"sample", serve_sample}, {"count", serve_count}};
     const char *name = message_text(request, "request");
     for (size_t i = 0; i < COUNT_OF(handlers); i++) {
         if (strcmp(name, handlers[i].name) == 0) {
-            return handlers[i].handler(session, request, descriptor);
+            return handlers[i].handler(worker, request, descriptor);
         }
     }
     return reply_with("unknown", "this build has no request '%s'", name);
@@ -87,7 +84,7 @@ static json_t *receive(int *descriptor) {
 }
 
 // `refusal` holds why the module did not load, if it did not.
-static bool serve_one(struct session *session, const struct failure *refusal,
+static bool serve_one(struct worker_state *worker, const struct failure *refusal,
                       struct failure *failure) {
     int descriptor = -1;
     json_t *request = receive(&descriptor);
@@ -95,7 +92,7 @@ static bool serve_one(struct session *session, const struct failure *refusal,
     bool served = false;
     if (request != NULL) {
         json_t *reply = refusal->outcome == OUTCOME_DONE
-                            ? handle(session, request, descriptor)
+                            ? handle(worker, request, descriptor)
                             : reply_with("refused", "%s", refusal->message);
         reply = reply != NULL ? reply : reply_with("error", "out of memory");
         served = message_encode(reply, &frame, failure) &&
@@ -127,13 +124,14 @@ bool worker_is_wanted(int argc, char **argv) {
 int worker_serve(int argc, char **argv) {
     fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     discard_standard_output();
-    struct session session = {0};
+    struct worker_state worker = {0};
     struct failure refusal = {0}, failure = {0};
     if (argc >= 4) {
-        module_load(&session.module, argv[2], argv[3], &refusal);
+        module_load(&worker.module, argv[2], argv[3], &refusal);
     }
-    while (serve_one(&session, &refusal, &failure)) {
+    while (serve_one(&worker, &refusal, &failure)) {
     }
-    unload(&session);
+    unload(&worker);
+    free(worker.padding);
     return (int)failure.outcome;
 }

@@ -12,6 +12,7 @@ struct timed_work {
     void *state;
     void (*ready)(void *state); // the last thing before the clock starts
     void (*pass)(void *state);
+    void (*done)(void *state); // the first thing after it stops
 };
 
 // For one pass. The CPU time is that of all threads.

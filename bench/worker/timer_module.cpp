@@ -50,6 +50,7 @@ void enter(const timed_work *work, uint64_t passes) {
         for ([[maybe_unused]] auto pass : state) {
             work->pass(work->state);
         }
+        work->done(work->state);
     };
     auto *entry = benchmark::RegisterBenchmark("sample", body);
     entry->Iterations(static_cast<benchmark::IterationCount>(passes));

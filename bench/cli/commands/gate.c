@@ -60,14 +60,12 @@ static struct gate_request make_request(const struct options *options,
     }
     return (struct gate_request){.base = gate->gbench ? options->operands.items[0] : gate->base,
                                  .head = gate->gbench ? options->operands.items[1] : gate->head,
-                                 .workload = &options->workload,
-                                 .selection = &options->selection,
-                                 .shard = options->shard,
+                                 .common = options_request(options, observer),
+                                 .gbench = gate->gbench,
                                  .filter = gate->filter,
                                  .quick = gate->quick,
                                  .threshold_percent = threshold,
-                                 .budget_seconds = gate->budget_seconds,
-                                 .observer = observer};
+                                 .allowed = options->verdict.allowed};
 }
 
 enum outcome command_gate(const struct options *options, struct failure *failure) {
@@ -86,8 +84,7 @@ enum outcome command_gate(const struct options *options, struct failure *failure
                                     .metric = options->selection.metric,
                                     .threshold_percent = request.threshold_percent,
                                     .strict = options->verdict.strict};
-    bool finished = options->gate.gbench ? gate_gbench(&request, &comparison, failure)
-                                         : gate_kernels(&request, &comparison, failure);
+    bool finished = gate_run(&request, &comparison, failure);
     progress_clear(&progress);
 
     enum outcome outcome = failure->outcome;
@@ -96,8 +93,7 @@ enum outcome command_gate(const struct options *options, struct failure *failure
         if (!finished) {
             comparison_note(&comparison, failure, "The gate did not finish.");
         }
-        comparison_allow(&comparison, options->verdict.allowed.items,
-                         options->verdict.allowed.count);
+
         outputs_write_comparison(outputs, &comparison, failure);
         outcome = comparison_outcome(&comparison, NULL, 0);
     }

@@ -35,7 +35,7 @@ static bool rewrite(const struct workload *workload, const struct options *optio
     struct batch batch;
     struct buffer notes = {0};
     bool read = batch_read(workload->problem, workload->input, &options->workload.reading,
-                           options->selection.memory_limit_bytes, &batch, &notes, failure);
+                           options->selection.limits.memory_bytes, &batch, &notes, failure);
     message_notes(buffer_text(&notes));
     buffer_free(&notes);
     bool written = read && write_batch(&batch, file, failure);
@@ -62,10 +62,11 @@ enum outcome command_gen(const struct options *options, struct failure *failure)
     struct workload_request request = options->workload;
     request.batch = request.batch != 0 ? request.batch : 1;
     // Generated cases are never held, so no size is too large for memory.
-    const struct selection unlimited = {.memory_limit_bytes = 0};
+    const struct selection unlimited = {.limits.memory_bytes = 0};
     struct plan plan = {0};
     struct output_file *file = NULL;
-    if (plan_workloads(&request, &unlimited, (struct shard){0}, &plan, failure) &&
+    if (plan_workloads(&(struct request){.workload = &request, .selection = &unlimited}, NULL, 0,
+                       &plan, failure) &&
         output_open(options->gen_file != NULL ? options->gen_file : "-", &file, failure)) {
         write_plan(&plan, options, file, failure);
     }

@@ -1,6 +1,7 @@
 // bench solve: one answer a line.
 #include "bench/base/units.h"
 #include "bench/cli/commands/commands.h"
+#include "bench/cli/options/names.h"
 #include "bench/cli/output/messages.h"
 #include "bench/os/machine.h"
 #include "bench/problems/stream.h"
@@ -20,8 +21,10 @@ static bool choose_variant(const struct name_list *names, struct stream_solver *
                            struct failure *failure) {
     const kr_variant_table *table = solver->problem->variants;
     solver->variant = kr_variant_find(table, names->count > 0 ? names->items[0] : table->fastest);
-    return (solver->variant != NULL && names->count <= 1) ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "--variant: solve takes the name of one variant");
+    return names->count <= 1 && (names->count == 0 || strpbrk(names->items[0], "*?[") == NULL)
+               ? check_known_names("--variant", "variant", names, solver->problem, failure)
+               : fail_with(failure, OUTCOME_BAD_INPUT,
+                           "--variant: solve takes the name of one variant");
 }
 
 static bool choose_isa(const struct name_list *names, struct stream_solver *solver,
@@ -65,7 +68,7 @@ static bool solve_files(const struct stream_solver *solver, const struct options
 
 enum outcome command_solve(const struct options *options, struct failure *failure) {
     const struct selection *selection = &options->selection;
-    struct meter meter = {.limit = selection->memory_limit_bytes};
+    struct meter meter = {.limit = selection->limits.memory_bytes};
     kr_context context = meter_context(&meter);
     struct stream_solver solver = {.problem = options->workload.problem,
                                    .context = &context,

@@ -2,7 +2,6 @@
 
 #include "bench/base/suggest.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static void add(struct known_names *names, const char *name) {
@@ -65,17 +64,13 @@ bool find_problem(const char *name, const struct problem **problem, struct failu
     return fail_unknown_name(failure, "--problem", "problem", name, known.items, known.count);
 }
 
-static bool check_list(const char *option, const char *kind, const struct name_list *given,
-                       bool globs, const struct problem *problem, struct failure *failure) {
+bool check_known_names(const char *option, const char *kind, const struct name_list *given,
+                       const struct problem *problem, struct failure *failure) {
     struct known_names known = known_names(option + strlen("--"), problem);
     for (size_t i = 0; i < given->count; i++) {
-        const char *name = given->items[i];
-        bool found = false;
-        for (size_t j = 0; j < known.count && !found; j++) {
-            found = (globs ? fnmatch(name, known.items[j], 0) : strcmp(name, known.items[j])) == 0;
-        }
-        if (!found) {
-            return fail_unknown_name(failure, option, kind, name, known.items, known.count);
+        if (!name_list_has(&(struct name_list){known.items, known.count}, given->items[i])) {
+            return fail_unknown_name(failure, option, kind, given->items[i], known.items,
+                                     known.count);
         }
     }
     return true;
@@ -83,11 +78,7 @@ static bool check_list(const char *option, const char *kind, const struct name_l
 
 bool check_names(const struct options *options, struct failure *failure) {
     const struct problem *problem = options->workload.problem;
-    const struct selection *selection = &options->selection;
-    // Only the engine learns the names of peers, of users' contestants and of another build's rows.
-    bool foreign = selection->peers || selection->guest_count > 0 || options->gate.base != NULL;
-    return check_list("--shape", "shape", &options->workload.shapes, false, problem, failure) &&
-           check_list("--isa", "instruction set", &selection->isas, false, problem, failure) &&
-           (foreign ||
-            check_list("--variant", "variant", &selection->variants, true, problem, failure));
+    return check_known_names("--shape", "shape", &options->workload.shapes, problem, failure) &&
+           check_known_names("--isa", "instruction set", &options->selection.isas, problem,
+                             failure);
 }

@@ -17,5 +17,8 @@ void known_names_join(const struct known_names *names, const char *separator, st
 
 // NULL for "all".
 bool find_problem(const char *name, const struct problem **problem, struct failure *failure);
-// Refuses a variant, shape or instruction set that does not exist, and suggests one that does.
+// Refuses a name that the option does not take, and suggests one that it does.
+bool check_known_names(const char *option, const char *kind, const struct name_list *given,
+                       const struct problem *problem, struct failure *failure);
+// That, for the shapes and instruction sets. Only the engine learns the contestants' variants.
 bool check_names(const struct options *options, struct failure *failure);

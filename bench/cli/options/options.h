@@ -1,7 +1,7 @@
 // The command line, parsed and checked.
 #pragma once
 
-#include "bench/engine/request.h"
+#include "bench/engine/check/check.h"
 
 // NULL where not asked for; "-" is standard output.
 struct output_options {
@@ -20,13 +20,6 @@ struct gate_options {
     const char *base, *head, *filter;
     bool gbench; // the two operands are Google Benchmark executables
     bool quick;
-    double budget_seconds; // NAN for the default
-};
-
-struct check_options {
-    double seconds; // NAN unless given
-    uint64_t count; // 0 unless given
-    const char *cases_folder, *out_folder;
 };
 
 // An option's value that is or may hold a path.
@@ -50,3 +43,8 @@ struct options {
     struct name_list operands;
     const char *command_line; // quoted for a shell, for reports
 };
+
+static inline struct request options_request(const struct options *options,
+                                             const struct observer *observer) {
+    return (struct request){&options->workload, &options->selection, options->shard, observer};
+}

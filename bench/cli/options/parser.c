@@ -28,11 +28,13 @@ static struct options default_options(void) {
     return (struct options){
         .workload = {.seed = 1},
         .selection = {.min_time_seconds = NAN,
-                      .time_limit_seconds = DEFAULT_TIME_LIMIT_SECONDS,
-                      .memory_limit_bytes = machine_memory_budget()},
+                      .budget_seconds = NAN,
+                      .precision_percent = NAN,
+                      .limits.seconds = DEFAULT_TIME_LIMIT_SECONDS,
+                      .limits.memory_bytes = machine_memory_budget()},
         .shard = {1, 1},
         .verdict = {.threshold_percent = NAN},
-        .gate = {.budget_seconds = NAN},
+
         .check = {.seconds = NAN},
     };
 }
@@ -238,7 +240,7 @@ void invocation_free(struct invocation *invocation) {
     free(options->selection.variants.items);
     free(options->selection.isas.items);
     free(options->selection.threads.items);
-    free(options->selection.guests);
+    free(options->selection.contestants);
     free(options->verdict.allowed.items);
     free(options->files);
     free(options->operands.items);

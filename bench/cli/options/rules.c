@@ -11,7 +11,7 @@ static const struct {
     {"input", "batch"},    {"input", "shape"},
     {"input", "density"},  {"row-labels", "no-row-labels"},
     {"xyz", "row-labels"}, {"xyz", "no-row-labels"},
-    {"xyz", "header"},
+    {"xyz", "header"},     {"repetitions", "precision"},
 };
 
 static bool was_given(const struct option_set *set, uint64_t given, const char *name) {

@@ -19,11 +19,12 @@ enum option_type {
     OPTION_CHOICE,  // an int or enum: `least` plus the word's place in `value`, "this|that"
     OPTION_SETTING, // an int or enum, set to `least`
     OPTION_SHARD,   // struct shard
-    // These need no `field`.
+    OPTION_DETAIL,  // const char *, in the contestant_spec before it
+                    // These need no `field`.
     OPTION_PROBLEM,
     OPTION_PLUGIN,
     OPTION_COMMAND,
-    OPTION_GUEST_NAME,
+
     OPTION_HELP,
     OPTION_VERSION,
 };

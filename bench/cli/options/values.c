@@ -2,6 +2,7 @@
 
 #include "bench/cli/options/names.h"
 #include "bench/cli/options/numbers.h"
+#include "bench/contestants/plugin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,24 +58,39 @@ static bool store_shard(const struct option_spec *option, char *value, struct sh
     return parse_count(&within_count, index, &shard->index, failure);
 }
 
-static bool add_guest(struct selection *selection, struct guest guest, struct failure *failure) {
-    struct guest *guests =
-        reallocarray(selection->guests, selection->guest_count + 1, sizeof *guests);
-    if (guests == NULL) {
+static bool add_contestant(struct selection *selection, enum contestant_kind kind,
+                           const char *source, struct failure *failure) {
+    struct contestant_spec *specs =
+        reallocarray(selection->contestants, selection->contestant_count + 1, sizeof *specs);
+    if (specs == NULL) {
         return fail_out_of_memory(failure);
     }
-    guests[selection->guest_count++] = guest;
-    selection->guests = guests;
+    specs[selection->contestant_count++] = (struct contestant_spec){.kind = kind, .source = source};
+    selection->contestants = specs;
     return true;
 }
 
-static bool name_guest(struct selection *selection, const char *name, struct failure *failure) {
-    size_t count = selection->guest_count;
-    if (count == 0 || selection->guests[count - 1].name != NULL) {
+// For the contestant before it or, before any, for all.
+static bool store_detail(const struct option_spec *option, const char *value,
+                         struct selection *selection, struct failure *failure) {
+    size_t count = selection->contestant_count;
+    struct contestant_spec *spec =
+        count > 0 ? &selection->contestants[count - 1] : &selection->defaults;
+    const char **field = (const char **)((char *)spec + option->field);
+    if (field == &spec->name && (count == 0 || *field != NULL)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "--name: '%s' must follow the --plugin or --cmd that it names", name);
+                         "--name: '%s' must follow the --plugin or --cmd that it names", value);
     }
-    selection->guests[count - 1].name = name;
+    if (*field != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s is given twice for one contestant",
+                         option->name);
+    }
+    if (field != &spec->name && count > 0 &&
+        (spec->kind == CONTESTANT_COMMAND || plugin_form_of(spec->source) == PLUGIN_LIBRARY)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s follows '%s', which is not compiled",
+                         option->name, spec->source);
+    }
+    *field = value;
     return true;
 }
 
@@ -111,11 +127,11 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         options->problem_given = true;
         return find_problem(value, &options->workload.problem, failure);
     case OPTION_PLUGIN:
-        return add_guest(&options->selection, (struct guest){GUEST_PLUGIN, value, NULL}, failure);
+        return add_contestant(&options->selection, CONTESTANT_PLUGIN, value, failure);
     case OPTION_COMMAND:
-        return add_guest(&options->selection, (struct guest){GUEST_COMMAND, value, NULL}, failure);
-    case OPTION_GUEST_NAME:
-        return name_guest(&options->selection, value, failure);
+        return add_contestant(&options->selection, CONTESTANT_COMMAND, value, failure);
+    case OPTION_DETAIL:
+        return store_detail(option, value, &options->selection, failure);
     case OPTION_HELP:
     case OPTION_VERSION:
         break;
@@ -127,5 +143,5 @@ bool option_repeats(const struct option_spec *option) {
     enum option_type type = option->type;
     return option->value == NULL || type == OPTION_TEXTS || type == OPTION_NAMES ||
            type == OPTION_COUNTS || type == OPTION_REALS || type == OPTION_PLUGIN ||
-           type == OPTION_COMMAND || type == OPTION_GUEST_NAME;
+           type == OPTION_COMMAND || type == OPTION_DETAIL;
 }

@@ -2,7 +2,8 @@
 
 #include "bench/base/escape.h"
 #include "bench/base/units.h"
-#include "bench/cli/output/progress.h"
+
+#include "bench/cli/output/messages.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -39,45 +40,29 @@ void check_print_line(const char *status, const char *format, ...) {
     print_beside(status, &line);
 }
 
-void check_size_text(const struct batch *batch, char text[64]) {
-    struct buffer words = {0};
-    if (batch->cases > 1) {
-        buffer_printf(&words, "%zu cases", batch->cases);
-    } else {
-        case_describe(batch, 0, &words);
+static void write_row(const struct row_state *row, struct buffer *line) {
+    buffer_puts(line, row->name);
+    if (*row->entry.isa) {
+        buffer_printf(line, " (%s)", row->entry.isa);
     }
-    snprintf(text, 64, "%s", buffer_text(&words));
-    buffer_free(&words);
-}
-
-static void write_entry(const struct entry *entry, struct buffer *line) {
-    buffer_puts(line, entry->variant);
-    if (*entry->isa) {
-        buffer_printf(line, " (%s)", entry->isa);
-    }
-    if (entry->threads > 1) {
-        buffer_printf(line, " on %d threads", entry->threads);
+    if (row->entry.threads > 1) {
+        buffer_printf(line, " on %d threads", row->entry.threads);
     }
 }
 
-// Such as "surface: edges, simd on portable, avx2". A variant's entries are adjacent.
-static void write_suspect(const struct suspect *suspect, struct buffer *line) {
-    buffer_printf(line, "%s: ", suspect->hunt.problem->name);
-    if (suspect->guest) {
-        buffer_puts(line, guest_name(&suspect->guest->guest));
-        return;
-    }
-    const struct entry_list *entries = &suspect->entries;
-    for (size_t i = 0; i < entries->count; i++) {
-        const char *name = entries->items[i].entry.variant;
-        if (i == 0 || strcmp(name, entries->items[i - 1].entry.variant) != 0) {
-            buffer_printf(line, "%s%s", i ? ", " : "", name);
+// Such as "surface: edges, simd on portable, avx2". A variant's rows are adjacent.
+static void write_target(const struct check_target *target, struct buffer *line) {
+    const struct row_list *rows = &target->rows;
+    buffer_printf(line, "%s: ", target->hunt.problem->name);
+    for (size_t i = 0; i < rows->count; i++) {
+        if (i == 0 || rows->items[i].variant != rows->items[i - 1].variant) {
+            buffer_printf(line, "%s%s", i ? ", " : "", rows->items[i].name);
         }
     }
     const char *separator = " on ";
     for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
-        for (size_t i = 0; i < entries->count; i++) {
-            if (strcmp(entries->items[i].entry.isa, kr_isa_name(isa)) == 0) {
+        for (size_t i = 0; i < rows->count; i++) {
+            if (strcmp(rows->items[i].entry.isa, kr_isa_name(isa)) == 0) {
                 buffer_printf(line, "%s%s", separator, kr_isa_name(isa));
                 separator = ", ";
                 break;
@@ -86,128 +71,153 @@ static void write_suspect(const struct suspect *suspect, struct buffer *line) {
     }
 }
 
-static void write_passed(const struct suspect *suspect, const struct tally *passed,
+static void write_passed(const struct check_target *target, const struct passed *passed,
                          struct buffer *line) {
     buffer_printf(line, "%s case%s passed", units_count(passed->cases).text,
                   passed->cases == 1 ? "" : "s");
     if (passed->cases > 0) {
         buffer_puts(line, ", ");
-        size_describe_limit(
-            suspect->hunt.problem,
-            (struct case_size){passed->largest_size, passed->largest_rows, passed->largest_cols},
-            line);
+        size_describe_limit(target->hunt.problem, passed->largest, line);
     }
 }
 
-static void print_left_out(const struct tally *passed) {
+static void print_left_out(const struct passed *passed) {
     if (passed->left_out > 0) {
         check_print_line("", "A variant was not given the cases that are too large for it.");
     }
 }
 
-void check_print_hunt_pass(const struct suspect *suspect, const struct tally passed[HUNT_STREAMS]) {
-    struct tally total = {0};
+static const char *limits_name(const struct check_target *target) {
+    return target->hunt.bounds == &target->hunt.problem->judge ? "judge" : "full";
+}
+
+static void print_hunt_pass(void *state, const struct check_target *target,
+                            const struct passed passed[HUNT_STREAMS]) {
+    progress_clear(&((struct check_printer *)state)->progress);
+    struct passed total = {0};
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
-        tally_add(&total, &passed[stream]);
+        passed_add(&total, &passed[stream]);
     }
     struct buffer line = {0};
-    write_suspect(suspect, &line);
+    write_target(target, &line);
     print_beside(total.cases ? "ok" : "skipped", &line);
-    write_passed(suspect, &total, &line);
+    write_passed(target, &total, &line);
     print_beside("", &line);
-    buffer_printf(&line, "%s edge, %s exhaustive, %s mixed; --limits %s --seed %" PRIu64,
-                  units_count(passed[HUNT_OPENING].cases).text,
-                  units_count(passed[HUNT_EXHAUSTIVE].cases).text,
-                  units_count(passed[HUNT_MIXED].cases).text,
-                  suspect_keeps_to_judge(suspect) ? "judge" : "full", suspect->hunt.seed);
-    print_beside("", &line);
+    check_print_line("", "%s edge, %s exhaustive, %s mixed; --limits %s --seed %" PRIu64,
+                     units_count(passed[HUNT_OPENING].cases).text,
+                     units_count(passed[HUNT_EXHAUSTIVE].cases).text,
+                     units_count(passed[HUNT_MIXED].cases).text, limits_name(target),
+                     target->hunt.seed);
     print_left_out(&total);
-}
-
-void check_print_files_summary(const struct suspect *suspect, const struct tally *passed,
-                               size_t failed, size_t skipped) {
-    struct buffer line = {0};
-    write_suspect(suspect, &line);
-    print_beside(failed ? "failed" : passed->cases ? "ok" : "skipped", &line);
-    write_passed(suspect, passed, &line);
-    buffer_printf(&line, "; files failed: %zu, skipped: %zu", failed, skipped);
-    print_beside("", &line);
-    print_left_out(passed);
-}
-
-static void write_expected(const struct flaw *flaw, struct buffer *line) {
-    buffer_printf(line, "%" PRIu64 " (%s)", flaw->expected[flaw->index], flaw->authority);
-}
-
-void check_print_file_failure(const char *path, const struct flaw *flaw) {
-    struct buffer line = {0};
-    buffer_printf(&line, "%s: ", path);
-    write_entry(&flaw->entry->entry, &line);
-    buffer_printf(&line, " %s", flaw->detail);
-    if (flaw->status == ROW_WRONG && flaw->index != UNKNOWN_COUNT) {
-        buffer_puts(&line, "; expected ");
-        write_expected(flaw, &line);
+    if (total.cases > 0 && total.cases < ENOUGH_CASES) {
+        check_print_line("", "So few cases prove little; raise --seconds or --count.");
     }
-    print_beside(row_status_name(flaw->status), &line);
+}
+
+static void print_files_summary(void *state, const struct check_target *target,
+                                const struct files_summary *summary) {
+    progress_clear(&((struct check_printer *)state)->progress);
+    struct buffer line = {0};
+    write_target(target, &line);
+    print_beside(summary->failed ? "failed" : summary->passed.cases ? "ok" : "skipped", &line);
+    write_passed(target, &summary->passed, &line);
+    buffer_printf(&line, "; files failed: %zu, skipped: %zu", summary->failed, summary->skipped);
+    print_beside("", &line);
+    print_left_out(&summary->passed);
+}
+
+static void write_expected(const struct counterexample *found, struct buffer *line) {
+    answers_write(&found->expected, (size_t)found->state.failed_case, line);
+    buffer_printf(line, " (%s)", found->reference);
+}
+
+static void print_file(void *state, const char *path, const struct stored_result *result) {
+    progress_clear(&((struct check_printer *)state)->progress);
+    message_notes(buffer_text(&result->notes));
+    if (result->unreadable.outcome != OUTCOME_DONE) {
+        message_error("%s", result->unreadable.message);
+    }
+    for (const char *line = buffer_text(&result->wrong_files); *line;) {
+        int length = (int)strcspn(line, "\n");
+        check_print_line("wrong", "%.*s", length, line);
+        line += length + (line[length] == '\n');
+    }
+    if (result->skipped.length > 0) {
+        check_print_line("skipped", "%s: %s", path, result->skipped.data);
+    }
+    const struct counterexample *found = &result->found;
+    if (counterexample_exists(found)) {
+        struct buffer line = {0};
+        buffer_printf(&line, "%s: ", path);
+        write_row(&found->state, &line);
+        buffer_printf(&line, " %s", found->state.detail);
+        if (found->state.status == ROW_WRONG && found->state.failed_case != UNKNOWN_COUNT) {
+            buffer_puts(&line, "; expected ");
+            write_expected(found, &line);
+        }
+        print_beside(row_status_name(found->state.status), &line);
+    }
 }
 
 static void print_cases(const struct batch *batch) {
     struct buffer text = {0};
-    size_t lines = 0;
     for (size_t i = 0; i < batch->cases && batch->items <= MOST_BYTES_SHOWN; i++) {
         case_write(batch, i, &text);
-        lines += 1 + batch_case(batch, i).rows;
+    }
+    size_t lines = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        lines += text.data[i] == '\n';
     }
     if (lines <= MOST_LINES_SHOWN && text.length <= MOST_BYTES_SHOWN) {
         for (const char *line = buffer_text(&text); *line;) {
             int length = (int)strcspn(line, "\n");
-            printf("%11s%.*s\n", "", length, line);
+            check_print_line("", "  %.*s", length, line);
             line += length + (line[length] == '\n');
         }
     }
     buffer_free(&text);
 }
 
-static void print_origin(const struct check_story *story) {
+static void print_origin(const struct check_failure *failure) {
     struct buffer line = {0};
-    char size[64];
-    check_size_text(&story->flaw->batch, size);
-    buffer_printf(&line, "input:    %s", size);
-    if (strcmp(size, story->first_size) != 0) {
-        buffer_printf(&line, ", shrunk from %s", story->first_size);
+    buffer_puts(&line, "input:    ");
+    size_t start = line.length;
+    check_describe_size(&failure->counterexample->batch, &line);
+    if (strcmp(buffer_text(&line) + start, failure->first_size) != 0) {
+        buffer_printf(&line, ", shrunk from %s", failure->first_size);
     }
-    if (story->source) {
-        buffer_printf(&line, ", found in %s", story->source);
+    if (failure->source) {
+        buffer_printf(&line, ", found in %s", failure->source);
     }
     print_beside("", &line);
-    print_cases(&story->flaw->batch);
+    print_cases(&failure->counterexample->batch);
 }
 
-static void print_answers(const struct flaw *flaw) {
+static void print_answers(const struct counterexample *found) {
     struct buffer line = {0};
-    if (flaw->index != UNKNOWN_COUNT) {
+    if (found->state.failed_case != UNKNOWN_COUNT) {
         buffer_puts(&line, "expected: ");
-        write_expected(flaw, &line);
-        if (flaw->batch.cases > 1) {
-            buffer_printf(&line, " for case %" PRId64, flaw->index + 1);
+        write_expected(found, &line);
+        if (found->batch.cases > 1) {
+            buffer_printf(&line, " for case %" PRId64, found->state.failed_case + 1);
         }
         print_beside("", &line);
     }
-    buffer_printf(&line, "but it:   %s", flaw->detail);
-    print_beside("", &line);
+    check_print_line("", "but it:   %s", found->state.detail);
 }
 
-static void print_advice(const struct suspect *suspect, const struct check_story *story) {
-    const struct batch *batch = &story->flaw->batch;
-    if (story->reduction.out_of_time) {
+static void print_advice(const struct check_target *target, const struct check_failure *failure) {
+    const struct batch *batch = &failure->counterexample->batch;
+    if (!failure->reduction.repeatable) {
+        check_print_line("", "It has not failed again since, so it does not repeat: look for "
+                             "uninitialised memory or a race.");
+    } else if (failure->reduction.out_of_time) {
         check_print_line("", "Shrinking ran out of time; more --seconds may find a smaller case.");
-    } else if (!story->reduction.repeatable) {
-        check_print_line("",
-                         "It has not failed again since: suspect uninitialised memory or a race.");
     } else if (batch->cases > 1) {
         check_print_line("", "It fails only on several cases together: is some state not reset?");
     }
-    if (suspect->guest && !case_within(batch, 0, &batch->problem->judge, NULL)) {
+    if (contestant_is_users(target->contestant) &&
+        !case_within(batch, 0, &batch->problem->judge, NULL)) {
         check_print_line("", "This case is outside the judge's limits: see --limits judge.");
     }
 }
@@ -217,56 +227,60 @@ static void write_option(const char *name, const char *value, struct buffer *lin
     escape_shell(line, value);
 }
 
-static void write_replay(const struct suspect *suspect, const struct check_story *story,
+static void write_replay(const struct check_target *target, const struct check_failure *failure,
                          const struct options *options, struct buffer *line) {
-    const struct entry *entry = &story->flaw->entry->entry;
+    const struct row_state *row = &failure->counterexample->state;
+    const struct limits *limits = &options->selection.limits;
     escape_shell(line, program_invocation_name);
-    buffer_printf(line, " check --problem %s", suspect->hunt.problem->name);
-    if (suspect->guest) {
-        write_option(suspect_is_command(suspect) ? "cmd" : "plugin", suspect->guest->guest.source,
-                     line);
-    } else if (suspect->peer) {
-        buffer_puts(line, " --peers");
-    } else {
-        buffer_printf(line, " --variant %s --isa %s", entry->variant, entry->isa);
+    buffer_printf(line, " check --problem %s", target->hunt.problem->name);
+    contestant_write_options(&target->contestant->spec, line);
+    if (target->contestant == target->build) {
+        buffer_printf(line, " --variant %s --isa %s", row->entry.variant, row->entry.isa);
     }
-    if (entry->threads > 1 || story->flaw->entry->threaded) {
-        buffer_printf(line, " --threads %d", entry->threads);
+    if (row->entry.threads > 1 || row->variant->threaded) {
+        buffer_printf(line, " --threads %d", row->entry.threads);
     }
     if (options->selection.case_limits != LIMITS_DEFAULT) {
-        write_option("limits", suspect_keeps_to_judge(suspect) ? "judge" : "full", line);
+        write_option("limits", limits_name(target), line);
     }
     // A slow contestant needs its longer limit to reach its wrong answer again.
-    if (story->flaw->status == ROW_TIMEOUT ||
-        suspect->limits.seconds > DEFAULT_TIME_LIMIT_SECONDS) {
-        buffer_printf(line, " --time-limit %g", suspect->limits.seconds);
+    if (row->status == ROW_TIMEOUT || limits->seconds > DEFAULT_TIME_LIMIT_SECONDS) {
+        buffer_printf(line, " --time-limit %g", limits->seconds);
     }
-    if (strstr(story->flaw->detail, "the memory limit")) {
-        buffer_printf(line, " --memory-limit %" PRIu64, suspect->limits.memory_bytes);
+    if (strstr(row->detail, "the memory limit")) {
+        buffer_printf(line, " --memory-limit %" PRIu64, limits->memory_bytes);
     }
     if (options->check.out_folder) {
         write_option("out", options->check.out_folder, line);
     }
     struct buffer input = {0};
-    buffer_printf(&input, "%s.in", story->stem);
+    buffer_printf(&input, "%s.in", failure->stem);
     write_option("cases", buffer_text(&input), line);
     buffer_free(&input);
 }
 
-void check_print_story(const struct suspect *suspect, const struct check_story *story,
-                       const struct options *options) {
+static void print_failure(void *state, const struct check_target *target,
+                          const struct check_failure *failure) {
+    struct check_printer *printer = state;
+    const struct counterexample *found = failure->counterexample;
+    progress_clear(&printer->progress);
     struct buffer line = {0};
-    buffer_printf(&line, "%s: ", suspect->hunt.problem->name);
-    write_entry(&story->flaw->entry->entry, &line);
-    print_beside(row_status_name(story->flaw->status), &line);
-    print_origin(story);
-    print_answers(story->flaw);
-    print_advice(suspect, story);
-    if (story->stem) {
-        check_print_line("", "saved:    %s.in and .ans", story->stem);
+    buffer_printf(&line, "%s: ", target->hunt.problem->name);
+    write_row(&found->state, &line);
+    print_beside(row_status_name(found->state.status), &line);
+    print_origin(failure);
+    print_answers(found);
+    print_advice(target, failure);
+    if (failure->stem) {
+        check_print_line("", "saved:    %s.in and .ans", failure->stem);
         // Already quoted, and it must name the same files byte for byte.
-        write_replay(suspect, story, options, &line);
+        write_replay(target, failure, printer->options, &line);
         printf("%9sreplay:   %s\n", "", buffer_text(&line));
         buffer_free(&line);
     }
+}
+
+struct check_listener check_printer_listener(struct check_printer *printer) {
+    return (struct check_listener){printer, print_hunt_pass, print_file, print_files_summary,
+                                   print_failure};
 }

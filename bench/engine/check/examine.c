@@ -1,175 +1,183 @@
 #include "bench/engine/check/examine.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include "bench/os/machine.h"
+
 #include <stdlib.h>
 
-struct sitting {
-    const struct examination *examination;
-    struct oracle *oracle;
-    const struct planned_entry *entry;
-    const kr_variant *variant; // the entry's, or NULL for a guest or a peer
-    size_t *chosen;            // the cases that the entry can afford
-    uint64_t *answers;
-    bool *passed; // for each case of the batch: whether some entry answered it
+// A built-in variant may be too slow for a case of this many items. On a smaller, it must be stuck.
+enum { LARGE_ITEMS = 1 << 16 };
+// The least time that a reference gets.
+static const double REFERENCE_SECONDS = 60;
+
+bool counterexample_exists(const struct counterexample *counterexample) {
+    return counterexample->batch.cases > 0;
+}
+
+void counterexample_move(struct counterexample *from, struct counterexample *to) {
+    counterexample_free(to);
+    *to = *from;
+    *from = (struct counterexample){0};
+}
+
+void counterexample_free(struct counterexample *counterexample) {
+    batch_free(&counterexample->batch);
+    answers_free(&counterexample->expected);
+    *counterexample = (struct counterexample){0};
+}
+
+void passed_add(struct passed *total, const struct passed *part) {
+    total->cases += part->cases;
+    total->left_out += part->left_out;
+    total->largest = part->largest.rank > total->largest.rank ? part->largest : total->largest;
+}
+
+bool examiner_create(const struct check_target *target, struct examiner *examiner,
+                     struct failure *failure) {
+    *examiner = (struct examiner){target, .memory_bytes = UINT64_MAX, .only_row = SIZE_MAX};
+    return target->contestant->type->copy(target->contestant, &examiner->contestant, failure) &&
+           target->build->type->copy(target->build, &examiner->build, failure);
+}
+
+void examiner_free(struct examiner *examiner) {
+    contestant_destroy(examiner->contestant);
+    contestant_destroy(examiner->build);
+}
+
+struct verifier examiner_verifier(const struct examiner *examiner, const struct batch *batch) {
+    static const struct workload any = {0};
+    double seconds = fmax(REFERENCE_SECONDS, examiner->target->rows.items[0].limits.seconds);
+    return (struct verifier){.workload = &any,
+                             .batch = batch,
+                             .build = examiner->build,
+                             .limits = {seconds, machine_memory_bytes() / 2},
+                             .hunts = true};
+}
+
+// One row on one batch.
+struct examination {
+    const struct examiner *examiner;
+    struct verifier *verifier;
+    size_t row;
+    bool *passed; // for each case: whether some row answered it
     uint64_t left_out;
-    struct flaw *flaw;
     struct failure *failure;
 };
 
-// Fills in what is expected of `cases`, and the first that was answered otherwise.
-static bool compare(const struct sitting *sitting, const size_t *cases, size_t count,
-                    struct flaw *flaw) {
-    for (size_t i = 0; i < count; i++) {
-        struct oracle_answer expected;
-        if (!oracle_ask(sitting->oracle, cases[i], sitting->variant, &expected, sitting->failure)) {
-            return false;
-        }
-        flaw->expected[i] = expected.value;
-        if (flaw->status == ROW_OK && sitting->answers[i] != expected.value) {
-            flaw->status = ROW_WRONG;
-            flaw->index = (int64_t)i;
-            snprintf(flaw->detail, sizeof flaw->detail, "answered %" PRIu64, sitting->answers[i]);
-        }
-        if (flaw->index == (int64_t)i) {
-            flaw->authority = expected.authority->name;
-        }
+static struct row_state fresh_row(const struct examination *examination) {
+    const struct examiner *examiner = examination->examiner;
+    struct row_state row = examiner->target->rows.items[examination->row];
+    row.contestant = examiner->contestant;
+    if (row.limits.memory_bytes > examiner->memory_bytes) {
+        row.limits.memory_bytes = examiner->memory_bytes;
     }
-    return true;
+    return row;
 }
 
-// Leaves in `flaw` the cases and how they went, even if that was well.
-static bool run_cases(struct sitting *sitting, const size_t *cases, size_t count,
-                      struct flaw *flaw) {
-    struct contestant *contestant = sitting->examination->contestant;
-    struct attempt attempt;
-    *flaw = (struct flaw){.expected = calloc(count, sizeof(uint64_t)), .entry = sitting->entry};
-    if (!flaw->expected) {
-        return fail_out_of_memory(sitting->failure);
-    }
-    if (!batch_select(sitting->oracle->batch, cases, count, &flaw->batch, sitting->failure) ||
-        !contestant->type->load(contestant, &flaw->batch, sitting->failure) ||
-        !contestant->type->answers(contestant, &sitting->entry->entry,
-                                   &sitting->examination->suspect->limits, sitting->answers,
-                                   &attempt, sitting->failure)) {
-        return false;
-    }
-    flaw->status = attempt.status;
-    flaw->index = count == 1 ? 0 : attempt.failed_case;
-    snprintf(flaw->detail, sizeof flaw->detail, "%s", attempt.detail);
-    return compare(sitting, cases, count, flaw);
-}
-
-// A built-in variant may be too slow for a large grid. On a small case, it must be stuck.
-static bool is_excused(const struct sitting *sitting, const struct flaw *result) {
-    enum { LARGE_CELLS = 1 << 16 };
-    return result->status == ROW_SKIPPED ||
-           (sitting->variant && result->status == ROW_TIMEOUT && result->batch.cases == 1 &&
-            result->batch.items >= LARGE_CELLS);
-}
-
-// Sets `*too_slow` and records nothing if several cases together pass the time limit.
-static bool judge_cases(struct sitting *sitting, const size_t *cases, size_t count,
-                        bool *too_slow) {
-    struct flaw result;
-    bool ran = run_cases(sitting, cases, count, &result);
-    *too_slow = ran && result.status == ROW_TIMEOUT && count > 1 &&
-                !suspect_is_command(sitting->examination->suspect);
-    if (ran && result.status == ROW_OK) {
-        for (size_t i = 0; i < count; i++) {
-            sitting->passed[cases[i]] = true;
+// Leaves in `found` the cases if the row fails on them, and in `row` how it went in any case.
+static bool run_cases(struct examination *examination, const size_t *cases, size_t count,
+                      struct row_state *row, struct counterexample *found) {
+    struct failure *failure = examination->failure;
+    struct verifier *whole = examination->verifier;
+    bool is_whole = count == whole->batch->cases;
+    struct batch batch = {0};
+    struct verifier own = examiner_verifier(examination->examiner, &batch);
+    struct verifier *verifier = is_whole ? whole : &own;
+    bool ok = is_whole || batch_select(whole->batch, cases, count, &batch, failure);
+    *row = fresh_row(examination);
+    row->may_run_out = row->contestant->spec.kind == CONTESTANT_BUILD;
+    row->may_time_out = row->may_run_out && count == 1 && verifier->batch->items >= LARGE_ITEMS;
+    ok = ok && verify_row(verifier, row, failure);
+    if (ok && !row_is_running(row) && row->status != ROW_SKIPPED) {
+        row->failed_case = count == 1 ? 0 : row->failed_case;
+        *found = (struct counterexample){.row = examination->row, .state = *row};
+        ok = batch_select(whole->batch, cases, count, &found->batch, failure) &&
+             answers_create(&found->batch, &found->expected, failure);
+        for (size_t i = 0; ok && i < count; i++) {
+            answers_copy(&found->expected, i, &verifier->expected->answers, i);
         }
-    } else if (ran && is_excused(sitting, &result)) {
-        sitting->left_out += count;
-    } else if (ran && !*too_slow) {
-        flaw_move(&result, sitting->flaw);
-    }
-    flaw_free(&result);
-    return ran;
-}
-
-static bool judge_entry(struct sitting *sitting) {
-    const struct suspect *suspect = sitting->examination->suspect;
-    const struct batch *batch = sitting->oracle->batch;
-    const struct entry *entry = &sitting->entry->entry;
-    sitting->variant =
-        suspect->guest ? NULL : kr_variant_find(batch->problem->variants, entry->variant);
-    size_t count = 0;
-    for (size_t i = 0; i < batch->cases; i++) {
-        if (!sitting->variant || hunt_affords(batch, i, sitting->variant, entry->threads,
-                                              suspect->limits.memory_bytes)) {
-            sitting->chosen[count++] = i;
+        if (row->failed_case != UNKNOWN_COUNT) {
+            found->reference = verifier->expected->variants[row->failed_case]->name;
         }
     }
-    sitting->left_out += batch->cases - count;
-    bool too_slow = false, unused;
-    bool ran = count == 0 || judge_cases(sitting, sitting->chosen, count, &too_slow);
-    // How cases are grouped here is no fault of the contestant's, so each gets the limit to itself.
-    for (size_t i = 0; ran && too_slow && i < count && !flaw_exists(sitting->flaw); i++) {
-        ran = judge_cases(sitting, &sitting->chosen[i], 1, &unused);
+    for (size_t i = 0; ok && i < count; i++) {
+        examination->passed[cases[i]] |= row_is_running(row);
     }
-    return ran;
+    examination->left_out += ok && row->status == ROW_SKIPPED ? count : 0;
+    verifier_free(&own);
+    batch_free(&batch);
+    return ok;
 }
 
-static void count_passed(const struct sitting *sitting, struct tally *tally) {
-    const struct batch *batch = sitting->oracle->batch;
-    tally->left_out += sitting->left_out;
-    for (size_t i = 0; i < batch->cases; i++) {
-        if (sitting->passed[i]) {
-            struct case_size size = case_size(batch, i);
-            tally_add(tally, &(struct tally){1, size.rank, size.n, size.m, 0});
-        }
+// How cases are grouped here is no fault of the contestant's, so after a timeout each gets the
+// limit to itself. If together they then take far less than the limit, it had hung.
+static bool run_singly(struct examination *examination, const size_t *cases, size_t count,
+                       struct counterexample *found) {
+    enum { FAR_LESS = 4 };
+    struct counterexample single = {0};
+    double seconds = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count && !counterexample_exists(&single); i++) {
+        struct row_state row;
+        ok = run_cases(examination, &cases[i], 1, &row, &single);
+        seconds += row_is_running(&row) ? row.pass_ns / 1e9 : INFINITY;
     }
+    if (FAR_LESS * seconds >= found->state.limits.seconds) {
+        counterexample_move(&single, found);
+    }
+    counterexample_free(&single);
+    return ok;
 }
 
-static bool judge_entries(struct sitting *sitting) {
-    const struct examination *examination = sitting->examination;
-    const struct entry_list *entries = &examination->suspect->entries;
-    struct contestant *contestant = examination->contestant;
-    bool ran = contestant->type->open(contestant, sitting->failure);
-    for (size_t i = 0; ran && i < entries->count && !flaw_exists(sitting->flaw); i++) {
-        sitting->entry = &entries->items[i];
-        if (!examination->only || examination->only == sitting->entry) {
-            ran = judge_entry(sitting);
-        }
+static bool examine_row(struct examination *examination, size_t *chosen,
+                        struct counterexample *found) {
+    struct row_state row = fresh_row(examination);
+    size_t cases = examination->verifier->batch->cases, count = cases;
+    for (size_t i = 0; i < cases; i++) {
+        chosen[i] = i;
     }
-    contestant->type->close(contestant);
-    return ran;
+    bool ok =
+        row.contestant->spec.kind != CONTESTANT_BUILD ||
+        verifier_quick_cases(examination->verifier, &row, chosen, &count, examination->failure);
+    examination->left_out += cases - count;
+    ok = ok && (count == 0 || run_cases(examination, chosen, count, &row, found));
+    bool shared_limit = count > 1 && !contestant_is_program(row.contestant);
+    return ok && (row.status != ROW_TIMEOUT || !shared_limit ||
+                  run_singly(examination, chosen, count, found));
 }
 
-bool examine(const struct examination *examination, struct oracle *oracle, struct flaw *flaw,
-             struct tally *tally, struct failure *failure) {
-    size_t cases = oracle->batch->cases;
-    size_t *chosen = calloc(cases, sizeof *chosen);
-    uint64_t *answers = calloc(cases, sizeof *answers);
-    bool *passed = calloc(cases, sizeof *passed);
-    struct sitting sitting = {.examination = examination,
-                              .oracle = oracle,
-                              .chosen = chosen,
-                              .answers = answers,
-                              .passed = passed,
-                              .flaw = flaw,
-                              .failure = failure};
-    bool ran = false;
-    if (!chosen || !answers || !passed) {
+bool examine(const struct examiner *examiner, struct verifier *verifier,
+             struct counterexample *found, struct passed *passed, struct failure *failure) {
+    const struct batch *batch = verifier->batch;
+    size_t *chosen = calloc(batch->cases, sizeof *chosen);
+    bool *marks = calloc(batch->cases, sizeof *marks);
+    struct examination examination = {examiner, verifier, .passed = marks, .failure = failure};
+    bool ok = chosen != NULL && marks != NULL;
+    if (!ok) {
         fail_out_of_memory(failure);
-    } else {
-        ran = judge_entries(&sitting);
     }
-    if (ran && !flaw_exists(flaw)) {
-        count_passed(&sitting, tally);
+    for (size_t i = 0; ok && i < examiner->target->rows.count && !counterexample_exists(found);
+         i++) {
+        examination.row = i;
+        ok = (examiner->only_row != SIZE_MAX && examiner->only_row != i) ||
+             examine_row(&examination, chosen, found);
+    }
+    contestant_close(examiner->contestant);
+    bool all_passed = ok && !counterexample_exists(found);
+    passed->left_out += all_passed ? examination.left_out : 0;
+    for (size_t i = 0; all_passed && i < batch->cases; i++) {
+        if (marks[i]) {
+            passed_add(passed, &(struct passed){1, case_size(batch, i), 0});
+        }
     }
     free(chosen);
-    free(answers);
-    free(passed);
-    return ran;
+    free(marks);
+    return ok;
 }
 
-bool examine_batch(const struct examination *examination, const struct batch *batch,
-                   struct flaw *flaw, struct tally *tally, struct failure *failure) {
-    struct oracle oracle;
-    bool ran = oracle_create(batch, &oracle, failure) &&
-               examine(examination, &oracle, flaw, tally, failure);
-    oracle_free(&oracle);
-    return ran;
+bool examine_batch(const struct examiner *examiner, const struct batch *batch,
+                   struct counterexample *found, struct passed *passed, struct failure *failure) {
+    struct verifier verifier = examiner_verifier(examiner, batch);
+    bool ok = examine(examiner, &verifier, found, passed, failure);
+    verifier_free(&verifier);
+    return ok;
 }

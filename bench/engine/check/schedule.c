@@ -42,8 +42,8 @@ static enum hunt_stream choose_stream(const struct schedule *schedule) {
 
 bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range *range) {
     enum hunt_stream stream = choose_stream(schedule);
-    if (!has_more(schedule, stream) ||
-        (stream != HUNT_OPENING && elapsed >= schedule->budget.seconds)) {
+    bool is_owed = stream == HUNT_OPENING || schedule->handed_out < schedule->budget.least;
+    if (!has_more(schedule, stream) || (!is_owed && elapsed >= schedule->budget.seconds)) {
         return false;
     }
     uint64_t first = schedule->next[stream], step = schedule->budget.shard.count;
@@ -52,6 +52,7 @@ bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range 
     uint64_t count = at_most(at_most(left, schedule->most_at_once[stream]), first / step + 1);
     *range = (struct hunt_range){stream, first, step, count};
     schedule->next[stream] += count * step;
+    schedule->handed_out += count;
     if (schedule->budget.count) { // the order must then not depend on timing
         schedule->spent[stream] += (double)count;
     }

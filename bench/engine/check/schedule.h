@@ -9,11 +9,12 @@ struct hunt_budget {
     double seconds; // INFINITY for no limit
     uint64_t count; // over all shards; 0 for no limit
     struct shard shard;
+    uint64_t least; // cases that are run however long they take
 };
 
 struct schedule {
     struct hunt_budget budget;
-    uint64_t next[HUNT_STREAMS], end[HUNT_STREAMS];
+    uint64_t next[HUNT_STREAMS], end[HUNT_STREAMS], handed_out;
     size_t most_at_once[HUNT_STREAMS];
     double spent[HUNT_STREAMS]; // seconds, or with a count, cases
 };

@@ -5,23 +5,22 @@
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool audit_answers(struct oracle *oracle, const char *path, struct tokens tokens,
+static bool audit_answers(const struct reference *truth, const char *path, struct tokens tokens,
                           struct buffer *complaints, struct failure *failure) {
-    size_t cases = oracle->batch->cases;
+    size_t cases = truth->answers.count;
+    struct answers claimed = {calloc(cases, truth->answers.size), cases, truth->answers.size};
+    if (claimed.bytes == NULL) {
+        return fail_out_of_memory(failure);
+    }
     for (size_t i = 0; i < cases; i++) {
-        struct oracle_answer truth;
-        if (!oracle_ask(oracle, i, NULL, &truth, failure)) {
-            return false;
-        }
         struct tokens claim = tokens;
-        uint64_t claimed;
-        bool is_last = i + 1 == cases;
-        if (tokens_next_answer(&tokens, &claimed) && claimed == truth.value &&
-            (!is_last || tokens_at_end(&tokens))) {
+        if (tokens_next_answer(&tokens, answers_at(&claimed, i)) &&
+            answers_match(&truth->answers, &claimed, i) &&
+            (i + 1 < cases || tokens_at_end(&tokens))) {
             continue;
         }
         buffer_printf(complaints, "%s is itself wrong", path);
@@ -30,14 +29,16 @@ static bool audit_answers(struct oracle *oracle, const char *path, struct tokens
         }
         buffer_puts(complaints, ": it says ");
         tokens_quote(claim, complaints);
-        buffer_printf(complaints, ", but the answer is %" PRIu64 " (%s)\n", truth.value,
-                      truth.authority->name);
+        buffer_puts(complaints, ", but the answer is ");
+        answers_write(&truth->answers, i, complaints);
+        buffer_printf(complaints, " (%s)\n", truth->variants[i]->name);
         break;
     }
+    answers_free(&claimed);
     return buffer_check(complaints, failure);
 }
 
-static bool audit_answer_files(struct oracle *oracle, const char *input,
+static bool audit_answer_files(const struct verifier *verifier, const char *input,
                                struct stored_result *result, struct failure *failure) {
     static const char *const endings[] = {"out", "ans"};
     bool audited = true, any = false;
@@ -48,9 +49,9 @@ static bool audit_answer_files(struct oracle *oracle, const char *input,
         audited = buffer_check(&path, failure);
         if (audited && access(path.data, F_OK) == 0) {
             any = true;
-            audited =
-                file_read(path.data, oracle->memory_bytes, &text, failure) &&
-                audit_answers(oracle, path.data, tokens_of(&text), &result->wrong_files, failure);
+            audited = file_read(path.data, verifier->limits.memory_bytes, &text, failure) &&
+                      audit_answers(&verifier->usual, path.data, tokens_of(&text),
+                                    &result->wrong_files, failure);
         }
         buffer_free(&path);
         buffer_free(&text);
@@ -62,11 +63,11 @@ static bool audit_answer_files(struct oracle *oracle, const char *input,
     return audited;
 }
 
-static bool is_within_limits(const struct suspect *suspect, const struct batch *batch,
+static bool is_within_limits(const struct check_target *target, const struct batch *batch,
                              struct buffer *skipped) {
     buffer_puts(skipped, "outside the judge's limits: ");
     for (size_t i = 0; i < batch->cases; i++) {
-        if (!case_within(batch, i, suspect->hunt.bounds, skipped)) {
+        if (!case_within(batch, i, target->hunt.bounds, skipped)) {
             buffer_puts(skipped, "; --limits full runs it");
             return false;
         }
@@ -75,41 +76,47 @@ static bool is_within_limits(const struct suspect *suspect, const struct batch *
     return true;
 }
 
-bool stored_case_check(const struct examination *examination, const char *path,
+bool stored_case_check(const struct examiner *examiner, const char *path,
                        const struct read_options *reading, struct stored_result *result,
                        struct failure *failure) {
-    const struct suspect *suspect = examination->suspect;
+    const struct check_target *target = examiner->target;
     struct batch batch = {0};
-    struct oracle oracle = {0};
-    bool checked = batch_read(suspect->hunt.problem, path, reading, suspect->limits.memory_bytes,
-                              &batch, &result->notes, failure) &&
-                   oracle_create(&batch, &oracle, failure) &&
-                   audit_answer_files(&oracle, path, result, failure);
-    if (checked && is_within_limits(suspect, &batch, &result->skipped)) {
-        checked = examine(examination, &oracle, &result->flaw, &result->passed, failure);
-        if (checked && !flaw_exists(&result->flaw) && result->passed.cases == 0) {
+    struct verifier verifier = examiner_verifier(examiner, &batch);
+    struct failure *own = &result->unreadable;
+    bool ok = true;
+    if (!batch_read(target->hunt.problem, path, reading, target->rows.items[0].limits.memory_bytes,
+                    &batch, &result->notes, own) ||
+        !verifier_find_reference(&verifier, NULL, 0, own) ||
+        !audit_answer_files(&verifier, path, result, own)) {
+        ok = own->outcome == OUTCOME_BAD_INPUT ||
+             fail_with(failure, own->outcome, "%s", own->message);
+        own->outcome = ok ? own->outcome : OUTCOME_DONE;
+    } else if (is_within_limits(target, &batch, &result->skipped)) {
+        ok = examine(examiner, &verifier, &result->found, &result->passed, failure);
+        if (ok && !counterexample_exists(&result->found) && result->passed.cases == 0) {
             buffer_puts(&result->skipped, "too large for the selected variants");
         }
     }
-    oracle_free(&oracle);
+    verifier_free(&verifier);
     batch_free(&batch);
-    return checked && buffer_check(&result->skipped, failure);
+    return ok && buffer_check(&result->skipped, failure);
 }
 
 void stored_result_free(struct stored_result *result) {
     buffer_free(&result->skipped);
     buffer_free(&result->wrong_files);
     buffer_free(&result->notes);
-    flaw_free(&result->flaw);
+    counterexample_free(&result->found);
 }
 
-bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer *stem,
-                      struct failure *failure) {
-    const struct batch *batch = &flaw->batch;
+bool stored_case_save(const struct counterexample *counterexample, const char *folder,
+                      struct buffer *stem, struct failure *failure) {
+    const struct batch *batch = &counterexample->batch;
     struct buffer input = {0}, answers = {0};
     for (size_t i = 0; i < batch->cases; i++) {
         case_write(batch, i, &input);
-        buffer_printf(&answers, "%" PRIu64 "\n", flaw->expected[i]);
+        answers_write(&counterexample->expected, i, &answers);
+        buffer_putc(&answers, '\n');
     }
     bool has_slash = folder[0] != '\0' && folder[strlen(folder) - 1] == '/';
     buffer_printf(stem, "%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,

@@ -5,20 +5,21 @@
 
 // Starts as {0}.
 struct stored_result {
+    struct failure unreadable; // if the file is bad input
     struct buffer skipped;     // why it was not run, if it was not
     struct buffer wrong_files; // a line for each answer file that is itself wrong
     struct buffer notes;       // the reader's remarks
-    struct flaw flaw;
-    struct tally passed;
+    struct counterexample found;
+    struct passed passed;
 };
 
-// The suspect is held to the true answers, whatever the answer files say. `path` ends in ".in".
-bool stored_case_check(const struct examination *examination, const char *path,
+// The contestant is held to the true answers, whatever the answer files say. `path` ends in ".in".
+bool stored_case_check(const struct examiner *examiner, const char *path,
                        const struct read_options *reading, struct stored_result *result,
                        struct failure *failure);
 void stored_result_free(struct stored_result *result);
 
-// Saves a flaw in `folder` under a name made from its contents, and appends its path, without
-// ".in" or ".ans", to `stem`.
-bool stored_case_save(const struct flaw *flaw, const char *folder, struct buffer *stem,
-                      struct failure *failure);
+// Saves it in `folder` under a name made from its contents, and appends its path, without ".in" or
+// ".ans", to `stem`.
+bool stored_case_save(const struct counterexample *counterexample, const char *folder,
+                      struct buffer *stem, struct failure *failure);

@@ -1,4 +1,4 @@
-// Measures two builds in alternation and judges each row. docs/gating.md gives the method.
+// Measures two sides in alternation and judges each row. docs/gating.md gives the method.
 #pragma once
 
 #include "bench/engine/request.h"
@@ -6,25 +6,24 @@
 
 // All pointers are borrowed.
 struct gate_request {
-    const char *base, *head; // as typed; a NULL head is this executable
-    const struct workload_request *workload;
-    const struct selection *selection;
-    struct shard shard;
-    const char *filter; // for Google Benchmark executables, or NULL
+    struct request common;
+    // As typed: bench executables or git revisions, or else both plugins, or with `gbench` both
+    // Google Benchmark programs. A NULL head is this executable.
+    const char *base, *head;
+    bool gbench;
+    const char *filter; // for Google Benchmark programs, or NULL
     bool quick;
     double threshold_percent;
-    double budget_seconds; // NAN for the default
-    const struct observer *observer;
+    struct name_list allowed;
+    // If there are any, only the rows of an earlier comparison that these name are measured.
+    const struct row *only;
+    size_t only_count;
 };
 
 // Whether the request replaces the suite. A problem alone only narrows it.
 bool gate_chooses_workloads(const struct workload_request *request);
 
-// Both add a change for each row. After a stop signal they add what was found until then.
-
-// The sides are bench executables or git revisions, or else both plugins.
-bool gate_kernels(const struct gate_request *request, struct comparison *comparison,
-                  struct failure *failure);
-// The sides are Google Benchmark executables.
-bool gate_gbench(const struct gate_request *request, struct comparison *comparison,
-                 struct failure *failure);
+// Resolves the sides, lists the rows, measures them, and adds a change for each. After a failure or
+// a stop signal it adds what was found until then.
+bool gate_run(const struct gate_request *request, struct comparison *comparison,
+              struct failure *failure);

@@ -1,20 +1,17 @@
 #include "bench/engine/gate/sides.h"
 
-#include "bench/base/suggest.h"
-#include "bench/contestants/worker.h"
+#include "bench/contestants/plugin.h"
+#include "bench/engine/prepare.h"
+#include "bench/os/clock.h"
 #include "bench/project/revision.h"
 
 #include <errno.h>
-#include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static const char REVISION_PREFIX[] = "git:";
 static const char *const option_names[] = {[SIDE_BASE] = "--base", [SIDE_HEAD] = "--head"};
-
-enum side_kind { THIS_EXECUTABLE, EXECUTABLE, REVISION, PLUGIN };
 
 static bool is_file(const char *path) {
     struct stat facts;
@@ -25,166 +22,103 @@ static bool has_revision_prefix(const char *text) {
     return strncmp(text, REVISION_PREFIX, strlen(REVISION_PREFIX)) == 0;
 }
 
-static enum side_kind side_kind(const char *text) {
-    if (text == NULL) {
-        return THIS_EXECUTABLE;
-    }
-    if (has_revision_prefix(text)) {
-        return REVISION;
-    }
-    if (guest_is_plugin_path(text)) {
-        return PLUGIN;
-    }
-    // No revision starts with either character.
-    return is_file(text) || text[0] == '/' || text[0] == '.' ? EXECUTABLE : REVISION;
+static bool is_plugin(const char *text) {
+    return text != NULL && !has_revision_prefix(text) && plugin_form_of(text) != PLUGIN_NONE;
 }
 
-bool side_executable(const char *option, const char *path, struct buffer *absolute,
-                     struct failure *failure) {
-    char *resolved = realpath(path, NULL);
-    if (resolved == NULL) {
+// No revision starts with a slash or a dot.
+static bool is_revision(const char *text) {
+    return has_revision_prefix(text) || !(is_file(text) || text[0] == '/' || text[0] == '.');
+}
+
+static bool check_executable(const char *option, const char *path, bool may_be_revision,
+                             struct failure *failure) {
+    if (access(path, F_OK) != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s: %s", option, path, strerror(errno));
     }
-    buffer_puts(absolute, resolved);
-    free(resolved);
-    if (!is_file(path) || access(path, X_OK) != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is not an executable file", option,
-                         path);
-    }
-    return buffer_check(absolute, failure);
-}
-
-static bool prepare_plugin(const struct gate_request *request, const char *text,
-                           struct prepared_guest *plugin, struct failure *failure) {
-    struct guest guest = {.kind = GUEST_PLUGIN, .source = text};
-    struct buffer notes = {0};
-    bool ok = guest_prepare(&guest, plugin, &notes, failure);
-    if (notes.length > 0) {
-        observer_note(request->observer, buffer_text(&notes));
-    }
-    buffer_free(&notes);
-    return ok;
+    may_be_revision &= strchr(path, '/') == NULL;
+    return (is_file(path) && access(path, X_OK) == 0) ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is not an executable file%s%s", option,
+                     path, may_be_revision ? "; if it is a revision, write git:" : "",
+                     may_be_revision ? path : "");
 }
 
 // The quick part of preparing a side, so that a mistake in the head does not wait for the base's
-// build. `found` gets an executable's path or a commit's name.
-static bool find_side(const struct gate_request *request, enum side side, const char *text,
-                      struct sides *sides, struct buffer *found, struct failure *failure) {
-    switch (side_kind(text)) {
-    case EXECUTABLE:
-        if (is_file(text) && access(text, X_OK) != 0 && strchr(text, '/') == NULL) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s: %s is not an executable file; if it is a revision, write git:%s",
-                             option_names[side], text, text);
-        }
-        return side_executable(option_names[side], text, found, failure);
-    case REVISION:
-        text += has_revision_prefix(text) ? strlen(REVISION_PREFIX) : 0;
-        if (*text == '\0') {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: git: needs a revision after it",
-                             option_names[side]);
-        }
-        return revision_resolve(option_names[side], text, found, failure);
-    case PLUGIN:
-        return prepare_plugin(request, text, &sides->plugins[side], failure);
-    default:
+// build. It sets the side's path or its commit.
+static bool find_side(enum contestant_kind kind, enum side side, const char *text,
+                      struct sides *sides, struct failure *failure) {
+    const char *option = kind == CONTESTANT_GBENCH ? "--gbench" : option_names[side];
+    if (text == NULL) {
         return true;
     }
+    if (kind == CONTESTANT_BUILD && is_revision(text)) {
+        text += has_revision_prefix(text) ? strlen(REVISION_PREFIX) : 0;
+        return *text == '\0' ? fail_with(failure, OUTCOME_BAD_INPUT,
+                                         "%s: git: needs a revision after it", option)
+                             : revision_resolve(option, text, &sides->commits[side], failure);
+    }
+    buffer_puts(&sides->paths[side], text);
+    return buffer_check(&sides->paths[side], failure) &&
+           (kind == CONTESTANT_PLUGIN ||
+            check_executable(option, text, kind == CONTESTANT_BUILD, failure));
 }
 
-static bool create_worker(const struct gate_request *request, enum side side, const char *text,
-                          const char *found, struct sides *sides, struct failure *failure) {
-    struct worker_options options = {.metric = request->selection->metric};
-    struct buffer built = {0};
-    enum side_kind kind = side_kind(text);
-    bool ok = kind != REVISION || revision_build(found, request->observer, &built, failure);
-    if (kind == PLUGIN) {
-        options.plugin = buffer_text(&sides->plugins[side].library);
-        options.source = text;
-    } else if (kind != THIS_EXECUTABLE) {
-        options.executable = kind == REVISION ? buffer_text(&built) : found;
-    }
-    ok = ok && worker_create(&options, &sides->workers[side], failure);
-    buffer_free(&built);
-    if (!ok) {
-        return false;
-    }
-    struct contestant *worker = sides->workers[side];
-    ok = worker->type->open(worker, failure);
-    worker->type->close(worker);
-    sides->offers[side] = worker_offer(worker);
-    return ok;
-}
-
-static bool any_matches(const char *pattern, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (fnmatch(pattern, names[i], 0) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Either side may have variants that this build has never heard of.
-static bool check_variants(const struct gate_request *request, const struct sides *sides,
-                           struct failure *failure) {
-    const struct problem *problem = request->workload->problem;
-    const char **known = calloc(
-        sides->offers[SIDE_BASE]->count + sides->offers[SIDE_HEAD]->count + 1, sizeof *known);
-    if (known == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    size_t count = 0;
-    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < sides->offers[side]->count; i++) {
-            const struct offered_variant *variant = &sides->offers[side]->variants[i];
-            if ((problem == NULL || strcmp(variant->problem, problem->name) == 0) &&
-                !any_matches(variant->name, known, count)) {
-                known[count++] = variant->name;
-            }
-        }
-    }
-    const struct name_list *patterns = &request->selection->variants;
-    bool ok = true;
-    for (size_t i = 0; ok && i < patterns->count; i++) {
-        ok = any_matches(patterns->items[i], known, count) ||
-             fail_unknown_name(failure, "--variant", "variant", patterns->items[i], known, count);
-    }
-    free(known);
-    return ok;
-}
-
-bool sides_prepare(const struct gate_request *request, struct sides *sides,
-                   struct failure *failure) {
-    const char *texts[] = {[SIDE_BASE] = request->base, [SIDE_HEAD] = request->head};
-    sides->are_plugins = side_kind(request->base) == PLUGIN;
-    if (sides->are_plugins != (side_kind(request->head) == PLUGIN)) {
+static bool find_kind(const struct gate_request *request, enum contestant_kind *kind,
+                      struct failure *failure) {
+    *kind = request->gbench            ? CONTESTANT_GBENCH
+            : is_plugin(request->base) ? CONTESTANT_PLUGIN
+                                       : CONTESTANT_BUILD;
+    if (!request->gbench && is_plugin(request->base) != is_plugin(request->head)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--base and --head must both be plugins, or neither; to race a plugin "
                          "against the built-in variants, use bench run --plugin");
     }
-    if (sides->are_plugins && request->selection->variants.count > 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--variant: a plugin has no variants");
+    const struct selection *selection = request->common.selection;
+    if (*kind == CONTESTANT_PLUGIN) {
+        return selection->variants.count == 0 ||
+               fail_with(failure, OUTCOME_BAD_INPUT, "--variant: a plugin has no variants");
     }
-    struct buffer found[SIDE_COUNT] = {{0}, {0}};
-    bool ok = true;
+    return (selection->defaults.compiler == NULL && selection->defaults.flags == NULL) ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--cc and --cflags are for sides that are plugins");
+}
+
+bool sides_prepare(const struct gate_request *request, struct sides *sides,
+                   struct failure *failure) {
+    const struct selection *selection = request->common.selection;
+    const char *texts[] = {[SIDE_BASE] = request->base, [SIDE_HEAD] = request->head};
+    enum contestant_kind kind;
+    bool ok = find_kind(request, &kind, failure);
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        ok = find_side(request, side, texts[side], sides, &found[side], failure);
+        ok = find_side(kind, side, texts[side], sides, failure);
     }
-    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        ok = ok &&
-             create_worker(request, side, texts[side], buffer_text(&found[side]), sides, failure);
-        buffer_free(&found[side]);
+    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
+        ok = sides->commits[side].length == 0 ||
+             revision_build(sides->commits[side].data, request->common.observer,
+                            &sides->paths[side], failure);
     }
-    return ok && check_variants(request, sides, failure);
+    sides->ready_at = clock_seconds();
+    struct contestant_set *set = &sides->set;
+    *set = (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
+                                   .time_limit = selection->limits.seconds};
+    ok = ok && (kind != CONTESTANT_BUILD ||
+                contestant_set_add(set, (struct contestant_spec){.kind = kind}, failure));
+    set->metric = selection->metric;
+    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
+        struct contestant_spec spec = {.kind = kind, .source = sides->paths[side].data};
+        ok = contestant_set_add(set, selection_complete(selection, spec), failure);
+        sides->of[side] = ok ? set->items[set->count - 1] : NULL;
+    }
+    // Either side may have variants that this build has never heard of.
+    return ok && (kind != CONTESTANT_BUILD ||
+                  check_variant_names(selection, request->common.workload->problem, sides->of,
+                                      SIDE_COUNT, failure));
 }
 
 void sides_free(struct sides *sides) {
+    contestant_set_free(&sides->set);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        if (sides->workers[side] != NULL) {
-            sides->workers[side]->type->destroy(sides->workers[side]);
-        }
-        guest_release(&sides->plugins[side]);
+        buffer_free(&sides->paths[side]);
+        buffer_free(&sides->commits[side]);
     }
-    *sides = (struct sides){0};
 }

@@ -1,25 +1,20 @@
-// From what was typed for --base and --head to two workers.
+// From what was typed for the base and the head to two contestants.
 #pragma once
 
-#include "bench/contestants/guest.h"
-#include "bench/engine/gate/duel.h"
+#include "bench/contestants/set.h"
 #include "bench/engine/gate/gate.h"
-#include "bench/worker/offer.h"
+#include "bench/engine/gate/gate_row.h"
 
 // Starts as {0}.
 struct sides {
-    struct contestant *workers[SIDE_COUNT]; // not open
-    const struct offer *offers[SIDE_COUNT];
-    bool are_plugins;
-    struct prepared_guest plugins[SIDE_COUNT];
+    struct contestant_set set; // for sides that are builds, the first is this build
+    struct contestant *of[SIDE_COUNT];
+    struct buffer paths[SIDE_COUNT];   // of an executable or a plugin; empty for this build
+    struct buffer commits[SIDE_COUNT]; // of a revision
+    double ready_at;                   // when any building was done, which is outside the budget
 };
 
-// Builds or compiles what needs it, and asks each side what it can run. Free `sides` whatever is
-// returned.
+// Free `sides` whatever is returned.
 bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure);
 void sides_free(struct sides *sides);
-
-// Appends the absolute path of a file that can be executed, so that PATH is never searched.
-bool side_executable(const char *option, const char *path, struct buffer *absolute,
-                     struct failure *failure);

@@ -1,110 +1,137 @@
 #include "bench/engine/run/run.h"
 
-#include "bench/base/build_info.h"
-#include "bench/engine/run/field.h"
+#include "bench/contestants/valgrind.h"
+#include "bench/engine/prepare.h"
+#include "bench/engine/run/race.h"
+#include "bench/os/clock.h"
 #include "bench/os/machine.h"
+#include "bench/os/stop.h"
 
-#include <jansson.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 
-// A process is started for each case, so unless --batch says otherwise there are only this many.
-enum { COMMAND_CASES = 4 };
+// A process is started for each case, so unless --batch says otherwise only the first few are
+// timed, and no more than the second number are verified.
+enum { TIMED_CASES = 4, MOST_VERIFIED_CASES = 1000 };
+// The default budget: for one workload, for each further one, and where --precision is the aim.
+static const double FIRST_SECONDS = 10, FURTHER_SECONDS = 2, PRECISE_SECONDS = 60;
 
-struct run {
-    const struct workload_request *request;
-    const struct observer *observer;
-    const char *command_line;
-    struct lineup lineup;
+// What lasts from one race to the next.
+struct series {
+    const struct run *run;
     struct cpu_name cpu;
-    char timestamp[32];
+    struct short_text timestamp;
+    double deadline;
     json_t *raced; // a set of the inputs so far
+    struct report *report;
 };
 
-struct run *run_begin(const struct workload_request *request, const struct selection *selection,
-                      const char *command_line, const struct observer *observer,
-                      struct failure *failure) {
-    struct run *run = malloc(sizeof *run);
-    if (run == NULL) {
-        fail_out_of_memory(failure);
-        return NULL;
+// Rows are told apart by their names.
+static bool check_names_differ(const struct contestant_set *set, const struct problem *problem,
+                               struct failure *failure) {
+    for (size_t i = 0; i < set->count; i++) {
+        const char *name = set->items[i]->spec.name;
+        for (size_t j = 0; name != NULL && j < i; j++) {
+            const struct contestant *other = set->items[j];
+            if (other->spec.name != NULL
+                    ? strcmp(other->spec.name, name) == 0
+                    : catalog_find(other->catalog, problem ? problem->name : NULL, name) != NULL) {
+                return fail_with(failure, OUTCOME_BAD_INPUT,
+                                 "two contestants are called '%s'; give yours another --name",
+                                 name);
+            }
+        }
     }
-    *run = (struct run){.request = request,
-                        .observer = observer,
-                        .command_line = command_line,
-                        .cpu = machine_cpu_name(),
-                        .raced = json_object()};
-    struct tm now;
-    if (gmtime_r(&(time_t){time(NULL)}, &now) != NULL) {
-        strftime(run->timestamp, sizeof run->timestamp, "%Y-%m-%dT%H:%M:%SZ", &now);
-    }
-    if (!lineup_prepare(&run->lineup, selection, request->problem, observer, failure)) {
-        run_end(run);
-        return NULL;
-    }
-    return run;
+    return true;
 }
 
-void run_end(struct run *run) {
-    if (run != NULL) {
-        lineup_free(&run->lineup);
-        json_decref(run->raced);
-        free(run);
+static bool has_programs(const struct contestant_set *set) {
+    bool found = false;
+    for (size_t i = 0; i < set->count; i++) {
+        found |= contestant_is_program(set->items[i]);
     }
+    return found;
 }
 
-static void note(const struct run *run, const struct contest *contest, const char *remark) {
-    struct buffer text = {0};
-    workload_write_options(contest->workload, contest->reading, &text);
-    buffer_printf(&text, ": %s", remark);
-    observer_note(run->observer, buffer_text(&text));
-    buffer_free(&text);
+bool run_prepare(struct run *run, struct failure *failure) {
+    const struct request *request = run->request;
+    const struct contestant_spec solve = {.kind = CONTESTANT_SOLVE, .name = SOLVE_ROW_NAME};
+    struct contestant_set *set = &run->contestants;
+    set->observer = request->observer;
+    if (request->selection->repetitions != 0 && !isnan(request->selection->budget_seconds)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--repetitions and --budget cannot be used together");
+    }
+    return (!request->selection->explain || valgrind_require("--explain", failure)) &&
+           prepare_contestants(request->selection, request->workload->problem, set, failure) &&
+           (!has_programs(set) || contestant_set_add(set, solve, failure)) &&
+           check_names_differ(set, request->workload->problem, failure) &&
+           plan_workloads(request, set->items, set->count, &run->plan, failure);
 }
 
-// Different options can give the same bytes, and a report has one row for each key.
-static bool is_first_of_its_input(struct run *run, const struct row *row, bool *is_first,
-                                  struct failure *failure) {
-    char key[128];
-    snprintf(key, sizeof key, "%s %s %d", row->problem, row->input_hash, (int)row->kind);
-    *is_first = json_object_get(run->raced, key) == NULL;
-    return json_object_set(run->raced, key, json_null()) == 0 || fail_out_of_memory(failure);
+void run_free(struct run *run) {
+    plan_free(&run->plan);
+    contestant_set_free(&run->contestants);
 }
 
-static bool hold(struct run *run, struct contest contest, enum row_kind kind, const char *objection,
-                 struct report *report, struct failure *failure) {
-    struct hash_text input_hash = hash_as_text(batch_digest(contest.batch));
-    struct row common = workload_row(contest.workload, contest.batch);
+// `objection`, if set, is why the user's contestants are skipped.
+static bool list_rows(const struct contestant_set *set, enum row_kind kind, const char *objection,
+                      struct race *race, struct failure *failure) {
+    const struct selection *selection = race->request->selection;
+    if (kind == KIND_PROCESS && selection->metric == METRIC_INSTRUCTIONS) {
+        objection = "instructions are counted for kernels, not for processes";
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->count; i++) {
+        // `bench solve` is the set's last, and goes first among the programs.
+        struct contestant *contestant =
+            set->items[kind == KIND_PROCESS ? (i + set->count - 1) % set->count : i];
+        bool is_needed = contestant->spec.kind != CONTESTANT_SOLVE || objection == NULL;
+        if (is_needed && contestant_is_program(contestant) == (kind == KIND_PROCESS)) {
+            ok = row_list_select(selection, race->workload, contestant, race->batch->cases,
+                                 &race->rows, failure);
+        }
+    }
+    for (size_t i = 0; objection != NULL && i < race->rows.count; i++) {
+        if (contestant_is_users(race->rows.items[i].contestant)) {
+            row_retire(&race->rows.items[i], ROW_SKIPPED, "%s", objection);
+        }
+    }
+    return ok;
+}
+
+static bool run_race(struct series *series, struct race *race, enum row_kind kind,
+                     const char *objection, struct failure *failure) {
+    struct hash_text input_hash = hash_as_text(batch_digest(race->batch));
+    struct row common = workload_row(race->workload, race->batch);
     common.kind = kind;
     common.input_hash = input_hash.text;
-    common.cpu = run->cpu.text;
-    common.compiler = build_info.compiler;
-    common.build_type = build_info.build_type;
-    common.commit = build_info.commit;
-    common.timestamp = run->timestamp;
-    common.command = run->command_line;
-
-    bool is_first;
-    if (!is_first_of_its_input(run, &common, &is_first, failure)) {
-        return false;
-    }
-    if (!is_first) {
-        note(run, &contest, "an earlier workload had the same cases, so they do not run again");
+    common.cpu = series->cpu.text;
+    common.timestamp = series->timestamp.text;
+    common.command = series->run->command_line;
+    // Different options can give the same bytes, and a report has one row for each key.
+    char key[128];
+    snprintf(key, sizeof key, "%s %d %s", common.input_hash, (int)kind, common.problem);
+    if (json_object_get(series->raced, key) != NULL) {
+        race_note(race, "an earlier workload had the same cases, so they do not run again");
         return true;
     }
-    struct field field = {.lineup = &run->lineup, .contest = &contest, .objection = objection};
-    bool ok = field_enter(&field, kind, failure) && contest_verify(&contest, failure) &&
-              contest_measure(&contest, failure);
-    field_free(&field);
-    ok = contest_report(&contest, &common, report, failure) && ok;
-    contest_free(&contest);
+    if (json_object_set_nocheck(series->raced, key, json_null()) != 0) {
+        return fail_out_of_memory(failure);
+    }
+    double now = clock_seconds();
+    race->deadline = now + (series->deadline - now) * race->share / (1 - race->share_before);
+    bool ok = list_rows(&series->run->contestants, kind, objection, race, failure) &&
+              race_verify(race, failure) && race_measure(race, failure);
+    ok = race_report(race, &common, series->report, failure) && ok;
+    race_free(race);
     return ok;
 }
 
 // Returns how many of the first `count` cases are within the judge's limits, and lists them in
 // `indices` unless that is NULL. `objection` tells of the first that is not.
-static size_t sift(const struct batch *batch, size_t count, size_t *indices,
-                   struct buffer *objection) {
+static size_t keep_within_judge(const struct batch *batch, size_t count, size_t *indices,
+                                struct buffer *objection) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         struct buffer reason = {0};
@@ -123,72 +150,109 @@ static size_t sift(const struct batch *batch, size_t count, size_t *indices,
     return kept;
 }
 
-static bool race_kernels(struct run *run, struct contest contest, struct report *report,
-                         struct failure *failure) {
+static bool race_kernels(struct series *series, struct race *race, struct failure *failure) {
+    const struct selection *selection = race->request->selection;
     struct buffer objection = {0};
-    if (contest.selection->case_limits == LIMITS_JUDGE && contest.selection->guest_count > 0) {
-        sift(contest.batch, contest.batch->cases, NULL, &objection);
+    if (selection->case_limits == LIMITS_JUDGE && selection->contestant_count > 0) {
+        keep_within_judge(race->batch, race->batch->cases, NULL, &objection);
     }
     bool ok = buffer_check(&objection, failure) &&
-              hold(run, contest, KIND_KERNEL, objection.data, report, failure);
+              run_race(series, race, KIND_KERNEL, objection.data, failure);
     buffer_free(&objection);
     return ok;
 }
 
-static bool race_commands(struct run *run, struct contest contest, struct report *report,
-                          struct failure *failure) {
-    struct workload workload = *contest.workload;
-    size_t count = contest.batch->cases;
-    if (workload.input == NULL && run->request->batch == 0 && count > COMMAND_CASES) {
-        workload.recipe.batch = count = COMMAND_CASES;
+static bool race_programs(struct series *series, struct race race, struct failure *failure) {
+    struct workload workload = *race.workload;
+    size_t timed = race.batch->cases, verified = timed;
+    if (workload.input == NULL && race.request->workload->batch == 0 && timed > TIMED_CASES) {
+        workload.recipe.batch = timed = TIMED_CASES;
+        verified = verified < MOST_VERIFIED_CASES ? verified : MOST_VERIFIED_CASES;
     }
-    contest.workload = &workload;
-    size_t *indices = calloc(count, sizeof *indices);
+    size_t *indices = calloc(verified, sizeof *indices), kept = 0;
     if (indices == NULL) {
         return fail_out_of_memory(failure);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < verified; i++) {
         indices[i] = i;
     }
     struct buffer objection = {0};
-    size_t kept = contest.selection->case_limits == LIMITS_FULL
-                      ? count
-                      : sift(contest.batch, count, indices, &objection);
-    if (kept > 0 && kept < count) {
-        char remark[320];
-        snprintf(remark, sizeof remark, "commands skip %zu of the %zu cases: %s", count - kept,
-                 count, buffer_text(&objection));
-        note(run, &contest, remark);
+    if (race.request->selection->case_limits != LIMITS_FULL) {
+        verified = keep_within_judge(race.batch, verified, indices, &objection);
     }
+    while (kept < verified && indices[kept] < timed) {
+        kept++;
+    }
+    race.workload = &workload;
+    if (kept > 0 && kept < timed) {
+        char remark[320];
+        snprintf(remark, sizeof remark, "commands skip %zu of the %zu cases: %s", timed - kept,
+                 timed, buffer_text(&objection));
+        race_note(&race, remark);
+    }
+    // Rows that are all skipped still name the cases that they would have had.
     struct batch batch = {0};
     bool ok = buffer_check(&objection, failure) &&
-              batch_select(contest.batch, indices, kept > 0 ? kept : count, &batch, failure);
-    contest.batch = &batch;
-    contest.case_indices = indices;
-    ok = ok && hold(run, contest, KIND_PROCESS, kept > 0 ? NULL : objection.data, report, failure);
+              batch_select(race.batch, indices, kept > 0 ? kept : timed, &batch, failure);
+    race.whole = (struct case_choice){race.batch, indices, verified};
+    race.batch = &batch;
+    ok = ok && run_race(series, &race, KIND_PROCESS, kept > 0 ? NULL : objection.data, failure);
     batch_free(&batch);
     buffer_free(&objection);
     free(indices);
     return ok;
 }
 
-bool run_workload(struct run *run, const struct plan *plan, size_t index, const struct batch *batch,
-                  struct report *report, struct failure *failure) {
-    const struct workload *workload = &plan->workloads[index];
+static bool run_workload(struct series *series, size_t index, const struct batch *batch,
+                         struct failure *failure) {
+    const struct run *run = series->run;
+    const struct workload *workload = &run->plan.workloads[index];
     // That workload starts with the same cases as its small companion.
-    bool has_commands = lineup_has_commands(&run->lineup) && !workload->recipe.closed_forms_only;
-    struct contest contest = {.workload = workload,
-                              .reading = &run->request->reading,
-                              .batch = batch,
-                              .selection = run->lineup.selection,
-                              .observer = run->observer,
-                              .share_before = (double)index / (double)plan->count,
-                              .share = (has_commands ? 0.5 : 1) / (double)plan->count};
-    if (!race_kernels(run, contest, report, failure)) {
-        return false;
+    bool with_programs = has_programs(&run->contestants) && !workload->recipe.closed_forms_only;
+    struct race race = {.request = run->request,
+                        .workload = workload,
+                        .batch = batch,
+                        .build = run->contestants.items[0],
+                        .now = clock_seconds,
+                        .share_before = (double)index / (double)run->plan.count,
+                        .share = (with_programs ? 0.5 : 1) / (double)run->plan.count};
+    bool ok = race_kernels(series, &race, failure);
+    race.share_before += race.share;
+    return ok && (!with_programs || race_programs(series, race, failure));
+}
+
+static double budget_seconds(const struct run *run) {
+    const struct selection *selection = run->request->selection;
+    double workloads = (double)run->plan.count;
+    return !isnan(selection->budget_seconds) ? selection->budget_seconds
+           : !isnan(selection->precision_percent)
+               ? PRECISE_SECONDS * workloads
+               : FIRST_SECONDS + FURTHER_SECONDS * (workloads - 1);
+}
+
+bool run_measure(const struct run *run, struct run_listener listener, struct report *report,
+                 struct failure *failure) {
+    const struct request *request = run->request;
+    struct series series = {run,
+                            machine_cpu_name(),
+                            clock_timestamp(),
+                            clock_seconds() + budget_seconds(run),
+                            json_object(),
+                            report};
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->plan.count; i++) {
+        const struct workload *workload = &run->plan.workloads[i];
+        struct batch batch = {0};
+        ok = stop_check(failure) &&
+             workload_load(workload, &request->workload->reading,
+                           request->selection->limits.memory_bytes, request->observer, &batch,
+                           failure) &&
+             run_workload(&series, i, &batch, failure) &&
+             listener.finished(listener.state, workload, &batch, report, failure);
+        batch_free(&batch);
     }
-    contest.share_before += contest.share;
-    return !has_commands || race_commands(run, contest, report, failure);
+    json_decref(series.raced);
+    return ok;
 }
 
 enum outcome run_outcome(const struct report *report, struct failure *failure) {

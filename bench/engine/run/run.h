@@ -1,20 +1,30 @@
-// `bench run`, a workload at a time: the kernels race on its batch, and then any commands.
+// `bench run`: on each workload of the plan the kernels race, and then any programs.
 #pragma once
 
+#include "bench/contestants/set.h"
 #include "bench/engine/plan.h"
 
-struct run;
+// Starts with the first two set.
+struct run {
+    const struct request *request;
+    const char *command_line; // for the report
+    struct contestant_set contestants;
+    struct plan plan;
+};
 
-// Compiles and loads the contestants. All arguments are borrowed. NULL on failure.
-struct run *run_begin(const struct workload_request *request, const struct selection *selection,
-                      const char *command_line, const struct observer *observer,
-                      struct failure *failure);
-// Adds the rows of the plan's workload at `index`, whose cases are `batch`. After a failure or a
-// stop signal it has still added those that were finished.
-bool run_workload(struct run *run, const struct plan *plan, size_t index, const struct batch *batch,
-                  struct report *report, struct failure *failure);
-// Takes NULL.
-void run_end(struct run *run);
+// Told after each workload, so that its rows can be saved. To fail ends the run.
+struct run_listener {
+    void *state;
+    bool (*finished)(void *state, const struct workload *workload, const struct batch *batch,
+                     const struct report *report, struct failure *failure);
+};
+
+// All that can go wrong before measuring. Free the run whatever is returned.
+bool run_prepare(struct run *run, struct failure *failure);
+// After a failure or a stop signal, the report still has the rows that were finished.
+bool run_measure(const struct run *run, struct run_listener listener, struct report *report,
+                 struct failure *failure);
+void run_free(struct run *run);
 
 // OUTCOME_WRONG if a row failed. If none was measured, it sets `failure`.
 enum outcome run_outcome(const struct report *report, struct failure *failure);

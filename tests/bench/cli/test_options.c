@@ -40,8 +40,8 @@ static void defaults_are_the_documented_ones(void **state) {
     assert_int_equal(invocation.command, COMMAND_RUN);
     assert_true(options->problem_given && options->workload.problem == NULL);
     assert_int_equal(options->workload.seed, 1);
-    assert_true(options->selection.time_limit_seconds == 10);
-    assert_true(options->selection.memory_limit_bytes > 0);
+    assert_true(options->selection.limits.seconds == 10);
+    assert_true(options->selection.limits.memory_bytes > 0);
     assert_true(isnan(options->selection.min_time_seconds));
     assert_true(options->shard.index == 1 && options->shard.count == 1);
 }
@@ -65,11 +65,12 @@ static void values_reach_their_fields(void **state) {
               "--memory-limit 1.5GiB --metric instructions --limits full --land 1 --input a,b "
               "--seed 999999999999999");
     const struct selection *selection = &options->selection;
-    assert_int_equal(selection->guest_count, 2);
-    assert_string_equal(selection->guests[0].source, "a, b");
-    assert_string_equal(selection->guests[0].name, "--x");
-    assert_true(selection->guests[1].kind == GUEST_PLUGIN && selection->guests[1].name == NULL);
-    assert_int_equal(selection->memory_limit_bytes, UINT64_C(3) << 29);
+    assert_int_equal(selection->contestant_count, 2);
+    assert_string_equal(selection->contestants[0].source, "a, b");
+    assert_string_equal(selection->contestants[0].name, "--x");
+    assert_true(selection->contestants[1].kind == CONTESTANT_PLUGIN &&
+                selection->contestants[1].name == NULL);
+    assert_int_equal(selection->limits.memory_bytes, UINT64_C(3) << 29);
     assert_int_equal(selection->metric, METRIC_INSTRUCTIONS);
     assert_int_equal(selection->case_limits, LIMITS_FULL);
     assert_true(options->shard.index == 2 && options->shard.count == 3);

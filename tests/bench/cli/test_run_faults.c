@@ -57,7 +57,7 @@ static void the_others_finish_after_a_crash(void **state) {
     assert_only_edges_failed(ROW_CRASHED, "case 2: killed by SIGABRT");
 }
 
-static void a_guests_fault_is_its_rows_status(void **state) {
+static void a_users_fault_is_its_rows_status(void **state) {
     (void)state;
     write_text("in.txt", "1 1\n1\n1 1\n3\n");
     assert_exit(run_bench("--problem", "surface", "--input", "in.txt", "--plugin",
@@ -148,7 +148,7 @@ int main(void) {
         scratch_test(a_wrong_variant_is_caught_and_can_be_shown_again),
         scratch_test(timed_passes_are_checked_too),
         scratch_test(the_others_finish_after_a_crash),
-        scratch_test(a_guests_fault_is_its_rows_status),
+        scratch_test(a_users_fault_is_its_rows_status),
         scratch_test(what_cannot_be_done_is_refused_with_its_cause),
         scratch_test(what_is_not_installed_is_named),
         scratch_test(ctrl_c_keeps_the_finished_rows),

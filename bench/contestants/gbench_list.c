@@ -1,0 +1,169 @@
+// A program's own lines show in a listing that matches nothing. Those that are the same each time
+// are taken out. Any others, such as a seed, stand before or after the names, and may leave half a
+// line in front of the first; so the program is asked whether each line there is a name.
+#include "bench/contestants/gbench_list.h"
+
+#include "bench/formats/json_text.h"
+#include "bench/os/process.h"
+
+#include <string.h>
+
+static const char NO_MATCH[] = "Failed to match any benchmarks against regex";
+
+// The filter is a POSIX extended expression, in which escaping any other character is an error.
+void gbench_quote(const char *text, size_t length, struct buffer *filter) {
+    for (size_t i = 0; i < length; i++) {
+        buffer_puts(filter, strchr(".[\\()*+?{|^$", text[i]) != NULL ? "\\" : "");
+        buffer_putc(filter, text[i]);
+    }
+}
+
+static char *after_line(const char *line) {
+    line += strcspn(line, "\n");
+    return (char *)line + (*line == '\n');
+}
+
+char *find_line(const struct buffer *text, const char *line, size_t length) {
+    for (char *at = text->data; at != NULL && *at != '\0'; at = after_line(at)) {
+        if (strcspn(at, "\n") == length && memcmp(at, line, length) == 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static bool run_listing(const struct gbench_program *program, const char *filter,
+                        struct process_result *result, struct failure *failure) {
+    struct buffer flag = {0};
+    buffer_printf(&flag, "--benchmark_filter=%s", filter);
+    const char *argv[] = {program->path, "--benchmark_list_tests=true", buffer_text(&flag), NULL};
+    struct process_spec spec = {argv, program->environment, .output_limit = 1 << 24};
+    *result = (struct process_result){0};
+    bool ok = buffer_check(&flag, failure) &&
+              process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
+    buffer_truncate(&flag, 0);
+    // Some programs make it an error that nothing matches.
+    if (ok && !process_succeeded(result) &&
+        strstr(buffer_text(&result->errors), NO_MATCH) == NULL) {
+        process_describe(result, &flag);
+        ok = fail_with(failure, OUTCOME_BAD_INPUT,
+                       "%s does not list its benchmarks as Google Benchmark does: %s",
+                       program->path, buffer_text(&flag));
+    }
+    // It says this, and exits with 0.
+    if (ok && strstr(buffer_text(&result->errors), "Could not compile benchmark re") != NULL) {
+        ok = fail_with(failure, OUTCOME_BAD_INPUT, "--filter: '%s' is not a regular expression",
+                       filter);
+    }
+    for (size_t i = 0; i < result->output.length; i++) {
+        if (result->output.data[i] == '\0') {
+            result->output.data[i] = ' ';
+        }
+    }
+    buffer_free(&flag);
+    return ok;
+}
+
+// Whether a benchmark is named by the line from one of its first `starts` bytes on.
+static bool has_name(const struct gbench_program *program, const char *line, size_t length,
+                     size_t starts, bool *found, struct failure *failure) {
+    struct buffer filter = {0};
+    struct process_result result = {0};
+    for (size_t start = 0; start < starts; start++) {
+        buffer_puts(&filter, start == 0 ? "^(" : "|");
+        gbench_quote(line + start, length - start, &filter);
+    }
+    buffer_puts(&filter, ")$");
+    bool ok = buffer_check(&filter, failure) && run_listing(program, filter.data, &result, failure);
+    *found = strstr(buffer_text(&result.errors), NO_MATCH) == NULL;
+    process_result_free(&result);
+    buffer_free(&filter);
+    return ok;
+}
+
+// Sets `*start` to where the longest name that ends the line begins, or to its length.
+static bool find_name(const struct gbench_program *program, const char *line, size_t length,
+                      size_t *start, struct failure *failure) {
+    // Longer names are not looked for behind other text, since the filter grows with the square.
+    enum { LONGEST_NAME = 200 };
+    bool found = false, ok = has_name(program, line, length, 1, &found, failure);
+    size_t first = length > LONGEST_NAME ? length - LONGEST_NAME : 0;
+    size_t low = first, high = found ? first : length;
+    for (size_t middle = length - 1; ok && low < high; middle = (low + high) / 2) {
+        bool within = false;
+        ok = has_name(program, line + first, length - first, middle - first + 1, &within, failure);
+        high = within ? middle : high;
+        low = within ? low : middle + 1;
+    }
+    *start = found ? 0 : low;
+    return ok;
+}
+
+// Takes the program's constant lines out of the listing. Returns how many of its lines were not
+// found there.
+static size_t remove_own_lines(const struct buffer *own, struct buffer *listing) {
+    size_t left = 0;
+    for (const char *line = buffer_text(own); *line != '\0'; line = after_line(line)) {
+        char *found = find_line(listing, line, strcspn(line, "\n"));
+        if (found != NULL) {
+            char *rest = after_line(found);
+            memmove(found, rest, strlen(rest) + 1);
+            listing->length -= (size_t)(rest - found);
+        }
+        left += found == NULL;
+    }
+    return left;
+}
+
+static bool read_lines(const struct gbench_program *program, const struct buffer *own,
+                       struct buffer *listing, struct buffer *names, struct failure *failure) {
+    size_t doubtful = remove_own_lines(own, listing), lines = 0, index = 0;
+    for (const char *line = buffer_text(listing); *line != '\0'; line = after_line(line)) {
+        lines++;
+    }
+    bool ok = true;
+    for (const char *line = buffer_text(listing); ok && *line != '\0'; line = after_line(line)) {
+        size_t length = strcspn(line, "\n"), start = 0;
+        // A list in CSV has a header, and its names are quoted.
+        bool is_header = strncmp(line, "name\n\"", strlen("name\n\"")) == 0;
+        bool is_quoted = length > 2 && line[0] == '"' && line[length - 1] == '"';
+        bool is_doubtful = index < doubtful || index + doubtful >= lines;
+        index++;
+        ok = !is_doubtful || is_quoted || length == 0 ||
+             find_name(program, line, length, &start, failure);
+        for (size_t i = start + is_quoted; !is_header && i < length - is_quoted; i++) {
+            buffer_putc(names, line[i]);
+            i += is_quoted && line[i] == '"';
+        }
+        buffer_puts(names, start < length && !is_header ? "\n" : "");
+    }
+    return ok;
+}
+
+// False if the listing is not in JSON.
+static bool read_json(const struct buffer *listing, struct buffer *names) {
+    json_t *root = json_text_parse_output(buffer_text(listing), listing->length);
+    const json_t *benchmarks = json_object_get(root, "benchmarks");
+    for (size_t i = 0; i < json_array_size(benchmarks); i++) {
+        const json_t *item = json_array_get(benchmarks, i);
+        buffer_printf(names, "%s\n",
+                      json_is_string(item) ? json_string_value(item) : json_text_of(item, "name"));
+    }
+    bool is_json = json_is_array(benchmarks);
+    json_decref(root);
+    return is_json;
+}
+
+bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
+                 struct buffer *own_lines, struct failure *failure) {
+    struct process_result none, all = {0};
+    bool ok =
+        run_listing(program, "^$", &none, failure) &&
+        run_listing(program, filter != NULL ? filter : ".", &all, failure) &&
+        (strstr(buffer_text(&all.errors), NO_MATCH) != NULL || read_json(&all.output, names) ||
+         read_lines(program, &none.output, &all.output, names, failure));
+    buffer_puts(own_lines, buffer_text(&none.errors));
+    process_result_free(&none);
+    process_result_free(&all);
+    return ok && buffer_check(names, failure) && buffer_check(own_lines, failure);
+}

@@ -1,0 +1,23 @@
+// Asking a Google Benchmark program for its benchmarks, among whatever else it prints.
+#pragma once
+
+#include "bench/base/buffer.h"
+
+#include <stddef.h>
+
+struct gbench_program {
+    const char *path;
+    const char *const *environment;
+    double time_limit;
+};
+
+// Appends a line for each benchmark that matches `filter`, in the program's order. `own_lines` gets
+// what the program prints even when it runs none, such as a banner.
+bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
+                 struct buffer *own_lines, struct failure *failure);
+
+// Appends the text as a part of a filter that matches just that.
+void gbench_quote(const char *text, size_t length, struct buffer *filter);
+
+// The first whole line of `text` that is these bytes, or NULL.
+char *find_line(const struct buffer *text, const char *line, size_t length);

@@ -1,0 +1,145 @@
+#include "bench/contestants/set.h"
+
+#include "bench/base/array.h"
+#include "bench/base/locate.h"
+#include "bench/contestants/command.h"
+#include "bench/contestants/gbench.h"
+#include "bench/contestants/plugin.h"
+#include "bench/contestants/worker.h"
+#include "bench/os/files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// What a contestant and its copies borrow.
+struct member {
+    struct member *previous;
+    struct catalog catalog;
+    struct buffer name;
+    struct buffer path;    // of the executable or the shared object
+    struct buffer scratch; // the folder that it was compiled into, if any
+};
+
+// A name without a slash would be looked up in PATH, or by the dynamic linker.
+static bool find_file(const char *what, const char *path, struct buffer *absolute,
+                      struct failure *failure) {
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved) == NULL || access(resolved, R_OK) != 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "cannot read the %s %s: %s", what, path,
+                         strerror(errno));
+    }
+    buffer_puts(absolute, resolved);
+    return buffer_check(absolute, failure);
+}
+
+static bool compile(const struct contestant_set *set, const struct contestant_spec *spec,
+                    struct member *member, struct failure *failure) {
+    struct buffer notes = {0};
+    bool ok = folder_create_scratch(&member->scratch, failure);
+    buffer_truncate(&member->path, 0);
+    buffer_printf(&member->path, "%s/plugin.so", buffer_text(&member->scratch));
+    ok = ok && buffer_check(&member->path, failure) &&
+         plugin_compile(spec, member->path.data, &notes, failure);
+    observer_note(set->observer, buffer_text(&notes));
+    buffer_free(&notes);
+    return ok;
+}
+
+static bool add_plugin(const struct contestant_set *set, const struct contestant_spec *spec,
+                       struct member *member, struct contestant **added, struct failure *failure) {
+    enum plugin_form form = plugin_form_of(spec->source);
+    if (!find_file("plugin", spec->source, &member->path, failure)) {
+        return false;
+    }
+    if (form == PLUGIN_NONE) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "%s is not a plugin, which ends in .c, .cpp or .so; run a program with "
+                         "--cmd",
+                         spec->source);
+    }
+    struct catalog *catalog = &member->catalog;
+    bool ok = (form == PLUGIN_LIBRARY || compile(set, spec, member, failure)) &&
+              worker_create(spec, member->path.data, METRIC_TIME, catalog, added, failure);
+    // The worker has told of its own build, which is not the plugin's.
+    catalog->compiler[0] = catalog->flags[0] = catalog->build_type[0] = '\0';
+    return ok && (form == PLUGIN_LIBRARY || plugin_describe_build(spec, catalog, failure));
+}
+
+static bool find_peer(struct buffer *path, struct failure *failure) {
+    return locate_module("kernelrace-opencv.so", path, &(struct failure){0}) ||
+           fail_with(failure, OUTCOME_CANNOT,
+                     "--peers: this bench was built without OpenCV. Install it (on Debian and "
+                     "Ubuntu: apt install libopencv-imgproc-dev) and build again");
+}
+
+static bool create(const struct contestant_set *set, const struct contestant_spec *spec,
+                   struct member *member, struct contestant **added, struct failure *failure) {
+    struct buffer *path = &member->path;
+    struct catalog *catalog = &member->catalog;
+    switch (spec->kind) {
+    case CONTESTANT_BUILD:
+        return (spec->source == NULL ? locate_executable(path, failure)
+                                     : find_file("executable", spec->source, path, failure)) &&
+               worker_create(spec, path->data, set->metric, catalog, added, failure);
+    case CONTESTANT_PEER:
+        return find_peer(path, failure) &&
+               worker_create(spec, path->data, METRIC_TIME, catalog, added, failure);
+    case CONTESTANT_PLUGIN:
+        return add_plugin(set, spec, member, added, failure);
+    case CONTESTANT_GBENCH:
+        return find_file("executable", spec->source, path, failure) &&
+               gbench_create(spec, path->data, set->filter, set->time_limit, catalog, added,
+                             failure);
+    default:
+        return command_create(spec, catalog, added, failure);
+    }
+}
+
+bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
+                        struct failure *failure) {
+    struct contestant **items =
+        array_grow(set->items, &set->capacity, set->count + 1, sizeof(struct contestant *));
+    set->items = items != NULL ? items : set->items;
+    struct member *member = items != NULL ? calloc(1, sizeof *member) : NULL;
+    if (member == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    member->previous = set->last;
+    set->last = member;
+    if (spec.name == NULL && (spec.kind == CONTESTANT_PLUGIN || spec.kind == CONTESTANT_COMMAND)) {
+        spec.name = spec.source;
+    }
+    if (spec.name != NULL) {
+        buffer_puts(&member->name, spec.name);
+        spec.name = member->name.data;
+    }
+    struct contestant *added = NULL;
+    bool ok = buffer_check(&member->name, failure) && create(set, &spec, member, &added, failure);
+    if (added != NULL) {
+        items[set->count++] = added;
+    }
+    return ok;
+}
+
+void contestant_set_free(struct contestant_set *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        contestant_destroy(set->items[i]);
+    }
+    for (struct member *member = set->last, *previous; member != NULL; member = previous) {
+        previous = member->previous;
+        if (member->scratch.data != NULL) {
+            folder_remove(member->scratch.data);
+        }
+        catalog_free(&member->catalog);
+        buffer_free(&member->name);
+        buffer_free(&member->path);
+        buffer_free(&member->scratch);
+        free(member);
+    }
+    free(set->items);
+    *set = (struct contestant_set){0};
+}

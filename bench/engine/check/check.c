@@ -1,0 +1,214 @@
+#include "bench/engine/check/check.h"
+
+#include "bench/engine/check/case_files.h"
+#include "bench/engine/check/search.h"
+#include "bench/engine/prepare.h"
+#include "bench/os/stop.h"
+
+#include <stdlib.h>
+
+static const double DEFAULT_SECONDS = 10;
+static const char DEFAULT_OUT_FOLDER[] = "results/failures";
+
+struct check {
+    const struct request *request;
+    const struct check_options *options;
+    const struct check_listener *listener;
+    struct contestant_set set;
+    struct check_target *targets;
+    size_t target_count;
+    enum outcome outcome;
+    struct failure *failure;
+};
+
+static bool add_target(struct check *check, struct contestant *contestant,
+                       const struct problem *problem) {
+    struct selection selection = *check->request->selection;
+    const char *all = "all";
+    selection.isas = selection.isas.count > 0 ? selection.isas : (struct name_list){&all, 1};
+    bool judge = keeps_to_judge(selection.case_limits, &contestant->spec);
+    struct check_target target = {
+        {problem, judge ? &problem->judge : &problem->accepted, check->request->workload->seed},
+        contestant,
+        check->set.items[0],
+        {0}};
+    // Unless --threads says otherwise, cases are not spread: the hunt has every CPU busy already.
+    bool ok = row_list_select(&selection, &(struct workload){.problem = problem}, contestant, 1,
+                              &target.rows, check->failure);
+    size_t kept = 0;
+    for (size_t i = 0; i < target.rows.count; i++) {
+        if (row_is_running(&target.rows.items[i])) {
+            target.rows.items[kept++] = target.rows.items[i];
+        }
+    }
+    target.rows.count = kept;
+    if (kept > 0) {
+        check->targets[check->target_count++] = target;
+    } else {
+        free(target.rows.items);
+    }
+    return ok;
+}
+
+// A target for each problem on which the contestant has something to run.
+static bool add_targets(struct check *check, struct contestant *contestant) {
+    const struct problem *problem = check->request->workload->problem;
+    if (problem != NULL) {
+        return add_target(check, contestant, problem);
+    }
+    bool ok = !contestant_is_program(contestant) ||
+              fail_with(check->failure, OUTCOME_BAD_INPUT, "--cmd needs one --problem, not all");
+    for (size_t i = 0; ok && i < problem_count; i++) {
+        ok = add_target(check, contestant, problems[i]);
+    }
+    return ok;
+}
+
+// The user's contestants come first.
+static bool list_targets(struct check *check) {
+    const struct selection *selection = check->request->selection;
+    const struct contestant_set *set = &check->set;
+    check->targets = calloc(set->count * problem_count, sizeof *check->targets);
+    if (check->targets == NULL) {
+        return fail_out_of_memory(check->failure);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->count; i++) {
+        struct contestant *contestant =
+            set->items[(i + set->count - selection->contestant_count) % set->count];
+        ok = (contestant == set->items[0] && selection->contestant_count > 0 &&
+              selection->variants.count == 0) ||
+             add_targets(check, contestant);
+    }
+    return ok && (check->target_count > 0 ||
+                  fail_with(check->failure, OUTCOME_CANNOT,
+                            "nothing to check: this CPU runs no selected variant on a selected "
+                            "--isa"));
+}
+
+void check_describe_size(const struct batch *batch, struct buffer *text) {
+    if (batch->cases > 1) {
+        buffer_printf(text, "%zu cases", batch->cases);
+    } else {
+        case_describe(batch, 0, text);
+    }
+}
+
+// `source` is the file that the counterexample came from, or NULL.
+static bool reduce_and_save(struct check *check, const struct check_target *target,
+                            struct counterexample *found, const char *source) {
+    const char *folder = check->options->out_folder;
+    struct buffer first_size = {0}, stem = {0};
+    check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
+    check_describe_size(&found->batch, &first_size);
+    struct check_failure failure = {found, buffer_text(&first_size), .source = source};
+    bool reduced = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
+                          check->request->observer, found, &failure.reduction, check->failure);
+    failure.reduction.repeatable |= !reduced; // interrupted, so nothing is known against it
+    bool saved = stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, &stem,
+                                  check->failure);
+    failure.stem = saved ? stem.data : NULL;
+    check->listener->failed(check->listener->state, target, &failure);
+    buffer_free(&first_size);
+    buffer_free(&stem);
+    return reduced && saved;
+}
+
+// With shards, there may fairly be nothing to do.
+static void expect_cases(struct check *check, const struct check_target *target, uint64_t cases) {
+    if (cases == 0 && check->request->shard.count <= 1) {
+        fail_with(check->failure, OUTCOME_CANNOT, "no case of %s was run",
+                  target->hunt.problem->name);
+    }
+}
+
+static bool hunt(struct check *check, const struct check_target *target) {
+    const struct check_options *options = check->options;
+    bool is_default = isnan(options->seconds) && options->count == 0;
+    double seconds = is_default                ? DEFAULT_SECONDS
+                     : isnan(options->seconds) ? INFINITY
+                                               : options->seconds;
+    struct hunt_budget budget = {seconds / (double)check->target_count, options->count,
+                                 check->request->shard, is_default ? ENOUGH_CASES : 0};
+    struct search_result result;
+    bool ok = search(target, budget, check->request->observer, &result, check->failure);
+    if (counterexample_exists(&result.found)) {
+        ok &= reduce_and_save(check, target, &result.found, NULL);
+    } else if (ok) {
+        check->listener->hunt_passed(check->listener->state, target, result.passed);
+        expect_cases(check, target,
+                     result.passed[HUNT_OPENING].cases + result.passed[HUNT_MIXED].cases);
+    }
+    counterexample_free(&result.found);
+    return ok;
+}
+
+struct files_result {
+    struct files_summary summary;
+    struct counterexample smallest;
+    const char *smallest_path;
+};
+
+// A file that cannot be read is reported, and the others still run.
+static bool check_file(struct check *check, const struct examiner *examiner, const char *path,
+                       struct files_result *all) {
+    struct stored_result result = {0};
+    bool ok = stop_check(check->failure) &&
+              stored_case_check(examiner, path, &check->request->workload->reading, &result,
+                                check->failure);
+    check->listener->file_ran(check->listener->state, path, &result);
+    passed_add(&all->summary.passed, &result.passed);
+    all->summary.skipped += result.skipped.length > 0 || result.unreadable.outcome != OUTCOME_DONE;
+    check->outcome = outcome_graver(check->outcome, result.unreadable.outcome);
+    if (result.wrong_files.length > 0) {
+        check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
+    }
+    if (counterexample_exists(&result.found) &&
+        (all->summary.failed++ == 0 || result.found.batch.items < all->smallest.batch.items)) {
+        counterexample_move(&result.found, &all->smallest);
+        all->smallest_path = path;
+    }
+    stored_result_free(&result);
+    return ok;
+}
+
+static bool check_files(struct check *check, const struct check_target *target) {
+    struct case_files files = {0};
+    struct examiner examiner = {0};
+    struct files_result all = {0};
+    bool ok = case_files_find(check->options->cases_folder, target->hunt.problem, &files,
+                              check->failure) &&
+              examiner_create(target, &examiner, check->failure);
+    for (size_t i = 0; ok && i < files.count; i++) {
+        observer_progress(check->request->observer, (double)i / (double)files.count, "checking");
+        ok = !shard_holds(check->request->shard, i) ||
+             check_file(check, &examiner, files.paths[i], &all);
+    }
+    examiner_free(&examiner);
+    if (ok) {
+        check->listener->files_ran(check->listener->state, target, &all.summary);
+        expect_cases(check, target, all.summary.passed.cases + all.summary.failed);
+    }
+    if (all.summary.failed > 0) {
+        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path);
+    }
+    counterexample_free(&all.smallest);
+    case_files_free(&files);
+    return ok;
+}
+
+enum outcome check_run(const struct request *request, const struct check_options *options,
+                       const struct check_listener *listener, struct failure *failure) {
+    struct check check = {request, options, listener, .set.observer = request->observer,
+                          .failure = failure};
+    bool ok =
+        prepare_contestants(request->selection, request->workload->problem, &check.set, failure) &&
+        list_targets(&check);
+    for (size_t i = 0; i < check.target_count; i++) {
+        ok = ok && (options->cases_folder != NULL ? check_files : hunt)(&check, &check.targets[i]);
+        free(check.targets[i].rows.items);
+    }
+    free(check.targets);
+    contestant_set_free(&check.set);
+    return check.outcome;
+}

@@ -1,0 +1,105 @@
+#include "bench/engine/gate/gate_notes.h"
+
+#include "bench/contestants/gbench.h"
+#include "bench/contestants/plugin.h"
+#include "bench/os/libraries.h"
+#include "bench/stats/median.h"
+
+#include <string.h>
+
+static bool note_difference(const char *what, const char *base, const char *head,
+                            struct comparison *comparison, struct failure *failure) {
+    // A shared object, or a plugin that died while loading, has told nothing.
+    return *base == '\0' || *head == '\0' || strcmp(base, head) == 0 ||
+           comparison_note(comparison, failure, "The %s differs: the base has %s, the head %s.",
+                           what, base, head);
+}
+
+static const char *next_line(const char *line) {
+    return line + strcspn(line, "\n") + 1;
+}
+
+// Sets `*all_shared` unless a side has a library of its own.
+static bool note_shared_libraries(const char *const paths[SIDE_COUNT], bool *all_shared,
+                                  struct comparison *comparison, struct failure *failure) {
+    struct buffer lists[SIDE_COUNT] = {{0}, {0}};
+    bool ok = libraries_list_private(paths[SIDE_BASE], &lists[SIDE_BASE], failure) &&
+              libraries_list_private(paths[SIDE_HEAD], &lists[SIDE_HEAD], failure);
+    const char *base = buffer_text(&lists[SIDE_BASE]), *head = buffer_text(&lists[SIDE_HEAD]);
+    *all_shared = strcmp(base, head) == 0;
+    for (const char *line = base; ok && *line != '\0'; line = next_line(line)) {
+        int length = (int)strcspn(line, "\n");
+        for (const char *other = head; ok && *other != '\0'; other = next_line(other)) {
+            ok = strncmp(line, other, (size_t)length + 1) != 0 ||
+                 comparison_note(comparison, failure,
+                                 "Both sides load %.*s, so a change in that library is not "
+                                 "measured. Link it statically, or give each side its own.",
+                                 length, line);
+        }
+    }
+    buffer_free(&lists[SIDE_BASE]);
+    buffer_free(&lists[SIDE_HEAD]);
+    return ok;
+}
+
+bool note_sides(const struct sides *sides, struct comparison *comparison, struct failure *failure) {
+    const struct catalog *base = sides->of[SIDE_BASE]->catalog,
+                         *head = sides->of[SIDE_HEAD]->catalog;
+    const char *paths[SIDE_COUNT];
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        paths[side] = sides->paths[side].length > 0 ? sides->paths[side].data : "/proc/self/exe";
+    }
+    bool links = sides->of[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
+                 plugin_form_of(paths[SIDE_BASE]) == PLUGIN_LIBRARY;
+    bool all_shared = true;
+    return note_difference("compiler", base->compiler, head->compiler, comparison, failure) &&
+           note_difference("build type", base->build_type, head->build_type, comparison, failure) &&
+           (!links || note_shared_libraries(paths, &all_shared, comparison, failure)) &&
+           (!all_shared || !files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD]) ||
+            comparison_note(comparison, failure,
+                            "The two sides are the same bytes. If they should differ, build the "
+                            "head again."));
+}
+
+// Rows that were measured in the same round share its accidents, so the round is the unit of
+// evidence: each gives the mean over the rows of their log ratios.
+static bool note_overall_change(const struct gate_row *rows, size_t count,
+                                struct comparison *comparison, struct failure *failure) {
+    enum { MOST_ROUNDS = 64 };
+    double means[MOST_ROUNDS] = {0};
+    size_t rounds = MOST_ROUNDS, compared = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct evidence *evidence = &rows[i].evidence;
+        if (!isnan(rows[i].change.low) && evidence->count > 0) {
+            rounds = evidence->count < rounds ? evidence->count : rounds;
+            compared++;
+            for (size_t round = 0; round < rounds; round++) {
+                means[round] += evidence->log_ratios[round];
+            }
+        }
+    }
+    struct estimate sum = median_estimate_in_place(means, rounds, 0.95);
+    double scale = 1 / (double)(compared + (compared == 0));
+    return compared < 2 || isnan(sum.low) ||
+           comparison_note(comparison, failure,
+                           "Overall: %+.1f%% (%+.1f to %+.1f), the geometric mean of %zu rows.",
+                           100 * expm1(sum.median * scale), 100 * expm1(sum.low * scale),
+                           100 * expm1(sum.high * scale), compared);
+}
+
+bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
+               struct comparison *comparison, struct failure *failure) {
+    size_t mended = 0;
+    for (size_t i = 0; i < count; i++) {
+        mended += gate_row_base_failed(&rows[i]);
+    }
+    return (mended == 0 ||
+            comparison_note(
+                comparison, failure,
+                "The base fails on %zu row%s where the head works, which is no failure.", mended,
+                mended == 1 ? "" : "s")) &&
+           (sides->of[SIDE_BASE]->spec.kind != CONTESTANT_GBENCH ||
+            gbench_note_versions(sides->of[SIDE_BASE], sides->of[SIDE_HEAD], comparison,
+                                 failure)) &&
+           note_overall_change(rows, count, comparison, failure);
+}

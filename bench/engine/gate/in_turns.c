@@ -1,0 +1,127 @@
+// Pairs of processes that take turns on the same cases, through the measuring loop.
+#include "bench/engine/estimate.h"
+#include "bench/engine/gate/scheduler.h"
+#include "bench/engine/verify.h"
+#include "bench/os/machine.h"
+
+// Short slices keep the two sides close in time. Past a few dozen of them, what differs between
+// processes outweighs what differs between slices, and a fresh pair is worth more.
+static const struct pace QUICK_PACE = {.slice_seconds = 0.0005, .row_seconds = 0.008};
+static const struct pace STANDARD_PACE = {.slice_seconds = 0.001, .row_seconds = 0.02};
+
+static void close_sides(struct gate_row *const *rows, size_t count) {
+    for (size_t i = 0; i < count * SIDE_COUNT; i++) {
+        struct contestant *contestant = rows[i / SIDE_COUNT]->sides[i % SIDE_COUNT].contestant;
+        if (contestant != NULL) {
+            contestant_close(contestant);
+        }
+    }
+}
+
+static bool verify_head(struct verifier *verifier, struct gate_row *row, struct failure *failure) {
+    struct row_state *head = &row->sides[SIDE_HEAD];
+    gate_row_hold_head(row);
+    bool ok = verify_row(verifier, head, failure);
+    if (ok && head->differs) {
+        size_t index = (size_t)head->failed_case;
+        struct buffer text = {0};
+        answers_write(&verifier->given, index, &text);
+        buffer_puts(&text, ", but the base gives ");
+        answers_write(&verifier->expected->answers, index, &text);
+        row_retire(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
+        buffer_free(&text);
+    }
+    return ok;
+}
+
+// A row that the base skips is too much for this workload, and the head need not try it.
+static bool verify_one(const struct scheduler *scheduler, struct gate_row *row,
+                       struct failure *failure) {
+    struct row_state *first = &row->sides[gate_row_has(row, SIDE_BASE) ? SIDE_BASE : SIDE_HEAD];
+    struct verifier verifier = {.workload = row->workload, .batch = row->batch};
+    bool ok = (scheduler->estimator == NULL ||
+               skip_if_over_limits(first, row->batch, scheduler->estimator, failure)) &&
+              (!row_is_running(first) || verifier_adopt(&verifier, first, failure));
+    if (ok && gate_row_has(row, SIDE_BASE) && first->status != ROW_SKIPPED) {
+        ok = verify_head(&verifier, row, failure);
+    }
+    verifier_free(&verifier);
+    row->is_verified = ok;
+    if (ok) {
+        gate_row_settle(row);
+    }
+    return ok;
+}
+
+static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, size_t count,
+                        struct failure *failure) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = rows[i]->batch == NULL || !scheduler_admits(scheduler, rows[i]) ||
+             verify_one(scheduler, rows[i], failure);
+    }
+    close_sides(rows, count);
+    if (scheduler->estimator != NULL) {
+        contestant_close(scheduler->estimator);
+    }
+    return ok;
+}
+
+// A count does not vary, so one pair settles the row.
+static bool count_pair(const struct scheduler *scheduler, struct gate_row *row,
+                       struct failure *failure) {
+    struct counts counts[SIDE_COUNT] = {{0}, {0}};
+    bool ok = true;
+    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
+        ok = measure_counts(&row->sides[side], row->batch, false, &counts[side], failure);
+    }
+    gate_row_settle(row);
+    if (ok && gate_row_is_open(row)) {
+        evidence_settle((double)counts[SIDE_BASE].instructions,
+                        (double)counts[SIDE_HEAD].instructions, scheduler->rule, &row->change);
+    }
+    return ok;
+}
+
+static bool time_pair(struct scheduler *scheduler, struct gate_row *row, struct failure *failure) {
+    double min_time = scheduler->request->common.selection->min_time_seconds;
+    struct pace pace = scheduler->request->quick ? QUICK_PACE : STANDARD_PACE;
+    pace.slice_seconds = isnan(min_time) ? pace.slice_seconds : min_time;
+    pace.closes = true;
+    pace.deadline = scheduler_deadline(scheduler);
+    pace.now = scheduler->now;
+    size_t base = scheduler_draw_side(scheduler) == SIDE_BASE ? 0 : 1;
+    struct row_state *turns[SIDE_COUNT];
+    turns[base] = &row->sides[SIDE_BASE];
+    turns[1 - base] = &row->sides[SIDE_HEAD];
+    struct sample samples[SIDE_COUNT];
+    bool taken = false;
+    bool ok = measure_turns(turns, SIDE_COUNT, row->batch, &pace, samples, &taken, failure);
+    gate_row_settle(row);
+    return ok && (!taken || evidence_add(&row->evidence, samples[base].ns, samples[1 - base].ns,
+                                         scheduler->rule, &row->change, failure));
+}
+
+// Virtual CPUs differ in speed from moment to moment, so where one will do, both sides share it.
+static bool measure_rows(struct scheduler *scheduler, struct gate_row **rows, size_t count,
+                         struct failure *failure) {
+    bool counts = scheduler->request->common.selection->metric == METRIC_INSTRUCTIONS, ok = true;
+    for (int threaded = 0; ok && threaded <= 1; threaded++) {
+        if (!threaded) {
+            machine_confine();
+        }
+        for (size_t i = 0; ok && i < count; i++) {
+            if (gate_row_uses_threads(rows[i]) == threaded &&
+                scheduler_admits(scheduler, rows[i])) {
+                ok = counts ? count_pair(scheduler, rows[i], failure)
+                            : time_pair(scheduler, rows[i], failure);
+            }
+        }
+        // Released first: while bench waits for the processes, it can move to an idler CPU.
+        machine_release();
+        close_sides(rows, count);
+    }
+    return ok;
+}
+
+const struct pairing pairing_in_turns = {verify_rows, measure_rows};

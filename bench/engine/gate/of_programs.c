@@ -1,0 +1,294 @@
+// Pairs of Google Benchmark processes, which cannot be told to take turns. Each process runs a few
+// benchmarks, so that a large suite does not pay for starting once for each.
+#include "bench/contestants/gbench.h"
+#include "bench/engine/gate/scheduler.h"
+#include "bench/os/machine.h"
+#include "bench/stats/paired.h"
+
+// The longer a process runs, the further apart in time the sides get.
+static const double PROCESS_SECONDS = 0.4;
+// A benchmark is first timed briefly, as far as the budget has room for, and for longer once it is
+// a suspect or stays undecided.
+static const double LEAST_SECONDS = 0.001, SCREENING_SECONDS = 0.01, CLOSE_SECONDS = 0.03;
+enum { SCREENING_PAIRS = 12 };
+// A first pass says how a benchmark behaves, and one that seems slow may only be warming up.
+static const double FIRST_SECONDS = 0.002, LONGEST_WARM_UP_SECONDS = 1, WARM_UP_CALLS = 8;
+
+enum placement {
+    TOGETHER, // both sides at once on one CPU: the kernel alternates them, and CPU time counts
+    ONE_CPU,  // one after the other, in real time, for a benchmark that waits or times itself
+    ANY_CPU,  // the same, for one with threads
+};
+
+// Rows that share their processes.
+struct chunk {
+    struct gate_row *rows[GBENCH_AT_ONCE];
+    size_t count;
+    double min_time, warm_up;
+    int repetitions;
+};
+
+static struct chunk alone(const struct chunk *chunk, size_t index) {
+    struct chunk one = *chunk;
+    one.rows[0] = chunk->rows[index];
+    one.count = 1;
+    return one;
+}
+
+static bool start_side(const struct chunk *chunk, enum side side, struct failure *failure) {
+    struct gbench_run run = {.count = chunk->count,
+                             .min_time = chunk->min_time / chunk->repetitions,
+                             .warm_up = fmax(chunk->warm_up, chunk->min_time / 8),
+                             .repetitions = chunk->repetitions};
+    for (size_t i = 0; i < chunk->count; i++) {
+        run.benchmarks[i] = chunk->rows[i]->sides[side].variant;
+        run.warm_up = fmax(run.warm_up, chunk->rows[i]->warm_up_seconds);
+    }
+    return gbench_start(chunk->rows[0]->sides[side].contestant, &run, failure);
+}
+
+// A process that the end of the budget stops has no result, and is not to blame.
+static bool finish_side(const struct scheduler *scheduler, const struct chunk *chunk,
+                        enum side side, double sharers, struct attempt *attempts,
+                        struct failure *failure) {
+    const struct row_state *first = &chunk->rows[0]->sides[side];
+    struct limits limits = first->limits;
+    double left = fmax(scheduler_deadline(scheduler) - scheduler->now(), 0) + 0.1;
+    limits.seconds = sharers * gbench_time_limit(first->contestant, limits.seconds);
+    bool is_cut = left < limits.seconds;
+    limits.seconds = fmin(limits.seconds, left);
+    bool ok = gbench_finish(first->contestant, &limits, attempts, failure);
+    for (size_t i = 0; ok && i < chunk->count; i++) {
+        attempts[i].unknown_entry |= is_cut && attempts[i].status == ROW_TIMEOUT;
+    }
+    return ok;
+}
+
+static bool run_side(const struct scheduler *scheduler, const struct chunk *chunk, enum side side,
+                     struct attempt *attempts, struct failure *failure) {
+    return start_side(chunk, side, failure) &&
+           finish_side(scheduler, chunk, side, 1, attempts, failure);
+}
+
+static bool is_late(const struct scheduler *scheduler) {
+    return scheduler->now() >= scheduler_deadline(scheduler);
+}
+
+// The library reports the first call alone if that outlasts the least time. So a benchmark that
+// seems that slow is tried again after a longer warm-up, which it keeps if that makes it faster.
+static bool find_warm_up(const struct scheduler *scheduler, struct chunk one, enum side side,
+                         struct attempt *attempt, struct failure *failure) {
+    struct gate_row *row = one.rows[0];
+    if (attempt->status != ROW_OK || attempt->wall_ns < one.min_time * 1e9 / 2 ||
+        gbench_times_itself(row->sides[side].variant->name) || is_late(scheduler)) {
+        return true;
+    }
+    struct attempt warm;
+    one.warm_up = fmin(WARM_UP_CALLS * attempt->wall_ns / 1e9, LONGEST_WARM_UP_SECONDS);
+    if (!run_side(scheduler, &one, side, &warm, failure)) {
+        return false;
+    }
+    if (warm.status == ROW_OK && warm.wall_ns < attempt->wall_ns / 2) {
+        row->warm_up_seconds = fmax(row->warm_up_seconds, one.warm_up);
+        *attempt = warm;
+    }
+    return true;
+}
+
+static bool verify_side(const struct scheduler *scheduler, const struct chunk *all, enum side side,
+                        struct failure *failure) {
+    struct chunk chunk = *all;
+    chunk.count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (gate_row_has(all->rows[i], side)) {
+            chunk.rows[chunk.count++] = all->rows[i];
+        }
+    }
+    struct attempt attempts[GBENCH_AT_ONCE];
+    double started = scheduler->now();
+    bool ok = chunk.count == 0 || run_side(scheduler, &chunk, side, attempts, failure);
+    double shared_seconds = (scheduler->now() - started) / (double)chunk.count;
+    for (size_t i = 0; ok && i < chunk.count; i++) {
+        struct gate_row *row = chunk.rows[i];
+        struct attempt *attempt = &attempts[i];
+        struct chunk one = alone(&chunk, i);
+        double seconds = shared_seconds;
+        // Threads are seen for the whole process, so which benchmark has them shows only alone.
+        bool is_unclear =
+            attempt->unknown_entry || (attempt->used_threads && !gate_row_uses_threads(row));
+        if (chunk.count > 1 && is_unclear && !is_late(scheduler)) {
+            started = scheduler->now();
+            ok = run_side(scheduler, &one, side, attempt, failure);
+            seconds = scheduler->now() - started;
+        }
+        ok = ok && find_warm_up(scheduler, one, side, attempt, failure);
+        if (!ok || (attempt->unknown_entry && is_late(scheduler))) {
+            row->is_verified = false;
+        } else if (row_accept(&row->sides[side], attempt)) {
+            row->sleeps |= attempt->slept || !(attempt->cpu_ns > 0) ||
+                           gbench_times_itself(row->sides[side].variant->name);
+            row->seconds = fmax(row->seconds, seconds + row->warm_up_seconds);
+        }
+    }
+    return ok;
+}
+
+static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, size_t count,
+                        struct failure *failure) {
+    bool ok = true;
+    for (size_t next = 0; ok && next < count && scheduler_admits(scheduler, rows[next]);) {
+        struct chunk chunk = {.min_time = FIRST_SECONDS, .repetitions = 1};
+        while (next < count && chunk.count < GBENCH_AT_ONCE) {
+            rows[next]->is_verified = true;
+            chunk.rows[chunk.count++] = rows[next++];
+        }
+        ok = verify_side(scheduler, &chunk, SIDE_BASE, failure) &&
+             verify_side(scheduler, &chunk, SIDE_HEAD, failure);
+        for (size_t i = 0; ok && i < chunk.count; i++) {
+            struct gate_row *row = chunk.rows[i];
+            if (row->is_verified || !row_is_running(&row->sides[SIDE_HEAD])) {
+                gate_row_settle(row);
+            }
+        }
+    }
+    return ok;
+}
+
+// The processes of one pair, in the order in which they were started.
+struct pair {
+    enum side sides[3];
+    struct attempt attempts[3][GBENCH_AT_ONCE];
+    size_t count;
+};
+
+static bool run_pair(struct scheduler *scheduler, const struct chunk *chunk,
+                     enum placement placement, struct pair *pair, struct failure *failure) {
+    pair->sides[0] = pair->sides[2] = scheduler_draw_side(scheduler);
+    pair->sides[1] = pair->sides[0] == SIDE_BASE ? SIDE_HEAD : SIDE_BASE;
+    pair->count = placement == TOGETHER ? 2 : 3;
+    if (placement != ANY_CPU) {
+        machine_confine();
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < pair->count; i++) {
+        ok = placement == TOGETHER
+                 ? start_side(chunk, pair->sides[i], failure)
+                 : run_side(scheduler, chunk, pair->sides[i], pair->attempts[i], failure);
+    }
+    machine_release();
+    for (size_t i = 0; placement == TOGETHER && i < pair->count; i++) {
+        ok = ok && finish_side(scheduler, chunk, pair->sides[i], 2, pair->attempts[i], failure);
+        contestant_close(chunk->rows[0]->sides[pair->sides[i]].contestant);
+    }
+    return ok;
+}
+
+static bool has_result(const struct pair *pair, size_t index) {
+    bool found = true;
+    for (size_t i = 0; i < pair->count; i++) {
+        found &= !pair->attempts[i][index].unknown_entry;
+    }
+    return found;
+}
+
+static bool record_pair(const struct scheduler *scheduler, const struct pair *pair, size_t index,
+                        struct gate_row *row, struct failure *failure) {
+    double costs[3], summary[SIDE_COUNT];
+    for (size_t i = 0; i < pair->count; i++) {
+        struct attempt attempt = pair->attempts[i][index];
+        struct row_state *state = &row->sides[pair->sides[i]];
+        attempt.used_threads = false; // that may have been another benchmark of the process
+        const struct contestant *other = row->sides[SIDE_COUNT - 1 - pair->sides[i]].contestant;
+        costs[i] = pair->count == 2 ? attempt.cpu_ns
+                                    : attempt.wall_ns *
+                                          gbench_time_factor(state->contestant, other, state->name);
+        if (row_is_running(state) && row_accept(state, &attempt) && !(costs[i] > 0)) {
+            row_retire(state, ROW_SKIPPED, "a pass was measured as costing nothing");
+        }
+    }
+    gate_row_settle(row);
+    if (!gate_row_is_open(row)) {
+        return true;
+    }
+    size_t base = pair->sides[0] == SIDE_BASE ? 0 : 1;
+    return turns_summarise(costs, pair->count, SIDE_COUNT, summary, failure) &&
+           evidence_add(&row->evidence, summary[base], summary[1 - base], scheduler->rule,
+                        &row->change, failure);
+}
+
+// A row that got no result, as when another one crashed before it, is run again alone.
+static bool measure_chunk(struct scheduler *scheduler, const struct chunk *chunk,
+                          enum placement placement, struct failure *failure) {
+    struct pair pair, again;
+    bool ok = run_pair(scheduler, chunk, placement, &pair, failure);
+    for (size_t i = 0; ok && i < chunk->count; i++) {
+        struct chunk one = alone(chunk, i);
+        bool repeats = chunk->count > 1 && !has_result(&pair, i) && !is_late(scheduler);
+        ok = !repeats || run_pair(scheduler, &one, placement, &again, failure);
+        const struct pair *found = repeats ? &again : &pair;
+        size_t index = repeats ? 0 : i;
+        if (ok && (has_result(found, index) || !is_late(scheduler))) {
+            ok = record_pair(scheduler, found, index, chunk->rows[i], failure);
+        }
+    }
+    return ok;
+}
+
+static enum placement placement_of(const struct gate_row *row) {
+    return gate_row_uses_threads(row) ? ANY_CPU : row->sleeps ? ONE_CPU : TOGETHER;
+}
+
+static double min_time_of(const struct scheduler *scheduler, const struct gate_row *row) {
+    double asked = scheduler->request->common.selection->min_time_seconds;
+    if (!isnan(asked)) {
+        return asked;
+    }
+    // The library takes over twice its least time, and a row takes some 16 pairs of two sides.
+    double affordable = scheduler->seconds / (double)scheduler->rule.rows / (2.5 * 16 * 2);
+    double screening = fmax(LEAST_SECONDS, fmin(SCREENING_SECONDS, affordable));
+    size_t pairs = row->evidence.count;
+    bool is_close = pairs >= SCREENING_PAIRS || (pairs >= 3 && scheduler_suspects(scheduler, row));
+    return is_close ? fmin(CLOSE_SECONDS, 3 * screening) : screening;
+}
+
+// Gathers the first row and those like it, and takes them out of `rows`.
+static struct chunk take_chunk(const struct scheduler *scheduler, struct gate_row **rows,
+                               size_t count) {
+    enum placement placement = placement_of(rows[0]);
+    struct chunk chunk = {.min_time = min_time_of(scheduler, rows[0])};
+    double seconds = 0;
+    for (size_t i = 0; i < count && chunk.count < GBENCH_AT_ONCE; i++) {
+        struct gate_row *row = rows[i];
+        if (row == NULL || placement_of(row) != placement ||
+            min_time_of(scheduler, row) != chunk.min_time) {
+            continue;
+        }
+        double more = fmax(row->seconds, 2.5 * chunk.min_time);
+        if (chunk.count > 0 && (seconds + more > PROCESS_SECONDS ||
+                                row->warm_up_seconds != chunk.rows[0]->warm_up_seconds)) {
+            break;
+        }
+        seconds += more;
+        chunk.rows[chunk.count++] = row;
+        rows[i] = NULL;
+    }
+    // In real time, a median of repetitions drops those that were interrupted.
+    bool is_quick = seconds / (double)chunk.count < fmax(4 * chunk.min_time, CLOSE_SECONDS);
+    chunk.repetitions = placement != TOGETHER && is_quick ? 3 : 1;
+    return chunk;
+}
+
+static bool measure_rows(struct scheduler *scheduler, struct gate_row **rows, size_t count,
+                         struct failure *failure) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (rows[i] != NULL && scheduler_admits(scheduler, rows[i])) {
+            enum placement placement = placement_of(rows[i]);
+            struct chunk chunk = take_chunk(scheduler, rows + i, count - i);
+            ok = measure_chunk(scheduler, &chunk, placement, failure);
+        }
+    }
+    return ok;
+}
+
+const struct pairing pairing_of_programs = {verify_rows, measure_rows};

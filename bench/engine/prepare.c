@@ -1,0 +1,100 @@
+#include "bench/engine/prepare.h"
+
+#include "bench/base/suggest.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct contestant_spec selection_complete(const struct selection *selection,
+                                          struct contestant_spec spec) {
+    spec.compiler = spec.compiler != NULL ? spec.compiler : selection->defaults.compiler;
+    spec.flags = spec.flags != NULL ? spec.flags : selection->defaults.flags;
+    return spec;
+}
+
+static bool check_solves(const struct contestant *contestant, const struct problem *problem,
+                         struct failure *failure) {
+    return problem == NULL || catalog_find(contestant->catalog, problem->name, NULL) != NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--plugin: %s does not define %s (in C++, include <kernelrace.h>)",
+                     contestant->spec.source, problem->plugin_symbol);
+}
+
+// A source that is entered in several ways is named after each, as "mine.c (clang -O2)".
+static bool add_users(const struct selection *selection, size_t index, struct contestant_set *set,
+                      struct failure *failure) {
+    struct contestant_spec spec = selection->contestants[index];
+    bool is_repeated = false;
+    for (size_t i = 0; i < selection->contestant_count; i++) {
+        is_repeated |= i != index && strcmp(selection->contestants[i].source, spec.source) == 0;
+    }
+    struct buffer name = {0};
+    if (spec.name == NULL && is_repeated && (spec.compiler != NULL || spec.flags != NULL)) {
+        buffer_printf(&name, "%s (%s%s%s)", spec.source, spec.compiler ? spec.compiler : "",
+                      spec.compiler && spec.flags ? " " : "", spec.flags ? spec.flags : "");
+        spec.name = name.data;
+    }
+    bool ok = buffer_check(&name, failure) &&
+              contestant_set_add(set, selection_complete(selection, spec), failure);
+    buffer_free(&name);
+    return ok;
+}
+
+bool prepare_contestants(const struct selection *selection, const struct problem *problem,
+                         struct contestant_set *set, struct failure *failure) {
+    set->metric = selection->metric;
+    bool ok =
+        contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_BUILD}, failure) &&
+        (!selection->peers ||
+         contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_PEER}, failure));
+    for (size_t i = 0; ok && i < selection->contestant_count; i++) {
+        ok = add_users(selection, i, set, failure) &&
+             check_solves(set->items[set->count - 1], problem, failure);
+    }
+    return ok && check_variant_names(selection, problem, set->items, set->count, failure);
+}
+
+static bool list_names(const struct contestant *contestant, const struct problem *problem,
+                       struct name_list *names, struct failure *failure) {
+    const struct catalog *catalog = contestant->catalog;
+    bool ok = true;
+    for (size_t i = 0; ok && i < catalog->count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        const char *name = contestant->spec.name != NULL ? contestant->spec.name : item->name;
+        ok = !catalog_item_solves(item, problem != NULL ? problem->name : NULL) ||
+             name_list_has(names, name) || name_list_add(names, name, failure);
+    }
+    return ok;
+}
+
+// A user's contestant runs whatever --variant says, but naming it leaves out all the rest.
+static bool check_glob(const struct name_list *names, const char *glob, struct failure *failure) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (fnmatch(glob, names->items[i], 0) == 0) {
+            return true;
+        }
+    }
+    return name_list_has(names, glob) ||
+           fail_unknown_name(failure, "--variant", "variant", glob, names->items, names->count);
+}
+
+bool check_variant_names(const struct selection *selection, const struct problem *problem,
+                         struct contestant *const *contestants, size_t count,
+                         struct failure *failure) {
+    struct name_list names = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = list_names(contestants[i], problem, &names, failure);
+    }
+    for (size_t i = 0; ok && i < selection->variants.count; i++) {
+        ok = check_glob(&names, selection->variants.items[i], failure);
+    }
+    const char *baseline = selection->baseline;
+    ok = ok &&
+         (baseline == NULL || name_list_has(&names, baseline) ||
+          strcmp(baseline, SOLVE_ROW_NAME) == 0 ||
+          fail_unknown_name(failure, "--baseline", "name", baseline, names.items, names.count));
+    free(names.items);
+    return ok;
+}

@@ -1,0 +1,19 @@
+// From a selection to its contestants.
+#pragma once
+
+#include "bench/contestants/set.h"
+#include "bench/engine/request.h"
+
+// Fills an empty set with this build, any peer, and then the user's contestants, so that a mistake
+// in one shows before anything is measured. `problem` is NULL for all.
+bool prepare_contestants(const struct selection *selection, const struct problem *problem,
+                         struct contestant_set *set, struct failure *failure);
+
+// With the compiler and flags that the selection gives to all, where it has none of its own.
+struct contestant_spec selection_complete(const struct selection *selection,
+                                          struct contestant_spec spec);
+
+// Refuses a --variant or a --baseline that names nothing in these contestants.
+bool check_variant_names(const struct selection *selection, const struct problem *problem,
+                         struct contestant *const *contestants, size_t count,
+                         struct failure *failure);

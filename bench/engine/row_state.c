@@ -1,0 +1,160 @@
+#include "bench/engine/row_state.h"
+
+#include "bench/base/array.h"
+#include "bench/os/machine.h"
+
+#include <fnmatch.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+struct row_state row_create(struct contestant *contestant, const struct catalog_item *variant,
+                            struct limits limits) {
+    const char *name = variant != NULL ? variant->name : READ_FLOOR_VARIANT;
+    bool has_isa = variant != NULL && contestant->spec.kind == CONTESTANT_BUILD;
+    return (struct row_state){
+        .contestant = contestant,
+        .variant = variant,
+        .name = contestant->spec.name != NULL ? contestant->spec.name : name,
+        .entry = {name, has_isa ? kr_isa_name(catalog_best_isa(variant)) : "", 1},
+        .limits = limits,
+        .may_time_out = !contestant_is_users(contestant),
+        .may_run_out = !contestant_is_users(contestant),
+        .failed_case = UNKNOWN_COUNT,
+        .memory_bytes = UNKNOWN_COUNT,
+        .resident_bytes = UNKNOWN_COUNT};
+}
+
+// Resident memory includes the input, and a built-in variant's working memory does not.
+struct task row_task(const struct row_state *row, const struct batch *batch) {
+    struct task task = {.batch = batch, .entry = row->entry, .limits = row->limits};
+    uint64_t *memory = &task.limits.memory_bytes;
+    if (row->contestant->spec.kind == CONTESTANT_BUILD && *memory > 0) {
+        uint64_t held = batch->size + answers_memory(batch->cases);
+        *memory = *memory > held ? *memory - held : 1;
+    }
+    return task;
+}
+
+bool row_is_running(const struct row_state *row) {
+    return row->status == ROW_OK || row->status == ROW_UNVERIFIED;
+}
+
+void row_retire(struct row_state *row, enum row_status status, const char *format, ...) {
+    char detail[sizeof row->detail]; // an argument may be the row's own detail
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    memcpy(row->detail, detail, sizeof detail);
+    row->status = status;
+}
+
+bool row_accept(struct row_state *row, const struct attempt *attempt) {
+    row->uses_threads |= attempt->used_threads;
+    enum row_status status = attempt->status;
+    if (status == ROW_OK) {
+        return true;
+    }
+    if (attempt->out_of_memory) {
+        status = row->may_run_out ? ROW_SKIPPED : ROW_CRASHED;
+    } else if (status == ROW_TIMEOUT && row->may_time_out) {
+        status = ROW_SKIPPED;
+    }
+    row->failed_case = status == ROW_SKIPPED ? UNKNOWN_COUNT : attempt->failed_case;
+    row_retire(row, status, "%s", attempt->detail);
+    return false;
+}
+
+bool row_list_add(struct row_list *list, const struct row_state *row, struct failure *failure) {
+    struct row_state *grown =
+        array_grow(list->items, &list->capacity, list->count + 1, sizeof *row);
+    if (grown == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    list->items = grown;
+    grown[list->count++] = *row;
+    return true;
+}
+
+static bool is_selected(const struct selection *selection, const char *name) {
+    for (size_t i = 0; i < selection->variants.count; i++) {
+        if (fnmatch(selection->variants.items[i], name, 0) == 0) {
+            return true;
+        }
+    }
+    return selection->variants.count == 0 ||
+           (selection->baseline != NULL && strcmp(selection->baseline, name) == 0);
+}
+
+// A variant without vector kernels runs as `portable`, whatever --isa says.
+static bool wants_isa(const struct name_list *isas, const struct catalog_item *variant,
+                      kr_isa isa) {
+    bool is_best = isa == catalog_best_isa(variant);
+    if (!variant->vector || isas->count == 0) {
+        return is_best;
+    }
+    return name_list_has(isas, "all") || name_list_has(isas, kr_isa_name(isa)) ||
+           (is_best && name_list_has(isas, "auto"));
+}
+
+// Reading it takes several files, and a sweep asks for every workload.
+static uint64_t all_threads(void) {
+    static _Atomic int threads;
+    if (threads == 0) {
+        threads = machine_threads();
+    }
+    return (uint64_t)threads;
+}
+
+static bool add_thread_counts(const struct selection *selection, struct row_state row, size_t cases,
+                              struct row_list *list, struct failure *failure) {
+    uint64_t usual[] = {1, all_threads()};
+    bool spreads = row.contestant->spec.kind == CONTESTANT_BUILD && cases >= usual[1];
+    struct count_list threads = selection->threads;
+    if (selection->metric == METRIC_INSTRUCTIONS || contestant_is_program(row.contestant)) {
+        threads = (struct count_list){usual, 1};
+    } else if (threads.count == 0) {
+        threads = (struct count_list){usual, spreads || row.variant->threaded ? 2 : 1};
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < threads.count; i++) {
+        size_t first = 0;
+        while (threads.items[first] != threads.items[i]) {
+            first++;
+        }
+        row.entry.threads = (int)threads.items[i];
+        row.uses_threads = row.entry.threads > 1;
+        ok = first < i || row_list_add(list, &row, failure);
+    }
+    return ok;
+}
+
+bool row_list_select(const struct selection *selection, const struct workload *workload,
+                     struct contestant *contestant, size_t cases, struct row_list *list,
+                     struct failure *failure) {
+    const struct catalog *catalog = contestant->catalog;
+    bool is_build = contestant->spec.kind == CONTESTANT_BUILD, ok = true;
+    for (size_t i = 0; ok && i < catalog->count; i++) {
+        const struct catalog_item *variant = &catalog->items[i];
+        if (!catalog_item_solves(variant, workload->problem->name) ||
+            (is_build &&
+             !(is_selected(selection, variant->name) && workload_admits(workload, variant)))) {
+            continue;
+        }
+        for (kr_isa isa = 0; ok && isa < KR_ISA_COUNT; isa++) {
+            if (!wants_isa(&selection->isas, variant, isa)) {
+                continue;
+            }
+            struct row_state row = row_create(contestant, variant, selection->limits);
+            row.entry.isa = is_build ? kr_isa_name(isa) : "";
+            if (!variant->runs[isa]) {
+                row_retire(&row, ROW_SKIPPED, "%sthis CPU does not run %s",
+                           selection->metric == METRIC_INSTRUCTIONS ? "Valgrind on " : "",
+                           row.entry.isa);
+            }
+            ok = add_thread_counts(selection, row, cases, list, failure);
+        }
+    }
+    return ok;
+}

@@ -1,0 +1,52 @@
+// A row while it is verified and measured: one variant of one contestant, and how it has fared.
+#pragma once
+
+#include "bench/engine/request.h"
+#include "bench/engine/workload.h"
+
+struct row_state {
+    struct contestant *contestant;      // borrowed
+    const struct catalog_item *variant; // NULL for the read floor
+    const char *name;
+    struct entry entry;
+    struct limits limits;
+    // Whether passing that limit only skips the row. At first that holds for all but users' code.
+    bool may_time_out, may_run_out;
+
+    enum row_status status; // only ok and unverified go on
+    char detail[640];
+    int64_t failed_case; // from 0, or UNKNOWN_COUNT
+    bool differs;        // it is wrong because that case's answer is not the expected one
+
+    bool has_answered, uses_threads;
+    uint64_t answer_hash;
+    int64_t memory_bytes, resident_bytes;
+    double pass_ns; // the latest estimate
+};
+
+// On one thread, and on the best instruction set.
+struct row_state row_create(struct contestant *contestant, const struct catalog_item *variant,
+                            struct limits limits);
+struct task row_task(const struct row_state *row, const struct batch *batch);
+
+bool row_is_running(const struct row_state *row);
+void row_retire(struct row_state *row, enum row_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// Whether the attempt succeeded. If not, the row retires with the status that this means for it.
+bool row_accept(struct row_state *row, const struct attempt *attempt);
+
+// Starts as {0}. Free `items`.
+struct row_list {
+    struct row_state *items;
+    size_t count, capacity;
+};
+
+bool row_list_add(struct row_list *list, const struct row_state *row, struct failure *failure);
+
+// Appends a contestant's rows on a workload. --variant and --isa select among a build's variants;
+// one on an instruction set that it cannot run is `skipped`. Without --threads, a built-in variant
+// also runs on all threads if it has that many `cases` to spread, and so does any that uses threads
+// within a case. Programs and instruction counts take one thread.
+bool row_list_select(const struct selection *selection, const struct workload *workload,
+                     struct contestant *contestant, size_t cases, struct row_list *list,
+                     struct failure *failure);

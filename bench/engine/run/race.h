@@ -1,0 +1,62 @@
+// One batch and the rows that race on it: first verified, then measured, then reported.
+#pragma once
+
+#include "bench/engine/verify.h"
+
+// The fewest samples that give a 95% interval.
+enum { LEAST_SAMPLES = 6 };
+
+// Some of a batch's cases.
+struct case_choice {
+    const struct batch *batch;
+    const size_t *indices;
+    size_t count;
+};
+
+// What is found out about a row, beside its state.
+struct row_figures {
+    double *ns, *cpu_ns; // the samples; those of one thread count were taken side by side
+    size_t count;
+    bool is_finished;
+    struct counts counts;
+    const char *counted_isa;
+    size_t verified_cases;
+};
+
+// Starts with the first group set.
+struct race {
+    const struct request *request;
+    const struct workload *workload;
+    const struct batch *batch;
+    // For programs: the workload's cases that they may be verified on. `batch` holds the first.
+    struct case_choice whole;
+    struct contestant *build;
+    double (*now)(void);
+    double deadline;
+    double share_before, share; // of the whole run
+    struct row_list rows;       // race_measure adds the read floors
+
+    struct verifier verifier;
+    struct row_figures *figures; // for each row
+    double busy_share;           // of the time in which rows waited for a CPU, if that is notable
+};
+
+// Makes one pass of each row, and gives it a status. In verification.c.
+bool race_verify(struct race *race, struct failure *failure);
+// Takes the samples, or the counts. In sampling.c.
+bool race_measure(struct race *race, struct failure *failure);
+// Adds the finished rows, also after a failure. `common` has the columns that they share. In
+// reporting.c.
+bool race_report(const struct race *race, const struct row *common, struct report *report,
+                 struct failure *failure);
+// Keeps what the race started with, but for the rows.
+void race_free(struct race *race);
+
+// `share` is of this race.
+void race_progress(const struct race *race, double share, const char *verb, const char *name);
+// Tells the observer something about the workload.
+void race_note(const struct race *race, const char *remark);
+// Puts the failing case into the detail of a row that has just retired. If it is wrong, the
+// observer gets the command that shows it again.
+void race_explain_failure(const struct race *race, const struct verifier *verifier,
+                          struct row_state *row);

@@ -1,0 +1,42 @@
+// One workload: its cases, its columns, and the options that name it.
+#pragma once
+
+#include "bench/base/observer.h"
+#include "bench/problems/problem.h"
+#include "bench/results/report.h"
+#include "bench/worker/catalog.h"
+
+struct workload {
+    const struct problem *problem;
+    struct recipe recipe; // complete, unless there is an input
+    const char *input;    // the file, or NULL for generated cases
+};
+
+// False for a search on the large default workload of stones, which gets no row for it.
+bool workload_admits(const struct workload *workload, const struct catalog_item *variant);
+
+// Finds at once a file that cannot be read, or a recipe that cannot fit, so that a sweep does not
+// fail halfway.
+bool workload_check(const struct workload *workload, uint64_t memory_limit,
+                    struct failure *failure);
+// Reads an input that is a regular file, just to find its faults as early.
+bool workload_try_file(const struct workload *workload, const struct read_options *reading,
+                       uint64_t memory_limit, struct failure *failure);
+// Generates or reads the cases. The reader's remarks go to the observer.
+bool workload_load(const struct workload *workload, const struct read_options *reading,
+                   uint64_t memory_limit, const struct observer *observer, struct batch *batch,
+                   struct failure *failure);
+// What bench holds for a batch beside its cases: the answers, in several copies.
+uint64_t answers_memory(uint64_t cases);
+
+struct hash_text {
+    char text[17];
+};
+struct hash_text hash_as_text(uint64_t hash);
+
+// A blank row with the problem and the workload's columns set, but for input_hash. `batch` is NULL
+// if the cases have not been loaded.
+struct row workload_row(const struct workload *workload, const struct batch *batch);
+// Appends the options that select it, such as "--problem donut --n 64 --shape maze --seed 1".
+void workload_write_options(const struct workload *workload, const struct read_options *reading,
+                            struct buffer *out);

@@ -1,0 +1,11 @@
+// What code an executable or a shared object really consists of.
+#pragma once
+
+#include "bench/base/buffer.h"
+
+// Appends a line with the real path of each shared library that the file would load now, apart
+// from the system's and the toolchain's. Nothing if that cannot be told.
+bool libraries_list_private(const char *path, struct buffer *lines, struct failure *failure);
+
+// False also if one of them cannot be read.
+bool files_are_identical(const char *first, const char *second);

@@ -1,0 +1,151 @@
+#include "bench/worker/catalog.h"
+
+#include "bench/base/array.h"
+#include "bench/base/build_info.h"
+#include "bench/problems/problem.h"
+#include "bench/worker/protocol.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool add_copy(struct catalog *catalog, struct catalog_item item, struct failure *failure) {
+    const char **texts[] = {&item.problem, &item.name, &item.method};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (*texts[i] != NULL && (*texts[i] = arena_text(&catalog->arena, *texts[i])) == NULL) {
+            return fail_out_of_memory(failure);
+        }
+    }
+    struct catalog_item *grown =
+        array_grow(catalog->items, &catalog->capacity, catalog->count + 1, sizeof *grown);
+    if (grown == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    catalog->items = grown;
+    grown[catalog->count++] = item;
+    return true;
+}
+
+bool catalog_add(struct catalog *catalog, const char *problem, const char *name, bool threaded,
+                 struct failure *failure) {
+    struct catalog_item item = {problem, name, "", .threaded = threaded,
+                                .runs = {[KR_ISA_PORTABLE] = true}};
+    return add_copy(catalog, item, failure);
+}
+
+bool catalog_of_this_build(struct catalog *catalog, struct failure *failure) {
+    for (size_t p = 0; p < problem_count; p++) {
+        const kr_variant_table *table = problems[p]->variants;
+        for (size_t v = 0; v < table->count; v++) {
+            const kr_variant *variant = &table->variants[v];
+            struct catalog_item item = {
+                .problem = problems[p]->name,
+                .name = variant->name,
+                .method = variant->method,
+                .vector = variant->vector,
+                .threaded = variant->threaded,
+                .fastest = strcmp(variant->name, table->fastest) == 0,
+                .closed_form = recipe_admits(&(struct recipe){.closed_forms_only = true}, variant)};
+            for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
+                item.runs[isa] = kr_variant_kernel(variant, isa) != NULL;
+            }
+            if (!add_copy(catalog, item, failure)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool catalog_item_solves(const struct catalog_item *item, const char *problem) {
+    return problem == NULL || item->problem == NULL || strcmp(item->problem, problem) == 0;
+}
+
+const struct catalog_item *catalog_find(const struct catalog *catalog, const char *problem,
+                                        const char *name) {
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        if (catalog_item_solves(item, problem) && (name == NULL || strcmp(item->name, name) == 0)) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+kr_isa catalog_best_isa(const struct catalog_item *item) {
+    kr_isa isa = KR_ISA_COUNT - 1;
+    while (isa != KR_ISA_PORTABLE && !item->runs[isa]) {
+        isa--;
+    }
+    return isa;
+}
+
+void catalog_free(struct catalog *catalog) {
+    free(catalog->items);
+    arena_free(&catalog->arena);
+    *catalog = (struct catalog){0};
+}
+
+// Takes both. NULL if either is, so that a list is built without a check at each step.
+static json_t *appended(json_t *list, json_t *item) {
+    if (json_array_append_new(list, item) != 0) {
+        json_decref(list);
+        return NULL;
+    }
+    return list;
+}
+
+static json_t *item_to_message(const struct catalog_item *item) {
+    json_t *isas = json_array();
+    for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
+        if (item->runs[isa]) {
+            isas = appended(isas, json_string(kr_isa_name(isa)));
+        }
+    }
+    return json_pack("{ss ss sb sb so ss sb sb}", "problem", item->problem, "name", item->name,
+                     "vector", item->vector, "threaded", item->threaded, "isas", isas, "method",
+                     item->method, "fastest", item->fastest, "closed_form", item->closed_form);
+}
+
+json_t *catalog_to_message(const struct catalog *catalog) {
+    json_t *variants = json_array();
+    for (size_t i = 0; i < catalog->count; i++) {
+        variants = appended(variants, item_to_message(&catalog->items[i]));
+    }
+    return json_pack("{ss si ss ss ss ss so}", "status", "ok", "version", PROTOCOL_VERSION,
+                     "compiler", build_info.compiler, "flags", build_info.flags, "build_type",
+                     build_info.build_type, "commit", build_info.commit, "variants", variants);
+}
+
+static struct catalog_item item_from_message(const json_t *message) {
+    struct catalog_item item = {.problem = message_text(message, "problem"),
+                                .name = message_text(message, "name"),
+                                .method = message_text(message, "method"),
+                                .vector = json_is_true(json_object_get(message, "vector")),
+                                .threaded = json_is_true(json_object_get(message, "threaded")),
+                                .fastest = json_is_true(json_object_get(message, "fastest")),
+                                .closed_form =
+                                    json_is_true(json_object_get(message, "closed_form"))};
+    const json_t *isas = json_object_get(message, "isas");
+    for (size_t i = 0; i < json_array_size(isas); i++) {
+        const char *name = json_string_value(json_array_get(isas, i));
+        kr_isa isa;
+        if (name != NULL && kr_isa_from_name(name, &isa)) {
+            item.runs[isa] = true;
+        }
+    }
+    return item;
+}
+
+bool catalog_from_message(const json_t *message, struct catalog *catalog, struct failure *failure) {
+    snprintf(catalog->compiler, sizeof catalog->compiler, "%s", message_text(message, "compiler"));
+    snprintf(catalog->flags, sizeof catalog->flags, "%s", message_text(message, "flags"));
+    snprintf(catalog->build_type, sizeof catalog->build_type, "%s",
+             message_text(message, "build_type"));
+    const json_t *variants = json_object_get(message, "variants");
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(variants); i++) {
+        ok = add_copy(catalog, item_from_message(json_array_get(variants, i)), failure);
+    }
+    return ok;
+}

@@ -1,0 +1,49 @@
+// What a contestant can run, and the facts of its build. It may be another build than this one.
+#pragma once
+
+#include "bench/base/arena.h"
+#include "bench/base/failure.h"
+#include "kernels/isa.h"
+
+#include <jansson.h>
+
+// The variant that a plugin is listed as, and the read floor's name as an entry.
+#define PLUGIN_VARIANT "plugin"
+#define READ_FLOOR_VARIANT "read-floor"
+
+struct catalog_item {
+    const char *problem; // NULL for any
+    const char *name;
+    const char *method; // as in kr_variant; "" if it is not known
+    bool vector, threaded;
+    bool fastest;     // the one that the library runs
+    bool closed_form; // it needs no table that grows with the case
+    // Whether it runs on each instruction set. Under Valgrind, fewer are true.
+    bool runs[KR_ISA_COUNT];
+};
+
+// Starts as {0}. Each problem's variants are in order, from the plainest, which is the reference.
+struct catalog {
+    struct catalog_item *items;
+    size_t count, capacity;
+    char compiler[160], flags[1024], build_type[160];
+    struct arena *arena;
+};
+
+// The built-in variants of this process.
+bool catalog_of_this_build(struct catalog *catalog, struct failure *failure);
+// Adds a variant for which bench chooses no instruction set. The texts are copied.
+bool catalog_add(struct catalog *catalog, const char *problem, const char *name, bool threaded,
+                 struct failure *failure);
+
+// A NULL `problem` stands for all.
+bool catalog_item_solves(const struct catalog_item *item, const char *problem);
+// A NULL `name` finds the problem's first variant. NULL if there is none.
+const struct catalog_item *catalog_find(const struct catalog *catalog, const char *problem,
+                                        const char *name);
+kr_isa catalog_best_isa(const struct catalog_item *item);
+void catalog_free(struct catalog *catalog);
+
+// The reply to `hello`. NULL for lack of memory.
+json_t *catalog_to_message(const struct catalog *catalog);
+bool catalog_from_message(const json_t *message, struct catalog *catalog, struct failure *failure);

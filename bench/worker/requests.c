@@ -1,0 +1,308 @@
+#include "bench/worker/requests.h"
+
+#include "bench/base/escape.h"
+#include "bench/base/units.h"
+#include "bench/os/clock.h"
+#include "bench/os/threads.h"
+#include "bench/problems/hunt.h"
+#include "bench/worker/costs.h"
+#include "bench/worker/guard.h"
+#include "bench/worker/meter.h"
+#include "bench/worker/timer.h"
+#include "bench/worker/usage.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <xxhash.h>
+
+// One request's passes.
+struct passes {
+    struct job job;
+    kr_status status; // the first that was not KR_OK
+    int team_size;
+    struct cpu_usage before, after;
+};
+
+json_t *reply_with(const char *status, const char *format, ...) {
+    char raw[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    struct buffer detail = {0};
+    escape_utf8(&detail, raw);
+    json_t *reply = json_pack("{ss ss}", "status", status, "detail", buffer_text(&detail));
+    buffer_free(&detail);
+    return reply;
+}
+
+static size_t answers_size(const struct batch *batch) {
+    return batch->cases * batch->problem->answer_size;
+}
+
+// False if there is no such kernel.
+static bool passes_begin(struct worker_state *worker, const json_t *request,
+                         struct passes *passes) {
+    double threads = message_number(request, "threads", 1);
+    if (worker->batch.problem == NULL || !(threads >= 1 && threads <= INT_MAX)) {
+        return false;
+    }
+    *passes = (struct passes){.job = {.batch = &worker->batch,
+                                      .threads = (int)threads,
+                                      .context = kr_heap_context(1),
+                                      .answers = worker->answers}};
+    if (!module_choose(&worker->module, message_text(request, "variant"),
+                       message_text(request, "isa"), &passes->job)) {
+        return false;
+    }
+    passes->status = module_prepare(&worker->module, &passes->job);
+    memset(worker->answers, ANSWER_POISON, answers_size(&worker->batch));
+    return true;
+}
+
+static void get_ready(void *state) {
+    struct passes *passes = state;
+    // A peer has threads of its own, with which spinning ones would compete.
+    bool needs_team = passes->job.style != JOB_PEER;
+    passes->team_size =
+        needs_team ? team_wake(passes->job.threads) : threads_available(passes->job.threads);
+}
+
+static void start_clocks(void *state) {
+    struct passes *passes = state;
+    get_ready(passes);
+    passes->before = cpu_usage_now();
+}
+
+static void stop_clocks(void *state) {
+    ((struct passes *)state)->after = cpu_usage_now();
+}
+
+static void make_pass(void *state) {
+    struct passes *passes = state;
+    if (passes->status == KR_OK && passes->team_size == passes->job.threads) {
+        passes->status = job_pass(&passes->job);
+    }
+    watchdog_feed();
+}
+
+// Widening a million answers takes longer than a fast pass, so it is done only when they change.
+static bool update_digest(struct worker_state *worker) {
+    const struct batch *batch = &worker->batch;
+    uint64_t raw_digest = XXH3_64bits(worker->answers, answers_size(batch));
+    if (worker->has_digest && raw_digest == worker->raw_digest) {
+        return true;
+    }
+    uint64_t *wide = calloc(batch->cases, sizeof *wide);
+    if (wide == NULL) {
+        return false;
+    }
+    answers_widen(batch, worker->answers, wide);
+    worker->digest = answers_digest(wide, batch->cases);
+    worker->raw_digest = raw_digest;
+    worker->has_digest = true;
+    free(wide);
+    return true;
+}
+
+static json_t *reply_unknown(const json_t *request) {
+    return reply_with("unknown", "this build has no %s for %s here",
+                      message_text(request, "variant"), message_text(request, "isa"));
+}
+
+static json_t *reply_error_status(const struct worker_state *worker, const struct passes *passes) {
+    bool is_plugin = passes->job.solver.user_function != NULL;
+    if (!is_plugin && passes->status == KR_NO_MEMORY) {
+        return reply_with("skipped", "its working memory could not be allocated");
+    }
+    if (worker->module.peer != NULL) {
+        return reply_with("skipped", "it does not take these grids");
+    }
+    const char *name = passes->status == KR_NO_MEMORY      ? " (KR_NO_MEMORY)"
+                       : passes->status == KR_BAD_ARGUMENT ? " (KR_BAD_ARGUMENT)"
+                                                           : "";
+    return reply_with("crashed", "returned %d%s, not KR_OK", (int)passes->status, name);
+}
+
+// What a request has measured. A figure is negative or NAN if it has not.
+struct figures {
+    struct timing timing;
+    double wait_ns;
+    int64_t memory_bytes, resident_bytes;
+};
+
+static json_t *optional_size(int64_t bytes) {
+    return bytes < 0 ? NULL : json_integer(bytes);
+}
+
+static json_t *passes_end(struct worker_state *worker, const struct passes *passes,
+                          struct figures figures) {
+    team_dismiss(passes->job.threads);
+    if (passes->team_size != passes->job.threads) {
+        return reply_with("skipped",
+                          "OpenMP gave %d of the %d threads; see OMP_THREAD_LIMIT and ulimit",
+                          passes->team_size, passes->job.threads);
+    }
+    if (passes->status != KR_OK) {
+        return reply_error_status(worker, passes);
+    }
+    bool has_answers = passes->job.style != JOB_READ_FLOOR;
+    if (has_answers && !update_digest(worker)) {
+        return NULL;
+    }
+    return json_pack("{ss sf sf so* sb so* so* so}", "status", "ok", "wall_ns",
+                     figures.timing.wall_ns, "cpu_ns", figures.timing.cpu_ns, "wait_ns",
+                     figures.wait_ns >= 0 ? json_real(figures.wait_ns) : NULL, "used_threads",
+                     cpu_usage_threaded(passes->before, passes->after), "memory_bytes",
+                     optional_size(figures.memory_bytes), "resident_bytes",
+                     optional_size(figures.resident_bytes), "answer_hash",
+                     json_sprintf("%016" PRIx64, has_answers ? worker->digest : 0));
+}
+
+static struct timing time_roughly(struct passes *passes) {
+    get_ready(passes);
+    passes->before = cpu_usage_clocks();
+    uint64_t start = clock_ns();
+    make_pass(passes);
+    double wall_ns = (double)(clock_ns() - start);
+    passes->after = cpu_usage_clocks();
+    return (struct timing){wall_ns, passes->after.process_ns - passes->before.process_ns};
+}
+
+static uint64_t memory_limit_of(const json_t *request) {
+    double limit = message_number(request, "memory_limit", 0);
+    return limit > 0 && limit < 0x1p63 ? (uint64_t)limit : INT64_MAX;
+}
+
+static json_t *fill_sheet(struct worker_state *worker, const json_t *request, uint64_t *sheet) {
+    bool counted = worker->module.library == NULL;
+    bool wants_touched = json_is_true(json_object_get(request, "resident"));
+    // The answers are not the kernel's memory, so their pages are taken first.
+    memset(worker->answers, ANSWER_POISON, answers_size(&worker->batch));
+    int64_t begun = wants_touched ? touched_begin() : -1;
+    if (!counted) {
+        resident_peak_reset();
+    }
+    struct passes passes;
+    if (!passes_begin(worker, request, &passes)) {
+        return reply_unknown(request);
+    }
+    struct meter meter = {.limit = memory_limit_of(request)};
+    passes.job.context = meter_context(&meter);
+    passes.job.progress = &sheet[worker->batch.cases];
+    struct timing timing = time_roughly(&passes);
+    if (meter.refused) {
+        team_dismiss(passes.job.threads);
+        return reply_with("skipped", "needs more than the %s that --memory-limit leaves",
+                          units_bytes((double)meter.limit).text);
+    }
+    struct figures figures = {timing, NAN, counted ? (int64_t)meter.peak : resident_peak(),
+                              wants_touched ? touched_end(begun) : -1};
+    answers_widen(&worker->batch, worker->answers, sheet);
+    return passes_end(worker, &passes, figures);
+}
+
+// Calls `fill` with the request's sheet mapped.
+static json_t *with_sheet(struct worker_state *worker, const json_t *request, int descriptor,
+                          json_t *(*fill)(struct worker_state *, const json_t *, uint64_t *)) {
+    size_t size = sheet_size(worker->batch.cases);
+    uint64_t *sheet = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (sheet == MAP_FAILED) {
+        return reply_with("error", "cannot map the answer sheet: %s", strerror(errno));
+    }
+    json_t *reply = fill(worker, request, sheet);
+    munmap(sheet, size);
+    return reply;
+}
+
+json_t *serve_answers(struct worker_state *worker, const json_t *request, int descriptor) {
+    return worker->batch.problem == NULL ? reply_unknown(request)
+                                         : with_sheet(worker, request, descriptor, fill_sheet);
+}
+
+static json_t *tell_costs(struct worker_state *worker, const json_t *request, uint64_t *sheet) {
+    const struct batch *batch = &worker->batch;
+    const kr_variant *variant =
+        batch->problem == NULL
+            ? NULL
+            : kr_variant_find(batch->problem->variants, message_text(request, "variant"));
+    if (variant == NULL) {
+        return reply_unknown(request);
+    }
+    int threads = (int)fmax(1, fmin(message_number(request, "threads", 1), INT_MAX));
+    for (size_t i = 0; sheet != NULL && i < batch->cases; i++) {
+        sheet[i] = hunt_affords(batch, i, variant, threads, memory_limit_of(request));
+    }
+    struct costs costs = costs_of(variant, batch, threads);
+    return json_pack("{ss sf so* sI}", "status", "ok", "work", costs.work, "memory",
+                     json_real(costs.memory), "largest", (json_int_t)costs.largest);
+}
+
+json_t *serve_costs(struct worker_state *worker, const json_t *request, int descriptor) {
+    return descriptor < 0 ? tell_costs(worker, request, NULL)
+                          : with_sheet(worker, request, descriptor, tell_costs);
+}
+
+// Where a block lies within its page changes a kernel's speed by a few percent, and would be the
+// same in every worker. This moves all later blocks by a random amount, for the interval to cover.
+static void shift_heap(struct worker_state *worker) {
+    enum { FRESH_BYTES = 64 << 10, PAGE_BYTES = 4096 };
+    if (worker->padding == NULL) {
+        worker->padding = malloc(FRESH_BYTES + clock_ns() % (PAGE_BYTES - 3));
+    }
+}
+
+json_t *serve_sample(struct worker_state *worker, const json_t *request, int descriptor) {
+    (void)descriptor;
+    double count = message_number(request, "passes", 1);
+    struct passes passes;
+    if (!(count >= 1 && count < 0x1p62) || !passes_begin(worker, request, &passes)) {
+        return reply_unknown(request);
+    }
+    const char *error = timer_load();
+    if (error != NULL) {
+        return reply_with("error", "%s", error);
+    }
+    shift_heap(worker);
+    struct timed_work work = {&passes, start_clocks, make_pass, stop_clocks};
+    struct timing timing;
+    watchdog_set(message_number(request, "time_limit", 0));
+    bool measured = timer_measure(&work, (uint64_t)count, &timing);
+    watchdog_set(0);
+    if (!measured) {
+        return reply_with("error", "Google Benchmark measured nothing");
+    }
+    double wait_ns =
+        cpu_usage_wait(passes.before, passes.after, timing, (uint64_t)count, passes.job.threads);
+    return passes_end(worker, &passes, (struct figures){timing, wait_ns, -1, -1});
+}
+
+// The bodies differ, so that the two are neither dropped nor folded into one.
+static volatile bool counting;
+
+__attribute__((noinline)) void kr_count_begin(void) {
+    counting = true;
+}
+
+__attribute__((noinline)) void kr_count_end(void) {
+    counting = false;
+}
+
+json_t *serve_count(struct worker_state *worker, const json_t *request, int descriptor) {
+    (void)descriptor;
+    struct passes passes;
+    if (!passes_begin(worker, request, &passes)) {
+        return reply_unknown(request);
+    }
+    get_ready(&passes);
+    kr_count_begin();
+    make_pass(&passes);
+    kr_count_end();
+    return passes_end(worker, &passes, (struct figures){{0, 0}, NAN, -1, -1});
+}
