@@ -24,6 +24,7 @@ add_library(kr_kernel_objects OBJECT ${sources})
 set_target_properties(kr_kernel_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(kr_kernel_objects PRIVATE include)
+target_compile_definitions(kr_kernel_objects PRIVATE _POSIX_C_SOURCE=200809L)
 # Aligned code keeps an edit elsewhere from moving a kernel's time.
 target_compile_options(kr_kernel_objects PRIVATE -falign-functions=64 -falign-loops=32)
 # A parent project that names no build type should still get fast kernels.

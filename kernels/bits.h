@@ -19,6 +19,24 @@ KR_INLINE size_t kr_popcount(uint64_t bits) {
 #endif
 }
 
+// The index of the lowest set bit, and any value up to 64 if there is none.
+KR_INLINE size_t kr_lowest_bit(uint64_t bits) {
+#if defined(__BMI__)
+    return __builtin_ia32_tzcnt_u64(bits);
+#else
+    return (size_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+#endif
+}
+
+// `count` is less than 64.
+KR_INLINE uint64_t kr_bits_below(uint64_t bits, unsigned count) {
+#if defined(__BMI2__)
+    return __builtin_ia32_bzhi_di(bits, count);
+#else
+    return bits & ((UINT64_C(1) << count) - 1);
+#endif
+}
+
 // Bit i says whether byte i of 8 is 0.
 KR_INLINE uint64_t kr_eight_zero_bits(const uint8_t *bytes) {
     const uint64_t low_bits = KR_EACH_BYTE * 0x7F;

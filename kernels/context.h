@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+typedef void kr_stripe_job(void *shared, size_t stripe);
+
 typedef struct {
     // As malloc and free. `release` is told the block's size, so that counting needs no header.
     // A threaded kernel calls both from several threads.
@@ -10,6 +12,9 @@ typedef struct {
     void (*release)(void *state, void *block, size_t bytes);
     void *state;
     int threads; // at least 1
+    // Runs the stripes of a threaded kernel, as threads.h describes. NULL means on OpenMP's
+    // threads.
+    void (*run_stripes)(kr_stripe_job *job, void *shared, size_t count);
 } kr_context;
 
 // A context over malloc and free.

@@ -19,3 +19,4 @@ extern const kr_stream kr_donut_stream;
 
 size_t kr_donut_runs_memory(size_t cols);
 size_t kr_donut_shrink_memory(size_t rows, size_t cols, int threads);
+size_t kr_donut_batch_memory(size_t rows, size_t cols);

@@ -1,12 +1,15 @@
 #define KR_VECTOR_AVX512
 #include "kernels/donut/donut.h"
+#include "kernels/donut/shrink/band.h"
+#include "kernels/donut/shrink/batch.h"
 #include "kernels/donut/shrink/pack.h"
-#include "kernels/donut/shrink/pass.h"
 #include "kernels/donut/shrink/small.h"
 #include "kernels/donut/shrink/sweep.h"
 #include "kernels/donut/shrink/trace.h"
 
-const kr_sweep_code kr_sweep_avx512 = {kr_pack, kr_shrink_pass, kr_trace, kr_shrink_small};
+const kr_sweep_code kr_sweep_avx512 = {kr_pack,         kr_shrink_band, kr_trace,
+                                       kr_shrink_small, kr_peel_small,  kr_shrink_block,
+                                       KR_BLOCK_GRIDS};
 
 kr_status kr_donut_shrink_avx512(const kr_context *context, const kr_grid *grid,
                                  uint64_t *regions) {
@@ -20,5 +23,5 @@ kr_status kr_donut_shrink_omp_avx512(const kr_context *context, const kr_grid *g
 
 kr_status kr_donut_shrink_batch_avx512(const kr_context *context, const kr_grids *grids,
                                        uint64_t *regions) {
-    return kr_one_by_one(kr_donut_shrink_avx512, context, grids, regions);
+    return kr_donut_shrink_batch(&kr_sweep_avx512, context, grids, regions);
 }

@@ -39,6 +39,11 @@ static double one_sweep(kr_extent extent, int threads) {
     return sweeps(extent, 1);
 }
 
+static double blocks(kr_extent extent, int threads) {
+    (void)threads;
+    return (double)kr_donut_batch_memory(extent.rows, extent.cols);
+}
+
 #define BATCH(isa)                                                                                 \
     { .grid = kr_donut_shrink_##isa, .grids = kr_donut_shrink_batch_##isa }
 
@@ -87,14 +92,14 @@ static const kr_variant variants[] = {
      .memory = one_sweep,
      .work = kr_cell_count},
     {.name = "shrink-batch",
-     .summary = "many small grids at once, one in each lane or bit of a vector",
+     .summary = "many small grids at once, one in each bit of a vector",
      .method = "shrink",
      .parent = "shrink",
      .difference = "many grids at once against one by one",
-     .batch_cols = 64,
+     .batch_cols = 40,
      .vector = true,
      .kernels = KR_BY_ISA(BATCH(portable), BATCH(avx2), BATCH(avx512), BATCH(neon)),
-     .memory = one_sweep,
+     .memory = blocks,
      .work = kr_cell_count},
     {.name = "shrink-omp",
      .summary = "one grid across all threads",

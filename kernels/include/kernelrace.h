@@ -48,8 +48,13 @@ KR_API kr_status kr_surface_area_batch(const uint8_t *heights, size_t rows, size
 KR_API kr_status kr_stones_solve(const uint32_t *a, const uint32_t *b, const uint32_t *c,
                                  size_t count, uint8_t *possible);
 
-/* The same on up to `threads` OpenMP threads; 0 means OpenMP's default, and a negative count is
- * KR_BAD_ARGUMENT. The answers do not depend on the count. Small inputs use fewer threads. */
+/* The same on up to `threads` threads, the caller's included; 0 means OpenMP's default, and a
+ * negative count is KR_BAD_ARGUMENT. The answers do not depend on the count. Small inputs use fewer
+ * threads, and so does a call where OpenMP would not nest another parallel region.
+ *
+ * The threads start and end within the call, so it works in the child of a fork too. If the system
+ * refuses some or all of them, the others and the caller do their share: the call is slower, but it
+ * neither fails for that reason nor ends the program. */
 KR_API kr_status kr_donut_count_mt(const uint8_t *cells, size_t rows, size_t cols, size_t stride,
                                    uint64_t *regions, int threads);
 KR_API kr_status kr_surface_area_mt(const uint8_t *heights, size_t rows, size_t cols, size_t stride,

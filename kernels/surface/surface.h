@@ -20,7 +20,8 @@ kr_surface_band kr_surface_band_portable, kr_surface_band_avx2, kr_surface_band_
     kr_surface_band_neon;
 
 // The whole area, in a stripe of rows for each thread.
-uint64_t kr_surface_in_stripes(kr_surface_band *band_area, const kr_grid *grid, int threads);
+uint64_t kr_surface_in_stripes(const kr_context *context, kr_surface_band *band_area,
+                               const kr_grid *grid, int threads);
 
 // The area of the wall that the first or the last row shows to the outside.
 static inline uint64_t kr_surface_wall(const uint8_t *row, size_t cols) {

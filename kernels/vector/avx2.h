@@ -5,7 +5,7 @@
 
 #include <immintrin.h>
 
-typedef kr_u64s kr_tally;
+typedef kr_u32s kr_tally;
 
 KR_INLINE uint64_t kr_zero_bits(const uint8_t *bytes) {
     uint32_t low = (uint32_t)_mm256_movemask_epi8((__m256i)((kr_u8s)kr_load(bytes) == 0));
@@ -39,12 +39,41 @@ KR_INLINE void kr_store_flags(uint8_t *to, kr_u32s mask) {
 }
 
 KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
-    tally += (kr_u64s)_mm256_sad_epu8((__m256i)a, (__m256i)b);
+    tally += (kr_tally)_mm256_sad_epu8((__m256i)a, (__m256i)b);
     // Makes gcc add each sum at once. It would hold them all back, and run out of registers.
     __asm__("" : "+x"(tally));
     return tally;
 }
 
 KR_INLINE kr_u64s kr_tally_lanes(kr_tally tally) {
+    return ((kr_u64s)tally & UINT32_MAX) + ((kr_u64s)tally >> 32);
+}
+
+KR_INLINE kr_u64s kr_load_pieces(const uint8_t *from, size_t pitch) {
+    return (kr_u64s)_mm256_loadu2_m128i((const void *)(from + pitch), (const void *)from);
+}
+
+KR_INLINE kr_u64s kr_zip_low(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)_mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+}
+
+KR_INLINE kr_u64s kr_zip_high(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+}
+
+KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
+    return (uint64_t)_mm256_movemask_pd((__m256d)(vector == 0)) ^ 0xF;
+}
+
+KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)_mm256_min_epu8((__m256i)a, (__m256i)b);
+}
+
+// One shuffle gathers both sums, which leaves more of the adders' time to psadbw.
+KR_INLINE kr_tally kr_add_both_distances(kr_tally tally, kr_u64s from, kr_u64s a, kr_u64s b) {
+    __m256 first = (__m256)_mm256_sad_epu8((__m256i)from, (__m256i)a);
+    __m256 second = (__m256)_mm256_sad_epu8((__m256i)from, (__m256i)b);
+    tally += (kr_tally)_mm256_shuffle_ps(first, second, _MM_SHUFFLE(2, 0, 2, 0));
+    __asm__("" : "+x"(tally)); // as above
     return tally;
 }

@@ -62,3 +62,30 @@ KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
 KR_INLINE kr_u64s kr_tally_lanes(kr_tally tally) {
     return tally;
 }
+
+KR_INLINE kr_u64s kr_load_pieces(const uint8_t *from, size_t pitch) {
+    __m256i low = _mm256_loadu2_m128i((const void *)(from + pitch), (const void *)from);
+    __m256i high =
+        _mm256_loadu2_m128i((const void *)(from + 3 * pitch), (const void *)(from + 2 * pitch));
+    return (kr_u64s)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+KR_INLINE kr_u64s kr_zip_low(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)_mm512_unpacklo_epi8((__m512i)a, (__m512i)b);
+}
+
+KR_INLINE kr_u64s kr_zip_high(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)_mm512_unpackhi_epi8((__m512i)a, (__m512i)b);
+}
+
+KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
+    return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);
+}
+
+KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)_mm512_min_epu8((__m512i)a, (__m512i)b);
+}
+
+KR_INLINE kr_tally kr_add_both_distances(kr_tally tally, kr_u64s from, kr_u64s a, kr_u64s b) {
+    return tally + kr_add_distances(kr_add_distances((kr_tally){0}, from, a), from, b);
+}

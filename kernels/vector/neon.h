@@ -44,3 +44,28 @@ KR_INLINE void kr_store_flags(uint8_t *to, kr_u32s mask) {
 KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
     return vpadalq_u8(tally, vabdq_u8((uint8x16_t)a, (uint8x16_t)b));
 }
+
+KR_INLINE kr_u64s kr_load_pieces(const uint8_t *from, size_t pitch) {
+    (void)pitch;
+    return kr_load(from);
+}
+
+KR_INLINE kr_u64s kr_zip_low(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)vzip1q_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+KR_INLINE kr_u64s kr_zip_high(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)vzip2q_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
+    return (vector[0] != 0) | (uint64_t)(vector[1] != 0) << 1;
+}
+
+KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+KR_INLINE kr_tally kr_add_both_distances(kr_tally tally, kr_u64s from, kr_u64s a, kr_u64s b) {
+    return tally + kr_add_distances(kr_add_distances((kr_tally){0}, from, a), from, b);
+}

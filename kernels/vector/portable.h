@@ -42,3 +42,34 @@ KR_INLINE kr_tally kr_add_distances(kr_tally tally, kr_u64s a, kr_u64s b) {
     kr_tally distances = (kr_tally)((((kr_u8s)a - (kr_u8s)b) ^ negate) - negate);
     return tally + (distances & 0xFF) + (distances >> 8);
 }
+
+KR_INLINE kr_u64s kr_load_pieces(const uint8_t *from, size_t pitch) {
+    (void)pitch;
+    return kr_load(from);
+}
+
+// Compilers know this for one shuffle.
+KR_INLINE kr_u8s kr_zip_from(kr_u8s a, kr_u8s b, size_t i) {
+    return (kr_u8s){a[i],     b[i],     a[i + 1], b[i + 1], a[i + 2], b[i + 2], a[i + 3], b[i + 3],
+                    a[i + 4], b[i + 4], a[i + 5], b[i + 5], a[i + 6], b[i + 6], a[i + 7], b[i + 7]};
+}
+
+KR_INLINE kr_u64s kr_zip_low(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)kr_zip_from((kr_u8s)a, (kr_u8s)b, 0);
+}
+
+KR_INLINE kr_u64s kr_zip_high(kr_u64s a, kr_u64s b) {
+    return (kr_u64s)kr_zip_from((kr_u8s)a, (kr_u8s)b, 8);
+}
+
+KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
+    return (vector[0] != 0) | (uint64_t)(vector[1] != 0) << 1;
+}
+
+KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
+    return b ^ ((a ^ b) & (kr_u64s)((kr_u8s)a < (kr_u8s)b));
+}
+
+KR_INLINE kr_tally kr_add_both_distances(kr_tally tally, kr_u64s from, kr_u64s a, kr_u64s b) {
+    return tally + kr_add_distances(kr_add_distances((kr_tally){0}, from, a), from, b);
+}

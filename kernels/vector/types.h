@@ -20,7 +20,8 @@ typedef uint64_t kr_u64s __attribute__((vector_size(KR_VECTOR_BYTES)));
 
 enum {
     KR_LANES = KR_VECTOR_BYTES / sizeof(uint64_t),
-    KR_TALLY_ADDS = 128, // a 16-bit lane holds 128 times two distances of 255
+    // A 16-bit lane holds 128 times two distances of 255. The wider vectors have wider lanes.
+    KR_TALLY_ADDS = KR_VECTOR_BYTES == 16 ? 128 : 508,
 };
 
 KR_INLINE kr_u64s kr_load(const void *from) {

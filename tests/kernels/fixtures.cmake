@@ -1,5 +1,6 @@
 add_library(kr_kernel_harness STATIC kernels/harness.c)
 target_link_libraries(kr_kernel_harness PUBLIC kr_test_support kr_kernels)
-foreach(test donut floor grids library memory stones surface sweep)
+foreach(test batches donut floor grids library memory stones surface sweep threads)
   target_link_libraries(kernels.${test} PRIVATE kr_kernel_harness)
 endforeach()
+target_link_options(kernels.threads PRIVATE LINKER:--wrap=pthread_create)

@@ -108,11 +108,12 @@ static void rotating_flipping_and_transposing_change_nothing(void **state) {
 // shrink takes as many steps on a small grid as its width and height allow.
 static void all_agree_on_small_tori_of_every_size(void **state) {
     (void)state;
-    enum { MOST_COLS = 58 };
-    static const size_t heights[] = {1, 2, 3, 5, 8, 9, 11, 13, 16, 20, 26, 40, 81, 255, 256, 257};
+    enum { MOST_COLS = 115 };
+    static const size_t heights[] = {1,  2,  3,  4,  5,  8,   9,   11, 13,
+                                     16, 20, 26, 40, 81, 255, 256, 257};
     static uint8_t cells[257 * MOST_COLS];
     uint64_t seed = 5;
-    for (size_t round = 0; round < (sampling() ? 1 : 12); round++) {
+    for (size_t round = 0; round < (sampling() ? 1 : 6); round++) {
         for (size_t i = 0; i < COUNT(heights) * MOST_COLS; i++) {
             size_t cols = 1 + i % MOST_COLS;
             kr_grid grid = {cells, heights[i / MOST_COLS], cols, cols};

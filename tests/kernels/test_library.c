@@ -10,8 +10,9 @@ static const struct {
     const kr_variant_table *table;
     grid_function *single;
     threaded_function *threaded;
-} problems[] = {{&kr_donut_variants, kr_donut_count, kr_donut_count_mt},
-                {&kr_surface_variants, kr_surface_area, kr_surface_area_mt}};
+    grid_function *batch; // whose fourth argument is the count
+} problems[] = {{&kr_donut_variants, kr_donut_count, kr_donut_count_mt, kr_donut_count_batch},
+                {&kr_surface_variants, kr_surface_area, kr_surface_area_mt, kr_surface_area_batch}};
 
 static const int thread_counts[] = {0, 1, 2, 3, 7};
 
@@ -25,7 +26,7 @@ static void the_statuses_keep_their_numbers(void **state) {
 
 static void grids_get_the_reference_answer_from_many_callers(void **state) {
     (void)state;
-    enum { ROWS = 500, COLS = 499, STRIDE = 503 };
+    enum { ROWS = 2100, COLS = 2003, STRIDE = 2011 };
     static uint8_t cells[ROWS * STRIDE];
     kr_grid grid = {cells, ROWS, COLS, STRIDE};
     fill_land(cells, grid, 55, 1, &(uint64_t){10});
@@ -70,7 +71,37 @@ static void bad_grids_are_refused(void **state) {
     }
 }
 
-enum { TRIPLES = 120001 };
+static void batches_get_the_answers_of_single_grids(void **state) {
+    (void)state;
+    enum { ROWS = 5, COLS = 7, CELLS = ROWS * COLS, GRIDS = 700 };
+    static uint8_t cells[GRIDS * CELLS];
+    fill_land(cells, (kr_grid){cells, GRIDS, CELLS, CELLS}, 50, 1, &(uint64_t){13});
+    for (size_t i = 0; i < COUNT(problems); i++) {
+        uint64_t answers[GRIDS];
+        assert_int_equal(problems[i].batch(cells, ROWS, COLS, GRIDS, answers), KR_OK);
+        for (size_t j = 0; j < GRIDS; j++) {
+            kr_grid grid = {cells + j * CELLS, ROWS, COLS, COLS};
+            assert_int_equal(answers[j], reference_answer(problems[i].table, grid));
+        }
+    }
+}
+
+static void bad_batches_are_refused(void **state) {
+    (void)state;
+    static const uint8_t cells[4] = {0};
+    uint64_t answer;
+    for (size_t i = 0; i < COUNT(problems); i++) {
+        grid_function *batch = problems[i].batch;
+        assert_int_equal(batch(NULL, 2, 2, 0, NULL), KR_OK);
+        assert_int_equal(batch(NULL, 2, 2, 1, &answer), KR_BAD_ARGUMENT);
+        assert_int_equal(batch(cells, 2, 2, 1, NULL), KR_BAD_ARGUMENT);
+        assert_int_equal(batch(cells, 0, 2, 1, &answer), KR_BAD_ARGUMENT);
+        assert_int_equal(batch(cells, 2, KR_MAX_SIDE + 1, 1, &answer), KR_BAD_ARGUMENT);
+        assert_int_equal(batch(cells, 2, 2, SIZE_MAX / 4 + 2, &answer), KR_BAD_ARGUMENT);
+    }
+}
+
+enum { TRIPLES = 200001 };
 static uint32_t piles[TRIPLES + 2];
 static uint8_t possible[TRIPLES];
 
@@ -116,6 +147,8 @@ int main(void) {
         cmocka_unit_test(the_statuses_keep_their_numbers),
         cmocka_unit_test(grids_get_the_reference_answer_from_many_callers),
         cmocka_unit_test(bad_grids_are_refused),
+        cmocka_unit_test(batches_get_the_answers_of_single_grids),
+        cmocka_unit_test(bad_batches_are_refused),
         cmocka_unit_test(triples_get_the_reference_answer_on_any_threads),
         cmocka_unit_test(bad_triples_are_refused),
     };

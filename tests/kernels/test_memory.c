@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct ledger {
     atomic_long grants_left;
@@ -33,7 +34,19 @@ static const kr_grid small_grid = {cells, 100, 50, SIDE};
 static const uint32_t piles[3] = {50, 61, 73};
 
 static kr_status run(struct contender contender, const kr_grid *input, struct ledger *ledger) {
-    kr_context context = {allocate, release, ledger, THREADS};
+    kr_context context = {allocate, release, ledger, THREADS, NULL};
+    if (contender.kernel->grids != NULL && input == &small_grid) {
+        // Every other grid is too winding for its block, and is counted alone.
+        enum { ROWS = 4, COLS = 200, GRIDS = 100 };
+        static uint8_t batch[GRIDS][ROWS][COLS];
+        for (size_t i = 0; i < GRIDS; i += 2) {
+            memset(batch[i], 1, sizeof batch[i]);
+            memset(batch[i][1], 0, COLS - 1);
+        }
+        return contender.kernel->grids(&context,
+                                       &(kr_grids){batch[0][0], ROWS, COLS, sizeof batch[0], GRIDS},
+                                       (uint64_t[GRIDS]){0});
+    }
     if (contender.kernel->grid != NULL) {
         return contender.kernel->grid(&context, input, &(uint64_t){0});
     }

@@ -37,11 +37,32 @@ static void spikes_overflow_no_sum(void **state) {
     assert_all_answer(table, (kr_grid){cells, rows, COLS, COLS}, 3, area);
 }
 
+// Rows without gaps are read in streams, and a few thousand at a time.
+static void long_flat_runs_have_the_reference_area(void **state) {
+    (void)state;
+    static const size_t shapes[][2] = {{4097, 1}, {4098, 31}, {6200, 33}, {36, 1500}, {700, 6007}};
+    static uint8_t cells[700 * 6007 + 64];
+    uint64_t seed = 12;
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        uint8_t *first = cells + random_below(&seed, 64);
+        kr_grid grid = {first, shapes[i][0], shapes[i][1], shapes[i][1]};
+        fill_land(first, grid, 20, 1, &seed);
+        assert_all_agree(table, grid, 1);
+        for (size_t cell = 0; cell < grid.rows * grid.cols; cell++) {
+            first[cell] = (cell / grid.cols + cell % grid.cols) % 2 ? 255 : 0;
+        }
+        assert_all_agree(table, grid, 1);
+        memset(first, 0, grid.rows * grid.cols);
+        assert_all_answer(table, grid, 1, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_solids_have_the_known_areas),
         cmocka_unit_test(a_box_has_six_faces),
         cmocka_unit_test(spikes_overflow_no_sum),
+        cmocka_unit_test(long_flat_runs_have_the_reference_area),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

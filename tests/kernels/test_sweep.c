@@ -1,43 +1,65 @@
-// shrink under every plan, including those that it would not choose for so small a grid.
+// The sweep on grids for which shrink would not choose it, and its last stage on its own.
 #include "kernels/donut/shrink/sweep.h"
 #include "tests/kernels/harness.h"
 #include "tests/support/test.h"
 
-static void assert_plan_answers(kr_grid grid, kr_sweep_plan plan, uint64_t expected) {
+#include <stdlib.h>
+
+// Without the steps and the peeling, which would take most turns away.
+static uint64_t traced_regions(const kr_sweep_code *code, kr_grid grid) {
+    enum { SPAN = 62 };
+    const size_t words = (grid.cols + SPAN - 1) / SPAN;
+    const size_t mask = words + KR_MOST_LANES;
+    uint64_t *owned = calloc(3 * mask + grid.rows * words, sizeof *owned);
+    void *memory = malloc(kr_coast_memory(grid.cols));
+    assert_true(owned != NULL && memory != NULL);
+    uint64_t *rows = owned + 2 * mask;
+    const kr_layout layout = {grid.cols, words, SPAN, 0, owned, owned + mask};
+    kr_layout_fill_masks(&layout);
+    code->pack(&layout, &grid, rows);
+    code->pack(&layout, &(kr_grid){grid.cells, 1, grid.cols, grid.stride},
+               rows + grid.rows * words);
+    kr_coast coast;
+    kr_coast_start(&coast, memory, grid.cols, kr_layout_run_ends(&layout, rows), rows[0] & 1);
+    code->trace(&layout, rows + words, grid.rows, &coast, &(uintptr_t){0});
+    uint64_t regions = kr_coast_regions(&(kr_coast *){&coast}, 1);
+    free(memory);
+    free(owned);
+    return regions;
+}
+
+static void assert_sweep_is_right(kr_grid grid, size_t stripes) {
     static const kr_sweep_code *const codes[KR_ISA_COUNT] =
         KR_BY_ISA(&kr_sweep_portable, &kr_sweep_avx2, &kr_sweep_avx512, &kr_sweep_neon);
-    kr_context context = kr_heap_context((int)plan.stripes);
+    const uint64_t expected = reference_answer(&kr_donut_variants, grid);
+    kr_context context = kr_heap_context((int)stripes);
     for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
         uint64_t regions = expected;
         if (kr_isa_supported(isa) &&
-            (kr_sweep_grid(codes[isa], &context, &grid, plan, &regions) != KR_OK ||
-             regions != expected)) {
-            fail_msg("%s with %zu passes and %zu stripes is wrong for %zu x %zu", kr_isa_name(isa),
-                     plan.passes, plan.stripes, grid.rows, grid.cols);
+            (kr_sweep_grid(codes[isa], &context, &grid, stripes, &regions) != KR_OK ||
+             regions != expected || traced_regions(codes[isa], grid) != expected)) {
+            fail_msg("%s with %zu stripes is wrong for %zu x %zu", kr_isa_name(isa), stripes,
+                     grid.rows, grid.cols);
         }
     }
 }
 
-static void every_number_of_passes_counts_small_tori(void **state) {
+static void every_small_torus_is_counted(void **state) {
     (void)state;
     uint8_t cells[16];
     for (size_t rows = 1; rows <= 5; rows++) {
         for (size_t cols = 1; cols <= 5 && rows * cols <= sizeof cells; cols++) {
             for (uint64_t bits = 0; bits >> (rows * cols) == 0; bits += sampling() ? 41 : 1) {
-                kr_grid grid = grid_from_bits(cells, rows, cols, bits);
-                uint64_t expected = reference_answer(&kr_donut_variants, grid);
-                for (size_t passes = 0; passes <= KR_MOST_PASSES; passes++) {
-                    assert_plan_answers(grid, (kr_sweep_plan){passes, 1}, expected);
-                }
+                assert_sweep_is_right(grid_from_bits(cells, rows, cols, bits), 1);
             }
         }
     }
 }
 
 // Near 59% of land, regions may wrap one way, both ways or not at all.
-static void every_plan_counts_random_tori(void **state) {
+static void random_tori_are_counted_in_any_stripes(void **state) {
     (void)state;
-    enum { MOST_ROWS = 90, MOST_COLS = 560 };
+    enum { MOST_ROWS = 200, MOST_COLS = 560 };
     static uint8_t cells[MOST_ROWS * MOST_COLS];
     uint64_t seed = 3;
     for (size_t round = 0; round < (sampling() ? 150 : 3000); round++) {
@@ -46,8 +68,7 @@ static void every_plan_counts_random_tori(void **state) {
         kr_grid grid = {cells, rows, cols, cols};
         fill_land(cells, grid, 45 + (unsigned)random_below(&seed, 30), 1 + round % 7, &seed);
         size_t stripes = round % 10 ? 1 : 1 + random_below(&seed, rows < 7 ? rows : 7);
-        assert_plan_answers(grid, (kr_sweep_plan){random_below(&seed, KR_MOST_PASSES + 1), stripes},
-                            reference_answer(&kr_donut_variants, grid));
+        assert_sweep_is_right(grid, stripes);
     }
 }
 
@@ -75,11 +96,7 @@ static void rare_changes_among_repeated_rows_are_noticed(void **state) {
                 *cell = *cell == 0;
             }
         }
-        kr_grid grid = {cells, rows, cols, cols};
-        uint64_t expected = reference_answer(&kr_donut_variants, grid);
-        for (size_t passes = 0; passes <= KR_MOST_PASSES; passes++) {
-            assert_plan_answers(grid, (kr_sweep_plan){passes, 1}, expected);
-        }
+        assert_sweep_is_right((kr_grid){cells, rows, cols, cols}, 1);
     }
 }
 
@@ -93,15 +110,14 @@ static void the_densest_patterns_fit_the_tables(void **state) {
             cells[cell] = (cell / COLS / period + cell) % 2;
         }
         kr_grid grid = {cells, ROWS, COLS, COLS};
-        assert_plan_answers(grid, (kr_sweep_plan){0, 1},
-                            reference_answer(&kr_donut_variants, grid));
+        assert_sweep_is_right(grid, 1);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_number_of_passes_counts_small_tori),
-        cmocka_unit_test(every_plan_counts_random_tori),
+        cmocka_unit_test(every_small_torus_is_counted),
+        cmocka_unit_test(random_tori_are_counted_in_any_stripes),
         cmocka_unit_test(rare_changes_among_repeated_rows_are_noticed),
         cmocka_unit_test(the_densest_patterns_fit_the_tables),
     };

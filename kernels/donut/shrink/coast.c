@@ -17,9 +17,9 @@ static size_t tape_travel(size_t cols) {
     return 2 * most_strands(cols) + 1024;
 }
 
-// Whatever follows `limit` may be a copy's overrun or a summit's pair, and a valley's pair is read
-// from before `start` even when there is no valley.
-enum { TAPE_LEAD = 2, TAPE_OVERRUN = 2 * KR_TAPE_COPY + 4 };
+// A round of turns that starts before `limit` may copy and add this much after it. A valley's pair
+// is read from before `start` even when there is no valley.
+enum { TAPE_LEAD = 2, TAPE_OVERRUN = (KR_TURNS_AT_ONCE + 2) * (KR_TAPE_COPY + 2) };
 
 size_t kr_coast_memory(size_t cols) {
     size_t tape = TAPE_LEAD + tape_travel(cols) + TAPE_OVERRUN;
@@ -32,7 +32,7 @@ void kr_coast_start(kr_coast *coast, void *memory, size_t cols, size_t strands,
     kr_strand *tape = far_ends + 2 * most_numbers(cols) + TAPE_LEAD;
     uint32_t count = (uint32_t)strands;
     *coast = (kr_coast){
-        .tape = {tape, tape + count, tape, tape + tape_travel(cols), 0},
+        .tape = {tape, tape + count, tape, tape + tape_travel(cols)},
         .far_ends = far_ends,
         .spares = far_ends + most_numbers(cols),
         .numbered = 2 * count,
@@ -45,10 +45,13 @@ void kr_coast_start(kr_coast *coast, void *memory, size_t cols, size_t strands,
     }
 }
 
-void kr_coast_reserve(kr_coast *coast, size_t summits) {
+void kr_coast_prepare(kr_coast *coast, size_t turns) {
+    if (coast->tape.write > coast->tape.limit) {
+        kr_tape_rotate(&coast->tape, 0);
+    }
     uint32_t number = coast->numbered;
     size_t count = coast->spare_count;
-    for (; count < 2 * summits; count += 2, number += 2) {
+    for (; count < 2 * turns; count += 2, number += 2) {
         coast->spares[count] = coast->far_ends[number + 1] = 2 * number;
         coast->spares[count + 1] = coast->far_ends[number] = 2 * number + 2;
     }
@@ -91,4 +94,5 @@ void kr_tape_rotate(kr_tape *tape, uint64_t count) {
     memcpy(tape->write, tape->read, count * sizeof(kr_strand));
     tape->read += count;
     tape->write += count;
+    memmove(tape->read - 2, tape->write - 2, 2 * sizeof(kr_strand));
 }

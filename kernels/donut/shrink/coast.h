@@ -19,8 +19,8 @@
 typedef uint32_t kr_strand;
 
 enum {
-    KR_TURNS_AT_ONCE = 256, // between two rounds of splicing
-    KR_TAPE_COPY = 32,      // strands that one unconditional copy moves
+    KR_TURNS_AT_ONCE = 128, // between two rounds of splicing
+    KR_TAPE_COPY = 24,      // strands that one unconditional copy moves
 };
 
 // The strands of the latest row, as a queue: each row takes them from the front and puts them back
@@ -28,7 +28,6 @@ enum {
 typedef struct {
     kr_strand *read, *write;
     kr_strand *start, *limit; // past `limit`, the queue must move back to `start`
-    uint64_t owed;            // strands that have passed since the last turn, but were not moved
 } kr_tape;
 
 typedef struct {
@@ -38,6 +37,8 @@ typedef struct {
     size_t spare_count;  // in strands
     uint32_t numbered;   // strand numbers given out
     uint32_t top_count;  // the first numbers stand for the strands' places in the top row
+    uint64_t passed;     // strands in all the words so far
+    uint64_t moved;      // those of them before the last turn, which the queue has moved
     uint64_t loops, turns, convex_turns;
     bool wraps;          // a loop goes round the torus
     bool corner_is_land; // column 0 of the top row
@@ -49,13 +50,14 @@ size_t kr_coast_memory(size_t cols);
 void kr_coast_start(kr_coast *coast, void *memory, size_t cols, size_t strands,
                     bool corner_is_land);
 
-// Makes sure that there are spares for this many summits.
-void kr_coast_reserve(kr_coast *coast, size_t summits);
+// Makes sure of spares, and of room on the tape, for this many turns.
+void kr_coast_prepare(kr_coast *coast, size_t turns);
 
 // Joins each pair of strands that met in a valley, and keeps them as spares.
 void kr_coast_splice(kr_coast *coast, const kr_strand *pairs, size_t strands);
 
-// Moves any number of strands from the front of the queue to its end.
+// Moves any number of strands from the front of the queue to its end. The two that are last
+// then also stand just before the front.
 void kr_tape_rotate(kr_tape *tape, uint64_t count);
 
 // The regions of a torus made of these stripes, each of which ends on the next one's top row.

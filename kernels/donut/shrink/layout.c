@@ -12,9 +12,9 @@ void kr_layout_fill_masks(const kr_layout *layout) {
     layout->owned[last] = (UINT64_C(2) << last_span) - 2;
     layout->seam[last] = UINT64_C(2) << last_span;
     layout->seam[0] |= 1;
-    for (size_t i = 0; i < KR_MOST_LANES; i++) {
-        layout->owned[layout->words + i] = layout->owned[i];
-        layout->seam[layout->words + i] = layout->seam[i];
+    for (size_t i = 0, word = 0; i < KR_MOST_LANES; i++, word = word == last ? 0 : word + 1) {
+        layout->owned[layout->words + i] = layout->owned[word];
+        layout->seam[layout->words + i] = layout->seam[word];
     }
 }
 

@@ -2,7 +2,8 @@
 //
 // Word j holds the 64 cells from column j * span on, wrapping round the row. So neighbouring words
 // overlap, and no operation needs to carry a bit from one word to another: a shrink step reads to
-// the right and spoils one more bit at the top, and after the last step bits 0 to span still hold.
+// the left and spoils one more bit at the bottom. After the last step the spoilt bits are shifted
+// out, which only turns the torus, and bits 0 to span hold.
 //
 // Border v lies between the cells in bits v - 1 and v. A word owns borders 1 to span, or fewer at
 // the end of a row. The seam runs through the middle of column 0.
@@ -12,13 +13,21 @@
 #include <stdint.h>
 
 enum {
-    KR_STEPS_PER_PASS = 6,
-    KR_STAGES = KR_STEPS_PER_PASS + 1,
+    // Each further pass of two steps costs about as much as it saves in following coasts.
+    KR_PASSES = 3,
+    KR_STEPS = 2 * KR_PASSES,
+    KR_SPAN = 63 - KR_STEPS,
+    KR_STAGES = 3, // the rows that a pass keeps
+    KR_MOST_BAND_ROWS = 128,
     KR_MOST_LANES = 8, // every array of words may be read, and scratch written, this far beyond
 };
 
+// The cache lines of the next band that an inner loop fetches each time round, so that all the
+// stages together about cover it.
+#define KR_FETCH_PACE ((KR_LANES + 3) / 4)
+
 typedef struct {
-    size_t cols, words, span;
+    size_t cols, words, span, spoilt;
     // A mask for each word of a row, repeating past its end.
     uint64_t *owned; // the word's borders
     uint64_t *seam;  // bit 0 in the first word, and the bit above the last border in the last

@@ -6,17 +6,34 @@
 #include "kernels/vector/vector.h"
 
 // A row narrower than a word repeats within it.
+KR_INLINE uint64_t *kr_pack_narrow_row(kr_layout layout, uint64_t land, uint64_t repeat,
+                                       uint64_t *packed) {
+    *packed++ = land * repeat;
+    if (layout.words == 2) {
+        *packed++ = land >> layout.span | land * repeat << (layout.cols - layout.span);
+    }
+    return packed;
+}
+
 KR_INLINE void kr_pack_narrow(kr_layout layout, kr_grid band, uint64_t *packed) {
     uint64_t repeat = 1;
     for (size_t filled = layout.cols; filled < 64; filled *= 2) {
         repeat |= repeat << filled;
     }
-    for (size_t index = 0; index < band.rows; index++) {
-        uint64_t land = kr_first_zero_bits(band.cells + index * band.stride, layout.cols);
-        *packed++ = land * repeat;
-        if (layout.words == 2) {
-            *packed++ = land >> layout.span | land * repeat << (layout.cols - layout.span);
+    const size_t end = band.rows * band.stride;
+    size_t at = 0;
+    // Rows without gaps are read 64 cells at a time, which may be several of them.
+    while (band.stride == band.cols && at + 64 <= end) {
+        uint64_t land = kr_zero_bits(band.cells + at);
+        for (const size_t last = at + 64 - band.cols; at <= last; at += band.cols) {
+            packed = kr_pack_narrow_row(layout, kr_bits_below(land, (unsigned)band.cols), repeat,
+                                        packed);
+            land >>= band.cols;
         }
+    }
+    for (; at < end; at += band.stride) {
+        packed = kr_pack_narrow_row(layout, kr_first_zero_bits(band.cells + at, band.cols), repeat,
+                                    packed);
     }
 }
 
@@ -26,6 +43,7 @@ KR_INLINE void kr_pack_wide(kr_layout layout, kr_grid band, uint64_t *packed) {
         const uint8_t *row = band.cells + index * band.stride;
         const uint64_t *first = packed;
         size_t col = 0;
+#pragma GCC unroll 4
         for (; col <= last; col += layout.span) {
             *packed++ = kr_zero_bits(row + col);
         }

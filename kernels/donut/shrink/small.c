@@ -4,25 +4,36 @@
 
 #include <string.h>
 
-enum { MOST_ROWS = 256, SPAN = 63 - KR_STEPS_PER_PASS, SLACK = KR_MOST_LANES + 1 };
+enum { SLACK = 2 * KR_SMALL_WORDS + KR_MOST_LANES };
 
 bool kr_is_small_grid(size_t rows, size_t cols) {
-    return rows <= MOST_ROWS && cols <= SPAN;
+    return rows <= KR_SMALL_ROWS && cols <= KR_SMALL_WORDS * KR_SPAN;
 }
 
-// A tiny grid often shrinks away altogether. It may try for about as long as following its coasts
-// would take, and while its rows are unspoilt.
-static size_t most_passes(const kr_grid *grid) {
+// A grid of few rows often shrinks away altogether. It may try for about as long as following its
+// coasts would take, and while its rows have bits to spoil.
+static size_t most_rounds(const kr_layout *layout, size_t rows) {
     enum { ROWS_IN_THAT_TIME = 80 };
-    size_t affordable = 1 + ROWS_IN_THAT_TIME / grid->rows;
-    size_t unspoilt = (63 - grid->cols) / KR_STEPS_PER_PASS;
+    size_t affordable = 1 + ROWS_IN_THAT_TIME / (rows * layout->words);
+    size_t unspoilt = layout->spoilt / KR_STEPS;
     return affordable < unspoilt ? affordable : unspoilt;
 }
 
-// `rows` has its first row again at the end.
-static kr_status follow_coasts(const kr_sweep_code *code, const kr_context *context,
-                               const kr_layout *layout, const uint64_t *rows, size_t count,
-                               uint64_t *regions) {
+static bool rows_are_alike(const kr_layout *layout, const uint64_t *rows, size_t count) {
+    return memcmp(rows, rows + layout->words, (count - 1) * layout->words * sizeof *rows) == 0;
+}
+
+// Adds to `regions` what the steps have left. After several rounds, peeling would not pay.
+static kr_status count_the_rest(const kr_sweep_code *code, const kr_context *context,
+                                const kr_layout *layout, uint64_t *rows, size_t count,
+                                uint64_t *regions) {
+    if (most_rounds(layout, count) == 1 && kr_is_worth_peeling(count, layout->cols)) {
+        *regions += code->peel_small(layout, rows, count);
+    } else {
+        for (size_t word = 0; word < (count + 1) * layout->words; word++) {
+            rows[word] >>= layout->spoilt;
+        }
+    }
     size_t bytes = kr_coast_memory(layout->cols);
     void *memory = kr_allocate(context, 1, bytes);
     if (memory == NULL) {
@@ -30,39 +41,39 @@ static kr_status follow_coasts(const kr_sweep_code *code, const kr_context *cont
     }
     kr_coast coast;
     kr_coast_start(&coast, memory, layout->cols, kr_layout_run_ends(layout, rows), rows[0] & 1);
-    code->trace(layout, rows + 1, count, &coast, &(uintptr_t){(uintptr_t)rows});
-    *regions = kr_coast_regions(&(kr_coast *){&coast}, 1);
+    code->trace(layout, rows + layout->words, count, &coast, &(uintptr_t){(uintptr_t)rows});
+    *regions += kr_coast_regions(&(kr_coast *){&coast}, 1);
     kr_release(context, memory, 1, bytes);
     return KR_OK;
 }
 
+// Where all rows are alike, each run is a region, and so is a whole row of land.
+static uint64_t regions_of_repeated_row(const kr_layout *layout, const uint64_t *spoilt_row) {
+    const uint64_t row[] = {spoilt_row[0] >> layout->spoilt, spoilt_row[1] >> layout->spoilt};
+    size_t ends = kr_layout_run_ends(layout, row);
+    return ends == 0 ? row[0] & 1 : ends / 2;
+}
+
 kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
                                 const kr_grid *grid, uint64_t *regions) {
-    uint64_t owned[1 + KR_MOST_LANES];
-    uint64_t seam[1 + KR_MOST_LANES];
-    const kr_layout layout = {grid->cols, 1, SPAN, owned, seam};
+    uint64_t owned[KR_SMALL_WORDS + KR_MOST_LANES];
+    uint64_t seam[KR_SMALL_WORDS + KR_MOST_LANES];
+    const size_t words = grid->cols > KR_SPAN ? 2 : 1;
+    const size_t span = words == 1 ? grid->cols : (grid->cols + 1) / 2;
+    const kr_layout layout = {grid->cols, words, span, 63 - span, owned, seam};
     kr_layout_fill_masks(&layout);
 
-    _Alignas(64) uint64_t rows[MOST_ROWS + SLACK];
+    _Alignas(64) uint64_t rows[KR_SMALL_ROWS * KR_SMALL_WORDS + SLACK];
     const size_t count = grid->rows;
-    memset(rows + count, 0, SLACK * sizeof *rows);
+    memset(rows + count * layout.words, 0, SLACK * sizeof *rows);
     code->pack(&layout, grid, rows);
-    uint64_t vanished = 0;
-    bool rows_are_alike = false;
-    for (size_t passes = most_passes(grid); passes > 0 && !rows_are_alike; passes--) {
-        vanished += code->shrink_small(rows, count, owned[0]);
-        rows[count] = rows[0];
-        rows_are_alike = memcmp(rows, rows + 1, count * sizeof *rows) == 0;
+    *regions = 0;
+    for (size_t round = 0; !rows_are_alike(&layout, rows, count); round++) {
+        if (round == most_rounds(&layout, count)) {
+            return count_the_rest(code, context, &layout, rows, count, regions);
+        }
+        *regions += code->shrink_small(&layout, rows, count);
     }
-
-    uint64_t left = 0;
-    if (rows_are_alike) {
-        // Each run is a region, and so is a whole row of land.
-        size_t ends = kr_layout_run_ends(&layout, rows);
-        left = ends == 0 ? rows[0] & 1 : ends / 2;
-    } else if (follow_coasts(code, context, &layout, rows, count, &left) != KR_OK) {
-        return KR_NO_MEMORY;
-    }
-    *regions = vanished + left;
+    *regions += regions_of_repeated_row(&layout, rows);
     return KR_OK;
 }

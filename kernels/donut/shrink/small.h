@@ -1,33 +1,59 @@
-// step.h's steps over a whole grid whose rows are one word each. A pass would fill one lane and
-// spend most of its time starting up, so here each lane takes a row.
+// Shrinks and peels a whole grid whose rows are one or two words each. A pass would fill few lanes
+// and spend much of its time starting up, so here the steps take several rows in a vector.
 #pragma once
 
-#include "kernels/donut/shrink/layout.h"
+#include "kernels/donut/shrink/peel.h"
 #include "kernels/donut/shrink/step.h"
+#include "kernels/donut/shrink/sweep.h"
 
 // In place, which moves the torus up a row. Returns the isolated cells that `counted` names.
-KR_INLINE kr_u64s kr_step_rows(uint64_t *rows, kr_u64s counted) {
+KR_INLINE kr_u64s kr_step_rows(uint64_t *rows, size_t words, kr_u64s counted) {
     kr_row_view above = kr_view(kr_load(rows));
-    kr_row_view row = kr_view(kr_load(rows + 1));
-    kr_row_view shrunk = kr_shrunk(row, kr_view(kr_load(rows + 2)));
+    kr_row_view row = kr_view(kr_load(rows + words));
+    kr_row_view shrunk = kr_view(kr_shrunk(row, kr_view(kr_load(rows + 2 * words))));
     kr_store(rows, shrunk.cells);
     return kr_popcounts(kr_isolated(row, shrunk, above) & counted);
 }
 
-// Takes KR_STEPS_PER_PASS steps, and returns how many regions vanished. Uses KR_MOST_LANES + 1
-// words after the rows.
-static inline uint64_t kr_shrink_small(uint64_t *rows, size_t count, uint64_t owned) {
-    const size_t last = (count - 1) / KR_LANES * KR_LANES;
-    const kr_u64s counted = (kr_u64s){0} + (owned >> 1);
-    const kr_u64s last_counted = counted & kr_first_lanes(count - last);
+// One step of `count` rows that have two more after them. Spoils up to a vector of what follows.
+KR_INLINE kr_u64s kr_step_words(const kr_layout *layout, uint64_t *rows, size_t count) {
+    const size_t words = layout->words;
+    const size_t last = (count * words - 1) / KR_LANES * KR_LANES;
+    const kr_u64s counted = kr_load(layout->owned) << layout->spoilt;
     kr_u64s vanished = {0};
-    for (size_t step = 0; step < KR_STEPS_PER_PASS; step++) {
-        rows[count] = rows[0];
-        rows[count + 1] = rows[1];
-        for (size_t at = 0; at < last; at += KR_LANES) {
-            vanished += kr_step_rows(rows + at, counted);
-        }
-        vanished += kr_step_rows(rows + last, last_counted);
+    for (size_t at = 0; at < last; at += KR_LANES) {
+        vanished += kr_step_rows(rows + at, words, counted);
     }
+    return vanished +
+           kr_step_rows(rows + last, words, counted & kr_first_lanes(count * words - last));
+}
+
+// Takes KR_STEPS steps, and returns how many regions vanished. Uses two rows and a vector after the
+// rows, and leaves the first row there again.
+static inline uint64_t kr_shrink_small(const kr_layout *layout, uint64_t *rows, size_t count) {
+    const kr_layout copy = *layout; // which the stores cannot change
+    uint64_t *end = rows + count * copy.words;
+    kr_u64s vanished = {0};
+    for (size_t step = 0; step < KR_STEPS; step++) {
+        memcpy(end, rows, sizeof(uint64_t[2][KR_SMALL_WORDS]));
+        vanished += kr_step_words(&copy, rows, count);
+    }
+    memcpy(end, rows, sizeof(uint64_t[KR_SMALL_WORDS]));
+    return kr_sum_lanes(vanished);
+}
+
+// Takes what kr_shrink_small leaves, and puts the first row unpeeled before and after the rest.
+static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t count) {
+    const size_t words = layout->words;
+    kr_u64s strip[KR_SMALL_ROWS + 1];
+    for (size_t row = 0; row <= count; row++) {
+        strip[row] = kr_load(rows + row * words);
+    }
+    const kr_u64s top = strip[0] >> layout->spoilt;
+    const kr_u64s owned = kr_load(layout->owned) & kr_first_lanes(words);
+    kr_store(rows, top);
+    kr_u64s vanished = kr_peel_strip(strip + 1, count - 1, layout->spoilt, owned, rows + words,
+                                     words, &(uintptr_t){(uintptr_t)rows});
+    kr_store(rows + count * words, top);
     return kr_sum_lanes(vanished);
 }

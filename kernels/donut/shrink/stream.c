@@ -13,7 +13,7 @@ typedef struct {
 } donut_stream;
 
 static size_t stream_bytes(const kr_sweep *sweep) {
-    return sizeof(donut_stream) + sweep->overlap * sweep->layout.cols;
+    return sizeof(donut_stream) + KR_OVERLAP * sweep->layout.cols;
 }
 
 static kr_status open_stream(const kr_context *context, kr_isa isa, size_t cols, void **state) {
@@ -22,8 +22,7 @@ static kr_status open_stream(const kr_context *context, kr_isa isa, size_t cols,
     if (!kr_isa_supported(isa)) {
         return KR_BAD_ARGUMENT;
     }
-    size_t passes = kr_sweep_plan_for(KR_MAX_SIDE, cols, 1).passes;
-    kr_sweep *sweep = kr_sweep_open(codes[isa], context, KR_MAX_SIDE, cols, passes);
+    kr_sweep *sweep = kr_sweep_open(codes[isa], context, KR_MAX_SIDE, cols);
     donut_stream *stream = sweep == NULL ? NULL : kr_allocate(context, 1, stream_bytes(sweep));
     if (stream == NULL) {
         kr_sweep_close(context, sweep);
@@ -36,7 +35,7 @@ static kr_status open_stream(const kr_context *context, kr_isa isa, size_t cols,
 
 static void feed_stream(void *state, const kr_grid *band) {
     donut_stream *stream = state;
-    for (size_t row = 0; row < band->rows && stream->kept_rows < stream->sweep->overlap; row++) {
+    for (size_t row = 0; row < band->rows && stream->kept_rows < KR_OVERLAP; row++) {
         memcpy(stream->kept + stream->kept_rows++ * band->cols, band->cells + row * band->stride,
                band->cols);
     }
@@ -47,8 +46,8 @@ static uint64_t finish_stream(void *state) {
     donut_stream *stream = state;
     kr_sweep *sweep = stream->sweep;
     kr_grid top = {stream->kept, stream->kept_rows, sweep->layout.cols, sweep->layout.cols};
-    kr_sweep_feed_around(sweep, &top, 0, sweep->overlap);
-    kr_sweep_flush(sweep);
+    kr_sweep_feed_around(sweep, &top, 0, KR_OVERLAP);
+    kr_sweep_finish(sweep);
     kr_coast *whole = &sweep->coast;
     return sweep->vanished + kr_coast_regions(&whole, 1);
 }

@@ -1,73 +1,91 @@
 // The variant `shrink`: one sweep down the grid, in bands that stay in cache. Each band is packed
-// into bits (pack.h) and shrunk (pass.h), and then what is left has its coasts followed (coast.h).
+// into bits (pack.h), shrunk (pass.h) and peeled (peel.h), and then what is left has its coasts
+// followed (coast.h).
 #pragma once
 
 #include "kernels/donut/shrink/coast.h"
 #include "kernels/donut/shrink/layout.h"
 #include "kernels/variant.h"
 
+typedef struct kr_sweep kr_sweep;
+
+// The steps alone leave little of a narrow grid, and a few rows give peeling no room.
+static inline bool kr_is_worth_peeling(size_t rows, size_t cols) {
+    return rows > 8 && cols > 16;
+}
+
+// In place of an answer that a block of batch.h did not reach.
+#define KR_UNFINISHED UINT64_MAX
+
 // The parts that are compiled for each instruction set. While they compute, `shrink` and `trace`
 // prefetch the next band's cells from `unfetched` on, at a pace that about covers it.
 typedef struct {
     void (*pack)(const kr_layout *layout, const kr_grid *band, uint64_t *packed);
-    uint64_t (*shrink)(const kr_layout *layout, const uint64_t *from, uint64_t *to, size_t rows,
-                       uint64_t *pipeline, uintptr_t *unfetched);
+    uint64_t (*shrink)(kr_sweep *sweep, size_t rows);
     void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast,
                   uintptr_t *unfetched);
-    uint64_t (*shrink_small)(uint64_t *rows, size_t count, uint64_t owned);
+    uint64_t (*shrink_small)(const kr_layout *layout, uint64_t *rows, size_t count);
+    uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t count);
+    bool (*shrink_block)(const kr_grids *block, size_t most_steps, void *memory, uint64_t *regions);
+    size_t block_grids; // the most that a block has
 } kr_sweep_code;
 
 extern const kr_sweep_code kr_sweep_portable, kr_sweep_avx2, kr_sweep_avx512, kr_sweep_neon;
 
-enum { KR_MOST_PASSES = 2 };
+// A stripe's last rows are shrunk with the help of this many rows after its end.
+enum { KR_OVERLAP = KR_STEPS + 1 };
 
-// Any plan gives the same answer.
-typedef struct {
-    size_t passes;  // of KR_STEPS_PER_PASS steps
-    size_t stripes; // one for each thread; at most the rows
-} kr_sweep_plan;
-
-typedef struct {
+struct kr_sweep {
     kr_coast coast; // first, so that a pointer to it is a pointer to the sweep
     uint64_t vanished;
-    // A stripe's last rows are shrunk with the help of this many rows after its end.
-    size_t overlap;
 
     const kr_sweep_code *code;
     kr_layout layout;
-    size_t passes, band_rows, bytes;
-    size_t packed_rows, swept_rows;
+    size_t band_rows, bytes;
+    size_t packed_rows;
+    bool started; // the coast has its top row
     uintptr_t unfetched;
-    uint64_t *bands[2]; // each has room for one row before it
+    uint64_t *packed;
+    uint64_t *peeled; // after the last row that the coast has followed
+    uint64_t *held;   // the latest shrunk row, which is peeled with the next band
     uint64_t *pipelines;
     void *coast_memory;
-} kr_sweep;
+};
 
-kr_sweep_plan kr_sweep_plan_for(size_t rows, size_t cols, int threads);
 // `rows` is a hint, which keeps a small grid's memory small.
-size_t kr_sweep_memory(size_t rows, size_t cols, size_t passes);
+size_t kr_sweep_memory(size_t rows, size_t cols);
 kr_sweep *kr_sweep_open(const kr_sweep_code *code, const kr_context *context, size_t rows,
-                        size_t cols, size_t passes);
-// Takes the stripe's rows, and then `overlap` more.
+                        size_t cols);
+// Takes the stripe's rows, and then KR_OVERLAP more.
 void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band);
 // Feeds `count` rows from `first` on, going round to the top as often as need be.
 void kr_sweep_feed_around(kr_sweep *sweep, const kr_grid *grid, size_t first, size_t count);
-// Deals with the rows that wait for their band to fill.
-void kr_sweep_flush(kr_sweep *sweep);
+// Deals with the last rows, after which `coast` and `vanished` are complete.
+void kr_sweep_finish(kr_sweep *sweep);
 // Takes NULL.
 void kr_sweep_close(const kr_context *context, kr_sweep *sweep);
 
+// Sweeps `count` stripes, at most one a row, on a thread each. Any count gives the same answer.
 kr_status kr_sweep_grid(const kr_sweep_code *code, const kr_context *context, const kr_grid *grid,
-                        kr_sweep_plan plan, uint64_t *regions);
+                        size_t count, uint64_t *regions);
 
-enum { KR_WIDEST_TUBE = 3 };
-uint64_t kr_tube_regions(const kr_grid *grid);
+// The ways round the sweep. Each takes only grids that those before it do not.
+
+enum { KR_WIDEST_TUBE = 3 }; // either side
+uint64_t kr_narrow_tube_regions(const kr_grid *grid);
+uint64_t kr_low_tube_regions(const kr_grid *grid);
+
+enum { KR_TINY_CELLS = 64 };
+uint64_t kr_tiny_grid_regions(const kr_grid *grid);
 
 // Allocates kr_coast_memory at most.
+enum { KR_SMALL_ROWS = 256, KR_SMALL_WORDS = 2 };
 bool kr_is_small_grid(size_t rows, size_t cols);
 kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
                                 const kr_grid *grid, uint64_t *regions);
 
-// Chooses among those three, and the plan.
+// Chooses among those and the sweep.
 kr_status kr_donut_shrink(const kr_sweep_code *code, const kr_context *context, const kr_grid *grid,
                           int threads, uint64_t *regions);
+kr_status kr_donut_shrink_batch(const kr_sweep_code *code, const kr_context *context,
+                                const kr_grids *grids, uint64_t *regions);

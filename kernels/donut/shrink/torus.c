@@ -17,7 +17,7 @@ typedef struct {
 
 // The spares are no longer needed, and become a table from a strand's number to its place.
 static void list_places(kr_coast *coast) {
-    kr_tape_rotate(&coast->tape, coast->tape.owed);
+    kr_tape_rotate(&coast->tape, coast->passed - coast->moved);
     uint32_t place = 0;
     for (; place < coast->top_count; place++) {
         coast->spares[place] = 2 * place;

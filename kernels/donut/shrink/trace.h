@@ -6,122 +6,126 @@
 #include "kernels/donut/shrink/coast.h"
 #include "kernels/donut/shrink/turns.h"
 
-// The words that have a turn, in order. Their turns move to the front of `masks.turns`.
-typedef struct {
-    kr_turn_masks masks;
-    uint64_t marks[KR_TURN_WORDS]; // the word's index times 2^32, plus the strands before it
-    size_t count;
-    uint32_t strands; // in all words
-} kr_turn_list;
+// A turn's place is 64 times its word, plus its bit.
+typedef uint16_t kr_place;
 
-KR_INLINE void kr_list_turns(kr_turn_list *list, size_t word_count) {
-    size_t listed = 0;
-    uint64_t mark = 0;
+// A word seldom has more turns than this, so that many are listed without asking.
+enum { KR_USUAL_TURNS = 2 };
+
+// Returns the end of the list.
+KR_INLINE kr_place *kr_list_turns(const kr_turn_masks *masks, size_t words, kr_place *list) {
+    for (size_t first = 0; first < words; first += 64) {
+        for (uint64_t left = masks->turning_words[first / 64]; left != 0; left &= left - 1) {
+            const size_t word = first + kr_lowest_bit(left);
+            uint64_t turns = masks->turns[word];
+            const size_t count = kr_popcount(turns);
 #pragma GCC unroll 4
-    for (size_t word = 0; word < word_count; word++) {
-        uint64_t turns = list->masks.turns[word];
-        list->masks.turns[listed] = turns;
-        list->marks[listed] = mark;
-        listed += turns != 0;
-        mark += (UINT64_C(1) << 32) + kr_popcount(list->masks.strands[word]);
+            for (size_t i = 0; i < KR_USUAL_TURNS; i++, turns &= turns - 1) {
+                list[i] = (kr_place)(64 * word + kr_lowest_bit(turns));
+            }
+            for (size_t i = KR_USUAL_TURNS; __builtin_expect(i < count, 0);
+                 i++, turns &= turns - 1) {
+                list[i] = (kr_place)(64 * word + kr_lowest_bit(turns));
+            }
+            list += count;
+        }
     }
-    list->masks.turns[listed] = 0;
-    list->count = listed;
-    list->strands = (uint32_t)mark;
+    return list;
 }
 
 // Copying more than is needed costs less than a branch on how much.
-KR_INLINE void kr_tape_advance(kr_tape *tape, kr_strand **read, kr_strand **write, uint64_t count) {
-    if (__builtin_expect(count > KR_TAPE_COPY || count > (uint64_t)(*write - *read) ||
-                             *write > tape->limit,
-                         0)) {
-        tape->read = *read;
-        tape->write = *write;
-        kr_tape_rotate(tape, count);
-        *read = tape->read;
-        *write = tape->write;
-        return;
-    }
-    enum { PER_VECTOR = KR_VECTOR_BYTES / sizeof(kr_strand) };
+KR_INLINE void kr_copy_strands(kr_strand *to, const kr_strand *from) {
+    enum {
+        PER_VECTOR = KR_VECTOR_BYTES / sizeof(kr_strand),
+        VECTORS = (KR_TAPE_COPY + PER_VECTOR - 1) / PER_VECTOR,
+    };
+    kr_u64s copied[VECTORS];
 #pragma GCC unroll 8
-    for (size_t at = 0; at < KR_TAPE_COPY; at += PER_VECTOR) {
-        kr_store(*write + at, kr_load(*read + at));
+    for (size_t i = 0; i < VECTORS; i++) {
+        copied[i] = kr_load(from + i * PER_VECTOR);
     }
-    *read += count;
-    *write += count;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < VECTORS; i++) {
+        kr_store(to + i * PER_VECTOR, copied[i]);
+    }
 }
 
-// How far the list has been applied.
-typedef struct {
-    size_t item;
-    uint64_t turns; // what is left of that item's
-    uint64_t moved; // strands, counted from the list's first word
-} kr_turn_cursor;
+// kr_tape_rotate for a queue that is kept in registers. Returns its new front.
+KR_INLINE kr_strand *kr_tape_advance(kr_tape *tape, kr_strand *read, size_t length,
+                                     uint64_t count) {
+    if (__builtin_expect(count > KR_TAPE_COPY || count > length, 0)) {
+        tape->read = read;
+        tape->write = read + length;
+        kr_tape_rotate(tape, count);
+        return tape->read;
+    }
+    kr_copy_strands(read + length, read);
+    return read + count;
+}
 
-// Applies at most `most` turns. Each is handled as both a summit and a valley, and the pointers
-// then move so as to keep only the right one.
-KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_list *list, kr_turn_cursor *cursor,
-                              size_t most, uintptr_t *ahead) {
+// Applies at most KR_TURNS_AT_ONCE turns. Each is handled as both a summit and a valley, and the
+// pointers then move so as to keep only the right one.
+//
+// A load from a copy that is still on its way to the cache would stall every turn. So a valley's
+// pair is taken from where it was copied from, just before the front of the queue, and a summit
+// leaves its pair there too, for a valley that follows at once.
+KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_masks *masks, const kr_place *places,
+                              size_t count) {
     kr_strand met[2 * KR_TURNS_AT_ONCE];
-    size_t met_count = 0;
-    kr_coast_reserve(coast, most);
-    const kr_strand *spare = coast->spares + coast->spare_count;
+    size_t valleys = 0;
+    kr_coast_prepare(coast, count);
+    const kr_strand *spare = coast->spares + coast->spare_count; // as if all were summits
     kr_strand *read = coast->tape.read;
-    kr_strand *write = coast->tape.write;
-    kr_turn_cursor at = *cursor;
-    size_t done = 0;
-    for (; done < most && at.turns != 0; done++) {
-        kr_prefetch_next(ahead, 1);
-        uint64_t bit = at.turns & -at.turns;
-        uint64_t word = list->marks[at.item] >> 32;
-        size_t valley = (list->masks.valleys[word] & bit) != 0;
-        uint64_t passed = (uint32_t)list->marks[at.item] +
-                          kr_popcount(list->masks.strands[word] & (bit - 1)) + valley;
-        kr_tape_advance(&coast->tape, &read, &write, passed - at.moved);
-        at.moved = passed;
+    size_t length = (size_t)(coast->tape.write - read);
+    uint64_t moved = coast->moved - coast->passed; // from the first word of `masks`
+    uint64_t odd_turns = 0;
+    for (const kr_place *place = places; place < places + count; place++) {
+        const size_t word = (size_t)*place / 64;
+        const unsigned bit = *place % 64U;
+        const size_t valley = (masks->valleys[word] >> bit) & 1;
+        const uint64_t passed = kr_strands_before(masks, word) + valley +
+                                kr_popcount(kr_bits_below(masks->strands[word], bit));
+        read = kr_tape_advance(&coast->tape, read, length, passed - moved);
+        moved = passed;
+        odd_turns += passed & 1;
 
         uint64_t pair;
-        memcpy(&pair, spare - 2, sizeof pair);
-        pair |= bit & 1; // only the seam's summit is in bit 0
-        memcpy(met + met_count, write - 2, sizeof pair);
-        memcpy(write, &pair, sizeof pair);
-        write += 2 - 4 * (ptrdiff_t)valley;
-        spare -= 2 - 2 * valley;
-        met_count += 2 * valley;
-
-        uint64_t next = list->masks.turns[at.item + 1];
-        at.turns ^= bit;
-        size_t finished = at.turns == 0;
-        at.turns |= next & -finished;
-        at.item += finished;
+        spare -= 2;
+        memcpy(&pair, spare + 2 * valleys, sizeof pair);
+        pair += bit == 0; // only the seam's summit is in bit 0
+        memcpy(met + 2 * valleys, read - 2, sizeof pair);
+        memcpy(read - 2, &pair, sizeof pair);
+        memcpy(read + length, &pair, sizeof pair);
+        length += 2 - 4 * valley;
+        valleys += valley;
     }
-    *cursor = at;
-    coast->turns += done;
+    coast->moved = coast->passed + moved;
+    coast->turns += count;
+    // Land and forest alternate from strand to strand, which tells what is inside a turn.
+    coast->convex_turns +=
+        (coast->passed & 1) != coast->corner_is_land ? odd_turns : count - odd_turns;
     coast->tape.read = read;
-    coast->tape.write = write;
-    coast->spare_count = (size_t)(spare - coast->spares);
-    kr_coast_splice(coast, met, met_count);
+    coast->tape.write = read + length;
+    coast->spare_count = (size_t)(spare - coast->spares) + 2 * valleys;
+    kr_coast_splice(coast, met, 2 * valleys);
 }
 
 // Follows the coasts through `rows` packed rows, which come right after the row above them.
 static inline void kr_trace(const kr_layout *layout, const uint64_t *packed, size_t rows,
                             kr_coast *coast, uintptr_t *unfetched) {
     uintptr_t ahead = *unfetched;
-    _Alignas(64) kr_turn_list list;
-    size_t total = rows * layout->words;
+    _Alignas(64) kr_turn_masks masks;
+    kr_place list[64 * KR_TURN_WORDS + KR_USUAL_TURNS];
+    const size_t total = rows * layout->words;
     for (size_t first = 0; first < total; first += KR_TURN_WORDS) {
-        size_t count = total - first < KR_TURN_WORDS ? total - first : KR_TURN_WORDS;
-        coast->convex_turns += kr_find_turns(*layout, packed + first, first % layout->words, count,
-                                             &list.masks, &ahead);
-        kr_list_turns(&list, count);
-        kr_turn_cursor cursor = {.turns = list.masks.turns[0], .moved = -coast->tape.owed};
-        while (cursor.turns != 0) {
-            // A small grid should not pay for making many spares.
-            size_t guess = 2 * list.count + 8;
-            kr_apply_turns(coast, &list, &cursor,
-                           guess < KR_TURNS_AT_ONCE ? guess : KR_TURNS_AT_ONCE, &ahead);
+        size_t words = total - first < KR_TURN_WORDS ? total - first : KR_TURN_WORDS;
+        kr_find_turns(*layout, packed + first, first % layout->words, words, &masks, &ahead);
+        size_t turns = (size_t)(kr_list_turns(&masks, words, list) - list);
+        for (size_t done = 0; done < turns; done += KR_TURNS_AT_ONCE) {
+            kr_apply_turns(coast, &masks, list + done,
+                           turns - done < KR_TURNS_AT_ONCE ? turns - done : KR_TURNS_AT_ONCE);
         }
-        coast->tape.owed = list.strands - cursor.moved;
+        coast->passed += kr_strands_before(&masks, words);
     }
     *unfetched = ahead;
 }

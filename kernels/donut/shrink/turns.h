@@ -16,54 +16,74 @@
 
 enum { KR_TURN_WORDS = 256 };
 
-// A bit for each border.
 typedef struct {
+    // A bit for each border.
     uint64_t strands[KR_TURN_WORDS]; // that come from above
-    uint64_t turns[KR_TURN_WORDS + 1];
-    uint64_t valleys[KR_TURN_WORDS];
+    uint64_t turns[KR_TURN_WORDS];
+    uint64_t valleys[KR_TURN_WORDS]; // valid only where there is a turn
+    // Each lane's running total of strands, after a vector of zeros.
+    uint64_t totals[KR_LANES + KR_TURN_WORDS];
+    uint64_t turning_words[KR_TURN_WORDS / 64]; // a bit for each word
 } kr_turn_masks;
 
-// Returns the convex turns, which have land on the inside.
-KR_INLINE kr_u64s kr_find_turns_in_vector(kr_u64s above, kr_u64s below, kr_u64s owned, kr_u64s seam,
-                                          kr_turn_masks *masks, size_t at) {
-    kr_u64s differs = (above ^ below) & (owned | 1);
-    kr_u64s roofs = differs & below;
-    kr_u64s floors = differs & above;
-    kr_u64s enters = differs & seam & 1;
-    kr_u64s strands = ((above ^ (above << 1)) & owned) | ((differs << 1) & seam);
+// The KR_LANES totals before a word are the latest of every lane.
+KR_INLINE uint64_t kr_strands_before(const kr_turn_masks *masks, size_t word) {
+    uint64_t strands = 0;
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < KR_LANES; lane++) {
+        strands += masks->totals[word + lane];
+    }
+    return strands;
+}
 
-    // Land that touches only at a corner stays apart, so roofs and floors have their own rules.
-    kr_u64s roof_starts_down = roofs & ~(below << 1) & owned;
-    kr_u64s floor_starts_down = floors & ((above & below) << 1);
-    kr_u64s roof_ends_up = strands & (below | seam);
-    kr_u64s roof_turns = (roofs << 1) & ~roofs & ((roofs + roof_starts_down) ^ roof_ends_up);
-    kr_u64s floor_turns = (floors << 1) & ~floors & ((floors + floor_starts_down) ^ strands);
+typedef struct {
+    kr_u64s strands, turns, valleys;
+} kr_borders;
 
-    kr_u64s floor_valleys = floor_turns & strands;
-    kr_store(masks->strands + at, strands);
-    kr_store(masks->turns + at, roof_turns | floor_turns | enters);
-    kr_store(masks->valleys + at, (roof_turns & roof_ends_up) | floor_valleys);
-    return (roof_turns & ~roof_ends_up) | floor_valleys | (enters & below);
+// A stretch is a roof if it has land below it, and a floor if above. Land that touches only at a
+// corner stays apart, so a roof's end goes up, and a floor's down, just where both rows have land
+// beyond it. A roof and a floor may touch, so each kind has its own addition.
+KR_INLINE kr_borders kr_find_borders(kr_u64s above, kr_u64s below, kr_u64s owned, kr_u64s seam) {
+    const kr_u64s above_left = above + above;
+    const kr_u64s both = above & below;
+    const kr_u64s level = (above ^ below) & (owned | 1);
+    const kr_u64s crosses_seam = (level + level) & seam;
+    const kr_u64s coast_above = above ^ above_left;
+
+    kr_u64s roof_sums = (level & below) + ((both + both) | 1);
+    kr_u64s floor_sums = (level & above) + (both + both);
+    kr_u64s started_up = roof_sums ^ floor_sums ^ level ^ above_left;
+    kr_u64s ends_up = ((both ^ above_left) & owned) | crosses_seam;
+    kr_u64s ends = (level + level) & ~(level & ~coast_above);
+    return (kr_borders){.strands = (coast_above & owned) | crosses_seam,
+                        .turns = (ends & ~(started_up ^ ends_up)) | (level & seam),
+                        .valleys = ends_up};
 }
 
 // Looks at `count` words, at most KR_TURN_WORDS, of which the first is word `phase` of its row.
-// Returns the number of convex turns.
-KR_INLINE uint64_t kr_find_turns(kr_layout layout, const uint64_t *below, size_t phase,
-                                 size_t count, kr_turn_masks *masks, uintptr_t *ahead) {
+KR_INLINE void kr_find_turns(kr_layout layout, const uint64_t *below, size_t phase, size_t count,
+                             kr_turn_masks *masks, uintptr_t *ahead) {
     const uint64_t *above = below - layout.words;
     const size_t advance = layout.words > KR_LANES ? KR_LANES : KR_LANES % layout.words;
-    kr_u64s convex_count = {0};
-    kr_u64s convex = {0};
-    size_t at = 0;
-    for (; at < count; at += KR_LANES) {
-        kr_prefetch_next(ahead, 1);
-        convex_count += kr_popcounts(convex);
-        convex = kr_find_turns_in_vector(kr_load(above + at), kr_load(below + at),
-                                         kr_load(layout.owned + phase),
-                                         kr_load(layout.seam + phase), masks, at);
-        phase += advance;
-        phase -= phase >= layout.words ? layout.words : 0;
+    kr_u64s totals = {0};
+    kr_store(masks->totals, totals);
+    for (size_t first = 0; first < count; first += 64) {
+        const size_t end = count - first < 64 ? count : first + 64;
+        uint64_t turning = 0;
+        for (size_t at = first; at < end; at += KR_LANES) {
+            kr_prefetch_next(ahead, KR_FETCH_PACE);
+            kr_borders borders =
+                kr_find_borders(kr_load(above + at), kr_load(below + at),
+                                kr_load(layout.owned + phase), kr_load(layout.seam + phase));
+            totals += kr_popcounts(borders.strands);
+            kr_store(masks->strands + at, borders.strands);
+            kr_store(masks->turns + at, borders.turns);
+            kr_store(masks->valleys + at, borders.valleys);
+            kr_store(masks->totals + KR_LANES + at, totals);
+            turning |= kr_nonzero_lanes(borders.turns) << at % 64;
+            phase += advance;
+            phase -= phase >= layout.words ? layout.words : 0;
+        }
+        masks->turning_words[first / 64] = turning & UINT64_MAX >> (first + 64 - end);
     }
-    convex &= kr_first_lanes(count + KR_LANES - at);
-    return kr_sum_lanes(convex_count + kr_popcounts(convex));
 }

@@ -1,0 +1,110 @@
+// Shrinks and peels a band in strips of one vector's width, each of which stays in the first-level
+// cache from its first pass to its last.
+#pragma once
+
+#include "kernels/donut/shrink/pass.h"
+#include "kernels/donut/shrink/peel.h"
+#include "kernels/donut/shrink/small.h"
+#include "kernels/donut/shrink/sweep.h"
+
+// Whether the rows, which are `pitch` words apart, are all `row` in the given lanes.
+KR_INLINE bool kr_rows_repeat(const uint64_t *rows, size_t pitch, size_t count, kr_u64s row,
+                              kr_u64s lanes) {
+    if (rows[0] != row[0] || rows[(count - 1) * pitch] != row[0]) {
+        return false;
+    }
+    kr_u64s changes = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        changes |= kr_load(rows + i * pitch) ^ row;
+    }
+    return kr_or_lanes(changes & lanes) == 0;
+}
+
+// Where a vector holds several rows, the steps are small.h's. Each takes the band after the last
+// two rows that it saw, and moves it up by those two. Returns how many regions vanished in each
+// lane.
+KR_INLINE kr_u64s kr_shrink_narrow_band(const kr_sweep *sweep, size_t rows, kr_u64s *shrunk) {
+    const kr_layout layout = sweep->layout;
+    const size_t words = layout.words;
+    const size_t two_rows = 2 * words;
+    uint64_t *band = sweep->packed;
+    kr_u64s vanished = {0};
+    for (size_t step = 0; step < KR_STEPS; step++) {
+        uint64_t *seen = sweep->pipelines + step * two_rows;
+        band -= two_rows;
+        memcpy(band, seen, two_rows * sizeof *band);
+        memcpy(seen, band + rows * words, two_rows * sizeof *band);
+        if (memcmp(band, band + words, (rows + 1) * words * sizeof *band) != 0) {
+            vanished += kr_step_words(&layout, band, rows);
+        }
+    }
+    for (size_t row = 0; row < rows; row++) {
+        shrunk[row] = kr_load(band + row * words);
+    }
+    return vanished;
+}
+
+// Stores the strip's first `rows` rows, peeled if that may pay, and holds the last for the next
+// band. Returns how many regions vanished in each lane.
+KR_INLINE kr_u64s kr_finish_strip(const kr_sweep *sweep, size_t word, kr_u64s *strip, size_t rows,
+                                  uintptr_t *ahead) {
+    const size_t words = sweep->layout.words;
+    const kr_u64s lanes = kr_first_lanes(words - word);
+    uint64_t *to = sweep->peeled + word;
+    strip[0] = kr_load(sweep->held + word) << KR_STEPS;
+    kr_store(sweep->held + word, strip[rows] >> KR_STEPS);
+    if (kr_is_worth_peeling(rows, sweep->layout.cols) &&
+        !kr_rows_repeat((const uint64_t *)(strip + 1), KR_LANES, rows, strip[1], lanes)) {
+        return kr_peel_strip(strip, rows, KR_STEPS, kr_load(sweep->layout.owned + word) & lanes, to,
+                             words, ahead);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        kr_prefetch_next(ahead, KR_FETCH_PACE);
+        kr_store(to + row * words, strip[row] >> KR_STEPS);
+    }
+    return (kr_u64s){0};
+}
+
+// Rows that are all alike neither shrink nor peel. Returns how many regions vanished in each lane.
+KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t rows,
+                                  uintptr_t *ahead) {
+    enum { ALL_STAGES = KR_PASSES * KR_STAGES };
+    const size_t words = sweep->layout.words;
+    const kr_u64s lanes = kr_first_lanes(words - word);
+    const kr_u64s counted = (kr_load(sweep->layout.owned + word) & lanes) << KR_STEPS;
+    const uint64_t *from = sweep->packed + word;
+    uint64_t *stages = sweep->pipelines + ALL_STAGES * word;
+    kr_u64s strip[1 + KR_MOST_BAND_ROWS];
+    kr_u64s vanished = {0};
+    if (words < KR_LANES && words <= KR_SMALL_WORDS) {
+        vanished = kr_shrink_narrow_band(sweep, rows, strip + 1);
+    } else if (kr_rows_repeat(stages, KR_LANES, ALL_STAGES, kr_load(from), lanes) &&
+               kr_rows_repeat(from, words, rows, kr_load(from), lanes)) {
+        const kr_u64s held = kr_load(sweep->held + word);
+        for (size_t row = 0; row < rows; row++) {
+            kr_prefetch_next(ahead, KR_FETCH_PACE);
+            kr_store(sweep->peeled + row * words + word, held);
+        }
+        return vanished;
+    } else {
+        for (size_t pass = 0, pitch = words; pass < KR_PASSES; pass++, pitch = KR_LANES) {
+            vanished += kr_shrink_pass(from, pitch, strip + 1, rows, counted,
+                                       (kr_u64s *)stages + pass * KR_STAGES, ahead);
+            from = (const uint64_t *)(strip + 1);
+        }
+    }
+    return vanished + kr_finish_strip(sweep, word, strip, rows, ahead);
+}
+
+// A row's last vector spills into the next row, so the strips go from right to left, and the first
+// overwrites what was spilt. Returns how many regions vanished.
+static inline uint64_t kr_shrink_band(kr_sweep *sweep, size_t rows) {
+    uintptr_t ahead = sweep->unfetched;
+    kr_u64s vanished = {0};
+    for (size_t strip = (sweep->layout.words + KR_LANES - 1) / KR_LANES; strip-- > 0;) {
+        vanished += kr_shrink_strip(sweep, strip * KR_LANES, rows, &ahead);
+    }
+    sweep->unfetched = ahead;
+    return kr_sum_lanes(vanished);
+}

@@ -1,0 +1,107 @@
+// Rows without gaps as one flat run of stacks, each compared with the one before it and the one a
+// row before it. That takes a row's first stack and the last of the row above for neighbours, which
+// is corrected afterwards.
+#pragma once
+
+#include "kernels/surface/rows.h"
+
+enum {
+    // Memory delivers several streams faster than one. These leave room in a cache set of eight
+    // ways.
+    KR_FLAT_STREAMS = 6,
+    KR_LEAST_STREAM_BYTES = 8192,
+    // A prefetch costs a tenth of the time, which pays only for what is too large to be in a cache.
+    KR_CACHED_BYTES = 4 << 20,
+    KR_FLAT_AHEAD = 8 * KR_CACHE_LINE, // and twice that for a stream on its own
+    // The row ends are corrected after this many rows, while short rows are still in cache.
+    KR_FLAT_ROWS = 2048,
+};
+
+// Reads `streams` runs of `lines` cache lines side by side. The runs follow each other.
+KR_INLINE kr_u64s kr_surface_streams(const uint8_t *stacks, size_t cols, size_t streams,
+                                     size_t lines, bool prefetch) {
+    const size_t length = lines * KR_CACHE_LINE;
+    const size_t block =
+        KR_SUMMED_VECTORS * KR_VECTOR_BYTES / KR_CACHE_LINE / streams * KR_CACHE_LINE;
+    kr_u64s area = {0};
+    for (const uint8_t *end = stacks + length; stacks < end;) {
+        const uint8_t *block_end = (size_t)(end - stacks) < block ? end : stacks + block;
+        kr_surface_sums sums = {0};
+        for (; stacks < block_end; stacks += KR_CACHE_LINE) {
+#pragma GCC unroll 8
+            for (size_t stream = 0; stream < streams; stream++) {
+                const uint8_t *line = stacks + stream * length;
+                if (prefetch) {
+                    kr_prefetch_soon((uintptr_t)line + (streams == 1 ? 2U : 1U) * KR_FLAT_AHEAD);
+                }
+#pragma GCC unroll 4
+                for (size_t at = 0; at < KR_CACHE_LINE; at += KR_VECTOR_BYTES) {
+                    kr_surface_add(&sums, kr_load(line + at), kr_load(line + at - 1),
+                                   kr_load(line + at - cols));
+                }
+            }
+        }
+        area += kr_surface_lanes(sums);
+    }
+    return area;
+}
+
+KR_INLINE void kr_surface_add_masked(kr_surface_sums *sums, const uint8_t *stacks, size_t cols,
+                                     kr_u64s mask) {
+    kr_surface_add(sums, kr_load(stacks) & mask, kr_load(stacks - 1) & mask,
+                   kr_load(stacks - cols) & mask);
+}
+
+// `size` stacks, at least a vector, that come after a whole row.
+KR_INLINE kr_u64s kr_surface_run(const uint8_t *stacks, size_t size, size_t cols, bool cached) {
+    const uint8_t *end = stacks + size;
+    const size_t unaligned = -(uintptr_t)stacks % KR_VECTOR_BYTES;
+    kr_surface_sums sums = {0};
+    kr_surface_add_masked(&sums, stacks, cols, ~kr_keep_last_bytes(KR_VECTOR_BYTES - unaligned));
+    stacks += unaligned;
+
+    kr_u64s area = {0};
+    size_t lines = (size_t)(end - stacks) / KR_CACHE_LINE;
+    if (size >= KR_FLAT_STREAMS * KR_LEAST_STREAM_BYTES) {
+        // An odd length keeps the streams in different cache sets.
+        const size_t each = (lines / KR_FLAT_STREAMS - 1) | 1;
+        area = cached ? kr_surface_streams(stacks, cols, KR_FLAT_STREAMS, each, false)
+                      : kr_surface_streams(stacks, cols, KR_FLAT_STREAMS, each, true);
+        stacks += KR_FLAT_STREAMS * each * KR_CACHE_LINE;
+        lines -= KR_FLAT_STREAMS * each;
+    }
+    area += kr_surface_streams(stacks, cols, 1, lines, true);
+    for (stacks += lines * KR_CACHE_LINE; end - stacks > KR_VECTOR_BYTES;
+         stacks += KR_VECTOR_BYTES) {
+        kr_surface_add_masked(&sums, stacks, cols, ~(kr_u64s){0});
+    }
+    kr_surface_add_masked(&sums, end - KR_VECTOR_BYTES, cols,
+                          kr_keep_last_bytes((size_t)(end - stacks)));
+    return area + kr_surface_lanes(sums);
+}
+
+// Two stacks that face the outside show a + b, of which |a - b| is counted already.
+KR_INLINE uint64_t kr_surface_row_ends(const uint8_t *first, size_t rows, size_t cols) {
+    uint32_t hidden = 0; // KR_FLAT_ROWS and a few more fit
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; row++, first += cols) {
+        const uint32_t start = first[0];
+        const uint32_t end_above = first[-1];
+        hidden += start < end_above ? start : end_above;
+    }
+    return 2 * (uint64_t)hidden;
+}
+
+// All that the rows after the first add to a band's area. They must fill a vector.
+KR_INLINE uint64_t kr_surface_flat_rows(kr_grid band) {
+    const size_t cols = band.cols;
+    kr_u64s area = {0};
+    uint64_t walls = (uint64_t)band.cells[band.rows * cols - 1] - band.cells[cols - 1];
+    for (size_t done = 1, rows; done < band.rows; done += rows) {
+        rows = band.rows - done < 2 * KR_FLAT_ROWS ? band.rows - done : KR_FLAT_ROWS;
+        const uint8_t *first = band.cells + done * cols;
+        area += kr_surface_run(first, rows * cols, cols, band.rows * cols <= KR_CACHED_BYTES);
+        walls += kr_surface_row_ends(first, rows, cols);
+    }
+    return kr_sum_lanes(area) + walls;
+}
