@@ -97,15 +97,19 @@ struct verdict_counts {
     size_t suspects, unmeasured; // a gate's undecided rows that look slower, or have no interval
 };
 
+bool change_has_failed(const struct change *change) {
+    const char *ending = strrchr(change->row.detail, ';');
+    bool excused = change->allowed && ending != NULL && strcmp(ending, FAILS_ALIKE) == 0;
+    return row_has_failed(&change->row) && !excused;
+}
+
 static struct verdict_counts count_verdicts(const struct comparison *comparison) {
     struct verdict_counts counts = {0};
     for (size_t i = 0; i < comparison->count; i++) {
         const struct change *change = &comparison->changes[i];
         enum verdict verdict = change->verdict;
         bool common = verdict != VERDICT_NEW && verdict != VERDICT_MISSING;
-        const char *ending = strrchr(change->row.detail, ';');
-        bool excused = change->allowed && ending != NULL && strcmp(ending, FAILS_ALIKE) == 0;
-        counts.failed += row_has_failed(&change->row) && !excused;
+        counts.failed += change_has_failed(change);
         counts.common += common;
         counts.decided += common && verdict != VERDICT_INCONCLUSIVE;
         counts.not_compared += !common || !row_is_measured(&change->row);

@@ -49,6 +49,8 @@ struct comparison {
 
 const char *verdict_name(enum verdict verdict);
 double change_threshold(const struct comparison *comparison, const struct change *change);
+// Its row failed, and --allow does not excuse that.
+bool change_has_failed(const struct change *change);
 
 // Appends a deep copy.
 bool comparison_add(struct comparison *comparison, const struct change *change,

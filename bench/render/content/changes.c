@@ -20,7 +20,7 @@ static enum interest interest_of(const struct change *change) {
         [VERDICT_NEW] = NEW,       [VERDICT_MISSING] = MISSING,
     };
     if (row_has_failed(&change->row)) {
-        return FAILED;
+        return change_has_failed(change) ? FAILED : ALLOWED;
     }
     return change->allowed && change->verdict == VERDICT_SLOWER ? ALLOWED
                                                                 : of_verdict[change->verdict];
@@ -67,11 +67,9 @@ struct phrase change_name(const struct change *change) {
 }
 
 struct phrase change_verdict(const struct change *change) {
-    if (row_has_failed(&change->row)) {
-        return phrase_of("%s", row_status_name(change->row.status));
-    }
-
-    return phrase_of("%s%s", verdict_name(change->verdict),
+    return phrase_of("%s%s",
+                     row_has_failed(&change->row) ? row_status_name(change->row.status)
+                                                  : verdict_name(change->verdict),
                      interest_of(change) == ALLOWED ? ", allowed" : "");
 }
 

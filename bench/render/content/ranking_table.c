@@ -17,7 +17,7 @@ struct phrase workload_title(const struct race *race, const struct sweep_point *
                 race->varies[DIMENSION_SEED] ? point_place(point, DIMENSION_SEED).text : "");
     phrase_join(&title, race->varies[DIMENSION_RUN] ? row->timestamp : "");
     phrase_join(&title, row->kind == KIND_PROCESS ? "whole processes" : "");
-    return title.text[0] != '\0' ? title : phrase_of("Benchmarks");
+    return title.text[0] != '\0' ? title : phrase_of("Benchsecond_line");
 }
 
 // Where the samples are paired, the interval that is shown is the speed-up's, not the time's.
@@ -182,15 +182,15 @@ void write_ranking(const struct document *document, const struct curve *workload
 }
 
 void say_ranking_legend(const struct document *document, const struct race *race) {
-    struct phrase legend = {0}, marks = {0};
+    struct phrase legend = {0}, second_line = {0};
     phrase_join(&legend, race->metric == METRIC_TIME ? "time: median of one pass" : "");
     phrase_join(&legend,
                 race->has_floor ? "floor: share of the speed of only reading the input" : "");
-    phrase_join(&legend, race->has_resident ? "memory: touched beyond the input" : "");
-    phrase_join(&marks, race->has_twins ? "=: runs that variant's code here" : "");
-    phrase_join(&marks, race->has_unverified ? "?: unverified" : "");
-    phrase_join(&marks, race->has_flattered ? "!: not ranked" : "");
+    phrase_join(&second_line, race->has_resident ? "memory: touched beyond the input" : "");
+    phrase_join(&second_line, race->has_twins ? "=: runs that variant's code here" : "");
+    phrase_join(&second_line, race->has_unverified ? "?: unverified" : "");
+    phrase_join(&second_line, race->has_flattered ? "!: not ranked" : "");
     document_gap(document);
     document_say(document, TONE_FAINT, legend.text);
-    document_say(document, TONE_FAINT, marks.text);
+    document_say(document, TONE_FAINT, second_line.text);
 }

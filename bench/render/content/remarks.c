@@ -158,8 +158,8 @@ static void say_compilers(const struct document *document, const struct race *ra
         const struct row *row = race->contestants[i];
         if (row_has_own_compiler(row)) {
             document_say(document, TONE_FAINT,
-                         phrase_of("%s: compiled by %s%s%s", row->variant, row->compiler,
-                                   row->flags[0] != '\0' ? " with " : "", row->flags)
+                         phrase_of("%s: compiled by %s%s%s", race_name(race, row).text,
+                                   row->compiler, row->flags[0] != '\0' ? " with " : "", row->flags)
                              .text);
         }
     }

@@ -253,14 +253,25 @@ struct phrase race_place(const struct race *race, const struct sweep_point *poin
     return place;
 }
 
+// A plugin is named by its path, and perhaps its compiler after a space.
+static const char *without_folders(const struct row *row) {
+    const char *slash = row->kind == KIND_KERNEL && row_competes(row)
+                            ? memrchr(row->variant, '/', strcspn(row->variant, " "))
+                            : NULL;
+    return slash != NULL && slash[1] != '\0' ? slash + 1 : row->variant;
+}
+
 struct phrase race_name(const struct race *race, const struct row *row) {
-    for (size_t i = 0; i < race->contestant_count && row->isa[0] != '\0'; i++) {
+    const char *name = without_folders(row);
+    bool with_isa = false, with_folders = false;
+    for (size_t i = 0; i < race->contestant_count; i++) {
         const struct row *other = race->contestants[i];
-        if (strcmp(other->variant, row->variant) == 0 && strcmp(other->isa, row->isa) != 0) {
-            return phrase_of("%s %s", row->variant, row->isa);
-        }
+        bool same_variant = strcmp(other->variant, row->variant) == 0;
+        with_isa |= same_variant && row->isa[0] != '\0' && strcmp(other->isa, row->isa) != 0;
+        with_folders |= !same_variant && strcmp(without_folders(other), name) == 0;
     }
-    return phrase_of("%s", row->variant);
+    return phrase_of("%s%s%s", with_folders ? row->variant : name, with_isa ? " " : "",
+                     with_isa ? row->isa : "");
 }
 
 double race_rate(const struct race *race, const struct row *row) {

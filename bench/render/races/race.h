@@ -44,7 +44,7 @@ bool race_sweeps(const struct race *race, enum dimension dimension);
 // Where a point lies in the race, such as "n = 1000 · 2 threads", leaving out dimension `except`.
 struct phrase race_place(const struct race *race, const struct sweep_point *point,
                          enum dimension except);
-// The variant, with its instruction set where the race has it on several.
+// The variant, with its instruction set and its folders only where they tell it from another.
 struct phrase race_name(const struct race *race, const struct row *row);
 // A row's cost, or NAN, in the race's unit; and the name of that unit, such as "ns per cell".
 double race_rate(const struct race *race, const struct row *row);

@@ -17,8 +17,10 @@ static void gives_each_row_its_change_interval_and_verdict(void **state) {
     assert_contains(text, "-12.0% -13.0% to -11.0% faster");
     assert_contains(text, "- 2.00 ms - - new");
     assert_contains(text, "slower, allowed");
-    assert_contains(text, "The compilers differ. 1 slower · 1 allowed · 1 inconclusive · 1 missing "
-                          "· 1 faster · 1 new · 1 same 1 row is slower by more than 5%.");
+    assert_contains(
+        text,
+        "The compilers differ. 1 slower · 1 allowed · 1 inconclusive · 1 missing "
+        "· 1 faster · 1 new · 1 same 1 row is slower by more than 5%; 2 rows were not compared.");
     comparison_free(&comparison);
 }
 
@@ -31,6 +33,10 @@ static void a_failed_row_shows_its_status_in_place_of_a_verdict(void **state) {
     char *text = words_for(&comparison);
     assert_contains(text, "mine portable: wrong: the answers differ");
     assert_lacks(text, "faster");
+    comparison.changes[0].allowed = true;
+    assert_lacks(words_for(&comparison), "allowed");
+    comparison.changes[0].row.detail = "base: no data" FAILS_ALIKE;
+    assert_contains(words_for(&comparison), "wrong, allowed");
     comparison_free(&comparison);
 }
 
@@ -39,14 +45,16 @@ static void markdown_and_html_lead_with_the_outcome(void **state) {
     struct comparison comparison = sample_comparison();
     struct buffer out = {0};
     char *text = kept(render_comparison_markdown(&comparison, &out, &(struct failure){0}), &out);
-    assert_ptr_equal(strstr(text, "### Failed: 1 row is slower by more than 5%.\n"), text);
+    assert_ptr_equal(
+        strstr(text, "### Failed: 1 row is slower by more than 5%; 2 rows were not compared.\n"),
+        text);
     assert_in_order(text, "| runs portable",
                     "<details><summary>2 more rows</summary>\n\n| variant");
     assert_in_order(text, "<details>", "| union-find");
     assert_contains(text, "| +10.0% | +9.0% to +11.0% | **slower** |\n");
     assert_lacks(text, "<img");
     text = kept(render_comparison_html(&comparison, &out, &(struct failure){0}), &out);
-    assert_contains(text, "<h2>1 row is slower by more than 5%.</h2>");
+    assert_contains(text, "<h2>1 row is slower by more than 5%; 2 rows were not compared.</h2>");
     assert_contains(text, "The worst is shrink portable, at +10.0%.");
     assert_lacks(text, "<img");
     assert_contains(text, "Failed · 1 slower · 1 allowed");

@@ -72,6 +72,17 @@ static void pairing_settles_what_drift_hides(void **state) {
                     "tie for first. b against a: no difference larger than 0.5%");
 }
 
+static void sentences_leave_out_folders_that_tell_nothing(void **state) {
+    (void)state;
+    struct report report = {0};
+    add(&report, point, "src/a.c (cc -I/x)", 100, 0);
+    add(&report, point, "old/b.c", 200, 0);
+    add(&report, point, "new/b.c", 300, 0);
+    char *text = paired_words(&report);
+    assert_contains(text, "src/a.c (cc -I/x) portable");
+    assert_contains(text, " a.c (cc -I/x) wins. It is 2.00× as fast as old/b.c");
+}
+
 static void a_twin_competes_only_where_its_code_differs(void **state) {
     (void)state;
     static const struct {
@@ -188,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_format_says_the_same),
         scratch_test(pairing_settles_what_drift_hides),
+        scratch_test(sentences_leave_out_folders_that_tell_nothing),
         scratch_test(a_twin_competes_only_where_its_code_differs),
         scratch_test(instruction_sets_meet_their_neighbours),
         scratch_test(no_headline_rests_on_a_learnt_batch),
