@@ -169,7 +169,7 @@ static bool run(struct worker *worker, const char *name, const struct task *task
 // Makes a request that fills a sheet. Unmap `*sheet` if true is returned.
 static bool run_on_sheet(struct worker *worker, const char *name, const struct task *task,
                          uint64_t **sheet, struct attempt *attempt, struct failure *failure) {
-    size_t size = sheet_size(task->batch->cases);
+    size_t size = sheet_size(task->batch);
     int file;
     if (!memory_file_create(size, &file, failure)) {
         return false;
@@ -216,15 +216,16 @@ static bool worker_answers(struct contestant *self, const struct task *task,
     if (task->measures_touched) {
         worker_close(self);
     }
+    uint64_t progress = sheet[sheet_progress(task->batch)];
     if (attempt->status == ROW_OK) {
-        memcpy(answers->bytes, sheet, cases * sizeof *sheet);
-    } else if (attempt->status != ROW_SKIPPED && (cases == 1 || sheet[cases] - 1 < cases)) {
-        attempt->failed_case = cases == 1 ? 0 : (int64_t)sheet[cases] - 1;
+        memcpy(answers->bytes, sheet, answers->size);
+    } else if (attempt->status != ROW_SKIPPED && (cases == 1 || progress - 1 < cases)) {
+        attempt->failed_case = cases == 1 ? 0 : (int64_t)progress - 1;
     }
-    if (self->spec.kind == CONTESTANT_PLUGIN) {
+    if (self->spec.kind == CONTESTANT_PLUGIN && answers->places == NULL) {
         find_unwritten(task->batch, sheet, attempt);
     }
-    munmap(sheet, sheet_size(cases));
+    munmap(sheet, sheet_size(task->batch));
     return true;
 }
 
@@ -261,7 +262,7 @@ static bool worker_costs(struct contestant *self, const struct task *task, struc
         quick[i] = sheet[i] != 0;
     }
     if (sheet != NULL) {
-        munmap(sheet, sheet_size(task->batch->cases));
+        munmap(sheet, sheet_size(task->batch));
     }
     const json_t *reply = worker->link.reply;
     if (attempt.status == ROW_OK) {

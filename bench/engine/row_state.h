@@ -17,6 +17,7 @@ struct row_state {
     char detail[640];
     int64_t failed_case; // from 0, or UNKNOWN_COUNT
     bool differs;        // it is wrong because that case's answer is not the expected one
+    size_t failed_byte;  // where in that answer
 
     bool has_answered, uses_threads;
     uint64_t answer_hash;

@@ -58,7 +58,7 @@ static bool enter_answers(struct verifier *verifier, struct row_state *row, cons
               make_pass(verifier, row, count == whole->cases ? whole : &part, failure);
     for (size_t i = 0; ok && row->has_answered && i < count; i++) {
         size_t index = chosen != NULL ? chosen[i] : i;
-        answers_copy(&reference->answers, index, &verifier->given, i);
+        ok = answers_copy(&reference->answers, index, &verifier->given, i, failure);
         reference->variants[index] = row->variant;
     }
     batch_free(&part);
@@ -156,10 +156,28 @@ static bool find_reference(struct verifier *verifier, const char *avoided, struc
                             "no variant can work out an expected answer within the limits"));
 }
 
+// The problem's first variant has answered already, while the batch was made.
+static bool take_expected(struct verifier *verifier, struct failure *failure) {
+    const struct batch *batch = verifier->batch;
+    struct reference *reference = &verifier->usual;
+    if (!reference_create(batch, reference, failure)) {
+        return false;
+    }
+    memcpy(reference->answers.bytes, batch_expected(batch), reference->answers.size);
+    reference->variants[0] = catalog_find(verifier->build->catalog, batch->problem->name, NULL);
+    for (size_t i = 1; i < batch->cases; i++) {
+        reference->variants[i] = reference->variants[0];
+    }
+    reference->is_definition = true;
+    return true;
+}
+
 bool verifier_find_reference(struct verifier *verifier, struct row_state *rows, size_t count,
                              struct failure *failure) {
     return verifier->usual.variants != NULL ||
-           find_reference(verifier, NULL, rows, count, &verifier->usual, failure);
+           (batch_expected(verifier->batch) != NULL
+                ? take_expected(verifier, failure)
+                : find_reference(verifier, NULL, rows, count, &verifier->usual, failure));
 }
 
 // Variants of one method share code, so they cannot vouch for each other.
@@ -167,7 +185,8 @@ static bool choose_expected(struct verifier *verifier, const char *method,
                             struct failure *failure) {
     struct reference *other = &verifier->independent;
     verifier->expected = &verifier->usual;
-    for (size_t i = 0; verifier->hunts && i < verifier->batch->cases; i++) {
+    for (size_t i = 0;
+         verifier->hunts && !verifier->usual.is_definition && i < verifier->batch->cases; i++) {
         if (strcmp(verifier->usual.variants[i]->method, method) == 0) {
             verifier->expected = other;
             return (other->avoided != NULL && strcmp(other->avoided, method) == 0) ||
@@ -188,7 +207,8 @@ bool verify_row(struct verifier *verifier, struct row_state *row, struct failure
     for (size_t i = 0; row_is_running(row) && i < verifier->batch->cases; i++) {
         if (expected->variants[i] != NULL &&
             !answers_match(&expected->answers, &verifier->given, i)) {
-            answers_write(&verifier->given, i, &answer);
+            row->failed_byte = answers_first_difference(&expected->answers, &verifier->given, i);
+            answers_describe(&verifier->given, i, row->failed_byte, &answer);
             row_retire(row, ROW_WRONG, "answered %s", buffer_text(&answer));
             row->failed_case = (int64_t)i;
             row->differs = true;

@@ -10,6 +10,7 @@ struct reference {
     struct answers answers;
     const struct catalog_item **variants; // who gave each case's answer; NULL where none could
     const char *avoided;                  // the method that none of them has, or NULL
+    bool is_definition; // they are a user's own reference's, which nothing has to confirm
 };
 
 // Starts with the first group set.

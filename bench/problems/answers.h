@@ -4,27 +4,57 @@
 
 #include "bench/problems/problem.h"
 
+struct answer_place {
+    size_t offset, size;
+};
+
 // Starts as {0}.
 struct answers {
     uint8_t *bytes;
-    size_t count, size; // `size` bytes for each of `count` cases
+    size_t count, size;          // of the cases, and of all the bytes
+    struct answer_place *places; // for each case; NULL if the answers are numbers, side by side
+    const struct problem *problem;
 };
+
+// The bytes that a batch's answers start with, gaps included: a multiple of 8.
+size_t answers_size(const struct batch *batch);
+// The bytes of the array that batch_solve fills.
+size_t answers_written_size(const struct batch *batch);
+// Converts that array to the bytes of a struct answers.
+void answers_widen(const struct batch *batch, const void *written, void *bytes);
 
 // Makes room for the batch's answers, in place of any that it held.
 bool answers_create(const struct batch *batch, struct answers *answers, struct failure *failure);
 void answers_free(struct answers *answers);
 
-static inline void *answers_at(const struct answers *answers, size_t index) {
-    return answers->bytes + index * answers->size;
+static inline struct answer_place answers_place(const struct answers *answers, size_t index) {
+    return answers->places != NULL
+               ? answers->places[index]
+               : (struct answer_place){index * sizeof(uint64_t), sizeof(uint64_t)};
 }
 
-void answers_copy(struct answers *to, size_t to_index, const struct answers *from,
-                  size_t from_index);
+static inline void *answers_at(const struct answers *answers, size_t index) {
+    return answers->bytes + answers_place(answers, index).offset;
+}
+
+// An answer that is no number may change its size, which can move all the bytes.
+bool answers_set(struct answers *answers, size_t index, const void *bytes, size_t size,
+                 struct failure *failure);
+bool answers_copy(struct answers *to, size_t to_index, const struct answers *from,
+                  size_t from_index, struct failure *failure);
 
 // The one comparison of answers.
 bool answers_match(const struct answers *expected, const struct answers *given, size_t index);
-// The report's answer_hash.
+// The byte at which two answers that do not match first differ.
+size_t answers_first_difference(const struct answers *expected, const struct answers *given,
+                                size_t index);
+// The report's answer_hash, and that of some numbers.
 uint64_t answers_hash(const struct answers *answers);
+uint64_t answers_digest(const uint64_t *numbers, size_t count);
+// NAN unless they are numbers.
 double answers_mean(const struct answers *answers);
 // Appends one answer as a program would print it, without a line end.
 void answers_write(const struct answers *answers, size_t index, struct buffer *text);
+// Appends a few words for one answer: the number, or what a longer one holds at `byte`.
+void answers_describe(const struct answers *answers, size_t index, size_t byte,
+                      struct buffer *text);

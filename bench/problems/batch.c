@@ -141,16 +141,7 @@ uint64_t batch_digest(const struct batch *batch) {
     return XXH3_64bits_digest(&digest.state);
 }
 
-uint64_t answers_digest(const uint64_t *answers, size_t count) {
-    return XXH3_64bits(answers, count * sizeof *answers);
-}
-
-void answers_widen(const struct batch *batch, const void *written, uint64_t *answers) {
-    if (batch->problem->answer_size == sizeof *answers) {
-        memmove(answers, written, batch->cases * sizeof *answers);
-        return;
-    }
-    for (size_t i = 0; i < batch->cases; i++) {
-        answers[i] = ((const uint8_t *)written)[i];
-    }
+const void *batch_expected(const struct batch *batch) {
+    const struct case_kind *kind = batch->problem->kind;
+    return kind->expected != NULL ? kind->expected(batch) : NULL;
 }

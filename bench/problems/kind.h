@@ -3,6 +3,7 @@
 // the members of the same names must do.
 #pragma once
 
+#include "bench/problems/answers.h"
 #include "bench/problems/builder.h"
 #include "bench/problems/hunt.h"
 #include "bench/problems/stream.h"
@@ -50,6 +51,11 @@ struct case_kind {
                        const struct batch *batch, struct span span, void *answers);
     bool (*takes_many)(const struct solver *solver);
     uint8_t (*read_floor)(const struct batch *batch, struct span span);
+
+    // These three are NULL where an answer is one number, which a variant works out.
+    struct answer_place (*answer_place)(const struct batch *batch, size_t index);
+    void (*describe_answer)(const uint8_t *answer, size_t size, size_t byte, struct buffer *text);
+    const void *(*expected)(const struct batch *batch);
 
     bool (*stream_generate)(const struct problem *problem, const struct recipe *recipe, int threads,
                             struct sink sink, struct failure *failure);

@@ -103,7 +103,7 @@ struct problem {
     uint64_t default_n;
     double default_density;
     struct bounds accepted, judge;
-    size_t answer_size; // bytes for each case in the array that batch_solve fills
+    size_t answer_size; // of a number in the array that batch_solve fills
 };
 
 extern const struct problem *const problems[];
@@ -176,11 +176,10 @@ void case_describe(const struct batch *batch, size_t index, struct buffer *text)
 void size_describe_limit(const struct problem *problem, struct case_size largest,
                          struct buffer *text);
 
-// The report's input_hash and answer_hash.
+// The report's input_hash.
 uint64_t batch_digest(const struct batch *batch);
-uint64_t answers_digest(const uint64_t *answers, size_t count);
-// Converts what batch_solve wrote for the whole batch.
-void answers_widen(const struct batch *batch, const void *written, uint64_t *answers);
+// The right answers as the bytes of a struct answers, if the batch was made with them, or NULL.
+const void *batch_expected(const struct batch *batch);
 
 // Pictures the start of a generated workload, in time and memory that stay small at any size.
 bool preview_recipe(const struct problem *problem, const struct recipe *recipe,

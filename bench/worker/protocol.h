@@ -42,7 +42,7 @@
 // the index of the case that is being solved, or 0 if that is not known.
 #pragma once
 
-#include "bench/base/buffer.h"
+#include "bench/problems/answers.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -64,6 +64,11 @@ size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]);
 const char *message_text(const json_t *message, const char *field);
 double message_number(const json_t *message, const char *field, double absent);
 
-static inline size_t sheet_size(size_t cases) {
-    return (cases + 1) * sizeof(uint64_t);
+// Where in a sheet the current case is kept.
+static inline size_t sheet_progress(const struct batch *batch) {
+    return answers_size(batch) / sizeof(uint64_t);
+}
+
+static inline size_t sheet_size(const struct batch *batch) {
+    return answers_size(batch) + sizeof(uint64_t);
 }

@@ -42,10 +42,6 @@ json_t *reply_with(const char *status, const char *format, ...) {
     return reply;
 }
 
-static size_t answers_size(const struct batch *batch) {
-    return batch->cases * batch->problem->answer_size;
-}
-
 // False if there is no such kernel.
 static bool passes_begin(struct worker_state *worker, const json_t *request,
                          struct passes *passes) {
@@ -62,7 +58,7 @@ static bool passes_begin(struct worker_state *worker, const json_t *request,
         return false;
     }
     passes->status = module_prepare(&worker->module, &passes->job);
-    memset(worker->answers, ANSWER_POISON, answers_size(&worker->batch));
+    memset(worker->answers, ANSWER_POISON, answers_written_size(&worker->batch));
     return true;
 }
 
@@ -95,19 +91,20 @@ static void make_pass(void *state) {
 // Widening a million answers takes longer than a fast pass, so it is done only when they change.
 static bool update_digest(struct worker_state *worker) {
     const struct batch *batch = &worker->batch;
-    uint64_t raw_digest = XXH3_64bits(worker->answers, answers_size(batch));
+    uint64_t raw_digest = XXH3_64bits(worker->answers, answers_written_size(batch));
     if (worker->has_digest && raw_digest == worker->raw_digest) {
         return true;
     }
-    uint64_t *wide = calloc(batch->cases, sizeof *wide);
-    if (wide == NULL) {
+    struct answers answers = {0};
+    if (!answers_create(batch, &answers, &(struct failure){0})) {
+        answers_free(&answers);
         return false;
     }
-    answers_widen(batch, worker->answers, wide);
-    worker->digest = answers_digest(wide, batch->cases);
+    answers_widen(batch, worker->answers, answers.bytes);
+    worker->digest = answers_hash(&answers);
     worker->raw_digest = raw_digest;
     worker->has_digest = true;
-    free(wide);
+    answers_free(&answers);
     return true;
 }
 
@@ -184,7 +181,7 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     bool counted = worker->module.library == NULL;
     bool wants_touched = json_is_true(json_object_get(request, "resident"));
     // The answers are not the kernel's memory, so their pages are taken first.
-    memset(worker->answers, ANSWER_POISON, answers_size(&worker->batch));
+    memset(worker->answers, ANSWER_POISON, answers_written_size(&worker->batch));
     int64_t begun = wants_touched ? touched_begin() : -1;
     if (!counted) {
         resident_peak_reset();
@@ -195,7 +192,7 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     }
     struct meter meter = {.limit = memory_limit_of(request)};
     passes.job.context = meter_context(&meter);
-    passes.job.progress = &sheet[worker->batch.cases];
+    passes.job.progress = &sheet[sheet_progress(&worker->batch)];
     struct timing timing = time_roughly(&passes);
     if (meter.refused) {
         team_dismiss(passes.job.threads);
@@ -211,7 +208,7 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
 // Calls `fill` with the request's sheet mapped.
 static json_t *with_sheet(struct worker_state *worker, const json_t *request, int descriptor,
                           json_t *(*fill)(struct worker_state *, const json_t *, uint64_t *)) {
-    size_t size = sheet_size(worker->batch.cases);
+    size_t size = sheet_size(&worker->batch);
     uint64_t *sheet = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (sheet == MAP_FAILED) {
         return reply_with("error", "cannot map the answer sheet: %s", strerror(errno));

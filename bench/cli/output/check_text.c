@@ -127,7 +127,8 @@ static void print_files_summary(void *state, const struct check_target *target,
 }
 
 static void write_expected(const struct counterexample *found, struct buffer *line) {
-    answers_write(&found->expected, (size_t)found->state.failed_case, line);
+    answers_describe(&found->expected, (size_t)found->state.failed_case, found->state.failed_byte,
+                     line);
     buffer_printf(line, " (%s)", found->reference);
 }
 

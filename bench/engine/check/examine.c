@@ -93,7 +93,7 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
         ok = batch_select(whole->batch, cases, count, &found->batch, failure) &&
              answers_create(&found->batch, &found->expected, failure);
         for (size_t i = 0; ok && i < count; i++) {
-            answers_copy(&found->expected, i, &verifier->expected->answers, i);
+            ok = answers_copy(&found->expected, i, &verifier->expected->answers, i, failure);
         }
         if (row->failed_case != UNKNOWN_COUNT) {
             found->reference = verifier->expected->variants[row->failed_case]->name;

@@ -25,9 +25,9 @@ static bool verify_head(struct verifier *verifier, struct gate_row *row, struct 
     if (ok && head->differs) {
         size_t index = (size_t)head->failed_case;
         struct buffer text = {0};
-        answers_write(&verifier->given, index, &text);
+        answers_describe(&verifier->given, index, head->failed_byte, &text);
         buffer_puts(&text, ", but the base gives ");
-        answers_write(&verifier->expected->answers, index, &text);
+        answers_describe(&verifier->expected->answers, index, head->failed_byte, &text);
         row_retire(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
         buffer_free(&text);
     }

@@ -69,7 +69,7 @@ void race_explain_failure(const struct race *race, const struct verifier *verifi
         size_t index = (size_t)row->failed_case;
         if (row->differs) {
             buffer_printf(&text, ", but %s answers ", verifier->expected->variants[index]->name);
-            answers_write(&verifier->expected->answers, index, &text);
+            answers_describe(&verifier->expected->answers, index, row->failed_byte, &text);
         }
         row_retire(row, row->status, "case %zu: %s%s",
                    1 + (race->whole.batch != NULL ? race->whole.indices[index] : index),

@@ -58,7 +58,7 @@ static bool confirm(struct race *race, const struct catalog_item *reference, boo
 
 static bool mark_unverified(struct race *race, struct failure *failure) {
     const struct catalog_item *reference = race->verifier.usual.variants[0];
-    bool confirmed = false;
+    bool confirmed = race->verifier.usual.is_definition;
     if (reference != NULL && !confirm(race, reference, &confirmed, failure)) {
         return false;
     }

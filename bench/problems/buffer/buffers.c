@@ -120,6 +120,50 @@ static uint8_t read_floor(const struct batch *batch, struct span span) {
                          last->input_offset + last->input_size - first->input_offset);
 }
 
+static struct answer_place answer_place(const struct batch *batch, size_t index) {
+    const struct layout_buffers *entry = buffers_at(batch, index);
+    return (struct answer_place){entry->output_offset, entry->output_size};
+}
+
+// Most integers would be absurdly small or large as floats.
+static bool is_likely_real(double value) {
+    return fabs(value) > 1e-15 && fabs(value) < 1e15;
+}
+
+// The type of an output is not known, so the word that holds the byte is read in each likely way.
+static void describe_answer(const uint8_t *answer, size_t size, size_t byte, struct buffer *text) {
+    size_t start = size % sizeof(int32_t) == 0 ? byte - byte % sizeof(int32_t) : byte;
+    size_t length = size % sizeof(int32_t) == 0 ? sizeof(int32_t) : 1;
+    int32_t integer = 0;
+    float single = 0;
+    double wide = 0;
+    memcpy(&integer, answer + start, length);
+    memcpy(&single, &integer, sizeof single);
+    if (size % sizeof wide == 0) {
+        memcpy(&wide, answer + byte - byte % sizeof wide, sizeof wide);
+    }
+    if (length > 1 &&
+        memcmp(answer + start,
+               (uint8_t[]){OUTPUT_POISON, OUTPUT_POISON, OUTPUT_POISON, OUTPUT_POISON},
+               length) == 0) {
+        buffer_printf(text, "nothing at byte %zu of %zu, which it left unwritten", start, size);
+        return;
+    }
+    buffer_printf(text, "0x%0*" PRIx32 " (int %" PRId32, 2 * (int)length, (uint32_t)integer,
+                  integer);
+    if (is_likely_real(single) || (isnan(single) && integer % (1 << 22) == 0)) {
+        buffer_printf(text, ", float %.9g", single);
+    }
+    if (is_likely_real(wide)) {
+        buffer_printf(text, ", part of double %.17g", wide);
+    }
+    buffer_printf(text, ") at byte %zu of %zu", start, size);
+}
+
+static const void *expected(const struct batch *batch) {
+    return layout_section(batch, 2);
+}
+
 // Buffers have neither a text form nor a picture.
 const struct case_kind buffer_kind = {
     .layout = LAYOUT_BUFFERS,
@@ -138,6 +182,9 @@ const struct case_kind buffer_kind = {
     .solve = solve,
     .takes_many = takes_many,
     .read_floor = read_floor,
+    .answer_place = answer_place,
+    .describe_answer = describe_answer,
+    .expected = expected,
     .hunt = &buffers_hunt,
     .minimize = buffers_minimize,
 };

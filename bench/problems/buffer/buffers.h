@@ -1,8 +1,8 @@
 // Cases that are an input buffer and an output buffer, which only a user's own code understands.
 //
 // A batch has a struct layout_buffers for each case at offsets[0], and the inputs from offsets[1].
-// If the problem has `matches`, the reference's outputs follow from offsets[2], spaced like any
-// other outputs. Every buffer starts at a multiple of 64.
+// The reference's outputs follow from offsets[2], spaced like any other outputs. Every buffer
+// starts at a multiple of 64.
 #pragma once
 
 #include "bench/problems/buffer/user_problem.h"

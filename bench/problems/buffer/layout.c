@@ -63,7 +63,7 @@ static bool place_buffers(struct batch_builder *builder, uint64_t memory_limit,
     struct layout_buffers *directory = directory_of(builder);
     size_t inputs_end = builder->header.offsets[1] = layout_align(builder->size), outputs_end = 0;
     double needed = (double)inputs_end, items = 0;
-    bool holds_outputs = user_problem_of(builder->problem)->has_matches;
+
     for (size_t i = 0; i < builder->header.cases; i++) {
         struct layout_buffers *entry = &directory[i];
         items += (double)entry->items;
@@ -83,20 +83,19 @@ static bool place_buffers(struct batch_builder *builder, uint64_t memory_limit,
         entry->output_offset = outputs_end;
         inputs_end = layout_align(inputs_end + entry->input_size);
         outputs_end = buffers_output_end(entry);
-        // The outputs are the expected ones and a contestant's. This sum cannot wrap round.
+        // Outputs are held five times: here, as expected and as given, on a sheet and in a worker.
         needed += (double)(inputs_end - entry->input_offset) +
-                  2 * (double)(outputs_end - entry->output_offset);
+                  5 * (double)(outputs_end - entry->output_offset);
     }
-    builder->header.offsets[2] = holds_outputs ? inputs_end : 0;
+    builder->header.offsets[2] = inputs_end;
     return memory_admits(needed, memory_limit, "the workload, by its sizes(),", failure) &&
-           builder_grow(builder, inputs_end + (holds_outputs ? outputs_end : 0), failure);
+           builder_grow(builder, inputs_end + outputs_end, failure);
 }
 
 static bool fill_all(struct batch_builder *builder, uint64_t memory_limit,
                      struct failure *failure) {
     return fill(builder, FILL_SIZES, failure) && place_buffers(builder, memory_limit, failure) &&
-           fill(builder, FILL_INPUTS, failure) &&
-           (builder->header.offsets[2] == 0 || fill(builder, FILL_EXPECTED, failure));
+           fill(builder, FILL_INPUTS, failure) && fill(builder, FILL_EXPECTED, failure);
 }
 
 bool buffers_generate(struct batch_builder *builder, const struct recipe *recipe,
@@ -161,5 +160,5 @@ bool buffers_check_layout(struct batch *batch) {
         batch->items += entry->items;
     }
     uint64_t expected = ((const struct layout_header *)batch->bytes)->offsets[2];
-    return expected == 0 || layout_holds(batch, expected, outputs_end);
+    return layout_holds(batch, expected, outputs_end);
 }
