@@ -18,6 +18,11 @@ struct gate_request {
     // If there are any, only the rows of an earlier comparison that these name are measured.
     const struct row *only;
     size_t only_count;
+    // If positive, a row is measured past its verdict until its interval reaches no further than
+    // this to either side. With `needs_no_verdict`, such an interval also ends an undecided row.
+    double precision_percent;
+    bool needs_no_verdict;
+    bool *head_is_broken; // or NULL; set when the gate fails because the head does not build
 };
 
 // Whether the request replaces the suite. A problem alone only narrows it.

@@ -57,16 +57,28 @@ bool scheduler_suspects(const struct scheduler *scheduler, const struct gate_row
     return !row->change.allowed && row->change.ratio > 1 + scheduler->rule.threshold_percent / 100;
 }
 
+static bool needs_verdict(const struct scheduler *scheduler, const struct gate_row *row) {
+    bool has_interval = row->evidence.count >= evidence_least_pairs(scheduler->rule);
+    return gate_row_is_open(row) && !(scheduler->request->needs_no_verdict && has_interval);
+}
+
+static bool is_finished(const struct scheduler *scheduler, const struct gate_row *row) {
+    double precision = scheduler->request->precision_percent / 100;
+    bool is_too_wide = precision > 0 && row->change.row.status == ROW_OK &&
+                       sqrt(row->change.high / row->change.low) > 1 + precision;
+    return !needs_verdict(scheduler, row) && !is_too_wide;
+}
+
 static bool wants_pair(const struct scheduler *scheduler, const struct gate_row *row) {
     double now = scheduler->now();
-    if (!gate_row_is_open(row) || !row->is_verified || now >= scheduler_deadline(scheduler)) {
+    if (is_finished(scheduler, row) || !row->is_verified || now >= scheduler_deadline(scheduler)) {
         return false;
     }
     size_t pairs = row->evidence.count, asked = scheduler->rule.least_pairs;
     if (!isinf(scheduler->deadline) || pairs < evidence_least_pairs(scheduler->rule)) {
         return true;
     }
-    if (scheduler_suspects(scheduler, row)) {
+    if (needs_verdict(scheduler, row) && scheduler_suspects(scheduler, row)) {
         bool is_late = now > scheduler->started + OVERRUN * scheduler->seconds;
         return pairs < asked + (is_late ? MOST_LATE_PAIRS : MOST_SUSPECT_PAIRS);
     }
