@@ -36,7 +36,7 @@ KR_API kr_status kr_surface_area(const uint8_t *heights, size_t rows, size_t col
 
 /* The same for `count` grids of one size, which follow each other without gaps: answer i is for the
  * grid that starts i * rows * cols bytes in. On small grids this is many times faster than a call
- * for each. A count of 0 is fine, with any pointers. */
+ * for each, and donut takes up to 1 MiB for it. A count of 0 is fine, with any pointers. */
 KR_API kr_status kr_donut_count_batch(const uint8_t *cells, size_t rows, size_t cols, size_t count,
                                       uint64_t *regions);
 KR_API kr_status kr_surface_area_batch(const uint8_t *heights, size_t rows, size_t cols,

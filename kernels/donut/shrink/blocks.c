@@ -21,9 +21,10 @@ static bool is_worth_slicing(size_t rows, size_t cols, size_t count) {
            rows * cols <= MOST_SLICED_CELLS && count >= least_block(rows, cols);
 }
 
-// A long, winding region must not hold up its block. Counting a grid alone takes time for each row.
+// A long, winding region must not hold up its block. Counting a grid alone takes time for each row,
+// and a fixed time that pays for many steps of a small one.
 static size_t most_steps(size_t rows, size_t cols) {
-    return 12 + 3 * lesser(rows, cols) + rows / 2;
+    return 12 + 3 * lesser(rows, cols) + rows / 2 + 65536 / (rows * cols);
 }
 
 // The land, and then first the overlaid grids and later the isolated cells and a spare line.

@@ -7,6 +7,8 @@ typedef struct {
     uint64_t first_col, last_col;
 } word_torus;
 
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): no side is 0
+
 // May have bits beyond the last cell.
 KR_INLINE uint64_t neighbours(word_torus torus, uint64_t cells) {
     const size_t across = torus.cols - 1;
@@ -47,3 +49,5 @@ uint64_t kr_tiny_grid_regions(const kr_grid *grid) {
     }
     return regions;
 }
+
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
