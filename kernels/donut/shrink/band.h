@@ -77,7 +77,7 @@ KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t row
     uint64_t *stages = sweep->pipelines + ALL_STAGES * word;
     kr_u64s strip[1 + KR_MOST_BAND_ROWS];
     kr_u64s vanished = {0};
-    if (words <= (KR_LANES > KR_SMALL_WORDS ? KR_SMALL_WORDS : 1)) {
+    if (words <= (KR_LANES > 2 ? KR_SMALL_WORDS : 1)) {
         vanished = kr_shrink_narrow_band(sweep, rows, strip + 1);
     } else if (kr_rows_repeat(stages, KR_LANES, ALL_STAGES, kr_load(from), lanes) &&
                kr_rows_repeat(from, words, rows, kr_load(from), lanes)) {
