@@ -1,4 +1,5 @@
 #include "bench/cli/commands/commands.h"
+#include "bench/cli/commands/problem_file.h"
 #include "bench/cli/options/help.h"
 #include "bench/cli/options/parser.h"
 #include "bench/cli/output/messages.h"
@@ -30,13 +31,22 @@ static void occupy_standard_descriptors(void) {
     }
 }
 
-static enum outcome carry_out(const struct invocation *invocation, struct failure *failure) {
+static enum outcome run_command(enum command_id command, struct options *options,
+                                struct failure *failure) {
+    struct contestant_set problem = {0};
+    bool is_ready =
+        paths_check(options, command == COMMAND_REPORT, failure) &&
+        (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure));
+    enum outcome outcome = is_ready ? commands[command](options, failure) : failure->outcome;
+    contestant_set_free(&problem);
+    return outcome;
+}
+
+static enum outcome carry_out(struct invocation *invocation, struct failure *failure) {
     struct buffer text = {0};
     switch (invocation->wants) {
     case WANTS_COMMAND:
-        return paths_check(&invocation->options, invocation->command == COMMAND_REPORT, failure)
-                   ? commands[invocation->command](&invocation->options, failure)
-                   : failure->outcome;
+        return run_command(invocation->command, &invocation->options, failure);
     case WANTS_OVERVIEW:
         help_overview(&text);
         break;

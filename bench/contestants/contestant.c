@@ -21,5 +21,8 @@ void contestant_write_options(const struct contestant_spec *spec, struct buffer 
         write_option("--plugin", spec->source, out);
         write_option("--cc", spec->compiler, out);
         write_option("--cflags", spec->flags, out);
+    } else if (spec->kind == CONTESTANT_PROBLEM) {
+        write_option("--cc", spec->compiler, out);
+        write_option("--cflags", spec->flags, out);
     }
 }

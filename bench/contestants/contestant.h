@@ -17,6 +17,7 @@ enum contestant_kind {
     CONTESTANT_BUILD, // the built-in variants of a bench executable
     CONTESTANT_PEER,
     CONTESTANT_PLUGIN,
+    CONTESTANT_PROBLEM, // the variants in the file of a user's problem
     CONTESTANT_COMMAND,
     CONTESTANT_SOLVE, // `bench solve`, run like a command
     CONTESTANT_GBENCH,
@@ -50,6 +51,7 @@ struct task {
     struct entry entry;
     struct limits limits;
     bool measures_touched; // `answers` also finds resident_bytes, in a process of its own
+    bool guarded;          // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;        // `count` also simulates the branch predictor and the cache
 };
 
@@ -134,8 +136,14 @@ static inline bool contestant_is_program(const struct contestant *contestant) {
     return contestant->spec.kind == CONTESTANT_COMMAND || contestant->spec.kind == CONTESTANT_SOLVE;
 }
 
+// Whether it has named variants, among which --variant chooses.
+static inline bool contestant_has_variants(const struct contestant *contestant) {
+    return contestant->spec.kind == CONTESTANT_BUILD || contestant->spec.kind == CONTESTANT_PROBLEM;
+}
+
 // Whether it is the user's own code.
 static inline bool contestant_is_users(const struct contestant *contestant) {
     enum contestant_kind kind = contestant->spec.kind;
-    return kind == CONTESTANT_PLUGIN || kind == CONTESTANT_COMMAND || kind == CONTESTANT_GBENCH;
+    return kind == CONTESTANT_PROBLEM || kind == CONTESTANT_PLUGIN || kind == CONTESTANT_COMMAND ||
+           kind == CONTESTANT_GBENCH;
 }

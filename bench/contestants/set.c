@@ -5,6 +5,7 @@
 #include "bench/contestants/command.h"
 #include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"
+#include "bench/contestants/problem_host.h"
 #include "bench/contestants/worker.h"
 #include "bench/os/files.h"
 
@@ -19,6 +20,7 @@
 struct member {
     struct member *previous;
     struct catalog catalog;
+    struct problem_host *host;
     struct buffer name;
     struct buffer path;    // of the executable or the shared object
     struct buffer scratch; // the folder that it was compiled into, if any
@@ -52,7 +54,8 @@ static bool compile(const struct contestant_set *set, const struct contestant_sp
 static bool add_plugin(const struct contestant_set *set, const struct contestant_spec *spec,
                        struct member *member, struct contestant **added, struct failure *failure) {
     enum plugin_form form = plugin_form_of(spec->source);
-    if (!find_file("plugin", spec->source, &member->path, failure)) {
+    const char *what = spec->kind == CONTESTANT_PROBLEM ? "problem" : "plugin";
+    if (!find_file(what, spec->source, &member->path, failure)) {
         return false;
     }
     if (form == PLUGIN_NONE) {
@@ -66,7 +69,10 @@ static bool add_plugin(const struct contestant_set *set, const struct contestant
               worker_create(spec, member->path.data, METRIC_TIME, catalog, added, failure);
     // The worker has told of its own build, which is not the plugin's.
     catalog->compiler[0] = catalog->flags[0] = catalog->build_type[0] = '\0';
-    return ok && (form == PLUGIN_LIBRARY || plugin_describe_build(spec, catalog, failure));
+    struct limits limits = {set->time_limit, set->memory_limit};
+    return ok && (form == PLUGIN_LIBRARY || plugin_describe_build(spec, catalog, failure)) &&
+           (catalog->description == NULL || problem_host_create(*added, catalog, member->path.data,
+                                                                limits, &member->host, failure));
 }
 
 static bool find_peer(struct buffer *path, struct failure *failure) {
@@ -89,6 +95,7 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
         return find_peer(path, failure) &&
                worker_create(spec, path->data, METRIC_TIME, catalog, added, failure);
     case CONTESTANT_PLUGIN:
+    case CONTESTANT_PROBLEM:
         return add_plugin(set, spec, member, added, failure);
     case CONTESTANT_GBENCH:
         return find_file("executable", spec->source, path, failure) &&
@@ -99,12 +106,24 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
     }
 }
 
-bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
-                        struct failure *failure) {
+static bool make_room(struct contestant_set *set) {
     struct contestant **items =
         array_grow(set->items, &set->capacity, set->count + 1, sizeof(struct contestant *));
     set->items = items != NULL ? items : set->items;
-    struct member *member = items != NULL ? calloc(1, sizeof *member) : NULL;
+    return items != NULL;
+}
+
+bool contestant_set_add_copy(struct contestant_set *set, const struct contestant *original,
+                             struct failure *failure) {
+    bool ok = make_room(set) ? original->type->copy(original, &set->items[set->count], failure)
+                             : fail_out_of_memory(failure);
+    set->count += ok;
+    return ok;
+}
+
+bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
+                        struct failure *failure) {
+    struct member *member = make_room(set) ? calloc(1, sizeof *member) : NULL;
     if (member == NULL) {
         return fail_out_of_memory(failure);
     }
@@ -120,7 +139,7 @@ bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
     struct contestant *added = NULL;
     bool ok = buffer_check(&member->name, failure) && create(set, &spec, member, &added, failure);
     if (added != NULL) {
-        items[set->count++] = added;
+        set->items[set->count++] = added;
     }
     return ok;
 }
@@ -131,6 +150,7 @@ void contestant_set_free(struct contestant_set *set) {
     }
     for (struct member *member = set->last, *previous; member != NULL; member = previous) {
         previous = member->previous;
+        problem_host_free(member->host);
         if (member->scratch.data != NULL) {
             folder_remove(member->scratch.data);
         }

@@ -9,9 +9,10 @@ struct contestant_set {
     const struct observer *observer; // gets what compilers print
     // With instructions, a catalog has only the instruction sets that Valgrind runs.
     enum metric metric;
-    const char *filter;  // chooses among a Google Benchmark program's benchmarks, or is NULL
-    double time_limit;   // for listing those
-    struct member *last; // the set's own records, newest first
+    const char *filter;    // chooses among a Google Benchmark program's benchmarks, or is NULL
+    double time_limit;     // for listing those
+    uint64_t memory_limit; // with that time limit, for making the cases of a user's problem
+    struct member *last;   // the set's own records, newest first
     struct contestant **items;
     size_t count, capacity;
 };
@@ -21,4 +22,7 @@ struct contestant_set {
 // OUTCOME_BAD_INPUT.
 bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
                         struct failure *failure);
+// Adds a copy of a contestant of another set, which must outlast this one.
+bool contestant_set_add_copy(struct contestant_set *set, const struct contestant *original,
+                             struct failure *failure);
 void contestant_set_free(struct contestant_set *set);

@@ -60,10 +60,13 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
         return true;
     }
     if (strcmp(status, "refused") == 0) {
-        bool is_plugin = worker->link.kind == CONTESTANT_PLUGIN;
-        return fail_with(failure, is_plugin ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
-                         "cannot load the %s %s: %s", is_plugin ? "plugin" : "peer",
-                         is_plugin ? worker->base.spec.source : worker->link.path,
+        bool is_users = link_runs_users_code(&worker->link);
+        const char *what = worker->link.kind == CONTESTANT_PROBLEM ? "problem"
+                           : is_users                              ? "plugin"
+                                                                   : "peer";
+        return fail_with(failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
+                         "cannot load the %s %s: %s", what,
+                         is_users ? worker->base.spec.source : worker->link.path,
                          without_path(detail, worker->link.path));
     }
     if (strcmp(status, "error") == 0) {
@@ -87,12 +90,12 @@ static bool ask(struct worker *worker, json_t *request, int descriptor,
 static bool start(struct worker *worker, const struct limits *limits, struct attempt *attempt,
                   struct failure *failure) {
     worker->batch = 0;
-    bool is_plugin = worker->link.kind == CONTESTANT_PLUGIN;
-    double seconds = is_plugin ? fmax(PLUGIN_START_SECONDS, limits->seconds) : SETUP_SECONDS;
+    bool is_users = link_runs_users_code(&worker->link);
+    double seconds = is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : SETUP_SECONDS;
     bool ok = link_start(&worker->link, failure) &&
               ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
                   backstop(worker, seconds, limits->memory_bytes), attempt, failure);
-    if (ok && is_plugin && attempt->status != ROW_OK) {
+    if (ok && is_users && attempt->status != ROW_OK) {
         struct attempt bare = *attempt;
         snprintf(attempt->detail, sizeof attempt->detail, "%.480s (while being loaded)",
                  bare.detail);
@@ -115,7 +118,9 @@ static bool get_ready(struct worker *worker, const struct task *task, struct att
     if (attempt->status != ROW_OK || worker->batch == file.st_ino) {
         return true;
     }
-    bool ok = ask(worker, json_pack("{ss ss}", "request", "load", "problem", batch->problem->name),
+    bool ok = ask(worker,
+                  json_pack("{ss ss ss*}", "request", "load", "problem", batch->problem->name,
+                            "library", batch->problem->library),
                   batch->descriptor, backstop(worker, SETUP_SECONDS + overhead_seconds(batch), 0),
                   attempt, failure);
     worker->batch = ok && attempt->status == ROW_OK ? file.st_ino : 0;
@@ -152,11 +157,11 @@ static bool run(struct worker *worker, const char *name, const struct task *task
     }
     const struct limits *limits = &task->limits;
     double seconds = fmin(limits->seconds, INT32_MAX);
-    json_t *request = json_pack("{ss ss ss si sI sf sf sb}", "request", name, "variant",
-                                task->entry.variant, "isa", task->entry.isa, "threads",
-                                worker->link.tool != TOOL_NONE ? 1 : task->entry.threads, "passes",
-                                (json_int_t)passes, "time_limit", seconds, "memory_limit",
-                                (double)limits->memory_bytes, "resident", task->measures_touched);
+    json_t *request = json_pack(
+        "{ss ss ss si sI sf sf sb sb}", "request", name, "variant", task->entry.variant, "isa",
+        task->entry.isa, "threads", worker->link.tool != TOOL_NONE ? 1 : task->entry.threads,
+        "passes", (json_int_t)passes, "time_limit", seconds, "memory_limit",
+        (double)limits->memory_bytes, "resident", task->measures_touched, "guarded", task->guarded);
     double deadline = seconds > 0 ? seconds * (double)passes + overhead_seconds(task->batch) : 0;
     if (!ask(worker, request, sheet,
              backstop(worker, fmin(deadline, INT32_MAX), limits->memory_bytes), attempt, failure)) {
@@ -274,6 +279,25 @@ static bool worker_costs(struct contestant *self, const struct task *task, struc
            fail_with(failure, OUTCOME_CANNOT, "a worker failed: %s", attempt.detail);
 }
 
+bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, size_t cases,
+                 const struct limits *limits, struct attempt *attempt, struct failure *failure) {
+    // A hunt's cases each have the limit to themselves, but a large batch cannot have it for each.
+    enum { MOST_LIMITS = 4, SLACK_SECONDS = 2 };
+    struct worker *worker = (struct worker *)self;
+    *attempt = attempt_blank();
+    if (worker->link.process == NULL && !start(worker, limits, attempt, failure)) {
+        return false;
+    }
+    double seconds = limits->seconds * fmin((double)cases, MOST_LIMITS) + SLACK_SECONDS;
+    bool ok = attempt->status != ROW_OK ||
+              ask(worker,
+                  json_pack("{ss si sf}", "request", "fill", "step", (int)step, "time_limit",
+                            limits->seconds),
+                  descriptor, backstop(worker, seconds, limits->memory_bytes), attempt, failure);
+    apply_limits(worker, limits, attempt);
+    return ok;
+}
+
 static bool worker_copy(const struct contestant *self, struct contestant **copy,
                         struct failure *failure) {
     struct worker *worker = malloc(sizeof *worker);
@@ -296,8 +320,10 @@ static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
     bool is_plugin = worker->link.kind == CONTESTANT_PLUGIN;
     bool in_valgrind = worker->link.tool != TOOL_NONE;
     struct attempt attempt = attempt_blank();
-    if (!start(worker, &(struct limits){0, is_plugin ? machine_memory_bytes() / 2 : 0}, &attempt,
-               failure)) {
+    if (!start(worker,
+               &(struct limits){0, link_runs_users_code(&worker->link) ? machine_memory_bytes() / 2
+                                                                       : 0},
+               &attempt, failure)) {
         return false;
     }
     if (attempt.status == ROW_OK && json_object_get(worker->link.reply, "variants") != NULL) {
@@ -306,6 +332,10 @@ static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
     // A plugin that dies while it loads is entered for every problem, so that its rows say why.
     if (is_plugin) {
         return catalog_add(catalog, NULL, PLUGIN_VARIANT, false, failure);
+    }
+    if (worker->link.kind == CONTESTANT_PROBLEM) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "cannot load the problem %s: %s",
+                         worker->base.spec.source, attempt.detail);
     }
     bool is_ours = in_valgrind || worker->link.kind == CONTESTANT_PEER;
     return fail_with(failure, is_ours ? OUTCOME_CANNOT : OUTCOME_BAD_INPUT,
@@ -330,6 +360,10 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
     struct worker *worker = (struct worker *)*contestant;
     worker->link.tool = metric == METRIC_INSTRUCTIONS ? TOOL_COUNTER : TOOL_NONE;
     bool ok = ask_for_catalog(worker, catalog, failure);
+    if (catalog->description != NULL) {
+        worker->base.spec.kind = worker->link.kind = CONTESTANT_PROBLEM;
+        worker->base.spec.name = NULL;
+    }
     link_stop(&worker->link);
     worker->link.tool = TOOL_NONE;
     return ok;

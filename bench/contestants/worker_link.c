@@ -22,7 +22,10 @@ static struct counts_path counts_path(const struct worker_link *link) {
 
 bool link_start(struct worker_link *link, struct failure *failure) {
     bool counting = link->tool != TOOL_NONE, simulating = link->tool == TOOL_SIMULATOR;
-    bool is_build = link->kind == CONTESTANT_BUILD, is_plugin = link->kind == CONTESTANT_PLUGIN;
+    bool is_build = link->kind == CONTESTANT_BUILD, is_users = link_runs_users_code(link);
+    const char *module = link->kind == CONTESTANT_PROBLEM ? "problem"
+                         : is_users                       ? "plugin"
+                                                          : "peer";
     struct buffer own = {0};
     if ((counting && !(valgrind_require("--metric instructions", failure) &&
                        memory_file_create(0, &link->counts, failure))) ||
@@ -40,21 +43,18 @@ bool link_start(struct worker_link *link, struct failure *failure) {
                                 simulating ? "--cache-sim=yes" : "--cache-sim=no",
                                 simulating ? "--branch-sim=yes" : "--branch-sim=no", out_file,
                                 is_build ? link->path : own.data, WORKER_ARGUMENT,
-                                is_build    ? NULL
-                                : is_plugin ? "plugin"
-                                            : "peer",
-                                link->path, NULL};
+                                is_build ? NULL : module, link->path, NULL};
     enum { VALGRIND_WORDS = 14 };
     const char *const environment[] = {
         "BENCHMARK_*",
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
         "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=3000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
-        is_plugin ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
+        is_users ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
         // Otherwise the dynamic linker's work would be counted with the kernel's.
         counting ? "LD_BIND_NOW=1" : NULL, NULL};
     struct process_spec spec = {.argv = counting ? argv : argv + VALGRIND_WORDS,
                                 .environment = environment,
-                                .large_stack = is_plugin};
+                                .large_stack = is_users};
     bool started = process_start(&spec, &link->process, failure);
     if (!started) {
         link_stop(link);

@@ -14,6 +14,10 @@ struct worker_link {
     json_t *reply; // to the last request
 };
 
+static inline bool link_runs_users_code(const struct worker_link *link) {
+    return link->kind == CONTESTANT_PLUGIN || link->kind == CONTESTANT_PROBLEM;
+}
+
 bool link_start(struct worker_link *link, struct failure *failure);
 void link_stop(struct worker_link *link);
 

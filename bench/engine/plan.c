@@ -182,10 +182,9 @@ bool plan_workloads(const struct request *asked, struct contestant *const *conte
                               .plan = plan,
                               .seen = json_object()};
     bool ok = true;
-    for (size_t i = 0; ok && i < problem_count; i++) {
-        if (request->problem == NULL || request->problem == problems[i]) {
-            ok = add_problem(&planner, problems[i], failure);
-        }
+    for (size_t i = 0; ok && i < (request->problem != NULL ? 1 : problem_count); i++) {
+        ok = add_problem(&planner, request->problem != NULL ? request->problem : problems[i],
+                         failure);
     }
     if (ok && planner.workloads == 0) {
         ok = fail_with(failure, OUTCOME_CANNOT,

@@ -1,6 +1,7 @@
 #include "bench/engine/prepare.h"
 
 #include "bench/base/suggest.h"
+#include "bench/contestants/problem_host.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -15,10 +16,24 @@ struct contestant_spec selection_complete(const struct selection *selection,
 
 static bool check_solves(const struct contestant *contestant, const struct problem *problem,
                          struct failure *failure) {
-    return problem == NULL || catalog_find(contestant->catalog, problem->name, NULL) != NULL ||
+    const char *source = contestant->spec.source;
+    if (contestant->catalog->problem != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--plugin: %s defines a problem; give it to --problem", source);
+    }
+    if (problem == NULL) {
+        const char *first = contestant->catalog->items[0].problem;
+        return first == NULL || strcmp(first, ANY_USER_PROBLEM) != 0 ||
+               fail_with(
+                   failure, OUTCOME_BAD_INPUT,
+                   "--plugin: %s defines kr_user_solve, which needs the file of its --problem",
+                   source);
+    }
+    return catalog_find(contestant->catalog, problem->name, NULL) != NULL ||
            fail_with(failure, OUTCOME_BAD_INPUT,
-                     "--plugin: %s does not define %s (in C++, include <kernelrace.h>)",
-                     contestant->spec.source, problem->plugin_symbol);
+                     "--plugin: %s does not define %s (in C++, include <%s>)", source,
+                     problem->plugin_symbol,
+                     problem->library != NULL ? "kernelrace_problem.h" : "kernelrace.h");
 }
 
 // A source that is entered in several ways is named after each, as "mine.c (clang -O2)".
@@ -44,10 +59,12 @@ static bool add_users(const struct selection *selection, size_t index, struct co
 bool prepare_contestants(const struct selection *selection, const struct problem *problem,
                          struct contestant_set *set, struct failure *failure) {
     set->metric = selection->metric;
-    bool ok =
-        contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_BUILD}, failure) &&
-        (!selection->peers ||
-         contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_PEER}, failure));
+    bool ok = (problem != NULL && problem->library != NULL
+                   ? contestant_set_add_copy(set, problem_host_contestant(problem), failure)
+                   : contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_BUILD},
+                                        failure)) &&
+              (!selection->peers ||
+               contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_PEER}, failure));
     for (size_t i = 0; ok && i < selection->contestant_count; i++) {
         ok = add_users(selection, i, set, failure) &&
              check_solves(set->items[set->count - 1], problem, failure);

@@ -4,8 +4,9 @@
 #include "bench/contestants/set.h"
 #include "bench/engine/request.h"
 
-// Fills an empty set with this build, any peer, and then the user's contestants, so that a mistake
-// in one shows before anything is measured. `problem` is NULL for all.
+// Fills an empty set with the problem's variants (this build's, or those in a user's file), any
+// peer, and then the user's contestants, so that a mistake in one shows before anything is
+// measured. `problem` is NULL for all.
 bool prepare_contestants(const struct selection *selection, const struct problem *problem,
                          struct contestant_set *set, struct failure *failure);
 

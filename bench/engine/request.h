@@ -19,6 +19,11 @@ struct count_list {
     size_t count;
 };
 
+// Inclusive.
+struct count_span {
+    uint64_t least, most;
+};
+
 struct real_list {
     double *items;
     size_t count;
@@ -26,6 +31,7 @@ struct real_list {
 
 struct workload_request {
     const struct problem *problem; // NULL for all
+    const char *problem_file;      // a user's, until it has been loaded as `problem`
     struct count_list n, m;
     struct name_list shapes;
     struct real_list densities;

@@ -138,7 +138,7 @@ bool row_list_select(const struct selection *selection, const struct workload *w
     for (size_t i = 0; ok && i < catalog->count; i++) {
         const struct catalog_item *variant = &catalog->items[i];
         if (!catalog_item_solves(variant, workload->problem->name) ||
-            (is_build &&
+            (contestant_has_variants(contestant) &&
              !(is_selected(selection, variant->name) && workload_admits(workload, variant)))) {
             continue;
         }

@@ -33,6 +33,7 @@ static bool make_pass(struct verifier *verifier, struct row_state *row, const st
                       struct failure *failure) {
     struct task task = row_task(row, batch);
     task.measures_touched = verifier->measures_touched;
+    task.guarded = verifier->hunts;
     struct attempt attempt;
     if (!answers_create(batch, &verifier->given, failure) ||
         !row->contestant->type->answers(row->contestant, &task, &verifier->given, &attempt,

@@ -106,6 +106,7 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
     const struct recipe *recipe = &workload->recipe;
     struct row row = row_blank();
     row.problem = workload->problem->name;
+    row.item_name = workload->problem->item_name;
     row.batch = batch != NULL             ? (int64_t)batch->cases
                 : workload->input == NULL ? (int64_t)recipe->batch
                                           : UNKNOWN_COUNT;
@@ -134,10 +135,24 @@ static void write_density(double density, struct buffer *out) {
     } while (!out->failed && strtod(out->data + start, NULL) != density);
 }
 
+void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
+    buffer_printf(out, " --n %" PRIu64, recipe->n);
+    if (recipe->m != 0 && recipe->m != recipe->n) {
+        buffer_printf(out, " --m %" PRIu64, recipe->m);
+    }
+    buffer_puts(out, " --shape ");
+    escape_shell(out, recipe->shape);
+    if (!isnan(recipe->density)) {
+        buffer_puts(out, " --density ");
+        write_density(recipe->density, out);
+    }
+}
+
 void workload_write_options(const struct workload *workload, const struct read_options *reading,
                             struct buffer *out) {
     const struct recipe *recipe = &workload->recipe;
-    buffer_printf(out, "--problem %s", workload->problem->name);
+    buffer_puts(out, "--problem ");
+    escape_shell(out, workload->problem->source);
     if (workload->input != NULL) {
         buffer_puts(out, " --input ");
         escape_shell(out, workload->input);
@@ -154,14 +169,6 @@ void workload_write_options(const struct workload *workload, const struct read_o
         }
         return;
     }
-    buffer_printf(out, " --n %" PRIu64, recipe->n);
-    if (recipe->m != 0 && recipe->m != recipe->n) {
-        buffer_printf(out, " --m %" PRIu64, recipe->m);
-    }
-    buffer_printf(out, " --shape %s", recipe->shape);
-    if (!isnan(recipe->density)) {
-        buffer_puts(out, " --density ");
-        write_density(recipe->density, out);
-    }
+    recipe_write_options(recipe, out);
     buffer_printf(out, " --batch %" PRIu64 " --seed %" PRIu64, recipe->batch, recipe->seed);
 }

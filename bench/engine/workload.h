@@ -40,3 +40,5 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
 // Appends the options that select it, such as "--problem donut --n 64 --shape maze --seed 1".
 void workload_write_options(const struct workload *workload, const struct read_options *reading,
                             struct buffer *out);
+// Appends the options for one case of a recipe, without its seed.
+void recipe_write_options(const struct recipe *recipe, struct buffer *out);

@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+struct bounds hunt_sizes(const struct problem *problem, uint64_t least, uint64_t most,
+                         const struct recipe *only) {
+    return (struct bounds){.min_side = least != 0 ? least : 1,
+                           .max_side = most != 0 ? most : problem->default_n,
+                           .only = only};
+}
+
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream) {
     return stream == HUNT_OPENING      ? OPENING_CASES
            : stream == HUNT_EXHAUSTIVE ? hunt->problem->kind->hunt->exhaustive_length(hunt)

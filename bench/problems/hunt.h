@@ -17,6 +17,10 @@ enum hunt_stream {
     HUNT_STREAMS
 };
 
+// The bounds of a hunt by size: from `least` to `most`, or if those are 0, up to the default n.
+struct bounds hunt_sizes(const struct problem *problem, uint64_t least, uint64_t most,
+                         const struct recipe *only);
+
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream);
 // How many cases of a stream to run in one batch: enough to outweigh starting a worker, and to
 // fill the vectors of a kernel that takes many.

@@ -90,16 +90,20 @@ struct preview {
 
 struct problem {
     const char *name, *summary;
-    const char *source;        // what --problem takes for it: its name, or a user's file
-    const char *item_name;     // "cell" or "triple"
-    const char *plugin_symbol; // "kr_user_donut"
-    const kr_variant_table *variants;
-    const struct gen_shapes *shapes; // read through shape_at
-    const struct case_kind *kind;    // see kind.h
+    const char *source;               // what --problem takes for it: its name, or a user's file
+    const char *item_name;            // "cell" or "triple"
+    const char *plugin_symbol;        // "kr_user_donut"
+    const kr_variant_table *variants; // NULL for a user's problem
+    const char *library;              // the shared object that defines a user's problem, or NULL
+    const struct gen_shapes *shapes;  // read through shape_at
+    const struct case_kind *kind;     // see kind.h
     // The options that apply.
     bool has_m, has_header;
-    bool has_density; // some shape takes --density
-    bool has_land;    // cells are land (0) or forest (1), so --land applies
+    bool has_text; // cases have a text form, so --input, --cases, --cmd, gen and solve apply
+    bool is_hunted_by_size; // --n, --m, --shape and --density narrow a hunt
+    bool has_density;       // some shape takes --density
+    bool has_land;          // cells are land (0) or forest (1), so --land applies
+    bool has_tolerance;     // right answers may differ from one compiler or machine to the next
     uint64_t default_n;
     double default_density;
     struct bounds accepted, judge;

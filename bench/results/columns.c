@@ -44,6 +44,7 @@ const struct column columns[] = {
     {MEMBER(commit), COLUMN_TEXT, 0},
     {MEMBER(timestamp), COLUMN_TEXT, 0},
     {MEMBER(command), COLUMN_TEXT, 0},
+    {MEMBER(item_name), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(speedup_low), COLUMN_REAL, COLUMN_ADDED | COLUMN_RELATIVE},
     {MEMBER(speedup_high), COLUMN_REAL, COLUMN_ADDED | COLUMN_RELATIVE},
     {MEMBER(resident_bytes), COLUMN_COUNT, COLUMN_ADDED},

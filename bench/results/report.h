@@ -34,6 +34,7 @@ struct row {
     int64_t memory_bytes, resident_bytes, instructions;
     int64_t mispredicts, cache_misses; // simulated
     double answer_mean;
+    const char *item_name; // what ns_per_item counts
     const char *input_hash, *answer_hash;
     const double *samples_ns;
     size_t sample_count;

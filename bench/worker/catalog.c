@@ -58,7 +58,8 @@ bool catalog_of_this_build(struct catalog *catalog, struct failure *failure) {
 }
 
 bool catalog_item_solves(const struct catalog_item *item, const char *problem) {
-    return problem == NULL || item->problem == NULL || strcmp(item->problem, problem) == 0;
+    return problem == NULL || item->problem == NULL || strcmp(item->problem, problem) == 0 ||
+           (strcmp(item->problem, ANY_USER_PROBLEM) == 0 && problem_find(problem) == NULL);
 }
 
 const struct catalog_item *catalog_find(const struct catalog *catalog, const char *problem,
@@ -83,6 +84,7 @@ kr_isa catalog_best_isa(const struct catalog_item *item) {
 void catalog_free(struct catalog *catalog) {
     free(catalog->items);
     arena_free(&catalog->arena);
+    json_decref(catalog->description);
     *catalog = (struct catalog){0};
 }
 
@@ -112,9 +114,10 @@ json_t *catalog_to_message(const struct catalog *catalog) {
     for (size_t i = 0; i < catalog->count; i++) {
         variants = appended(variants, item_to_message(&catalog->items[i]));
     }
-    return json_pack("{ss si ss ss ss ss so}", "status", "ok", "version", PROTOCOL_VERSION,
+    return json_pack("{ss si ss ss ss ss so sO*}", "status", "ok", "version", PROTOCOL_VERSION,
                      "compiler", build_info.compiler, "flags", build_info.flags, "build_type",
-                     build_info.build_type, "commit", build_info.commit, "variants", variants);
+                     build_info.build_type, "commit", build_info.commit, "variants", variants,
+                     "problem", catalog->description);
 }
 
 static struct catalog_item item_from_message(const json_t *message) {
@@ -142,6 +145,7 @@ bool catalog_from_message(const json_t *message, struct catalog *catalog, struct
     snprintf(catalog->flags, sizeof catalog->flags, "%s", message_text(message, "flags"));
     snprintf(catalog->build_type, sizeof catalog->build_type, "%s",
              message_text(message, "build_type"));
+    catalog->description = json_incref(json_object_get(message, "problem"));
     const json_t *variants = json_object_get(message, "variants");
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(variants); i++) {

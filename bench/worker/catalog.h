@@ -10,6 +10,8 @@
 // The variant that a plugin is listed as, and the read floor's name as an entry.
 #define PLUGIN_VARIANT "plugin"
 #define READ_FLOOR_VARIANT "read-floor"
+// The problem of a plugin that defines kr_user_solve.
+#define ANY_USER_PROBLEM ""
 
 struct catalog_item {
     const char *problem; // NULL for any
@@ -27,6 +29,9 @@ struct catalog {
     struct catalog_item *items;
     size_t count, capacity;
     char compiler[160], flags[1024], build_type[160];
+    // If it defines a user's problem: as the worker describes it, and as bench holds it.
+    json_t *description;
+    const struct problem *problem;
     struct arena *arena;
 };
 

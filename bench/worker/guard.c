@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 atomic_bool watchdog_fed;
+static const char *_Atomic explanation;
 static _Atomic uintptr_t part_starts[GUARDED_PARTS], part_sizes[GUARDED_PARTS];
 
 // The signal is blocked in its handler, so it arrives on return.
@@ -26,13 +27,21 @@ static void on_fault(int number, siginfo_t *info, void *context) {
         [GUARD_BEFORE_OUTPUT] = "it went before the start of its output\n",
         [GUARD_OUTPUT] = "it ran its output as code\n",
         [GUARD_AFTER_OUTPUT] = "it went past the end of its output\n"};
-    for (size_t part = 0; info->si_code == SEGV_ACCERR && part < GUARDED_PARTS; part++) {
-        if ((uintptr_t)info->si_addr - part_starts[part] < part_sizes[part]) {
-            ssize_t written = write(STDERR_FILENO, messages[part], strlen(messages[part]));
-            (void)written; // there is nobody else to tell
-        }
+    const char *line = explanation;
+    for (size_t part = 0; line == NULL && info->si_code == SEGV_ACCERR && part < GUARDED_PARTS;
+         part++) {
+        line =
+            (uintptr_t)info->si_addr - part_starts[part] < part_sizes[part] ? messages[part] : NULL;
+    }
+    if (line != NULL) {
+        ssize_t written = write(STDERR_FILENO, line, strlen(line));
+        (void)written; // there is nobody else to tell
     }
     die_of(number);
+}
+
+void guard_explain_faults(const char *line) {
+    explanation = line;
 }
 
 void guard_input(const void *bytes, size_t size) {

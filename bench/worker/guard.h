@@ -22,6 +22,9 @@ enum guarded_part {
 };
 void guard_part(enum guarded_part part, const void *bytes, size_t size);
 
+// Until it is called with NULL, any fault is explained by this line.
+void guard_explain_faults(const char *line);
+
 // Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take twice
 // that to notice. A sample has many passes, so a deadline for all of them would come far too late.
 // 0 turns it off.

@@ -41,7 +41,7 @@ static uint8_t *place(const struct guarded_room *room, size_t size, enum placeme
     return memset(start, OUTPUT_POISON, layout_align(size));
 }
 
-bool is_poison(const uint8_t *bytes, size_t size) {
+static bool is_poison(const uint8_t *bytes, size_t size) {
     return size == 0 || (bytes[0] == OUTPUT_POISON && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
@@ -49,12 +49,24 @@ static bool is_overrun(const uint8_t *buffer, size_t size) {
     return !is_poison(buffer + size, layout_align(size) - size);
 }
 
+size_t find_overrun(const struct batch *batch, const uint8_t *outputs) {
+    size_t index = 0;
+    for (; index < batch->cases; index++) {
+        const struct layout_buffers *entry = buffers_at(batch, index);
+        size_t end = entry->output_offset + entry->output_size;
+        if (!is_poison(outputs + end, buffers_output_end(entry) - end)) {
+            break;
+        }
+    }
+    return index;
+}
+
 bool guarded_solve(struct guard_pages *pages, kr_status (*solve)(const kr_case *),
-                   const kr_case *real, kr_status *status, const char **fault) {
+                   const kr_case *real, bool once, kr_status *status, const char **fault) {
     kr_case copy = *real;
     *status = KR_OK;
-    for (enum placement placement = 0; placement < PLACEMENTS && *status == KR_OK && *fault == NULL;
-         placement++) {
+    for (enum placement placement = once ? AT_END : AT_START;
+         placement < PLACEMENTS && *status == KR_OK && *fault == NULL; placement++) {
         if (!room_ensure(&pages->input, real->input_size, GUARD_INPUT) ||
             !room_ensure(&pages->output, real->output_size, GUARD_OUTPUT)) {
             return false;
@@ -67,7 +79,7 @@ bool guarded_solve(struct guard_pages *pages, kr_status (*solve)(const kr_case *
         }
         *status = solve(&copy);
         if (is_overrun(copy.output, real->output_size)) {
-            *fault = "it wrote past the end of its output";
+            *fault = "wrote past the end of its output";
         }
         memcpy(real->output, copy.output, real->output_size);
     }

@@ -5,7 +5,7 @@
 // bytes that are left over hold poison, in which a write shows and by which a read is spoiled.
 #pragma once
 
-#include "bench/base/failure.h"
+#include "bench/problems/problem.h"
 #include "bench/worker/guard.h"
 
 #include <kernelrace_problem.h>
@@ -23,12 +23,15 @@ struct guard_pages {
 // Both return false for lack of memory, and set `*fault` to a sentence if the code misbehaved in a
 // way that did not end the process.
 
-// Solves the case on copies of its buffers, and copies the output back.
+// Solves the case on copies of its buffers, and copies the output back. With `once`, the buffers
+// lie only against the pages after them.
 bool guarded_solve(struct guard_pages *pages, kr_status (*solve)(const kr_case *),
-                   const kr_case *real, kr_status *status, const char **fault);
+                   const kr_case *real, bool once, kr_status *status, const char **fault);
 // Generates `size` bytes into `input`, which must be the same both times.
 bool guarded_generate(struct guard_pages *pages, const kr_problem *problem, const kr_recipe *recipe,
                       void *input, size_t size, const char **fault);
 void guard_pages_free(struct guard_pages *pages);
 
-bool is_poison(const uint8_t *bytes, size_t size);
+// The first case of a pass without guard pages whose output has a spoiled gap after it, or else
+// the number of cases.
+size_t find_overrun(const struct batch *batch, const uint8_t *outputs);

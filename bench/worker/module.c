@@ -15,16 +15,23 @@ static any_function *plugin_function(const struct module *module, const struct p
     return symbol.function;
 }
 
-static bool check_plugin(const struct module *module, struct failure *failure) {
+static bool solves_user_problems(const struct module *module) {
+    return dlsym(module->library, "kr_user_solve") != NULL;
+}
+
+static bool load_plugin(struct module *module, const char *path, struct failure *failure) {
     struct buffer symbols = {0};
-    bool found = false;
+    bool found = solves_user_problems(module);
     for (size_t i = 0; i < problem_count; i++) {
         found |= plugin_function(module, problems[i]) != NULL;
         buffer_printf(&symbols, "%s%s", i == 0 ? "" : ", ", problems[i]->plugin_symbol);
     }
-    if (!found) {
+    if (!found && dlsym(module->library, "kr_user_problem") != NULL) {
+        found = user_code_load(&module->problem, path, failure);
+    } else if (!found) {
         fail_with(failure, OUTCOME_BAD_INPUT,
-                  "it defines none of %s (in C++, include <kernelrace.h> to give them C names)",
+                  "it defines none of %s, kr_user_solve (in C++, include <kernelrace.h> to give "
+                  "them C names)",
                   buffer_text(&symbols));
     }
     buffer_free(&symbols);
@@ -37,17 +44,33 @@ bool module_load(struct module *module, const char *kind, const char *path,
     if (module->library == NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s", dlerror());
     }
+    if (strcmp(kind, "problem") == 0) {
+        return user_code_load(&module->problem, path, failure);
+    }
     if (strcmp(kind, "peer") != 0) {
-        return check_plugin(module, failure);
+        return load_plugin(module, path, failure);
     }
     module->peer = dlsym(module->library, PEER_SYMBOL);
     return module->peer != NULL ||
            fail_with(failure, OUTCOME_BAD_INPUT, "it does not define " PEER_SYMBOL);
 }
 
+static bool list_user_variants(const struct user_code *code, struct catalog *catalog,
+                               struct failure *failure) {
+    bool ok = true;
+    catalog->description = json_incref(code->user.description);
+    for (const kr_solver *at = code->definition->variants; ok && at->name != NULL; at++) {
+        ok = catalog_add(catalog, code->definition->name, at->name, false, failure);
+    }
+    return ok;
+}
+
 bool module_catalog(const struct module *module, struct catalog *catalog, struct failure *failure) {
     if (module->library == NULL) {
         return catalog_of_this_build(catalog, failure);
+    }
+    if (module->problem.definition != NULL) {
+        return list_user_variants(&module->problem, catalog, failure);
     }
     if (module->peer != NULL) {
         return catalog_add(catalog, module->peer->problem, module->peer->name, true, failure);
@@ -58,11 +81,13 @@ bool module_catalog(const struct module *module, struct catalog *catalog, struct
             return false;
         }
     }
-    return true;
+    return !solves_user_problems(module) ||
+           catalog_add(catalog, ANY_USER_PROBLEM, PLUGIN_VARIANT, false, failure);
 }
 
 static bool choose_built_in(const char *name, const char *isa_name, struct job *job) {
-    const kr_variant *variant = kr_variant_find(job->batch->problem->variants, name);
+    const kr_variant_table *table = job->batch->problem->variants;
+    const kr_variant *variant = table != NULL ? kr_variant_find(table, name) : NULL;
     kr_isa isa;
     if (variant == NULL || !kr_isa_from_name(isa_name, &isa)) {
         return false;
@@ -75,7 +100,7 @@ static bool choose_built_in(const char *name, const char *isa_name, struct job *
 bool module_choose(const struct module *module, const char *variant, const char *isa,
                    struct job *job) {
     const struct problem *problem = job->batch->problem;
-    if (module->library == NULL && strcmp(variant, READ_FLOOR_VARIANT) == 0) {
+    if (strcmp(variant, READ_FLOOR_VARIANT) == 0) {
         job->style = JOB_READ_FLOOR;
         return true;
     }
@@ -87,7 +112,12 @@ bool module_choose(const struct module *module, const char *variant, const char 
         return strcmp(module->peer->problem, problem->name) == 0;
     }
     job->style = JOB_SPREAD;
-    job->solver.user_function = plugin_function(module, problem);
+    if (module->problem.definition != NULL) {
+        const kr_solver *solver = user_code_variant(&module->problem, variant);
+        job->solver.user_function = solver != NULL ? (any_function *)solver->solve : NULL;
+    } else {
+        job->solver.user_function = plugin_function(module, problem);
+    }
     return job->solver.user_function != NULL;
 }
 

@@ -1,19 +1,21 @@
-// The code that a worker runs: the built-in variants, or else one plugin or peer.
+// The code that a worker runs: the built-in variants, or else one plugin, peer or user's problem.
 #pragma once
 
 #include "bench/worker/catalog.h"
 #include "bench/worker/runner.h"
+#include "bench/worker/user_code.h"
 
 // Starts as {0}, which is the built-in variants. A loaded one stays until the process exits.
 struct module {
     void *library;
-    const struct peer *peer; // NULL for a plugin
-    kr_grid *grids;          // the peer's view of the batch
+    struct user_code problem; // set if its variants are what the library offers
+    const struct peer *peer;  // set for a peer
+    kr_grid *grids;           // the peer's view of the batch
     void *peer_state;
     int peer_threads; // what `peer_state` was prepared for, or 0
 };
 
-// `kind` is "plugin" or "peer".
+// `kind` is "plugin", "peer" or "problem". A plugin that is only a problem is loaded as one.
 bool module_load(struct module *module, const char *kind, const char *path,
                  struct failure *failure);
 bool module_catalog(const struct module *module, struct catalog *catalog, struct failure *failure);

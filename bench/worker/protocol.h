@@ -2,7 +2,7 @@
 // protocol only grows: nothing here is ever removed or changes its meaning. Both sides ignore
 // fields that they do not know, and a new field must be one that can be left out.
 //
-// A worker is started as `bench --worker [plugin PATH | peer PATH]`, with a stream socket at
+// A worker is started as `bench --worker [plugin|peer|problem PATH]`, with a stream socket at
 // descriptor 3, and exits when that closes. A message is a length of four bytes, little-endian,
 // and then a JSON object of that length. A descriptor may come with a request's first byte.
 //
@@ -36,6 +36,13 @@
 //            used_threads, whether other threads than the first did some of the work.
 //   costs    variant, threads -> work, memory, largest (costs.h); an infinite memory is left out.
 //            With an answer sheet and a memory_limit, it marks the cases that suit a hunt with 1.
+//
+// For a user's problem (problems/buffer/), whose answers lie in a sheet as the batch spaces them:
+//
+//   hello    -> problem, the description of the problem that the module defines.
+//   fill     step, time_limit, and the descriptor of a batch that is being built.
+//   load     library, the shared object that defines the batch's problem.
+//   answers  guarded, to run on one thread between guard pages.
 //
 // The variant "read-floor" only reads the batch, and is not listed. An answer_hash is 16 hex
 // digits. An answer sheet is a file of 64-bit integers: an answer for each case, and then one plus

@@ -4,9 +4,11 @@
 #include "bench/base/units.h"
 #include "bench/os/clock.h"
 #include "bench/os/threads.h"
+#include "bench/problems/buffer/buffers.h"
 #include "bench/problems/hunt.h"
 #include "bench/worker/costs.h"
 #include "bench/worker/guard.h"
+#include "bench/worker/guard_pages.h"
 #include "bench/worker/meter.h"
 #include "bench/worker/timer.h"
 #include "bench/worker/usage.h"
@@ -24,7 +26,8 @@
 // One request's passes.
 struct passes {
     struct job job;
-    kr_status status; // the first that was not KR_OK
+    kr_status status;  // the first that was not KR_OK
+    const char *fault; // what a user's code did wrong and survived, or NULL
     int team_size;
     struct cpu_usage before, after;
 };
@@ -40,6 +43,15 @@ json_t *reply_with(const char *status, const char *format, ...) {
     json_t *reply = json_pack("{ss ss}", "status", status, "detail", buffer_text(&detail));
     buffer_free(&detail);
     return reply;
+}
+
+static bool has_user_problem(const struct worker_state *worker) {
+    return worker->user.definition != NULL;
+}
+
+static void poison_answers(struct worker_state *worker) {
+    memset(worker->answers, has_user_problem(worker) ? OUTPUT_POISON : ANSWER_POISON,
+           answers_written_size(&worker->batch));
 }
 
 // False if there is no such kernel.
@@ -58,7 +70,7 @@ static bool passes_begin(struct worker_state *worker, const json_t *request,
         return false;
     }
     passes->status = module_prepare(&worker->module, &passes->job);
-    memset(worker->answers, ANSWER_POISON, answers_written_size(&worker->batch));
+    poison_answers(worker);
     return true;
 }
 
@@ -108,6 +120,23 @@ static bool update_digest(struct worker_state *worker) {
     return true;
 }
 
+// Looks for a write past an output's end, and applies the tolerance. False for lack of memory.
+static bool settle_outputs(struct worker_state *worker, struct passes *passes) {
+    if (!has_user_problem(worker) || passes->job.style == JOB_READ_FLOOR || passes->fault != NULL) {
+        return true;
+    }
+    size_t overrun = find_overrun(&worker->batch, worker->answers);
+    if (overrun == worker->batch.cases) {
+        return user_code_apply_tolerance(&worker->user, &worker->batch, worker->answers,
+                                         &(struct failure){0});
+    }
+    passes->fault = "wrote outside its output; bench check says where";
+    if (passes->job.progress != NULL) {
+        *passes->job.progress = overrun + 1;
+    }
+    return true;
+}
+
 static json_t *reply_unknown(const json_t *request) {
     return reply_with("unknown", "this build has no %s for %s here",
                       message_text(request, "variant"), message_text(request, "isa"));
@@ -138,7 +167,7 @@ static json_t *optional_size(int64_t bytes) {
     return bytes < 0 ? NULL : json_integer(bytes);
 }
 
-static json_t *passes_end(struct worker_state *worker, const struct passes *passes,
+static json_t *passes_end(struct worker_state *worker, struct passes *passes,
                           struct figures figures) {
     team_dismiss(passes->job.threads);
     if (passes->team_size != passes->job.threads) {
@@ -148,6 +177,12 @@ static json_t *passes_end(struct worker_state *worker, const struct passes *pass
     }
     if (passes->status != KR_OK) {
         return reply_error_status(worker, passes);
+    }
+    if (!settle_outputs(worker, passes)) {
+        return NULL;
+    }
+    if (passes->fault != NULL) {
+        return reply_with("crashed", "%s", passes->fault);
     }
     bool has_answers = passes->job.style != JOB_READ_FLOOR;
     if (has_answers && !update_digest(worker)) {
@@ -181,7 +216,7 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     bool counted = worker->module.library == NULL;
     bool wants_touched = json_is_true(json_object_get(request, "resident"));
     // The answers are not the kernel's memory, so their pages are taken first.
-    memset(worker->answers, ANSWER_POISON, answers_written_size(&worker->batch));
+    poison_answers(worker);
     int64_t begun = wants_touched ? touched_begin() : -1;
     if (!counted) {
         resident_peak_reset();
@@ -193,6 +228,9 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     struct meter meter = {.limit = memory_limit_of(request)};
     passes.job.context = meter_context(&meter);
     passes.job.progress = &sheet[sheet_progress(&worker->batch)];
+    if (has_user_problem(worker) && json_is_true(json_object_get(request, "guarded"))) {
+        passes.job.fault = &passes.fault;
+    }
     struct timing timing = time_roughly(&passes);
     if (meter.refused) {
         team_dismiss(passes.job.threads);
@@ -201,8 +239,9 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     }
     struct figures figures = {timing, NAN, counted ? (int64_t)meter.peak : resident_peak(),
                               wants_touched ? touched_end(begun) : -1};
+    json_t *reply = passes_end(worker, &passes, figures);
     answers_widen(&worker->batch, worker->answers, sheet);
-    return passes_end(worker, &passes, figures);
+    return reply;
 }
 
 // Calls `fill` with the request's sheet mapped.
@@ -226,7 +265,7 @@ json_t *serve_answers(struct worker_state *worker, const json_t *request, int de
 static json_t *tell_costs(struct worker_state *worker, const json_t *request, uint64_t *sheet) {
     const struct batch *batch = &worker->batch;
     const kr_variant *variant =
-        batch->problem == NULL
+        batch->problem == NULL || batch->problem->variants == NULL
             ? NULL
             : kr_variant_find(batch->problem->variants, message_text(request, "variant"));
     if (variant == NULL) {

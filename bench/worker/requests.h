@@ -7,9 +7,10 @@
 // Starts as {0}.
 struct worker_state {
     struct module module;
-    void *padding;      // of the heap
-    struct batch batch; // its `problem` is NULL until one is loaded
-    void *answers;      // in the problem's own form
+    void *padding;         // of the heap
+    struct user_code user; // the batch's problem, if that is a user's
+    struct batch batch;    // its `problem` is NULL until one is loaded
+    void *answers;         // in the problem's own form
     // Digests of `answers` as they last were: as they stand, and as the report wants them.
     uint64_t raw_digest, digest;
     bool has_digest;

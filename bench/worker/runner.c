@@ -1,6 +1,8 @@
 #include "bench/worker/runner.h"
 
 #include "bench/os/threads.h"
+#include "bench/problems/buffer/buffers.h"
+#include "bench/worker/guard_pages.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -23,11 +25,26 @@ static kr_status solve_tracked(const struct job *job, int threads) {
     return status;
 }
 
+static kr_status solve_guarded(const struct job *job) {
+    kr_status (*solve)(const kr_case *) = (kr_status(*)(const kr_case *))job->solver.user_function;
+    struct guard_pages pages = {0};
+    kr_status status = KR_OK;
+    for (size_t i = 0; i < job->batch->cases && status == KR_OK && *job->fault == NULL; i++) {
+        kr_case one = buffers_case(job->batch->bytes, buffers_at(job->batch, i), job->answers);
+        *job->progress = i + 1;
+        if (!guarded_solve(&pages, solve, &one, false, &status, job->fault)) {
+            status = KR_NO_MEMORY;
+        }
+    }
+    guard_pages_free(&pages);
+    return status;
+}
+
 static kr_status solve_in_order(const struct job *job, int threads) {
     // A kernel that takes many cases at once must be checked that way, as it is timed. Which case
     // it is at cannot be known then.
     if (job->progress != NULL && !solver_takes_many(&job->solver, job->batch->problem)) {
-        return solve_tracked(job, threads);
+        return job->fault != NULL ? solve_guarded(job) : solve_tracked(job, threads);
     }
     return solve_span(job, (struct span){0, job->batch->cases}, threads);
 }
@@ -60,14 +77,17 @@ static kr_status solve_spread(const struct job *job) {
 static void read_in_parallel(const struct batch *batch, int threads) {
     size_t parts = (size_t)threads;
     bool by_case = batch->cases % parts == 0 || batch->cases / parts >= PIECES_PER_THREAD;
-    size_t total = by_case ? batch->cases : batch->size;
+    const uint8_t *expected = batch_expected(batch), *bytes = batch->bytes;
+    size_t total = by_case            ? batch->cases
+                   : expected != NULL ? (size_t)(expected - bytes)
+                                      : batch->size;
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (size_t part = 0; part < parts; part++) {
         struct span span = piece_at(part, (total + parts - 1) / parts, total);
         if (span.count > 0 && by_case) {
             batch_read_floor(batch, span);
         } else if (span.count > 0) {
-            kr_read_floor((const uint8_t *)batch->bytes + span.first, span.count);
+            kr_read_floor(bytes + span.first, span.count);
         }
     }
 }

@@ -18,8 +18,11 @@ struct job {
     const struct peer *peer;
     void *peer_state;
     void *answers; // in the problem's own form
-    // If set, a job on one thread keeps one plus the index of its current grid here.
+    // If set, a job on one thread keeps one plus the index of its current case here.
     volatile uint64_t *progress;
+    // If this is set too, such a job on a user's problem runs between guard pages, and a fault that
+    // they find is put here.
+    const char **fault;
 };
 
 kr_status job_pass(const struct job *job);

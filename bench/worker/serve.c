@@ -2,6 +2,7 @@
 
 #include "bench/base/array.h"
 #include "bench/os/channel.h"
+#include "bench/problems/layout.h"
 #include "bench/worker/guard.h"
 #include "bench/worker/requests.h"
 
@@ -15,6 +16,7 @@ static void unload(struct worker_state *worker) {
     module_forget_batch(&worker->module);
     batch_free(&worker->batch);
     free(worker->answers);
+    user_problem_free(&worker->user.user);
     *worker = (struct worker_state){.module = worker->module, .padding = worker->padding};
 }
 
@@ -32,14 +34,18 @@ static json_t *serve_hello(struct worker_state *worker, const json_t *request, i
 static json_t *serve_load(struct worker_state *worker, const json_t *request, int descriptor) {
     unload(worker);
     const char *name = message_text(request, "problem");
-    const struct problem *problem = problem_find(name);
+    const char *library = message_text(request, "library");
+    const struct problem *problem =
+        *library != '\0' ? &worker->user.user.problem : problem_find(name);
+    struct failure failure = {0};
     if (problem == NULL) {
         return reply_with("unknown", "this build has no problem %s", name);
     }
-    struct failure failure = {0};
     struct batch *batch = &worker->batch;
-    if (batch_map(problem, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), batch, &failure)) {
-        worker->answers = calloc(batch->cases, problem->answer_size);
+    if ((*library == '\0' || user_code_load(&worker->user, library, &failure)) &&
+        batch_map(problem, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), batch, &failure)) {
+        worker->answers =
+            aligned_alloc(LAYOUT_ALIGNMENT, layout_align(answers_written_size(batch)));
         if (worker->answers == NULL) {
             fail_out_of_memory(&failure);
         }
@@ -54,12 +60,31 @@ static json_t *serve_load(struct worker_state *worker, const json_t *request, in
     return json_pack("{ss}", "status", "ok");
 }
 
+static json_t *serve_fill(struct worker_state *worker, const json_t *request, int descriptor) {
+    double step = message_number(request, "step", -1);
+    if (worker->module.problem.definition == NULL || !(step >= 0 && step < (double)FILL_STEPS)) {
+        return reply_with("unknown", "this worker cannot fill a batch so");
+    }
+    struct buffer fault = {0};
+    struct failure failure = {0};
+    watchdog_set(message_number(request, "time_limit", 0));
+    bool filled =
+        user_code_fill(&worker->module.problem, (enum fill_step)step, descriptor, &fault, &failure);
+    watchdog_set(0);
+    json_t *reply = !filled            ? reply_with("error", "%s", failure.message)
+                    : fault.length > 0 ? reply_with("crashed", "%s", fault.data)
+                                       : json_pack("{ss}", "status", "ok");
+    buffer_free(&fault);
+    return reply;
+}
+
 static json_t *handle(struct worker_state *worker, const json_t *request, int descriptor) {
     static const struct {
         const char *name;
         request_handler *handler;
     } handlers[] = {{"hello", serve_hello}, {"load", serve_load},     {"answers", serve_answers},
-                    {"costs", serve_costs}, {"sample", serve_sample}, {"count", serve_count}};
+                    {"costs", serve_costs}, {"sample", serve_sample}, {"count", serve_count},
+                    {"fill", serve_fill}};
     const char *name = message_text(request, "request");
     for (size_t i = 0; i < COUNT_OF(handlers); i++) {
         if (strcmp(name, handlers[i].name) == 0) {
@@ -132,6 +157,7 @@ int worker_serve(int argc, char **argv) {
     while (serve_one(&worker, &refusal, &failure)) {
     }
     unload(&worker);
+    user_problem_free(&worker.module.problem.user);
     free(worker.padding);
     return (int)failure.outcome;
 }

@@ -65,8 +65,8 @@ static bool fill_case(const struct user_code *code, enum fill_step step, uint8_t
     } else {
         kr_case expected =
             buffers_case(bytes, entry, bytes + ((struct layout_header *)bytes)->offsets[2]);
-        ran =
-            guarded_solve(pages, code->definition->variants[0].solve, &expected, &status, &misdeed);
+        ran = guarded_solve(pages, code->definition->variants[0].solve, &expected, true, &status,
+                            &misdeed);
     }
     if (misdeed != NULL) {
         buffer_puts(fault, misdeed);
@@ -93,6 +93,7 @@ bool user_code_fill(const struct user_code *code, enum fill_step step, int descr
     for (size_t i = 0; ran && fault->length == 0 && i < header->cases; i++) {
         *(volatile uint64_t *)(bytes + LAYOUT_PROGRESS_OFFSET) = i;
         ran = fill_case(code, step, bytes, &directory[i], &pages, fault);
+        watchdog_feed();
     }
     guard_pages_free(&pages);
     munmap(bytes, (size_t)file.st_size);
@@ -122,8 +123,8 @@ static bool hide_tolerated_start(const kr_problem *problem, const kr_case *expec
     return true;
 }
 
-bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
-                               void *outputs, struct failure *failure) {
+static bool apply_tolerance(const struct user_code *code, const struct batch *batch, void *outputs,
+                            struct failure *failure) {
     const kr_problem *problem = code->definition;
     bool all_match = true;
     for (size_t i = 0; problem->matches != NULL && i < batch->cases; i++) {
@@ -144,4 +145,12 @@ bool user_code_apply_tolerance(const struct user_code *code, const struct batch 
         }
     }
     return true;
+}
+
+bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
+                               void *outputs, struct failure *failure) {
+    guard_explain_faults("the fault is in the problem's matches(), and not in this variant\n");
+    bool applied = apply_tolerance(code, batch, outputs, failure);
+    guard_explain_faults(NULL);
+    return applied;
 }

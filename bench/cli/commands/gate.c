@@ -80,7 +80,10 @@ enum outcome command_gate(const struct options *options, struct failure *failure
     struct observer observer = progress_start(&progress);
     struct gate_request request = make_request(options, &observer);
     struct comparison comparison = {.base_name = request.base,
-                                    .head_name = request.head != NULL ? request.head : "this build",
+                                    .head_name = request.head != NULL ? request.head
+                                                 : options->workload.problem_file != NULL
+                                                     ? options->workload.problem_file
+                                                     : "this build",
                                     .metric = options->selection.metric,
                                     .threshold_percent = request.threshold_percent,
                                     .strict = options->verdict.strict};

@@ -1,5 +1,6 @@
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/options/help.h"
+#include "bench/contestants/problem_host.h"
 
 #include <stdio.h>
 
@@ -22,11 +23,21 @@ static void write_variant(const kr_variant *variant, bool is_reference, struct b
     buffer_free(&text);
 }
 
+static void write_user_variants(const struct problem *problem, struct buffer *out) {
+    const struct catalog *catalog = problem_host_contestant(problem)->catalog;
+    for (size_t i = 0; i < catalog->count; i++) {
+        buffer_printf(out, "    %s%s\n", catalog->items[i].name, i == 0 ? " [reference]" : "");
+    }
+}
+
 static void write_problem(const struct problem *problem, struct buffer *out) {
     buffer_puts(out, problem->name);
     help_wrap(problem->summary, INDENT, out);
     buffer_puts(out, "  Variants:\n");
-    for (size_t i = 0; i < problem->variants->count; i++) {
+    if (problem->library != NULL) {
+        write_user_variants(problem, out);
+    }
+    for (size_t i = 0; problem->library == NULL && i < problem->variants->count; i++) {
         write_variant(&problem->variants->variants[i], i == 0, out);
     }
     buffer_puts(out, "  Shapes:\n");
@@ -51,10 +62,9 @@ static void write_instruction_sets(struct buffer *out) {
 
 enum outcome command_list(const struct options *options, struct failure *failure) {
     struct buffer out = {0};
-    for (size_t i = 0; i < problem_count; i++) {
-        if (options->workload.problem == NULL || options->workload.problem == problems[i]) {
-            write_problem(problems[i], &out);
-        }
+    const struct problem *only = options->workload.problem;
+    for (size_t i = 0; i < (only != NULL ? 1 : problem_count); i++) {
+        write_problem(only != NULL ? only : problems[i], &out);
     }
     write_instruction_sets(&out);
     if (buffer_check(&out, failure)) {

@@ -1,6 +1,7 @@
 #include "bench/cli/options/names.h"
 
 #include "bench/base/suggest.h"
+#include "bench/contestants/plugin.h"
 
 #include <string.h>
 
@@ -60,6 +61,12 @@ bool find_problem(const char *name, const struct problem **problem, struct failu
     if (*problem != NULL || strcmp(name, "all") == 0) {
         return true;
     }
+    if (strpbrk(name, "./") != NULL) {
+        return fail_with(
+            failure, OUTCOME_BAD_INPUT,
+            "--problem: '%s' is no problem's name, and a problem's file ends in .c, .cpp or .so",
+            name);
+    }
     struct known_names known = known_names("problem", NULL);
     return fail_unknown_name(failure, "--problem", "problem", name, known.items, known.count);
 }
@@ -78,7 +85,12 @@ bool check_known_names(const char *option, const char *kind, const struct name_l
 
 bool check_names(const struct options *options, struct failure *failure) {
     const struct problem *problem = options->workload.problem;
-    return check_known_names("--shape", "shape", &options->workload.shapes, problem, failure) &&
+    // The shapes of a user's problem are known only once its file is loaded.
+    const char *base = options->gate.base;
+    bool may_be_users = options->workload.problem_file != NULL ||
+                        (problem == NULL && base != NULL && plugin_form_of(base) != PLUGIN_NONE);
+    return (may_be_users ||
+            check_known_names("--shape", "shape", &options->workload.shapes, problem, failure)) &&
            check_known_names("--isa", "instruction set", &options->selection.isas, problem,
                              failure);
 }

@@ -111,6 +111,20 @@ static void *extend(const struct option_spec *option, struct range range, void *
     return grown;
 }
 
+bool parse_count_span(const struct option_spec *option, char *item, struct count_span *span,
+                      struct failure *failure) {
+    struct range range = cut_range(item);
+    if (range.step != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--%s: a hunt takes every size in its range, and no step", option->name);
+    }
+    return parse_count(option, range.first, &span->least, failure) &&
+           parse_count(option, range.last, &span->most, failure) &&
+           (span->least <= span->most ||
+            fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the range %s..%s runs backward",
+                      option->name, range.first, range.last));
+}
+
 bool parse_count_range(const struct option_spec *option, char *item, struct count_list *list,
                        struct failure *failure) {
     struct range range = cut_range(item);

@@ -14,6 +14,10 @@ bool parse_real(const struct option_spec *option, const char *text, double *real
 bool parse_size(const struct option_spec *option, const char *text, uint64_t *bytes,
                 struct failure *failure);
 
+// One number, or FIRST..LAST. It cuts `item` apart.
+bool parse_count_span(const struct option_spec *option, char *item, struct count_span *span,
+                      struct failure *failure);
+
 // These append one number, or those of FIRST..LAST or FIRST..LAST:STEP. They cut `item` apart.
 bool parse_count_range(const struct option_spec *option, char *item, struct count_list *list,
                        struct failure *failure);

@@ -39,6 +39,11 @@ static bool check_problem(const struct invocation *invocation, const struct opti
         (needs_one ? options->workload.problem != NULL : options->problem_given)) {
         return true;
     }
+    if (options->workload.problem_file != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "%s works on cases as text, and those of %s are buffers",
+                         command_table[command].name, options->workload.problem_file);
+    }
     struct known_names known = known_names("problem", NULL);
     known.count -= needs_one; // "all" is the last
     struct buffer choices = {0};

@@ -13,6 +13,7 @@ enum option_type {
     OPTION_NAMES,   // name_list
     OPTION_COUNT,   // uint64_t
     OPTION_COUNTS,  // count_list
+    OPTION_SPAN,    // count_span
     OPTION_REAL,    // double
     OPTION_REALS,   // real_list
     OPTION_SIZE,    // uint64_t

@@ -115,6 +115,8 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         return store_list(option, value, field, failure);
     case OPTION_COUNT:
         return parse_count(option, value, field, failure);
+    case OPTION_SPAN:
+        return parse_count_span(option, value, field, failure);
     case OPTION_REAL:
         return parse_real(option, value, field, failure);
     case OPTION_SIZE:
@@ -125,6 +127,10 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         return store_shard(option, value, field, failure);
     case OPTION_PROBLEM:
         options->problem_given = true;
+        if (plugin_form_of(value) != PLUGIN_NONE) {
+            options->workload.problem_file = value;
+            return true;
+        }
         return find_problem(value, &options->workload.problem, failure);
     case OPTION_PLUGIN:
         return add_contestant(&options->selection, CONTESTANT_PLUGIN, value, failure);

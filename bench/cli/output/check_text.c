@@ -103,11 +103,18 @@ static void print_hunt_pass(void *state, const struct check_target *target,
     print_beside(total.cases ? "ok" : "skipped", &line);
     write_passed(target, &total, &line);
     print_beside("", &line);
-    check_print_line("", "%s edge, %s exhaustive, %s mixed; --limits %s --seed %" PRIu64,
+    const struct bounds *bounds = target->hunt.bounds;
+    if (target->hunt.problem->is_hunted_by_size) {
+        buffer_printf(&line, "--n %" PRIu64 "..%" PRIu64, bounds->min_side, bounds->max_side);
+    } else {
+        buffer_printf(&line, "--limits %s", limits_name(target));
+    }
+    check_print_line("", "%s edge, %s exhaustive, %s mixed; %s --seed %" PRIu64,
                      units_count(passed[HUNT_OPENING].cases).text,
                      units_count(passed[HUNT_EXHAUSTIVE].cases).text,
-                     units_count(passed[HUNT_MIXED].cases).text, limits_name(target),
+                     units_count(passed[HUNT_MIXED].cases).text, buffer_text(&line),
                      target->hunt.seed);
+    buffer_free(&line);
     print_left_out(&total);
     if (total.cases > 0 && total.cases < ENOUGH_CASES) {
         check_print_line("", "So few cases prove little; raise --seconds or --count.");
@@ -162,7 +169,8 @@ static void print_file(void *state, const char *path, const struct stored_result
 
 static void print_cases(const struct batch *batch) {
     struct buffer text = {0};
-    for (size_t i = 0; i < batch->cases && batch->items <= MOST_BYTES_SHOWN; i++) {
+    for (size_t i = 0;
+         i < batch->cases && batch->problem->has_text && batch->items <= MOST_BYTES_SHOWN; i++) {
         case_write(batch, i, &text);
     }
     size_t lines = 0;
@@ -196,7 +204,9 @@ static void print_origin(const struct check_failure *failure) {
 
 static void print_answers(const struct counterexample *found) {
     struct buffer line = {0};
-    if (found->state.failed_case != UNKNOWN_COUNT) {
+    // A buffer is shown only where it differs.
+    if (found->state.failed_case != UNKNOWN_COUNT &&
+        (found->state.differs || found->batch.problem->has_text)) {
         buffer_puts(&line, "expected: ");
         write_expected(found, &line);
         if (found->batch.cases > 1) {
@@ -233,10 +243,16 @@ static void write_replay(const struct check_target *target, const struct check_f
     const struct row_state *row = &failure->counterexample->state;
     const struct limits *limits = &options->selection.limits;
     escape_shell(line, program_invocation_name);
-    buffer_printf(line, " check --problem %s", target->hunt.problem->name);
-    contestant_write_options(&target->contestant->spec, line);
-    if (target->contestant == target->build) {
-        buffer_printf(line, " --variant %s --isa %s", row->entry.variant, row->entry.isa);
+    buffer_puts(line, " check");
+    write_option("problem", target->hunt.problem->source, line);
+    contestant_write_options(&target->build->spec, line);
+    if (target->contestant != target->build) {
+        contestant_write_options(&target->contestant->spec, line);
+    } else {
+        write_option("variant", row->entry.variant, line);
+    }
+    if (*row->entry.isa) {
+        write_option("isa", row->entry.isa, line);
     }
     if (row->entry.threads > 1 || row->variant->threaded) {
         buffer_printf(line, " --threads %d", row->entry.threads);
@@ -253,6 +269,12 @@ static void write_replay(const struct check_target *target, const struct check_f
     }
     if (options->check.out_folder) {
         write_option("out", options->check.out_folder, line);
+    }
+    if (failure->stem == NULL) {
+        struct recipe recipe = batch_case(&failure->counterexample->batch, 0).recipe;
+        recipe_write_options(&recipe, line);
+        buffer_printf(line, " --seed %" PRIu64 " --count 1", recipe.seed);
+        return;
     }
     struct buffer input = {0};
     buffer_printf(&input, "%s.in", failure->stem);
@@ -274,6 +296,9 @@ static void print_failure(void *state, const struct check_target *target,
     print_advice(target, failure);
     if (failure->stem) {
         check_print_line("", "saved:    %s.in and .ans", failure->stem);
+    }
+    // Without a file, a recipe replays one case.
+    if (failure->stem || (!found->batch.problem->has_text && found->batch.cases == 1)) {
         // Already quoted, and it must name the same files byte for byte.
         write_replay(target, failure, printer->options, &line);
         printf("%9sreplay:   %s\n", "", buffer_text(&line));

@@ -17,27 +17,56 @@ struct check {
     struct contestant_set set;
     struct check_target *targets;
     size_t target_count;
+    struct recipe only; // with the bounds, what a hunt by size keeps to
+    struct bounds sizes;
     enum outcome outcome;
     struct failure *failure;
 };
 
+static bool narrow_hunt(struct check *check) {
+    const struct workload_request *asked = check->request->workload;
+    struct count_span n = check->options->n;
+    if (asked->problem == NULL || !asked->problem->is_hunted_by_size) {
+        return n.most + asked->m.count + asked->shapes.count + asked->densities.count == 0 ||
+               fail_with(check->failure, OUTCOME_BAD_INPUT,
+                         "--n, --m, --shape and --density narrow only the hunt of your own "
+                         "problem; for a built-in one, see --limits");
+    }
+    if (asked->m.count > 1 || asked->shapes.count > 1 || asked->densities.count > 1) {
+        return fail_with(check->failure, OUTCOME_BAD_INPUT,
+                         "check takes one --m, one --shape and one --density");
+    }
+    check->only =
+        (struct recipe){asked->shapes.count > 0 ? asked->shapes.items[0] : NULL,
+                        .m = asked->m.count > 0 ? asked->m.items[0] : 0, .batch = 1,
+                        .density = asked->densities.count > 0 ? asked->densities.items[0] : NAN};
+    check->sizes = hunt_sizes(asked->problem, n.least, n.most, &check->only);
+    struct recipe complete[MAX_RECIPES];
+    return recipe_complete(asked->problem, &check->only, complete, &(size_t){0}, check->failure);
+}
+
+// With a `variant`, the target has only that one's rows.
 static bool add_target(struct check *check, struct contestant *contestant,
-                       const struct problem *problem) {
+                       const struct problem *problem, const struct catalog_item *variant) {
     struct selection selection = *check->request->selection;
     const char *all = "all";
     selection.isas = selection.isas.count > 0 ? selection.isas : (struct name_list){&all, 1};
     bool judge = keeps_to_judge(selection.case_limits, &contestant->spec);
-    struct check_target target = {
-        {problem, judge ? &problem->judge : &problem->accepted, check->request->workload->seed},
-        contestant,
-        check->set.items[0],
-        {0}};
+    struct check_target target = {{problem,
+                                   problem->is_hunted_by_size ? &check->sizes
+                                   : judge                    ? &problem->judge
+                                                              : &problem->accepted,
+                                   check->request->workload->seed},
+                                  contestant,
+                                  check->set.items[0],
+                                  {0}};
     // Unless --threads says otherwise, cases are not spread: the hunt has every CPU busy already.
     bool ok = row_list_select(&selection, &(struct workload){.problem = problem}, contestant, 1,
                               &target.rows, check->failure);
     size_t kept = 0;
     for (size_t i = 0; i < target.rows.count; i++) {
-        if (row_is_running(&target.rows.items[i])) {
+        const struct row_state *row = &target.rows.items[i];
+        if (row_is_running(row) && (variant == NULL || row->variant == variant)) {
             target.rows.items[kept++] = target.rows.items[i];
         }
     }
@@ -53,13 +82,21 @@ static bool add_target(struct check *check, struct contestant *contestant,
 // A target for each problem on which the contestant has something to run.
 static bool add_targets(struct check *check, struct contestant *contestant) {
     const struct problem *problem = check->request->workload->problem;
+    if (contestant->spec.kind == CONTESTANT_PROBLEM) {
+        // Each of a user's variants gets a verdict of its own.
+        bool added = true;
+        for (size_t i = 0; added && i < contestant->catalog->count; i++) {
+            added = add_target(check, contestant, problem, &contestant->catalog->items[i]);
+        }
+        return added;
+    }
     if (problem != NULL) {
-        return add_target(check, contestant, problem);
+        return add_target(check, contestant, problem, NULL);
     }
     bool ok = !contestant_is_program(contestant) ||
               fail_with(check->failure, OUTCOME_BAD_INPUT, "--cmd needs one --problem, not all");
     for (size_t i = 0; ok && i < problem_count; i++) {
-        ok = add_target(check, contestant, problems[i]);
+        ok = add_target(check, contestant, problems[i], NULL);
     }
     return ok;
 }
@@ -68,7 +105,8 @@ static bool add_targets(struct check *check, struct contestant *contestant) {
 static bool list_targets(struct check *check) {
     const struct selection *selection = check->request->selection;
     const struct contestant_set *set = &check->set;
-    check->targets = calloc(set->count * problem_count, sizeof *check->targets);
+    check->targets =
+        calloc(set->count * problem_count + set->items[0]->catalog->count, sizeof *check->targets);
     if (check->targets == NULL) {
         return fail_out_of_memory(check->failure);
     }
@@ -105,7 +143,8 @@ static bool reduce_and_save(struct check *check, const struct check_target *targ
     bool reduced = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
                           check->request->observer, found, &failure.reduction, check->failure);
     failure.reduction.repeatable |= !reduced; // interrupted, so nothing is known against it
-    bool saved = stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, &stem,
+    bool saved = !found->batch.problem->has_text ||
+                 stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, &stem,
                                   check->failure);
     failure.stem = saved ? stem.data : NULL;
     check->listener->failed(check->listener->state, target, &failure);
@@ -202,6 +241,7 @@ enum outcome check_run(const struct request *request, const struct check_options
     struct check check = {request, options, listener, .set.observer = request->observer,
                           .failure = failure};
     bool ok =
+        narrow_hunt(&check) &&
         prepare_contestants(request->selection, request->workload->problem, &check.set, failure) &&
         list_targets(&check);
     for (size_t i = 0; i < check.target_count; i++) {

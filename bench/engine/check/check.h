@@ -8,6 +8,7 @@ struct check_options {
     double seconds; // NAN unless given
     uint64_t count; // 0 unless given
     const char *cases_folder, *out_folder;
+    struct count_span n; // of a hunt by size; {0} unless given
 };
 
 // Without --seconds or --count, a hunt runs at least this many cases. A pass on fewer says so.

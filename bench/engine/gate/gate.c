@@ -2,6 +2,7 @@
 
 #include "bench/engine/gate/gate_notes.h"
 #include "bench/engine/gate/listing.h"
+#include "bench/engine/gate/problem_sides.h"
 #include "bench/engine/gate/scheduler.h"
 #include "bench/os/clock.h"
 #include "bench/os/machine.h"
@@ -90,15 +91,23 @@ static bool measure(const struct gate_request *request, const struct sides *side
     return ok;
 }
 
-bool gate_run(const struct gate_request *request, struct comparison *comparison,
+bool gate_run(const struct gate_request *asked, struct comparison *comparison,
               struct failure *failure) {
     struct sides sides = {0};
     struct listing listing = {0};
-    bool ok = sides_prepare(request, &sides, failure) &&
-              listing_create(request, sides.of, &listing, failure) &&
-              note_sides(&sides, comparison, failure) &&
-              measure(request, &sides, &listing, comparison, failure) &&
-              note_rows(&sides, listing.rows, listing.count, comparison, failure);
+    struct gate_request adjusted = *asked, *request = &adjusted;
+    struct workload_request workload = *asked->common.workload;
+    adjusted.common.workload = &workload;
+    bool ok = sides_prepare(request, &sides, failure);
+    // Between two versions of a user's problem, the head's makes the cases.
+    if (ok && sides.of[SIDE_HEAD]->catalog->problem != NULL) {
+        workload.problem = sides.of[SIDE_HEAD]->catalog->problem;
+    }
+    ok = ok && listing_create(request, sides.of, &listing, failure) &&
+         note_sides(&sides, comparison, failure) &&
+         note_other_generator(&sides, comparison, failure) &&
+         measure(request, &sides, &listing, comparison, failure) &&
+         note_rows(&sides, listing.rows, listing.count, comparison, failure);
     listing_free(&listing);
     sides_free(&sides);
     return ok;

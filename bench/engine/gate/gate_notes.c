@@ -48,6 +48,8 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
     const char *paths[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         paths[side] = sides->paths[side].length > 0 ? sides->paths[side].data : "/proc/self/exe";
+        const struct problem *problem = sides->of[side]->catalog->problem;
+        paths[side] = problem != NULL ? problem->library : paths[side]; // its headers count too
     }
     bool links = sides->of[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
                  plugin_form_of(paths[SIDE_BASE]) == PLUGIN_LIBRARY;

@@ -18,7 +18,8 @@ static void close_sides(struct gate_row *const *rows, size_t count) {
     }
 }
 
-static bool verify_head(struct verifier *verifier, struct gate_row *row, struct failure *failure) {
+static bool verify_head(struct verifier *verifier, const char *other, struct gate_row *row,
+                        struct failure *failure) {
     struct row_state *head = &row->sides[SIDE_HEAD];
     gate_row_hold_head(row);
     bool ok = verify_row(verifier, head, failure);
@@ -26,7 +27,7 @@ static bool verify_head(struct verifier *verifier, struct gate_row *row, struct 
         size_t index = (size_t)head->failed_case;
         struct buffer text = {0};
         answers_describe(&verifier->given, index, head->failed_byte, &text);
-        buffer_puts(&text, ", but the base gives ");
+        buffer_printf(&text, ", but %s gives ", other);
         answers_describe(&verifier->expected->answers, index, head->failed_byte, &text);
         row_retire(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
         buffer_free(&text);
@@ -43,9 +44,18 @@ static bool verify_one(const struct scheduler *scheduler, struct gate_row *row,
                skip_if_over_limits(first, row->batch, scheduler->estimator, failure)) &&
               (!row_is_running(first) || verifier_adopt(&verifier, first, failure));
     if (ok && gate_row_has(row, SIDE_BASE) && first->status != ROW_SKIPPED) {
-        ok = verify_head(&verifier, row, failure);
+        ok = verify_head(&verifier, "the base", row, failure);
     }
     verifier_free(&verifier);
+    // Two sides may agree with each other and not with a user's reference.
+    struct row_state *head = &row->sides[SIDE_HEAD];
+    if (ok && batch_expected(row->batch) != NULL && first->status != ROW_SKIPPED &&
+        gate_row_has(row, SIDE_HEAD) && row_is_running(head)) {
+        struct verifier own = {
+            .workload = row->workload, .batch = row->batch, .build = head->contestant};
+        ok = verify_head(&own, "the reference", row, failure);
+        verifier_free(&own);
+    }
     row->is_verified = ok;
     if (ok) {
         gate_row_settle(row);

@@ -267,8 +267,12 @@ bool listing_create(const struct gate_request *request, struct contestant *const
     if (sides[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH) {
         return list_benchmarks(&lister);
     }
-    bool ok = gate_chooses_workloads(request->common.workload) ? list_chosen(&lister)
-                                                               : list_suite(&lister);
+    // The suites have no workload for a user's problem, which gets its own default.
+    const struct problem *problem = request->common.workload->problem;
+    bool ok = gate_chooses_workloads(request->common.workload) ||
+                      (problem != NULL && problem->library != NULL)
+                  ? list_chosen(&lister)
+                  : list_suite(&lister);
     return ok && (!request->quick || check_quick(&lister));
 }
 

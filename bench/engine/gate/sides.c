@@ -1,6 +1,7 @@
 #include "bench/engine/gate/sides.h"
 
 #include "bench/contestants/plugin.h"
+#include "bench/engine/gate/problem_sides.h"
 #include "bench/engine/prepare.h"
 #include "bench/os/clock.h"
 #include "bench/project/revision.h"
@@ -65,22 +66,21 @@ static bool find_side(enum contestant_kind kind, enum side side, const char *tex
 
 static bool find_kind(const struct gate_request *request, enum contestant_kind *kind,
                       struct failure *failure) {
-    *kind = request->gbench            ? CONTESTANT_GBENCH
-            : is_plugin(request->base) ? CONTESTANT_PLUGIN
-                                       : CONTESTANT_BUILD;
-    if (!request->gbench && is_plugin(request->base) != is_plugin(request->head)) {
+    bool has_problem_file = request->common.workload->problem_file != NULL;
+    *kind = request->gbench                                ? CONTESTANT_GBENCH
+            : has_problem_file || is_plugin(request->base) ? CONTESTANT_PLUGIN
+                                                           : CONTESTANT_BUILD;
+    if (!request->gbench && !has_problem_file &&
+        is_plugin(request->base) != is_plugin(request->head)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--base and --head must both be plugins, or neither; to race a plugin "
                          "against the built-in variants, use bench run --plugin");
     }
     const struct selection *selection = request->common.selection;
-    if (*kind == CONTESTANT_PLUGIN) {
-        return selection->variants.count == 0 ||
-               fail_with(failure, OUTCOME_BAD_INPUT, "--variant: a plugin has no variants");
-    }
-    return (selection->defaults.compiler == NULL && selection->defaults.flags == NULL) ||
+    return *kind == CONTESTANT_PLUGIN ||
+           (selection->defaults.compiler == NULL && selection->defaults.flags == NULL) ||
            fail_with(failure, OUTCOME_BAD_INPUT,
-                     "--cc and --cflags are for sides that are plugins");
+                     "--cc and --cflags are for sides that are source files");
 }
 
 bool sides_prepare(const struct gate_request *request, struct sides *sides,
@@ -90,25 +90,36 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
     enum contestant_kind kind;
     bool ok = find_kind(request, &kind, failure);
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        ok = find_side(kind, side, texts[side], sides, failure);
+        const char *text = texts[side];
+        ok = kind == CONTESTANT_PLUGIN && !is_plugin(text)
+                 ? find_problem_side(request, side,
+                                     text != NULL && has_revision_prefix(text)
+                                         ? text + strlen(REVISION_PREFIX)
+                                         : text,
+                                     sides, failure)
+                 : find_side(kind, side, text, sides, failure);
     }
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        ok = sides->commits[side].length == 0 ||
+        ok = kind != CONTESTANT_BUILD || sides->commits[side].length == 0 ||
              revision_build(sides->commits[side].data, request->common.observer,
                             &sides->paths[side], failure);
     }
     sides->ready_at = clock_seconds();
     struct contestant_set *set = &sides->set;
     *set = (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
-                                   .time_limit = selection->limits.seconds};
+                                   .time_limit = selection->limits.seconds,
+                                   .memory_limit = selection->limits.memory_bytes};
     ok = ok && (kind != CONTESTANT_BUILD ||
                 contestant_set_add(set, (struct contestant_spec){.kind = kind}, failure));
     set->metric = selection->metric;
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
         struct contestant_spec spec = {.kind = kind, .source = sides->paths[side].data};
+        spec.kind =
+            kind == CONTESTANT_PLUGIN && !is_plugin(texts[side]) ? CONTESTANT_PROBLEM : kind;
         ok = contestant_set_add(set, selection_complete(selection, spec), failure);
         sides->of[side] = ok ? set->items[set->count - 1] : NULL;
     }
+    ok = ok && (kind != CONTESTANT_PLUGIN || check_problem_sides(request, sides, failure));
     // Either side may have variants that this build has never heard of.
     return ok && (kind != CONTESTANT_BUILD ||
                   check_variant_names(selection, request->common.workload->problem, sides->of,
@@ -118,6 +129,7 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
 void sides_free(struct sides *sides) {
     contestant_set_free(&sides->set);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
+        build_close(&sides->trees[side]);
         buffer_free(&sides->paths[side]);
         buffer_free(&sides->commits[side]);
     }

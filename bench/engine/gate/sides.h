@@ -4,6 +4,7 @@
 #include "bench/contestants/set.h"
 #include "bench/engine/gate/gate.h"
 #include "bench/engine/gate/gate_row.h"
+#include "bench/project/build.h"
 
 // Starts as {0}.
 struct sides {
@@ -11,6 +12,7 @@ struct sides {
     struct contestant *of[SIDE_COUNT];
     struct buffer paths[SIDE_COUNT];   // of an executable or a plugin; empty for this build
     struct buffer commits[SIDE_COUNT]; // of a revision
+    struct build trees[SIDE_COUNT];    // that hold a revision of a user's problem
     double ready_at;                   // when any building was done, which is outside the budget
 };
 

@@ -37,7 +37,8 @@ void race_note(const struct race *race, const char *remark) {
 static void write_replay(const struct race *race, const struct row_state *row, struct buffer *out) {
     // Beside another contestant, the fastest variant is the one that costs least to time.
     const struct catalog *catalog = race->build->catalog;
-    const struct catalog_item *variant = row->variant;
+    const struct catalog_item *variant =
+        row->contestant == race->build ? row->variant : catalog->items;
     for (size_t i = 0; row->contestant != race->build && i < catalog->count; i++) {
         const struct catalog_item *item = &catalog->items[i];
         if (item->fastest && catalog_item_solves(item, race->workload->problem->name)) {
@@ -51,11 +52,15 @@ static void write_replay(const struct race *race, const struct row_state *row, s
     escape_shell(out, program_invocation_name);
     buffer_putc(out, ' ');
     workload_write_options(&workload, &race->request->workload->reading, out);
-    buffer_printf(out, " --variant %s", variant->name);
+    buffer_puts(out, " --variant ");
+    escape_shell(out, variant->name);
     if (row->variant->vector) {
         buffer_printf(out, " --isa %s", row->entry.isa);
     }
     buffer_printf(out, " --threads %d", row->entry.threads);
+    if (row->contestant != race->build) {
+        contestant_write_options(&race->build->spec, out);
+    }
     contestant_write_options(&row->contestant->spec, out);
     bool is_full = race->request->selection->case_limits == LIMITS_FULL;
     buffer_puts(out, is_full && contestant_is_users(row->contestant) ? " --limits full" : "");

@@ -35,12 +35,29 @@ static bool set_read_floor(const struct race *race, struct row *row, struct fail
     return ok;
 }
 
+static bool beats_floor(double median_ns, double floor_ns) {
+    return median_ns * FLOOR_FACTOR + FLOOR_SLACK_NS < floor_ns;
+}
+
+// A user's problem, such as a search, may need only a part of its input. Its reference shows that,
+// if it was timed.
+static bool must_read_input(const struct race *race, double floor_ns) {
+    const struct catalog_item *reference = race->verifier.usual.variants[0];
+    for (size_t i = 0; race->verifier.usual.is_definition && i < race->rows.count; i++) {
+        if (race->rows.items[i].variant == reference && race->figures[i].count > 0) {
+            return !beats_floor(race->figures[i].ns[0], floor_ns);
+        }
+    }
+    return !race->verifier.usual.is_definition;
+}
+
 // What a reader must know of a row's times.
 static void write_caveats(const struct race *race, const struct row_state *state,
                           const struct row_figures *figures, const struct row *row,
                           struct buffer *detail) {
     const struct batch *batch = race->batch;
-    if (row->median_ns * FLOOR_FACTOR + FLOOR_SLACK_NS < row->read_floor_ns) {
+    if (beats_floor(row->median_ns, row->read_floor_ns) &&
+        must_read_input(race, row->read_floor_ns)) {
         caveat_begin(CAVEAT_TOO_FAST, detail);
         buffer_printf(detail, ", being %.0f times as fast as reading it; does it remember answers?",
                       row->read_floor_ns / row->median_ns);
@@ -106,7 +123,9 @@ static bool add_row(const struct race *race, size_t index, struct row row, struc
     row.isa = state->entry.isa;
     row.threads = state->entry.threads;
     row.status = state->status;
-    row.answer_hash = state->has_answered ? answer_hash.text : "";
+    // Within a tolerance, the digest would depend on how the reference was compiled.
+    row.answer_hash =
+        state->has_answered && !race->batch->problem->has_tolerance ? answer_hash.text : "";
     row.compiler = built->compiler;
     row.flags = built->flags;
     row.build_type = built->build_type;

@@ -11,7 +11,7 @@ static const double PROGRAM_SECONDS = 3, LEAST_PROGRAM_CASES = 16;
 
 // The default workload for closed forms was not made for a user's search, which may be right.
 static bool is_estimated(const struct race *race, const struct row_state *row) {
-    return row->contestant == race->build ||
+    return row->contestant->spec.kind == CONTESTANT_BUILD ||
            (contestant_is_users(row->contestant) && race->workload->recipe.closed_forms_only);
 }
 

@@ -39,12 +39,13 @@ static bool blame(const struct batch_builder *builder, size_t index, const char 
 }
 
 static bool fill(struct batch_builder *builder, enum fill_step step, struct failure *failure) {
-    const struct user_problem *user = user_problem_of(builder->problem);
+    struct user_problem *user = user_problem_of(builder->problem);
     uint64_t *progress = (uint64_t *)(builder->bytes + LAYOUT_PROGRESS_OFFSET);
     memcpy(builder->bytes, &builder->header, sizeof builder->header);
     struct buffer fault = {0};
-    bool filled = user->fill(user, step, builder->descriptor, &fault, failure) &&
-                  buffer_check(&fault, failure);
+    bool filled =
+        user->fill(user, step, builder->descriptor, builder->header.cases, &fault, failure) &&
+        buffer_check(&fault, failure);
     if (filled && fault.length > 0) {
         char reference[USER_NAME_SIZE + sizeof "the reference ()"];
         snprintf(reference, sizeof reference, "the reference (%s)", user->reference);

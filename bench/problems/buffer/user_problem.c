@@ -135,7 +135,7 @@ void user_problem_init(struct user_problem *user, json_t *description) {
     }
     user->reference =
         json_string_value(json_array_get(json_object_get(description, "variants"), 0));
-    user->has_matches = json_is_true(json_object_get(description, "matches"));
+
     // There is no judge, so both limits are the same.
     const struct bounds any = {.min_side = 1, .max_side = MAX_SIZE};
     user->problem = (struct problem){
@@ -147,6 +147,8 @@ void user_problem_init(struct user_problem *user, json_t *description) {
         .kind = &buffer_kind,
         .has_m = true,
         .has_density = true,
+        .is_hunted_by_size = true,
+        .has_tolerance = json_is_true(json_object_get(description, "matches")),
         .default_n = (uint64_t)json_integer_value(json_object_get(description, "default_n")),
         .default_density = NAN,
         .accepted = any,

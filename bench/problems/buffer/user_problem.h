@@ -15,13 +15,13 @@ enum fill_step { FILL_SIZES, FILL_INPUTS, FILL_EXPECTED, FILL_STEPS };
 
 struct user_problem {
     struct problem problem; // first, so that user_problem_of can find the rest
-    const char *library;    // the shared object
-    const char *reference;  // the first variant's name
-    bool has_matches;
+
+    const char *reference; // the first variant's name
+
     uint64_t memory_limit; // for a batch of chosen cases
     // Has a worker do one step on the batch in `descriptor`. If the user's code fails, `fault` says
     // how; false is for bench's own failures.
-    bool (*fill)(const struct user_problem *self, enum fill_step step, int descriptor,
+    bool (*fill)(struct user_problem *self, enum fill_step step, int descriptor, size_t cases,
                  struct buffer *fault, struct failure *failure);
 
     json_t *description; // holds the names
@@ -29,15 +29,16 @@ struct user_problem {
     struct gen_shape shape_list[MAX_USER_SHAPES];
 };
 
-static inline const struct user_problem *user_problem_of(const struct problem *problem) {
-    return (const struct user_problem *)problem;
+// Only `problem` is constant: `fill` has a worker to keep.
+static inline struct user_problem *user_problem_of(const struct problem *problem) {
+    return (struct user_problem *)problem;
 }
 
 // Checks the definition, and describes it as {name, item_name, default_n, shapes, variants,
 // matches}. NULL with a failure that names the field at fault.
 json_t *user_problem_describe(const kr_problem *definition, struct failure *failure);
 
-// Sets `problem` and all that the description tells, and keeps a reference to it. The struct must
+// Sets all that the description tells, and keeps a reference to it. The struct must
 // not move afterwards.
 void user_problem_init(struct user_problem *user, json_t *description);
 // Takes {0}.

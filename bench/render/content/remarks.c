@@ -153,13 +153,24 @@ static struct phrase subject_of(const struct race *race, const struct remark *re
     return subject;
 }
 
+static bool are_compiled_alike(const struct row *one, const struct row *other) {
+    return strcmp(one->compiler, other->compiler) == 0 && strcmp(one->flags, other->flags) == 0;
+}
+
 static void say_compilers(const struct document *document, const struct race *race) {
+    // The variants of a user's problem are one file, and need one line.
+    bool are_one = race->contestant_count > 1;
     for (size_t i = 0; i < race->contestant_count; i++) {
+        are_one &= row_has_own_compiler(race->contestants[i]) &&
+                   are_compiled_alike(race->contestants[i], race->contestants[0]);
+    }
+    for (size_t i = 0; i < (are_one ? 1 : race->contestant_count); i++) {
         const struct row *row = race->contestants[i];
         if (row_has_own_compiler(row)) {
             document_say(document, TONE_FAINT,
-                         phrase_of("%s: compiled by %s%s%s", race_name(race, row).text,
-                                   row->compiler, row->flags[0] != '\0' ? " with " : "", row->flags)
+                         phrase_of("%s: compiled by %s%s%s",
+                                   are_one ? "all" : race_name(race, row).text, row->compiler,
+                                   row->flags[0] != '\0' ? " with " : "", row->flags)
                              .text);
         }
     }

@@ -98,7 +98,7 @@ struct phrase phrase_bar(double share, size_t columns) {
 
 const char *item_name(const struct row *row) {
     const struct problem *problem = problem_find(row->problem);
-    return problem != NULL ? problem->item_name : "item";
+    return problem != NULL ? problem->item_name : *row->item_name != '\0' ? row->item_name : "item";
 }
 
 static struct short_text figure(double value, int decimals, const char *unit) {

@@ -1,0 +1,57 @@
+#include "bench/contestants/problem_host.h"
+
+#include "bench/contestants/worker.h"
+
+#include <stdlib.h>
+
+struct problem_host {
+    struct user_problem user; // first, so that `fill` can find the rest
+    struct contestant *worker;
+    struct limits limits;
+};
+
+static bool fill(struct user_problem *self, enum fill_step step, int descriptor, size_t cases,
+                 struct buffer *fault, struct failure *failure) {
+    struct problem_host *host = (struct problem_host *)self;
+    struct attempt attempt;
+    bool ok;
+    // The threads of a hunt share the one worker.
+#pragma omp critical(problem_host)
+    ok = worker_fill(host->worker, step, descriptor, cases, &host->limits, &attempt, failure);
+    if (ok && attempt.status != ROW_OK) {
+        buffer_printf(fault, "%s%s", attempt.detail,
+                      attempt.status == ROW_TIMEOUT
+                          ? "; if it is only slow, raise that, or lower --n or --batch"
+                          : "");
+    }
+    return ok;
+}
+
+bool problem_host_create(const struct contestant *contestant, struct catalog *catalog,
+                         const char *library, struct limits limits, struct problem_host **created,
+                         struct failure *failure) {
+    struct problem_host *host = *created = calloc(1, sizeof *host);
+    if (host == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    user_problem_init(&host->user, catalog->description);
+    host->user.problem.source = contestant->spec.source;
+    host->user.problem.library = library;
+    host->user.memory_limit = limits.memory_bytes;
+    host->user.fill = fill;
+    host->limits = limits;
+    catalog->problem = &host->user.problem;
+    return contestant->type->copy(contestant, &host->worker, failure);
+}
+
+void problem_host_free(struct problem_host *host) {
+    if (host != NULL) {
+        contestant_destroy(host->worker);
+        user_problem_free(&host->user);
+        free(host);
+    }
+}
+
+const struct contestant *problem_host_contestant(const struct problem *problem) {
+    return ((const struct problem_host *)problem)->worker;
+}
