@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -70,6 +71,9 @@ static void refused_threads_change_no_answer(void **state) {
 // The parent has used both the library's threads and OpenMP's. The alarm ends a child that hangs.
 static void a_forked_child_gets_threads_of_its_own(void **state) {
     (void)state;
+    if (getenv("KR_TEST_EMULATED") != NULL) {
+        skip(); // QEMU 7 aborts when the child of a threaded process starts a thread
+    }
     assert_true(threads_agree(INT_MAX));
     int team = 0;
 #pragma omp parallel num_threads(2) reduction(+ : team)
