@@ -6,6 +6,7 @@
 // attempt's status, after which it can be used again.
 #pragma once
 
+#include "bench/contestants/profile.h"
 #include "bench/problems/answers.h"
 #include "bench/results/report.h"
 #include "bench/worker/catalog.h"
@@ -21,6 +22,18 @@ enum contestant_kind {
     CONTESTANT_COMMAND,
     CONTESTANT_SOLVE, // `bench solve`, run like a command
     CONTESTANT_GBENCH,
+    CONTESTANT_SHELL, // commands that bring their own input
+};
+
+// How another project's programs are run.
+struct program_spec {
+    const char *folder;           // NULL for the current one
+    const char *const *arguments; // for a Google Benchmark program
+    size_t argument_count;
+    const struct contestant_spec *commands; // of which the sources and the names count
+    size_t command_count;
+    const char *prepare; // a command to run before each of those, or NULL
+    bool needs_shell;    // even for a simple command
 };
 
 // A contestant as it was asked for. The texts are borrowed, and any may be NULL.
@@ -28,7 +41,8 @@ struct contestant_spec {
     enum contestant_kind kind;
     const char *source; // the file or the command; for a build, NULL is this executable
     const char *name;
-    const char *compiler, *flags; // shell text, for a source file
+    const char *compiler, *flags;       // shell text, for a source file
+    const struct program_spec *program; // for CONTESTANT_GBENCH and CONTESTANT_SHELL
 };
 
 // Appends the options that enter it, such as " --plugin mine.c"; nothing for a build.
@@ -50,13 +64,15 @@ struct task {
     const struct batch *batch;
     struct entry entry;
     struct limits limits;
-    bool measures_touched; // `answers` also finds resident_bytes, in a process of its own
-    bool guarded;          // `answers` puts guard pages round the buffers of a user's problem
-    bool simulates;        // `count` also simulates the branch predictor and the cache
+    bool measures_touched;   // `answers` also finds resident_bytes, in a process of its own
+    bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
+    bool simulates;          // `count` also simulates the branch predictor and the cache
+    struct profile *profile; // unless NULL, `count` fills it
 };
 
 struct counts {
     int64_t instructions, mispredicts, cache_misses;
+    double fraction; // of an instruction, where a pass is the mean of many iterations
 };
 
 // Figures are for one pass, and NAN or UNKNOWN_COUNT where they are not known.
@@ -84,7 +100,7 @@ static inline struct attempt attempt_blank(void) {
                             .wait_ns = NAN,
                             .memory_bytes = UNKNOWN_COUNT,
                             .resident_bytes = UNKNOWN_COUNT,
-                            .counts = {UNKNOWN_COUNT, UNKNOWN_COUNT, UNKNOWN_COUNT}};
+                            .counts = {UNKNOWN_COUNT, UNKNOWN_COUNT, UNKNOWN_COUNT, 0}};
 }
 
 struct contestant;
@@ -145,5 +161,5 @@ static inline bool contestant_has_variants(const struct contestant *contestant) 
 static inline bool contestant_is_users(const struct contestant *contestant) {
     enum contestant_kind kind = contestant->spec.kind;
     return kind == CONTESTANT_PROBLEM || kind == CONTESTANT_PLUGIN || kind == CONTESTANT_COMMAND ||
-           kind == CONTESTANT_GBENCH;
+           kind == CONTESTANT_GBENCH || kind == CONTESTANT_SHELL;
 }

@@ -2,6 +2,7 @@
 
 #include "bench/base/array.h"
 #include "bench/contestants/gbench_list.h"
+#include "bench/contestants/valgrind.h"
 #include "bench/formats/json_text.h"
 #include "bench/formats/read.h"
 #include "bench/os/files.h"
@@ -42,7 +43,10 @@ bool gbench_times_itself(const char *name) {
     return strstr(name, "/manual_time") != NULL;
 }
 
-bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure) {
+// With a profile, this runs it to its end under Valgrind, within the limits, and fills `result`.
+static bool launch(struct contestant *self, const struct gbench_run *run, struct limits limits,
+                   struct profile *profile, struct process_result *result,
+                   struct failure *failure) {
     struct gbench *gbench = (struct gbench *)self;
     struct buffer filter = {0}, out = {0};
     for (size_t i = 0; i < run->count; i++) {
@@ -64,18 +68,25 @@ bool gbench_start(struct contestant *self, const struct gbench_run *run, struct 
         environment[count] = gbench->environment[count];
     }
     environment[count] = warm_up;
-    const char *argv[] = {
-        gbench->program.path, buffer_text(&filter),          min_time, repetitions,
-        buffer_text(&out),    "--benchmark_out_format=json", NULL};
-    struct process_spec spec = {argv, environment, .discards_output = true};
+    const char *flags[] = {buffer_text(&filter),          min_time, repetitions, buffer_text(&out),
+                           "--benchmark_out_format=json", NULL};
+    struct process_spec spec = {.environment = environment, .discards_output = true};
     unlink(gbench->report_path.data);
     contestant_close(self);
     gbench->run = *run;
     bool ok = buffer_check(&filter, failure) && buffer_check(&out, failure) &&
-              process_start(&spec, &gbench->process, failure);
+              gbench_fill_spec(&gbench->program, flags, &spec, failure) &&
+              (profile == NULL
+                   ? process_start(&spec, &gbench->process, failure)
+                   : valgrind_profile(&spec, PROFILE_TIMED_LOOP, limits, profile, result, failure));
+    free((void *)spec.argv);
     buffer_free(&filter);
     buffer_free(&out);
     return ok;
+}
+
+bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure) {
+    return launch(self, run, (struct limits){0}, NULL, NULL, failure);
 }
 
 double gbench_time_limit(const struct contestant *self, double seconds) {
@@ -204,6 +215,12 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
     return ok;
 }
 
+// A program that died early has written none.
+static bool read_report(const struct gbench *gbench, struct buffer *text, struct failure *failure) {
+    return access(gbench->report_path.data, F_OK) != 0 ||
+           file_read(gbench->report_path.data, INT32_MAX, text, failure);
+}
+
 bool gbench_finish(struct contestant *self, const struct limits *limits, struct attempt *attempts,
                    struct failure *failure) {
     struct gbench *gbench = (struct gbench *)self;
@@ -217,9 +234,8 @@ bool gbench_finish(struct contestant *self, const struct limits *limits, struct 
     }
     struct buffer text = {0};
     const struct process_limits allowed = {limits->seconds, limits->memory_bytes};
-    bool ok = process_finish(gbench->process, &allowed, failure) &&
-              (access(gbench->report_path.data, F_OK) != 0 ||
-               file_read(gbench->report_path.data, INT32_MAX, &text, failure));
+    bool ok =
+        process_finish(gbench->process, &allowed, failure) && read_report(gbench, &text, failure);
     const struct process_result *result = process_ended(gbench->process);
     if (ok && process_succeeded(result)) {
         ok = read_attempts(gbench, result, &text, attempts, failure);
@@ -234,6 +250,65 @@ bool gbench_finish(struct contestant *self, const struct limits *limits, struct 
     }
     buffer_free(&text);
     contestant_close(self);
+    return ok;
+}
+
+// Of the last timed loop, or 0 if the report does not tell of one benchmark alone.
+static double last_iterations(const struct buffer *report) {
+    json_t *root = json_text_parse_output(buffer_text(report), report->length);
+    const json_t *runs = json_object_get(root, "benchmarks");
+    double iterations = 0;
+    size_t benchmarks = 0;
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i);
+        if (strcmp(json_text_of(run, "run_type"), "aggregate") != 0) {
+            iterations = json_number_value(json_object_get(run, "iterations"));
+            benchmarks += json_number_value(json_object_get(run, "repetition_index")) == 0;
+        }
+    }
+    json_decref(root);
+    return benchmarks == 1 ? iterations : 0;
+}
+
+static void count_iteration(const struct buffer *report, struct profile *profile,
+                            struct attempt *attempt) {
+    double iterations = last_iterations(report);
+    if (iterations < 1 || profile->instructions == 0) {
+        attempt->status = ROW_SKIPPED;
+        snprintf(attempt->detail, sizeof attempt->detail, "%s",
+                 iterations < 1 ? "it cannot be counted: it shares its name, reports only "
+                                  "aggregates, or fails under Valgrind"
+                                : "Valgrind found no timed loop: the program needs its symbols, "
+                                  "and no link-time optimisation of Google Benchmark");
+        return;
+    }
+    profile_divide(profile, iterations);
+    attempt->counts.instructions = (int64_t)profile->instructions;
+    attempt->counts.fraction = round(100 * fmod(profile->instructions, 1)) / 100;
+}
+
+static bool gbench_count(struct contestant *self, const struct task *task, struct attempt *attempt,
+                         struct failure *failure) {
+    struct gbench *gbench = (struct gbench *)self;
+    // Long enough for the cost of entering the loop to vanish among its iterations.
+    struct gbench_run run = {.benchmarks = {catalog_find(self->catalog, NULL, task->entry.variant)},
+                             .count = 1,
+                             .min_time = 0.05,
+                             .repetitions = 1};
+    struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
+    struct process_result result = {0};
+    struct buffer report = {0};
+    *attempt = attempt_blank();
+    bool ok = launch(self, &run, task->limits, profile, &result, failure) &&
+              read_report(gbench, &report, failure);
+    if (ok && process_succeeded(&result)) {
+        count_iteration(&report, profile, attempt);
+    } else if (ok) {
+        describe_failure(gbench, &result, attempt);
+    }
+    buffer_free(&report);
+    process_result_free(&result);
+    profile_free(&own);
     return ok;
 }
 
@@ -323,12 +398,14 @@ static bool fill_catalog(struct gbench *gbench, struct buffer *names, struct cat
 bool gbench_create(const struct contestant_spec *spec, const char *path, const char *filter,
                    double time_limit, struct catalog *catalog, struct contestant **contestant,
                    struct failure *failure) {
-    static const struct contestant_type type = {.close = gbench_close, .destroy = gbench_destroy};
+    static const struct contestant_type type = {
+        .count = gbench_count, .close = gbench_close, .destroy = gbench_destroy};
     struct gbench *gbench = malloc(sizeof *gbench);
     if (gbench == NULL) {
         return fail_out_of_memory(failure);
     }
-    *gbench = (struct gbench){{&type, *spec, catalog}, .program = {path, NULL, time_limit}};
+    *gbench = (struct gbench){{&type, *spec, catalog},
+                              .program = {path, NULL, time_limit, spec->program}};
     *contestant = &gbench->base;
     set_environment(gbench);
     struct buffer names = {0};

@@ -6,6 +6,7 @@
 #include "bench/formats/json_text.h"
 #include "bench/os/process.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char NO_MATCH[] = "Failed to match any benchmarks against regex";
@@ -32,15 +33,36 @@ char *find_line(const struct buffer *text, const char *line, size_t length) {
     return NULL;
 }
 
+bool gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
+                      struct process_spec *spec, struct failure *failure) {
+    const struct program_spec *own = program->spec;
+    size_t users = own != NULL ? own->argument_count : 0, ours = 0;
+    while (flags[ours] != NULL) {
+        ours++;
+    }
+    const char **argv = calloc(1 + users + ours + 1, sizeof *argv);
+    if (argv == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    argv[0] = program->path;
+    for (size_t i = 0; i < users + ours; i++) {
+        argv[1 + i] = i < users ? own->arguments[i] : flags[i - users];
+    }
+    spec->argv = argv;
+    spec->folder = own != NULL ? own->folder : NULL;
+    return true;
+}
+
 static bool run_listing(const struct gbench_program *program, const char *filter,
                         struct process_result *result, struct failure *failure) {
     struct buffer flag = {0};
     buffer_printf(&flag, "--benchmark_filter=%s", filter);
-    const char *argv[] = {program->path, "--benchmark_list_tests=true", buffer_text(&flag), NULL};
-    struct process_spec spec = {argv, program->environment, .output_limit = 1 << 24};
+    const char *flags[] = {"--benchmark_list_tests=true", buffer_text(&flag), NULL};
+    struct process_spec spec = {.environment = program->environment, .output_limit = 1 << 24};
     *result = (struct process_result){0};
-    bool ok = buffer_check(&flag, failure) &&
+    bool ok = buffer_check(&flag, failure) && gbench_fill_spec(program, flags, &spec, failure) &&
               process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
+    free((void *)spec.argv);
     buffer_truncate(&flag, 0);
     // Some programs make it an error that nothing matches.
     if (ok && !process_succeeded(result) &&

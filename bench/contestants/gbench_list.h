@@ -1,7 +1,8 @@
 // Asking a Google Benchmark program for its benchmarks, among whatever else it prints.
 #pragma once
 
-#include "bench/base/buffer.h"
+#include "bench/contestants/contestant.h"
+#include "bench/os/process.h"
 
 #include <stddef.h>
 
@@ -9,7 +10,13 @@ struct gbench_program {
     const char *path;
     const char *const *environment;
     double time_limit;
+    const struct program_spec *spec; // or NULL
 };
+
+// Sets the folder, and the arguments: the user's, then `flags`, which end in NULL and so win. The
+// caller frees `spec->argv`.
+bool gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
+                      struct process_spec *spec, struct failure *failure);
 
 // Appends a line for each benchmark that matches `filter`, in the program's order. `own_lines` gets
 // what the program prints even when it runs none, such as a banner.

@@ -6,6 +6,7 @@
 #include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"
 #include "bench/contestants/problem_host.h"
+#include "bench/contestants/shell.h"
 #include "bench/contestants/worker.h"
 #include "bench/os/files.h"
 
@@ -101,6 +102,8 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
         return find_file("executable", spec->source, path, failure) &&
                gbench_create(spec, path->data, set->filter, set->time_limit, catalog, added,
                              failure);
+    case CONTESTANT_SHELL:
+        return shell_create(spec, catalog, added, failure);
     default:
         return command_create(spec, catalog, added, failure);
     }

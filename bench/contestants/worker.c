@@ -246,7 +246,8 @@ static bool worker_count(struct contestant *self, const struct task *task, struc
     link_stop(&worker->link);
     worker->link.tool = task->simulates ? TOOL_SIMULATOR : TOOL_COUNTER;
     bool ok = run(worker, "count", task, 1, -1, attempt, failure) &&
-              (attempt->status != ROW_OK || link_counts(&worker->link, &attempt->counts, failure));
+              (attempt->status != ROW_OK ||
+               link_counts(&worker->link, &attempt->counts, task->profile, failure));
     link_stop(&worker->link);
     worker->link.tool = TOOL_NONE;
     return ok;

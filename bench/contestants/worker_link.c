@@ -35,16 +35,15 @@ bool link_start(struct worker_link *link, struct failure *failure) {
     }
     char out_file[128];
     snprintf(out_file, sizeof out_file, "--callgrind-out-file=%s", counts_path(link).text);
-    const char *const argv[] = {"valgrind", "--command-line-only=yes", "--tool=callgrind",
-                                "--quiet", "--vgdb=no", "--zero-before=kr_count_begin",
-                                "--dump-before=kr_count_end", "--combine-dumps=yes",
+    const char *const argv[] = {CALLGRIND_WORDS, "--zero-before=kr_count_begin",
+                                "--dump-before=kr_count_end",
                                 // Fixed sizes, so that a count does not depend on the machine.
                                 "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64",
                                 simulating ? "--cache-sim=yes" : "--cache-sim=no",
                                 simulating ? "--branch-sim=yes" : "--branch-sim=no", out_file,
                                 is_build ? link->path : own.data, WORKER_ARGUMENT,
                                 is_build ? NULL : module, link->path, NULL};
-    enum { VALGRIND_WORDS = 14 };
+    enum { VALGRIND_WORDS = 17 };
     const char *const environment[] = {
         "BENCHMARK_*",
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
@@ -132,6 +131,9 @@ bool link_ask(struct worker_link *link, json_t *request, int descriptor,
     return ok;
 }
 
-bool link_counts(const struct worker_link *link, struct counts *counts, struct failure *failure) {
-    return valgrind_read_counts(counts_path(link).text, link->path, counts, failure);
+bool link_counts(const struct worker_link *link, struct counts *counts, struct profile *profile,
+                 struct failure *failure) {
+    return valgrind_read_counts(counts_path(link).text, link->path, counts, failure) &&
+           (profile == NULL ||
+            profile_read(counts_path(link).text, PROFILE_FIRST_DUMP, profile, failure));
 }

@@ -27,5 +27,6 @@ bool link_ask(struct worker_link *link, json_t *request, int descriptor,
               const struct process_limits *limits, struct attempt *attempt,
               struct failure *failure);
 
-// What Valgrind counted for the first `count` request.
-bool link_counts(const struct worker_link *link, struct counts *counts, struct failure *failure);
+// What Valgrind counted for the first `count` request. `profile` may be NULL.
+bool link_counts(const struct worker_link *link, struct counts *counts, struct profile *profile,
+                 struct failure *failure);

@@ -77,7 +77,7 @@ bool row_list_add(struct row_list *list, const struct row_state *row, struct fai
     return true;
 }
 
-static bool is_selected(const struct selection *selection, const char *name) {
+bool variant_is_selected(const struct selection *selection, const char *name) {
     for (size_t i = 0; i < selection->variants.count; i++) {
         if (fnmatch(selection->variants.items[i], name, 0) == 0) {
             return true;
@@ -139,7 +139,8 @@ bool row_list_select(const struct selection *selection, const struct workload *w
         const struct catalog_item *variant = &catalog->items[i];
         if (!catalog_item_solves(variant, workload->problem->name) ||
             (contestant_has_variants(contestant) &&
-             !(is_selected(selection, variant->name) && workload_admits(workload, variant)))) {
+             !(variant_is_selected(selection, variant->name) &&
+               workload_admits(workload, variant)))) {
             continue;
         }
         for (kr_isa isa = 0; ok && isa < KR_ISA_COUNT; isa++) {

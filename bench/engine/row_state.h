@@ -44,6 +44,9 @@ struct row_list {
 
 bool row_list_add(struct row_list *list, const struct row_state *row, struct failure *failure);
 
+// Whether --variant or --baseline asks for it.
+bool variant_is_selected(const struct selection *selection, const char *name);
+
 // Appends a contestant's rows on a workload. --variant and --isa select among a build's variants;
 // one on an instruction set that it cannot run is `skipped`. Without --threads, a built-in variant
 // also runs on all threads if it has that many `cases` to spread, and so does any that uses threads

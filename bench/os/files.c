@@ -74,14 +74,18 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
+bool program_is_at(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0;
+}
+
 bool program_find(const char *name, char path[PATH_MAX]) {
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
         int length = (int)strcspn(folder, ":");
-        struct stat facts;
         if (snprintf(path, PATH_MAX, "%.*s%s/%s", length, folder, length ? "" : ".", name) <
                 PATH_MAX &&
-            stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0) {
+            program_is_at(path)) {
             return true;
         }
         folder += length;

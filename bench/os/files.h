@@ -14,7 +14,9 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size);
 
 // Whether a program of that name is in PATH.
 bool program_exists(const char *name);
-// The same, and where.
+// Whether the path names an executable file.
+bool program_is_at(const char *path);
+// Like program_exists, and says where.
 bool program_find(const char *name, char path[PATH_MAX]);
 
 // FOLDER/NAME, unless that is too long.

@@ -61,7 +61,11 @@ static _Noreturn void become_program(char **argv, int report) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    struct keeper_start start = {.clock_ns = clock_ns(), .id = getpid()};
+    struct system_file schedule;
+    bool is_told = system_file_read(&schedule, "/proc/self/schedstat");
+    struct keeper_start start = {.clock_ns = clock_ns(),
+                                 .queued_ns = is_told ? system_file_number(schedule.text, 1) : 0,
+                                 .id = getpid()};
     if (argv[ARGUMENT_FOLDER][0] == '\0' || chdir(argv[ARGUMENT_FOLDER]) == 0) {
         descriptor_write(report, &start, sizeof start);
         execvp(argv[ARGUMENT_PROGRAM], argv + ARGUMENT_PROGRAM);
@@ -142,6 +146,7 @@ static struct keeper_end end_program(const struct keeper_start *start) {
     struct system_file schedule;
     if (system_file_read(&schedule, "/proc/%d/schedstat", (int)start->id)) {
         end.first_thread_ns = system_file_number(schedule.text, 0);
+        end.queued_ns = system_file_number(schedule.text, 1) - start->queued_ns;
     }
     int status = 0;
     waitpid(start->id, &status, 0);

@@ -17,13 +17,13 @@ extern const char KEEPER_NAME[];
 enum { KEEPER_DESCRIPTOR = 4 };
 
 struct keeper_start {
-    uint64_t clock_ns;
+    uint64_t clock_ns, queued_ns; // the second is how long it had waited for a CPU by then
     pid_t id;
     int error; // errno, if the program could not be executed
 };
 
 struct keeper_end {
     uint64_t wall_ns, cpu_ns, peak_memory_bytes;
-    uint64_t first_thread_ns, sleeps;
+    uint64_t first_thread_ns, queued_ns, sleeps;
     int64_t wait_status;
 };

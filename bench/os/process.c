@@ -17,6 +17,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 // A runaway allocation gains some tens of megabytes between two looks.
 static const double WATCH_SECONDS = 0.02, OVERDUE_SECONDS = 0.2;
@@ -25,6 +26,7 @@ struct process {
     pid_t keeper, id;
     int links[LINK_COUNT];
     size_t output_limit;
+    XXH3_state_t *digest; // of standard output, or NULL
     struct process_tree tree;
     struct buffer tmpdir;
     double deadline, last_watch, next_watch;
@@ -57,6 +59,10 @@ static bool collect(struct process *process, int link) {
     } else if (count > 0 && link == LINK_ERRORS) {
         buffer_append(&process->result.errors, bytes, (size_t)count);
         drop_middle(&process->result.errors);
+    } else if (count > 0 && process->digest) {
+        size_t room = process->output_limit - process->result.output.length;
+        buffer_append(&process->result.output, bytes, room < (size_t)count ? room : (size_t)count);
+        XXH3_64bits_update(process->digest, bytes, (size_t)count);
     } else if (count > 0) {
         buffer_append(&process->result.output, bytes, (size_t)count);
     }
@@ -97,6 +103,8 @@ static void conclude(struct process *process, enum process_end reason) {
     result->wall_ns = (double)end.wall_ns;
     result->cpu_ns = (double)end.cpu_ns;
     result->first_thread_ns = (double)end.first_thread_ns;
+    result->queued_ns = fmin((double)end.queued_ns, result->wall_ns);
+    result->output_digest = process->digest ? XXH3_64bits_digest(process->digest) : 0;
     result->sleeps = end.sleeps;
     if (end.peak_memory_bytes > result->peak_memory_bytes) {
         result->peak_memory_bytes = end.peak_memory_bytes;
@@ -192,6 +200,10 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
     for (int link = 0; link < LINK_COUNT; link++) {
         process->links[link] = -1;
     }
+    if (spec->digests_output &&
+        (!(process->digest = XXH3_createState()) || XXH3_64bits_reset(process->digest) != XXH_OK)) {
+        return fail_out_of_memory(failure);
+    }
     if ((spec->private_tmpdir && !folder_create_scratch(&process->tmpdir, failure)) ||
         !launch_keeper(spec, process->tmpdir.data, with_channel, &process->keeper, process->links,
                        failure)) {
@@ -219,6 +231,7 @@ static void release(struct process *process) {
         close_link(process, link);
     }
     process_tree_free(&process->tree);
+    XXH3_freeState(process->digest);
     if (process->tmpdir.data) {
         folder_remove(process->tmpdir.data);
     }

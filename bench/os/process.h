@@ -22,6 +22,7 @@ struct process_spec {
     // standard error goes.
     size_t output_limit;
     bool discards_output; // standard output goes nowhere
+    bool digests_output;  // output past the limit is no flood, and only enters the digest
     bool large_stack;
     // Gives it a $TMPDIR that is removed after it, since a compiler that is killed cannot clean up.
     bool private_tmpdir;
@@ -50,8 +51,10 @@ struct process_result {
     struct process_limits limits; // those in force when it ended
     double wall_ns, cpu_ns;
     double first_thread_ns; // the part of cpu_ns that is not other threads' or children's
+    double queued_ns;       // the part of wall_ns in which its first thread waited for a CPU
     uint64_t sleeps;        // times that any of them gave up a CPU of its own accord
     uint64_t peak_memory_bytes;
+    uint64_t output_digest; // if asked for
     struct buffer output;
     struct buffer errors; // standard error; past PROCESS_ERRORS_KEPT bytes, its start and its end
 };

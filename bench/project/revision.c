@@ -76,9 +76,3 @@ bool revision_open(const char *commit, const struct observer *observer, struct b
     buffer_free(&command);
     return ok && buffer_check(executable, failure);
 }
-
-bool revision_build(const char *commit, const struct observer *observer, struct buffer *executable,
-                    struct failure *failure) {
-    struct build build = {0};
-    return revision_open(commit, observer, &build, executable, failure);
-}

@@ -12,6 +12,3 @@ bool revision_resolve(const char *option, const char *revision, struct buffer *c
 // appends the path of its bench.
 bool revision_open(const char *commit, const struct observer *observer, struct build *build,
                    struct buffer *executable, struct failure *failure);
-// The same, but the build stays in use until this process ends.
-bool revision_build(const char *commit, const struct observer *observer, struct buffer *executable,
-                    struct failure *failure);

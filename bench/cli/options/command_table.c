@@ -106,14 +106,16 @@ const struct command_spec command_table[COMMAND_COUNT] = {
     [COMMAND_GATE] =
         {
             .name = "gate",
-            .usage = "gate (--base X [--head Y] | --gbench OLD NEW) [OPTION...]",
+            .usage =
+                "gate (--base X [--head Y] | --gbench OLD NEW | --commands OLD NEW) [OPTION...]",
             .summary = "measure two builds in alternation, and fail on a slowdown",
             .description =
                 "Lets two builds take turns on the same cases, over several fresh pairs of "
                 "processes, and exits with 1 only for a confirmed slowdown. A side is a "
                 "bench executable, a git revision in a kernelrace checkout (git:REV forces "
                 "that reading), or a plugin. Without workload options it runs a standard "
-                "suite.",
+                "suite. With --build, the sides are revisions of any git repository, and the rows "
+                "are its commands or its Google Benchmark program's benchmarks.",
             .most_operands = 2,
             .examples =
                 {
@@ -121,6 +123,10 @@ const struct command_spec command_table[COMMAND_COUNT] = {
                     {"Gate two versions of a function", "bench gate --base old.c --head new.c"},
                     {"Gate any Google Benchmark program",
                      "bench gate --gbench old/marks new/marks"},
+                    {"Gate two commands",
+                     "bench gate --commands 'gzip -1 -c data' 'gzip -2 -c data'"},
+                    {"Gate your edits to any project",
+                     "bench gate --base main --build make --cmd './prog data'"},
                 },
         },
     [COMMAND_REPORT] =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/engine/check/check.h"
+#include "bench/engine/gate/gate.h"
 
 // NULL where not asked for; "-" is standard output.
 struct output_options {
@@ -18,8 +19,11 @@ struct verdict_options {
 
 struct gate_options {
     const char *base, *head, *filter;
-    bool gbench; // the two operands are Google Benchmark executables
+    bool gbench; // the operands are Google Benchmark executables
     bool quick;
+    struct project_request project;
+    struct row_thresholds thresholds;
+    struct name_list renames;
 };
 
 // An option's value that is or may hold a path.

@@ -169,7 +169,9 @@ static bool take_option(struct parser *parser, const char *word, int code, const
     if (code == '?') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s takes no value", option->name);
     }
-    bool swallowed_option = value != NULL && strncmp(value, "--", 2) == 0 && !strchr(word, '=');
+    // What --arg passes on is usually another program's option.
+    bool swallowed_option = value != NULL && strncmp(value, "--", 2) == 0 && !strchr(word, '=') &&
+                            strcmp(option->name, "arg") != 0;
     if (option->value != NULL && (value == NULL || value[0] == '\0' || swallowed_option)) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
                          option->name, option->value);
@@ -242,6 +244,10 @@ void invocation_free(struct invocation *invocation) {
     free(options->selection.threads.items);
     free(options->selection.contestants);
     free(options->verdict.allowed.items);
+    free(options->gate.project.arguments.items);
+    free(options->gate.thresholds.options.items);
+    free(options->gate.thresholds.percents.items);
+    free(options->gate.renames.items);
     free(options->files);
     free(options->operands.items);
     for (size_t i = 0; i < invocation->values.count; i++) {

@@ -118,7 +118,12 @@ static const struct option_spec selection[] = {
 
 static const struct option_spec measuring[] = {
     {"metric", "time|instructions", "what to measure; instructions are counted under Valgrind",
-     "time", RUN | COMPARE | GATE, OPTION_CHOICE, AT(selection.metric), .least = METRIC_TIME},
+     "time", RUN | COMPARE, OPTION_CHOICE, AT(selection.metric), .least = METRIC_TIME},
+    {"metric", "time|instructions|memory",
+     "what to measure; instructions are counted under Valgrind", "time", GATE, OPTION_CHOICE,
+     AT(selection.metric), .least = METRIC_TIME},
+    {"explain", NULL, "for each slower row, name the functions whose instruction counts moved most",
+     NULL, GATE, OPTION_FLAG, AT(selection.explain)},
     {"precision", "PERCENT", "sample until each speed-up is known this well", "1", RUN, OPTION_REAL,
      AT(selection.precision_percent), WITHIN(DBL_MIN, 100)},
     {"budget", "SECONDS", "or until this is spent, once each row has 6 samples",
@@ -158,9 +163,10 @@ static const struct option_spec checking[] = {
 
 static const struct option_spec gating[] = {
     {"base", "X", "the old side", NULL, GATE, OPTION_TEXT, AT(gate.base)},
-    {"head", "Y", "the new side", "this executable", GATE, OPTION_TEXT, AT(gate.head)},
-    {"gbench", NULL, "OLD and NEW are Google Benchmark executables", NULL, GATE, OPTION_FLAG,
-     AT(gate.gbench)},
+    {"head", "Y", "the new side", "this executable; with --build, the working tree", GATE,
+     OPTION_TEXT, AT(gate.head)},
+    {"gbench", NULL, "OLD and NEW are Google Benchmark executables; with --build, PATH is one",
+     NULL, GATE, OPTION_FLAG, AT(gate.gbench)},
     {"filter", "REGEX", "with --gbench, only the benchmarks that match", "all", GATE, OPTION_TEXT,
      AT(gate.filter)},
     {"quick", NULL, "at most 8 single-threaded rows, with short passes", NULL, GATE, OPTION_FLAG,
@@ -172,10 +178,35 @@ static const struct option_spec gating[] = {
      AT(verdict.threshold_percent), WITHIN(0, 1e6)},
     {"threshold", "PERCENT", "the slowdown that fails", "50; 1 for instructions", COMPARE,
      OPTION_REAL, AT(verdict.threshold_percent), WITHIN(0, 1e6)},
+    {"threshold-for", "GLOB=PERCENT",
+     "the threshold of the rows that match; may be repeated, and the last wins", NULL, GATE,
+     OPTION_THRESHOLDS, AT(gate.thresholds), WITHIN(0, 1e6)},
+    {"rename", "OLD=NEW", "compare the base's row OLD with the head's NEW; may be repeated", NULL,
+     GATE, OPTION_RENAMES, AT(gate.renames)},
     {"strict", NULL, "an inconclusive or missing row is exit 4", NULL, COMPARE | GATE, OPTION_FLAG,
      AT(verdict.strict)},
     {"allow", "GLOB", "report these rows without failing: a list of VARIANT or PROBLEM/VARIANT",
      NULL, COMPARE | GATE, OPTION_NAMES, AT(verdict.allowed)},
+    {0},
+};
+
+static const struct option_spec project[] = {
+    {"commands", NULL, "OLD and NEW are shell commands", NULL, GATE, OPTION_FLAG,
+     AT(gate.project.commands)},
+    {"build", "COMMAND", "build each side of this git repository with this, in a cache", NULL, GATE,
+     OPTION_TEXT, AT(gate.project.build)},
+    {"cmd", "COMMAND", "with --build, a command to measure in each side; may be repeated", NULL,
+     GATE, .type = OPTION_COMMAND},
+    {"name", "NAME", "name the row of the --cmd before it", "its command", GATE, OPTION_DETAIL,
+     .field = offsetof(struct contestant_spec, name)},
+    {"prepare", "COMMAND", "run this, untimed, before each run of a command", NULL, GATE,
+     OPTION_TEXT, AT(gate.project.prepare)},
+    {"same-output", NULL, "commands must print the same, or exit 3", "a difference is a note", GATE,
+     OPTION_FLAG, AT(gate.project.same_output)},
+    {"arg", "WORD", "an argument for a Google Benchmark program; may be repeated", NULL, GATE,
+     OPTION_TEXTS, AT(gate.project.arguments)},
+    {"cwd", "DIR", "where the sides run", "here; with --build, each side's root", GATE, OPTION_TEXT,
+     AT(gate.project.folder)},
     {0},
 };
 
@@ -210,10 +241,9 @@ static const struct option_spec general[] = {
 };
 
 const struct option_group option_groups[] = {
-    {"Workload", workload},   {"Selection", selection},
-    {"Measuring", measuring}, {"Checking", checking},
-    {"Gating", gating},       {"Output", output},
-    {"General", general},     {0},
+    {"Workload", workload}, {"Selection", selection}, {"Measuring", measuring},
+    {"Checking", checking}, {"Gating", gating},       {"Your own project", project},
+    {"Output", output},     {"General", general},     {0},
 };
 
 struct option_set options_of(enum command_id command) {

@@ -7,21 +7,23 @@
 
 // How a value is read, and what stands at `field`.
 enum option_type {
-    OPTION_FLAG,    // bool
-    OPTION_TEXT,    // const char *
-    OPTION_TEXTS,   // name_list; each use adds one
-    OPTION_NAMES,   // name_list
-    OPTION_COUNT,   // uint64_t
-    OPTION_COUNTS,  // count_list
-    OPTION_SPAN,    // count_span
-    OPTION_REAL,    // double
-    OPTION_REALS,   // real_list
-    OPTION_SIZE,    // uint64_t
-    OPTION_CHOICE,  // an int or enum: `least` plus the word's place in `value`, "this|that"
-    OPTION_SETTING, // an int or enum, set to `least`
-    OPTION_SHARD,   // struct shard
-    OPTION_DETAIL,  // const char *, in the contestant_spec before it
-                    // These need no `field`.
+    OPTION_FLAG,       // bool
+    OPTION_TEXT,       // const char *
+    OPTION_TEXTS,      // name_list; each use adds one
+    OPTION_NAMES,      // name_list
+    OPTION_COUNT,      // uint64_t
+    OPTION_COUNTS,     // count_list
+    OPTION_SPAN,       // count_span
+    OPTION_REAL,       // double
+    OPTION_REALS,      // real_list
+    OPTION_SIZE,       // uint64_t
+    OPTION_CHOICE,     // an int or enum: `least` plus the word's place in `value`, "this|that"
+    OPTION_SETTING,    // an int or enum, set to `least`
+    OPTION_SHARD,      // struct shard
+    OPTION_DETAIL,     // const char *, in the contestant_spec before it
+    OPTION_RENAMES,    // name_list; each use adds one OLD=NEW
+    OPTION_THRESHOLDS, // row_thresholds; each use adds one
+    // These need no `field`.
     OPTION_PROBLEM,
     OPTION_PLUGIN,
     OPTION_COMMAND,

@@ -94,6 +94,23 @@ static bool store_detail(const struct option_spec *option, const char *value,
     return true;
 }
 
+static bool check_pair(const struct option_spec *option, const char *value,
+                       struct failure *failure) {
+    const char *sign = strrchr(value, '=');
+    return (sign != NULL && sign > value && sign[1] != '\0') ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected %s, not '%s'", option->name,
+                     option->value, value);
+}
+
+static bool store_threshold(const struct option_spec *option, char *value,
+                            struct row_thresholds *thresholds, struct failure *failure) {
+    char *percent = strrchr(value, '=') + 1;
+    // The first call refuses a range, which the second would take.
+    return parse_real(option, percent, &(double){0}, failure) &&
+           parse_real_range(option, percent, &thresholds->percents, failure) &&
+           name_list_add(&thresholds->options, value, failure);
+}
+
 bool option_store(const struct option_spec *option, char *value, struct options *options,
                   struct failure *failure) {
     void *field = (char *)options + option->field;
@@ -125,6 +142,10 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         return store_choice(option, value, field, failure);
     case OPTION_SHARD:
         return store_shard(option, value, field, failure);
+    case OPTION_RENAMES:
+        return check_pair(option, value, failure) && name_list_add(field, value, failure);
+    case OPTION_THRESHOLDS:
+        return check_pair(option, value, failure) && store_threshold(option, value, field, failure);
     case OPTION_PROBLEM:
         options->problem_given = true;
         if (plugin_form_of(value) != PLUGIN_NONE) {
@@ -147,7 +168,8 @@ bool option_store(const struct option_spec *option, char *value, struct options 
 
 bool option_repeats(const struct option_spec *option) {
     enum option_type type = option->type;
-    return option->value == NULL || type == OPTION_TEXTS || type == OPTION_NAMES ||
-           type == OPTION_COUNTS || type == OPTION_REALS || type == OPTION_PLUGIN ||
-           type == OPTION_COMMAND || type == OPTION_DETAIL;
+    return option->value == NULL || type == OPTION_TEXTS || type == OPTION_RENAMES ||
+           type == OPTION_THRESHOLDS || type == OPTION_NAMES || type == OPTION_COUNTS ||
+           type == OPTION_REALS || type == OPTION_PLUGIN || type == OPTION_COMMAND ||
+           type == OPTION_DETAIL;
 }

@@ -1,8 +1,11 @@
 #include "bench/engine/gate/gate.h"
 
+#include "bench/contestants/valgrind.h"
+#include "bench/engine/gate/explain.h"
 #include "bench/engine/gate/gate_notes.h"
 #include "bench/engine/gate/listing.h"
 #include "bench/engine/gate/problem_sides.h"
+#include "bench/engine/gate/row_options.h"
 #include "bench/engine/gate/scheduler.h"
 #include "bench/os/clock.h"
 #include "bench/os/machine.h"
@@ -64,6 +67,18 @@ static bool record(const struct sides *sides, const struct group *group, const c
     return ok;
 }
 
+static bool explain_slower_rows(const struct gate_request *request, const struct group *group,
+                                struct comparison *comparison, struct failure *failure) {
+    bool ok = true;
+    for (size_t i = 0; ok && request->common.selection->explain && i < group->count; i++) {
+        if (group->rows[i].change.verdict == VERDICT_SLOWER) {
+            observer_progress(request->common.observer, 1, "counting instructions");
+            ok = explain_row(&group->rows[i], comparison, failure);
+        }
+    }
+    return ok;
+}
+
 static bool measure(const struct gate_request *request, const struct sides *sides,
                     const struct listing *listing, struct comparison *comparison,
                     struct failure *failure) {
@@ -80,6 +95,7 @@ static bool measure(const struct gate_request *request, const struct sides *side
         if (load_group(&scheduler, listing, &group, failure)) {
             ok = scheduler_run(&scheduler, group.rows, group.count, failure);
             ok = record(sides, &group, timestamp.text, comparison, failure) && ok;
+            ok = ok && explain_slower_rows(request, &group, comparison, failure);
         } else {
             ok = false;
         }
@@ -98,7 +114,12 @@ bool gate_run(const struct gate_request *asked, struct comparison *comparison,
     struct gate_request adjusted = *asked, *request = &adjusted;
     struct workload_request workload = *asked->common.workload;
     adjusted.common.workload = &workload;
-    bool ok = sides_prepare(request, &sides, failure);
+    const struct selection *selection = request->common.selection;
+    bool counts = selection->explain || selection->metric == METRIC_INSTRUCTIONS;
+    bool ok =
+        (!counts ||
+         valgrind_require(selection->explain ? "--explain" : "--metric instructions", failure)) &&
+        sides_prepare(request, &sides, failure);
     // Between two versions of a user's problem, the head's makes the cases.
     if (ok && sides.of[SIDE_HEAD]->catalog->problem != NULL) {
         workload.problem = sides.of[SIDE_HEAD]->catalog->problem;
@@ -107,7 +128,11 @@ bool gate_run(const struct gate_request *asked, struct comparison *comparison,
          note_sides(&sides, comparison, failure) &&
          note_other_generator(&sides, comparison, failure) &&
          measure(request, &sides, &listing, comparison, failure) &&
-         note_rows(&sides, listing.rows, listing.count, comparison, failure);
+         note_rows(&sides, listing.rows, listing.count, comparison, failure) &&
+         note_unused_options(request, sides.of[SIDE_BASE]->catalog, comparison, failure);
+    if (request->head_is_broken != NULL) {
+        *request->head_is_broken = sides.builds[SIDE_HEAD].is_broken;
+    }
     listing_free(&listing);
     sides_free(&sides);
     return ok;

@@ -4,16 +4,36 @@
 #include "bench/engine/request.h"
 #include "bench/results/comparison.h"
 
+// What a gate on another project's programs is told besides. Any text may be NULL.
+struct project_request {
+    bool commands; // the base and the head are shell commands
+    // With this command, the sides are revisions, and their rows are the selection's contestants,
+    // or the benchmarks of the program at this path.
+    const char *build, *benchmarks;
+    const char *folder, *prepare;
+    struct name_list arguments; // for a Google Benchmark program
+    bool same_output;
+};
+
+// Each as typed, GLOB=PERCENT, and its number.
+struct row_thresholds {
+    struct name_list options;
+    struct real_list percents;
+};
+
 // All pointers are borrowed.
 struct gate_request {
     struct request common;
     // As typed: bench executables or git revisions, or else both plugins, or with `gbench` both
-    // Google Benchmark programs. A NULL head is this executable.
+    // Google Benchmark programs. A NULL head is this executable, or a project's working tree.
     const char *base, *head;
     bool gbench;
+    struct project_request project;
     const char *filter; // for Google Benchmark programs, or NULL
     bool quick;
     double threshold_percent;
+    struct row_thresholds thresholds;
+    struct name_list renames; // each OLD=NEW
     struct name_list allowed;
     // If there are any, only the rows of an earlier comparison that these name are measured.
     const struct row *only;

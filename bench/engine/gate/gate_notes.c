@@ -45,6 +45,9 @@ static bool note_shared_libraries(const char *const paths[SIDE_COUNT], bool *all
 bool note_sides(const struct sides *sides, struct comparison *comparison, struct failure *failure) {
     const struct catalog *base = sides->of[SIDE_BASE]->catalog,
                          *head = sides->of[SIDE_HEAD]->catalog;
+    if (sides->of[SIDE_BASE]->spec.kind == CONTESTANT_SHELL) {
+        return true;
+    }
     const char *paths[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         paths[side] = sides->paths[side].length > 0 ? sides->paths[side].data : "/proc/self/exe";
@@ -94,6 +97,11 @@ bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t co
     size_t mended = 0;
     for (size_t i = 0; i < count; i++) {
         mended += gate_row_base_failed(&rows[i]);
+        if (rows[i].difference[0] != '\0' && rows[i].change.row.status == ROW_OK &&
+            !comparison_note(comparison, failure, "%s: %s. --same-output makes that a failure.",
+                             rows[i].change.row.variant, rows[i].difference)) {
+            return false;
+        }
     }
     return (mended == 0 ||
             comparison_note(

@@ -92,7 +92,9 @@ void gate_row_settle(struct gate_row *row) {
     } else {
         snprintf(row->detail, sizeof row->detail, "base: %s", base->detail);
     }
-    change->row.status = has_failed(head) ? head->status : ROW_SKIPPED;
+    change->row.status = has_failed(head)                          ? head->status
+                         : row->base_must_work && has_failed(base) ? base->status
+                                                                   : ROW_SKIPPED;
     change->row.detail = row->detail;
     change->base = change->head = change->ratio = change->low = change->high = NAN;
     change->pairs = UNKNOWN_COUNT;

@@ -16,6 +16,10 @@ struct gate_row {
     struct evidence evidence;
     char detail[800];
 
+    // What is known of a row of commands.
+    bool base_must_work;
+    char difference[200]; // between their outputs, or ""
+
     // What is known of a Google Benchmark program's row.
     bool sleeps;
     double seconds, warm_up_seconds; // that a process spends on it; that it needs before timing

@@ -1,5 +1,6 @@
 // Pairs of processes that take turns on the same cases, through the measuring loop.
 #include "bench/engine/estimate.h"
+#include "bench/engine/gate/command_output.h"
 #include "bench/engine/gate/scheduler.h"
 #include "bench/engine/verify.h"
 #include "bench/os/machine.h"
@@ -67,28 +68,17 @@ static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, siz
                         struct failure *failure) {
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = rows[i]->batch == NULL || !scheduler_admits(scheduler, rows[i]) ||
-             verify_one(scheduler, rows[i], failure);
+        if (rows[i]->workload == NULL) {
+            ok = !scheduler_admits(scheduler, rows[i]) ||
+                 verify_commands(scheduler->request, rows[i], failure);
+        } else {
+            ok = rows[i]->batch == NULL || !scheduler_admits(scheduler, rows[i]) ||
+                 verify_one(scheduler, rows[i], failure);
+        }
     }
     close_sides(rows, count);
     if (scheduler->estimator != NULL) {
         contestant_close(scheduler->estimator);
-    }
-    return ok;
-}
-
-// A count does not vary, so one pair settles the row.
-static bool count_pair(const struct scheduler *scheduler, struct gate_row *row,
-                       struct failure *failure) {
-    struct counts counts[SIDE_COUNT] = {{0}, {0}};
-    bool ok = true;
-    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        ok = measure_counts(&row->sides[side], row->batch, false, &counts[side], failure);
-    }
-    gate_row_settle(row);
-    if (ok && gate_row_is_open(row)) {
-        evidence_settle((double)counts[SIDE_BASE].instructions,
-                        (double)counts[SIDE_HEAD].instructions, scheduler->rule, &row->change);
     }
     return ok;
 }
@@ -109,13 +99,13 @@ static bool time_pair(struct scheduler *scheduler, struct gate_row *row, struct 
     bool ok = measure_turns(turns, SIDE_COUNT, row->batch, &pace, samples, &taken, failure);
     gate_row_settle(row);
     return ok && (!taken || evidence_add(&row->evidence, samples[base].ns, samples[1 - base].ns,
-                                         scheduler->rule, &row->change, failure));
+                                         scheduler_rule(scheduler, row), &row->change, failure));
 }
 
 // Virtual CPUs differ in speed from moment to moment, so where one will do, both sides share it.
 static bool measure_rows(struct scheduler *scheduler, struct gate_row **rows, size_t count,
                          struct failure *failure) {
-    bool counts = scheduler->request->common.selection->metric == METRIC_INSTRUCTIONS, ok = true;
+    bool ok = true;
     for (int threaded = 0; ok && threaded <= 1; threaded++) {
         if (!threaded) {
             machine_confine();
@@ -123,8 +113,7 @@ static bool measure_rows(struct scheduler *scheduler, struct gate_row **rows, si
         for (size_t i = 0; ok && i < count; i++) {
             if (gate_row_uses_threads(rows[i]) == threaded &&
                 scheduler_admits(scheduler, rows[i])) {
-                ok = counts ? count_pair(scheduler, rows[i], failure)
-                            : time_pair(scheduler, rows[i], failure);
+                ok = time_pair(scheduler, rows[i], failure);
             }
         }
         // Released first: while bench waits for the processes, it can move to an idler CPU.

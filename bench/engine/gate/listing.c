@@ -1,6 +1,7 @@
 #include "bench/engine/gate/listing.h"
 
 #include "bench/base/array.h"
+#include "bench/engine/gate/row_options.h"
 #include "bench/problems/suite.h"
 #include "bench/results/gbench_name.h"
 #include "bench/results/key.h"
@@ -43,8 +44,8 @@ static bool add_row(const struct lister *lister, struct gate_row row) {
     }
     row.change.allowed = row_matches_any(&row.change.row, allowed->items, allowed->count);
     listing->rows = rows;
-    rows[listing->count++] = row;
-    return true;
+    rows[listing->count] = row;
+    return apply_own_threshold(lister->request, &rows[listing->count++].change, lister->failure);
 }
 
 // `item` is NULL for a workload that the user chose.
@@ -70,17 +71,42 @@ static bool same_entry(const struct entry *first, const struct entry *second) {
            first->threads == second->threads;
 }
 
+// The side's variant that has this name in the head, or NULL.
+static const struct catalog_item *find_variant(const struct lister *lister, enum side side,
+                                               const struct workload *workload, const char *name) {
+    const struct catalog *catalog = lister->sides[side]->catalog;
+    const char *problem = workload->problem->name;
+    for (size_t i = 0; side == SIDE_BASE && i < catalog->count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        const char *renamed = head_name_of_variant(lister->request, item->name);
+        if (renamed != NULL && strcmp(renamed, name) == 0 && catalog_item_solves(item, problem)) {
+            return item;
+        }
+    }
+    return catalog_find(catalog, problem, name);
+}
+
+// Whether the row is the base's, and stands under its new name among the head's.
+static bool is_renamed(const struct lister *lister, const struct workload *workload,
+                       const struct row_state *row) {
+    const char *renamed = head_name_of_variant(lister->request, row->entry.variant);
+    return row->contestant == lister->sides[SIDE_BASE] && renamed != NULL &&
+           find_variant(lister, SIDE_HEAD, workload, renamed) != NULL &&
+           variant_is_selected(lister->request->common.selection, renamed);
+}
+
 static bool add_variant(const struct lister *lister, const struct workload *workload,
                         const struct row_state *listed) {
     struct row_state sides[SIDE_COUNT] = {{0}, {0}};
     kr_isa isa = KR_ISA_PORTABLE;
     kr_isa_from_name(listed->entry.isa, &isa);
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        const struct catalog_item *variant = catalog_find(
-            lister->sides[side]->catalog, workload->problem->name, listed->entry.variant);
+        const struct catalog_item *variant =
+            find_variant(lister, side, workload, listed->entry.variant);
         if (variant != NULL && variant->runs[isa]) {
             sides[side] = row_create(lister->sides[side], variant, listed->limits);
-            sides[side].entry = listed->entry;
+            sides[side].entry =
+                (struct entry){variant->name, listed->entry.isa, listed->entry.threads};
             sides[side].uses_threads = listed->uses_threads;
         }
     }
@@ -111,7 +137,8 @@ static bool add_variants(const struct lister *lister, const struct workload *wor
         while (!same_entry(&list.items[first].entry, &row->entry)) {
             first++;
         }
-        ok = first < i || !is_wanted(lister, workload, item, row) ||
+        ok = first < i || is_renamed(lister, workload, row) ||
+             !is_wanted(lister, workload, item, row) ||
              (row->contestant->spec.kind == CONTESTANT_BUILD &&
               !workload_admits(workload, row->variant)) ||
              add_variant(lister, workload, row);
@@ -158,14 +185,20 @@ static bool list_chosen(const struct lister *lister) {
 
 // Gives each of the head's benchmarks that has none yet a partner among the base's that have none:
 // one of the same name, or with `loosely`, one whose name differs only in its settings.
-static bool match_names(const struct catalog *const catalogs[SIDE_COUNT], bool loosely,
+static bool match_names(const struct gate_request *request,
+                        const struct catalog *const catalogs[SIDE_COUNT], bool loosely,
                         size_t *const partners[SIDE_COUNT], struct failure *failure) {
     json_t *waiting = json_object(); // for each name, a list of the base's indices
-    struct buffer key = {0};
+    struct buffer key = {0}, renamed = {0};
     bool ok = waiting != NULL;
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         for (size_t i = 0; ok && i < catalogs[side]->count; i++) {
             const char *name = catalogs[side]->items[i].name;
+            if (side == SIDE_BASE) {
+                buffer_truncate(&renamed, 0);
+                append_head_name(request, name, &renamed);
+                name = buffer_text(&renamed);
+            }
             buffer_truncate(&key, 0);
             if (loosely) {
                 gbench_name_strip_settings(name, &key);
@@ -186,7 +219,8 @@ static bool match_names(const struct catalog *const catalogs[SIDE_COUNT], bool l
             }
         }
     }
-    ok = ok && !key.failed;
+    ok = ok && !key.failed && !renamed.failed;
+    buffer_free(&renamed);
     buffer_free(&key);
     json_decref(waiting);
     return ok || fail_out_of_memory(failure);
@@ -222,8 +256,8 @@ static bool list_benchmarks(const struct lister *lister) {
     memset(all, 0xFF, (in_base + in_head) * sizeof *all);
     size_t *partners[] = {all, all + in_base};
     struct shard shard = lister->request->common.shard;
-    bool ok = match_names(catalogs, false, partners, lister->failure) &&
-              match_names(catalogs, true, partners, lister->failure);
+    bool ok = match_names(lister->request, catalogs, false, partners, lister->failure) &&
+              match_names(lister->request, catalogs, true, partners, lister->failure);
     for (size_t i = 0; ok && i < in_head; i++) {
         ok = !shard_holds(shard, index++) ||
              add_benchmark(lister, (size_t[]){partners[SIDE_HEAD][i], i});
@@ -264,7 +298,8 @@ bool listing_create(const struct gate_request *request, struct contestant *const
                     struct listing *listing, struct failure *failure) {
     const struct lister lister = {request, sides, request->quick ? &quick_suite : &standard_suite,
                                   listing, failure};
-    if (sides[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH) {
+    if (sides[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
+        sides[SIDE_BASE]->spec.kind == CONTESTANT_SHELL) {
         return list_benchmarks(&lister);
     }
     // The suites have no workload for a user's problem, which gets its own default.

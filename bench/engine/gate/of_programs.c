@@ -207,13 +207,13 @@ static bool record_pair(const struct scheduler *scheduler, const struct pair *pa
         }
     }
     gate_row_settle(row);
-    if (!gate_row_is_open(row)) {
+    if (row->change.row.status != ROW_OK) {
         return true;
     }
     size_t base = pair->sides[0] == SIDE_BASE ? 0 : 1;
     return turns_summarise(costs, pair->count, SIDE_COUNT, summary, failure) &&
-           evidence_add(&row->evidence, summary[base], summary[1 - base], scheduler->rule,
-                        &row->change, failure);
+           evidence_add(&row->evidence, summary[base], summary[1 - base],
+                        scheduler_rule(scheduler, row), &row->change, failure);
 }
 
 // A row that got no result, as when another one crashed before it, is run again alone.

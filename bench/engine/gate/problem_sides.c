@@ -29,11 +29,11 @@ bool find_problem_side(const struct gate_request *request, enum side side, const
                          option, file, repository.root);
     }
     const struct build_recipe checkout = {"true", .is_self_contained = true};
-    if (!build_open(&repository, commit.text, &checkout, NULL, &sides->trees[side], failure)) {
+    if (!build_open(&repository, commit.text, &checkout, NULL, &sides->builds[side], failure)) {
         return false;
     }
     buffer_puts(&sides->commits[side], commit.text);
-    buffer_printf(path, "%s%s", sides->trees[side].root, absolute + root);
+    buffer_printf(path, "%s%s", sides->builds[side].root, absolute + root);
     return buffer_check(&sides->commits[side], failure) && buffer_check(path, failure) &&
            (access(path->data, F_OK) == 0 ||
             fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s has no %s", option, revision,

@@ -53,8 +53,17 @@ enum side scheduler_draw_side(struct scheduler *scheduler) {
     return nrand48(scheduler->random) < (1L << 30) ? SIDE_BASE : SIDE_HEAD;
 }
 
+struct verdict_rule scheduler_rule(const struct scheduler *scheduler, const struct gate_row *row) {
+    struct verdict_rule rule = scheduler->rule;
+    if (row->change.has_threshold) {
+        rule.threshold_percent = row->change.threshold_percent;
+    }
+    return rule;
+}
+
 bool scheduler_suspects(const struct scheduler *scheduler, const struct gate_row *row) {
-    return !row->change.allowed && row->change.ratio > 1 + scheduler->rule.threshold_percent / 100;
+    return !row->change.allowed &&
+           row->change.ratio > 1 + scheduler_rule(scheduler, row).threshold_percent / 100;
 }
 
 static bool needs_verdict(const struct scheduler *scheduler, const struct gate_row *row) {
@@ -137,7 +146,9 @@ bool scheduler_run(struct scheduler *scheduler, struct gate_row *rows, size_t co
     }
     bool ok = scheduler->pairing->verify(scheduler, due, chosen, failure);
     for (; ok && (chosen = choose_rows(scheduler, rows, count, due)) > 0; scheduler->round++) {
-        ok = scheduler->pairing->measure(scheduler, due, chosen, failure);
+        bool is_time = scheduler->request->common.selection->metric == METRIC_TIME;
+        ok = (is_time ? scheduler->pairing->measure : measure_other_metric)(scheduler, due, chosen,
+                                                                            failure);
     }
     scheduler->rows_done += count;
     free(due);

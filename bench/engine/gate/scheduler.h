@@ -20,6 +20,9 @@ struct pairing {
 
 // For sides that can take turns within their processes, and for Google Benchmark programs.
 extern const struct pairing pairing_in_turns, pairing_of_programs;
+// Takes the place of a pairing's `measure` where the metric is not time.
+bool measure_other_metric(struct scheduler *scheduler, struct gate_row **rows, size_t count,
+                          struct failure *failure);
 
 struct scheduler {
     const struct gate_request *request;
@@ -47,6 +50,8 @@ bool scheduler_run(struct scheduler *scheduler, struct gate_row *rows, size_t co
 bool scheduler_admits(const struct scheduler *scheduler, const struct gate_row *row);
 // No step may start after this.
 double scheduler_deadline(const struct scheduler *scheduler);
+// The gate's rule, with any threshold of the row's own.
+struct verdict_rule scheduler_rule(const struct scheduler *scheduler, const struct gate_row *row);
 // Whether its median lies above the threshold.
 bool scheduler_suspects(const struct scheduler *scheduler, const struct gate_row *row);
 // Whatever favours the side that goes first must favour each side as often.

@@ -2,6 +2,7 @@
 
 #include "bench/contestants/plugin.h"
 #include "bench/engine/gate/problem_sides.h"
+#include "bench/engine/gate/project_sides.h"
 #include "bench/engine/prepare.h"
 #include "bench/os/clock.h"
 #include "bench/project/revision.h"
@@ -12,7 +13,10 @@
 #include <unistd.h>
 
 static const char REVISION_PREFIX[] = "git:";
-static const char *const option_names[] = {[SIDE_BASE] = "--base", [SIDE_HEAD] = "--head"};
+
+const char *side_option(enum side side) {
+    return side == SIDE_BASE ? "--base" : "--head";
+}
 
 static bool is_file(const char *path) {
     struct stat facts;
@@ -21,6 +25,10 @@ static bool is_file(const char *path) {
 
 static bool has_revision_prefix(const char *text) {
     return strncmp(text, REVISION_PREFIX, strlen(REVISION_PREFIX)) == 0;
+}
+
+const char *side_revision(const char *text) {
+    return text + (has_revision_prefix(text) ? strlen(REVISION_PREFIX) : 0);
 }
 
 static bool is_plugin(const char *text) {
@@ -32,8 +40,8 @@ static bool is_revision(const char *text) {
     return has_revision_prefix(text) || !(is_file(text) || text[0] == '/' || text[0] == '.');
 }
 
-static bool check_executable(const char *option, const char *path, bool may_be_revision,
-                             struct failure *failure) {
+bool side_check_executable(const char *option, const char *path, bool may_be_revision,
+                           struct failure *failure) {
     if (access(path, F_OK) != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s: %s", option, path, strerror(errno));
     }
@@ -48,12 +56,12 @@ static bool check_executable(const char *option, const char *path, bool may_be_r
 // build. It sets the side's path or its commit.
 static bool find_side(enum contestant_kind kind, enum side side, const char *text,
                       struct sides *sides, struct failure *failure) {
-    const char *option = kind == CONTESTANT_GBENCH ? "--gbench" : option_names[side];
+    const char *option = side_option(side);
     if (text == NULL) {
         return true;
     }
     if (kind == CONTESTANT_BUILD && is_revision(text)) {
-        text += has_revision_prefix(text) ? strlen(REVISION_PREFIX) : 0;
+        text = side_revision(text);
         return *text == '\0' ? fail_with(failure, OUTCOME_BAD_INPUT,
                                          "%s: git: needs a revision after it", option)
                              : revision_resolve(option, text, &sides->commits[side], failure);
@@ -61,17 +69,14 @@ static bool find_side(enum contestant_kind kind, enum side side, const char *tex
     buffer_puts(&sides->paths[side], text);
     return buffer_check(&sides->paths[side], failure) &&
            (kind == CONTESTANT_PLUGIN ||
-            check_executable(option, text, kind == CONTESTANT_BUILD, failure));
+            side_check_executable(option, text, kind == CONTESTANT_BUILD, failure));
 }
 
 static bool find_kind(const struct gate_request *request, enum contestant_kind *kind,
                       struct failure *failure) {
     bool has_problem_file = request->common.workload->problem_file != NULL;
-    *kind = request->gbench                                ? CONTESTANT_GBENCH
-            : has_problem_file || is_plugin(request->base) ? CONTESTANT_PLUGIN
-                                                           : CONTESTANT_BUILD;
-    if (!request->gbench && !has_problem_file &&
-        is_plugin(request->base) != is_plugin(request->head)) {
+    *kind = has_problem_file || is_plugin(request->base) ? CONTESTANT_PLUGIN : CONTESTANT_BUILD;
+    if (!has_problem_file && is_plugin(request->base) != is_plugin(request->head)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--base and --head must both be plugins, or neither; to race a plugin "
                          "against the built-in variants, use bench run --plugin");
@@ -83,8 +88,15 @@ static bool find_kind(const struct gate_request *request, enum contestant_kind *
                      "--cc and --cflags are for sides that are source files");
 }
 
-bool sides_prepare(const struct gate_request *request, struct sides *sides,
-                   struct failure *failure) {
+bool sides_add(struct sides *sides, enum side side, struct contestant_spec spec,
+               struct failure *failure) {
+    bool ok = contestant_set_add(&sides->set, spec, failure);
+    sides->of[side] = ok ? sides->set.items[sides->set.count - 1] : NULL;
+    return ok;
+}
+
+static bool prepare_kernels(const struct gate_request *request, struct sides *sides,
+                            struct failure *failure) {
     const struct selection *selection = request->common.selection;
     const char *texts[] = {[SIDE_BASE] = request->base, [SIDE_HEAD] = request->head};
     enum contestant_kind kind;
@@ -92,23 +104,17 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
         const char *text = texts[side];
         ok = kind == CONTESTANT_PLUGIN && !is_plugin(text)
-                 ? find_problem_side(request, side,
-                                     text != NULL && has_revision_prefix(text)
-                                         ? text + strlen(REVISION_PREFIX)
-                                         : text,
+                 ? find_problem_side(request, side, text != NULL ? side_revision(text) : NULL,
                                      sides, failure)
                  : find_side(kind, side, text, sides, failure);
     }
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
         ok = kind != CONTESTANT_BUILD || sides->commits[side].length == 0 ||
-             revision_build(sides->commits[side].data, request->common.observer,
-                            &sides->paths[side], failure);
+             revision_open(sides->commits[side].data, request->common.observer,
+                           &sides->builds[side], &sides->paths[side], failure);
     }
     sides->ready_at = clock_seconds();
     struct contestant_set *set = &sides->set;
-    *set = (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
-                                   .time_limit = selection->limits.seconds,
-                                   .memory_limit = selection->limits.memory_bytes};
     ok = ok && (kind != CONTESTANT_BUILD ||
                 contestant_set_add(set, (struct contestant_spec){.kind = kind}, failure));
     set->metric = selection->metric;
@@ -116,8 +122,7 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
         struct contestant_spec spec = {.kind = kind, .source = sides->paths[side].data};
         spec.kind =
             kind == CONTESTANT_PLUGIN && !is_plugin(texts[side]) ? CONTESTANT_PROBLEM : kind;
-        ok = contestant_set_add(set, selection_complete(selection, spec), failure);
-        sides->of[side] = ok ? set->items[set->count - 1] : NULL;
+        ok = sides_add(sides, side, selection_complete(selection, spec), failure);
     }
     ok = ok && (kind != CONTESTANT_PLUGIN || check_problem_sides(request, sides, failure));
     // Either side may have variants that this build has never heard of.
@@ -126,11 +131,23 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
                                       SIDE_COUNT, failure));
 }
 
+bool sides_prepare(const struct gate_request *request, struct sides *sides,
+                   struct failure *failure) {
+    sides->set =
+        (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
+                                .time_limit = request->common.selection->limits.seconds,
+                                .memory_limit = request->common.selection->limits.memory_bytes};
+    bool is_project =
+        request->gbench || request->project.commands || request->project.build != NULL;
+    return (is_project ? project_sides_prepare : prepare_kernels)(request, sides, failure);
+}
+
 void sides_free(struct sides *sides) {
     contestant_set_free(&sides->set);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        build_close(&sides->trees[side]);
         buffer_free(&sides->paths[side]);
         buffer_free(&sides->commits[side]);
+        buffer_free(&sides->folders[side]);
+        build_close(&sides->builds[side]);
     }
 }

@@ -12,11 +12,25 @@ struct sides {
     struct contestant *of[SIDE_COUNT];
     struct buffer paths[SIDE_COUNT];   // of an executable or a plugin; empty for this build
     struct buffer commits[SIDE_COUNT]; // of a revision
-    struct build trees[SIDE_COUNT];    // that hold a revision of a user's problem
-    double ready_at;                   // when any building was done, which is outside the budget
+    struct build builds[SIDE_COUNT];
+    // What the contestants of another project borrow.
+    struct buffer folders[SIDE_COUNT];
+    struct program_spec programs[SIDE_COUNT];
+    struct contestant_spec commands[SIDE_COUNT];
+    double ready_at; // when any building was done, which is outside the budget
 };
 
 // Free `sides` whatever is returned.
 bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure);
 void sides_free(struct sides *sides);
+
+// The rest is for project_sides.c.
+
+const char *side_option(enum side side);
+// The text without any "git:" in front.
+const char *side_revision(const char *text);
+bool side_check_executable(const char *option, const char *path, bool may_be_revision,
+                           struct failure *failure);
+bool sides_add(struct sides *sides, enum side side, struct contestant_spec spec,
+               struct failure *failure);

@@ -1,0 +1,119 @@
+#include "bench/cli/commands/gate_request.h"
+
+#include "bench/base/array.h"
+
+#include <math.h>
+
+static const double THRESHOLD_PERCENT = 5, INSTRUCTIONS_THRESHOLD_PERCENT = 1;
+
+// `message` is the error if `is_broken`.
+struct rule {
+    bool is_broken;
+    const char *message;
+};
+
+static bool check_all(const struct rule *rules, size_t count, struct failure *failure) {
+    for (size_t i = 0; i < count; i++) {
+        if (rules[i].is_broken) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s", rules[i].message);
+        }
+    }
+    return true;
+}
+
+static bool check_sides(const struct options *options, struct failure *failure) {
+    const struct gate_options *gate = &options->gate;
+    size_t operands = options->operands.count;
+    bool builds = gate->project.build != NULL, pair = gate->project.commands;
+    bool has_cmd = options->selection.contestant_count > 0;
+    bool names_sides = gate->base != NULL || gate->head != NULL;
+    if (operands > 0 && !gate->gbench && !pair) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "unexpected argument '%s'; name the sides with --base and --head, or add "
+                         "--gbench or --commands",
+                         options->operands.items[0]);
+    }
+    const struct rule rules[] = {
+        {gate->gbench + pair + has_cmd > 1, "give only one of --gbench, --commands and --cmd"},
+        {pair && (builds || names_sides),
+         "--commands does not take --base, --head or --build; for revisions, use --cmd"},
+        {pair && operands != 2,
+         "--commands needs two commands, each in quotes: bench gate --commands 'OLD' 'NEW'"},
+        {has_cmd && !builds, "--cmd needs --base REV and --build COMMAND (--build true if there is "
+                             "nothing to build); for two commands, use --commands 'OLD' 'NEW'"},
+        {builds && !has_cmd && !gate->gbench, "--build needs --cmd COMMAND or --gbench PATH"},
+        {builds && gate->base == NULL, "--build needs --base with a git revision"},
+        {builds && gate->gbench && (operands != 1 || options->operands.items[0][0] == '/'),
+         "with --build, --gbench needs one executable, as a path from the repository's root"},
+        {!builds && gate->gbench && operands != 2,
+         "--gbench needs two executables: bench gate --gbench OLD NEW; or one, with --build"},
+        {!builds && gate->gbench && names_sides,
+         "--gbench does not take --base or --head without --build"},
+        {!gate->gbench && !pair && gate->base == NULL,
+         "gate needs --base with a bench executable, a git revision or a plugin, or else --gbench "
+         "OLD NEW or --commands OLD NEW"},
+    };
+    return check_all(rules, COUNT_OF(rules), failure);
+}
+
+static bool check_details(const struct options *options, struct failure *failure) {
+    const struct gate_options *gate = &options->gate;
+    const struct project_request *project = &gate->project;
+    const struct selection *selection = &options->selection;
+    bool commands = project->commands || selection->contestant_count > 0;
+    bool is_foreign = commands || gate->gbench;
+    bool selects = selection->variants.count + selection->isas.count + selection->threads.count > 0;
+    bool compiles = selection->defaults.compiler != NULL || selection->defaults.flags != NULL;
+    bool has_workload = options->problem_given || gate_chooses_workloads(&options->workload);
+    const struct rule rules[] = {
+        {gate->gbench && has_workload, "--gbench does not take a workload"},
+        {gate->gbench && selects,
+         "--gbench does not take --variant, --isa or --threads; choose benchmarks with --filter"},
+        {gate->gbench && selection->metric == METRIC_MEMORY,
+         "--gbench does not take --metric memory; run the program as a command for that"},
+        {commands && (has_workload || selects),
+         "a command in a gate takes no workload, --variant, --isa or --threads"},
+        {is_foreign && compiles, "--cc and --cflags are for sides that are plugins"},
+        {!gate->gbench && gate->filter != NULL,
+         "--filter goes with --gbench; choose variants with --variant"},
+        {!gate->gbench && project->arguments.count > 0, "--arg goes with --gbench"},
+        {!commands && (project->prepare != NULL || project->same_output),
+         "--prepare and --same-output go with --commands or --cmd"},
+        {commands && gate->renames.count > 0, "--rename is for variants and benchmarks"},
+        {!is_foreign && project->folder != NULL, "--cwd goes with --commands, --cmd or --gbench"},
+        {selection->explain && selection->metric == METRIC_MEMORY,
+         "--explain counts instructions, which do not explain --metric memory"},
+    };
+    return check_all(rules, COUNT_OF(rules), failure);
+}
+
+bool gate_options_check(const struct options *options, struct failure *failure) {
+    return check_sides(options, failure) && check_details(options, failure);
+}
+
+struct gate_request gate_request_from(const struct options *options,
+                                      const struct observer *observer) {
+    const struct gate_options *gate = &options->gate;
+    struct gate_request request = {.common = options_request(options, observer),
+                                   .base = gate->base,
+                                   .head = gate->head,
+                                   .gbench = gate->gbench,
+                                   .project = gate->project,
+                                   .filter = gate->filter,
+                                   .quick = gate->quick,
+                                   .threshold_percent = options->verdict.threshold_percent,
+                                   .thresholds = gate->thresholds,
+                                   .renames = gate->renames,
+                                   .allowed = options->verdict.allowed};
+    if (isnan(request.threshold_percent)) {
+        bool counts = options->selection.metric == METRIC_INSTRUCTIONS;
+        request.threshold_percent = counts ? INSTRUCTIONS_THRESHOLD_PERCENT : THRESHOLD_PERCENT;
+    }
+    if (gate->gbench && gate->project.build != NULL) {
+        request.project.benchmarks = options->operands.items[0];
+    } else if (gate->gbench || gate->project.commands) {
+        request.base = options->operands.items[0];
+        request.head = options->operands.items[1];
+    }
+    return request;
+}

@@ -1,0 +1,167 @@
+#include "bench/contestants/profile.h"
+
+#include "bench/base/array.h"
+#include "bench/os/files.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A file is a series of dumps, each with the counts since the one before, and what triggered it.
+struct reader {
+    enum profile_scope scope;
+    struct profile *profile;
+    size_t first;   // the profile's count before this file
+    bool is_wanted; // the present dump
+    size_t dumps;
+    int threads_in_loop;
+    bool is_paused, is_threaded;
+    const char *object, *function;
+    bool is_call; // the next count is a call's, which the function called has too
+    bool is_new;  // the function has no item yet
+};
+
+static const char *after(const char *line, const char *prefix) {
+    return strncmp(line, prefix, strlen(prefix)) == 0 ? line + strlen(prefix) : NULL;
+}
+
+// Returns whether the dump that `trigger` ended was timed.
+static bool follow_timed_loop(struct reader *reader, const char *trigger) {
+    bool was_timed = reader->threads_in_loop > 0 && !reader->is_paused;
+    if (strstr(trigger, "StartKeepRunning") != NULL) {
+        reader->is_threaded = reader->threads_in_loop++ > 0;
+        reader->is_paused = false;
+        if (!reader->is_threaded) {
+            reader->profile->count = reader->first;
+        }
+    } else if (strstr(trigger, "FinishKeepRunning") != NULL) {
+        reader->threads_in_loop--;
+    } else if (!reader->is_threaded) { // one thread's pause is not the others'
+        reader->is_paused = strstr(trigger, "PauseTiming") != NULL;
+    }
+    return was_timed;
+}
+
+static void start_dump(struct reader *reader, const char *trigger) {
+    reader->is_wanted = reader->scope == PROFILE_TIMED_LOOP
+                            ? follow_timed_loop(reader, trigger)
+                            : reader->scope == PROFILE_WHOLE || reader->dumps == 0;
+    reader->dumps++;
+}
+
+// Addresses and the compiler's names for its copies of a function differ from build to build.
+static const char *keep_name(const struct reader *reader) {
+    static const char *const suffixes[] = {" [clone ", ".constprop", ".isra",     ".part",
+                                           ".cold",    ".llvm.",     ".lto_priv", "@"};
+    char name[1024];
+    if (after(reader->function, "0x") != NULL || strcmp(reader->function, "???") == 0) {
+        const char *slash = strrchr(reader->object, '/');
+        snprintf(name, sizeof name, "code without symbols in %s",
+                 slash != NULL ? slash + 1 : "memory");
+        return arena_text(&reader->profile->arena, name);
+    }
+    snprintf(name, sizeof name, "%s", reader->function);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char *suffix = strstr(name + 1, suffixes[i]);
+        if (suffix != NULL) {
+            *suffix = '\0';
+        }
+    }
+    return arena_text(&reader->profile->arena, name);
+}
+
+// `line` is a position, then the counts, of which instructions come first.
+static bool add_count(struct reader *reader, const char *line) {
+    struct profile *profile = reader->profile;
+    if (reader->is_new) {
+        struct function_count *grown =
+            array_grow(profile->functions, &profile->capacity, profile->count + 1, sizeof *grown);
+        if (grown == NULL) {
+            return false;
+        }
+        profile->functions = grown;
+        grown[profile->count] = (struct function_count){keep_name(reader), 0};
+        if (grown[profile->count].name == NULL) {
+            return false;
+        }
+        profile->count++;
+        reader->is_new = false;
+    }
+    profile->functions[profile->count - 1].instructions +=
+        (double)strtoull(line + strcspn(line, " "), NULL, 10);
+    return true;
+}
+
+static bool read_line(struct reader *reader, const char *line) {
+    const char *value;
+    if (isdigit((unsigned char)line[0])) {
+        bool is_own = !reader->is_call;
+        reader->is_call = false;
+        return !is_own || !reader->is_wanted || add_count(reader, line);
+    }
+    if ((value = after(line, "desc: Trigger:")) != NULL) {
+        start_dump(reader, value);
+        reader->is_new = true;
+    } else if ((value = after(line, "ob=")) != NULL) {
+        reader->object = value;
+    } else if ((value = after(line, "fn=")) != NULL) {
+        reader->function = value;
+        reader->is_new = true;
+    }
+    reader->is_call = after(line, "calls=") != NULL;
+    return true;
+}
+
+static int by_name(const void *first, const void *second) {
+    return strcmp(((const struct function_count *)first)->name,
+                  ((const struct function_count *)second)->name);
+}
+
+static void merge_namesakes(struct profile *profile) {
+    struct function_count *functions = profile->functions;
+    if (profile->count > 0) {
+        qsort(functions, profile->count, sizeof *functions, by_name);
+    }
+    size_t kept = 0;
+    profile->instructions = 0;
+    for (size_t i = 0; i < profile->count; i++) {
+        profile->instructions += functions[i].instructions;
+        if (kept > 0 && by_name(&functions[kept - 1], &functions[i]) == 0) {
+            functions[kept - 1].instructions += functions[i].instructions;
+        } else {
+            functions[kept++] = functions[i];
+        }
+    }
+    profile->count = kept;
+}
+
+bool profile_read(const char *path, enum profile_scope scope, struct profile *profile,
+                  struct failure *failure) {
+    struct reader reader = {.scope = scope,
+                            .profile = profile,
+                            .first = profile->count,
+                            .object = "",
+                            .function = "???"};
+    struct buffer text = {0};
+    bool ok = file_read(path, UINT32_MAX, &text, failure);
+    for (char *rest = text.data; ok && rest != NULL;) {
+        ok = read_line(&reader, strsep(&rest, "\n")) || fail_out_of_memory(failure);
+    }
+    merge_namesakes(profile);
+    buffer_free(&text);
+    return ok;
+}
+
+void profile_divide(struct profile *profile, double divisor) {
+    profile->instructions /= divisor;
+    for (size_t i = 0; i < profile->count; i++) {
+        profile->functions[i].instructions /= divisor;
+    }
+}
+
+void profile_free(struct profile *profile) {
+    free(profile->functions);
+    arena_free(&profile->arena);
+    *profile = (struct profile){0};
+}

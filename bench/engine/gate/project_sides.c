@@ -1,0 +1,125 @@
+#include "bench/engine/gate/project_sides.h"
+
+#include "bench/contestants/shell.h"
+#include "bench/os/clock.h"
+#include "bench/os/files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static bool resolve(const struct repository *repository, const struct gate_request *request,
+                    enum side side, struct sides *sides, struct failure *failure) {
+    const char *text = side == SIDE_BASE ? request->base : request->head;
+    struct commit_hash hash;
+    if (!repository_resolve(repository, side_option(side),
+                            text == NULL ? "HEAD" : side_revision(text), &hash, failure)) {
+        return false;
+    }
+    buffer_puts(&sides->commits[side], hash.text);
+    return buffer_check(&sides->commits[side], failure);
+}
+
+// Such a command would compare the user's own build with itself.
+static void warn_of_absolute_paths(const struct gate_request *request, const char *root) {
+    const struct selection *selection = request->common.selection;
+    for (size_t i = 0; i < selection->contestant_count; i++) {
+        const char *command = selection->contestants[i].source;
+        if (strncmp(command, root, strlen(root)) == 0 && command[strlen(root)] == '/') {
+            observer_note(request->common.observer,
+                          "a --cmd names a program in your own tree, which is the same for both "
+                          "sides; start its path with ./ to run what each side has built");
+        }
+    }
+}
+
+static bool build_sides(const struct gate_request *request, struct sides *sides,
+                        struct failure *failure) {
+    struct repository repository;
+    if (!repository_open(&repository, failure) ||
+        !resolve(&repository, request, SIDE_BASE, sides, failure) ||
+        !resolve(&repository, request, SIDE_HEAD, sides, failure)) {
+        return false;
+    }
+    warn_of_absolute_paths(request, repository.root);
+    const struct build_recipe recipe = {.command = request->project.build};
+    bool ok = true;
+    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
+        bool is_working_tree = side == SIDE_HEAD && request->head == NULL;
+        ok = build_open(&repository, is_working_tree ? NULL : sides->commits[side].data, &recipe,
+                        request->common.observer, &sides->builds[side], failure);
+    }
+    return ok;
+}
+
+// A relative path starts at the root of the side's tree, if it has one.
+static bool place(const struct build *build, const char *path, struct buffer *placed,
+                  struct failure *failure) {
+    bool is_in_tree = build->root[0] != '\0' && path[0] != '/';
+    buffer_printf(placed, "%s%s%s", is_in_tree ? build->root : "", is_in_tree ? "/" : "", path);
+    return buffer_check(placed, failure);
+}
+
+static bool find_folder(const struct gate_request *request, enum side side, struct sides *sides,
+                        struct failure *failure) {
+    const char *asked = request->project.folder != NULL ? request->project.folder : ".";
+    struct stat facts;
+    return place(&sides->builds[side], asked, &sides->folders[side], failure) &&
+           ((stat(sides->folders[side].data, &facts) == 0 && S_ISDIR(facts.st_mode)) ||
+            fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder",
+                      sides->folders[side].data));
+}
+
+static bool find_program(const struct gate_request *request, enum side side, const char *text,
+                         struct sides *sides, struct failure *failure) {
+    if (request->project.build == NULL) {
+        buffer_puts(&sides->paths[side], text);
+        return buffer_check(&sides->paths[side], failure) &&
+               side_check_executable("--gbench", text, false, failure);
+    }
+    const char *path = request->project.benchmarks;
+    if (!place(&sides->builds[side], path, &sides->paths[side], failure)) {
+        return false;
+    }
+    sides->builds[side].is_broken = !program_is_at(sides->paths[side].data);
+    return !sides->builds[side].is_broken ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--gbench: the %s's build has made no executable %s in %s",
+                     side == SIDE_BASE ? "base" : "head", path, sides->builds[side].root);
+}
+
+static bool add_side(const struct gate_request *request, enum side side, struct sides *sides,
+                     struct failure *failure) {
+    const struct project_request *project = &request->project;
+    const struct selection *selection = request->common.selection;
+    const char *text = side == SIDE_BASE ? request->base : request->head;
+    if (!find_folder(request, side, sides, failure) ||
+        (request->gbench && !find_program(request, side, text, sides, failure))) {
+        return false;
+    }
+    struct program_spec *program = &sides->programs[side];
+    *program = (struct program_spec){.folder = sides->folders[side].data,
+                                     .arguments = project->arguments.items,
+                                     .argument_count = project->arguments.count,
+                                     .commands = selection->contestants,
+                                     .command_count = selection->contestant_count,
+                                     .prepare = project->prepare};
+    if (project->commands) {
+        // One name makes them one row, and one way of starting them keeps it fair.
+        sides->commands[side] = (struct contestant_spec){.source = text, .name = request->head};
+        program->commands = &sides->commands[side];
+        program->command_count = 1;
+        program->needs_shell = !shell_is_simple(request->base) || !shell_is_simple(request->head);
+    }
+    struct contestant_spec spec = {.kind = request->gbench ? CONTESTANT_GBENCH : CONTESTANT_SHELL,
+                                   .source = sides->paths[side].data,
+                                   .program = program};
+    return sides_add(sides, side, spec, failure);
+}
+
+bool project_sides_prepare(const struct gate_request *request, struct sides *sides,
+                           struct failure *failure) {
+    bool ok = request->project.build == NULL || build_sides(request, sides, failure);
+    sides->ready_at = clock_seconds();
+    return ok && add_side(request, SIDE_BASE, sides, failure) &&
+           add_side(request, SIDE_HEAD, sides, failure);
+}

@@ -1,0 +1,92 @@
+#include "bench/engine/gate/row_options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// `option` is GLOB=PERCENT.
+static bool glob_matches(const char *option, const struct row *row, bool *matches,
+                         struct failure *failure) {
+    char *glob = strndup(option, (size_t)(strrchr(option, '=') - option));
+    if (glob == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    *matches = row_matches_any(row, (const char *const[]){glob}, 1);
+    free(glob);
+    return true;
+}
+
+bool apply_own_threshold(const struct gate_request *request, struct change *change,
+                         struct failure *failure) {
+    const struct row_thresholds *thresholds = &request->thresholds;
+    bool ok = true, matches = false;
+    for (size_t i = 0; ok && i < thresholds->options.count; i++) {
+        ok = glob_matches(thresholds->options.items[i], &change->row, &matches, failure);
+        if (ok && matches) {
+            change->has_threshold = true;
+            change->threshold_percent = thresholds->percents.items[i];
+        }
+    }
+    return ok;
+}
+
+// The length of OLD, if OLD=NEW covers the name, or else 0. A name may itself hold an equals sign.
+static size_t covered_length(const char *rename, const char *name) {
+    for (const char *sign = rename; (sign = strchr(sign + 1, '=')) != NULL;) {
+        size_t length = (size_t)(sign - rename);
+        if (strncmp(name, rename, length) == 0 && (name[length] == '\0' || name[length] == '/')) {
+            return length;
+        }
+    }
+    return 0;
+}
+
+// The NEW of the rename that covers most of the name, or NULL.
+static const char *find_rename(const struct gate_request *request, const char *name,
+                               size_t *covered) {
+    const char *found = NULL;
+    *covered = 0;
+    for (size_t i = 0; i < request->renames.count; i++) {
+        size_t length = covered_length(request->renames.items[i], name);
+        if (length > *covered) {
+            *covered = length;
+            found = request->renames.items[i] + length + 1;
+        }
+    }
+    return found;
+}
+
+void append_head_name(const struct gate_request *request, const char *name,
+                      struct buffer *renamed) {
+    size_t covered;
+    const char *start = find_rename(request, name, &covered);
+    buffer_printf(renamed, "%s%s", start != NULL ? start : "", name + covered);
+}
+
+const char *head_name_of_variant(const struct gate_request *request, const char *name) {
+    size_t covered;
+    return find_rename(request, name, &covered);
+}
+
+bool note_unused_options(const struct gate_request *request, const struct catalog *base,
+                         struct comparison *comparison, struct failure *failure) {
+    bool ok = true, is_whole = request->only_count == 0 && request->common.shard.count <= 1;
+    for (size_t i = 0; ok && is_whole && i < request->thresholds.options.count; i++) {
+        const char *option = request->thresholds.options.items[i];
+        bool matches = false;
+        for (size_t row = 0; ok && !matches && row < comparison->count; row++) {
+            ok = glob_matches(option, &comparison->changes[row].row, &matches, failure);
+        }
+        ok = ok && (matches || comparison_note(comparison, failure,
+                                               "--threshold-for %s matches no row.", option));
+    }
+    for (size_t i = 0; ok && i < request->renames.count; i++) {
+        const char *option = request->renames.items[i];
+        bool matches = false;
+        for (size_t item = 0; item < base->count; item++) {
+            matches |= covered_length(option, base->items[item].name) > 0;
+        }
+        ok = matches ||
+             comparison_note(comparison, failure, "--rename %s names no row of the base.", option);
+    }
+    return ok;
+}
