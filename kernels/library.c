@@ -39,7 +39,13 @@ static kr_status solve_grid(kr_kernel kernel, kr_grid grid, uint64_t *answer, in
     }
     kr_context context = kr_heap_context(threads);
     context.run_stripes = kr_run_on_new_threads;
-    return kernel.grid(&context, &grid, answer);
+    kr_status status = kernel.grid(&context, &grid, answer);
+    // The threads' stacks and working memory may have taken what one thread would need.
+    if (status == KR_NO_MEMORY && threads > 1) {
+        context.threads = 1;
+        status = kernel.grid(&context, &grid, answer);
+    }
+    return status;
 }
 
 static kr_status solve_batch(const kr_variant_table *table, kr_grids grids, uint64_t *answers) {

@@ -4,14 +4,16 @@
 #include "kernels/surface/flat.h"
 #include "kernels/surface/rows.h"
 
-// Each of flat.h's streams keeps a row in cache, and starts by reading one more.
+// A flat run takes a while to set up, and each of its streams keeps a row in cache. It pays soonest
+// where a row leaves half a vector empty, and never where a row is just one vector.
 KR_INLINE bool kr_is_worth_flattening(const kr_grid *band) {
-    enum { MOST_COLS = 32768, LEAST_ROWS = 6 * KR_FLAT_STREAMS };
-    const size_t size = (band->rows - 1) * band->cols;
-    if (band->stride != band->cols || band->cols > MOST_COLS || size < KR_VECTOR_BYTES) {
+    enum { MOST_COLS = 32768, LEAST_ROWS = 32 };
+    const size_t cols = band->cols;
+    if (band->stride != cols || cols > MOST_COLS || cols == KR_VECTOR_BYTES ||
+        (band->rows - 1) * cols < KR_VECTOR_BYTES) {
         return false;
     }
-    return size < KR_FLAT_STREAMS * KR_LEAST_STREAM_BYTES || band->rows >= LEAST_ROWS;
+    return band->rows >= LEAST_ROWS || cols <= KR_VECTOR_BYTES / 2;
 }
 
 KR_INLINE uint64_t kr_surface_simd_band(const kr_grid *band, const uint8_t *above) {
