@@ -168,7 +168,9 @@ static bool run(struct worker *worker, const char *name, const struct task *task
         return false;
     }
     apply_limits(worker, limits, attempt);
-    return true;
+    return attempt->status != ROW_CRASHED || strstr(attempt->detail, MATCHES_FAULT) == NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: comparing the outputs of %s failed: %s",
+                     task->batch->problem->source, task->entry.variant, attempt->detail);
 }
 
 // Makes a request that fills a sheet. Unmap `*sheet` if true is returned.

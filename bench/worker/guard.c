@@ -42,6 +42,13 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 
 void guard_explain_faults(const char *line) {
     explanation = line;
+    // A kernel may have uses of its own for these, so they are caught only meanwhile.
+    static const int others[] = {SIGFPE, SIGABRT, SIGBUS, SIGILL};
+    static struct sigaction before[sizeof others / sizeof *others];
+    const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        sigaction(others[i], line != NULL ? &action : &before[i], line != NULL ? &before[i] : NULL);
+    }
 }
 
 void guard_input(const void *bytes, size_t size) {

@@ -55,6 +55,8 @@
 #include <stdint.h>
 
 #define WORKER_ARGUMENT "--worker"
+// A worker that dies in a problem's `matches` says this on standard error.
+#define MATCHES_FAULT "the fault is in the problem's matches()"
 
 enum { PROTOCOL_VERSION = 1, MESSAGE_PREFIX_SIZE = 4, MESSAGE_MAX_SIZE = 1 << 24 };
 

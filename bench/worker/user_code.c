@@ -2,6 +2,7 @@
 
 #include "bench/problems/buffer/buffers.h"
 #include "bench/worker/guard_pages.h"
+#include "bench/worker/protocol.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -127,7 +128,7 @@ static bool apply_tolerance(const struct user_code *code, const struct batch *ba
                             struct failure *failure) {
     const kr_problem *problem = code->definition;
     bool all_match = true;
-    for (size_t i = 0; problem->matches != NULL && i < batch->cases; i++) {
+    for (size_t i = 0; i < batch->cases; i++) {
         const struct layout_buffers *entry = buffers_at(batch, i);
         const kr_case expected =
             buffers_case(batch->bytes, entry, (void *)layout_section(batch, 2));
@@ -149,7 +150,10 @@ static bool apply_tolerance(const struct user_code *code, const struct batch *ba
 
 bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
                                void *outputs, struct failure *failure) {
-    guard_explain_faults("the fault is in the problem's matches(), and not in this variant\n");
+    if (code->definition->matches == NULL) {
+        return true;
+    }
+    guard_explain_faults(MATCHES_FAULT "\n");
     bool applied = apply_tolerance(code, batch, outputs, failure);
     guard_explain_faults(NULL);
     return applied;

@@ -17,6 +17,7 @@ const struct command_spec command_table[COMMAND_COUNT] = {
             .examples =
                 {
                     {"Race every variant", "bench --problem donut --n 1000"},
+                    {"Race the variants of your own problem", "bench --problem mine.c"},
                     {"Sweep sizes and draw them",
                      "bench --problem donut --n 64..2048 --html report.html"},
                     {"Compare instruction sets",

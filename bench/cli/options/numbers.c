@@ -114,7 +114,7 @@ static void *extend(const struct option_spec *option, struct range range, void *
 bool parse_count_span(const struct option_spec *option, char *item, struct count_span *span,
                       struct failure *failure) {
     struct range range = cut_range(item);
-    if (range.step != NULL) {
+    if (range.first != range.last && range.step != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--%s: a hunt takes every size in its range, and no step", option->name);
     }
