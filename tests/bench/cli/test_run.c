@@ -169,6 +169,10 @@ static void gnu_parallel_runs_the_shards(void **state) {
     assert_shards_make_the_whole();
 }
 
+static bool is_sanitized(void) {
+    return run_program("", WORDS("grep", "-q", "__asan_init", BENCH_PROGRAM)).exit_code == 0;
+}
+
 static int64_t count_edges(const char *variants, const char *batch) {
     assert_exit(run_bench("--problem", "surface", "--n", "64", "--batch", batch, "--variant",
                           variants, "--metric", "instructions", "--csv", "r.csv"),
@@ -182,13 +186,70 @@ static int64_t count_edges(const char *variants, const char *batch) {
 static void instructions_are_the_kernels_own_and_repeat(void **state) {
     (void)state;
     // Valgrind cannot run a program that has AddressSanitizer in it.
-    if (!program_exists("valgrind") ||
-        run_program("", WORDS("grep", "-q", "__asan_init", BENCH_PROGRAM)).exit_code == 0) {
+    if (!program_exists("valgrind") || is_sanitized()) {
         skip();
     }
     int64_t count = count_edges("edges", "20");
     assert_int_equal(count_edges("neighbours,edges", "20"), count);
     assert_in_range(count_edges("edges", "40"), count * 199 / 100, count * 2);
+}
+
+static void resident_memory_is_what_a_row_touches(void **state) {
+    (void)state;
+    write_text("sparse.c", "#include <kernelrace.h>\n#include <stdlib.h>\n"
+                           "kr_status kr_user_donut(const uint8_t *cells, size_t rows, size_t cols,\n"
+                           "                        size_t stride, uint64_t *regions) {\n"
+                           "    volatile char *room = malloc(64 << 20);\n"
+                           "    for (int i = 0; i < TOUCHED << 20; i += 1024) room[i] = 1;\n"
+                           "    free((char *)room);\n"
+                           "    *regions = 1;\n"
+                           "    return KR_OK;\n"
+                           "}\n");
+    assert_exit(run_shell("bench --problem donut --n 1000 --density 1 --batch 1 --variant union-find "
+                          "--plugin sparse.c --cflags -DTOUCHED=8 --csv full.csv" BRIEFLY_IN_SHELL
+                          "&& bench --problem donut --batch 1 --variant 'bfs-*' --csv r.csv" BRIEFLY_IN_SHELL), 0);
+    if (is_sanitized()) { // its shadow memory is touched too
+        skip();
+    }
+    const struct report *report = read_report("full.csv");
+    assert_in_range(row_of(report, "sparse.c")->resident_bytes, 7 << 20, 9 << 20);
+    assert_in_range(row_of(report, "union-find")->resident_bytes, 3900000, 4200000);
+    report = read_report("r.csv");
+    const struct row *bitset = row_of(report, "bfs-bitset"), *deque = row_of(report, "bfs-deque");
+    assert_true(bitset->memory_bytes > 7 * deque->memory_bytes);
+    assert_true(3 * bitset->resident_bytes < deque->resident_bytes);
+}
+
+static void one_source_races_itself_under_two_sets_of_flags(void **state) {
+    (void)state;
+    struct ran ran = run_shell("cp '" SOURCE_DIR "/docs/examples/donut_plugin.c' mine.c\n"
+                               "bench --problem donut --n 9 --batch 2 --variant runs --cflags -O1 "
+                               "--plugin mine.c --plugin mine.c --cc cc --cflags -O0 --baseline mine.c "
+                               "--csv r.csv" BRIEFLY_IN_SHELL);
+    assert_exit(ran, 0);
+    const struct report *report = read_report("r.csv");
+    const struct row *plain = row_of(report, "mine.c (cc -O0)");
+    assert_contains(row_of(report, "mine.c")->flags, "-O1");
+    assert_contains(plain->flags, "-O0");
+    assert_string_equal(plain->build_type, "");
+    assert_string_equal(plain->baseline, "mine.c");
+    assert_contains(plain->compiler, format_text(" %.2s", run_shell("cc -dumpversion").out));
+}
+
+static void explain_adds_simulated_counts_to_the_times(void **state) {
+    (void)state;
+    if (!program_exists("valgrind") || is_sanitized()) {
+        skip();
+    }
+    struct ran ran = run_bench("--problem", "donut", "--n", "200", "--batch", "1", "--variant",
+                               "bfs-array,shrink", "--explain", BRIEFLY, "--csv", "r.csv");
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "Valgrind");
+    const struct report *report = read_report("r.csv");
+    const struct row *search = row_of(report, "bfs-array"), *shrink = row_of(report, "shrink");
+    assert_true(search->median_ns > 0 && search->instructions > 3 * shrink->instructions);
+    assert_true(search->mispredicts > 200 * 200 / 4 && search->mispredicts > 3 * shrink->mispredicts);
+    assert_in_range(search->cache_misses, 200 * 200 / 64, 200 * 200);
 }
 
 int main(void) {
@@ -203,6 +264,9 @@ int main(void) {
         scratch_test(three_shards_make_the_whole),
         scratch_test(gnu_parallel_runs_the_shards),
         scratch_test(instructions_are_the_kernels_own_and_repeat),
+        scratch_test(resident_memory_is_what_a_row_touches),
+        scratch_test(one_source_races_itself_under_two_sets_of_flags),
+        scratch_test(explain_adds_simulated_counts_to_the_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

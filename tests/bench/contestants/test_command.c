@@ -1,6 +1,8 @@
 #include "bench/contestants/command.h"
 #include "tests/support/test.h"
 
+#include <string.h>
+
 static struct attempt answer_with(const char *command, uint64_t answers[2]) {
     const struct case_view cases[] = {{.piles = {1, 2, 3}}, {.piles = {40, 5, 6}}};
     struct failure failure = {0};
@@ -8,12 +10,15 @@ static struct attempt answer_with(const char *command, uint64_t answers[2]) {
     struct contestant *contestant;
     struct attempt attempt;
     assert_true(batch_from_cases(problem_find("stones"), cases, 2, &batch, &failure));
-    assert_true(command_contestant(command, &contestant, &failure));
-    assert_true(contestant->type->open(contestant, &failure));
-    assert_true(contestant->type->load(contestant, &batch, &failure));
-    assert_true(contestant->type->answers(contestant, &(struct entry){.threads = 1},
-                                          &(struct limits){0}, answers, &attempt, &failure));
-    contestant->type->destroy(contestant);
+    struct catalog catalog = {0};
+    struct answers given = {0};
+    assert_true(command_create(&(struct contestant_spec){.kind = CONTESTANT_COMMAND, .source = command}, &catalog, &contestant, &failure));
+    assert_true(answers_create(&batch, &given, &failure));
+    assert_true(contestant->type->answers(contestant, &(struct task){.batch = &batch}, &given, &attempt, &failure));
+    memcpy(answers, given.bytes, 2 * sizeof *answers);
+    answers_free(&given);
+    contestant_destroy(contestant);
+    catalog_free(&catalog);
     batch_free(&batch);
     return attempt;
 }

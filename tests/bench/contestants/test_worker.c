@@ -13,6 +13,7 @@ static const struct limits roomy = {600, UINT64_C(1) << 32};
 
 static struct {
     struct contestant *worker;
+struct catalog catalog;
     struct batch batch;
     struct failure failure;
     uint64_t answers[1000];
@@ -20,19 +21,17 @@ static struct {
 
 static int clean_up(void **state) {
     (void)state;
-    if (the.worker != NULL) {
-        the.worker->type->destroy(the.worker);
-    }
+    contestant_destroy(the.worker);
+catalog_free(&the.catalog);
     batch_free(&the.batch);
     memset(&the, 0, sizeof the);
     return unsetenv("FAULT_ON_LOAD") | unsetenv("OMP_THREAD_LIMIT") |
            unsetenv("BENCHMARK_LIST_TESTS");
 }
 
-static bool open_worker(struct worker_options options) {
-    options.executable = options.executable != NULL ? options.executable : BENCH_PROGRAM;
-    assert_true(worker_create(&options, &the.worker, &the.failure));
-    return the.worker->type->open(the.worker, &the.failure);
+static bool open_worker(enum contestant_kind kind, const char *path) {
+    return worker_create(&(struct contestant_spec){.kind = kind, .source = path}, path, METRIC_TIME,
+                         &the.catalog, &the.worker, &the.failure);
 }
 
 static void load_generated(const struct problem *problem, uint64_t n, uint64_t cases) {
@@ -42,7 +41,6 @@ static void load_generated(const struct problem *problem, uint64_t n, uint64_t c
     batch_free(&the.batch);
     assert_true(recipe_complete(problem, &wanted, recipes, &count, &the.failure));
     assert_true(batch_generate(problem, recipes, UINT32_MAX, &the.batch, &the.failure));
-    assert_true(the.worker->type->load(the.worker, &the.batch, &the.failure));
 }
 
 // Three one-cell grids, of which the second has the fault's height.
@@ -53,21 +51,27 @@ static void load_fault(enum fault fault) {
                                       {heights, 1, 1, .piles = {0}}};
     batch_free(&the.batch);
     assert_true(batch_from_cases(problem_find("surface"), cases, 3, &the.batch, &the.failure));
-    assert_true(the.worker->type->load(the.worker, &the.batch, &the.failure));
+}
+
+static struct attempt run_task(struct task task) {
+    struct attempt attempt;
+    struct answers given = {0};
+    assert_true(answers_create(&the.batch, &given, &the.failure));
+    assert_true(the.worker->type->answers(the.worker, &task, &given, &attempt, &the.failure));
+    memcpy(the.answers, given.bytes, the.batch.cases * sizeof *the.answers);
+    answers_free(&given);
+    return attempt;
 }
 
 static struct attempt answers(const char *variant, int threads, struct limits limits) {
-    struct attempt attempt;
-    assert_true(the.worker->type->answers(the.worker, &(struct entry){variant, "portable", threads},
-                                          &limits, the.answers, &attempt, &the.failure));
-    return attempt;
+    return run_task((struct task){&the.batch, {variant, "portable", threads}, .limits = limits});
 }
 
 static struct attempt sample(const char *variant, int threads, struct limits limits,
                              uint64_t passes) {
     struct attempt attempt;
-    assert_true(the.worker->type->sample(the.worker, &(struct entry){variant, "portable", threads},
-                                         &limits, passes, &attempt, &the.failure));
+    const struct task task = {&the.batch, {variant, "portable", threads}, .limits = limits};
+    assert_true(the.worker->type->sample(the.worker, &task, passes, &attempt, &the.failure));
     return attempt;
 }
 
@@ -96,7 +100,7 @@ static void check_against_direct_call(const struct problem *problem, uint64_t ca
 static void any_threads_give_the_same_answers(void **state) {
     (void)state;
     setenv("BENCHMARK_LIST_TESTS", "true", 1); // would make the library measure nothing
-    assert_true(open_worker((struct worker_options){0}));
+    assert_true(open_worker(CONTESTANT_BUILD, BENCH_PROGRAM));
     for (size_t p = 0; p < problem_count; p++) {
         check_against_direct_call(problems[p], 2);
         check_against_direct_call(problems[p], 997);
@@ -105,7 +109,7 @@ static void any_threads_give_the_same_answers(void **state) {
 
 static void memory_is_counted_and_limited(void **state) {
     (void)state;
-    assert_true(open_worker((struct worker_options){0}));
+    assert_true(open_worker(CONTESTANT_BUILD, BENCH_PROGRAM));
     load_generated(problem_find("donut"), 100, 3);
     assert_int_equal(answers("union-find", 1, roomy).memory_bytes, 100 * 100 * 4);
     assert_int_equal(answers("union-find", 1, (struct limits){600, 40000}).status, ROW_OK);
@@ -117,7 +121,7 @@ static void memory_is_counted_and_limited(void **state) {
 static void what_cannot_run_is_skipped(void **state) {
     (void)state;
     setenv("OMP_THREAD_LIMIT", "2", 1);
-    assert_true(open_worker((struct worker_options){0}));
+    assert_true(open_worker(CONTESTANT_BUILD, BENCH_PROGRAM));
     load_fault(FAULT_NONE);
     assert_true(answers("no-such", 1, roomy).unknown_entry);
     assert_int_equal(sample("edges", 2, roomy, 1).status, ROW_OK);
@@ -140,9 +144,9 @@ static void a_plugins_fault_is_told_and_survived(void **state) {
                   {FAULT_STATUS, ROW_CRASHED, "KR_NO_MEMORY"},
                   {FAULT_CHATTER, ROW_OK, ""},
                   {FAULT_DEEP, ROW_OK, ""}};
-    assert_true(open_worker((struct worker_options){.plugin = PLUGIN}));
-    assert_non_null(offer_find(worker_offer(the.worker), "surface", NULL));
-    assert_null(offer_find(worker_offer(the.worker), "donut", NULL));
+    assert_true(open_worker(CONTESTANT_PLUGIN, PLUGIN));
+    assert_non_null(catalog_find(&the.catalog, "surface", NULL));
+    assert_null(catalog_find(&the.catalog, "donut", NULL));
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         load_fault(faults[i].fault);
         struct attempt attempt = answers("", 1, roomy);
@@ -156,7 +160,7 @@ static void a_plugins_fault_is_told_and_survived(void **state) {
 
 static void a_plugin_is_held_to_the_limits(void **state) {
     (void)state;
-    assert_true(open_worker((struct worker_options){.plugin = PLUGIN}));
+    assert_true(open_worker(CONTESTANT_PLUGIN, PLUGIN));
     load_fault(FAULT_HOARD);
     struct attempt attempt = answers("", 1, (struct limits){600, 128 << 20});
     assert_int_equal(attempt.status, ROW_CRASHED);
@@ -174,16 +178,16 @@ static void a_plugin_is_held_to_the_limits(void **state) {
 static void a_plugin_that_dies_on_loading_has_crashed(void **state) {
     (void)state;
     setenv("FAULT_ON_LOAD", "1", 1);
-    assert_true(open_worker((struct worker_options){.plugin = PLUGIN}));
-    assert_non_null(offer_find(worker_offer(the.worker), "surface", NULL));
+    assert_true(open_worker(CONTESTANT_PLUGIN, PLUGIN));
+    assert_non_null(catalog_find(&the.catalog, "surface", NULL));
     load_fault(FAULT_NONE);
     assert_contains(answers("", 1, roomy).detail, "SIGABRT");
 }
 
 static void a_peer_is_prepared_for_each_batch_and_thread_count(void **state) {
     (void)state;
-    assert_true(open_worker((struct worker_options){.peer = FIXTURE_DIR "/echo_peer.so"}));
-    assert_non_null(offer_find(worker_offer(the.worker), "surface", "echo"));
+    assert_true(open_worker(CONTESTANT_PEER, FIXTURE_DIR "/echo_peer.so"));
+    assert_non_null(catalog_find(&the.catalog, "surface", "echo"));
     static const int turns[][2] = {{2, 1}, {2, 3}, {5, 3}}; // a height, and the threads
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         if (i == 0 || turns[i][0] != turns[i - 1][0]) {
@@ -196,13 +200,14 @@ static void a_peer_is_prepared_for_each_batch_and_thread_count(void **state) {
 
 static void what_is_no_worker_is_bad_input(void **state) {
     static const struct {
-        struct worker_options options;
+        enum contestant_kind kind;
+const char *path;
         const char *message;
-    } cases[] = {{{.executable = "/bin/true"}, "does not answer as a bench executable"},
-                 {{.plugin = FIXTURE_DIR "/echo_peer.so"}, "defines none of kr_user_donut"},
-                 {{.plugin = SOURCE_DIR "/CMakeLists.txt"}, "cannot load the plugin"}};
+    } cases[] = {{CONTESTANT_BUILD, "/bin/true", "does not answer as a bench executable"},
+                 {CONTESTANT_PLUGIN, FIXTURE_DIR "/echo_peer.so", "defines none of kr_user_donut"},
+                 {CONTESTANT_PLUGIN, SOURCE_DIR "/CMakeLists.txt", "cannot load the plugin"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_false(open_worker(cases[i].options));
+        assert_false(open_worker(cases[i].kind, cases[i].path));
         assert_int_equal(the.failure.outcome, OUTCOME_BAD_INPUT);
         assert_contains(the.failure.message, cases[i].message);
         clean_up(state);

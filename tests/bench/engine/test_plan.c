@@ -1,9 +1,11 @@
 #include "bench/base/array.h"
 #include "bench/engine/plan.h"
 #include "tests/support/test.h"
+#include "bench/engine/row_state.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <stdlib.h>
 
 #define COUNTS(...)                                                                                \
     ((struct count_list){(uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__}))})
@@ -17,7 +19,11 @@ static const char *planned(struct workload_request request, struct selection sel
     struct plan plan;
     struct failure failure = {0};
     struct buffer out = {0};
-    plan_workloads(&request, &selection, shard, &plan, &failure);
+    struct catalog catalog = {0};
+    struct contestant build = {.catalog = &catalog};
+    assert_true(catalog_of_this_build(&catalog, &failure));
+    plan_workloads(&(struct request){&request, &selection, shard, NULL}, (struct contestant *[]){&build}, 1, &plan, &failure);
+    catalog_free(&catalog);
     for (size_t i = 0; i < plan.count; i++) {
         workload_write_options(&plan.workloads[i], &request.reading, &out);
         buffer_putc(&out, '\n');
@@ -79,29 +85,29 @@ static void what_is_too_large_is_refused_at_once(void **state) {
     assert_contains(planned(request, selection, (struct shard){1, 100000}), "100,000 rows");
 
     request = (struct workload_request){.problem = request.problem, .n = COUNTS(8, 100000)};
-    selection.memory_limit_bytes = 1 << 30;
+    selection.limits.memory_bytes = 1 << 30;
     assert_contains(planned(request, selection, (struct shard){0}), "--memory-limit is 1.00 GiB");
 }
 
 static const char *entries_of(struct selection selection, size_t cases) {
-    static struct offered_variant variants[] = {
-        {"surface", "plain", false, false, {true}},
-        {"surface", "wide", true, true, {true, true}},
-        {"donut", "other", false, false, {true}},
+    static struct catalog_item variants[] = {
+        {"surface", "plain", "", .runs = {true}},
+        {"surface", "wide", "", .vector = true, .threaded = true, .runs = {true, true}},
+        {"donut", "other", "", .runs = {true}},
     };
     static char text[512];
-    struct offer offer = {.variants = variants, .count = COUNT_OF(variants)};
-    struct entry_list entries = {0};
-    struct failure failure = {0};
-    assert_true(
-        plan_entries(&selection, problem_find("surface"), &offer, cases, &entries, &failure));
+    struct catalog catalog = {.items = variants, .count = COUNT_OF(variants)};
+    struct contestant build = {.catalog = &catalog};
+    struct row_list rows = {0};
+    assert_true(row_list_select(&selection, &(struct workload){.problem = problem_find("surface")},
+                                &build, cases, &rows, &(struct failure){0}));
     text[0] = '\0';
-    for (size_t i = 0; i < entries.count; i++) {
-        const struct entry *entry = &entries.items[i].entry;
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct entry *entry = &rows.items[i].entry;
         snprintf(text + strlen(text), sizeof text - strlen(text), "%s/%s/%d%s ", entry->variant,
-                 entry->isa, entry->threads, entries.items[i].runs ? "" : "!");
+                 entry->isa, entry->threads, row_is_running(&rows.items[i]) ? "" : "!");
     }
-    entry_list_free(&entries);
+    free(rows.items);
     return text;
 }
 

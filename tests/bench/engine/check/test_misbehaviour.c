@@ -90,6 +90,31 @@ static void plugins(void **state) {
     }
 }
 
+static void a_hang_that_does_not_repeat_is_still_a_failure(void **state) {
+    (void)state;
+    write_text("once.c", "#include <kernelrace.h>\n#include <stdio.h>\n#include <unistd.h>\n"
+                         "kr_status kr_user_stones(const uint32_t *a, const uint32_t *b,\n"
+                         "        const uint32_t *c, size_t count, uint8_t *possible) {\n"
+                         "    if (count > 3 && fopen(\"hung\", \"wx\")) pause();\n"
+                         "    for (size_t i = 0; i < count; i++) {\n"
+                         "        uint64_t g = a[i], x = b[i], y = c[i], t, sum = g + x + y;\n"
+                         "        while (x) t = g % x, g = x, x = t;\n"
+                         "        while (y) t = g % y, g = y, y = t;\n"
+                         "        t = g && sum / g % 3 == 0 ? sum / g / 3 : 0;\n"
+                         "        possible[i] = t && !(t & (t - 1));\n"
+                         "    }\n"
+                         "    return KR_OK;\n"
+                         "}\n");
+    const char *check = "bench check --problem stones --limits judge --count 60 --time-limit 2 --plugin once.c";
+    struct ran ran = run_shell(check);
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "timeout  stones");
+    assert_contains(ran.out, "does not repeat");
+    ran = run_shell(check);
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "So few cases prove little");
+}
+
 static void a_large_input_need_not_be_read(void **state) {
     (void)state;
     assert_exit(run_bench("gen", "--problem", "donut", "--n", "1000", "-o", "large.in"), 0);
@@ -122,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(commands),
         scratch_test(plugins),
+        scratch_test(a_hang_that_does_not_repeat_is_still_a_failure),
         scratch_test(a_large_input_need_not_be_read),
         scratch_test(children_end_with_bench),
     };

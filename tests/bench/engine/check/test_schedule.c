@@ -6,7 +6,7 @@
 static struct schedule donut_schedule(double seconds, uint64_t count, bool one_at_a_time) {
     const struct problem *donut = problem_find("donut");
     return schedule_create(&(struct hunt){donut, &donut->judge, 1},
-                           (struct hunt_budget){seconds, count, {1, 1}}, one_at_a_time);
+                           (struct hunt_budget){seconds, count, {1, 1}, 0}, one_at_a_time);
 }
 
 static void exhaustive_cases_get_a_quarter_of_the_time(void **state) {
@@ -37,10 +37,22 @@ static void a_count_is_exact_even_beyond_the_exhaustive_cases(void **state) {
     }
 }
 
+static void the_least_cases_run_however_late_it_is(void **state) {
+    (void)state;
+    struct schedule schedule = donut_schedule(0.1, 0, true);
+    schedule.budget.least = 100;
+    size_t cases = 0;
+    for (struct hunt_range range; schedule_next(&schedule, 1e9, &range);) {
+        cases += range.count;
+    }
+    assert_int_equal(cases, 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exhaustive_cases_get_a_quarter_of_the_time),
         cmocka_unit_test(a_count_is_exact_even_beyond_the_exhaustive_cases),
+        cmocka_unit_test(the_least_cases_run_however_late_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,11 @@
-# Two versions of someone's Google Benchmark program.
+# Two versions each of someone's Google Benchmark programs.
 find_package(benchmark REQUIRED)
-foreach(version old new)
-  add_executable(marks-${version} ${CMAKE_CURRENT_LIST_DIR}/marks.cpp)
-  target_link_libraries(marks-${version} PRIVATE benchmark::benchmark)
-  add_dependencies(bench.engine.gate.gbench marks-${version})
+foreach(program marks behaviours)
+  foreach(version old new)
+    add_executable(${program}-${version} ${CMAKE_CURRENT_LIST_DIR}/${program}.cpp)
+    target_link_libraries(${program}-${version} PRIVATE benchmark::benchmark)
+  endforeach()
+  target_compile_definitions(${program}-new PRIVATE IS_NEW)
 endforeach()
-target_compile_definitions(marks-new PRIVATE IS_NEW)
+add_dependencies(bench.engine.gate.gbench marks-old marks-new)
+add_dependencies(bench.engine.gate.behaviours behaviours-old behaviours-new)

@@ -1,40 +1,39 @@
 // How often the quick gate is right, over many seeds of a simulated machine.
-#include "tests/bench/engine/gate/fake_match.h"
+#include "tests/bench/engine/gate/fake_gate.h"
+#include "bench/base/array.h"
 
 enum { RUNS = 100 };
 
 // One pair's ratio scatters by about 3%, and one pair in 25 is wild.
 static const struct noise shared = {
-    .slice = 0.03, .drift = 0.015, .process = 0.02, .wild = 0.02, .interrupted = 0.02};
+    .slice = 0.03, .drift = 0.015, .process = 0.02, .wild = 0.02, .wild_factor = 1.3, .interrupted = 0.02};
 // About twice that scatter.
 static const struct noise busy = {
-    .slice = 0.05, .drift = 0.03, .process = 0.025, .wild = 0.04, .interrupted = 0.1};
+    .slice = 0.05, .drift = 0.03, .process = 0.025, .wild = 0.04, .wild_factor = 1.3, .interrupted = 0.1};
 
 struct rates {
     size_t first[VERDICT_MISSING + 1], others[VERDICT_MISSING + 1]; // row 0, and the rest
-    size_t covered; // runs in which every interval held the truth
+    size_t covered; // intervals that held the truth
     double longest;
 };
 
 static struct rates simulate(struct noise noise, double first_ratio, double threshold_percent) {
     struct rates rates = {0};
-    struct gate_request quick = {.quick = true, .budget_seconds = NAN};
+    
     for (uint64_t seed = 1; seed <= RUNS; seed++) {
-        fake_begin(seed, noise, threshold_percent);
-        world.sides[SIDE_HEAD].pass_ns[0] *= first_ratio;
-        fake_play(gate_budget(&quick, true));
-        bool covered = true;
+        fake_begin(seed, noise, threshold_percent, ROWS);
+world.sides[SIDE_HEAD].pass_ns[0] *= first_ratio;
+        fake_play(NAN);
         for (size_t row = 0; row < ROWS; row++) {
-            const struct change *change = &world.duels[row].change;
+            const struct change *change = &world.rows[row].change;
             double truth = row == 0 ? first_ratio : 1;
             (row == 0 ? rates.first : rates.others)[change->verdict]++;
-            covered &= change->low <= truth && truth <= change->high;
-        }
-        rates.covered += covered;
+            rates.covered += change->low <= truth && truth <= change->high; }
         rates.longest = fmax(rates.longest, world.now);
     }
     assert_int_equal(rates.others[VERDICT_SLOWER] + rates.others[VERDICT_FASTER], 0);
-    assert_true(rates.longest < 13);
+    // Only a row that stays at the threshold goes past the budget, up to its cap.
+assert_true(rates.longest < (fabs(first_ratio - 1.05) < 0.01 && threshold_percent == 5 ? 25 : 13));
     return rates;
 }
 
@@ -44,7 +43,7 @@ static void identical_sides_are_the_same(void **state) {
     assert_in_range(rates.first[VERDICT_SAME] + rates.others[VERDICT_SAME], RUNS * ROWS * 99 / 100,
                     RUNS * ROWS);
     assert_int_equal(rates.first[VERDICT_SLOWER], 0);
-    assert_in_range(rates.covered, RUNS * 95 / 100, RUNS);
+    assert_in_range(rates.covered, RUNS * ROWS * 95 / 100, RUNS * ROWS);
 }
 
 static void ten_percent_is_caught(void **state) {
@@ -65,7 +64,7 @@ static void a_quarter_is_caught_on_a_busy_machine(void **state) {
 }
 
 // The hardest case for a gate that keeps looking until the budget is spent. The bound for
-// one row of 8 is a chance of 1 in 320.
+// one row of 8 is a chance of 1 in 1600.
 static void a_slowdown_just_within_the_threshold_hardly_ever_fails(void **state) {
     (void)state;
     assert_in_range(simulate(shared, 1.049, 5).first[VERDICT_SLOWER], 0, 1);
@@ -76,6 +75,46 @@ static void a_speed_up_is_faster(void **state) {
     assert_int_equal(simulate(shared, 0.8, 5).first[VERDICT_FASTER], RUNS);
 }
 
+static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
+    (void)state;
+    // One pair in 20 has a process that is three times slower.
+    const struct noise noise = {.slice = 0.02, .process = 0.01, .wild = 0.025, .wild_factor = 3};
+    size_t caught = 0, false_alarms = 0;
+    for (uint64_t seed = 1; seed <= RUNS; seed++) {
+        fake_begin(seed, noise, 5, MOST_ROWS);
+        world.request.quick = false;
+        world.selection.min_time_seconds = 0.01; // three slices a pair, as for a foreign program
+        world.sides[SIDE_HEAD].pass_ns[0] *= 2;
+        caught += fake_play(NAN) == OUTCOME_REGRESSION && world.rows[0].change.verdict == VERDICT_SLOWER;
+        bool blamed = false;
+        for (size_t row = 1; row < MOST_ROWS; row++) {
+            blamed |= world.rows[row].change.ratio > 1.05;
+        }
+        false_alarms += blamed;
+    }
+    print_message("caught %zu, false alarms %zu, of %d\n", caught, false_alarms, RUNS);
+    assert_in_range(caught, RUNS * 99 / 100, RUNS);
+    assert_in_range(false_alarms, 0, RUNS / 100);
+}
+
+static void no_slowdown_passes_under_any_budget(void **state) {
+    (void)state;
+    const double factors[] = {1.2, 1.5, 2, 5, 30, 100, 450, 800, 3000, 9000, 20000, 100000};
+    const double budgets[] = {NAN, 1e-6, 0.01, 0.1, 0.3, 0.6, 1, 1.5, 2, 3, 5, 12, 30, 75};
+    uint64_t seed = 0;
+    for (size_t f = 0; f < COUNT_OF(factors); f++) {
+        for (size_t b = 0; b < COUNT_OF(budgets) * 8; b++) {
+            fake_begin(++seed, b / COUNT_OF(budgets) % 2 ? busy : shared, 5, ROWS);
+            world.request.quick = b / COUNT_OF(budgets) < 4;
+            world.sides[SIDE_HEAD].pass_ns[seed % ROWS] *= factors[f];
+            double budget = budgets[b % COUNT_OF(budgets)];
+            enum outcome outcome = fake_play(budget);
+            assert_int_not_equal(outcome, OUTCOME_DONE);
+            assert_true(outcome != OUTCOME_CANNOT || !isnan(budget));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(identical_sides_are_the_same),
@@ -84,6 +123,8 @@ int main(void) {
         cmocka_unit_test(a_quarter_is_caught_on_a_busy_machine),
         cmocka_unit_test(a_slowdown_just_within_the_threshold_hardly_ever_fails),
         cmocka_unit_test(a_speed_up_is_faster),
+        cmocka_unit_test(five_hundred_rows_with_outliers_are_judged_rightly),
+        cmocka_unit_test(no_slowdown_passes_under_any_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,163 @@
+// Google Benchmark programs that behave in the ways that real ones do. BEHAVIOUR in the environment
+// picks one, and the build with IS_NEW is the head. Most state their own times, which no load on the
+// machine can change.
+#include <benchmark/benchmark.h>
+
+#include <clocale>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <locale>
+#include <sched.h>
+#include <string>
+#include <thread>
+#include <unistd.h>
+
+namespace {
+
+#ifdef IS_NEW
+constexpr bool is_new = true;
+#else
+constexpr bool is_new = false;
+#endif
+
+bool is(const char *behaviour) {
+    const char *chosen = std::getenv("BEHAVIOUR");
+    return chosen != nullptr && std::strcmp(chosen, behaviour) == 0;
+}
+
+void count_to(long limit) {
+    for (long i = 0; i < limit; i++) {
+        benchmark::ClobberMemory();
+    }
+}
+
+template <typename Call> auto *add(const std::string &name, Call call) {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
+    return benchmark::RegisterBenchmark(name.c_str(), [call](benchmark::State &state) {
+        while (state.KeepRunning()) {
+            call(state);
+        }
+    });
+}
+
+template <typename Milliseconds> auto *add_timed(const std::string &name, Milliseconds time) {
+    return add(name, [time](benchmark::State &state) { state.SetIterationTime(time() / 1000); })
+        ->UseManualTime();
+}
+
+auto *add_fixed(const std::string &name, double milliseconds) {
+    return add_timed(name, [milliseconds] { return milliseconds; });
+}
+
+// Twice the base's time, but for the fifth process.
+double with_one_outlier() {
+    static const bool is_fifth = (std::ofstream("processes", std::ios::app) << 'x').tellp() == 5;
+    return is_fifth ? 0.1 : 2;
+}
+
+// The time of work that is shared among the CPUs that it is allowed.
+double in_parallel() {
+    std::thread([] { count_to(5000000); }).join();
+    cpu_set_t cpus;
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) > 1 ? 10 : 20;
+}
+
+struct German : std::numpunct<char> {
+    char do_decimal_point() const override {
+        return ',';
+    }
+    char do_thousands_sep() const override {
+        return '.';
+    }
+    std::string do_grouping() const override {
+        return "\3";
+    }
+};
+
+void print_and_adopt(int argc, char **argv) {
+    if (is("half-line") || is("changing-half-line")) {
+        std::printf("starting %d... ", is("half-line") ? 0 : getpid());
+    } else if (is("seed")) {
+        std::printf("seed %d\n", getpid());
+        std::atexit([] { std::printf("done with %d", getpid()); });
+    } else if (is("stream-locale")) {
+        std::locale::global(std::locale(std::locale(), new German));
+    } else if (is("user-locale")) {
+        std::locale::global(std::locale(""));
+    } else if (is("json-list") && argc > 1 && std::strstr(argv[1], "list_tests") != nullptr) {
+        std::puts("{\n  \"benchmarks\": [\n    {\n      \"name\": \"job/manual_time\"\n    }\n  ]\n}");
+        std::exit(0);
+    }
+}
+
+void add_slower_rows() {
+    const double tripled = is_new ? 3 : 1;
+    if (is("half-line") || is("changing-half-line") || is("json-list")) {
+        add_fixed("job", tripled);
+    } else if (is("namesakes")) {
+        add_fixed("job", 100);
+        add_fixed("job", tripled);
+    } else if (is("retuned")) {
+        add_fixed("job", tripled)->Iterations(is_new ? 7 : 5);
+    } else if (is("renamed")) {
+        add_fixed(is_new ? "task" : "job", tripled);
+    } else if (is("outlier")) {
+        add_timed("job", [] { return is_new ? with_one_outlier() : 1; });
+    } else if (is("parallel")) {
+        add_timed("job", [] { return is_new ? 20 : in_parallel(); });
+    } else if (is("long-calls")) {
+        add("job", [](benchmark::State &) { usleep(is_new ? 60000 : 5000); })->UseRealTime();
+    } else if (is("sleeps")) {
+        add("job", [](benchmark::State &) { is_new ? (void)usleep(20000) : count_to(50000); });
+    } else if (is("slow-start")) {
+        add("job", [](benchmark::State &) {
+            static int calls;
+            count_to(calls++ < 3 ? 20000000 : is_new ? 6000 : 1000);
+        });
+    } else if (is("many")) {
+        for (int i = 0; i < 100; i++) {
+            add_fixed("row/" + std::to_string(i), is_new && i == 77 ? 1.1 : 1);
+        }
+    }
+}
+
+void add_other_rows() {
+    if ((is("new-crash") && is_new) || (is("base-crash") && !is_new)) {
+        add("job", [](benchmark::State &) { std::abort(); });
+    } else if (is("base-crash")) {
+        add("job", [](benchmark::State &) { count_to(10); });
+    } else if (is("hangs")) {
+        add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
+    } else if (is("both-fail")) {
+        add("job", [](benchmark::State &state) { state.SkipWithError("no such device"); });
+    } else if (is("raw-bytes")) {
+        add("na\xefve", [](benchmark::State &state) {
+            state.SetIterationTime(0.001);
+            state.SetLabel("\x1b[31m\xff");
+        })->UseManualTime();
+    } else if (is("min-time")) {
+        add("job", [](benchmark::State &state) {
+            usleep(100000);
+            state.SetIterationTime(0.1);
+        })->UseManualTime()->MinTime(0.35);
+    } else if (is("version-1.9") || is("no-version")) {
+        add_fixed("job", is_new && is("version-1.9") ? 4 : 1)->Threads(4);
+        if (is_new) {
+            benchmark::AddCustomContext("library_version", is("no-version") ? "v0.0.0" : "v1.9.1");
+        }
+    }
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    print_and_adopt(argc, argv);
+    benchmark::Initialize(&argc, argv);
+    add_slower_rows();
+    add_other_rows();
+    add_fixed("steady", 1234.5);
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+}

@@ -1,0 +1,147 @@
+// The gate on the programs of behaviours.cpp.
+#include "bench/os/machine.h"
+#include "tests/support/program.h"
+
+#include <string.h>
+
+#define OLD FIXTURE_DIR "/behaviours-old"
+#define NEW FIXTURE_DIR "/behaviours-new"
+
+// The CSV is on standard output, and the table on standard error.
+static struct ran gate(const char *behaviour, const char *options) {
+    return run_shell(format_text("BEHAVIOUR=%s bench gate --csv - --gbench '" OLD "' '" NEW "' %s",
+                                 behaviour, options));
+}
+
+static void assert_rows(struct ran ran, int exit_code, size_t slower, size_t same) {
+    assert_exit(ran, exit_code);
+    assert_int_equal(count_occurrences(ran.out, ",slower,"), slower);
+    assert_int_equal(count_occurrences(ran.out, ",same,"), same);
+    assert_int_equal(count_occurrences(ran.out, "\n"), 1 + slower + same);
+}
+
+static void a_slowdown_is_found_however_it_is_listed(void **state) {
+    (void)state;
+    assert_rows(gate("half-line", ""), 1, 1, 1);
+    assert_rows(gate("changing-half-line", ""), 1, 1, 1);
+    assert_rows(gate("json-list", ""), 1, 1, 0);
+    assert_rows(gate("retuned", ""), 1, 1, 1);
+    struct ran ran = gate("namesakes", "");
+    assert_rows(ran, 1, 1, 2);
+    assert_contains(ran.out, "job/manual_time#2");
+}
+
+static void a_slowdown_is_found_however_it_hides(void **state) {
+    (void)state;
+    assert_rows(gate("outlier", ""), 1, 1, 1);
+    assert_rows(gate("slow-start", "--filter job --threshold 50"), 1, 1, 0);
+    assert_rows(gate("sleeps", "--filter job --threshold 200"), 1, 1, 0);
+    assert_rows(gate("long-calls", "--filter job"), 1, 1, 0);
+    assert_int_not_equal(gate("long-calls", "--budget 1").exit_code, 0);
+}
+
+static void threads_are_not_held_to_one_cpu(void **state) {
+    (void)state;
+    if (machine_threads() < 2) {
+        skip();
+    }
+    assert_rows(gate("parallel", ""), 1, 1, 1);
+}
+
+static void one_row_of_many_is_found_and_shown_first(void **state) {
+    (void)state;
+    struct ran ran = gate("many", "");
+    assert_rows(ran, 1, 1, 100);
+    const char *first = strstr(ran.err, "row/");
+    assert_ptr_equal(first, strstr(ran.err, "row/77/"));
+    assert_contains(ran.err, "Overall: +0.1% (+0.1 to +0.1), the geometric mean of 101 rows.");
+}
+
+static void what_a_program_prints_or_adopts_does_no_harm(void **state) {
+    (void)state;
+    assert_rows(gate("seed", "--strict"), 0, 0, 1);
+    assert_rows(gate("raw-bytes", "--strict"), 0, 0, 2);
+    struct ran ran = gate("stream-locale", "--strict");
+    assert_rows(ran, 0, 0, 1);
+    assert_contains(ran.out, ",1234500000,1234500000,");
+}
+
+static void the_users_locale_does_no_harm(void **state) {
+    (void)state;
+    if (run_shell("localedef -i de_DE -f ISO-8859-1 ./de_DE").exit_code != 0) {
+        skip();
+    }
+    struct ran ran = gate("user-locale LOCPATH=$PWD LC_ALL=de_DE", "--strict");
+    assert_rows(ran, 0, 0, 1);
+    assert_contains(ran.out, ",1234500000,1234500000,");
+}
+
+static void a_benchmarks_own_least_time_does_not_trip_the_limit(void **state) {
+    (void)state;
+    assert_rows(gate("min-time", "--filter job --time-limit 0.25"), 0, 0, 1);
+}
+
+static void rows_that_were_not_compared_are_counted(void **state) {
+    (void)state;
+    struct ran ran = gate("renamed", "");
+    assert_exit(ran, 0);
+    assert_contains(ran.err, "; 2 rows were not compared.\n");
+}
+
+static void a_failure_counts_where_the_head_has_it(void **state) {
+    (void)state;
+    struct ran ran = gate("new-crash", "--allow job");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "head: killed by SIGABRT (Aborted),");
+    assert_contains(ran.out, ",same,");
+    ran = gate("hangs", "--time-limit 1 --filter job");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, ",timeout,head: ");
+    ran = gate("base-crash", "");
+    assert_exit(ran, 0);
+    assert_contains(ran.err, "The base fails on 1 row where the head works");
+    assert_exit(gate("both-fail", ""), 3);
+    assert_exit(gate("both-fail", "--allow job"), 0);
+}
+
+static void threaded_times_of_two_versions_are_made_alike(void **state) {
+    (void)state;
+    // The head only poses as 1.9, which needs a library that does not name its own version.
+    if (strstr(run_shell("'" OLD "' --benchmark_format=json").out, "library_version") != NULL) {
+        skip();
+    }
+    struct ran ran = gate("version-1.9", "");
+    assert_rows(ran, 0, 0, 2);
+    assert_contains(ran.err, "older than 1.9.0");
+    assert_contains(gate("no-version", "").err, "does not tell its version");
+}
+
+static void sides_that_cannot_differ_get_a_warning(void **state) {
+    (void)state;
+    assert_int_equal(count_occurrences(gate("plain", "").err, "same bytes"), 0);
+    assert_contains(run_shell("cp '" OLD "' copy && bench gate --gbench '" OLD "' copy").out,
+                    "The two sides are the same bytes");
+    write_text("work.c", "int work;\n");
+    struct ran ran = run_shell("cc -shared -fPIC -o libwork.so work.c && "
+                               "LD_PRELOAD=$PWD/libwork.so ASAN_OPTIONS=verify_asan_link_order=0 "
+                               "bench gate --gbench '" OLD "' '" NEW "'");
+    assert_contains(ran.out, "Both sides load");
+    assert_contains(ran.out, "libwork.so");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_slowdown_is_found_however_it_is_listed),
+        scratch_test(a_slowdown_is_found_however_it_hides),
+        scratch_test(threads_are_not_held_to_one_cpu),
+        scratch_test(one_row_of_many_is_found_and_shown_first),
+        scratch_test(what_a_program_prints_or_adopts_does_no_harm),
+        scratch_test(the_users_locale_does_no_harm),
+        scratch_test(a_benchmarks_own_least_time_does_not_trip_the_limit),
+        scratch_test(rows_that_were_not_compared_are_counted),
+        scratch_test(a_failure_counts_where_the_head_has_it),
+        scratch_test(threaded_times_of_two_versions_are_made_alike),
+        scratch_test(sides_that_cannot_differ_get_a_warning),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,208 @@
+#include "tests/bench/engine/gate/fake_gate.h"
+
+static const double AMPLE = 100, BY_DEFAULT = NAN;
+static struct fake_side *const base = &world.sides[SIDE_BASE];
+static struct fake_side *const head = &world.sides[SIDE_HEAD];
+static const struct change *const first = &world.rows[0].change;
+static const struct change *const second = &world.rows[1].change;
+
+static int begin_without_noise(void **state) {
+    (void)state;
+    fake_begin(1, (struct noise){0}, 5, ROWS);
+    return 0;
+}
+
+static void assert_first_abandoned(enum outcome outcome, enum row_status status, const char *detail) {
+    assert_int_equal(fake_play(AMPLE), outcome);
+    assert_int_equal(first->row.status, status);
+    assert_contains(first->row.detail, detail);
+    assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
+    assert_true(isnan(first->ratio));
+    assert_int_equal(second->verdict, VERDICT_SAME);
+}
+
+static void only_undecided_rows_get_more_pairs(void **state) {
+    (void)state;
+    head->pass_ns[0] *= 2;
+    assert_int_equal(fake_play(AMPLE), OUTCOME_REGRESSION);
+    assert_int_equal(first->verdict, VERDICT_SLOWER);
+    assert_int_equal(first->pairs, 14);
+    assert_int_equal(second->pairs, 7);
+    assert_int_equal(head->opens, 1 + 14); // one to verify, and then a fresh one for each pair
+    assert_true(fabs(first->ratio - 2) < 1e-9);
+}
+
+static void repetitions_are_the_least_pairs(void **state) {
+    (void)state;
+    world.selection.repetitions = 125;
+    head->pass_ns[0] *= 2;
+    fake_play(BY_DEFAULT);
+    assert_int_equal(first->verdict, VERDICT_SLOWER);
+    assert_int_equal(first->pairs, 125 + 7);
+    assert_int_equal(second->pairs, 125);
+}
+
+static void an_explicit_budget_ends_it_without_a_pass(void **state) {
+    (void)state;
+    head->pass_ns[0] *= 2;
+    assert_int_equal(fake_play(0.5), OUTCOME_CANNOT);
+    assert_true(world.now < 0.51);
+    assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
+    assert_int_equal(second->verdict, VERDICT_INCONCLUSIVE);
+}
+
+static void a_suspect_is_no_pass_though_the_others_are_decided(void **state) {
+    (void)state;
+    head->pass_ns[0] *= 2;
+    assert_int_equal(fake_play(1.4), OUTCOME_CANNOT);
+    assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
+    assert_int_equal(second->verdict, VERDICT_SAME);
+}
+
+static void the_budget_covers_verification(void **state) {
+    fake_begin(1, (struct noise){0}, 5, MOST_ROWS);
+    assert_int_equal(fake_play(0.1), OUTCOME_CANNOT);
+    assert_true(world.now < 0.11);
+    begin_without_noise(state);
+}
+
+static void the_default_budget_allows_a_verdict_on_slow_rows(void **state) {
+    (void)state;
+    base->pass_ns[0] = 2e9;
+    head->pass_ns[0] = 4e9;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
+    assert_int_equal(second->verdict, VERDICT_SAME);
+}
+
+static void a_huge_slowdown_fails_soon(void **state) {
+    (void)state;
+    head->pass_ns[0] *= 800;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
+    assert_int_equal(first->pairs, 5);
+    assert_true(world.now < 12);
+}
+
+static void threaded_rows_get_pairs_of_their_own(void **state) {
+    (void)state;
+    world.rows[0].sides[SIDE_HEAD].uses_threads = true;
+    fake_play(AMPLE);
+    assert_int_equal(first->verdict, VERDICT_SAME);
+    assert_int_equal(head->opens, 1 + 7 + 7);
+}
+
+static void different_answers_name_the_case(void **state) {
+    (void)state;
+    head->answers[2] = 7;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_WRONG, "head: case 3 gives 7, but the base gives 0");
+}
+
+static void a_timed_pass_must_answer_alike(void **state) {
+    (void)state;
+    head->racy = 40;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_WRONG, "head: a timed pass gave other answers");
+}
+
+static void a_crash_ends_only_its_row(void **state) {
+    (void)state;
+    head->status = ROW_CRASHED;
+    head->turns_bad = 40;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_CRASHED, "head: it went badly");
+}
+
+static void a_base_that_fails_where_the_head_works_is_no_failure(void **state) {
+    (void)state;
+    base->status = ROW_CRASHED;
+    assert_first_abandoned(OUTCOME_DONE, ROW_SKIPPED, "base: it went badly");
+    assert_true(gate_row_base_failed(&world.rows[0]));
+    assert_int_equal(head->turns[0], 1);
+}
+
+static void allow_excuses_only_a_failure_that_both_share(void **state) {
+    base->status = head->status = ROW_CRASHED;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_CRASHED, "base: it went badly");
+    for (int shared = 0; shared <= 1; shared++) {
+        begin_without_noise(state);
+        base->status = shared ? ROW_CRASHED : ROW_OK;
+        head->status = ROW_CRASHED;
+        world.rows[0].change.allowed = true;
+        assert_int_equal(fake_play(AMPLE), shared ? OUTCOME_DONE : OUTCOME_WRONG);
+    }
+}
+
+static void a_head_that_passes_a_limit_where_the_base_ran_fails(void **state) {
+    head->status = ROW_TIMEOUT;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_TIMEOUT, "head: ");
+    begin_without_noise(state);
+    base->pass_ns[0] = 6e9;
+    head->pass_ns[0] = 60e9;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_TIMEOUT, "head: ");
+    begin_without_noise(state);
+    head->status = ROW_SKIPPED;
+    head->out_of_memory = true;
+    assert_first_abandoned(OUTCOME_WRONG, ROW_CRASHED, "head: ");
+}
+
+static void a_variant_too_slow_for_the_base_is_skipped(void **state) {
+    (void)state;
+    base->status = ROW_TIMEOUT;
+    assert_first_abandoned(OUTCOME_DONE, ROW_SKIPPED, "base: ");
+    assert_int_equal(head->turns[0], 0);
+}
+
+static void a_new_row_is_run_once(void **state) {
+    for (int crashes = 0; crashes <= 1; crashes++) {
+        begin_without_noise(state);
+        struct gate_row *row = &world.rows[0];
+        const struct batch *batch = row->batch;
+        *row = gate_row_create(NULL, (struct row_state[]){{0}, row->sides[SIDE_HEAD]});
+        row->batch = batch;
+        head->status = crashes ? ROW_CRASHED : ROW_OK;
+        assert_int_equal(fake_play(AMPLE), crashes ? OUTCOME_WRONG : OUTCOME_DONE);
+        assert_int_equal(first->verdict, VERDICT_NEW);
+        assert_int_equal(head->turns[0], 1);
+    }
+}
+
+static void a_pass_that_costs_nothing_has_no_ratio(void **state) {
+    (void)state;
+    head->pass_ns[0] = 0;
+    assert_first_abandoned(OUTCOME_DONE, ROW_SKIPPED, "costing nothing");
+}
+
+static void instructions_are_counted_once(void **state) {
+    (void)state;
+    world.selection.metric = METRIC_INSTRUCTIONS;
+    world.request.threshold_percent = 1;
+    head->pass_ns[0] *= 1.02;
+    head->pass_ns[1] *= 1.005;
+    fake_play(1e-9);
+    assert_int_equal(first->verdict, VERDICT_SLOWER);
+    assert_true(first->base == 1e6 && first->head == 1.02e6);
+    assert_int_equal(second->verdict, VERDICT_SAME);
+}
+
+#define quiet_test(function) cmocka_unit_test_setup(function, begin_without_noise)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        quiet_test(only_undecided_rows_get_more_pairs),
+        quiet_test(repetitions_are_the_least_pairs),
+        quiet_test(an_explicit_budget_ends_it_without_a_pass),
+        quiet_test(a_suspect_is_no_pass_though_the_others_are_decided),
+        quiet_test(the_budget_covers_verification),
+        quiet_test(the_default_budget_allows_a_verdict_on_slow_rows),
+        quiet_test(a_huge_slowdown_fails_soon),
+        quiet_test(threaded_rows_get_pairs_of_their_own),
+        quiet_test(different_answers_name_the_case),
+        quiet_test(a_timed_pass_must_answer_alike),
+        quiet_test(a_crash_ends_only_its_row),
+        quiet_test(a_base_that_fails_where_the_head_works_is_no_failure),
+        quiet_test(allow_excuses_only_a_failure_that_both_share),
+        quiet_test(a_head_that_passes_a_limit_where_the_base_ran_fails),
+        quiet_test(a_variant_too_slow_for_the_base_is_skipped),
+        quiet_test(a_new_row_is_run_once),
+        quiet_test(a_pass_that_costs_nothing_has_no_ratio),
+        quiet_test(instructions_are_counted_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
