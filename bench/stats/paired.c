@@ -19,18 +19,19 @@ bool turns_summarise(const double *costs, size_t slices, size_t rows, double *su
         }
         summary[row] = median_in_place(values, count);
     }
-    // How slow the machine was during each window.
+    // How slow the machine was during each window, as a logarithm.
     for (size_t window = 0; window < windows; window++) {
         for (size_t i = window; i < window + rows; i++) {
-            values[i - window] = costs[i] / summary[i % rows];
+            values[i - window] = log(costs[i] / summary[i % rows]);
         }
         levels[window] = median_in_place(values, rows);
     }
     for (size_t row = 0; row < rows; row++) {
         for (size_t window = 0; window < windows; window++) {
-            values[window] = costs[window + (row + rows - window % rows) % rows] / levels[window];
+            size_t slice = window + (row + rows - window % rows) % rows;
+            values[window] = log(costs[slice] / summary[row]) - levels[window];
         }
-        summary[row] = median_in_place(values, windows);
+        summary[row] *= exp(median_in_place(values, windows));
     }
     free(levels);
     return true;

@@ -196,18 +196,22 @@ static void instructions_are_the_kernels_own_and_repeat(void **state) {
 
 static void resident_memory_is_what_a_row_touches(void **state) {
     (void)state;
-    write_text("sparse.c", "#include <kernelrace.h>\n#include <stdlib.h>\n"
-                           "kr_status kr_user_donut(const uint8_t *cells, size_t rows, size_t cols,\n"
-                           "                        size_t stride, uint64_t *regions) {\n"
-                           "    volatile char *room = malloc(64 << 20);\n"
-                           "    for (int i = 0; i < TOUCHED << 20; i += 1024) room[i] = 1;\n"
-                           "    free((char *)room);\n"
-                           "    *regions = 1;\n"
-                           "    return KR_OK;\n"
-                           "}\n");
-    assert_exit(run_shell("bench --problem donut --n 1000 --density 1 --batch 1 --variant union-find "
-                          "--plugin sparse.c --cflags -DTOUCHED=8 --csv full.csv" BRIEFLY_IN_SHELL
-                          "&& bench --problem donut --batch 1 --variant 'bfs-*' --csv r.csv" BRIEFLY_IN_SHELL), 0);
+    write_text("sparse.c",
+               "#include <kernelrace.h>\n#include <stdlib.h>\n"
+               "kr_status kr_user_donut(const uint8_t *cells, size_t rows, size_t cols,\n"
+               "                        size_t stride, uint64_t *regions) {\n"
+               "    volatile char *room = malloc(64 << 20);\n"
+               "    for (int i = 0; i < TOUCHED << 20; i += 1024) room[i] = 1;\n"
+               "    free((char *)room);\n"
+               "    *regions = 1;\n"
+               "    return KR_OK;\n"
+               "}\n");
+    assert_exit(
+        run_shell(
+            "bench --problem donut --n 1000 --density 1 --batch 1 --variant union-find "
+            "--plugin sparse.c --cflags -DTOUCHED=8 --csv full.csv" BRIEFLY_IN_SHELL
+            "&& bench --problem donut --batch 1 --variant 'bfs-*' --csv r.csv" BRIEFLY_IN_SHELL),
+        0);
     if (is_sanitized()) { // its shadow memory is touched too
         skip();
     }
@@ -222,10 +226,11 @@ static void resident_memory_is_what_a_row_touches(void **state) {
 
 static void one_source_races_itself_under_two_sets_of_flags(void **state) {
     (void)state;
-    struct ran ran = run_shell("cp '" SOURCE_DIR "/docs/examples/donut_plugin.c' mine.c\n"
-                               "bench --problem donut --n 9 --batch 2 --variant runs --cflags -O1 "
-                               "--plugin mine.c --plugin mine.c --cc cc --cflags -O0 --baseline mine.c "
-                               "--csv r.csv" BRIEFLY_IN_SHELL);
+    struct ran ran =
+        run_shell("cp '" SOURCE_DIR "/docs/examples/donut_plugin.c' mine.c\n"
+                  "bench --problem donut --n 9 --batch 2 --variant runs --cflags -O1 "
+                  "--plugin mine.c --plugin mine.c --cc cc --cflags -O0 --baseline mine.c "
+                  "--csv r.csv" BRIEFLY_IN_SHELL);
     assert_exit(ran, 0);
     const struct report *report = read_report("r.csv");
     const struct row *plain = row_of(report, "mine.c (cc -O0)");
@@ -248,7 +253,8 @@ static void explain_adds_simulated_counts_to_the_times(void **state) {
     const struct report *report = read_report("r.csv");
     const struct row *search = row_of(report, "bfs-array"), *shrink = row_of(report, "shrink");
     assert_true(search->median_ns > 0 && search->instructions > 3 * shrink->instructions);
-    assert_true(search->mispredicts > 200 * 200 / 4 && search->mispredicts > 3 * shrink->mispredicts);
+    assert_true(search->mispredicts > 200 * 200 / 4 &&
+                search->mispredicts > 3 * shrink->mispredicts);
     assert_in_range(search->cache_misses, 200 * 200 / 64, 200 * 200);
 }
 

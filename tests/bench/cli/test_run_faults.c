@@ -76,9 +76,10 @@ static void a_program_is_verified_on_more_cases_than_are_timed(void **state) {
     (void)state;
     write_text("liar", "read line; [ \"$line\" = \"$(cat ninth)\" ] && echo 7 && exit\n"
                        "echo $line | bench solve --problem stones\n");
-    struct ran ran = run_shell("bench gen --problem stones --n 900 --batch 9 | tail -n 1 >ninth\n"
-                               "bench --problem stones --n 900 --limits full --variant simd "
-                               "--cmd 'sh liar' --cmd 'bench solve --problem stones' --csv r.csv" BRIEFLY_IN_SHELL);
+    struct ran ran = run_shell(
+        "bench gen --problem stones --n 900 --batch 9 | tail -n 1 >ninth\n"
+        "bench --problem stones --n 900 --limits full --variant simd "
+        "--cmd 'sh liar' --cmd 'bench solve --problem stones' --csv r.csv" BRIEFLY_IN_SHELL);
     assert_exit(ran, 3);
     const struct report *report = read_report("r.csv");
     assert_contains(row_of(report, "sh liar")->detail, "case 9: answered 7, but bfs-list");
@@ -92,8 +93,8 @@ static void a_command_that_cannot_start_is_a_mistake_of_usage(void **state) {
     write_text("mine.cpp", "int main() {}\n");
     write_text("data", "");
     assert_exit(run_shell("cp mine.cpp other.cpp && chmod +x other.cpp"), 0);
-    const char *const commands[] = {"mine.cpp", "./mine.cpp", "./other.cpp", "./absent", "./data",
-                                    "no-such-program", "cd . && ./absent"};
+    const char *const commands[] = {"mine.cpp", "./mine.cpp",      "./other.cpp",     "./absent",
+                                    "./data",   "no-such-program", "cd . && ./absent"};
     for (size_t i = 0; i < 2 * COUNT_OF(commands); i++) {
         struct ran ran = run_shell(format_text(
             "bench %s --problem surface --cmd '%s'",
@@ -118,10 +119,10 @@ static void what_cannot_be_done_is_refused_with_its_cause(void **state) {
         {"donut --n 1..1000:1 --m 1..1000:1", 2, "100,000"},
         {"donut --input missing.txt", 2, "missing.txt"},
         {"donut --variant shrnk", 2, "did you mean 'shrink'?"},
-{"donut --variant 'z*'", 2, "choose from bfs-deque, "},
-{"donut --baseline shrnk", 2, "--baseline: unknown name 'shrnk'; did you mean 'shrink'?"},
-{"donut --budget 5", 2, "--repetitions and --budget"},
-{"donut --variant shrnk --cmd true", 2, "did you mean 'shrink'"},
+        {"donut --variant 'z*'", 2, "choose from bfs-deque, "},
+        {"donut --baseline shrnk", 2, "--baseline: unknown name 'shrnk'; did you mean 'shrink'?"},
+        {"donut --budget 5", 2, "--repetitions and --budget"},
+        {"donut --variant shrnk --cmd true", 2, "did you mean 'shrink'"},
         {"donut --cmd true --name runs", 2, "two contestants are called 'runs'"},
         {"donut --plugin '" PLUGIN "'", 2, "does not define kr_user_donut"},
         {"donut --n 4 --cmd 'touch ran' --csv no/such/r.csv", 4, "no/such/r.csv"},
@@ -144,10 +145,11 @@ static void what_is_not_installed_is_named(void **state) {
                                            "donut", "--metric", "instructions"));
     assert_exit(ran, 4);
     assert_contains(ran.err, "needs Valgrind");
-    ran = run_program("", WORDS("env", "PATH=/nowhere", BENCH_PROGRAM, "--problem", "donut", "--explain"));
-assert_exit(ran, 4);
-assert_contains(ran.err, "--explain needs Valgrind");
-// A copy has no modules beside it.
+    ran = run_program(
+        "", WORDS("env", "PATH=/nowhere", BENCH_PROGRAM, "--problem", "donut", "--explain"));
+    assert_exit(ran, 4);
+    assert_contains(ran.err, "--explain needs Valgrind");
+    // A copy has no modules beside it.
     ran = run_shell(
         "mkdir bin && cp \"$(command -v bench)\" bin && bin/bench --problem donut --peers");
     assert_exit(ran, 4);

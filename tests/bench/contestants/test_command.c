@@ -12,9 +12,12 @@ static struct attempt answer_with(const char *command, uint64_t answers[2]) {
     assert_true(batch_from_cases(problem_find("stones"), cases, 2, &batch, &failure));
     struct catalog catalog = {0};
     struct answers given = {0};
-    assert_true(command_create(&(struct contestant_spec){.kind = CONTESTANT_COMMAND, .source = command}, &catalog, &contestant, &failure));
+    assert_true(
+        command_create(&(struct contestant_spec){.kind = CONTESTANT_COMMAND, .source = command},
+                       &catalog, &contestant, &failure));
     assert_true(answers_create(&batch, &given, &failure));
-    assert_true(contestant->type->answers(contestant, &(struct task){.batch = &batch}, &given, &attempt, &failure));
+    assert_true(contestant->type->answers(contestant, &(struct task){.batch = &batch}, &given,
+                                          &attempt, &failure));
     memcpy(answers, given.bytes, 2 * sizeof *answers);
     answers_free(&given);
     contestant_destroy(contestant);

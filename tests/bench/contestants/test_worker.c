@@ -1,5 +1,6 @@
 #include "bench/base/array.h"
 #include "bench/contestants/worker.h"
+#include "bench/worker/serve.h"
 #include "tests/bench/worker/faults.h"
 #include "tests/support/test.h"
 
@@ -13,7 +14,7 @@ static const struct limits roomy = {600, UINT64_C(1) << 32};
 
 static struct {
     struct contestant *worker;
-struct catalog catalog;
+    struct catalog catalog;
     struct batch batch;
     struct failure failure;
     uint64_t answers[1000];
@@ -22,7 +23,7 @@ struct catalog catalog;
 static int clean_up(void **state) {
     (void)state;
     contestant_destroy(the.worker);
-catalog_free(&the.catalog);
+    catalog_free(&the.catalog);
     batch_free(&the.batch);
     memset(&the, 0, sizeof the);
     return unsetenv("FAULT_ON_LOAD") | unsetenv("OMP_THREAD_LIMIT") |
@@ -201,7 +202,7 @@ static void a_peer_is_prepared_for_each_batch_and_thread_count(void **state) {
 static void what_is_no_worker_is_bad_input(void **state) {
     static const struct {
         enum contestant_kind kind;
-const char *path;
+        const char *path;
         const char *message;
     } cases[] = {{CONTESTANT_BUILD, "/bin/true", "does not answer as a bench executable"},
                  {CONTESTANT_PLUGIN, FIXTURE_DIR "/echo_peer.so", "defines none of kr_user_donut"},
@@ -214,7 +215,11 @@ const char *path;
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    // A plugin or a peer runs in this executable.
+    if (worker_is_wanted(argc, argv)) {
+        return worker_serve(argc, argv);
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(any_threads_give_the_same_answers, clean_up),
         cmocka_unit_test_teardown(memory_is_counted_and_limited, clean_up),

@@ -1,11 +1,11 @@
 #include "bench/base/array.h"
 #include "bench/engine/plan.h"
-#include "tests/support/test.h"
 #include "bench/engine/row_state.h"
+#include "tests/support/test.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNTS(...)                                                                                \
     ((struct count_list){(uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__}))})
@@ -22,7 +22,8 @@ static const char *planned(struct workload_request request, struct selection sel
     struct catalog catalog = {0};
     struct contestant build = {.catalog = &catalog};
     assert_true(catalog_of_this_build(&catalog, &failure));
-    plan_workloads(&(struct request){&request, &selection, shard, NULL}, (struct contestant *[]){&build}, 1, &plan, &failure);
+    plan_workloads(&(struct request){&request, &selection, shard, NULL},
+                   (struct contestant *[]){&build}, 1, &plan, &failure);
     catalog_free(&catalog);
     for (size_t i = 0; i < plan.count; i++) {
         workload_write_options(&plan.workloads[i], &request.reading, &out);

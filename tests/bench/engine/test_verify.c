@@ -18,23 +18,28 @@ static void no_variant_vouches_for_itself_and_no_search_meets_huge_piles(void **
                      {1, "bfs-array", NULL, {"gcd"}}};
     struct failure failure = {0};
     struct contestant_set set = {0};
-    assert_true(contestant_set_add(&set, (struct contestant_spec){.source = BENCH_PROGRAM}, &failure));
+    assert_true(
+        contestant_set_add(&set, (struct contestant_spec){.source = BENCH_PROGRAM}, &failure));
     for (size_t i = 0; i < COUNT_OF(questions); i++) {
         struct batch batch;
-        assert_true(batch_from_cases(problem_find("stones"), cases, questions[i].cases, &batch, &failure));
+        assert_true(
+            batch_from_cases(problem_find("stones"), cases, questions[i].cases, &batch, &failure));
         struct verifier verifier = {.workload = &(struct workload){0},
                                     .batch = &batch,
                                     .build = set.items[0],
                                     .limits = {600, 1 << 30},
                                     .hunts = true};
-        struct catalog_item variant = *catalog_find(set.items[0]->catalog, "stones", questions[i].variant);
+        struct catalog_item variant =
+            *catalog_find(set.items[0]->catalog, "stones", questions[i].variant);
         variant.method = questions[i].method != NULL ? questions[i].method : variant.method;
         struct row_state row = row_create(set.items[0], &variant, verifier.limits);
         assert_true(verify_row(&verifier, &row, &failure));
         assert_int_equal(row.status, ROW_OK);
         for (size_t index = 0; index < batch.cases; index++) {
-            assert_string_equal(verifier.expected->variants[index]->name, questions[i].references[index]);
-            assert_int_equal(*(uint64_t *)answers_at(&verifier.expected->answers, index), index == 1);
+            assert_string_equal(verifier.expected->variants[index]->name,
+                                questions[i].references[index]);
+            assert_int_equal(*(uint64_t *)answers_at(&verifier.expected->answers, index),
+                             index == 1);
         }
         verifier_free(&verifier);
         batch_free(&batch);

@@ -70,7 +70,8 @@ static void more_rows_take_a_longer_confirmation(void **state) {
     struct evidence evidence = {0};
     struct change change = {.verdict = VERDICT_INCONCLUSIVE};
     while (change.verdict == VERDICT_INCONCLUSIVE) {
-        assert_true(evidence_add(&evidence, 1, 2, (struct verdict_rule){5, 1000, 0}, &change, &(struct failure){0}));
+        assert_true(evidence_add(&evidence, 1, 2, (struct verdict_rule){5, 1000, 0}, &change,
+                                 &(struct failure){0}));
     }
     assert_int_equal(change.pairs, 7 + 12);
     evidence_free(&evidence);

@@ -15,7 +15,8 @@ static double ratio_of(const double *costs, size_t slices, size_t rows) {
 static void steady_rows_keep_their_costs(void **state) {
     (void)state;
     double summary[3];
-    assert_true(turns_summarise((const double[]){100, 110, 100}, 3, 2, summary, &(struct failure){0}));
+    assert_true(
+        turns_summarise((const double[]){100, 110, 100}, 3, 2, summary, &(struct failure){0}));
     assert_true(summary[0] == 100 && summary[1] == 110);
     assert_true(turns_summarise((const double[]){7, 8, 9}, 3, 3, summary, &(struct failure){0}));
     assert_true(summary[0] == 7 && summary[1] == 8 && summary[2] == 9);
@@ -34,7 +35,8 @@ static void steady_drift_cancels(void **state) {
 static void an_interrupted_slice_does_not_count(void **state) {
     (void)state;
     assert_true(ratio_of((const double[]){100, 100, 100, 9000, 100, 100, 100}, 7, 2) == 1);
-    assert_true(ratio_of((const double[]){1, 2, 4, 1, 900, 4, 1, 2, 4, 1, 2, 4, 1, 2, 4}, 15, 3) == 2);
+    assert_true(ratio_of((const double[]){1, 2, 4, 1, 900, 4, 1, 2, 4, 1, 2, 4, 1, 2, 4}, 15, 3) ==
+                2);
 }
 
 static void pairing_removes_what_slows_both(void **state) {

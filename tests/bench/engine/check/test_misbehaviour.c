@@ -105,7 +105,8 @@ static void a_hang_that_does_not_repeat_is_still_a_failure(void **state) {
                          "    }\n"
                          "    return KR_OK;\n"
                          "}\n");
-    const char *check = "bench check --problem stones --limits judge --count 60 --time-limit 2 --plugin once.c";
+    const char *check =
+        "bench check --problem stones --limits judge --count 60 --time-limit 2 --plugin once.c";
     struct ran ran = run_shell(check);
     assert_exit(ran, 3);
     assert_contains(ran.out, "timeout  stones");

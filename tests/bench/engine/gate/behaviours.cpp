@@ -1,6 +1,6 @@
 // Google Benchmark programs that behave in the ways that real ones do. BEHAVIOUR in the environment
-// picks one, and the build with IS_NEW is the head. Most state their own times, which no load on the
-// machine can change.
+// picks one, and the build with IS_NEW is the head. Most state their own times, which no load on
+// the machine can change.
 #include <benchmark/benchmark.h>
 
 #include <clocale>
@@ -87,7 +87,8 @@ void print_and_adopt(int argc, char **argv) {
     } else if (is("user-locale")) {
         std::locale::global(std::locale(""));
     } else if (is("json-list") && argc > 1 && std::strstr(argv[1], "list_tests") != nullptr) {
-        std::puts("{\n  \"benchmarks\": [\n    {\n      \"name\": \"job/manual_time\"\n    }\n  ]\n}");
+        std::puts(
+            "{\n  \"benchmarks\": [\n    {\n      \"name\": \"job/manual_time\"\n    }\n  ]\n}");
         std::exit(0);
     }
 }
@@ -138,10 +139,13 @@ void add_other_rows() {
             state.SetLabel("\x1b[31m\xff");
         })->UseManualTime();
     } else if (is("min-time")) {
-        add("job", [](benchmark::State &state) {
-            usleep(100000);
-            state.SetIterationTime(0.1);
-        })->UseManualTime()->MinTime(0.35);
+        add("job",
+            [](benchmark::State &state) {
+                usleep(100000);
+                state.SetIterationTime(0.1);
+            })
+            ->UseManualTime()
+            ->MinTime(0.35);
     } else if (is("version-1.9") || is("no-version")) {
         add_fixed("job", is_new && is("version-1.9") ? 4 : 1)->Threads(4);
         if (is_new) {

@@ -11,10 +11,10 @@ enum { ROWS = 8, MOST_ROWS = 500, CASES = 4 };
 
 // Spreads are standard deviations of a logarithm.
 struct noise {
-    double slice;       // from one slice to the next
-    double drift;       // the step of a random walk in the machine's speed, for each slice
-    double process;     // a bias that a row keeps for the life of a process
-    double wild;        // the share of processes in which a row is slower by `wild_factor`
+    double slice;   // from one slice to the next
+    double drift;   // the step of a random walk in the machine's speed, for each slice
+    double process; // a bias that a row keeps for the life of a process
+    double wild;    // the share of processes in which a row is slower by `wild_factor`
     double wild_factor;
     double interrupted; // the share of slices that lose 3 ms
 };
@@ -117,10 +117,12 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
     static const struct contestant_type type = {
         .answers = fake_answers, .sample = fake_sample, .count = fake_count, .close = fake_close};
     static struct batch batch;
+    static struct workload workload;
     struct failure failure = {0};
     if (batch.cases == 0) {
         const struct case_view cases[CASES] = {{0}};
         assert_true(batch_from_cases(problem_find("stones"), cases, CASES, &batch, &failure));
+        workload = (struct workload){batch.problem, .recipe.shape = "random"};
     }
     world.workload = (struct workload_request){.seed = seed};
     world.selection = (struct selection){.min_time_seconds = NAN, .budget_seconds = NAN};
@@ -144,7 +146,7 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
             sides[side] = row_create(&world.sides[side].contestant, &world.variants[row],
                                      (struct limits){10, 0});
         }
-        world.rows[row] = gate_row_create(NULL, sides);
+        world.rows[row] = gate_row_create(&workload, sides);
         world.rows[row].batch = &batch;
     }
 }
@@ -153,7 +155,8 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
 static enum outcome fake_play(double budget_seconds) {
     struct failure failure = {0};
     world.selection.budget_seconds = budget_seconds;
-    struct scheduler scheduler = scheduler_create(&world.request, world.rows, world.count, fake_now, 0);
+    struct scheduler scheduler =
+        scheduler_create(&world.request, world.rows, world.count, fake_now, 0);
     assert_true(scheduler_run(&scheduler, world.rows, world.count, &failure));
     assert_false(world.sides[SIDE_BASE].is_open || world.sides[SIDE_HEAD].is_open);
     struct comparison comparison = {.threshold_percent = world.request.threshold_percent};

@@ -17,7 +17,7 @@ static void assert_rows(struct ran ran, int exit_code, size_t slower, size_t sam
     assert_exit(ran, exit_code);
     assert_int_equal(count_occurrences(ran.out, ",slower,"), slower);
     assert_int_equal(count_occurrences(ran.out, ",same,"), same);
-    assert_int_equal(count_occurrences(ran.out, "\n"), 1 + slower + same);
+    assert_int_equal(count_occurrences(ran.out, ",kernel,"), slower + same);
 }
 
 static void a_slowdown_is_found_however_it_is_listed(void **state) {
@@ -92,7 +92,7 @@ static void a_failure_counts_where_the_head_has_it(void **state) {
     (void)state;
     struct ran ran = gate("new-crash", "--allow job");
     assert_exit(ran, 3);
-    assert_contains(ran.out, "head: killed by SIGABRT (Aborted),");
+    assert_contains(ran.out, ",\"head: killed by SIGABRT (Aborted)\",");
     assert_contains(ran.out, ",same,");
     ran = gate("hangs", "--time-limit 1 --filter job");
     assert_exit(ran, 3);

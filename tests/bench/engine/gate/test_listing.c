@@ -48,7 +48,8 @@ static size_t count_rows(const char *problem, const char *variant, enum verdict 
 }
 
 static struct catalog_item *listed(enum side side, const char *problem, const char *name) {
-    return &catalogs[side].items[catalog_find(&catalogs[side], problem, name) - catalogs[side].items];
+    return &catalogs[side]
+                .items[catalog_find(&catalogs[side], problem, name) - catalogs[side].items];
 }
 
 static void the_quick_suite_has_the_librarys_kernels(void **state) {

@@ -1,39 +1,49 @@
 // How often the quick gate is right, over many seeds of a simulated machine.
-#include "tests/bench/engine/gate/fake_gate.h"
 #include "bench/base/array.h"
+#include "tests/bench/engine/gate/fake_gate.h"
 
 enum { RUNS = 100 };
 
 // One pair's ratio scatters by about 3%, and one pair in 25 is wild.
-static const struct noise shared = {
-    .slice = 0.03, .drift = 0.015, .process = 0.02, .wild = 0.02, .wild_factor = 1.3, .interrupted = 0.02};
+static const struct noise shared = {.slice = 0.03,
+                                    .drift = 0.015,
+                                    .process = 0.02,
+                                    .wild = 0.02,
+                                    .wild_factor = 1.3,
+                                    .interrupted = 0.02};
 // About twice that scatter.
-static const struct noise busy = {
-    .slice = 0.05, .drift = 0.03, .process = 0.025, .wild = 0.04, .wild_factor = 1.3, .interrupted = 0.1};
+static const struct noise busy = {.slice = 0.05,
+                                  .drift = 0.03,
+                                  .process = 0.025,
+                                  .wild = 0.04,
+                                  .wild_factor = 1.3,
+                                  .interrupted = 0.1};
 
 struct rates {
     size_t first[VERDICT_MISSING + 1], others[VERDICT_MISSING + 1]; // row 0, and the rest
-    size_t covered; // intervals that held the truth
+    size_t covered;                                                 // intervals that held the truth
     double longest;
 };
 
 static struct rates simulate(struct noise noise, double first_ratio, double threshold_percent) {
     struct rates rates = {0};
-    
+
     for (uint64_t seed = 1; seed <= RUNS; seed++) {
         fake_begin(seed, noise, threshold_percent, ROWS);
-world.sides[SIDE_HEAD].pass_ns[0] *= first_ratio;
+        world.sides[SIDE_HEAD].pass_ns[0] *= first_ratio;
         fake_play(NAN);
         for (size_t row = 0; row < ROWS; row++) {
             const struct change *change = &world.rows[row].change;
             double truth = row == 0 ? first_ratio : 1;
             (row == 0 ? rates.first : rates.others)[change->verdict]++;
-            rates.covered += change->low <= truth && truth <= change->high; }
+            rates.covered += change->low <= truth && truth <= change->high;
+        }
         rates.longest = fmax(rates.longest, world.now);
     }
     assert_int_equal(rates.others[VERDICT_SLOWER] + rates.others[VERDICT_FASTER], 0);
     // Only a row that stays at the threshold goes past the budget, up to its cap.
-assert_true(rates.longest < (fabs(first_ratio - 1.05) < 0.01 && threshold_percent == 5 ? 25 : 13));
+    assert_true(rates.longest <
+                (fabs(first_ratio - 1.05) < 0.01 && threshold_percent == 5 ? 25 : 13));
     return rates;
 }
 
@@ -85,7 +95,8 @@ static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
         world.request.quick = false;
         world.selection.min_time_seconds = 0.01; // three slices a pair, as for a foreign program
         world.sides[SIDE_HEAD].pass_ns[0] *= 2;
-        caught += fake_play(NAN) == OUTCOME_REGRESSION && world.rows[0].change.verdict == VERDICT_SLOWER;
+        caught +=
+            fake_play(NAN) == OUTCOME_REGRESSION && world.rows[0].change.verdict == VERDICT_SLOWER;
         bool blamed = false;
         for (size_t row = 1; row < MOST_ROWS; row++) {
             blamed |= world.rows[row].change.ratio > 1.05;

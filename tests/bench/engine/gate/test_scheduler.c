@@ -12,7 +12,8 @@ static int begin_without_noise(void **state) {
     return 0;
 }
 
-static void assert_first_abandoned(enum outcome outcome, enum row_status status, const char *detail) {
+static void assert_first_abandoned(enum outcome outcome, enum row_status status,
+                                   const char *detail) {
     assert_int_equal(fake_play(AMPLE), outcome);
     assert_int_equal(first->row.status, status);
     assert_contains(first->row.detail, detail);
@@ -154,7 +155,7 @@ static void a_new_row_is_run_once(void **state) {
         begin_without_noise(state);
         struct gate_row *row = &world.rows[0];
         const struct batch *batch = row->batch;
-        *row = gate_row_create(NULL, (struct row_state[]){{0}, row->sides[SIDE_HEAD]});
+        *row = gate_row_create(row->workload, (struct row_state[]){{0}, row->sides[SIDE_HEAD]});
         row->batch = batch;
         head->status = crashes ? ROW_CRASHED : ROW_OK;
         assert_int_equal(fake_play(AMPLE), crashes ? OUTCOME_WRONG : OUTCOME_DONE);

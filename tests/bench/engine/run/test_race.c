@@ -1,10 +1,10 @@
 // Races among surface's variants, played by a fake whose times and answers are exact.
-#include "tests/support/test.h"
 #include "bench/engine/run/race.h"
+#include "tests/support/test.h"
 
 #include <math.h>
-#include <string.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { SIDE = 256, CASES = 8, CELLS = SIDE * SIDE * CASES };
 enum { NEIGHBOURS, EDGES, SIMD, SIMD_OMP, FLOOR, PARTS };
@@ -13,8 +13,8 @@ static const char *const names[] = {"neighbours", "edges", "simd", "simd-omp", R
 // How the fake plays one variant.
 struct part {
     double cell_ns;
-    double scatter;           // of its speed from one process to the next
-    double waits, sleeps;     // as shares of its work
+    double scatter;       // of its speed from one process to the next
+    double waits, sleeps; // as shares of its work
     bool wrong, wrong_when_timed;
     enum row_status fails_with; // on the whole batch
     int whole_passes;
@@ -136,7 +136,8 @@ static const struct row *race(const char *parts) {
         .answers = fake_answers, .sample = fake_sample, .costs = fake_costs, .close = fake_close};
     struct catalog_item variants[FLOOR];
     for (size_t i = 0; i < FLOOR; i++) {
-        variants[i] = (struct catalog_item){"surface", names[i], names[i > EDGES ? EDGES : i], .runs = {true}};
+        variants[i] = (struct catalog_item){"surface", names[i], names[i > EDGES ? EDGES : i],
+                                            .runs = {true}};
     }
     struct contestant fake = {&type, .catalog = &(struct catalog){variants, .count = FLOOR}};
     struct workload workload = {
@@ -146,10 +147,16 @@ static const struct row *race(const char *parts) {
     struct failure failure = {0};
     struct batch batch;
     assert_true(batch_generate(workload.problem, &workload.recipe, 1 << 30, &batch, &failure));
-    const struct request request = {&(struct workload_request){0}, &the.selection, {0},
+    const struct request request = {&(struct workload_request){0},
+                                    &the.selection,
+                                    {0},
                                     &(struct observer){&the.notes, NULL, keep_note}};
-    struct race race = {.request = &request, .workload = &workload, .batch = &batch, .build = &fake,
-                        .now = fake_now, .deadline = the.now + 10};
+    struct race race = {.request = &request,
+                        .workload = &workload,
+                        .batch = &batch,
+                        .build = &fake,
+                        .now = fake_now,
+                        .deadline = the.now + 10};
     for (const char *part = parts; *part != '\0'; part++) {
         struct row_state row = row_create(&fake, &variants[*part - '0'], the.selection.limits);
         assert_true(row_list_add(&race.rows, &row, &failure));
