@@ -31,13 +31,9 @@ jobs:
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
+      - uses: ./.github/actions/gate
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
-          fetch-depth: 0 # the merge base must be in the clone
-      - name: Gate the pull request against its merge base
-        run: |
-          base=$(git merge-base HEAD "origin/$GITHUB_BASE_REF")
-          ./dev bench gate --base "git:$base" --markdown "$GITHUB_STEP_SUMMARY" --html gate.html
+          options: --html gate.html
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
