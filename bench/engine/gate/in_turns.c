@@ -86,6 +86,9 @@ static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, siz
 static bool time_pair(struct scheduler *scheduler, struct gate_row *row, struct failure *failure) {
     double min_time = scheduler->request->common.selection->min_time_seconds;
     struct pace pace = scheduler->request->quick ? QUICK_PACE : STANDARD_PACE;
+    if (scheduler->request->project.prepare != NULL) {
+        pace = (struct pace){0}; // single runs, since each may take far longer to prepare
+    }
     pace.slice_seconds = isnan(min_time) ? pace.slice_seconds : min_time;
     pace.closes = true;
     pace.deadline = scheduler_deadline(scheduler);

@@ -1,0 +1,105 @@
+// Instructions, memory and --explain.
+#include "tests/bench/project/gating.h"
+
+#define COUNTING " --metric instructions --json gate.json"
+// The notes, whatever the width of the terminal.
+#define UNWRAPPED " >out; status=$?; tr '\\n' ' ' <out; exit $status"
+
+static void need_valgrind(const char *program) {
+    if (run_shell(format_text("valgrind -q --tool=none %s", program)).exit_code != 0) {
+        skip();
+    }
+}
+
+static void a_command_is_counted_once_without_its_shell(void **state) {
+    (void)state;
+    need_valgrind(WORK);
+    struct ran ran = run_shell("bench gate --commands '" WORK " 1000000' '" WORK
+                               " 1020000' --explain" COUNTING UNWRAPPED);
+    assert_exit(ran, 1);
+    assert_contains(ran.out, "most in spin +");
+    double direct = first_row("base"), step = (first_row("head") - direct) / 20000;
+    // The child that it forks must not repeat its parent's count.
+    assert_in_range((long)(direct - 1000000 * step), 1, 500000);
+    assert_exit(
+        run_shell("bench gate --commands '" WORK " 1000000 >out' '" WORK " 1000000'" COUNTING), 0);
+    assert_true(first_row("base") > direct - 50000 && first_row("base") < direct + 50000);
+}
+
+static void a_benchmark_is_counted_for_one_iteration_without_set_up(void **state) {
+    (void)state;
+    need_valgrind(WORK);
+    write_text("repo/steps", "1000 loop");
+    struct ran ran = run_in_repository(
+        COMMIT_ALL "echo 1020 loop >steps && bench gate --base HEAD --build 'cp " MARKS " marks' "
+                   "--gbench marks --metric instructions --json ../gate.json --csv ../gate.csv");
+    assert_exit(ran, 1);
+    assert_contains(run_shell("grep loop/8 gate.csv").out, ",slower,");
+    assert_contains(run_shell("grep paused gate.csv").out, ",same,");
+    assert_in_range((long)first_row("base"), 2000, 10000);
+}
+
+static void explain_says_when_counts_did_not_move(void **state) {
+    (void)state;
+    need_valgrind(WORK);
+    struct ran ran = run_shell(
+        "bench gate --commands 'sleep 0.001' 'sleep 0.101' --threshold 100 --explain" UNWRAPPED);
+    assert_exit(ran, 1);
+    assert_contains(ran.out, "instruction counts did not move");
+}
+
+static void explain_names_a_kernel(void **state) {
+    (void)state;
+    need_valgrind(BENCH_PROGRAM " --version");
+    struct ran ran = run_shell(FIXTURE_DIR "/slow-bench gate --base " BENCH_PROGRAM
+                                           " --problem surface --n 32 --batch 2 --variant edges "
+                                           "--threshold 900 --explain" UNWRAPPED);
+    assert_exit(ran, 1);
+    assert_contains(ran.out, "most in kr_surface_edges +");
+}
+
+static void a_command_that_holds_more_memory_fails(void **state) {
+    (void)state;
+    const char *gate = "bench gate --metric memory --json gate.json --commands";
+    assert_exit(run_shell(format_text("%s '" WORK " 0 1' '" WORK " 0 100'", gate)), 1);
+    assert_in_range((long)first_row("head"), 90000000, 150000000);
+    assert_exit(run_shell(format_text("%s '" WORK " 0 50' '" WORK " 9 50'", gate)), 0);
+}
+
+static void write_plugin(const char *path, int bytes) {
+    write_text(path,
+               format_text("#include <kernelrace.h>\nstatic volatile char table[%d];\n"
+                           "kr_status kr_user_surface(const uint8_t *heights, size_t rows,\n"
+                           "        size_t cols, size_t stride, uint64_t *area) {\n"
+                           "    for (size_t i = 0; i < sizeof table; i += 512) table[i] = 1;\n"
+                           "    *area = 0;\n"
+                           "    return KR_OK;\n"
+                           "}\n",
+                           bytes));
+}
+
+static void memory_is_measured_for_plugins_and_kernels(void **state) {
+    (void)state;
+    write_plugin("old.c", 1);
+    write_plugin("new.c", 20000000);
+    const char *gate = "bench gate --metric memory --problem surface --n 8 --batch 1 --base";
+    assert_exit(run_shell(format_text("%s old.c --head new.c", gate)), 1);
+    assert_exit(run_shell(format_text("%s old.c --head old.c", gate)), 0);
+    // This kernel allocates nothing.
+    assert_exit(run_shell(format_text(
+                    "%s " BENCH_PROGRAM " --variant edges --strict --json gate.json", gate)),
+                0);
+    assert_true(first_row("base") == 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_command_is_counted_once_without_its_shell),
+        scratch_test(a_benchmark_is_counted_for_one_iteration_without_set_up),
+        scratch_test(explain_says_when_counts_did_not_move),
+        scratch_test(explain_names_a_kernel),
+        scratch_test(a_command_that_holds_more_memory_fails),
+        scratch_test(memory_is_measured_for_plugins_and_kernels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
