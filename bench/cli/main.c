@@ -15,10 +15,11 @@
 #include <unistd.h>
 
 static enum outcome (*const commands[COMMAND_COUNT])(const struct options *, struct failure *) = {
-    [COMMAND_RUN] = command_run,     [COMMAND_LIST] = command_list,
-    [COMMAND_GEN] = command_gen,     [COMMAND_SOLVE] = command_solve,
-    [COMMAND_CHECK] = command_check, [COMMAND_COMPARE] = command_compare,
-    [COMMAND_GATE] = command_gate,   [COMMAND_REPORT] = command_report,
+    [COMMAND_RUN] = command_run,       [COMMAND_LIST] = command_list,
+    [COMMAND_GEN] = command_gen,       [COMMAND_SOLVE] = command_solve,
+    [COMMAND_CHECK] = command_check,   [COMMAND_COMPARE] = command_compare,
+    [COMMAND_GATE] = command_gate,     [COMMAND_HISTORY] = command_history,
+    [COMMAND_BISECT] = command_bisect, [COMMAND_REPORT] = command_report,
 };
 
 // If a standard descriptor is closed, the next file opened takes its number and gets its output.

@@ -34,6 +34,7 @@ static const struct column change_columns[] = {
     {MEMBER(comparison_threshold_percent), COLUMN_REAL, COLUMN_ADDED},
     {MEMBER(comparison_strict), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(comparison_notes), COLUMN_TEXT, COLUMN_ADDED},
+    {MEMBER(commit_number), COLUMN_COUNT, COLUMN_ADDED},
 };
 
 static const char *const METRIC_NAMES[] = {[METRIC_TIME] = "time_ns",
@@ -108,6 +109,7 @@ struct record record_of_change(const struct comparison *comparison, size_t index
         .base_commit = change->base_commit,
         .head_commit = change->head_commit,
         .subject = change->subject,
+        .commit_number = change->commit_number > 0 ? (int64_t)change->commit_number : UNKNOWN_COUNT,
         .comparison_threshold_percent = comparison->threshold_percent,
         .comparison_strict = comparison->strict ? "yes" : "no",
         .comparison_notes = index == 0 ? buffer_text(notes) : "",
@@ -179,6 +181,7 @@ bool record_add_change(const struct record *record, const char *place,
         .base_commit = record->base_commit,
         .head_commit = record->head_commit,
         .subject = record->subject,
+        .commit_number = record->commit_number > 0 ? (size_t)record->commit_number : 0,
     };
     while (strcasecmp(record->verdict, verdict_name(change.verdict)) != 0) {
         if (change.verdict++ == VERDICT_MISSING) {

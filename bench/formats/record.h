@@ -10,7 +10,7 @@ struct record {
     struct row row;
     const char *verdict, *allowed, *metric, *base_name, *head_name;
     double base, head, change_percent, ci_low_percent, ci_high_percent, threshold_percent;
-    int64_t pairs;
+    int64_t pairs, commit_number;
     const char *base_commit, *head_commit, *subject;
     double comparison_threshold_percent;
     const char *comparison_strict, *comparison_notes;

@@ -53,16 +53,6 @@ static const char *keep(struct buffer *text, struct arena **arena) {
     return kept != NULL ? kept : "";
 }
 
-// Only a history has rows of several commits, which would otherwise share their names.
-static bool has_several_heads(const struct comparison *comparison) {
-    for (size_t i = 1; i < comparison->count; i++) {
-        if (strcmp(comparison->changes[i].head_commit, comparison->changes[0].head_commit) != 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void comparison_write_junit(const struct comparison *comparison, struct buffer *out) {
     struct junit_case *cases = calloc(comparison->count + 1, sizeof *cases);
     if (cases == NULL) {
@@ -71,7 +61,7 @@ void comparison_write_junit(const struct comparison *comparison, struct buffer *
     }
     struct arena *arena = NULL;
     struct buffer text = {0};
-    bool by_commit = has_several_heads(comparison);
+    bool by_commit = comparison_newest_commit(comparison) > 0;
     bool any_fails = false;
     size_t count = 0;
     for (; count < comparison->count; count++) {

@@ -26,7 +26,8 @@ bool render_report_markdown(const struct report *report, struct buffer *out,
 bool render_report_html(const struct report *report, const struct preview_source *previews,
                         struct buffer *out, struct failure *failure);
 
-// All three show the comparison's notes, and the sentence of comparison_outcome.
+// All three show the comparison's notes, and the sentence of comparison_outcome. A history is shown
+// as each row's trend.
 bool render_comparison_terminal(const struct comparison *comparison, bool colour,
                                 struct buffer *out, struct failure *failure);
 bool render_comparison_markdown(const struct comparison *comparison, struct buffer *out,

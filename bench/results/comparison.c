@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 const char *verdict_name(enum verdict verdict) {
     static const char *const names[] = {
@@ -91,7 +92,7 @@ void comparison_allow(struct comparison *comparison, const char *const *globs, s
 }
 
 struct verdict_counts {
-    size_t failed, common, decided, not_compared, allowed;
+    size_t rows, failed, common, decided, not_compared, allowed;
     // These leave out the allowed rows.
     size_t slower, inconclusive, missing;
     size_t suspects, unmeasured; // a gate's undecided rows that look slower, or have no interval
@@ -103,10 +104,23 @@ bool change_has_failed(const struct change *change) {
     return row_has_failed(&change->row) && !excused;
 }
 
+size_t comparison_newest_commit(const struct comparison *comparison) {
+    size_t newest = 0;
+    for (size_t i = 0; i < comparison->count; i++) {
+        newest = MAX(newest, comparison->changes[i].commit_number);
+    }
+    return newest;
+}
+
 static struct verdict_counts count_verdicts(const struct comparison *comparison) {
     struct verdict_counts counts = {0};
+    size_t newest = comparison_newest_commit(comparison);
     for (size_t i = 0; i < comparison->count; i++) {
         const struct change *change = &comparison->changes[i];
+        if (change->commit_number != newest) {
+            continue;
+        }
+        counts.rows++;
         enum verdict verdict = change->verdict;
         bool common = verdict != VERDICT_NEW && verdict != VERDICT_MISSING;
         counts.failed += change_has_failed(change);
@@ -163,7 +177,7 @@ static enum outcome explain_outcome(const struct comparison *comparison,
         buffer_printf(reason, "%zu %s inconclusive and %zu missing, which --strict forbids",
                       counts->inconclusive, rows_are(counts->inconclusive), counts->missing);
     } else {
-        size_t open = comparison->count - counts->not_compared - counts->decided;
+        size_t open = counts->rows - counts->not_compared - counts->decided;
         buffer_printf(reason, "No row is %sslower by more than %g%%",
                       open > 0 ? "shown to be " : "", threshold);
         if (counts->allowed > 0) {

@@ -29,6 +29,7 @@ struct change {
     // Full hashes, and the head commit's subject; NULL or "" if not known. The machine and the time
     // are the row's `cpu` and `timestamp`.
     const char *base_commit, *head_commit, *subject;
+    size_t commit_number; // in a history, how many commits the head is after the base; else 0
 };
 
 // Starts as {0}. Owns all that its changes and notes point to.
@@ -61,6 +62,9 @@ bool comparison_note(struct comparison *comparison, struct failure *failure, con
 bool row_matches_any(const struct row *row, const char *const *globs, size_t count);
 // Marks the changes whose rows match one of them.
 void comparison_allow(struct comparison *comparison, const char *const *globs, size_t count);
+// The greatest commit number, which is 0 unless the comparison is a history. That commit's changes
+// alone decide the outcome.
+size_t comparison_newest_commit(const struct comparison *comparison);
 // The exit code, with one sentence that explains it in `reason`, which may be NULL if `size` is 0.
 enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size);
 void comparison_free(struct comparison *comparison);

@@ -11,4 +11,6 @@ enum outcome command_solve(const struct options *options, struct failure *failur
 enum outcome command_check(const struct options *options, struct failure *failure);
 enum outcome command_compare(const struct options *options, struct failure *failure);
 enum outcome command_gate(const struct options *options, struct failure *failure);
+enum outcome command_history(const struct options *options, struct failure *failure);
+enum outcome command_bisect(const struct options *options, struct failure *failure);
 enum outcome command_report(const struct options *options, struct failure *failure);

@@ -130,6 +130,43 @@ const struct command_spec command_table[COMMAND_COUNT] = {
                      "bench gate --base main --build make --cmd './prog data'"},
                 },
         },
+    [COMMAND_HISTORY] =
+        {
+            .name = "history",
+            .usage = "history OLD..NEW [OPTION...]",
+            .summary = "measure every commit of a range against its oldest",
+            .description =
+                "Gates each first-parent commit against OLD, so that small changes add up, and "
+                "shows each row's trend and its real steps. A commit that does not build is a "
+                "gap. Exits with 1 if NEW is slower than OLD. Without --build it measures "
+                "kernelrace's own kernels.",
+            .most_operands = 2,
+            .examples =
+                {
+                    {"Draw any project's history",
+                     "bench history v1..main --build make --cmd ./prog --html history.html"},
+                    {"Follow this checkout's kernels", "bench history main~10..main --quick"},
+                },
+        },
+    [COMMAND_BISECT] =
+        {
+            .name = "bisect",
+            .usage = "bisect OLD..NEW [OPTION...]",
+            .summary = "find the commit that made it slower",
+            .description =
+                "Follows the worst row to the commit with the largest step, confirms that "
+                "against its parent, and prints its hash last. If the row only crept, it blames "
+                "no commit. Exits with 1 if NEW is slower than OLD. Without --build it measures "
+                "kernelrace's own kernels.",
+            .most_operands = 2,
+            .examples =
+                {
+                    {"Find the commit and the function",
+                     "bench bisect v1..main --build make --cmd ./prog --explain"},
+                    {"Follow a Google Benchmark program",
+                     "bench bisect v1..main --build make --gbench build/marks"},
+                },
+        },
     [COMMAND_REPORT] =
         {
             .name = "report",

@@ -24,6 +24,7 @@ struct gate_options {
     struct project_request project;
     struct row_thresholds thresholds;
     struct name_list renames;
+    uint64_t most_commits; // for `history`; 0 for the default
 };
 
 // An option's value that is or may hold a path.

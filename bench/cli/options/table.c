@@ -12,7 +12,10 @@ enum {
     SOLVE = 1 << COMMAND_SOLVE,
     CHECK = 1 << COMMAND_CHECK,
     COMPARE = 1 << COMMAND_COMPARE,
-    GATE = 1 << COMMAND_GATE,
+    GATE_ALONE = 1 << COMMAND_GATE,
+    HISTORY = 1 << COMMAND_HISTORY,
+    BISECT = 1 << COMMAND_BISECT,
+    GATE = GATE_ALONE | HISTORY | BISECT,
     REPORT = 1 << COMMAND_REPORT,
     EVERY = (1 << COMMAND_COUNT) - 1,
 };
@@ -126,6 +129,9 @@ static const struct option_spec measuring[] = {
      NULL, GATE, OPTION_FLAG, AT(selection.explain)},
     {"precision", "PERCENT", "sample until each speed-up is known this well", "1", RUN, OPTION_REAL,
      AT(selection.precision_percent), WITHIN(DBL_MIN, 100)},
+    {"precision", "PERCENT", "measure each commit until its change is known this well",
+     "1; 2 for bisect", HISTORY | BISECT, OPTION_REAL, AT(selection.precision_percent),
+     WITHIN(DBL_MIN, 100)},
     {"budget", "SECONDS", "or until this is spent, once each row has 6 samples",
      "10, and 2 for each further workload; 60 for each with --precision", RUN, OPTION_REAL,
      AT(selection.budget_seconds), DURATION},
@@ -162,8 +168,8 @@ static const struct option_spec checking[] = {
 };
 
 static const struct option_spec gating[] = {
-    {"base", "X", "the old side", NULL, GATE, OPTION_TEXT, AT(gate.base)},
-    {"head", "Y", "the new side", "this executable; with --build, the working tree", GATE,
+    {"base", "X", "the old side", NULL, GATE_ALONE, OPTION_TEXT, AT(gate.base)},
+    {"head", "Y", "the new side", "this executable; with --build, the working tree", GATE_ALONE,
      OPTION_TEXT, AT(gate.head)},
     {"gbench", NULL, "OLD and NEW are Google Benchmark executables; with --build, PATH is one",
      NULL, GATE, OPTION_FLAG, AT(gate.gbench)},
@@ -171,9 +177,11 @@ static const struct option_spec gating[] = {
      AT(gate.filter)},
     {"quick", NULL, "at most 8 single-threaded rows, with short passes", NULL, GATE, OPTION_FLAG,
      AT(gate.quick)},
-    {"budget", "SECONDS", "end after this time, with exit 4 if a row may still be slower",
+    {"budget", "SECONDS", "end a gate after this time, with exit 4 if a row may still be slower",
      "about 75, or 12 with --quick, and more for rows that look slower", GATE, OPTION_REAL,
      AT(selection.budget_seconds), DURATION},
+    {"max-commits", "K", "of a longer range, measure this many, evenly spaced", "30", HISTORY,
+     OPTION_COUNT, AT(gate.most_commits), WITHIN(1, 1e6)},
     {"threshold", "PERCENT", "the slowdown that fails", "5; 1 for instructions", GATE, OPTION_REAL,
      AT(verdict.threshold_percent), WITHIN(0, 1e6)},
     {"threshold", "PERCENT", "the slowdown that fails", "50; 1 for instructions", COMPARE,
@@ -191,7 +199,7 @@ static const struct option_spec gating[] = {
 };
 
 static const struct option_spec project[] = {
-    {"commands", NULL, "OLD and NEW are shell commands", NULL, GATE, OPTION_FLAG,
+    {"commands", NULL, "OLD and NEW are shell commands", NULL, GATE_ALONE, OPTION_FLAG,
      AT(gate.project.commands)},
     {"build", "COMMAND", "build each side of this git repository with this, in a cache", NULL, GATE,
      OPTION_TEXT, AT(gate.project.build)},

@@ -1,5 +1,6 @@
 // A comparison as a page: the outcome, each row's interval against the threshold, and a table.
-#include "bench/render/content/changes.h"
+#include "bench/render/html/comparison_page.h"
+
 #include "bench/render/document/table.h"
 #include "bench/render/html/chart.h"
 #include "bench/render/html/row_table.h"
@@ -83,11 +84,14 @@ static void write_charts(struct page *page, const struct comparison *comparison,
     }
 }
 
-static void write_table(struct page *page, enum metric metric, const struct change *const *picked,
-                        size_t count) {
+void page_comparison_rows(struct page *page, const struct changes *changes, const char *title) {
+    enum metric metric = changes->comparison->metric;
+    const struct row *rows[MOST_TABLE_ROWS];
+    size_t count = MIN(changes->comparison->count, MOST_TABLE_ROWS);
     struct table table = {.sortable = true};
     for (size_t i = 0; i < count; i++) {
-        const struct change *change = picked[i];
+        const struct change *change = changes->items[i];
+        rows[i] = &change->row;
         double pairs = change->pairs < 0 ? NAN : (double)change->pairs;
         table_text(&table, "variant", TONE_PLAIN, change_name(change).text);
         table_text(&table, "verdict", change_tone(change), change_verdict(change).text);
@@ -98,12 +102,14 @@ static void write_table(struct page *page, enum metric metric, const struct chan
         table_figure(&table, "pairs", pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
         table_text(&table, "workload", TONE_FAINT, phrase_workload(&change->row).text);
     }
-    card_open(page, "Rows", "Choose a column to sort by it.");
+    card_open(page, title, "Choose a column to sort by it.");
     table_finish(&table, &page->document);
     card_close(page);
+    say_rows_left_out(&page->document, changes->comparison, count);
+    page_provenance(page, rows, count);
 }
 
-static void write_header(struct page *page, const struct changes *changes) {
+void page_comparison_header(struct page *page, const struct changes *changes) {
     const struct comparison *comparison = changes->comparison;
     enum tone tone;
     buffer_puts(page->out, "<header><div>\n");
@@ -131,26 +137,22 @@ static void write_header(struct page *page, const struct changes *changes) {
 
 bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
                             struct failure *failure) {
+    if (comparison_newest_commit(comparison) > 0) {
+        return render_history_html(comparison, out, failure);
+    }
     struct changes changes;
     if (!changes_sort(comparison, &changes, failure)) {
         return false;
     }
-    const struct row *rows[MOST_TABLE_ROWS];
-    size_t count = MIN(comparison->count, MOST_TABLE_ROWS);
     struct page page = page_open(out, comparison_title(comparison).text);
-    write_header(&page, &changes);
-    if (count > 0) {
+    page_comparison_header(&page, &changes);
+    if (comparison->count > 0) {
         document_say(&page.document, TONE_FAINT,
                      "The band is the threshold. A row is slower when all of its interval lies to "
                      "the right of the band, and faster when all lies to the left.");
         write_charts(&page, comparison, changes.items);
-        write_table(&page, comparison->metric, changes.items, count);
-        say_rows_left_out(&page.document, comparison, count);
+        page_comparison_rows(&page, &changes, "Rows");
     }
-    for (size_t i = 0; i < count; i++) {
-        rows[i] = &changes.items[i]->row;
-    }
-    page_provenance(&page, rows, count);
     free(changes.items);
     return page_close(&page, failure);
 }

@@ -2,6 +2,7 @@
 #include "bench/base/escape.h"
 #include "bench/render/content/changes.h"
 #include "bench/render/content/report.h"
+#include "bench/render/content/trends.h"
 #include "bench/render/document/table.h"
 #include "bench/render/render.h"
 
@@ -117,6 +118,9 @@ static void write_comment(struct buffer *out, const struct changes *changes, siz
 
 bool render_comparison_markdown(const struct comparison *comparison, struct buffer *out,
                                 struct failure *failure) {
+    if (comparison_newest_commit(comparison) > 0) {
+        return write_history(&(struct document){out, &markdown, false}, comparison, failure);
+    }
     struct changes changes;
     if (!changes_sort(comparison, &changes, failure)) {
         return false;

@@ -1,6 +1,7 @@
 // Reports and comparisons for a terminal.
 #include "bench/render/content/changes.h"
 #include "bench/render/content/report.h"
+#include "bench/render/content/trends.h"
 #include "bench/render/render.h"
 #include "bench/render/terminal/table.h"
 #include "bench/render/terminal/text.h"
@@ -36,6 +37,9 @@ bool render_report_terminal(const struct report *report, bool colour, struct buf
 bool render_comparison_terminal(const struct comparison *comparison, bool colour,
                                 struct buffer *out, struct failure *failure) {
     const struct document document = {out, &terminal, colour};
+    if (comparison_newest_commit(comparison) > 0) {
+        return write_history(&document, comparison, failure);
+    }
     struct changes changes;
     if (!changes_sort(comparison, &changes, failure)) {
         return false;

@@ -1,6 +1,6 @@
 add_library(kr_render_samples STATIC bench/render/samples.c)
 target_link_libraries(kr_render_samples PUBLIC kr_bench)
-foreach(test comparison findings html sweep terminal)
+foreach(test comparison findings history html sweep terminal)
   target_link_libraries(bench.render.${test} PRIVATE kr_render_samples)
 endforeach()
 

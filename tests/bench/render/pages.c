@@ -70,5 +70,9 @@ int main(void) {
     struct buffer page = {0};
     save("odd-gate.html", render_comparison_html(&comparison, &page, &(struct failure){0}), &page);
     comparison_free(&comparison);
+    comparison = sample_history();
+    save("odd-history.html", render_comparison_html(&comparison, &page, &(struct failure){0}),
+         &page);
+    comparison_free(&comparison);
     return EXIT_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include "bench/base/array.h"
 #include "bench/results/speedup.h"
+#include "bench/results/verdict.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -194,4 +195,34 @@ struct comparison sample_comparison(void) {
     comparison.changes[comparison.count - 1].allowed = true;
     must(comparison_note(&comparison, &failure, "The compilers differ."));
     return comparison;
+}
+
+struct comparison sample_history(void) {
+    static const char *const subjects[] = {"Tidy the parser", ODD_NAME, WIDE_NAME, LONG_NAME};
+    struct comparison history = {.base_name = "v1", .head_name = "main", .threshold_percent = 5};
+    double ratios[] = {1, 1};
+    for (size_t number = 1; number <= 12; number++) {
+        char hash[41];
+        snprintf(hash, sizeof hash, "c%02zu%037d", number, 0);
+        ratios[0] *= number == 8 ? 1.15 : 1.015;
+        ratios[1] = number < 10 ? 1 : 0.5;
+        for (size_t i = 0; i < 2; i++) {
+            double ratio = number == 4 ? NAN : ratios[i];
+            struct change change = {
+                .row = sample_row((struct point){"random", 64, 0.5, 1}, i ? ODD_NAME : "shrink", 1),
+                .base = 2e6,
+                .head = 2e6 * ratio,
+                .ratio = ratio,
+                .low = ratio * 0.98,
+                .high = ratio * 1.02,
+                .pairs = 12,
+                .verdict = verdict_from_interval(ratio * 0.98, ratio * 1.02, 5),
+                .head_commit = hash,
+                .subject = subjects[number % 4],
+                .commit_number = number};
+            change.row.detail = number == 4 ? "could not build it\nmain.c:1: error" : "";
+            must(comparison_add(&history, &change, &failure));
+        }
+    }
+    return history;
 }

@@ -44,3 +44,7 @@ void sample_oddities(struct report *report, int64_t n);
 struct comparison sample_comparison(void);
 void sample_change(struct comparison *comparison, const char *variant, double ratio,
                    enum verdict verdict);
+
+// Twelve commits with odd subjects. `shrink` gains 1.5% in each, but 15% in the eighth, and the
+// fourth does not build. ODD_NAME is twice as fast from the tenth on.
+struct comparison sample_history(void);

@@ -1,0 +1,197 @@
+// The measured commits cut the range into segments, and the segment that grew most is always the
+// next to be split. So the search ends at the largest step, even where the other half holds more
+// creep.
+#include "bench/engine/history/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double DEFAULT_PRECISION_PERCENT = 2;
+// A segment's growth is only an estimate, so one that is this share of the threshold is searched
+// too.
+static const double SEARCHED_SHARE = 2.0 / 3;
+
+// From one commit whose cost is known to the next.
+struct segment {
+    size_t from, to;
+    double growth;
+};
+
+struct search {
+    struct timeline *timeline;
+    const struct change *worst; // in the newest commit
+    double threshold_percent;
+    bool *is_cleared; // for each commit: the segment up to it is not shown to be slower
+    // The last segment whose own gate found more than the threshold, and what that found.
+    struct segment suspect;
+    struct comparison verdict;
+};
+
+static const struct change *worst_of(const struct comparison *found) {
+    const struct change *worst = NULL;
+    for (size_t i = 0; i < found->count; i++) {
+        const struct change *change = &found->changes[i];
+        if (change->verdict == VERDICT_SLOWER && !change->allowed &&
+            (worst == NULL || change->ratio > worst->ratio)) {
+            worst = change;
+        }
+    }
+    return worst;
+}
+
+// The one row that is being followed. Its ratio is NAN if the commit could not run it.
+static struct change row_of(const struct comparison *found) {
+    return found->count > 0 ? found->changes[0]
+                            : (struct change){.ratio = NAN, .verdict = VERDICT_MISSING};
+}
+
+static struct segment steepest_segment(const struct search *search) {
+    const struct timeline *timeline = search->timeline;
+    struct segment steepest = {0};
+    double before = 1;
+    for (size_t from = 0, to = 1; to <= timeline->newest; to++) {
+        double ratio = to == timeline->newest ? search->worst->ratio
+                                              : row_of(&timeline->points[to].found).ratio;
+        if (isnan(ratio)) {
+            continue;
+        }
+        if (!search->is_cleared[to] && ratio / before > steepest.growth) {
+            steepest = (struct segment){from, to, ratio / before};
+        }
+        from = to;
+        before = ratio;
+    }
+    return steepest;
+}
+
+// The middle of the segment's longest run of untried commits, or 0 if there is none.
+static size_t next_commit(const struct timeline *timeline, struct segment segment) {
+    size_t middle = 0, longest = 0;
+    for (size_t i = segment.from + 1, length = 0; i < segment.to; i++) {
+        length = timeline->points[i].is_tried ? 0 : length + 1;
+        if (length > longest) {
+            longest = length;
+            middle = i - length / 2;
+        }
+    }
+    return middle;
+}
+
+// The search chose the segment for its large estimate, so only fresh pairs can confirm it.
+static bool confirm(struct search *search, struct segment segment, struct failure *failure) {
+    struct comparison found = {0};
+    bool ok = timeline_compare(search->timeline, segment.from, segment.to, &found, failure);
+    struct change step = row_of(&found);
+    search->is_cleared[segment.to] = true;
+    if (ok && step.ratio > 1 + search->threshold_percent / 100) {
+        comparison_free(&search->verdict);
+        search->verdict = found;
+        search->suspect = segment;
+    } else {
+        comparison_free(&found);
+    }
+    return ok;
+}
+
+static bool find_step(struct search *search, struct failure *failure) {
+    double least = 1 + SEARCHED_SHARE * search->threshold_percent / 100;
+    bool ok = true;
+    while (ok && worst_of(&search->verdict) == NULL) {
+        struct segment segment = steepest_segment(search);
+        if (segment.growth <= least) {
+            break;
+        }
+        size_t next = next_commit(search->timeline, segment);
+        ok = next > 0 ? timeline_measure(search->timeline, next, failure)
+                      : confirm(search, segment, failure);
+    }
+    return ok;
+}
+
+static double percent_of(double ratio) {
+    return 100 * (ratio - 1);
+}
+
+static bool note_creep(const struct search *search, struct comparison *comparison,
+                       struct failure *failure) {
+    struct timeline *timeline = search->timeline;
+    struct comparison whole = {0};
+    bool ok = !timeline->gate.common.selection->explain ||
+              (timeline_compare(timeline, 0, timeline->newest, &whole, failure) &&
+               take_notes(&whole, comparison, failure));
+    comparison_free(&whole);
+    return ok &&
+           comparison_note(comparison, failure,
+                           "%s only crept: it is %+.1f%% in all, and no single commit was found "
+                           "to add more than %g%%. No commit is to blame.",
+                           search->worst->row.variant, percent_of(search->worst->ratio),
+                           search->threshold_percent);
+}
+
+static bool note_step(const struct search *search, struct comparison *comparison,
+                      struct failure *failure) {
+    const struct commit *commits = search->timeline->request->commits->items;
+    struct segment segment = search->suspect;
+    const struct commit *commit = &commits[segment.to];
+    struct change step = row_of(&search->verdict);
+    if (!take_notes(&search->verdict, comparison, failure) ||
+        !comparison_note(comparison, failure,
+                         "Against %s %.12s, %s is %+.1f%% (%+.1f%% to %+.1f%%) in %.12s: %s",
+                         segment.to - segment.from == 1 ? "its parent" : "its ancestor",
+                         commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
+                         percent_of(step.low), percent_of(step.high), commit->hash.text,
+                         commit->subject)) {
+        return false;
+    }
+    if (step.verdict != VERDICT_SLOWER) {
+        return comparison_note(comparison, failure,
+                               "That step is not shown to be more than %g%%, so no commit is "
+                               "blamed; raise --budget or lower --threshold.",
+                               search->threshold_percent);
+    }
+    if (segment.to - segment.from > 1) {
+        return comparison_note(comparison, failure,
+                               "Any of the %zu commits from %.12s to that one may be to blame, "
+                               "since only the last of them could be measured.",
+                               segment.to - segment.from, commits[segment.from + 1].hash.text);
+    }
+    return comparison_note(comparison, failure, "Guilty commit: %s", commit->hash.text);
+}
+
+static bool follow(struct timeline *timeline, const struct change *worst,
+                   struct comparison *comparison, struct failure *failure) {
+    struct search search = {timeline, worst,
+                            change_threshold(&timeline->points[timeline->newest].found, worst),
+                            .is_cleared = calloc(timeline->newest + 1, sizeof(bool))};
+    if (search.is_cleared == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    timeline->gate.only = &worst->row;
+    timeline->gate.only_count = 1;
+    // In another commit the row may fall to another shard.
+    timeline->gate.common.shard = (struct shard){0};
+    bool ok = find_step(&search, failure) &&
+              (search.verdict.count > 0 ? note_step : note_creep)(&search, comparison, failure);
+    comparison_free(&search.verdict);
+    free(search.is_cleared);
+    return ok;
+}
+
+static bool bisect(struct timeline *timeline, struct comparison *comparison,
+                   struct failure *failure) {
+    const struct timeline_point *last = &timeline->points[timeline->newest];
+    timeline->expected = 2 + (size_t)ceil(log2((double)timeline->newest));
+    bool ok = timeline_measure(timeline, timeline->newest, failure) &&
+              (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap)) &&
+              take_notes(&last->found, comparison, failure);
+    const struct change *worst = worst_of(&last->found);
+    return ok && (worst == NULL || follow(timeline, worst, comparison, failure));
+}
+
+bool bisect_run(const struct history_request *request, struct comparison *comparison,
+                struct failure *failure) {
+    struct timeline timeline;
+    bool ok = timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline, failure) &&
+              bisect(&timeline, comparison, failure);
+    return timeline_close(&timeline, comparison, failure) && ok;
+}

@@ -1,0 +1,142 @@
+#include "bench/engine/history/timeline.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool timeline_open(const struct history_request *request, double default_precision_percent,
+                   struct timeline *timeline, struct failure *failure) {
+    double precision = request->gate.common.selection->precision_percent;
+    *timeline =
+        (struct timeline){.request = request,
+                          .gate = request->gate,
+                          .points = calloc(request->commits->count, sizeof *timeline->points),
+                          .newest = request->commits->count - 1};
+    timeline->gate.precision_percent = isnan(precision) ? default_precision_percent : precision;
+    return timeline->points != NULL || fail_out_of_memory(failure);
+}
+
+static void pass_progress(void *state, double share_done, const char *activity) {
+    const struct timeline *timeline = state;
+    double runs = fmax((double)timeline->expected, (double)timeline->done + 1);
+    observer_progress(timeline->request->gate.common.observer,
+                      ((double)timeline->done + share_done) / runs, activity);
+}
+
+static void pass_note(void *state, const char *message) {
+    const struct timeline *timeline = state;
+    observer_note(timeline->request->gate.common.observer, message);
+}
+
+static bool run_gate(struct timeline *timeline, struct gate_request gate, size_t base, size_t head,
+                     struct comparison *found, struct failure *failure) {
+    const struct commit *commits = timeline->request->commits->items;
+    const struct observer observer = {timeline, pass_progress, pass_note};
+    gate.common.observer = &observer;
+    gate.base = commits[base].hash.text;
+    gate.head = commits[head].hash.text;
+    char note[128];
+    snprintf(note, sizeof note, "commit %zu of %zu: %.12s against %.12s", head, timeline->newest,
+             gate.head, gate.base);
+    observer_note(&observer, note);
+    *found = (struct comparison){.metric = gate.common.selection->metric,
+                                 .threshold_percent = gate.threshold_percent};
+    bool ok = timeline->request->run_gate(&gate, found, failure);
+    timeline->done++;
+    return ok;
+}
+
+bool timeline_compare(struct timeline *timeline, size_t base, size_t head, struct comparison *found,
+                      struct failure *failure) {
+    return run_gate(timeline, timeline->gate, base, head, found, failure);
+}
+
+bool timeline_measure(struct timeline *timeline, size_t index, struct failure *failure) {
+    struct timeline_point *point = &timeline->points[index];
+    struct gate_request gate = timeline->gate;
+    struct failure cause = {0};
+    bool is_broken = false;
+    struct selection selection = *gate.common.selection;
+    selection.explain &= timeline->explains_newest && index == timeline->newest;
+    gate.common.selection = &selection;
+    gate.head_is_broken = &is_broken;
+    gate.needs_no_verdict = index != timeline->newest;
+    point->is_tried = run_gate(timeline, gate, 0, index, &point->found, &cause);
+    if (point->is_tried) {
+        return true;
+    }
+    comparison_free(&point->found);
+    // Once the options have worked for the newest commit, bad input is this commit's doing: it may
+    // lack the program, or the variant.
+    bool options_work = timeline->points[timeline->newest].found.count > 0;
+    if (!is_broken && !(options_work && cause.outcome != OUTCOME_CANNOT)) {
+        return fail_with(failure, cause.outcome, "%s", cause.message);
+    }
+    point->gap = arena_text(&timeline->gaps, cause.message);
+    point->is_tried = point->gap != NULL;
+    return point->is_tried || fail_out_of_memory(failure);
+}
+
+bool take_notes(const struct comparison *from, struct comparison *comparison,
+                struct failure *failure) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < from->note_count; i++) {
+        bool is_known = false;
+        for (size_t j = 0; j < comparison->note_count; j++) {
+            is_known |= strcmp(comparison->notes[j], from->notes[i]) == 0;
+        }
+        ok = is_known || comparison_note(comparison, failure, "%s", from->notes[i]);
+    }
+    return ok;
+}
+
+static struct change gap_like(struct change change, const char *reason) {
+    change.row.status = ROW_SKIPPED;
+    change.row.detail = reason;
+    change.base = change.head = change.ratio = change.low = change.high = NAN;
+    change.pairs = UNKNOWN_COUNT;
+    change.verdict = VERDICT_INCONCLUSIVE;
+    return change;
+}
+
+// A gap has no rows of its own, and takes those of `model`.
+static bool add_point(const struct timeline *timeline, size_t index, const struct comparison *model,
+                      struct comparison *comparison, struct failure *failure) {
+    const struct commit *commits = timeline->request->commits->items;
+    const struct timeline_point *point = &timeline->points[index];
+    const struct comparison *rows = point->gap != NULL ? model : &point->found;
+    bool ok = true;
+    for (size_t i = 0; ok && i < rows->count; i++) {
+        struct change change =
+            point->gap != NULL ? gap_like(rows->changes[i], point->gap) : rows->changes[i];
+        change.base_commit = commits[0].hash.text;
+        change.head_commit = commits[index].hash.text;
+        change.subject = commits[index].subject;
+        change.commit_number = index;
+        ok = comparison_add(comparison, &change, failure);
+    }
+    return ok;
+}
+
+bool timeline_close(struct timeline *timeline, struct comparison *comparison,
+                    struct failure *failure) {
+    if (timeline->points == NULL) {
+        return false;
+    }
+    // Between the ends, bisect follows only one of the newest commit's rows.
+    const struct comparison *model = &timeline->points[timeline->newest].found;
+    for (size_t i = 1; i < timeline->newest; i++) {
+        model = timeline->points[i].found.count > 0 ? &timeline->points[i].found : model;
+    }
+    bool ok = true;
+    for (size_t i = 1; ok && i <= timeline->newest; i++) {
+        ok = add_point(timeline, i, model, comparison, failure);
+    }
+    for (size_t i = 1; i <= timeline->newest; i++) {
+        comparison_free(&timeline->points[i].found);
+    }
+    free(timeline->points);
+    arena_free(&timeline->gaps);
+    return ok;
+}

@@ -1,0 +1,37 @@
+// What history and bisect share: the commits, and what the gate has found for each.
+#pragma once
+
+#include "bench/engine/history/history.h"
+
+// One commit against the oldest.
+struct timeline_point {
+    bool is_tried;
+    struct comparison found;
+    const char *gap; // why nothing was found, or NULL
+};
+
+struct timeline {
+    const struct history_request *request;
+    struct gate_request gate;      // for the next commit
+    struct timeline_point *points; // one for each commit
+    size_t newest;                 // its index
+    size_t done, expected;         // runs of the gate, for the progress bar
+    bool explains_newest;          // if the request asks to explain at all
+    struct arena *gaps;
+};
+
+// Call timeline_close whatever is returned.
+bool timeline_open(const struct history_request *request, double default_precision_percent,
+                   struct timeline *timeline, struct failure *failure);
+// Fills the commit's point. A fault of the commit's own makes a gap, and is no failure. Only the
+// newest commit is measured until it has a verdict.
+bool timeline_measure(struct timeline *timeline, size_t index, struct failure *failure);
+// Gates any commit against another until there is a verdict, and explains it if asked.
+bool timeline_compare(struct timeline *timeline, size_t base, size_t head, struct comparison *found,
+                      struct failure *failure);
+// Adds the notes that `comparison` lacks.
+bool take_notes(const struct comparison *from, struct comparison *comparison,
+                struct failure *failure);
+// Adds the finished points to `comparison`, and frees the timeline.
+bool timeline_close(struct timeline *timeline, struct comparison *comparison,
+                    struct failure *failure);

@@ -1,0 +1,224 @@
+#include "bench/render/content/trends.h"
+
+#include "bench/render/document/table.h"
+#include "bench/results/key.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { MOST_TRENDS = 5, MOST_LISTED = 60, BAR_COLUMNS = 6 };
+// Counts have no noise, so without a least size every stray instruction would be a step.
+static const double LEAST_STEP_IN_THRESHOLDS = 0.2;
+
+const char STEP_LEGEND[] = "Each change is against the oldest commit. A step is shown where a "
+                           "commit's interval lies apart from the one before it.";
+
+// The input's hash is no part of this, since a row that was not measured has none.
+static int order_rows(const struct row *first, const struct row *second) {
+    int order = row_order_recipe(first, second);
+    order = order != 0 ? order : strcmp(first->variant, second->variant);
+    order = order != 0 ? order : strcmp(first->isa, second->isa);
+    return order != 0 ? order
+                      : (first->threads > second->threads) - (first->threads < second->threads);
+}
+
+static int order_points(const void *first, const void *second) {
+    const struct change *a = *(const struct change *const *)first;
+    const struct change *b = *(const struct change *const *)second;
+    int order = order_rows(&a->row, &b->row);
+    return order != 0
+               ? order
+               : (a->commit_number > b->commit_number) - (a->commit_number < b->commit_number);
+}
+
+// A single point is no trend: bisect leaves one for each row that it does not follow.
+static int rank_of(const struct trend *trend) {
+    bool fails = change_tone(trend->points[trend->count - 1]) == TONE_BAD;
+    return 2 * (trend->count > 1) + fails;
+}
+
+static double movement_of(const struct trend *trend) {
+    double most = 0;
+    for (size_t i = 0; i < trend->count; i++) {
+        const struct change *point = trend->points[i];
+        most = fmax(most, row_has_failed(&point->row) ? INFINITY : fabs(log(point->ratio)));
+    }
+    return most;
+}
+
+static int order_trends(const void *first, const void *second) {
+    const struct trend *a = first, *b = second;
+    int order = rank_of(b) - rank_of(a);
+    order =
+        order != 0 ? order : (movement_of(a) < movement_of(b)) - (movement_of(a) > movement_of(b));
+    return order != 0 ? order : (a->points[0] > b->points[0]) - (a->points[0] < b->points[0]);
+}
+
+bool trends_find(const struct comparison *history, size_t most_shown, struct trends *trends,
+                 struct failure *failure) {
+    *trends = (struct trends){.items = calloc(history->count, sizeof *trends->items),
+                              .points = calloc(history->count, sizeof(const struct change *)),
+                              .newest = *history};
+    trends->newest.changes = calloc(history->count, sizeof *history->changes);
+    trends->newest.count = 0;
+    if (trends->items == NULL || trends->points == NULL || trends->newest.changes == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    size_t newest = comparison_newest_commit(history);
+    for (size_t i = 0; i < history->count; i++) {
+        trends->points[i] = &history->changes[i];
+        if (history->changes[i].commit_number == newest) {
+            trends->newest.changes[trends->newest.count++] = history->changes[i];
+        }
+    }
+    qsort(trends->points, history->count, sizeof(const struct change *), order_points);
+    for (size_t i = 0; i < history->count; i++) {
+        if (i == 0 || order_rows(&trends->points[i - 1]->row, &trends->points[i]->row) != 0) {
+            trends->items[trends->count++] =
+                (struct trend){trends->points + i, 0, change_threshold(history, trends->points[i])};
+        }
+        trends->items[trends->count - 1].count++;
+    }
+    qsort(trends->items, trends->count, sizeof *trends->items, order_trends);
+    for (size_t i = 0; i < MIN(trends->count, most_shown); i++) {
+        trends->shown += trends->items[i].count > 1 || trends->items[0].count == 1;
+    }
+    return changes_sort(&trends->newest, &trends->sorted, failure);
+}
+
+void trends_free(struct trends *trends) {
+    free(trends->items);
+    free(trends->points);
+    free(trends->newest.changes);
+    free(trends->sorted.items);
+}
+
+struct step trend_step(const struct trend *trend, size_t index) {
+    static const struct change oldest = {.ratio = 1, .low = 1, .high = 1};
+    const struct change *point = trend->points[index], *before = &oldest;
+    for (size_t i = index; i > 0 && before == &oldest; i--) {
+        before = isnan(trend->points[i - 1]->ratio) ? before : trend->points[i - 1];
+    }
+    struct step step = {point->ratio / before->ratio, point->commit_number - before->commit_number,
+                        TONE_PLAIN};
+    double threshold = trend->threshold_percent / 100;
+    if ((point->low > before->high || point->high < before->low) &&
+        fabs(step.ratio - 1) >= LEAST_STEP_IN_THRESHOLDS * threshold) {
+        bool fails_alone = step.commits == 1 && step.ratio > 1 + threshold;
+        step.tone = step.ratio < 1 ? TONE_GOOD : fails_alone ? TONE_BAD : TONE_DOUBT;
+    }
+    return step;
+}
+
+struct phrase commit_name(const struct change *change) {
+    return phrase_of("%.7s %s", change->head_commit, change->subject);
+}
+
+struct phrase trend_title(const struct trend *trend) {
+    struct phrase title = change_name(trend->points[0]);
+    phrase_join(&title, phrase_workload(&trend->points[0]->row).text);
+    return title;
+}
+
+struct phrase trend_summary(const struct trend *trend) {
+    const struct change *last = trend->points[trend->count - 1], *at = NULL;
+    struct step largest = {.ratio = 1};
+    for (size_t i = 0; i < trend->count; i++) {
+        struct step step = trend_step(trend, i);
+        if (step.tone != TONE_PLAIN && fabs(log(step.ratio)) > fabs(log(largest.ratio))) {
+            largest = step;
+            at = trend->points[i];
+        }
+    }
+    struct phrase summary = {0};
+    if (!isnan(last->ratio)) {
+        phrase_add(&summary, "In all: %s (%s). ", figure_change(last->ratio).text,
+                   change_interval(last).text);
+    }
+    if (at == NULL) {
+        phrase_add(&summary, "No step stands out from the noise.");
+        return summary;
+    }
+    phrase_add(&summary, "The largest step, %s, is in ", figure_change(largest.ratio).text);
+    if (largest.commits > 1) {
+        phrase_add(&summary, "the %zu commits up to ", largest.commits);
+    }
+    phrase_add(&summary, "%.7s.", at->head_commit);
+    return summary;
+}
+
+static struct phrase step_text(struct step step) {
+    return step.tone == TONE_PLAIN ? (struct phrase){0}
+           : step.commits == 1
+               ? phrase_of("%s", figure_change(step.ratio).text)
+               : phrase_of("%s in %zu", figure_change(step.ratio).text, step.commits);
+}
+
+static const char *why_not_measured(const struct change *point) {
+    return row_has_failed(&point->row)              ? row_status_name(point->row.status)
+           : point->verdict == VERDICT_INCONCLUSIVE ? "gap"
+                                                    : verdict_name(point->verdict);
+}
+
+void write_trend(const struct document *document, const struct trend *trend, bool with_bars) {
+    double least = 1, most = 1 + trend->threshold_percent / 100;
+    for (size_t i = 0; i < trend->count; i++) {
+        least = fmin(least, trend->points[i]->ratio);
+        most = fmax(most, trend->points[i]->ratio);
+    }
+    struct table table = {0};
+    for (size_t i = 0; i < trend->count; i++) {
+        const struct change *point = trend->points[i];
+        struct step step = trend_step(trend, i);
+        bool is_gap = isnan(point->ratio);
+        table_text(&table, "commit", step.tone, commit_name(point).text);
+        table_text(&table, "step", step.tone, step_text(step).text);
+        table_figure(&table, "change", NAN,
+                     is_gap ? why_not_measured(point) : figure_change(point->ratio).text);
+        table_figure(&table, "interval", NAN, is_gap ? "" : change_interval(point).text);
+        if (with_bars) {
+            table_text(&table, "trend", TONE_FAINT,
+                       phrase_bar((point->ratio - least) / (most - least), BAR_COLUMNS).text);
+        }
+        // The CSV has the rest of a build's log.
+        const char *detail = point->row.detail;
+        if (is_gap && *detail != '\0') {
+            table_across(&table, TONE_FAINT,
+                         phrase_of("%.*s", (int)strcspn(detail, "\n"), detail).text);
+        }
+    }
+    table_finish(&table, document);
+}
+
+bool write_history(const struct document *document, const struct comparison *history,
+                   struct failure *failure) {
+    struct trends trends;
+    if (!trends_find(history, MOST_TRENDS, &trends, failure)) {
+        trends_free(&trends);
+        return false;
+    }
+    document_heading(document, comparison_title(history).text);
+    document_say(document, TONE_FAINT, STEP_LEGEND);
+    for (size_t i = 0; i < trends.shown; i++) {
+        document_heading(document, trend_title(&trends.items[i]).text);
+        write_trend(document, &trends.items[i], true);
+        document_say(document, TONE_PLAIN, trend_summary(&trends.items[i]).text);
+    }
+    if (trends.shown < trends.count) {
+        size_t listed = MIN(trends.newest.count, MOST_LISTED);
+        document_heading(document, "The newest commit against the oldest");
+        write_changes(document, history->metric, trends.sorted.items, listed);
+        say_rows_left_out(document, &trends.newest, listed);
+    }
+    enum tone tone;
+    struct phrase reason = comparison_reason(history, &tone);
+    document_gap(document);
+    document_say(document, tone, reason.text);
+    for (size_t i = 0; i < history->note_count; i++) {
+        document_say(document, TONE_PLAIN, history->notes[i]);
+    }
+    trends_free(&trends);
+    return buffer_check(document->out, failure);
+}
