@@ -25,7 +25,7 @@ BUILD = Path(sys.argv[1] if sys.argv[1:] else "build").resolve()
 BENCH = str(BUILD / "bin/bench")
 RELEASE = "bce4faf"
 RUNS = 3
-TURNS = 7
+TURNS = 3
 SHAPES = "blobs empty full checkerboard stripes spiral maze seam".split()
 RACE_OPENCV = "--problem donut --variant shrink --peers --threads 1"
 
