@@ -35,6 +35,7 @@ static const struct column change_columns[] = {
     {MEMBER(comparison_strict), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(comparison_notes), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(commit_number), COLUMN_COUNT, COLUMN_ADDED},
+    {MEMBER(step_percent), COLUMN_REAL, COLUMN_ADDED | COLUMN_SIGNED},
 };
 
 static const char *const METRIC_NAMES[] = {[METRIC_TIME] = "time_ns",
@@ -109,6 +110,7 @@ struct record record_of_change(const struct comparison *comparison, size_t index
         .base_commit = change->base_commit,
         .head_commit = change->head_commit,
         .subject = change->subject,
+        .step_percent = change->step > 0 ? percent_of(change->step) : NAN,
         .commit_number = change->commit_number > 0 ? (int64_t)change->commit_number : UNKNOWN_COUNT,
         .comparison_threshold_percent = comparison->threshold_percent,
         .comparison_strict = comparison->strict ? "yes" : "no",
@@ -181,6 +183,7 @@ bool record_add_change(const struct record *record, const char *place,
         .base_commit = record->base_commit,
         .head_commit = record->head_commit,
         .subject = record->subject,
+        .step = 1 + record->step_percent / 100,
         .commit_number = record->commit_number > 0 ? (size_t)record->commit_number : 0,
     };
     while (strcasecmp(record->verdict, verdict_name(change.verdict)) != 0) {

@@ -12,7 +12,7 @@ struct record {
     double base, head, change_percent, ci_low_percent, ci_high_percent, threshold_percent;
     int64_t pairs, commit_number;
     const char *base_commit, *head_commit, *subject;
-    double comparison_threshold_percent;
+    double comparison_threshold_percent, step_percent;
     const char *comparison_strict, *comparison_notes;
 };
 

@@ -30,6 +30,7 @@ struct change {
     // are the row's `cpu` and `timestamp`.
     const char *base_commit, *head_commit, *subject;
     size_t commit_number; // in a history, how many commits the head is after the base; else 0
+    double step; // if positive, the head's confirmed ratio to the commit measured before it
 };
 
 // Starts as {0}. Owns all that its changes and notes point to.

@@ -148,3 +148,11 @@ size_t rows_leading_equal(const struct row *const *rows, size_t count, row_order
     }
     return equal;
 }
+
+int row_order_request(const struct row *first, const struct row *second) {
+    int order = row_order_recipe(first, second);
+    order = order != 0 ? order : strcmp(first->variant, second->variant);
+    order = order != 0 ? order : strcmp(first->isa, second->isa);
+    return order != 0 ? order
+                      : (first->threads > second->threads) - (first->threads < second->threads);
+}

@@ -9,6 +9,8 @@ int row_order_recipe(const struct row *first, const struct row *second);
 int row_order_workload(const struct row *first, const struct row *second);
 // The row's key: its workload, `kind`, `variant`, `isa` and `threads`.
 int row_order_key(const struct row *first, const struct row *second);
+// Its recipe, `variant`, `isa` and `threads`, which are known before any input is made.
+int row_order_request(const struct row *first, const struct row *second);
 // Where it was measured: `cpu`, `compiler`, `build_type` and `commit`.
 int row_order_setting(const struct row *first, const struct row *second);
 // Which run measured it: `timestamp` and `command`.

@@ -70,13 +70,14 @@ for ((run = 1; run <= runs; run++)); do
 done
 bisect_seconds=$((seconds / runs))
 
+# The total comes from the newest commit alone, so only the first run spends time on the others.
 totals=() seconds=0
 for ((run = 1; run <= runs; run++)); do
-    slower history
+    slower history --max-commits $((run == 1 ? 12 : 1))
+    ((run > 1)) || drawn=$(cat ../out) history_seconds=$seconds
     totals+=("$(sed -n 's/^In all: +\([0-9.]*\)%.*/\1/p' ../out)")
     echo "history, run $run of $runs: +${totals[-1]}%" >&2
 done
-history_seconds=$((seconds / runs))
 summary=$(printf '%s\n' "${totals[@]}" | sort -n | awk -v planted="$planted" '
     { total[NR] = $1; near += ($1 - planted) ^ 2 <= 9 }
     END { printf "%d of %d, from +%s%% to +%s%%", near, NR, total[1], total[NR] }')
@@ -95,12 +96,17 @@ $("$bench" --version | sed -n 2p); $(date -u +%F).
 
 The command is a chain of ten million multiplications. Eleven commits lengthen it by 1.5% each, and
 one by 15%, in the function \`checksum\`. That is +$planted% in all, or a little less with the
-start of the process. All options have their defaults.
+start of the process. The first run of \`history\` measures every commit, and is the one that is timed
+and shown. The others measure only the newest, from which the total comes. Other options have their defaults.
 
-| Trial | Target | Result | Mean run |
+| Trial | Target | Result | One run |
 |---|---|---|--:|
 | \`bisect\` names the commit | 9 of 10 | $named of $runs | $bisect_seconds s |
 | \`history\` gives the total | within 3 points | $summary | $history_seconds s |
 | \`bisect --explain\` names the function | \`checksum\` | \`${function_named:-none}\` | $seconds s |
+
+\`\`\`
+$drawn
+\`\`\`
 TEXT
 grep '^|' "$scripts/../history-trials.md"

@@ -19,7 +19,8 @@ struct segment {
 
 struct search {
     struct timeline *timeline;
-    const struct change *worst; // in the newest commit
+    struct gate_request explaining; // if the request asks for that
+    const struct change *worst;     // in the newest commit
     double threshold_percent;
     bool *is_cleared; // for each commit: the segment up to it is not shown to be slower
     // The last segment whose own gate found more than the threshold, and what that found.
@@ -80,9 +81,15 @@ static size_t next_commit(const struct timeline *timeline, struct segment segmen
 // The search chose the segment for its large estimate, so only fresh pairs can confirm it.
 static bool confirm(struct search *search, struct segment segment, struct failure *failure) {
     struct comparison found = {0};
-    bool ok = timeline_compare(search->timeline, segment.from, segment.to, &found, failure);
+    bool ok = timeline_compare(search->timeline, search->explaining, segment.from, segment.to,
+                               &found, failure);
     struct change step = row_of(&found);
     search->is_cleared[segment.to] = true;
+    struct change *point =
+        find_change(&search->timeline->points[segment.to].found, &search->worst->row, 0);
+    if (ok && point != NULL && step.low > 1) {
+        point->step = step.ratio;
+    }
     if (ok && step.ratio > 1 + search->threshold_percent / 100) {
         comparison_free(&search->verdict);
         search->verdict = found;
@@ -116,9 +123,10 @@ static bool note_creep(const struct search *search, struct comparison *compariso
                        struct failure *failure) {
     struct timeline *timeline = search->timeline;
     struct comparison whole = {0};
-    bool ok = !timeline->gate.common.selection->explain ||
-              (timeline_compare(timeline, 0, timeline->newest, &whole, failure) &&
-               take_notes(&whole, comparison, failure));
+    bool ok =
+        !search->explaining.common.selection->explain ||
+        (timeline_compare(timeline, search->explaining, 0, timeline->newest, &whole, failure) &&
+         take_notes(&whole, comparison, failure));
     comparison_free(&whole);
     return ok &&
            comparison_note(comparison, failure,
@@ -160,16 +168,15 @@ static bool note_step(const struct search *search, struct comparison *comparison
 
 static bool follow(struct timeline *timeline, const struct change *worst,
                    struct comparison *comparison, struct failure *failure) {
-    struct search search = {timeline, worst,
+    timeline->gate.only = &worst->row;
+    timeline->gate.only_count = 1;
+    struct search search = {timeline, timeline->gate, worst,
                             change_threshold(&timeline->points[timeline->newest].found, worst),
                             .is_cleared = calloc(timeline->newest + 1, sizeof(bool))};
     if (search.is_cleared == NULL) {
         return fail_out_of_memory(failure);
     }
-    timeline->gate.only = &worst->row;
-    timeline->gate.only_count = 1;
-    // In another commit the row may fall to another shard.
-    timeline->gate.common.shard = (struct shard){0};
+    search.explaining.common.selection = timeline->request->gate.common.selection;
     bool ok = find_step(&search, failure) &&
               (search.verdict.count > 0 ? note_step : note_creep)(&search, comparison, failure);
     comparison_free(&search.verdict);

@@ -1,9 +1,59 @@
 #include "bench/engine/history/timeline.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum { DEFAULT_MOST_COMMITS = 30 };
 static const double DEFAULT_PRECISION_PERCENT = 1;
+// Counts have no noise, so without a least size every stray instruction would be a step.
+static const double LEAST_STEP_IN_THRESHOLDS = 0.2;
+static const struct change UNCHANGED = {.ratio = 1, .low = 1, .high = 1};
+
+// Their ratio if their intervals lie apart, or else 0.
+static double step_between(const struct comparison *found, const struct change *before,
+                           const struct change *after) {
+    double step = after->ratio / before->ratio;
+    double least = LEAST_STEP_IN_THRESHOLDS * change_threshold(found, after) / 100;
+    bool is_apart = after->low > before->high || after->high < before->low;
+    return is_apart && fabs(step - 1) >= least ? step : 0;
+}
+
+// Two commits' times come from different moments, and a machine that has become busy can move a
+// ratio. So what looks like a step in time counts only if the two commits also differ when paired.
+static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct failure *failure) {
+    const struct comparison *found = &timeline->points[to].found;
+    struct row *suspects = calloc(found->count + 1, sizeof *suspects);
+    if (suspects == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    struct gate_request gate = timeline->gate;
+    gate.only = suspects;
+    gate.needs_no_verdict = true;
+    for (size_t i = 0; i < found->count; i++) {
+        struct change *after = &found->changes[i];
+        const struct change *before =
+            from == 0 ? &UNCHANGED : find_change(&timeline->points[from].found, &after->row, i);
+        double step = before != NULL ? step_between(found, before, after) : 0;
+        if (step > 0 && from > 0 && found->metric == METRIC_TIME) {
+            suspects[gate.only_count++] = after->row;
+        } else {
+            after->step = step;
+        }
+    }
+    struct comparison paired = {0};
+    timeline->expected += gate.only_count > 0;
+    bool ok = gate.only_count == 0 || timeline_compare(timeline, gate, from, to, &paired, failure);
+    for (size_t i = 0; ok && i < paired.count; i++) {
+        struct change *after = find_change(found, &paired.changes[i].row, i);
+        if (after != NULL) {
+            after->step = step_between(&paired, &UNCHANGED, &paired.changes[i]);
+        }
+    }
+    comparison_free(&paired);
+    free(suspects);
+    return ok;
+}
 
 // The newest commit goes first: it decides the exit code, and shows a mistake in the options.
 static bool measure_sample(struct timeline *timeline, struct comparison *comparison,
@@ -19,8 +69,11 @@ static bool measure_sample(struct timeline *timeline, struct comparison *compari
                                "This is a sample of %zu of the %zu commits; --max-commits takes "
                                "more, and bisect finds the commit behind a step.",
                                count, newest));
-    for (size_t i = 1; ok && i < count; i++) {
-        ok = timeline_measure(timeline, i * newest / count, failure);
+    for (size_t i = 1, before = 0; ok && i <= count; i++) {
+        size_t index = i * newest / count;
+        ok = (index == newest || timeline_measure(timeline, index, failure)) &&
+             find_steps(timeline, before, index, failure);
+        before = timeline->points[index].gap == NULL ? index : before;
     }
     return ok && (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap));
 }

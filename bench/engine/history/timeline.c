@@ -1,5 +1,7 @@
 #include "bench/engine/history/timeline.h"
 
+#include "bench/results/key.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +15,9 @@ bool timeline_open(const struct history_request *request, double default_precisi
                           .gate = request->gate,
                           .points = calloc(request->commits->count, sizeof *timeline->points),
                           .newest = request->commits->count - 1};
+    timeline->unexplained = *request->gate.common.selection;
+    timeline->unexplained.explain = false;
+    timeline->gate.common.selection = &timeline->unexplained;
     timeline->gate.precision_percent = isnan(precision) ? default_precision_percent : precision;
     return timeline->points != NULL || fail_out_of_memory(failure);
 }
@@ -29,13 +34,15 @@ static void pass_note(void *state, const char *message) {
     observer_note(timeline->request->gate.common.observer, message);
 }
 
-static bool run_gate(struct timeline *timeline, struct gate_request gate, size_t base, size_t head,
-                     struct comparison *found, struct failure *failure) {
+bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_t base, size_t head,
+                      struct comparison *found, struct failure *failure) {
     const struct commit *commits = timeline->request->commits->items;
     const struct observer observer = {timeline, pass_progress, pass_note};
     gate.common.observer = &observer;
     gate.base = commits[base].hash.text;
     gate.head = commits[head].hash.text;
+    // In another commit, a chosen row may fall to another shard.
+    gate.common.shard = gate.only_count > 0 ? (struct shard){0} : gate.common.shard;
     char note[128];
     snprintf(note, sizeof note, "commit %zu of %zu: %.12s against %.12s", head, timeline->newest,
              gate.head, gate.base);
@@ -47,22 +54,17 @@ static bool run_gate(struct timeline *timeline, struct gate_request gate, size_t
     return ok;
 }
 
-bool timeline_compare(struct timeline *timeline, size_t base, size_t head, struct comparison *found,
-                      struct failure *failure) {
-    return run_gate(timeline, timeline->gate, base, head, found, failure);
-}
-
 bool timeline_measure(struct timeline *timeline, size_t index, struct failure *failure) {
     struct timeline_point *point = &timeline->points[index];
     struct gate_request gate = timeline->gate;
     struct failure cause = {0};
     bool is_broken = false;
-    struct selection selection = *gate.common.selection;
-    selection.explain &= timeline->explains_newest && index == timeline->newest;
-    gate.common.selection = &selection;
+    if (timeline->explains_newest && index == timeline->newest) {
+        gate.common.selection = timeline->request->gate.common.selection;
+    }
     gate.head_is_broken = &is_broken;
     gate.needs_no_verdict = index != timeline->newest;
-    point->is_tried = run_gate(timeline, gate, 0, index, &point->found, &cause);
+    point->is_tried = timeline_compare(timeline, gate, 0, index, &point->found, &cause);
     if (point->is_tried) {
         return true;
     }
@@ -76,6 +78,16 @@ bool timeline_measure(struct timeline *timeline, size_t index, struct failure *f
     point->gap = arena_text(&timeline->gaps, cause.message);
     point->is_tried = point->gap != NULL;
     return point->is_tried || fail_out_of_memory(failure);
+}
+
+struct change *find_change(const struct comparison *found, const struct row *row, size_t hint) {
+    for (size_t i = 0; i < found->count; i++) {
+        struct change *change = &found->changes[(hint + i) % found->count];
+        if (row_order_request(&change->row, row) == 0) {
+            return change;
+        }
+    }
+    return NULL;
 }
 
 bool take_notes(const struct comparison *from, struct comparison *comparison,
@@ -94,7 +106,7 @@ bool take_notes(const struct comparison *from, struct comparison *comparison,
 static struct change gap_like(struct change change, const char *reason) {
     change.row.status = ROW_SKIPPED;
     change.row.detail = reason;
-    change.base = change.head = change.ratio = change.low = change.high = NAN;
+    change.base = change.head = change.ratio = change.low = change.high = change.step = NAN;
     change.pairs = UNKNOWN_COUNT;
     change.verdict = VERDICT_INCONCLUSIVE;
     return change;

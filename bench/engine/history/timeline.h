@@ -10,9 +10,11 @@ struct timeline_point {
     const char *gap; // why nothing was found, or NULL
 };
 
+// It must not move once it is open.
 struct timeline {
     const struct history_request *request;
     struct gate_request gate;      // for the next commit
+    struct selection unexplained;  // that gate's
     struct timeline_point *points; // one for each commit
     size_t newest;                 // its index
     size_t done, expected;         // runs of the gate, for the progress bar
@@ -26,9 +28,11 @@ bool timeline_open(const struct history_request *request, double default_precisi
 // Fills the commit's point. A fault of the commit's own makes a gap, and is no failure. Only the
 // newest commit is measured until it has a verdict.
 bool timeline_measure(struct timeline *timeline, size_t index, struct failure *failure);
-// Gates any commit against another until there is a verdict, and explains it if asked.
-bool timeline_compare(struct timeline *timeline, size_t base, size_t head, struct comparison *found,
-                      struct failure *failure);
+// Gates any commit against another.
+bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_t base, size_t head,
+                      struct comparison *found, struct failure *failure);
+// The change of the same row, or NULL. The search starts at `hint`.
+struct change *find_change(const struct comparison *found, const struct row *row, size_t hint);
 // Adds the notes that `comparison` lacks.
 bool take_notes(const struct comparison *from, struct comparison *comparison,
                 struct failure *failure);

@@ -9,25 +9,14 @@
 #include <sys/param.h>
 
 enum { MOST_TRENDS = 5, MOST_LISTED = 60, BAR_COLUMNS = 6 };
-// Counts have no noise, so without a least size every stray instruction would be a step.
-static const double LEAST_STEP_IN_THRESHOLDS = 0.2;
 
-const char STEP_LEGEND[] = "Each change is against the oldest commit. A step is shown where a "
-                           "commit's interval lies apart from the one before it.";
-
-// The input's hash is no part of this, since a row that was not measured has none.
-static int order_rows(const struct row *first, const struct row *second) {
-    int order = row_order_recipe(first, second);
-    order = order != 0 ? order : strcmp(first->variant, second->variant);
-    order = order != 0 ? order : strcmp(first->isa, second->isa);
-    return order != 0 ? order
-                      : (first->threads > second->threads) - (first->threads < second->threads);
-}
+const char STEP_LEGEND[] = "A change is against the oldest commit. A step is against the commit "
+                           "above, and is shown only if it was confirmed.";
 
 static int order_points(const void *first, const void *second) {
     const struct change *a = *(const struct change *const *)first;
     const struct change *b = *(const struct change *const *)second;
-    int order = order_rows(&a->row, &b->row);
+    int order = row_order_request(&a->row, &b->row);
     return order != 0
                ? order
                : (a->commit_number > b->commit_number) - (a->commit_number < b->commit_number);
@@ -75,7 +64,8 @@ bool trends_find(const struct comparison *history, size_t most_shown, struct tre
     }
     qsort(trends->points, history->count, sizeof(const struct change *), order_points);
     for (size_t i = 0; i < history->count; i++) {
-        if (i == 0 || order_rows(&trends->points[i - 1]->row, &trends->points[i]->row) != 0) {
+        if (i == 0 ||
+            row_order_request(&trends->points[i - 1]->row, &trends->points[i]->row) != 0) {
             trends->items[trends->count++] =
                 (struct trend){trends->points + i, 0, change_threshold(history, trends->points[i])};
         }
@@ -96,17 +86,15 @@ void trends_free(struct trends *trends) {
 }
 
 struct step trend_step(const struct trend *trend, size_t index) {
-    static const struct change oldest = {.ratio = 1, .low = 1, .high = 1};
+    static const struct change oldest = {.ratio = 1};
     const struct change *point = trend->points[index], *before = &oldest;
     for (size_t i = index; i > 0 && before == &oldest; i--) {
         before = isnan(trend->points[i - 1]->ratio) ? before : trend->points[i - 1];
     }
-    struct step step = {point->ratio / before->ratio, point->commit_number - before->commit_number,
+    struct step step = {point->step, before->ratio, point->commit_number - before->commit_number,
                         TONE_PLAIN};
-    double threshold = trend->threshold_percent / 100;
-    if ((point->low > before->high || point->high < before->low) &&
-        fabs(step.ratio - 1) >= LEAST_STEP_IN_THRESHOLDS * threshold) {
-        bool fails_alone = step.commits == 1 && step.ratio > 1 + threshold;
+    if (step.ratio > 0) {
+        bool fails_alone = step.commits == 1 && step.ratio > 1 + trend->threshold_percent / 100;
         step.tone = step.ratio < 1 ? TONE_GOOD : fails_alone ? TONE_BAD : TONE_DOUBT;
     }
     return step;
@@ -138,7 +126,7 @@ struct phrase trend_summary(const struct trend *trend) {
                    change_interval(last).text);
     }
     if (at == NULL) {
-        phrase_add(&summary, "No step stands out from the noise.");
+        phrase_add(&summary, "No step was confirmed.");
         return summary;
     }
     phrase_add(&summary, "The largest step, %s, is in ", figure_change(largest.ratio).text);

@@ -26,9 +26,9 @@ void trends_free(struct trends *trends);
 
 // How a point differs from the last one before it that was measured, or from the oldest commit.
 struct step {
-    double ratio;
-    size_t commits; // that it spans
-    enum tone tone; // TONE_PLAIN unless the step is real
+    double ratio, from; // the step, and the ratio of the point before
+    size_t commits;     // that it spans
+    enum tone tone;     // TONE_PLAIN unless the step is real
 };
 
 struct step trend_step(const struct trend *trend, size_t index);

@@ -71,8 +71,8 @@ static void write_point(const struct plot *plot, size_t index) {
               phrase_of("%s: %s", figure_change(point->ratio).text, commit_name(point).text).text,
               "</title>\n");
     if (index == 0 || !isnan(plot->trend->points[index - 1]->ratio)) {
-        write_line(plot, "series", across(plot, point->commit_number - step.commits),
-                   point->ratio / step.ratio, x, point->ratio);
+        write_line(plot, "series", across(plot, point->commit_number - step.commits), step.from, x,
+                   point->ratio);
     }
     if (!isnan(point->low) && !isnan(point->high)) {
         write_line(plot, "spread", x, point->low, x, point->high);

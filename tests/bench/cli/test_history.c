@@ -40,6 +40,7 @@ static void history_is_drawn_stored_and_drawn_again(void **state) {
     assert_string_equal(shell("git status --porcelain --ignored").out, "");
     const char *stored = run_bench("report", "h.csv", "--html", "h.html").out;
     assert_contains(stored, " gap\ncould not build ");
+    assert_contains(stored, "The largest step, +");
     assert_string_equal(run_bench("report", "h.json").out, stored);
     assert_contains(read_text("h.html"), "&lt;b&gt;100%s");
 }

@@ -220,6 +220,7 @@ struct comparison sample_history(void) {
                 .head_commit = hash,
                 .subject = subjects[number % 4],
                 .commit_number = number};
+            change.step = i == 0 && number == 8 ? 1.15 : i == 1 && number == 10 ? 0.5 : 0;
             change.row.detail = number == 4 ? "could not build it\nmain.c:1: error" : "";
             must(comparison_add(&history, &change, &failure));
         }

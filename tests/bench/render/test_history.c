@@ -6,7 +6,7 @@ static char *words_for(const struct comparison *history) {
         render_comparison_terminal(history, false, &out, &(struct failure){0}), &out));
 }
 
-static void only_a_step_beyond_the_intervals_is_shown(void **state) {
+static void each_row_has_its_trend_steps_and_gaps(void **state) {
     (void)state;
     struct comparison history = sample_history();
     char *text = words_for(&history);
@@ -23,8 +23,7 @@ static void only_a_step_beyond_the_intervals_is_shown(void **state) {
 static void a_step_after_a_gap_is_not_one_commit_s(void **state) {
     (void)state;
     struct comparison history = sample_history();
-    struct change *fifth = &history.changes[8];
-    fifth->ratio *= 2, fifth->low *= 2, fifth->high *= 2;
+    history.changes[8].step = 2.06;
     assert_contains(words_for(&history), "+106%, is in the 2 commits up to c050000.");
     comparison_free(&history);
 }
@@ -60,7 +59,7 @@ static void subjects_stay_text(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(only_a_step_beyond_the_intervals_is_shown),
+        scratch_test(each_row_has_its_trend_steps_and_gaps),
         scratch_test(a_step_after_a_gap_is_not_one_commit_s),
         scratch_test(the_newest_commit_decides_in_any_order),
         scratch_test(subjects_stay_text),

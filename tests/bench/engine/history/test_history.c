@@ -61,8 +61,8 @@ static bool fake_gate(const struct gate_request *request, struct comparison *fou
         ratio *= world.steps[i];
     }
     world.explained += request->common.selection->explain;
-    assert_true(request->only_count == 0 || strcmp(request->only->variant, "work") == 0);
-    return (request->only_count > 0 || add_row("other", sqrt(ratio), found, failure)) &&
+    assert_true(request->only_count != 1 || strcmp(request->only->variant, "work") == 0);
+    return (request->only_count == 1 || add_row("other", sqrt(ratio), found, failure)) &&
            add_row("work", ratio + (base == 0 ? world.errors[head] : 0), found, failure);
 }
 
@@ -163,6 +163,21 @@ static void history_has_every_row_of_every_commit_in_order(void **state) {
     assert_int_equal(comparison_outcome(&world.found, NULL, 0), OUTCOME_DONE);
 }
 
+static void history_keeps_only_the_steps_that_pairing_confirms(void **state) {
+    (void)state;
+    begin(8, 1.015);
+    world.errors[2] = 0.1;
+    world.is_broken[5] = true;
+    world.steps[6] = 1.2;
+    assert_true(play(false));
+    for (size_t number = 2; number <= 8; number++) {
+        double step = world.found.changes[2 * number - 1].step;
+        // The wrong measurement looks like a step up and down, of which pairing leaves the creep.
+        double expected = number <= 3 ? 1.015 : number == 6 ? 1.015 * 1.2 : 0;
+        assert_true(fabs(fmax(step, 0) - expected) < 1e-9);
+    }
+}
+
 static void history_samples_a_long_range(void **state) {
     (void)state;
     begin(900, 1);
@@ -205,6 +220,7 @@ int main(void) {
         cmocka_unit_test(bisect_steps_round_what_does_not_build),
         cmocka_unit_test(bisect_has_nothing_to_do_unless_the_newest_is_slower),
         cmocka_unit_test(history_has_every_row_of_every_commit_in_order),
+        cmocka_unit_test(history_keeps_only_the_steps_that_pairing_confirms),
         cmocka_unit_test(history_samples_a_long_range),
         cmocka_unit_test(history_keeps_only_finished_commits),
         cmocka_unit_test(an_end_that_does_not_build_is_no_pass),
