@@ -22,7 +22,7 @@ static size_t rows_in_band(size_t words) {
     if (words <= 8) {
         return KR_MOST_BAND_ROWS;
     }
-    return words <= 2048 ? 64 : 8;
+    return words <= 2048 ? 64 : 16;
 }
 
 static sweep_sizes sizes_for(size_t rows, size_t cols) {
