@@ -115,3 +115,11 @@ void escape_shell(struct buffer *out, const char *text) {
     }
     buffer_putc(out, '\'');
 }
+
+// A value that starts with two dashes would be taken for the next option, unless it is joined on.
+void escape_option(struct buffer *out, const char *option, const char *value) {
+    if (value != NULL) {
+        buffer_printf(out, " %s%c", option, strncmp(value, "--", 2) == 0 ? '=' : ' ');
+        escape_shell(out, value);
+    }
+}

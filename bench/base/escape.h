@@ -7,6 +7,8 @@
 void escape_utf8(struct buffer *out, const char *text);
 // One word for a POSIX shell, quoted only if it needs to be.
 void escape_shell(struct buffer *out, const char *text);
+// A blank, the option and its value as such a word; nothing if the value is NULL.
+void escape_option(struct buffer *out, const char *option, const char *value);
 // For the content and quoted attributes of HTML, SVG and XML.
 void escape_xml(struct buffer *out, const char *text);
 // For running text and table cells.

@@ -1,5 +1,6 @@
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/commands/problem_file.h"
+#include "bench/cli/commands/task.h"
 #include "bench/cli/options/help.h"
 #include "bench/cli/options/parser.h"
 #include "bench/cli/output/messages.h"
@@ -35,9 +36,12 @@ static void occupy_standard_descriptors(void) {
 static enum outcome run_command(enum command_id command, struct options *options,
                                 struct failure *failure) {
     struct contestant_set problem = {0};
+    struct text_task task;
     bool is_ready =
         paths_check(options, command == COMMAND_REPORT, failure) &&
-        (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure));
+        (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure)) &&
+        (!options->has_task ||
+         task_open(options, command == COMMAND_CHECK, &task, &problem, failure));
     enum outcome outcome = is_ready ? commands[command](options, failure) : failure->outcome;
     contestant_set_free(&problem);
     return outcome;

@@ -2,10 +2,11 @@
 
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
-#include "bench/contestants/plugin.h"
-#include "bench/contestants/tokens.h"
+#include "bench/base/tokens.h"
+#include "bench/contestants/program.h"
 #include "bench/os/process.h"
 #include "bench/os/system_file.h"
+#include "bench/problems/text/task.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -16,15 +17,15 @@
 // An answer is one number; this leaves room to show what a chatty program printed instead.
 enum { OUTPUT_LIMIT = 1 << 20 };
 
-static bool read_answer(const struct buffer *output, uint64_t *answer, struct buffer *complaint) {
+static void read_answer(const struct buffer *output, uint64_t *answer, struct buffer *complaint) {
     struct tokens tokens = tokens_of(output);
     if (tokens_at_end(&tokens)) {
         buffer_puts(complaint, "printed nothing");
-        return false;
+        return;
     }
     struct tokens all = tokens;
     if (tokens_next_answer(&tokens, answer) && tokens_at_end(&tokens)) {
-        return true;
+        return;
     }
     buffer_puts(complaint, "printed ");
     tokens_quote(all, complaint);
@@ -34,22 +35,26 @@ static bool read_answer(const struct buffer *output, uint64_t *answer, struct bu
                     tokens_at_end(&digits);
     buffer_puts(complaint, negative ? ", which is negative: did a number overflow?"
                                     : ", which is not one whole number");
-    return false;
 }
 
-static enum row_status judge_process(const struct process_result *result, uint64_t *answer,
-                                     struct buffer *complaint) {
+// Appends to `complaint` unless there is an answer.
+static bool judge_process(const struct process_result *result, const struct batch *batch,
+                          size_t index, struct answers *answers, struct buffer *complaint,
+                          struct failure *failure) {
     if (!process_succeeded(result)) {
         process_describe(result, complaint);
-        return result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
+    } else if (task_of(batch->problem) != NULL) {
+        return task_judge(batch, index, &result->output, answers, complaint, failure);
+    } else {
+        read_answer(&result->output, answers_at(answers, index), complaint);
     }
-    return read_answer(&result->output, answer, complaint) ? ROW_OK : ROW_WRONG;
+    return buffer_check(complaint, failure);
 }
 
 static bool fail_to_start(const char *command, const char *why, struct failure *failure) {
     return fail_with(failure, OUTCOME_BAD_INPUT,
-                     "--cmd %s: %s. Name a program in this folder as ./NAME, compile a source file "
-                     "first, and give a script its interpreter, as in --cmd 'python3 mine.py'",
+                     "--cmd %s: %s. Name a program in this folder as ./NAME, give a source file to "
+                     "--program, and give a script its interpreter, as in --cmd 'python3 mine.py'",
                      command, why);
 }
 
@@ -69,8 +74,8 @@ static bool check_started(const char *command, const struct process_result *resu
 
 static bool write_line(const struct contestant *self, const struct problem *problem,
                        struct buffer *line, struct failure *failure) {
-    if (self->spec.kind == CONTESTANT_COMMAND) {
-        buffer_puts(line, self->spec.source);
+    if (self->spec.source != NULL) {
+        buffer_puts(line, self->spec.line != NULL ? self->spec.line : self->spec.source);
         return buffer_check(line, failure);
     }
     struct buffer path = {0};
@@ -87,22 +92,27 @@ static bool run_case(const char *line, const struct task *task, size_t index,
     struct buffer input = {0}, complaint = {0};
     struct process_result result = {0};
     case_write(task->batch, index, &input);
-    const struct process_spec spec = {.argv =
-                                          (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
-                                      .input = input.data,
-                                      .input_size = input.length,
-                                      .output_limit = OUTPUT_LIMIT,
-                                      .large_stack = true};
+    const struct process_spec spec = {
+        .argv = (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
+        .input = input.data,
+        .input_size = input.length,
+        .output_limit = task_of(task->batch->problem) != NULL ? TASK_TEXT_LIMIT : OUTPUT_LIMIT,
+        .large_stack = true};
     const struct process_limits allowed = {task->limits.seconds, task->limits.memory_bytes};
     bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure) &&
                check_started(line, &result, failure);
     if (ran) {
-        attempt->status = judge_process(&result, answers_at(answers, index), &complaint);
+        ran = judge_process(&result, task->batch, index, answers, &complaint, failure);
+        attempt->status = complaint.length == 0             ? ROW_OK
+                          : process_succeeded(&result)      ? ROW_WRONG
+                          : result.end == PROCESS_TIMED_OUT ? ROW_TIMEOUT
+                                                            : ROW_CRASHED;
         attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
         attempt->out_of_memory = result.end == PROCESS_OUT_OF_MEMORY;
         snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&complaint));
         attempt->wall_ns += result.wall_ns;
         attempt->cpu_ns += result.cpu_ns;
+        attempt->slowest_ns = fmax(attempt->slowest_ns, result.wall_ns);
         if ((int64_t)result.peak_memory_bytes > attempt->memory_bytes) {
             attempt->memory_bytes = (int64_t)result.peak_memory_bytes;
         }
@@ -118,6 +128,11 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
     *attempt = attempt_blank();
     attempt->wall_ns = attempt->cpu_ns = 0;
     attempt->used_threads = true; // what the shell starts cannot be seen
+    if (self->spec.refusal != NULL) {
+        attempt->status = ROW_CRASHED;
+        snprintf(attempt->detail, sizeof attempt->detail, "%s", self->spec.refusal);
+        return true;
+    }
     struct buffer line = {0};
     bool ran = write_line(self, task->batch->problem, &line, failure);
     for (uint64_t pass = 0; ran && attempt->status == ROW_OK && pass < passes; pass++) {
@@ -175,10 +190,7 @@ static bool check_first_word(const char *command, struct failure *failure) {
         return strchr(word, '/') == NULL || access(word, F_OK) == 0 ||
                fail_to_start(command, "there is no such file", failure);
     }
-    const char *ending = strrchr(word, '.');
-    bool is_source = ending != NULL && (plugin_form_of(word) != PLUGIN_NONE ||
-                                        strcmp(ending, ".java") == 0 || strcmp(ending, ".py") == 0);
-    return !is_source || strncmp(start.text, "#!", 2) == 0 ||
+    return language_of(word) == LANGUAGE_NONE || strncmp(start.text, "#!", 2) == 0 ||
            fail_to_start(command, "that is source code, not a program", failure);
 }
 
@@ -188,7 +200,8 @@ bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
                                                 .sample = command_sample,
                                                 .copy = command_copy,
                                                 .destroy = command_destroy};
-    return (spec->kind == CONTESTANT_SOLVE || check_first_word(spec->source, failure)) &&
+    return (spec->kind == CONTESTANT_SOLVE || spec->is_source ||
+            check_first_word(spec->source, failure)) &&
            catalog_add(catalog, NULL, "", false, failure) &&
            command_copy(&(struct contestant){&type, *spec, catalog}, contestant, failure);
 }

@@ -20,7 +20,7 @@ enum contestant_kind {
     CONTESTANT_PLUGIN,
     CONTESTANT_PROBLEM, // the variants in the file of a user's problem
     CONTESTANT_COMMAND,
-    CONTESTANT_SOLVE, // `bench solve`, run like a command
+    CONTESTANT_SOLVE, // `bench solve` or a task's reference, run like a command
     CONTESTANT_GBENCH,
     CONTESTANT_SHELL, // commands that bring their own input
 };
@@ -41,7 +41,11 @@ struct contestant_spec {
     enum contestant_kind kind;
     const char *source; // the file or the command; for a build, NULL is this executable
     const char *name;
-    const char *compiler, *flags;       // shell text, for a source file
+    const char *compiler, *flags; // shell text, for a source file
+    bool is_source;               // a command is a source file, which is compiled first
+    const char *arguments;        // shell text that follows such a program
+    // Set once it is prepared: the shell text that runs it, or else why there is none.
+    const char *line, *refusal;
     const struct program_spec *program; // for CONTESTANT_GBENCH and CONTESTANT_SHELL
 };
 
@@ -83,6 +87,7 @@ struct attempt {
     char detail[512];
     int64_t failed_case;
     double wall_ns, cpu_ns;
+    double slowest_ns; // a program's longest case, or 0
     double wait_ns;    // the part of wall_ns in which it was kept from a CPU
     bool used_threads; // it was seen to work on more than one, or might have
     bool slept;        // a Google Benchmark program's benchmark waits for something

@@ -3,6 +3,7 @@
 #include "bench/base/array.h"
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
+#include "bench/os/machine.h"
 #include "bench/os/process.h"
 
 #include <stdio.h>
@@ -15,6 +16,9 @@ enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NO
 // or `step` rather than getting the C library's, and may inline its own functions.
 static const char OWN_FLAGS[] = "-O3 -falign-functions=64 -falign-loops=32";
 static const char LIBRARY_FLAGS[] = "-fPIC -fno-semantic-interposition -shared -Wl,-Bsymbolic";
+static const char JUDGE_FLAGS[] = "-O2 -DONLINE_JUDGE";
+// A source can keep a compiler busy for ever.
+static const double COMPILER_SECONDS = 300;
 
 enum plugin_form plugin_form_of(const char *path) {
     static const struct {
@@ -55,13 +59,18 @@ static const char *flags_of(const struct contestant_spec *spec) {
                                : usual;
 }
 
+static const char *own_flags(const struct contestant_spec *spec) {
+    return spec->is_source ? JUDGE_FLAGS : OWN_FLAGS;
+}
+
 // The user's flags come later, and so win.
 static bool write_compile_line(const struct contestant_spec *spec, const char *library,
                                struct buffer *line, struct failure *failure) {
     const char *source = spec->source;
     struct buffer headers = {0};
     bool located = locate_header_folder(&headers, failure);
-    buffer_printf(line, "exec 2>&1; %s %s %s -I", compiler_of(spec), OWN_FLAGS, LIBRARY_FLAGS);
+    buffer_printf(line, "%s %s %s -I", compiler_of(spec), own_flags(spec),
+                  spec->is_source ? "" : LIBRARY_FLAGS);
     escape_shell(line, buffer_text(&headers));
     buffer_printf(line, " %s -o ", flags_of(spec));
     escape_shell(line, library);
@@ -81,26 +90,40 @@ static void keep_messages(const struct process_result *result, struct buffer *no
                   buffer_text(&result->errors));
 }
 
-bool plugin_compile(const struct contestant_spec *plugin, const char *library, struct buffer *notes,
-                    struct failure *failure) {
-    const char *source = plugin->source;
-    struct buffer line = {0};
+bool compiler_run(const struct buffer *line, const char *source, const char *remedy,
+                  struct buffer *notes, struct failure *failure) {
+    struct buffer script = {0};
     struct process_result result = {0};
-    bool compiled = write_compile_line(plugin, library, &line, failure);
+    buffer_printf(&script, "exec 2>&1; %s", buffer_text(line));
     const struct process_spec spec = {
-        .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&line), NULL},
+        .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&script), NULL},
         .output_limit = COMPILER_OUTPUT_LIMIT,
         .private_tmpdir = true};
-    compiled = compiled && process_run(&spec, NULL, &result, failure);
+    const struct process_limits limits = {COMPILER_SECONDS, machine_memory_budget()};
+    bool compiled = buffer_check(line, failure) && buffer_check(&script, failure) &&
+                    process_run(&spec, &limits, &result, failure);
     keep_messages(&result, notes);
     if (compiled && result.end == PROCESS_EXITED && result.code == SHELL_NOT_FOUND) {
-        compiled = fail_with(failure, OUTCOME_CANNOT,
-                             "no compiler for %s: install one, or name it with --cc or %s", source,
-                             is_cxx(plugin) ? "CXX" : "CC");
+        compiled = fail_with(failure, OUTCOME_CANNOT, "no compiler for %s: %s", source, remedy);
     } else if (compiled && !process_succeeded(&result)) {
+        if (result.end != PROCESS_EXITED) {
+            buffer_puts(notes, "error: the compiler ");
+            process_describe(&result, notes);
+        }
         compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile", source);
     }
     process_result_free(&result);
+    buffer_free(&script);
+    return compiled;
+}
+
+bool plugin_compile(const struct contestant_spec *spec, const char *library, struct buffer *notes,
+                    struct failure *failure) {
+    struct buffer line = {0};
+    const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
+                                      : "install one, or name it with --cc or CC";
+    bool compiled = write_compile_line(spec, library, &line, failure) &&
+                    compiler_run(&line, spec->source, remedy, notes, failure);
     buffer_free(&line);
     return compiled;
 }
@@ -132,7 +155,8 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
         snprintf(catalog->compiler, sizeof catalog->compiler, "%s", compiler_of(spec));
     }
     const char *flags = flags_of(spec);
-    snprintf(catalog->flags, sizeof catalog->flags, "%s%s%s", OWN_FLAGS, *flags ? " " : "", flags);
+    snprintf(catalog->flags, sizeof catalog->flags, "%s%s%s", own_flags(spec), *flags ? " " : "",
+             flags);
     process_result_free(&result);
     buffer_free(&line);
     return ok;

@@ -1,4 +1,4 @@
-// Compiles a plugin's source with the user's compiler.
+// Compiles C and C++ with the user's compiler: to a shared object, or for a command, to a program.
 #pragma once
 
 #include "bench/contestants/contestant.h"
@@ -11,6 +11,9 @@ enum plugin_form plugin_form_of(const char *path);
 // What the compiler printed is added to `notes`. Its refusal is OUTCOME_BAD_INPUT.
 bool plugin_compile(const struct contestant_spec *spec, const char *library, struct buffer *notes,
                     struct failure *failure);
+// Likewise for any compiler, which `line` starts. `remedy` is for when there is none.
+bool compiler_run(const struct buffer *line, const char *source, const char *remedy,
+                  struct buffer *notes, struct failure *failure);
 // Sets the catalog's compiler and flags to those that plugin_compile uses.
 bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *catalog,
                            struct failure *failure);

@@ -6,6 +6,7 @@
 #include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"
 #include "bench/contestants/problem_host.h"
+#include "bench/contestants/program.h"
 #include "bench/contestants/shell.h"
 #include "bench/contestants/worker.h"
 #include "bench/os/files.h"
@@ -22,9 +23,10 @@ struct member {
     struct member *previous;
     struct catalog catalog;
     struct problem_host *host;
-    struct buffer name;
-    struct buffer path;    // of the executable or the shared object
-    struct buffer scratch; // the folder that it was compiled into, if any
+    struct buffer source, name;
+    struct buffer path;          // of the executable or the shared object
+    struct buffer line, refusal; // of a program
+    struct buffer scratch;       // the folder that it was compiled into, if any
 };
 
 // A name without a slash would be looked up in PATH, or by the dynamic linker.
@@ -76,6 +78,30 @@ static bool add_plugin(const struct contestant_set *set, const struct contestant
                                                                 limits, &member->host, failure));
 }
 
+// One that does not compile is a contestant all the same, so that the others still run.
+static bool add_program(const struct contestant_set *set, const struct contestant_spec *spec,
+                        struct member *member, struct contestant **added, struct failure *failure) {
+    struct buffer notes = {0};
+    struct failure own = {0};
+    bool ok = folder_create_scratch(&member->scratch, failure) &&
+              command_create(spec, &member->catalog, added, failure);
+    if (ok && program_compile(spec, member->scratch.data, &member->line, &notes, &own)) {
+        buffer_puts(&member->line, spec->arguments != NULL ? spec->arguments : "");
+        (*added)->spec.line = member->line.data;
+        ok = buffer_check(&member->line, failure) &&
+             (language_of(spec->source) != LANGUAGE_C_OR_CXX ||
+              plugin_describe_build(spec, &member->catalog, failure));
+    } else if (ok) {
+        observer_note(set->observer, buffer_text(&notes));
+        program_describe_refusal(buffer_text(&notes), &member->refusal);
+        (*added)->spec.refusal = member->refusal.data;
+        ok = own.outcome == OUTCOME_BAD_INPUT ? buffer_check(&member->refusal, failure)
+                                              : fail_with(failure, own.outcome, "%s", own.message);
+    }
+    buffer_free(&notes);
+    return ok;
+}
+
 static bool find_peer(struct buffer *path, struct failure *failure) {
     return locate_module("kernelrace-opencv.so", path, &(struct failure){0}) ||
            fail_with(failure, OUTCOME_CANNOT,
@@ -105,7 +131,8 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
     case CONTESTANT_SHELL:
         return shell_create(spec, catalog, added, failure);
     default:
-        return command_create(spec, catalog, added, failure);
+        return spec->is_source ? add_program(set, spec, member, added, failure)
+                               : command_create(spec, catalog, added, failure);
     }
 }
 
@@ -135,12 +162,17 @@ bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
     if (spec.name == NULL && (spec.kind == CONTESTANT_PLUGIN || spec.kind == CONTESTANT_COMMAND)) {
         spec.name = spec.source;
     }
+    if (spec.is_source) {
+        buffer_puts(&member->source, spec.source);
+        spec.source = member->source.data;
+    }
     if (spec.name != NULL) {
         buffer_puts(&member->name, spec.name);
         spec.name = member->name.data;
     }
     struct contestant *added = NULL;
-    bool ok = buffer_check(&member->name, failure) && create(set, &spec, member, &added, failure);
+    bool ok = buffer_check(&member->source, failure) && buffer_check(&member->name, failure) &&
+              create(set, &spec, member, &added, failure);
     if (added != NULL) {
         set->items[set->count++] = added;
     }
@@ -158,7 +190,10 @@ void contestant_set_free(struct contestant_set *set) {
             folder_remove(member->scratch.data);
         }
         catalog_free(&member->catalog);
+        buffer_free(&member->source);
         buffer_free(&member->name);
+        buffer_free(&member->line);
+        buffer_free(&member->refusal);
         buffer_free(&member->path);
         buffer_free(&member->scratch);
         free(member);

@@ -18,8 +18,8 @@ struct contestant_set {
 };
 
 // Adds a contestant as the last of `items`. One that has a single variant and no name is named
-// after its source. The name is copied. A source that is not what it should be is
-// OUTCOME_BAD_INPUT.
+// after its source. The name is copied, as is a program's source. A source that is not what it
+// should be is OUTCOME_BAD_INPUT.
 bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
                         struct failure *failure);
 // Adds a copy of a contestant of another set, which must outlast this one.

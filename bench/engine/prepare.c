@@ -2,6 +2,9 @@
 
 #include "bench/base/suggest.h"
 #include "bench/contestants/problem_host.h"
+#include "bench/contestants/program.h"
+#include "bench/os/file_list.h"
+#include "bench/problems/text/task.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -36,6 +39,48 @@ static bool check_solves(const struct contestant *contestant, const struct probl
                      problem->library != NULL ? "kernelrace_problem.h" : "kernelrace.h");
 }
 
+// Adds the source file, or each one in the folder.
+static bool add_programs(struct contestant_spec spec, struct contestant_set *set,
+                         struct failure *failure) {
+    enum { MOST_NAMED = 5 };
+    const char *path = spec.source, *name = spec.name;
+    struct file_list files = {0};
+    struct buffer text = {0}, left_out = {0};
+    size_t before = set->count, others = 0;
+    bool ok = file_list_find("--program", path, "", &files, failure);
+    for (size_t i = 0; ok && i < files.count; i++) {
+        spec.source = files.paths[i];
+        if (language_of(spec.source) == LANGUAGE_NONE) {
+            if (++others <= MOST_NAMED) {
+                buffer_printf(
+                    &left_out, "%s%s",
+                    others > 1 ? ", " : "--program leaves out what is not C, C++, Java or Python: ",
+                    spec.source);
+            }
+            continue;
+        }
+        // A folder's name, if it has been given one, stands for its path.
+        buffer_truncate(&text, 0);
+        buffer_printf(&text, "%s%s", name != NULL ? name : path, spec.source + strlen(path));
+        spec.name = text.data;
+        observer_progress(set->observer, (double)i / (double)files.count, "compiling");
+        ok = buffer_check(&text, failure) && contestant_set_add(set, spec, failure);
+    }
+    if (ok && set->count == before) {
+        ok = fail_with(failure, OUTCOME_BAD_INPUT,
+                       "--program: %s is no C, C++, Java or Python source file, and holds none; "
+                       "run any other program with --cmd",
+                       path);
+    } else if (ok && others > 0) {
+        buffer_puts(&left_out, others > MOST_NAMED ? ", and more" : "");
+        observer_note(set->observer, buffer_text(&left_out));
+    }
+    buffer_free(&text);
+    buffer_free(&left_out);
+    file_list_free(&files);
+    return ok;
+}
+
 // A source that is entered in several ways is named after each, as "mine.c (clang -O2)".
 static bool add_users(const struct selection *selection, size_t index, struct contestant_set *set,
                       struct failure *failure) {
@@ -50,8 +95,10 @@ static bool add_users(const struct selection *selection, size_t index, struct co
                       spec.compiler && spec.flags ? " " : "", spec.flags ? spec.flags : "");
         spec.name = name.data;
     }
-    bool ok = buffer_check(&name, failure) &&
-              contestant_set_add(set, selection_complete(selection, spec), failure);
+    spec = selection_complete(selection, spec);
+    bool ok =
+        buffer_check(&name, failure) && (spec.is_source ? add_programs(spec, set, failure)
+                                                        : contestant_set_add(set, spec, failure));
     buffer_free(&name);
     return ok;
 }
@@ -110,7 +157,7 @@ bool check_variant_names(const struct selection *selection, const struct problem
     const char *baseline = selection->baseline;
     ok = ok &&
          (baseline == NULL || name_list_has(&names, baseline) ||
-          strcmp(baseline, SOLVE_ROW_NAME) == 0 ||
+          strcmp(baseline, task_of(problem) != NULL ? TASK_REFERENCE_NAME : SOLVE_ROW_NAME) == 0 ||
           fail_unknown_name(failure, "--baseline", "name", baseline, names.items, names.count));
     free(names.items);
     return ok;

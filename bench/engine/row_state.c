@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct row_state row_create(struct contestant *contestant, const struct catalog_item *variant,
                             struct limits limits) {
@@ -52,6 +53,8 @@ void row_retire(struct row_state *row, enum row_status status, const char *forma
 
 bool row_accept(struct row_state *row, const struct attempt *attempt) {
     row->uses_threads |= attempt->used_threads;
+    row->slowest_ns = fmax(row->slowest_ns, attempt->slowest_ns);
+    row->peak_bytes = MAX(row->peak_bytes, attempt->memory_bytes);
     enum row_status status = attempt->status;
     if (status == ROW_OK) {
         return true;

@@ -22,6 +22,9 @@ struct row_state {
     bool has_answered, uses_threads;
     uint64_t answer_hash;
     int64_t memory_bytes, resident_bytes;
+    // The most in any attempt, also one that failed; 0 if not known.
+    double slowest_ns;
+    int64_t peak_bytes;
     double pass_ns; // the latest estimate
 };
 

@@ -1,6 +1,7 @@
 #include "bench/engine/verify.h"
 
 #include "bench/engine/estimate.h"
+#include "bench/problems/text/task.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,15 +158,21 @@ static bool find_reference(struct verifier *verifier, const char *avoided, struc
                             "no variant can work out an expected answer within the limits"));
 }
 
-// The problem's first variant has answered already, while the batch was made.
+// A user's own reference has answered already, while the batch was made.
 static bool take_expected(struct verifier *verifier, struct failure *failure) {
+    static const struct catalog_item program = {.name = TASK_REFERENCE_NAME, .method = ""},
+                                     file = {.name = "stored answer", .method = ""};
     const struct batch *batch = verifier->batch;
     struct reference *reference = &verifier->usual;
     if (!reference_create(batch, reference, failure)) {
         return false;
     }
     memcpy(reference->answers.bytes, batch_expected(batch), reference->answers.size);
-    reference->variants[0] = catalog_find(verifier->build->catalog, batch->problem->name, NULL);
+    const struct text_task *task = task_of(batch->problem);
+    reference->variants[0] =
+        task == NULL ? catalog_find(verifier->build->catalog, batch->problem->name, NULL)
+        : task->programs.reference != NULL ? &program
+                                           : &file;
     for (size_t i = 1; i < batch->cases; i++) {
         reference->variants[i] = reference->variants[0];
     }

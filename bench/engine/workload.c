@@ -2,6 +2,7 @@
 
 #include "bench/base/escape.h"
 #include "bench/base/units.h"
+#include "bench/problems/text/task.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -135,13 +136,20 @@ static void write_density(double density, struct buffer *out) {
     } while (!out->failed && strtod(out->data + start, NULL) != density);
 }
 
+void problem_write_options(const struct problem *problem, bool makes_cases, struct buffer *out) {
+    if (task_of(problem) != NULL) {
+        task_write_options(task_of(problem), makes_cases, out);
+    } else {
+        escape_option(out, "--problem", problem->source);
+    }
+}
+
 void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
     buffer_printf(out, " --n %" PRIu64, recipe->n);
     if (recipe->m != 0 && recipe->m != recipe->n) {
         buffer_printf(out, " --m %" PRIu64, recipe->m);
     }
-    buffer_puts(out, " --shape ");
-    escape_shell(out, recipe->shape);
+    escape_option(out, "--shape", recipe->shape);
     if (!isnan(recipe->density)) {
         buffer_puts(out, " --density ");
         write_density(recipe->density, out);
@@ -151,8 +159,10 @@ void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
 void workload_write_options(const struct workload *workload, const struct read_options *reading,
                             struct buffer *out) {
     const struct recipe *recipe = &workload->recipe;
-    buffer_puts(out, "--problem ");
-    escape_shell(out, workload->problem->source);
+    struct buffer problem = {0};
+    problem_write_options(workload->problem, true, &problem);
+    buffer_puts(out, buffer_text(&problem) + (problem.length > 0));
+    buffer_free_into(&problem, out);
     if (workload->input != NULL) {
         buffer_puts(out, " --input ");
         escape_shell(out, workload->input);
@@ -169,6 +179,8 @@ void workload_write_options(const struct workload *workload, const struct read_o
         }
         return;
     }
-    recipe_write_options(recipe, out);
+    struct recipe shown = *recipe;
+    shown.shape = task_of(workload->problem) != NULL ? NULL : recipe->shape;
+    recipe_write_options(&shown, out);
     buffer_printf(out, " --batch %" PRIu64 " --seed %" PRIu64, recipe->batch, recipe->seed);
 }

@@ -33,6 +33,8 @@ struct case_kind {
                  struct failure *failure);
     bool (*pack)(struct batch_builder *builder, const struct case_view *cases, size_t count,
                  struct failure *failure);
+    // In place of `read`, where a file is one case whatever it holds.
+    bool (*load)(struct batch_builder *builder, const char *path, struct failure *failure);
     // Checks the sections of a mapped batch, and counts its items.
     bool (*check_layout)(struct batch *batch);
 

@@ -13,7 +13,7 @@
 #define LAYOUT_MAGIC "KRBATCH"
 #define MAX_BATCH_CASES ((uint64_t)1 << 30)
 enum { LAYOUT_VERSION = 1, LAYOUT_ALIGNMENT = 64 };
-enum layout_kind { LAYOUT_GRIDS = 1, LAYOUT_TRIPLES = 2, LAYOUT_BUFFERS = 3 };
+enum layout_kind { LAYOUT_GRIDS = 1, LAYOUT_TRIPLES = 2, LAYOUT_BUFFERS = 3, LAYOUT_TEXTS = 4 };
 
 struct layout_header {
     char magic[8];

@@ -21,5 +21,6 @@ bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
 }
 
 bool preview_batch(const struct batch *batch, struct preview *preview, struct failure *failure) {
-    return batch->problem->kind->preview_batch(batch, preview, failure);
+    return batch->problem->kind->preview_batch != NULL &&
+           batch->problem->kind->preview_batch(batch, preview, failure);
 }

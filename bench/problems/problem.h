@@ -53,6 +53,9 @@ struct case_view {
     uint64_t index;
     const uint8_t *bytes;
     size_t size;
+    // A task's case has those too, and its expected answer if that is known.
+    const uint8_t *answer;
+    size_t answer_size;
 };
 
 // How large a case is.

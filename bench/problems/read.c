@@ -33,10 +33,15 @@ bool batch_read(const struct problem *problem, const char *path, const struct re
                 struct failure *failure) {
     struct batch_builder builder;
     struct input input = {0};
-    bool written = builder_open(&builder, problem, failure) &&
-                   input_open(&input, problem, path, options,
-                              (struct input_use){memory_limit, false}, failure) &&
-                   problem->kind->read(&builder, &input, memory_limit, failure);
+    bool written = builder_open(&builder, problem, failure);
+    if (problem->kind->load != NULL) {
+        written = written && problem->kind->load(&builder, path, failure);
+        return builder_finish(&builder, written, batch, failure);
+    }
+    written = written &&
+              input_open(&input, problem, path, options, (struct input_use){memory_limit, false},
+                         failure) &&
+              problem->kind->read(&builder, &input, memory_limit, failure);
     input_close(&input, notes);
     return builder_finish(&builder, written, batch, failure);
 }

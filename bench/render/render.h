@@ -7,6 +7,7 @@
 
 #include "bench/problems/problem.h"
 #include "bench/results/comparison.h"
+#include "bench/results/gradebook.h"
 
 // Terminal text is at most this wide.
 enum { TERMINAL_COLUMNS = 80 };
@@ -34,6 +35,10 @@ bool render_comparison_markdown(const struct comparison *comparison, struct buff
                                 struct failure *failure);
 bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
                             struct failure *failure);
+
+// These two leave lack of memory in `out`.
+void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out);
+void render_gradebook_markdown(const struct gradebook *book, struct buffer *out);
 
 // A bar, the time left and the activity, in fewer than `columns` columns and with no line end.
 void render_progress(double share_done, double elapsed_seconds, const char *activity,

@@ -1,5 +1,6 @@
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/output/check_text.h"
+#include "bench/cli/output/outputs.h"
 #include "bench/os/stop.h"
 
 static bool check_usage(const struct options *options, struct failure *failure) {
@@ -26,12 +27,24 @@ enum outcome command_check(const struct options *options, struct failure *failur
     if (!check_usage(options, failure) || !stop_catch_signals(failure)) {
         return failure->outcome;
     }
+    struct outputs *outputs = outputs_open(options, OUTPUTS_GRADEBOOK, failure);
+    if (outputs == NULL) {
+        return failure->outcome;
+    }
+    check_print_to(outputs_stream(outputs));
     tell_of_missing_isas(&options->selection.isas);
     struct check_printer printer = {.options = options};
     struct observer observer = progress_start(&printer.progress);
     struct request request = options_request(options, &observer);
     struct check_listener listener = check_printer_listener(&printer);
-    enum outcome outcome = check_run(&request, &options->check, &listener, failure);
+    struct gradebook book = {0};
+    enum outcome outcome = check_run(&request, &options->check, &listener, &book, failure);
     progress_clear(&printer.progress);
+    // A check that has graded nobody changes no file.
+    if (book.count > 0) {
+        outputs_write_gradebook(outputs, &book, failure);
+    }
+    gradebook_free(&book);
+    outputs_close(outputs);
     return outcome;
 }

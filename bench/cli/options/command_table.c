@@ -71,7 +71,7 @@ const struct command_spec command_table[COMMAND_COUNT] = {
     [COMMAND_CHECK] =
         {
             .name = "check",
-            .usage = "check --problem P [OPTION...]",
+            .usage = "check (--problem P | --gen G --ref R | --cases DIR) [OPTION...]",
             .summary = "hunt for a wrong answer, and shrink it",
             .description =
                 "Compares a contestant's answers with trusted ones on edge cases, all small "
@@ -84,6 +84,10 @@ const struct command_spec command_table[COMMAND_COUNT] = {
                      "bench check --problem surface --plugin mine.c --seconds 60"},
                     {"Run a judge's tests",
                      "bench check --problem stones --cmd ./mine --cases tests"},
+                    {"Stress-test a solution to any task",
+                     "bench check --gen 'gen.py {seed} {n}' --ref brute.py --program mine.cpp"},
+                    {"Grade a folder of solutions",
+                     "bench check --cases tests --program solutions --csv grades.csv"},
                 },
         },
     [COMMAND_COMPARE] =

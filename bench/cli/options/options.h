@@ -3,6 +3,7 @@
 
 #include "bench/engine/check/check.h"
 #include "bench/engine/gate/gate.h"
+#include "bench/problems/text/task.h"
 
 // NULL where not asked for; "-" is standard output.
 struct output_options {
@@ -36,6 +37,8 @@ struct named_file {
 struct options {
     struct workload_request workload;
     bool problem_given;
+    struct task_programs task;
+    bool has_task; // in place of a --problem
     struct selection selection;
     struct shard shard;
     struct output_options output;

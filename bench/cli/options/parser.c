@@ -32,6 +32,7 @@ static struct options default_options(void) {
                       .precision_percent = NAN,
                       .limits.seconds = DEFAULT_TIME_LIMIT_SECONDS,
                       .limits.memory_bytes = machine_memory_budget()},
+        .task = {.tolerance = NAN},
         .shard = {1, 1},
         .verdict = {.threshold_percent = NAN},
 
@@ -201,6 +202,7 @@ static bool parse_options(int argc, char *const *argv, struct invocation *invoca
             for (int i = optind; ok && i < argc; i++) {
                 ok = name_list_add(operands, argv[i], failure);
             }
+            invocation->options.has_task = names_task(invocation);
             return ok && check_rules(invocation, &parser.set, parser.given, failure);
         }
         ok = code == OPERAND ? name_list_add(operands, optarg, failure)

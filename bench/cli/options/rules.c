@@ -6,12 +6,16 @@
 static const struct {
     const char *one, *other;
 } conflicts[] = {
-    {"csv", "no-csv"},     {"header", "no-header"},
-    {"input", "n"},        {"input", "m"},
-    {"input", "batch"},    {"input", "shape"},
-    {"input", "density"},  {"row-labels", "no-row-labels"},
-    {"xyz", "row-labels"}, {"xyz", "no-row-labels"},
-    {"xyz", "header"},     {"repetitions", "precision"},
+    {"csv", "no-csv"},        {"header", "no-header"},
+    {"input", "n"},           {"input", "m"},
+    {"input", "batch"},       {"input", "shape"},
+    {"input", "density"},     {"row-labels", "no-row-labels"},
+    {"xyz", "row-labels"},    {"xyz", "no-row-labels"},
+    {"xyz", "header"},        {"repetitions", "precision"},
+    {"problem", "gen"},       {"problem", "ref"},
+    {"problem", "checker"},   {"problem", "tolerance"},
+    {"checker", "tolerance"}, {"gen", "cases"},
+    {"gen", "input"},
 };
 
 static bool was_given(const struct option_set *set, uint64_t given, const char *name) {
@@ -29,13 +33,22 @@ static bool check_conflicts(const struct option_set *set, uint64_t given, struct
     return true;
 }
 
+bool names_task(const struct invocation *invocation) {
+    const struct options *options = &invocation->options;
+    const struct task_programs *task = &options->task;
+    bool has_files = options->check.cases_folder != NULL || options->workload.inputs.count > 0;
+    return !options->problem_given &&
+           (task->generator != NULL || task->reference != NULL || task->checker != NULL ||
+            (has_files && options->selection.contestant_count > 0));
+}
+
 static bool check_problem(const struct invocation *invocation, const struct option_set *set,
                           struct failure *failure) {
     const struct options *options = &invocation->options;
     enum command_id command = invocation->command;
     size_t place = option_set_find(set, "problem");
     bool needs_one = command == COMMAND_GEN || command == COMMAND_SOLVE;
-    if (place == set->count || set->items[place]->fallback != NULL ||
+    if (options->has_task || place == set->count || set->items[place]->fallback != NULL ||
         (needs_one ? options->workload.problem != NULL : options->problem_given)) {
         return true;
     }

@@ -6,3 +6,6 @@
 // `given` has a bit for each member of `set`.
 bool check_rules(const struct invocation *invocation, const struct option_set *set, uint64_t given,
                  struct failure *failure);
+
+// Whether the options describe a problem that is made of programs or stored cases.
+bool names_task(const struct invocation *invocation);

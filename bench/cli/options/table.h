@@ -27,6 +27,7 @@ enum option_type {
     OPTION_PROBLEM,
     OPTION_PLUGIN,
     OPTION_COMMAND,
+    OPTION_PROGRAM,
 
     OPTION_HELP,
     OPTION_VERSION,

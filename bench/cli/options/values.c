@@ -3,6 +3,7 @@
 #include "bench/cli/options/names.h"
 #include "bench/cli/options/numbers.h"
 #include "bench/contestants/plugin.h"
+#include "bench/contestants/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,16 +59,26 @@ static bool store_shard(const struct option_spec *option, char *value, struct sh
     return parse_count(&within_count, index, &shard->index, failure);
 }
 
-static bool add_contestant(struct selection *selection, enum contestant_kind kind,
-                           const char *source, struct failure *failure) {
+static bool add_contestant(struct selection *selection, enum option_type type, const char *source,
+                           struct failure *failure) {
     struct contestant_spec *specs =
         reallocarray(selection->contestants, selection->contestant_count + 1, sizeof *specs);
     if (specs == NULL) {
         return fail_out_of_memory(failure);
     }
-    specs[selection->contestant_count++] = (struct contestant_spec){.kind = kind, .source = source};
+    specs[selection->contestant_count++] =
+        (struct contestant_spec){type == OPTION_PLUGIN ? CONTESTANT_PLUGIN : CONTESTANT_COMMAND,
+                                 source, .is_source = type == OPTION_PROGRAM};
     selection->contestants = specs;
     return true;
+}
+
+// A program that has no language is a folder.
+static bool takes_compiler(const struct contestant_spec *spec) {
+    enum language language = language_of(spec->source);
+    return spec->is_source
+               ? language == LANGUAGE_C_OR_CXX || language == LANGUAGE_NONE
+               : spec->kind != CONTESTANT_COMMAND && plugin_form_of(spec->source) != PLUGIN_LIBRARY;
 }
 
 // For the contestant before it or, before any, for all.
@@ -85,10 +96,10 @@ static bool store_detail(const struct option_spec *option, const char *value,
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s is given twice for one contestant",
                          option->name);
     }
-    if (field != &spec->name && count > 0 &&
-        (spec->kind == CONTESTANT_COMMAND || plugin_form_of(spec->source) == PLUGIN_LIBRARY)) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s follows '%s', which is not compiled",
-                         option->name, spec->source);
+    if (field != &spec->name && count > 0 && !takes_compiler(spec)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--%s follows '%s', which is not compiled as C or C++", option->name,
+                         spec->source);
     }
     *field = value;
     return true;
@@ -154,9 +165,9 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         }
         return find_problem(value, &options->workload.problem, failure);
     case OPTION_PLUGIN:
-        return add_contestant(&options->selection, CONTESTANT_PLUGIN, value, failure);
     case OPTION_COMMAND:
-        return add_contestant(&options->selection, CONTESTANT_COMMAND, value, failure);
+    case OPTION_PROGRAM:
+        return add_contestant(&options->selection, option->type, value, failure);
     case OPTION_DETAIL:
         return store_detail(option, value, &options->selection, failure);
     case OPTION_HELP:
@@ -171,5 +182,5 @@ bool option_repeats(const struct option_spec *option) {
     return option->value == NULL || type == OPTION_TEXTS || type == OPTION_RENAMES ||
            type == OPTION_THRESHOLDS || type == OPTION_NAMES || type == OPTION_COUNTS ||
            type == OPTION_REALS || type == OPTION_PLUGIN || type == OPTION_COMMAND ||
-           type == OPTION_DETAIL;
+           type == OPTION_PROGRAM || type == OPTION_DETAIL;
 }

@@ -14,17 +14,23 @@
 // A larger case is left to its file.
 enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
+static FILE *printed;
+
+void check_print_to(FILE *chosen) {
+    printed = chosen;
+}
+
 // Prints and empties `text`, beside the status or under the one before.
 static void print_beside(const char *status, struct buffer *text) {
-    bool coloured = *status && stream_takes_colour(stdout);
+    bool coloured = *status && stream_takes_colour(printed);
     const char *colour = strcmp(status, "ok") == 0        ? "\033[32m"
                          : strcmp(status, "skipped") == 0 ? "\033[33m"
                                                           : "\033[1;31m";
     struct buffer safe = {0};
     escape_terminal(&safe, buffer_text(text));
-    printf("%s%-9s%s%s\n", coloured ? colour : "", status, coloured ? "\033[0m" : "",
-           buffer_text(&safe));
-    fflush(stdout);
+    fprintf(printed, "%s%-9s%s%s\n", coloured ? colour : "", status, coloured ? "\033[0m" : "",
+            buffer_text(&safe));
+    fflush(printed);
     buffer_free(&safe);
     buffer_free(text);
 }
@@ -109,9 +115,11 @@ static void print_hunt_pass(void *state, const struct check_target *target,
     } else {
         buffer_printf(&line, "--limits %s", limits_name(target));
     }
-    check_print_line("", "%s edge, %s exhaustive, %s mixed; %s --seed %" PRIu64,
+    // A generator's small cases are only some of them.
+    check_print_line("", "%s edge, %s %s, %s mixed; %s --seed %" PRIu64,
                      units_count(passed[HUNT_OPENING].cases).text,
                      units_count(passed[HUNT_EXHAUSTIVE].cases).text,
+                     task_of(target->hunt.problem) != NULL ? "small" : "exhaustive",
                      units_count(passed[HUNT_MIXED].cases).text, buffer_text(&line),
                      target->hunt.seed);
     buffer_free(&line);
@@ -159,7 +167,8 @@ static void print_file(void *state, const char *path, const struct stored_result
         buffer_printf(&line, "%s: ", path);
         write_row(&found->state, &line);
         buffer_printf(&line, " %s", found->state.detail);
-        if (found->state.status == ROW_WRONG && found->state.failed_case != UNKNOWN_COUNT) {
+        if (task_of(found->batch.problem) == NULL && found->state.status == ROW_WRONG &&
+            found->state.failed_case != UNKNOWN_COUNT) {
             buffer_puts(&line, "; expected ");
             write_expected(found, &line);
         }
@@ -244,7 +253,7 @@ static void write_replay(const struct check_target *target, const struct check_f
     const struct limits *limits = &options->selection.limits;
     escape_shell(line, program_invocation_name);
     buffer_puts(line, " check");
-    write_option("problem", target->hunt.problem->source, line);
+    problem_write_options(target->hunt.problem, false, line);
     contestant_write_options(&target->build->spec, line);
     if (target->contestant != target->build) {
         contestant_write_options(&target->contestant->spec, line);
@@ -301,12 +310,18 @@ static void print_failure(void *state, const struct check_target *target,
     if (failure->stem || (!found->batch.problem->has_text && found->batch.cases == 1)) {
         // Already quoted, and it must name the same files byte for byte.
         write_replay(target, failure, printer->options, &line);
-        printf("%9sreplay:   %s\n", "", buffer_text(&line));
+        fprintf(printed, "%9sreplay:   %s\n", "", buffer_text(&line));
         buffer_free(&line);
     }
 }
 
+static void print_refusal(void *state, const struct check_target *target) {
+    progress_clear(&((struct check_printer *)state)->progress);
+    check_print_line("failed", "%s %s", target->contestant->spec.name,
+                     target->contestant->spec.refusal);
+}
+
 struct check_listener check_printer_listener(struct check_printer *printer) {
-    return (struct check_listener){printer, print_hunt_pass, print_file, print_files_summary,
-                                   print_failure};
+    return (struct check_listener){printer,       print_hunt_pass, print_file, print_files_summary,
+                                   print_failure, print_refusal};
 }

@@ -1,13 +1,18 @@
-// What `bench check` prints on standard output.
+// What `bench check` prints.
 #pragma once
 
 #include "bench/cli/options/options.h"
 #include "bench/cli/output/progress.h"
 
+#include <stdio.h>
+
 struct check_printer {
     const struct options *options;
     struct progress progress;
 };
+
+// Call this first.
+void check_print_to(FILE *chosen);
 
 // It borrows the printer.
 struct check_listener check_printer_listener(struct check_printer *printer);

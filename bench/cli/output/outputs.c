@@ -33,9 +33,10 @@ struct outputs {
     struct journal journal;
     size_t saved_rows;
     struct previews previews;
-    // What is being written: one or the other.
+    // What is being written: one of these.
     const struct report *report;
     const struct comparison *comparison;
+    const struct gradebook *gradebook;
 };
 
 // The steps of a GitHub job share this file, and each adds to it.
@@ -149,6 +150,20 @@ static bool render_comparison(const struct outputs *outputs, enum form form, str
     }
 }
 
+static bool render_gradebook(const struct outputs *outputs, enum form form, struct buffer *out) {
+    const struct gradebook *book = outputs->gradebook;
+    if (form == FORM_CSV) {
+        gradebook_write_csv(book, out);
+    } else if (form == FORM_JUNIT) {
+        gradebook_write_junit(book, out);
+    } else if (form == FORM_MARKDOWN) {
+        render_gradebook_markdown(book, out);
+    } else {
+        render_gradebook_terminal(book, stream_takes_colour(outputs->table), out);
+    }
+    return true;
+}
+
 static bool deliver(const struct outputs *outputs, enum form form, const struct buffer *text,
                     struct failure *failure) {
     if (form == FORM_TABLE) {
@@ -164,8 +179,9 @@ static bool deliver(const struct outputs *outputs, enum form form, const struct 
 static bool write_form(struct outputs *outputs, enum form form, struct failure *failure) {
     struct buffer text = {0};
     struct failure own = {0};
-    bool written = (outputs->report != NULL ? render_report(outputs, form, &text, &own)
-                                            : render_comparison(outputs, form, &text, &own)) &&
+    bool written = (outputs->gradebook != NULL ? render_gradebook(outputs, form, &text)
+                    : outputs->report != NULL  ? render_report(outputs, form, &text, &own)
+                                               : render_comparison(outputs, form, &text, &own)) &&
                    buffer_check(&text, &own) && deliver(outputs, form, &text, &own);
     buffer_free(&text);
     if (!written && failure->outcome == OUTCOME_DONE) {
@@ -217,6 +233,16 @@ bool outputs_write_comparison(struct outputs *outputs, const struct comparison *
                               struct failure *failure) {
     outputs->comparison = comparison;
     return write_all(outputs, failure);
+}
+
+bool outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
+                             struct failure *failure) {
+    outputs->gradebook = book;
+    return write_all(outputs, failure);
+}
+
+FILE *outputs_stream(const struct outputs *outputs) {
+    return outputs->table;
 }
 
 void outputs_close(struct outputs *outputs) {

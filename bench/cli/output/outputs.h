@@ -1,14 +1,17 @@
-// Everything that `run`, `report`, `compare` and `gate` write: the table, CSV, JSON, JUnit,
-// Markdown and HTML. Open first, so that a bad path fails before any measuring.
+// Everything that `run`, `check`, `report`, `compare` and `gate` write: the table, CSV, JSON,
+// JUnit, Markdown and HTML. Open first, so that a bad path fails before any measuring.
 #pragma once
 
 #include "bench/cli/options/options.h"
 #include "bench/results/comparison.h"
 
+#include <stdio.h>
+
 enum outputs_use {
     OUTPUTS_RUN,        // a report; its CSV goes under ./results/runs/ unless told otherwise
     OUTPUTS_REPORT,     // stored reports or comparisons
     OUTPUTS_COMPARISON, // for `compare` and `gate`
+    OUTPUTS_GRADEBOOK,  // for `check`
 };
 
 struct outputs;
@@ -35,6 +38,11 @@ bool outputs_write_empty(struct outputs *outputs, struct failure *failure);
 // The table ends with comparison_outcome's sentence.
 bool outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
                               struct failure *failure);
+bool outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
+                             struct failure *failure);
+
+// Where text for people goes: standard output, unless an output has taken that.
+FILE *outputs_stream(const struct outputs *outputs);
 
 // Removes what was opened but not written. Takes NULL.
 void outputs_close(struct outputs *outputs);

@@ -1,11 +1,13 @@
 #include "bench/engine/check/check.h"
 
-#include "bench/engine/check/case_files.h"
 #include "bench/engine/check/search.h"
 #include "bench/engine/prepare.h"
+#include "bench/os/file_list.h"
 #include "bench/os/stop.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 static const double DEFAULT_SECONDS = 10;
 static const char DEFAULT_OUT_FOLDER[] = "results/failures";
@@ -14,10 +16,12 @@ struct check {
     const struct request *request;
     const struct check_options *options;
     const struct check_listener *listener;
+    struct gradebook *book;
     struct contestant_set set;
     struct check_target *targets;
     size_t target_count;
-    struct recipe only; // with the bounds, what a hunt by size keeps to
+    struct file_list files; // the stored cases of this shard
+    struct recipe only;     // with the bounds, what a hunt by size keeps to
     struct bounds sizes;
     enum outcome outcome;
     struct failure *failure;
@@ -93,8 +97,9 @@ static bool add_targets(struct check *check, struct contestant *contestant) {
     if (problem != NULL) {
         return add_target(check, contestant, problem, NULL);
     }
-    bool ok = !contestant_is_program(contestant) ||
-              fail_with(check->failure, OUTCOME_BAD_INPUT, "--cmd needs one --problem, not all");
+    bool ok =
+        !contestant_is_program(contestant) ||
+        fail_with(check->failure, OUTCOME_BAD_INPUT, "a program needs one --problem, not all");
     for (size_t i = 0; ok && i < problem_count; i++) {
         ok = add_target(check, contestant, problems[i], NULL);
     }
@@ -110,10 +115,10 @@ static bool list_targets(struct check *check) {
     if (check->targets == NULL) {
         return fail_out_of_memory(check->failure);
     }
+    size_t first = selection->peers ? 2 : 1;
     bool ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
-        struct contestant *contestant =
-            set->items[(i + set->count - selection->contestant_count) % set->count];
+        struct contestant *contestant = set->items[(first + i) % set->count];
         ok = (contestant == set->items[0] && selection->contestant_count > 0 &&
               selection->variants.count == 0) ||
              add_targets(check, contestant);
@@ -132,24 +137,49 @@ void check_describe_size(const struct batch *batch, struct buffer *text) {
     }
 }
 
+// Completes the grade, of which the status, the files and the count of all cases are set.
+static bool add_grade(struct check *check, const struct check_target *target,
+                      const struct passed *passed, struct grade grade) {
+    const struct row_list *rows = &target->rows;
+    bool is_one = rows->items[0].variant == rows->items[rows->count - 1].variant;
+    grade.problem = target->hunt.problem->name;
+    grade.contestant = is_one                                ? rows->items[0].name
+                       : target->contestant == target->build ? "built-in variants"
+                                                             : "peers";
+    grade.status = grade.status == ROW_OK && passed->cases == 0 ? ROW_SKIPPED : grade.status;
+    grade.passed = passed->cases;
+    grade.slowest_ns = passed->slowest_ns > 0 ? passed->slowest_ns : NAN;
+    grade.memory_bytes = passed->peak_bytes > 0 ? passed->peak_bytes : UNKNOWN_COUNT;
+    return gradebook_add(check->book, grade, check->failure);
+}
+
+static bool refuse(struct check *check, const struct check_target *target) {
+    check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
+    check->listener->refused(check->listener->state, target);
+    return add_grade(check, target, &(struct passed){0},
+                     (struct grade){.status = ROW_CRASHED,
+                                    .is_refused = true,
+                                    .cases = check->files.count,
+                                    .detail = target->contestant->spec.refusal});
+}
+
 // `source` is the file that the counterexample came from, or NULL.
 static bool reduce_and_save(struct check *check, const struct check_target *target,
-                            struct counterexample *found, const char *source) {
+                            struct counterexample *found, const char *source, struct buffer *stem) {
     const char *folder = check->options->out_folder;
-    struct buffer first_size = {0}, stem = {0};
+    struct buffer first_size = {0};
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
     check_describe_size(&found->batch, &first_size);
     struct check_failure failure = {found, buffer_text(&first_size), .source = source};
     bool reduced = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
                           check->request->observer, found, &failure.reduction, check->failure);
     failure.reduction.repeatable |= !reduced; // interrupted, so nothing is known against it
-    bool saved = !found->batch.problem->has_text ||
-                 stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, &stem,
-                                  check->failure);
-    failure.stem = saved ? stem.data : NULL;
+    bool saved =
+        !found->batch.problem->has_text ||
+        stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, stem, check->failure);
+    failure.stem = saved ? stem->data : NULL;
     check->listener->failed(check->listener->state, target, &failure);
     buffer_free(&first_size);
-    buffer_free(&stem);
     return reduced && saved;
 }
 
@@ -171,13 +201,28 @@ static bool hunt(struct check *check, const struct check_target *target) {
                                  check->request->shard, is_default ? ENOUGH_CASES : 0};
     struct search_result result;
     bool ok = search(target, budget, check->request->observer, &result, check->failure);
+    struct passed total = {0};
+    for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
+        passed_add(&total, &result.passed[stream]);
+    }
+    struct grade grade = {.cases = total.cases};
+    struct buffer saved = {0};
     if (counterexample_exists(&result.found)) {
-        ok &= reduce_and_save(check, target, &result.found, NULL);
+        ok &= reduce_and_save(check, target, &result.found, NULL, &saved);
+        buffer_puts(&saved, saved.length > 0 ? ".in" : "");
+        grade = (struct grade){.status = result.found.state.status,
+                               .cases = total.cases + 1,
+                               .failed_case = saved.data,
+                               .detail = result.found.state.detail};
     } else if (ok) {
         check->listener->hunt_passed(check->listener->state, target, result.passed);
         expect_cases(check, target,
                      result.passed[HUNT_OPENING].cases + result.passed[HUNT_MIXED].cases);
     }
+    if (ok || grade.status != ROW_OK) {
+        ok &= add_grade(check, target, &total, grade);
+    }
+    buffer_free(&saved);
     counterexample_free(&result.found);
     return ok;
 }
@@ -186,7 +231,29 @@ struct files_result {
     struct files_summary summary;
     struct counterexample smallest;
     const char *smallest_path;
+    struct grade grade;
+    struct buffer detail; // the grade's
 };
+
+// As at a judge, the first case that fails gives the verdict.
+static void grade_file(const struct stored_result *result, const char *path,
+                       struct files_result *all) {
+    struct grade *grade = &all->grade;
+    bool has_failed = counterexample_exists(&result->found);
+    bool is_unreadable = result->unreadable.outcome != OUTCOME_DONE;
+    grade->cases += MAX(result->passed.cases, 1);
+    if (result->passed.slowest_ns > all->summary.passed.slowest_ns) {
+        grade->slowest_case = path;
+    }
+    if (has_failed ? !grade_has_failed(grade) : is_unreadable && grade->status == ROW_OK) {
+        grade->status = has_failed ? result->found.state.status : ROW_UNVERIFIED;
+        grade->failed_case = path;
+        buffer_truncate(&all->detail, 0);
+        buffer_puts(&all->detail,
+                    has_failed ? result->found.state.detail : result->unreadable.message);
+        grade->detail = all->detail.data;
+    }
+}
 
 // A file that cannot be read is reported, and the others still run.
 static bool check_file(struct check *check, const struct examiner *examiner, const char *path,
@@ -196,6 +263,7 @@ static bool check_file(struct check *check, const struct examiner *examiner, con
               stored_case_check(examiner, path, &check->request->workload->reading, &result,
                                 check->failure);
     check->listener->file_ran(check->listener->state, path, &result);
+    grade_file(&result, path, all);
     passed_add(&all->summary.passed, &result.passed);
     all->summary.skipped += result.skipped.length > 0 || result.unreadable.outcome != OUTCOME_DONE;
     check->outcome = outcome_graver(check->outcome, result.unreadable.outcome);
@@ -212,43 +280,71 @@ static bool check_file(struct check *check, const struct examiner *examiner, con
 }
 
 static bool check_files(struct check *check, const struct check_target *target) {
-    struct case_files files = {0};
+    const struct file_list *files = &check->files;
     struct examiner examiner = {0};
     struct files_result all = {0};
-    bool ok = case_files_find(check->options->cases_folder, target->hunt.problem, &files,
-                              check->failure) &&
-              examiner_create(target, &examiner, check->failure);
-    for (size_t i = 0; ok && i < files.count; i++) {
-        observer_progress(check->request->observer, (double)i / (double)files.count, "checking");
-        ok = !shard_holds(check->request->shard, i) ||
-             check_file(check, &examiner, files.paths[i], &all);
+    bool ok = examiner_create(target, &examiner, check->failure);
+    for (size_t i = 0; ok && i < files->count; i++) {
+        observer_progress(check->request->observer, (double)i / (double)files->count, "checking");
+        ok = check_file(check, &examiner, files->paths[i], &all);
     }
     examiner_free(&examiner);
     if (ok) {
         check->listener->files_ran(check->listener->state, target, &all.summary);
         expect_cases(check, target, all.summary.passed.cases + all.summary.failed);
+        ok = add_grade(check, target, &all.summary.passed, all.grade);
     }
+    struct buffer stem = {0};
     if (all.summary.failed > 0) {
-        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path);
+        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path, &stem);
     }
     counterexample_free(&all.smallest);
-    case_files_free(&files);
+    buffer_free(&stem);
+    buffer_free(&all.detail);
     return ok;
 }
 
+static bool find_files(struct check *check) {
+    const char *folder = check->options->cases_folder;
+    const struct problem *problem = check->request->workload->problem;
+    struct file_list *files = &check->files;
+    if (!file_list_find("--cases", folder, ".in", files, check->failure)) {
+        return false;
+    }
+    size_t found = 0, kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        char *path = files->paths[i];
+        bool is_case = strcmp(path, folder) == 0 || stored_case_is_of(problem, path);
+        if (is_case && shard_holds(check->request->shard, found++)) {
+            files->paths[kept++] = path;
+        } else {
+            free(path);
+        }
+    }
+    files->count = kept;
+    return found > 0 ||
+           fail_with(check->failure, OUTCOME_CANNOT, "--cases: there is no NAME.in for %s in %s",
+                     problem->name, folder);
+}
+
 enum outcome check_run(const struct request *request, const struct check_options *options,
-                       const struct check_listener *listener, struct failure *failure) {
-    struct check check = {request, options, listener, .set.observer = request->observer,
-                          .failure = failure};
+                       const struct check_listener *listener, struct gradebook *book,
+                       struct failure *failure) {
+    struct check check = {
+        request, options, listener, book, .set.observer = request->observer, .failure = failure};
     bool ok =
-        narrow_hunt(&check) &&
+        narrow_hunt(&check) && (options->cases_folder == NULL || find_files(&check)) &&
         prepare_contestants(request->selection, request->workload->problem, &check.set, failure) &&
         list_targets(&check);
     for (size_t i = 0; i < check.target_count; i++) {
-        ok = ok && (options->cases_folder != NULL ? check_files : hunt)(&check, &check.targets[i]);
+        const struct check_target *target = &check.targets[i];
+        ok = ok && (target->contestant->spec.refusal != NULL ? refuse
+                    : options->cases_folder != NULL          ? check_files
+                                                             : hunt)(&check, target);
         free(check.targets[i].rows.items);
     }
     free(check.targets);
+    file_list_free(&check.files);
     contestant_set_free(&check.set);
     return check.outcome;
 }

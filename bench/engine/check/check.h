@@ -3,6 +3,7 @@
 
 #include "bench/engine/check/reduce.h"
 #include "bench/engine/check/stored_case.h"
+#include "bench/results/gradebook.h"
 
 struct check_options {
     double seconds; // NAN unless given
@@ -38,11 +39,14 @@ struct check_listener {
                       const struct files_summary *summary);
     void (*failed)(void *state, const struct check_target *target,
                    const struct check_failure *failure);
+    void (*refused)(void *state, const struct check_target *target); // by its compiler
 };
 
 // The built-in variants take part if the user has no contestant, or if --variant names some.
+// `book` gets a grade for each target that was finished.
 enum outcome check_run(const struct request *request, const struct check_options *options,
-                       const struct check_listener *listener, struct failure *failure);
+                       const struct check_listener *listener, struct gradebook *book,
+                       struct failure *failure);
 
 // Appends words for the size of a batch, such as "3 x 5" or "2 cases".
 void check_describe_size(const struct batch *batch, struct buffer *text);

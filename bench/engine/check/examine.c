@@ -3,6 +3,7 @@
 #include "bench/os/machine.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 // A built-in variant may be too slow for a case of this many items. On a smaller, it must be stuck.
 enum { LARGE_ITEMS = 1 << 16 };
@@ -28,6 +29,8 @@ void counterexample_free(struct counterexample *counterexample) {
 void passed_add(struct passed *total, const struct passed *part) {
     total->cases += part->cases;
     total->left_out += part->left_out;
+    total->slowest_ns = fmax(total->slowest_ns, part->slowest_ns);
+    total->peak_bytes = MAX(total->peak_bytes, part->peak_bytes);
     total->largest = part->largest.rank > total->largest.rank ? part->largest : total->largest;
 }
 
@@ -60,6 +63,7 @@ struct examination {
     size_t row;
     bool *passed; // for each case: whether some row answered it
     uint64_t left_out;
+    struct passed *usage; // gets the time and memory
     struct failure *failure;
 };
 
@@ -87,6 +91,8 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
     row->may_run_out = row->contestant->spec.kind == CONTESTANT_BUILD;
     row->may_time_out = row->may_run_out && count == 1 && verifier->batch->items >= LARGE_ITEMS;
     ok = ok && verify_row(verifier, row, failure);
+    passed_add(examination->usage,
+               &(struct passed){.slowest_ns = row->slowest_ns, .peak_bytes = row->peak_bytes});
     if (ok && !row_is_running(row) && row->status != ROW_SKIPPED) {
         row->failed_case = count == 1 ? 0 : row->failed_case;
         *found = (struct counterexample){.row = examination->row, .state = *row};
@@ -150,7 +156,8 @@ bool examine(const struct examiner *examiner, struct verifier *verifier,
     const struct batch *batch = verifier->batch;
     size_t *chosen = calloc(batch->cases, sizeof *chosen);
     bool *marks = calloc(batch->cases, sizeof *marks);
-    struct examination examination = {examiner, verifier, .passed = marks, .failure = failure};
+    struct examination examination = {examiner, verifier, .passed = marks, .usage = passed,
+                                      .failure = failure};
     bool ok = chosen != NULL && marks != NULL;
     if (!ok) {
         fail_out_of_memory(failure);
@@ -166,7 +173,7 @@ bool examine(const struct examiner *examiner, struct verifier *verifier,
     passed->left_out += all_passed ? examination.left_out : 0;
     for (size_t i = 0; all_passed && i < batch->cases; i++) {
         if (marks[i]) {
-            passed_add(passed, &(struct passed){1, case_size(batch, i), 0});
+            passed_add(passed, &(struct passed){1, .largest = case_size(batch, i)});
         }
     }
     free(chosen);

@@ -30,6 +30,9 @@ struct passed {
     uint64_t cases;
     struct case_size largest;
     uint64_t left_out; // pairs of a case and a built-in row that it is too large for
+    // The most that a case took, also one that failed; 0 if not known.
+    double slowest_ns;
+    int64_t peak_bytes;
 };
 
 void passed_add(struct passed *total, const struct passed *part);

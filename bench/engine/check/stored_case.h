@@ -13,6 +13,9 @@ struct stored_result {
     struct passed passed;
 };
 
+// False if the file is named for another problem, as surface-1.in is.
+bool stored_case_is_of(const struct problem *problem, const char *path);
+
 // The contestant is held to the true answers, whatever the answer files say. `path` ends in ".in".
 bool stored_case_check(const struct examiner *examiner, const char *path,
                        const struct read_options *reading, struct stored_result *result,

@@ -2,6 +2,7 @@
 #include "bench/engine/run/race.h"
 
 #include "bench/base/escape.h"
+#include "bench/problems/text/task.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -52,8 +53,7 @@ static void write_replay(const struct race *race, const struct row_state *row, s
     escape_shell(out, program_invocation_name);
     buffer_putc(out, ' ');
     workload_write_options(&workload, &race->request->workload->reading, out);
-    buffer_puts(out, " --variant ");
-    escape_shell(out, variant->name);
+    escape_option(out, "--variant", task_of(workload.problem) == NULL ? variant->name : NULL);
     if (row->variant->vector) {
         buffer_printf(out, " --isa %s", row->entry.isa);
     }

@@ -2,6 +2,7 @@
 #include "bench/base/build_info.h"
 #include "bench/base/units.h"
 #include "bench/engine/run/race.h"
+#include "bench/problems/text/task.h"
 #include "bench/results/caveat.h"
 #include "bench/results/speedup.h"
 
@@ -117,7 +118,9 @@ static bool add_row(const struct race *race, size_t index, struct row row, struc
     const struct row_state *state = &race->rows.items[index];
     const struct contestant *contestant = state->contestant;
     const struct catalog *built =
-        contestant->spec.kind == CONTESTANT_SOLVE ? race->build->catalog : contestant->catalog;
+        contestant->spec.kind == CONTESTANT_SOLVE && contestant->spec.source == NULL
+            ? race->build->catalog
+            : contestant->catalog;
     struct hash_text answer_hash = hash_as_text(state->answer_hash);
     row.variant = state->name;
     row.isa = state->entry.isa;
@@ -150,7 +153,9 @@ bool race_report(const struct race *race, const struct row *common, struct repor
                            race->figures[i].count >= LEAST_SAMPLES;
         ok = state->variant == NULL || !is_finished || add_row(race, i, *common, report, failure);
     }
-    const char *reference = catalog_find(race->build->catalog, common->problem, NULL)->name;
+    const char *reference = task_of(race->batch->problem) != NULL
+                                ? TASK_REFERENCE_NAME
+                                : catalog_find(race->build->catalog, common->problem, NULL)->name;
     return ok && (report->count == first ||
                   rows_set_speedups(report->rows + first, report->count - first,
                                     race->request->selection->baseline, reference, true, failure));

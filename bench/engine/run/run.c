@@ -6,6 +6,7 @@
 #include "bench/os/clock.h"
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
+#include "bench/problems/text/task.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@
 enum { TIMED_CASES = 4, MOST_VERIFIED_CASES = 1000 };
 // The default budget: for one workload, for each further one, and where --precision is the aim.
 static const double FIRST_SECONDS = 10, FURTHER_SECONDS = 2, PRECISE_SECONDS = 60;
+// A task's reference is timed only where a case takes less, since it may be a brute force.
+static const double TIMED_REFERENCE_SECONDS = 1;
 
 // What lasts from one race to the next.
 struct series {
@@ -55,7 +58,11 @@ static bool has_programs(const struct contestant_set *set) {
 
 bool run_prepare(struct run *run, struct failure *failure) {
     const struct request *request = run->request;
-    const struct contestant_spec solve = {.kind = CONTESTANT_SOLVE, .name = SOLVE_ROW_NAME};
+    const struct text_task *task = task_of(request->workload->problem);
+    const struct contestant_spec solve = {.kind = CONTESTANT_SOLVE,
+                                          .source = task != NULL ? task->programs.reference : NULL,
+                                          .name =
+                                              task != NULL ? TASK_REFERENCE_NAME : SOLVE_ROW_NAME};
     struct contestant_set *set = &run->contestants;
     set->observer = request->observer;
     if (request->selection->repetitions != 0 && !isnan(request->selection->budget_seconds)) {
@@ -64,7 +71,8 @@ bool run_prepare(struct run *run, struct failure *failure) {
     }
     return (!request->selection->explain || valgrind_require("--explain", failure)) &&
            prepare_contestants(request->selection, request->workload->problem, set, failure) &&
-           (!has_programs(set) || contestant_set_add(set, solve, failure)) &&
+           (!has_programs(set) || (task != NULL && solve.source == NULL) ||
+            contestant_set_add(set, solve, failure)) &&
            check_names_differ(set, request->workload->problem, failure) &&
            plan_workloads(request, set->items, set->count, &run->plan, failure);
 }
@@ -81,16 +89,20 @@ static bool list_rows(const struct contestant_set *set, enum row_kind kind, cons
     if (kind == KIND_PROCESS && selection->metric == METRIC_INSTRUCTIONS) {
         objection = "instructions are counted for kernels, not for processes";
     }
-    bool ok = true;
+    // `bench solve` or a task's reference is the set's last, and goes first among the programs.
+    bool has_solve = set->items[set->count - 1]->spec.kind == CONTESTANT_SOLVE, ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
-        // `bench solve` is the set's last, and goes first among the programs.
         struct contestant *contestant =
-            set->items[kind == KIND_PROCESS ? (i + set->count - 1) % set->count : i];
+            set->items[has_solve ? (i + set->count - 1) % set->count : i];
         bool is_needed = contestant->spec.kind != CONTESTANT_SOLVE || objection == NULL;
         if (is_needed && contestant_is_program(contestant) == (kind == KIND_PROCESS)) {
             ok = row_list_select(selection, race->workload, contestant, race->batch->cases,
                                  &race->rows, failure);
         }
+    }
+    if (ok && has_solve && objection == NULL && task_of(race->workload->problem) != NULL) {
+        struct limits *limits = &race->rows.items[0].limits;
+        limits->seconds = fmin(limits->seconds, TIMED_REFERENCE_SECONDS);
     }
     for (size_t i = 0; objection != NULL && i < race->rows.count; i++) {
         if (contestant_is_users(race->rows.items[i].contestant)) {
@@ -216,6 +228,14 @@ static bool run_workload(struct series *series, size_t index, const struct batch
                         .now = clock_seconds,
                         .share_before = (double)index / (double)run->plan.count,
                         .share = (with_programs ? 0.5 : 1) / (double)run->plan.count};
+    const struct text_task *task = task_of(workload->problem);
+    if (task != NULL) {
+        if (task->programs.reference != NULL && batch_expected(batch) == NULL) {
+            race_note(&race, "the reference ran out of time, so no answer is verified");
+        }
+        race.share *= 2;
+        return race_programs(series, race, failure);
+    }
     bool ok = race_kernels(series, &race, failure);
     race.share_before += race.share;
     return ok && (!with_programs || race_programs(series, race, failure));

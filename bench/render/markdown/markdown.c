@@ -1,6 +1,7 @@
 // Reports and comparisons as Markdown.
 #include "bench/base/escape.h"
 #include "bench/render/content/changes.h"
+#include "bench/render/content/grades.h"
 #include "bench/render/content/report.h"
 #include "bench/render/content/trends.h"
 #include "bench/render/document/table.h"
@@ -133,4 +134,8 @@ bool render_comparison_markdown(const struct comparison *comparison, struct buff
     } while (out->length - start > MOST_COMMENT_BYTES && most > 0);
     free(changes.items);
     return buffer_check(out, failure);
+}
+
+void render_gradebook_markdown(const struct gradebook *book, struct buffer *out) {
+    write_grades(&(struct document){out, &markdown, false}, book);
 }

@@ -1,5 +1,6 @@
 // Reports and comparisons for a terminal.
 #include "bench/render/content/changes.h"
+#include "bench/render/content/grades.h"
 #include "bench/render/content/report.h"
 #include "bench/render/content/trends.h"
 #include "bench/render/render.h"
@@ -60,4 +61,9 @@ bool render_comparison_terminal(const struct comparison *comparison, bool colour
     document_say(&document, tone, reason.text);
     free(changes.items);
     return buffer_check(out, failure);
+}
+
+void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out) {
+    buffer_putc(out, '\n');
+    write_grades(&(struct document){out, &terminal, colour}, book);
 }

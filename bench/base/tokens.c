@@ -1,4 +1,4 @@
-#include "bench/contestants/tokens.h"
+#include "bench/base/tokens.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,6 +18,18 @@ bool tokens_at_end(struct tokens *tokens) {
         tokens->next++;
     }
     return tokens->next == tokens->end;
+}
+
+struct tokens tokens_next(struct tokens *tokens) {
+    const char *before = tokens->next;
+    if (tokens_at_end(tokens)) {
+        return (struct tokens){before, before};
+    }
+    const char *first = tokens->next;
+    while (in_token(tokens)) {
+        tokens->next++;
+    }
+    return (struct tokens){first, tokens->next};
 }
 
 bool tokens_next_answer(struct tokens *tokens, uint64_t *answer) {

@@ -1,0 +1,153 @@
+#include "bench/contestants/program.h"
+
+#include "bench/base/escape.h"
+#include "bench/contestants/plugin.h"
+#include "bench/os/file_list.h"
+#include "bench/os/files.h"
+
+#include <string.h>
+
+// Java's main thread does not get the process's stack. A judge's solution has one thread, for which
+// the serial collector is the quickest to start and the smallest.
+static const char JAVA[] = "exec java -Xss512m -XX:+UseSerialGC -XX:-UsePerfData "
+                           "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp ";
+
+enum language language_of(const char *path) {
+    enum plugin_form form = plugin_form_of(path);
+    const char *ending = strrchr(path, '.');
+    return form == PLUGIN_C || form == PLUGIN_CXX           ? LANGUAGE_C_OR_CXX
+           : ending != NULL && strcmp(ending, ".java") == 0 ? LANGUAGE_JAVA
+           : ending != NULL && strcmp(ending, ".py") == 0   ? LANGUAGE_PYTHON
+                                                            : LANGUAGE_NONE;
+}
+
+// A path must not be taken for an option.
+static void write_path(const char *path, struct buffer *line) {
+    buffer_puts(line, path[0] == '-' ? " ./" : " ");
+    escape_shell(line, path);
+}
+
+static bool compile_python(const char *source, struct buffer *line, struct buffer *notes,
+                           struct failure *failure) {
+    struct buffer check = {0};
+    buffer_puts(&check, "python3 -c 'import sys; sys.tracebacklimit = 0; "
+                        "compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'");
+    write_path(source, &check);
+    bool ok = compiler_run(&check, source, "install python3", notes, failure);
+    buffer_puts(line, "exec python3 -B");
+    write_path(source, line);
+    buffer_free(&check);
+    return ok;
+}
+
+// Compiles a copy that is called `name`, without the byte-order mark that javac refuses.
+static bool run_javac(const char *source, const char *name, const char *folder,
+                      struct buffer *notes, struct failure *failure) {
+    struct buffer line = {0};
+    buffer_puts(&line, "folder=");
+    escape_shell(&line, folder);
+    buffer_puts(&line, " name=./");
+    escape_shell(&line, name);
+    buffer_puts(&line, "; LC_ALL=C sed '1s/^\xEF\xBB\xBF//'");
+    write_path(source, &line);
+    buffer_puts(&line, " >\"$folder/$name\" && cd \"$folder\" && "
+                       "javac -J-Duser.language=en -encoding UTF-8 -d . \"$name\"");
+    bool ok = compiler_run(&line, source, "install a JDK", notes, failure);
+    buffer_free(&line);
+    return ok;
+}
+
+static bool holds(const struct buffer *bytes, const char *part, size_t size) {
+    return memmem(buffer_text(bytes), bytes->length, part, size) != NULL;
+}
+
+// Appends the class that has a main method: the one named like `file` if there are several.
+static bool write_main_class(const char *folder, const char *file, struct buffer *line,
+                             struct buffer *notes, struct failure *failure) {
+    // Both as a class file's constant pool has them.
+    static const char name[] = "\1\0\4main", signature[] = "([Ljava/lang/String;)V";
+    struct file_list classes = {0};
+    char *found = NULL;
+    bool ok = file_list_find("--program", folder, ".class", &classes, failure);
+    for (size_t i = 0; ok && i < classes.count; i++) {
+        struct buffer bytes = {0};
+        ok = file_read(classes.paths[i], UINT32_MAX, &bytes, failure);
+        if (holds(&bytes, name, sizeof name - 1) &&
+            holds(&bytes, signature, sizeof signature - 1) &&
+            (found == NULL ||
+             strncmp(basename(classes.paths[i]), file, strlen(file) - strlen("java")) == 0)) {
+            found = classes.paths[i] + strlen(folder) + 1;
+        }
+        buffer_free(&bytes);
+    }
+    if (found != NULL) {
+        found[strlen(found) - strlen(".class")] = '\0';
+        write_path(found, line);
+    } else if (ok) {
+        buffer_printf(notes, "%s: error: no class has a main(String[])\n", file);
+        ok = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile", file);
+    }
+    file_list_free(&classes);
+    return ok;
+}
+
+// Solutions are named after their authors, whatever their public class is called.
+static bool compile_java(const char *source, const char *folder, struct buffer *line,
+                         struct buffer *notes, struct failure *failure) {
+    static const char misnamed[] = " is public, should be declared in a file named ";
+    struct buffer name = {0};
+    struct failure first = {0};
+    buffer_puts(&name, basename(source));
+    bool ok = run_javac(source, buffer_text(&name), folder, notes, &first);
+    const char *wanted = ok ? NULL : strstr(buffer_text(notes), misnamed);
+    if (wanted != NULL) {
+        wanted += strlen(misnamed);
+        buffer_truncate(&name, 0);
+        buffer_append(&name, wanted, strcspn(wanted, "/\n"));
+        buffer_truncate(notes, 0);
+        ok = run_javac(source, buffer_text(&name), folder, notes, failure);
+    } else if (!ok) {
+        fail_with(failure, first.outcome, "%s", first.message);
+    }
+    buffer_puts(line, JAVA);
+    escape_shell(line, folder);
+    ok = ok && buffer_check(&name, failure) &&
+         write_main_class(folder, name.data, line, notes, failure);
+    buffer_free(&name);
+    return ok;
+}
+
+bool program_compile(const struct contestant_spec *spec, const char *folder, struct buffer *line,
+                     struct buffer *notes, struct failure *failure) {
+    char executable[PATH_MAX];
+    bool ok;
+    switch (language_of(spec->source)) {
+    case LANGUAGE_JAVA:
+        ok = compile_java(spec->source, folder, line, notes, failure);
+        break;
+    case LANGUAGE_PYTHON:
+        ok = compile_python(spec->source, line, notes, failure);
+        break;
+    default:
+        if (!path_join(executable, folder, "program", failure)) {
+            return false;
+        }
+        ok = plugin_compile(spec, executable, notes, failure);
+        buffer_puts(line, "exec");
+        write_path(executable, line);
+    }
+    return ok && buffer_check(line, failure);
+}
+
+void program_describe_refusal(const char *notes, struct buffer *text) {
+    const char *start = strcasestr(notes, "error:");
+    start = start != NULL ? start : notes;
+    while (start > notes && start[-1] != '\n') {
+        start--;
+    }
+    // A linker names the cause before its line that says "error".
+    const char *unlinked = strstr(notes, "undefined reference");
+    start = unlinked != NULL && unlinked < start ? unlinked : start;
+    buffer_printf(text, "does not compile%s%.*s", *start != '\0' ? ": " : "",
+                  (int)strcspn(start, "\n"), start);
+}

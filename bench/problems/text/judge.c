@@ -1,0 +1,157 @@
+// Whether an output is right: by token, within a tolerance, or as the checker says.
+#include "bench/base/tokens.h"
+#include "bench/os/files.h"
+#include "bench/problems/text/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// testlib's exit status for a fault of the checker or of the expected answer, and the first of
+// those with which a shell reports a program that did not start or was killed.
+enum { CHECKER_FAILED = 3, SHELL_STATUSES = 126 };
+
+// NAN unless it is a decimal number. A blank or a NUL follows it, which ends strtod's reading.
+static double number_of(struct tokens token) {
+    char *end;
+    double value = strtod(token.next, &end);
+    bool is_decimal = token.next + strspn(token.next, "+-.0123456789eE") == token.end;
+    return end == token.end && is_decimal && isfinite(value) ? value : NAN;
+}
+
+static bool tokens_match(struct tokens expected, struct tokens given, double tolerance) {
+    size_t size = (size_t)(expected.end - expected.next);
+    if (given.end - given.next == expected.end - expected.next &&
+        memcmp(expected.next, given.next, size) == 0) {
+        return true;
+    }
+    if (isnan(tolerance) || size == 0 || given.next == given.end) {
+        return false;
+    }
+    // The slack is for the rounding of decimals, so that an error of just the tolerance passes.
+    double right = number_of(expected);
+    return fabs(number_of(given) - right) <= (tolerance + 1e-15) * fmax(1, fabs(right));
+}
+
+static void write_token(struct tokens token, struct buffer *text) {
+    if (token.next == token.end) {
+        buffer_puts(text, "nothing");
+    } else {
+        tokens_quote(token, text);
+    }
+}
+
+static void compare_tokens(struct tokens expected, struct tokens given, double tolerance,
+                           struct buffer *complaint) {
+    const char *start = given.next;
+    for (size_t count = 1; !tokens_at_end(&expected) || !tokens_at_end(&given); count++) {
+        struct tokens right = tokens_next(&expected), token = tokens_next(&given);
+        if (tokens_match(right, token, tolerance)) {
+            continue;
+        }
+        size_t line = 1;
+        for (const char *byte = start; byte < token.next; byte++) {
+            line += *byte == '\n';
+        }
+        buffer_puts(complaint, "printed ");
+        write_token(token, complaint);
+        buffer_printf(complaint, " as token %zu, on line %zu, in place of ", count, line);
+        write_token(right, complaint);
+        return;
+    }
+}
+
+// The checker opens the three texts as files of this process, so none is ever left behind.
+static bool run_checker(const struct text_task *task, const struct case_view *view,
+                        const void *output, size_t size, struct process_result *result,
+                        struct failure *failure) {
+    int files[3] = {-1, -1, -1};
+    struct buffer line = {0};
+    bool ok = memory_file_from(view->bytes, view->size, &files[0], failure) &&
+              memory_file_from(output, size, &files[1], failure) &&
+              memory_file_from(view->answer, view->answer_size, &files[2], failure);
+    buffer_printf(&line, "exec >&2; %s", task->programs.checker);
+    for (size_t i = 0; i < 3; i++) {
+        buffer_printf(&line, " /proc/%d/fd/%d", (int)getpid(), files[i]);
+    }
+    ok = ok && buffer_check(&line, failure) &&
+         text_run(line.data, &(struct buffer){0}, text_seconds(task), result, failure);
+    for (size_t i = 0; i < 3 && files[i] >= 0; i++) {
+        close(files[i]);
+    }
+    buffer_free(&line);
+    return ok;
+}
+
+static bool blame_checker(const char *fault, const struct case_view *view,
+                          const struct process_result *result, struct failure *failure) {
+    struct buffer text = {0};
+    text_describe(view, &text);
+    buffer_puts(&text, "): ");
+    process_describe(result, &text);
+    fail_with(failure, OUTCOME_BAD_INPUT, "the checker (--checker) %s (%s", fault,
+              buffer_text(&text));
+    buffer_free(&text);
+    return false;
+}
+
+// A script that breaks exits with the status of a rejection. It then rejects any answer.
+static bool ask_checker(const struct text_task *task, const struct case_view *view,
+                        const struct buffer *output, struct buffer *complaint,
+                        struct failure *failure) {
+    struct process_result result = {0}, control = {0};
+    bool ok = run_checker(task, view, buffer_text(output), output->length, &result, failure);
+    if (ok && (result.end != PROCESS_EXITED || result.code == CHECKER_FAILED ||
+               result.code >= SHELL_STATUSES)) {
+        ok = blame_checker("failed on a case", view, &result, failure);
+    } else if (ok && result.code != 0) {
+        ok = view->answer_size == 0 ||
+             (run_checker(task, view, view->answer, view->answer_size, &control, failure) &&
+              (process_succeeded(&control) ||
+               blame_checker("rejects the expected answer to a case", view, &control, failure)));
+        buffer_puts(complaint, "printed ");
+        write_token(tokens_of(output), complaint);
+        buffer_puts(complaint, ", and the checker ");
+        process_describe(&result, complaint);
+    }
+    process_result_free(&result);
+    process_result_free(&control);
+    return ok;
+}
+
+// Without an expected answer, outputs can still be seen to agree with each other.
+static void join_tokens(struct tokens tokens, struct buffer *joined) {
+    while (!tokens_at_end(&tokens)) {
+        struct tokens token = tokens_next(&tokens);
+        buffer_append(joined, token.next, (size_t)(token.end - token.next));
+        buffer_putc(joined, ' ');
+    }
+}
+
+bool task_judge(const struct batch *batch, size_t index, const struct buffer *output,
+                struct answers *answers, struct buffer *complaint, struct failure *failure) {
+    const struct text_task *task = task_of(batch->problem);
+    struct case_view view = batch_case(batch, index);
+    struct buffer given = {0}, answer = {0};
+    bool ok = text_clean(output, &given, failure);
+    if (view.answer == NULL) {
+        bool are_unique = task->programs.checker == NULL && isnan(task->programs.tolerance);
+        if (are_unique) {
+            join_tokens(tokens_of(&given), &answer);
+        }
+    } else if (task->programs.checker != NULL) {
+        ok = ok && ask_checker(task, &view, &given, complaint, failure);
+    } else {
+        const char *expected = (const char *)view.answer;
+        compare_tokens((struct tokens){expected, expected + view.answer_size}, tokens_of(&given),
+                       task->programs.tolerance, complaint);
+    }
+    ok = ok && buffer_check(complaint, failure) && buffer_check(&answer, failure) &&
+         (view.answer != NULL
+              ? answers_set(answers, index, view.answer, view.answer_size, failure)
+              : answers_set(answers, index, buffer_text(&answer), answer.length, failure));
+    buffer_free(&given);
+    buffer_free(&answer);
+    return ok;
+}

@@ -1,0 +1,156 @@
+// Where a task's inputs and expected answers come from: its generator, its reference, and files.
+#include "bench/base/array.h"
+#include "bench/os/files.h"
+#include "bench/os/machine.h"
+#include "bench/problems/dice.h"
+#include "bench/problems/text/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static const double LEAST_SECONDS = 10;
+
+double text_seconds(const struct text_task *task) {
+    return fmax(task->seconds, LEAST_SECONDS);
+}
+
+bool text_run(const char *line, const struct buffer *input, double seconds,
+              struct process_result *result, struct failure *failure) {
+    const struct process_spec spec = {.argv =
+                                          (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
+                                      .input = input->data,
+                                      .input_size = input->length,
+                                      .output_limit = TASK_TEXT_LIMIT,
+                                      .large_stack = true};
+    const struct process_limits limits = {seconds, machine_memory_budget()};
+    return process_run(&spec, &limits, result, failure);
+}
+
+bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *failure) {
+    if (!buffer_append_decoded(clean, buffer_text(raw), raw->length, failure)) {
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < clean->length; i++) {
+        char byte = clean->data[i];
+        if (byte != '\r' || clean->data[i + 1] != '\n') {
+            clean->data[kept++] = (char)(byte == '\r' ? '\n' : byte);
+        }
+    }
+    buffer_truncate(clean, kept);
+    buffer_puts(clean, kept > 0 && clean->data[kept - 1] != '\n' ? "\n" : "");
+    return buffer_check(clean, failure);
+}
+
+static bool blame(const char *culprit, const struct text_case *made,
+                  const struct process_result *result, struct failure *failure) {
+    struct buffer text = {0};
+    if (made->path != NULL) {
+        buffer_printf(&text, "%s: ", made->path);
+    } else {
+        buffer_printf(&text, "n = %" PRIu64 ", seed %" PRIu64 ": ", made->n, made->seed);
+    }
+    process_describe(result, &text);
+    fail_with(failure, OUTCOME_BAD_INPUT, "the %s failed on %s%s", culprit, buffer_text(&text),
+              result->end == PROCESS_TIMED_OUT ? "; use smaller cases, or raise --time-limit" : "");
+    buffer_free(&text);
+    return false;
+}
+
+bool text_generate(const struct text_task *task, uint64_t n, uint64_t seed, uint64_t place,
+                   struct text_case *made, struct failure *failure) {
+    // Any generator can read this as an int, and none takes it for "no seed".
+    made->seed = 1 + hunt_random(seed, place) % INT32_MAX;
+    made->n = n;
+    struct buffer line = {0};
+    for (const char *next = task->programs.generator; *next != '\0'; next++) {
+        bool is_n = strncmp(next, "{n}", strlen("{n}")) == 0;
+        if (is_n || strncmp(next, "{seed}", strlen("{seed}")) == 0) {
+            buffer_printf(&line, "%" PRIu64, is_n ? n : made->seed);
+            next += strcspn(next, "}");
+        } else {
+            buffer_putc(&line, *next);
+        }
+    }
+    struct process_result result = {0};
+    bool ok = buffer_check(&line, failure) &&
+              text_run(line.data, &(struct buffer){0}, text_seconds(task), &result, failure) &&
+              (process_succeeded(&result) || blame("generator (--gen)", made, &result, failure)) &&
+              (result.output.length > 0 ||
+               fail_with(failure, OUTCOME_BAD_INPUT,
+                         "the generator (--gen) printed nothing for n = %" PRIu64, n)) &&
+              text_clean(&result.output, &made->input, failure);
+    process_result_free(&result);
+    buffer_free(&line);
+    return ok;
+}
+
+static bool read_clean(const char *path, struct buffer *text, struct failure *failure) {
+    struct buffer raw = {0};
+    bool ok = file_read(path, TASK_TEXT_LIMIT, &raw, failure) && text_clean(&raw, text, failure);
+    buffer_free(&raw);
+    return ok;
+}
+
+bool text_load(const char *path, struct text_case *made, struct failure *failure) {
+    // Where there are both, NAME.out tends to be what some solution printed.
+    static const char *const endings[] = {".ans", ".out"};
+    const char *ending = strrchr(path, '.');
+    bool ok = read_clean(path, &made->input, failure);
+    made->path = path;
+    for (size_t i = 0; ok && !made->has_answer && ending != NULL && strcmp(ending, ".in") == 0 &&
+                       i < COUNT_OF(endings);
+         i++) {
+        struct buffer name = {0};
+        buffer_printf(&name, "%.*s%s", (int)(ending - path), path, endings[i]);
+        made->has_answer = access(buffer_text(&name), F_OK) == 0;
+        ok = buffer_check(&name, failure) &&
+             (!made->has_answer || read_clean(name.data, &made->answer, failure));
+        buffer_free(&name);
+    }
+    return ok;
+}
+
+bool text_answer(const struct text_task *task, struct text_case *made, struct failure *failure) {
+    if (task->programs.reference == NULL) {
+        made->has_answer |= task->programs.checker != NULL; // which may do without
+        return made->has_answer || !task->needs_answers ||
+               fail_with(failure, OUTCOME_BAD_INPUT,
+                         "%s has no .ans or .out; add one, or give --ref",
+                         made->path != NULL ? made->path : "the case");
+    }
+    struct process_result result = {0};
+    bool ok =
+        text_run(task->programs.reference, &made->input, text_seconds(task), &result, failure);
+    if (ok && process_succeeded(&result)) {
+        buffer_free(&made->answer);
+        ok = made->has_answer = text_clean(&result.output, &made->answer, failure);
+    } else if (ok) {
+        // A brute force is not made for large cases.
+        ok = (result.end == PROCESS_TIMED_OUT && (made->has_answer || !task->needs_answers)) ||
+             blame("reference (--ref)", made, &result, failure);
+    }
+    process_result_free(&result);
+    return ok;
+}
+
+bool text_finish(struct text_case *made, bool ok, struct owned_case *owned,
+                 struct failure *failure) {
+    size_t size = made->input.length;
+    buffer_append(&made->input, buffer_text(&made->answer), made->answer.length + 1);
+    ok = ok && buffer_check(&made->input, failure);
+    if (ok) {
+        owned->cells = (uint8_t *)made->input.data;
+        owned->view = (struct case_view){.recipe = {.n = made->n, .seed = made->seed},
+                                         .bytes = owned->cells,
+                                         .size = size,
+                                         .answer = made->has_answer ? owned->cells + size : NULL,
+                                         .answer_size = made->answer.length};
+    } else {
+        buffer_free(&made->input);
+    }
+    buffer_free(&made->answer);
+    return ok;
+}

@@ -1,0 +1,38 @@
+// A problem made of programs, as a judge's task is. Its cases and answers are texts, which come
+// from a generator and a reference or from files.
+#pragma once
+
+#include "bench/problems/answers.h"
+
+// The most bytes in an input or an output.
+enum { TASK_TEXT_LIMIT = 256 << 20 };
+
+// What the expected answers are said to come from, and the name of the reference's row.
+#define TASK_REFERENCE_NAME "reference"
+
+// The commands are shell text, and any may be NULL.
+struct task_programs {
+    const char *generator, *reference, *checker;
+    double tolerance; // NAN if tokens must be equal
+};
+
+struct text_task {
+    struct problem problem;        // first, so that task_of can find the rest
+    struct task_programs asked;    // as the user gave them
+    struct task_programs programs; // as they are run
+    double seconds;                // the contestants' time limit
+    bool needs_answers;            // if not, a batch may be made without them
+};
+
+// Sets `problem`.
+void task_init(struct text_task *task);
+// NULL for any other problem, and for NULL.
+const struct text_task *task_of(const struct problem *problem);
+// Appends the options that say how answers are judged, and perhaps made, each after a blank.
+void task_write_options(const struct text_task *task, bool with_generator, struct buffer *out);
+
+// Holds a program's output to the case's expected answer, by token or through the checker, and
+// appends to `complaint` if it is wrong. If it is right, `answers` gets the expected bytes, so that
+// all right answers are equal there. A checker that fails is OUTCOME_BAD_INPUT.
+bool task_judge(const struct batch *batch, size_t index, const struct buffer *output,
+                struct answers *answers, struct buffer *complaint, struct failure *failure);

@@ -1,0 +1,221 @@
+// The batches of a task, and the task itself.
+#include "bench/problems/text/text.h"
+
+#include "bench/base/escape.h"
+#include "bench/base/tokens.h"
+#include "bench/base/units.h"
+#include "bench/problems/recipe.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each case costs several processes.
+enum { DEFAULT_CASES = 4, DEFAULT_N = 1000 };
+
+static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
+                            size_t *count, struct failure *failure) {
+    (void)problem, (void)failure;
+    complete[0].batch = complete[0].batch != 0 ? complete[0].batch : DEFAULT_CASES;
+    *count = 1;
+    return true;
+}
+
+static double input_bytes(const struct recipe *recipe) {
+    return (double)recipe->batch * sizeof(struct layout_text);
+}
+
+static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                 struct failure *failure) {
+    struct layout_text *entries = builder_add_section(builder, 0, count, sizeof *entries, failure);
+    if (entries == NULL) {
+        return false;
+    }
+    size_t inputs = layout_align(builder->size), end = inputs, answers_end = 0;
+    bool has_answers = true;
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = (struct layout_text){cases[i].recipe.n,
+                                          cases[i].recipe.seed,
+                                          {end, cases[i].size},
+                                          {answers_end, cases[i].answer_size}};
+        end += cases[i].size;
+        answers_end += cases[i].answer_size + 1; // with a NUL
+        has_answers &= cases[i].answer != NULL;
+    }
+    size_t answers = layout_align(end);
+    builder->header.offsets[1] = inputs;
+    builder->header.offsets[2] = has_answers ? answers : 0;
+    if (!builder_grow(builder, answers + layout_align(answers_end), failure)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; inputs += cases[i].size, answers += cases[i++].answer_size + 1) {
+        memcpy(builder->bytes + inputs, cases[i].bytes, cases[i].size);
+        if (has_answers) {
+            memcpy(builder->bytes + answers, cases[i].answer, cases[i].answer_size);
+        }
+    }
+    return true;
+}
+
+static bool generate(struct batch_builder *builder, const struct recipe *recipe,
+                     uint64_t memory_limit, struct failure *failure) {
+    const struct text_task *task = task_of(builder->problem);
+    struct case_view *views = calloc(recipe->batch, sizeof *views);
+    if (views == NULL) {
+        return fail_out_of_memory(failure);
+    }
+    bool ok = true;
+    double bytes = 0;
+    for (size_t i = 0; ok && i < recipe->batch; i++) {
+        struct text_case made = {0};
+        struct owned_case owned = {0};
+        // A reference that has run out of time is not asked again.
+        ok = text_generate(task, recipe->n, recipe->seed, i, &made, failure) &&
+             ((i > 0 && views[i - 1].answer == NULL) || text_answer(task, &made, failure));
+        ok = text_finish(&made, ok, &owned, failure);
+        views[i] = owned.view;
+        bytes += (double)(owned.view.size + owned.view.answer_size);
+        ok = ok && memory_admits(bytes, memory_limit, "the batch", failure);
+    }
+    ok = ok && pack(builder, views, recipe->batch, failure);
+    for (size_t i = 0; i < recipe->batch; i++) {
+        free((void *)views[i].bytes);
+    }
+    free(views);
+    return ok;
+}
+
+static bool load(struct batch_builder *builder, const char *path, struct failure *failure) {
+    struct text_case made = {0};
+    struct owned_case owned = {0};
+    bool ok =
+        text_load(path, &made, failure) && text_answer(task_of(builder->problem), &made, failure);
+    ok = text_finish(&made, ok, &owned, failure) && pack(builder, &owned.view, 1, failure);
+    owned_case_free(&owned);
+    return ok;
+}
+
+static const struct layout_text *entry_at(const struct batch *batch, size_t index) {
+    return (const struct layout_text *)layout_section(batch, 0) + index;
+}
+
+// Only this process has made it, so there is nothing to doubt. An empty input counts as an item.
+static bool check_layout(struct batch *batch) {
+    for (size_t i = 0; i < batch->cases; i++) {
+        batch->items += clamp(entry_at(batch, i)->input.size, 1, UINT64_MAX);
+    }
+    return true;
+}
+
+static const void *expected(const struct batch *batch) {
+    return layout_section(batch, 2) != batch->bytes ? layout_section(batch, 2) : NULL;
+}
+
+static struct answer_place answer_place(const struct batch *batch, size_t index) {
+    return entry_at(batch, index)->answer;
+}
+
+static struct case_view view_at(const struct batch *batch, size_t index) {
+    const struct layout_text *entry = entry_at(batch, index);
+    const uint8_t *answers = expected(batch);
+    return (struct case_view){.recipe = {.n = entry->n, .seed = entry->seed},
+                              .bytes = (const uint8_t *)batch->bytes + entry->input.offset,
+                              .size = entry->input.size,
+                              .answer = answers != NULL ? answers + entry->answer.offset : NULL,
+                              .answer_size = entry->answer.size};
+}
+
+static void add_to_digest(const struct case_view *view, struct digest *digest) {
+    const uint64_t size = view->size;
+    digest_add(digest, &size, sizeof size);
+    digest_add(digest, view->bytes, view->size);
+}
+
+static struct case_size size_of(const struct case_view *view) {
+    return (struct case_size){view->recipe.n != 0 ? view->recipe.n : view->size, view->recipe.n, 0};
+}
+
+static bool within(const struct case_view *view, const struct bounds *bounds,
+                   struct buffer *reason) {
+    (void)view, (void)bounds, (void)reason;
+    return true;
+}
+
+static void write_input(const struct case_view *view, struct buffer *text) {
+    buffer_append(text, view->bytes, view->size);
+}
+
+void text_describe(const struct case_view *view, struct buffer *text) {
+    if (view->recipe.n != 0) {
+        buffer_printf(text, "n = %" PRIu64 ", seed %" PRIu64, view->recipe.n, view->recipe.seed);
+    } else {
+        buffer_puts(text, units_bytes((double)view->size).text);
+    }
+}
+
+static void describe_limit(struct case_size largest, struct buffer *text) {
+    buffer_printf(
+        text, "up to %s%s", largest.n != 0 ? "n = " : "",
+        (largest.n != 0 ? units_count(largest.n) : units_bytes((double)largest.rank)).text);
+}
+
+static void describe_answer(const uint8_t *answer, size_t size, size_t byte, struct buffer *text) {
+    tokens_quote((struct tokens){(const char *)answer + byte, (const char *)answer + size}, text);
+}
+
+// No kernel solves a text, and it has no picture.
+static const struct case_kind text_kind = {
+    .layout = LAYOUT_TEXTS,
+    .complete = complete_recipe,
+    .input_bytes = input_bytes,
+    .generate = generate,
+    .load = load,
+    .pack = pack,
+    .check_layout = check_layout,
+    .view = view_at,
+    .digest = add_to_digest,
+    .size = size_of,
+    .within = within,
+    .write = write_input,
+    .describe = text_describe,
+    .describe_limit = describe_limit,
+    .answer_place = answer_place,
+    .describe_answer = describe_answer,
+    .expected = expected,
+    .hunt = &text_hunt,
+    .minimize = text_minimize,
+};
+
+void task_init(struct text_task *task) {
+    static const struct gen_shape shape = {.name = "default", .summary = "what --gen prints"};
+    static const struct gen_shapes shapes = {.shapes = &shape, .count = 1};
+    const struct bounds any = {.min_side = 1, .max_side = KR_MAX_PILE};
+    task->problem = (struct problem){.name = "task",
+                                     .source = "task",
+                                     .item_name = "byte",
+                                     .shapes = &shapes,
+                                     .kind = &text_kind,
+                                     .has_text = true,
+                                     .is_hunted_by_size = true,
+                                     .has_tolerance = task->asked.checker != NULL ||
+                                                      !isnan(task->asked.tolerance),
+                                     .default_n = DEFAULT_N,
+                                     .accepted = any,
+                                     .judge = any};
+}
+
+const struct text_task *task_of(const struct problem *problem) {
+    return problem != NULL && problem->kind == &text_kind ? (const struct text_task *)problem
+                                                          : NULL;
+}
+
+void task_write_options(const struct text_task *task, bool with_generator, struct buffer *out) {
+    const struct task_programs *asked = &task->asked;
+    escape_option(out, "--gen", with_generator ? asked->generator : NULL);
+    escape_option(out, "--ref", with_generator ? asked->reference : NULL);
+    escape_option(out, "--checker", asked->checker);
+    if (!isnan(asked->tolerance)) {
+        buffer_printf(out, " --tolerance %.15g", asked->tolerance);
+    }
+}

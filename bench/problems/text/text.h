@@ -1,0 +1,47 @@
+// Cases that are any text, each with its expected answer.
+//
+// A batch has a struct layout_text for each case at offsets[0], the inputs from offsets[1], and the
+// expected answers from offsets[2], which is 0 if some are not known. No worker maps it.
+#pragma once
+
+#include "bench/os/process.h"
+#include "bench/problems/kind.h"
+#include "bench/problems/text/task.h"
+
+struct layout_text {
+    uint64_t n, seed; // 0 for a file
+    struct answer_place input, answer;
+};
+
+// A case while it is being made. Starts as {0}.
+struct text_case {
+    uint64_t n, seed;
+    const char *path; // or NULL if it was generated
+    struct buffer input, answer;
+    bool has_answer;
+};
+
+// These three are in programs.c, and name the program or the file that is at fault.
+// Runs the generator on `n` and on the seed at `place` among those of `seed`.
+bool text_generate(const struct text_task *task, uint64_t n, uint64_t seed, uint64_t place,
+                   struct text_case *made, struct failure *failure);
+// Reads a file, and any answer beside it.
+bool text_load(const char *path, struct text_case *made, struct failure *failure);
+// Runs the reference, if there is one.
+bool text_answer(const struct text_task *task, struct text_case *made, struct failure *failure);
+
+// Runs one of the task's own programs. Free the result whatever is returned.
+bool text_run(const char *line, const struct buffer *input, double seconds,
+              struct process_result *result, struct failure *failure);
+// The time that they get: contestants may be held to a limit that a script cannot keep.
+double text_seconds(const struct text_task *task);
+// Appends the text as a judge would store it: in UTF-8, with a plain line end after every line.
+bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *failure);
+
+// Moves the case into `owned` if `ok`, and frees it in any case.
+bool text_finish(struct text_case *made, bool ok, struct owned_case *owned,
+                 struct failure *failure);
+void text_describe(const struct case_view *view, struct buffer *text);
+
+extern const struct hunt_source text_hunt;
+void text_minimize(struct minimizer *minimizer, const struct case_view *failing);

@@ -1,0 +1,34 @@
+#include "bench/render/content/grades.h"
+
+#include "bench/render/document/phrase.h"
+#include "bench/render/document/table.h"
+
+#include <math.h>
+#include <string.h>
+
+void write_grades(const struct document *document, const struct gradebook *book) {
+    bool has_problems = false;
+    for (size_t i = 1; i < book->count; i++) {
+        has_problems |= strcmp(book->grades[i].problem, book->grades[0].problem) != 0;
+    }
+    struct table table = {0};
+    for (size_t i = 0; i < book->count; i++) {
+        const struct grade *grade = &book->grades[i];
+        double bytes = grade->memory_bytes < 0 ? NAN : (double)grade->memory_bytes;
+        enum tone tone = grade->status == ROW_OK   ? TONE_GOOD
+                         : grade_has_failed(grade) ? TONE_BAD
+                                                   : TONE_DOUBT;
+        table_text(&table, "contestant", TONE_PLAIN, grade->contestant);
+        if (has_problems) {
+            table_text(&table, "problem", TONE_PLAIN, grade->problem);
+        }
+        table_text(&table, "verdict", tone, grade_verdict(grade));
+        table_figure(
+            &table, "cases", NAN,
+            phrase_of("%s/%s", units_count(grade->passed).text, units_count(grade->cases).text)
+                .text);
+        table_figure(&table, "slowest case", NAN, units_time(grade->slowest_ns).text);
+        table_figure(&table, "peak memory", NAN, units_bytes(bytes).text);
+    }
+    table_finish(&table, document);
+}
