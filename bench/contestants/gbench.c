@@ -194,6 +194,8 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
                           struct failure *failure) {
     // A process sleeps once as it exits, and a sleeping benchmark is called at least twice.
     enum { LEAST_SLEEPS = 3 };
+    // The first thread's time is read a moment before the last of its exit.
+    static const double EXIT_NS = 200e3;
     struct report report = {0};
     struct failure unreadable = {0};
     bool ok = true;
@@ -207,7 +209,7 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
             snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
         }
         ok = take_row(gbench, &report, i, attempt, failure);
-        attempt->used_threads = result->cpu_ns > 1.005 * result->first_thread_ns + 200e3;
+        attempt->used_threads = result->cpu_ns - result->first_thread_ns > EXIT_NS;
         attempt->slept =
             result->sleeps >= LEAST_SLEEPS && attempt->wall_ns > 1.03 * attempt->cpu_ns;
     }

@@ -83,6 +83,27 @@ BENCHMARK_MAIN();
 CPP
 }
 
+# build_many PERCENT EXECUTABLE: 300 benchmarks, of which `many/250` does that much more work.
+build_many() {
+    "${CXX:-c++}" -O2 -falign-functions=64 -DEXTRA_PERCENT="$1" -o "$2" -x c++ - \
+        -lbenchmark -lpthread <<'CPP'
+#include <benchmark/benchmark.h>
+
+static void many(benchmark::State &state) {
+    const long steps = state.range(0) == 250 ? 1000 + 10 * EXTRA_PERCENT : 1000;
+    for (auto _ : state) {
+        unsigned hash = 0;
+        for (long step = 0; step < steps; step++) {
+            benchmark::DoNotOptimize(hash = (hash ^ step) * 16777619);
+        }
+    }
+}
+
+BENCHMARK(many)->DenseRange(0, 299);
+BENCHMARK_MAIN();
+CPP
+}
+
 # build_side WORK NAME
 build_side() {
     echo "building $2" >&2
@@ -107,6 +128,9 @@ prepare_sides() {
     add_unrelated_code "$work/source/kernels/context.c"
     add_unrelated_code "$work/source/bench/cli/options/help.c"
     build_side "$work" unrelated
-    for percent in 0 10; do build_gbench $percent "$work/unfinished/gbench-$percent"; done
+    for percent in 0 10; do
+        build_gbench $percent "$work/unfinished/gbench-$percent"
+        build_many $percent "$work/unfinished/gbench-many-$percent"
+    done
     mv "$work/unfinished" "$work/sides"
 }

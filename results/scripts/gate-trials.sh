@@ -27,6 +27,7 @@ trials=(
     'slower-5|20|slower-5|edges||--threshold 2|5% slower, --threshold 2|caught 18 of 20'
     'gbench-same|20|gbench-0||||--gbench, identical|no false alarm'
     'gbench-10|20|gbench-10|digest|||--gbench, 10% slower|caught 19 of 20'
+    'gbench-many|20|gbench-many-10|many/250|||--gbench, one of 300 10% slower|caught 18 of 20; no other blamed; 60 s'
     'instructions|3|slower-2|edges||--metric instructions|2% more instructions|caught every time'
 )
 
@@ -44,8 +45,8 @@ stop_busy_loop() {
 trap stop_busy_loop EXIT
 
 # Prints one run of a trial as: caught, false alarm, rows decided, rows, the blamed row's change.
-tally() {
-    sed -E 's/"([^"]|"")*"/text/g' "$work/run.csv" | awk -F, -v blamed="$1" -v status="$2" '
+summarise() {
+    sed -zE 's/"([^"]|"")*"/text/g' "$work/run.csv" | awk -F, -v blamed="$1" -v status="$2" '
         NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
         {
             slower = $column["verdict"] == "slower"
@@ -57,7 +58,7 @@ tally() {
             }
             decided += $column["verdict"] != "inconclusive"
         }
-        END { print (caught && status == 1), (alarms > 0), decided + 0, NR - 1, change == "" ? "-" : change }'
+        END { print (caught && status == 1), (alarms > 0 || (blamed == "" && status != 0)), decided + 0, NR - 1, change == "" ? "-" : change }'
 }
 
 run_trial() {
@@ -66,7 +67,7 @@ run_trial() {
     read -ra options <<<"$options"
     runs=${runs_wanted:-$runs}
     if [[ $head == gbench-* ]]; then
-        sides=(--gbench "$work/sides/gbench-0" "$work/sides/$head")
+        sides=(--gbench "$work/sides/${head%-*}-0" "$work/sides/$head")
     else
         sides=(--base "$work/sides/base" --head "$work/sides/$head" "${suite[@]}")
     fi
@@ -85,7 +86,7 @@ run_trial() {
             echo "$name: the gate exited with $status; see $work/$name.log" >&2
             exit 4
         fi
-        echo "$(tally "$blamed" $status) $milliseconds ${suite[*]:-standard}"
+        echo "$(summarise  "$blamed" $status) $milliseconds ${suite[*]:-standard}"
         echo "$name $run/$runs: exit $status after $milliseconds ms" >&2
     done >"$work/$name.part"
     mv "$work/$name.part" "$work/$name.${suite[*]:-standard}.runs"
@@ -126,9 +127,10 @@ $(LC_ALL=C lscpu | sed -n 's/^Model name: *//p' | head -n 1), $(nproc) cores;
 $("$work/sides/base" --version | sed -n 2p); $(date -u +%F).
 
 A slower build's \`edges\` kernel solves the first 2, 5, 10 or 25% of each grid's rows a second
-time. For \`--gbench\`, one of three benchmarks digests a tenth of its input again. A run is caught
-if it exits with 1 and blames that row, and is a false alarm if it blames any other. The change is
-that row's, as the median over the runs.
+time. For \`--gbench\`, one of three benchmarks digests a tenth of its input again, or one of 300
+takes a tenth more steps. A run is caught if it exits with 1 and blames that row. It is a false
+alarm if it blames any other, or exits with 4 though no row is slower. The change is that row's, as
+the median over the runs.
 
 | Trial | Suite | Target | Runs | Caught | False alarms | Rows decided | Change | Median run | Longest run |
 |---|---|---|--:|--:|--:|--:|--:|--:|--:|

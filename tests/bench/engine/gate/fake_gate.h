@@ -105,7 +105,9 @@ static bool fake_answers(struct contestant *self, const struct task *task, struc
 
 static bool fake_count(struct contestant *self, const struct task *task, struct attempt *attempt,
                        struct failure *failure) {
-    return fake_sample(self, task, 1, attempt, failure);
+    bool ok = fake_sample(self, task, 1, attempt, failure);
+    ((struct fake_side *)self)->is_open = false; // a count has a process of its own
+    return ok;
 }
 
 static void fake_close(struct contestant *self) {
