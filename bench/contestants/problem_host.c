@@ -30,6 +30,14 @@ static bool fill(struct user_problem *self, enum fill_step step, int descriptor,
 bool problem_host_create(const struct contestant *contestant, struct catalog *catalog,
                          const char *library, struct limits limits, struct problem_host **created,
                          struct failure *failure) {
+    // Workers are told the path in JSON.
+    json_t *path = json_string(library);
+    bool is_text = path != NULL;
+    json_decref(path);
+    if (!is_text) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "the path of a problem's shared object must be UTF-8: %s", library);
+    }
     struct problem_host *host = *created = calloc(1, sizeof *host);
     if (host == NULL) {
         return fail_out_of_memory(failure);

@@ -82,7 +82,9 @@ bool row_list_add(struct row_list *list, const struct row_state *row, struct fai
 
 bool variant_is_selected(const struct selection *selection, const char *name) {
     for (size_t i = 0; i < selection->variants.count; i++) {
-        if (fnmatch(selection->variants.items[i], name, 0) == 0) {
+        // A user's name, such as "tile[4]", need not match itself as a glob.
+        const char *glob = selection->variants.items[i];
+        if (fnmatch(glob, name, 0) == 0 || strcmp(glob, name) == 0) {
             return true;
         }
     }

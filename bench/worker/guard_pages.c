@@ -62,10 +62,12 @@ size_t find_overrun(const struct batch *batch, const uint8_t *outputs) {
 }
 
 bool guarded_solve(struct guard_pages *pages, kr_status (*solve)(const kr_case *),
-                   const kr_case *real, bool once, kr_status *status, const char **fault) {
+                   const kr_case *real, const void *expected, kr_status *status,
+                   const char **fault) {
     kr_case copy = *real;
+    bool differs = false;
     *status = KR_OK;
-    for (enum placement placement = once ? AT_END : AT_START;
+    for (enum placement placement = expected == NULL ? AT_END : AT_START;
          placement < PLACEMENTS && *status == KR_OK && *fault == NULL; placement++) {
         if (!room_ensure(&pages->input, real->input_size, GUARD_INPUT) ||
             !room_ensure(&pages->output, real->output_size, GUARD_OUTPUT)) {
@@ -81,7 +83,10 @@ bool guarded_solve(struct guard_pages *pages, kr_status (*solve)(const kr_case *
         if (is_overrun(copy.output, real->output_size)) {
             *fault = "wrote past the end of its output";
         }
-        memcpy(real->output, copy.output, real->output_size);
+        if (!differs) {
+            memcpy(real->output, copy.output, real->output_size);
+            differs = expected != NULL && memcmp(copy.output, expected, real->output_size) != 0;
+        }
     }
     return true;
 }

@@ -23,10 +23,11 @@ struct guard_pages {
 // Both return false for lack of memory, and set `*fault` to a sentence if the code misbehaved in a
 // way that did not end the process.
 
-// Solves the case on copies of its buffers, and copies the output back. With `once`, the buffers
-// lie only against the pages after them.
+// Solves the case on copies of its buffers, and copies back the first output that is not as
+// `expected`. Without that, it runs only once, against the pages after the buffers.
 bool guarded_solve(struct guard_pages *pages, kr_status (*solve)(const kr_case *),
-                   const kr_case *real, bool once, kr_status *status, const char **fault);
+                   const kr_case *real, const void *expected, kr_status *status,
+                   const char **fault);
 // Generates `size` bytes into `input`, which must be the same both times.
 bool guarded_generate(struct guard_pages *pages, const kr_problem *problem, const kr_recipe *recipe,
                       void *input, size_t size, const char **fault);

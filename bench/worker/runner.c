@@ -27,12 +27,15 @@ static kr_status solve_tracked(const struct job *job, int threads) {
 
 static kr_status solve_guarded(const struct job *job) {
     kr_status (*solve)(const kr_case *) = (kr_status(*)(const kr_case *))job->solver.user_function;
+    const uint8_t *expected = batch_expected(job->batch);
     struct guard_pages pages = {0};
     kr_status status = KR_OK;
     for (size_t i = 0; i < job->batch->cases && status == KR_OK && *job->fault == NULL; i++) {
-        kr_case one = buffers_case(job->batch->bytes, buffers_at(job->batch, i), job->answers);
+        const struct layout_buffers *entry = buffers_at(job->batch, i);
+        kr_case one = buffers_case(job->batch->bytes, entry, job->answers);
         *job->progress = i + 1;
-        if (!guarded_solve(&pages, solve, &one, false, &status, job->fault)) {
+        if (!guarded_solve(&pages, solve, &one, expected + entry->output_offset, &status,
+                           job->fault)) {
             status = KR_NO_MEMORY;
         }
     }

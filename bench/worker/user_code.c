@@ -66,7 +66,7 @@ static bool fill_case(const struct user_code *code, enum fill_step step, uint8_t
     } else {
         kr_case expected =
             buffers_case(bytes, entry, bytes + ((struct layout_header *)bytes)->offsets[2]);
-        ran = guarded_solve(pages, code->definition->variants[0].solve, &expected, true, &status,
+        ran = guarded_solve(pages, code->definition->variants[0].solve, &expected, NULL, &status,
                             &misdeed);
     }
     if (misdeed != NULL) {

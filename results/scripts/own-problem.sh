@@ -9,9 +9,10 @@ turns=${2:-15}
 library=$(dirname "$(find "$build" -name libkernelrace.so -print -quit)")
 export LDFLAGS="-L'$library' -Wl,-rpath,'$library' -lkernelrace"
 
-# The ns_per_case of the one variant that the options name. No cell before it holds a comma.
+# The ns_per_case of the one variant that the options name. Quoted cells may hold commas.
 per_case() {
-    "$build/bin/bench" "$@" --threads 1 --csv - 2>/dev/null | awk -F, -v variant="${*: -1}" '
+    "$build/bin/bench" "$@" --threads 1 --csv - 2>/dev/null | sed 's/"[^"]*"//g' |
+        awk -F, -v variant="${*: -1}" '
         NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
         $at["variant"] == variant && $at["status"] == "ok" { print $at["ns_per_case"]; found = 1 }
         END { if (!found) { print "no time for " variant >"/dev/stderr"; exit 1 } }'

@@ -8,7 +8,8 @@
 #define MAX_SIZE ((uint64_t)1 << 53)
 
 static bool refuse_missing(const char *field, struct failure *failure) {
-    return fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem lacks its .%s", field);
+    fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem lacks its .%s", field);
+    return false;
 }
 
 // A name stands in lists after options, in the columns of reports, and in globs.
@@ -96,6 +97,10 @@ static bool check_fields(const kr_problem *definition, struct failure *failure) 
                          "kr_user_problem's .name cannot be '%s', which --problem and reports "
                          "use for a built-in problem",
                          definition->name);
+    }
+    // It becomes part of a file's name, and of PROBLEM/VARIANT.
+    if (strchr(definition->name, '/') != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem's .name cannot hold a slash");
     }
     if (definition->default_n > MAX_SIZE) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem's .default_n is above 2^53");

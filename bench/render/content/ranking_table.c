@@ -43,7 +43,7 @@ static void add_columns(struct ranking_table *ranking) {
     bool timed = race->metric == METRIC_TIME;
     table_text_column(table, row_competes(race->first) ? "variant" : "benchmark");
     if (row_competes(race->first)) {
-        table_text_column(table, "isa");
+        table_text_column(table, race_has_isas(race) ? "isa" : "");
     }
     table_figure_column(table, timed ? "time" : "instructions");
     if (timed && !ranking->paired) {

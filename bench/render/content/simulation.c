@@ -42,7 +42,7 @@ static void write_counts(const struct document *document, const struct race *rac
                          const struct sweep_point *point) {
     struct table table = {0};
     table_text_column(&table, "variant");
-    table_text_column(&table, "simulated on");
+    table_text_column(&table, race_has_isas(race) ? "simulated on" : "");
     for (size_t counter = 0; counter < COUNTERS; counter++) {
         table_figure_column(&table, counter_names[counter]);
     }

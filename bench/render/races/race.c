@@ -290,3 +290,11 @@ struct phrase race_unit(const struct race *race) {
     return phrase_of("%s per %s", race->metric == METRIC_TIME ? "ns" : "instructions",
                      divisors[race->unit]);
 }
+
+bool race_has_isas(const struct race *race) {
+    bool found = false;
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        found |= race->contestants[i]->isa[0] != '\0';
+    }
+    return found;
+}

@@ -37,6 +37,8 @@ void races_free(struct races *races);
 
 // Whether it is shown as one matrix, rather than as a table for each workload.
 bool race_is_sweep(const struct race *race);
+// False if all its contestants are users' code, for which bench chooses no instruction set.
+bool race_has_isas(const struct race *race);
 // The first dimension that varies, or else threads.
 enum dimension race_axis(const struct race *race);
 // Whether a sweep is along this dimension, rather than merely repeated for each of its values.

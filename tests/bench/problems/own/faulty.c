@@ -22,6 +22,7 @@ enum {
     NEWER,
     NO_NAME,
     BUILT_IN_NAME,
+    PATH_NAME,
     NO_GENERATOR,
     SAME_NAMES,
     NO_SOLVE,
@@ -92,6 +93,7 @@ const kr_problem kr_user_problem = {
     .version = KR_PROBLEM_VERSION + (FAULT == NEWER),
     .name = FAULT == NO_NAME         ? NULL
             : FAULT == BUILT_IN_NAME ? "donut"
+            : FAULT == PATH_NAME     ? "../up"
             : FAULT == RENAMED       ? "other"
                                      : "count",
     .item_name = "step",
@@ -99,7 +101,9 @@ const kr_problem kr_user_problem = {
     .sizes = sizes,
     .generate = FAULT == NO_GENERATOR ? NULL : generate,
     .variants = (const kr_solver[]){{"first", first},
-                                    {FAULT == SAME_NAMES ? "first" : "second",
+                                    {FAULT == SAME_NAMES ? "first"
+                                     : FAULT == RENAMED  ? "tile[4]"
+                                                         : "second",
                                      FAULT == NO_SOLVE ? NULL : second},
                                     {0}},
     .matches = FAULT == MATCHES_CRASHES ? matches : NULL,

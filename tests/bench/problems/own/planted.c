@@ -93,6 +93,13 @@ static kr_status square_only(const kr_case *c) {
     return scale(c, c->n, c->m > c->n + 2 ? 3 : 2);
 }
 
+static kr_status first_call(const kr_case *c) {
+    static float factor;
+    kr_status status = scale(c, c->n, factor);
+    factor = 2;
+    return status;
+}
+
 // A test that a NaN would pass, as users write them.
 static bool matches(const kr_case *expected, const void *output) {
     const float *right = expected->output, *given = output;
@@ -124,6 +131,7 @@ const kr_problem kr_user_problem = {
                                     {"too-far", too_far},
                                     {"unsigned-only", unsigned_only},
                                     {"square-only", square_only},
+                                    {"first-call", first_call},
                                     {0}},
     .matches = matches,
 };

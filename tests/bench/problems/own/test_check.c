@@ -35,6 +35,7 @@ static void planted_bugs_are_caught_at_their_smallest_n_and_replayed(void **stat
         {"unwritten", "n = 70,", "nothing at byte 0 of 280, which it left unwritten"},
         {"too-far", "n = 13,", ") at byte 48 of 52\n"},
         {"unsigned-only", "n = 2, shape negative", "float -"},
+        {"first-call", "n = 1,", "answered 0x00000000"},
         {"square-only", "n = 1, m = 4,", "at byte 0 of 4"},
     };
     for (size_t i = 0; i < sizeof bugs / sizeof *bugs; i++) {

@@ -92,6 +92,7 @@ static void a_faulty_problem_has_its_culprit_named(void **state) {
         {"NEWER", 2, "mine.c: kr_user_problem is of version 2"},
         {"NO_NAME", 2, "lacks its .name"},
         {"BUILT_IN_NAME", 2, ".name cannot be 'donut'"},
+        {"PATH_NAME", 2, "cannot hold a slash"},
         {"NO_GENERATOR", 2, "lacks its .generate"},
         {"SAME_NAMES", 2, "'first' twice"},
         {"NO_SOLVE", 2, "'second' lacks its .solve"},
@@ -129,6 +130,14 @@ static void what_does_not_apply_is_refused(void **state) {
     }
 }
 
+static void a_variant_is_chosen_by_a_name_that_is_also_a_glob(void **state) {
+    (void)state;
+    assert_exit(run_bench("--problem", with_fault("mine.c", "RENAMED"), "--variant", "tile[4]",
+                          "--csv", "a.csv", BRIEFLY),
+                0);
+    assert_int_equal(row_of(read_report("a.csv"), "tile[4]")->status, ROW_OK);
+}
+
 static void a_problem_may_be_in_cxx(void **state) {
     (void)state;
     write_text(
@@ -151,6 +160,7 @@ int main(void) {
         scratch_test(wrong_variants_are_not_timed),
         scratch_test(a_faulty_problem_has_its_culprit_named),
         scratch_test(what_does_not_apply_is_refused),
+        scratch_test(a_variant_is_chosen_by_a_name_that_is_also_a_glob),
         scratch_test(a_problem_may_be_in_cxx),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
