@@ -28,7 +28,7 @@ struct worker {
 static struct process_limits backstop(const struct worker *worker, double seconds,
                                       uint64_t memory_bytes) {
     if (worker->link.tool != TOOL_NONE) {
-        return (struct process_limits){seconds * VALGRIND_SLOWDOWN, 0};
+        return (struct process_limits){seconds * (double)VALGRIND_SLOWDOWN, 0};
     }
     return (struct process_limits){seconds,
                                    worker->link.kind != CONTESTANT_BUILD ? memory_bytes : 0};
@@ -91,7 +91,7 @@ static bool start(struct worker *worker, const struct limits *limits, struct att
                   struct failure *failure) {
     worker->batch = 0;
     bool is_users = link_runs_users_code(&worker->link);
-    double seconds = is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : SETUP_SECONDS;
+    double seconds = is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : (double)SETUP_SECONDS;
     bool ok = link_start(&worker->link, failure) &&
               ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
                   backstop(worker, seconds, limits->memory_bytes), attempt, failure);
@@ -118,11 +118,12 @@ static bool get_ready(struct worker *worker, const struct task *task, struct att
     if (attempt->status != ROW_OK || worker->batch == file.st_ino) {
         return true;
     }
-    bool ok = ask(worker,
-                  json_pack("{ss ss ss*}", "request", "load", "problem", batch->problem->name,
-                            "library", batch->problem->library),
-                  batch->descriptor, backstop(worker, SETUP_SECONDS + overhead_seconds(batch), 0),
-                  attempt, failure);
+    bool ok =
+        ask(worker,
+            json_pack("{ss ss ss*}", "request", "load", "problem", batch->problem->name, "library",
+                      batch->problem->library),
+            batch->descriptor, backstop(worker, (double)SETUP_SECONDS + overhead_seconds(batch), 0),
+            attempt, failure);
     worker->batch = ok && attempt->status == ROW_OK ? file.st_ino : 0;
     return ok;
 }
@@ -291,7 +292,7 @@ bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, s
     if (worker->link.process == NULL && !start(worker, limits, attempt, failure)) {
         return false;
     }
-    double seconds = limits->seconds * fmin((double)cases, MOST_LIMITS) + SLACK_SECONDS;
+    double seconds = limits->seconds * fmin((double)cases, MOST_LIMITS) + (double)SLACK_SECONDS;
     bool ok = attempt->status != ROW_OK ||
               ask(worker,
                   json_pack("{ss si sf}", "request", "fill", "step", (int)step, "time_limit",
@@ -356,7 +357,8 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
                                                 .copy = worker_copy,
                                                 .close = worker_close,
                                                 .destroy = worker_destroy};
-    const struct worker model = {{&type, *spec, catalog}, .link = {spec->kind, path}};
+    const struct worker model = {{&type, *spec, catalog},
+                                 .link = {.kind = spec->kind, .path = path}};
     if (!worker_copy(&model.base, contestant, failure)) {
         return false;
     }

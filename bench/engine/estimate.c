@@ -74,7 +74,7 @@ static bool estimate_time(const struct estimator *estimator, const struct costs 
     double threads = estimator->threads > 1 ? fmin(estimator->threads, machine_threads()) : 1;
     double size = 1, largest = (double)case_size(batch, whole->largest).rank;
     while (!isnan(whole->memory) && size * largest >= FIRST_PROBE_SIZE * GROWTH) {
-        size /= GROWTH;
+        size /= (double)GROWTH;
     }
     *estimate_ns = 0;
     while (size <= fmin((double)batch->cases / 2, COSTED_CASES)) {
@@ -94,7 +94,7 @@ static bool estimate_time(const struct estimator *estimator, const struct costs 
             return ok;
         }
         *estimate_ns = ns >= TRUSTED_NS ? ns * scale : 0;
-        size = is_clear(ns * scale, ns, limit_ns) ? INFINITY : size * GROWTH;
+        size = is_clear(ns * scale, ns, limit_ns) ? INFINITY : size * (double)GROWTH;
     }
     return true;
 }

@@ -79,7 +79,7 @@ static bool is_obviously_slower(const struct evidence *evidence, struct verdict_
         high = fmax(high, exp(evidence->log_ratios[i]));
     }
     if (evidence->count < OBVIOUS_PAIRS ||
-        low < OBVIOUS_RATIO * (1 + rule.threshold_percent / 100)) {
+        low < (double)OBVIOUS_RATIO * (1 + rule.threshold_percent / 100)) {
         return false;
     }
     change->low = low;

@@ -99,7 +99,7 @@ static void *extend(const struct option_spec *option, struct range range, void *
                   range.first, range.last);
         return NULL;
     }
-    if ((double)count + added > MAX_SWEEP_ROWS) {
+    if ((double)count + added > (double)MAX_SWEEP_ROWS) {
         fail_with(failure, OUTCOME_BAD_INPUT, "--%s: too many values; a sweep is at most %s rows",
                   option->name, units_count(MAX_SWEEP_ROWS).text);
         return NULL;

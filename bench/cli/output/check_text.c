@@ -270,7 +270,7 @@ static void write_replay(const struct check_target *target, const struct check_f
         write_option("limits", limits_name(target), line);
     }
     // A slow contestant needs its longer limit to reach its wrong answer again.
-    if (row->status == ROW_TIMEOUT || limits->seconds > DEFAULT_TIME_LIMIT_SECONDS) {
+    if (row->status == ROW_TIMEOUT || limits->seconds > (double)DEFAULT_TIME_LIMIT_SECONDS) {
         buffer_printf(line, " --time-limit %g", limits->seconds);
     }
     if (strstr(row->detail, "the memory limit")) {

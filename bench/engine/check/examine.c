@@ -127,7 +127,7 @@ static bool run_singly(struct examination *examination, const size_t *cases, siz
         ok = run_cases(examination, &cases[i], 1, &row, &single);
         seconds += row_is_running(&row) ? row.pass_ns / 1e9 : INFINITY;
     }
-    if (FAR_LESS * seconds >= found->state.limits.seconds) {
+    if ((double)FAR_LESS * seconds >= found->state.limits.seconds) {
         counterexample_move(&single, found);
     }
     counterexample_free(&single);

@@ -88,7 +88,7 @@ static bool wants_pair(const struct scheduler *scheduler, const struct gate_row 
         return true;
     }
     if (needs_verdict(scheduler, row) && scheduler_suspects(scheduler, row)) {
-        bool is_late = now > scheduler->started + OVERRUN * scheduler->seconds;
+        bool is_late = now > scheduler->started + (double)OVERRUN * scheduler->seconds;
         return pairs < asked + (is_late ? MOST_LATE_PAIRS : MOST_SUSPECT_PAIRS);
     }
     return now < scheduler->share_ends && pairs < asked + MOST_PAIRS;

@@ -69,7 +69,7 @@ static void write_caveats(const struct race *race, const struct row_state *state
                       state->entry.threads);
     }
     if (row->kind == KIND_KERNEL && batch->items < SMALL_BATCH_ITEMS &&
-        row->median_ns < SMALL_PASS_NS) {
+        row->median_ns < (double)SMALL_PASS_NS) {
         caveat_begin(CAVEAT_LEARNT, detail);
         buffer_printf(detail, ", which flatters the time; %s",
                       race->workload->input != NULL ? "add cases" : "raise --batch");

@@ -218,7 +218,8 @@ static bool take_samples(struct race *race, struct failure *failure) {
     double started = race->now();
     for (struct group *group; ok && (group = next_group(race, groups, count)) != NULL;) {
         double by_time = (race->now() - started) / (race->deadline - started);
-        double by_count = (double)group->taken / (repetitions != 0 ? (double)room : LEAST_SAMPLES);
+        double by_count =
+            (double)group->taken / (repetitions != 0 ? (double)room : (double)LEAST_SAMPLES);
         race_progress(race, fmin(by_count, repetitions == 0 && by_time >= 0 ? by_time : 1),
                       "timing on", group->threads == 1 ? "one thread" : "several threads");
         ok = take_sample(race, group, members + rows, samples, failure);

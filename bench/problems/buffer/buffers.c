@@ -29,9 +29,10 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
         buffers_measure(problem, &(struct case_view){.recipe = *recipe}, &sizes, failure)) {
         double weight =
             fmax(1, fmax((double)sizes.input + (double)sizes.output, (double)sizes.items));
-        recipe->batch = weight > MAX_PAIRED_BYTES
-                            ? 1
-                            : clamp((uint64_t)(BATCH_BYTES / weight) / 2 * 2, 2, MAX_DEFAULT_CASES);
+        recipe->batch =
+            weight > (double)MAX_PAIRED_BYTES
+                ? 1
+                : clamp((uint64_t)((double)BATCH_BYTES / weight) / 2 * 2, 2, MAX_DEFAULT_CASES);
     }
     return recipe->batch != 0;
 }

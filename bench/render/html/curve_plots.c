@@ -30,7 +30,7 @@ static double across_at(const struct plot *plot, size_t step) {
 }
 
 static double height_of(const struct plot *plot, double rate) {
-    return PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&plot->cost, rate);
+    return (double)PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&plot->cost, rate);
 }
 
 static struct phrase tooltip(const struct plot *plot, size_t series, size_t step) {
@@ -83,12 +83,12 @@ static void place_end_labels(const struct plot *plot, struct end_label *labels) 
         labels[place] = (struct end_label){plot->series[i], y};
     }
     for (size_t i = 1; i < plot->series_count; i++) {
-        labels[i].y = fmax(labels[i].y, labels[i - 1].y + LABEL_HEIGHT);
+        labels[i].y = fmax(labels[i].y, labels[i - 1].y + (double)LABEL_HEIGHT);
     }
     double lowest = PLOT_BOTTOM;
     for (size_t i = plot->series_count; i-- > 0;) {
         labels[i].y = fmin(labels[i].y, lowest);
-        lowest = labels[i].y - LABEL_HEIGHT;
+        lowest = labels[i].y - (double)LABEL_HEIGHT;
     }
 }
 

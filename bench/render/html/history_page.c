@@ -20,7 +20,7 @@ static double across(const struct plot *plot, size_t commit_number) {
 }
 
 static double down(const struct plot *plot, double ratio) {
-    return PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&plot->ratios, ratio);
+    return (double)PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&plot->ratios, ratio);
 }
 
 static void write_line(const struct plot *plot, const char *class, double x1, double ratio1,
@@ -31,7 +31,7 @@ static void write_line(const struct plot *plot, const char *class, double x1, do
 }
 
 static void write_grid(const struct plot *plot) {
-    double least = (plot->ratios.high - plot->ratios.low) / MOST_GRID_LINES;
+    double least = (plot->ratios.high - plot->ratios.low) / (double)MOST_GRID_LINES;
     double unit = pow(10, ceil(log10(least)));
     unit /= unit / 5 >= least ? 5 : unit / 2 >= least ? 2 : 1;
     for (int i = (int)ceil((plot->ratios.low - 1) / unit); 1 + i * unit <= plot->ratios.high; i++) {

@@ -42,7 +42,7 @@ double scale_share(const struct scale *scale, double value) {
 }
 
 double scale_across(const struct scale *scale, double value) {
-    return MARGIN_PERCENT + (100 - 2 * MARGIN_PERCENT) * scale_share(scale, value);
+    return (double)MARGIN_PERCENT + (100 - 2 * (double)MARGIN_PERCENT) * scale_share(scale, value);
 }
 
 void ticks_add(struct ticks *ticks, double value, const char *label) {

@@ -69,8 +69,8 @@ static void a_file_without_times_says_so(void **state) {
     (void)state;
     static const char *const entries[] = {
         "\"run_type\": \"aggregate\", \"aggregate_name\": \"spread\", \"real_time\": 0.02",
-        "\"run_type\": \"aggregate\", \"aggregate_name\": \"mean\", \"aggregate_unit\": "
-        "\"percentage\", \"real_time\": 0.02",
+        ("\"run_type\": \"aggregate\", \"aggregate_name\": \"mean\", \"aggregate_unit\": "
+         "\"percentage\", \"real_time\": 0.02"),
         "\"run_type\": \"aggregate\", \"aggregate_name\": \"BigO\"",
         "\"real_time\": nan",
     };

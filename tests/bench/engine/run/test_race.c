@@ -184,9 +184,10 @@ static void each_sample_has_fresh_processes_and_another_order(void **state) {
     assert_int_equal(rows[0].status, ROW_OK);
     assert_int_equal(rows[1].status, ROW_OK);
     assert_int_equal(rows[1].sample_count, 3);
-    assert_true(rows[1].median_ns == 16.0 * CELLS && rows[1].cpu_ns == 16.0 * CELLS);
+    assert_true(rows[1].median_ns == 16.0 * (double)CELLS &&
+                rows[1].cpu_ns == 16.0 * (double)CELLS);
     assert_true(rows[1].ns_per_item == 16 && rows[1].speedup == 2);
-    assert_true(rows[1].read_floor_ns == 2.0 * CELLS);
+    assert_true(rows[1].read_floor_ns == 2.0 * (double)CELLS);
     assert_true(rows[1].answer_mean == 43.5);
     assert_string_equal(rows[1].baseline, "neighbours");
     assert_string_equal(rows[1].detail, "");
@@ -287,8 +288,8 @@ static void the_reference_needs_a_second_method_too(void **state) {
 
 static void a_slow_variant_is_skipped_unrun_and_vouches_for_nothing(void **state) {
     (void)state;
-    the.parts[NEIGHBOURS].cell_ns = 10.5e9 / CELLS;
-    the.parts[EDGES].cell_ns = 9.5e9 / CELLS;
+    the.parts[NEIGHBOURS].cell_ns = 10.5e9 / (double)CELLS;
+    the.parts[EDGES].cell_ns = 9.5e9 / (double)CELLS;
     the.parts[SIMD_OMP].wrong = true;
     const struct row *rows = race("0123");
     assert_int_equal(the.parts[NEIGHBOURS].whole_passes, 0);
