@@ -43,6 +43,17 @@ bool gbench_times_itself(const char *name) {
     return strstr(name, "/manual_time") != NULL;
 }
 
+// A warm-up that is not over after one loop makes longer ones, which a benchmark with a fixed
+// number of iterations may have no data for.
+static double warm_up_ns(const struct gbench_run *run) {
+    for (size_t i = 0; i < run->count; i++) {
+        if (strstr(run->benchmarks[i]->name, "/iterations:") != NULL) {
+            return 1;
+        }
+    }
+    return fmax(1000, run->warm_up * 1e9);
+}
+
 // With a profile, this runs it to its end under Valgrind, within the limits, and fills `result`.
 static bool launch(struct contestant *self, const struct gbench_run *run, struct limits limits,
                    struct profile *profile, struct process_result *result,
@@ -59,8 +70,7 @@ static bool launch(struct contestant *self, const struct gbench_run *run, struct
     // warm-up is a variable, which an older version ignores.
     char min_time[64], warm_up[64], repetitions[48];
     snprintf(min_time, sizeof min_time, "--benchmark_min_time=%.0fe-9", ceil(run->min_time * 1e9));
-    snprintf(warm_up, sizeof warm_up, "BENCHMARK_MIN_WARMUP_TIME=%.0fe-9",
-             fmax(1000, run->warm_up * 1e9));
+    snprintf(warm_up, sizeof warm_up, "BENCHMARK_MIN_WARMUP_TIME=%.0fe-9", warm_up_ns(run));
     snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d", run->repetitions);
     const char *environment[COUNT_OF(gbench->environment) + 1] = {0};
     size_t count = 0;
@@ -136,7 +146,9 @@ static void describe_failure(const struct gbench *gbench, const struct process_r
             buffer_printf(&bare.errors, "%s\n", buffer_text(&line));
         }
     }
+    buffer_puts(&text, process_succeeded(result) ? "left its report unfinished and " : "");
     process_describe(&bare, &text);
+    attempt->wall_ns = result->wall_ns;
     attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
     attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
     snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&text));
@@ -145,8 +157,8 @@ static void describe_failure(const struct gbench *gbench, const struct process_r
     buffer_free(&text);
 }
 
-// The report is written as the benchmarks end, so the first that it lacks is the one that crashed.
-// Benchmarks that run out of time together may each be in time alone.
+// The report is written as the benchmarks end, so the first that it lacks is likely to be the one
+// that failed. Namesakes, and names that JSON escapes, mislead this guess.
 static size_t find_culprit(const struct gbench *gbench, const struct buffer *report) {
     const struct gbench_run *run = &gbench->run;
     size_t culprit = SIZE_MAX;
@@ -161,7 +173,13 @@ static size_t find_culprit(const struct gbench *gbench, const struct buffer *rep
         }
     }
     buffer_free(&quoted);
-    return culprit;
+    return culprit != SIZE_MAX ? culprit : run->count - 1;
+}
+
+// As when a benchmark calls exit, or a wrapper script hides a crash.
+static bool is_unfinished(const struct buffer *report) {
+    return strstr(buffer_text(report), "\"benchmarks\": [\n") != NULL &&
+           strstr(buffer_text(report), "\n}") == NULL;
 }
 
 static bool take_row(struct gbench *gbench, const struct report *report, size_t index,
@@ -239,16 +257,12 @@ bool gbench_finish(struct contestant *self, const struct limits *limits, struct 
     bool ok =
         process_finish(gbench->process, &allowed, failure) && read_report(gbench, &text, failure);
     const struct process_result *result = process_ended(gbench->process);
-    if (ok && process_succeeded(result)) {
+    if (ok && process_succeeded(result) && !is_unfinished(&text)) {
         ok = read_attempts(gbench, result, &text, attempts, failure);
     } else if (ok) {
-        size_t culprit = count == 1                         ? 0
-                         : result->end == PROCESS_TIMED_OUT ? SIZE_MAX
-                                                            : find_culprit(gbench, &text);
-        if (culprit != SIZE_MAX) {
-            attempts[culprit] = attempt_blank();
-            describe_failure(gbench, result, &attempts[culprit]);
-        }
+        struct attempt *culprit = &attempts[find_culprit(gbench, &text)];
+        describe_failure(gbench, result, culprit);
+        culprit->unknown_entry = count > 1;
     }
     buffer_free(&text);
     contestant_close(self);

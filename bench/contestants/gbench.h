@@ -26,7 +26,9 @@ bool gbench_start(struct contestant *self, const struct gbench_run *run, struct 
 // What the started run may take if no single call takes more than `seconds`.
 double gbench_time_limit(const struct contestant *self, double seconds);
 // Waits for it, and fills an attempt for each benchmark. One that has no result and may not be to
-// blame for that is an `unknown_entry`. `used_threads` is true of the whole process.
+// blame for that is an `unknown_entry`: if a process of several fails, all are, and the likeliest
+// culprit also has the failure, with how long the process lasted. `used_threads` is true of the
+// whole process.
 bool gbench_finish(struct contestant *self, const struct limits *limits, struct attempt *attempts,
                    struct failure *failure);
 

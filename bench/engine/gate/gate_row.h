@@ -21,7 +21,7 @@ struct gate_row {
     char difference[200]; // between their outputs, or ""
 
     // What is known of a Google Benchmark program's row.
-    bool sleeps;
+    bool runs_apart;                 // it waits, times itself, or fails while the other side runs
     double seconds, warm_up_seconds; // that a process spends on it; that it needs before timing
 };
 

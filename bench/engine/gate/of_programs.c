@@ -5,6 +5,9 @@
 #include "bench/os/machine.h"
 #include "bench/stats/paired.h"
 
+#include <stdio.h>
+#include <string.h>
+
 // The longer a process runs, the further apart in time the sides get.
 static const double PROCESS_SECONDS = 0.4;
 // A benchmark is first timed briefly, as far as the budget has room for, and for longer once it is
@@ -95,8 +98,40 @@ static bool find_warm_up(const struct scheduler *scheduler, struct chunk one, en
     return true;
 }
 
+// The index of the first attempt that crashed or ran out of time, or `count`.
+static size_t find_failure(const struct attempt *attempts, size_t count) {
+    size_t index = 0;
+    while (index < count && attempts[index].status != ROW_CRASHED &&
+           attempts[index].status != ROW_TIMEOUT) {
+        index++;
+    }
+    return index;
+}
+
+// A crash or a hang of a `shared` process stands even if no benchmark repeats it alone, which took
+// `seconds` in all. But benchmarks may pass a limit together that each keeps alone.
+static void keep_failure(const struct scheduler *scheduler, const struct attempt *shared,
+                         struct attempt *alone, size_t count, double seconds) {
+    enum { FAR_LESS = 4 };
+    size_t index = find_failure(shared, count);
+    if (index == count || shared[index].out_of_memory ||
+        (shared[index].status == ROW_TIMEOUT &&
+         (is_late(scheduler) || FAR_LESS * seconds * 1e9 >= shared[index].wall_ns))) {
+        return;
+    }
+    size_t repeated = find_failure(alone, count);
+    if (repeated == count || alone[repeated].unknown_entry) {
+        alone[index] = shared[index];
+        alone[index].unknown_entry = false;
+        snprintf(alone[index].detail, sizeof alone[index].detail,
+                 "%.440s (in a process shared with other benchmarks, and not again alone)",
+                 shared[index].detail);
+    }
+}
+
+// `*base_failed` says whether the base's shared process did, which excuses the head's.
 static bool verify_side(const struct scheduler *scheduler, const struct chunk *all, enum side side,
-                        struct failure *failure) {
+                        bool *base_failed, struct failure *failure) {
     struct chunk chunk = *all;
     chunk.count = 0;
     for (size_t i = 0; i < all->count; i++) {
@@ -104,30 +139,39 @@ static bool verify_side(const struct scheduler *scheduler, const struct chunk *a
             chunk.rows[chunk.count++] = all->rows[i];
         }
     }
-    struct attempt attempts[GBENCH_AT_ONCE];
-    double started = scheduler->now();
-    bool ok = chunk.count == 0 || run_side(scheduler, &chunk, side, attempts, failure);
-    double shared_seconds = (scheduler->now() - started) / (double)chunk.count;
+    struct attempt shared[GBENCH_AT_ONCE] = {0}, attempts[GBENCH_AT_ONCE];
+    double started = scheduler->now(), seconds[GBENCH_AT_ONCE];
+    bool ok = chunk.count == 0 || run_side(scheduler, &chunk, side, shared, failure);
+    double ended = scheduler->now();
+    memcpy(attempts, shared, sizeof attempts);
+    for (size_t i = 0; ok && i < chunk.count; i++) {
+        struct chunk one = alone(&chunk, i);
+        seconds[i] = (ended - started) / (double)chunk.count;
+        // Threads are seen for the whole process, so which benchmark has them shows only alone.
+        bool is_unclear = shared[i].unknown_entry ||
+                          (shared[i].used_threads && !gate_row_uses_threads(chunk.rows[i]));
+        if (chunk.count > 1 && is_unclear && !is_late(scheduler)) {
+            double before = scheduler->now();
+            ok = run_side(scheduler, &one, side, &attempts[i], failure);
+            seconds[i] = scheduler->now() - before;
+        }
+    }
+    if (side == SIDE_BASE) {
+        size_t index = find_failure(shared, chunk.count);
+        *base_failed = index < chunk.count && shared[index].unknown_entry;
+    } else if (!*base_failed) {
+        keep_failure(scheduler, shared, attempts, chunk.count, scheduler->now() - ended);
+    }
     for (size_t i = 0; ok && i < chunk.count; i++) {
         struct gate_row *row = chunk.rows[i];
         struct attempt *attempt = &attempts[i];
-        struct chunk one = alone(&chunk, i);
-        double seconds = shared_seconds;
-        // Threads are seen for the whole process, so which benchmark has them shows only alone.
-        bool is_unclear =
-            attempt->unknown_entry || (attempt->used_threads && !gate_row_uses_threads(row));
-        if (chunk.count > 1 && is_unclear && !is_late(scheduler)) {
-            started = scheduler->now();
-            ok = run_side(scheduler, &one, side, attempt, failure);
-            seconds = scheduler->now() - started;
-        }
-        ok = ok && find_warm_up(scheduler, one, side, attempt, failure);
+        ok = find_warm_up(scheduler, alone(&chunk, i), side, attempt, failure);
         if (!ok || (attempt->unknown_entry && is_late(scheduler))) {
             row->is_verified = false;
         } else if (row_accept(&row->sides[side], attempt)) {
-            row->sleeps |= attempt->slept || !(attempt->cpu_ns > 0) ||
-                           gbench_times_itself(row->sides[side].variant->name);
-            row->seconds = fmax(row->seconds, seconds + row->warm_up_seconds);
+            row->runs_apart |= attempt->slept || !(attempt->cpu_ns > 0) ||
+                               gbench_times_itself(row->sides[side].variant->name);
+            row->seconds = fmax(row->seconds, seconds[i] + row->warm_up_seconds);
         }
     }
     return ok;
@@ -142,8 +186,9 @@ static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, siz
             rows[next]->is_verified = true;
             chunk.rows[chunk.count++] = rows[next++];
         }
-        ok = verify_side(scheduler, &chunk, SIDE_BASE, failure) &&
-             verify_side(scheduler, &chunk, SIDE_HEAD, failure);
+        bool base_failed = false;
+        ok = verify_side(scheduler, &chunk, SIDE_BASE, &base_failed, failure) &&
+             verify_side(scheduler, &chunk, SIDE_HEAD, &base_failed, failure);
         for (size_t i = 0; ok && i < chunk.count; i++) {
             struct gate_row *row = chunk.rows[i];
             if (row->is_verified || !row_is_running(&row->sides[SIDE_HEAD])) {
@@ -161,9 +206,10 @@ struct pair {
     size_t count;
 };
 
-static bool run_pair(struct scheduler *scheduler, const struct chunk *chunk,
-                     enum placement placement, struct pair *pair, struct failure *failure) {
-    pair->sides[0] = pair->sides[2] = scheduler_draw_side(scheduler);
+static bool run_pair(const struct scheduler *scheduler, const struct chunk *chunk,
+                     enum placement placement, enum side first, struct pair *pair,
+                     struct failure *failure) {
+    pair->sides[0] = pair->sides[2] = first;
     pair->sides[1] = pair->sides[0] == SIDE_BASE ? SIDE_HEAD : SIDE_BASE;
     pair->count = placement == TOGETHER ? 2 : 3;
     if (placement != ANY_CPU) {
@@ -217,25 +263,73 @@ static bool record_pair(const struct scheduler *scheduler, const struct pair *pa
 }
 
 // A row that got no result, as when another one crashed before it, is run again alone.
+static bool complete_pair(const struct scheduler *scheduler, const struct chunk *chunk,
+                          enum placement placement, struct pair *pair, struct failure *failure) {
+    const struct pair shared = *pair;
+    double started = scheduler->now();
+    for (size_t i = 0; chunk->count > 1 && i < chunk->count && !is_late(scheduler); i++) {
+        struct chunk one = alone(chunk, i);
+        struct pair again;
+        if (has_result(&shared, i)) {
+            continue;
+        }
+        if (!run_pair(scheduler, &one, placement, shared.sides[0], &again, failure)) {
+            return false;
+        }
+        for (size_t turn = 0; turn < pair->count; turn++) {
+            pair->attempts[turn][i] = again.attempts[turn][0];
+        }
+    }
+    double seconds = (scheduler->now() - started) / (double)pair->count;
+    size_t base = shared.sides[0] == SIDE_BASE ? 0 : 1;
+    bool base_failed = find_failure(shared.attempts[base], chunk->count) < chunk->count;
+    for (size_t turn = 1 - base; !base_failed && turn < pair->count; turn += 2) {
+        keep_failure(scheduler, shared.attempts[turn], pair->attempts[turn], chunk->count, seconds);
+    }
+    return true;
+}
+
+static bool is_spoilt(const struct attempt *attempt) {
+    return attempt->status != ROW_OK && !attempt->unknown_entry;
+}
+
+// Sides that run together may want the same file, lock or port, and then the later one fails. Only
+// a failure of the base's shows that, since the head's may be its own fault.
+static bool find_collision(const struct scheduler *scheduler, struct chunk one,
+                           const struct pair *pair, size_t index, bool *collides,
+                           struct failure *failure) {
+    enum { TRIES = 4 };
+    size_t base = pair->sides[0] == SIDE_BASE ? 0 : 1;
+    bool ok = true, is_possible = is_spoilt(&pair->attempts[1 - base][index]);
+    *collides = is_spoilt(&pair->attempts[base][index]);
+    for (int i = 0; ok && is_possible && !*collides && i < TRIES && !is_late(scheduler); i++) {
+        struct pair again;
+        ok = run_pair(scheduler, &one, TOGETHER, SIDE_HEAD, &again, failure);
+        *collides = ok && is_spoilt(&again.attempts[1][0]);
+    }
+    return ok;
+}
+
 static bool measure_chunk(struct scheduler *scheduler, const struct chunk *chunk,
                           enum placement placement, struct failure *failure) {
-    struct pair pair, again;
-    bool ok = run_pair(scheduler, chunk, placement, &pair, failure);
+    struct pair pair;
+    enum side first = scheduler_draw_side(scheduler);
+    bool ok = run_pair(scheduler, chunk, placement, first, &pair, failure) &&
+              complete_pair(scheduler, chunk, placement, &pair, failure);
     for (size_t i = 0; ok && i < chunk->count; i++) {
-        struct chunk one = alone(chunk, i);
-        bool repeats = chunk->count > 1 && !has_result(&pair, i) && !is_late(scheduler);
-        ok = !repeats || run_pair(scheduler, &one, placement, &again, failure);
-        const struct pair *found = repeats ? &again : &pair;
-        size_t index = repeats ? 0 : i;
-        if (ok && (has_result(found, index) || !is_late(scheduler))) {
-            ok = record_pair(scheduler, found, index, chunk->rows[i], failure);
+        bool collides = false;
+        ok = placement != TOGETHER ||
+             find_collision(scheduler, alone(chunk, i), &pair, i, &collides, failure);
+        chunk->rows[i]->runs_apart |= collides;
+        if (ok && !collides && (has_result(&pair, i) || !is_late(scheduler))) {
+            ok = record_pair(scheduler, &pair, i, chunk->rows[i], failure);
         }
     }
     return ok;
 }
 
 static enum placement placement_of(const struct gate_row *row) {
-    return gate_row_uses_threads(row) ? ANY_CPU : row->sleeps ? ONE_CPU : TOGETHER;
+    return gate_row_uses_threads(row) ? ANY_CPU : row->runs_apart ? ONE_CPU : TOGETHER;
 }
 
 static double min_time_of(const struct scheduler *scheduler, const struct gate_row *row) {

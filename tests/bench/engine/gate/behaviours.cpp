@@ -7,10 +7,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <fstream>
 #include <locale>
 #include <sched.h>
 #include <string>
+#include <sys/file.h>
 #include <thread>
 #include <unistd.h>
 
@@ -51,10 +53,15 @@ auto *add_fixed(const std::string &name, double milliseconds) {
     return add_timed(name, [milliseconds] { return milliseconds; });
 }
 
+// Among the processes that ask.
+long process_number() {
+    static const long number = (std::ofstream("processes", std::ios::app) << 'x').tellp();
+    return number;
+}
+
 // Twice the base's time, but for the fifth process.
 double with_one_outlier() {
-    static const bool is_fifth = (std::ofstream("processes", std::ios::app) << 'x').tellp() == 5;
-    return is_fifth ? 0.1 : 2;
+    return process_number() == 5 ? 0.1 : 2;
 }
 
 // The time of work that is shared among the CPUs that it is allowed.
@@ -154,6 +161,40 @@ void add_other_rows() {
     }
 }
 
+// The head's fault shows in the process whose number is in FAULTY.
+double with_one_fault() {
+    const char *faulty = std::getenv("FAULTY");
+    if (is_new && faulty != nullptr && process_number() == std::strtol(faulty, nullptr, 10)) {
+        is("hangs-once") ? (void)pause() : (void)std::atexit(std::abort);
+    }
+    return 1;
+}
+
+void add_misleading_rows() {
+    if (is("hangs-once") || is("crashes-once-at-exit")) {
+        add_timed("job", with_one_fault);
+    } else if (is("exits")) {
+        add("job", [](benchmark::State &) { is_new ? std::exit(0) : count_to(10); });
+    } else if (is("base-crash-after-quote")) {
+        add_fixed("parse/\"text\"", is_new ? 3 : 1);
+        add("job", [](benchmark::State &) { is_new ? count_to(10) : std::abort(); });
+    } else if (is("locks")) {
+        add("job", [](benchmark::State &state) {
+            static const int file = open("lock", O_CREAT | O_RDWR, 0600);
+            if (flock(file, LOCK_EX | LOCK_NB) != 0) {
+                state.SkipWithError("the database is locked");
+            }
+        });
+    } else if (is("fixed-count")) {
+        add("job",
+            [](benchmark::State &state) {
+                state.max_iterations == 5 ? state.SetIterationTime(1e-6) : std::abort();
+            })
+            ->UseManualTime()
+            ->Iterations(5);
+    }
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -161,6 +202,7 @@ int main(int argc, char **argv) {
     benchmark::Initialize(&argc, argv);
     add_slower_rows();
     add_other_rows();
+    add_misleading_rows();
     add_fixed("steady", 1234.5);
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();

@@ -104,6 +104,33 @@ static void a_failure_counts_where_the_head_has_it(void **state) {
     assert_exit(gate("both-fail", "--allow job"), 0);
 }
 
+static void a_failure_counts_however_it_hides(void **state) {
+    (void)state;
+    struct ran ran = gate("exits", "");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "head: left its report unfinished");
+    assert_contains(ran.out, ",same,");
+    for (int process = 1; process <= 3; process += 2) {
+        run_shell("rm -f processes");
+        ran = gate(format_text("crashes-once-at-exit FAULTY=%d", process), "");
+        assert_exit(ran, 3);
+        assert_contains(ran.out, "not again alone");
+    }
+    run_shell("rm processes");
+    ran = gate("hangs-once FAULTY=3", "--time-limit 1");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, ",timeout,");
+}
+
+static void the_innocent_are_not_blamed(void **state) {
+    (void)state;
+    struct ran ran = gate("base-crash-after-quote", "");
+    assert_exit(ran, 1);
+    assert_contains(ran.err, "The base fails on 1 row");
+    assert_rows(gate("locks", "--threshold 500 --strict"), 0, 0, 2);
+    assert_rows(gate("fixed-count", ""), 0, 0, 2);
+}
+
 static void threaded_times_of_two_versions_are_made_alike(void **state) {
     (void)state;
     // The head only poses as 1.9, which needs a library that does not name its own version.
@@ -140,6 +167,8 @@ int main(void) {
         scratch_test(a_benchmarks_own_least_time_does_not_trip_the_limit),
         scratch_test(rows_that_were_not_compared_are_counted),
         scratch_test(a_failure_counts_where_the_head_has_it),
+        scratch_test(a_failure_counts_however_it_hides),
+        scratch_test(the_innocent_are_not_blamed),
         scratch_test(threaded_times_of_two_versions_are_made_alike),
         scratch_test(sides_that_cannot_differ_get_a_warning),
     };
