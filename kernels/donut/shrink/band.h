@@ -54,6 +54,9 @@ KR_INLINE kr_u64s kr_finish_strip(const kr_sweep *sweep, size_t word, kr_u64s *s
     uint64_t *to = sweep->peeled + word;
     strip[0] = kr_load(sweep->held + word) << KR_STEPS;
     kr_store(sweep->held + word, strip[rows] >> KR_STEPS);
+    if (!sweep->started) {
+        return (kr_u64s){0}; // only the held row is wanted from the first band
+    }
     if (kr_is_worth_peeling(rows, sweep->layout.cols) &&
         !kr_rows_repeat((const uint64_t *)(strip + 1), KR_LANES, rows, strip[1], lanes)) {
         return kr_peel_strip(strip, rows, KR_STEPS, kr_load(sweep->layout.owned + word) & lanes, to,
@@ -77,6 +80,14 @@ KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t row
     uint64_t *stages = sweep->pipelines + ALL_STAGES * word;
     kr_u64s strip[1 + KR_MOST_BAND_ROWS];
     kr_u64s vanished = {0};
+    if (!sweep->started) {
+        // The pipelines may start with anything, and with this a band of one repeated row is
+        // skipped.
+        for (size_t stage = 0; stage < ALL_STAGES; stage++) {
+            kr_store(stages + stage * KR_LANES, kr_load(from));
+        }
+        kr_store(sweep->held + word, kr_load(from) >> KR_STEPS);
+    }
     if (words <= (KR_LANES > 2 ? KR_SMALL_WORDS : 1)) {
         vanished = kr_shrink_narrow_band(sweep, rows, strip + 1);
     } else if (kr_rows_repeat(stages, KR_LANES, ALL_STAGES, kr_load(from), lanes) &&

@@ -11,7 +11,7 @@ typedef struct kr_sweep kr_sweep;
 
 // The steps alone leave little of a narrow grid, and a few rows give peeling no room.
 static inline bool kr_is_worth_peeling(size_t rows, size_t cols) {
-    return rows >= 8 && cols > 16;
+    return rows >= 4 && cols > 16;
 }
 
 // In place of an answer that a block of batch.h did not reach.
