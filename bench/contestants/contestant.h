@@ -84,13 +84,13 @@ struct attempt {
     enum row_status status; // wrong only if there is no answer: the engine judges those
     bool unknown_entry;     // skipped because this contestant has no such variant
     bool out_of_memory;     // skipped or crashed for that reason
+    bool used_threads;      // it was seen to work on more than one, or might have
+    bool slept;             // a Google Benchmark program's benchmark waits for something
     char detail[512];
     int64_t failed_case;
     double wall_ns, cpu_ns;
     double slowest_ns; // a program's longest case, or 0
     double wait_ns;    // the part of wall_ns in which it was kept from a CPU
-    bool used_threads; // it was seen to work on more than one, or might have
-    bool slept;        // a Google Benchmark program's benchmark waits for something
     int64_t memory_bytes, resident_bytes;
     struct counts counts;
     uint64_t answer_hash; // of the last pass

@@ -73,7 +73,8 @@ static void describe_profiles(const struct profile *base, const struct profile *
                   rounded(base->instructions).text, rounded(head->instructions).text,
                   100 * (head->instructions / base->instructions - 1));
     least = fmax(least, SHARE_OF_LARGEST * size_of(largest[0]));
-    for (size_t i = 0; i < FUNCTIONS_SHOWN && size_of(largest[i]) > least; i++) {
+    for (size_t i = 0;
+         i < FUNCTIONS_SHOWN && largest[i].function != NULL && size_of(largest[i]) > least; i++) {
         buffer_puts(text, i > 0 ? "; " : "");
         describe_move(largest[i], text);
     }

@@ -379,7 +379,7 @@ static bool measure_rows(struct scheduler *scheduler, struct gate_row **rows, si
         if (rows[i] != NULL && scheduler_admits(scheduler, rows[i])) {
             enum placement placement = placement_of(rows[i]);
             struct chunk chunk = take_chunk(scheduler, rows + i, count - i);
-            ok = measure_chunk(scheduler, &chunk, placement, failure);
+            ok = chunk.count == 0 || measure_chunk(scheduler, &chunk, placement, failure);
         }
     }
     return ok;

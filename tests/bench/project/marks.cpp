@@ -11,29 +11,32 @@ __attribute__((noinline)) static void spin(long steps) {
     }
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): a test that cannot allocate may end in any way
+static long iteration_steps;
+
+static void plain(benchmark::State &state) {
+    spin(1000000);
+    while (state.KeepRunning()) {
+        spin(iteration_steps);
+    }
+}
+static auto *const named_later = benchmark::RegisterBenchmark("plain", plain);
+
+static void paused(benchmark::State &state) {
+    while (state.KeepRunning()) {
+        state.PauseTiming();
+        spin(10 * iteration_steps);
+        state.ResumeTiming();
+        spin(1000);
+    }
+}
+BENCHMARK(paused);
+
 int main(int argc, char **argv) {
     benchmark::Initialize(&argc, argv);
-    long steps = 0;
     std::string name;
-    std::ifstream(argc > 1 && std::string(argv[1]) == "--other" ? "other" : "steps") >> steps >>
-        name;
-    // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps them
-    benchmark::RegisterBenchmark((name + "/8").c_str(), [steps](benchmark::State &state) {
-        spin(1000000);
-        while (state.KeepRunning()) {
-            spin(steps);
-        }
-    });
-    benchmark::RegisterBenchmark("paused", [steps](benchmark::State &state) {
-        while (state.KeepRunning()) {
-            state.PauseTiming();
-            spin(10 * steps);
-            state.ResumeTiming();
-            spin(1000);
-        }
-    });
+    std::ifstream file(argc > 1 && std::string(argv[1]) == "--other" ? "other" : "steps");
+    file >> iteration_steps >> name;
+    named_later->Name(name + "/8");
     benchmark::RunSpecifiedBenchmarks();
-    // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
-    return steps == 0;
+    return iteration_steps == 0;
 }
