@@ -61,6 +61,10 @@ static bool check_problem(const struct invocation *invocation, const struct opti
     known.count -= needs_one; // "all" is the last
     struct buffer choices = {0};
     known_names_join(&known, ", ", &choices);
+    if (options->selection.contestant_count > 0) {
+        buffer_puts(&choices, command == COMMAND_CHECK ? "; or for any task, --gen or --cases"
+                                                       : "; or for any task, --gen or --input");
+    }
     fail_with(failure, OUTCOME_BAD_INPUT, "%s needs --problem with one of: %s",
               command_table[command].name, buffer_text(&choices));
     buffer_free(&choices);

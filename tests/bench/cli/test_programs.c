@@ -7,14 +7,6 @@
 // The case is n, and then the seed. The answer is n.
 #define ECHO_TASK " --gen 'echo {n} {seed}' --ref 'cut -d\" \" -f1' "
 
-#define assert_has(text, part) assert_has_at((text), (part), __LINE__)
-
-static void assert_has_at(const char *text, const char *part, int line) {
-    if (strstr(text, part) == NULL) {
-        fail_msg("line %d: no '%s' in:\n%s", line, part, text);
-    }
-}
-
 static void prepare(const char *script) {
     assert_exit(run_shell(script), 0);
 }
@@ -32,8 +24,8 @@ static void the_example_is_checked_and_raced(void **state) {
     struct ran ran = run_shell("bench check --gen 'gen.py {seed} {n}' --ref brute.py --count 10 "
                                "--program kadane.cpp --csv -");
     assert_exit(ran, 0);
-    assert_has(ran.out, "\ntask,kadane.cpp,ok,10,10,");
-    assert_has(ran.err, "10 cases passed, up to n = 100");
+    assert_contains(ran.out, "\ntask,kadane.cpp,ok,10,10,");
+    assert_contains(ran.err, "10 cases passed, up to n = 100");
 
     ran = run_shell("bench --gen 'gen.py {seed} {n}' --ref brute.py --program kadane.cpp --n 50 "
                     "--batch 1 --csv r.csv" BRIEFLY_IN_SHELL);
@@ -45,7 +37,7 @@ static void the_example_is_checked_and_raced(void **state) {
     ran = run_shell("printf '2\\n-3 -5\\n' >a.in; bench check --ref brute.py --cases a.in "
                     "--program hasty.py");
     assert_exit(ran, 3);
-    assert_has(ran.out, "printed \"0\" as token 1, on line 1, in place of \"-3\"");
+    assert_contains(ran.out, "printed \"0\" as token 1, on line 1, in place of \"-3\"");
 }
 
 static void a_hunt_ends_at_the_smallest_n_that_fails(void **state) {
@@ -55,9 +47,9 @@ static void a_hunt_ends_at_the_smallest_n_that_fails(void **state) {
                                "cat results/failures/task-*.ans; "
                                "eval \"$(sed -n 's/^ *replay: *//p' log)\"");
     assert_exit(ran, 3);
-    assert_has(ran.out, "input:    n = 137, seed ");
-    assert_has(ran.out, "\n137\n");
-    assert_has(ran.out, "expected: \"137\" (stored answer)");
+    assert_contains(ran.out, "input:    n = 137, seed ");
+    assert_contains(ran.out, "\n137\n");
+    assert_contains(ran.out, "expected: \"137\" (stored answer)");
 }
 
 static void a_folder_of_solutions_gets_its_verdicts(void **state) {
@@ -74,25 +66,26 @@ static void a_folder_of_solutions_gets_its_verdicts(void **state) {
                                "600 --csv g.csv --junit g.xml --markdown g.md; status=$?;"
                                "cat g.csv g.xml g.md; exit $status");
     assert_exit(ran, 3);
-    assert_has(ran.out, "task,\"s/a,b.c\",ok,2,2,");
-    assert_has(ran.out, "task,s/crash.c,crashed,0,2,");
-    assert_has(ran.out, "task,s/deep/sum.py,ok,2,2,");
-    assert_has(ran.out, "task,s/half.c,wrong,1,2,");
-    assert_has(ran.out, "task,s/typo.c,compile-error,0,2,,,,,");
-    assert_has(ran.out, "task,s/typo.py,compile-error,0,2,,,,,");
-    assert_has(ran.out, "tests=\"6\" failures=\"4\"");
-    assert_has(ran.out, "| s/half.c | **wrong** | 1/2 |");
-    assert_has(ran.err, "s/README");
+    assert_contains(ran.out, "task,\"s/a,b.c\",ok,2,2,");
+    assert_contains(ran.out, "task,s/crash.c,crashed,0,2,");
+    assert_contains(ran.out, "task,s/deep/sum.py,ok,2,2,");
+    assert_contains(ran.out, "task,s/half.c,wrong,1,2,");
+    assert_contains(ran.out, "task,s/typo.c,compile-error,0,2,,,,,");
+    assert_contains(ran.out, "task,s/typo.py,compile-error,0,2,,,,,");
+    assert_contains(ran.out, "tests=\"6\" failures=\"4\"");
+    assert_contains(ran.out, "| s/half.c | **wrong** | 1/2 |");
+    assert_contains(ran.err, "s/README");
 
     ran = run_shell("bench check --cases t/1.in --cmd 'sleep 600' --time-limit 0.1 --csv -");
     assert_exit(ran, 3);
-    assert_has(ran.out, "task,\"sleep 600\",timeout,0,1,");
+    assert_contains(ran.out, "task,\"sleep 600\",timeout,0,1,");
 
     // In a race, the others are still timed.
     ran = run_shell("bench --input t/2.in --program s/typo.c --program s/half.c --csv "
                     "r.csv" BRIEFLY_IN_SHELL);
     assert_exit(ran, 3);
-    assert_has(row_of(read_report("r.csv"), "s/typo.c")->detail, "does not compile: s/typo.c:2:");
+    assert_contains(row_of(read_report("r.csv"), "s/typo.c")->detail,
+                    "does not compile: s/typo.c:2:");
     assert_int_equal(row_of(read_report("r.csv"), "s/half.c")->status, ROW_OK);
 }
 
@@ -138,7 +131,7 @@ static void long_outputs_are_compared_to_their_end(void **state) {
     struct ran ran = run_shell("echo >1.in; seq 400000 >1.ans;"
                                "bench check --cases . --cmd 'seq 399999; echo 0'");
     assert_exit(ran, 3);
-    assert_has(ran.out, "\"0\" as token 400000, on line 400000, in place of \"400000\"");
+    assert_contains(ran.out, "\"0\" as token 400000, on line 400000, in place of \"400000\"");
 }
 
 static void inputs_are_given_in_clean_form(void **state) {
@@ -156,7 +149,7 @@ static void a_checker_decides(void **state) {
     assert_int_equal(judged("abc", "xyz", "--checker 'sh c'"), 0);
     struct ran ran = run_shell("bench check --cases 1.in --cmd 'echo abcd' --checker 'sh c'");
     assert_exit(ran, 3);
-    assert_has(ran.out, "too long");
+    assert_contains(ran.out, "too long");
     assert_exit(run_shell("bench --input 1.in --cmd 'echo $((100 + $$ % 900))' --checker 'sh c' "
                           "--no-csv" BRIEFLY_IN_SHELL),
                 0);
@@ -184,7 +177,7 @@ static void the_tasks_own_faults_are_not_the_contestants(void **state) {
         snprintf(script, sizeof script, "bench check --count 1 --cmd cat %s", faults[i].options);
         struct ran ran = run_shell(script);
         assert_exit(ran, 2);
-        assert_has(ran.err, faults[i].message);
+        assert_contains(ran.err, faults[i].message);
         assert_string_equal(ran.out, "");
     }
 }
@@ -194,11 +187,11 @@ static void a_case_without_an_answer_is_no_pass(void **state) {
     struct ran ran = run_shell("echo 1 | tee 1.in 1.ans >2.in; bench check --cases . --cmd cat "
                                "--csv -");
     assert_exit(ran, 2);
-    assert_has(ran.out, "task,cat,unverified,1,2,");
+    assert_contains(ran.out, "task,cat,unverified,1,2,");
     ran = run_shell("echo 7 >2.ans; bench check --cases . --cmd cat --ref cat --csv -");
     assert_exit(ran, 3);
-    assert_has(ran.err, "2.ans is itself wrong");
-    assert_has(ran.out, "task,cat,ok,2,2,");
+    assert_contains(ran.err, "2.ans is itself wrong");
+    assert_contains(ran.out, "task,cat,ok,2,2,");
 }
 
 static void a_race_verifies_against_the_reference(void **state) {
@@ -210,7 +203,7 @@ static void a_race_verifies_against_the_reference(void **state) {
     assert_int_equal(report->count, 6);
     assert_int_equal(count_rows(report, ROW_WRONG), 1);
     assert_int_equal(row_of(report, "right")->status, ROW_OK);
-    assert_has(ran.err, "--n 3 --batch 4 --seed 1");
+    assert_contains(ran.err, "--n 3 --batch 4 --seed 1");
 
     assert_exit(run_shell("bench --gen 'echo {seed}' --cmd cat --csv r.csv" BRIEFLY_IN_SHELL), 0);
     assert_int_equal(row_of(read_report("r.csv"), "cat")->status, ROW_UNVERIFIED);

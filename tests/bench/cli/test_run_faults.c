@@ -100,7 +100,7 @@ static void a_command_that_cannot_start_is_a_mistake_of_usage(void **state) {
             "bench %s --problem surface --cmd '%s'",
             i % 2 ? "check" : "run --n 2 --batch 1 --no-csv" BRIEFLY_IN_SHELL, commands[i / 2]));
         assert_exit(ran, 2);
-        assert_contains(ran.err, "compile a source file first");
+        assert_contains(ran.err, "give a source file to --program");
     }
     assert_false(file_exists("results"));
 }

@@ -56,6 +56,12 @@ static void a_mistake_outside_the_judges_limits_passes_within_them(void **state)
     assert_exit(run_check("surface", "40", "--cmd", MISTAKEN("surface top-on-empty")), 0);
 }
 
+static struct ran replay(struct ran found) {
+    assert_contains(found.out, "replay:");
+    const char *line = strstr(found.out, "replay:") + strlen("replay:");
+    return run_shell(format_text("%.*s", (int)strcspn(line, "\n"), line));
+}
+
 static void the_printed_command_replays_the_failure(void **state) {
     (void)state;
     struct ran found =
@@ -63,8 +69,7 @@ static void the_printed_command_replays_the_failure(void **state) {
     assert_exit(found, 3);
     assert_contains(found.out, "input:    2 x 2, shrunk from 3 x 5\n");
     assert_contains(found.out, "expected: 2 (bfs-deque)\n         but it:   answered 1\n");
-    assert_contains(found.out, "replay:");
-    struct ran replayed = run_shell(strstr(found.out, "replay:") + strlen("replay:"));
+    struct ran replayed = replay(found);
     assert_exit(replayed, 3);
     assert_contains(replayed.out, "answered 1; expected 2 (bfs-deque)");
     assert_int_equal(count_files("a*/*", NULL), 2);
@@ -88,7 +93,7 @@ static void a_plugin_that_keeps_state_is_caught_with_the_cases_that_it_takes(voi
     assert_exit(ran, 3);
     assert_contains(ran.out, "input:    2 cases");
     assert_contains(ran.out, "only on several cases together");
-    assert_exit(run_shell(strstr(ran.out, "replay:") + strlen("replay:")), 3);
+    assert_exit(replay(ran), 3);
 }
 
 static void a_failure_is_shown_even_if_it_cannot_be_saved(void **state) {

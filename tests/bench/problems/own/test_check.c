@@ -106,7 +106,10 @@ static void the_manuals_problem_fails_as_shown_and_its_mend_passes(void **state)
                 0);
     struct ran ran = run_shell("bench check --problem count.c --count 1000");
     assert_exit(ran, 3);
-    assert_contains(page, ran.out);
+    // The closing table has figures that differ from run to run.
+    assert_contains(ran.out, "\n\ncontestant ");
+    assert_contains(
+        page, format_text("%.*s", (int)(strstr(ran.out, "\n\ncontestant ") - ran.out), ran.out));
     assert_exit(run_bench("check", "--problem", "mended.c", HUNT("100")), 0);
 }
 
