@@ -73,7 +73,7 @@ typedef struct {
     // The most working memory that one case can take, in bytes, to refuse it unallocated. The
     // growth of a list or a deque, which is small beside the table, is left out.
     double (*memory)(kr_extent extent, int threads);
-    // Proportional to the time of one case, to foresee a large case from a small one.
+    // Proportional to the time of one case, to estimate a large case from a small one.
     double (*work)(kr_extent extent);
 } kr_variant;
 

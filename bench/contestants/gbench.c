@@ -227,6 +227,7 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
             snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
         }
         ok = take_row(gbench, &report, i, attempt, failure);
+        attempt->wait_ns = attempt->wall_ns * result->queued_ns / result->wall_ns;
         attempt->used_threads = result->cpu_ns - result->first_thread_ns > EXIT_NS;
         attempt->slept =
             result->sleeps >= LEAST_SLEEPS && attempt->wall_ns > 1.03 * attempt->cpu_ns;

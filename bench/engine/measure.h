@@ -14,6 +14,9 @@ struct pace {
     double (*now)(void);    // in seconds
 };
 
+// Rows that wait for a CPU for more than this share of the time are on a busy machine.
+static const double BUSY_SHARE = 0.1;
+
 // What one set of processes says of a row, for one pass.
 struct sample {
     double ns; // without the wait for a CPU, where all the rows are single-threaded and tell it

@@ -1,5 +1,6 @@
-// New contents gather in a draft in the target's folder, which is then renamed over the target.
-// Where the file system allows, the draft has no name until then, so a kill leaves nothing behind.
+// New contents gather in a temporary file in the target's folder, which is then renamed over the
+// target. Where the file system allows, the temporary file has no name until then, so a kill leaves
+// nothing behind.
 #include "bench/os/output_file.h"
 
 #include "bench/os/clock.h"
@@ -16,10 +17,10 @@
 #include <unistd.h>
 
 struct output_file {
-    char path[PATH_MAX];   // as the user gave it
-    char target[PATH_MAX]; // with links followed
-    char draft[PATH_MAX];  // empty while the draft has no name
-    int descriptor;        // the draft or the direct output; -1 between drafts
+    char path[PATH_MAX];      // as the user gave it
+    char target[PATH_MAX];    // with links followed
+    char temporary[PATH_MAX]; // empty while the temporary file has no name
+    int descriptor;           // the temporary file or the direct output; -1 between temporary files
     bool direct;
     bool follows_text;  // so a blank line is due
     size_t stem_length; // of a name that is still to be settled, or 0
@@ -63,37 +64,37 @@ bool path_follow_links(char path[PATH_MAX]) {
     return false;
 }
 
-static bool name_draft(struct output_file *file) {
+static bool name_temporary(struct output_file *file) {
     char name[64];
     snprintf(name, sizeof name, ".kernelrace-%d-%" PRIx64, gettid(), clock_ns());
-    return join(file->draft, file->target, folder_length(file->target), name);
+    return join(file->temporary, file->target, folder_length(file->target), name);
 }
 
-static void drop_draft(struct output_file *file) {
+static void drop_temporary(struct output_file *file) {
     int cause = errno;
     if (file->descriptor >= 0) {
         close(file->descriptor);
         file->descriptor = -1;
     }
-    if (file->draft[0]) {
-        unlink(file->draft);
-        file->draft[0] = '\0';
+    if (file->temporary[0]) {
+        unlink(file->temporary);
+        file->temporary[0] = '\0';
     }
     errno = cause;
 }
 
-static bool ensure_draft(struct output_file *file) {
+static bool ensure_temporary(struct output_file *file) {
     char folder[PATH_MAX];
     if (file->descriptor < 0 && join(folder, file->target, folder_length(file->target), ".")) {
         file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     }
-    if (file->descriptor < 0 && name_draft(file)) {
-        file->descriptor = open(file->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (file->descriptor < 0 && name_temporary(file)) {
+        file->descriptor = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     }
     return file->descriptor >= 0;
 }
 
-static bool publish_draft(struct output_file *file) {
+static bool publish_temporary(struct output_file *file) {
     struct stat old;
     if (stat(file->target, &old) == 0) {
         // Only root may give a file away, and some file systems have no modes.
@@ -106,10 +107,10 @@ static bool publish_draft(struct output_file *file) {
     }
     char nameless[32];
     snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", file->descriptor);
-    bool named = file->draft[0] ||
-                 (name_draft(file) &&
-                  linkat(AT_FDCWD, nameless, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) == 0);
-    return named && rename(file->draft, file->target) == 0;
+    bool named = file->temporary[0] ||
+                 (name_temporary(file) &&
+                  linkat(AT_FDCWD, nameless, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0);
+    return named && rename(file->temporary, file->target) == 0;
 }
 
 // Replacing the file behind /dev/stdout would cut it off from all else that is written there.
@@ -142,8 +143,8 @@ static bool open_target(struct output_file *file) {
         !path_follow_links(file->target)) {
         return false;
     }
-    bool writable = ensure_draft(file);
-    drop_draft(file);
+    bool writable = ensure_temporary(file);
+    drop_temporary(file);
     return writable;
 }
 
@@ -191,8 +192,8 @@ bool output_open_appending(const char *path, struct output_file **file, struct f
 }
 
 static bool open_folder(struct output_file *file) {
-    bool writable = join(file->target, "", 0, file->path) && ensure_draft(file);
-    drop_draft(file);
+    bool writable = join(file->target, "", 0, file->path) && ensure_temporary(file);
+    drop_temporary(file);
     return writable;
 }
 
@@ -208,7 +209,7 @@ bool output_open_new(const char *stem, const char *suffix, struct output_file **
     return *file != NULL;
 }
 
-// Takes the first free name with an empty file, which the draft replaces at once.
+// Takes the first free name with an empty file, which the temporary file replaces at once.
 static bool settle_name(struct output_file *file) {
     for (unsigned number = 2;; number++) {
         int descriptor = open(file->target, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
@@ -237,13 +238,13 @@ bool output_is_direct(const struct output_file *file) {
 
 bool output_write(struct output_file *file, const void *bytes, size_t size,
                   struct failure *failure) {
-    if (ensure_draft(file) && descriptor_write(file->descriptor, "\n", file->follows_text) &&
+    if (ensure_temporary(file) && descriptor_write(file->descriptor, "\n", file->follows_text) &&
         descriptor_write(file->descriptor, bytes, size)) {
         file->follows_text = false;
         return true;
     }
     if (!file->direct) {
-        drop_draft(file);
+        drop_temporary(file);
     }
     return fail_to_write(file, failure);
 }
@@ -253,9 +254,9 @@ bool output_commit(struct output_file *file, struct failure *failure) {
         return true;
     }
     bool is_new = file->stem_length > 0;
-    bool named = ensure_draft(file) && (!is_new || settle_name(file));
-    bool published = named && publish_draft(file);
-    drop_draft(file);
+    bool named = ensure_temporary(file) && (!is_new || settle_name(file));
+    bool published = named && publish_temporary(file);
+    drop_temporary(file);
     if (published) {
         file->stem_length = 0;
     } else if (named && is_new) {
@@ -266,7 +267,7 @@ bool output_commit(struct output_file *file, struct failure *failure) {
 
 void output_close(struct output_file *file) {
     if (file) {
-        drop_draft(file);
+        drop_temporary(file);
         free(file);
     }
 }

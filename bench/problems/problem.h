@@ -154,7 +154,7 @@ struct case_view batch_case(const struct batch *batch, size_t index);
 bool batch_select(const struct batch *from, const size_t *indices, size_t count,
                   struct batch *batch, struct failure *failure);
 // A new batch of one case like the one at `index`, but of about `share` (0 to 1) of its size: a
-// probe from which kr_variant.work foresees the time of the whole.
+// probe from which kr_variant.work estimates the time of the whole.
 bool batch_miniature(const struct batch *from, size_t index, double share, struct batch *batch,
                      struct failure *failure);
 // Takes {0}.

@@ -2,6 +2,7 @@
 
 #include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"
+#include "bench/engine/measure.h"
 #include "bench/os/libraries.h"
 #include "bench/stats/median.h"
 
@@ -92,6 +93,21 @@ static bool note_overall_change(const struct gate_row *rows, size_t count,
                            100 * expm1(sum.high * scale), compared);
 }
 
+// Threads that have no CPUs to themselves gain nothing, and then neither does losing them show.
+static bool note_crowded_threads(const struct gate_row *rows, size_t count,
+                                 struct comparison *comparison, struct failure *failure) {
+    size_t crowded = 0;
+    for (size_t i = 0; i < count; i++) {
+        crowded +=
+            gate_row_uses_threads(&rows[i]) && rows[i].wait_ns > BUSY_SHARE * rows[i].wall_ns;
+    }
+    return crowded == 0 ||
+           comparison_note(comparison, failure,
+                           "%zu row%s with threads had to wait for CPUs, so a loss of parallelism "
+                           "may not show. Use an idle machine with a CPU for each thread.",
+                           crowded, crowded == 1 ? "" : "s");
+}
+
 bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
                struct comparison *comparison, struct failure *failure) {
     size_t mended = 0;
@@ -111,5 +127,6 @@ bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t co
            (sides->of[SIDE_BASE]->spec.kind != CONTESTANT_GBENCH ||
             gbench_note_versions(sides->of[SIDE_BASE], sides->of[SIDE_HEAD], comparison,
                                  failure)) &&
+           note_crowded_threads(rows, count, comparison, failure) &&
            note_overall_change(rows, count, comparison, failure);
 }

@@ -15,6 +15,7 @@ struct gate_row {
     bool is_verified;
     struct evidence evidence;
     char detail[800];
+    double wall_ns, wait_ns; // sums, which tell how much of the time its sides waited for a CPU
 
     // What is known of a row of commands.
     bool base_must_work;

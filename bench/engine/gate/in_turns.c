@@ -100,6 +100,10 @@ static bool time_pair(struct scheduler *scheduler, struct gate_row *row, struct 
     struct sample samples[SIDE_COUNT];
     bool taken = false;
     bool ok = measure_turns(turns, SIDE_COUNT, row->batch, &pace, samples, &taken, failure);
+    for (size_t i = 0; taken && i < SIDE_COUNT; i++) {
+        row->wall_ns += samples[i].wall_total_ns;
+        row->wait_ns += samples[i].wait_total_ns;
+    }
     gate_row_settle(row);
     return ok && (!taken || evidence_add(&row->evidence, samples[base].ns, samples[1 - base].ns,
                                          scheduler_rule(scheduler, row), &row->change, failure));

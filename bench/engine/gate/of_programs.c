@@ -243,6 +243,8 @@ static bool record_pair(const struct scheduler *scheduler, const struct pair *pa
     for (size_t i = 0; i < pair->count; i++) {
         struct attempt attempt = pair->attempts[i][index];
         struct row_state *state = &row->sides[pair->sides[i]];
+        row->wall_ns += attempt.wall_ns;
+        row->wait_ns += attempt.wait_ns;
         attempt.used_threads = false; // that may have been another benchmark of the process
         const struct contestant *other = row->sides[SIDE_COUNT - 1 - pair->sides[i]].contestant;
         costs[i] = pair->count == 2 ? attempt.cpu_ns

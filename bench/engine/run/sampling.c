@@ -13,8 +13,8 @@
 // A few samples can agree by luck, so precision ends the sampling only from the first number on.
 enum { LEAST_FOR_PRECISION = 15, MOST_SAMPLES = 1000 };
 static const double DEFAULT_MIN_TIME_SECONDS = 0.01, DEFAULT_PRECISION_PERCENT = 1;
-// Waiting less than this share of the time, or for less than this long, is no sign of other work.
-static const double BUSY_SHARE = 0.1, BUSY_NS = 20e6;
+// Waiting for less than this long in all is no sign of other work.
+static const double BUSY_NS = 20e6;
 
 struct group {
     int threads;

@@ -29,7 +29,7 @@ static bool digests_differ(const struct report *report, bool *out_of_memory) {
     return differ;
 }
 
-static void add_tally(struct phrase *text, int64_t count, const char *what) {
+static void add_count(struct phrase *text, int64_t count, const char *what) {
     if (count > 0) {
         phrase_add(text, "%s%s %s", text->text[0] != '\0' ? ", " : "",
                    phrase_count(count, "row").text, what);
@@ -67,30 +67,30 @@ static struct phrase commands_verified(const struct report *report) {
 }
 
 void say_agreement(const struct document *document, const struct report *report) {
-    int64_t tally[ROW_UNVERIFIED + 1] = {0};
+    int64_t rows_by_status[ROW_UNVERIFIED + 1] = {0};
     for (size_t i = 0; i < report->count; i++) {
-        tally[report->rows[i].status]++;
+        rows_by_status[report->rows[i].status]++;
     }
     enum tone tone = TONE_GOOD;
     const char *verdict = "All answers agree";
-    if (tally[ROW_WRONG] > 0) {
+    if (rows_by_status[ROW_WRONG] > 0) {
         tone = TONE_BAD, verdict = "The answers DISAGREE";
     } else if (digests_differ(report, &document->out->failed)) {
         tone = TONE_BAD, verdict = "The answers DISAGREE between rows with the same input";
-    } else if (tally[ROW_CRASHED] + tally[ROW_TIMEOUT] > 0) {
+    } else if (rows_by_status[ROW_CRASHED] + rows_by_status[ROW_TIMEOUT] > 0) {
         tone = TONE_BAD, verdict = "Not every contestant answered";
-    } else if (tally[ROW_OK] == 0) {
+    } else if (rows_by_status[ROW_OK] == 0) {
         tone = TONE_DOUBT, verdict = "No answer was verified";
-    } else if (tally[ROW_UNVERIFIED] > 0) {
+    } else if (rows_by_status[ROW_UNVERIFIED] > 0) {
         tone = TONE_DOUBT, verdict = "Not every answer was verified";
     }
     struct phrase counts = {0};
-    add_tally(&counts, tally[ROW_WRONG], "wrong");
-    add_tally(&counts, tally[ROW_CRASHED], "crashed");
-    add_tally(&counts, tally[ROW_TIMEOUT], "out of time");
-    add_tally(&counts, tally[ROW_UNVERIFIED], "unverified");
-    add_tally(&counts, tally[ROW_OK], "verified");
-    add_tally(&counts, tally[ROW_SKIPPED], "skipped");
+    add_count(&counts, rows_by_status[ROW_WRONG], "wrong");
+    add_count(&counts, rows_by_status[ROW_CRASHED], "crashed");
+    add_count(&counts, rows_by_status[ROW_TIMEOUT], "out of time");
+    add_count(&counts, rows_by_status[ROW_UNVERIFIED], "unverified");
+    add_count(&counts, rows_by_status[ROW_OK], "verified");
+    add_count(&counts, rows_by_status[ROW_SKIPPED], "skipped");
     document_say(document, tone,
                  phrase_of("%s: %s.%s", verdict, report->count > 0 ? counts.text : "no rows",
                            commands_verified(report).text)

@@ -105,22 +105,22 @@ struct phrase comparison_reason(const struct comparison *comparison, enum tone *
     return reason;
 }
 
-struct phrase comparison_tally(const struct comparison *comparison) {
+struct phrase comparison_counts(const struct comparison *comparison) {
     static const char *const names[] = {"failed",  "slower", "allowed", "inconclusive",
                                         "missing", "faster", "new",     "same"};
     size_t counts[SAME + 1] = {0};
     for (size_t i = 0; i < comparison->count; i++) {
         counts[interest_of(&comparison->changes[i])]++;
     }
-    struct phrase tally = {0};
+    struct phrase words = {0};
     for (enum interest interest = FAILED; interest <= SAME; interest++) {
         if (counts[interest] > 0) {
             phrase_join(
-                &tally,
+                &words,
                 phrase_of("%s %s", units_count(counts[interest]).text, names[interest]).text);
         }
     }
-    return tally;
+    return words;
 }
 
 const char *outcome_word(enum tone tone) {

@@ -28,7 +28,7 @@ struct phrase change_interval(const struct change *change);
 // "main → HEAD · time · threshold 5%"
 struct phrase comparison_title(const struct comparison *comparison);
 // "1 slower · 2 inconclusive · 128 same"
-struct phrase comparison_tally(const struct comparison *comparison);
+struct phrase comparison_counts(const struct comparison *comparison);
 // The sentence that explains the exit code.
 struct phrase comparison_reason(const struct comparison *comparison, enum tone *tone);
 // "Passed", "Failed" or "Not decided", for the tone of that sentence.

@@ -127,7 +127,7 @@ void page_comparison_header(struct page *page, const struct changes *changes) {
         }
     }
     struct phrase outcome = phrase_of("%s", outcome_word(tone));
-    phrase_join(&outcome, comparison_tally(comparison).text);
+    phrase_join(&outcome, comparison_counts(comparison).text);
     buffer_puts(page->out, "<div class=\"badge\">");
     document_say(&page->document, tone, outcome.text);
     buffer_puts(page->out, "</div>\n");

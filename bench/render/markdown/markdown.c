@@ -102,7 +102,7 @@ static void write_comment(struct buffer *out, const struct changes *changes, siz
     enum tone tone;
     struct phrase reason = comparison_reason(comparison, &tone),
                   summary = comparison_title(comparison);
-    phrase_join(&summary, comparison_tally(comparison).text);
+    phrase_join(&summary, comparison_counts(comparison).text);
     document_heading(&document, phrase_of("%s: %s", outcome_word(tone), reason.text).text);
     document_say(&document, TONE_PLAIN, summary.text);
     write_changes(&document, comparison->metric, changes->items, visible);

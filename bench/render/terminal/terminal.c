@@ -57,7 +57,7 @@ bool render_comparison_terminal(const struct comparison *comparison, bool colour
     say_comparison_remarks(&document, &changes, MOST_REMARKS_SHOWN);
     terminal_gap(&document);
     document_say(&document, TONE_PLAIN,
-                 comparison->count > 1 ? comparison_tally(comparison).text : "");
+                 comparison->count > 1 ? comparison_counts(comparison).text : "");
     document_say(&document, tone, reason.text);
     free(changes.items);
     return buffer_check(out, failure);

@@ -138,6 +138,8 @@ void add_other_rows() {
         add("job", [](benchmark::State &) { count_to(10); });
     } else if (is("hangs")) {
         add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
+    } else if (is("crowded")) {
+        add("job", [](benchmark::State &) { count_to(20000000); })->Threads(4);
     } else if (is("both-fail")) {
         add("job", [](benchmark::State &state) { state.SkipWithError("no such device"); });
     } else if (is("raw-bytes")) {

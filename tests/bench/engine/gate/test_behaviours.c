@@ -48,6 +48,17 @@ static void threads_are_not_held_to_one_cpu(void **state) {
     assert_rows(gate("parallel", ""), 1, 1, 1);
 }
 
+static void threads_without_cpus_get_a_warning(void **state) {
+    (void)state;
+    assert_contains(
+        run_shell(
+            "cpu=$(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' /proc/self/status)\n"
+            "BEHAVIOUR=crowded taskset -c $cpu bench gate --filter job --threshold 900 --gbench "
+            "'" OLD "' '" NEW "'")
+            .out,
+        "1 row with threads had to wait for CPUs");
+}
+
 static void one_row_of_many_is_found_and_shown_first(void **state) {
     (void)state;
     struct ran ran = gate("many", "");
@@ -161,6 +172,7 @@ int main(void) {
         scratch_test(a_slowdown_is_found_however_it_is_listed),
         scratch_test(a_slowdown_is_found_however_it_hides),
         scratch_test(threads_are_not_held_to_one_cpu),
+        scratch_test(threads_without_cpus_get_a_warning),
         scratch_test(one_row_of_many_is_found_and_shown_first),
         scratch_test(what_a_program_prints_or_adopts_does_no_harm),
         scratch_test(the_users_locale_does_no_harm),
