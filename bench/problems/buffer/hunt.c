@@ -14,7 +14,7 @@ enum {
     SEEDS = 1000000000,
     // Up to this many sizes, each gets other seeds and shapes too before a larger one is tried.
     THOROUGH_SIZES = 32,
-    OTHER_SEEDS = 8,
+    OTHER_INPUTS = 8,
     // A failure that needs a larger n is narrowed by halving alone.
     SCANNED_SIZES = 4096,
 };
@@ -97,7 +97,8 @@ static bool try_n(struct minimizer *minimizer, uint64_t n) {
 static bool try_other_inputs(struct minimizer *minimizer, uint64_t n) {
     const struct hunt *hunt = minimizer->hunt;
     bool fails = false;
-    for (uint64_t i = 0; !fails && i < OTHER_SEEDS * shape_count(hunt->problem); i++) {
+    for (uint64_t i = 0; !fails && i < clamp(shape_count(hunt->problem), OTHER_INPUTS, UINT64_MAX);
+         i++) {
         struct recipe recipe = plain_recipe(hunt, n, i, 1 + i / shape_count(hunt->problem));
         recipe.m = minimizer->best.view.recipe.m;
         recipe.density = minimizer->best.view.recipe.density;
@@ -125,19 +126,16 @@ void buffers_minimize(struct minimizer *minimizer, const struct case_view *faili
     const struct recipe *best = &minimizer->best.view.recipe;
     minimizer->best.view.recipe = failing->recipe;
     simplify(minimizer);
-    uint64_t least = minimizer->hunt->bounds->min_side, n = least;
-    for (; n < best->n && n < least + THOROUGH_SIZES; n++) {
-        if (!try_n(minimizer, n)) {
-            try_other_inputs(minimizer, n);
-        }
-    }
+    uint64_t least = minimizer->hunt->bounds->min_side;
     // Halving soon finds where a fault of large sizes begins, and the scan any fault below that.
-    for (uint64_t low = n; low < best->n && !minimizer->stopped;) {
+    for (uint64_t low = least; low < best->n && !minimizer->stopped;) {
         uint64_t middle = low + (best->n - low) / 2;
         low = try_n(minimizer, middle) ? low : middle + 1;
     }
-    for (; n < best->n && n < least + SCANNED_SIZES && !minimizer->stopped; n++) {
-        try_n(minimizer, n);
+    for (uint64_t n = least; n < best->n && n < least + SCANNED_SIZES && !minimizer->stopped; n++) {
+        if (!try_n(minimizer, n) && n < least + THOROUGH_SIZES) {
+            try_other_inputs(minimizer, n);
+        }
     }
     simplify(minimizer);
 }

@@ -1,7 +1,7 @@
 // A problem that counts to n, with the fault that FAULT names in its own code or fields.
 #include <kernelrace_problem.h>
 
-#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -40,7 +40,7 @@ static const int fault = FAULT;
 
 static void misbehave(int crash, int hang, uint64_t n) {
     if (fault == crash && n >= 3) {
-        raise(SIGSEGV);
+        abort();
     }
     while (fault == hang) {
         pause();

@@ -77,15 +77,15 @@ static void a_faulty_problem_has_its_culprit_named(void **state) {
         int exit_code;
         const char *message;
     } faults[] = {
-        {"SIZES_CRASH", 2, "mine.c: sizes() failed at n = 100: killed by SIGSEGV"},
+        {"SIZES_CRASH", 2, "mine.c: sizes() failed at n = 100: killed by SIGABRT"},
         {"SIZES_WRAP", 2, "sizes() failed at n = 100: it gave a size above 2^60"},
         {"SIZES_HUGE", 4, "by its sizes(), needs"},
         {"NO_OUTPUT", 2, "an output of 0 bytes"},
-        {"GENERATOR_CRASHES", 2, "the generator failed at n = 100: killed by SIGSEGV"},
+        {"GENERATOR_CRASHES", 2, "the generator failed at n = 100: killed by SIGABRT"},
         {"GENERATOR_HANGS", 2, "the generator failed at n = 100: ran past the --time-limit"},
         {"GENERATOR_OVERRUNS", 2, "the generator failed at n = 100: it went past the end"},
         {"GENERATOR_DRIFTS", 2, "the generator failed at n = 100: it does not repeat"},
-        {"REFERENCE_CRASHES", 2, "the reference (first) failed at n = 100: killed by SIGSEGV"},
+        {"REFERENCE_CRASHES", 2, "the reference (first) failed at n = 100: killed by SIGABRT"},
         {"REFERENCE_HANGS", 2, "the reference (first) failed at n = 100: ran past"},
         {"REFERENCE_REFUSES", 2, "the reference (first) failed at n = 100: returned 1"},
         {"MATCHES_CRASHES", 2, "matches()"},
