@@ -1,13 +1,19 @@
 #include "bench/worker/guard.h"
 
+#include "bench/os/clock.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/time.h>
 #include <unistd.h>
 
-atomic_bool watchdog_fed;
+uint64_t watchdog_countdown;
+static struct {
+    unsigned seconds;
+    double wound, looked; // when the alarm was last set, and the clock last read
+    uint64_t stride;      // passes from one look at the clock to the next
+} watchdog;
 static const char *_Atomic explanation;
 static _Atomic uintptr_t part_starts[GUARDED_PARTS], part_sizes[GUARDED_PARTS];
 
@@ -62,20 +68,23 @@ void guard_part(enum guarded_part part, const void *bytes, size_t size) {
     sigaction(SIGSEGV, &action, NULL);
 }
 
-static void on_alarm(int number) {
-    if (!atomic_exchange(&watchdog_fed, false)) {
-        die_of(number);
-    }
+// The alarm has no handler, since one that returned would wake a kernel that hangs in a sleep.
+void watchdog_set(double seconds) {
+    // The extra second covers the time between two windings.
+    watchdog.seconds = seconds > 0 ? (unsigned)ceil(fmin(seconds, INT32_MAX - 1)) + 1 : 0;
+    watchdog.wound = watchdog.looked = clock_seconds();
+    watchdog_countdown = watchdog.stride = 1;
+    signal(SIGALRM, SIG_DFL);
+    alarm(watchdog.seconds);
 }
 
-void watchdog_set(double seconds) {
-    struct itimerval timer = {0};
-    if (seconds > 0) {
-        // In whole seconds, so that it seldom interrupts a sample.
-        timer.it_value.tv_sec = timer.it_interval.tv_sec = (time_t)ceil(fmin(seconds, INT32_MAX));
-        watchdog_fed = false;
-        struct sigaction action = {.sa_handler = on_alarm, .sa_flags = SA_RESTART};
-        sigaction(SIGALRM, &action, NULL);
+void watchdog_feed(void) {
+    const double stride_seconds = 0.01, winding_seconds = 0.5, now = clock_seconds();
+    watchdog.stride = now - watchdog.looked < stride_seconds ? 2 * watchdog.stride : 1;
+    watchdog_countdown = watchdog.stride;
+    watchdog.looked = now;
+    if (now - watchdog.wound > winding_seconds) {
+        watchdog.wound = now;
+        alarm(watchdog.seconds);
     }
-    setitimer(ITIMER_REAL, &timer, NULL);
 }

@@ -1,9 +1,8 @@
 // Signal handlers that let a worker die for a reason that can be told.
 #pragma once
 
-#include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // From now on, a fault within these bytes is explained on standard error before it ends the
 // process.
@@ -25,13 +24,17 @@ void guard_part(enum guarded_part part, const void *bytes, size_t size);
 // Until it is called with NULL, any fault is explained by this line.
 void guard_explain_faults(const char *line);
 
-// Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take twice
-// that to notice. A sample has many passes, so a deadline for all of them would come far too late.
-// 0 turns it off.
+// Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take two
+// seconds more to notice. A sample has many passes, so a deadline for all of them would come far
+// too late. 0 turns it off.
 void watchdog_set(double seconds);
+void watchdog_feed(void);
 
-extern atomic_bool watchdog_fed;
+extern uint64_t watchdog_countdown;
 
-static inline void watchdog_feed(void) {
-    atomic_store_explicit(&watchdog_fed, true, memory_order_relaxed);
+// Feeds it after ever more passes while they are short, so that they do not pay for the clock.
+static inline void watchdog_count_pass(void) {
+    if (--watchdog_countdown == 0) {
+        watchdog_feed();
+    }
 }

@@ -97,7 +97,7 @@ static void make_pass(void *state) {
     if (passes->status == KR_OK && passes->team_size == passes->job.threads) {
         passes->status = job_pass(&passes->job);
     }
-    watchdog_feed();
+    watchdog_count_pass();
 }
 
 // Widening a million answers takes longer than a fast pass, so it is done only when they change.

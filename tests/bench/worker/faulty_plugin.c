@@ -8,12 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static void hang(void) {
-    for (;;) {
-        pause();
-    }
-}
-
 static void hoard(void) {
     static char *volatile block;
     enum { SIZE = 256 << 20 };
@@ -51,7 +45,7 @@ kr_status kr_user_surface(const uint8_t *heights, size_t rows, size_t cols, size
         *(volatile uint8_t *)heights = 0;
         break;
     case FAULT_HANG:
-        hang();
+        pause(); // which any signal with a handler would end
         break;
     case FAULT_HOARD:
         hoard();

@@ -166,7 +166,7 @@ void add_other_rows() {
 // The head's fault shows in the process whose number is in FAULTY.
 double with_one_fault() {
     const char *faulty = std::getenv("FAULTY");
-    if (is_new && faulty != nullptr && process_number() == std::strtol(faulty, nullptr, 10)) {
+    if (faulty != nullptr && is_new && process_number() == std::strtol(faulty, nullptr, 10)) {
         is("hangs-once") ? (void)pause() : (void)std::atexit(std::abort);
     }
     return 1;

@@ -107,7 +107,7 @@ static void a_failure_counts_where_the_head_has_it(void **state) {
     assert_contains(ran.out, ",same,");
     ran = gate("hangs", "--time-limit 1 --filter job");
     assert_exit(ran, 3);
-    assert_contains(ran.out, ",timeout,head: ");
+    assert_contains(ran.out, ",timeout,\"head: ");
     ran = gate("base-crash", "");
     assert_exit(ran, 0);
     assert_contains(ran.err, "The base fails on 1 row where the head works");

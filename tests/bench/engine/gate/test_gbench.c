@@ -60,7 +60,7 @@ static void mistakes_are_named(void **state) {
     assert_exit(ran, 2);
     assert_contains(ran.err, "does not list its benchmarks");
     assert_exit(gate("--n", "5"), 2);
-    assert_exit(gate("--metric", "instructions"), 2);
+    assert_exit(gate("--metric", "memory"), 2);
     assert_exit(run_bench("gate", "--gbench", OLD), 2);
 }
 
