@@ -21,7 +21,7 @@ struct example {
     const char *purpose, *line;
 };
 
-enum { MAX_EXAMPLES = 5 };
+enum { MAX_EXAMPLES = 8 };
 
 struct command_spec {
     const char *name, *usage, *summary, *description;

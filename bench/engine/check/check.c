@@ -112,6 +112,7 @@ static bool list_targets(struct check *check) {
     const struct contestant_set *set = &check->set;
     check->targets =
         calloc(set->count * problem_count + set->items[0]->catalog->count, sizeof *check->targets);
+    check->target_count = 0;
     if (check->targets == NULL) {
         return fail_out_of_memory(check->failure);
     }

@@ -13,7 +13,7 @@
 static bool audit_answers(const struct reference *truth, const char *path, struct tokens tokens,
                           struct buffer *complaints, struct failure *failure) {
     size_t cases = truth->answers.count;
-    struct answers claimed = {calloc(cases, sizeof(uint64_t)), .count = cases};
+    struct answers claimed = {calloc(truth->answers.size, 1), .count = cases};
     if (claimed.bytes == NULL) {
         return fail_out_of_memory(failure);
     }
