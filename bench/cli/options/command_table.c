@@ -111,8 +111,7 @@ const struct command_spec command_table[COMMAND_COUNT] = {
     [COMMAND_GATE] =
         {
             .name = "gate",
-            .usage =
-                "gate (--base X [--head Y] | --gbench OLD NEW | --commands OLD NEW) [OPTION...]",
+            .usage = "gate (--base X | --gbench OLD NEW | --commands OLD NEW) [OPTION...]",
             .summary = "measure two builds in alternation, and fail on a slowdown",
             .description =
                 "Lets two builds take turns on the same cases, over several fresh pairs of "
