@@ -34,11 +34,17 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
         struct change *after = &found->changes[i];
         const struct change *before =
             from == 0 ? &UNCHANGED : find_change(&timeline->points[from].found, &after->row, i);
-        double step = before != NULL ? step_between(found, before, after) : 0;
-        if (step > 0 && from > 0 && found->metric == METRIC_TIME) {
-            suspects[gate.only_count++] = after->row;
-        } else {
+        if (before == NULL) {
+            continue;
+        }
+        double step = step_between(found, before, after);
+        // On a noisy machine, wide intervals may overlap across even a large step.
+        bool is_large =
+            fabs(after->ratio / before->ratio - 1) > change_threshold(found, after) / 100;
+        if (from == 0 || found->metric != METRIC_TIME) {
             after->step = step;
+        } else if (step > 0 || is_large) {
+            suspects[gate.only_count++] = after->row;
         }
     }
     struct comparison paired = {0};

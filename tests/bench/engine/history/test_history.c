@@ -16,7 +16,8 @@ static struct world {
     double steps[MOST_COMMITS];  // what each commit multiplies the cost of the row "work" by
     double errors[MOST_COMMITS]; // added to its ratio against the oldest
     bool is_broken[MOST_COMMITS], lacks_program[MOST_COMMITS];
-    size_t count, runs, stops_at_run, explained;
+    double noise; // widens the intervals against the oldest
+    size_t count, base, runs, stops_at_run, explained;
     struct selection selection;
     struct comparison found;
     struct failure failure;
@@ -38,6 +39,7 @@ static bool add_row(const char *name, double ratio, struct comparison *found,
                     struct failure *failure) {
     struct change change = {.row = row_blank(), .ratio = ratio, ratio * 0.99, ratio * 1.01, 7};
     change.row.variant = name;
+    change.low -= world.base == 0 ? world.noise : 0;
     change.verdict = verdict_from_interval(change.low, change.high, found->threshold_percent);
     return comparison_add(found, &change, failure);
 }
@@ -46,6 +48,7 @@ static bool fake_gate(const struct gate_request *request, struct comparison *fou
                       struct failure *failure) {
     size_t base = strtoul(request->base, NULL, 10), head = strtoul(request->head, NULL, 10);
     assert_true(request->precision_percent > 0);
+    world.base = base;
     if (++world.runs == world.stops_at_run) {
         return add_row("work", 9, found, failure) && fail_with(failure, OUTCOME_CANNOT, "stopped");
     }
@@ -178,6 +181,15 @@ static void history_keeps_only_the_steps_that_pairing_confirms(void **state) {
     }
 }
 
+static void history_finds_a_large_step_between_wide_intervals(void **state) {
+    (void)state;
+    begin(4, 1);
+    world.steps[3] = 1.15;
+    world.noise = 0.3;
+    assert_true(play(false));
+    assert_true(fabs(world.found.changes[5].step - 1.15) < 1e-9);
+}
+
 static void history_samples_a_long_range(void **state) {
     (void)state;
     begin(900, 1);
@@ -221,6 +233,7 @@ int main(void) {
         cmocka_unit_test(bisect_has_nothing_to_do_unless_the_newest_is_slower),
         cmocka_unit_test(history_has_every_row_of_every_commit_in_order),
         cmocka_unit_test(history_keeps_only_the_steps_that_pairing_confirms),
+        cmocka_unit_test(history_finds_a_large_step_between_wide_intervals),
         cmocka_unit_test(history_samples_a_long_range),
         cmocka_unit_test(history_keeps_only_finished_commits),
         cmocka_unit_test(an_end_that_does_not_build_is_no_pass),
