@@ -36,7 +36,6 @@ void count_to(long limit) {
 }
 
 template <typename Call> auto *add(const std::string &name, Call call) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
     return benchmark::RegisterBenchmark(name.c_str(), [call](benchmark::State &state) {
         while (state.KeepRunning()) {
             call(state);
