@@ -70,7 +70,7 @@ static bool list_variants(const kr_solver *variants, json_t *names, struct failu
             return fail_with(failure, OUTCOME_BAD_INPUT, "the variant '%s' lacks its .solve",
                              at->name);
         }
-        if (strcmp(at->name, "read-floor") == 0) {
+        if (at->name != NULL && strcmp(at->name, "read-floor") == 0) {
             return fail_with(failure, OUTCOME_BAD_INPUT,
                              "a variant cannot be named read-floor, which is bench's own row");
         }
