@@ -210,8 +210,9 @@ static bool take_row(struct gbench *gbench, const struct report *report, size_t 
 static bool read_attempts(struct gbench *gbench, const struct process_result *result,
                           const struct buffer *text, struct attempt *attempts,
                           struct failure *failure) {
-    // A process sleeps once as it exits, and a sleeping benchmark is called at least twice.
-    enum { LEAST_SLEEPS = 3 };
+    // A process sleeps once as it exits. One more sleep counts only if it is long.
+    double asleep_ns = result->wall_ns - result->first_thread_ns - result->queued_ns;
+    bool has_slept = result->sleeps > (asleep_ns > 2e6 ? 1 : 2);
     // The first thread's time is read a moment before the last of its exit.
     static const double EXIT_NS = 200e3;
     struct report report = {0};
@@ -229,8 +230,7 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
         ok = take_row(gbench, &report, i, attempt, failure);
         attempt->wait_ns = attempt->wall_ns * result->queued_ns / result->wall_ns;
         attempt->used_threads = result->cpu_ns - result->first_thread_ns > EXIT_NS;
-        attempt->slept =
-            result->sleeps >= LEAST_SLEEPS && attempt->wall_ns > 1.03 * attempt->cpu_ns;
+        attempt->slept = has_slept && attempt->wall_ns > 1.03 * attempt->cpu_ns;
     }
     report_free(&report);
     return ok;

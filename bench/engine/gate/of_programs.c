@@ -169,6 +169,7 @@ static bool verify_side(const struct scheduler *scheduler, const struct chunk *a
         if (!ok || (attempt->unknown_entry && is_late(scheduler))) {
             row->is_verified = false;
         } else if (row_accept(&row->sides[side], attempt)) {
+            row->sleeps |= attempt->slept;
             row->runs_apart |= attempt->slept || !(attempt->cpu_ns > 0) ||
                                gbench_times_itself(row->sides[side].variant->name);
             row->seconds = fmax(row->seconds, seconds[i] + row->warm_up_seconds);
@@ -312,6 +313,26 @@ static bool find_collision(const struct scheduler *scheduler, struct chunk one,
     return ok;
 }
 
+// CPU time would hide a sleep that is too rare for the first pass to have met. Once a process of
+// the row's has slept, the row is watched alone and for longer. If the sleep is its own, it starts
+// again in real time.
+static bool find_rare_sleep(const struct scheduler *scheduler, struct chunk one,
+                            const struct pair *pair, size_t index, struct failure *failure) {
+    struct gate_row *row = one.rows[0];
+    bool ok = true, was_watched = row->was_watched;
+    one.min_time = fmax(one.min_time, CLOSE_SECONDS);
+    for (size_t i = 0; ok && !was_watched && i < pair->count && !is_late(scheduler); i++) {
+        struct attempt attempt = pair->attempts[i][index];
+        row->was_watched |= attempt.slept;
+        ok = !attempt.slept || run_side(scheduler, &one, pair->sides[i], &attempt, failure);
+        row->sleeps |= ok && attempt.slept;
+    }
+    if (row->sleeps) {
+        evidence_free(&row->evidence);
+    }
+    return ok;
+}
+
 static bool measure_chunk(struct scheduler *scheduler, const struct chunk *chunk,
                           enum placement placement, struct failure *failure) {
     struct pair pair;
@@ -321,9 +342,11 @@ static bool measure_chunk(struct scheduler *scheduler, const struct chunk *chunk
     for (size_t i = 0; ok && i < chunk->count; i++) {
         bool collides = false;
         ok = placement != TOGETHER ||
-             find_collision(scheduler, alone(chunk, i), &pair, i, &collides, failure);
-        chunk->rows[i]->runs_apart |= collides;
-        if (ok && !collides && (has_result(&pair, i) || !is_late(scheduler))) {
+             (find_collision(scheduler, alone(chunk, i), &pair, i, &collides, failure) &&
+              find_rare_sleep(scheduler, alone(chunk, i), &pair, i, failure));
+        bool moves = placement == TOGETHER && (collides || chunk->rows[i]->sleeps);
+        chunk->rows[i]->runs_apart |= moves;
+        if (ok && !moves && (has_result(&pair, i) || !is_late(scheduler))) {
             ok = record_pair(scheduler, &pair, i, chunk->rows[i], failure);
         }
     }
@@ -343,7 +366,8 @@ static double min_time_of(const struct scheduler *scheduler, const struct gate_r
     double affordable = scheduler->seconds / (double)scheduler->rule.rows / (2.5 * 16 * 2);
     double screening = fmax(LEAST_SECONDS, fmin(SCREENING_SECONDS, affordable));
     size_t pairs = row->evidence.count;
-    bool is_close = pairs >= SCREENING_PAIRS || (pairs >= 3 && scheduler_suspects(scheduler, row));
+    bool is_close = row->sleeps || pairs >= SCREENING_PAIRS ||
+                    (pairs >= 3 && scheduler_suspects(scheduler, row));
     return is_close ? fmin(CLOSE_SECONDS, 3 * screening) : screening;
 }
 
@@ -353,6 +377,7 @@ static struct chunk take_chunk(const struct scheduler *scheduler, struct gate_ro
     enum placement placement = placement_of(rows[0]);
     struct chunk chunk = {.min_time = min_time_of(scheduler, rows[0])};
     double seconds = 0;
+    bool sleeps = false;
     for (size_t i = 0; i < count && chunk.count < GBENCH_AT_ONCE; i++) {
         struct gate_row *row = rows[i];
         if (row == NULL || placement_of(row) != placement ||
@@ -365,12 +390,14 @@ static struct chunk take_chunk(const struct scheduler *scheduler, struct gate_ro
             break;
         }
         seconds += more;
+        sleeps |= row->sleeps;
         chunk.rows[chunk.count++] = row;
         rows[i] = NULL;
     }
-    // In real time, a median of repetitions drops those that were interrupted.
+    // In real time, a median of repetitions drops those that were interrupted, but would drop a
+    // benchmark's own sleeps too.
     bool is_quick = seconds / (double)chunk.count < fmax(4 * chunk.min_time, CLOSE_SECONDS);
-    chunk.repetitions = placement != TOGETHER && is_quick ? 3 : 1;
+    chunk.repetitions = placement != TOGETHER && is_quick && !sleeps ? 3 : 1;
     return chunk;
 }
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <fcntl.h>
 #include <fstream>
 #include <locale>
@@ -118,6 +119,15 @@ void add_slower_rows() {
         add("job", [](benchmark::State &) { usleep(is_new ? 60000 : 5000); })->UseRealTime();
     } else if (is("sleeps")) {
         add("job", [](benchmark::State &) { is_new ? (void)usleep(20000) : count_to(50000); });
+    } else if (is("sleeps-rarely")) {
+        add("job", [](benchmark::State &) {
+            static std::clock_t woke = std::clock();
+            count_to(1000);
+            if (std::clock() - woke > CLOCKS_PER_SEC / 125) {
+                is_new ? (void)usleep(100000) : count_to(1);
+                woke = std::clock();
+            }
+        });
     } else if (is("slow-start")) {
         add("job", [](benchmark::State &) {
             static int calls;
