@@ -10,9 +10,10 @@
 
 // The longer a process runs, the further apart in time the sides get.
 static const double PROCESS_SECONDS = 0.4;
-// A benchmark is first timed briefly, as far as the budget has room for, and for longer once it is
-// a suspect or stays undecided.
-static const double LEAST_SECONDS = 0.001, SCREENING_SECONDS = 0.01, CLOSE_SECONDS = 0.03;
+// A benchmark is first timed for its share of a round, between these two, and for longer once it is
+// noisy, slower or still undecided.
+static const double ROUND_SECONDS = 0.6, LEAST_SECONDS = 0.002, SCREENING_SECONDS = 0.01;
+static const double CLOSE_SECONDS = 0.03;
 enum { SCREENING_PAIRS = 12 };
 // A first pass says how a benchmark behaves, and one that seems slow may only be warming up.
 static const double FIRST_SECONDS = 0.002, LONGEST_WARM_UP_SECONDS = 1, WARM_UP_CALLS = 8;
@@ -362,13 +363,14 @@ static double min_time_of(const struct scheduler *scheduler, const struct gate_r
     if (!isnan(asked)) {
         return asked;
     }
-    // The library takes over twice its least time, and a row takes some 16 pairs of two sides.
-    double affordable = scheduler->seconds / (double)scheduler->rule.rows / (2.5 * 16 * 2);
-    double screening = fmax(LEAST_SECONDS, fmin(SCREENING_SECONDS, affordable));
-    size_t pairs = row->evidence.count;
-    bool is_close = row->sleeps || pairs >= SCREENING_PAIRS ||
-                    (pairs >= 3 && scheduler_suspects(scheduler, row));
-    return is_close ? fmin(CLOSE_SECONDS, 3 * screening) : screening;
+    double screening =
+        fmax(LEAST_SECONDS, fmin(SCREENING_SECONDS, ROUND_SECONDS / (double)scheduler->rule.rows));
+    double threshold = log1p(scheduler_rule(scheduler, row).threshold_percent / 100);
+    bool is_close = row->sleeps || row->evidence.count >= SCREENING_PAIRS;
+    for (size_t i = 0; i < row->evidence.count; i++) {
+        is_close |= fabs(row->evidence.log_ratios[i]) > threshold;
+    }
+    return is_close ? fmin(CLOSE_SECONDS, 4 * screening) : screening;
 }
 
 // Gathers the first row and those like it, and takes them out of `rows`.
