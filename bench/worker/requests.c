@@ -16,6 +16,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -330,6 +331,25 @@ __attribute__((noinline)) void kr_count_end(void) {
     counting = false;
 }
 
+// What malloc costs depends on the gaps that earlier messages left in the heap, which any change to
+// the protocol moves. This fills them, and returns the blocks as a list.
+static void **fill_heap_gaps(void) {
+    void **blocks = NULL;
+    malloc_trim(0);
+    // A block takes at least 16 bytes. Another allocator leaves these figures at 0.
+    struct mallinfo2 heap = mallinfo2();
+    for (size_t left = heap.fordblks / 16; left > 0 && heap.fordblks > heap.keepcost; left--) {
+        void **block = malloc(sizeof *block);
+        if (block == NULL) {
+            break;
+        }
+        *block = blocks;
+        blocks = block;
+        heap = mallinfo2();
+    }
+    return blocks;
+}
+
 json_t *serve_count(struct worker_state *worker, const json_t *request, int descriptor) {
     (void)descriptor;
     struct passes passes;
@@ -337,8 +357,13 @@ json_t *serve_count(struct worker_state *worker, const json_t *request, int desc
         return reply_unknown(request);
     }
     get_ready(&passes);
+    void **blocks = fill_heap_gaps();
     kr_count_begin();
     make_pass(&passes);
     kr_count_end();
+    for (void **next; blocks != NULL; blocks = next) {
+        next = *blocks;
+        free(blocks);
+    }
     return passes_end(worker, &passes, (struct figures){{0, 0}, NAN, -1, -1});
 }
