@@ -27,7 +27,8 @@ completes() {
     [[ ${COMPREPLY[*]} == "$1" ]] || fail "bench ${*:2} completes to '${COMPREPLY[*]}', not '$1'"
 }
 completes 'gen gate' g
-completes '--problem' --pr
+completes '--problem --program --precision' --pr
+completes '--problem' --prob
 completes '--threads --threshold' gate --thr
 completes '--threshold' compare old.csv --thr
 completes 'surface stones' --problem s

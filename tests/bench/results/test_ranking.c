@@ -56,8 +56,9 @@ static void plugins_rank_with_the_build_that_ran_them(void **state) {
     static const struct {
         const char *variant, *compiler, *build_type, *timestamp;
     } rows[] = {
-        {"by-clang", "clang", "", "1"},   {"release", "gcc", "Release", "1"}, {"debug", "gcc", "Debug", "2"},
-        {"by-gcc", "gcc", "", "2"},       {"later", "gcc", "Release", "3"},   {"alone-a", "tcc", "", "4"},
+        {"by-clang", "clang", "", "1"},   {"release", "gcc", "Release", "1"},
+        {"debug", "gcc", "Debug", "2"},   {"by-gcc", "gcc", "", "2"},
+        {"later", "gcc", "Release", "3"}, {"alone-a", "tcc", "", "4"},
         {"alone-b", "clang", "", "4"},
     };
     struct report report = {0};
@@ -66,7 +67,8 @@ static void plugins_rank_with_the_build_that_ran_them(void **state) {
         row->compiler = rows[i].compiler, row->build_type = rows[i].build_type;
         row->timestamp = rows[i].timestamp;
     }
-    assert_string_equal(into_rankings(report), "by-clang release later | debug by-gcc | alone-a alone-b");
+    assert_string_equal(into_rankings(report),
+                        "by-clang release later | debug by-gcc | alone-a alone-b");
 }
 
 static void a_repeated_key_splits_the_runs(void **state) {
@@ -98,7 +100,8 @@ static void speedups_keep_to_kind_and_threads(void **state) {
     add_row(&report, "fast", 5)->threads = 2;
     add_row(&report, "slow", 15)->threads = 2;
     add_row(&report, "script", 9000)->kind = KIND_PROCESS;
-    assert_true(rows_set_speedups(report.rows, report.count, NULL, "reference", false, &(struct failure){0}));
+    assert_true(rows_set_speedups(report.rows, report.count, NULL, "reference", false,
+                                  &(struct failure){0}));
     const char *const baselines[] = {"reference", "reference", "", "slow", "slow", "script"};
     const double speedups[] = {0.5, 1, NAN, 3, 1, 1};
     for (size_t i = 0; i < report.count; i++) {
