@@ -37,18 +37,25 @@ static void read_answer(const struct buffer *output, uint64_t *answer, struct bu
                                     : ", which is not one whole number");
 }
 
-// Appends to `complaint` unless there is an answer.
 static bool judge_process(const struct process_result *result, const struct batch *batch,
-                          size_t index, struct answers *answers, struct buffer *complaint,
+                          size_t index, struct answers *answers, struct attempt *attempt,
                           struct failure *failure) {
+    struct buffer complaint = {0};
+    bool judged = true;
     if (!process_succeeded(result)) {
-        process_describe(result, complaint);
+        attempt_fail(attempt, "", result, "");
     } else if (task_of(batch->problem) != NULL) {
-        return task_judge(batch, index, &result->output, answers, complaint, failure);
+        judged = task_judge(batch, index, &result->output, answers, &complaint, failure);
     } else {
-        read_answer(&result->output, answers_at(answers, index), complaint);
+        read_answer(&result->output, answers_at(answers, index), &complaint);
+        judged = buffer_check(&complaint, failure);
     }
-    return buffer_check(complaint, failure);
+    if (complaint.length > 0) {
+        attempt->status = ROW_WRONG;
+        snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&complaint));
+    }
+    buffer_free(&complaint);
+    return judged;
 }
 
 static bool fail_to_start(const char *command, const char *why, struct failure *failure) {
@@ -89,7 +96,7 @@ static bool write_line(const struct contestant *self, const struct problem *prob
 // Adds the process's times to the attempt's.
 static bool run_case(const char *line, const struct task *task, size_t index,
                      struct answers *answers, struct attempt *attempt, struct failure *failure) {
-    struct buffer input = {0}, complaint = {0};
+    struct buffer input = {0};
     struct process_result result = {0};
     case_write(task->batch, index, &input);
     const struct process_spec spec = {
@@ -102,14 +109,8 @@ static bool run_case(const char *line, const struct task *task, size_t index,
     bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure) &&
                check_started(line, &result, failure);
     if (ran) {
-        ran = judge_process(&result, task->batch, index, answers, &complaint, failure);
-        attempt->status = complaint.length == 0             ? ROW_OK
-                          : process_succeeded(&result)      ? ROW_WRONG
-                          : result.end == PROCESS_TIMED_OUT ? ROW_TIMEOUT
-                                                            : ROW_CRASHED;
+        ran = judge_process(&result, task->batch, index, answers, attempt, failure);
         attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
-        attempt->out_of_memory = result.end == PROCESS_OUT_OF_MEMORY;
-        snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&complaint));
         attempt->wall_ns += result.wall_ns;
         attempt->cpu_ns += result.cpu_ns;
         attempt->slowest_ns = fmax(attempt->slowest_ns, result.wall_ns);
@@ -119,7 +120,6 @@ static bool run_case(const char *line, const struct task *task, size_t index,
     }
     process_result_free(&result);
     buffer_free(&input);
-    buffer_free(&complaint);
     return ran;
 }
 

@@ -1,8 +1,7 @@
 // A contestant that is a program, started through sh once for each case. It reads the judge's form
 // and prints the answer. If what it prints is not one whole number, the attempt is ROW_WRONG, with
-// the text in its detail. A task judges
-// its programs' texts itself. A pass takes the sum of its processes' times, and the largest's
-// memory.
+// the text in its detail. A task judges its programs' texts itself. A pass takes the sum of its
+// processes' times, and the largest's memory.
 #pragma once
 
 #include "bench/contestants/contestant.h"

@@ -2,6 +2,19 @@
 
 #include "bench/base/escape.h"
 #include "bench/contestants/program.h"
+#include "bench/os/process.h"
+
+#include <stdio.h>
+
+void attempt_fail(struct attempt *attempt, const char *before, const struct process_result *result,
+                  const char *after) {
+    struct buffer cause = {0};
+    process_describe(result, &cause);
+    attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
+    attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
+    snprintf(attempt->detail, sizeof attempt->detail, "%s%s%s", before, buffer_text(&cause), after);
+    buffer_free(&cause);
+}
 
 void contestant_write_options(const struct contestant_spec *spec, struct buffer *out) {
     if (spec->kind == CONTESTANT_PEER) {

@@ -108,6 +108,12 @@ static inline struct attempt attempt_blank(void) {
                             .counts = {UNKNOWN_COUNT, UNKNOWN_COUNT, UNKNOWN_COUNT, 0}};
 }
 
+struct process_result;
+
+// Records a process that gave no result: its status, and what it did between the two texts.
+void attempt_fail(struct attempt *attempt, const char *before, const struct process_result *result,
+                  const char *after);
+
 struct contestant;
 
 // A function is NULL where a kind of contestant cannot do that.

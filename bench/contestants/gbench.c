@@ -136,7 +136,7 @@ static bool is_banner(const struct gbench *gbench, const char *line) {
 static void describe_failure(const struct gbench *gbench, const struct process_result *result,
                              struct attempt *attempt) {
     struct process_result bare = *result;
-    struct buffer line = {0}, text = {0};
+    struct buffer line = {0};
     bare.errors = (struct buffer){0};
     for (const char *at = buffer_text(&result->errors); *at != '\0'; at += *at == '\n') {
         buffer_truncate(&line, 0);
@@ -146,15 +146,11 @@ static void describe_failure(const struct gbench *gbench, const struct process_r
             buffer_printf(&bare.errors, "%s\n", buffer_text(&line));
         }
     }
-    buffer_puts(&text, process_succeeded(result) ? "left its report unfinished and " : "");
-    process_describe(&bare, &text);
+    attempt_fail(attempt, process_succeeded(result) ? "left its report unfinished and " : "", &bare,
+                 "");
     attempt->wall_ns = result->wall_ns;
-    attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
-    attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&text));
     buffer_free(&bare.errors);
     buffer_free(&line);
-    buffer_free(&text);
 }
 
 // The report is written as the benchmarks end, so the first that it lacks is likely to be the one

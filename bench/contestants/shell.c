@@ -131,16 +131,10 @@ static double without(double cost, double start_up) {
 // Sets the attempt's status from how the process ended.
 static void judge(const char *prefix, const struct process_result *result,
                   struct attempt *attempt) {
-    if (process_succeeded(result)) {
-        return;
+    if (!process_succeeded(result)) {
+        attempt_fail(attempt, prefix, result,
+                     result->end == PROCESS_TIMED_OUT ? "; --time-limit raises it" : "");
     }
-    struct buffer cause = {0};
-    process_describe(result, &cause);
-    attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
-    attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s%s%s", prefix, buffer_text(&cause),
-             attempt->status == ROW_TIMEOUT ? "; --time-limit raises it" : "");
-    buffer_free(&cause);
 }
 
 static bool prepare(const struct contestant *self, const struct task *task, struct attempt *attempt,

@@ -1,5 +1,6 @@
 #include "bench/contestants/worker_link.h"
 
+#include "bench/base/array.h"
 #include "bench/base/locate.h"
 #include "bench/os/files.h"
 #include "bench/worker/protocol.h"
@@ -43,7 +44,7 @@ bool link_start(struct worker_link *link, struct failure *failure) {
                                 simulating ? "--branch-sim=yes" : "--branch-sim=no", out_file,
                                 is_build ? link->path : own.data, WORKER_ARGUMENT,
                                 is_build ? NULL : module, link->path, NULL};
-    enum { VALGRIND_WORDS = 17 };
+    enum { OWN_WORDS = 5, VALGRIND_WORDS = COUNT_OF(argv) - OWN_WORDS };
     const char *const environment[] = {
         "BENCHMARK_*",
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
@@ -97,18 +98,16 @@ static bool receive(struct process *process, const struct process_limits *limits
 
 static void explain_silence(const struct process *process, struct attempt *attempt) {
     const struct process_result *result = process_ended(process);
-    struct buffer detail = {0};
     if (result == NULL) {
-        buffer_puts(&detail, "it wrote to descriptor 3, which is bench's own");
-    } else {
-        process_describe(result, &detail);
+        attempt->status = ROW_CRASHED;
+        snprintf(attempt->detail, sizeof attempt->detail,
+                 "it wrote to descriptor 3, which is bench's own");
+        return;
     }
-    bool late = result != NULL && (result->end == PROCESS_TIMED_OUT ||
-                                   (result->end == PROCESS_SIGNALLED && result->code == SIGALRM));
-    attempt->status = late ? ROW_TIMEOUT : ROW_CRASHED;
-    attempt->out_of_memory = result != NULL && result->end == PROCESS_OUT_OF_MEMORY;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&detail));
-    buffer_free(&detail);
+    attempt_fail(attempt, "", result, "");
+    if (result->end == PROCESS_SIGNALLED && result->code == SIGALRM) {
+        attempt->status = ROW_TIMEOUT; // the worker's own alarm
+    }
 }
 
 bool link_ask(struct worker_link *link, json_t *request, int descriptor,
