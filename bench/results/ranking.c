@@ -74,7 +74,8 @@ static struct ranking rank(const struct row **rows, size_t count) {
 }
 
 // `places` has a slot for each row of the report; a ranking goes to that of its earliest row.
-static void place_group(const struct report *report, const struct row **rows, size_t count, const struct row *setting, struct ranking *places) {
+static void place_group(const struct report *report, const struct row **rows, size_t count,
+                        const struct row *setting, struct ranking *places) {
     bool by_run = repeats_a_key(rows, count);
     if (by_run) {
         rows_sort(rows, count, row_order_run);
@@ -107,7 +108,8 @@ bool rankings_build(const struct report *report, struct rankings *rankings,
     for (size_t start = 0, end = 1; end <= report->count; end++) {
         rankings->storage[end - 1] = placed[end - 1].row;
         if (end == report->count || order_group(&placed[start], &placed[end]) != 0) {
-            place_group(report, rankings->storage + start, end - start, placed[start].setting, rankings->items);
+            place_group(report, rankings->storage + start, end - start, placed[start].setting,
+                        rankings->items);
             start = end;
         }
     }

@@ -12,7 +12,7 @@ struct ranking {
     const struct row **rows;
     size_t count, measured;
     const struct row *setting; // a row that names the machine, build and commit
-    enum metric metric; // instructions when they were counted and no row has a time
+    enum metric metric;        // instructions when they were counted and no row has a time
 };
 
 // In the order of their first rows in the report, whose rows they point to.

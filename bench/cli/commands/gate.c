@@ -1,14 +1,14 @@
-#include "bench/engine/gate/gate.h"
+#include "bench/cli/commands/gate.h"
+
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/commands/gate_request.h"
 #include "bench/cli/output/outputs.h"
 #include "bench/cli/output/progress.h"
+#include "bench/engine/gate/gate.h"
 #include "bench/os/stop.h"
 
-enum outcome command_gate(const struct options *options, struct failure *failure) {
-    if (!gate_options_check(options, failure) || !stop_catch_signals(failure)) {
-        return failure->outcome;
-    }
+enum outcome compare_and_write(const struct options *options, const struct comparer *comparer,
+                               struct failure *failure) {
     struct outputs *outputs = outputs_open(options, OUTPUTS_COMPARISON, failure);
     if (outputs == NULL) {
         return failure->outcome;
@@ -25,19 +25,31 @@ enum outcome command_gate(const struct options *options, struct failure *failure
         .metric = options->selection.metric,
         .threshold_percent = request.threshold_percent,
         .strict = options->verdict.strict};
-    bool finished = gate_run(&request, &comparison, failure);
+    bool finished = comparer->run(comparer->context, &request, &comparison, failure);
     progress_clear(&progress);
 
     enum outcome outcome = failure->outcome;
     if (finished || comparison.count > 0) {
         if (!finished) {
-            comparison_note(&comparison, failure, "The gate did not finish.");
+            comparison_note(&comparison, failure, "%s", comparer->unfinished);
         }
-
         outputs_write_comparison(outputs, &comparison, failure);
         outcome = comparison_outcome(&comparison, NULL, 0);
     }
     comparison_free(&comparison);
     outputs_close(outputs);
     return outcome;
+}
+
+static bool run_gate(const void *context, const struct gate_request *request,
+                     struct comparison *comparison, struct failure *failure) {
+    (void)context;
+    return gate_run(request, comparison, failure);
+}
+
+enum outcome command_gate(const struct options *options, struct failure *failure) {
+    const struct comparer comparer = {run_gate, NULL, "The gate did not finish."};
+    return gate_options_check(options, failure) && stop_catch_signals(failure)
+               ? compare_and_write(options, &comparer, failure)
+               : failure->outcome;
 }

@@ -1,9 +1,8 @@
 // `history` and `bisect`.
 #include "bench/engine/history/history.h"
 #include "bench/cli/commands/commands.h"
+#include "bench/cli/commands/gate.h"
 #include "bench/cli/commands/gate_request.h"
-#include "bench/cli/output/outputs.h"
-#include "bench/cli/output/progress.h"
 #include "bench/os/stop.h"
 
 #include <string.h>
@@ -63,34 +62,17 @@ static bool list_commits(struct range *range, struct failure *failure) {
                       range->old_name.data, range->new_name.data));
 }
 
-static enum outcome measure(const struct options *options, const struct range *range,
-                            history_function *run, struct failure *failure) {
-    struct outputs *outputs = outputs_open(options, OUTPUTS_COMPARISON, failure);
-    if (outputs == NULL) {
-        return failure->outcome;
-    }
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
-    struct history_request request = {gate_request_from(options, &observer), &range->commits,
-                                      options->gate.most_commits, gate_run};
-    struct comparison comparison = {.base_name = range->old_name.data,
-                                    .head_name = range->new_name.data,
-                                    .metric = options->selection.metric,
-                                    .threshold_percent = request.gate.threshold_percent,
-                                    .strict = options->verdict.strict};
-    bool finished = run(&request, &comparison, failure);
-    progress_clear(&progress);
-    enum outcome outcome = failure->outcome;
-    if (finished || comparison.count > 0) {
-        if (!finished) {
-            comparison_note(&comparison, failure, "Not every commit could be measured.");
-        }
-        outputs_write_comparison(outputs, &comparison, failure);
-        outcome = comparison_outcome(&comparison, NULL, 0);
-    }
-    comparison_free(&comparison);
-    outputs_close(outputs);
-    return outcome;
+struct walk {
+    history_function *run;
+    const struct commit_list *commits;
+    uint64_t most_commits;
+};
+
+static bool run_walk(const void *context, const struct gate_request *gate,
+                     struct comparison *comparison, struct failure *failure) {
+    const struct walk *walk = context;
+    const struct history_request request = {*gate, walk->commits, walk->most_commits, gate_run};
+    return walk->run(&request, comparison, failure);
 }
 
 static enum outcome carry_out(const struct options *options, history_function *run,
@@ -99,7 +81,9 @@ static enum outcome carry_out(const struct options *options, history_function *r
     struct range range = {0};
     bool ok = take_range(&as_gate, &range, failure) && gate_options_check(&as_gate, failure) &&
               stop_catch_signals(failure) && list_commits(&range, failure);
-    enum outcome outcome = ok ? measure(&as_gate, &range, run, failure) : failure->outcome;
+    const struct walk walk = {run, &range.commits, options->gate.most_commits};
+    const struct comparer comparer = {run_walk, &walk, "Not every commit could be measured."};
+    enum outcome outcome = ok ? compare_and_write(&as_gate, &comparer, failure) : failure->outcome;
     buffer_free(&range.old_name);
     buffer_free(&range.new_name);
     commit_list_free(&range.commits);
