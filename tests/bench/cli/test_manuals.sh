@@ -29,7 +29,7 @@ completes() {
 completes 'gen gate' g
 completes '--problem --program --precision' --pr
 completes '--problem' --prob
-completes '--threads --threshold' gate --thr
+completes '--threads --threshold --threshold-for' gate --thr
 completes '--threshold' compare old.csv --thr
 completes 'surface stones' --problem s
 completes 'donut' solve --problem = d
