@@ -41,10 +41,6 @@ include(render/html/assets.cmake)
 
 add_executable(bench cli/main.c)
 target_link_libraries(bench PRIVATE kr_bench)
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  # Only the C++ driver adds the part of a sanitizer's runtime that C++ modules need.
-  set_target_properties(bench PROPERTIES LINKER_LANGUAGE CXX)
-endif()
 add_dependencies(kr_product bench)
 
 add_subdirectory(cli/manuals)

@@ -82,10 +82,10 @@ static bool take_rounds(struct turns *turns, const double *passes, size_t slices
     size_t count = turns->count;
     double *wall = figures, *net = wall + slices, *cpu = net + slices, *summary = cpu + slices;
     bool all_tell_wait = true;
-    for (size_t i = 0; i < slices; i++) {
-        struct row_state *row = turns->rows[i % count];
+    for (size_t i = 0, turn = 0; i < slices; i++, turn = turn + 1 < count ? turn + 1 : 0) {
+        struct row_state *row = turns->rows[turn];
         struct attempt attempt;
-        if (!take_slice(turns, row, passes[i % count], &attempt) || turns->broken_off) {
+        if (!take_slice(turns, row, passes[turn], &attempt) || turns->broken_off) {
             return turns->broken_off;
         }
         wall[i] = attempt.wall_ns;
@@ -93,8 +93,8 @@ static bool take_rounds(struct turns *turns, const double *passes, size_t slices
         cpu[i] = fmax(attempt.cpu_ns, 1);
         all_tell_wait &= !isnan(attempt.wait_ns) && !row->uses_threads;
         if (!isnan(attempt.wait_ns)) {
-            samples[i % count].wall_total_ns += attempt.wall_ns * passes[i % count];
-            samples[i % count].wait_total_ns += attempt.wait_ns * passes[i % count];
+            samples[turn].wall_total_ns += attempt.wall_ns * passes[turn];
+            samples[turn].wait_total_ns += attempt.wait_ns * passes[turn];
         }
     }
     bool ok = turns_summarise(cpu, slices, count, summary, turns->failure);

@@ -125,7 +125,7 @@ static bool add_thread_counts(const struct selection *selection, struct row_stat
     bool ok = true;
     for (size_t i = 0; ok && i < threads.count; i++) {
         size_t first = 0;
-        while (threads.items[first] != threads.items[i]) {
+        while (first < i && threads.items[first] != threads.items[i]) {
             first++;
         }
         row.entry.threads = (int)threads.items[i];

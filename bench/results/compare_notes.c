@@ -56,7 +56,8 @@ bool note_changed_inputs(const struct report *base, const struct report *head,
     }
     size_t changed = 0;
     size_t size = sizeof(const struct row *);
-    for (const struct row *row = head->rows; row < head->rows + head->count; row++) {
+    for (size_t index = 0; index < head->count; index++) {
+        const struct row *row = &head->rows[index];
         changed += row->input_hash[0] != '\0' &&
                    bsearch(row, sorted, base->count, size, order_pointed_recipes) != NULL &&
                    bsearch(row, sorted, base->count, size, order_pointed_inputs) == NULL;

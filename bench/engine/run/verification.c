@@ -128,7 +128,8 @@ bool race_verify(struct race *race, struct failure *failure) {
         return fail_out_of_memory(failure);
     }
     bool ok = true, any = false;
-    for (struct row_state *row = rows->items; ok && row < rows->items + rows->count; row++) {
+    for (size_t i = 0; ok && i < rows->count; i++) {
+        struct row_state *row = &rows->items[i];
         race_progress(race, 0, "estimating", row->name);
         ok = !row_is_running(row) || !is_estimated(race, row) ||
              skip_if_over_limits(row, race->batch, race->build, failure);

@@ -67,7 +67,8 @@ static void lost_output_is_exit_4(void **state) {
     assert_exit(ran, 4);
     assert_contains(ran.err, "cannot write to standard output");
     assert_exit(run_shell("bench --version >&-"), 4);
-    assert_exit(run_shell("ulimit -f 1; bench --help >help.txt"), 4);
+    // Two kilobytes, since LLVM's OpenMP cannot start without a file of one.
+    assert_exit(run_shell("ulimit -f 4; bench --help >help.txt"), 4);
 }
 
 int main(void) {

@@ -32,7 +32,7 @@ bool is(const char *behaviour) {
 
 void count_to(long limit) {
     for (long i = 0; i < limit; i++) {
-        benchmark::ClobberMemory();
+        benchmark::DoNotOptimize(i);
     }
 }
 
