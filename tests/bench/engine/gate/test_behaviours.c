@@ -83,7 +83,9 @@ static void the_users_locale_does_no_harm(void **state) {
     if (run_shell("localedef -i de_DE -f ISO-8859-1 ./de_DE").exit_code != 0) {
         skip();
     }
-    struct ran ran = gate("user-locale LOCPATH=$PWD LC_ALL=de_DE", "--strict");
+    // glibc leaks its copy of LOCPATH.
+    struct ran ran =
+        gate("user-locale LOCPATH=$PWD LC_ALL=de_DE LSAN_OPTIONS=detect_leaks=0", "--strict");
     assert_rows(ran, 0, 0, 1);
     assert_contains(ran.out, ",1234500000,1234500000,");
 }
@@ -162,7 +164,8 @@ static void sides_that_cannot_differ_get_a_warning(void **state) {
                     "The two sides are the same bytes");
     write_text("work.c", "int work;\n");
     struct ran ran = run_shell("cc -shared -fPIC -o libwork.so work.c && "
-                               "LD_PRELOAD=$PWD/libwork.so ASAN_OPTIONS=verify_asan_link_order=0 "
+                               "LD_PRELOAD=$PWD/libwork.so "
+                               "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "
                                "bench gate --gbench '" OLD "' '" NEW "'");
     assert_contains(ran.out, "Both sides load");
     assert_contains(ran.out, "libwork.so");
