@@ -6,24 +6,25 @@
 #include "kernels/surface/rows.h"
 
 enum {
-    // Memory delivers several streams faster than one. These leave room in a cache set of eight
-    // ways.
-    KR_FLAT_STREAMS = 6,
-    KR_LEAST_STREAM_BYTES = 8192,
-    // A prefetch costs a tenth of the time, which pays only for what is too large to be in a cache.
-    KR_CACHED_BYTES = 4 << 20,
-    KR_FLAT_AHEAD = 8 * KR_CACHE_LINE, // and twice that for a stream on its own
+    // Memory delivers several streams faster than one. With many more, their rows above and their
+    // prefetched lines crowd each other out of the first-level cache.
+    KR_FLAT_STREAMS = 4,
+    KR_LEAST_STREAM_BYTES = 16384,
+    KR_FLAT_AHEAD = 40 * KR_CACHE_LINE, // and twice that for a stream on its own
     // The row ends are corrected after this many rows, while short rows are still in cache.
     KR_FLAT_ROWS = 2048,
 };
 
 // Reads `streams` runs of `lines` cache lines side by side. The runs follow each other.
 KR_INLINE kr_u64s kr_surface_streams(const uint8_t *stacks, size_t cols, size_t streams,
-                                     size_t lines, bool prefetch) {
+                                     size_t lines) {
     const size_t length = lines * KR_CACHE_LINE;
     const size_t block =
         KR_SUMMED_VECTORS * KR_VECTOR_BYTES / KR_CACHE_LINE / streams * KR_CACHE_LINE;
-    kr_u64s area = {0};
+    kr_u64s area = {0}, previous[KR_FLAT_STREAMS];
+    for (size_t stream = 0; stream < streams; stream++) {
+        previous[stream] = (kr_u64s)((kr_u8s){0} + (stacks + stream * length)[-1]);
+    }
     for (const uint8_t *end = stacks + length; stacks < end;) {
         const uint8_t *block_end = (size_t)(end - stacks) < block ? end : stacks + block;
         kr_surface_sums sums = {0};
@@ -31,13 +32,12 @@ KR_INLINE kr_u64s kr_surface_streams(const uint8_t *stacks, size_t cols, size_t 
 #pragma GCC unroll 8
             for (size_t stream = 0; stream < streams; stream++) {
                 const uint8_t *line = stacks + stream * length;
-                if (prefetch) {
-                    kr_prefetch_soon((uintptr_t)line + (streams == 1 ? 2U : 1U) * KR_FLAT_AHEAD);
-                }
+                kr_prefetch_soon((uintptr_t)line + (streams == 1 ? 2U : 1U) * KR_FLAT_AHEAD);
 #pragma GCC unroll 4
                 for (size_t at = 0; at < KR_CACHE_LINE; at += KR_VECTOR_BYTES) {
-                    kr_surface_add(&sums, kr_load(line + at), kr_load(line + at - 1),
-                                   kr_load(line + at - cols));
+                    kr_u64s left, here = kr_load_with_left(line + at, previous[stream], &left);
+                    kr_surface_add(&sums, here, left, kr_load(line + at - cols));
+                    previous[stream] = here;
                 }
             }
         }
@@ -53,7 +53,7 @@ KR_INLINE void kr_surface_add_masked(kr_surface_sums *sums, const uint8_t *stack
 }
 
 // `size` stacks, at least a vector, that come after a whole row.
-KR_INLINE kr_u64s kr_surface_run(const uint8_t *stacks, size_t size, size_t cols, bool cached) {
+KR_INLINE kr_u64s kr_surface_run(const uint8_t *stacks, size_t size, size_t cols) {
     const uint8_t *end = stacks + size;
     const size_t unaligned = -(uintptr_t)stacks % KR_VECTOR_BYTES;
     kr_surface_sums sums = {0};
@@ -65,12 +65,11 @@ KR_INLINE kr_u64s kr_surface_run(const uint8_t *stacks, size_t size, size_t cols
     if (size >= KR_FLAT_STREAMS * KR_LEAST_STREAM_BYTES) {
         // An odd length keeps the streams in different cache sets.
         const size_t each = (lines / KR_FLAT_STREAMS - 1) | 1;
-        area = cached ? kr_surface_streams(stacks, cols, KR_FLAT_STREAMS, each, false)
-                      : kr_surface_streams(stacks, cols, KR_FLAT_STREAMS, each, true);
+        area = kr_surface_streams(stacks, cols, KR_FLAT_STREAMS, each);
         stacks += KR_FLAT_STREAMS * each * KR_CACHE_LINE;
         lines -= KR_FLAT_STREAMS * each;
     }
-    area += kr_surface_streams(stacks, cols, 1, lines, true);
+    area += kr_surface_streams(stacks, cols, 1, lines);
     for (stacks += lines * KR_CACHE_LINE; end - stacks > KR_VECTOR_BYTES;
          stacks += KR_VECTOR_BYTES) {
         kr_surface_add_masked(&sums, stacks, cols, ~(kr_u64s){0});
@@ -100,7 +99,7 @@ KR_INLINE uint64_t kr_surface_flat_rows(kr_grid band) {
     for (size_t done = 1, rows; done < band.rows; done += rows) {
         rows = band.rows - done < 2 * KR_FLAT_ROWS ? band.rows - done : KR_FLAT_ROWS;
         const uint8_t *first = band.cells + done * cols;
-        area += kr_surface_run(first, rows * cols, cols, band.rows * cols <= KR_CACHED_BYTES);
+        area += kr_surface_run(first, rows * cols, cols);
         walls += kr_surface_row_ends(first, rows, cols);
     }
     return kr_sum_lanes(area) + walls;

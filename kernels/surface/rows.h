@@ -1,6 +1,7 @@
 // The area of a band row by row, for any stride.
 #pragma once
 
+#include "kernels/bits.h"
 #include "kernels/prefetch.h"
 #include "kernels/surface/surface.h"
 #include "kernels/vector/vector.h"
@@ -9,8 +10,7 @@
 enum { KR_SUMMED_VECTORS = KR_TALLY_ADDS / 2 };
 typedef struct {
     kr_tally steps;
-    kr_u8s empty; // stacks, in each byte's place
-    uint8_t vectors;
+    kr_u8s tops; // in each byte's place
 } kr_surface_sums;
 
 KR_INLINE kr_u64s kr_keep_last_bytes(size_t count) {
@@ -25,13 +25,11 @@ KR_INLINE kr_u64s kr_keep_last_bytes(size_t count) {
 KR_INLINE void kr_surface_add(kr_surface_sums *sums, kr_u64s stacks, kr_u64s beside,
                               kr_u64s above) {
     sums->steps = kr_add_both_distances(sums->steps, stacks, beside, above);
-    sums->empty -= (kr_u8s)((kr_u8s)stacks == 0);
-    sums->vectors++;
+    sums->tops += (kr_u8s)kr_min_bytes(stacks, (kr_u64s){0} + KR_EACH_BYTE);
 }
 
 KR_INLINE kr_u64s kr_surface_lanes(kr_surface_sums sums) {
-    kr_tally faces =
-        kr_add_distances((kr_tally){0}, (kr_u64s)(sums.vectors - sums.empty), (kr_u64s){0});
+    kr_tally faces = kr_add_distances((kr_tally){0}, (kr_u64s)sums.tops, (kr_u64s){0});
     return kr_tally_lanes(sums.steps) + 2 * kr_tally_lanes(faces);
 }
 
@@ -45,6 +43,7 @@ KR_INLINE uint64_t kr_surface_narrow_band(kr_grid band, const uint8_t *row_above
     kr_surface_sums sums = {0};
     uint64_t left_wall = 0;
     kr_u64s above = kr_load_first(row_above, band.cols);
+    size_t summed = 0;
     for (size_t index = 0; index < band.rows; index++) {
         const uint8_t *row = band.cells + index * band.stride;
         bool whole = index * band.stride + KR_VECTOR_BYTES < readable;
@@ -52,7 +51,8 @@ KR_INLINE uint64_t kr_surface_narrow_band(kr_grid band, const uint8_t *row_above
         kr_u64s right =
             whole ? kr_load(row + 1) & has_right : kr_load_first(row + 1, band.cols - 1);
         kr_surface_add(&sums, stacks, right, above);
-        if (sums.vectors == KR_SUMMED_VECTORS) {
+        if (++summed == KR_SUMMED_VECTORS) {
+            summed = 0;
             area += kr_surface_lanes(sums);
             sums = (kr_surface_sums){0};
         }

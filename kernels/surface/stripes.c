@@ -22,14 +22,16 @@ static void add_stripe(void *shared, size_t stripe) {
 
 uint64_t kr_surface_in_stripes(const kr_context *context, kr_surface_band *band_area,
                                const kr_grid *grid, int threads) {
-    uint64_t walls = kr_surface_wall(grid->cells, grid->cols) +
-                     kr_surface_wall(grid->cells + (grid->rows - 1) * grid->stride, grid->cols);
     size_t stripes =
         threads == 1 ? 1 : kr_stripe_count(threads, grid->rows, kr_least_stripe_rows(grid->cols));
+    uint64_t area = kr_surface_wall(grid->cells, grid->cols);
     if (stripes == 1) {
-        return walls + band_area(grid, grid->cells);
+        area += band_area(grid, grid->cells);
+    } else {
+        striped_grid whole = {band_area, grid, stripes, area};
+        kr_run_stripes(context, add_stripe, &whole, stripes);
+        area = whole.area;
     }
-    striped_grid whole = {band_area, grid, stripes, walls};
-    kr_run_stripes(context, add_stripe, &whole, stripes);
-    return whole.area;
+    // Last, when that row is in cache.
+    return area + kr_surface_wall(grid->cells + (grid->rows - 1) * grid->stride, grid->cols);
 }

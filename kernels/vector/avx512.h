@@ -13,6 +13,14 @@ KR_INLINE kr_u64s kr_load_first(const uint8_t *from, size_t count) {
     return (kr_u64s)_mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, (unsigned)count), from);
 }
 
+// Every unaligned load spans two cache lines, and costs more than these two shuffles.
+KR_INLINE kr_u64s kr_load_with_left(const uint8_t *from, kr_u64s previous, kr_u64s *left) {
+    __m512i here = (__m512i)kr_load(from);
+    __asm__("" : "+v"(here)); // gcc would load it again for each use
+    *left = (kr_u64s)_mm512_alignr_epi8(here, _mm512_alignr_epi64(here, (__m512i)previous, 6), 15);
+    return (kr_u64s)here;
+}
+
 KR_INLINE uint64_t kr_zero_bits(const uint8_t *bytes) {
     return _mm512_cmpeq_epi8_mask(_mm512_setzero_si512(), (__m512i)kr_load(bytes));
 }

@@ -67,7 +67,13 @@ KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
 }
 
 KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
-    return b ^ ((a ^ b) & (kr_u64s)((kr_u8s)a < (kr_u8s)b));
+    uint8_t least[KR_VECTOR_BYTES], other[KR_VECTOR_BYTES];
+    kr_store(least, a);
+    kr_store(other, b);
+    for (int i = 0; i < KR_VECTOR_BYTES; i++) {
+        least[i] = least[i] < other[i] ? least[i] : other[i];
+    }
+    return kr_load(least);
 }
 
 KR_INLINE kr_tally kr_add_both_distances(kr_tally tally, kr_u64s from, kr_u64s a, kr_u64s b) {

@@ -12,6 +12,12 @@ KR_INLINE kr_u64s kr_load_first(const uint8_t *from, size_t count) {
     return vector;
 }
 
+KR_INLINE kr_u64s kr_load_with_left(const uint8_t *from, kr_u64s previous, kr_u64s *left) {
+    (void)previous;
+    *left = kr_load(from - 1);
+    return kr_load(from);
+}
+
 KR_INLINE uint64_t kr_first_zero_bits(const uint8_t *bytes, size_t count) {
     return kr_plain_zero_bits(bytes, count);
 }

@@ -4,6 +4,8 @@
 // Arithmetic, logic and comparisons are the compiler's vector extensions. Each set adds:
 //
 //   kr_u64s kr_load_first(p, count)  `count` bytes, fewer than a vector or all of it, then zeros
+//   kr_u64s kr_load_with_left(p, previous, &left)  also the vector at p - 1, whose first byte is
+//                                    the last of `previous`
 //   kr_u64s kr_load_pieces(p, pitch) a vector's pieces of 16 bytes, from `pitch` bytes apart
 //   kr_u64s kr_zip_low(a, b), kr_zip_high(a, b)  in each piece, half the bytes of a and b in turn
 //   uint64_t kr_zero_bits(p)         bit i says whether byte i of 64 is 0
