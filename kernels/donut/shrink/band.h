@@ -21,6 +21,15 @@ KR_INLINE bool kr_rows_repeat(const uint64_t *rows, size_t pitch, size_t count, 
     return kr_or_lanes(changes & lanes) == 0;
 }
 
+// Whether a narrow band, and the rows that its steps saw last, are all one row.
+KR_INLINE bool kr_narrow_band_repeats(const kr_sweep *sweep, size_t rows) {
+    const size_t words = sweep->layout.words, row_bytes = words * sizeof(uint64_t);
+    const uint64_t *seen = sweep->pipelines, *band = sweep->packed;
+    return seen[0] == band[0] && seen[words - 1] == band[words - 1] &&
+           memcmp(seen, seen + words, (2 * KR_STEPS - 1) * row_bytes) == 0 &&
+           memcmp(band, band + words, (rows - 1) * row_bytes) == 0;
+}
+
 // Where a vector holds several rows, the steps are small.h's. Each takes the band after the last
 // two rows that it saw, and moves it up by those two. Returns how many regions vanished in each
 // lane.
@@ -88,16 +97,19 @@ KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t row
         }
         kr_store(sweep->held + word, kr_load(from) >> KR_STEPS);
     }
-    if (words <= (KR_LANES > 2 ? KR_SMALL_WORDS : 1)) {
-        vanished = kr_shrink_narrow_band(sweep, rows, strip + 1);
-    } else if (kr_rows_repeat(stages, KR_LANES, ALL_STAGES, kr_load(from), lanes) &&
-               kr_rows_repeat(from, words, rows, kr_load(from), lanes)) {
+    const bool narrow = words <= (KR_LANES > 2 ? KR_SMALL_WORDS : 1);
+    if (narrow ? kr_narrow_band_repeats(sweep, rows)
+               : kr_rows_repeat(stages, KR_LANES, ALL_STAGES, kr_load(from), lanes) &&
+                     kr_rows_repeat(from, words, rows, kr_load(from), lanes)) {
         const kr_u64s held = kr_load(sweep->held + word);
         for (size_t row = 0; row < rows; row++) {
             kr_prefetch_next(ahead, KR_FETCH_PACE);
             kr_store(sweep->peeled + row * words + word, held);
         }
         return vanished;
+    }
+    if (narrow) {
+        vanished = kr_shrink_narrow_band(sweep, rows, strip + 1);
     } else {
         for (size_t pass = 0, pitch = words; pass < KR_PASSES; pass++, pitch = KR_LANES) {
             vanished += kr_shrink_pass(from, pitch, strip + 1, rows, counted,

@@ -82,17 +82,17 @@ void kr_coast_splice(kr_coast *coast, const kr_strand *pairs, size_t strands) {
 }
 
 void kr_tape_rotate(kr_tape *tape, uint64_t count) {
-    size_t length = (size_t)(tape->write - tape->read);
+    kr_strand *read = tape->read;
+    const size_t length = (size_t)(tape->write - read);
     if (count >= length) {
         count = length == 0 ? 0 : count % length;
     }
     if (tape->limit - tape->write < (ptrdiff_t)count) {
-        memmove(tape->start, tape->read, length * sizeof(kr_strand));
-        tape->read = tape->start;
-        tape->write = tape->start + length;
+        read = memmove(tape->start, read, length * sizeof *read);
     }
-    memcpy(tape->write, tape->read, count * sizeof(kr_strand));
-    tape->read += count;
-    tape->write += count;
-    memmove(tape->read - 2, tape->write - 2, 2 * sizeof(kr_strand));
+    memcpy(read + length, read, count * sizeof *read);
+    read += count;
+    memmove(read - 2, read + length - 2, 2 * sizeof *read);
+    tape->read = read;
+    tape->write = read + length;
 }

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { SLACK = 2 * KR_SMALL_WORDS + KR_MOST_LANES };
+// Two rows, those that fill up the last band of the peeling, and a vector.
+enum { SLACK = 2 * KR_SMALL_WORDS + 2 * KR_MOST_LANES };
+enum { WORDS_IN_A_TRACE = 80 }; // following the coasts takes as long as a round on this many words
 
 bool kr_is_small_grid(size_t rows, size_t cols) {
     return rows <= KR_SMALL_ROWS && cols <= KR_SMALL_WORDS * KR_SPAN;
@@ -13,8 +15,7 @@ bool kr_is_small_grid(size_t rows, size_t cols) {
 // A grid of few rows often shrinks away altogether. It may try for about as long as following its
 // coasts would take, and while its rows have bits to spoil.
 static size_t most_rounds(const kr_layout *layout, size_t rows) {
-    enum { ROWS_IN_THAT_TIME = 80 };
-    size_t affordable = 1 + ROWS_IN_THAT_TIME / (rows * layout->words);
+    size_t affordable = 1 + WORDS_IN_A_TRACE / (rows * layout->words);
     size_t unspoilt = layout->spoilt / KR_STEPS;
     return affordable < unspoilt ? affordable : unspoilt;
 }
@@ -28,7 +29,7 @@ static kr_status count_the_rest(const kr_sweep_code *code, const kr_context *con
                                 const kr_layout *layout, uint64_t *rows, size_t count,
                                 uint64_t *regions) {
     if (most_rounds(layout, count) == 1 && kr_is_worth_peeling(count, layout->cols)) {
-        *regions += code->peel_small(layout, rows, count);
+        *regions += code->peel_small(layout, rows, &count);
     } else {
         for (size_t word = 0; word < (count + 1) * layout->words; word++) {
             rows[word] >>= layout->spoilt;
@@ -59,7 +60,9 @@ kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *con
     uint64_t owned[KR_SMALL_WORDS + KR_MOST_LANES];
     uint64_t seam[KR_SMALL_WORDS + KR_MOST_LANES];
     const size_t words = grid->cols > KR_SPAN ? 2 : 1;
-    const size_t span = words == 1 ? grid->cols : (grid->cols + 1) / 2;
+    // Even words have the most bits to spoil, which only a second round needs.
+    const bool uneven = words == 2 && grid->rows * words > WORDS_IN_A_TRACE;
+    const size_t span = uneven ? KR_SPAN : (grid->cols + words - 1) / words;
     const kr_layout layout = {grid->cols, words, span, 63 - span, owned, seam};
     kr_layout_fill_masks(&layout);
 

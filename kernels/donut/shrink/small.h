@@ -42,18 +42,46 @@ static inline uint64_t kr_shrink_small(const kr_layout *layout, uint64_t *rows, 
     return kr_sum_lanes(vanished);
 }
 
+// Copies one or two words, and spoils the word after a single one.
+KR_INLINE void kr_copy_small_row(uint64_t *to, const uint64_t *from) {
+    memcpy(to, from, sizeof(uint64_t[KR_SMALL_WORDS]));
+}
+
 // Takes what kr_shrink_small leaves, and puts the first row unpeeled before and after the rest.
-static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t count) {
+//
+// Each row waits for the one before, so bands of rows are peeled side by side in a vector's lanes,
+// between rows that stay as they are. Copies of the first row fill up the last band, and add to
+// `*count`.
+static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t *count) {
+    enum { LEAST_BAND_ROWS = 12 };
     const size_t words = layout->words;
-    kr_u64s strip[KR_SMALL_ROWS + 1];
-    for (size_t row = 0; row <= count; row++) {
-        strip[row] = kr_load(rows + row * words);
+    size_t bands = 1, height = *count;
+    for (; 2 * bands * words <= KR_LANES && height >= 2 * LEAST_BAND_ROWS; bands *= 2) {
+        height = (height + 1) / 2;
     }
-    const kr_u64s top = strip[0] >> layout->spoilt;
-    const kr_u64s owned = kr_load(layout->owned) & kr_first_lanes(words);
-    kr_store(rows, top);
-    kr_u64s vanished = kr_peel_strip(strip + 1, count - 1, layout->spoilt, owned, rows + words,
-                                     words, &(uintptr_t){(uintptr_t)rows});
-    kr_store(rows + count * words, top);
+    for (size_t word = (*count + 1) * words; word < (bands * height + 1) * words; word++) {
+        rows[word] = rows[word - words];
+    }
+    *count = bands * height;
+
+    kr_u64s strip[KR_SMALL_ROWS + 2];
+    for (size_t row = 0; row <= height; row++) {
+        strip[row] = kr_load(rows + row * words);
+        for (size_t band = 1; band < bands; band++) {
+            kr_copy_small_row((uint64_t *)(strip + row) + band * words,
+                              rows + (band * height + row) * words);
+        }
+    }
+    const kr_u64s owned = kr_load(layout->owned) & kr_first_lanes(bands * words);
+    strip[0] >>= layout->spoilt;
+    kr_u64s vanished =
+        kr_peel_strip(strip + 1, height - 1, layout->spoilt, owned, (uint64_t *)(strip + 1),
+                      KR_LANES, &(uintptr_t){(uintptr_t)rows});
+    for (size_t band = 0; band < bands; band++) {
+        for (size_t row = 0; row < height; row++, rows += words) {
+            kr_copy_small_row(rows, (const uint64_t *)(strip + row) + band * words);
+        }
+    }
+    kr_copy_small_row(rows, (const uint64_t *)strip);
     return kr_sum_lanes(vanished);
 }

@@ -25,7 +25,7 @@ typedef struct {
     void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast,
                   uintptr_t *unfetched);
     uint64_t (*shrink_small)(const kr_layout *layout, uint64_t *rows, size_t count);
-    uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t count);
+    uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t *count);
     bool (*shrink_block)(const kr_grids *block, size_t most_steps, void *memory, uint64_t *regions);
     size_t block_grids; // the most that a block has
 } kr_sweep_code;
