@@ -85,10 +85,12 @@ def try_busy(idle: list[Rows], busy: list[Rows], variant: str) -> Line:
 
 
 def try_variants(bench: str, runs: int) -> Iterator[Line]:
-    idle = [race(bench, DONUT) for _ in range(runs)]
+    idle, busy = [], []
+    for _ in range(runs):  # in turn, since a shared host's own load changes over minutes
+        idle.append(race(bench, DONUT))
+        with busy_processes(2):
+            busy.append(race(bench, DONUT))
     yield from (try_intervals(idle, variant) for variant in ("bfs-array", "bfs-bitset"))
-    with busy_processes(2):
-        busy = [race(bench, DONUT) for _ in range(runs)]
     yield from (try_busy(idle, busy, variant) for variant in idle[0] if variant != "bfs-deque")
     idle_warned, busy_warned = (sum("busy" in run["shrink"]["detail"] for run in some)
                                 for some in (idle, busy))

@@ -5,6 +5,8 @@
 
 // From this ratio on, a factor reads better than a percentage.
 static const double LARGE_RATIO = 2;
+// Moving the same code within its page changes a time by this much; see docs/measuring.md.
+static const double PLACEMENT_PERCENT = 5;
 
 struct pair_list {
     const struct race *race;
@@ -132,15 +134,30 @@ static struct phrase difference_of(const struct sweep_point *point, const struct
     return phrase_of("no difference larger than %.1f%%", fmax(ceil(1000 * (bound - 1)), 1) / 10);
 }
 
+static bool is_within_placement(const struct sweep_point *point, const struct pair *pair) {
+    struct estimate speedup = point_speedup(point, pair->row, pair->other);
+    double least = fmax(speedup.low, 1 / speedup.high);
+    return point->metric == METRIC_TIME && least > 1 && least < 1 + PLACEMENT_PERCENT / 100;
+}
+
 void say_pairs(const struct document *document, const struct race *race,
                const struct sweep_point *point, const char *opening) {
     struct pair pairs[MOST_PAIRS];
     size_t count = point_pairs(race, point, pairs);
     document_say(document, TONE_PLAIN, count > 0 ? opening : "");
+    bool any_small = false;
     for (size_t i = 0; i < count; i++) {
+        any_small |= is_within_placement(point, &pairs[i]);
         document->format->item(
             document,
             phrase_of("%s: %s", pairs[i].label.text, difference_of(point, &pairs[i]).text).text);
+    }
+    if (any_small) {
+        document_say(document, TONE_FAINT,
+                     phrase_of("Up to %g%% can come from where the linker put the code, which no "
+                               "interval covers.",
+                               PLACEMENT_PERCENT)
+                         .text);
     }
 }
 

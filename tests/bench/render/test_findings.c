@@ -22,6 +22,7 @@ static void every_format_says_the_same(void **state) {
     static const char *const sentences[] = {
         "bitset against bytes: 3.4% faster (2.8 to 4.0)",
         "array against deque: no difference larger than 0.7%",
+        "Up to 5% can come from where the linker put the code",
         "mine-2 against mine: 3.00× as slow (2.98 to 3.02)",
         "mine comes 2nd and mine-2 3rd of 6",
         "shrink wins. It is 20.0× as fast as mine (19.9 to 20.2).",
@@ -70,6 +71,20 @@ static void pairing_settles_what_drift_hides(void **state) {
     add(&report, point, "b", 100, 0);
     assert_contains(paired_words(&report),
                     "tie for first. b against a: no difference larger than 0.5%");
+}
+
+static void only_a_small_difference_is_put_down_to_the_linker(void **state) {
+    (void)state;
+    static const struct {
+        double ns;
+        size_t warnings;
+    } cases[] = {{100.1, 0}, {103, 1}, {97, 1}, {110, 0}, {90, 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct report report = {0};
+        add(&report, point, "a", cases[i].ns, 0.004);
+        add(&report, point, "b", 100, 0);
+        assert_int_equal(count_occurrences(paired_words(&report), "linker"), cases[i].warnings);
+    }
 }
 
 static void sentences_leave_out_folders_that_tell_nothing(void **state) {
@@ -199,6 +214,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_format_says_the_same),
         scratch_test(pairing_settles_what_drift_hides),
+        cmocka_unit_test(only_a_small_difference_is_put_down_to_the_linker),
         scratch_test(sentences_leave_out_folders_that_tell_nothing),
         scratch_test(a_twin_competes_only_where_its_code_differs),
         scratch_test(instruction_sets_meet_their_neighbours),
