@@ -214,7 +214,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_format_says_the_same),
         scratch_test(pairing_settles_what_drift_hides),
-        cmocka_unit_test(only_a_small_difference_is_put_down_to_the_linker),
+        scratch_test(only_a_small_difference_is_put_down_to_the_linker),
         scratch_test(sentences_leave_out_folders_that_tell_nothing),
         scratch_test(a_twin_competes_only_where_its_code_differs),
         scratch_test(instruction_sets_meet_their_neighbours),
