@@ -8,13 +8,14 @@
 #include <stdio.h>
 #include <string.h>
 
-// The longer a process runs, the further apart in time the sides get.
-static const double PROCESS_SECONDS = 0.4;
-// A benchmark is first timed for its share of a round, between these two, and for longer once it is
-// noisy, slower or still undecided.
+// The longer a process runs, the further apart in time the sides get. The second bound is on the
+// least times of sides that run together, which gain only while they are in the same benchmark.
+static const double PROCESS_SECONDS = 0.4, TOGETHER_SECONDS = 0.018;
+// A benchmark is first timed for its share of a round, between these two, and for longer once it
+// leans slower or stays undecided.
 static const double ROUND_SECONDS = 0.6, LEAST_SECONDS = 0.002, SCREENING_SECONDS = 0.01;
 static const double CLOSE_SECONDS = 0.03;
-enum { SCREENING_PAIRS = 12 };
+enum { SCREENING_PAIRS = 40 };
 // A first pass says how a benchmark behaves, and one that seems slow may only be warming up.
 static const double FIRST_SECONDS = 0.002, LONGEST_WARM_UP_SECONDS = 1, WARM_UP_CALLS = 8;
 
@@ -358,6 +359,19 @@ static enum placement placement_of(const struct gate_row *row) {
     return gate_row_uses_threads(row) ? ANY_CPU : row->runs_apart ? ONE_CPU : TOGETHER;
 }
 
+// Noise passes the threshold as often either way, and many short pairs outvote it sooner than a few
+// long ones. A cost that is too rare for a short pair passes it one way only.
+static bool leans_slower(const struct scheduler *scheduler, const struct gate_row *row,
+                         double deviations) {
+    double threshold = log1p(scheduler_rule(scheduler, row).threshold_percent / 100);
+    double above = 0, below = 0;
+    for (size_t i = 0; i < row->evidence.count; i++) {
+        above += row->evidence.log_ratios[i] > threshold;
+        below += row->evidence.log_ratios[i] < -threshold;
+    }
+    return above > below && above - below >= deviations * sqrt(above + below);
+}
+
 static double min_time_of(const struct scheduler *scheduler, const struct gate_row *row) {
     double asked = scheduler->request->common.selection->min_time_seconds;
     if (!isnan(asked)) {
@@ -365,11 +379,9 @@ static double min_time_of(const struct scheduler *scheduler, const struct gate_r
     }
     double screening =
         fmax(LEAST_SECONDS, fmin(SCREENING_SECONDS, ROUND_SECONDS / (double)scheduler->rule.rows));
-    double threshold = log1p(scheduler_rule(scheduler, row).threshold_percent / 100);
-    bool is_close = row->sleeps || row->evidence.count >= SCREENING_PAIRS;
-    for (size_t i = 0; i < row->evidence.count; i++) {
-        is_close |= fabs(row->evidence.log_ratios[i]) > threshold;
-    }
+    bool is_large = screening < SCREENING_SECONDS;
+    bool is_close = row->sleeps || row->evidence.count >= SCREENING_PAIRS ||
+                    leans_slower(scheduler, row, is_large ? 2 : 0);
     return is_close ? fmin(CLOSE_SECONDS, 4 * screening) : screening;
 }
 
@@ -387,7 +399,9 @@ static struct chunk take_chunk(const struct scheduler *scheduler, struct gate_ro
             continue;
         }
         double more = fmax(row->seconds, 2.5 * chunk.min_time);
-        if (chunk.count > 0 && (seconds + more > PROCESS_SECONDS ||
+        bool drifts =
+            placement == TOGETHER && (double)chunk.count * chunk.min_time >= TOGETHER_SECONDS;
+        if (chunk.count > 0 && (drifts || seconds + more > PROCESS_SECONDS ||
                                 row->warm_up_seconds != chunk.rows[0]->warm_up_seconds)) {
             break;
         }
