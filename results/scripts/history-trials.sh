@@ -35,7 +35,7 @@ int main(void) { value = checksum(parse(value)); }
 TEXT
 
 # The creep goes into one function and the step into the other.
-parse=8000000 checksum=2000000
+parse=16000000 checksum=4000000
 first=$((parse + checksum))
 for ((commit = 0; commit <= 12; commit++)); do
     if ((commit == 8)); then
@@ -94,7 +94,7 @@ Written by \`results/scripts/history-trials.sh\`; [history.md](../docs/history.m
 $(LC_ALL=C lscpu | sed -n 's/^Model name: *//p' | head -n 1), $(nproc) cores;
 $("$bench" --version | sed -n 2p); $(date -u +%F).
 
-The command is a chain of ten million multiplications. Eleven commits lengthen it by 1.5% each, and
+The command is a chain of twenty million multiplications. Eleven commits lengthen it by 1.5% each, and
 one by 15%, in the function \`checksum\`. That is +$planted% in all, or a little less with the
 start of the process. The first run of \`history\` measures every commit, and is the one that is timed
 and shown. The others measure only the newest, from which the total comes. Other options have their defaults.

@@ -45,8 +45,10 @@ class Figure:
 def bench(options: str, run: int, turn: int = 0) -> list[Row]:
     """The measured rows of a run. Figures that ask for the same share it."""
     print(f"run {run + 1} of {RUNS}: bench {options}", file=sys.stderr)
-    done = subprocess.run([BENCH, *shlex.split(options), "--csv", "-"],
-                          capture_output=True, text=True)
+    budget = [] if "--repetitions" in options else ["--budget", "2"]
+    done = subprocess.run(
+        [BENCH, *shlex.split(options), *budget, "--csv", "-"],
+        capture_output=True, text=True)
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     all_skipped = rows and all(row["status"] == "skipped" for row in rows)
     if done.returncode != 0 and not all_skipped:
