@@ -30,10 +30,32 @@ KR_INLINE bool kr_narrow_band_repeats(const kr_sweep *sweep, size_t rows) {
            memcmp(band, band + words, (rows - 1) * row_bytes) == 0;
 }
 
+// As kr_finish_strip, for shrunk rows of one or two words that have room for one more before them.
+KR_INLINE kr_u64s kr_finish_narrow_band(const kr_sweep *sweep, uint64_t *band, size_t rows) {
+    const size_t words = sweep->layout.words;
+    uint64_t *top = band - words;
+    for (size_t word = 0; word < words; word++) {
+        top[word] = sweep->held[word] << KR_STEPS;
+        sweep->held[word] = top[rows * words + word] >> KR_STEPS;
+    }
+    if (sweep->started && kr_is_worth_peeling(rows, sweep->layout.cols) &&
+        memcmp(band, band + words, (rows - 1) * words * sizeof *band) != 0) {
+        size_t parts = kr_peeling_parts(words, rows);
+        while (rows % parts != 0) {
+            parts /= 2;
+        }
+        return kr_peel_parts(&sweep->layout, top, parts, rows / parts, sweep->peeled);
+    }
+    for (size_t at = 0; at < rows * words; at += KR_LANES) {
+        kr_store(sweep->peeled + at, kr_load(top + at) >> KR_STEPS);
+    }
+    return (kr_u64s){0};
+}
+
 // Where a vector holds several rows, the steps are small.h's. Each takes the band after the last
 // two rows that it saw, and moves it up by those two. Returns how many regions vanished in each
 // lane.
-KR_INLINE kr_u64s kr_shrink_narrow_band(const kr_sweep *sweep, size_t rows, kr_u64s *shrunk) {
+KR_INLINE kr_u64s kr_shrink_narrow_band(const kr_sweep *sweep, size_t rows) {
     const kr_layout layout = sweep->layout;
     const size_t words = layout.words;
     const size_t two_rows = 2 * words;
@@ -48,10 +70,7 @@ KR_INLINE kr_u64s kr_shrink_narrow_band(const kr_sweep *sweep, size_t rows, kr_u
             vanished += kr_step_words(&layout, band, rows);
         }
     }
-    for (size_t row = 0; row < rows; row++) {
-        shrunk[row] = kr_load(band + row * words);
-    }
-    return vanished;
+    return vanished + kr_finish_narrow_band(sweep, band, rows);
 }
 
 // Stores the strip's first `rows` rows, peeled if that may pay, and holds the last for the next
@@ -109,13 +128,12 @@ KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t row
         return vanished;
     }
     if (narrow) {
-        vanished = kr_shrink_narrow_band(sweep, rows, strip + 1);
-    } else {
-        for (size_t pass = 0, pitch = words; pass < KR_PASSES; pass++, pitch = KR_LANES) {
-            vanished += kr_shrink_pass(from, pitch, strip + 1, rows, counted,
-                                       (kr_u64s *)stages + pass * KR_STAGES, ahead);
-            from = (const uint64_t *)(strip + 1);
-        }
+        return kr_shrink_narrow_band(sweep, rows);
+    }
+    for (size_t pass = 0, pitch = words; pass < KR_PASSES; pass++, pitch = KR_LANES) {
+        vanished += kr_shrink_pass(from, pitch, strip + 1, rows, counted,
+                                   (kr_u64s *)stages + pass * KR_STAGES, ahead);
+        from = (const uint64_t *)(strip + 1);
     }
     return vanished + kr_finish_strip(sweep, word, strip, rows, ahead);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-// Two rows, those that fill up the last band of the peeling, and a vector.
+// Two rows, those that fill up the last part of the peeling, and a vector.
 enum { SLACK = 2 * KR_SMALL_WORDS + 2 * KR_MOST_LANES };
 enum { WORDS_IN_A_TRACE = 80 }; // following the coasts takes as long as a round on this many words
 

@@ -47,41 +47,53 @@ KR_INLINE void kr_copy_small_row(uint64_t *to, const uint64_t *from) {
     memcpy(to, from, sizeof(uint64_t[KR_SMALL_WORDS]));
 }
 
-// Takes what kr_shrink_small leaves, and puts the first row unpeeled before and after the rest.
-//
-// Each row waits for the one before, so bands of rows are peeled side by side in a vector's lanes,
-// between rows that stay as they are. Copies of the first row fill up the last band, and add to
-// `*count`.
-static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t *count) {
-    enum { LEAST_BAND_ROWS = 12 };
-    const size_t words = layout->words;
-    size_t bands = 1, height = *count;
-    for (; 2 * bands * words <= KR_LANES && height >= 2 * LEAST_BAND_ROWS; bands *= 2) {
-        height = (height + 1) / 2;
+// In peeling, each row waits for the one before. So the rows are cut into this many parts, which
+// are peeled side by side in a vector's lanes.
+KR_INLINE size_t kr_peeling_parts(size_t words, size_t rows) {
+    enum { LEAST_PART_ROWS = 12 };
+    size_t parts = 1;
+    while (2 * parts * words <= KR_LANES && 2 * parts * LEAST_PART_ROWS <= rows) {
+        parts *= 2;
     }
-    for (size_t word = (*count + 1) * words; word < (bands * height + 1) * words; word++) {
-        rows[word] = rows[word - words];
-    }
-    *count = bands * height;
+    return parts;
+}
 
+// Peels `parts` times `height` rows that have one more after them, and stores them without their
+// spoilt bits. The first row of each part stays as it is. `to` may be `rows`.
+static inline kr_u64s kr_peel_parts(const kr_layout *layout, const uint64_t *rows, size_t parts,
+                                    size_t height, uint64_t *to) {
+    const size_t words = layout->words;
     kr_u64s strip[KR_SMALL_ROWS + 2];
     for (size_t row = 0; row <= height; row++) {
         strip[row] = kr_load(rows + row * words);
-        for (size_t band = 1; band < bands; band++) {
-            kr_copy_small_row((uint64_t *)(strip + row) + band * words,
-                              rows + (band * height + row) * words);
+        for (size_t part = 1; part < parts; part++) {
+            kr_copy_small_row((uint64_t *)(strip + row) + part * words,
+                              rows + (part * height + row) * words);
         }
     }
-    const kr_u64s owned = kr_load(layout->owned) & kr_first_lanes(bands * words);
+    const kr_u64s owned = kr_load(layout->owned) & kr_first_lanes(parts * words);
     strip[0] >>= layout->spoilt;
     kr_u64s vanished =
         kr_peel_strip(strip + 1, height - 1, layout->spoilt, owned, (uint64_t *)(strip + 1),
                       KR_LANES, &(uintptr_t){(uintptr_t)rows});
-    for (size_t band = 0; band < bands; band++) {
-        for (size_t row = 0; row < height; row++, rows += words) {
-            kr_copy_small_row(rows, (const uint64_t *)(strip + row) + band * words);
+    for (size_t part = 0; part < parts; part++) {
+        for (size_t row = 0; row < height; row++, to += words) {
+            kr_copy_small_row(to, (const uint64_t *)(strip + row) + part * words);
         }
     }
-    kr_copy_small_row(rows, (const uint64_t *)strip);
+    return vanished;
+}
+
+// Takes what kr_shrink_small leaves, and puts the first row unpeeled before and after the rest.
+// Copies of that row fill up the last part, and add to `*count`.
+static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t *count) {
+    const size_t words = layout->words, parts = kr_peeling_parts(words, *count);
+    const size_t height = (*count + parts - 1) / parts;
+    for (size_t word = (*count + 1) * words; word < (parts * height + 1) * words; word++) {
+        rows[word] = rows[word - words];
+    }
+    *count = parts * height;
+    kr_u64s vanished = kr_peel_parts(layout, rows, parts, height, rows);
+    kr_copy_small_row(rows + *count * words, rows);
     return kr_sum_lanes(vanished);
 }

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-// The words before the packed rows, into which the steps move a narrow band.
-enum { LEAD = KR_STEPS * 2 * KR_SMALL_WORDS };
+// The words before the packed rows, into which the steps move a narrow band, and a vector for the
+// held row.
+enum { LEAD = KR_STEPS * 2 * KR_SMALL_WORDS + KR_MOST_LANES };
 
 // The parts of a sweep's one allocation, in words.
 typedef struct {
