@@ -78,3 +78,13 @@ void threads_guard(int threads) {
 void threads_release(void) {
     is_guarded = false;
 }
+
+void threads_unregister(void) {
+#ifdef KMP_VERSION_MAJOR
+    (void)omp_get_dynamic(); // any call makes the file
+    char path[64];
+    snprintf(path, sizeof path, "/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(),
+             (int)getuid());
+    unlink(path);
+#endif
+}

@@ -2,6 +2,7 @@
 
 #include "bench/base/array.h"
 #include "bench/os/channel.h"
+#include "bench/os/threads.h"
 #include "bench/problems/layout.h"
 #include "bench/worker/guard.h"
 #include "bench/worker/requests.h"
@@ -149,6 +150,7 @@ bool worker_is_wanted(int argc, char **argv) {
 int worker_serve(int argc, char **argv) {
     fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     discard_standard_output();
+    threads_unregister();
     struct worker_state worker = {0};
     struct failure refusal = {0}, failure = {0};
     if (argc >= 4) {

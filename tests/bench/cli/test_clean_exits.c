@@ -94,6 +94,26 @@ static void a_closed_pipe_leaves_nothing(void **state) {
     }
 }
 
+// Only a build by clang has such files.
+static void a_worker_leaves_no_file_of_llvms_openmp(void **state) {
+    (void)state;
+    assert_exit(run_shell("cat >pids.c <<'END'\n"
+                          "#include \"" PLUGIN "\"\n"
+                          "#include <stdio.h>\n"
+                          "#include <unistd.h>\n"
+                          "__attribute__((constructor)) static void note_pid(void) {\n"
+                          "    FILE *file = fopen(\"pids\", \"a\");\n"
+                          "    fprintf(file, \"%d\\n\", getpid());\n"
+                          "    fclose(file);\n"
+                          "}\n"
+                          "END\n"
+                          "bench --problem donut --n 9 --plugin pids.c --threads 2" BRIEF),
+                0);
+    assert_exit(run_shell("test -s pids && ! ls /dev/shm | grep -wF \"$("
+                          "sed \"s/.*/__KMP_REGISTERED_LIB_&_$(id -u)/\" pids)\""),
+                0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(commands_make_do_with_the_threads_that_can_start),
@@ -101,6 +121,7 @@ int main(void) {
         scratch_test(an_exit_by_openmp_is_not_a_regression),
         scratch_test(an_interrupted_compiler_leaves_nothing),
         scratch_test(a_closed_pipe_leaves_nothing),
+        scratch_test(a_worker_leaves_no_file_of_llvms_openmp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
