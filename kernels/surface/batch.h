@@ -5,23 +5,19 @@
 // and of the rises from the left and from above, and only two of the four walls need care.
 #pragma once
 
-#include "kernels/bits.h"
-#include "kernels/surface/surface.h"
-#include "kernels/vector/vector.h"
+#include "kernels/surface/flat.h"
 
-// A grid's sums must not need emptying, and its masks stay in the first-level cache.
-enum { KR_MOST_MASKED_CELLS = KR_VECTOR_BYTES == 16 ? 1024 : 4096 };
-_Static_assert(KR_MOST_MASKED_CELLS / KR_VECTOR_BYTES <= KR_TALLY_ADDS / 2, "one tally a grid");
+// A grid's sums must not need emptying.
+enum { KR_MOST_MASKED_CELLS = KR_SUMMED_VECTORS * KR_VECTOR_BYTES };
 
 typedef struct {
-    _Alignas(KR_VECTOR_BYTES) uint8_t inside[KR_MOST_MASKED_CELLS];
+    kr_u64s inside_last; // the stacks of the last vector that belong to the grid
     uint8_t has_left[KR_MOST_MASKED_CELLS];
     uint8_t has_above[KR_MOST_MASKED_CELLS];
 } kr_stack_masks;
 
 KR_INLINE void kr_fill_stack_masks(kr_stack_masks *masks, size_t cells, size_t cols, size_t span) {
-    memset(masks->inside, 0xFF, cells);
-    memset(masks->inside + cells, 0, span - cells);
+    masks->inside_last = ~kr_keep_last_bytes(span - cells);
     memset(masks->has_left, 0xFF, span);
     for (size_t first = 0; first < cells; first += cols) {
         masks->has_left[first] = 0;
@@ -30,27 +26,51 @@ KR_INLINE void kr_fill_stack_masks(kr_stack_masks *masks, size_t cells, size_t c
     memset(masks->has_above + cols, 0xFF, span - cols);
 }
 
-// Reads `span` bytes, and a row before them.
-KR_INLINE uint64_t kr_masked_area(const uint8_t *stacks, size_t cols, size_t span,
-                                  const kr_stack_masks *masks) {
-    kr_tally rises = {0};
-    kr_u8s tops = {0};
-    for (size_t at = 0; at < span; at += KR_VECTOR_BYTES) {
-        kr_u64s here = kr_load(stacks + at) & kr_load(masks->inside + at);
-        kr_u64s left = kr_load(stacks + at - 1) & kr_load(masks->has_left + at);
-        kr_u64s above = kr_load(stacks + at - cols) & kr_load(masks->has_above + at);
-        rises =
-            kr_add_both_distances(rises, here, kr_min_bytes(here, left), kr_min_bytes(here, above));
-        tops += (kr_u8s)kr_min_bytes(here, (kr_u64s){0} + KR_EACH_BYTE);
-    }
-    kr_tally all_tops = kr_add_distances((kr_tally){0}, (kr_u64s)tops, (kr_u64s){0});
-    return 2 * kr_sum_lanes(kr_tally_lanes(rises) + kr_tally_lanes(all_tops));
+// Where a walk through a grid has got to.
+typedef struct {
+    const uint8_t *stacks;
+    size_t cols, at;
+    kr_u64s previous;
+    kr_surface_sums sums; // whose steps are only the rises
+} kr_masked_walk;
+
+KR_INLINE void kr_add_rises(kr_masked_walk *walk, const kr_stack_masks *masks, kr_u64s inside,
+                            kr_u64s has_above) {
+    const uint8_t *stacks = walk->stacks + walk->at;
+    kr_prefetch_soon((uintptr_t)stacks + 2 * KR_FLAT_AHEAD);
+    kr_u64s left, here = kr_load_with_left(stacks, walk->previous, &left) & inside;
+    kr_surface_add(&walk->sums, here,
+                   kr_min_bytes(here, left & kr_load(masks->has_left + walk->at)),
+                   kr_min_bytes(here, kr_load(stacks - walk->cols) & has_above));
+    walk->previous = here;
+    walk->at += KR_VECTOR_BYTES;
 }
 
-// The first grid and the last few have too little around them to read, and go to `alone`.
+// Reads `span` bytes, and a row before them. Most vectors lie between the first row and the last
+// vector, and need only one of the masks.
+KR_INLINE uint64_t kr_masked_area(const uint8_t *stacks, size_t cols, size_t span,
+                                  const kr_stack_masks *masks) {
+    const kr_u64s all = ~(kr_u64s){0};
+    const size_t last = span - KR_VECTOR_BYTES;
+    kr_masked_walk walk = {.stacks = stacks, .cols = cols};
+    while (walk.at < (cols < last ? cols : last)) {
+        kr_add_rises(&walk, masks, all, kr_load(masks->has_above + walk.at));
+    }
+#pragma GCC unroll 4
+    while (walk.at < last) {
+        kr_add_rises(&walk, masks, all, all);
+    }
+    kr_add_rises(&walk, masks, masks->inside_last, kr_load(masks->has_above + last));
+    kr_tally tops = kr_add_distances((kr_tally){0}, (kr_u64s)walk.sums.tops, (kr_u64s){0});
+    return 2 * kr_sum_lanes(kr_tally_lanes(walk.sums.steps) + kr_tally_lanes(tops));
+}
+
+// The first grid and the last few have too little around them to read, and go to `alone`. The
+// larger the grids, the less each gains, and the more of them it takes to pay for the masks.
 KR_INLINE kr_status kr_surface_batch(kr_grid_kernel *alone, const kr_context *context,
                                      kr_grids grids, uint64_t *areas) {
-    if (grids.count < 4 || grids.rows > KR_MOST_MASKED_CELLS / grids.cols) {
+    if (grids.rows > KR_MOST_MASKED_CELLS / grids.cols ||
+        grids.count < 4 + grids.rows * grids.cols / 2048) {
         return kr_one_by_one(alone, context, &grids, areas);
     }
     const size_t cells = grids.rows * grids.cols;
@@ -60,7 +80,11 @@ KR_INLINE kr_status kr_surface_batch(kr_grid_kernel *alone, const kr_context *co
     kr_fill_stack_masks(&masks, cells, grids.cols, span);
     size_t done = 1;
     for (size_t at = grids.pitch; at + span <= size; at += grids.pitch) {
-        areas[done++] = kr_masked_area(grids.cells + at, grids.cols, span, &masks);
+        const uint8_t *stacks = grids.cells + at;
+        // With a constant span, the smallest grids have no loops.
+        areas[done++] = span == KR_VECTOR_BYTES
+                            ? kr_masked_area(stacks, grids.cols, KR_VECTOR_BYTES, &masks)
+                            : kr_masked_area(stacks, grids.cols, span, &masks);
     }
     kr_grid first = kr_grid_at(&grids, 0);
     kr_status status = alone(context, &first, areas);

@@ -71,8 +71,10 @@ static void every_count_works(void **state) {
 
 static void sizes_at_the_limits_work(void **state) {
     (void)state;
-    static const size_t shapes[][2] = {{32, 32}, {31, 33}, {39, 40}, {64, 64}, {65, 64}, {1, 510},
-                                       {510, 3}, {3, 511}, {4, 510}, {510, 8}, {511, 4}};
+    static const size_t shapes[][2] = {{32, 32},  {31, 33},   {39, 40},   {64, 64},   {65, 64},
+                                       {1, 510},  {510, 3},   {3, 511},   {4, 510},   {510, 8},
+                                       {511, 4},  {100, 100}, {127, 128}, {1, 16256}, {16257, 1},
+                                       {127, 64}, {3, 5000}};
     uint64_t seed = 22;
     for (size_t i = 0; i < COUNT(shapes); i += sampling() ? 3 : 1) {
         try_batch(shapes[i][0], shapes[i][1], 300, &seed);
@@ -100,10 +102,11 @@ static void every_torus_of_up_to_20_cells_is_counted(void **state) {
 static void patterns_that_repeat_are_counted(void **state) {
     (void)state;
     enum { GRIDS = 5 * 5 * 12 };
-    static const size_t shapes[][2] = {{24, 24}, {12, 36}, {2, 510}, {510, 4}, {64, 64}};
+    static const size_t shapes[][2] = {{24, 24}, {12, 36},  {2, 510},  {510, 4},
+                                       {64, 64}, {127, 64}, {127, 128}};
     static const size_t periods[][2] = {{2, 1}, {3, 1}, {3, 2},  {4, 1},  {4, 2}, {4, 3},
                                         {6, 2}, {6, 4}, {12, 3}, {12, 7}, {1, 0}, {1, 1}};
-    static uint8_t cells[GRIDS * 64 * 64];
+    static uint8_t cells[GRIDS * 127 * 128];
     for (size_t i = 0; i < COUNT(shapes); i += sampling() ? 2 : 1) {
         const size_t rows = shapes[i][0], cols = shapes[i][1], size = rows * cols;
         for (size_t cell = 0; cell < GRIDS * size; cell++) {
