@@ -40,12 +40,14 @@ KR_INLINE kr_u64s kr_first_lanes(size_t count) {
     return (kr_u64s)(kr_load(indices) < count);
 }
 
+// In pairs, since gcc would take each lane out on its own.
 KR_INLINE uint64_t kr_sum_lanes(kr_u64s vector) {
-    uint64_t sum = 0;
-    for (int lane = 0; lane < KR_LANES; lane++) {
-        sum += vector[lane];
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    pair sum = {0};
+    for (int lane = 0; lane < KR_LANES; lane += 2) {
+        sum += (pair){vector[lane], vector[lane + 1]};
     }
-    return sum;
+    return sum[0] + sum[1];
 }
 
 KR_INLINE uint64_t kr_or_lanes(kr_u64s vector) {
