@@ -123,6 +123,25 @@ static void all_agree_on_small_tori_of_every_size(void **state) {
     }
 }
 
+// Up to the 512 words of 57 cells that shrink takes whole, and just past them.
+static void all_agree_on_low_tori_of_every_number_of_words(void **state) {
+    (void)state;
+    static const size_t heights[] = {4, 5, 6, 7, 8, 13, 27, 31, 32, 33};
+    static uint8_t cells[(512 + 33) * 57];
+    uint64_t seed = 6;
+    for (size_t round = 0; round < (sampling() ? 1 : 12); round++) {
+        for (size_t i = 0; i < COUNT(heights); i++) {
+            for (size_t words = 3; words <= 512 / heights[i] + 1; words++) {
+                size_t spare = round == 1 ? 0 : round == 2 ? 56 : random_below(&seed, 57);
+                kr_grid grid = {cells, heights[i], 57 * words - spare, 57 * words - spare};
+                fill_land(cells, grid, 35 + (unsigned)random_below(&seed, 64), 1 + round % 4,
+                          &seed);
+                assert_all_agree(table, grid, 1);
+            }
+        }
+    }
+}
+
 static void streams_count_past_32_bits(void **state) {
     (void)state;
     enum { COLS = 65536 };
@@ -147,6 +166,7 @@ int main(void) {
         cmocka_unit_test(slanted_bands_are_counted_once),
         cmocka_unit_test(rotating_flipping_and_transposing_change_nothing),
         cmocka_unit_test(all_agree_on_small_tori_of_every_size),
+        cmocka_unit_test(all_agree_on_low_tori_of_every_number_of_words),
         cmocka_unit_test(streams_count_past_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,6 +33,10 @@ typedef struct {
     uint64_t *seam;  // bit 0 in the first word, and the bit above the last border in the last
 } kr_layout;
 
+static inline size_t kr_row_words(size_t cols) {
+    return (cols + KR_SPAN - 1) / KR_SPAN;
+}
+
 // Each mask has room for `words` + KR_MOST_LANES.
 void kr_layout_fill_masks(const kr_layout *layout);
 

@@ -1,5 +1,5 @@
-// Shrinks and peels a whole grid whose rows are one or two words each. A pass would fill few lanes
-// and spend much of its time starting up, so here the steps take several rows in a vector.
+// Shrinks and peels a whole grid of short rows, or of few. A pass would fill few lanes or spend
+// much of its time starting up, so here the steps take the words of all rows as one run.
 #pragma once
 
 #include "kernels/donut/shrink/peel.h"
@@ -19,13 +19,26 @@ KR_INLINE kr_u64s kr_step_rows(uint64_t *rows, size_t words, kr_u64s counted) {
 KR_INLINE kr_u64s kr_step_words(const kr_layout *layout, uint64_t *rows, size_t count) {
     const size_t words = layout->words;
     const size_t last = (count * words - 1) / KR_LANES * KR_LANES;
-    const kr_u64s counted = kr_load(layout->owned) << layout->spoilt;
+    const size_t advance = words <= KR_SMALL_WORDS ? 0 : KR_LANES % words;
+    kr_u64s counted = kr_load(layout->owned) << layout->spoilt;
     kr_u64s vanished = {0};
-    for (size_t at = 0; at < last; at += KR_LANES) {
+    for (size_t at = 0, phase = 0; at < last; at += KR_LANES) {
         vanished += kr_step_rows(rows + at, words, counted);
+        if (advance != 0) {
+            phase += advance;
+            phase -= phase >= words ? words : 0;
+            counted = kr_load(layout->owned + phase) << layout->spoilt;
+        }
     }
     return vanished +
            kr_step_rows(rows + last, words, counted & kr_first_lanes(count * words - last));
+}
+
+// Repeats the first `words` words at `end`, and spoils up to a vector after those.
+KR_INLINE void kr_repeat_first_words(const uint64_t *rows, uint64_t *end, size_t words) {
+    for (size_t at = 0; at < words; at += KR_LANES) {
+        kr_store(end + at, kr_load(rows + at));
+    }
 }
 
 // Takes KR_STEPS steps, and returns how many regions vanished. Uses two rows and a vector after the
@@ -35,10 +48,10 @@ static inline uint64_t kr_shrink_small(const kr_layout *layout, uint64_t *rows, 
     uint64_t *end = rows + count * copy.words;
     kr_u64s vanished = {0};
     for (size_t step = 0; step < KR_STEPS; step++) {
-        memcpy(end, rows, sizeof(uint64_t[2][KR_SMALL_WORDS]));
+        kr_repeat_first_words(rows, end, 2 * copy.words);
         vanished += kr_step_words(&copy, rows, count);
     }
-    memcpy(end, rows, sizeof(uint64_t[KR_SMALL_WORDS]));
+    kr_repeat_first_words(rows, end, copy.words);
     return kr_sum_lanes(vanished);
 }
 
@@ -84,16 +97,41 @@ static inline kr_u64s kr_peel_parts(const kr_layout *layout, const uint64_t *row
     return vanished;
 }
 
+// The same for a low grid, in one part. A row's last vector spills into the next row, so the
+// strips go from right to left.
+KR_INLINE kr_u64s kr_peel_long_rows(const kr_layout *layout, const uint64_t *rows, size_t count,
+                                    uint64_t *to) {
+    const size_t words = layout->words;
+    kr_u64s vanished = {0}, strip[KR_LOW_ROWS];
+    for (size_t word = (words + KR_LANES - 1) / KR_LANES * KR_LANES; word > 0;) {
+        word -= KR_LANES;
+        kr_store(to + word, kr_load(rows + word) >> layout->spoilt);
+        for (size_t row = 0; row < count; row++) {
+            strip[row] = kr_load(rows + (row + 1) * words + word);
+        }
+        vanished += kr_peel_strip(strip, count - 1, layout->spoilt,
+                                  kr_load(layout->owned + word) & kr_first_lanes(words - word),
+                                  to + words + word, words, &(uintptr_t){(uintptr_t)rows});
+    }
+    return vanished;
+}
+
 // Takes what kr_shrink_small leaves, and puts the first row unpeeled before and after the rest.
 // Copies of that row fill up the last part, and add to `*count`.
-static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t *count) {
-    const size_t words = layout->words, parts = kr_peeling_parts(words, *count);
-    const size_t height = (*count + parts - 1) / parts;
-    for (size_t word = (*count + 1) * words; word < (parts * height + 1) * words; word++) {
-        rows[word] = rows[word - words];
+static inline uint64_t kr_peel_small(const kr_layout *layout, uint64_t *rows, size_t *count,
+                                     uint64_t *to) {
+    const size_t words = layout->words;
+    kr_u64s vanished;
+    if (words > KR_SMALL_WORDS) {
+        vanished = kr_peel_long_rows(layout, rows, *count, to);
+    } else {
+        const size_t parts = kr_peeling_parts(words, *count), height = (*count + parts - 1) / parts;
+        for (size_t word = (*count + 1) * words; word < (parts * height + 1) * words; word++) {
+            rows[word] = rows[word - words];
+        }
+        *count = parts * height;
+        vanished = kr_peel_parts(layout, rows, parts, height, to);
     }
-    *count = parts * height;
-    kr_u64s vanished = kr_peel_parts(layout, rows, parts, height, rows);
-    kr_copy_small_row(rows + *count * words, rows);
+    kr_repeat_first_words(to, to + *count * words, words);
     return kr_sum_lanes(vanished);
 }

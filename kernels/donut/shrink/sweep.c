@@ -28,7 +28,7 @@ static size_t rows_in_band(size_t words) {
 
 static sweep_sizes sizes_for(size_t rows, size_t cols) {
     sweep_sizes sizes;
-    sizes.words = (cols + KR_SPAN - 1) / KR_SPAN;
+    sizes.words = kr_row_words(cols);
     rows = rows > KR_OVERLAP ? rows : KR_OVERLAP;
     sizes.band_rows = rows_in_band(sizes.words) < rows ? rows_in_band(sizes.words) : rows;
     sizes.masks = whole_vectors(sizes.words) + KR_MOST_LANES;

@@ -25,7 +25,7 @@ typedef struct {
     void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast,
                   uintptr_t *unfetched);
     uint64_t (*shrink_small)(const kr_layout *layout, uint64_t *rows, size_t count);
-    uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t *count);
+    uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t *count, uint64_t *to);
     bool (*shrink_block)(const kr_grids *block, size_t most_steps, void *memory, uint64_t *regions);
     size_t block_grids; // the most that a block has
 } kr_sweep_code;
@@ -78,8 +78,8 @@ uint64_t kr_low_tube_regions(const kr_grid *grid);
 enum { KR_TINY_CELLS = 64 };
 uint64_t kr_tiny_grid_regions(const kr_grid *grid);
 
-// Allocates kr_coast_memory at most.
-enum { KR_SMALL_ROWS = 256, KR_SMALL_WORDS = 2 };
+// Allocates kr_coast_memory at most. A low grid may have longer rows, up to as many words in all.
+enum { KR_SMALL_ROWS = 256, KR_SMALL_WORDS = 2, KR_LOW_ROWS = 32 };
 bool kr_is_small_grid(size_t rows, size_t cols);
 kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
                                 const kr_grid *grid, uint64_t *regions);
