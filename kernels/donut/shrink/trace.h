@@ -63,6 +63,16 @@ KR_INLINE kr_strand *kr_tape_advance(kr_tape *tape, kr_strand *read, size_t leng
     return read + count;
 }
 
+// Leaves whole rounds of the queue out of `count`, but not the two strands that a valley needs. A
+// short queue goes round between two turns too often for a branch.
+KR_INLINE uint64_t kr_without_rounds(uint64_t count, size_t length) {
+    if (length == 0 || count > UINT32_MAX) {
+        return count;
+    }
+    const uint32_t kept = count < 2 ? (uint32_t)count : 2;
+    return kept + ((uint32_t)count - kept) % (uint32_t)length;
+}
+
 // Applies at most KR_TURNS_AT_ONCE turns. Each is handled as both a summit and a valley, and the
 // pointers then move so as to keep only the right one.
 //
@@ -70,7 +80,7 @@ KR_INLINE kr_strand *kr_tape_advance(kr_tape *tape, kr_strand *read, size_t leng
 // pair is taken from where it was copied from, just before the front of the queue, and a summit
 // leaves its pair there too, for a valley that follows at once.
 KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_masks *masks, const kr_place *places,
-                              size_t count) {
+                              size_t count, bool is_short) {
     kr_strand met[2 * KR_TURNS_AT_ONCE];
     size_t valleys = 0;
     kr_coast_prepare(coast, count);
@@ -85,7 +95,9 @@ KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_masks *masks, const
         const size_t valley = (masks->valleys[word] >> bit) & 1;
         const uint64_t passed = kr_strands_before(masks, word) + valley +
                                 kr_popcount(kr_bits_below(masks->strands[word], bit));
-        read = kr_tape_advance(&coast->tape, read, length, passed - moved);
+        read =
+            kr_tape_advance(&coast->tape, read, length,
+                            is_short ? kr_without_rounds(passed - moved, length) : passed - moved);
         moved = passed;
         odd_turns += passed & 1;
 
@@ -122,8 +134,13 @@ static inline void kr_trace(const kr_layout *layout, const uint64_t *packed, siz
         kr_find_turns(*layout, packed + first, first % layout->words, words, &masks, &ahead);
         size_t turns = (size_t)(kr_list_turns(&masks, words, list) - list);
         for (size_t done = 0; done < turns; done += KR_TURNS_AT_ONCE) {
-            kr_apply_turns(coast, &masks, list + done,
-                           turns - done < KR_TURNS_AT_ONCE ? turns - done : KR_TURNS_AT_ONCE);
+            const size_t count = turns - done < KR_TURNS_AT_ONCE ? turns - done : KR_TURNS_AT_ONCE;
+            // Two copies of the loop, so that a long queue pays nothing for the division.
+            if (coast->tape.write - coast->tape.read <= KR_TAPE_COPY) {
+                kr_apply_turns(coast, &masks, list + done, count, true);
+            } else {
+                kr_apply_turns(coast, &masks, list + done, count, false);
+            }
         }
         coast->passed += kr_strands_before(&masks, words);
     }
