@@ -114,27 +114,6 @@ bool repository_resolve(const struct repository *repository, const char *option,
     return ok;
 }
 
-bool repository_read_file(const struct repository *repository, const char *commit, const char *path,
-                          struct buffer *contents, struct failure *failure) {
-    char absolute[PATH_MAX], here[PATH_MAX];
-    if (realpath(".", here) == NULL) {
-        return fail_with_errno(failure, "cannot find the current folder");
-    }
-    struct buffer entry = {0};
-    bool ok = path_join(absolute, path[0] == '/' ? "" : here, path + (path[0] == '/'), failure) &&
-              ask(repository, WORDS("ls-tree", commit, "--", absolute), &entry, failure);
-    struct commit_hash blob;
-    if (ok && sscanf(buffer_text(&entry), "100%*s blob %64s", blob.text) != 1) {
-        ok = fail_with(failure, OUTCOME_BAD_INPUT, "commit %.12s has no file %s", commit, path);
-    }
-    buffer_free(&entry);
-    return ok && git_run((struct git_call){.repository = repository,
-                                           .words = WORDS("cat-file", "blob", blob.text),
-                                           .purpose = "read a file of the revision",
-                                           .is_verbatim = true},
-                         contents, failure);
-}
-
 // `entry` is a commit's name, a space and its subject.
 static bool add_commit(struct commit_list *commits, const char *entry, struct failure *failure) {
     struct commit *grown =

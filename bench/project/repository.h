@@ -23,11 +23,6 @@ bool repository_open(struct repository *repository, struct failure *failure);
 bool repository_resolve(const struct repository *repository, const char *option,
                         const char *revision, struct commit_hash *commit, struct failure *failure);
 
-// Appends a file as it was in the commit. `path` is relative to the current folder, or absolute.
-// A file that the commit lacks is OUTCOME_BAD_INPUT.
-bool repository_read_file(const struct repository *repository, const char *commit, const char *path,
-                          struct buffer *contents, struct failure *failure);
-
 struct commit {
     struct commit_hash hash;
     const char *subject;

@@ -21,15 +21,6 @@ size_t median_interval_rank(size_t count, double confidence) {
     return rank;
 }
 
-size_t median_values_needed(double confidence) {
-    enum { BEYOND_DOUBLE_PRECISION = 64 };
-    size_t count = 2;
-    while (count < BEYOND_DOUBLE_PRECISION && median_interval_rank(count, confidence) == 0) {
-        count++;
-    }
-    return count;
-}
-
 static int ascending(const void *first, const void *second) {
     double a = *(const double *)first;
     double b = *(const double *)second;

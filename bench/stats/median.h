@@ -23,5 +23,3 @@ double median_in_place(double *values, size_t count);
 
 // The largest k whose interval has at least that confidence, or 0 if none has.
 size_t median_interval_rank(size_t count, double confidence);
-// The fewest values that give an interval.
-size_t median_values_needed(double confidence);

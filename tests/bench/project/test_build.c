@@ -221,23 +221,6 @@ static void commits_are_listed_along_first_parents(void **state) {
     assert_contains(failure.message, "is not an ancestor of");
 }
 
-static void a_file_is_read_as_it_was(void **state) {
-    (void)state;
-    enter_repository();
-    write_text("source", "edited");
-    assert_int_equal(chdir("marks"), 0);
-    struct commit_hash head = resolve("HEAD");
-    struct buffer text = {0};
-    const char *paths[] = {"data", "../source", format_text("%s/source", repository.root)};
-    for (size_t i = 0; i < 3; i++) {
-        assert_true(repository_read_file(&repository, head.text, paths[i], &text, &failure));
-    }
-    assert_string_equal(buffer_text(&text), "data\none\none\n");
-    assert_false(repository_read_file(&repository, head.text, "source", &text, &failure));
-    assert_int_equal(failure.outcome, OUTCOME_BAD_INPUT);
-    buffer_free(&text);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_commit_is_built_whole_once_and_apart),
@@ -250,7 +233,6 @@ int main(void) {
         scratch_test(a_failed_build_shows_its_first_error),
         scratch_test(trees_in_use_are_neither_shared_nor_removed),
         scratch_test(commits_are_listed_along_first_parents),
-        scratch_test(a_file_is_read_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,8 +40,8 @@ static void too_few_values_give_no_interval(void **state) {
     assert_true(estimate.median == 6 && estimate.low == 1 && estimate.high == 100);
     assert_true(median_estimate(NULL, 0, 0.95, &estimate, &failure));
     assert_true(isnan(estimate.median));
-    assert_int_equal(median_values_needed(0.95), 6);
-    assert_int_equal(median_values_needed(0.99), 8);
+    assert_int_equal(median_interval_rank(7, 0.99), 0);
+    assert_int_equal(median_interval_rank(8, 0.99), 1);
 }
 
 int main(void) {
