@@ -28,6 +28,7 @@ static void labels_that_the_layout_shows_are_skipped(void **state) {
         "a,b,c\n9,1,3,4\n9,2,2,3\n4,1,2,4\n",
         "a b c\nx 1 3 4\ny 2 2 3\nz 1 2 4\n",
         "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1,0;3;4\n\"2\";2;2;3\n\"3\";1;2;4\n",
+        ",Unnamed: 0,a,b,c\n0,0,1,3,4\n1,1,2,2,3\n2,2,1,2,4\n",
         "\"\",\"1\",\"2\",\"3\"\n\"1\",1,3,4\n\"2\",2,2,3\n\"3\",1,2,4\n",
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
@@ -52,6 +53,10 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
         "id,0,1,2\n0,1,3,4\n1,2,2,3\n2,1,2,4\n",
         "name,a,b,c\nx,1,3,4\ny,2,2,3\nz,1,2,4\n",
         "x,1,3,4\ny,2,2,3\nz,1,2,4\n",
+        " a b c\n0 1 3 4\n1 2 2 3\n0 1 2 4\n",
+        "#,a,b,c\n1,1,3,4\n2,2,2,3\n3,1,2,4\n",
+        "# id,a,b,c\n0,1,3,4\n1,2,2,3\n2,1,2,4\n",
+        "     a  b  c\n0 0  1  3  4\n1 1  2  2  3\n2 0  1  2  4\n",
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         refuses(SURFACE, tables[i], "may hold row labels", "give --row-labels");
@@ -64,6 +69,9 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
                 NULL);
     refuses(STONES, "id,A,B,C\n0,1,2,3\n", "2:7: found more than 3", "--row-labels");
     with_option(TEXT_COLUMNS_LABELLED, STONES, "id,A,B,C\n0,1,2,3\n", "1 2 3|", NULL);
+
+    refuses(STONES, "\"a\" \"b\"\n\"1\" 1 2\n\"2\" 2 2\n", "2:", "three piles");
+    accepts(SURFACE, "# a,b,c\n1,3,4\n2,2,3\n1,2,4\n", GRID);
 
     const char *headed = "1 2\nx 5 6\n2 1\n0,7\n1,8\n";
     check_reading((struct text_format){.max_value = SURFACE,
@@ -110,6 +118,7 @@ static void a_list_of_points_needs_an_option(void **state) {
         refuses(SURFACE, lists[i], "X,Y,Z list", "give --xyz");
         with_option(TEXT_COLUMNS_XYZ, SURFACE, lists[i], "1 3 4/2 2 3/|", NULL);
     }
+    refuses(SURFACE, "0 0 5\n1 0 3\n2 0 3\n0 1 2\n2 1 2\n0 2 1\n1 2 1\n", "X,Y,Z list", "--xyz");
     const char *scattered = "x y z\n4 2 1\n0 7 3\n";
     refuses(SURFACE, scattered, "2:1: found what may be", "--no-row-labels");
     with_option(TEXT_COLUMNS_PLAIN, SURFACE, scattered, "4 2 1/0 7 3/|", NULL);

@@ -5,6 +5,13 @@
 #include "gen/text/table/top.h"
 #include "gen/text/word.h"
 
+#include <string.h>
+
+enum {
+    MOST_LEVELS = 3,           // of the labels of a printed table
+    LONGEST_COMMENT = 1 << 20, // that may hold the names of columns
+};
+
 static bool has_text_label(const struct line *row) {
     return row->first[0].kind == FIELD_WORD || row->first[0].kind == FIELD_OTHER;
 }
@@ -52,7 +59,8 @@ static bool has_blank_corner(const struct table *table) {
     const struct line *names = &table->names, *row = &table->row;
     size_t first_end =
         row->first[0].start + line_field_length(table->source, row->first[0].start, ' ');
-    return names->separator == ' ' && row->separator == ' ' && names->fields + 1 >= row->fields &&
+    return names->separator == ' ' && row->separator == ' ' &&
+           names->fields + (names->fields > 1 ? MOST_LEVELS : 1) >= row->fields &&
            names->first[0].start - names->start > first_end - row->start &&
            lines_have_one_length(table->source, names, row);
 }
@@ -82,7 +90,9 @@ static enum first_column under_one_name_fewer(const struct table *table,
     if (counts || has_blank_corner(table) || names->first[0].quoted || names->separator != ' ') {
         return HOLDS_LABELS;
     }
-    return sample_repeats(sample) ? HOLDS_CELLS : HOLDS_EITHER;
+    // One space is the empty first name of to_csv(sep=' '), whose labels may repeat.
+    bool set_off = names->indented && !row->indented;
+    return sample_repeats(sample) && !set_off ? HOLDS_CELLS : HOLDS_EITHER;
 }
 
 static bool has_empty_first_name(const struct table *table) {
@@ -104,6 +114,10 @@ static enum first_column judge_first_column(const struct table *table,
     }
     bool named =
         as_many && names->separator == row->separator && (!is_sentence(table) || sample->rows > 2);
+    // A first column that is named "#", or names that np.savetxt has made a comment.
+    const struct line *comment = &table->comment;
+    named |= names->fields == 0 && row->separator != ' ' && comment->separator == row->separator &&
+             comment->empty + comment->fields == row->fields;
     bool doubtful = (names->fields > 0 && has_blank_corner(table)) ||
                     (counts && (named || has_quoted_label(row))) ||
                     (as_many && (has_text_label(row) || has_quoted_label(row)));
@@ -127,19 +141,42 @@ static void pass_title(const struct table *table) {
     source->place = (struct text_place){source->first_row_line, 1};
 }
 
+// pandas gives the name "Unnamed: 0" to labels that it has read back as a column.
+static size_t count_old_labels(const struct table *table) {
+    const struct line *names = &table->names;
+    size_t count = 0;
+    while (count + 1 < names->fields && count < LINE_KEPT_FIELDS &&
+           spells(table->source, names->first[count].start, "unnamed") &&
+           source_peek(table->source, names->first[count].start + strlen("unnamed: ")) == '0') {
+        count++;
+    }
+    return count;
+}
+
+static size_t count_labels(const struct table *table) {
+    const struct line *names = &table->names, *row = &table->row;
+    if (has_empty_first_name(table)) {
+        return names->empty + count_old_labels(table);
+    }
+    return names->fields + 1 < row->fields && has_blank_corner(table) ? row->fields - names->fields
+                                                                      : 1;
+}
+
 static bool take_labels(const struct table *table, bool triples, struct labels *labels) {
     const struct text_place place = {table->source->first_row_line, 1};
     struct sample sample = {0};
     sample_take(table->source, table->row, &sample);
     enum first_column holds = judge_first_column(table, &sample);
-    size_t count = has_empty_first_name(table) ? table->names.empty : 1;
+    size_t count = count_labels(table);
     size_t cols = holds == HOLDS_LABELS && !table->named_index ? table->names.fields : 0;
+    cols -= has_empty_first_name(table) ? count_old_labels(table) : 0;
     if (labels_are_certain(table)) {
         holds = HOLDS_LABELS;
     } else if (triples) {
-        // Three columns are the piles, whatever stands above them.
+        // Three columns are the piles, whatever stands above them, unless R has quoted one.
         bool fits = table->row.fields == count + 3 && table->row.numbers >= 3;
-        holds = holds == HOLDS_LABELS && fits ? HOLDS_LABELS : HOLDS_CELLS;
+        holds = holds == HOLDS_LABELS && (fits || has_quoted_label(&table->row)) ? HOLDS_LABELS
+                                                                                 : HOLDS_CELLS;
     } else if (table->format->columns == TEXT_COLUMNS_DETECT &&
                may_be_xyz(table, &sample, holds == HOLDS_LABELS ? count : 0)) {
         return source_fail(table->source, place,
@@ -168,6 +205,10 @@ bool labels_find(struct source *source, const struct text_format *format, bool t
     }
     // However many comments come first, they need not be held.
     while (source_peek(source, 0) != SOURCE_END && line_is_void(source, 0)) {
+        if (source_peek(source, 0) == '#' &&
+            line_end(source, 0, LONGEST_COMMENT) < LONGEST_COMMENT) {
+            table.comment = line_of_comment(source);
+        }
         source_skip_rest_of_line(source);
         source_skip_line_end(source);
     }

@@ -34,6 +34,21 @@ bool sample_repeats(const struct sample *sample) {
     return repeats;
 }
 
+// As in a list that lacks some points: the rows come in order, and each runs on from left to right.
+static bool has_sorted_points(const struct sample *sample, size_t fast, size_t slow) {
+    enum { LEAST_POINTS = 6 }; // fewer are in that order too often by chance
+    const int64_t(*at)[LINE_KEPT_FIELDS] = sample->values;
+    size_t rows = 1;
+    bool sorted = sample->rows >= LEAST_POINTS;
+    for (size_t i = 1; sorted && i < sample->rows; i++) {
+        bool is_new_row = at[i][slow] != at[i - 1][slow];
+        sorted = is_new_row ? at[i][slow] > at[i - 1][slow] && at[i][fast] < at[i - 1][fast]
+                            : at[i][fast] > at[i - 1][fast];
+        rows += is_new_row;
+    }
+    return sorted && rows > 1 && 2 * rows <= sample->rows;
+}
+
 bool sample_lists_points(const struct sample *sample, size_t fast, size_t slow) {
     const int64_t(*at)[LINE_KEPT_FIELDS] = sample->values;
     size_t cols = 1;
@@ -48,5 +63,5 @@ bool sample_lists_points(const struct sample *sample, size_t fast, size_t slow) 
                   (i < cols || at[i][slow] == at[0][slow] + (int64_t)(i / cols) *
                                                                 (at[cols][slow] - at[0][slow]));
     }
-    return regular;
+    return regular || has_sorted_points(sample, fast, slow);
 }

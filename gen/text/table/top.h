@@ -7,6 +7,7 @@ struct table {
     struct source *source;
     const struct text_format *format;
     struct line names, row;
+    struct line comment; // the last at the very top, of which only the counts are valid
     size_t title_lines;
     bool named_index; // a line with the labels' own name stands between the two
 };
