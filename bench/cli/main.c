@@ -42,7 +42,9 @@ static enum outcome run_command(enum command_id command, struct options *options
         (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure)) &&
         (!options->has_task ||
          task_open(options, command == COMMAND_CHECK, &task, &problem, failure));
+    uint64_t digest = is_ready ? problem_file_digest(options) : 0;
     enum outcome outcome = is_ready ? commands[command](options, failure) : failure->outcome;
+    problem_file_repeats(options, digest, failure);
     contestant_set_free(&problem);
     return outcome;
 }

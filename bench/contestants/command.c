@@ -65,12 +65,14 @@ static bool fail_to_start(const char *command, const char *why, struct failure *
                      command, why);
 }
 
-// The shell's own refusal is the user's mistake, not a crash of the program.
+// The refusal of the shell, or of a wrapper such as env, is the user's mistake and not a crash.
 static bool check_started(const char *command, const struct process_result *result,
                           struct failure *failure) {
     enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
     const char *errors = buffer_text(&result->errors);
-    if (result->end != PROCESS_EXITED || strncmp(errors, "/bin/sh: ", strlen("/bin/sh: ")) != 0 ||
+    const char *colon = errors + strcspn(errors, ": \n");
+    if (result->end != PROCESS_EXITED || strncmp(colon, ": ", 2) != 0 ||
+        result->output.length > 0 ||
         (result->code != CANNOT_EXECUTE && result->code != NOT_FOUND)) {
         return true;
     }
@@ -93,8 +95,9 @@ static bool write_line(const struct contestant *self, const struct problem *prob
     return found && buffer_check(line, failure);
 }
 
-// Adds the process's times to the attempt's.
-static bool run_case(const char *line, const struct task *task, size_t index,
+// Adds the process's times to the attempt's. A judge's solution may write files, so with `apart` it
+// runs in an empty folder of its own.
+static bool run_case(const char *line, bool apart, const struct task *task, size_t index,
                      struct answers *answers, struct attempt *attempt, struct failure *failure) {
     struct buffer input = {0};
     struct process_result result = {0};
@@ -104,7 +107,9 @@ static bool run_case(const char *line, const struct task *task, size_t index,
         .input = input.data,
         .input_size = input.length,
         .output_limit = task_of(task->batch->problem) != NULL ? TASK_TEXT_LIMIT : OUTPUT_LIMIT,
-        .large_stack = true};
+        .large_stack = true,
+        .private_tmpdir = apart,
+        .runs_in_tmpdir = apart};
     const struct process_limits allowed = {task->limits.seconds, task->limits.memory_bytes};
     bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure) &&
                check_started(line, &result, failure);
@@ -137,7 +142,7 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
     bool ran = write_line(self, task->batch->problem, &line, failure);
     for (uint64_t pass = 0; ran && attempt->status == ROW_OK && pass < passes; pass++) {
         for (size_t i = 0; ran && attempt->status == ROW_OK && i < task->batch->cases; i++) {
-            ran = run_case(line.data, task, i, answers, attempt, failure);
+            ran = run_case(line.data, self->spec.is_source, task, i, answers, attempt, failure);
         }
     }
     attempt->wall_ns /= (double)passes;

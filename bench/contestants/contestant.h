@@ -42,6 +42,7 @@ struct contestant_spec {
     const char *source; // the file or the command; for a build, NULL is this executable
     const char *name;
     const char *compiler, *flags; // shell text, for a source file
+    const char *root, *tree;      // for one of a revision: the repository, and the revision's files
     bool is_source;               // a command is a source file, which is compiled first
     const char *arguments;        // shell text that follows such a program
     // Set once it is prepared: the shell text that runs it, or else why there is none.
@@ -68,6 +69,7 @@ struct task {
     const struct batch *batch;
     struct entry entry;
     struct limits limits;
+    double seconds_left;     // unless 0, a gate's worker or command is stopped then, as a timeout
     bool measures_touched;   // `answers` also finds resident_bytes, in a process of its own
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;          // `count` also simulates the branch predictor and the cache

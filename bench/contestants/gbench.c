@@ -70,7 +70,8 @@ static bool launch(struct contestant *self, const struct gbench_run *run, struct
     // warm-up is a variable, which an older version ignores.
     char min_time[64], warm_up[64], repetitions[48];
     snprintf(min_time, sizeof min_time, "--benchmark_min_time=%.0fe-9", ceil(run->min_time * 1e9));
-    snprintf(warm_up, sizeof warm_up, "BENCHMARK_MIN_WARMUP_TIME=%.0fe-9", warm_up_ns(run));
+    snprintf(warm_up, sizeof warm_up, "BENCHMARK_MIN_WARMUP_TIME=%.0fe-9",
+             run->is_cold ? 0 : warm_up_ns(run));
     snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d", run->repetitions);
     const char *environment[COUNT_OF(gbench->environment) + 1] = {0};
     size_t count = 0;

@@ -20,6 +20,7 @@ struct gbench_run {
     size_t count;
     double min_time, warm_up; // seconds, unless a benchmark sets its own
     int repetitions;
+    bool is_cold; // no warm-up, in which the library would drop an error
 };
 
 bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure);

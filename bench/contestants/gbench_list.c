@@ -68,9 +68,12 @@ static bool run_listing(const struct gbench_program *program, const char *filter
     if (ok && !process_succeeded(result) &&
         strstr(buffer_text(&result->errors), NO_MATCH) == NULL) {
         process_describe(result, &flag);
-        ok = fail_with(failure, OUTCOME_BAD_INPUT,
-                       "%s does not list its benchmarks as Google Benchmark does: %s",
-                       program->path, buffer_text(&flag));
+        bool crashed = result->end == PROCESS_SIGNALLED;
+        ok = fail_with(failure, crashed ? OUTCOME_WRONG : OUTCOME_BAD_INPUT, "%s %s: %s",
+                       program->path,
+                       crashed ? "crashed while listing its benchmarks"
+                               : "does not list its benchmarks as Google Benchmark does",
+                       buffer_text(&flag));
     }
     // It says this, and exits with 0.
     if (ok && strstr(buffer_text(&result->errors), "Could not compile benchmark re") != NULL) {

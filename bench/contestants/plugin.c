@@ -3,6 +3,7 @@
 #include "bench/base/array.h"
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
+#include "bench/contestants/tree_flags.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
 
@@ -68,11 +69,16 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
                                struct buffer *line, struct failure *failure) {
     const char *source = spec->source;
     struct buffer headers = {0};
-    bool located = locate_header_folder(&headers, failure);
+    bool ok = locate_header_folder(&headers, failure);
     buffer_printf(line, "%s %s %s -I", compiler_of(spec), own_flags(spec),
                   spec->is_source ? "" : LIBRARY_FLAGS);
     escape_shell(line, buffer_text(&headers));
-    buffer_printf(line, " %s -o ", flags_of(spec));
+    if (spec->tree != NULL) {
+        ok = ok && tree_flags_write(flags_of(spec), spec->root, spec->tree, line, failure);
+    } else {
+        buffer_printf(line, " %s", flags_of(spec));
+    }
+    buffer_puts(line, " -o ");
     escape_shell(line, library);
     buffer_puts(line, source[0] == '-' || source[0] == '@' ? " ./" : " "); // not an option
     escape_shell(line, source);
@@ -80,7 +86,7 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
                   is_cxx(spec) && spec->compiler != NULL ? " -lstdc++"
                                                          : ""); // --cc may be a C driver
     buffer_free(&headers);
-    return located && buffer_check(line, failure);
+    return ok && buffer_check(line, failure);
 }
 
 // It is a compiler's first errors that matter.

@@ -60,6 +60,6 @@ void problem_host_free(struct problem_host *host) {
     }
 }
 
-const struct contestant *problem_host_contestant(const struct problem *problem) {
+struct contestant *problem_host_contestant(const struct problem *problem) {
     return ((const struct problem_host *)problem)->worker;
 }

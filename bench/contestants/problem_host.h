@@ -15,4 +15,4 @@ bool problem_host_create(const struct contestant *contestant, struct catalog *ca
 void problem_host_free(struct problem_host *host);
 
 // The contestant that defines a problem which has a `library`.
-const struct contestant *problem_host_contestant(const struct problem *problem);
+struct contestant *problem_host_contestant(const struct problem *problem);

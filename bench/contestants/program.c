@@ -5,6 +5,7 @@
 #include "bench/os/file_list.h"
 #include "bench/os/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Java's main thread does not get the process's stack. A judge's solution has one thread, for which
@@ -34,8 +35,9 @@ static bool compile_python(const char *source, struct buffer *line, struct buffe
                         "compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'");
     write_path(source, &check);
     bool ok = compiler_run(&check, source, "install python3", notes, failure);
+    char absolute[PATH_MAX]; // since it runs in another folder
     buffer_puts(line, "exec python3 -B");
-    write_path(source, line);
+    write_path(realpath(source, absolute) != NULL ? absolute : source, line);
     buffer_free(&check);
     return ok;
 }

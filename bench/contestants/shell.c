@@ -137,6 +137,12 @@ static void judge(const char *prefix, const struct process_result *result,
     }
 }
 
+static struct process_limits limits_of(const struct task *task) {
+    bool ends_sooner = task->seconds_left > 0 && task->seconds_left < task->limits.seconds;
+    return (struct process_limits){ends_sooner ? task->seconds_left : task->limits.seconds,
+                                   task->limits.memory_bytes};
+}
+
 static bool prepare(const struct contestant *self, const struct task *task, struct attempt *attempt,
                     struct failure *failure) {
     const struct program_spec *program = self->spec.program;
@@ -146,7 +152,7 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
     const struct process_spec spec = {.argv = (const char *const[])SHELL_WORDS(program->prepare),
                                       .folder = program->folder,
                                       .discards_output = true};
-    const struct process_limits limits = {task->limits.seconds, task->limits.memory_bytes};
+    const struct process_limits limits = limits_of(task);
     struct process_result result;
     bool ok = process_run(&spec, &limits, &result, failure);
     if (ok) {
@@ -167,7 +173,7 @@ static bool run_once(const struct contestant *self, const struct task *task, str
     call.spec.discards_output = output == NULL;
     call.spec.digests_output = output != NULL;
     call.spec.output_limit = output != NULL ? OUTPUT_KEPT : 0;
-    const struct process_limits limits = {task->limits.seconds, task->limits.memory_bytes};
+    const struct process_limits limits = limits_of(task);
     struct process_result result = {0};
     double start_up = 0;
     bool ok = (!call.uses_shell || start_up_ns(&start_up, failure)) &&

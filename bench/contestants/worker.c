@@ -164,13 +164,18 @@ static bool run(struct worker *worker, const char *name, const struct task *task
         "passes", (json_int_t)passes, "time_limit", seconds, "memory_limit",
         (double)limits->memory_bytes, "resident", task->measures_touched, "guarded", task->guarded);
     double deadline = seconds > 0 ? seconds * (double)passes + overhead_seconds(task->batch) : 0;
+    if (task->seconds_left > 0 && (deadline == 0 || task->seconds_left < deadline)) {
+        deadline = task->seconds_left;
+    }
     if (!ask(worker, request, sheet,
              backstop(worker, fmin(deadline, INT32_MAX), limits->memory_bytes), attempt, failure)) {
         return false;
     }
+    bool is_in_matches =
+        attempt->status != ROW_OK && strstr(attempt->detail, MATCHES_FAULT) != NULL;
     apply_limits(worker, limits, attempt);
-    return attempt->status != ROW_CRASHED || strstr(attempt->detail, MATCHES_FAULT) == NULL ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "%s: comparing the outputs of %s failed: %s",
+    return !is_in_matches ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: matches() failed on the output of %s: %s",
                      task->batch->problem->source, task->entry.variant, attempt->detail);
 }
 

@@ -1,6 +1,7 @@
 #include "bench/engine/row_state.h"
 
 #include "bench/base/array.h"
+#include "bench/os/clock.h"
 #include "bench/os/machine.h"
 
 #include <fnmatch.h>
@@ -29,6 +30,9 @@ struct row_state row_create(struct contestant *contestant, const struct catalog_
 // Resident memory includes the input, and a built-in variant's working memory does not.
 struct task row_task(const struct row_state *row, const struct batch *batch) {
     struct task task = {.batch = batch, .entry = row->entry, .limits = row->limits};
+    const double grace_seconds = 0.1;
+    task.seconds_left =
+        row->deadline > 0 ? fmax(row->deadline - clock_seconds(), 0) + grace_seconds : 0;
     uint64_t *memory = &task.limits.memory_bytes;
     if (row->contestant->spec.kind == CONTESTANT_BUILD && *memory > 0) {
         uint64_t held = batch->size + answers_memory(batch->cases);
@@ -59,9 +63,11 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
     if (status == ROW_OK) {
         return true;
     }
+    row->is_cut_off =
+        status == ROW_TIMEOUT && row->deadline > 0 && clock_seconds() >= row->deadline;
     if (attempt->out_of_memory) {
         status = row->may_run_out ? ROW_SKIPPED : ROW_CRASHED;
-    } else if (status == ROW_TIMEOUT && row->may_time_out) {
+    } else if (status == ROW_TIMEOUT && (row->may_time_out || row->is_cut_off)) {
         status = ROW_SKIPPED;
     }
     row->failed_case = status == ROW_SKIPPED ? UNKNOWN_COUNT : attempt->failed_case;

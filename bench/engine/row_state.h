@@ -10,6 +10,9 @@ struct row_state {
     const char *name;
     struct entry entry;
     struct limits limits;
+    // By clock_seconds, or 0. A pass that is stopped there retires the row, as skipped and cut off.
+    double deadline;
+    bool is_cut_off;
     // Whether passing that limit only skips the row. At first that holds for all but users' code.
     bool may_time_out, may_run_out;
 

@@ -57,9 +57,9 @@ static const char **changed_environment(const char *const *changes, const char *
     return variables;
 }
 
-static const char **keeper_arguments(const struct process_spec *spec) {
-    const char *own[] = {KEEPER_NAME, spec->large_stack ? "large" : "usual",
-                         spec->folder ? spec->folder : ""};
+static const char **keeper_arguments(const struct process_spec *spec, const char *tmpdir) {
+    const char *folder = spec->runs_in_tmpdir ? tmpdir : spec->folder;
+    const char *own[] = {KEEPER_NAME, spec->large_stack ? "large" : "usual", folder ? folder : ""};
     size_t program_size = (length_of(spec->argv) + 1) * sizeof *spec->argv;
     const char **arguments = malloc(sizeof own + program_size);
     if (arguments) {
@@ -150,7 +150,7 @@ bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool wit
     if (!memory_file_from(spec->input, spec->input_size, &given[STDIN_FILENO], failure)) {
         return false;
     }
-    const char **arguments = keeper_arguments(spec);
+    const char **arguments = keeper_arguments(spec, tmpdir);
     char tmpdir_change[PATH_MAX + sizeof "TMPDIR="];
     snprintf(tmpdir_change, sizeof tmpdir_change, "TMPDIR=%s", tmpdir ? tmpdir : "");
     const char **environment =

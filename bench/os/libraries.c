@@ -3,6 +3,7 @@
 #include "bench/base/array.h"
 #include "bench/os/files.h"
 #include "bench/os/process.h"
+#include "bench/os/system_file.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -23,12 +24,14 @@ static bool is_private(const char *path) {
     return true;
 }
 
-bool libraries_list_private(const char *path, struct buffer *lines, struct failure *failure) {
+bool libraries_list_private(const char *path, const char *folder, struct buffer *lines,
+                            struct failure *failure) {
     char real[PATH_MAX];
     if (!program_exists("ldd") || realpath(path, real) == NULL) {
         return true;
     }
     const struct process_spec spec = {.argv = (const char *const[]){"ldd", real, NULL},
+                                      .folder = folder,
                                       .output_limit = 1 << 20};
     struct process_result result;
     bool ok = process_run(&spec, NULL, &result, failure);
@@ -38,13 +41,21 @@ bool libraries_list_private(const char *path, struct buffer *lines, struct failu
         if (address != NULL) {
             *address = '\0';
             line = arrow != NULL ? arrow + strlen(" => ") : line + strspn(line, "\t");
-            if (realpath(line, real) != NULL && is_private(real)) {
+            char placed[PATH_MAX];
+            bool is_relative = line[0] != '/' && folder != NULL;
+            if ((!is_relative || path_join(placed, folder, line, &(struct failure){0})) &&
+                realpath(is_relative ? placed : line, real) != NULL && is_private(real)) {
                 buffer_printf(lines, "%s\n", real);
             }
         }
     }
     process_result_free(&result);
     return ok && buffer_check(lines, failure);
+}
+
+bool file_is_machine_code(const char *path) {
+    struct system_file start;
+    return system_file_read(&start, "%s", path) && strncmp(start.text, "\177ELF", 4) == 0;
 }
 
 bool files_are_identical(const char *first, const char *second) {

@@ -139,3 +139,32 @@ uint64_t machine_memory_bytes(void) {
 uint64_t machine_memory_budget(void) {
     return machine_memory_bytes() / 5 * 4;
 }
+
+static double cpu_seconds(int who) {
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+struct machine_load machine_load_now(void) {
+    // After "cpu" and two spaces.
+    enum { USER = 2, NICE, SYSTEM, IDLE, IO_WAIT };
+    struct machine_load load = {.own = cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN)};
+    struct system_file ticks;
+    bool is_told = system_file_read(&ticks, "/proc/stat");
+    for (int field = USER; is_told && field <= IO_WAIT; field++) {
+        double seconds =
+            (double)system_file_number(ticks.text, field) / (double)sysconf(_SC_CLK_TCK);
+        load.all += seconds;
+        load.busy += field < IDLE ? seconds : 0;
+    }
+    return load;
+}
+
+double machine_others_share(struct machine_load since) {
+    const double least_seconds = 0.5; // the system counts in hundredths
+    struct machine_load now = machine_load_now();
+    double all = now.all - since.all;
+    return all < least_seconds ? 0 : (now.busy - since.busy - (now.own - since.own)) / all;
+}

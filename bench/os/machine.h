@@ -24,3 +24,13 @@ int machine_threads(void);
 uint64_t machine_memory_bytes(void);
 // 80% of that, which leaves room for everything else.
 uint64_t machine_memory_budget(void);
+
+// CPU seconds so far: of the whole machine, those of them that were not idle, and those of bench
+// and the processes that it has seen end.
+struct machine_load {
+    double all, busy, own;
+};
+
+struct machine_load machine_load_now(void);
+// The share of all CPUs that other programs have used since then, or 0 if that is too soon to tell.
+double machine_others_share(struct machine_load since);

@@ -26,6 +26,7 @@ struct process_spec {
     bool large_stack;
     // Gives it a $TMPDIR that is removed after it, since a compiler that is killed cannot clean up.
     bool private_tmpdir;
+    bool runs_in_tmpdir; // in that one, and not in `folder`
 };
 
 // 0 means no limit.

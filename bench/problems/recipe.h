@@ -20,3 +20,6 @@ bool option_within(const char *option, uint64_t value, const char *what, uint64_
                    struct failure *failure);
 // Refuses `what` if it needs more than `limit` bytes.
 bool memory_admits(double bytes, uint64_t limit, const char *what, struct failure *failure);
+
+// The digest of the first case that the defaults give for `n`, or 0 if it cannot be made.
+uint64_t recipe_case_digest(const struct problem *problem, uint64_t n);

@@ -45,10 +45,12 @@ static bool pour(const struct walk *walk, const struct entry *entry, int from, i
             return fail_with_errno(walk->failure, "cannot write %s", entry->to);
         }
     }
-    // An untracked file may be left from an earlier build. With its old date, beside sources that
-    // are new, make builds it again.
-    const struct timespec dates[] = {entry->facts.st_atim, entry->facts.st_mtim};
-    return to < 0 || entry->is_tracked || futimens(to, dates) == 0 ||
+    // The dates tell make which tracked files are generated from ones that were edited since. An
+    // untracked file may be left from an earlier build, and is made too old to be taken as it is.
+    const time_t twenty_years = (time_t)20 * 365 * 24 * 3600;
+    struct timespec dates[] = {entry->facts.st_atim, entry->facts.st_mtim};
+    dates[1].tv_sec -= entry->is_tracked || dates[1].tv_sec < twenty_years ? 0 : twenty_years;
+    return to < 0 || futimens(to, dates) == 0 ||
            fail_with_errno(walk->failure, "cannot date %s", entry->to);
 }
 

@@ -10,6 +10,10 @@
 static size_t setting_length(const char *text) {
     static const char *const settings[] = {
         "/min_time:", "/min_warmup_time:", "/iterations:", "/repeats:"};
+    const size_t clock = strlen("/real_time");
+    if (strncmp(text, "/real_time", clock) == 0 && strchr("/#", text[clock]) != NULL) {
+        return clock;
+    }
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         size_t length = strlen(settings[i]);
         if (strncmp(text, settings[i], length) == 0) {

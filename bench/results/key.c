@@ -156,3 +156,19 @@ int row_order_request(const struct row *first, const struct row *second) {
     return order != 0 ? order
                       : (first->threads > second->threads) - (first->threads < second->threads);
 }
+
+bool report_digests_differ(const struct report *report, struct failure *failure) {
+    const struct row **rows = rows_sorted(report->rows, report->count, row_order_workload, failure);
+    const struct row *before = NULL;
+    bool differ = false;
+    for (size_t i = 0; rows != NULL && i < report->count; i++) {
+        const struct row *row = rows[i];
+        if (row_is_measured(row) && row->input_hash[0] != '\0' && row->answer_hash[0] != '\0') {
+            differ |= before != NULL && row_order_workload(before, row) == 0 &&
+                      strcmp(before->answer_hash, row->answer_hash) != 0;
+            before = row;
+        }
+    }
+    free(rows);
+    return differ;
+}

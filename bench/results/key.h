@@ -27,3 +27,7 @@ const struct row **rows_sorted(const struct row *rows, size_t count, row_order *
                                struct failure *failure);
 // How many of the first rows are equal to rows[0]. `count` is at least 1.
 size_t rows_leading_equal(const struct row *const *rows, size_t count, row_order *order);
+
+// Whether two measured rows of one workload have different answers. That happens where no reference
+// could judge them, or in merged reports, which were each verified alone.
+bool report_digests_differ(const struct report *report, struct failure *failure);

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 uint64_t watchdog_countdown;
@@ -46,10 +47,14 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     die_of(number);
 }
 
-void guard_explain_faults(const char *line) {
+void guard_explain_faults(const char *line, double seconds) {
     explanation = line;
+    const double limit = line != NULL ? fmin(seconds, INT32_MAX) : 0;
+    setitimer(ITIMER_REAL,
+              &(struct itimerval){.it_value = {(time_t)limit, (suseconds_t)(fmod(limit, 1) * 1e6)}},
+              NULL);
     // A kernel may have uses of its own for these, so they are caught only meanwhile.
-    static const int others[] = {SIGFPE, SIGABRT, SIGBUS, SIGILL};
+    static const int others[] = {SIGFPE, SIGABRT, SIGBUS, SIGILL, SIGALRM};
     static struct sigaction before[sizeof others / sizeof *others];
     const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++) {

@@ -21,8 +21,9 @@ enum guarded_part {
 };
 void guard_part(enum guarded_part part, const void *bytes, size_t size);
 
-// Until it is called with NULL, any fault is explained by this line.
-void guard_explain_faults(const char *line);
+// Until it is called with NULL, any fault is explained by this line. So is taking more than
+// `seconds`, unless that is 0. The watchdog must be off meanwhile.
+void guard_explain_faults(const char *line, double seconds);
 
 // Ends the process by SIGALRM if `seconds` go by without a call of watchdog_feed; it may take two
 // seconds more to notice. A sample has many passes, so a deadline for all of them would come far

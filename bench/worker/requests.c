@@ -30,6 +30,7 @@ struct passes {
     kr_status status;  // the first that was not KR_OK
     const char *fault; // what a user's code did wrong and survived, or NULL
     int team_size;
+    double time_limit;
     struct cpu_usage before, after;
 };
 
@@ -65,7 +66,8 @@ static bool passes_begin(struct worker_state *worker, const json_t *request,
     *passes = (struct passes){.job = {.batch = &worker->batch,
                                       .threads = (int)threads,
                                       .context = kr_heap_context(1),
-                                      .answers = worker->answers}};
+                                      .answers = worker->answers},
+                              .time_limit = message_number(request, "time_limit", 0)};
     if (!module_choose(&worker->module, message_text(request, "variant"),
                        message_text(request, "isa"), &passes->job)) {
         return false;
@@ -129,7 +131,7 @@ static bool settle_outputs(struct worker_state *worker, struct passes *passes) {
     size_t overrun = find_overrun(&worker->batch, worker->answers);
     if (overrun == worker->batch.cases) {
         return user_code_apply_tolerance(&worker->user, &worker->batch, worker->answers,
-                                         &(struct failure){0});
+                                         passes->time_limit, &(struct failure){0});
     }
     passes->fault = "wrote outside its output; bench check says where";
     if (passes->job.progress != NULL) {
@@ -309,7 +311,7 @@ json_t *serve_sample(struct worker_state *worker, const json_t *request, int des
     shift_heap(worker);
     struct timed_work work = {&passes, start_clocks, make_pass, stop_clocks};
     struct timing timing;
-    watchdog_set(message_number(request, "time_limit", 0));
+    watchdog_set(passes.time_limit);
     bool measured = timer_measure(&work, (uint64_t)count, &timing);
     watchdog_set(0);
     if (!measured) {

@@ -149,12 +149,12 @@ static bool apply_tolerance(const struct user_code *code, const struct batch *ba
 }
 
 bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
-                               void *outputs, struct failure *failure) {
+                               void *outputs, double seconds, struct failure *failure) {
     if (code->definition->matches == NULL) {
         return true;
     }
-    guard_explain_faults(MATCHES_FAULT "\n");
+    guard_explain_faults(MATCHES_FAULT "\n", seconds);
     bool applied = apply_tolerance(code, batch, outputs, failure);
-    guard_explain_faults(NULL);
+    guard_explain_faults(NULL, 0);
     return applied;
 }

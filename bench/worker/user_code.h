@@ -23,4 +23,4 @@ bool user_code_fill(const struct user_code *code, enum fill_step step, int descr
 // right outputs are equal ones, with equal digests. In the first that it does not accept, the start
 // that is within the tolerance is replaced too, so that the first difference is one that counts.
 bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
-                               void *outputs, struct failure *failure);
+                               void *outputs, double seconds, struct failure *failure);

@@ -1,8 +1,10 @@
 #include "bench/cli/commands/problem_file.h"
 
 #include "bench/cli/output/progress.h"
+#include "bench/contestants/problem_host.h"
 #include "bench/engine/prepare.h"
 #include "bench/os/stop.h"
+#include "bench/problems/recipe.h"
 
 // The first option that is only for cases in text or for the built-in problems, or NULL.
 static const char *unfit_option(const struct options *options) {
@@ -40,4 +42,25 @@ bool problem_file_open(struct options *options, struct contestant_set *set,
     set->observer = NULL;
     options->workload.problem = opened ? set->items[0]->catalog->problem : NULL;
     return opened;
+}
+
+uint64_t problem_file_digest(const struct options *options) {
+    enum { CHEAP_N = 16 };
+    const struct problem *problem = options->workload.problem;
+    if (options->workload.problem_file == NULL) {
+        return 0;
+    }
+    contestant_close(problem_host_contestant(problem));
+    return recipe_case_digest(problem, problem->default_n < CHEAP_N ? problem->default_n : CHEAP_N);
+}
+
+bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure) {
+    uint64_t again = digest != 0 && stop_signal() == 0 ? problem_file_digest(options) : 0;
+    return again == 0 || again == digest ||
+           fail_with(
+               failure, OUTCOME_BAD_INPUT,
+               "%s: sizes() or the generator does not repeat: one recipe gave another input at "
+               "the end than at the start; draw every random number from "
+               "kr_random(recipe->seed, index)",
+               options->workload.problem_file);
 }

@@ -72,6 +72,18 @@ static bool is_input_within(const char *output, const char *folder) {
     return false;
 }
 
+static bool is_answer_to(const char *output, const char *input) {
+    static const char *const endings[] = {".ans", ".out"};
+    const char *ending = strrchr(input, '.');
+    bool found = false;
+    for (size_t i = 0; ending != NULL && strcmp(ending, ".in") == 0 && i < COUNT_OF(endings); i++) {
+        char answer[PATH_MAX];
+        snprintf(answer, sizeof answer, "%.*s%s", (int)(ending - input), input, endings[i]);
+        found |= access(answer, F_OK) == 0 && same_identity(output, answer);
+    }
+    return found;
+}
+
 // Only a regular file can be lost. As an input, "-" is whatever standard input was opened on.
 static bool replaces(const char *output, const char *input) {
     struct stat read;
@@ -82,8 +94,9 @@ static bool replaces(const char *output, const char *input) {
     if (S_ISDIR(read.st_mode)) {
         return is_input_within(output, input);
     }
-    return S_ISREG(read.st_mode) && stat(output, &written) == 0 && read.st_dev == written.st_dev &&
-           read.st_ino == written.st_ino;
+    return S_ISREG(read.st_mode) && stat(output, &written) == 0 &&
+           ((read.st_dev == written.st_dev && read.st_ino == written.st_ino) ||
+            is_answer_to(output, input));
 }
 
 // `input` may be a command, whose program and arguments are inputs too.

@@ -69,7 +69,5 @@ bool verify_commands(const struct gate_request *request, struct gate_row *row,
     }
     // An old revision may well fail where the new one works, but a command is chosen to be run.
     row->base_must_work = request->project.commands;
-    row->is_verified = true;
-    gate_row_settle(row);
     return true;
 }

@@ -4,8 +4,8 @@
 #include "bench/engine/gate/gate.h"
 #include "bench/engine/gate/gate_row.h"
 
-// Runs each side once, and settles the row if one fails. A difference in their output fails the
-// head if the request says so, and is otherwise kept in the row for a note.
+// Runs each side once. A difference in their output fails the head if the request says so, and is
+// otherwise kept in the row for a note.
 bool verify_commands(const struct gate_request *request, struct gate_row *row,
                      struct failure *failure);
 

@@ -124,11 +124,13 @@ bool gate_run(const struct gate_request *asked, struct comparison *comparison,
     if (ok && sides.of[SIDE_HEAD]->catalog->problem != NULL) {
         workload.problem = sides.of[SIDE_HEAD]->catalog->problem;
     }
+    const struct machine_load load = machine_load_now();
     ok = ok && listing_create(request, sides.of, &listing, failure) &&
          note_sides(&sides, comparison, failure) &&
          note_other_generator(&sides, comparison, failure) &&
          measure(request, &sides, &listing, comparison, failure) &&
-         note_rows(&sides, listing.rows, listing.count, comparison, failure) &&
+         note_rows(&sides, listing.rows, listing.count, machine_others_share(load), comparison,
+                   failure) &&
          note_unused_options(request, sides.of[SIDE_BASE]->catalog, comparison, failure);
     if (request->head_is_broken != NULL) {
         *request->head_is_broken = sides.builds[SIDE_HEAD].is_broken;

@@ -6,7 +6,9 @@
 #include "bench/os/libraries.h"
 #include "bench/stats/median.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 static bool note_difference(const char *what, const char *base, const char *head,
                             struct comparison *comparison, struct failure *failure) {
@@ -21,11 +23,14 @@ static const char *next_line(const char *line) {
 }
 
 // Sets `*all_shared` unless a side has a library of its own.
-static bool note_shared_libraries(const char *const paths[SIDE_COUNT], bool *all_shared,
-                                  struct comparison *comparison, struct failure *failure) {
+static bool note_shared_libraries(const struct sides *sides, const char *const paths[SIDE_COUNT],
+                                  bool *all_shared, struct comparison *comparison,
+                                  struct failure *failure) {
     struct buffer lists[SIDE_COUNT] = {{0}, {0}};
-    bool ok = libraries_list_private(paths[SIDE_BASE], &lists[SIDE_BASE], failure) &&
-              libraries_list_private(paths[SIDE_HEAD], &lists[SIDE_HEAD], failure);
+    bool ok = libraries_list_private(paths[SIDE_BASE], sides->folders[SIDE_BASE].data,
+                                     &lists[SIDE_BASE], failure) &&
+              libraries_list_private(paths[SIDE_HEAD], sides->folders[SIDE_HEAD].data,
+                                     &lists[SIDE_HEAD], failure);
     const char *base = buffer_text(&lists[SIDE_BASE]), *head = buffer_text(&lists[SIDE_HEAD]);
     *all_shared = strcmp(base, head) == 0;
     for (const char *line = base; ok && *line != '\0'; line = next_line(line)) {
@@ -43,11 +48,48 @@ static bool note_shared_libraries(const char *const paths[SIDE_COUNT], bool *all
     return ok;
 }
 
+static bool note_same_code(const struct sides *sides, const char *const paths[SIDE_COUNT],
+                           bool links, struct comparison *comparison, struct failure *failure) {
+    bool all_shared = true;
+    return (!links || note_shared_libraries(sides, paths, &all_shared, comparison, failure)) &&
+           (!all_shared || !files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD]) ||
+            comparison_note(comparison, failure,
+                            "The two sides are the same bytes. If they should differ, build the "
+                            "head again."));
+}
+
+// Only where the sides give the same arguments to a program of the project's own, for the first
+// such command. The others are likely to repeat it.
+static bool note_commands(const struct sides *sides, struct comparison *comparison,
+                          struct failure *failure) {
+    for (size_t i = 0; i < sides->programs[SIDE_BASE].command_count; i++) {
+        char programs[SIDE_COUNT][PATH_MAX];
+        const char *arguments[SIDE_COUNT];
+        bool are_programs = true;
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            const char *command = sides->programs[side].commands[i].source;
+            int length = (int)strcspn(command, " \t");
+            arguments[side] = command + length;
+            snprintf(programs[side], PATH_MAX, "%s/%.*s",
+                     command[0] == '/' ? "" : sides->folders[side].data, length, command);
+            are_programs &= memchr(command, '/', (size_t)length) != NULL &&
+                            file_is_machine_code(programs[side]);
+        }
+        if (are_programs && strcmp(arguments[SIDE_BASE], arguments[SIDE_HEAD]) == 0 &&
+            strcmp(programs[SIDE_BASE], programs[SIDE_HEAD]) != 0) {
+            return note_same_code(sides,
+                                  (const char *const[]){programs[SIDE_BASE], programs[SIDE_HEAD]},
+                                  true, comparison, failure);
+        }
+    }
+    return true;
+}
+
 bool note_sides(const struct sides *sides, struct comparison *comparison, struct failure *failure) {
     const struct catalog *base = sides->of[SIDE_BASE]->catalog,
                          *head = sides->of[SIDE_HEAD]->catalog;
     if (sides->of[SIDE_BASE]->spec.kind == CONTESTANT_SHELL) {
-        return true;
+        return note_commands(sides, comparison, failure);
     }
     const char *paths[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -57,31 +99,34 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
     }
     bool links = sides->of[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
                  plugin_form_of(paths[SIDE_BASE]) == PLUGIN_LIBRARY;
-    bool all_shared = true;
     return note_difference("compiler", base->compiler, head->compiler, comparison, failure) &&
            note_difference("build type", base->build_type, head->build_type, comparison, failure) &&
-           (!links || note_shared_libraries(paths, &all_shared, comparison, failure)) &&
-           (!all_shared || !files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD]) ||
-            comparison_note(comparison, failure,
-                            "The two sides are the same bytes. If they should differ, build the "
-                            "head again."));
+           note_same_code(sides, paths, links, comparison, failure);
+}
+
+static bool is_compared(const struct gate_row *row) {
+    return !isnan(row->change.low) && row->evidence.count > 0;
 }
 
 // Rows that were measured in the same round share its accidents, so the round is the unit of
-// evidence: each gives the mean over the rows of their log ratios.
+// evidence: each gives the mean over the rows of their log ratios. A row with more pairs than the
+// others enters with the median of a run of them, so that all its pairs count.
 static bool note_overall_change(const struct gate_row *rows, size_t count,
                                 struct comparison *comparison, struct failure *failure) {
-    enum { MOST_ROUNDS = 64 };
-    double means[MOST_ROUNDS] = {0};
+    enum { MOST_ROUNDS = 64, LONGEST_RUN = 255 };
+    double means[MOST_ROUNDS] = {0}, run[LONGEST_RUN];
     size_t rounds = MOST_ROUNDS, compared = 0;
     for (size_t i = 0; i < count; i++) {
+        rounds = is_compared(&rows[i]) ? MIN(rounds, rows[i].evidence.count) : rounds;
+        compared += is_compared(&rows[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
         const struct evidence *evidence = &rows[i].evidence;
-        if (!isnan(rows[i].change.low) && evidence->count > 0) {
-            rounds = evidence->count < rounds ? evidence->count : rounds;
-            compared++;
-            for (size_t round = 0; round < rounds; round++) {
-                means[round] += evidence->log_ratios[round];
-            }
+        for (size_t round = 0; is_compared(&rows[i]) && round < rounds; round++) {
+            size_t first = round * evidence->count / rounds;
+            size_t length = MIN((round + 1) * evidence->count / rounds - first, LONGEST_RUN);
+            memcpy(run, evidence->log_ratios + first, length * sizeof *run);
+            means[round] += median_in_place(run, length);
         }
     }
     struct estimate sum = median_estimate_in_place(means, rounds, 0.95);
@@ -94,12 +139,14 @@ static bool note_overall_change(const struct gate_row *rows, size_t count,
 }
 
 // Threads that have no CPUs to themselves gain nothing, and then neither does losing them show.
-static bool note_crowded_threads(const struct gate_row *rows, size_t count,
+// Only a program's first thread tells how long it waited, so other work on the machine counts too.
+static bool note_crowded_threads(const struct gate_row *rows, size_t count, double others_share,
                                  struct comparison *comparison, struct failure *failure) {
+    const bool is_busy = others_share > 1.0 / 3;
     size_t crowded = 0;
     for (size_t i = 0; i < count; i++) {
-        crowded +=
-            gate_row_uses_threads(&rows[i]) && rows[i].wait_ns > BUSY_SHARE * rows[i].wall_ns;
+        crowded += gate_row_uses_threads(&rows[i]) && rows[i].wall_ns > 0 &&
+                   (is_busy || rows[i].wait_ns > BUSY_SHARE * rows[i].wall_ns);
     }
     return crowded == 0 ||
            comparison_note(comparison, failure,
@@ -109,7 +156,7 @@ static bool note_crowded_threads(const struct gate_row *rows, size_t count,
 }
 
 bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
-               struct comparison *comparison, struct failure *failure) {
+               double others_share, struct comparison *comparison, struct failure *failure) {
     size_t mended = 0;
     for (size_t i = 0; i < count; i++) {
         mended += gate_row_base_failed(&rows[i]);
@@ -127,6 +174,6 @@ bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t co
            (sides->of[SIDE_BASE]->spec.kind != CONTESTANT_GBENCH ||
             gbench_note_versions(sides->of[SIDE_BASE], sides->of[SIDE_HEAD], comparison,
                                  failure)) &&
-           note_crowded_threads(rows, count, comparison, failure) &&
+           note_crowded_threads(rows, count, others_share, comparison, failure) &&
            note_overall_change(rows, count, comparison, failure);
 }

@@ -3,6 +3,7 @@
 #include "bench/engine/gate/command_output.h"
 #include "bench/engine/gate/scheduler.h"
 #include "bench/engine/verify.h"
+#include "bench/os/clock.h"
 #include "bench/os/machine.h"
 
 // Short slices keep the two sides close in time. Past a few dozen of them, what differs between
@@ -17,6 +18,24 @@ static void close_sides(struct gate_row *const *rows, size_t count) {
             contestant_close(contestant);
         }
     }
+}
+
+static void set_deadline(const struct scheduler *scheduler, struct gate_row *row) {
+    double left = scheduler_deadline(scheduler) - scheduler->now();
+    row->sides[SIDE_BASE].deadline = row->sides[SIDE_HEAD].deadline =
+        isinf(left) ? 0 : clock_seconds() + left;
+}
+
+// A side that the end of the budget has stopped is not to blame, and its row stays open.
+static bool was_cut_off(struct gate_row *row) {
+    bool was = false;
+    for (struct row_state *side = row->sides; side < row->sides + SIDE_COUNT; side++) {
+        was |= side->is_cut_off;
+        side->status = side->is_cut_off ? ROW_OK : side->status;
+        side->is_cut_off = false;
+        side->deadline = 0;
+    }
+    return was;
 }
 
 static bool verify_head(struct verifier *verifier, const char *other, struct gate_row *row,
@@ -57,10 +76,6 @@ static bool verify_one(const struct scheduler *scheduler, struct gate_row *row,
         ok = verify_head(&own, "the reference", row, failure);
         verifier_free(&own);
     }
-    row->is_verified = ok;
-    if (ok) {
-        gate_row_settle(row);
-    }
     return ok;
 }
 
@@ -68,12 +83,16 @@ static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, siz
                         struct failure *failure) {
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        if (rows[i]->workload == NULL) {
-            ok = !scheduler_admits(scheduler, rows[i]) ||
-                 verify_commands(scheduler->request, rows[i], failure);
-        } else {
-            ok = rows[i]->batch == NULL || !scheduler_admits(scheduler, rows[i]) ||
-                 verify_one(scheduler, rows[i], failure);
+        struct gate_row *row = rows[i];
+        if ((row->workload != NULL && row->batch == NULL) || !scheduler_admits(scheduler, row)) {
+            continue;
+        }
+        set_deadline(scheduler, row);
+        ok = row->workload == NULL ? verify_commands(scheduler->request, row, failure)
+                                   : verify_one(scheduler, row, failure);
+        row->is_verified = !was_cut_off(row) && ok;
+        if (row->is_verified) {
+            gate_row_settle(row);
         }
     }
     close_sides(rows, count);
@@ -99,7 +118,9 @@ static bool time_pair(struct scheduler *scheduler, struct gate_row *row, struct 
     turns[1 - base] = &row->sides[SIDE_HEAD];
     struct sample samples[SIDE_COUNT];
     bool taken = false;
+    set_deadline(scheduler, row);
     bool ok = measure_turns(turns, SIDE_COUNT, row->batch, &pace, samples, &taken, failure);
+    taken &= !was_cut_off(row);
     for (size_t i = 0; taken && i < SIDE_COUNT; i++) {
         row->wall_ns += samples[i].wall_total_ns;
         row->wait_ns += samples[i].wait_total_ns;

@@ -31,6 +31,7 @@ struct chunk {
     size_t count;
     double min_time, warm_up;
     int repetitions;
+    bool is_cold;
 };
 
 static struct chunk alone(const struct chunk *chunk, size_t index) {
@@ -44,7 +45,8 @@ static bool start_side(const struct chunk *chunk, enum side side, struct failure
     struct gbench_run run = {.count = chunk->count,
                              .min_time = chunk->min_time / chunk->repetitions,
                              .warm_up = fmax(chunk->warm_up, chunk->min_time / 8),
-                             .repetitions = chunk->repetitions};
+                             .repetitions = chunk->repetitions,
+                             .is_cold = chunk->is_cold};
     for (size_t i = 0; i < chunk->count; i++) {
         run.benchmarks[i] = chunk->rows[i]->sides[side].variant;
         run.warm_up = fmax(run.warm_up, chunk->rows[i]->warm_up_seconds);
@@ -81,6 +83,7 @@ static bool is_late(const struct scheduler *scheduler) {
 
 // The library reports the first call alone if that outlasts the least time. So a benchmark that
 // seems that slow is tried again after a longer warm-up, which it keeps if that makes it faster.
+// Otherwise it is tried in a longer loop, since each loop's first iteration may be the slow one.
 static bool find_warm_up(const struct scheduler *scheduler, struct chunk one, enum side side,
                          struct attempt *attempt, struct failure *failure) {
     struct gate_row *row = one.rows[0];
@@ -89,6 +92,7 @@ static bool find_warm_up(const struct scheduler *scheduler, struct chunk one, en
         return true;
     }
     struct attempt warm;
+    one.is_cold = false;
     one.warm_up = fmin(WARM_UP_CALLS * attempt->wall_ns / 1e9, LONGEST_WARM_UP_SECONDS);
     if (!run_side(scheduler, &one, side, &warm, failure)) {
         return false;
@@ -97,7 +101,17 @@ static bool find_warm_up(const struct scheduler *scheduler, struct chunk one, en
         row->warm_up_seconds = fmax(row->warm_up_seconds, one.warm_up);
         *attempt = warm;
     }
-    return true;
+    one.warm_up = 0;
+    one.min_time = 1.5 * attempt->wall_ns / 1e9;
+    if (one.min_time < FIRST_SECONDS || one.min_time > LONGEST_WARM_UP_SECONDS ||
+        is_late(scheduler)) {
+        return true;
+    }
+    bool ok = run_side(scheduler, &one, side, &warm, failure);
+    if (ok && warm.status == ROW_OK && warm.wall_ns < attempt->wall_ns / 4) {
+        row->least_seconds = fmax(row->least_seconds, WARM_UP_CALLS * attempt->wall_ns / 1e9);
+    }
+    return ok;
 }
 
 // The index of the first attempt that crashed or ran out of time, or `count`.
@@ -184,7 +198,7 @@ static bool verify_rows(struct scheduler *scheduler, struct gate_row **rows, siz
                         struct failure *failure) {
     bool ok = true;
     for (size_t next = 0; ok && next < count && scheduler_admits(scheduler, rows[next]);) {
-        struct chunk chunk = {.min_time = FIRST_SECONDS, .repetitions = 1};
+        struct chunk chunk = {.min_time = FIRST_SECONDS, .repetitions = 1, .is_cold = true};
         while (next < count && chunk.count < GBENCH_AT_ONCE) {
             rows[next]->is_verified = true;
             chunk.rows[chunk.count++] = rows[next++];
@@ -382,7 +396,7 @@ static double min_time_of(const struct scheduler *scheduler, const struct gate_r
     bool is_large = screening < SCREENING_SECONDS;
     bool is_close = row->sleeps || row->evidence.count >= SCREENING_PAIRS ||
                     leans_slower(scheduler, row, is_large ? 2 : 0);
-    return is_close ? fmin(CLOSE_SECONDS, 4 * screening) : screening;
+    return fmax(row->least_seconds, is_close ? fmin(CLOSE_SECONDS, 4 * screening) : screening);
 }
 
 // Gathers the first row and those like it, and takes them out of `rows`.

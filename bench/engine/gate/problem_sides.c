@@ -1,6 +1,7 @@
 #include "bench/engine/gate/problem_sides.h"
 
 #include "bench/engine/prepare.h"
+#include "bench/problems/recipe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,21 +16,21 @@ bool find_problem_side(const struct gate_request *request, enum side side, const
         buffer_puts(path, file);
         return buffer_check(path, failure);
     }
-    struct repository repository;
+    struct repository *repository = &sides->repository;
     struct commit_hash commit;
     char absolute[PATH_MAX];
-    if (!repository_open(&repository, failure) ||
-        !repository_resolve(&repository, option, revision, &commit, failure)) {
+    if (!repository_open(repository, failure) ||
+        !repository_resolve(repository, option, revision, &commit, failure)) {
         return false;
     }
-    size_t root = strlen(repository.root);
-    if (realpath(file, absolute) == NULL || strncmp(absolute, repository.root, root) != 0 ||
+    size_t root = strlen(repository->root);
+    if (realpath(file, absolute) == NULL || strncmp(absolute, repository->root, root) != 0 ||
         absolute[root] != '/') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is outside the repository at %s",
-                         option, file, repository.root);
+                         option, file, repository->root);
     }
     const struct build_recipe checkout = {"true", .is_self_contained = true};
-    if (!build_open(&repository, commit.text, &checkout, NULL, &sides->builds[side], failure)) {
+    if (!build_open(repository, commit.text, &checkout, NULL, &sides->builds[side], failure)) {
         return false;
     }
     buffer_puts(&sides->commits[side], commit.text);
@@ -67,26 +68,12 @@ bool check_problem_sides(const struct gate_request *request, const struct sides 
     return check_variant_names(selection, head, sides->of, SIDE_COUNT, failure);
 }
 
-// 0 if the generator fails.
-static uint64_t digest_of_a_case(const struct problem *problem, uint64_t n) {
-    struct recipe complete[MAX_RECIPES];
-    struct failure ignored = {0};
-    struct batch batch = {0};
-    bool made =
-        recipe_complete(problem, &(struct recipe){.n = n, .batch = 1, .density = NAN}, complete,
-                        &(size_t){0}, &ignored) &&
-        batch_from_cases(problem, &(struct case_view){.recipe = complete[0]}, 1, &batch, &ignored);
-    uint64_t digest = made ? batch_digest(&batch) : 0;
-    batch_free(&batch);
-    return digest;
-}
-
 bool note_other_generator(const struct sides *sides, struct comparison *comparison,
                           struct failure *failure) {
     const struct problem *base = sides->of[SIDE_BASE]->catalog->problem,
                          *head = sides->of[SIDE_HEAD]->catalog->problem;
     return head == NULL ||
-           digest_of_a_case(base, head->default_n) == digest_of_a_case(head, head->default_n) ||
+           recipe_case_digest(base, head->default_n) == recipe_case_digest(head, head->default_n) ||
            comparison_note(comparison, failure,
                            "The generator has changed. Both sides ran on the head's cases, which "
                            "means nothing if their layout changed too.");

@@ -3,7 +3,9 @@
 #include "bench/contestants/shell.h"
 #include "bench/os/clock.h"
 #include "bench/os/files.h"
+#include "bench/os/libraries.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -19,43 +21,63 @@ static bool resolve(const struct repository *repository, const struct gate_reque
     return buffer_check(&sides->commits[side], failure);
 }
 
-// Such a command would compare the user's own build with itself.
-static void warn_of_absolute_paths(const struct gate_request *request, const char *root) {
+// What follows the repository's root in an absolute path within it, or NULL.
+static const char *within(const char *root, const char *path) {
+    size_t length = strlen(root);
+    return length > 0 && strncmp(path, root, length) == 0 && strchr("/", path[length]) != NULL
+               ? path + length
+               : NULL;
+}
+
+// Such a command would compare the user's own build with itself, unless it is a script that starts
+// what it finds in the current folder.
+static bool check_absolute_paths(const struct gate_request *request, const char *root,
+                                 struct failure *failure) {
+    static const char advice[] =
+        "a --cmd names a program in your own tree, which is the same for both sides; start its "
+        "path with ./ to run what each side has built";
     const struct selection *selection = request->common.selection;
     for (size_t i = 0; i < selection->contestant_count; i++) {
         const char *command = selection->contestants[i].source;
-        if (strncmp(command, root, strlen(root)) == 0 && command[strlen(root)] == '/') {
-            observer_note(request->common.observer,
-                          "a --cmd names a program in your own tree, which is the same for both "
-                          "sides; start its path with ./ to run what each side has built");
+        char program[PATH_MAX];
+        snprintf(program, sizeof program, "%.*s", (int)strcspn(command, " \t"), command);
+        if (within(root, program) != NULL && file_is_machine_code(program)) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", program, advice);
+        }
+        if (within(root, program) != NULL) {
+            observer_note(request->common.observer, advice);
         }
     }
+    return true;
 }
 
 static bool build_sides(const struct gate_request *request, struct sides *sides,
                         struct failure *failure) {
-    struct repository repository;
-    if (!repository_open(&repository, failure) ||
-        !resolve(&repository, request, SIDE_BASE, sides, failure) ||
-        !resolve(&repository, request, SIDE_HEAD, sides, failure)) {
+    struct repository *repository = &sides->repository;
+    if (!repository_open(repository, failure) ||
+        !resolve(repository, request, SIDE_BASE, sides, failure) ||
+        !resolve(repository, request, SIDE_HEAD, sides, failure) ||
+        !check_absolute_paths(request, repository->root, failure)) {
         return false;
     }
-    warn_of_absolute_paths(request, repository.root);
     const struct build_recipe recipe = {.command = request->project.build};
     bool ok = true;
     for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
         bool is_working_tree = side == SIDE_HEAD && request->head == NULL;
-        ok = build_open(&repository, is_working_tree ? NULL : sides->commits[side].data, &recipe,
+        ok = build_open(repository, is_working_tree ? NULL : sides->commits[side].data, &recipe,
                         request->common.observer, &sides->builds[side], failure);
     }
     return ok;
 }
 
-// A relative path starts at the root of the side's tree, if it has one.
-static bool place(const struct build *build, const char *path, struct buffer *placed,
-                  struct failure *failure) {
-    bool is_in_tree = build->root[0] != '\0' && path[0] != '/';
-    buffer_printf(placed, "%s%s%s", is_in_tree ? build->root : "", is_in_tree ? "/" : "", path);
+// Where the side has a tree, a relative path starts at its root, and one into the user's own tree
+// means the same place in the side's.
+static bool place(const struct sides *sides, enum side side, const char *path,
+                  struct buffer *placed, struct failure *failure) {
+    const char *tree = sides->builds[side].root, *rest = within(sides->repository.root, path);
+    bool is_relative = tree[0] != '\0' && path[0] != '/';
+    buffer_printf(placed, "%s%s%s", is_relative || rest != NULL ? tree : "", is_relative ? "/" : "",
+                  rest != NULL ? rest : path);
     return buffer_check(placed, failure);
 }
 
@@ -63,7 +85,7 @@ static bool find_folder(const struct gate_request *request, enum side side, stru
                         struct failure *failure) {
     const char *asked = request->project.folder != NULL ? request->project.folder : ".";
     struct stat facts;
-    return place(&sides->builds[side], asked, &sides->folders[side], failure) &&
+    return place(sides, side, asked, &sides->folders[side], failure) &&
            ((stat(sides->folders[side].data, &facts) == 0 && S_ISDIR(facts.st_mode)) ||
             fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder",
                       sides->folders[side].data));
@@ -77,7 +99,7 @@ static bool find_program(const struct gate_request *request, enum side side, con
                side_check_executable("--gbench", text, false, failure);
     }
     const char *path = request->project.benchmarks;
-    if (!place(&sides->builds[side], path, &sides->paths[side], failure)) {
+    if (!place(sides, side, path, &sides->paths[side], failure)) {
         return false;
     }
     sides->builds[side].is_broken = !program_is_at(sides->paths[side].data);
@@ -113,7 +135,12 @@ static bool add_side(const struct gate_request *request, enum side side, struct 
     struct contestant_spec spec = {.kind = request->gbench ? CONTESTANT_GBENCH : CONTESTANT_SHELL,
                                    .source = sides->paths[side].data,
                                    .program = program};
-    return sides_add(sides, side, spec, failure);
+    bool ok = sides_add(sides, side, spec, failure);
+    // A base that crashes leaves nothing to compare with, but is no fault of the head's.
+    if (!ok && side == SIDE_BASE && failure->outcome == OUTCOME_WRONG) {
+        failure->outcome = OUTCOME_CANNOT;
+    }
+    return ok;
 }
 
 bool project_sides_prepare(const struct gate_request *request, struct sides *sides,

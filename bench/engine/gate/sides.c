@@ -122,6 +122,10 @@ static bool prepare_kernels(const struct gate_request *request, struct sides *si
         struct contestant_spec spec = {.kind = kind, .source = sides->paths[side].data};
         spec.kind =
             kind == CONTESTANT_PLUGIN && !is_plugin(texts[side]) ? CONTESTANT_PROBLEM : kind;
+        if (spec.kind == CONTESTANT_PROBLEM && texts[side] != NULL) {
+            spec.root = sides->repository.root;
+            spec.tree = sides->builds[side].root;
+        }
         ok = sides_add(sides, side, selection_complete(selection, spec), failure);
     }
     ok = ok && (kind != CONTESTANT_PLUGIN || check_problem_sides(request, sides, failure));

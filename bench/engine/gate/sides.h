@@ -13,6 +13,7 @@ struct sides {
     struct buffer paths[SIDE_COUNT];   // of an executable or a plugin; empty for this build
     struct buffer commits[SIDE_COUNT]; // of a revision
     struct build builds[SIDE_COUNT];
+    struct repository repository; // of the user's, if a side is built from it
     // What the contestants of another project borrow.
     struct buffer folders[SIDE_COUNT];
     struct program_spec programs[SIDE_COUNT];

@@ -7,6 +7,7 @@
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
 #include "bench/problems/text/task.h"
+#include "bench/results/key.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -282,6 +283,9 @@ enum outcome run_outcome(const struct report *report, struct failure *failure) {
             return OUTCOME_WRONG;
         }
         measured |= row_is_measured(&report->rows[i]);
+    }
+    if (report_digests_differ(report, failure)) {
+        return OUTCOME_WRONG;
     }
     if (!measured) {
         fail_with(failure, OUTCOME_CANNOT, "nothing was measured: every row was skipped");

@@ -6,16 +6,18 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // testlib's exit status for a fault of the checker or of the expected answer, and the first of
 // those with which a shell reports a program that did not start or was killed.
 enum { CHECKER_FAILED = 3, SHELL_STATUSES = 126 };
 
-// NAN unless it is a decimal number. A blank or a NUL follows it, which ends strtod's reading.
-static double number_of(struct tokens token) {
+// NAN unless it is a decimal number. A blank or a NUL follows it, which ends strtold's reading. A
+// double would take neighbouring 64-bit numbers for one.
+static long double number_of(struct tokens token) {
     char *end;
-    double value = strtod(token.next, &end);
+    long double value = strtold(token.next, &end);
     bool is_decimal = token.next + strspn(token.next, "+-.0123456789eE") == token.end;
     return end == token.end && is_decimal && isfinite(value) ? value : NAN;
 }
@@ -30,8 +32,8 @@ static bool tokens_match(struct tokens expected, struct tokens given, double tol
         return false;
     }
     // The slack is for the rounding of decimals, so that an error of just the tolerance passes.
-    double right = number_of(expected);
-    return fabs(number_of(given) - right) <= (tolerance + 1e-15) * fmax(1, fabs(right));
+    long double right = number_of(expected), slack = fmin(1e-15, tolerance / 2);
+    return fabsl(number_of(given) - right) <= (tolerance + slack) * fmaxl(1, fabsl(right));
 }
 
 static void write_token(struct tokens token, struct buffer *text) {
@@ -62,10 +64,17 @@ static void compare_tokens(struct tokens expected, struct tokens given, double t
     }
 }
 
+// Whether the file has not been read since its time of access was cleared, on a system that tells.
+static bool is_unread(int file) {
+    struct stat before, after;
+    return fstat(file, &before) == 0 && before.st_atime == 0 &&
+           pread(file, &(char){0}, 1, 0) == 1 && fstat(file, &after) == 0 && after.st_atime != 0;
+}
+
 // The checker opens the three texts as files of this process, so none is ever left behind.
 static bool run_checker(const struct text_task *task, const struct case_view *view,
                         const void *output, size_t size, struct process_result *result,
-                        struct failure *failure) {
+                        bool *unread, struct failure *failure) {
     int files[3] = {-1, -1, -1};
     struct buffer line = {0};
     bool ok = memory_file_from(view->bytes, view->size, &files[0], failure) &&
@@ -75,8 +84,10 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
     for (size_t i = 0; i < 3; i++) {
         buffer_printf(&line, " /proc/%d/fd/%d", (int)getpid(), files[i]);
     }
+    *unread = ok && futimens(files[1], (struct timespec[2]){0}) == 0;
     ok = ok && buffer_check(&line, failure) &&
          text_run(line.data, &(struct buffer){0}, text_seconds(task), result, failure);
+    *unread = *unread && is_unread(files[1]);
     for (size_t i = 0; i < 3 && files[i] >= 0; i++) {
         close(files[i]);
     }
@@ -96,20 +107,27 @@ static bool blame_checker(const char *fault, const struct case_view *view,
     return false;
 }
 
-// A script that breaks exits with the status of a rejection. It then rejects any answer.
+// A script that breaks exits with the status of a rejection. It then rejects any answer or, if
+// there is none to try it on, is known by having complained before it read the output.
 static bool ask_checker(const struct text_task *task, const struct case_view *view,
                         const struct buffer *output, struct buffer *complaint,
                         struct failure *failure) {
     struct process_result result = {0}, control = {0};
-    bool ok = run_checker(task, view, buffer_text(output), output->length, &result, failure);
+    bool unread;
+    bool ok =
+        run_checker(task, view, buffer_text(output), output->length, &result, &unread, failure);
     if (ok && (result.end != PROCESS_EXITED || result.code == CHECKER_FAILED ||
                result.code >= SHELL_STATUSES)) {
         ok = blame_checker("failed on a case", view, &result, failure);
+    } else if (ok && result.code != 0 && view->answer_size == 0 && unread &&
+               result.errors.length > 0) {
+        ok = blame_checker("failed before it read the output for a case", view, &result, failure);
     } else if (ok && result.code != 0) {
-        ok = view->answer_size == 0 ||
-             (run_checker(task, view, view->answer, view->answer_size, &control, failure) &&
-              (process_succeeded(&control) ||
-               blame_checker("rejects the expected answer to a case", view, &control, failure)));
+        ok =
+            view->answer_size == 0 ||
+            (run_checker(task, view, view->answer, view->answer_size, &control, &unread, failure) &&
+             (process_succeeded(&control) ||
+              blame_checker("rejects the expected answer to a case", view, &control, failure)));
         buffer_puts(complaint, "printed ");
         write_token(tokens_of(output), complaint);
         buffer_puts(complaint, ", and the checker ");

@@ -5,29 +5,7 @@
 #include "bench/results/key.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
-
-// Merged reports were each verified alone, so they can still differ from one another.
-static bool digests_differ(const struct report *report, bool *out_of_memory) {
-    struct failure failure = {0};
-    const struct row **rows =
-        rows_sorted(report->rows, report->count, row_order_workload, &failure);
-    const struct row *before = NULL;
-    bool differ = false;
-    for (size_t i = 0; rows != NULL && i < report->count; i++) {
-        const struct row *row = rows[i];
-        if (row_is_measured(row) && row->input_hash[0] != '\0' && row->answer_hash[0] != '\0') {
-            differ |= before != NULL && row_order_workload(before, row) == 0 &&
-                      strcmp(before->answer_hash, row->answer_hash) != 0;
-            before = row;
-        }
-    }
-    *out_of_memory |= rows == NULL;
-    free(rows);
-    return differ;
-}
 
 static void add_count(struct phrase *text, int64_t count, const char *what) {
     if (count > 0) {
@@ -71,11 +49,12 @@ void say_agreement(const struct document *document, const struct report *report)
     for (size_t i = 0; i < report->count; i++) {
         rows_by_status[report->rows[i].status]++;
     }
+    struct failure failure = {0};
     enum tone tone = TONE_GOOD;
     const char *verdict = "All answers agree";
     if (rows_by_status[ROW_WRONG] > 0) {
         tone = TONE_BAD, verdict = "The answers DISAGREE";
-    } else if (digests_differ(report, &document->out->failed)) {
+    } else if (report_digests_differ(report, &failure)) {
         tone = TONE_BAD, verdict = "The answers DISAGREE between rows with the same input";
     } else if (rows_by_status[ROW_CRASHED] + rows_by_status[ROW_TIMEOUT] > 0) {
         tone = TONE_BAD, verdict = "Not every contestant answered";
@@ -84,6 +63,7 @@ void say_agreement(const struct document *document, const struct report *report)
     } else if (rows_by_status[ROW_UNVERIFIED] > 0) {
         tone = TONE_DOUBT, verdict = "Not every answer was verified";
     }
+    document->out->failed |= failure.outcome != OUTCOME_DONE;
     struct phrase counts = {0};
     add_count(&counts, rows_by_status[ROW_WRONG], "wrong");
     add_count(&counts, rows_by_status[ROW_CRASHED], "crashed");

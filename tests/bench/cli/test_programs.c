@@ -121,6 +121,8 @@ static void outputs_are_compared_by_token(void **state) {
     assert_int_equal(judged("x 0.5 1000", "x 0.501 1.001e3", "--tolerance 1e-3"), 0);
     assert_int_equal(judged("0.5", "0.5011", "--tolerance 1e-3"), 3);
     assert_int_equal(judged("1000", "1001.1", "--tolerance 1e-3"), 3);
+    assert_int_equal(judged("9007199254740993", "9007199254740992", "--tolerance 0"), 3);
+    assert_int_equal(judged("0.1", "1.00e-1", "--tolerance 0"), 0);
     assert_int_equal(judged("1", "nan", "--tolerance 1"), 3);
     assert_int_equal(judged("1", "0x1", "--tolerance 1"), 3);
     assert_int_equal(judged("0", "", "--tolerance 1"), 3);
@@ -153,6 +155,10 @@ static void a_checker_decides(void **state) {
     assert_exit(run_shell("bench --input 1.in --cmd 'echo $((100 + $$ % 900))' --checker 'sh c' "
                           "--no-csv" BRIEFLY_IN_SHELL),
                 0);
+    // It needs no expected answer.
+    assert_exit(run_shell("echo 'grep -q yes $2 || { echo no; exit 1; }' >c;"
+                          "bench check --gen 'echo {seed}' --cmd cat --checker 'sh c' --count 1"),
+                3);
 }
 
 static void the_tasks_own_faults_are_not_the_contestants(void **state) {
@@ -167,6 +173,8 @@ static void the_tasks_own_faults_are_not_the_contestants(void **state) {
         {ECHO_TASK "--checker ./none", "the checker (--checker) failed"},
         {ECHO_TASK "--checker 'exit 3;'", "the checker (--checker) failed"},
         {ECHO_TASK "--checker false", "the checker (--checker) rejects the expected answer"},
+        {"--gen 'echo {seed}' --checker 'sh -c \"echo no module; exit 1\"'",
+         "the checker (--checker) failed before it read the output"},
         {"--gen 'echo {seed}'", "--gen needs --ref or --checker"},
         {"--gen 'echo {seed}' --ref cat --n 1..5", "no {n} in --gen"},
         {ECHO_TASK "--problem donut", "cannot be used together"},
@@ -209,6 +217,42 @@ static void a_race_verifies_against_the_reference(void **state) {
     assert_int_equal(row_of(read_report("r.csv"), "cat")->status, ROW_UNVERIFIED);
 }
 
+static void solutions_that_no_reference_judges_must_agree(void **state) {
+    (void)state;
+    struct ran ran = run_shell(
+        "echo >1.in; bench --input 1.in --cmd 'echo 1' --cmd 'echo 2' --no-csv" BRIEFLY_IN_SHELL);
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "DISAGREE");
+}
+
+static void a_solution_writes_its_files_in_a_folder_of_its_own(void **state) {
+    (void)state;
+    write_text("output.txt", "mine");
+    write_text("files.c",
+               "#include <stdio.h>\n"
+               "int main(void) { puts(fopen(\"output.txt\", \"wx\") ? \"new\" : \"old\"); }\n");
+    assert_exit(run_shell("mkdir tmp; TMPDIR=$PWD/tmp bench check --gen 'echo {seed}' --ref 'echo "
+                          "new' --program files.c --count 20"),
+                0);
+    assert_string_equal(read_text("output.txt"), "mine");
+    assert_int_equal(count_files("tmp/*", NULL), 0);
+}
+
+static void a_report_does_not_replace_a_stored_answer(void **state) {
+    (void)state;
+    prepare("echo 1 | tee 1.in >1.ans");
+    assert_exit(run_shell("bench check --cases 1.in --cmd cat --csv 1.ans"), 2);
+    assert_exit(run_shell("bench --input 1.in --cmd cat --csv ./1.ans"), 2);
+    assert_string_equal(read_text("1.ans"), "1\n");
+}
+
+static void a_program_that_a_wrapper_cannot_find_is_no_crash(void **state) {
+    (void)state;
+    assert_exit(run_shell("bench check --problem stones --count 1 --cmd 'env X=1 no-such-program'"),
+                2);
+    assert_exit(run_shell("bench check --problem stones --count 1 --cmd 'exit 127'"), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_example_is_checked_and_raced),
@@ -222,6 +266,10 @@ int main(void) {
         scratch_test(the_tasks_own_faults_are_not_the_contestants),
         scratch_test(a_case_without_an_answer_is_no_pass),
         scratch_test(a_race_verifies_against_the_reference),
+        scratch_test(solutions_that_no_reference_judges_must_agree),
+        scratch_test(a_solution_writes_its_files_in_a_folder_of_its_own),
+        scratch_test(a_report_does_not_replace_a_stored_answer),
+        scratch_test(a_program_that_a_wrapper_cannot_find_is_no_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,6 +106,29 @@ static void mistakes_are_named(void **state) {
     }
 }
 
+static void the_budget_stops_a_long_run(void **state) {
+    (void)state;
+    const char *sides[] = {"'sleep 300' true", "true 'sleep 300'",
+                           "true true --prepare 'sleep 300'"};
+    for (size_t i = 0; i < 3; i++) {
+        assert_exit(
+            run_shell(format_text(
+                "timeout 200 bench gate --budget 0.2 --time-limit 600 --commands %s", sides[i])),
+            4);
+    }
+}
+
+static void copies_of_one_program_get_a_warning(void **state) {
+    (void)state;
+    assert_exit(run_shell("cp /bin/sleep a && cp a b"), 0);
+    assert_contains(run_shell("bench gate --commands './a 0' './b 0'" ANY_SPEED).out,
+                    "the same bytes");
+    assert_int_equal(
+        count_occurrences(run_shell("bench gate --commands './a 0' './b 00'" ANY_SPEED).out,
+                          "the same bytes"),
+        0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_command_that_waits_longer_is_slower),
@@ -116,6 +139,8 @@ int main(void) {
         scratch_test(threads_are_not_held_to_one_cpu),
         scratch_test(rows_can_have_their_own_threshold),
         scratch_test(mistakes_are_named),
+        scratch_test(the_budget_stops_a_long_run),
+        scratch_test(copies_of_one_program_get_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,46 @@ static void a_variant_can_be_renamed(void **state) {
     assert_int_equal(count_occurrences(ran.out, "\n"), 1 + 1);
 }
 
+static void a_tracked_file_is_generated_again_after_an_edit(void **state) {
+    (void)state;
+    struct ran ran =
+        run_in_repository("echo old | tee a-source >made && touch -d yesterday made && " COMMIT_ALL
+                          "echo new >a-source && "
+                          "bench gate --base HEAD --build '[ ! a-source -nt made ] || cp a-source "
+                          "made' --cmd 'cat made' --same-output" ANY_SPEED);
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "has 'new', but the base's has 'old'");
+}
+
+static void a_path_into_the_users_tree_does_not_run_it_twice(void **state) {
+    (void)state;
+    struct ran ran = run_in_repository("echo old >data && " COMMIT_ALL "echo new >data && "
+                                       "bench gate --base HEAD --build true --cmd 'cat data' --cwd "
+                                       "\"$(pwd -P)\" --same-output" ANY_SPEED);
+    assert_exit(ran, 3);
+    ran = run_in_repository(
+        "cp /bin/true prog && bench gate --base HEAD --build true --cmd \"$(pwd -P)/prog\"");
+    assert_exit(ran, 2);
+    assert_contains(ran.err, "start its path with ./");
+}
+
+static void a_library_is_looked_for_where_each_side_runs(void **state) {
+    (void)state;
+    const char *gate = "bench gate --base HEAD --cmd ./prog --build 'sh build'" ANY_SPEED;
+    struct ran ran = run_in_repository(format_text(
+        "echo 'int f(void) { return 0; }' >f.c && echo 'int f(void); int main(void) { return f(); "
+        "}' >main.c && "
+        "echo 'cc -shared -fPIC -o libf.so f.c && cc -o prog main.c -L. -lf' >build && " COMMIT_ALL
+        "echo 'int g;' >>f.c && sh build && LD_LIBRARY_PATH=$PWD %s",
+        gate));
+    assert_contains(ran.out, "Both sides load");
+    ran = run_in_repository(format_text("LD_LIBRARY_PATH=. %s", gate));
+    assert_exit(ran, 0);
+    assert_int_equal(count_occurrences(ran.out, "Both sides load") +
+                         count_occurrences(ran.out, "same bytes"),
+                     0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(uncommitted_edits_are_gated_from_any_folder),
@@ -103,6 +143,9 @@ int main(void) {
         scratch_test(a_failed_build_is_exit_4_with_its_error),
         scratch_test(an_interrupted_build_leaves_nothing),
         scratch_test(a_variant_can_be_renamed),
+        scratch_test(a_tracked_file_is_generated_again_after_an_edit),
+        scratch_test(a_path_into_the_users_tree_does_not_run_it_twice),
+        scratch_test(a_library_is_looked_for_where_each_side_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,6 +133,17 @@ void add_slower_rows() {
             static int calls;
             count_to(calls++ < 3 ? 20000000 : is_new ? 6000 : 1000);
         });
+    } else if (is("slow-loop-start")) {
+        benchmark::RegisterBenchmark("job", [](benchmark::State &state) {
+            for (long first = 20000000; state.KeepRunning(); first = 0) {
+                count_to(first + (is_new ? 6000 : 1000));
+            }
+        });
+    } else if (is("other-clock")) {
+        auto *job = add("job", [](benchmark::State &) { count_to(is_new ? 6000 : 1000); });
+        is_new ? (void)job->UseRealTime() : (void)job;
+    } else if (is("fast-at-first")) {
+        add_timed("job", [] { return !is_new ? 1 : process_number() / 7 == 0 ? 0.5 : 4; });
     } else if (is("many")) {
         for (int i = 0; i < 100; i++) {
             add_fixed("row/" + std::to_string(i), is_new && i == 77 ? 1.1 : 1);
@@ -184,6 +195,16 @@ double with_one_fault() {
 void add_misleading_rows() {
     if (is("hangs-once") || is("crashes-once-at-exit")) {
         add_timed("job", with_one_fault);
+    } else if (is("fails-at-first")) {
+        add("job", [](benchmark::State &state) {
+            static bool is_checked;
+            if (is_new && !is_checked) {
+                state.SkipWithError("wrong result");
+            }
+            is_checked = true;
+        });
+    } else if (is(is_new ? "head-crashes-in-main" : "base-crashes-in-main")) {
+        std::abort();
     } else if (is("exits")) {
         add("job", [](benchmark::State &) { is_new ? std::exit(0) : count_to(10); });
     } else if (is("base-crash-after-quote")) {

@@ -35,6 +35,8 @@ static void a_slowdown_is_found_however_it_hides(void **state) {
     (void)state;
     assert_rows(gate("outlier", ""), 1, 1, 1);
     assert_rows(gate("slow-start", "--filter job --threshold 50"), 1, 1, 0);
+    assert_rows(gate("slow-loop-start", "--filter job --threshold 50"), 1, 1, 0);
+    assert_rows(gate("other-clock", "--filter job --threshold 50"), 1, 1, 0);
     assert_rows(gate("sleeps", "--filter job --threshold 200"), 1, 1, 0);
     assert_rows(gate("sleeps-rarely", "--filter job --threshold 50"), 1, 1, 0);
     assert_rows(gate("long-calls", "--filter job"), 1, 1, 0);
@@ -171,6 +173,20 @@ static void sides_that_cannot_differ_get_a_warning(void **state) {
     assert_contains(ran.out, "libwork.so");
 }
 
+static void a_failure_before_any_timing_counts(void **state) {
+    (void)state;
+    struct ran ran = gate("fails-at-first", "");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "head: wrong result");
+    assert_exit(gate("head-crashes-in-main", ""), 3);
+    assert_exit(gate("base-crashes-in-main", ""), 4);
+}
+
+static void the_overall_change_rests_on_all_pairs(void **state) {
+    (void)state;
+    assert_contains(gate("fast-at-first", "").err, "Overall: +100.0% (");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_slowdown_is_found_however_it_is_listed),
@@ -187,6 +203,8 @@ int main(void) {
         scratch_test(the_innocent_are_not_blamed),
         scratch_test(threaded_times_of_two_versions_are_made_alike),
         scratch_test(sides_that_cannot_differ_get_a_warning),
+        scratch_test(a_failure_before_any_timing_counts),
+        scratch_test(the_overall_change_rests_on_all_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

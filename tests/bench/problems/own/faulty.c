@@ -15,10 +15,12 @@ enum {
     GENERATOR_HANGS,
     GENERATOR_OVERRUNS,
     GENERATOR_DRIFTS,
+    GENERATOR_SEEDS_ITSELF,
     REFERENCE_CRASHES,
     REFERENCE_HANGS,
     REFERENCE_REFUSES,
     MATCHES_CRASHES,
+    MATCHES_HANGS,
     NEWER,
     NO_NAME,
     BUILT_IN_NAME,
@@ -50,6 +52,7 @@ static void misbehave(int crash, int hang, uint64_t n) {
 static kr_sizes sizes(const kr_recipe *recipe) {
     misbehave(SIZES_CRASH, -1, recipe->n);
     size_t input = fault == SIZES_WRAP ? 0 - recipe->n : fault == SIZES_HUGE ? (size_t)1 << 45 : 1;
+    input = fault == GENERATOR_SEEDS_ITSELF ? sizeof(pid_t) : input;
     return (kr_sizes){input, fault == NO_OUTPUT ? 0 : sizeof(uint64_t), recipe->n};
 }
 
@@ -60,6 +63,9 @@ static void generate(const kr_recipe *recipe, void *input) {
                         ? calls++
                         : (uint8_t)kr_random(recipe->seed, fault == OTHER_CASES);
     memset(input, value, fault == GENERATOR_OVERRUNS ? 2 : 1);
+    if (fault == GENERATOR_SEEDS_ITSELF) {
+        *(pid_t *)input = getpid();
+    }
 }
 
 static kr_status count(const kr_case *c, int times) {
@@ -79,13 +85,13 @@ static kr_status first(const kr_case *c) {
 
 static kr_status second(const kr_case *c) {
     count(c, fault == SLOWER ? 8 : 1);
-    *(uint64_t *)c->output += fault == WRONG || fault == MATCHES_CRASHES;
+    *(uint64_t *)c->output += fault == WRONG || fault == MATCHES_CRASHES || fault == MATCHES_HANGS;
     return KR_OK;
 }
 
 static bool matches(const kr_case *expected, const void *output) {
     (void)output;
-    misbehave(MATCHES_CRASHES, -1, expected->n);
+    misbehave(MATCHES_CRASHES, MATCHES_HANGS, expected->n);
     return false;
 }
 
@@ -106,5 +112,5 @@ const kr_problem kr_user_problem = {
                                                          : "second",
                                      FAULT == NO_SOLVE ? NULL : second},
                                     {0}},
-    .matches = FAULT == MATCHES_CRASHES ? matches : NULL,
+    .matches = FAULT == MATCHES_CRASHES || FAULT == MATCHES_HANGS ? matches : NULL,
 };

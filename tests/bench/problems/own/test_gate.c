@@ -65,12 +65,36 @@ static void a_revision_is_taken_with_the_files_beside_it(void **state) {
     assert_contains(ran.err, "--base: HEAD has no src/later.c");
 }
 
+static void a_revision_is_compiled_with_its_own_headers(void **state) {
+    (void)state;
+    write_text("project/mine.c", "#include <made.h>\n#include <body.h>\n");
+    write_text("project/.gitignore", "made.h\n");
+    write_text("project/my include/made.h", "");
+    with_fault("project/my include/body.h", "NONE");
+    assert_exit(run_shell("cd project && git init -q && git add . && "
+                          "git -c user.name=test -c user.email=test@example.invalid -c "
+                          "commit.gpgsign=false commit -qm first"),
+                0);
+    with_fault("project/my include/body.h", "SLOWER");
+    const char *settings[] = {"CFLAGS=\"-I'my include'\"", "CFLAGS=\"-isystem '$PWD/my include'\"",
+                              "CPATH='my include'"};
+    for (size_t i = 0; i < 3; i++) {
+        assert_exit(
+            run_shell(format_text(
+                "export XDG_CACHE_HOME=$PWD/cache; cd project && %s bench gate --base HEAD --quick "
+                "--threshold 200 --batch 8 --n 1000 --budget 600 --variant second --problem mine.c",
+                settings[i])),
+            1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_slower_or_wrong_variant_fails),
         scratch_test(sides_that_cannot_be_compared_are_told),
         scratch_test(a_tolerance_holds_between_the_sides),
         scratch_test(a_revision_is_taken_with_the_files_beside_it),
+        scratch_test(a_revision_is_compiled_with_its_own_headers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

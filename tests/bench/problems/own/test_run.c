@@ -89,6 +89,8 @@ static void a_faulty_problem_has_its_culprit_named(void **state) {
         {"REFERENCE_HANGS", 2, "the reference (first) failed at n = 100: ran past"},
         {"REFERENCE_REFUSES", 2, "the reference (first) failed at n = 100: returned 1"},
         {"MATCHES_CRASHES", 2, "matches()"},
+        {"MATCHES_HANGS", 2, "matches() failed on the output of second: ran past"},
+        {"GENERATOR_SEEDS_ITSELF", 2, "the generator does not repeat"},
         {"NEWER", 2, "mine.c: kr_user_problem is of version 2"},
         {"NO_NAME", 2, "lacks its .name"},
         {"BUILT_IN_NAME", 2, ".name cannot be 'donut'"},
