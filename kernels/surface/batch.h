@@ -37,7 +37,7 @@ typedef struct {
 KR_INLINE void kr_add_rises(kr_masked_walk *walk, const kr_stack_masks *masks, kr_u64s inside,
                             kr_u64s has_above) {
     const uint8_t *stacks = walk->stacks + walk->at;
-    kr_prefetch_soon((uintptr_t)stacks + 2 * KR_FLAT_AHEAD);
+    kr_prefetch_soon((uintptr_t)stacks + 80 * KR_CACHE_LINE);
     kr_u64s left, here = kr_load_with_left(stacks, walk->previous, &left) & inside;
     kr_surface_add(&walk->sums, here,
                    kr_min_bytes(here, left & kr_load(masks->has_left + walk->at)),

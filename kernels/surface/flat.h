@@ -10,7 +10,8 @@ enum {
     // prefetched lines crowd each other out of the first-level cache.
     KR_FLAT_STREAMS = 4,
     KR_LEAST_STREAM_BYTES = 16384,
-    KR_FLAT_AHEAD = 40 * KR_CACHE_LINE, // and twice that for a stream on its own
+    // From memory, over all streams. Anything from 128 to 512 does about as well.
+    KR_LINES_UNDER_WAY = 192,
     // The row ends are corrected after this many rows, while short rows are still in cache.
     KR_FLAT_ROWS = 2048,
 };
@@ -32,7 +33,8 @@ KR_INLINE kr_u64s kr_surface_streams(const uint8_t *stacks, size_t cols, size_t 
 #pragma GCC unroll 8
             for (size_t stream = 0; stream < streams; stream++) {
                 const uint8_t *line = stacks + stream * length;
-                kr_prefetch_soon((uintptr_t)line + (streams == 1 ? 2U : 1U) * KR_FLAT_AHEAD);
+                kr_prefetch_later((uintptr_t)line + KR_LINES_UNDER_WAY / streams * KR_CACHE_LINE);
+                kr_prefetch_soon((uintptr_t)line + 4 * KR_CACHE_LINE);
 #pragma GCC unroll 4
                 for (size_t at = 0; at < KR_CACHE_LINE; at += KR_VECTOR_BYTES) {
                     kr_u64s left, here = kr_load_with_left(line + at, previous[stream], &left);

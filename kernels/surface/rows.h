@@ -67,6 +67,13 @@ KR_INLINE uint64_t kr_surface_narrow_band(kr_grid band, const uint8_t *row_above
 // they all share when the stride is a power of two.
 enum { KR_ROWS_AT_ONCE = 7 };
 
+// How far ahead of a column to prefetch: further along its row, or else in the rows that come next.
+KR_INLINE size_t kr_distance_ahead(kr_grid rows, size_t col) {
+    enum { MOST_BYTES = 16384 }; // times KR_ROWS_AT_ONCE, it fits any second-level cache
+    const size_t along = rows.cols < MOST_BYTES ? rows.cols : MOST_BYTES;
+    return col + along < rows.cols ? along : rows.rows * rows.stride + along - rows.cols;
+}
+
 // The first `end` columns of some rows, in whole vectors. Each stack is compared with the one to
 // its right.
 KR_INLINE kr_u64s kr_surface_vectors(kr_grid rows, const uint8_t *row_above, size_t end) {
@@ -74,13 +81,14 @@ KR_INLINE kr_u64s kr_surface_vectors(kr_grid rows, const uint8_t *row_above, siz
     kr_u64s area = {0};
     for (size_t col = 0; col < end;) {
         size_t block_end = end - col < block ? end : col + block;
+        const size_t ahead = kr_distance_ahead(rows, col);
         kr_surface_sums sums = {0};
         for (; col < block_end; col += KR_VECTOR_BYTES) {
             kr_u64s above = kr_load(row_above + col);
 #pragma GCC unroll 8
             for (size_t row = 0; row < rows.rows; row++) {
                 const uint8_t *at = rows.cells + row * rows.stride + col;
-                kr_prefetch_soon((uintptr_t)at + 4 * KR_CACHE_LINE);
+                kr_prefetch_later((uintptr_t)at + ahead);
                 kr_u64s stacks = kr_load(at);
                 kr_surface_add(&sums, stacks, kr_load(at + 1), above);
                 above = stacks;
