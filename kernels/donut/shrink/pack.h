@@ -23,7 +23,12 @@ KR_INLINE void kr_pack_narrow(kr_layout layout, kr_grid band, uint64_t *packed) 
     const size_t end = band.rows * band.stride;
     size_t at = 0;
     // Rows without gaps are read 64 cells at a time, which may be several of them.
-    while (band.stride == band.cols && at + 64 <= end) {
+    const bool gapless = band.stride == band.cols;
+    for (; gapless && band.cols > 32 && at + 64 <= end; at += band.cols) {
+        const uint64_t land = kr_bits_below(kr_zero_bits(band.cells + at), (unsigned)band.cols);
+        packed = kr_pack_narrow_row(layout, land, repeat, packed);
+    }
+    while (gapless && at + 64 <= end) {
         uint64_t land = kr_zero_bits(band.cells + at);
         for (const size_t last = at + 64 - band.cols; at <= last; at += band.cols) {
             packed = kr_pack_narrow_row(layout, kr_bits_below(land, (unsigned)band.cols), repeat,

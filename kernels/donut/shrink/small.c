@@ -10,7 +10,7 @@ enum {
     // Two short rows, those that fill up the last part of the peeling, and a vector.
     SLACK = 2 * KR_SMALL_WORDS + 2 * KR_MOST_LANES,
     BUFFER_WORDS = MOST_WORDS + 2 * LONGEST_ROW + SLACK,
-    WORDS_IN_A_TRACE = 80, // following the coasts takes as long as a round on this many words
+    WORDS_IN_A_TRACE = 56, // following the coasts takes as long as a round on this many words
 };
 
 bool kr_is_small_grid(size_t rows, size_t cols) {

@@ -10,16 +10,35 @@ static unsigned land_in_row(const kr_grid *grid, size_t index) {
            (unsigned)(row[grid->cols - 1] == 0) << 2;
 }
 
+// In the place of each row's first cell, whether any of its cells is set.
+static uint64_t any_in_row(uint64_t cells, size_t cols) {
+    return cells | cells >> cols / 2 | cells >> (cols - 1);
+}
+
+// Rows without gaps, from the second on and a word at a time. Returns how many rows are done.
+static size_t add_starts_by_words(const kr_grid *grid, uint64_t *starts) {
+    enum { CELLS = 60 }; // whole rows of any width, which leave room for the row above
+    const size_t cols = grid->cols, size = grid->stride == cols ? grid->rows * cols : 0;
+    const uint64_t first_cells = ((UINT64_C(1) << CELLS) - 1) / ((UINT64_C(1) << cols) - 1);
+    size_t at = 0;
+    for (; at + 64 <= size; at += CELLS) {
+        const uint64_t above = kr_plain_zero_bits(grid->cells + at, 64), land = above >> cols;
+        *starts += (uint64_t)kr_popcount(first_cells & any_in_row(land, cols) &
+                                         ~any_in_row(land & above, cols));
+    }
+    return at / cols;
+}
+
 uint64_t kr_narrow_tube_regions(const kr_grid *grid) {
-    const unsigned last = land_in_row(grid, grid->rows - 1);
-    unsigned above = last;
     uint64_t starts = 0;
-    for (size_t index = 0; index < grid->rows; index++) {
-        unsigned land = land_in_row(grid, index);
+    const size_t done = grid->rows >= 64 ? add_starts_by_words(grid, &starts) : 0;
+    unsigned above = land_in_row(grid, done);
+    for (size_t index = done + 1; index <= grid->rows; index++) {
+        unsigned land = land_in_row(grid, index < grid->rows ? index : 0);
         starts += (land != 0) & ((land & above) == 0);
         above = land;
     }
-    return starts == 0 && last != 0 ? 1 : starts;
+    return starts == 0 && above != 0 ? 1 : starts;
 }
 
 // Whether some row has land in both columns.
