@@ -10,9 +10,26 @@
 static const char DIGITS[] = "0123456789";
 static const char BLANKS[] = " \t\r\n";
 
+// A benchmark's counters follow the library's own members, and may have the same names. `*seen` has
+// a bit for each of those in this object so far.
+static bool is_repeated_member(const char *text, unsigned *seen) {
+    static const char *const members[] = {
+        "\"name\":",        "\"run_name\":",         "\"run_type\":",    "\"iterations\":",
+        "\"threads\":",     "\"real_time\":",        "\"cpu_time\":",    "\"time_unit\":",
+        "\"repetitions\":", "\"repetition_index\":", "\"family_index\":"};
+    const unsigned before = *seen;
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        if (strncmp(text, members[i], strlen(members[i])) == 0) {
+            *seen |= 1U << i;
+            return *seen == before;
+        }
+    }
+    return false;
+}
+
 // Returns the end of the string. Versions before 1.5 do not even escape a backslash.
-static const char *mend_string(const char *text, struct buffer *out) {
-    buffer_putc(out, *text++);
+static const char *mend_string(const char *text, unsigned *members, struct buffer *out) {
+    buffer_puts(out, is_repeated_member(text++, members) ? "\"counter_" : "\"");
     for (; *text != '\0' && *text != '"'; text++) {
         if ((unsigned char)*text < ' ') {
             buffer_printf(out, "\\u%04x", (unsigned)*text);
@@ -90,11 +107,13 @@ static const char *mend_number(const char *text, char decimal_mark, struct buffe
 static void mend(const char *text, struct buffer *out) {
     char decimal_mark = has_decimal_commas(text) ? ',' : '.';
     char previous = '\0';
+    unsigned members = 0;
     while (*text != '\0') {
         char first = *text;
+        members = first == '{' ? 0 : members;
         size_t non_number = non_number_length(text);
         if (first == '"') {
-            text = mend_string(text, out);
+            text = mend_string(text, &members, out);
         } else if (non_number > 0) {
             buffer_puts(out, "null");
             text += non_number;
@@ -115,7 +134,7 @@ static void mend(const char *text, struct buffer *out) {
 static json_t *parse(const char *name, const char *text, size_t flags, struct failure *failure) {
     flags |= JSON_DECODE_INT_AS_REAL;
     json_error_t error;
-    json_t *root = json_loads(text, flags, &error);
+    json_t *root = json_loads(text, flags | JSON_REJECT_DUPLICATES, &error);
     if (root != NULL) {
         return root;
     }

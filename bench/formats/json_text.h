@@ -6,8 +6,9 @@
 #include <jansson.h>
 
 // Parses UTF-8 that is JSON, or is what Google Benchmark writes in its place: with raw control
-// characters in strings, numbers in the program's locale, and nan or inf, which become null. Every
-// number becomes a real. `name` is for the message. The caller frees the result with json_decref.
+// characters in strings, numbers in the program's locale, nan or inf, which become null, and
+// counters named like its own members, which get the prefix counter_. Every number becomes a real.
+// `name` is for the message. The caller frees the result with json_decref.
 json_t *json_text_parse(const char *name, const char *text, struct failure *failure);
 
 // The same for a Google Benchmark program's raw output, in which what the program itself printed

@@ -128,7 +128,11 @@ void add_slower_rows() {
                 woke = std::clock();
             }
         });
-    } else if (is("slow-start")) {
+    }
+}
+
+void add_slower_rows_that_hide() {
+    if (is("slow-start")) {
         add("job", [](benchmark::State &) {
             static int calls;
             count_to(calls++ < 3 ? 20000000 : is_new ? 6000 : 1000);
@@ -142,6 +146,13 @@ void add_slower_rows() {
     } else if (is("other-clock")) {
         auto *job = add("job", [](benchmark::State &) { count_to(is_new ? 6000 : 1000); });
         is_new ? (void)job->UseRealTime() : (void)job;
+    } else if (is("counters-named-as-times")) {
+        benchmark::RegisterBenchmark("job", [](benchmark::State &state) {
+            while (state.KeepRunning()) {
+                count_to(is_new ? 6000 : 1000);
+            }
+            state.counters = {{"cpu_time", 5}, {"real_time", 5}, {"iterations", 0}, {"name", 1}};
+        });
     } else if (is("fast-at-first")) {
         add_timed("job", [] { return !is_new ? 1 : process_number() / 7 == 0 ? 0.5 : 4; });
     } else if (is("many")) {
@@ -233,6 +244,7 @@ int main(int argc, char **argv) {
     print_and_adopt(argc, argv);
     benchmark::Initialize(&argc, argv);
     add_slower_rows();
+    add_slower_rows_that_hide();
     add_other_rows();
     add_misleading_rows();
     add_fixed("steady", 1234.5);

@@ -36,6 +36,7 @@ static void a_slowdown_is_found_however_it_hides(void **state) {
     assert_rows(gate("outlier", ""), 1, 1, 1);
     assert_rows(gate("slow-start", "--filter job --threshold 50"), 1, 1, 0);
     assert_rows(gate("slow-loop-start", "--filter job --threshold 50"), 1, 1, 0);
+    assert_rows(gate("counters-named-as-times", "--filter job --threshold 50"), 1, 1, 0);
     assert_rows(gate("other-clock", "--filter job --threshold 50"), 1, 1, 0);
     assert_rows(gate("sleeps", "--filter job --threshold 200"), 1, 1, 0);
     assert_rows(gate("sleeps-rarely", "--filter job --threshold 50"), 1, 1, 0);
