@@ -95,9 +95,9 @@ static bool write_line(const struct contestant *self, const struct problem *prob
     return found && buffer_check(line, failure);
 }
 
-// Adds the process's times to the attempt's. A judge's solution may write files, so with `apart` it
-// runs in an empty folder of its own.
-static bool run_case(const char *line, bool apart, const struct task *task, size_t index,
+// Adds the process's times to the attempt's. A solution that is built from source may write files,
+// as at a judge, so it runs in an empty folder of its own.
+static bool run_case(const char *line, bool is_source, const struct task *task, size_t index,
                      struct answers *answers, struct attempt *attempt, struct failure *failure) {
     struct buffer input = {0};
     struct process_result result = {0};
@@ -108,11 +108,11 @@ static bool run_case(const char *line, bool apart, const struct task *task, size
         .input_size = input.length,
         .output_limit = task_of(task->batch->problem) != NULL ? TASK_TEXT_LIMIT : OUTPUT_LIMIT,
         .large_stack = true,
-        .private_tmpdir = apart,
-        .runs_in_tmpdir = apart};
+        .private_tmpdir = is_source,
+        .runs_in_tmpdir = is_source};
     const struct process_limits allowed = {task->limits.seconds, task->limits.memory_bytes};
     bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure) &&
-               check_started(line, &result, failure);
+               (is_source || check_started(line, &result, failure));
     if (ran) {
         ran = judge_process(&result, task->batch, index, answers, attempt, failure);
         attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;

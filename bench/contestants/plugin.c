@@ -68,16 +68,22 @@ static const char *own_flags(const struct contestant_spec *spec) {
 static bool write_compile_line(const struct contestant_spec *spec, const char *library,
                                struct buffer *line, struct failure *failure) {
     const char *source = spec->source;
-    struct buffer headers = {0};
+    struct buffer headers = {0}, flags = {0};
     bool ok = locate_header_folder(&headers, failure);
-    buffer_printf(line, "%s %s %s -I", compiler_of(spec), own_flags(spec),
+    // The compiler may come with options, which name headers as the flags do.
+    const char *compiler = compiler_of(spec), *options = strstr(compiler, " -");
+    options = options != NULL ? options : compiler + strlen(compiler);
+    buffer_append(line, compiler, (size_t)(options - compiler));
+    buffer_printf(&flags, "%s %s %s -I", options, own_flags(spec),
                   spec->is_source ? "" : LIBRARY_FLAGS);
-    escape_shell(line, buffer_text(&headers));
+    escape_shell(&flags, buffer_text(&headers));
+    buffer_printf(&flags, " %s", flags_of(spec));
     if (spec->tree != NULL) {
-        ok = ok && tree_flags_write(flags_of(spec), spec->root, spec->tree, line, failure);
+        ok = ok && tree_flags_write(buffer_text(&flags), spec->root, spec->tree, line, failure);
     } else {
-        buffer_printf(line, " %s", flags_of(spec));
+        buffer_puts(line, buffer_text(&flags));
     }
+    buffer_free_into(&flags, line);
     buffer_puts(line, " -o ");
     escape_shell(line, library);
     buffer_puts(line, source[0] == '-' || source[0] == '@' ? " ./" : " "); // not an option

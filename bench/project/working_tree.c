@@ -36,20 +36,25 @@ static void digest_bytes(const struct walk *walk, const void *bytes, size_t size
 // `to` is -1 when there is no copy.
 static bool pour(const struct walk *walk, const struct entry *entry, int from, int to) {
     char bytes[65536];
+    bool is_first = true, is_compiled = false;
     for (ssize_t count; (count = read(from, bytes, sizeof bytes)) != 0;) {
         if (count < 0) {
             return fail_with_errno(walk->failure, "cannot read %s", entry->from);
         }
+        is_compiled |= is_first && count >= 8 &&
+                       (memcmp(bytes, "\177ELF", 4) == 0 || memcmp(bytes, "!<arch>\n", 8) == 0);
+        is_first = false;
         digest_bytes(walk, bytes, (size_t)count);
         if (to >= 0 && !descriptor_write(to, bytes, (size_t)count)) {
             return fail_with_errno(walk->failure, "cannot write %s", entry->to);
         }
     }
-    // The dates tell make which tracked files are generated from ones that were edited since. An
-    // untracked file may be left from an earlier build, and is made too old to be taken as it is.
+    // The dates tell make which files are generated from ones that were edited since. Untracked
+    // machine code is left from a build with unknown flags, and is made too old to be used.
     const time_t twenty_years = (time_t)20 * 365 * 24 * 3600;
     struct timespec dates[] = {entry->facts.st_atim, entry->facts.st_mtim};
-    dates[1].tv_sec -= entry->is_tracked || dates[1].tv_sec < twenty_years ? 0 : twenty_years;
+    dates[1].tv_sec -=
+        entry->is_tracked || !is_compiled || dates[1].tv_sec < twenty_years ? 0 : twenty_years;
     return to < 0 || futimens(to, dates) == 0 ||
            fail_with_errno(walk->failure, "cannot date %s", entry->to);
 }

@@ -36,8 +36,10 @@ static double time_queued(void) {
 }
 
 struct cpu_usage cpu_usage_clocks(void) {
-    double thread_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    return (struct cpu_usage){thread_ns, read_clock(CLOCK_PROCESS_CPUTIME_ID), NAN, 0};
+    struct cpu_usage usage = {.thread_ns = read_clock(CLOCK_THREAD_CPUTIME_ID), .queued_ns = NAN};
+    usage.process_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    usage.later_thread_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    return usage;
 }
 
 struct cpu_usage cpu_usage_now(void) {
@@ -51,9 +53,10 @@ struct cpu_usage cpu_usage_now(void) {
 }
 
 bool cpu_usage_threaded(struct cpu_usage before, struct cpu_usage after) {
-    // The two clocks are not read at the same instant.
+    // The thread's span encloses the process's, so an interrupt between two readings is not taken
+    // for another thread's work.
     const double slack_ns = 20e3, all_ns = after.process_ns - before.process_ns;
-    return all_ns - (after.thread_ns - before.thread_ns) > slack_ns + 0.02 * all_ns;
+    return all_ns - (after.later_thread_ns - before.thread_ns) > slack_ns + 0.02 * all_ns;
 }
 
 double cpu_usage_wait(struct cpu_usage before, struct cpu_usage after, struct timing pass,

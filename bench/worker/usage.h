@@ -7,7 +7,7 @@
 
 // Totals so far.
 struct cpu_usage {
-    double thread_ns, process_ns;
+    double thread_ns, process_ns, later_thread_ns; // read in this order
     double queued_ns; // ready to run but without a CPU, over all threads; NAN if not known
     long sleeps;      // times that this thread gave up its CPU of its own accord
 };

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool resolve(const struct repository *repository, const struct gate_request *request,
                     enum side side, struct sides *sides, struct failure *failure) {
@@ -29,24 +30,34 @@ static const char *within(const char *root, const char *path) {
                : NULL;
 }
 
+// Whether an absolute path is within the user's tree, and the head's copy has it too. The copy
+// lacks what git ignores and the build does not make, such as data or an interpreter.
+static bool is_in_copy(const struct sides *sides, const char *path) {
+    const char *rest = within(sides->repository.root, path);
+    char copied[2 * PATH_MAX];
+    snprintf(copied, sizeof copied, "%s%s", sides->builds[SIDE_HEAD].root,
+             rest != NULL ? rest : "");
+    return rest != NULL && access(copied, F_OK) == 0;
+}
+
 // Such a command would compare the user's own build with itself, unless it is a script that starts
-// what it finds in the current folder.
-static bool check_absolute_paths(const struct gate_request *request, const char *root,
-                                 struct failure *failure) {
+// what it finds in the current folder. A later word may also be a program's input.
+static bool check_absolute_paths(const struct gate_request *request, const char *command,
+                                 const struct sides *sides, struct failure *failure) {
     static const char advice[] =
         "a --cmd names a program in your own tree, which is the same for both sides; start its "
         "path with ./ to run what each side has built";
-    const struct selection *selection = request->common.selection;
-    for (size_t i = 0; i < selection->contestant_count; i++) {
-        const char *command = selection->contestants[i].source;
+    for (const char *word = command; *word != '\0'; word += strspn(word, " \t")) {
         char program[PATH_MAX];
-        snprintf(program, sizeof program, "%.*s", (int)strcspn(command, " \t"), command);
-        if (within(root, program) != NULL && file_is_machine_code(program)) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", program, advice);
-        }
-        if (within(root, program) != NULL) {
+        const int length = (int)strcspn(word, " \t");
+        snprintf(program, sizeof program, "%.*s", length, word);
+        if (is_in_copy(sides, program) && program_is_at(program)) {
+            if (word == command && file_is_machine_code(program)) {
+                return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", program, advice);
+            }
             observer_note(request->common.observer, advice);
         }
+        word += length;
     }
     return true;
 }
@@ -56,8 +67,7 @@ static bool build_sides(const struct gate_request *request, struct sides *sides,
     struct repository *repository = &sides->repository;
     if (!repository_open(repository, failure) ||
         !resolve(repository, request, SIDE_BASE, sides, failure) ||
-        !resolve(repository, request, SIDE_HEAD, sides, failure) ||
-        !check_absolute_paths(request, repository->root, failure)) {
+        !resolve(repository, request, SIDE_HEAD, sides, failure)) {
         return false;
     }
     const struct build_recipe recipe = {.command = request->project.build};
@@ -66,6 +76,10 @@ static bool build_sides(const struct gate_request *request, struct sides *sides,
         bool is_working_tree = side == SIDE_HEAD && request->head == NULL;
         ok = build_open(repository, is_working_tree ? NULL : sides->commits[side].data, &recipe,
                         request->common.observer, &sides->builds[side], failure);
+    }
+    const struct selection *selection = request->common.selection;
+    for (size_t i = 0; ok && i < selection->contestant_count; i++) {
+        ok = check_absolute_paths(request, selection->contestants[i].source, sides, failure);
     }
     return ok;
 }
@@ -85,7 +99,10 @@ static bool find_folder(const struct gate_request *request, enum side side, stru
                         struct failure *failure) {
     const char *asked = request->project.folder != NULL ? request->project.folder : ".";
     struct stat facts;
-    return place(sides, side, asked, &sides->folders[side], failure) &&
+    bool stays = asked[0] == '/' && !is_in_copy(sides, asked);
+    buffer_puts(&sides->folders[side], stays ? asked : "");
+    return (stays ? buffer_check(&sides->folders[side], failure)
+                  : place(sides, side, asked, &sides->folders[side], failure)) &&
            ((stat(sides->folders[side].data, &facts) == 0 && S_ISDIR(facts.st_mode)) ||
             fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder",
                       sides->folders[side].data));

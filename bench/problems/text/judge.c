@@ -108,7 +108,8 @@ static bool blame_checker(const char *fault, const struct case_view *view,
 }
 
 // A script that breaks exits with the status of a rejection. It then rejects any answer or, if
-// there is none to try it on, is known by having complained before it read the output.
+// there is none to try it on, is known by having complained before it read the output, and
+// in the same words of an empty one.
 static bool ask_checker(const struct text_task *task, const struct case_view *view,
                         const struct buffer *output, struct buffer *complaint,
                         struct failure *failure) {
@@ -121,13 +122,15 @@ static bool ask_checker(const struct text_task *task, const struct case_view *vi
         ok = blame_checker("failed on a case", view, &result, failure);
     } else if (ok && result.code != 0 && view->answer_size == 0 && unread &&
                result.errors.length > 0) {
-        ok = blame_checker("failed before it read the output for a case", view, &result, failure);
-    } else if (ok && result.code != 0) {
-        ok =
-            view->answer_size == 0 ||
-            (run_checker(task, view, view->answer, view->answer_size, &control, &unread, failure) &&
+        ok = run_checker(task, view, "", 0, &control, &unread, failure) &&
+             (strcmp(buffer_text(&control.errors), buffer_text(&result.errors)) != 0 ||
+              blame_checker("failed before it read the output for a case", view, &result, failure));
+    } else if (ok && result.code != 0 && view->answer_size > 0) {
+        ok = run_checker(task, view, view->answer, view->answer_size, &control, &unread, failure) &&
              (process_succeeded(&control) ||
-              blame_checker("rejects the expected answer to a case", view, &control, failure)));
+              blame_checker("rejects the expected answer to a case", view, &control, failure));
+    }
+    if (ok && result.code != 0) {
         buffer_puts(complaint, "printed ");
         write_token(tokens_of(output), complaint);
         buffer_puts(complaint, ", and the checker ");

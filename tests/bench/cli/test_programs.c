@@ -155,7 +155,10 @@ static void a_checker_decides(void **state) {
     assert_exit(run_shell("bench --input 1.in --cmd 'echo $((100 + $$ % 900))' --checker 'sh c' "
                           "--no-csv" BRIEFLY_IN_SHELL),
                 0);
-    // It needs no expected answer.
+    // It needs no expected answer, and may go by the output's size.
+    assert_exit(run_shell("echo '[ ! -s $2 ] || { echo too long >&2; exit 1; }' >c;"
+                          "bench check --gen 'echo {seed}' --cmd cat --checker 'sh c' --count 1"),
+                3);
     assert_exit(run_shell("echo 'grep -q yes $2 || { echo no; exit 1; }' >c;"
                           "bench check --gen 'echo {seed}' --cmd cat --checker 'sh c' --count 1"),
                 3);
@@ -251,6 +254,8 @@ static void a_program_that_a_wrapper_cannot_find_is_no_crash(void **state) {
     assert_exit(run_shell("bench check --problem stones --count 1 --cmd 'env X=1 no-such-program'"),
                 2);
     assert_exit(run_shell("bench check --problem stones --count 1 --cmd 'exit 127'"), 3);
+    write_text("own.c", "#include <stdio.h>\nint main(void) { perror(\"input\"); return 127; }\n");
+    assert_exit(run_shell("bench check --problem stones --count 1 --program own.c"), 3);
 }
 
 int main(void) {

@@ -99,8 +99,10 @@ static void the_working_tree_is_taken_as_it_stands(void **state) {
 static void a_product_left_in_the_working_tree_is_older_than_its_source(void **state) {
     (void)state;
     enter_repository();
-    shell("touch -d '1 minute ago' product");
-    assert_string_equal(built(NULL, "find source -newer product"), "source\n");
+    shell("touch -d '1 minute ago' source; cp /bin/true product; echo new >untracked-source");
+    assert_string_equal(
+        built(NULL, "find source -newer product; find untracked-source -newer source"),
+        "source\nuntracked-source\n");
 }
 
 static void a_cache_inside_the_working_tree_is_no_part_of_it(void **state) {

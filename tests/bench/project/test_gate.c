@@ -116,6 +116,14 @@ static void a_path_into_the_users_tree_does_not_run_it_twice(void **state) {
         "cp /bin/true prog && bench gate --base HEAD --build true --cmd \"$(pwd -P)/prog\"");
     assert_exit(ran, 2);
     assert_contains(ran.err, "start its path with ./");
+    ran = run_in_repository(
+        "bench gate --base HEAD --build true --cmd \"env $(pwd -P)/prog\"" ANY_SPEED);
+    assert_contains(ran.err, "start its path with ./");
+    // What git ignores is in neither copy.
+    ran = run_in_repository(
+        "echo tools >.gitignore && mkdir tools && mv prog tools && bench gate --base HEAD "
+        "--build true --cwd \"$(pwd -P)/tools\" --cmd \"$(pwd -P)/tools/prog\"" ANY_SPEED);
+    assert_exit(ran, 0);
 }
 
 static void a_library_is_looked_for_where_each_side_runs(void **state) {

@@ -77,8 +77,8 @@ static void a_revision_is_compiled_with_its_own_headers(void **state) {
                 0);
     with_fault("project/my include/body.h", "SLOWER");
     const char *settings[] = {"CFLAGS=\"-I'my include'\"", "CFLAGS=\"-isystem '$PWD/my include'\"",
-                              "CPATH='my include'"};
-    for (size_t i = 0; i < 3; i++) {
+                              "CPATH='my include'", "CC=\"cc -I'my include'\""};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         assert_exit(
             run_shell(format_text(
                 "export XDG_CACHE_HOME=$PWD/cache; cd project && %s bench gate --base HEAD --quick "
