@@ -31,13 +31,16 @@ report() {
         }'
 }
 
-# ratios PROBLEM VARIANT FLAGS. The two take turns, so that a drift of the machine cancels.
+# ratios PROBLEM VARIANT FLAGS. The two runs share one CPU at the same time, so that a drift of the
+# machine cancels. Each leaves out the time that it waits.
 ratios() {
-    local turn own wrapped
+    local turn own wrapped same=(--n 1000 --batch 2 --repetitions 40)
+    taskset -cp "$(taskset -cp $BASHPID | grep -o '[0-9]*$')" $BASHPID >/dev/null
     for ((turn = 0; turn < turns; turn++)); do
-        own=$(per_case --problem "$1" --n 1000 --batch 2 --variant "$2") || return
-        wrapped=$(per_case --cflags "$3" --problem "$scripts/wrapped_kernels.c" --n 1000 --batch 2 \
+        exec 3< <(per_case --problem "$1" "${same[@]}" --variant "$2")
+        wrapped=$(per_case --cflags "$3" --problem "$scripts/wrapped_kernels.c" "${same[@]}" \
             --variant library) || return
+        read -r own <&3 || return
         awk "BEGIN { print $wrapped / $own }"
     done
 }
