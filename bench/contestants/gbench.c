@@ -20,11 +20,9 @@ struct gbench {
     struct gbench_program program;
     const char *environment[8];
     struct buffer language, own_lines;
-    size_t *name_lengths; // of each catalog item, without a namesake's number
-    // The report goes to a file, since a benchmark may print what it likes.
-    struct buffer scratch, report_path;
-    struct gbench_run run;
-    struct process *process;
+    size_t *name_lengths;  // of each catalog item, without a namesake's number
+    struct buffer scratch; // the folder of the reports
+    size_t launches;
     bool ran_threads; // a benchmark on several, which told the following
     enum threaded_time threaded_time;
 };
@@ -55,17 +53,18 @@ static double warm_up_ns(const struct gbench_run *run) {
 }
 
 // With a profile, this runs it to its end under Valgrind, within the limits, and fills `result`.
-static bool launch(struct contestant *self, const struct gbench_run *run, struct limits limits,
-                   struct profile *profile, struct process_result *result,
-                   struct failure *failure) {
-    struct gbench *gbench = (struct gbench *)self;
+static bool launch(struct gbench_process *started, struct limits limits, struct profile *profile,
+                   struct process_result *result, struct failure *failure) {
+    struct gbench *gbench = (struct gbench *)started->contestant;
+    const struct gbench_run *run = &started->run;
     struct buffer filter = {0}, out = {0};
     for (size_t i = 0; i < run->count; i++) {
         buffer_puts(&filter, i == 0 ? "--benchmark_filter=^(" : "|");
         gbench_quote(run->benchmarks[i]->name, name_length(gbench, run->benchmarks[i]), &filter);
     }
     buffer_puts(&filter, ")$");
-    buffer_printf(&out, "--benchmark_out=%s", gbench->report_path.data);
+    buffer_printf(&started->report_path, "%s/%zu.json", gbench->scratch.data, gbench->launches++);
+    buffer_printf(&out, "--benchmark_out=%s", buffer_text(&started->report_path));
     // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects. The
     // warm-up is a variable, which an older version ignores.
     char min_time[64], warm_up[64], repetitions[48];
@@ -82,13 +81,11 @@ static bool launch(struct contestant *self, const struct gbench_run *run, struct
     const char *flags[] = {buffer_text(&filter),          min_time, repetitions, buffer_text(&out),
                            "--benchmark_out_format=json", NULL};
     struct process_spec spec = {.environment = environment, .discards_output = true};
-    unlink(gbench->report_path.data);
-    contestant_close(self);
-    gbench->run = *run;
     bool ok = buffer_check(&filter, failure) && buffer_check(&out, failure) &&
+              buffer_check(&started->report_path, failure) &&
               gbench_fill_spec(&gbench->program, flags, &spec, failure) &&
               (profile == NULL
-                   ? process_start(&spec, &gbench->process, failure)
+                   ? process_start(&spec, &started->process, failure)
                    : valgrind_profile(&spec, PROFILE_TIMED_LOOP, limits, profile, result, failure));
     free((void *)spec.argv);
     buffer_free(&filter);
@@ -96,14 +93,22 @@ static bool launch(struct contestant *self, const struct gbench_run *run, struct
     return ok;
 }
 
-bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure) {
-    return launch(self, run, (struct limits){0}, NULL, NULL, failure);
+bool gbench_start(struct contestant *self, const struct gbench_run *run,
+                  struct gbench_process *started, struct failure *failure) {
+    *started = (struct gbench_process){.contestant = self, .run = *run};
+    return launch(started, (struct limits){0}, NULL, NULL, failure);
 }
 
-double gbench_time_limit(const struct contestant *self, double seconds) {
+void gbench_stop(struct gbench_process *started) {
+    process_free(started->process);
+    unlink(buffer_text(&started->report_path));
+    buffer_free(&started->report_path);
+    *started = (struct gbench_process){0};
+}
+
+double gbench_time_limit(const struct gbench_run *run, double seconds) {
     // The library's search for a number of iterations may overshoot its least time this far.
     const double overshoot = 8;
-    const struct gbench_run *run = &((const struct gbench *)self)->run;
     double calls = 0, asked = 0;
     for (size_t i = 0; i < run->count; i++) {
         const char *name = run->benchmarks[i]->name;
@@ -156,8 +161,8 @@ static void describe_failure(const struct gbench *gbench, const struct process_r
 
 // The report is written as the benchmarks end, so the first that it lacks is likely to be the one
 // that failed. Namesakes, and names that JSON escapes, mislead this guess.
-static size_t find_culprit(const struct gbench *gbench, const struct buffer *report) {
-    const struct gbench_run *run = &gbench->run;
+static size_t find_culprit(const struct gbench *gbench, const struct gbench_run *run,
+                           const struct buffer *report) {
     size_t culprit = SIZE_MAX;
     struct buffer quoted = {0};
     for (size_t i = 0; i < run->count; i++) {
@@ -179,12 +184,13 @@ static bool is_unfinished(const struct buffer *report) {
            strstr(buffer_text(report), "\n}") == NULL;
 }
 
-static bool take_row(struct gbench *gbench, const struct report *report, size_t index,
-                     struct attempt *attempt, struct failure *failure) {
-    const char *raw = gbench->run.benchmarks[index]->name;
+static bool take_row(const struct gbench_process *started, const struct report *report,
+                     size_t index, struct attempt *attempt, struct failure *failure) {
+    struct gbench *gbench = (struct gbench *)started->contestant;
+    const char *raw = started->run.benchmarks[index]->name;
     struct buffer name = {0};
     bool ok = buffer_append_decoded(&name, raw, strlen(raw), failure);
-    const struct row *row = report->count == 1 && gbench->run.count == 1 ? report->rows : NULL;
+    const struct row *row = report->count == 1 && started->run.count == 1 ? report->rows : NULL;
     for (size_t i = 0; i < report->count; i++) {
         row = strcmp(report->rows[i].variant, buffer_text(&name)) == 0 ? &report->rows[i] : row;
     }
@@ -204,9 +210,9 @@ static bool take_row(struct gbench *gbench, const struct report *report, size_t 
     return ok;
 }
 
-static bool read_attempts(struct gbench *gbench, const struct process_result *result,
-                          const struct buffer *text, struct attempt *attempts,
-                          struct failure *failure) {
+static bool read_attempts(const struct gbench_process *started, const struct buffer *text,
+                          struct attempt *attempts, struct failure *failure) {
+    const struct process_result *result = process_ended(started->process);
     // A process sleeps once as it exits. One more sleep counts only if it is long.
     double asleep_ns = result->wall_ns - result->first_thread_ns - result->queued_ns;
     bool has_slept = result->sleeps > (asleep_ns > 2e6 ? 1 : 2);
@@ -219,12 +225,12 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
         !report_read(&report, "its report", text->data, text->length, &unreadable)) {
         report_free(&report);
     }
-    for (size_t i = 0; ok && i < gbench->run.count; i++) {
+    for (size_t i = 0; ok && i < started->run.count; i++) {
         struct attempt *attempt = &attempts[i];
         if (unreadable.outcome != OUTCOME_DONE) {
             snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
         }
-        ok = take_row(gbench, &report, i, attempt, failure);
+        ok = take_row(started, &report, i, attempt, failure);
         attempt->wait_ns = attempt->wall_ns * result->queued_ns / result->wall_ns;
         attempt->used_threads = result->cpu_ns - result->first_thread_ns > EXIT_NS;
         attempt->slept = has_slept && attempt->wall_ns > 1.03 * attempt->cpu_ns;
@@ -234,15 +240,16 @@ static bool read_attempts(struct gbench *gbench, const struct process_result *re
 }
 
 // A program that died early has written none.
-static bool read_report(const struct gbench *gbench, struct buffer *text, struct failure *failure) {
-    return access(gbench->report_path.data, F_OK) != 0 ||
-           file_read(gbench->report_path.data, INT32_MAX, text, failure);
+static bool read_report(const struct gbench_process *started, struct buffer *text,
+                        struct failure *failure) {
+    return access(started->report_path.data, F_OK) != 0 ||
+           file_read(started->report_path.data, INT32_MAX, text, failure);
 }
 
-bool gbench_finish(struct contestant *self, const struct limits *limits, struct attempt *attempts,
-                   struct failure *failure) {
-    struct gbench *gbench = (struct gbench *)self;
-    size_t count = gbench->run.count;
+bool gbench_finish(struct gbench_process *started, const struct limits *limits,
+                   struct attempt *attempts, struct failure *failure) {
+    const struct gbench *gbench = (struct gbench *)started->contestant;
+    size_t count = started->run.count;
     for (size_t i = 0; i < count; i++) {
         attempts[i] = attempt_blank();
         attempts[i].status = ROW_SKIPPED;
@@ -253,17 +260,16 @@ bool gbench_finish(struct contestant *self, const struct limits *limits, struct 
     struct buffer text = {0};
     const struct process_limits allowed = {limits->seconds, limits->memory_bytes};
     bool ok =
-        process_finish(gbench->process, &allowed, failure) && read_report(gbench, &text, failure);
-    const struct process_result *result = process_ended(gbench->process);
+        process_finish(started->process, &allowed, failure) && read_report(started, &text, failure);
+    const struct process_result *result = process_ended(started->process);
     if (ok && process_succeeded(result) && !is_unfinished(&text)) {
-        ok = read_attempts(gbench, result, &text, attempts, failure);
+        ok = read_attempts(started, &text, attempts, failure);
     } else if (ok) {
-        struct attempt *culprit = &attempts[find_culprit(gbench, &text)];
+        struct attempt *culprit = &attempts[find_culprit(gbench, &started->run, &text)];
         describe_failure(gbench, result, culprit);
         culprit->unknown_entry = count > 1;
     }
     buffer_free(&text);
-    contestant_close(self);
     return ok;
 }
 
@@ -309,17 +315,19 @@ static bool gbench_count(struct contestant *self, const struct task *task, struc
                              .count = 1,
                              .min_time = 0.05,
                              .repetitions = 1};
+    struct gbench_process counted = {.contestant = self, .run = run};
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
     struct process_result result = {0};
     struct buffer report = {0};
     *attempt = attempt_blank();
-    bool ok = launch(self, &run, task->limits, profile, &result, failure) &&
-              read_report(gbench, &report, failure);
+    bool ok = launch(&counted, task->limits, profile, &result, failure) &&
+              read_report(&counted, &report, failure);
     if (ok && process_succeeded(&result)) {
         count_iteration(&report, profile, attempt);
     } else if (ok) {
         describe_failure(gbench, &result, attempt);
     }
+    gbench_stop(&counted);
     buffer_free(&report);
     process_result_free(&result);
     profile_free(&own);
@@ -351,22 +359,14 @@ bool gbench_note_versions(const struct contestant *base, const struct contestant
                            "time by the number of threads, so its times were multiplied again.");
 }
 
-static void gbench_close(struct contestant *self) {
-    struct gbench *gbench = (struct gbench *)self;
-    process_free(gbench->process);
-    gbench->process = NULL;
-}
-
 static void gbench_destroy(struct contestant *self) {
     struct gbench *gbench = (struct gbench *)self;
-    gbench_close(self);
     if (gbench->scratch.length > 0) {
         folder_remove(gbench->scratch.data);
     }
     buffer_free(&gbench->language);
     buffer_free(&gbench->own_lines);
     buffer_free(&gbench->scratch);
-    buffer_free(&gbench->report_path);
     free(gbench->name_lengths);
     free(gbench);
 }
@@ -412,8 +412,7 @@ static bool fill_catalog(struct gbench *gbench, struct buffer *names, struct cat
 bool gbench_create(const struct contestant_spec *spec, const char *path, const char *filter,
                    double time_limit, struct catalog *catalog, struct contestant **contestant,
                    struct failure *failure) {
-    static const struct contestant_type type = {
-        .count = gbench_count, .close = gbench_close, .destroy = gbench_destroy};
+    static const struct contestant_type type = {.count = gbench_count, .destroy = gbench_destroy};
     struct gbench *gbench = malloc(sizeof *gbench);
     if (gbench == NULL) {
         return fail_out_of_memory(failure);
@@ -423,12 +422,10 @@ bool gbench_create(const struct contestant_spec *spec, const char *path, const c
     *contestant = &gbench->base;
     set_environment(gbench);
     struct buffer names = {0};
-    bool ok = folder_create_scratch(&gbench->scratch, failure);
-    buffer_printf(&gbench->report_path, "%s/report.json", buffer_text(&gbench->scratch));
-    ok = ok && buffer_check(&gbench->report_path, failure) &&
-         buffer_check(&gbench->language, failure) &&
-         gbench_list(&gbench->program, filter, &names, &gbench->own_lines, failure) &&
-         fill_catalog(gbench, &names, catalog, failure);
+    bool ok = folder_create_scratch(&gbench->scratch, failure) &&
+              buffer_check(&gbench->language, failure) &&
+              gbench_list(&gbench->program, filter, &names, &gbench->own_lines, failure) &&
+              fill_catalog(gbench, &names, catalog, failure);
     buffer_free(&names);
     return ok;
 }

@@ -23,15 +23,26 @@ struct gbench_run {
     bool is_cold; // no warm-up, in which the library would drop an error
 };
 
-bool gbench_start(struct contestant *self, const struct gbench_run *run, struct failure *failure);
-// What the started run may take if no single call takes more than `seconds`.
-double gbench_time_limit(const struct contestant *self, double seconds);
+// A run that has been started. A program may have several at once. Starts as {0}.
+struct gbench_process {
+    struct contestant *contestant;
+    struct gbench_run run;
+    struct process *process;
+    struct buffer report_path; // the report goes to a file, since a benchmark may print anything
+};
+
+// What the run may take if no single call takes more than `seconds`.
+double gbench_time_limit(const struct gbench_run *run, double seconds);
+// Stop `started` whatever is returned.
+bool gbench_start(struct contestant *self, const struct gbench_run *run,
+                  struct gbench_process *started, struct failure *failure);
 // Waits for it, and fills an attempt for each benchmark. One that has no result and may not be to
 // blame for that is an `unknown_entry`: if a process of several fails, all are, and the likeliest
 // culprit also has the failure, with how long the process lasted. `used_threads` is true of the
 // whole process.
-bool gbench_finish(struct contestant *self, const struct limits *limits, struct attempt *attempts,
-                   struct failure *failure);
+bool gbench_finish(struct gbench_process *started, const struct limits *limits,
+                   struct attempt *attempts, struct failure *failure);
+void gbench_stop(struct gbench_process *started);
 
 // Whether the benchmark reports a time of its own making.
 bool gbench_times_itself(const char *name);

@@ -15,6 +15,8 @@ void machine_unbind_thread(void);
 // Ties the calling thread, and the processes that it starts from now on, to the CPU that it is on.
 // Where that is not allowed, nothing changes.
 void machine_confine(void);
+// Moves a confined thread on to the next CPU of those that it had.
+void machine_confine_to_next(void);
 void machine_release(void);
 
 // The least that affinity, the cgroup's quota (rounded up) and OMP_NUM_THREADS allow, and no more

@@ -31,8 +31,8 @@
 // Later releases have these too, and an older worker answers `unknown` or leaves the field out:
 //
 //   hello    -> flags, and for each variant method, fastest and closed_form (catalog.h).
-//   answers  resident -> resident_bytes, what the pass touched. The worker is then unfit for
-//   timing. sample   -> wait_ns, the part of wall_ns spent waiting for a CPU; and, as for answers,
+//   answers  resident -> resident_bytes, what the pass touched, after which timings are off.
+//   sample   -> wait_ns, the part of wall_ns spent waiting for a CPU; and, as for answers,
 //            used_threads, whether other threads than the first did some of the work.
 //   costs    variant, threads -> work, memory, largest (costs.h); an infinite memory is left out.
 //            With an answer sheet and a memory_limit, it marks the cases that suit a hunt with 1.

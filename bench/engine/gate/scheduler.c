@@ -34,7 +34,7 @@ struct scheduler scheduler_create(const struct gate_request *request, const stru
     bool is_explicit = !isnan(selection->budget_seconds) && selection->metric == METRIC_TIME;
     return (struct scheduler){
         .request = request,
-        .pairing = request->gbench ? &pairing_of_programs : &pairing_in_turns,
+        .pairing = request->gbench ? &pairing_of_gbench : &pairing_in_turns,
         .rule = {request->threshold_percent, open > 0 ? open : 1, selection->repetitions},
         .now = now,
         .started = started,
@@ -47,6 +47,10 @@ struct scheduler scheduler_create(const struct gate_request *request, const stru
 
 double scheduler_deadline(const struct scheduler *scheduler) {
     return isinf(scheduler->deadline) ? INFINITY : scheduler->share_ends;
+}
+
+bool scheduler_is_late(const struct scheduler *scheduler) {
+    return scheduler->now() >= scheduler_deadline(scheduler);
 }
 
 enum side scheduler_draw_side(struct scheduler *scheduler) {
@@ -104,8 +108,7 @@ bool scheduler_admits(const struct scheduler *scheduler, const struct gate_row *
     snprintf(activity, sizeof activity, "%s %s", row->is_verified ? "measuring" : "verifying",
              row->change.row.variant);
     observer_progress(scheduler->request->common.observer, by_rows, activity);
-    return row->is_verified ? wants_pair(scheduler, row)
-                            : scheduler->now() < scheduler_deadline(scheduler);
+    return row->is_verified ? wants_pair(scheduler, row) : !scheduler_is_late(scheduler);
 }
 
 // Returns how many rows are due in this round.

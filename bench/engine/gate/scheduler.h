@@ -19,7 +19,7 @@ struct pairing {
 };
 
 // For sides that can take turns within their processes, and for Google Benchmark programs.
-extern const struct pairing pairing_in_turns, pairing_of_programs;
+extern const struct pairing pairing_in_turns, pairing_of_gbench;
 // Takes the place of a pairing's `measure` where the metric is not time.
 bool measure_other_metric(struct scheduler *scheduler, struct gate_row **rows, size_t count,
                           struct failure *failure);
@@ -50,6 +50,7 @@ bool scheduler_run(struct scheduler *scheduler, struct gate_row *rows, size_t co
 bool scheduler_admits(const struct scheduler *scheduler, const struct gate_row *row);
 // No step may start after this.
 double scheduler_deadline(const struct scheduler *scheduler);
+bool scheduler_is_late(const struct scheduler *scheduler);
 // The gate's rule, with any threshold of the row's own.
 struct verdict_rule scheduler_rule(const struct scheduler *scheduler, const struct gate_row *row);
 // Whether its median lies above the threshold.

@@ -10,6 +10,7 @@
 #include <ctime>
 #include <fcntl.h>
 #include <fstream>
+#include <glob.h>
 #include <locale>
 #include <sched.h>
 #include <string>
@@ -162,6 +163,24 @@ void add_slower_rows_that_hide() {
     }
 }
 
+// Notes how many processes were alive when this one was about to end.
+void note_company() {
+    glob_t alive{};
+    glob("alive.*", 0, nullptr, &alive);
+    std::ofstream("company", std::ios::app) << alive.gl_pathc;
+    globfree(&alive);
+    std::remove(("alive." + std::to_string(getpid())).c_str());
+}
+
+void add_rows_that_compute() {
+    std::ofstream("alive." + std::to_string(getpid())) << 'x';
+    std::atexit(note_company);
+    for (int i = 0; i < (is("large") ? 64 : 8); i++) {
+        add("row/" + std::to_string(i),
+            [i](benchmark::State &) { count_to(is_new && i == 7 ? 20000 : 1000); });
+    }
+}
+
 void add_other_rows() {
     if ((is("new-crash") && is_new) || (is("base-crash") && !is_new)) {
         add("job", [](benchmark::State &) { std::abort(); });
@@ -245,6 +264,9 @@ int main(int argc, char **argv) {
     benchmark::Initialize(&argc, argv);
     add_slower_rows();
     add_slower_rows_that_hide();
+    if (is("large") || is("small")) {
+        add_rows_that_compute();
+    }
     add_other_rows();
     add_misleading_rows();
     add_fixed("steady", 1234.5);

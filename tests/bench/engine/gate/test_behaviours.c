@@ -72,6 +72,16 @@ static void one_row_of_many_is_found_and_shown_first(void **state) {
     assert_contains(ran.err, "Overall: +0.1% (+0.1 to +0.1), the geometric mean of 101 rows.");
 }
 
+static void only_a_large_suite_has_pairs_on_several_cpus(void **state) {
+    (void)state;
+    assert_rows(gate("small", "--threshold 400"), 1, 1, 8);
+    assert_exit(run_shell("grep -q '[3-8]' company"), 1);
+    struct ran ran = gate("large", "--threshold 400");
+    assert_rows(ran, 1, 1, 64);
+    assert_ptr_equal(strstr(ran.err, "row/"), strstr(ran.err, "row/7 "));
+    assert_exit(run_shell("grep -q '[3-8]' company"), machine_threads() > 1 ? 0 : 1);
+}
+
 static void what_a_program_prints_or_adopts_does_no_harm(void **state) {
     (void)state;
     assert_rows(gate("seed", "--strict"), 0, 0, 1);
@@ -195,6 +205,7 @@ int main(void) {
         scratch_test(threads_are_not_held_to_one_cpu),
         scratch_test(threads_without_cpus_get_a_warning),
         scratch_test(one_row_of_many_is_found_and_shown_first),
+        scratch_test(only_a_large_suite_has_pairs_on_several_cpus),
         scratch_test(what_a_program_prints_or_adopts_does_no_harm),
         scratch_test(the_users_locale_does_no_harm),
         scratch_test(a_benchmarks_own_least_time_does_not_trip_the_limit),
