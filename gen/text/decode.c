@@ -51,8 +51,10 @@ bool decode_text(enum encoding encoding, bool last, struct decoding *decoding) {
         }
         struct decoding byte = {decoding->bytes, 1, decoding->text, decoding->room};
         if (encoding != ENCODING_UTF8 || convert(WINDOWS_1252, ENCODING_UTF8, &byte) != 0) {
-            byte.text = mempcpy(byte.text, REPLACEMENT, sizeof REPLACEMENT - 1);
-            byte.room -= sizeof REPLACEMENT - 1;
+            const char control[] = {'\xC2', *decoding->bytes, '\0'};
+            const char *character = encoding == ENCODING_UTF8 ? control : REPLACEMENT;
+            byte.text = mempcpy(byte.text, character, strlen(character));
+            byte.room -= strlen(character);
         }
         size_t unit = encoding == ENCODING_UTF8 || decoding->size == 1 ? 1 : 2;
         *decoding =

@@ -20,8 +20,9 @@ struct decoding {
 enum encoding decode_mark(struct decoding *decoding);
 
 // Writes UTF-8 until the bytes or the room run out. A character that is cut off waits for more
-// bytes, unless these are the `last`. What has no meaning becomes U+FFFD. Returns false, with errno
-// set, if the system cannot convert the encoding.
+// bytes, unless these are the `last`. A byte that Windows-1252 lacks becomes the control character
+// of its number, as in Windows, so that texts which differ stay different. Broken UTF-16 becomes
+// U+FFFD. Returns false, with errno set, if the system cannot convert the encoding.
 bool decode_text(enum encoding encoding, bool last, struct decoding *decoding);
 
 struct character {

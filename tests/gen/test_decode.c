@@ -32,7 +32,8 @@ static void a_mark_names_the_encoding(void **state) {
 static void a_stray_byte_harms_no_other_character(void **state) {
     (void)state;
     assert_decodes("Gr\xF6\xDFzz \x80 \xE9", "Größzz € é");
-    assert_decodes("größe \xFF 漢\x81字", "größe ÿ 漢" LOST "字");
+    assert_decodes("größe \xFF 漢\x81字", "größe ÿ 漢\xC2\x81字");
+    assert_decodes("\x8D\x8F\x90\x9D", "\xC2\x8D\xC2\x8F\xC2\x90\xC2\x9D");
     assert_decodes("\xFF\xFE\x3D\xD8x\0y", LOST "x" LOST);
 }
 

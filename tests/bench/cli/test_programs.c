@@ -118,6 +118,7 @@ static void outputs_are_compared_by_token(void **state) {
     assert_int_equal(judged("1", "1 2", ""), 3);
     assert_int_equal(judged("1", "1\\000", ""), 3);
     assert_int_equal(judged("1", "1.0", ""), 3);
+    assert_int_equal(judged("\\215A", "\\217A", ""), 3); // two characters of Shift JIS
     assert_int_equal(judged("x 0.5 1000", "x 0.501 1.001e3", "--tolerance 1e-3"), 0);
     assert_int_equal(judged("0.5", "0.5011", "--tolerance 1e-3"), 3);
     assert_int_equal(judged("1000", "1001.1", "--tolerance 1e-3"), 3);
