@@ -144,7 +144,8 @@ bool measure_turns(struct row_state *const *rows, size_t count, const struct bat
                    const struct pace *pace, struct sample *samples, bool *taken,
                    struct failure *failure) {
     struct turns turns = {rows, count, batch, pace, false, failure};
-    bool ok = true, too_short = true;
+    // Left in place, the batch's pages would favour one executable's code in every sample.
+    bool ok = batch == NULL || batch_move(batch, failure), too_short = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = warm_up(&turns, rows[i]);
     }

@@ -4,12 +4,13 @@
 #include "bench/os/files.h"
 #include "bench/problems/kind.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_CAPACITY = 4096 };
+enum { FIRST_CAPACITY = 4096, LARGEST_CACHE = 32 << 20 };
 
 static bool fail_to_hold(struct failure *failure) {
     return fail_with_errno(failure, "cannot hold the workload in memory");
@@ -112,6 +113,22 @@ bool batch_map(const struct problem *problem, int descriptor, struct batch *batc
                          problem->name, LAYOUT_VERSION);
     }
     return true;
+}
+
+bool batch_move(const struct batch *batch, struct failure *failure) {
+    int copy;
+    if (batch->size > LARGEST_CACHE) {
+        return true;
+    }
+    if (!memory_file_from(batch->bytes, batch->size, &copy, failure)) {
+        return false;
+    }
+    bool moved = (mmap((void *)batch->bytes, batch->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, copy,
+                       0) != MAP_FAILED &&
+                  dup3(copy, batch->descriptor, O_CLOEXEC) >= 0) ||
+                 fail_to_hold(failure);
+    close(copy);
+    return moved;
 }
 
 void batch_free(struct batch *batch) {

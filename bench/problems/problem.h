@@ -157,6 +157,10 @@ bool batch_select(const struct batch *from, const size_t *indices, size_t count,
 // probe from which kr_variant.work estimates the time of the whole.
 bool batch_miniature(const struct batch *from, size_t index, double share, struct batch *batch,
                      struct failure *failure);
+// Moves the bytes to other physical pages, in a new file; `bytes` and `descriptor` stay valid.
+// Which pages they are decides what they evict from a cache, so a batch larger than caches is left
+// alone.
+bool batch_move(const struct batch *batch, struct failure *failure);
 // Takes {0}.
 void batch_free(struct batch *batch);
 

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <omp.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -244,6 +245,27 @@ static void miniatures_have_the_share_asked_for(void **state) {
     batch_free(&small);
 }
 
+static ino_t file_of(const struct batch *batch) {
+    struct stat file;
+    assert_int_equal(fstat(batch->descriptor, &file), 0);
+    return file.st_ino;
+}
+
+static void a_moved_batch_has_the_same_bytes_in_a_new_sealed_file(void **state) {
+    (void)state;
+    struct batch batch, mapped;
+    assert_true(batch_from_cases(problems[2], &(struct case_view){.piles = {1, 2, 3}}, 1, &batch,
+                                 &failure));
+    uint64_t digest = batch_digest(&batch);
+    ino_t before = file_of(&batch);
+    assert_true(batch_move(&batch, &failure));
+    assert_int_not_equal(file_of(&batch), before);
+    assert_int_equal(write(batch.descriptor, "x", 1), -1);
+    assert_true(batch_map(batch.problem, dup(batch.descriptor), &mapped, &failure));
+    assert_int_equal(digest_and_free(mapped), digest);
+    assert_int_equal(digest_and_free(batch), digest);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_bytes_never_change),
@@ -255,6 +277,7 @@ int main(void) {
         scratch_test(files_give_aligned_cases),
         cmocka_unit_test(only_a_sound_layout_is_mapped),
         cmocka_unit_test(miniatures_have_the_share_asked_for),
+        cmocka_unit_test(a_moved_batch_has_the_same_bytes_in_a_new_sealed_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
