@@ -14,7 +14,7 @@ static int order_peers(const struct row *first, const struct row *second) {
     return (first->threads > second->threads) - (first->threads < second->threads);
 }
 
-// The median of the ratios of samples with the same index, which cancels whatever slowed both.
+// From the ratios of samples with the same index, which cancels whatever slowed both.
 static struct estimate pair_samples(const struct row *row, const struct row *other) {
     size_t count = row->sample_count == other->sample_count ? row->sample_count : 0;
     return paired_ratio(other->samples_ns, row->samples_ns, count);

@@ -1,5 +1,7 @@
 #include "bench/stats/paired.h"
 
+#include "bench/stats/signed_rank.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -44,8 +46,9 @@ struct estimate paired_ratio(const double *numerators, const double *denominator
     // In logarithms, so that turning the ratio over gives exactly its inverse.
     double logs[MAX_SAMPLES];
     for (size_t i = 0; i < count; i++) {
-        logs[i] = log2(fmax(numerators[i], DBL_MIN) / fmax(denominators[i], DBL_MIN));
+        double ratio = fmax(numerators[i], DBL_MIN) / fmax(denominators[i], DBL_MIN);
+        logs[i] = log2(fmin(fmax(ratio, DBL_MIN), DBL_MAX));
     }
-    struct estimate ratio = median_estimate_in_place(logs, count, 0.95);
+    struct estimate ratio = signed_rank_estimate_in_place(logs, count);
     return (struct estimate){exp2(ratio.median), exp2(ratio.low), exp2(ratio.high)};
 }

@@ -11,6 +11,6 @@ bool turns_summarise(const double *costs, size_t slices, size_t rows, double *su
 
 enum { MAX_SAMPLES = 10000 };
 
-// The median of numerators[i] / denominators[i], with its 95% interval. All is NAN for a count of
-// 0 or above MAX_SAMPLES.
+// The typical numerators[i] / denominators[i], as signed_rank.h estimates it. All is NAN for a
+// count of 0 or above MAX_SAMPLES.
 struct estimate paired_ratio(const double *numerators, const double *denominators, size_t count);

@@ -20,12 +20,12 @@ static struct row *add(struct report *report, struct point where, const char *va
 static void every_format_says_the_same(void **state) {
     (void)state;
     static const char *const sentences[] = {
-        "bitset against bytes: 3.4% faster (2.8 to 4.0)",
-        "array against deque: no difference larger than 0.7%",
+        "bitset against bytes: 3.4% faster (2.9 to 3.9)",
+        "array against deque: no difference larger than 0.6%",
         "Up to 5% can come from where the linker put the code",
         "mine-2 against mine: 3.00× as slow (2.98 to 3.02)",
         "mine comes 2nd and mine-2 3rd of 6",
-        "shrink wins. It is 20.0× as fast as mine (19.9 to 20.2).",
+        "shrink wins. It is 20.0× as fast as mine (19.9 to 20.1).",
         "cached: it cannot have read its input",
         "mine-2: compiled by clang 14.0.6 with -O0",
         "Per cell, simulated by Valgrind",
@@ -49,7 +49,7 @@ static void every_format_says_the_same(void **state) {
                          2); // only the commands lack resident_bytes
     }
     assert_contains(texts[0], "over bfs-deque mine 10.0 ms 5.00 4.00×");
-    assert_contains(texts[0], "shrink avx512 500 us 0.250 80.0× ±0.8% ████████ 20% 4.00 KiB");
+    assert_contains(texts[0], "shrink avx512 500 us 0.250 80.0× ±0.6% ████████ 20% 4.00 KiB");
     assert_contains(texts[0], "shrink avx2 1.00 0.002 0.016");
     assert_contains(texts[0], "Imaginary CPU @ 2.00GHz · gcc 12.2.0 · Release");
     report_free(&report);
@@ -70,7 +70,7 @@ static void pairing_settles_what_drift_hides(void **state) {
     add(&report, point, "a", 100.1, 0.004);
     add(&report, point, "b", 100, 0);
     assert_contains(paired_words(&report),
-                    "tie for first. b against a: no difference larger than 0.5%");
+                    "tie for first. b against a: no difference larger than 0.4%");
 }
 
 static void only_a_small_difference_is_put_down_to_the_linker(void **state) {
