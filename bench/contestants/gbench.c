@@ -246,8 +246,8 @@ static bool read_report(const struct gbench_process *started, struct buffer *tex
            file_read(started->report_path.data, INT32_MAX, text, failure);
 }
 
-bool gbench_finish(struct gbench_process *started, const struct limits *limits,
-                   struct attempt *attempts, struct failure *failure) {
+bool gbench_read(const struct gbench_process *started, struct attempt *attempts,
+                 struct failure *failure) {
     const struct gbench *gbench = (struct gbench *)started->contestant;
     size_t count = started->run.count;
     for (size_t i = 0; i < count; i++) {
@@ -258,9 +258,7 @@ bool gbench_finish(struct gbench_process *started, const struct limits *limits,
                  "the executable reported nothing under this name");
     }
     struct buffer text = {0};
-    const struct process_limits allowed = {limits->seconds, limits->memory_bytes};
-    bool ok =
-        process_finish(started->process, &allowed, failure) && read_report(started, &text, failure);
+    bool ok = read_report(started, &text, failure);
     const struct process_result *result = process_ended(started->process);
     if (ok && process_succeeded(result) && !is_unfinished(&text)) {
         ok = read_attempts(started, &text, attempts, failure);

@@ -36,12 +36,12 @@ double gbench_time_limit(const struct gbench_run *run, double seconds);
 // Stop `started` whatever is returned.
 bool gbench_start(struct contestant *self, const struct gbench_run *run,
                   struct gbench_process *started, struct failure *failure);
-// Waits for it, and fills an attempt for each benchmark. One that has no result and may not be to
-// blame for that is an `unknown_entry`: if a process of several fails, all are, and the likeliest
-// culprit also has the failure, with how long the process lasted. `used_threads` is true of the
-// whole process.
-bool gbench_finish(struct gbench_process *started, const struct limits *limits,
-                   struct attempt *attempts, struct failure *failure);
+// Once its process has ended, fills an attempt for each benchmark. One that has no result and may
+// not be to blame for that is an `unknown_entry`: if a process of several fails, all are, and the
+// likeliest culprit also has the failure, with how long the process lasted. `used_threads` is true
+// of the whole process.
+bool gbench_read(const struct gbench_process *started, struct attempt *attempts,
+                 struct failure *failure);
 void gbench_stop(struct gbench_process *started);
 
 // Whether the benchmark reports a time of its own making.

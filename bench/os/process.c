@@ -9,11 +9,13 @@
 #include "bench/os/stop.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -162,36 +164,64 @@ static int milliseconds_to_wait(const struct process *process) {
     return (int)ceil(fmax(0, fmin(seconds, 3600)) * 1000);
 }
 
-// Returns once the channel is ready for `channel_events` or the process has ended.
-static bool await(struct process *process, short channel_events, struct failure *failure) {
-    while (!process_ended(process)) {
-        struct pollfd events[LINK_COUNT + 1] = {[LINK_COUNT] = {stop_descriptor(), POLLIN, 0}};
-        for (int link = 0; link < LINK_COUNT; link++) {
-            events[link] = (struct pollfd){process->links[link], POLLIN, 0};
-        }
-        events[LINK_CHANNEL].events = channel_events;
-        bool polled = poll(events, LINK_COUNT + 1, milliseconds_to_wait(process)) >= 0 ||
-                      errno == EINTR || fail_with_errno(failure, "cannot wait for a process");
-        if (!polled || !stop_check(failure)) {
-            conclude(process, PROCESS_RUNNING);
-            return false;
-        }
-        for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
-            if (events[link].revents) {
-                collect(process, link);
-            }
-        }
-        if (events[LINK_CHANNEL].revents) {
-            return true;
-        }
-        enum process_end reason =
-            events[LINK_KEEPER].revents ? PROCESS_RUNNING : limit_passed(process);
-        if (events[LINK_KEEPER].revents || reason != PROCESS_RUNNING) {
-            conclude(process, reason);
+static void serve(struct process *process, const struct pollfd events[LINK_COUNT]) {
+    for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
+        if (events[link].revents) {
+            collect(process, link);
         }
     }
-    return buffer_check(&process->result.output, failure) &&
-           buffer_check(&process->result.errors, failure);
+    if (process_ended(process) || events[LINK_CHANNEL].revents) {
+        return;
+    }
+    enum process_end reason = events[LINK_KEEPER].revents ? PROCESS_RUNNING : limit_passed(process);
+    if (events[LINK_KEEPER].revents || reason != PROCESS_RUNNING) {
+        conclude(process, reason);
+    }
+}
+
+// Waits until something happens to one of those that still run. `events` has LINK_COUNT for each,
+// and one more.
+static bool poll_all(struct process *const *processes, size_t count, short channel_events,
+                     struct pollfd *events, struct failure *failure) {
+    int milliseconds = INT_MAX;
+    for (size_t i = 0; i < count; i++) {
+        bool runs = !process_ended(processes[i]);
+        for (size_t link = 0; link < LINK_COUNT; link++) {
+            events[i * LINK_COUNT + link] =
+                (struct pollfd){runs ? processes[i]->links[link] : -1, POLLIN, 0};
+        }
+        events[i * LINK_COUNT + LINK_CHANNEL].events = channel_events;
+        milliseconds = runs ? MIN(milliseconds, milliseconds_to_wait(processes[i])) : milliseconds;
+    }
+    events[count * LINK_COUNT] = (struct pollfd){stop_descriptor(), POLLIN, 0};
+    return (poll(events, count * LINK_COUNT + 1, milliseconds) >= 0 || errno == EINTR ||
+            fail_with_errno(failure, "cannot wait for a process")) &&
+           stop_check(failure);
+}
+
+// Returns once the first's channel is ready for `channel_events`, or all have ended.
+static bool await(struct process *const *processes, size_t count, short channel_events,
+                  struct failure *failure) {
+    bool ok = true;
+    for (size_t next = 0; next < count; next++) {
+        struct process *process = processes[next];
+        while (ok && !process_ended(process)) {
+            struct pollfd events[PROCESSES_AT_ONCE * LINK_COUNT + 1];
+            ok = poll_all(processes, count, channel_events, events, failure);
+            for (size_t i = 0; ok && i < count; i++) {
+                serve(processes[i], &events[i * LINK_COUNT]);
+            }
+            if (ok && events[LINK_CHANNEL].revents) {
+                return true;
+            }
+        }
+        if (!process_ended(process)) {
+            conclude(process, PROCESS_RUNNING);
+        }
+        ok = ok && buffer_check(&process->result.output, failure) &&
+             buffer_check(&process->result.errors, failure);
+    }
+    return ok;
 }
 
 static bool start(const struct process_spec *spec, bool with_channel, struct process *process,
@@ -286,7 +316,7 @@ bool process_send(struct process *process, const void *bytes, size_t size, int d
                   const struct process_limits *limits, struct failure *failure) {
     set_limits(process, limits);
     for (size_t done = 0; done < size;) {
-        bool waited = await(process, POLLOUT, failure);
+        bool waited = await(&process, 1, POLLOUT, failure);
         if (!waited || process_ended(process)) {
             return waited;
         }
@@ -301,7 +331,7 @@ bool process_receive(struct process *process, void *bytes, size_t size,
                      const struct process_limits *limits, struct failure *failure) {
     set_limits(process, limits);
     for (size_t done = 0; done < size;) {
-        bool waited = await(process, POLLIN, failure);
+        bool waited = await(&process, 1, POLLIN, failure);
         if (!waited || process_ended(process)) {
             return waited;
         }
@@ -312,11 +342,18 @@ bool process_receive(struct process *process, void *bytes, size_t size,
     return true;
 }
 
+bool process_finish_all(struct process *const *processes, const struct process_limits *limits,
+                        size_t count, struct failure *failure) {
+    for (size_t i = 0; i < count; i++) {
+        close_link(processes[i], LINK_CHANNEL);
+        set_limits(processes[i], limits ? &limits[i] : NULL);
+    }
+    return await(processes, count, 0, failure);
+}
+
 bool process_finish(struct process *process, const struct process_limits *limits,
                     struct failure *failure) {
-    close_link(process, LINK_CHANNEL);
-    set_limits(process, limits);
-    return await(process, 0, failure);
+    return process_finish_all(&process, limits, 1, failure);
 }
 
 const struct process_result *process_ended(const struct process *process) {

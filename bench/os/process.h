@@ -86,6 +86,11 @@ bool process_receive(struct process *process, void *bytes, size_t size,
 // Closes the channel, and waits for the process to exit by itself.
 bool process_finish(struct process *process, const struct process_limits *limits,
                     struct failure *failure);
+enum { PROCESSES_AT_ONCE = 8 };
+// The same for up to that many, each with its own limits. All are watched together, so that none
+// stalls on a full pipe or grows unseen.
+bool process_finish_all(struct process *const *processes, const struct process_limits *limits,
+                        size_t count, struct failure *failure);
 // NULL while it runs. The result belongs to the process.
 const struct process_result *process_ended(const struct process *process);
 // Kills it if it still runs, and returns when all its descendants are gone. Takes NULL.

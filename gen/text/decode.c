@@ -52,7 +52,8 @@ bool decode_text(enum encoding encoding, bool last, struct decoding *decoding) {
         struct decoding byte = {decoding->bytes, 1, decoding->text, decoding->room};
         if (encoding != ENCODING_UTF8 || convert(WINDOWS_1252, ENCODING_UTF8, &byte) != 0) {
             const char control[] = {'\xC2', *decoding->bytes, '\0'};
-            const char *character = encoding == ENCODING_UTF8 ? control : REPLACEMENT;
+            const char *character =
+                encoding == ENCODING_UTF8 && (uint8_t)control[1] < 0xA0 ? control : REPLACEMENT;
             byte.text = mempcpy(byte.text, character, strlen(character));
             byte.room -= strlen(character);
         }

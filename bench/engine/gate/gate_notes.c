@@ -158,7 +158,9 @@ static bool note_crowded_threads(const struct gate_row *rows, size_t count, doub
 bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
                double others_share, struct comparison *comparison, struct failure *failure) {
     size_t mended = 0;
+    bool interfered = false;
     for (size_t i = 0; i < count; i++) {
+        interfered |= rows[i].met_interference;
         mended += gate_row_base_failed(&rows[i]);
         if (rows[i].difference[0] != '\0' && rows[i].change.row.status == ROW_OK &&
             !comparison_note(comparison, failure, "%s: %s. --same-output makes that a failure.",
@@ -171,6 +173,10 @@ bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t co
                 comparison, failure,
                 "The base fails on %zu row%s where the head works, which is no failure.", mended,
                 mended == 1 ? "" : "s")) &&
+           (!interfered ||
+            comparison_note(comparison, failure,
+                            "Some benchmarks failed only while others ran, as over a shared file, "
+                            "so one pair ran at a time from then on.")) &&
            (sides->of[SIDE_BASE]->spec.kind != CONTESTANT_GBENCH ||
             gbench_note_versions(sides->of[SIDE_BASE], sides->of[SIDE_HEAD], comparison,
                                  failure)) &&

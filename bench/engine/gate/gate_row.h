@@ -23,6 +23,7 @@ struct gate_row {
 
     // What is known of a Google Benchmark program's row.
     bool runs_apart;                 // it waits, times itself, or fails while the other side runs
+    bool met_interference;           // its process failed only while another pair ran
     bool sleeps, was_watched;        // within its timed loop; to find that out
     double seconds, warm_up_seconds; // that a process spends on it; that it needs before timing
     double least_seconds;            // of a loop in which its first iteration is only a small part

@@ -34,6 +34,7 @@ struct scheduler {
     double deadline;   // for all work: the end of an explicit budget, or else INFINITY
     double share_ends; // when the present rows have had their share of the budget
     size_t rows_done, rows_in_all, rows_now, round;
+    bool pairs_interfere;     // so that only one may run at a time
     unsigned short random[3]; // for nrand48
 };
 

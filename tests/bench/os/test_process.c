@@ -160,6 +160,25 @@ static void a_send_that_is_never_read_times_out(void **state) {
     process_free(process);
 }
 
+static void several_are_watched_at_once(void **state) {
+    (void)state;
+    const char *const scripts[] = {"until [ -e done ]; do sleep 0.01; done", "sleep 3000",
+                                   "head -c 1000000 /dev/zero >&2; touch done"};
+    struct failure failure = {0};
+    struct process *processes[3];
+    for (size_t i = 0; i < 3; i++) {
+        assert_true(process_start(&(struct process_spec){.argv = SHELL(scripts[i])}, &processes[i],
+                                  &failure));
+    }
+    const struct process_limits limits[] = {{.seconds = 30}, {.seconds = 0.05}, {.seconds = 30}};
+    assert_true(process_finish_all(processes, limits, 3, &failure));
+    for (size_t i = 0; i < 3; i++) {
+        assert_int_equal(process_ended(processes[i])->end,
+                         i == 1 ? PROCESS_TIMED_OUT : PROCESS_EXITED);
+        process_free(processes[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_and_output_larger_than_a_pipe_do_not_deadlock),
@@ -172,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_missing_program_is_an_error),
         cmocka_unit_test(a_channel_carries_bytes_until_the_process_dies),
         cmocka_unit_test(a_send_that_is_never_read_times_out),
+        scratch_test(several_are_watched_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "bench/engine/gate/gbench/chunk.h"
 
+#include "bench/os/machine.h"
+
 #include <stdio.h>
 
 struct chunk chunk_of_one(const struct chunk *chunk, size_t index) {
@@ -9,8 +11,8 @@ struct chunk chunk_of_one(const struct chunk *chunk, size_t index) {
     return one;
 }
 
-bool chunk_start(const struct chunk *chunk, enum side side, struct gbench_process *started,
-                 struct failure *failure) {
+static bool start(const struct chunk *chunk, enum side side, struct gbench_process *started,
+                  struct failure *failure) {
     struct gbench_run run = {.count = chunk->count,
                              .min_time = chunk->min_time / chunk->repetitions,
                              .warm_up = fmax(chunk->warm_up, chunk->min_time / 8),
@@ -23,28 +25,52 @@ bool chunk_start(const struct chunk *chunk, enum side side, struct gbench_proces
     return gbench_start(chunk->rows[0]->sides[side].contestant, &run, started, failure);
 }
 
-bool chunk_finish(const struct scheduler *scheduler, struct gbench_process *started,
-                  struct limits limits, double sharers, struct attempt *attempts,
-                  struct failure *failure) {
+static bool start_all(const struct chunk_side *runs, size_t count, struct gbench_process *started,
+                      struct failure *failure) {
+    if (count == 1) {
+        return start(runs->chunk, runs->side, started, failure);
+    }
+    bool ok = true;
+    machine_confine();
+    for (size_t i = 0; ok && i < count; i++) {
+        if (i > 0 && i % 2 == 0) {
+            machine_confine_to_next();
+        }
+        ok = start(runs[i].chunk, runs[i].side, &started[i], failure);
+    }
+    machine_release();
+    return ok;
+}
+
+bool chunk_run_at_once(const struct scheduler *scheduler, const struct chunk_side *runs,
+                       size_t count, struct failure *failure) {
+    struct gbench_process started[PROCESSES_AT_ONCE] = {0};
+    struct process *processes[PROCESSES_AT_ONCE];
+    struct process_limits limits[PROCESSES_AT_ONCE];
+    bool ok = start_all(runs, count, started, failure);
     double left = fmax(scheduler_deadline(scheduler) - scheduler->now(), 0) + 0.1;
-    limits.seconds = sharers * gbench_time_limit(&started->run, limits.seconds);
-    bool is_cut = left < limits.seconds;
-    limits.seconds = fmin(limits.seconds, left);
-    bool ok = gbench_finish(started, &limits, attempts, failure);
-    for (size_t i = 0; ok && i < started->run.count; i++) {
-        attempts[i].unknown_entry |= is_cut && attempts[i].status == ROW_TIMEOUT;
+    for (size_t i = 0; i < count; i++) {
+        struct limits own = runs[i].chunk->rows[0]->sides[runs[i].side].limits;
+        double seconds = (count > 1 ? 2 : 1) * gbench_time_limit(&started[i].run, own.seconds);
+        processes[i] = started[i].process;
+        limits[i] = (struct process_limits){fmin(seconds, left), own.memory_bytes};
+    }
+    ok = ok && process_finish_all(processes, limits, count, failure);
+    for (size_t i = 0; i < count; i++) {
+        struct attempt *attempts = runs[i].attempts;
+        ok = ok && gbench_read(&started[i], attempts, failure);
+        for (size_t row = 0; ok && row < runs[i].chunk->count; row++) {
+            attempts[row].unknown_entry |=
+                limits[i].seconds >= left && attempts[row].status == ROW_TIMEOUT;
+        }
+        gbench_stop(&started[i]);
     }
     return ok;
 }
 
 bool chunk_run(const struct scheduler *scheduler, const struct chunk *chunk, enum side side,
                struct attempt *attempts, struct failure *failure) {
-    struct gbench_process process = {0};
-    bool ok =
-        chunk_start(chunk, side, &process, failure) &&
-        chunk_finish(scheduler, &process, chunk->rows[0]->sides[side].limits, 1, attempts, failure);
-    gbench_stop(&process);
-    return ok;
+    return chunk_run_at_once(scheduler, &(struct chunk_side){chunk, side, attempts}, 1, failure);
 }
 
 size_t chunk_find_failure(const struct attempt *attempts, size_t count) {

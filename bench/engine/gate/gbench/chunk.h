@@ -4,6 +4,7 @@
 
 #include "bench/contestants/gbench.h"
 #include "bench/engine/gate/scheduler.h"
+#include "bench/os/process.h"
 
 struct chunk {
     struct gate_row *rows[GBENCH_AT_ONCE];
@@ -16,17 +17,19 @@ struct chunk {
 
 struct chunk chunk_of_one(const struct chunk *chunk, size_t index);
 
-// Stop `started` whatever is returned.
-bool chunk_start(const struct chunk *chunk, enum side side, struct gbench_process *started,
-                 struct failure *failure);
-// `sharers` processes have its CPU. One that the end of the budget stops has no result, and is not
-// to blame.
-bool chunk_finish(const struct scheduler *scheduler, struct gbench_process *started,
-                  struct limits limits, double sharers, struct attempt *attempts,
-                  struct failure *failure);
-// Starts, finishes and stops one side.
+// One side's process for a chunk.
+struct chunk_side {
+    const struct chunk *chunk;
+    enum side side;
+    struct attempt *attempts; // to fill, one for each row
+};
+
+// A process that the end of the budget stops has no result, and is not to blame.
 bool chunk_run(const struct scheduler *scheduler, const struct chunk *chunk, enum side side,
                struct attempt *attempts, struct failure *failure);
+// The same for up to PROCESSES_AT_ONCE. If they are several, each two share a CPU of their own.
+bool chunk_run_at_once(const struct scheduler *scheduler, const struct chunk_side *runs,
+                       size_t count, struct failure *failure);
 
 // The index of the first attempt that crashed or ran out of time, or `count`.
 size_t chunk_find_failure(const struct attempt *attempts, size_t count);

@@ -18,26 +18,12 @@ static void order_pair(struct pair *pair, enum placement placement, enum side fi
 
 static bool run_together(const struct scheduler *scheduler, const struct chunk *chunks,
                          struct pair *pairs, size_t count, struct failure *failure) {
-    struct gbench_process processes[MOST_PAIRS_AT_ONCE][2] = {0};
-    bool ok = true;
-    machine_confine();
-    for (size_t i = 0; ok && i < count; i++) {
-        if (i > 0) {
-            machine_confine_to_next();
-        }
-        ok = chunk_start(&chunks[i], pairs[i].sides[0], &processes[i][0], failure) &&
-             chunk_start(&chunks[i], pairs[i].sides[1], &processes[i][1], failure);
+    struct chunk_side runs[PROCESSES_AT_ONCE];
+    for (size_t i = 0; i < 2 * count; i++) {
+        struct pair *pair = &pairs[i / 2];
+        runs[i] = (struct chunk_side){&chunks[i / 2], pair->sides[i % 2], pair->attempts[i % 2]};
     }
-    machine_release();
-    for (size_t i = 0; i < count; i++) {
-        for (size_t turn = 0; turn < 2; turn++) {
-            struct limits limits = chunks[i].rows[0]->sides[pairs[i].sides[turn]].limits;
-            ok = ok && chunk_finish(scheduler, &processes[i][turn], limits, 2,
-                                    pairs[i].attempts[turn], failure);
-            gbench_stop(&processes[i][turn]);
-        }
-    }
-    return ok;
+    return chunk_run_at_once(scheduler, runs, 2 * count, failure);
 }
 
 static bool run_pair(const struct scheduler *scheduler, const struct chunk *chunk,
@@ -188,15 +174,57 @@ bool pair_measure(struct scheduler *scheduler, const struct chunk *chunk, enum p
            judge_pair(scheduler, chunk, placement, &pair, failure);
 }
 
-bool pair_measure_at_once(struct scheduler *scheduler, const struct chunk *chunks, size_t count,
-                          struct failure *failure) {
-    struct pair pairs[MOST_PAIRS_AT_ONCE];
+static bool draw_and_run(struct scheduler *scheduler, const struct chunk *chunks,
+                         struct pair *pairs, size_t count, struct failure *failure) {
     for (size_t i = 0; i < count; i++) {
         order_pair(&pairs[i], TOGETHER, scheduler_draw_side(scheduler));
     }
-    bool ok = run_together(scheduler, chunks, pairs, count, failure);
+    return run_together(scheduler, chunks, pairs, count, failure);
+}
+
+static bool has_failed(const struct pair *pair, const struct chunk *chunk) {
+    bool failed = false;
+    for (size_t i = 0; i < chunk->count; i++) {
+        failed |= pair->attempts[0][i].status != ROW_OK || pair->attempts[1][i].status != ROW_OK;
+    }
+    return failed;
+}
+
+// Runs the chunks at once again, until the pair of the one at `index` fails or the tries are spent.
+static bool try_again(struct scheduler *scheduler, const struct chunk *chunks, size_t count,
+                      size_t index, int tries, bool *failed, struct failure *failure) {
+    struct pair pairs[MOST_PAIRS_AT_ONCE];
+    bool ok = true;
+    *failed = false;
+    while (ok && !*failed && tries-- > 0 && !scheduler_is_late(scheduler)) {
+        ok = draw_and_run(scheduler, chunks, pairs, count, failure);
+        *failed = ok && !scheduler_is_late(scheduler) && has_failed(&pairs[index], &chunks[index]);
+    }
+    return ok;
+}
+
+// Two benchmarks of one side may want the same file, too. A failure is put down to that only if it
+// never comes again alone, and does among the others; so one that comes once still counts.
+static bool find_interference(struct scheduler *scheduler, const struct chunk *chunks, size_t count,
+                              size_t index, bool *interferes, struct failure *failure) {
+    enum { TRIES_ALONE = 40, TRIES_AT_ONCE = 15 };
+    bool fails_alone;
+    return try_again(scheduler, &chunks[index], 1, 0, TRIES_ALONE, &fails_alone, failure) &&
+           try_again(scheduler, chunks, count, index, fails_alone ? 0 : TRIES_AT_ONCE, interferes,
+                     failure);
+}
+
+bool pair_measure_at_once(struct scheduler *scheduler, const struct chunk *chunks, size_t count,
+                          struct failure *failure) {
+    struct pair pairs[MOST_PAIRS_AT_ONCE];
+    bool ok = draw_and_run(scheduler, chunks, pairs, count, failure);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = judge_pair(scheduler, &chunks[i], TOGETHER, &pairs[i], failure);
+        bool interferes = false;
+        ok = count == 1 || !has_failed(&pairs[i], &chunks[i]) ||
+             find_interference(scheduler, chunks, count, i, &interferes, failure);
+        scheduler->pairs_interfere |= interferes;
+        chunks[i].rows[0]->met_interference |= interferes;
+        ok = ok && (interferes || judge_pair(scheduler, &chunks[i], TOGETHER, &pairs[i], failure));
     }
     return ok;
 }

@@ -6,7 +6,7 @@
 // The longest that a benchmark is timed for, unless it asks for more.
 static const double CLOSE_SECONDS = 0.03;
 // A large suite has a pair on each CPU, but not so many that they would fight over memory.
-enum { MOST_PAIRS_AT_ONCE = 4 };
+enum { MOST_PAIRS_AT_ONCE = PROCESSES_AT_ONCE / 2 };
 
 enum placement {
     TOGETHER, // both sides at once on one CPU: the kernel alternates them, and CPU time counts

@@ -93,12 +93,12 @@ static bool measure_rows(struct scheduler *scheduler, struct gate_row **rows, si
             continue;
         }
         waiting[waiting_count++] = chunk;
-        if (waiting_count == cpus) {
+        if (waiting_count == cpus || scheduler->pairs_interfere) {
             ok = pair_measure_at_once(scheduler, waiting, waiting_count, failure);
             waiting_count = 0;
         }
     }
-    return ok && (scheduler_is_late(scheduler) ||
+    return ok && (waiting_count == 0 || scheduler_is_late(scheduler) ||
                   pair_measure_at_once(scheduler, waiting, waiting_count, failure));
 }
 

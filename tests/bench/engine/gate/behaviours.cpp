@@ -172,12 +172,26 @@ void note_company() {
     std::remove(("alive." + std::to_string(getpid())).c_str());
 }
 
+// The head's processes fail if there are two at once, or only the tenth does.
+void misbehave(benchmark::State &state) {
+    static const bool is_shut_out =
+        is("large-locks") && flock(open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB) != 0;
+    if (is_shut_out || (is("large-fails-once") && process_number() == 10)) {
+        state.SkipWithError("the database is locked");
+    }
+}
+
 void add_rows_that_compute() {
     std::ofstream("alive." + std::to_string(getpid())) << 'x';
     std::atexit(note_company);
-    for (int i = 0; i < (is("large") ? 64 : 8); i++) {
-        add("row/" + std::to_string(i),
-            [i](benchmark::State &) { count_to(is_new && i == 7 ? 20000 : 1000); });
+    for (int i = 0; i < (is("small") ? 8 : 64); i++) {
+        benchmark::RegisterBenchmark(("row/" + std::to_string(i)).c_str(),
+                                     [i](benchmark::State &state) {
+                                         is_new ? misbehave(state) : (void)0;
+                                         while (state.KeepRunning()) {
+                                             count_to(is_new && i == 7 ? 20000 : 1000);
+                                         }
+                                     });
     }
 }
 
@@ -264,7 +278,7 @@ int main(int argc, char **argv) {
     benchmark::Initialize(&argc, argv);
     add_slower_rows();
     add_slower_rows_that_hide();
-    if (is("large") || is("small")) {
+    if (is("small") || is("large") || is("large-locks") || is("large-fails-once")) {
         add_rows_that_compute();
     }
     add_other_rows();

@@ -82,6 +82,14 @@ static void only_a_large_suite_has_pairs_on_several_cpus(void **state) {
     assert_exit(run_shell("grep -q '[3-8]' company"), machine_threads() > 1 ? 0 : 1);
 }
 
+static void pairs_that_interfere_are_told_from_a_rare_failure(void **state) {
+    (void)state;
+    struct ran ran = gate("large-locks", "--threshold 400");
+    assert_rows(ran, 1, 1, 64);
+    assert_int_equal(count_occurrences(ran.err, "failed only while"), machine_threads() > 1);
+    assert_exit(gate("large-fails-once", "--threshold 400"), 3);
+}
+
 static void what_a_program_prints_or_adopts_does_no_harm(void **state) {
     (void)state;
     assert_rows(gate("seed", "--strict"), 0, 0, 1);
@@ -206,6 +214,7 @@ int main(void) {
         scratch_test(threads_without_cpus_get_a_warning),
         scratch_test(one_row_of_many_is_found_and_shown_first),
         scratch_test(only_a_large_suite_has_pairs_on_several_cpus),
+        scratch_test(pairs_that_interfere_are_told_from_a_rare_failure),
         scratch_test(what_a_program_prints_or_adopts_does_no_harm),
         scratch_test(the_users_locale_does_no_harm),
         scratch_test(a_benchmarks_own_least_time_does_not_trip_the_limit),
