@@ -83,14 +83,17 @@ BENCHMARK_MAIN();
 CPP
 }
 
-# build_many PERCENT EXECUTABLE: 300 benchmarks, of which `many/250` does that much more work.
+# build_many PERCENT EXECUTABLE: 300 benchmarks, of which `many/250` does that much more work. The
+# percentage is read at run time, so that every side has the same code in the same place.
 build_many() {
-    "${CXX:-c++}" -O2 -falign-functions=64 -DEXTRA_PERCENT="$1" -o "$2" -x c++ - \
+    "${CXX:-c++}" -O2 -falign-functions=64 -falign-loops=32 -DEXTRA_PERCENT="$1" -o "$2" -x c++ - \
         -lbenchmark -lpthread <<'CPP'
 #include <benchmark/benchmark.h>
 
+static volatile long most_steps = 1000 + 10 * EXTRA_PERCENT;
+
 static void many(benchmark::State &state) {
-    const long steps = state.range(0) == 250 ? 1000 + 10 * EXTRA_PERCENT : 1000;
+    const long steps = state.range(0) == 250 ? most_steps : 1000;
     for (auto _ : state) {
         unsigned hash = 0;
         for (long step = 0; step < steps; step++) {
