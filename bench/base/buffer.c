@@ -1,6 +1,6 @@
 #include "bench/base/buffer.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "gen/text/decode.h"
 
 #include <stdarg.h>
@@ -9,21 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool make_room(struct buffer *buffer, size_t extra) {
-    char *data = NULL;
-    if (!buffer->failed && extra < SIZE_MAX - buffer->length) {
-        data = array_grow(buffer->data, &buffer->capacity, buffer->length + extra + 1, 1);
-    }
-    if (data == NULL) {
-        buffer->failed = true;
-        return false;
-    }
-    buffer->data = data;
-    return true;
-}
-
 void buffer_append(struct buffer *buffer, const void *bytes, size_t length) {
-    if (length > 0 && make_room(buffer, length)) {
+    if (length >= SIZE_MAX - buffer->length) {
+        die_out_of_memory();
+    }
+    if (length > 0) {
+        buffer->data = array_grow(buffer->data, &buffer->capacity, buffer->length + length + 1, 1);
         memcpy(buffer->data + buffer->length, bytes, length);
         buffer->length += length;
         buffer->data[buffer->length] = '\0';
@@ -41,16 +32,10 @@ void buffer_putc(struct buffer *buffer, char character) {
 void buffer_printf(struct buffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        buffer->failed = true;
-    } else if (make_room(buffer, (size_t)length)) {
-        va_start(arguments, format);
-        vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
-        va_end(arguments);
-        buffer->length += (size_t)length;
-    }
+    buffer_puts(buffer, text);
+    free(text);
 }
 
 bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size,
@@ -66,7 +51,7 @@ bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size
         }
         buffer_append(buffer, chunk, sizeof chunk - decoding.room);
     }
-    return buffer_check(buffer, failure);
+    return true;
 }
 
 const char *buffer_text(const struct buffer *buffer) {

@@ -1,7 +1,8 @@
-// Growable text. A failed allocation sticks, so a writer appends freely and checks once.
+// Growable text.
 #pragma once
 
 #include "bench/base/failure.h"
+#include "bench/base/memory.h"
 
 #include <stddef.h>
 

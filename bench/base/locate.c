@@ -1,7 +1,7 @@
 #include "bench/base/locate.h"
 
-#include "bench/base/array.h"
 #include "bench/base/build_info.h"
+#include "bench/base/memory.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "bench/base/units.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "bench/contestants/gbench.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/contestants/gbench_list.h"
 #include "bench/contestants/valgrind.h"
 #include "bench/formats/json_text.h"
@@ -346,15 +346,17 @@ bool gbench_note_versions(const struct contestant *base, const struct contestant
         return true;
     }
     if (old->threaded_time == THREADED_UNKNOWN || new->threaded_time == THREADED_UNKNOWN) {
-        return comparison_note(
-            comparison, failure,
-            "A side does not tell its version of Google Benchmark. If only one "
-            "is older than 1.9.0, threaded times differ by the number of threads.");
+        comparison_note(comparison,
+                        "A side does not tell its version of Google Benchmark. If only one "
+                        "is older than 1.9.0, threaded times differ by the number of threads.");
+        return true;
     }
     return old->threaded_time == new->threaded_time ||
-           comparison_note(comparison, failure,
-                           "One side's Google Benchmark is older than 1.9.0 and divides a threaded "
-                           "time by the number of threads, so its times were multiplied again.");
+           (comparison_note(
+                comparison,
+                "One side's Google Benchmark is older than 1.9.0 and divides a threaded "
+                "time by the number of threads, so its times were multiplied again."),
+            true);
 }
 
 static void gbench_destroy(struct contestant *self) {

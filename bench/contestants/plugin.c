@@ -1,8 +1,8 @@
 #include "bench/contestants/plugin.h"
 
-#include "bench/base/array.h"
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
+#include "bench/base/memory.h"
 #include "bench/contestants/tree_flags.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"

@@ -1,6 +1,6 @@
 #include "bench/contestants/profile.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 
 #include <ctype.h>

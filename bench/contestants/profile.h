@@ -1,8 +1,8 @@
 // How many instructions each function executed, as Valgrind's callgrind counted them.
 #pragma once
 
-#include "bench/base/arena.h"
 #include "bench/base/failure.h"
+#include "bench/base/memory.h"
 
 struct function_count {
     const char *name;

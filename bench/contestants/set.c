@@ -1,7 +1,7 @@
 #include "bench/contestants/set.h"
 
-#include "bench/base/array.h"
 #include "bench/base/locate.h"
+#include "bench/base/memory.h"
 #include "bench/contestants/command.h"
 #include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"

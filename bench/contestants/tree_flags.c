@@ -1,7 +1,7 @@
 #include "bench/contestants/tree_flags.h"
 
-#include "bench/base/array.h"
 #include "bench/base/escape.h"
+#include "bench/base/memory.h"
 #include "bench/os/process.h"
 
 #include <limits.h>

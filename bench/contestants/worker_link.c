@@ -1,7 +1,7 @@
 #include "bench/contestants/worker_link.h"
 
-#include "bench/base/array.h"
 #include "bench/base/locate.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/worker/protocol.h"
 

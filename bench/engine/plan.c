@@ -1,6 +1,6 @@
 #include "bench/engine/plan.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/base/units.h"
 #include "bench/engine/row_state.h"
 

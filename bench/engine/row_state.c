@@ -1,6 +1,6 @@
 #include "bench/engine/row_state.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/clock.h"
 #include "bench/os/machine.h"
 

@@ -1,6 +1,6 @@
 #include "bench/formats/cell.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -266,7 +266,8 @@ bool row_reader_end(struct row_reader *reader, struct failure *failure) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s: input_hash is empty, so what was measured is not known", place);
     }
-    return report_add(reader->report, row, failure);
+    report_add(reader->report, row);
+    return true;
 }
 
 bool report_extra_column(struct report *report, const char *name, size_t *index,

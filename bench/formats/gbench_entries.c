@@ -1,6 +1,6 @@
 #include "bench/formats/gbench_entries.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "bench/formats/json_text.h"
 
-#include "bench/base/array.h"
 #include "bench/base/escape.h"
+#include "bench/base/memory.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "bench/formats/gbench_entries.h"
 #include "bench/results/gbench_name.h"
-#include "bench/stats/median.h"
+#include "bench/stats/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,8 +50,9 @@ static bool take_times(const json_t *entries, double *times, struct row *row,
         }
     }
     if (count > 0) {
-        row->cpu_ns = median_in_place(cpu_times, cpu_count);
-        return row_set_samples(row, times, count, 0, failure);
+        row->cpu_ns = median_of(cpu_times, cpu_count);
+        row_set_samples(row, times, count, 0);
+        return true;
     }
     row->median_ns = nanoseconds_of(aggregate, "real_time");
     if (isnan(row->median_ns)) {
@@ -86,7 +87,8 @@ static bool add_row(struct report *report, struct row row, const json_t *context
         row.extras = extras;
         row.extra_count = index + 1;
     }
-    return report_add(report, &row, failure);
+    report_add(report, &row);
+    return true;
 }
 
 static bool take_entries(const json_t *entries, double *times, struct row *row,

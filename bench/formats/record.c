@@ -1,6 +1,6 @@
 #include "bench/formats/record.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -128,7 +128,7 @@ static bool add_notes(const char *text, struct comparison *comparison, struct fa
             const char *note = comparison->notes[i];
             known |= strncmp(note, text, length) == 0 && note[length] == '\0';
         }
-        if (!known && !comparison_note(comparison, failure, "%.*s", (int)length, text)) {
+        if (!known && !(comparison_note(comparison, "%.*s", (int)length, text), true)) {
             return false;
         }
         text += length + strspn(text + length, "\n");
@@ -186,6 +186,8 @@ bool record_add_change(const struct record *record, const char *place,
         .step = 1 + record->step_percent / 100,
         .commit_number = record->commit_number > 0 ? (size_t)record->commit_number : 0,
     };
+    const char *ending = strrchr(change.row.detail, ';');
+    change.fails_alike = ending != NULL && strcmp(ending, FAILS_ALIKE) == 0;
     while (strcasecmp(record->verdict, verdict_name(change.verdict)) != 0) {
         if (change.verdict++ == VERDICT_MISSING) {
             return fail_with(failure, OUTCOME_BAD_INPUT,
@@ -206,5 +208,5 @@ bool record_add_change(const struct record *record, const char *place,
     }
     change.has_threshold = change.threshold_percent != comparison->threshold_percent;
     return add_notes(record->comparison_notes, comparison, failure) &&
-           comparison_add(comparison, &change, failure);
+           (comparison_add(comparison, &change), true);
 }

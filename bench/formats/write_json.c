@@ -75,8 +75,7 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
 
 // A key that was measured again gets a name of its own, or its samples would be pooled.
 static void write_benchmarks(const struct report *report, bool by_sample, struct buffer *out) {
-    const struct row **sorted =
-        rows_sorted(report->rows, report->count, row_order_key, &(struct failure){0});
+    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key);
     size_t *repeats = calloc(report->count + 1, sizeof *repeats);
     bool ready = sorted != NULL && repeats != NULL;
     for (size_t i = 1; ready && i < report->count; i++) {

@@ -1,6 +1,6 @@
 #include "bench/os/file_list.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -1,6 +1,6 @@
 #include "bench/os/libraries.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/os/process.h"
 #include "bench/os/system_file.h"

@@ -1,6 +1,6 @@
 #include "bench/os/process_tree.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/clock.h"
 #include "bench/os/system_file.h"
 

@@ -1,6 +1,6 @@
 #include "bench/os/stop.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/clock.h"
 
 #include <errno.h>

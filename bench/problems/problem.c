@@ -1,5 +1,5 @@
 // The three built-in problems.
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/problems/kind.h"
 #include "gen/generator.h"
 

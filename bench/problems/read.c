@@ -1,7 +1,7 @@
 // Files as batches. Memory is checked against the limit as the data arrives.
 #include "bench/problems/read.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/base/units.h"
 #include "bench/problems/kind.h"
 #include "bench/problems/recipe.h"

@@ -1,6 +1,6 @@
 #include "bench/problems/suite.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "bench/project/build_key.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/project/git.h"
 

@@ -1,6 +1,6 @@
 #include "bench/project/cache.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
 #include "bench/os/stop.h"

@@ -1,7 +1,7 @@
 #include "bench/project/repository.h"
 
-#include "bench/base/array.h"
 #include "bench/base/escape.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/project/git.h"
 

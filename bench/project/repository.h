@@ -1,8 +1,8 @@
 // The git repository that holds the current folder. Its files, index and branches are only read.
 #pragma once
 
-#include "bench/base/arena.h"
 #include "bench/base/buffer.h"
+#include "bench/base/memory.h"
 
 #include <limits.h>
 

@@ -1,5 +1,6 @@
 #include "bench/results/caveat.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Stored reports hold these, so they never change.
@@ -9,10 +10,20 @@ static const char *const openings[] = {
     [CAVEAT_LEARNT] = "the branch predictor can learn so small a batch",
     [CAVEAT_BUSY] = "the machine was busy",
     [CAVEAT_VERIFIED_ON] = "its answers were verified on ",
+    [CAVEAT_SIMULATED_ON] = "simulated on ",
 };
 
-void caveat_begin(enum caveat caveat, struct buffer *detail) {
-    buffer_printf(detail, "%s%s", detail->length > 0 ? CAVEAT_SEPARATOR : "", openings[caveat]);
+void row_add_caveat(struct row *row, struct buffer *detail, enum caveat caveat, const char *format,
+                    ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *rest = xvasprintf(format, arguments);
+    va_end(arguments);
+    buffer_printf(detail, "%s%s%s", detail->length > 0 ? CAVEAT_SEPARATOR : "", openings[caveat],
+                  rest);
+    free(rest);
+    row->caveats |= 1U << caveat;
+    row->detail = detail->data;
 }
 
 const char *caveat_find(const struct row *row, enum caveat caveat) {

@@ -11,14 +11,20 @@ enum caveat {
     CAVEAT_LEARNT,       // the branch predictor can learn the batch
     CAVEAT_BUSY,         // other processes competed for the CPUs
     CAVEAT_VERIFIED_ON,  // a program was verified on some of the workload's cases only
+    CAVEAT_SIMULATED_ON, // its simulated counts are of another instruction set
 };
 
 // Stands between two caveats in one detail.
 #define CAVEAT_SEPARATOR ". Also, "
 
-// Appends the caveat's opening words, after a separator if `detail` is not empty. The caller
-// completes the sentence. CAVEAT_VERIFIED_ON goes on with the number of cases.
-void caveat_begin(enum caveat caveat, struct buffer *detail);
+// Sets the caveat in the row, and appends its sentence to `detail`, which becomes the row's. The
+// format completes the opening words; that of CAVEAT_VERIFIED_ON starts with the number of cases.
+void row_add_caveat(struct row *row, struct buffer *detail, enum caveat caveat, const char *format,
+                    ...) __attribute__((format(printf, 4, 5)));
+
+static inline bool row_has_caveat(const struct row *row, enum caveat caveat) {
+    return (row->caveats >> caveat & 1) != 0;
+}
 
 // What follows the caveat's opening words in the row's detail, or NULL if it is not there.
 const char *caveat_find(const struct row *row, enum caveat caveat);

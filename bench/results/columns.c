@@ -1,6 +1,6 @@
 #include "bench/results/columns.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 
@@ -52,6 +52,7 @@ const struct column columns[] = {
     {MEMBER(cache_misses), COLUMN_COUNT, COLUMN_ADDED},
     {MEMBER(flags), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(answer_mean), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(mean_ns), COLUMN_REAL, COLUMN_ADDED},
 };
 
 const size_t column_count = COUNT_OF(columns);

@@ -1,9 +1,9 @@
 #include "bench/results/compare.h"
 
 #include "bench/results/compare_notes.h"
+#include "bench/results/comparison.h"
 #include "bench/results/gbench_name.h"
 #include "bench/results/matching.h"
-#include "bench/results/verdict.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -103,7 +103,7 @@ static bool add_missing(const struct row *base, struct comparison *comparison,
     change.base = row_cost(base, comparison->metric);
     change.base_commit = base->commit;
     change.verdict = VERDICT_MISSING;
-    return isnan(change.base) || comparison_add(comparison, &change, failure);
+    return isnan(change.base) || (comparison_add(comparison, &change), true);
 }
 
 // `base` may be NULL, and `scale` brings its time to the head's meaning. A row that neither side
@@ -135,7 +135,8 @@ static bool add_change(const struct row *head, const struct row *base, double sc
     } else {
         judge(base, scale, comparison, &change);
     }
-    return comparison_add(comparison, &change, failure);
+    comparison_add(comparison, &change);
+    return true;
 }
 
 static enum threaded_time threaded_time_of(const struct report *report, const struct row *row) {
@@ -169,20 +170,23 @@ static double scale_of(enum threaded_time base, enum threaded_time head, const s
 static bool note_foreign(const struct foreign_counts *counts, struct comparison *comparison,
                          struct failure *failure) {
     return (counts->retuned == 0 ||
-            comparison_note(comparison, failure,
-                            "Names that differ only in settings, such as /iterations:, were "
-                            "matched: %zu of them.",
-                            counts->retuned)) &&
+            (comparison_note(comparison,
+                             "Names that differ only in settings, such as /iterations:, were "
+                             "matched: %zu of them.",
+                             counts->retuned),
+             true)) &&
            (counts->rescaled == 0 ||
-            comparison_note(comparison, failure,
-                            "Google Benchmark before 1.9.0 divides a threaded time by the number "
-                            "of threads, and only one side is that old. The base's threaded times "
-                            "were converted to the head's meaning.")) &&
+            (comparison_note(comparison,
+                             "Google Benchmark before 1.9.0 divides a threaded time by the number "
+                             "of threads, and only one side is that old. The base's threaded times "
+                             "were converted to the head's meaning."),
+             true)) &&
            (counts->unknown_versions == 0 ||
-            comparison_note(comparison, failure,
-                            "Warning: Google Benchmark's version is not known for both sides. If "
-                            "only one is older than 1.9.0, threaded times differ by the number of "
-                            "threads."));
+            (comparison_note(comparison,
+                             "Warning: Google Benchmark's version is not known for both sides. If "
+                             "only one is older than 1.9.0, threaded times differ by the number of "
+                             "threads."),
+             true));
 }
 
 bool compare_reports(const struct report *base, const struct report *head,

@@ -1,6 +1,6 @@
 #include "bench/results/compare_notes.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/results/key.h"
 
 #include <math.h>
@@ -23,11 +23,12 @@ bool note_settings(const struct row *base, const struct row *head, unsigned *not
             continue;
         }
         *noted |= 1U << i;
-        if (!comparison_note(comparison, failure,
-                             "Warning: the %s differs (%s in the base, %s in the head), so a "
-                             "change may not be the code's.",
-                             settings[i].name, *settings[i].base ? settings[i].base : "unknown",
-                             *settings[i].head ? settings[i].head : "unknown")) {
+        if (!(comparison_note(comparison,
+                              "Warning: the %s differs (%s in the base, %s in the head), so a "
+                              "change may not be the code's.",
+                              settings[i].name, *settings[i].base ? settings[i].base : "unknown",
+                              *settings[i].head ? settings[i].head : "unknown"),
+              true)) {
             return false;
         }
     }
@@ -49,8 +50,7 @@ static int order_pointed_inputs(const void *row, const void *item) {
 
 bool note_changed_inputs(const struct report *base, const struct report *head,
                          struct comparison *comparison, struct failure *failure) {
-    const struct row **sorted =
-        rows_sorted(base->rows, base->count, order_recipe_then_input, failure);
+    const struct row **sorted = rows_sorted(base->rows, base->count, order_recipe_then_input);
     if (sorted == NULL) {
         return false;
     }
@@ -64,10 +64,11 @@ bool note_changed_inputs(const struct report *base, const struct report *head,
     }
     free(sorted);
     return changed == 0 ||
-           comparison_note(comparison, failure,
-                           "Warning: %zu of the head's rows name the same workload as the base "
-                           "but have another input_hash; different inputs are never compared.",
-                           changed);
+           (comparison_note(comparison,
+                            "Warning: %zu of the head's rows name the same workload as the base "
+                            "but have another input_hash; different inputs are never compared.",
+                            changed),
+            true);
 }
 
 bool note_weak_evidence(struct comparison *comparison, struct failure *failure) {
@@ -86,12 +87,14 @@ bool note_weak_evidence(struct comparison *comparison, struct failure *failure) 
         }
     }
     return (!few_samples ||
-            comparison_note(comparison, failure,
-                            "Rows without an interval have fewer than six samples on a side, and "
-                            "were judged by their fastest and slowest.")) &&
+            (comparison_note(comparison,
+                             "Rows without an interval have fewer than six samples on a side, and "
+                             "were judged by their fastest and slowest."),
+             true)) &&
            (!unsettled ||
-            comparison_note(comparison, failure,
-                            "Stored times of identical code can differ by tens of percent. To "
-                            "settle a smaller change, use bench gate, or instruction counts "
-                            "(--metric instructions)."));
+            (comparison_note(comparison,
+                             "Stored times of identical code can differ by tens of percent. To "
+                             "settle a smaller change, use bench gate, or instruction counts "
+                             "(--metric instructions)."),
+             true));
 }

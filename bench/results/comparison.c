@@ -1,7 +1,7 @@
 #include "bench/results/comparison.h"
 
-#include "bench/base/array.h"
 #include "bench/base/buffer.h"
+#include "bench/base/memory.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -24,52 +24,54 @@ double change_threshold(const struct comparison *comparison, const struct change
     return change->has_threshold ? change->threshold_percent : comparison->threshold_percent;
 }
 
-bool comparison_add(struct comparison *comparison, const struct change *change,
-                    struct failure *failure) {
-    struct change copy = *change;
-    if (!row_copy(&copy.row, &change->row, &comparison->arena, failure)) {
-        return false;
-    }
-    const char **texts[] = {&copy.base_commit, &copy.head_commit, &copy.subject};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        *texts[i] = arena_text(&comparison->arena, *texts[i]);
-        if (*texts[i] == NULL) {
-            return fail_out_of_memory(failure);
-        }
-    }
-    struct change *changes = array_grow(comparison->changes, &comparison->capacity,
-                                        comparison->count + 1, sizeof *changes);
-    if (changes == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    comparison->changes = changes;
-    changes[comparison->count++] = copy;
-    return true;
+struct change change_blank(void) {
+    return (struct change){.row = row_blank(),
+                           .base = NAN,
+                           .head = NAN,
+                           .ratio = NAN,
+                           .low = NAN,
+                           .high = NAN,
+                           .pairs = UNKNOWN_COUNT,
+                           .verdict = VERDICT_INCONCLUSIVE};
 }
 
-bool comparison_note(struct comparison *comparison, struct failure *failure, const char *format,
-                     ...) {
-    const char **notes = array_grow(comparison->notes, &comparison->note_capacity,
-                                    comparison->note_count + 1, sizeof *notes);
-    if (notes == NULL) {
-        return fail_out_of_memory(failure);
+enum verdict verdict_from_interval(double low, double high, double threshold_percent) {
+    double limit = 1 + threshold_percent / 100;
+    if (low > limit) {
+        return VERDICT_SLOWER;
     }
-    comparison->notes = notes;
-    char *text = NULL;
+    if (high < 1 / limit) {
+        return VERDICT_FASTER;
+    }
+    return high <= limit ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+}
+
+void comparison_add(struct comparison *comparison, const struct change *change) {
+    struct change copy = *change;
+    row_copy(&copy.row, &change->row, &comparison->arena);
+    copy.base_commit = arena_text(&comparison->arena, copy.base_commit);
+    copy.head_commit = arena_text(&comparison->arena, copy.head_commit);
+    copy.subject = arena_text(&comparison->arena, copy.subject);
+    comparison->changes =
+        array_grow(comparison->changes, &comparison->capacity, comparison->count + 1, sizeof copy);
+    comparison->changes[comparison->count++] = copy;
+}
+
+void comparison_note(struct comparison *comparison, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        return fail_out_of_memory(failure);
+    bool is_new = true;
+    for (size_t i = 0; i < comparison->note_count; i++) {
+        is_new &= strcmp(comparison->notes[i], text) != 0;
     }
-    const char *note = arena_text(&comparison->arena, text);
+    if (is_new) {
+        comparison->notes = array_grow(comparison->notes, &comparison->note_capacity,
+                                       comparison->note_count + 1, sizeof *comparison->notes);
+        comparison->notes[comparison->note_count++] = arena_text(&comparison->arena, text);
+    }
     free(text);
-    if (note == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    notes[comparison->note_count++] = note;
-    return true;
 }
 
 bool row_matches_any(const struct row *row, const char *const *globs, size_t count) {
@@ -95,13 +97,13 @@ struct verdict_counts {
     size_t rows, failed, common, decided, not_compared, allowed;
     // These leave out the allowed rows.
     size_t slower, inconclusive, missing;
-    size_t suspects, unmeasured; // a gate's undecided rows that look slower, or have no interval
+    size_t suspects;   // undecided, with a change above the threshold
+    size_t unmeasured; // a gate's, whose budget ended before they had an interval
+    size_t lost;       // the base had a cost, and then a side gave none
 };
 
 bool change_has_failed(const struct change *change) {
-    const char *ending = strrchr(change->row.detail, ';');
-    bool excused = change->allowed && ending != NULL && strcmp(ending, FAILS_ALIKE) == 0;
-    return row_has_failed(&change->row) && !excused;
+    return row_has_failed(&change->row) && !(change->allowed && change->fails_alike);
 }
 
 size_t comparison_newest_commit(const struct comparison *comparison) {
@@ -134,11 +136,12 @@ static struct verdict_counts count_verdicts(const struct comparison *comparison)
         counts.slower += verdict == VERDICT_SLOWER;
         counts.inconclusive += verdict == VERDICT_INCONCLUSIVE;
         counts.missing += verdict == VERDICT_MISSING;
-        if (change->pairs != UNKNOWN_COUNT && row_is_measured(&change->row) &&
+        counts.lost += change->row.status == ROW_SKIPPED && !isnan(change->base);
+        if (row_is_measured(&change->row) &&
             (verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NEW)) {
             bool suspect = change->ratio > 1 + change_threshold(comparison, change) / 100;
             counts.suspects += suspect;
-            counts.unmeasured += !suspect && isnan(change->low);
+            counts.unmeasured += !suspect && change->pairs != UNKNOWN_COUNT && isnan(change->low);
         }
     }
     return counts;
@@ -164,10 +167,13 @@ static enum outcome explain_outcome(const struct comparison *comparison,
     if (counts->common == 0) {
         buffer_puts(reason, "The two sides have no row in common, so nothing was compared");
     } else if (counts->suspects > 0) {
-        buffer_printf(reason,
-                      "%zu %s undecided but look%s slower by more than %g%%; raise --budget",
+        buffer_printf(reason, "%zu %s undecided but look%s slower by more than %g%%",
                       counts->suspects, rows_are(counts->suspects),
                       counts->suspects == 1 ? "s" : "", threshold);
+    } else if (counts->lost > 0) {
+        buffer_printf(reason,
+                      "%zu %s that the base ran could not be measured, which --allow excuses",
+                      counts->lost, counts->lost == 1 ? "row" : "rows");
     } else if (counts->decided == 0) {
         buffer_puts(reason, "No row could be decided");
     } else if (counts->unmeasured > 0) {
@@ -195,7 +201,7 @@ enum outcome comparison_outcome(const struct comparison *comparison, char *reaso
     struct verdict_counts counts = count_verdicts(comparison);
     struct buffer text = {0};
     enum outcome outcome = explain_outcome(comparison, &counts, &text);
-    size_t left_out = counts.not_compared - counts.failed;
+    size_t left_out = counts.not_compared - counts.failed - counts.lost;
     if (left_out > 0 && counts.common > 0) {
         buffer_printf(&text, "; %zu %s not compared", left_out,
                       left_out == 1 ? "row was" : "rows were");

@@ -12,18 +12,20 @@ enum verdict {
     VERDICT_MISSING,
 };
 
-// Ends the detail of a row that fails in the base as in the head, which --allow also excuses.
+// Ends the detail of a change that `fails_alike`, which is how a stored comparison keeps that.
 #define FAILS_ALIKE "; the head fails alike"
 
 struct change {
     // The key and the workload; the head's row, or the base's if it is missing from the head.
-    // A status of wrong, crashed or timeout makes the comparison exit 3.
+    // A status of wrong, crashed or timeout makes the comparison exit 3; skipped, if `base` is
+    // known, exit 4.
     struct row row;
     double base, head;       // nanoseconds or instructions for one pass; NAN if not known
     double ratio, low, high; // head / base and its interval; NAN if not known
     int64_t pairs;           // pairs of processes behind it, or UNKNOWN_COUNT
     enum verdict verdict;
     bool allowed;       // named by --allow: reported, but does not fail
+    bool fails_alike;   // in the base as in the head, which --allow also excuses
     bool has_threshold; // of its own, in place of the comparison's
     double threshold_percent;
     // Full hashes, and the head commit's subject; NULL or "" if not known. The machine and the time
@@ -49,16 +51,21 @@ struct comparison {
     struct arena *arena;
 };
 
+// Inconclusive, with nothing known.
+struct change change_blank(void);
+// `low` and `high` bound head / base. Slower if all of the interval is above 1 + threshold, faster
+// if all is below 1 / (1 + threshold), and otherwise same if none of it is above 1 + threshold.
+enum verdict verdict_from_interval(double low, double high, double threshold_percent);
 const char *verdict_name(enum verdict verdict);
 double change_threshold(const struct comparison *comparison, const struct change *change);
 // Its row failed, and --allow does not excuse that.
 bool change_has_failed(const struct change *change);
 
 // Appends a deep copy.
-bool comparison_add(struct comparison *comparison, const struct change *change,
-                    struct failure *failure);
-bool comparison_note(struct comparison *comparison, struct failure *failure, const char *format,
-                     ...) __attribute__((format(printf, 3, 4)));
+void comparison_add(struct comparison *comparison, const struct change *change);
+// Unless it has that note already.
+void comparison_note(struct comparison *comparison, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 // Whether one of the globs matches `variant` or `problem/variant`.
 bool row_matches_any(const struct row *row, const char *const *globs, size_t count);
 // Marks the changes whose rows match one of them.

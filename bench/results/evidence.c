@@ -1,7 +1,7 @@
 #include "bench/results/evidence.h"
 
-#include "bench/base/array.h"
-#include "bench/results/verdict.h"
+#include "bench/base/memory.h"
+#include "bench/results/comparison.h"
 #include "bench/stats/sequential.h"
 
 #include <math.h>
@@ -32,12 +32,12 @@ static bool estimate_change(const struct evidence *evidence, struct change *chan
         !sequential_estimate(evidence->base_costs, evidence->count, RISK, &base, failure)) {
         return false;
     }
-    change->ratio = exp(ratio.median);
+    change->ratio = exp(ratio.value);
     change->low = exp(ratio.low);
     change->high = exp(ratio.high);
     // The head's own median would carry the drift that pairing removes.
-    change->base = base.median;
-    change->head = base.median * change->ratio;
+    change->base = base.value;
+    change->head = base.value * change->ratio;
     change->pairs = (int64_t)evidence->count;
     return true;
 }

@@ -1,6 +1,6 @@
 #include "bench/results/gbench_name.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

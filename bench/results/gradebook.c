@@ -1,6 +1,6 @@
 #include "bench/results/gradebook.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <stdlib.h>
 
@@ -12,22 +12,14 @@ bool grade_has_failed(const struct grade *grade) {
     return row_has_failed(&(struct row){.status = grade->status});
 }
 
-bool gradebook_add(struct gradebook *book, struct grade grade, struct failure *failure) {
+void gradebook_add(struct gradebook *book, struct grade grade) {
     const char **texts[] = {&grade.problem, &grade.contestant, &grade.slowest_case,
                             &grade.failed_case, &grade.detail};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        *texts[i] = arena_text(&book->arena, *texts[i] != NULL ? *texts[i] : "");
-        if (*texts[i] == NULL) {
-            return fail_out_of_memory(failure);
-        }
+        *texts[i] = arena_text(&book->arena, *texts[i]);
     }
-    struct grade *grown = array_grow(book->grades, &book->capacity, book->count + 1, sizeof grade);
-    if (grown == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    book->grades = grown;
-    grown[book->count++] = grade;
-    return true;
+    book->grades = array_grow(book->grades, &book->capacity, book->count + 1, sizeof grade);
+    book->grades[book->count++] = grade;
 }
 
 void gradebook_free(struct gradebook *book) {

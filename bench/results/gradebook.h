@@ -28,5 +28,5 @@ const char *grade_verdict(const struct grade *grade);
 bool grade_has_failed(const struct grade *grade);
 
 // Appends a deep copy.
-bool gradebook_add(struct gradebook *book, struct grade grade, struct failure *failure);
+void gradebook_add(struct gradebook *book, struct grade grade);
 void gradebook_free(struct gradebook *book);

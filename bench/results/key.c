@@ -1,6 +1,6 @@
 #include "bench/results/key.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/results/columns.h"
 
 #include <math.h>
@@ -127,13 +127,8 @@ void rows_sort(const struct row **rows, size_t count, row_order *order) {
     }
 }
 
-const struct row **rows_sorted(const struct row *rows, size_t count, row_order *order,
-                               struct failure *failure) {
-    const struct row **sorted = calloc(count + 1, sizeof(const struct row *));
-    if (sorted == NULL) {
-        fail_out_of_memory(failure);
-        return NULL;
-    }
+const struct row **rows_sorted(const struct row *rows, size_t count, row_order *order) {
+    const struct row **sorted = xcalloc(count, sizeof(const struct row *));
     for (size_t i = 0; i < count; i++) {
         sorted[i] = &rows[i];
     }
@@ -157,11 +152,11 @@ int row_order_request(const struct row *first, const struct row *second) {
                       : (first->threads > second->threads) - (first->threads < second->threads);
 }
 
-bool report_digests_differ(const struct report *report, struct failure *failure) {
-    const struct row **rows = rows_sorted(report->rows, report->count, row_order_workload, failure);
+bool report_digests_differ(const struct report *report) {
+    const struct row **rows = rows_sorted(report->rows, report->count, row_order_workload);
     const struct row *before = NULL;
     bool differ = false;
-    for (size_t i = 0; rows != NULL && i < report->count; i++) {
+    for (size_t i = 0; i < report->count; i++) {
         const struct row *row = rows[i];
         if (row_is_measured(row) && row->input_hash[0] != '\0' && row->answer_hash[0] != '\0') {
             differ |= before != NULL && row_order_workload(before, row) == 0 &&

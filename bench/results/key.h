@@ -22,12 +22,11 @@ typedef int row_order(const struct row *first, const struct row *second);
 
 // Sorts pointers into one array of rows. Equal rows keep the order of that array.
 void rows_sort(const struct row **rows, size_t count, row_order *order);
-// Pointers to all of `rows`, sorted so, for the caller to free. NULL on failure.
-const struct row **rows_sorted(const struct row *rows, size_t count, row_order *order,
-                               struct failure *failure);
+// Pointers to all of `rows`, sorted so, for the caller to free.
+const struct row **rows_sorted(const struct row *rows, size_t count, row_order *order);
 // How many of the first rows are equal to rows[0]. `count` is at least 1.
 size_t rows_leading_equal(const struct row *const *rows, size_t count, row_order *order);
 
 // Whether two measured rows of one workload have different answers. That happens where no reference
 // could judge them, or in merged reports, which were each verified alone.
-bool report_digests_differ(const struct report *report, struct failure *failure);
+bool report_digests_differ(const struct report *report);

@@ -32,7 +32,7 @@ static bool choose_latest(const char *name, const struct row **latest, const str
 
 static bool mark_superseded(const struct report *report, const char *name, bool *superseded,
                             struct comparison *comparison, struct failure *failure) {
-    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key, failure);
+    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key);
     bool ok = sorted != NULL;
     size_t left_out = 0;
     const struct row *latest = NULL;
@@ -51,10 +51,11 @@ static bool mark_superseded(const struct report *report, const char *name, bool 
     }
     free(sorted);
     return ok && (left_out == 0 ||
-                  comparison_note(comparison, failure,
-                                  "%s holds some rows more than once; the latest of each was "
-                                  "compared, and %zu left out.",
-                                  name, left_out));
+                  (comparison_note(comparison,
+                                   "%s holds some rows more than once; the latest of each was "
+                                   "compared, and %zu left out.",
+                                   name, left_out),
+                   true));
 }
 
 struct candidate {

@@ -91,18 +91,12 @@ static void place_group(const struct report *report, const struct row **rows, si
     }
 }
 
-bool rankings_build(const struct report *report, struct rankings *rankings,
-                    struct failure *failure) {
+void rankings_build(const struct report *report, struct rankings *rankings) {
     *rankings = (struct rankings){
-        .items = calloc(report->count + 1, sizeof *rankings->items),
-        .storage = rows_sorted(report->rows, report->count, order_origin, failure),
+        .items = xcalloc(report->count, sizeof *rankings->items),
+        .storage = rows_sorted(report->rows, report->count, order_origin),
     };
-    struct placed_row *placed = calloc(report->count + 1, sizeof *placed);
-    if (rankings->items == NULL || rankings->storage == NULL || placed == NULL) {
-        free(placed);
-        rankings_free(rankings);
-        return fail_out_of_memory(failure);
-    }
+    struct placed_row *placed = xcalloc(report->count, sizeof *placed);
     find_settings(rankings->storage, report->count, placed);
     qsort(placed, report->count, sizeof *placed, order_group);
     for (size_t start = 0, end = 1; end <= report->count; end++) {
@@ -119,7 +113,6 @@ bool rankings_build(const struct report *report, struct rankings *rankings,
             rankings->items[rankings->count++] = rankings->items[i];
         }
     }
-    return true;
 }
 
 void rankings_free(struct rankings *rankings) {

@@ -23,7 +23,6 @@ struct rankings {
 };
 
 // O(n log n).
-bool rankings_build(const struct report *report, struct rankings *rankings,
-                    struct failure *failure);
+void rankings_build(const struct report *report, struct rankings *rankings);
 // Takes {0}.
 void rankings_free(struct rankings *rankings);

@@ -1,13 +1,11 @@
 #include "bench/results/report.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/results/columns.h"
-#include "bench/stats/median.h"
+#include "bench/stats/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static const double ROW_CONFIDENCE = 0.95;
 
 struct row row_blank(void) {
     struct row row = {.kind = KIND_KERNEL, .status = ROW_OK};
@@ -40,7 +38,8 @@ double row_cost(const struct row *row, enum metric metric) {
         return NAN;
     }
     if (metric == METRIC_TIME) {
-        return row->median_ns;
+        // Other programs' files, and those of earlier releases, may hold only the median.
+        return isnan(row->mean_ns) ? row->median_ns : row->mean_ns;
     }
     return row->instructions == UNKNOWN_COUNT ? NAN : (double)row->instructions;
 }
@@ -56,71 +55,47 @@ enum metric rows_metric(const struct row *const *rows, size_t count) {
     return counted ? METRIC_INSTRUCTIONS : METRIC_TIME;
 }
 
-bool row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items,
-                     struct failure *failure) {
-    struct estimate estimate;
-    if (!median_estimate(samples_ns, count, ROW_CONFIDENCE, &estimate, failure)) {
-        return false;
-    }
+void row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items) {
+    struct estimate mean = estimate_ratio(samples_ns, NULL, count, INTERVAL_RISK);
     row->samples_ns = samples_ns;
     row->sample_count = count;
-    row->median_ns = estimate.median;
-    row->ci_low_ns = estimate.low;
-    row->ci_high_ns = estimate.high;
+    row->mean_ns = mean.value;
+    row->ci_low_ns = mean.low;
+    row->ci_high_ns = mean.high;
+    row->median_ns = median_of(samples_ns, count);
     row->min_ns = NAN;
     for (size_t i = 0; i < count; i++) {
         row->min_ns = fmin(row->min_ns, samples_ns[i]);
     }
-    row->ns_per_case = row->batch > 0 ? estimate.median / (double)row->batch : NAN;
-    row->ns_per_item = items > 0 ? estimate.median / (double)items : NAN;
-    return true;
+    row->ns_per_case = row->batch > 0 ? mean.value / (double)row->batch : NAN;
+    row->ns_per_item = items > 0 ? mean.value / (double)items : NAN;
 }
 
-static bool keep_text(const char **text, struct arena **arena) {
-    *text = arena_text(arena, *text);
-    return *text != NULL;
-}
-
-static bool keep_lists(struct row *row, struct arena **arena) {
+void row_copy(struct row *copy, const struct row *row, struct arena **arena) {
+    *copy = *row;
     double *samples = arena_allocate(arena, row->sample_count, sizeof *samples);
-    const char **extras = arena_allocate(arena, row->extra_count, sizeof *extras);
-    bool kept = samples != NULL && extras != NULL;
-    for (size_t i = 0; kept && i < row->sample_count; i++) {
+    for (size_t i = 0; i < row->sample_count; i++) {
         samples[i] = row->samples_ns[i];
     }
-    for (size_t i = 0; kept && i < row->extra_count; i++) {
-        extras[i] = row->extras[i];
-        kept = keep_text(&extras[i], arena);
+    const char **extras = arena_allocate(arena, row->extra_count, sizeof *extras);
+    for (size_t i = 0; i < row->extra_count; i++) {
+        extras[i] = arena_text(arena, row->extras[i]);
     }
-    row->samples_ns = samples;
-    row->extras = extras;
-    return kept;
-}
-
-bool row_copy(struct row *copy, const struct row *row, struct arena **arena,
-              struct failure *failure) {
-    *copy = *row;
-    bool kept = keep_lists(copy, arena);
-    for (size_t i = 0; kept && i < column_count; i++) {
+    copy->samples_ns = samples;
+    copy->extras = extras;
+    for (size_t i = 0; i < column_count; i++) {
         if (column_holds_text(&columns[i])) {
-            kept = keep_text(column_place(&columns[i], copy), arena);
+            const char **text = column_place(&columns[i], copy);
+            *text = arena_text(arena, *text);
         }
     }
-    return kept || fail_out_of_memory(failure);
 }
 
-bool report_add(struct report *report, const struct row *row, struct failure *failure) {
+void report_add(struct report *report, const struct row *row) {
     struct row copy; // made first, since `row` may be one of those that growing moves
-    if (!row_copy(&copy, row, &report->arena, failure)) {
-        return false;
-    }
-    struct row *rows = array_grow(report->rows, &report->capacity, report->count + 1, sizeof *rows);
-    if (rows == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    report->rows = rows;
-    rows[report->count++] = copy;
-    return true;
+    row_copy(&copy, row, &report->arena);
+    report->rows = array_grow(report->rows, &report->capacity, report->count + 1, sizeof copy);
+    report->rows[report->count++] = copy;
 }
 
 void report_free(struct report *report) {

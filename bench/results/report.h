@@ -1,8 +1,8 @@
 // Result rows, as the CSV report's columns describe them, and the report that owns them.
 #pragma once
 
-#include "bench/base/arena.h"
 #include "bench/base/failure.h"
+#include "bench/base/memory.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -25,9 +25,11 @@ struct row {
 
     enum row_status status;
     const char *detail;
+    unsigned caveats;       // of caveat.h, each of which also has a sentence in `detail`
+    int64_t verified_cases; // with CAVEAT_VERIFIED_ON
 
     // One pass over the whole batch.
-    double median_ns, ci_low_ns, ci_high_ns, min_ns, cpu_ns, read_floor_ns;
+    double mean_ns, ci_low_ns, ci_high_ns, median_ns, min_ns, cpu_ns, read_floor_ns;
     double ns_per_case, ns_per_item, speedup;
     double speedup_low, speedup_high; // only where the samples are paired
     const char *baseline;
@@ -68,15 +70,13 @@ bool row_has_failed(const struct row *row);
 double row_cost(const struct row *row, enum metric metric);
 // What these rows are ranked by: instructions when they were counted and no row has a time.
 enum metric rows_metric(const struct row *const *rows, size_t count);
-// Sets the samples (borrowed), and from them the median, its interval, the minimum, and the times
-// per case and per item. `batch` must be set. Fewer than six samples give no interval.
-bool row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items,
-                     struct failure *failure);
+// Sets the samples (borrowed), and from them the mean with its interval, the median, the minimum,
+// and the times per case and per item. `batch` must be set.
+void row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items);
 
 // Makes `copy` a deep copy whose texts live in `*arena`. A NULL text becomes "".
-bool row_copy(struct row *copy, const struct row *row, struct arena **arena,
-              struct failure *failure);
+void row_copy(struct row *copy, const struct row *row, struct arena **arena);
 
 // Appends a deep copy.
-bool report_add(struct report *report, const struct row *row, struct failure *failure);
+void report_add(struct report *report, const struct row *row);
 void report_free(struct report *report);

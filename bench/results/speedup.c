@@ -1,6 +1,6 @@
 #include "bench/results/speedup.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/results/key.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static int order_peers(const struct row *first, const struct row *second) {
 // From the ratios of samples with the same index, which cancels whatever slowed both.
 static struct estimate pair_samples(const struct row *row, const struct row *other) {
     size_t count = row->sample_count == other->sample_count ? row->sample_count : 0;
-    return paired_ratio(other->samples_ns, row->samples_ns, count);
+    return estimate_ratio(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
 }
 
 struct estimate row_paired_speedup(const struct row *row, const struct row *other) {
@@ -50,21 +50,18 @@ static void set_speedup(struct row *row, const struct row *baseline, enum metric
     if (ran && paired && metric == METRIC_TIME) {
         speedup = pair_samples(row, baseline);
     }
-    if (ran && isnan(speedup.median)) {
-        speedup.median = row_cost(baseline, metric) / row_cost(row, metric);
+    if (ran && isnan(speedup.value)) {
+        speedup.value = row_cost(baseline, metric) / row_cost(row, metric);
     }
-    row->speedup = speedup.median;
+    row->speedup = speedup.value;
     row->speedup_low = speedup.low;
     row->speedup_high = speedup.high;
     row->baseline = ran ? baseline->variant : "";
 }
 
-bool rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
-                       bool paired, struct failure *failure) {
-    const struct row **sorted = rows_sorted(rows, count, order_peers, failure);
-    if (sorted == NULL) {
-        return false;
-    }
+void rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
+                       bool paired) {
+    const struct row **sorted = rows_sorted(rows, count, order_peers);
     enum metric metric = rows_metric(sorted, count);
     const char *names[] = {wanted != NULL ? wanted : reference, reference, NULL};
     for (size_t start = 0, size = 0; start < count; start += size) {
@@ -78,5 +75,4 @@ bool rows_set_speedups(struct row *rows, size_t count, const char *wanted, const
         }
     }
     free(sorted);
-    return true;
 }

@@ -1,6 +1,6 @@
 #include "bench/results/timestamp.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

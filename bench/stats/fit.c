@@ -1,4 +1,4 @@
-#include "bench/stats/fit.h"
+#include "bench/stats/stats.h"
 
 #include <math.h>
 

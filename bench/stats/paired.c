@@ -1,7 +1,5 @@
 #include "bench/stats/paired.h"
 
-#include "bench/stats/signed_rank.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,36 +17,22 @@ bool turns_summarise(const double *costs, size_t slices, size_t rows, double *su
         for (size_t i = row; i < slices; i += rows) {
             values[count++] = costs[i];
         }
-        summary[row] = median_in_place(values, count);
+        summary[row] = median_of(values, count);
     }
     // How slow the machine was during each window, as a logarithm.
     for (size_t window = 0; window < windows; window++) {
         for (size_t i = window; i < window + rows; i++) {
             values[i - window] = log(costs[i] / summary[i % rows]);
         }
-        levels[window] = median_in_place(values, rows);
+        levels[window] = median_of(values, rows);
     }
     for (size_t row = 0; row < rows; row++) {
         for (size_t window = 0; window < windows; window++) {
             size_t slice = window + (row + rows - window % rows) % rows;
             values[window] = log(costs[slice] / summary[row]) - levels[window];
         }
-        summary[row] *= exp(median_in_place(values, windows));
+        summary[row] *= exp(median_of(values, windows));
     }
     free(levels);
     return true;
-}
-
-struct estimate paired_ratio(const double *numerators, const double *denominators, size_t count) {
-    if (count == 0 || count > MAX_SAMPLES) {
-        return (struct estimate){NAN, NAN, NAN};
-    }
-    // In logarithms, so that turning the ratio over gives exactly its inverse.
-    double logs[MAX_SAMPLES];
-    for (size_t i = 0; i < count; i++) {
-        double ratio = fmax(numerators[i], DBL_MIN) / fmax(denominators[i], DBL_MIN);
-        logs[i] = log2(fmin(fmax(ratio, DBL_MIN), DBL_MAX));
-    }
-    struct estimate ratio = signed_rank_estimate_in_place(logs, count);
-    return (struct estimate){exp2(ratio.median), exp2(ratio.low), exp2(ratio.high)};
 }

@@ -1,7 +1,8 @@
 // Statistics of things that were measured side by side, so that what slows them all cancels.
 #pragma once
 
-#include "bench/stats/median.h"
+#include "bench/base/failure.h"
+#include "bench/stats/stats.h"
 
 // `costs` holds `slices` positive times, which `rows` rows took in strict turns. Gives each row one
 // cost, such that the ratios between them are free of drift and of interrupted slices: a slice is
@@ -10,7 +11,3 @@ bool turns_summarise(const double *costs, size_t slices, size_t rows, double *su
                      struct failure *failure);
 
 enum { MAX_SAMPLES = 10000 };
-
-// The typical numerators[i] / denominators[i], as signed_rank.h estimates it. All is NAN for a
-// count of 0 or above MAX_SAMPLES.
-struct estimate paired_ratio(const double *numerators, const double *denominators, size_t count);

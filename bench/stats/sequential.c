@@ -1,6 +1,6 @@
 #include "bench/stats/sequential.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,7 +50,7 @@ bool sequential_estimate(const double *values, size_t count, double risk, struct
         return fail_out_of_memory(failure);
     }
     memcpy(sorted, values, count * sizeof *sorted);
-    estimate->median = median_in_place(sorted, count);
+    estimate->value = median_of(sorted, count);
     size_t rank = interval_rank(count, risk);
     if (rank > 0) {
         estimate->low = sorted[rank - 1];

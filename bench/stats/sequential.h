@@ -6,7 +6,8 @@
 // "below" has won so much. Its ends are two of the values.
 #pragma once
 
-#include "bench/stats/median.h"
+#include "bench/base/failure.h"
+#include "bench/stats/stats.h"
 
 // Over all counts together, each end is on the wrong side of the true median with a chance of at
 // most `risk`. The ends are NAN while the values are too few. No value may be NAN.

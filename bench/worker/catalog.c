@@ -1,7 +1,7 @@
 #include "bench/worker/catalog.h"
 
-#include "bench/base/array.h"
 #include "bench/base/build_info.h"
+#include "bench/base/memory.h"
 #include "bench/problems/problem.h"
 #include "bench/worker/protocol.h"
 

@@ -1,8 +1,8 @@
 // What a contestant can run, and the facts of its build. It may be another build than this one.
 #pragma once
 
-#include "bench/base/arena.h"
 #include "bench/base/failure.h"
+#include "bench/base/memory.h"
 #include "kernels/isa.h"
 
 #include <jansson.h>

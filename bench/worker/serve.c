@@ -1,6 +1,6 @@
 #include "bench/worker/serve.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/channel.h"
 #include "bench/os/threads.h"
 #include "bench/problems/layout.h"

@@ -31,7 +31,7 @@ enum outcome compare_and_write(const struct options *options, const struct compa
     enum outcome outcome = failure->outcome;
     if (finished || comparison.count > 0) {
         if (!finished) {
-            comparison_note(&comparison, failure, "%s", comparer->unfinished);
+            comparison_note(&comparison, "%s", comparer->unfinished);
         }
         outputs_write_comparison(outputs, &comparison, failure);
         outcome = comparison_outcome(&comparison, NULL, 0);

@@ -1,6 +1,6 @@
 #include "bench/cli/commands/gate_request.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 

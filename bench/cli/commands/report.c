@@ -48,14 +48,13 @@ static bool check_forms(const struct output_options *wanted, bool is_comparison,
 
 static bool merge(struct report *report, struct failure *failure) {
     size_t dropped = 0;
-    if (!report_drop_copies(report, &dropped, failure)) {
-        return false;
-    }
+    report_drop_copies(report, &dropped);
     if (dropped > 0) {
         message_note("left out %zu %s of rows already read", dropped,
                      dropped == 1 ? "exact copy" : "exact copies");
     }
-    return report_renew_speedups(report, reference_of, failure);
+    report_renew_speedups(report, reference_of);
+    return true;
 }
 
 // The rows' statuses and verdicts are history, and do not decide the exit code.

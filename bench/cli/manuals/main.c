@@ -1,4 +1,4 @@
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/cli/manuals/manuals.h"
 
 #include <stdio.h>

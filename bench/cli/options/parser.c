@@ -1,7 +1,7 @@
 #include "bench/cli/options/parser.h"
 
-#include "bench/base/array.h"
 #include "bench/base/escape.h"
+#include "bench/base/memory.h"
 #include "bench/base/suggest.h"
 #include "bench/cli/options/rules.h"
 #include "bench/cli/options/values.h"

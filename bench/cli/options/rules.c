@@ -1,6 +1,6 @@
 #include "bench/cli/options/rules.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/cli/options/names.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 #include "bench/cli/output/paths.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/output_file.h"
 
 #include <limits.h>

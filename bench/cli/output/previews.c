@@ -1,6 +1,6 @@
 #include "bench/cli/output/previews.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <stdlib.h>
 

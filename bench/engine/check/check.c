@@ -151,7 +151,8 @@ static bool add_grade(struct check *check, const struct check_target *target,
     grade.passed = passed->cases;
     grade.slowest_ns = passed->slowest_ns > 0 ? passed->slowest_ns : NAN;
     grade.memory_bytes = passed->peak_bytes > 0 ? passed->peak_bytes : UNKNOWN_COUNT;
-    return gradebook_add(check->book, grade, check->failure);
+    gradebook_add(check->book, grade);
+    return true;
 }
 
 static bool refuse(struct check *check, const struct check_target *target) {

@@ -1,6 +1,6 @@
 #include "bench/engine/check/stored_case.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/base/tokens.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"

@@ -62,7 +62,7 @@ static bool record(const struct sides *sides, const struct group *group, const c
         change.row.timestamp = timestamp;
         change.base_commit = sides->commits[SIDE_BASE].data;
         change.head_commit = sides->commits[SIDE_HEAD].data;
-        ok = comparison_add(comparison, &change, failure);
+        comparison_add(comparison, &change);
     }
     return ok;
 }

@@ -4,7 +4,7 @@
 #include "bench/contestants/plugin.h"
 #include "bench/engine/measure.h"
 #include "bench/os/libraries.h"
-#include "bench/stats/median.h"
+#include "bench/stats/stats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,8 +14,9 @@ static bool note_difference(const char *what, const char *base, const char *head
                             struct comparison *comparison, struct failure *failure) {
     // A shared object, or a plugin that died while loading, has told nothing.
     return *base == '\0' || *head == '\0' || strcmp(base, head) == 0 ||
-           comparison_note(comparison, failure, "The %s differs: the base has %s, the head %s.",
-                           what, base, head);
+           (comparison_note(comparison, "The %s differs: the base has %s, the head %s.", what, base,
+                            head),
+            true);
 }
 
 static const char *next_line(const char *line) {
@@ -37,10 +38,11 @@ static bool note_shared_libraries(const struct sides *sides, const char *const p
         int length = (int)strcspn(line, "\n");
         for (const char *other = head; ok && *other != '\0'; other = next_line(other)) {
             ok = strncmp(line, other, (size_t)length + 1) != 0 ||
-                 comparison_note(comparison, failure,
-                                 "Both sides load %.*s, so a change in that library is not "
-                                 "measured. Link it statically, or give each side its own.",
-                                 length, line);
+                 (comparison_note(comparison,
+                                  "Both sides load %.*s, so a change in that library is not "
+                                  "measured. Link it statically, or give each side its own.",
+                                  length, line),
+                  true);
         }
     }
     buffer_free(&lists[SIDE_BASE]);
@@ -53,9 +55,10 @@ static bool note_same_code(const struct sides *sides, const char *const paths[SI
     bool all_shared = true;
     return (!links || note_shared_libraries(sides, paths, &all_shared, comparison, failure)) &&
            (!all_shared || !files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD]) ||
-            comparison_note(comparison, failure,
-                            "The two sides are the same bytes. If they should differ, build the "
-                            "head again."));
+            (comparison_note(comparison,
+                             "The two sides are the same bytes. If they should differ, build the "
+                             "head again."),
+             true));
 }
 
 // Only where the sides give the same arguments to a program of the project's own, for the first
@@ -126,16 +129,18 @@ static bool note_overall_change(const struct gate_row *rows, size_t count,
             size_t first = round * evidence->count / rounds;
             size_t length = MIN((round + 1) * evidence->count / rounds - first, LONGEST_RUN);
             memcpy(run, evidence->log_ratios + first, length * sizeof *run);
-            means[round] += median_in_place(run, length);
+            means[round] += median_of(run, length);
         }
     }
-    struct estimate sum = median_estimate_in_place(means, rounds, 0.95);
-    double scale = 1 / (double)(compared + (compared == 0));
+    for (size_t round = 0; round < rounds; round++) {
+        means[round] = exp(means[round] / (double)(compared + (compared == 0)));
+    }
+    struct estimate sum = estimate_ratio(means, NULL, rounds, INTERVAL_RISK);
     return compared < 2 || isnan(sum.low) ||
-           comparison_note(comparison, failure,
-                           "Overall: %+.1f%% (%+.1f to %+.1f), the geometric mean of %zu rows.",
-                           100 * expm1(sum.median * scale), 100 * expm1(sum.low * scale),
-                           100 * expm1(sum.high * scale), compared);
+           (comparison_note(
+                comparison, "Overall: %+.1f%% (%+.1f to %+.1f), the geometric mean of %zu rows.",
+                100 * (sum.value - 1), 100 * (sum.low - 1), 100 * (sum.high - 1), compared),
+            true);
 }
 
 // Threads that have no CPUs to themselves gain nothing, and then neither does losing them show.
@@ -149,10 +154,11 @@ static bool note_crowded_threads(const struct gate_row *rows, size_t count, doub
                    (is_busy || rows[i].wait_ns > BUSY_SHARE * rows[i].wall_ns);
     }
     return crowded == 0 ||
-           comparison_note(comparison, failure,
-                           "%zu row%s with threads had to wait for CPUs, so a loss of parallelism "
-                           "may not show. Use an idle machine with a CPU for each thread.",
-                           crowded, crowded == 1 ? "" : "s");
+           (comparison_note(comparison,
+                            "%zu row%s with threads had to wait for CPUs, so a loss of parallelism "
+                            "may not show. Use an idle machine with a CPU for each thread.",
+                            crowded, crowded == 1 ? "" : "s"),
+            true);
 }
 
 bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
@@ -163,20 +169,23 @@ bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t co
         interfered |= rows[i].met_interference;
         mended += gate_row_base_failed(&rows[i]);
         if (rows[i].difference[0] != '\0' && rows[i].change.row.status == ROW_OK &&
-            !comparison_note(comparison, failure, "%s: %s. --same-output makes that a failure.",
-                             rows[i].change.row.variant, rows[i].difference)) {
+            !(comparison_note(comparison, "%s: %s. --same-output makes that a failure.",
+                              rows[i].change.row.variant, rows[i].difference),
+              true)) {
             return false;
         }
     }
     return (mended == 0 ||
-            comparison_note(
-                comparison, failure,
-                "The base fails on %zu row%s where the head works, which is no failure.", mended,
-                mended == 1 ? "" : "s")) &&
+            (comparison_note(
+                 comparison,
+                 "The base fails on %zu row%s where the head works, which is no failure.", mended,
+                 mended == 1 ? "" : "s"),
+             true)) &&
            (!interfered ||
-            comparison_note(comparison, failure,
-                            "Some benchmarks failed only while others ran, as over a shared file, "
-                            "so one pair ran at a time from then on.")) &&
+            (comparison_note(comparison,
+                             "Some benchmarks failed only while others ran, as over a shared file, "
+                             "so one pair ran at a time from then on."),
+             true)) &&
            (sides->of[SIDE_BASE]->spec.kind != CONTESTANT_GBENCH ||
             gbench_note_versions(sides->of[SIDE_BASE], sides->of[SIDE_HEAD], comparison,
                                  failure)) &&

@@ -85,7 +85,8 @@ void gate_row_settle(struct gate_row *row) {
         change->pairs = change->verdict == VERDICT_NEW ? UNKNOWN_COUNT : change->pairs;
         return;
     }
-    if (has_failed(base) && fail_alike(base, head)) {
+    change->fails_alike = has_failed(base) && fail_alike(base, head);
+    if (change->fails_alike) {
         snprintf(row->detail, sizeof row->detail, "base: %s" FAILS_ALIKE, base->detail);
     } else if (has_failed(head) || row_is_running(base)) {
         snprintf(row->detail, sizeof row->detail, "head: %s", head->detail);

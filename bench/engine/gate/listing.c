@@ -1,6 +1,6 @@
 #include "bench/engine/gate/listing.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/engine/gate/row_options.h"
 #include "bench/problems/suite.h"
 #include "bench/results/gbench_name.h"

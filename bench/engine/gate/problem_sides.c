@@ -74,7 +74,8 @@ bool note_other_generator(const struct sides *sides, struct comparison *comparis
                          *head = sides->of[SIDE_HEAD]->catalog->problem;
     return head == NULL ||
            recipe_case_digest(base, head->default_n) == recipe_case_digest(head, head->default_n) ||
-           comparison_note(comparison, failure,
-                           "The generator has changed. Both sides ran on the head's cases, which "
-                           "means nothing if their layout changed too.");
+           (comparison_note(comparison,
+                            "The generator has changed. Both sides ran on the head's cases, which "
+                            "means nothing if their layout changed too."),
+            true);
 }

@@ -76,8 +76,9 @@ bool note_unused_options(const struct gate_request *request, const struct catalo
         for (size_t row = 0; ok && !matches && row < comparison->count; row++) {
             ok = glob_matches(option, &comparison->changes[row].row, &matches, failure);
         }
-        ok = ok && (matches || comparison_note(comparison, failure,
-                                               "--threshold-for %s matches no row.", option));
+        ok = ok &&
+             (matches ||
+              (comparison_note(comparison, "--threshold-for %s matches no row.", option), true));
     }
     for (size_t i = 0; ok && i < request->renames.count; i++) {
         const char *option = request->renames.items[i];
@@ -86,7 +87,7 @@ bool note_unused_options(const struct gate_request *request, const struct catalo
             matches |= covered_length(option, base->items[item].name) > 0;
         }
         ok = matches ||
-             comparison_note(comparison, failure, "--rename %s names no row of the base.", option);
+             (comparison_note(comparison, "--rename %s names no row of the base.", option), true);
     }
     return ok;
 }

@@ -129,11 +129,12 @@ static bool note_creep(const struct search *search, struct comparison *compariso
          take_notes(&whole, comparison, failure));
     comparison_free(&whole);
     return ok &&
-           comparison_note(comparison, failure,
-                           "%s only crept: it is %+.1f%% in all, and no single commit was found "
-                           "to add more than %g%%. No commit is to blame.",
-                           search->worst->row.variant, percent_of(search->worst->ratio),
-                           search->threshold_percent);
+           (comparison_note(comparison,
+                            "%s only crept: it is %+.1f%% in all, and no single commit was found "
+                            "to add more than %g%%. No commit is to blame.",
+                            search->worst->row.variant, percent_of(search->worst->ratio),
+                            search->threshold_percent),
+            true);
 }
 
 static bool note_step(const struct search *search, struct comparison *comparison,
@@ -143,27 +144,30 @@ static bool note_step(const struct search *search, struct comparison *comparison
     const struct commit *commit = &commits[segment.to];
     struct change step = row_of(&search->verdict);
     if (!take_notes(&search->verdict, comparison, failure) ||
-        !comparison_note(comparison, failure,
-                         "Against %s %.12s, %s is %+.1f%% (%+.1f%% to %+.1f%%) in %.12s: %s",
-                         segment.to - segment.from == 1 ? "its parent" : "its ancestor",
-                         commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
-                         percent_of(step.low), percent_of(step.high), commit->hash.text,
-                         commit->subject)) {
+        !(comparison_note(
+              comparison, "Against %s %.12s, %s is %+.1f%% (%+.1f%% to %+.1f%%) in %.12s: %s",
+              segment.to - segment.from == 1 ? "its parent" : "its ancestor",
+              commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
+              percent_of(step.low), percent_of(step.high), commit->hash.text, commit->subject),
+          true)) {
         return false;
     }
     if (step.verdict != VERDICT_SLOWER) {
-        return comparison_note(comparison, failure,
-                               "That step is not shown to be more than %g%%, so no commit is "
-                               "blamed; raise --budget or lower --threshold.",
-                               search->threshold_percent);
+        comparison_note(comparison,
+                        "That step is not shown to be more than %g%%, so no commit is "
+                        "blamed; raise --budget or lower --threshold.",
+                        search->threshold_percent);
+        return true;
     }
     if (segment.to - segment.from > 1) {
-        return comparison_note(comparison, failure,
-                               "Any of the %zu commits from %.12s to that one may be to blame, "
-                               "since only the last of them could be measured.",
-                               segment.to - segment.from, commits[segment.from + 1].hash.text);
+        comparison_note(comparison,
+                        "Any of the %zu commits from %.12s to that one may be to blame, "
+                        "since only the last of them could be measured.",
+                        segment.to - segment.from, commits[segment.from + 1].hash.text);
+        return true;
     }
-    return comparison_note(comparison, failure, "Guilty commit: %s", commit->hash.text);
+    comparison_note(comparison, "Guilty commit: %s", commit->hash.text);
+    return true;
 }
 
 static bool follow(struct timeline *timeline, const struct change *worst,

@@ -71,10 +71,11 @@ static bool measure_sample(struct timeline *timeline, struct comparison *compari
     bool ok = timeline_measure(timeline, newest, failure) &&
               take_notes(&last->found, comparison, failure) &&
               (count == newest ||
-               comparison_note(comparison, failure,
-                               "This is a sample of %zu of the %zu commits; --max-commits takes "
-                               "more, and bisect finds the commit behind a step.",
-                               count, newest));
+               (comparison_note(comparison,
+                                "This is a sample of %zu of the %zu commits; --max-commits takes "
+                                "more, and bisect finds the commit behind a step.",
+                                count, newest),
+                true));
     for (size_t i = 1, before = 0; ok && i <= count; i++) {
         size_t index = i * newest / count;
         ok = (index == newest || timeline_measure(timeline, index, failure)) &&

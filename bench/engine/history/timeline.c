@@ -98,7 +98,7 @@ bool take_notes(const struct comparison *from, struct comparison *comparison,
         for (size_t j = 0; j < comparison->note_count; j++) {
             is_known |= strcmp(comparison->notes[j], from->notes[i]) == 0;
         }
-        ok = is_known || comparison_note(comparison, failure, "%s", from->notes[i]);
+        ok = is_known || (comparison_note(comparison, "%s", from->notes[i]), true);
     }
     return ok;
 }
@@ -126,7 +126,7 @@ static bool add_point(const struct timeline *timeline, size_t index, const struc
         change.head_commit = commits[index].hash.text;
         change.subject = commits[index].subject;
         change.commit_number = index;
-        ok = comparison_add(comparison, &change, failure);
+        comparison_add(comparison, &change);
     }
     return ok;
 }

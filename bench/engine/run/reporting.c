@@ -5,6 +5,7 @@
 #include "bench/problems/text/task.h"
 #include "bench/results/caveat.h"
 #include "bench/results/speedup.h"
+#include "bench/stats/stats.h"
 
 #include <string.h>
 
@@ -14,30 +15,21 @@ enum { SMALL_BATCH_ITEMS = 1 << 15, SMALL_PASS_NS = 1000000 };
 // The read floor is not quite a floor: it has noise, and the cost of its own calls.
 static const double FLOOR_FACTOR = 3, FLOOR_SLACK_NS = 100;
 
-static bool median_of(const double *values, size_t count, double *median, struct failure *failure) {
-    struct estimate estimate = {0};
-    bool ok = median_estimate(values, count, 0.95, &estimate, failure);
-    *median = estimate.median;
-    return ok;
-}
-
 // A small input is read faster on one thread than on several, and the floor is the faster.
-static bool set_read_floor(const struct race *race, struct row *row, struct failure *failure) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < race->rows.count; i++) {
+static void set_read_floor(const struct race *race, struct row *row) {
+    for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *floor = &race->rows.items[i];
-        double median = NAN;
+        const struct row_figures *figures = &race->figures[i];
         if (floor->variant == NULL &&
             (floor->entry.threads == row->threads || floor->entry.threads == 1)) {
-            ok = median_of(race->figures[i].ns, race->figures[i].count, &median, failure);
+            double mean = estimate_ratio(figures->ns, NULL, figures->count, INTERVAL_RISK).value;
+            row->read_floor_ns = fmin(row->read_floor_ns, mean);
         }
-        row->read_floor_ns = fmin(row->read_floor_ns, median);
     }
-    return ok;
 }
 
-static bool beats_floor(double median_ns, double floor_ns) {
-    return median_ns * FLOOR_FACTOR + FLOOR_SLACK_NS < floor_ns;
+static bool beats_floor(double mean_ns, double floor_ns) {
+    return mean_ns * FLOOR_FACTOR + FLOOR_SLACK_NS < floor_ns;
 }
 
 // A user's problem, such as a search, may need only a part of its input. Its reference shows that,
@@ -54,39 +46,35 @@ static bool must_read_input(const struct race *race, double floor_ns) {
 
 // What a reader must know of a row's times.
 static void write_caveats(const struct race *race, const struct row_state *state,
-                          const struct row_figures *figures, const struct row *row,
+                          const struct row_figures *figures, struct row *row,
                           struct buffer *detail) {
     const struct batch *batch = race->batch;
-    if (beats_floor(row->median_ns, row->read_floor_ns) &&
+    if (beats_floor(row->mean_ns, row->read_floor_ns) &&
         must_read_input(race, row->read_floor_ns)) {
-        caveat_begin(CAVEAT_TOO_FAST, detail);
-        buffer_printf(detail, ", being %.0f times as fast as reading it; does it remember answers?",
-                      row->read_floor_ns / row->median_ns);
+        row_add_caveat(row, detail, CAVEAT_TOO_FAST,
+                       ", being %.0f times as fast as reading it; does it remember answers?",
+                       row->read_floor_ns / row->mean_ns);
     }
     if (!state->variant->threaded && batch->cases < (size_t)row->threads) {
-        caveat_begin(CAVEAT_IDLE_THREADS, detail);
-        buffer_printf(detail, "%zu of the %d threads; raise --batch", batch->cases,
-                      state->entry.threads);
+        row_add_caveat(row, detail, CAVEAT_IDLE_THREADS, "%zu of the %d threads; raise --batch",
+                       batch->cases, state->entry.threads);
     }
     if (row->kind == KIND_KERNEL && batch->items < SMALL_BATCH_ITEMS &&
-        row->median_ns < (double)SMALL_PASS_NS) {
-        caveat_begin(CAVEAT_LEARNT, detail);
-        buffer_printf(detail, ", which flatters the time; %s",
-                      race->workload->input != NULL ? "add cases" : "raise --batch");
+        row->mean_ns < (double)SMALL_PASS_NS) {
+        row_add_caveat(row, detail, CAVEAT_LEARNT, ", which flatters the time; %s",
+                       race->workload->input != NULL ? "add cases" : "raise --batch");
     }
     if (race->busy_share > 0) {
-        caveat_begin(CAVEAT_BUSY, detail);
-        buffer_printf(detail, ": kernels waited for a CPU %.0f%% of the time",
-                      100 * race->busy_share);
+        row_add_caveat(row, detail, CAVEAT_BUSY, ": kernels waited for a CPU %.0f%% of the time",
+                       100 * race->busy_share);
     }
     if (figures->verified_cases > 0) {
-        caveat_begin(CAVEAT_VERIFIED_ON, detail);
-        buffer_printf(detail, "%zu case%s", figures->verified_cases,
-                      figures->verified_cases == 1 ? "" : "s");
+        row->verified_cases = (int64_t)figures->verified_cases;
+        row_add_caveat(row, detail, CAVEAT_VERIFIED_ON, "%zu case%s", figures->verified_cases,
+                       figures->verified_cases == 1 ? "" : "s");
     }
     if (figures->counted_isa != NULL && strcmp(figures->counted_isa, row->isa) != 0) {
-        buffer_printf(detail, "%ssimulated on %s", detail->length > 0 ? CAVEAT_SEPARATOR : "",
-                      figures->counted_isa);
+        row_add_caveat(row, detail, CAVEAT_SIMULATED_ON, "%s", figures->counted_isa);
     }
 }
 
@@ -106,11 +94,11 @@ static bool set_figures(const struct race *race, size_t index, struct row *row,
     if (figures->count == 0) {
         return true;
     }
-    bool ok = row_set_samples(row, figures->ns, figures->count, race->batch->items, failure) &&
-              median_of(figures->cpu_ns, figures->count, &row->cpu_ns, failure) &&
-              set_read_floor(race, row, failure);
+    row_set_samples(row, figures->ns, figures->count, race->batch->items);
+    row->cpu_ns = estimate_ratio(figures->cpu_ns, NULL, figures->count, INTERVAL_RISK).value;
+    set_read_floor(race, row);
     write_caveats(race, state, figures, row, detail);
-    return ok;
+    return true;
 }
 
 static bool add_row(const struct race *race, size_t index, struct row row, struct report *report,
@@ -137,7 +125,7 @@ static bool add_row(const struct race *race, size_t index, struct row row, struc
     buffer_puts(&detail, state->detail);
     bool ok = !row_is_running(state) || set_figures(race, index, &row, &detail, failure);
     row.detail = buffer_text(&detail);
-    ok = ok && buffer_check(&detail, failure) && report_add(report, &row, failure);
+    ok = ok && buffer_check(&detail, failure) && (report_add(report, &row), true);
     buffer_free(&detail);
     return ok;
 }
@@ -157,6 +145,7 @@ bool race_report(const struct race *race, const struct row *common, struct repor
                                 ? TASK_REFERENCE_NAME
                                 : catalog_find(race->build->catalog, common->problem, NULL)->name;
     return ok && (report->count == first ||
-                  rows_set_speedups(report->rows + first, report->count - first,
-                                    race->request->selection->baseline, reference, true, failure));
+                  (rows_set_speedups(report->rows + first, report->count - first,
+                                     race->request->selection->baseline, reference, true),
+                   true));
 }

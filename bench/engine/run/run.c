@@ -284,7 +284,7 @@ enum outcome run_outcome(const struct report *report, struct failure *failure) {
         }
         measured |= row_is_measured(&report->rows[i]);
     }
-    if (report_digests_differ(report, failure)) {
+    if (report_digests_differ(report)) {
         return OUTCOME_WRONG;
     }
     if (!measured) {

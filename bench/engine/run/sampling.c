@@ -80,9 +80,10 @@ static double uncertainty(const struct race *race, const struct group *group) {
     }
     double widest = 1;
     for (size_t i = 0; i < group->count && group->rows[i]->variant != NULL; i++) {
-        struct estimate speedup = paired_ratio(figures_of(race, baseline)->ns,
-                                               figures_of(race, group->rows[i])->ns, group->taken);
-        widest = fmax(widest, fmax(speedup.high / speedup.median, speedup.median / speedup.low));
+        struct estimate speedup =
+            estimate_ratio(figures_of(race, baseline)->ns, figures_of(race, group->rows[i])->ns,
+                           group->taken, INTERVAL_RISK);
+        widest = fmax(widest, fmax(speedup.high / speedup.value, speedup.value / speedup.low));
     }
     return 100 * (widest - 1);
 }

@@ -1,5 +1,5 @@
 // Grids to and from text.
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/problems/grid/grid.h"
 #include "bench/problems/grid/queue.h"
 #include "bench/problems/read.h"

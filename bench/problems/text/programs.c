@@ -1,5 +1,5 @@
 // Where a task's inputs and expected answers come from: its generator, its reference, and files.
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/problems/dice.h"

@@ -49,12 +49,11 @@ void say_agreement(const struct document *document, const struct report *report)
     for (size_t i = 0; i < report->count; i++) {
         rows_by_status[report->rows[i].status]++;
     }
-    struct failure failure = {0};
     enum tone tone = TONE_GOOD;
     const char *verdict = "All answers agree";
     if (rows_by_status[ROW_WRONG] > 0) {
         tone = TONE_BAD, verdict = "The answers DISAGREE";
-    } else if (report_digests_differ(report, &failure)) {
+    } else if (report_digests_differ(report)) {
         tone = TONE_BAD, verdict = "The answers DISAGREE between rows with the same input";
     } else if (rows_by_status[ROW_CRASHED] + rows_by_status[ROW_TIMEOUT] > 0) {
         tone = TONE_BAD, verdict = "Not every contestant answered";
@@ -63,7 +62,6 @@ void say_agreement(const struct document *document, const struct report *report)
     } else if (rows_by_status[ROW_UNVERIFIED] > 0) {
         tone = TONE_DOUBT, verdict = "Not every answer was verified";
     }
-    document->out->failed |= failure.outcome != OUTCOME_DONE;
     struct phrase counts = {0};
     add_count(&counts, rows_by_status[ROW_WRONG], "wrong");
     add_count(&counts, rows_by_status[ROW_CRASHED], "crashed");

@@ -55,11 +55,10 @@ static struct phrase lead_over(const struct race *race, const struct sweep_point
     struct estimate lead = point_speedup(point, point->rows[0], other);
     struct phrase name = race_name(race, other);
     if (point->metric != METRIC_TIME) {
-        return phrase_of("%s fewer instructions than %s", figure_ratio(lead.median).text,
-                         name.text);
+        return phrase_of("%s fewer instructions than %s", figure_ratio(lead.value).text, name.text);
     }
     if (isnan(row_paired_speedup(point->rows[0], other).low)) {
-        return phrase_of("%s as fast as %s", figure_ratio(lead.median).text, name.text);
+        return phrase_of("%s as fast as %s", figure_ratio(lead.value).text, name.text);
     }
     return phrase_speedup(lead, name.text);
 }
@@ -97,7 +96,7 @@ static bool noise_hides_a_gap(const struct sweep_point *point) {
     const double wide_gap = 1.25;
     for (size_t i = 1; i < point->ranked; i++) {
         if (point_may_lead(point, point->rows[i]) &&
-            point_speedup(point, point->rows[0], point->rows[i]).median > wide_gap) {
+            point_speedup(point, point->rows[0], point->rows[i]).value > wide_gap) {
             return true;
         }
     }

@@ -100,22 +100,21 @@ static struct phrase bare_ratio(double ratio) {
 }
 
 struct phrase phrase_speedup(struct estimate speedup, const char *other) {
-    bool faster = speedup.median >= 1,
-         large = fmax(speedup.median, 1 / speedup.median) >= LARGE_RATIO;
+    bool faster = speedup.value >= 1, large = fmax(speedup.value, 1 / speedup.value) >= LARGE_RATIO;
     struct estimate ratio =
-        faster ? speedup : (struct estimate){1 / speedup.median, 1 / speedup.high, 1 / speedup.low};
+        faster ? speedup : (struct estimate){1 / speedup.value, 1 / speedup.high, 1 / speedup.low};
     struct phrase named = phrase_of("%s%s",
                                     other[0] == '\0' ? ""
                                     : large          ? " as "
                                                      : " than ",
                                     other);
     if (large) {
-        return phrase_of("%s as %s%s (%s to %s)", figure_ratio(ratio.median).text,
+        return phrase_of("%s as %s%s (%s to %s)", figure_ratio(ratio.value).text,
                          faster ? "fast" : "slow", named.text, bare_ratio(ratio.low).text,
                          bare_ratio(ratio.high).text);
     }
     int decimals = ratio.low < 1.0005 ? 2 : ratio.low < 1.2 ? 1 : 0;
-    return phrase_of("%.*f%% %s%s (%.*f to %.*f)", decimals, 100 * (ratio.median - 1),
+    return phrase_of("%.*f%% %s%s (%.*f to %.*f)", decimals, 100 * (ratio.value - 1),
                      faster ? "faster" : "slower", named.text, decimals, 100 * (ratio.low - 1),
                      decimals, 100 * (ratio.high - 1));
 }
@@ -125,7 +124,7 @@ static struct phrase difference_of(const struct sweep_point *point, const struct
     if (speedup.low > 1 || speedup.high < 1) {
         return point->metric == METRIC_TIME
                    ? phrase_speedup(speedup, "")
-                   : phrase_count_change(1 / speedup.median, "instructions");
+                   : phrase_count_change(1 / speedup.value, "instructions");
     }
     double bound = fmax(speedup.high, 1 / speedup.low);
     if (!(bound < LARGE_RATIO)) {

@@ -71,7 +71,7 @@ static void add_bar(struct table *table, const struct sweep_point *point, const 
         return;
     }
     double share =
-        point_shows_speedup(point, row) ? point_speedup(point, row, point->rows[0]).median : NAN;
+        point_shows_speedup(point, row) ? point_speedup(point, row, point->rows[0]).value : NAN;
     table_cell(table, point_may_lead(point, row) ? TONE_GOOD : TONE_PLAIN,
                phrase_bar(share, BAR_COLUMNS).text);
 }

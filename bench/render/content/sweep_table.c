@@ -1,6 +1,6 @@
 #include "bench/render/content/sweep_table.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/render/content/remarks.h"
 #include "bench/render/document/table.h"
 

@@ -1,6 +1,6 @@
 #include "bench/render/document/table.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "bench/render/html/series.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 

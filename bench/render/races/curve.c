@@ -1,6 +1,6 @@
 #include "bench/render/races/curve.h"
 
-#include "bench/stats/fit.h"
+#include "bench/stats/stats.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -183,10 +183,10 @@ static void add_race(struct races *races, struct sweep_point *points, size_t cou
 
 bool races_build(const struct report *report, struct races *races, struct failure *failure) {
     *races = (struct races){.points = calloc(report->count + 1, sizeof *races->points)};
-    if (races->points == NULL || !rankings_build(report, &races->rankings, failure)) {
-        races_free(races);
+    if (races->points == NULL) {
         return fail_out_of_memory(failure);
     }
+    rankings_build(report, &races->rankings);
     // A workload in which nothing was measured still belongs with the rest of its sweep.
     enum metric usual = rows_metric(races->rankings.storage, report->count);
     size_t count = 0;

@@ -81,7 +81,7 @@ static void order_ranked(struct sweep_point *point, const struct row **rows) {
             swap_with_previous(rows, place);
         }
         for (; place > 0 && place < MOST_COMPARED && point->metric == METRIC_TIME &&
-               row_paired_speedup(rows[place], rows[place - 1]).median > 1;
+               row_paired_speedup(rows[place], rows[place - 1]).value > 1;
              place--) {
             swap_with_previous(rows, place);
         }

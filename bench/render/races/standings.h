@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/render/races/sweep_point.h"
-#include "bench/stats/median.h"
+#include "bench/stats/stats.h"
 
 // Puts `rows`, which are sorted by cost with the flattered ones after the others, in a point's
 // order, and works out its standings.

@@ -1,5 +1,5 @@
-#include "bench/base/array.h"
 #include "bench/base/buffer.h"
+#include "bench/base/memory.h"
 #include "bench/base/suggest.h"
 #include "bench/base/units.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/cli/options/parser.h"
 #include "tests/support/scratch.h"
 

@@ -1,6 +1,6 @@
 #include "tests/bench/results/rows.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/cli/output/outputs.h"
 #include "bench/cli/output/paths.h"
 #include "tests/support/program.h"

@@ -1,5 +1,5 @@
 // `bench run` from end to end, when something goes wrong.
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "tests/bench/cli/run_report.h"
 
 #include <math.h>

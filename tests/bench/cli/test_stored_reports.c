@@ -60,7 +60,7 @@ static void a_large_merge_keeps_every_row_once(void **state) {
         snprintf(hash, sizeof hash, "%016zx", i / VARIANTS);
         row.input_hash = hash;
         row.n = (int64_t)(1 + i / VARIANTS);
-        assert_true(report_add(&report, &row, &(struct failure){0}));
+        report_add(&report, &row);
     }
     const char *text = into_csv(report);
     write_text("a.csv", text);
@@ -83,8 +83,8 @@ static void shards_merge_into_the_whole(void **state) {
     struct report merged = parse(read_text("merged.csv"));
     assert_int_equal(merged.count, whole.count);
     struct failure failure = {0};
-    const struct row **wanted = rows_sorted(whole.rows, whole.count, row_order_key, &failure);
-    const struct row **found = rows_sorted(merged.rows, merged.count, row_order_key, &failure);
+    const struct row **wanted = rows_sorted(whole.rows, whole.count, row_order_key);
+    const struct row **found = rows_sorted(merged.rows, merged.count, row_order_key);
     for (size_t i = 0; i < whole.count; i++) {
         assert_int_equal(row_order_key(found[i], wanted[i]), 0);
         assert_string_equal(found[i]->answer_hash, wanted[i]->answer_hash);

@@ -1,4 +1,4 @@
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/contestants/worker.h"
 #include "bench/worker/serve.h"
 #include "tests/bench/worker/faults.h"

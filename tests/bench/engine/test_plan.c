@@ -1,4 +1,4 @@
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/engine/plan.h"
 #include "bench/engine/row_state.h"
 #include "tests/support/test.h"

@@ -1,4 +1,4 @@
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/contestants/set.h"
 #include "bench/engine/verify.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 // Comparisons as CSV, JSON and JUnit, and `bench report` on stored ones.
 #include "tests/bench/results/rows.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/formats/junit.h"
 #include "tests/support/program.h"
 
@@ -51,10 +51,10 @@ static struct comparison make_comparison(void) {
                                 .subject = "=Mend \"it\", <soon>"};
         change.row.cpu = "Zen";
         change.row.timestamp = "2026-01-02T03:04:05Z";
-        assert_true(comparison_add(&comparison, &change, &failure));
+        comparison_add(&comparison, &change);
     }
-    assert_true(comparison_note(&comparison, &failure, "One, \"quoted\"."));
-    assert_true(comparison_note(&comparison, &failure, "Two\nlines."));
+    comparison_note(&comparison, "One, \"quoted\".");
+    comparison_note(&comparison, "Two\nlines.");
     return comparison;
 }
 

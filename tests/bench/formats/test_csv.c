@@ -1,6 +1,6 @@
 #include "tests/bench/results/rows.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #define HEADER "format,problem,variant,kind,isa,threads,status,input_hash"
 #define ROW "1,donut,runs,kernel,portable,1,ok,00000000000000aa"

@@ -1,7 +1,7 @@
 // Google Benchmark's JSON, as its versions and its programs' locales really write it.
 #include "tests/bench/results/rows.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/formats/json_text.h"
 
 static struct report parse_entries(const char *entries) {

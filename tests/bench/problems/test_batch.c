@@ -1,5 +1,5 @@
 // Recipes, and batches: their bytes, their layout and their digests.
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/problems/grid/grid.h"
 #include "tests/support/scratch.h"

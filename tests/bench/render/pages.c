@@ -1,7 +1,7 @@
 // Writes a page of every kind into the working folder, for the browser test.
 #include "tests/bench/render/samples.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 
 #include <math.h>
 #include <stdio.h>

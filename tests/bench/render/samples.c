@@ -1,8 +1,8 @@
 #include "tests/bench/render/samples.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
+#include "bench/results/comparison.h"
 #include "bench/results/speedup.h"
-#include "bench/results/verdict.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -34,19 +34,18 @@ struct row sample_row(struct point point, const char *variant, double median_ns)
         samples[i] = median_ns * spread[i];
     }
     uint64_t cells = (uint64_t)(row.batch * point.n * point.n);
-    must(row_set_samples(&row, samples, COUNT_OF(samples), cells, &failure));
+    row_set_samples(&row, samples, COUNT_OF(samples), cells);
     row.read_floor_ns = 0.05 * (double)cells;
     row.memory_bytes = point.n * point.n;
     return row;
 }
 
 void sample_add(struct report *report, struct row row) {
-    must(report_add(report, &row, &failure));
+    report_add(report, &row);
 }
 
 void sample_rank(struct report *report, size_t first) {
-    must(rows_set_speedups(report->rows + first, report->count - first, NULL, "bfs-deque", false,
-                           &failure));
+    rows_set_speedups(report->rows + first, report->count - first, NULL, "bfs-deque", false);
 }
 
 struct row sample_drifting(struct row row, double noise) {
@@ -56,13 +55,12 @@ struct row sample_drifting(struct row row, double noise) {
         samples[i] = row.median_ns * (1 + step / 16) * (1 + noise * step / 4);
     }
     uint64_t cells = (uint64_t)(row.batch * row.n * row.m);
-    must(row_set_samples(&row, samples, COUNT_OF(samples), cells, &failure));
+    row_set_samples(&row, samples, COUNT_OF(samples), cells);
     return row;
 }
 
 void sample_pair(struct report *report, size_t first) {
-    must(rows_set_speedups(report->rows + first, report->count - first, NULL, "bfs-deque", true,
-                           &failure));
+    rows_set_speedups(report->rows + first, report->count - first, NULL, "bfs-deque", true);
 }
 
 void sample_findings(struct report *report) {
@@ -179,7 +177,7 @@ void sample_change(struct comparison *comparison, const char *variant, double ra
         .pairs = 12,
         .verdict = verdict,
     };
-    must(comparison_add(comparison, &change, &failure));
+    comparison_add(comparison, &change);
 }
 
 struct comparison sample_comparison(void) {
@@ -193,7 +191,7 @@ struct comparison sample_comparison(void) {
     sample_change(&comparison, WIDE_NAME, NAN, VERDICT_MISSING);
     sample_change(&comparison, LONG_NAME, 30, VERDICT_SLOWER);
     comparison.changes[comparison.count - 1].allowed = true;
-    must(comparison_note(&comparison, &failure, "The compilers differ."));
+    comparison_note(&comparison, "The compilers differ.");
     return comparison;
 }
 
@@ -222,7 +220,7 @@ struct comparison sample_history(void) {
                 .commit_number = number};
             change.step = i == 0 && number == 8 ? 1.15 : i == 1 && number == 10 ? 0.5 : 0;
             change.row.detail = number == 4 ? "could not build it\nmain.c:1: error" : "";
-            must(comparison_add(&history, &change, &failure));
+            comparison_add(&history, &change);
         }
     }
     return history;

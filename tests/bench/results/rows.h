@@ -27,7 +27,7 @@ static inline struct row timed_row(const char *variant, double nanoseconds) {
 // Returns the copy, which the test may change until it adds another.
 static inline struct row *add_row(struct report *report, const char *variant, double nanoseconds) {
     struct row row = timed_row(variant, nanoseconds);
-    assert_true(report_add(report, &row, &(struct failure){0}));
+    report_add(report, &row);
     return &report->rows[report->count - 1];
 }
 

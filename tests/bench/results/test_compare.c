@@ -1,6 +1,6 @@
 #include "tests/bench/results/rows.h"
 
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "bench/results/compare.h"
 
 struct found {
@@ -74,7 +74,7 @@ static void few_samples_decide_without_claiming_an_interval(void **state) {
     const double samples[][3] = {{300, 310, 320}, {120, 310, 320}};
     for (size_t i = 0; i < 2; i++) {
         struct report head = one_row(0);
-        assert_true(row_set_samples(head.rows, samples[i], 3, 1, &(struct failure){0}));
+        row_set_samples(head.rows, samples[i], 3, 1);
         struct found found = compare(one_row(100), head, METRIC_TIME);
         assert_string_equal(found.verdicts, i == 0 ? "a:slower" : "a:inconclusive");
         assert_contains(found.csv, ",100,310,210,,,50,");
@@ -258,7 +258,7 @@ static void exit_codes_follow_the_rules(void **state) {
             struct change change = {.row = timed_row(*letter & ' ' ? "runs" : "bfs-list", 1)};
             change.verdict = place != NULL ? (enum verdict)(place - LETTERS) : VERDICT_INCONCLUSIVE;
             change.row.status = place != NULL ? ROW_OK : ROW_CRASHED;
-            assert_true(comparison_add(&comparison, &change, &(struct failure){0}));
+            comparison_add(&comparison, &change);
         }
         comparison_allow(&comparison, (const char *const[]){"bfs-*"}, 1);
         assert_int_equal(comparison_outcome(&comparison, NULL, 0), cases[i].plain);

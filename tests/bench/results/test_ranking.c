@@ -7,7 +7,7 @@
 // Such as "b a | c", with a "-" before each row that has no cost. Frees the report.
 static const char *into_rankings(struct report report) {
     struct rankings rankings;
-    assert_true(rankings_build(&report, &rankings, &(struct failure){0}));
+    rankings_build(&report, &rankings);
     const char *text = "";
     for (size_t i = 0; i < rankings.count; i++) {
         const struct ranking *ranking = &rankings.items[i];
@@ -26,7 +26,7 @@ static void samples_give_a_rows_figures(void **state) {
     struct row row = row_blank();
     row.batch = 2;
     const double samples[] = {50, 10, 90, 30, 70, 20, 80, 40, 60};
-    assert_true(row_set_samples(&row, samples, 9, 100, &(struct failure){0}));
+    row_set_samples(&row, samples, 9, 100);
     assert_true(row.median_ns == 50 && row.ci_low_ns == 20 && row.ci_high_ns == 80);
     assert_true(row.min_ns == 10 && row.ns_per_case == 25 && row.ns_per_item == 0.5);
     assert_true(row.samples_ns[0] == 50 && row.sample_count == 9);
@@ -85,7 +85,7 @@ static void counts_rank_where_there_are_no_times(void **state) {
     struct report report = {0};
     add_row(&report, "many", NAN)->instructions = 800;
     add_row(&report, "few", NAN)->instructions = 100;
-    assert_true(rows_set_speedups(report.rows, 2, NULL, "many", false, &(struct failure){0}));
+    rows_set_speedups(report.rows, 2, NULL, "many", false);
     assert_true(report.rows[1].speedup == 8);
     assert_string_equal(into_rankings(report), "few many");
 }
@@ -100,8 +100,7 @@ static void speedups_keep_to_kind_and_threads(void **state) {
     add_row(&report, "fast", 5)->threads = 2;
     add_row(&report, "slow", 15)->threads = 2;
     add_row(&report, "script", 9000)->kind = KIND_PROCESS;
-    assert_true(rows_set_speedups(report.rows, report.count, NULL, "reference", false,
-                                  &(struct failure){0}));
+    rows_set_speedups(report.rows, report.count, NULL, "reference", false);
     const char *const baselines[] = {"reference", "reference", "", "slow", "slow", "script"};
     const double speedups[] = {0.5, 1, NAN, 3, 1, 1};
     for (size_t i = 0; i < report.count; i++) {
@@ -123,12 +122,12 @@ static void a_merge_drops_only_copies(void **state) {
     add_row(&report, "a", 1)->speedup = 4;
     size_t dropped = 0;
     struct failure failure = {0};
-    assert_true(report_drop_copies(&report, &dropped, &failure));
-    assert_true(report_renew_speedups(&report, reference_is_b, &failure));
+    report_drop_copies(&report, &dropped);
+    report_renew_speedups(&report, reference_is_b);
     assert_true(dropped == 1 && report.count == 2 && report.rows[0].speedup == 4);
     assert_string_equal(report.rows[0].baseline, "b");
     add_row(&report, "a", 1.5);
-    assert_true(report_drop_copies(&report, &dropped, &failure));
+    report_drop_copies(&report, &dropped);
     assert_true(dropped == 0 && report.count == 3);
     report_free(&report);
 }

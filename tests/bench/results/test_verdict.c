@@ -1,5 +1,5 @@
+#include "bench/results/comparison.h"
 #include "bench/results/evidence.h"
-#include "bench/results/verdict.h"
 
 #include "tests/support/test.h"
 

@@ -1,4 +1,4 @@
-#include "bench/stats/fit.h"
+#include "bench/stats/stats.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -163,7 +163,7 @@ static enum outcome fake_play(double budget_seconds) {
     assert_false(world.sides[SIDE_BASE].is_open || world.sides[SIDE_HEAD].is_open);
     struct comparison comparison = {.threshold_percent = world.request.threshold_percent};
     for (size_t row = 0; row < world.count; row++) {
-        assert_true(comparison_add(&comparison, &world.rows[row].change, &failure));
+        comparison_add(&comparison, &world.rows[row].change);
         evidence_free(&world.rows[row].evidence);
     }
     enum outcome outcome = comparison_outcome(&comparison, NULL, 0);

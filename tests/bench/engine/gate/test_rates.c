@@ -1,5 +1,5 @@
 // How often the quick gate is right, over many seeds of a simulated machine.
-#include "bench/base/array.h"
+#include "bench/base/memory.h"
 #include "tests/bench/engine/gate/fake_gate.h"
 
 enum { RUNS = 100 };

@@ -1,7 +1,7 @@
 // The gate here is a fake, which knows what each commit costs.
 #include "bench/engine/history/history.h"
 
-#include "bench/results/verdict.h"
+#include "bench/results/comparison.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -41,7 +41,8 @@ static bool add_row(const char *name, double ratio, struct comparison *found,
     change.row.variant = name;
     change.low -= world.base == 0 ? world.noise : 0;
     change.verdict = verdict_from_interval(change.low, change.high, found->threshold_percent);
-    return comparison_add(found, &change, failure);
+    comparison_add(found, &change);
+    return true;
 }
 
 static bool fake_gate(const struct gate_request *request, struct comparison *found,

@@ -1,0 +1,34 @@
+// The statistics: one estimate of a ratio of total costs, a median, and a power law.
+#pragma once
+
+#include <stddef.h>
+
+// What is not known is NAN: the interval with too few samples, and all without any.
+struct estimate {
+    double value, low, high;
+};
+
+// The risk at each end of a 95% interval.
+#define INTERVAL_RISK 0.025
+
+// The ratio of two totals, from `count` pairs of positive costs that were taken side by side. With
+// NULL denominators it is the mean of the numerators.
+//
+// Each end of the interval is wrong with a chance of at most `risk`, however often it is looked at
+// as the pairs come in. The noise may have any tails, but must be as likely on either side.
+struct estimate estimate_ratio(const double *numerators, const double *denominators, size_t count,
+                               double risk);
+
+// NAN without values.
+double median_of(const double *values, size_t count);
+
+// Fits y = c x^k by least squares on the logarithms, one point at a time. Starts as {0}.
+struct power_fit {
+    size_t count;
+    double mean_x, mean_y, variation, covariation;
+};
+
+// Ignores a point unless both its numbers are positive and finite.
+void power_fit_add(struct power_fit *fit, double x, double y);
+// k, or NAN without two different x.
+double power_fit_exponent(const struct power_fit *fit);
