@@ -1,6 +1,7 @@
 #include "bench/formats/cell.h"
 
 #include "bench/base/memory.h"
+#include "bench/results/caveat.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -254,7 +255,7 @@ void row_reader_set_extra(struct row_reader *reader, size_t index, const char *t
 }
 
 bool row_reader_end(struct row_reader *reader, struct failure *failure) {
-    const struct row *row = &reader->record.row;
+    struct row *row = &reader->record.row;
     const char *place = buffer_text(&reader->place);
     if (row->variant[0] == '\0') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the row names no variant", place);
@@ -266,6 +267,7 @@ bool row_reader_end(struct row_reader *reader, struct failure *failure) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s: input_hash is empty, so what was measured is not known", place);
     }
+    row_restore_caveats(row);
     report_add(reader->report, row);
     return true;
 }

@@ -3,7 +3,6 @@
 
 #include "bench/formats/gbench_entries.h"
 #include "bench/results/gbench_name.h"
-#include "bench/stats/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,40 +27,40 @@ static void take_status(const json_t *entry, struct row *row) {
     }
 }
 
-// `times` has room for twice the entries. Aggregates serve only where repetitions were left out.
-static bool take_times(const json_t *entries, double *times, struct row *row,
-                       struct failure *failure) {
-    double *cpu_times = times + json_array_size(entries);
+// `times` has room for every entry. Aggregates serve only where repetitions were left out.
+static void take_times(const json_t *entries, double *times, struct row *row) {
     size_t count = 0;
     size_t cpu_count = 0;
-    const json_t *aggregate = NULL;
+    double cpu_total = 0;
+    const json_t *mean = NULL;
+    const json_t *median = NULL;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
         const char *statistic = json_text_of(entry, "aggregate_name");
         if (!gbench_is_aggregate(entry)) {
             times[count] = nanoseconds_of(entry, "real_time");
             count += isnan(times[count]) ? 0 : 1;
-            cpu_times[cpu_count] = nanoseconds_of(entry, "cpu_time");
-            cpu_count += isnan(cpu_times[cpu_count]) ? 0 : 1;
-        } else if (strcmp(json_text_of(entry, "aggregate_unit"), "percentage") != 0 &&
-                   (strcmp(statistic, "median") == 0 ||
-                    (aggregate == NULL && strcmp(statistic, "mean") == 0))) {
-            aggregate = entry;
+            double cpu_time = nanoseconds_of(entry, "cpu_time");
+            cpu_total += isnan(cpu_time) ? 0 : cpu_time;
+            cpu_count += isnan(cpu_time) ? 0 : 1;
+        } else if (strcmp(json_text_of(entry, "aggregate_unit"), "percentage") != 0) {
+            mean = strcmp(statistic, "mean") == 0 ? entry : mean;
+            median = strcmp(statistic, "median") == 0 ? entry : median;
         }
     }
     if (count > 0) {
-        row->cpu_ns = median_of(cpu_times, cpu_count);
         row_set_samples(row, times, count, 0);
-        return true;
+        row->cpu_ns = cpu_count > 0 ? cpu_total / (double)cpu_count : NAN;
+        return;
     }
-    row->median_ns = nanoseconds_of(aggregate, "real_time");
-    if (isnan(row->median_ns)) {
+    row->mean_ns = nanoseconds_of(mean, "real_time");
+    row->median_ns = nanoseconds_of(median != NULL ? median : mean, "real_time");
+    if (isnan(row_cost(row, METRIC_TIME))) {
         row->status = ROW_SKIPPED;
         row->detail = NO_TIME;
     } else {
-        row->cpu_ns = nanoseconds_of(aggregate, "cpu_time");
+        row->cpu_ns = nanoseconds_of(mean != NULL ? mean : median, "cpu_time");
     }
-    return true;
 }
 
 // Old versions give the threads in the name alone.
@@ -91,13 +90,14 @@ static bool add_row(struct report *report, struct row row, const json_t *context
     return true;
 }
 
-static bool take_entries(const json_t *entries, double *times, struct row *row,
-                         struct failure *failure) {
+static void take_entries(const json_t *entries, double *times, struct row *row) {
     row->threads = threads_of(json_array_get(entries, 0), row->variant);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         take_status(json_array_get(entries, i), row);
     }
-    return !row_is_measured(row) || take_times(entries, times, row, failure);
+    if (row_is_measured(row)) {
+        take_times(entries, times, row);
+    }
 }
 
 // The file does not name the CPU, and its clock rate varies from run to run.
@@ -138,8 +138,8 @@ bool read_gbench(struct report *report, const char *name, const json_t *root,
          at = json_object_iter_next(benchmarks, at)) {
         struct row row = common;
         row.variant = json_object_iter_key(at);
-        read = take_entries(json_object_iter_value(at), times, &row, failure) &&
-               add_row(report, row, context, failure);
+        take_entries(json_object_iter_value(at), times, &row);
+        read = add_row(report, row, context, failure);
         says_something |= row.detail != NO_TIME;
     }
     json_decref(benchmarks);

@@ -9,7 +9,7 @@
 void report_write_csv(const struct report *report, size_t first, struct buffer *out);
 // Google Benchmark's schema, with every column beside it so that it reads back whole.
 void report_write_json(const struct report *report, struct buffer *out);
-// The same, but with one entry for each row, its median, in place of one for each sample.
+// The same, but with one entry for each row, its mean, in place of one for each sample.
 void report_write_json_rows(const struct report *report, struct buffer *out);
 
 void comparison_write_csv(const struct comparison *comparison, struct buffer *out);

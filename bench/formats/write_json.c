@@ -59,9 +59,10 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
                           .digits = DBL_DIG,
                           .out = out};
     // A row has one CPU time. Repeating it would pass for a sample without noise.
-    double cpu_share = row->cpu_ns >= 0 && row->median_ns > 0 ? row->cpu_ns / row->median_ns : 1;
+    double cost = row_cost(row, METRIC_TIME);
+    double cpu_share = row->cpu_ns >= 0 && cost > 0 ? row->cpu_ns / cost : 1;
     for (size_t i = 0; i < count; i++) {
-        double time = by_sample ? row->samples_ns[i] : row->median_ns;
+        double time = by_sample ? row->samples_ns[i] : cost;
         put(&entry, "repetition_index", json_integer((json_int_t)i));
         put(&entry, "real_time", number_of(&entry, time));
         put(&entry, "cpu_time", number_of(&entry, time * cpu_share));

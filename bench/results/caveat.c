@@ -26,6 +26,16 @@ void row_add_caveat(struct row *row, struct buffer *detail, enum caveat caveat, 
     row->detail = detail->data;
 }
 
+void row_restore_caveats(struct row *row) {
+    for (unsigned caveat = 0; row_is_measured(row) && caveat < COUNT_OF(openings); caveat++) {
+        const char *found = strstr(row->detail, openings[caveat]);
+        row->caveats |= (unsigned)(found != NULL) << caveat;
+        if (found != NULL && caveat == CAVEAT_VERIFIED_ON) {
+            row->verified_cases = strtoll(found + strlen(openings[caveat]), NULL, 10);
+        }
+    }
+}
+
 const char *caveat_find(const struct row *row, enum caveat caveat) {
     const char *found = row_is_measured(row) ? strstr(row->detail, openings[caveat]) : NULL;
     return found != NULL ? found + strlen(openings[caveat]) : NULL;

@@ -8,13 +8,13 @@ static struct report parse_entries(const char *entries) {
     return parse(format_text("{\"benchmarks\": [%s]}", entries));
 }
 
-// Such as "a=100 b=200", of the rows' medians.
-static const char *medians_of(const char *entries) {
+// Such as "a=100 b=200", of the rows' costs.
+static const char *costs_of(const char *entries) {
     struct report report = parse_entries(entries);
     const char *text = "";
     for (size_t i = 0; i < report.count; i++) {
         text = format_text("%s%s%s=%g", text, i > 0 ? " " : "", report.rows[i].variant,
-                           report.rows[i].median_ns);
+                           row_cost(&report.rows[i], METRIC_TIME));
     }
     report_free(&report);
     return text;
@@ -34,34 +34,34 @@ static const char *old_entries(const char *list) {
 static void old_aggregates_are_no_benchmarks(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"a 9 a 10 a 14 a_mean 11 a_median 10 a_stddev 2", "a=10"},
+        {"a 9 a 10 a 14 a_mean 11 a_median 10 a_stddev 2", "a=11"},
         {"a 9 a 11 a_mean 10 a_stddev 1 a_my_max 11 b 5", "a=10 b=5"},
-        {"a/8_mean 11 a/8_median 10 a/8_stddev 2 b_mean 7 b_stddev 1", "a/8=10 b=7"},
+        {"a/8_mean 11 a/8_median 10 a/8_stddev 2 b_mean 7 b_stddev 1", "a/8=11 b=7"},
         {"running 1 running_mean 2 running_median 3", "running=1 running_mean=2 running_median=3"},
         {"a 1 a 1 a_mean 1 a_stddev 0 a_big 5 a_big 7 a_big_mean 6 a_big_stddev 1", "a=1 a_big=6"},
         {"a 1 a 1 a_mean 1 a_stddev 0 a 5 a 7 a_mean 6 a_stddev 1", "a=1 a#2=6"},
         {"a_mean 1 a_stddev 0 a_mean 6 a_stddev 1", "a=1 a#2=6"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_string_equal(medians_of(old_entries(cases[i][0])), cases[i][1]);
+        assert_string_equal(costs_of(old_entries(cases[i][0])), cases[i][1]);
     }
     assert_string_equal(
-        medians_of("{\"name\": \"a_mean\", \"iterations\": 50, \"real_time\": 1},"
-                   "{\"name\": \"a_stddev\", \"iterations\": 20, \"real_time\": 3},"
-                   "{\"name\": \"a_BigO\", \"big_o\": \"N\"}, {\"name\": \"a_RMS\", \"rms\": 1},"
-                   "{\"name\": \"b_c_mean\", \"run_type\": \"aggregate\", \"real_time\": 4}"),
+        costs_of("{\"name\": \"a_mean\", \"iterations\": 50, \"real_time\": 1},"
+                 "{\"name\": \"a_stddev\", \"iterations\": 20, \"real_time\": 3},"
+                 "{\"name\": \"a_BigO\", \"big_o\": \"N\"}, {\"name\": \"a_RMS\", \"rms\": 1},"
+                 "{\"name\": \"b_c_mean\", \"run_type\": \"aggregate\", \"real_time\": 4}"),
         "a_mean=1 a_stddev=3 b_c=4");
 }
 
 static void namesakes_are_numbered_as_registered(void **state) {
     (void)state;
-    assert_string_equal(medians_of("{\"name\": \"a\", \"family_index\": 1, \"real_time\": 7},"
-                                   "{\"name\": \"a\", \"family_index\": 0, \"real_time\": 1},"
-                                   "{\"name\": \"a\", \"family_index\": 1, \"real_time\": 9}"),
+    assert_string_equal(costs_of("{\"name\": \"a\", \"family_index\": 1, \"real_time\": 7},"
+                                 "{\"name\": \"a\", \"family_index\": 0, \"real_time\": 1},"
+                                 "{\"name\": \"a\", \"family_index\": 1, \"real_time\": 9}"),
                         "a=1 a#2=8");
-    assert_string_equal(medians_of("{\"name\": \"a\", \"repetition_index\": 0, \"real_time\": 1},"
-                                   "{\"name\": \"a#2\", \"real_time\": 2},"
-                                   "{\"name\": \"a\", \"repetition_index\": 0, \"real_time\": 3}"),
+    assert_string_equal(costs_of("{\"name\": \"a\", \"repetition_index\": 0, \"real_time\": 1},"
+                                 "{\"name\": \"a#2\", \"real_time\": 2},"
+                                 "{\"name\": \"a\", \"repetition_index\": 0, \"real_time\": 3}"),
                         "a=1 a#2=2 a#3=3");
 }
 

@@ -1,5 +1,6 @@
 #include "tests/bench/results/rows.h"
 
+#include "bench/results/caveat.h"
 #include "tests/support/program.h"
 
 static void our_json_reads_back_whole(void **state) {
@@ -38,6 +39,35 @@ static void trackers_get_one_entry_for_each_row(void **state) {
     assert_string_equal(into_csv(parse(json)), format1_written_back());
 }
 
+static void times_are_means(void **state) {
+    (void)state;
+    write_text("in.json", "{\"benchmarks\": [{\"name\": \"a\", \"real_time\": 1, \"cpu_time\": 1},"
+                          "{\"name\": \"a\", \"real_time\": 2, \"cpu_time\": 1},"
+                          "{\"name\": \"a\", \"real_time\": 9, \"cpu_time\": 4}]}");
+    assert_exit(run_bench("report", "in.json", "--json", "all.json", "--json-rows", "rows.json"),
+                0);
+    assert_contains(read_text("rows.json"), "\"real_time\": 4, \"cpu_time\": 2, ");
+    assert_contains(read_text("all.json"), "\"real_time\": 9, \"cpu_time\": 4.5, ");
+    struct report report = parse(into_csv(parse(read_text("all.json"))));
+    assert_true(report.rows[0].mean_ns == 4 && report.rows[0].median_ns == 2);
+    report_free(&report);
+}
+
+static void caveats_are_read_back(void **state) {
+    (void)state;
+    struct report report = {0};
+    add_row(&report, "a", 1)->detail =
+        "the machine was busy: kernels waited. Also, its answers were verified on 12 cases";
+    struct row *failed = add_row(&report, "b", NAN);
+    failed->status = ROW_CRASHED;
+    failed->detail = "it printed: the machine was busy";
+    report = parse(into_csv(parse(into_json(report))));
+    assert_int_equal(report.rows[0].caveats, 1U << CAVEAT_BUSY | 1U << CAVEAT_VERIFIED_ON);
+    assert_int_equal(report.rows[0].verified_cases, 12);
+    assert_int_equal(report.rows[1].caveats, 0);
+    report_free(&report);
+}
+
 static void a_key_measured_twice_gets_two_names(void **state) {
     (void)state;
     struct report report = {0};
@@ -58,7 +88,8 @@ static void foreign_json_is_read(void **state) {
     assert_true(rows[0].sample_count == 2 && rows[0].median_ns == 2000 && rows[0].cpu_ns == 1500);
     assert_string_equal(rows[1].variant, "NaN \"-Infinity\"");
     assert_true(rows[1].median_ns == 2e9 && rows[1].threads == 4);
-    assert_true(rows[2].median_ns == 5e6 && rows[2].cpu_ns == 4e6 && rows[2].sample_count == 0);
+    assert_true(rows[2].mean_ns == 7e6 && rows[2].median_ns == 5e6 && rows[2].cpu_ns == 7e6);
+    assert_int_equal(rows[2].sample_count, 0);
     assert_true(rows[3].status == ROW_CRASHED && isnan(rows[3].median_ns));
     assert_string_equal(rows[3].detail, "no file");
     assert_int_equal(rows[4].status, ROW_SKIPPED);
@@ -119,6 +150,7 @@ int main(void) {
         scratch_test(numbers_keep_their_digits), scratch_test(trackers_get_one_entry_for_each_row),
         scratch_test(our_json_reads_back_whole), scratch_test(a_key_measured_twice_gets_two_names),
         scratch_test(foreign_json_is_read),      scratch_test(a_stray_byte_leaves_the_other_names),
+        scratch_test(times_are_means),           scratch_test(caveats_are_read_back),
         scratch_test(bad_json_is_named),         scratch_test(compare_py_reads_our_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
