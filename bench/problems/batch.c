@@ -130,15 +130,37 @@ void digest_add(struct digest *digest, const void *bytes, size_t size) {
     XXH3_64bits_update(&digest->state, bytes, size);
 }
 
-uint64_t batch_digest(const struct batch *batch) {
+static uint64_t digest_span(const struct batch *batch, struct span span) {
     struct digest digest;
     XXH3_INITSTATE(&digest.state);
     XXH3_64bits_reset(&digest.state);
-    for (size_t i = 0; i < batch->cases; i++) {
+    for (size_t i = span.first; i < span.first + span.count; i++) {
         struct case_view view = batch_case(batch, i);
         batch->problem->kind->digest(&view, &digest);
     }
     return XXH3_64bits_digest(&digest.state);
+}
+
+uint64_t batch_digest(const struct batch *batch) {
+    return digest_span(batch, (struct span){0, batch->cases});
+}
+
+uint64_t batch_distinct_items(const struct batch *batch, uint64_t enough) {
+    // A hash set of digests, in which 0 is a free slot. Every case has an item, so it stays half
+    // empty.
+    size_t slots = 2 * clamp(enough, 0, batch->cases);
+    uint64_t *seen = xcalloc(slots, sizeof *seen), items = 0;
+    for (size_t i = 0; i < batch->cases && items < enough; i++) {
+        uint64_t digest = digest_span(batch, (struct span){i, 1}) | 1;
+        size_t slot = (digest >> 1) % slots;
+        while (seen[slot] != 0 && seen[slot] != digest) {
+            slot = (slot + 1) % slots;
+        }
+        items += seen[slot] == 0 ? batch_case(batch, i).items : 0;
+        seen[slot] = digest;
+    }
+    free(seen);
+    return items;
 }
 
 const void *batch_expected(const struct batch *batch) {

@@ -56,6 +56,7 @@ struct case_view {
     // A task's case has those too, and its expected answer if that is known.
     const uint8_t *answer;
     size_t answer_size;
+    uint64_t items; // its part of the batch's, from batch_case
 };
 
 // How large a case is.
@@ -189,6 +190,8 @@ void size_describe_limit(const struct problem *problem, struct case_size largest
 
 // The report's input_hash.
 uint64_t batch_digest(const struct batch *batch);
+// The batch's items, with equal cases counted once. Stops counting when it has found `enough`.
+uint64_t batch_distinct_items(const struct batch *batch, uint64_t enough);
 // The right answers as the bytes of a struct answers, if the batch was made with them, or NULL.
 const void *batch_expected(const struct batch *batch);
 

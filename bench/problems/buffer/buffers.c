@@ -45,6 +45,7 @@ static double input_bytes(const struct recipe *recipe) {
 static struct case_view view_at(const struct batch *batch, size_t index) {
     const struct layout_buffers *entry = buffers_at(batch, index);
     struct case_view view = buffers_view(batch->problem, entry);
+    view.items = entry->items;
     view.bytes = (const uint8_t *)batch->bytes + entry->input_offset;
     view.size = entry->input_size;
     return view;

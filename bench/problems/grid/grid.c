@@ -37,7 +37,8 @@ static double input_bytes(const struct recipe *recipe) {
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
     kr_grid grid = grid_at(batch, index);
-    return (struct case_view){.cells = grid.cells, .rows = grid.rows, .cols = grid.cols};
+    return (struct case_view){
+        .items = grid.rows * grid.cols, .cells = grid.cells, .rows = grid.rows, .cols = grid.cols};
 }
 
 static void add_to_digest(const struct case_view *grid, struct digest *digest) {

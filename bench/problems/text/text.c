@@ -119,7 +119,8 @@ static struct answer_place answer_place(const struct batch *batch, size_t index)
 static struct case_view view_at(const struct batch *batch, size_t index) {
     const struct layout_text *entry = entry_at(batch, index);
     const uint8_t *answers = expected(batch);
-    return (struct case_view){.recipe = {.n = entry->n, .seed = entry->seed},
+    return (struct case_view){.items = clamp(entry->input.size, 1, UINT64_MAX),
+                              .recipe = {.n = entry->n, .seed = entry->seed},
                               .bytes = (const uint8_t *)batch->bytes + entry->input.offset,
                               .size = entry->input.size,
                               .answer = answers != NULL ? answers + entry->answer.offset : NULL,

@@ -41,7 +41,7 @@ static double input_bytes(const struct recipe *recipe) {
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
     kr_triples triple = triples_in(batch, (struct span){index, 1});
-    return (struct case_view){.piles = {*triple.a, *triple.b, *triple.c}};
+    return (struct case_view){.items = 1, .piles = {*triple.a, *triple.b, *triple.c}};
 }
 
 static void add_to_digest(const struct case_view *triple, struct digest *digest) {

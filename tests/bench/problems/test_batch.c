@@ -108,6 +108,22 @@ static void digests_are_of_the_documented_bytes(void **state) {
     assert_int_equal(answers_digest(&(uint64_t){259}, 1), XXH3_64bits("\3\1\0\0\0\0\0\0", 8));
 }
 
+static void equal_cases_count_once(void **state) {
+    (void)state;
+    struct recipe recipe = {"full", .n = 16, .batch = 1024, .density = NAN};
+    struct batch equal = generated("donut", recipe), mixed;
+    assert_int_equal(batch_distinct_items(&equal, 32768), 256);
+    recipe.shape = "random";
+    struct batch varied = generated("donut", recipe);
+    assert_int_equal(batch_distinct_items(&varied, UINT64_MAX), 1024 * 256);
+    assert_int_equal(batch_distinct_items(&varied, 32768), 32768);
+    assert_true(batch_select(&varied, (const size_t[]){0, 1, 0, 2, 1}, 5, &mixed, &failure));
+    assert_int_equal(batch_distinct_items(&mixed, 32768), 3 * 256);
+    batch_free(&equal);
+    batch_free(&varied);
+    batch_free(&mixed);
+}
+
 static void defaults_follow_the_size(void **state) {
     (void)state;
     static const uint64_t batches[][2] = {{0, 2}, {1, 65536}, {16, 8192}, {4096, 2}, {4097, 1}};
@@ -271,6 +287,7 @@ int main(void) {
         cmocka_unit_test(generated_bytes_never_change),
         cmocka_unit_test(cases_depend_on_neither_threads_nor_batch),
         cmocka_unit_test(digests_are_of_the_documented_bytes),
+        cmocka_unit_test(equal_cases_count_once),
         cmocka_unit_test(defaults_follow_the_size),
         cmocka_unit_test(bad_recipes_name_their_option),
         scratch_test(memory_is_refused_before_it_is_taken),
