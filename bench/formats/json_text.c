@@ -1,14 +1,23 @@
 #include "bench/formats/json_text.h"
 
 #include "bench/base/escape.h"
-#include "bench/base/memory.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 static const char DIGITS[] = "0123456789";
 static const char BLANKS[] = " \t\r\n";
+
+static void *checked_malloc(size_t size) {
+    return xcheck(malloc(size));
+}
+
+// So that no call of Jansson's needs a check for memory.
+__attribute__((constructor)) static void check_jansson_allocations(void) {
+    json_set_alloc_funcs(checked_malloc, free);
+}
 
 // A benchmark's counters follow the library's own members, and may have the same names. `*seen` has
 // a bit for each of those in this object so far.
@@ -140,11 +149,9 @@ static json_t *parse(const char *name, const char *text, size_t flags, struct fa
     }
     struct buffer mended = {0};
     mend(text, &mended);
-    root = mended.failed ? NULL : json_loads(buffer_text(&mended), flags, &error);
-    enum json_error_code code = root == NULL ? json_error_code(&error) : json_error_unknown;
-    if (mended.failed || code == json_error_out_of_memory) {
-        fail_out_of_memory(failure);
-    } else if (root == NULL) {
+    root = json_loads(buffer_text(&mended), flags, &error);
+    if (root == NULL) {
+        enum json_error_code code = json_error_code(&error);
         bool cut = code == json_error_premature_end_of_input ||
                    (code == json_error_invalid_syntax && (size_t)error.position >= mended.length);
         fail_with(failure, OUTCOME_BAD_INPUT, "%s:%d:%d: %s: %s", name, error.line, error.column,
@@ -187,20 +194,17 @@ const char *json_text_of(const json_t *object, const char *key) {
     return text != NULL ? text : "";
 }
 
-json_t *json_text_string(const char *text) {
+double json_number_of(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+void json_text_write(struct buffer *out, const char *text) {
     struct buffer clean = {0};
     escape_utf8(&clean, text);
-    json_t *string = clean.failed ? NULL : json_string(buffer_text(&clean));
+    json_t *string = json_string(buffer_text(&clean));
+    char *quoted = xcheck(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+    buffer_puts(out, quoted);
+    free(quoted);
+    json_decref(string);
     buffer_free(&clean);
-    return string;
-}
-
-static int append_dumped(const char *bytes, size_t size, void *out) {
-    buffer_append(out, bytes, size);
-    return 0;
-}
-
-void json_text_write(struct buffer *out, const json_t *value, int digits) {
-    size_t flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | (size_t)JSON_REAL_PRECISION(digits);
-    out->failed |= value == NULL || json_dump_callback(value, append_dumped, out, flags) != 0;
 }

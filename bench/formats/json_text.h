@@ -17,8 +17,8 @@ json_t *json_text_parse_output(const char *bytes, size_t size);
 
 // The object's member, or "" if that is no string.
 const char *json_text_of(const json_t *object, const char *key);
+// The object's member, or 0 if that is no number.
+double json_number_of(const json_t *object, const char *key);
 
-// A string from any bytes; those that are not UTF-8 become U+FFFD. NULL if memory runs out.
-json_t *json_text_string(const char *text);
-// Appends `value` on one line, with reals to that many digits. NULL makes the buffer fail.
-void json_text_write(struct buffer *out, const json_t *value, int digits);
+// Appends any bytes as a quoted string; those that are not UTF-8 become U+FFFD.
+void json_text_write(struct buffer *out, const char *text);

@@ -1,4 +1,4 @@
-#include "bench/formats/number.h"
+#include "bench/formats/internal.h"
 
 #include <float.h>
 #include <math.h>
@@ -78,7 +78,7 @@ static const char MAY_BE_GROUPED[] =
     "leaves open whether a mark in this file is a decimal mark or a thousands separator; save the "
     "numbers without separators, and with a decimal point";
 
-static bool marks_agree(struct marks *marks, const char *text) {
+static bool marks_agree(struct decimal_marks *marks, const char *text) {
     for (size_t i = 0; i < 2; i++) {
         marks->seen[i] |= strchr(text, ".,"[i]) != NULL;
         marks->doubtful[i] |= may_be_grouped(text, ".,"[i]);
@@ -87,7 +87,8 @@ static bool marks_agree(struct marks *marks, const char *text) {
            !(marks->doubtful[1] && (marks->seen[0] || !marks->comma_expected));
 }
 
-const char *number_read_real(const char *text, size_t length, struct marks *marks, double *value) {
+const char *number_read_real(const char *text, size_t length, struct decimal_marks *marks,
+                             double *value) {
     char copy[LONGEST_NUMBER];
     if (!terminate(copy, text, length)) {
         return NOT_A_NUMBER;
@@ -113,7 +114,7 @@ const char *number_read_count(const char *text, size_t length, int64_t *value) {
         return MAY_BE_GROUPED;
     }
     double real = 0;
-    const char *fault = number_read_real(text, length, &(struct marks){0}, &real);
+    const char *fault = number_read_real(text, length, &(struct decimal_marks){0}, &real);
     if (fault != NULL) {
         return fault;
     }

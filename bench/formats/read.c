@@ -1,6 +1,6 @@
 #include "bench/formats/read.h"
 
-#include "bench/formats/readers.h"
+#include "bench/formats/internal.h"
 #include "bench/os/files.h"
 #include "gen/text/decode.h"
 
@@ -9,63 +9,60 @@
 
 static const uint64_t MAX_FILE_BYTES = UINT64_C(1) << 30;
 
-static bool read_text(struct row_reader *reader, const struct buffer *decoded,
-                      struct failure *failure) {
+static bool read_text(struct row_reader *reader, const struct buffer *decoded) {
     const char *text = buffer_text(decoded);
     if (strlen(text) < decoded->length) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", reader->name,
-                         strncmp(text, "PK\3\4", 4) == 0
-                             ? "this is a workbook or an archive, not a report; save it as CSV"
-                             : "this is a binary file, not a report in CSV or JSON");
+        return reader_refuse(reader,
+                             strncmp(text, "PK\3\4", 4) == 0
+                                 ? "this is a workbook or an archive, not a report; save it as CSV"
+                                 : "this is a binary file, not a report in CSV or JSON");
     }
     char first = text[strspn(text, " \t\r\n")];
     if (first == '\0') {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is empty", reader->name);
+        return reader_refuse(reader, "the file is empty");
     }
-    return (first == '{' ? read_json : read_csv)(reader, text, failure);
+    return (first == '{' ? read_json : read_csv)(reader, text);
 }
 
-static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size,
-                       struct failure *failure) {
+static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size) {
     if (decode_mark(&(struct decoding){.bytes = bytes, .size = size}) != ENCODING_UTF8 &&
         size % 2 != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off inside a character",
-                         reader->name);
+        return reader_refuse(reader, "the file is cut off inside a character");
     }
     struct buffer text = {0};
     size_t before = reader->report->count;
-    bool read = buffer_append_decoded(&text, bytes, size, failure) &&
-                read_text(reader, &text, failure) &&
+    bool read = buffer_append_decoded(&text, bytes, size, reader->failure) &&
+                read_text(reader, &text) &&
                 (reader->comparison != NULL || reader->report->count > before ||
-                 fail_with(failure, OUTCOME_BAD_INPUT,
-                           "%s: no rows: the file lists none, or is cut off", reader->name));
+                 reader_refuse(reader, "no rows: the file lists none, or is cut off"));
     buffer_free(&text);
-    buffer_free(&reader->place);
     free(reader->samples);
     return read;
 }
 
-static bool read_file(struct row_reader *reader, const char *path, struct failure *failure) {
+static bool read_file(struct row_reader *reader, const char *path) {
     struct buffer bytes = {0};
     reader->name = strcmp(path, "-") == 0 ? "standard input" : path;
-    bool read = file_read(path, MAX_FILE_BYTES, &bytes, failure) &&
-                read_bytes(reader, buffer_text(&bytes), bytes.length, failure);
+    bool read = file_read(path, MAX_FILE_BYTES, &bytes, reader->failure) &&
+                read_bytes(reader, buffer_text(&bytes), bytes.length);
     buffer_free(&bytes);
     return read;
 }
 
 bool report_read(struct report *report, const char *name, const char *bytes, size_t size,
                  struct failure *failure) {
-    return read_bytes(&(struct row_reader){.report = report, .name = name}, bytes, size, failure);
+    struct row_reader reader = {.report = report, .name = name, .failure = failure};
+    return read_bytes(&reader, bytes, size);
 }
 
 bool report_read_file(struct report *report, const char *path, struct failure *failure) {
-    return read_file(&(struct row_reader){.report = report}, path, failure);
+    return read_file(&(struct row_reader){.report = report, .failure = failure}, path);
 }
 
 bool stored_read_file(struct stored *stored, const char *path, struct failure *failure) {
-    struct row_reader reader = {.report = &stored->report, .comparison = &stored->comparison};
-    bool read = read_file(&reader, path, failure);
+    struct row_reader reader = {
+        .report = &stored->report, .comparison = &stored->comparison, .failure = failure};
+    bool read = read_file(&reader, path);
     stored->foreign = reader.foreign;
     stored->comparison.extra_names = stored->report.extra_names;
     stored->comparison.extra_count = stored->report.extra_count;

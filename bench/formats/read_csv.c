@@ -1,103 +1,104 @@
-#include "bench/formats/readers.h"
+// The CSV of a report or a comparison, also as a spreadsheet saves it.
+#include "bench/formats/internal.h"
 
-#include "bench/formats/csv_text.h"
-
+#include <csv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+enum { MAX_TITLE_LINES = 20, MAX_CELLS = 1024, PARSER_BLOCK_BYTES = 1 << 16 };
 static const size_t NOWHERE = SIZE_MAX;
 
-// What one place of the header stands for.
+// What one place of the header stands for: a known column, an extra one, or so far nothing.
 struct field {
     const struct column *column;
-    size_t extra; // or NOWHERE
+    const char *extra_name;
 };
 
 struct csv_reader {
     struct row_reader *rows;
-    struct field *fields; // NULL before the header
+    bool ok;
+    size_t line; // of the file, from 1
+
+    // The cells that the parser has given since the last line that it ended.
+    struct buffer texts; // each ends in NUL
+    const char *cells[MAX_CELLS];
+    size_t cell_count, first_line;
+    bool terminated; // by a line end, rather than by the end of the file
+
+    struct field fields[MAX_CELLS];
     size_t field_count, needed_cells;
     size_t format_at, rows_at;
-    size_t rows_read;
+    int64_t rows_read;
     int64_t rows_promised; // a sweep that was killed left running totals, so the largest counts
 };
 
-static bool check_row_count(const struct csv_reader *reader, struct failure *failure) {
-    if (reader->rows_promised == UNKNOWN_COUNT ||
-        (uint64_t)reader->rows_promised == reader->rows_read) {
-        return true;
-    }
-    return fail_with(failure, OUTCOME_BAD_INPUT,
-                     "%s: %s: it has %zu of %" PRId64 " rows. If it was edited on purpose, delete "
-                     "its `rows` column",
-                     reader->rows->name,
-                     reader->rows_read < (uint64_t)reader->rows_promised
-                         ? "the file is cut off"
-                         : "the file has more rows than were written",
-                     reader->rows_read, reader->rows_promised);
+static bool names_format(const char *text) {
+    return strcasecmp(text, FORMAT_COLUMN) == 0 || strcasecmp(text, COMPARISON_COLUMN) == 0;
 }
 
-static bool read_field(struct csv_reader *reader, const struct csv_record *header, size_t at,
-                       struct failure *failure) {
-    const char *name = header->cells[at];
+static bool check_row_count(const struct csv_reader *reader) {
+    return reader->rows_promised == UNKNOWN_COUNT || reader->rows_promised == reader->rows_read ||
+           reader_refuse(reader->rows,
+                         "%s: it has %" PRId64 " of %" PRId64
+                         " rows. If it was edited on purpose, delete its `rows` column",
+                         reader->rows_read < reader->rows_promised
+                             ? "the file is cut off"
+                             : "the file has more rows than were written",
+                         reader->rows_read, reader->rows_promised);
+}
+
+static bool name_extra_field(struct csv_reader *reader, size_t at, const char *name) {
+    size_t index = 0;
+    bool found = reader_find_extra(reader->rows, name, &index);
+    reader->fields[at].extra_name = found ? reader->rows->report->extra_names[index] : NULL;
+    return found;
+}
+
+static bool read_field(struct csv_reader *reader, size_t at) {
+    const char *name = reader->cells[at];
     for (size_t i = 0; i < at && name[0] != '\0'; i++) {
-        if (strcasecmp(header->cells[i], name) == 0) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: two columns are named \"%.60s\"",
-                             buffer_text(&reader->rows->place), name);
+        if (strcasecmp(reader->cells[i], name) == 0) {
+            return reader_refuse(reader->rows, "two columns are named \"%.60s\"", name);
         }
     }
-    struct field *field = &reader->fields[at];
     const struct schema *schema = &reader->rows->schema;
-    *field = (struct field){schema_find(schema, name), NOWHERE};
+    const struct column *column = schema_find(schema, name);
+    reader->fields[at] = (struct field){column, NULL};
     reader->format_at = strcasecmp(name, schema->format_name) == 0 ? at : reader->format_at;
     reader->rows_at = strcasecmp(name, ROWS_COLUMN) == 0 ? at : reader->rows_at;
-    if (field->column != NULL || at == reader->format_at || at == reader->rows_at) {
-        bool may_be_dropped = field->column != NULL && field->column->flags & COLUMN_ADDED;
+    if (column != NULL || at == reader->format_at || at == reader->rows_at) {
+        bool may_be_dropped = column != NULL && column->flags & COLUMN_ADDED;
         reader->needed_cells = may_be_dropped ? reader->needed_cells : at + 1;
         return true;
     }
-    return name[0] == '\0' ||
-           report_extra_column(reader->rows->report, name, &field->extra, failure);
+    return name[0] == '\0' || name_extra_field(reader, at, name);
 }
 
 // A second header starts another report, as after `cat a.csv b.csv`.
-static bool read_header(struct csv_reader *reader, const struct csv_record *header,
-                        struct failure *failure) {
-    if (!header->terminated) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file is cut off in its header",
-                         buffer_text(&reader->rows->place));
+static bool read_header(struct csv_reader *reader) {
+    if (!reader->terminated) {
+        return reader_refuse(reader->rows, "the file is cut off in its header");
     }
     bool is_comparison = false;
-    for (size_t at = 0; at < header->count; at++) {
-        is_comparison |= strcasecmp(header->cells[at], COMPARISON_COLUMN) == 0;
+    for (size_t at = 0; at < reader->cell_count; at++) {
+        is_comparison |= strcasecmp(reader->cells[at], COMPARISON_COLUMN) == 0;
     }
-    if (!check_row_count(reader, failure) ||
-        !row_reader_expect(reader->rows, is_comparison, failure)) {
-        return false;
-    }
-    free(reader->fields);
-    reader->fields = calloc(header->count + 1, sizeof *reader->fields);
-    if (reader->fields == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    reader->field_count = header->count;
+    bool read = check_row_count(reader) && reader_expect(reader->rows, is_comparison);
+    reader->field_count = reader->cell_count;
     reader->format_at = reader->rows_at = NOWHERE;
     reader->rows_read = 0;
     reader->rows_promised = UNKNOWN_COUNT;
-    for (size_t at = 0; at < header->count; at++) {
-        if (!read_field(reader, header, at, failure)) {
-            return false;
-        }
+    for (size_t at = 0; read && at < reader->cell_count; at++) {
+        read = read_field(reader, at);
     }
-    return reader->format_at != NOWHERE ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "%s: the header has no `format` column",
-                     buffer_text(&reader->rows->place));
+    return read && (reader->format_at != NOWHERE ||
+                    reader_refuse(reader->rows, "the header has no `format` column"));
 }
 
-static bool check_columns(const struct csv_reader *reader, struct failure *failure) {
+static bool check_columns(const struct csv_reader *reader) {
     for (size_t i = 0; i < reader->rows->schema.count; i++) {
         const struct column *column = reader->rows->schema.columns[i];
         bool found = !(column->flags & COLUMN_REQUIRED);
@@ -105,128 +106,204 @@ static bool check_columns(const struct csv_reader *reader, struct failure *failu
             found = reader->fields[at].column == column;
         }
         if (!found) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: the file has no `%s` column",
-                             reader->rows->name, column->name);
+            return reader_refuse(reader->rows, "the file has no `%s` column", column->name);
         }
     }
     return true;
 }
 
 // Every run records its command, so a file that ends just where that would start was cut there.
-static bool ends_before_command(const struct csv_reader *reader, const struct csv_record *record) {
+static bool ends_before_command(const struct csv_reader *reader) {
     size_t last = reader->field_count - 1;
-    return !record->terminated && record->count == reader->field_count &&
+    return !reader->terminated && reader->cell_count == reader->field_count &&
            reader->fields[last].column != NULL &&
            strcmp(reader->fields[last].column->name, "command") == 0 &&
-           record->cells[last][0] == '\0' && record->cells[last - 1][0] != '\0';
+           reader->cells[last][0] == '\0' && reader->cells[last - 1][0] != '\0';
 }
 
 // Spreadsheets add empty cells at the end of a line, or drop them.
-static bool check_width(const struct csv_reader *reader, const struct csv_record *record,
-                        struct failure *failure) {
-    size_t count = record->count - ends_before_command(reader, record);
-    while (count > reader->field_count && record->cells[count - 1][0] == '\0') {
+static bool check_width(const struct csv_reader *reader) {
+    size_t count = reader->cell_count - ends_before_command(reader);
+    while (count > reader->field_count && reader->cells[count - 1][0] == '\0') {
         count--;
     }
-    size_t least = record->terminated ? reader->needed_cells : reader->field_count;
-    if (count >= least && count <= reader->field_count) {
-        return true;
-    }
-    return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %sthe row has %zu cells, the header %zu",
-                     buffer_text(&reader->rows->place),
-                     count < least && !record->terminated ? "the file is cut off: " : "", count,
-                     reader->field_count);
+    size_t least = reader->terminated ? reader->needed_cells : reader->field_count;
+    return (count >= least && count <= reader->field_count) ||
+           reader_refuse(reader->rows, "%sthe row has %zu cells, the header %zu",
+                         count < least && !reader->terminated ? "the file is cut off: " : "", count,
+                         reader->field_count);
 }
 
-static bool read_count(const struct csv_reader *reader, const char *column, const char *text,
-                       int64_t *count, struct failure *failure) {
+static bool read_count(const struct csv_reader *reader, const char *name, size_t at,
+                       int64_t *count) {
+    const char *text = reader->cells[at];
     const char *fault = number_read_count(text, strlen(text), count);
-    return fault == NULL || fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s \"%.60s\" %s",
-                                      buffer_text(&reader->rows->place), column, text, fault);
-}
-
-// The format comes first, since a newer one explains any other surprise.
-static bool read_framing(struct csv_reader *reader, const struct csv_record *record,
-                         struct failure *failure) {
-    int64_t format = 0;
-    int64_t rows = UNKNOWN_COUNT;
-    bool read =
-        check_width(reader, record, failure) &&
-        read_count(reader, FORMAT_COLUMN, record->cells[reader->format_at], &format, failure) &&
-        row_reader_check_format(reader->rows, format, failure) &&
-        (reader->rows_read > 0 || check_columns(reader, failure)) &&
-        (reader->rows_at == NOWHERE ||
-         read_count(reader, ROWS_COLUMN, record->cells[reader->rows_at], &rows, failure));
-    reader->rows_promised = rows > reader->rows_promised ? rows : reader->rows_promised;
-    reader->rows_read++;
-    return read;
+    return fault == NULL || reader_refuse(reader->rows, "%s \"%.60s\" %s", name, text, fault);
 }
 
 // A column without a name, such as a data frame's index, is kept once it holds something.
-static bool name_field(struct csv_reader *reader, size_t at, struct failure *failure) {
-    size_t index = 0;
+static bool invent_name(struct csv_reader *reader, size_t at) {
+    char name[32];
     bool taken = true;
     for (size_t number = at + 1; taken; number++) {
-        char name[32];
         snprintf(name, sizeof name, "unnamed_%zu", number);
-        if (!report_extra_column(reader->rows->report, name, &index, failure)) {
-            return false;
-        }
         taken = false;
         for (size_t i = 0; i < reader->field_count; i++) {
-            taken |= reader->fields[i].extra == index;
+            const char *other = reader->fields[i].extra_name;
+            taken |= other != NULL && strcasecmp(other, name) == 0;
         }
     }
-    reader->fields[at].extra = index;
-    return true;
+    return name_extra_field(reader, at, name);
 }
 
-static bool read_cell(struct csv_reader *reader, size_t at, const char *text,
-                      struct failure *failure) {
-    struct field *field = &reader->fields[at];
+static bool read_cell(struct csv_reader *reader, size_t at) {
+    const struct field *field = &reader->fields[at];
+    const char *text = reader->cells[at];
     if (field->column != NULL) {
-        return row_reader_set(reader->rows, field->column, text, failure);
+        return reader_set_cell(reader->rows, field->column, text);
     }
     if (text[0] == '\0' || at == reader->format_at || at == reader->rows_at) {
         return true;
     }
-    if (field->extra == NOWHERE && !name_field(reader, at, failure)) {
-        return false;
-    }
-    row_reader_set_extra(reader->rows, field->extra, text);
-    return true;
+    return (field->extra_name != NULL || invent_name(reader, at)) &&
+           reader_set_extra(reader->rows, field->extra_name, text);
 }
 
-static bool read_record(void *state, const struct csv_record *record, struct failure *failure) {
-    struct csv_reader *reader = state;
-    buffer_truncate(&reader->rows->place, 0);
-    buffer_printf(&reader->rows->place, "%s:%zu", reader->rows->name, record->line);
-    const char *format = reader->format_at < record->count ? record->cells[reader->format_at] : "";
-    if (reader->fields == NULL || strcasecmp(format, FORMAT_COLUMN) == 0 ||
-        strcasecmp(format, COMPARISON_COLUMN) == 0) {
-        return read_header(reader, record, failure);
-    }
-    bool read = read_framing(reader, record, failure);
-    row_reader_begin(reader->rows);
-    for (size_t at = 0; read && at < record->count && at < reader->field_count; at++) {
-        read = read_cell(reader, at, record->cells[at], failure);
-    }
-    return read && row_reader_end(reader->rows, failure);
-}
-
-bool read_csv(struct row_reader *rows, const char *text, struct failure *failure) {
-    struct csv_source source = {.name = rows->name, .text = text};
-    if (!csv_find_header(&source, (const char *const[]){FORMAT_COLUMN, COMPARISON_COLUMN, NULL})) {
-        return fail_with(
-            failure, OUTCOME_BAD_INPUT,
-            "%s: this is not a report: expected bench's CSV, whose header has a "
-            "`format` column, or Google Benchmark's JSON (--benchmark_out_format=json)",
-            rows->name);
-    }
-    struct csv_reader reader = {.rows = rows, .rows_promised = UNKNOWN_COUNT};
-    rows->marks.comma_expected = source.delimiter == ';';
+// The format is checked first, since a newer one explains any other surprise.
+static bool read_row(struct csv_reader *reader) {
+    int64_t format = 0;
+    int64_t rows = UNKNOWN_COUNT;
     bool read =
-        csv_text_parse(&source, read_record, &reader, failure) && check_row_count(&reader, failure);
-    free(reader.fields);
-    return read;
+        check_width(reader) && read_count(reader, FORMAT_COLUMN, reader->format_at, &format) &&
+        reader_check_format(reader->rows, (double)format) &&
+        (reader->rows_read > 0 || check_columns(reader)) &&
+        (reader->rows_at == NOWHERE || read_count(reader, ROWS_COLUMN, reader->rows_at, &rows));
+    reader->rows_promised = rows > reader->rows_promised ? rows : reader->rows_promised;
+    reader->rows_read++;
+    reader_begin_row(reader->rows);
+    for (size_t at = 0; read && at < reader->cell_count && at < reader->field_count; at++) {
+        read = read_cell(reader, at);
+    }
+    return read && reader_end_row(reader->rows);
+}
+
+static struct row_reader *at_line(const struct csv_reader *reader, size_t line) {
+    snprintf(reader->rows->place, sizeof reader->rows->place, ":%zu", line);
+    return reader->rows;
+}
+
+static bool read_line(struct csv_reader *reader) {
+    struct row_reader *rows = at_line(reader, reader->first_line);
+    if (reader->cell_count > MAX_CELLS) {
+        return reader_refuse(rows, "more than %d cells, the limit", MAX_CELLS);
+    }
+    const char *text = reader->texts.data;
+    for (size_t i = 0; i < reader->cell_count; i++, text += strlen(text) + 1) {
+        reader->cells[i] = text + (text[0] == '\'' && starts_like_formula(text));
+    }
+    bool is_header = reader->field_count == 0 || (reader->format_at < reader->cell_count &&
+                                                  names_format(reader->cells[reader->format_at]));
+    return is_header ? read_header(reader) : read_row(reader);
+}
+
+static void on_cell(void *bytes, size_t length, void *state) {
+    struct csv_reader *reader = state;
+    buffer_append(&reader->texts, bytes, length);
+    buffer_putc(&reader->texts, '\0');
+    reader->cell_count++;
+}
+
+static void on_line_end(int terminator, void *state) {
+    struct csv_reader *reader = state;
+    bool is_blank = reader->texts.length == reader->cell_count;
+    reader->terminated = terminator != -1;
+    reader->ok = reader->ok && (is_blank || read_line(reader));
+    buffer_truncate(&reader->texts, 0);
+    reader->cell_count = 0;
+    reader->first_line = reader->line + 1;
+}
+
+// With its LF, CRLF or CR.
+static size_t line_length(const char *text) {
+    size_t length = strcspn(text, "\r\n");
+    length += text[length] == '\r';
+    return length + (text[length] == '\n');
+}
+
+static bool is_delimiter(char character) {
+    return character == ',' || character == ';' || character == '\t';
+}
+
+// The delimiter beside a cell of the first line that holds just `name`; NUL if there is none.
+static char delimiter_beside(const char *line, const char *name) {
+    char before = '\0';
+    for (const char *cell = line;; cell++) {
+        cell += strspn(cell, "\" ");
+        if (strncasecmp(cell, name, strlen(name)) == 0) {
+            const char *after = cell + strlen(name) + strspn(cell + strlen(name), "\" ");
+            if (is_delimiter(*after)) {
+                return *after;
+            }
+            if (strchr("\r\n", *after) != NULL) {
+                return before;
+            }
+        }
+        cell += strcspn(cell, ",;\t\r\n");
+        before = *cell;
+        if (!is_delimiter(before)) {
+            return '\0';
+        }
+    }
+}
+
+// Line by line, since libcsv does not count them.
+static bool feed(struct csv_parser *parser, struct csv_reader *reader, const char *text) {
+    for (reader->first_line = reader->line; reader->ok && *text != '\0'; reader->line++) {
+        size_t length = line_length(text);
+        if (csv_parse(parser, text, length, on_cell, on_line_end, reader) != length) {
+            if (csv_error(parser) != CSV_EPARSE) {
+                die_out_of_memory();
+            }
+            return reader_refuse(at_line(reader, reader->line),
+                                 "a quotation mark is out of place; a cell that holds one must be "
+                                 "quoted, with that mark doubled");
+        }
+        text += length;
+    }
+    if (reader->ok && csv_fini(parser, on_cell, on_line_end, reader) != 0) {
+        return reader_refuse(at_line(reader, reader->first_line),
+                             "the file is cut off inside a quoted cell");
+    }
+    return reader->ok;
+}
+
+static int is_space(unsigned char character) {
+    return character == ' ';
+}
+
+bool read_csv(struct row_reader *rows, const char *text) {
+    struct csv_reader reader = {
+        .rows = rows, .ok = true, .line = 1, .rows_promised = UNKNOWN_COUNT};
+    // A title, or Excel's "sep=;", may stand above the header.
+    char delimiter = '\0';
+    while ((delimiter = delimiter_beside(text, FORMAT_COLUMN)) == '\0' &&
+           (delimiter = delimiter_beside(text, COMPARISON_COLUMN)) == '\0') {
+        if (++reader.line > MAX_TITLE_LINES) {
+            return reader_refuse(
+                rows, "this is not a report: expected bench's CSV, whose header has a `format` "
+                      "column, or Google Benchmark's JSON (--benchmark_out_format=json)");
+        }
+        text += line_length(text);
+    }
+    rows->marks.comma_expected = delimiter == ';';
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_set_delim(&parser, (unsigned char)delimiter);
+    csv_set_space_func(&parser, is_space); // its own would swallow a tab between cells
+    csv_set_blk_size(&parser, PARSER_BLOCK_BYTES);
+    bool read = feed(&parser, &reader, text);
+    buffer_free(&reader.texts);
+    csv_free(&parser);
+    rows->place[0] = '\0';
+    return read && check_row_count(&reader);
 }

@@ -1,7 +1,8 @@
-// Google Benchmark writes an entry for each repetition and each aggregate, in any order.
-#include "bench/formats/readers.h"
+// Google Benchmark's JSON, of any version. It has an entry for each repetition and each aggregate,
+// in any order.
+#include "bench/formats/internal.h"
 
-#include "bench/formats/gbench_entries.h"
+#include "bench/formats/json_text.h"
 #include "bench/results/gbench_name.h"
 
 #include <math.h>
@@ -10,10 +11,181 @@
 
 static const char NO_TIME[] = "the benchmark reported no usable real_time";
 
+static bool is_aggregate(const json_t *entry) {
+    return strcmp(json_text_of(entry, "run_type"), "aggregate") == 0;
+}
+
+// 0 for an unknown unit. The oldest versions have only nanoseconds, and do not say so.
+static double nanoseconds_per_unit(const json_t *entry) {
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strcmp(json_text_of(entry, "time_unit"), units[i]) == 0) {
+            return pow(1000, (double)i);
+        }
+    }
+    return json_object_get(entry, "time_unit") == NULL ? 1 : 0;
+}
+
+static const char *name_of(const json_t *entry) {
+    return json_text_of(entry, json_text_of(entry, "run_name")[0] != '\0' ? "run_name" : "name");
+}
+
+// The array under `key`, made if need be.
+static json_t *list_at(json_t *object, const char *key) {
+    if (json_object_get(object, key) == NULL) {
+        json_object_set_new(object, key, json_array());
+    }
+    return json_object_get(object, key);
+}
+
+struct entry_index {
+    json_t *by_name;    // the entries under each `name`
+    json_t *namesakes;  // the benchmarks under each name, each a list of entries
+    json_t *benchmarks; // those lists under names that differ
+    struct buffer key;
+};
+
+// The entries whose name is the first `length` bytes of `name`, and then `suffix`.
+static const json_t *named(struct entry_index *index, const char *name, size_t length,
+                           const char *suffix) {
+    buffer_truncate(&index->key, 0);
+    buffer_printf(&index->key, "%.*s%s", (int)length, name, suffix);
+    return json_object_get(index->by_name, buffer_text(&index->key));
+}
+
+// Before 1.5 only the name marks an aggregate, yet a benchmark may well be called BM_running_mean.
+// So the benchmark before the underscore must have been repeated, and this one must not.
+static bool is_statistic_of(struct entry_index *index, const json_t *entry, size_t length) {
+    const char *name = name_of(entry);
+    if (is_aggregate(entry)) {
+        return strchr(name + length + 1, '_') == NULL;
+    }
+    if (json_object_get(entry, "error_occurred") != NULL ||
+        named(index, name, strlen(name), "_mean") != NULL) {
+        return false;
+    }
+    const json_t *mean = json_array_get(named(index, name, length, "_mean"), 0);
+    const json_t *deviation = json_array_get(named(index, name, length, "_stddev"), 0);
+    if (json_array_size(named(index, name, length, "")) > 1) {
+        return mean != NULL || strcmp(name + length, "_stddev") == 0 ||
+               strcmp(name + length, "_median") == 0;
+    }
+    double iterations = json_number_of(deviation, "iterations");
+    return mean != NULL && deviation != NULL &&
+           (iterations == 0 || iterations == json_number_of(mean, "iterations"));
+}
+
+// Gives an aggregate of an old version the members that mark one in new versions.
+static void mark_old_aggregate(struct entry_index *index, json_t *entry) {
+    enum { LONGEST_STATISTIC = 64 };
+    if (json_object_get(entry, "run_name") != NULL ||
+        strcmp(json_text_of(entry, "run_type"), "iteration") == 0) {
+        return;
+    }
+    const char *name = name_of(entry);
+    size_t end = strlen(name);
+    for (size_t length = end; length > 0 && end - length < LONGEST_STATISTIC; length--) {
+        if (name[length] == '_' && is_statistic_of(index, entry, length)) {
+            json_object_update_new(entry,
+                                   json_pack("{ss% ss ss}", "run_name", name, length, "run_type",
+                                             "aggregate", "aggregate_name", name + length + 1));
+            return;
+        }
+    }
+}
+
+static int order_registered(const json_t *first, const json_t *second) {
+    static const char *const keys[] = {"family_index", "per_family_instance_index"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        double difference = json_number_of(first, keys[i]) - json_number_of(second, keys[i]);
+        if (difference != 0) {
+            return difference > 0 ? 1 : -1;
+        }
+    }
+    return 0;
+}
+
+static int order_indices(const void *first, const void *second, void *entries) {
+    size_t a = *(const size_t *)first;
+    size_t b = *(const size_t *)second;
+    int order = order_registered(json_array_get(entries, a), json_array_get(entries, b));
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+// Versions without the indices never interleave, so there a namesake shows by starting afresh.
+static bool starts_namesake(const json_t *entry, const json_t *previous) {
+    if (order_registered(entry, previous) != 0) {
+        return true;
+    }
+    if (json_object_get(entry, "family_index") != NULL) {
+        return false;
+    }
+    if (is_aggregate(entry)) {
+        return is_aggregate(previous) &&
+               strcmp(json_text_of(entry, "aggregate_name"), "mean") == 0 &&
+               strcmp(json_text_of(previous, "aggregate_name"), "median") != 0;
+    }
+    return is_aggregate(previous) || (json_object_get(entry, "repetition_index") != NULL &&
+                                      json_number_of(entry, "repetition_index") == 0);
+}
+
+static void add_entry(struct entry_index *index, json_t *entry) {
+    const char *name = name_of(entry);
+    json_t *namesakes = list_at(index->namesakes, name);
+    size_t count = json_array_size(namesakes);
+    json_t *list = count > 0 ? json_array_get(namesakes, count - 1) : NULL;
+    if (list == NULL || starts_namesake(entry, json_array_get(list, json_array_size(list) - 1))) {
+        struct buffer *key = &index->key;
+        do {
+            buffer_truncate(key, 0);
+            buffer_puts(key, name);
+            if (++count > 1) {
+                buffer_printf(key, "#%zu", count);
+            }
+        } while (json_object_get(index->benchmarks, buffer_text(key)) != NULL);
+        list = list_at(index->benchmarks, buffer_text(key));
+        json_array_append(namesakes, list);
+    }
+    json_array_append(list, entry);
+}
+
+static bool is_complexity_fit(const json_t *entry) {
+    const char *statistic = json_text_of(entry, "aggregate_name");
+    return strcmp(statistic, "BigO") == 0 || strcmp(statistic, "RMS") == 0 ||
+           (json_object_get(entry, "real_time") == NULL &&
+            (json_object_get(entry, "big_o") != NULL || json_object_get(entry, "rms") != NULL));
+}
+
+// An object with a list of entries for each benchmark, in the order in which they were registered.
+// A second benchmark of one name is "name#2".
+static json_t *entries_by_benchmark(json_t *entries) {
+    size_t count = json_array_size(entries);
+    struct entry_index index = {json_object(), json_object(), json_object(), {0}};
+    size_t *order = xcalloc(count, sizeof *order);
+    for (size_t i = 0; i < count; i++) {
+        json_t *entry = json_array_get(entries, i);
+        json_array_append(list_at(index.by_name, json_text_of(entry, "name")), entry);
+        order[i] = i;
+    }
+    qsort_r(order, count, sizeof *order, order_indices, entries);
+    for (size_t i = 0; i < count; i++) {
+        json_t *entry = json_array_get(entries, order[i]);
+        if (!is_complexity_fit(entry)) {
+            mark_old_aggregate(&index, entry);
+            add_entry(&index, entry);
+        }
+    }
+    free(order);
+    buffer_free(&index.key);
+    json_decref(index.namesakes);
+    json_decref(index.by_name);
+    return index.benchmarks;
+}
+
 // NAN if it is no time.
 static double nanoseconds_of(const json_t *entry, const char *key) {
     const json_t *value = json_object_get(entry, key);
-    double time = json_number_value(value) * gbench_nanoseconds_per_unit(entry);
+    double time = json_number_value(value) * nanoseconds_per_unit(entry);
     return json_is_number(value) && number_check_range(&time) == NULL ? time : NAN;
 }
 
@@ -37,7 +209,7 @@ static void take_times(const json_t *entries, double *times, struct row *row) {
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
         const char *statistic = json_text_of(entry, "aggregate_name");
-        if (!gbench_is_aggregate(entry)) {
+        if (!is_aggregate(entry)) {
             times[count] = nanoseconds_of(entry, "real_time");
             count += isnan(times[count]) ? 0 : 1;
             double cpu_time = nanoseconds_of(entry, "cpu_time");
@@ -72,82 +244,78 @@ static int64_t threads_of(const json_t *entry, const char *name) {
     return threads >= 1 && threads <= INT32_MAX ? (int64_t)threads : 1;
 }
 
-// A threaded time means something else in another version, so such a row records it.
-static bool add_row(struct report *report, struct row row, const json_t *context,
-                    struct failure *failure) {
-    const char *extras[MAX_EXTRA_COLUMNS] = {0};
-    if (row.threads > 1 && context != NULL) {
-        size_t index = 0;
-        if (!report_extra_column(report, GBENCH_VERSION_COLUMN, &index, failure)) {
-            return false;
-        }
-        const char *version = json_text_of(context, "library_version");
-        extras[index] = version[0] != '\0' ? version : GBENCH_UNSTATED_VERSION;
-        row.extras = extras;
-        row.extra_count = index + 1;
+// The file does not name the CPU, and its clock rate varies from run to run.
+static void take_context(const json_t *context, struct arena **arena, struct row *row) {
+    struct buffer machine = {0};
+    buffer_puts(&machine, json_text_of(context, "host_name"));
+    if (json_is_number(json_object_get(context, "num_cpus"))) {
+        buffer_printf(&machine, "%s%g CPUs", machine.length > 0 ? ", " : "",
+                      json_number_of(context, "num_cpus"));
     }
-    report_add(report, &row);
-    return true;
+    row->cpu = arena_text(arena, machine.data);
+    buffer_free(&machine);
+    row->build_type = json_text_of(context, "library_build_type");
+    row->timestamp = json_text_of(context, "date");
+    row->command = json_text_of(context, "executable");
 }
 
-static void take_entries(const json_t *entries, double *times, struct row *row) {
-    row->threads = threads_of(json_array_get(entries, 0), row->variant);
+static bool read_benchmark(struct row_reader *reader, const char *name, const json_t *entries,
+                           const json_t *context) {
+    reader_begin_row(reader);
+    struct row *row = &reader->current.row;
+    take_context(context, &reader->report->arena, row);
+    row->variant = name;
+    row->threads = threads_of(json_array_get(entries, 0), name);
+    row->status = ROW_UNVERIFIED;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         take_status(json_array_get(entries, i), row);
     }
     if (row_is_measured(row)) {
-        take_times(entries, times, row);
+        reader->samples = array_grow(reader->samples, &reader->sample_capacity,
+                                     json_array_size(entries), sizeof(double));
+        take_times(entries, reader->samples, row);
     }
+    // A threaded time means something else in another version, so such a row records it.
+    const char *version = json_text_of(context, "library_version");
+    return (row->threads == 1 || context == NULL ||
+            reader_set_extra(reader, GBENCH_VERSION_COLUMN,
+                             *version != '\0' ? version : GBENCH_UNSTATED_VERSION)) &&
+           reader_end_row(reader);
 }
 
-// The file does not name the CPU, and its clock rate varies from run to run.
-static struct row row_of_context(const json_t *context, struct buffer *machine) {
-    const json_t *cpus = json_object_get(context, "num_cpus");
-    buffer_puts(machine, json_text_of(context, "host_name"));
-    if (json_is_number(cpus)) {
-        buffer_printf(machine, "%s%g CPUs", machine->length > 0 ? ", " : "",
-                      json_number_value(cpus));
+static bool check_entries(const struct row_reader *reader, const json_t *entries) {
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        if (name_of(entry)[0] == '\0') {
+            return reader_refuse(reader, "benchmarks[%zu] has no name", i);
+        }
+        if (nanoseconds_per_unit(entry) == 0) {
+            return reader_refuse(reader,
+                                 "benchmarks[%zu] has time_unit \"%.20s\", not ns, us, ms or s", i,
+                                 json_text_of(entry, "time_unit"));
+        }
     }
-    struct row row = row_blank();
-    row.status = ROW_UNVERIFIED;
-    row.cpu = buffer_text(machine);
-    row.build_type = json_text_of(context, "library_build_type");
-    row.timestamp = json_text_of(context, "date");
-    row.command = json_text_of(context, "executable");
-    return row;
+    return json_is_array(entries) ||
+           reader_refuse(reader,
+                         "this JSON is not Google Benchmark's: it has no \"benchmarks\" list");
 }
 
-bool read_gbench(struct report *report, const char *name, const json_t *root,
-                 struct failure *failure) {
+bool read_gbench(struct row_reader *reader, const json_t *root) {
     json_t *entries = json_object_get(root, "benchmarks");
-    if (!json_is_array(entries)) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "%s: this JSON is not Google Benchmark's: it has no \"benchmarks\" list",
-                         name);
+    if (!check_entries(reader, entries)) {
+        return false;
     }
-    const json_t *context = json_object_get(root, "context");
-    struct buffer machine = {0};
-    struct row common = row_of_context(context, &machine);
-    double *times = calloc(json_array_size(entries) + 1, 2 * sizeof *times);
-    json_t *benchmarks = json_object();
-    bool read = times != NULL && benchmarks != NULL && !machine.failed;
-    read = read ? gbench_group_entries(name, entries, benchmarks, failure)
-                : fail_out_of_memory(failure);
+    json_t *benchmarks = entries_by_benchmark(entries);
+    bool read = true;
     bool says_something = json_array_size(entries) == 0;
-    for (void *at = json_object_iter(benchmarks); read && times != NULL && at != NULL;
+    for (void *at = json_object_iter(benchmarks); read && at != NULL;
          at = json_object_iter_next(benchmarks, at)) {
-        struct row row = common;
-        row.variant = json_object_iter_key(at);
-        take_entries(json_object_iter_value(at), times, &row);
-        read = add_row(report, row, context, failure);
-        says_something |= row.detail != NO_TIME;
+        read = read_benchmark(reader, json_object_iter_key(at), json_object_iter_value(at),
+                              json_object_get(root, "context"));
+        says_something |= reader->current.row.detail != NO_TIME;
     }
     json_decref(benchmarks);
-    free(times);
-    buffer_free(&machine);
     return read && (says_something ||
-                    fail_with(failure, OUTCOME_BAD_INPUT,
-                              "%s: the file holds no times: no benchmark has a repetition, a mean "
-                              "or a median with a real_time",
-                              name));
+                    reader_refuse(reader, "the file holds no times: no benchmark has a repetition, "
+                                          "a mean or a median with a real_time"));
 }

@@ -1,8 +1,9 @@
-#include "bench/formats/readers.h"
+#include "bench/formats/internal.h"
 
 #include "bench/formats/json_text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -42,77 +43,55 @@ static bool write_as_cell(const json_t *value, struct buffer *cell) {
 }
 
 static bool read_member(struct row_reader *reader, const char *name, const json_t *value,
-                        struct arena **cells, struct failure *failure) {
+                        struct arena **cells) {
     struct buffer cell = {0};
     bool fits = write_as_cell(value, &cell);
-    const char *text = cell.failed ? NULL : arena_text(cells, buffer_text(&cell));
+    const char *text = arena_text(cells, cell.data);
     buffer_free(&cell);
-    if (text == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    const struct column *column = schema_find(&reader->schema, name);
     bool reserved = strcasecmp(name, reader->schema.format_name) == 0 ||
                     strcasecmp(name, COMPARISON_COLUMN) == 0 || strcasecmp(name, ROWS_COLUMN) == 0;
     if (!fits || reserved || name[0] == '\0') {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: \"%.60s\" cannot be a cell of a row",
-                         buffer_text(&reader->place), name);
+        return reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name);
     }
-    if (column != NULL) {
-        return row_reader_set(reader, column, text, failure);
-    }
-    size_t index = 0;
-    if (!report_extra_column(reader->report, name, &index, failure)) {
-        return false;
-    }
-    row_reader_set_extra(reader, index, text);
-    return true;
+    const struct column *column = schema_find(&reader->schema, name);
+    return column != NULL ? reader_set_cell(reader, column, text)
+                          : reader_set_extra(reader, name, text);
 }
 
-static bool read_row(struct row_reader *reader, json_t *object, struct failure *failure) {
+static bool read_row(struct row_reader *reader, json_t *object) {
     struct arena *cells = NULL;
-    bool read = json_object_get(object, "status") != NULL ||
-                fail_with(failure, OUTCOME_BAD_INPUT, "%s: the row has no status",
-                          buffer_text(&reader->place));
-    row_reader_begin(reader);
+    bool read =
+        json_object_get(object, "status") != NULL || reader_refuse(reader, "the row has no status");
+    reader_begin_row(reader);
     for (void *at = json_object_iter(object); read && at != NULL;
          at = json_object_iter_next(object, at)) {
-        read = read_member(reader, json_object_iter_key(at), json_object_iter_value(at), &cells,
-                           failure);
+        read = read_member(reader, json_object_iter_key(at), json_object_iter_value(at), &cells);
     }
-    read = read && row_reader_end(reader, failure);
+    read = read && reader_end_row(reader);
     arena_free(&cells);
     return read;
 }
 
-static bool read_own_rows(struct row_reader *reader, const json_t *own, struct failure *failure) {
-    if (!row_reader_expect(reader, json_object_get(own, COMPARISON_COLUMN) != NULL, failure)) {
-        return false;
-    }
-    double format = json_number_value(json_object_get(own, reader->schema.format_name));
-    buffer_puts(&reader->place, reader->name);
-    bool read =
-        row_reader_check_format(reader, (int64_t)fmin(fmax(ceil(format), 0), INT32_MAX), failure);
+static bool read_own_rows(struct row_reader *reader, const json_t *own) {
+    bool read = reader_expect(reader, json_object_get(own, COMPARISON_COLUMN) != NULL) &&
+                reader_check_format(reader, json_number_of(own, reader->schema.format_name));
     const json_t *rows = json_object_get(own, ROWS_COLUMN);
     for (size_t i = 0; read && i < json_array_size(rows); i++) {
-        buffer_truncate(&reader->place, 0);
-        buffer_printf(&reader->place, "%s: kernelrace.rows[%zu]", reader->name, i);
-        read = read_row(reader, json_array_get(rows, i), failure);
+        snprintf(reader->place, sizeof reader->place, ": kernelrace.rows[%zu]", i);
+        read = read_row(reader, json_array_get(rows, i));
     }
     return read;
 }
 
-bool read_json(struct row_reader *reader, const char *text, struct failure *failure) {
+bool read_json(struct row_reader *reader, const char *text) {
     struct buffer shorter = {0};
     buffer_puts(&shorter, skip_to_own_rows(text, &shorter));
-    json_t *root = buffer_check(&shorter, failure)
-                       ? json_text_parse(reader->name, buffer_text(&shorter), failure)
-                       : NULL;
+    json_t *root = json_text_parse(reader->name, buffer_text(&shorter), reader->failure);
     buffer_free(&shorter);
     const json_t *own = json_object_get(root, "kernelrace");
     reader->foreign = own == NULL;
     bool read =
-        root != NULL && (reader->foreign ? read_gbench(reader->report, reader->name, root, failure)
-                                         : read_own_rows(reader, own, failure));
+        root != NULL && (reader->foreign ? read_gbench(reader, root) : read_own_rows(reader, own));
     json_decref(root);
     return read;
 }

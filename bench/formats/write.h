@@ -1,4 +1,4 @@
-// Reports and comparisons for other programs. Each appends to `out`; check it afterwards.
+// Reports and comparisons for other programs. Each appends to `out`.
 #pragma once
 
 #include "bench/base/buffer.h"

@@ -46,7 +46,7 @@ static bool check_forms(const struct output_options *wanted, bool is_comparison,
                                    : "--junit is for a comparison, as `compare` and `gate` write");
 }
 
-static bool merge(struct report *report, struct failure *failure) {
+static void merge(struct report *report) {
     size_t dropped = 0;
     report_drop_copies(report, &dropped);
     if (dropped > 0) {
@@ -54,7 +54,6 @@ static bool merge(struct report *report, struct failure *failure) {
                      dropped == 1 ? "exact copy" : "exact copies");
     }
     report_renew_speedups(report, reference_of);
-    return true;
 }
 
 // The rows' statuses and verdicts are history, and do not decide the exit code.
@@ -65,7 +64,8 @@ enum outcome command_report(const struct options *options, struct failure *failu
         check_forms(&options->output, stored.comparison.count > 0, failure)) {
         if (stored.comparison.count > 0) {
             outputs_write_comparison(outputs, &stored.comparison, failure);
-        } else if (merge(&stored.report, failure)) {
+        } else {
+            merge(&stored.report);
             outputs_write_report(outputs, &stored.report, failure);
         }
     }

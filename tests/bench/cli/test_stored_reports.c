@@ -82,7 +82,6 @@ static void shards_merge_into_the_whole(void **state) {
     struct report whole = parse(read_text("whole.csv"));
     struct report merged = parse(read_text("merged.csv"));
     assert_int_equal(merged.count, whole.count);
-    struct failure failure = {0};
     const struct row **wanted = rows_sorted(whole.rows, whole.count, row_order_key);
     const struct row **found = rows_sorted(merged.rows, merged.count, row_order_key);
     for (size_t i = 0; i < whole.count; i++) {

@@ -79,9 +79,8 @@ static void use(struct report *report) {
         comparison_write_csv(&comparison, &csv);
     }
     size_t dropped = 0;
-    require((report_drop_copies(report, &dropped), true) &&
-                (report_renew_speedups(report, any_reference), true),
-            failure.message);
+    report_drop_copies(report, &dropped);
+    report_renew_speedups(report, any_reference);
     comparison_free(&comparison);
     buffer_free(&json);
     buffer_free(&csv);

@@ -2,7 +2,6 @@
 #include "tests/bench/results/rows.h"
 
 #include "bench/base/memory.h"
-#include "bench/formats/junit.h"
 #include "tests/support/program.h"
 
 // Comparisons like this one are in people's repositories. Never edit that file.
@@ -35,7 +34,6 @@ static struct comparison make_comparison(void) {
                                     .metric = METRIC_MEMORY,
                                     .threshold_percent = 5,
                                     .strict = true};
-    struct failure failure = {0};
     for (int verdict = VERDICT_SLOWER; verdict <= VERDICT_MISSING; verdict++) {
         struct change change = {.row = timed_row(verdict_name((enum verdict)verdict), 1),
                                 .base = 200,
@@ -166,15 +164,22 @@ static void junit_fails_as_the_exit_code_does(void **state) {
 
 static void junit_keeps_text_as_text(void **state) {
     (void)state;
-    const struct junit_case cases[] = {{"a&b", "\"<\033", JUNIT_ERROR, "one\n]]>two", 1.5},
-                                       {"a&b", "x", JUNIT_PASS, NULL, 0.25},
-                                       {"c", "y", JUNIT_SKIPPED, NULL, NAN}};
+    struct grade grades[] = {
+        {.problem = "a&b", .contestant = "\"<\033", .status = ROW_UNVERIFIED, .slowest_ns = 1.5e9},
+        {.problem = "a&b", .contestant = "x", .slowest_ns = 0.25e9},
+        {.problem = "c", .contestant = "y", .status = ROW_SKIPPED, .slowest_ns = NAN},
+    };
+    for (size_t i = 0; i < COUNT_OF(grades); i++) {
+        grades[i].failed_case = "";
+        grades[i].detail = "]]>two";
+    }
     struct buffer out = {0};
-    junit_write(cases, COUNT_OF(cases), &out);
+    gradebook_write_junit(&(struct gradebook){.grades = grades, .count = COUNT_OF(grades)}, &out);
     assert_contains(out.data, "name=\"a&amp;b\" tests=\"2\" failures=\"0\" errors=\"1\" "
                               "skipped=\"0\" time=\"1.750\"");
     assert_contains(out.data, "name=\"&quot;&lt;\xEF\xBF\xBD\" time=\"1.500\">"
-                              "<error message=\"one\">one&#10;]]&gt;two</error>");
+                              "<error message=\"unverified: passed 0 of 0 cases\">");
+    assert_contains(out.data, " cases&#10;]]&gt;two</error>");
     assert_int_equal(count_occurrences(out.data, "</testsuite>"), 2);
     buffer_free(&out);
 }

@@ -1,12 +1,11 @@
-#include "bench/formats/record.h"
-
-#include "bench/base/memory.h"
+// The columns of each kind of file, and a comparison's changes as stored rows and back.
+#include "bench/formats/internal.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#define MEMBER(name) #name, offsetof(struct record, name)
+#define MEMBER(name) #name, offsetof(struct stored_row, name)
 #define OF_ROW(name) #name, offsetof(struct row, name)
 
 static const struct column change_columns[] = {
@@ -77,23 +76,23 @@ const char *schema_kept_text(const struct schema *schema, const struct column *c
     return NULL;
 }
 
-struct record record_blank(void) {
-    struct record record = {.row = row_blank()};
-    columns_clear(change_columns, COUNT_OF(change_columns), &record.row);
-    return record;
+struct stored_row stored_row_blank(void) {
+    struct stored_row stored = {.row = row_blank()};
+    columns_clear(change_columns, COUNT_OF(change_columns), &stored.row);
+    return stored;
 }
 
 static double percent_of(double ratio) {
     return round((ratio - 1) * 1e6) / 1e4 + 0.0; // adding 0 turns -0 into 0
 }
 
-struct record record_of_change(const struct comparison *comparison, size_t index,
-                               struct buffer *notes) {
+struct stored_row stored_row_of_change(const struct comparison *comparison, size_t index,
+                                       struct buffer *notes) {
     for (size_t i = 0; index == 0 && i < comparison->note_count; i++) {
         buffer_printf(notes, "%s%s", i > 0 ? "\n\n" : "", comparison->notes[i]);
     }
     const struct change *change = &comparison->changes[index];
-    return (struct record){
+    return (struct stored_row){
         .row = change->row,
         .verdict = verdict_name(change->verdict),
         .allowed = change->allowed ? "yes" : "no",
@@ -118,95 +117,84 @@ struct record record_of_change(const struct comparison *comparison, size_t index
     };
 }
 
-// A note that several shards share is kept once.
-static bool add_notes(const char *text, struct comparison *comparison, struct failure *failure) {
-    while (*text != '\0') {
+static void add_notes(const char *text, struct comparison *comparison) {
+    while (*(text += strspn(text, "\n")) != '\0') {
         const char *gap = strstr(text, "\n\n");
         size_t length = gap != NULL ? (size_t)(gap - text) : strlen(text);
-        bool known = length == 0;
-        for (size_t i = 0; i < comparison->note_count; i++) {
-            const char *note = comparison->notes[i];
-            known |= strncmp(note, text, length) == 0 && note[length] == '\0';
-        }
-        if (!known && !(comparison_note(comparison, "%.*s", (int)length, text), true)) {
-            return false;
-        }
-        text += length + strspn(text + length, "\n");
+        comparison_note(comparison, "%.*s", (int)length, text);
+        text += length;
     }
-    return true;
 }
 
-static bool take_settings(const struct record *record, const char *place,
-                          struct comparison *comparison, struct failure *failure) {
+static bool take_settings(struct row_reader *reader) {
+    const struct stored_row *stored = &reader->current;
+    struct comparison *comparison = reader->comparison;
     size_t metric = 0;
     while (metric < COUNT_OF(METRIC_NAMES) &&
-           strcasecmp(record->metric, METRIC_NAMES[metric]) != 0) {
+           strcasecmp(stored->metric, METRIC_NAMES[metric]) != 0) {
         metric++;
     }
     if (metric == COUNT_OF(METRIC_NAMES)) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "%s: metric \"%.60s\" is none of time_ns, instructions and memory_bytes",
-                         place, record->metric);
+        return reader_refuse(reader,
+                             "metric \"%.60s\" is none of time_ns, instructions and memory_bytes",
+                             stored->metric);
     }
-    comparison->strict |= strcasecmp(record->comparison_strict, "yes") == 0;
+    comparison->strict |= strcasecmp(stored->comparison_strict, "yes") == 0;
     if (comparison->count > 0) {
         return (comparison->metric == (enum metric)metric &&
-                strcmp(comparison->base_name, record->base_name) == 0 &&
-                strcmp(comparison->head_name, record->head_name) == 0) ||
-               fail_with(failure, OUTCOME_BAD_INPUT,
-                         "%s: this row compares other sides, or by another metric, than those "
-                         "before it; give one comparison at a time",
-                         place);
+                strcmp(comparison->base_name, stored->base_name) == 0 &&
+                strcmp(comparison->head_name, stored->head_name) == 0) ||
+               reader_refuse(reader, "this row compares other sides, or by another metric, than "
+                                     "those before it; give one comparison at a time");
     }
     comparison->metric = (enum metric)metric;
-    comparison->threshold_percent = isnan(record->comparison_threshold_percent)
-                                        ? record->threshold_percent
-                                        : record->comparison_threshold_percent;
-    comparison->base_name = arena_text(&comparison->arena, record->base_name);
-    comparison->head_name = arena_text(&comparison->arena, record->head_name);
-    return (comparison->base_name != NULL && comparison->head_name != NULL) ||
-           fail_out_of_memory(failure);
+    comparison->threshold_percent = isnan(stored->comparison_threshold_percent)
+                                        ? stored->threshold_percent
+                                        : stored->comparison_threshold_percent;
+    comparison->base_name = arena_text(&comparison->arena, stored->base_name);
+    comparison->head_name = arena_text(&comparison->arena, stored->head_name);
+    return true;
 }
 
-bool record_add_change(const struct record *record, const char *place,
-                       struct comparison *comparison, struct failure *failure) {
+bool reader_add_change(struct row_reader *reader) {
+    const struct stored_row *stored = &reader->current;
     struct change change = {
-        .row = record->row,
-        .base = record->base,
-        .head = record->head,
-        .ratio = 1 + record->change_percent / 100,
-        .low = 1 + record->ci_low_percent / 100,
-        .high = 1 + record->ci_high_percent / 100,
-        .pairs = record->pairs,
-        .allowed = strcasecmp(record->allowed, "yes") == 0,
-        .threshold_percent = record->threshold_percent,
-        .base_commit = record->base_commit,
-        .head_commit = record->head_commit,
-        .subject = record->subject,
-        .step = 1 + record->step_percent / 100,
-        .commit_number = record->commit_number > 0 ? (size_t)record->commit_number : 0,
+        .row = stored->row,
+        .base = stored->base,
+        .head = stored->head,
+        .ratio = 1 + stored->change_percent / 100,
+        .low = 1 + stored->ci_low_percent / 100,
+        .high = 1 + stored->ci_high_percent / 100,
+        .pairs = stored->pairs,
+        .allowed = strcasecmp(stored->allowed, "yes") == 0,
+        .threshold_percent = stored->threshold_percent,
+        .base_commit = stored->base_commit,
+        .head_commit = stored->head_commit,
+        .subject = stored->subject,
+        .step = 1 + stored->step_percent / 100,
+        .commit_number = stored->commit_number > 0 ? (size_t)stored->commit_number : 0,
     };
     const char *ending = strrchr(change.row.detail, ';');
     change.fails_alike = ending != NULL && strcmp(ending, FAILS_ALIKE) == 0;
-    while (strcasecmp(record->verdict, verdict_name(change.verdict)) != 0) {
+    while (strcasecmp(stored->verdict, verdict_name(change.verdict)) != 0) {
         if (change.verdict++ == VERDICT_MISSING) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s: verdict \"%.60s\" is none of slower, faster, same, "
-                             "inconclusive, new and missing",
-                             place, record->verdict);
+            return reader_refuse(
+                reader,
+                "verdict \"%.60s\" is none of slower, faster, same, inconclusive, new and missing",
+                stored->verdict);
         }
     }
-    if (!change.allowed && record->allowed[0] != '\0' && strcasecmp(record->allowed, "no") != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: allowed \"%.60s\" is neither yes nor no",
-                         place, record->allowed);
+    if (!change.allowed && stored->allowed[0] != '\0' && strcasecmp(stored->allowed, "no") != 0) {
+        return reader_refuse(reader, "allowed \"%.60s\" is neither yes nor no", stored->allowed);
     }
-    if (isnan(record->threshold_percent)) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: threshold_percent is empty", place);
+    if (isnan(stored->threshold_percent)) {
+        return reader_refuse(reader, "threshold_percent is empty");
     }
-    if (!take_settings(record, place, comparison, failure)) {
+    if (!take_settings(reader)) {
         return false;
     }
-    change.has_threshold = change.threshold_percent != comparison->threshold_percent;
-    return add_notes(record->comparison_notes, comparison, failure) &&
-           (comparison_add(comparison, &change), true);
+    change.has_threshold = change.threshold_percent != reader->comparison->threshold_percent;
+    add_notes(stored->comparison_notes, reader->comparison);
+    comparison_add(reader->comparison, &change);
+    return true;
 }
