@@ -2,14 +2,14 @@
 
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
-#include "bench/base/memory.h"
-#include "bench/contestants/tree_flags.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
+#include "bench/project/repository.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NOT_FOUND = 127 };
 
@@ -64,10 +64,83 @@ static const char *own_flags(const struct contestant_spec *spec) {
     return spec->is_source ? JUDGE_FLAGS : OWN_FLAGS;
 }
 
+void write_path(const char *path, struct buffer *line) {
+    buffer_puts(line, path[0] == '-' || path[0] == '@' ? " ./" : " ");
+    escape_shell(line, path);
+}
+
+// Takes over the script. Free the result whatever is returned.
+static bool run_script(char *script, const char *input, struct process_result *result,
+                       struct failure *failure) {
+    const struct process_spec spec = {.argv = WORDS("/bin/sh", "-c", script),
+                                      .input = input,
+                                      .input_size = strlen(input),
+                                      .output_limit = COMPILER_OUTPUT_LIMIT,
+                                      .private_tmpdir = true};
+    const struct process_limits limits = {COMPILER_SECONDS, machine_memory_budget()};
+    bool ok = process_run(&spec, &limits, result, failure);
+    free(script);
+    return ok;
+}
+
+// Where the path in a compiler's word starts, or NULL if it has none.
+static const char *path_in_word(const char *word) {
+    static const char *const options[] = {"-I",       "-iquote",  "-isystem", "-idirafter",
+                                          "-include", "-imacros", "-L"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (strncmp(word, options[i], strlen(options[i])) == 0) {
+            return word + strlen(options[i]);
+        }
+    }
+    return word[0] == '-' ? NULL : word;
+}
+
+// A source of a revision needs that revision's headers, though the flags, $CPATH and its like name
+// those of the working tree. So each path into the user's tree moves to the revision's. What that
+// lacks, such as a header that git ignores, is still found where it was.
+static bool write_tree_flags(const struct contestant_spec *spec, const char *flags,
+                             struct buffer *line, struct failure *failure) {
+    char *script =
+        xasprintf("for word in %s\ndo [ -z \"$word\" ] || printf '%%s\\0' \"$word\"; done\n"
+                  "printf '\\0'; IFS=:\n"
+                  "for folder in $CPATH; do printf '%%s\\0' \"-I${folder:-.}\"; done\n"
+                  "for folder in $C_INCLUDE_PATH $CPLUS_INCLUDE_PATH\n"
+                  "do printf '%%s\\0' \"-isystem${folder:-.}\"; done",
+                  flags);
+    struct process_result result;
+    bool ok = run_script(script, "", &result, failure) &&
+              (process_succeeded(&result) ||
+               fail_with(failure, OUTCOME_BAD_INPUT, "the shell cannot read the flags %s", flags));
+    struct buffer fallbacks = {0};
+    bool is_from_environment = false; // after the empty word; the compiler knows those anyway
+    for (size_t at = 0; ok && at < result.output.length;
+         at += strlen(result.output.data + at) + 1) {
+        const char *word = result.output.data + at, *path = path_in_word(word);
+        char real[PATH_MAX];
+        const char *rest = path && realpath(path, real) ? path_within(spec->root, real) : NULL;
+        char *moved = xasprintf("%s%s", spec->tree, rest != NULL ? rest : "");
+        struct stat facts;
+        bool moves = rest != NULL && stat(moved, &facts) == 0;
+        is_from_environment |= word[0] == '\0';
+        if (moves || !is_from_environment) {
+            buffer_printf(line, " %.*s", moves ? (int)(path - word) : 0, word);
+            escape_shell(line, moves ? moved : word);
+        }
+        if (moves && S_ISDIR(facts.st_mode)) {
+            escape_option(&fallbacks, "-idirafter", real);
+            escape_option(&fallbacks, "-L", real);
+        }
+        free(moved);
+    }
+    buffer_puts(line, buffer_text(&fallbacks));
+    buffer_free(&fallbacks);
+    process_result_free(&result);
+    return ok;
+}
+
 // The user's flags come later, and so win.
 static bool write_compile_line(const struct contestant_spec *spec, const char *library,
                                struct buffer *line, struct failure *failure) {
-    const char *source = spec->source;
     struct buffer headers = {0}, flags = {0};
     bool ok = locate_header_folder(&headers, failure);
     // The compiler may come with options, which name headers as the flags do.
@@ -79,42 +152,28 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
     escape_shell(&flags, buffer_text(&headers));
     buffer_printf(&flags, " %s", flags_of(spec));
     if (spec->tree != NULL) {
-        ok = ok && tree_flags_write(buffer_text(&flags), spec->root, spec->tree, line, failure);
+        ok = ok && write_tree_flags(spec, flags.data, line, failure);
     } else {
-        buffer_puts(line, buffer_text(&flags));
+        buffer_puts(line, flags.data);
     }
-    buffer_free_into(&flags, line);
-    buffer_puts(line, " -o ");
-    escape_shell(line, library);
-    buffer_puts(line, source[0] == '-' || source[0] == '@' ? " ./" : " "); // not an option
-    escape_shell(line, source);
+    escape_option(line, "-o", library);
+    write_path(spec->source, line);
+    bool may_be_c_driver = is_cxx(spec) && spec->compiler != NULL;
     buffer_printf(line, " %s -lm%s", variable_or("LDFLAGS", ""),
-                  is_cxx(spec) && spec->compiler != NULL ? " -lstdc++"
-                                                         : ""); // --cc may be a C driver
+                  may_be_c_driver ? " -lstdc++" : "");
     buffer_free(&headers);
-    return ok && buffer_check(line, failure);
+    buffer_free(&flags);
+    return ok;
 }
 
-// It is a compiler's first errors that matter.
-static void keep_messages(const struct process_result *result, struct buffer *notes) {
-    buffer_printf(notes, "%.*s%s%s", COMPILER_OUTPUT_SHOWN, buffer_text(&result->output),
-                  result->output.length > COMPILER_OUTPUT_SHOWN ? "...\n" : "",
-                  buffer_text(&result->errors));
-}
-
-bool compiler_run(const struct buffer *line, const char *source, const char *remedy,
-                  struct buffer *notes, struct failure *failure) {
-    struct buffer script = {0};
-    struct process_result result = {0};
-    buffer_printf(&script, "exec 2>&1; %s", buffer_text(line));
-    const struct process_spec spec = {
-        .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&script), NULL},
-        .output_limit = COMPILER_OUTPUT_LIMIT,
-        .private_tmpdir = true};
-    const struct process_limits limits = {COMPILER_SECONDS, machine_memory_budget()};
-    bool compiled = buffer_check(line, failure) && buffer_check(&script, failure) &&
-                    process_run(&spec, &limits, &result, failure);
-    keep_messages(&result, notes);
+bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
+                  struct failure *failure) {
+    struct process_result result;
+    bool compiled = run_script(xasprintf("exec 2>&1; %s", line), "", &result, failure);
+    // It is a compiler's first errors that matter.
+    buffer_printf(notes, "%.*s%s%s", COMPILER_OUTPUT_SHOWN, buffer_text(&result.output),
+                  result.output.length > COMPILER_OUTPUT_SHOWN ? "...\n" : "",
+                  buffer_text(&result.errors));
     if (compiled && result.end == PROCESS_EXITED && result.code == SHELL_NOT_FOUND) {
         compiled = fail_with(failure, OUTCOME_CANNOT, "no compiler for %s: %s", source, remedy);
     } else if (compiled && !process_succeeded(&result)) {
@@ -125,7 +184,6 @@ bool compiler_run(const struct buffer *line, const char *source, const char *rem
         compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile", source);
     }
     process_result_free(&result);
-    buffer_free(&script);
     return compiled;
 }
 
@@ -135,7 +193,7 @@ bool plugin_compile(const struct contestant_spec *spec, const char *library, str
     const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
                                       : "install one, or name it with --cc or CC";
     bool compiled = write_compile_line(spec, library, &line, failure) &&
-                    compiler_run(&line, spec->source, remedy, notes, failure);
+                    compiler_run(line.data, spec->source, remedy, notes, failure);
     buffer_free(&line);
     return compiled;
 }
@@ -148,15 +206,8 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
                                 "#elif defined __GNUC__\n"
                                 "=gcc __GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__\n"
                                 "#endif\n";
-    struct buffer line = {0};
-    struct process_result result = {0};
-    buffer_printf(&line, "%s -E -P -x c -", compiler_of(spec));
-    const struct process_spec asking = {
-        .argv = (const char *const[]){"/bin/sh", "-c", buffer_text(&line), NULL},
-        .input = probe,
-        .input_size = sizeof probe - 1,
-        .output_limit = COMPILER_OUTPUT_LIMIT};
-    bool ok = buffer_check(&line, failure) && process_run(&asking, NULL, &result, failure);
+    struct process_result result;
+    bool ok = run_script(xasprintf("%s -E -P -x c -", compiler_of(spec)), probe, &result, failure);
     const char *found = strchr(buffer_text(&result.output), '=');
     char words[4][16];
     if (found &&
@@ -170,6 +221,5 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
     snprintf(catalog->flags, sizeof catalog->flags, "%s%s%s", own_flags(spec), *flags ? " " : "",
              flags);
     process_result_free(&result);
-    buffer_free(&line);
     return ok;
 }

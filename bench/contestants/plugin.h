@@ -8,12 +8,15 @@ enum plugin_form { PLUGIN_NONE, PLUGIN_C, PLUGIN_CXX, PLUGIN_LIBRARY };
 // By the path's ending.
 enum plugin_form plugin_form_of(const char *path);
 
-// What the compiler printed is added to `notes`. Its refusal is OUTCOME_BAD_INPUT.
+// What the compiler printed is added to `notes`. Its refusal is OUTCOME_BAD_INPUT. The catalog gets
+// the compiler and the flags from plugin_describe_build.
 bool plugin_compile(const struct contestant_spec *spec, const char *library, struct buffer *notes,
                     struct failure *failure);
-// Likewise for any compiler, which `line` starts. `remedy` is for when there is none.
-bool compiler_run(const struct buffer *line, const char *source, const char *remedy,
-                  struct buffer *notes, struct failure *failure);
-// Sets the catalog's compiler and flags to those that plugin_compile uses.
 bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *catalog,
                            struct failure *failure);
+// Likewise for any compiler, which the shell text `line` starts. `remedy` is for when there is
+// none.
+bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
+                  struct failure *failure);
+// Appends a blank and the path as a shell word that is not taken for an option.
+void write_path(const char *path, struct buffer *line);

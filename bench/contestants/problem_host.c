@@ -38,10 +38,7 @@ bool problem_host_create(const struct contestant *contestant, struct catalog *ca
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "the path of a problem's shared object must be UTF-8: %s", library);
     }
-    struct problem_host *host = *created = calloc(1, sizeof *host);
-    if (host == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    struct problem_host *host = *created = xcalloc(1, sizeof *host);
     user_problem_init(&host->user, catalog->description);
     host->user.problem.source = contestant->spec.source;
     host->user.problem.library = library;

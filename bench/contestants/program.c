@@ -22,19 +22,13 @@ enum language language_of(const char *path) {
                                                             : LANGUAGE_NONE;
 }
 
-// A path must not be taken for an option.
-static void write_path(const char *path, struct buffer *line) {
-    buffer_puts(line, path[0] == '-' ? " ./" : " ");
-    escape_shell(line, path);
-}
-
 static bool compile_python(const char *source, struct buffer *line, struct buffer *notes,
                            struct failure *failure) {
     struct buffer check = {0};
     buffer_puts(&check, "python3 -c 'import sys; sys.tracebacklimit = 0; "
                         "compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'");
     write_path(source, &check);
-    bool ok = compiler_run(&check, source, "install python3", notes, failure);
+    bool ok = compiler_run(check.data, source, "install python3", notes, failure);
     char absolute[PATH_MAX]; // since it runs in another folder
     buffer_puts(line, "exec python3 -B");
     write_path(realpath(source, absolute) != NULL ? absolute : source, line);
@@ -54,7 +48,7 @@ static bool run_javac(const char *source, const char *name, const char *folder,
     write_path(source, &line);
     buffer_puts(&line, " >\"$folder/$name\" && cd \"$folder\" && "
                        "javac -J-Duser.language=en -encoding UTF-8 -d . \"$name\"");
-    bool ok = compiler_run(&line, source, "install a JDK", notes, failure);
+    bool ok = compiler_run(line.data, source, "install a JDK", notes, failure);
     buffer_free(&line);
     return ok;
 }
@@ -97,48 +91,41 @@ static bool write_main_class(const char *folder, const char *file, struct buffer
 static bool compile_java(const char *source, const char *folder, struct buffer *line,
                          struct buffer *notes, struct failure *failure) {
     static const char misnamed[] = " is public, should be declared in a file named ";
-    struct buffer name = {0};
+    char *name = xstrdup(basename(source));
     struct failure first = {0};
-    buffer_puts(&name, basename(source));
-    bool ok = run_javac(source, buffer_text(&name), folder, notes, &first);
+    bool ok = run_javac(source, name, folder, notes, &first);
     const char *wanted = ok ? NULL : strstr(buffer_text(notes), misnamed);
     if (wanted != NULL) {
         wanted += strlen(misnamed);
-        buffer_truncate(&name, 0);
-        buffer_append(&name, wanted, strcspn(wanted, "/\n"));
+        free(name);
+        name = xasprintf("%.*s", (int)strcspn(wanted, "/\n"), wanted);
         buffer_truncate(notes, 0);
-        ok = run_javac(source, buffer_text(&name), folder, notes, failure);
+        ok = run_javac(source, name, folder, notes, failure);
     } else if (!ok) {
         fail_with(failure, first.outcome, "%s", first.message);
     }
     buffer_puts(line, JAVA);
     escape_shell(line, folder);
-    ok = ok && buffer_check(&name, failure) &&
-         write_main_class(folder, name.data, line, notes, failure);
-    buffer_free(&name);
+    ok = ok && write_main_class(folder, name, line, notes, failure);
+    free(name);
     return ok;
 }
 
 bool program_compile(const struct contestant_spec *spec, const char *folder, struct buffer *line,
                      struct buffer *notes, struct failure *failure) {
-    char executable[PATH_MAX];
-    bool ok;
-    switch (language_of(spec->source)) {
-    case LANGUAGE_JAVA:
-        ok = compile_java(spec->source, folder, line, notes, failure);
-        break;
-    case LANGUAGE_PYTHON:
-        ok = compile_python(spec->source, line, notes, failure);
-        break;
-    default:
-        if (!path_join(executable, folder, "program", failure)) {
-            return false;
-        }
-        ok = plugin_compile(spec, executable, notes, failure);
-        buffer_puts(line, "exec");
-        write_path(executable, line);
+    enum language language = language_of(spec->source);
+    if (language == LANGUAGE_JAVA) {
+        return compile_java(spec->source, folder, line, notes, failure);
     }
-    return ok && buffer_check(line, failure);
+    if (language == LANGUAGE_PYTHON) {
+        return compile_python(spec->source, line, notes, failure);
+    }
+    char *executable = xasprintf("%s/program", folder);
+    bool ok = plugin_compile(spec, executable, notes, failure);
+    buffer_puts(line, "exec");
+    write_path(executable, line);
+    free(executable);
+    return ok;
 }
 
 void program_describe_refusal(const char *notes, struct buffer *text) {

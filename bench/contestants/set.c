@@ -1,7 +1,6 @@
 #include "bench/contestants/set.h"
 
 #include "bench/base/locate.h"
-#include "bench/base/memory.h"
 #include "bench/contestants/command.h"
 #include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"
@@ -13,7 +12,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,7 +21,7 @@ struct member {
     struct member *previous;
     struct catalog catalog;
     struct problem_host *host;
-    struct buffer source, name;
+    struct arena *texts;
     struct buffer path;          // of the executable or the shared object
     struct buffer line, refusal; // of a program
     struct buffer scratch;       // the folder that it was compiled into, if any
@@ -38,7 +36,7 @@ static bool find_file(const char *what, const char *path, struct buffer *absolut
                          strerror(errno));
     }
     buffer_puts(absolute, resolved);
-    return buffer_check(absolute, failure);
+    return true;
 }
 
 static bool compile(const struct contestant_set *set, const struct contestant_spec *spec,
@@ -47,8 +45,7 @@ static bool compile(const struct contestant_set *set, const struct contestant_sp
     bool ok = folder_create_scratch(&member->scratch, failure);
     buffer_truncate(&member->path, 0);
     buffer_printf(&member->path, "%s/plugin.so", buffer_text(&member->scratch));
-    ok = ok && buffer_check(&member->path, failure) &&
-         plugin_compile(spec, member->path.data, &notes, failure);
+    ok = ok && plugin_compile(spec, member->path.data, &notes, failure);
     observer_note(set->observer, buffer_text(&notes));
     buffer_free(&notes);
     return ok;
@@ -88,15 +85,13 @@ static bool add_program(const struct contestant_set *set, const struct contestan
     if (ok && program_compile(spec, member->scratch.data, &member->line, &notes, &own)) {
         buffer_puts(&member->line, spec->arguments != NULL ? spec->arguments : "");
         (*added)->spec.line = member->line.data;
-        ok = buffer_check(&member->line, failure) &&
-             (language_of(spec->source) != LANGUAGE_C_OR_CXX ||
-              plugin_describe_build(spec, &member->catalog, failure));
+        ok = language_of(spec->source) != LANGUAGE_C_OR_CXX ||
+             plugin_describe_build(spec, &member->catalog, failure);
     } else if (ok) {
         observer_note(set->observer, buffer_text(&notes));
         program_describe_refusal(buffer_text(&notes), &member->refusal);
         (*added)->spec.refusal = member->refusal.data;
-        ok = own.outcome == OUTCOME_BAD_INPUT ? buffer_check(&member->refusal, failure)
-                                              : fail_with(failure, own.outcome, "%s", own.message);
+        ok = own.outcome == OUTCOME_BAD_INPUT || fail_with(failure, own.outcome, "%s", own.message);
     }
     buffer_free(&notes);
     return ok;
@@ -136,46 +131,35 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
     }
 }
 
-static bool make_room(struct contestant_set *set) {
-    struct contestant **items =
+// Passes over NULL, which is what a failed attempt to make one may leave.
+static void keep(struct contestant_set *set, struct contestant *contestant) {
+    set->items =
         array_grow(set->items, &set->capacity, set->count + 1, sizeof(struct contestant *));
-    set->items = items != NULL ? items : set->items;
-    return items != NULL;
+    set->items[set->count] = contestant;
+    set->count += contestant != NULL;
 }
 
 bool contestant_set_add_copy(struct contestant_set *set, const struct contestant *original,
                              struct failure *failure) {
-    bool ok = make_room(set) ? original->type->copy(original, &set->items[set->count], failure)
-                             : fail_out_of_memory(failure);
-    set->count += ok;
+    struct contestant *copy = NULL;
+    bool ok = original->type->copy(original, &copy, failure);
+    keep(set, ok ? copy : NULL);
     return ok;
 }
 
 bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
                         struct failure *failure) {
-    struct member *member = make_room(set) ? calloc(1, sizeof *member) : NULL;
-    if (member == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    struct member *member = xcalloc(1, sizeof *member);
     member->previous = set->last;
     set->last = member;
     if (spec.name == NULL && (spec.kind == CONTESTANT_PLUGIN || spec.kind == CONTESTANT_COMMAND)) {
         spec.name = spec.source;
     }
-    if (spec.is_source) {
-        buffer_puts(&member->source, spec.source);
-        spec.source = member->source.data;
-    }
-    if (spec.name != NULL) {
-        buffer_puts(&member->name, spec.name);
-        spec.name = member->name.data;
-    }
+    spec.source = spec.is_source ? arena_text(&member->texts, spec.source) : spec.source;
+    spec.name = spec.name != NULL ? arena_text(&member->texts, spec.name) : NULL;
     struct contestant *added = NULL;
-    bool ok = buffer_check(&member->source, failure) && buffer_check(&member->name, failure) &&
-              create(set, &spec, member, &added, failure);
-    if (added != NULL) {
-        set->items[set->count++] = added;
-    }
+    bool ok = create(set, &spec, member, &added, failure);
+    keep(set, added);
     return ok;
 }
 
@@ -190,8 +174,7 @@ void contestant_set_free(struct contestant_set *set) {
             folder_remove(member->scratch.data);
         }
         catalog_free(&member->catalog);
-        buffer_free(&member->source);
-        buffer_free(&member->name);
+        arena_free(&member->texts);
         buffer_free(&member->line);
         buffer_free(&member->refusal);
         buffer_free(&member->path);

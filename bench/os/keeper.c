@@ -4,13 +4,13 @@
 #include "bench/os/clock.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
-#include "bench/os/process_tree.h"
 #include "bench/os/system_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -131,7 +131,7 @@ static void end_descendants(void) {
         }
         waitpid(-1, NULL, 0);
     }
-    process_tree_free(&tree);
+    free(tree.members);
 }
 
 static uint64_t nanoseconds(struct timeval time) {

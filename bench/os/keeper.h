@@ -10,7 +10,8 @@
 // on that socket asks it to kill them.
 #pragma once
 
-#include <stdint.h>
+#include "bench/os/process.h"
+
 #include <sys/types.h>
 
 extern const char KEEPER_NAME[];
@@ -27,3 +28,26 @@ struct keeper_end {
     uint64_t first_thread_ns, queued_ns, sleeps;
     int64_t wait_status;
 };
+
+// bench's ends of its connections to a keeper and its program; -1 where there is none.
+enum { LINK_CHANNEL, LINK_KEEPER, LINK_OUTPUT, LINK_ERRORS, LINK_COUNT };
+
+// Starts a keeper, with the program's descriptors and environment in place. `tmpdir` is its
+// $TMPDIR, or NULL. `links` start as -1, and the caller closes them whatever is returned.
+bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool with_channel,
+                   pid_t *keeper, int links[LINK_COUNT], struct failure *failure);
+
+// The descendants of a keeper, as /proc shows them. Starts as {.root = ...}; free its `members`.
+struct process_tree {
+    pid_t root; // not itself a member
+    struct tree_member {
+        pid_t id, parent;
+    } * members;
+    size_t count, capacity;
+    uint64_t newest_seen, next_scan_ns; // what lets process_tree_resident skip a scan
+};
+
+void process_tree_scan(struct process_tree *tree);
+// Resident bytes of `known`, a member, and of the others. It is cheap enough to call often, since
+// new members are looked for only now and then.
+uint64_t process_tree_resident(struct process_tree *tree, pid_t known);

@@ -1,5 +1,3 @@
-#include "bench/os/launch.h"
-
 #include "bench/os/channel.h"
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
@@ -17,76 +15,87 @@
 
 enum { GIVEN_COUNT = KEEPER_DESCRIPTOR + 1 };
 
-static size_t length_of(const char *const *list) {
-    size_t length = 0;
-    while (list && list[length]) {
-        length++;
-    }
-    return length;
+// What `git rev-parse --local-env-vars` lists, and what a server's hooks get.
+static const char *const GIT_VARIABLES[] = {
+    GIT_LOCATION_VARIABLES, "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_CONFIG",           "GIT_CONFIG_PARAMETERS",
+    "GIT_CONFIG_COUNT",     "GIT_IMPLICIT_WORK_TREE",
+    "GIT_GRAFT_FILE",       "GIT_NO_REPLACE_OBJECTS",
+    "GIT_REPLACE_REF_BASE", "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_SHALLOW_FILE",     "GIT_NAMESPACE",
+    "GIT_QUARANTINE_PATH",  NULL};
+
+static char copies_folder[PATH_MAX];
+
+void process_set_copies_folder(const char *folder) {
+    snprintf(copies_folder, sizeof copies_folder, "%s", folder);
 }
 
-static bool change_covers(const char *change, const char *variable) {
-    size_t name = strcspn(change, "=*");
-    return strncmp(change, variable, name) == 0 && (change[name] == '*' || variable[name] == '=');
+// The items end in NULL.
+struct word_list {
+    const char **items;
+    size_t count, capacity;
+    struct arena *texts;
+};
+
+static void add_words(struct word_list *list, const char *const *words) {
+    do {
+        list->items =
+            array_grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
+        list->items[list->count] = *words;
+        list->count += *words != NULL;
+    } while (*words++ != NULL);
 }
 
-// `last` is one more change, or NULL.
-static const char **changed_environment(const char *const *changes, const char *last) {
-    size_t count = length_of((const char *const *)environ), change_count = length_of(changes);
-    const char **variables = calloc(count + change_count + 2, sizeof *variables);
-    if (!variables) {
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
-        variables[i] = environ[i];
-    }
-    for (size_t index = 0; index < change_count + (last != NULL); index++) {
-        const char *change = index < change_count ? changes[index] : last;
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (!change_covers(change, variables[i])) {
-                variables[kept++] = variables[i];
+// The changes are as in process_spec.
+static void change_variables(struct word_list *variables, const char *const *changes) {
+    for (; changes != NULL && *changes != NULL; changes++) {
+        const char *change = *changes;
+        size_t name = strcspn(change, "=*"), kept = 0;
+        for (size_t i = 0; i < variables->count; i++) {
+            const char *variable = variables->items[i];
+            if (strncmp(change, variable, name) != 0 ||
+                (change[name] != '*' && variable[name] != '=')) {
+                variables->items[kept++] = variable;
             }
         }
-        if (strchr(change, '=')) {
-            variables[kept++] = change;
-        }
-        count = kept;
+        variables->count = kept;
+        add_words(variables, WORDS(strchr(change, '=') ? change : NULL));
     }
-    variables[count] = NULL;
-    return variables;
 }
 
-static const char **keeper_arguments(const struct process_spec *spec, const char *tmpdir) {
-    const char *folder = spec->runs_in_tmpdir ? tmpdir : spec->folder;
-    const char *own[] = {KEEPER_NAME, spec->large_stack ? "large" : "usual", folder ? folder : ""};
-    size_t program_size = (length_of(spec->argv) + 1) * sizeof *spec->argv;
-    const char **arguments = malloc(sizeof own + program_size);
-    if (arguments) {
-        memcpy(arguments, own, sizeof own);
-        memcpy(arguments + sizeof own / sizeof *own, spec->argv, program_size);
-    }
-    return arguments;
+static void set_variable(struct word_list *variables, const char *name, const char *value) {
+    char *change = xasprintf("%s=%s", name, value);
+    change_variables(variables, WORDS(arena_text(&variables->texts, change)));
+    free(change);
 }
 
-static bool connect_socket(int *ours, int *theirs) {
+// Programs such as make trust $PWD, and would otherwise work on the files where bench was started.
+static void set_folder_variables(struct word_list *variables, const char *folder) {
+    char real[PATH_MAX];
+    if (realpath(folder, real) == NULL) {
+        return; // the keeper cannot enter it either, and says so
+    }
+    set_variable(variables, "PWD", real);
+    set_variable(variables, "OLDPWD", real);
+    size_t length = strlen(copies_folder);
+    if (length > 0 && strncmp(real, copies_folder, length) == 0 && real[length] == '/') {
+        change_variables(variables, GIT_VARIABLES);
+        // The copies may lie inside the user's tree.
+        set_variable(variables, "GIT_CEILING_DIRECTORIES", copies_folder);
+    }
+}
+
+// A socket, or else a pipe that bench reads without blocking.
+static bool connect_ends(bool is_socket, int *ours, int *theirs) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if ((is_socket ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
+                   : pipe2(ends, O_CLOEXEC)) != 0) {
         return false;
     }
     *ours = ends[0];
     *theirs = ends[1];
-    return true;
-}
-
-static bool connect_pipe(int *ours, int *theirs) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        return false;
-    }
-    *ours = ends[0];
-    *theirs = ends[1];
-    return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
+    return is_socket || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
 // Moves each above the numbers that they will be given, so that placing one cannot close another.
@@ -106,13 +115,14 @@ static bool move_clear(int given[GIVEN_COUNT]) {
 
 static bool connect_all(const struct process_spec *spec, bool with_channel, int links[LINK_COUNT],
                         int given[GIVEN_COUNT]) {
-    return connect_socket(&links[LINK_KEEPER], &given[KEEPER_DESCRIPTOR]) &&
-           (!with_channel || connect_socket(&links[LINK_CHANNEL], &given[CHANNEL_DESCRIPTOR])) &&
-           connect_pipe(&links[LINK_ERRORS], &given[STDERR_FILENO]) &&
+    return connect_ends(true, &links[LINK_KEEPER], &given[KEEPER_DESCRIPTOR]) &&
+           (!with_channel ||
+            connect_ends(true, &links[LINK_CHANNEL], &given[CHANNEL_DESCRIPTOR])) &&
+           connect_ends(false, &links[LINK_ERRORS], &given[STDERR_FILENO]) &&
            (spec->discards_output
                 ? (given[STDOUT_FILENO] = open("/dev/null", O_WRONLY | O_CLOEXEC)) >= 0
             : spec->output_limit
-                ? connect_pipe(&links[LINK_OUTPUT], &given[STDOUT_FILENO])
+                ? connect_ends(false, &links[LINK_OUTPUT], &given[STDOUT_FILENO])
                 : (given[STDOUT_FILENO] = fcntl(given[STDERR_FILENO], F_DUPFD_CLOEXEC, 0)) >= 0) &&
            move_clear(given);
 }
@@ -150,24 +160,30 @@ bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool wit
     if (!memory_file_from(spec->input, spec->input_size, &given[STDIN_FILENO], failure)) {
         return false;
     }
-    const char **arguments = keeper_arguments(spec, tmpdir);
-    char tmpdir_change[PATH_MAX + sizeof "TMPDIR="];
-    snprintf(tmpdir_change, sizeof tmpdir_change, "TMPDIR=%s", tmpdir ? tmpdir : "");
-    const char **environment =
-        changed_environment(spec->environment, tmpdir ? tmpdir_change : NULL);
-    int error = ENOMEM;
-    if (arguments && environment) {
-        error = connect_all(spec, with_channel, links, given)
-                    ? spawn(arguments, environment, given, keeper)
-                    : errno;
+    const char *folder = spec->runs_in_tmpdir ? tmpdir : spec->folder;
+    struct word_list arguments = {0}, variables = {0};
+    add_words(&arguments,
+              WORDS(KEEPER_NAME, spec->large_stack ? "large" : "usual", folder ? folder : ""));
+    add_words(&arguments, spec->argv);
+    add_words(&variables, (const char *const *)environ);
+    if (folder != NULL) {
+        set_folder_variables(&variables, folder);
     }
+    change_variables(&variables, spec->environment);
+    if (tmpdir != NULL) {
+        set_variable(&variables, "TMPDIR", tmpdir);
+    }
+    int error = connect_all(spec, with_channel, links, given)
+                    ? spawn(arguments.items, variables.items, given, keeper)
+                    : errno;
     for (int i = 0; i < GIVEN_COUNT; i++) {
         if (given[i] >= 0) {
             close(given[i]);
         }
     }
-    free(arguments);
-    free(environment);
+    free(arguments.items);
+    free(variables.items);
+    arena_free(&variables.texts);
     errno = error;
     return error == 0 || fail_with_errno(failure, "cannot start %s", spec->argv[0]);
 }

@@ -1,6 +1,5 @@
 #include "bench/os/libraries.h"
 
-#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/os/process.h"
 #include "bench/os/system_file.h"
@@ -30,9 +29,8 @@ bool libraries_list_private(const char *path, const char *folder, struct buffer 
     if (!program_exists("ldd") || realpath(path, real) == NULL) {
         return true;
     }
-    const struct process_spec spec = {.argv = (const char *const[]){"ldd", real, NULL},
-                                      .folder = folder,
-                                      .output_limit = 1 << 20};
+    const struct process_spec spec = {
+        .argv = WORDS("ldd", real), .folder = folder, .output_limit = 1 << 20};
     struct process_result result;
     bool ok = process_run(&spec, NULL, &result, failure);
     // A line is "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)" for one that was linked by its path.
@@ -50,7 +48,7 @@ bool libraries_list_private(const char *path, const char *folder, struct buffer 
         }
     }
     process_result_free(&result);
-    return ok && buffer_check(lines, failure);
+    return ok;
 }
 
 bool file_is_machine_code(const char *path) {

@@ -1,6 +1,6 @@
 #include "bench/os/machine.h"
 
-#include "bench/os/cgroup.h"
+#include "bench/base/memory.h"
 #include "bench/os/system_file.h"
 #include "bench/os/threads.h"
 
@@ -105,14 +105,58 @@ void machine_unbind_thread(void) {
     }
 }
 
+static uint64_t smaller(uint64_t first, uint64_t second) {
+    return first < second ? first : second;
+}
+
+// UINT64_MAX if the file sets no limit.
+static uint64_t limit_in(const char *folder, const char *name, int skipped) {
+    struct system_file file;
+    bool exists = system_file_read(&file, "%s/%s", folder, name);
+    uint64_t limit = exists ? system_file_number(file.text, skipped) : 0;
+    return limit > 0 ? limit : UINT64_MAX;
+}
+
+// Version 2 names no controllers. Version 1 has a hierarchy for each, and most hold no limit.
+static void apply_cgroup(const char *folder, const char *controllers,
+                         struct cgroup_limits *limits) {
+    bool is_v2 = *controllers == '\0';
+    uint64_t quota = is_v2 || strstr(controllers, "cpu")
+                         ? limit_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us", 0)
+                         : UINT64_MAX;
+    if (quota != UINT64_MAX) {
+        uint64_t period = limit_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_period_us", is_v2);
+        limits->cpus = smaller(limits->cpus, (quota - 1) / period + 1);
+    }
+    if (is_v2 || strstr(controllers, "memory")) {
+        const char *name = is_v2 ? "memory.max" : "memory.limit_in_bytes";
+        limits->memory_bytes = smaller(limits->memory_bytes, limit_in(folder, name, 0));
+    }
+}
+
+// A line is "ID:CONTROLLERS:PATH". Every group up to the root counts; in a container, the root may
+// be the only one that can be seen.
+struct cgroup_limits cgroup_limits(const char *membership, const char *mount) {
+    struct cgroup_limits limits = {UINT64_MAX, UINT64_MAX};
+    char *lines = xstrdup(membership);
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n")) != NULL;) {
+        strsep(&line, ":");
+        const char *controllers = strsep(&line, ":");
+        for (char *end = line ? strchr(line, '\0') : NULL; end != NULL; end = strrchr(line, '/')) {
+            *end = '\0';
+            char *folder = xasprintf("%s/%s%s", mount, controllers, line);
+            apply_cgroup(folder, controllers, &limits);
+            free(folder);
+        }
+    }
+    free(lines);
+    return limits;
+}
+
 static struct cgroup_limits own_cgroup_limits(void) {
     struct system_file membership;
     bool known = system_file_read(&membership, "/proc/self/cgroup");
     return cgroup_limits(known ? membership.text : "", "/sys/fs/cgroup");
-}
-
-static uint64_t smaller(uint64_t first, uint64_t second) {
-    return first < second ? first : second;
 }
 
 static int allowed_threads(void) {

@@ -27,6 +27,14 @@ uint64_t machine_memory_bytes(void);
 // 80% of that, which leaves room for everything else.
 uint64_t machine_memory_budget(void);
 
+// The limits that control groups of either version set; UINT64_MAX where there is none.
+struct cgroup_limits {
+    uint64_t cpus, memory_bytes;
+};
+
+// `membership` is the text of /proc/self/cgroup, and `mount` the folder that holds the hierarchies.
+struct cgroup_limits cgroup_limits(const char *membership, const char *mount);
+
 // CPU seconds so far: of the whole machine, those of them that were not idle, and those of bench
 // and the processes that it has seen end.
 struct machine_load {

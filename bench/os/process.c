@@ -4,8 +4,6 @@
 #include "bench/os/clock.h"
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
-#include "bench/os/launch.h"
-#include "bench/os/process_tree.h"
 #include "bench/os/stop.h"
 
 #include <errno.h>
@@ -76,9 +74,9 @@ static bool is_flooded(const struct process *process) {
 }
 
 static void collect_rest(struct process *process) {
-    enum { MOST_READS = 64 }; // empties any pipe, even if a survivor keeps writing
+    enum { MAX_READS = 64 }; // empties any pipe, even if a survivor keeps writing
     for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
-        for (int reads = 0; reads < MOST_READS && collect(process, link); reads++) {
+        for (int reads = 0; reads < MAX_READS && collect(process, link); reads++) {
         }
     }
 }
@@ -108,9 +106,7 @@ static void conclude(struct process *process, enum process_end reason) {
     result->queued_ns = fmin((double)end.queued_ns, result->wall_ns);
     result->output_digest = process->digest ? XXH3_64bits_digest(process->digest) : 0;
     result->sleeps = end.sleeps;
-    if (end.peak_memory_bytes > result->peak_memory_bytes) {
-        result->peak_memory_bytes = end.peak_memory_bytes;
-    }
+    result->peak_memory_bytes = MAX(result->peak_memory_bytes, end.peak_memory_bytes);
     if (is_flooded(process)) {
         result->end = PROCESS_FLOODED;
         buffer_truncate(&result->output, process->output_limit);
@@ -218,8 +214,6 @@ static bool await(struct process *const *processes, size_t count, short channel_
         if (!process_ended(process)) {
             conclude(process, PROCESS_RUNNING);
         }
-        ok = ok && buffer_check(&process->result.output, failure) &&
-             buffer_check(&process->result.errors, failure);
     }
     return ok;
 }
@@ -230,9 +224,9 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
     for (int link = 0; link < LINK_COUNT; link++) {
         process->links[link] = -1;
     }
-    if (spec->digests_output &&
-        (!(process->digest = XXH3_createState()) || XXH3_64bits_reset(process->digest) != XXH_OK)) {
-        return fail_out_of_memory(failure);
+    if (spec->digests_output) {
+        process->digest = xcheck(XXH3_createState());
+        XXH3_64bits_reset(process->digest);
     }
     if ((spec->private_tmpdir && !folder_create_scratch(&process->tmpdir, failure)) ||
         !launch_keeper(spec, process->tmpdir.data, with_channel, &process->keeper, process->links,
@@ -260,7 +254,7 @@ static void release(struct process *process) {
     for (int link = 0; link < LINK_COUNT; link++) {
         close_link(process, link);
     }
-    process_tree_free(&process->tree);
+    free(process->tree.members);
     XXH3_freeState(process->digest);
     if (process->tmpdir.data) {
         folder_remove(process->tmpdir.data);
@@ -292,10 +286,7 @@ bool process_run(const struct process_spec *spec, const struct process_limits *l
 
 bool process_start(const struct process_spec *spec, struct process **process,
                    struct failure *failure) {
-    *process = calloc(1, sizeof **process);
-    if (!*process) {
-        return fail_out_of_memory(failure);
-    }
+    *process = xcalloc(1, sizeof **process);
     if (!start(spec, true, *process, failure)) {
         process_free(*process);
         *process = NULL;
@@ -304,42 +295,39 @@ bool process_start(const struct process_spec *spec, struct process **process,
     return true;
 }
 
-// Counts one transfer. Once the other side has hung up, only its end is left to wait for.
-static size_t transferred(struct process *process, ssize_t count) {
-    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
-        close_link(process, LINK_CHANNEL);
+// Sends `out`, or else receives `in`.
+static bool transfer(struct process *process, const char *out, char *in, size_t size,
+                     int descriptor, const struct process_limits *limits, struct failure *failure) {
+    set_limits(process, limits);
+    for (size_t done = 0; done < size;) {
+        bool waited = await(&process, 1, out ? POLLOUT : POLLIN, failure);
+        if (!waited || process_ended(process)) {
+            return waited;
+        }
+        int channel = process->links[LINK_CHANNEL];
+        ssize_t count =
+            out ? channel_offer(channel, out + done, size - done, done ? -1 : descriptor)
+                : recv(channel, in + done, size - done, MSG_DONTWAIT);
+        if (count > 0) {
+            done += (size_t)count;
+        } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+            close_link(process,
+                       LINK_CHANNEL); // it has hung up, so only its end is left to wait for
+        }
     }
-    return count > 0 ? (size_t)count : 0;
+    return true;
 }
 
 bool process_send(struct process *process, const void *bytes, size_t size, int descriptor,
                   const struct process_limits *limits, struct failure *failure) {
-    set_limits(process, limits);
-    for (size_t done = 0; done < size;) {
-        bool waited = await(&process, 1, POLLOUT, failure);
-        if (!waited || process_ended(process)) {
-            return waited;
-        }
-        done += transferred(process,
-                            channel_offer(process->links[LINK_CHANNEL], (const char *)bytes + done,
-                                          size - done, done ? -1 : descriptor));
-    }
-    return true;
+    return transfer(process, bytes, NULL, size, descriptor, limits, failure);
 }
 
 bool process_receive(struct process *process, void *bytes, size_t size,
                      const struct process_limits *limits, struct failure *failure) {
-    set_limits(process, limits);
-    for (size_t done = 0; done < size;) {
-        bool waited = await(&process, 1, POLLIN, failure);
-        if (!waited || process_ended(process)) {
-            return waited;
-        }
-        done += transferred(process, recv(process->links[LINK_CHANNEL], (char *)bytes + done,
-                                          size - done, MSG_DONTWAIT));
-    }
+    bool ok = transfer(process, NULL, bytes, size, -1, limits, failure);
     watch_if_overdue(process);
-    return true;
+    return ok;
 }
 
 bool process_finish_all(struct process *const *processes, const struct process_limits *limits,

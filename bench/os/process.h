@@ -10,12 +10,19 @@
 
 #include <stdint.h>
 
+// A list that ends in NULL, for `argv` and `environment`.
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+// What git sets for a hook, to name the repository that it works on.
+#define GIT_LOCATION_VARIABLES                                                                     \
+    "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",        \
+        "GIT_PREFIX"
+
 struct process_spec {
     const char *const *argv; // ends in NULL; argv[0] is looked up in PATH
     // Changes to bench's own, ending in NULL; or NULL. "NAME=value" sets, "NAME" removes, and
     // "PREFIX*" removes all that start so. Later entries win.
     const char *const *environment;
-    const char *folder; // to run in, or NULL
+    const char *folder; // to run in, which $PWD and $OLDPWD then name; or NULL
     const void *input;  // its standard input, given as a file so that it need not be read
     size_t input_size;
     // Bytes of standard output to keep; more is PROCESS_FLOODED. With 0, standard output goes where
@@ -28,6 +35,10 @@ struct process_spec {
     bool private_tmpdir;
     bool runs_in_tmpdir; // in that one, and not in `folder`
 };
+
+// Names the real path of the folder that holds copies of the user's repository. A program that
+// starts within it gets nothing that would lead git to the user's own, as a hook's variables do.
+void process_set_copies_folder(const char *folder);
 
 // 0 means no limit.
 struct process_limits {

@@ -1,7 +1,5 @@
-#include "bench/os/process_tree.h"
-
-#include "bench/base/memory.h"
 #include "bench/os/clock.h"
+#include "bench/os/keeper.h"
 #include "bench/os/system_file.h"
 
 #include <dirent.h>
@@ -21,27 +19,20 @@ static pid_t parent_of(pid_t id) {
     return name_end ? (pid_t)system_file_number(name_end, 2) : 0;
 }
 
-static bool list_all_processes(struct process_tree *tree) {
+static void list_all_processes(struct process_tree *tree) {
     DIR *folder = opendir("/proc");
     if (!folder) {
-        return false;
+        return;
     }
-    bool complete = true;
-    for (struct dirent *entry; complete && (entry = readdir(folder));) {
+    for (struct dirent *entry; (entry = readdir(folder));) {
         pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (id <= 0) {
-            continue;
-        }
-        struct tree_member *members =
-            array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *members);
-        complete = members != NULL;
-        if (complete) {
-            tree->members = members;
-            members[tree->count++] = (struct tree_member){id, parent_of(id)};
+        if (id > 0) {
+            tree->members =
+                array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *tree->members);
+            tree->members[tree->count++] = (struct tree_member){id, parent_of(id)};
         }
     }
     closedir(folder);
-    return complete;
 }
 
 // Moves the children of `parent` up behind the first `kept` members, and returns the new count.
@@ -56,15 +47,14 @@ static size_t keep_children(struct process_tree *tree, size_t kept, pid_t parent
     return kept;
 }
 
-bool process_tree_scan(struct process_tree *tree) {
+void process_tree_scan(struct process_tree *tree) {
     tree->count = 0;
-    bool complete = list_all_processes(tree);
+    list_all_processes(tree);
     size_t kept = keep_children(tree, 0, tree->root);
     for (size_t i = 0; i < kept; i++) {
         kept = keep_children(tree, kept, tree->members[i].id);
     }
     tree->count = kept;
-    return complete;
 }
 
 static void scan_if_due(struct process_tree *tree) {
@@ -76,7 +66,8 @@ static void scan_if_due(struct process_tree *tree) {
     uint64_t newest =
         system_file_read(&load, "/proc/loadavg") ? system_file_number(load.text, 4) : 0;
     if (newest == 0 || newest != tree->newest_seen) {
-        tree->newest_seen = process_tree_scan(tree) ? newest : 0;
+        process_tree_scan(tree);
+        tree->newest_seen = newest;
         tree->next_scan_ns = start + (clock_ns() - start) * REST_PER_SCAN;
     }
 }
@@ -95,9 +86,4 @@ uint64_t process_tree_resident(struct process_tree *tree, pid_t known) {
         }
     }
     return pages * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-void process_tree_free(struct process_tree *tree) {
-    free(tree->members);
-    *tree = (struct process_tree){0};
 }

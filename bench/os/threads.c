@@ -33,10 +33,7 @@ static void *await_unlock(void *mutex) {
 }
 
 int threads_available(int wanted) {
-    pthread_t *others = wanted > 1 ? calloc((size_t)wanted, sizeof *others) : NULL;
-    if (others == NULL) {
-        return 1;
-    }
+    pthread_t *others = xcalloc((size_t)(wanted > 1 ? wanted : 1), sizeof *others);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     // A size that is refused, as 0 is, leaves the default, here as in OpenMP.

@@ -1,14 +1,12 @@
-#include "bench/project/cache.h"
-
-#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
 #include "bench/os/stop.h"
 #include "bench/os/system_file.h"
+#include "bench/project/copy.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,13 +17,16 @@
 
 // A folder is whole once it has this file, which holds its size in bytes.
 static const char FILLED[] = "filled";
-enum { MOST_COPIES = 100 };
+enum { MAX_COPIES = 100 };
 
-static bool open_cache(struct buffer *cache, struct failure *failure) {
+static bool find_cache(char cache[PATH_MAX], struct failure *failure) {
     // CI systems keep caches inside the working tree, of which this one must not become a part.
     char ignore[PATH_MAX];
-    return folder_create_cache("builds", cache, failure) &&
-           path_join(ignore, cache->data, ".gitignore", failure) &&
+    struct buffer path = {0};
+    bool ok = folder_create_cache("builds", &path, failure) &&
+              (realpath(path.data, cache) || fail_with_errno(failure, "cannot use %s", path.data));
+    buffer_free(&path);
+    return ok && path_join(ignore, cache, ".gitignore", failure) &&
            (access(ignore, F_OK) == 0 || output_save(ignore, "*\n", 2, failure));
 }
 
@@ -36,10 +37,12 @@ static bool is_same_file(int descriptor, const char *path) {
 }
 
 // Leaves `*lock` at -1 if another run is in the way, or has removed the folder meanwhile.
-static bool try_lock(const char *folder, int operation, int *lock, struct failure *failure) {
+static bool try_lock(const char *folder, const char *name, int operation, int *lock,
+                     struct failure *failure) {
     char path[PATH_MAX];
     *lock = -1;
-    if (!path_join(path, folder, "in-use", failure)) {
+    if (!stop_check(failure) || !folder_create(folder, failure) ||
+        !path_join(path, folder, name, failure)) {
         return false;
     }
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -57,53 +60,34 @@ static bool try_lock(const char *folder, int operation, int *lock, struct failur
     return ok;
 }
 
-bool cache_open(uint64_t key, bool is_shared, struct cache_entry *entry, struct failure *failure) {
-    struct buffer cache = {0};
-    bool ok = open_cache(&cache, failure);
-    entry->lock = -1;
-    for (int attempt = 0; ok && entry->lock < 0; attempt++) {
-        char name[32];
-        snprintf(name, sizeof name, "%016" PRIx64 "-%02d", key, is_shared ? 0 : attempt);
-        ok =
-            (attempt < MOST_COPIES ||
-             fail_with(failure, OUTCOME_CANNOT, "too many runs are using %s", cache.data)) &&
-            stop_check(failure) && path_join(entry->folder, cache.data, name, failure) &&
-            folder_create(entry->folder, failure) &&
-            try_lock(entry->folder, is_shared ? LOCK_SH : LOCK_EX | LOCK_NB, &entry->lock, failure);
-    }
-    if (ok) {
-        utimensat(AT_FDCWD, entry->folder, NULL, 0);
-    } else {
-        entry->folder[0] = '\0';
-    }
-    buffer_free(&cache);
-    return ok;
-}
-
-void cache_close(struct cache_entry *entry) {
-    if (entry->folder[0] != '\0') {
-        close(entry->lock);
-        entry->folder[0] = '\0';
-    }
-}
-
-bool cache_lock_for_filling(const struct cache_entry *entry, int *lock, struct failure *failure) {
-    char path[PATH_MAX];
-    if (!path_join(path, entry->folder, "filling", failure)) {
+bool cache_open(uint64_t key, bool is_shared, struct build *build, struct failure *failure) {
+    char cache[PATH_MAX], folder[PATH_MAX], name[32];
+    if (!find_cache(cache, failure)) {
         return false;
     }
-    *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (*lock < 0) {
-        return fail_with_errno(failure, "cannot create %s", path);
-    }
-    while (flock(*lock, LOCK_EX) != 0) {
-        if (errno != EINTR ? !fail_with_errno(failure, "cannot lock %s", path)
-                           : !stop_check(failure)) {
-            close(*lock);
+    process_set_copies_folder(cache);
+    for (int attempt = 0; attempt < MAX_COPIES; attempt++) {
+        snprintf(name, sizeof name, "%016" PRIx64 "-%02d", key, is_shared ? 0 : attempt);
+        if (!path_join(folder, cache, name, failure) ||
+            !try_lock(folder, "in-use", is_shared ? LOCK_SH : LOCK_EX | LOCK_NB, &build->lock,
+                      failure)) {
             return false;
         }
+        if (build->lock >= 0) {
+            utimensat(AT_FDCWD, folder, NULL, 0); // its last use
+            memcpy(build->folder, folder, sizeof folder);
+            return path_join(build->root, folder, "tree", failure);
+        }
     }
-    return true;
+    return fail_with(failure, OUTCOME_CANNOT, "too many runs are using %s", cache);
+}
+
+bool cache_lock_for_filling(const char *folder, int *lock, struct failure *failure) {
+    bool ok = true;
+    for (*lock = -1; ok && *lock < 0;) {
+        ok = try_lock(folder, "filling", LOCK_EX, lock, failure);
+    }
+    return ok;
 }
 
 // 0 if the folder is not whole.
@@ -112,93 +96,60 @@ static uint64_t filled_size(const char *folder) {
     return system_file_read(&file, "%s/%s", folder, FILLED) ? system_file_number(file.text, 0) : 0;
 }
 
-bool cache_is_filled(const struct cache_entry *entry) {
-    return filled_size(entry->folder) > 0;
+bool cache_is_filled(const char *folder) {
+    return filled_size(folder) > 0;
 }
 
-bool cache_mark_filled(const struct cache_entry *entry, struct failure *failure) {
+bool cache_mark_filled(const char *folder, struct failure *failure) {
     char path[PATH_MAX], size[32];
-    snprintf(size, sizeof size, "%" PRIu64 "\n", folder_size(entry->folder) + 1);
-    return path_join(path, entry->folder, FILLED, failure) &&
+    snprintf(size, sizeof size, "%" PRIu64 "\n", folder_size(folder) + 1);
+    return path_join(path, folder, FILLED, failure) &&
            output_save(path, size, strlen(size), failure);
 }
 
-struct stored_build {
-    char name[NAME_MAX + 1];
-    double last_use;
-};
-
-static int newest_first(const void *first, const void *second) {
-    double a = ((const struct stored_build *)first)->last_use;
-    double b = ((const struct stored_build *)second)->last_use;
-    return (a < b) - (a > b);
-}
-
-// Returns as many as memory allows, which the caller frees.
-static struct stored_build *list_builds(const char *cache, size_t *count) {
-    struct stored_build *builds = NULL;
-    size_t capacity = 0;
-    DIR *listing = opendir(cache);
-    if (listing == NULL) {
-        return NULL;
-    }
-    for (const struct dirent *item; (item = readdir(listing)) != NULL;) {
-        struct stat facts;
-        if (item->d_name[0] == '.' ||
-            fstatat(dirfd(listing), item->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISDIR(facts.st_mode)) {
-            continue;
-        }
-        struct stored_build *grown = array_grow(builds, &capacity, *count + 1, sizeof *grown);
-        if (grown == NULL) {
-            break;
-        }
-        builds = grown;
-        snprintf(builds[*count].name, sizeof builds->name, "%s", item->d_name);
-        builds[(*count)++].last_use =
-            (double)facts.st_mtim.tv_sec + (double)facts.st_mtim.tv_nsec / 1e9;
-    }
-    closedir(listing);
-    return builds;
+void cache_mark_unfilled(const char *folder) {
+    char *path = xasprintf("%s/%s", folder, FILLED);
+    unlink(path);
+    free(path);
 }
 
 static void remove_unless_in_use(const char *cache, const char *folder) {
-    struct failure ignored = {0};
-    char filled[PATH_MAX], trash[PATH_MAX];
     int lock;
-    if (!try_lock(folder, LOCK_EX | LOCK_NB, &lock, &ignored) || lock < 0) {
+    if (!try_lock(folder, "in-use", LOCK_EX | LOCK_NB, &lock, &(struct failure){0}) || lock < 0) {
         return;
     }
     // Under another name, no run can start to use it while it is half gone.
-    if (path_join(filled, folder, FILLED, &ignored) &&
-        path_join(trash, cache, "removed-XXXXXX", &ignored) && mkdtemp(trash) != NULL) {
-        unlink(filled);
+    char *trash = xasprintf("%s/removed-XXXXXX", cache);
+    if (mkdtemp(trash) != NULL) {
+        cache_mark_unfilled(folder);
         rename(folder, trash);
         folder_remove(trash);
     }
+    free(trash);
     close(lock);
 }
 
-void cache_trim(size_t most_builds, uint64_t most_bytes) {
-    struct failure ignored = {0};
-    struct buffer cache = {0};
-    size_t count = 0;
-    struct stored_build *builds =
-        open_cache(&cache, &ignored) ? list_builds(cache.data, &count) : NULL;
-    if (builds != NULL) {
-        qsort(builds, count, sizeof *builds, newest_first);
+static int newest_first(const FTSENT **first, const FTSENT **second) {
+    struct timespec a = (*first)->fts_statp->st_mtim, b = (*second)->fts_statp->st_mtim;
+    return a.tv_sec != b.tv_sec ? (a.tv_sec < b.tv_sec ? 1 : -1) : (int)(b.tv_nsec - a.tv_nsec);
+}
+
+void cache_trim(size_t max_builds, uint64_t max_bytes) {
+    char cache[PATH_MAX];
+    if (!find_cache(cache, &(struct failure){0})) {
+        return;
     }
-    uint64_t bytes = 0;
-    char folder[PATH_MAX];
-    for (size_t i = 0; builds != NULL && i < count; i++) {
-        if (path_join(folder, cache.data, builds[i].name, &ignored)) {
-            uint64_t size = filled_size(folder);
-            bytes += size > 0 ? size : folder_size(folder);
-            if (i >= most_builds || bytes > most_bytes) {
-                remove_unless_in_use(cache.data, folder);
+    FTS *walk = xcheck(fts_open((char *[]){cache, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, newest_first));
+    uint64_t builds = 0, bytes = 0;
+    for (FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
+        if (entry->fts_level == 1 && entry->fts_info == FTS_D) {
+            fts_set(walk, entry, FTS_SKIP);
+            uint64_t size = filled_size(entry->fts_path);
+            bytes += size > 0 ? size : folder_size(entry->fts_path);
+            if (++builds > max_builds || bytes > max_bytes) {
+                remove_unless_in_use(cache, entry->fts_path);
             }
         }
     }
-    free(builds);
-    buffer_free(&cache);
+    fts_close(walk);
 }

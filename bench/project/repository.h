@@ -2,9 +2,11 @@
 #pragma once
 
 #include "bench/base/buffer.h"
-#include "bench/base/memory.h"
 
 #include <limits.h>
+
+// What follows `folder` in a path within it, which is empty or starts with a slash; or else NULL.
+const char *path_within(const char *folder, const char *path);
 
 struct repository {
     char root[PATH_MAX], git_folder[PATH_MAX]; // absolute
@@ -22,6 +24,9 @@ bool repository_open(struct repository *repository, struct failure *failure);
 // a shallow clone OUTCOME_CANNOT, with the fetch that cures it. Messages start with `option`.
 bool repository_resolve(const struct repository *repository, const char *option,
                         const char *revision, struct commit_hash *commit, struct failure *failure);
+
+// `path` starts at the root.
+bool repository_has_file(const struct repository *repository, const char *commit, const char *path);
 
 struct commit {
     struct commit_hash hash;

@@ -1,149 +1,365 @@
 #include "bench/engine/gate/sides.h"
 
+#include "bench/base/build_info.h"
+#include "bench/base/escape.h"
 #include "bench/contestants/plugin.h"
+#include "bench/contestants/shell.h"
 #include "bench/engine/gate/problem_sides.h"
-#include "bench/engine/gate/project_sides.h"
 #include "bench/engine/prepare.h"
 #include "bench/os/clock.h"
-#include "bench/project/revision.h"
+#include "bench/os/files.h"
+#include "bench/os/libraries.h"
+#include "bench/problems/recipe.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char REVISION_PREFIX[] = "git:";
+struct side_plan {
+    enum side side;
+    const char *option, *text; // as typed; the text may be NULL
+    enum contestant_kind kind;
+    bool has_tree;
+    const char *file; // to run, if any. In a tree, a relative path starts at the root.
+    char real_file[PATH_MAX];
+};
 
-const char *side_option(enum side side) {
-    return side == SIDE_BASE ? "--base" : "--head";
-}
-
-static bool is_file(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode);
-}
-
-static bool has_revision_prefix(const char *text) {
-    return strncmp(text, REVISION_PREFIX, strlen(REVISION_PREFIX)) == 0;
-}
-
-const char *side_revision(const char *text) {
-    return text + (has_revision_prefix(text) ? strlen(REVISION_PREFIX) : 0);
+static const char *without_git_prefix(const char *text) {
+    return strncmp(text, "git:", strlen("git:")) == 0 ? text + strlen("git:") : text;
 }
 
 static bool is_plugin(const char *text) {
-    return text != NULL && !has_revision_prefix(text) && plugin_form_of(text) != PLUGIN_NONE;
+    return text != NULL && without_git_prefix(text) == text && plugin_form_of(text) != PLUGIN_NONE;
+}
+
+static bool is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
 // No revision starts with a slash or a dot.
 static bool is_revision(const char *text) {
-    return has_revision_prefix(text) || !(is_file(text) || text[0] == '/' || text[0] == '.');
+    bool is_file = access(text, F_OK) == 0 && !is_folder(text);
+    return without_git_prefix(text) != text || !(is_file || text[0] == '/' || text[0] == '.');
 }
 
-bool side_check_executable(const char *option, const char *path, bool may_be_revision,
-                           struct failure *failure) {
+static bool is_other_project(const struct gate_request *request) {
+    return request->gbench || request->project.commands || request->project.build != NULL;
+}
+
+static struct side_plan plan_side(const struct gate_request *request, enum side side) {
+    const char *text = side == SIDE_BASE ? request->base : request->head;
+    struct side_plan plan = {side, side == SIDE_BASE ? "--base" : "--head", text, .file = text};
+    if (is_other_project(request)) {
+        plan.kind = request->gbench ? CONTESTANT_GBENCH : CONTESTANT_SHELL;
+        plan.has_tree = request->project.build != NULL;
+        plan.file = !request->gbench ? NULL : plan.has_tree ? request->project.benchmarks : text;
+    } else if (is_plugin(text)) {
+        plan.kind = CONTESTANT_PLUGIN;
+    } else if (request->common.workload->problem_file != NULL) {
+        // A revision's file is compiled in its tree, so that the headers are of the same age.
+        plan.kind = CONTESTANT_PROBLEM;
+        plan.has_tree = text != NULL;
+        plan.file = request->common.workload->problem_file;
+    } else {
+        plan.kind = CONTESTANT_BUILD;
+        plan.has_tree = text != NULL && is_revision(text);
+        plan.file = plan.has_tree ? "build/bin/bench" : text;
+    }
+    return plan;
+}
+
+static bool check_executable(const char *option, const char *path, bool may_be_revision,
+                             struct failure *failure) {
     if (access(path, F_OK) != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s: %s", option, path, strerror(errno));
     }
     may_be_revision &= strchr(path, '/') == NULL;
-    return (is_file(path) && access(path, X_OK) == 0) ||
+    return program_is_at(path) ||
            fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is not an executable file%s%s", option,
                      path, may_be_revision ? "; if it is a revision, write git:" : "",
                      may_be_revision ? path : "");
 }
 
-// The quick part of preparing a side, so that a mistake in the head does not wait for the base's
-// build. It sets the side's path or its commit.
-static bool find_side(enum contestant_kind kind, enum side side, const char *text,
-                      struct sides *sides, struct failure *failure) {
-    const char *option = side_option(side);
-    if (text == NULL) {
-        return true;
+// A side of kernelrace could have been a file too, so its errors say that it is neither.
+static bool find_commit(const struct side_plan *plan, struct sides *sides,
+                        struct failure *failure) {
+    const char *option = plan->option;
+    const char *revision = plan->text != NULL ? without_git_prefix(plan->text) : "HEAD";
+    const bool is_kernelrace = plan->kind == CONTESTANT_BUILD;
+    struct failure own = {0}, *cause = is_kernelrace ? &own : failure;
+    struct commit_hash commit;
+    if (*revision == '\0') {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: git: needs a revision after it", option);
     }
-    if (kind == CONTESTANT_BUILD && is_revision(text)) {
-        text = side_revision(text);
-        return *text == '\0' ? fail_with(failure, OUTCOME_BAD_INPUT,
-                                         "%s: git: needs a revision after it", option)
-                             : revision_resolve(option, text, &sides->commits[side], failure);
+    if (!repository_open(&sides->repository, cause)) {
+        return is_kernelrace &&
+               fail_with(failure, own.outcome,
+                         "%s: '%s' is not a file, so it needs a kernelrace checkout: %s", option,
+                         revision, own.message);
     }
-    buffer_puts(&sides->paths[side], text);
-    return buffer_check(&sides->paths[side], failure) &&
-           (kind == CONTESTANT_PLUGIN ||
-            side_check_executable(option, text, kind == CONTESTANT_BUILD, failure));
-}
-
-static bool find_kind(const struct gate_request *request, enum contestant_kind *kind,
-                      struct failure *failure) {
-    bool has_problem_file = request->common.workload->problem_file != NULL;
-    *kind = has_problem_file || is_plugin(request->base) ? CONTESTANT_PLUGIN : CONTESTANT_BUILD;
-    if (!has_problem_file && is_plugin(request->base) != is_plugin(request->head)) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "--base and --head must both be plugins, or neither; to race a plugin "
-                         "against the built-in variants, use bench run --plugin");
+    if (!repository_resolve(&sides->repository, option, revision, &commit, cause)) {
+        return is_kernelrace &&
+               (own.outcome == OUTCOME_BAD_INPUT
+                    ? fail_with(failure, own.outcome,
+                                "%s: '%s' is neither a file nor a revision of this checkout",
+                                option, revision)
+                    : fail_with(failure, own.outcome, "'%s' is not a file. %s", revision,
+                                own.message));
     }
-    const struct selection *selection = request->common.selection;
-    return *kind == CONTESTANT_PLUGIN ||
-           (selection->defaults.compiler == NULL && selection->defaults.flags == NULL) ||
+    buffer_puts(&sides->commits[plan->side], commit.text);
+    return !is_kernelrace ||
+           repository_has_file(&sides->repository, commit.text, "kernels/include/kernelrace.h") ||
            fail_with(failure, OUTCOME_BAD_INPUT,
-                     "--cc and --cflags are for sides that are source files");
+                     "%s: '%s' is not a revision of kernelrace; for another project, add --build "
+                     "with --cmd or --gbench",
+                     option, revision);
 }
 
-bool sides_add(struct sides *sides, enum side side, struct contestant_spec spec,
-               struct failure *failure) {
-    bool ok = contestant_set_add(&sides->set, spec, failure);
-    sides->of[side] = ok ? sides->set.items[sides->set.count - 1] : NULL;
+// The quick part, so that a mistake in the head does not wait for the base's build.
+static bool find_side(struct side_plan *plan, struct sides *sides, struct failure *failure) {
+    const bool is_gbench = plan->kind == CONTESTANT_GBENCH;
+    if (!plan->has_tree) {
+        return plan->file == NULL || !(is_gbench || plan->kind == CONTESTANT_BUILD) ||
+               check_executable(is_gbench ? "--gbench" : plan->option, plan->file, !is_gbench,
+                                failure);
+    }
+    if (!find_commit(plan, sides, failure)) {
+        return false;
+    }
+    if (plan->kind == CONTESTANT_PROBLEM) {
+        const char *root = sides->repository.root;
+        if (realpath(plan->file, plan->real_file) == NULL || !path_within(root, plan->real_file)) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is outside the repository at %s",
+                             plan->option, plan->file, root);
+        }
+        plan->file = path_within(root, plan->real_file) + 1;
+    }
+    return true;
+}
+
+// With this executable's compilers, flags and libraries. The compiler's version stands in a
+// comment, to be part of the cache's key.
+static void write_kernelrace_build(struct buffer *command) {
+    buffer_printf(command,
+                  "# %s\nunset CMAKE_GENERATOR CMAKE_GENERATOR_PLATFORM CMAKE_GENERATOR_TOOLSET\n"
+                  "cmake -S . -B build -DKR_BUILD_TESTS=OFF%s",
+                  build_info.compiler, program_exists("ninja") ? " -G Ninja" : "");
+    for (const char *const *word = build_info.cmake_arguments; *word != NULL; word++) {
+        buffer_putc(command, ' ');
+        escape_shell(command, *word);
+    }
+    buffer_puts(command, " && cmake --build build --target bench --parallel \"$(nproc)\"");
+}
+
+static bool build_side(const struct gate_request *request, const struct side_plan *plan,
+                       struct sides *sides, struct failure *failure) {
+    struct buffer command = {0};
+    if (plan->kind == CONTESTANT_BUILD) {
+        write_kernelrace_build(&command);
+    }
+    const char *users = request->project.build;
+    const struct build_recipe recipe = {users != NULL ? users : command.data, users == NULL};
+    bool ok = build_open(&sides->repository, plan->text ? sides->commits[plan->side].data : NULL,
+                         &recipe, request->common.observer, &sides->builds[plan->side], failure);
+    buffer_free(&command);
     return ok;
 }
 
-static bool prepare_kernels(const struct gate_request *request, struct sides *sides,
-                            struct failure *failure) {
-    const struct selection *selection = request->common.selection;
-    const char *texts[] = {[SIDE_BASE] = request->base, [SIDE_HEAD] = request->head};
-    enum contestant_kind kind;
-    bool ok = find_kind(request, &kind, failure);
-    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        const char *text = texts[side];
-        ok = kind == CONTESTANT_PLUGIN && !is_plugin(text)
-                 ? find_problem_side(request, side, text != NULL ? side_revision(text) : NULL,
-                                     sides, failure)
-                 : find_side(kind, side, text, sides, failure);
+// What follows the root in an absolute path within the user's tree, however it gets there; or NULL.
+static const char *in_users_tree(const struct sides *sides, const char *path, char real[PATH_MAX]) {
+    const char *root = sides->repository.root, *rest = path_within(root, path);
+    if (root[0] == '\0' || path[0] != '/') {
+        return NULL;
     }
-    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        ok = kind != CONTESTANT_BUILD || sides->commits[side].length == 0 ||
-             revision_open(sides->commits[side].data, request->common.observer,
-                           &sides->builds[side], &sides->paths[side], failure);
+    return rest == NULL && realpath(path, real) != NULL ? path_within(root, real) : rest;
+}
+
+// Whether an absolute path is within the user's tree, and the head's copy has it too. The copy
+// lacks what git ignores and the build does not make, such as data or an interpreter.
+static bool is_in_copy(const struct sides *sides, const char *path) {
+    char real[PATH_MAX], copied[PATH_MAX];
+    const char *rest = in_users_tree(sides, path, real);
+    return rest != NULL &&
+           path_join(copied, sides->builds[SIDE_HEAD].root, rest, &(struct failure){0}) &&
+           access(copied, F_OK) == 0;
+}
+
+// Where the side has a tree, a path into the user's own tree means the same place in the side's.
+static void place(const struct sides *sides, const struct side_plan *plan, const char *path,
+                  struct buffer *placed) {
+    char real[PATH_MAX];
+    const char *tree = sides->builds[plan->side].root, *rest = in_users_tree(sides, path, real);
+    if (plan->has_tree && (rest != NULL || path[0] != '/')) {
+        buffer_printf(placed, "%s%s%s", tree, rest != NULL ? "" : "/", rest != NULL ? rest : path);
+    } else {
+        buffer_puts(placed, path);
     }
-    sides->ready_at = clock_seconds();
-    struct contestant_set *set = &sides->set;
-    ok = ok && (kind != CONTESTANT_BUILD ||
-                contestant_set_add(set, (struct contestant_spec){.kind = kind}, failure));
-    set->metric = selection->metric;
-    for (enum side side = SIDE_BASE; ok && side < SIDE_COUNT; side++) {
-        struct contestant_spec spec = {.kind = kind, .source = sides->paths[side].data};
-        spec.kind =
-            kind == CONTESTANT_PLUGIN && !is_plugin(texts[side]) ? CONTESTANT_PROBLEM : kind;
-        if (spec.kind == CONTESTANT_PROBLEM && texts[side] != NULL) {
-            spec.root = sides->repository.root;
-            spec.tree = sides->builds[side].root;
+}
+
+// Such a command would compare the user's own build with itself, unless it is a script that starts
+// what it finds in the current folder. A later word may also be a program's input.
+static bool check_absolute_paths(const struct gate_request *request, const char *command,
+                                 const struct sides *sides, struct failure *failure) {
+    static const char advice[] =
+        "a --cmd names a program in your own tree, which is the same for both sides; start its "
+        "path with ./ to run what each side has built";
+    for (const char *word = command; *word != '\0'; word += strspn(word, " \t")) {
+        char program[PATH_MAX];
+        const int length = (int)strcspn(word, " \t");
+        snprintf(program, sizeof program, "%.*s", length, word);
+        if (is_in_copy(sides, program) && program_is_at(program)) {
+            if (word == command && file_is_machine_code(program)) {
+                return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", program, advice);
+            }
+            observer_note(request->common.observer, advice);
         }
-        ok = sides_add(sides, side, selection_complete(selection, spec), failure);
+        word += length;
     }
-    ok = ok && (kind != CONTESTANT_PLUGIN || check_problem_sides(request, sides, failure));
-    // Either side may have variants that this build has never heard of.
-    return ok && (kind != CONTESTANT_BUILD ||
-                  check_variant_names(selection, request->common.workload->problem, sides->of,
-                                      SIDE_COUNT, failure));
+    return true;
+}
+
+// Sets how another project's commands or benchmarks run.
+static bool describe_program(const struct gate_request *request, const struct side_plan *plan,
+                             struct sides *sides, struct failure *failure) {
+    const struct project_request *project = &request->project;
+    const struct selection *selection = request->common.selection;
+    const char *asked = project->folder != NULL ? project->folder : ".";
+    struct buffer *folder = &sides->folders[plan->side];
+    if (asked[0] == '/' && !is_in_copy(sides, asked)) {
+        buffer_puts(folder, asked);
+    } else {
+        place(sides, plan, asked, folder);
+    }
+    struct program_spec *program = &sides->programs[plan->side];
+    *program = (struct program_spec){.folder = strcmp(folder->data, ".") != 0 ? folder->data : NULL,
+                                     .arguments = project->arguments.items,
+                                     .argument_count = project->arguments.count,
+                                     .commands = selection->contestants,
+                                     .command_count = selection->contestant_count,
+                                     .prepare = project->prepare};
+    if (project->commands) {
+        // One name makes them one row, and one way of starting them keeps it fair.
+        sides->commands[plan->side] =
+            (struct contestant_spec){.source = plan->text, .name = request->head};
+        program->commands = &sides->commands[plan->side];
+        program->command_count = 1;
+        program->needs_shell = !shell_is_simple(request->base) || !shell_is_simple(request->head);
+    }
+    return is_folder(folder->data) ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder", folder->data);
+}
+
+static bool add_side(const struct gate_request *request, const struct side_plan *plan,
+                     struct sides *sides, struct failure *failure) {
+    struct build *build = &sides->builds[plan->side];
+    struct buffer *path = &sides->paths[plan->side];
+    if (plan->file != NULL) {
+        place(sides, plan, plan->file, path);
+    }
+    struct contestant_spec spec = {.kind = plan->kind, .source = path->data};
+    if (is_other_project(request)) {
+        spec.program = &sides->programs[plan->side];
+        if (!describe_program(request, plan, sides, failure)) {
+            return false;
+        }
+    }
+    if (plan->has_tree && plan->kind == CONTESTANT_GBENCH && !program_is_at(path->data)) {
+        build->is_broken = true;
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--gbench: the %s's build has made no executable %s in %s",
+                         plan->side == SIDE_BASE ? "base" : "head", plan->file, build->root);
+    }
+    if (plan->has_tree && plan->kind == CONTESTANT_PROBLEM) {
+        spec.root = sides->repository.root;
+        spec.tree = build->root;
+        if (access(path->data, F_OK) != 0) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s has no %s", plan->option,
+                             without_git_prefix(plan->text), plan->file);
+        }
+    }
+    if (contestant_set_add(&sides->set, selection_complete(request->common.selection, spec),
+                           failure)) {
+        sides->of[plan->side] = sides->set.items[sides->set.count - 1];
+        return true;
+    }
+    // A base that crashes leaves nothing to compare with, but is no fault of the head's.
+    if (spec.program != NULL && plan->side == SIDE_BASE && failure->outcome == OUTCOME_WRONG) {
+        failure->outcome = OUTCOME_CANNOT;
+    }
+    return false;
+}
+
+// Refuses source files unless they define the same problem, or both are plugins.
+static bool check_problems(const struct gate_request *request, const struct sides *sides,
+                           struct failure *failure) {
+    const struct selection *selection = request->common.selection;
+    const struct problem *base = sides->of[SIDE_BASE]->catalog->problem,
+                         *head = sides->of[SIDE_HEAD]->catalog->problem;
+    if (base == NULL && head == NULL) {
+        return selection->variants.count == 0 ||
+               fail_with(failure, OUTCOME_BAD_INPUT, "--variant: a plugin has no variants");
+    }
+    if (base == NULL || head == NULL) {
+        return fail_with(
+            failure, OUTCOME_BAD_INPUT,
+            "%s defines a problem and %s is a plugin; both sides must be the same sort",
+            sides->paths[base != NULL ? SIDE_BASE : SIDE_HEAD].data,
+            sides->paths[base != NULL ? SIDE_HEAD : SIDE_BASE].data);
+    }
+    const struct problem *other =
+        strcmp(base->name, head->name) != 0 ? base : request->common.workload->problem;
+    if (other != NULL && strcmp(other->name, head->name) != 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "the head's problem is named '%s', and %s '%s'; a gate needs one problem",
+                         head->name, other == base ? "the base's" : "that of --problem",
+                         other->name);
+    }
+    return check_variant_names(selection, head, sides->of, SIDE_COUNT, failure);
 }
 
 bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure) {
-    sides->set =
-        (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
-                                .time_limit = request->common.selection->limits.seconds,
-                                .memory_limit = request->common.selection->limits.memory_bytes};
-    bool is_project =
-        request->gbench || request->project.commands || request->project.build != NULL;
-    return (is_project ? project_sides_prepare : prepare_kernels)(request, sides, failure);
+    const struct selection *selection = request->common.selection;
+    struct side_plan plans[] = {plan_side(request, SIDE_BASE), plan_side(request, SIDE_HEAD)};
+    const bool are_benches = plans[SIDE_BASE].kind == CONTESTANT_BUILD;
+    if (are_benches != (plans[SIDE_HEAD].kind == CONTESTANT_BUILD)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--base and --head must both be plugins, or neither; to race a plugin "
+                         "against the built-in variants, use bench run --plugin");
+    }
+    if (are_benches &&
+        (selection->defaults.compiler != NULL || selection->defaults.flags != NULL)) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--cc and --cflags are for sides that are source files");
+    }
+    bool ok = find_side(&plans[SIDE_BASE], sides, failure) &&
+              find_side(&plans[SIDE_HEAD], sides, failure);
+    for (size_t side = 0; ok && side < SIDE_COUNT; side++) {
+        ok = !plans[side].has_tree || build_side(request, &plans[side], sides, failure);
+    }
+    for (size_t i = 0; ok && request->project.build && i < selection->contestant_count; i++) {
+        ok = check_absolute_paths(request, selection->contestants[i].source, sides, failure);
+    }
+    sides->ready_at = clock_seconds();
+    sides->set = (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
+                                         .time_limit = selection->limits.seconds,
+                                         .memory_limit = selection->limits.memory_bytes};
+    const struct contestant_spec this_build = {.kind = CONTESTANT_BUILD};
+    ok = ok && (!are_benches || contestant_set_add(&sides->set, this_build, failure));
+    sides->set.metric = selection->metric;
+    ok = ok && add_side(request, &plans[SIDE_BASE], sides, failure) &&
+         add_side(request, &plans[SIDE_HEAD], sides, failure);
+    if (!ok || is_other_project(request)) {
+        return ok;
+    }
+    // Either side may have variants that this build has never heard of.
+    return are_benches ? check_variant_names(selection, request->common.workload->problem,
+                                             sides->of, SIDE_COUNT, failure)
+                       : check_problems(request, sides, failure);
 }
 
 void sides_free(struct sides *sides) {
@@ -154,4 +370,18 @@ void sides_free(struct sides *sides) {
         buffer_free(&sides->folders[side]);
         build_close(&sides->builds[side]);
     }
+}
+
+bool note_other_generator(const struct sides *sides, struct comparison *comparison,
+                          struct failure *failure) {
+    (void)failure;
+    const struct problem *base = sides->of[SIDE_BASE]->catalog->problem,
+                         *head = sides->of[SIDE_HEAD]->catalog->problem;
+    if (head != NULL &&
+        recipe_case_digest(base, head->default_n) != recipe_case_digest(head, head->default_n)) {
+        comparison_note(comparison,
+                        "The generator has changed. Both sides ran on the head's cases, which "
+                        "means nothing if their layout changed too.");
+    }
+    return true;
 }

@@ -1,4 +1,5 @@
-// From what was typed for the base and the head to two contestants.
+// From what was typed for the base and the head to two contestants. A side is something to run,
+// perhaps in a tree of its own, which is perhaps built first.
 #pragma once
 
 #include "bench/contestants/set.h"
@@ -8,14 +9,14 @@
 
 // Starts as {0}.
 struct sides {
-    struct contestant_set set; // for sides that are builds, the first is this build
+    struct contestant_set set; // for sides that are builds of bench, the first is this build
     struct contestant *of[SIDE_COUNT];
-    struct buffer paths[SIDE_COUNT];   // of an executable or a plugin; empty for this build
-    struct buffer commits[SIDE_COUNT]; // of a revision
+    struct buffer paths[SIDE_COUNT];   // of the file to run; empty for this build and for commands
+    struct buffer folders[SIDE_COUNT]; // where another project's programs run
+    struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
     struct build builds[SIDE_COUNT];
-    struct repository repository; // of the user's, if a side is built from it
+    struct repository repository; // the user's, if a side has a tree
     // What the contestants of another project borrow.
-    struct buffer folders[SIDE_COUNT];
     struct program_spec programs[SIDE_COUNT];
     struct contestant_spec commands[SIDE_COUNT];
     double ready_at; // when any building was done, which is outside the budget
@@ -25,13 +26,3 @@ struct sides {
 bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure);
 void sides_free(struct sides *sides);
-
-// The rest is for project_sides.c.
-
-const char *side_option(enum side side);
-// The text without any "git:" in front.
-const char *side_revision(const char *text);
-bool side_check_executable(const char *option, const char *path, bool may_be_revision,
-                           struct failure *failure);
-bool sides_add(struct sides *sides, enum side side, struct contestant_spec spec,
-               struct failure *failure);

@@ -1,4 +1,3 @@
-#include "bench/os/cgroup.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
 #include "tests/support/scratch.h"

@@ -69,6 +69,17 @@ static void environment_and_folder_are_as_asked(void **state) {
     process_result_free(&result);
 }
 
+static void pwd_names_the_real_folder(void **state) {
+    (void)state;
+    struct process_result result =
+        run((struct process_spec){.argv = WORDS("printenv", "PWD", "OLDPWD"),
+                                  .folder = "/usr/../proc/.",
+                                  .output_limit = 100},
+            (struct process_limits){0});
+    assert_string_equal(buffer_text(&result.output), "/proc\n/proc\n");
+    process_result_free(&result);
+}
+
 static void a_large_stack_is_given(void **state) {
     (void)state;
     struct rlimit stack, space;
@@ -184,6 +195,7 @@ int main(void) {
         cmocka_unit_test(input_and_output_larger_than_a_pipe_do_not_deadlock),
         cmocka_unit_test(the_start_of_long_errors_is_kept_too),
         cmocka_unit_test(environment_and_folder_are_as_asked),
+        cmocka_unit_test(pwd_names_the_real_folder),
         cmocka_unit_test(a_large_stack_is_given),
         cmocka_unit_test(peak_memory_is_not_the_parents),
         cmocka_unit_test(memory_is_summed_over_descendants),

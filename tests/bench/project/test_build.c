@@ -190,7 +190,7 @@ static void trees_in_use_are_neither_shared_nor_removed(void **state) {
     for (size_t i = 0; i < 3; i++) {
         assert_true(try_build(i < 2 ? "HEAD" : NULL, "mkdir -p a/b; chmod 500 a", &sides[i]));
         assert_int_equal(strlen(sides[i].root), strlen(sides[0].root));
-        shell(format_text("touch -d '%zu hours ago' '%s'", 3 - i, sides[i].entry.folder));
+        shell(format_text("touch -d '%zu hours ago' '%s'", 3 - i, sides[i].folder));
     }
     assert_string_not_equal(sides[0].root, sides[1].root);
     build_close(&sides[1]);
@@ -200,8 +200,111 @@ static void trees_in_use_are_neither_shared_nor_removed(void **state) {
     assert_false(file_exists(sides[1].root));
     assert_true(file_exists(sides[2].root));
     build_close(&sides[0]);
-    cache_trim(CACHE_MOST_BUILDS, 1);
+    cache_trim(SIZE_MAX, 1);
     assert_int_equal(count_files("../cache/kernelrace/builds/*", NULL), 0);
+}
+
+static const char *outside(void) {
+    return shell("cd ..; find disk -printf '%p %s %T@\\n' | sort");
+}
+
+// Each kind of link is tracked, in a submodule, and new in the working tree.
+static void no_link_leads_a_build_to_the_users_files(void **state) {
+    (void)state;
+    enter_repository();
+    write_text("../disk/notes", "precious\n");
+    write_text("../disk/more/notes", "precious\n");
+    write_text("ignored/notes", "precious\n");
+    shell("ln -s \"$TOP/disk/more\" ../disk/onward\n"
+          "links() { mkdir -p $1; ln -s \"$TOP/disk\" $1/absolute; ln -s ../../disk $1/climbing\n"
+          "  ln -s \"$TOP/disk/notes\" $1/file; ln -s \"$TOP/disk/absent\" $1/dangling\n"
+          "  ln -s .. $1/root; ln -s root/../disk $1/chained; ln -s ../.. $1/above\n"
+          "  ln -s \"$TOP/my repo/ignored\" $1/own; }\n"
+          "links ../sub; git -C ../sub init -q; git -C ../sub add .; git -C ../sub commit -qm one\n"
+          "git submodule -q add ../sub; links tracked; git add .; git commit -qm two; links new");
+    const char *before = fingerprint(), *disk = outside();
+    for (int i = 0; i < 3; i++) {
+        const char *command = format_text(
+            "cd %s; git reset -q --hard\n"
+            "cat absolute/notes climbing/onward/notes chained/notes file own/notes | uniq -c\n"
+            "echo new >file; echo new >dangling; cat dangling\n"
+            "rm -rf absolute/onward/* absolute/* climbing/* chained/* own/* above/disk",
+            (const char *[]){"tracked", "sub", "new"}[i]);
+        assert_string_equal(built(NULL, command), "      5 precious\nnew\n");
+        if (i < 2) {
+            assert_string_equal(built("HEAD", command), "      5 precious\nnew\n");
+        }
+    }
+    assert_string_equal(fingerprint(), before);
+    assert_string_equal(outside(), disk);
+}
+
+static void a_link_into_the_users_tree_leads_to_the_sides_own_file(void **state) {
+    (void)state;
+    enter_repository();
+    shell("ln -s \"$PWD\" ../alias; ln -s \"$PWD/source\" absolute; ln -s ../alias/source aliased\n"
+          "ln -s '../my repo/source' climbing; ln -s \"$PWD/ignored/made\" product\n"
+          "git add .; git commit -qm two; echo edited >source\n"
+          "mkdir ignored; touch ignored/CMakeCache.txt; echo stale >ignored/made");
+    const char *command = "mkdir ignored; cp source ignored/made\n"
+                          "cat absolute aliased climbing product | uniq; echo lost >absolute";
+    assert_string_equal(built("HEAD", command), "one\n");
+    assert_string_equal(built(NULL, command), "edited\n");
+    assert_string_equal(read_text("source"), "edited\n");
+}
+
+static void linked_data_is_never_stale(void **state) {
+    (void)state;
+    enter_repository();
+    write_text("../disk/numbers", "1\n");
+    write_text("../disk/build/CMakeCache.txt", "");
+    shell("git worktree add -q --detach ../disk/checkout; ln -s ../disk data\n"
+          "ln -s /dev/null null; ln -s /usr/bin tools; git add .; git commit -qm two");
+    const char *command = "cat data/numbers; find data/ -name .git -o -name CMakeCache.txt\n"
+                          "readlink null tools";
+    for (int i = 0; i < 2; i++) {
+        assert_string_equal(built("HEAD", command), "1\n/dev/null\n/usr/bin\n");
+    }
+    assert_int_equal(builds(), 1);
+    shell("echo 2 >../disk/numbers");
+    assert_string_equal(built("HEAD", command), "2\n/dev/null\n/usr/bin\n");
+}
+
+static void large_linked_data_must_be_read_only(void **state) {
+    (void)state;
+    enter_repository();
+    shell("truncate -s 2G ../large; ln -s ../large data");
+    struct build build;
+    assert_false(try_build(NULL, "true", &build));
+    build_close(&build);
+    assert_int_equal(failure.outcome, OUTCOME_BAD_INPUT);
+    assert_contains(failure.message, "the link data leads to");
+    assert_contains(failure.message, "read-only");
+    if (geteuid() != 0) { // root can write to it all the same
+        shell("chmod a-w ../large");
+        assert_string_equal(built(NULL, "test data -ef \"$TOP/large\" && echo same"), "same\n");
+    }
+}
+
+static void a_build_gets_none_of_gits_variables(void **state) {
+    (void)state;
+    enter_repository();
+    const char *const variables[][2] = {
+        {"GIT_INDEX_FILE", format_text("%s/index", repository.git_folder)},
+        {"GIT_DIR", repository.git_folder},
+        {"GIT_CONFIG_PARAMETERS", "'a.b=c'"},
+        {"GIT_CONFIG_COUNT", "0"},
+        {"GIT_NO_REPLACE_OBJECTS", "1"}};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        setenv(variables[i][0], variables[i][1], 1);
+    }
+    setenv("XDG_CACHE_HOME", format_text("%s/cache", repository.root), 1);
+    const char *printed = built("HEAD", "printenv $(git rev-parse --local-env-vars)\n"
+                                        "rm -rf .git; git rev-parse --git-dir || echo none");
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        unsetenv(variables[i][0]);
+    }
+    assert_string_equal(printed, "none\n");
 }
 
 static void commits_are_listed_along_first_parents(void **state) {
@@ -234,6 +337,11 @@ int main(void) {
         scratch_test(shallow_clones_and_linked_worktrees_will_do),
         scratch_test(a_failed_build_shows_its_first_error),
         scratch_test(trees_in_use_are_neither_shared_nor_removed),
+        scratch_test(no_link_leads_a_build_to_the_users_files),
+        scratch_test(a_link_into_the_users_tree_leads_to_the_sides_own_file),
+        scratch_test(linked_data_is_never_stale),
+        scratch_test(large_linked_data_must_be_read_only),
+        scratch_test(a_build_gets_none_of_gits_variables),
         scratch_test(commits_are_listed_along_first_parents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

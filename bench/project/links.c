@@ -1,0 +1,235 @@
+// A symbolic link means in a copy what it means in the user's tree, but never leads a build or a
+// command to files of the user's that it could change:
+//
+// - A link into the user's tree leads to the same place in the copy.
+// - Whatever else it leads to is copied for the side, unless nothing there can be written.
+#include "bench/base/units.h"
+#include "bench/os/files.h"
+#include "bench/os/output_file.h"
+#include "bench/os/stop.h"
+#include "bench/project/copy.h"
+
+#include <fts.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+// Both sides' copies must fit the cache. A file costs a block, which also bounds their number.
+enum { MAX_COPIED_BYTES = 1 << 30, BLOCK_BYTES = 4096, MAX_HOPS = 40 };
+// The file beside the tree that has the digest and the path of each target, ending in NUL.
+static const char TARGETS[] = "link-targets";
+
+// None of the user's files, even if the user is root, and a tool there may not work elsewhere.
+static bool is_system_path(const char *root, const char *path) {
+    static const char *const folders[] = {"/bin",       "/lib",       "/usr/bin",     "/usr/lib",
+                                          "/usr/lib64", "/usr/share", "/usr/include", "/etc",
+                                          "/proc",      "/sys",       "/nix/store"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        found |= path_within(folders[i], path) != NULL;
+    }
+    return found && path_within(root, path) == NULL;
+}
+
+// Resolves the copy's link `name` as if the copy stood at `root`, to a target that need not exist.
+// Returns whether the way there leaves the tree.
+static bool resolve(const char *root, const char *tree, const char *name, struct buffer *target) {
+    char *way = xstrdup(name), *rest = way, text[PATH_MAX];
+    bool leaves = false;
+    buffer_puts(target, root);
+    for (int hops = 0; rest != NULL; leaves |= path_within(root, target->data) == NULL) {
+        const char *part = strsep(&rest, "/");
+        size_t parent = target->length;
+        if (strcmp(part, "..") == 0) {
+            const char *slash = strrchr(target->data, '/');
+            buffer_truncate(target, slash != NULL ? (size_t)(slash - target->data) : 0);
+        } else if (*part != '\0' && strcmp(part, ".") != 0) {
+            buffer_printf(target, "/%s", part);
+            const char *inside = path_within(root, target->data);
+            char *actual = inside ? xasprintf("%s%s", tree, inside) : xstrdup(target->data);
+            ssize_t length = readlink(actual, text, sizeof text);
+            free(actual);
+            if (length > 0 && !is_system_path(root, target->data) && hops++ < MAX_HOPS) {
+                buffer_truncate(target, text[0] == '/' ? 0 : parent);
+                rest = xasprintf("%.*s/%s", (int)length, text, rest != NULL ? rest : "");
+                free(way);
+                way = rest;
+            }
+        }
+    }
+    free(way);
+    return leaves;
+}
+
+struct contents {
+    uint64_t bytes, digest;
+    bool is_writable;
+};
+
+// Surveys a file or a folder, and copies it unless `to` is NULL. Links are followed, so the copy
+// has none. Build folders stay empty, and a .git is left out, as it may name the user's repository.
+static bool read_target(const char *from, const char *to, struct contents *contents,
+                        struct failure *failure) {
+    FTS *walk = xcheck(fts_open((char *[]){(char *)from, NULL}, FTS_LOGICAL, NULL));
+    bool ok = true;
+    for (FTSENT *entry; ok && !(contents->is_writable && contents->bytes > MAX_COPIED_BYTES) &&
+                        (entry = fts_read(walk)) != NULL;) {
+        const char *path = entry->fts_path;
+        bool is_folder = entry->fts_info == FTS_D, is_git = strcmp(entry->fts_name, ".git") == 0;
+        if (!is_folder && entry->fts_info != FTS_F) {
+            continue;
+        }
+        contents->is_writable |= access(path, W_OK) == 0;
+        if (is_git || (is_folder && is_build_folder(path))) {
+            fts_set(walk, entry, FTS_SKIP);
+        }
+        struct timespec change = is_folder ? (struct timespec){0} : entry->fts_statp->st_ctim;
+        contents->digest +=
+            XXH3_64bits_withSeed(&change, sizeof change, XXH3_64bits(path, entry->fts_pathlen));
+        contents->bytes += BLOCK_BYTES + (uint64_t)entry->fts_statp->st_size;
+        char *copy = xasprintf("%s%s", to != NULL ? to : "", path + strlen(from));
+        // Another link may have led here before.
+        if (to != NULL && !is_git && access(copy, F_OK) != 0 && access(path, R_OK) == 0) {
+            ok = is_folder ? folder_create(copy, failure)
+                           : copy_and_hash(path, copy, false, &(uint64_t){0}, failure);
+        }
+        free(copy);
+        ok = ok && stop_check(failure);
+    }
+    fts_close(walk);
+    return ok;
+}
+
+// The root counts, since another clone's relative links lead elsewhere.
+static struct contents survey(const char *root, const char *target, struct buffer *targets) {
+    struct contents contents = {.digest = XXH3_64bits(root, strlen(root))};
+    read_target(target, NULL, &contents, &(struct failure){0});
+    buffer_printf(targets, "%" PRIx64 "%d %s", contents.digest, contents.is_writable, target);
+    buffer_putc(targets, '\0');
+    return contents;
+}
+
+struct link {
+    const char *path, *target;
+    const char *place; // what stands for the target in the side's folder
+    bool needs_copy;
+};
+
+struct link_list {
+    struct link *items;
+    size_t count, capacity;
+    struct arena *texts;
+};
+
+// All are found before any changes, since one may lead through another.
+static void find_outward_links(const char *root, const struct build *build,
+                               struct link_list *links) {
+    char *const paths[] = {(char *)build->root, NULL};
+    FTS *walk = xcheck(fts_open(paths, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
+    for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
+        struct buffer target = {0};
+        if (entry->fts_info == FTS_SL &&
+            resolve(root, build->root, entry->fts_path + strlen(build->root), &target)) {
+            const char *inside = path_within(root, target.data);
+            char *place = inside != NULL ? xasprintf("%s%s", build->root, inside)
+                                         : xasprintf("%s/linked%s", build->folder, target.data);
+            bool needs_copy =
+                inside == NULL || (access(place, F_OK) != 0 && !is_in_build_folder(root, inside));
+            links->items =
+                array_grow(links->items, &links->capacity, links->count + 1, sizeof(struct link));
+            links->items[links->count++] = (struct link){
+                arena_text(&links->texts, entry->fts_path), arena_text(&links->texts, target.data),
+                arena_text(&links->texts, place), needs_copy};
+            free(place);
+        }
+        buffer_free(&target);
+    }
+    fts_close(walk);
+}
+
+// If the link is tracked, `git reset --hard` in the copy must not bring the old one back.
+static bool replace_link(const char *path, const char *target, struct failure *failure) {
+    const char *name = strrchr(path, '/') + 1;
+    char *folder = xasprintf("%.*s", (int)(name - path), path);
+    struct git_call call = {.words = WORDS("update-index", "--skip-worktree", "--", name),
+                            .folder = folder};
+    bool ok = ((unlink(path) == 0 && symlink(target, path) == 0) ||
+               fail_with_errno(failure, "cannot replace the link %s", path)) &&
+              git_run(call, NULL, failure);
+    free(folder);
+    return ok;
+}
+
+// Copies the link's target to its place, or else sets the place to a target that is safe to share.
+static bool copy_target(const char *root, const struct build *build, struct link *link,
+                        uint64_t *copied_bytes, struct buffer *targets, struct failure *failure) {
+    if (path_within(link->target, root) || path_within(link->target, build->root)) {
+        return true; // it holds the tree itself, so the link is left to dangle
+    }
+    struct contents contents = survey(root, link->target, targets);
+    if (access(link->target, F_OK) != 0) {
+        return path_within(root, link->target) || create_parent(link->place, failure);
+    }
+    if (!contents.is_writable) {
+        link->place = link->target;
+        return true;
+    }
+    *copied_bytes += access(link->place, F_OK) == 0 ? 0 : contents.bytes;
+    if (*copied_bytes > MAX_COPIED_BYTES || contents.bytes > MAX_COPIED_BYTES) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "the link %s leads to %s, which a build could change, and a side gets "
+                         "copies of only %s of such files. Make them read-only, or have git ignore "
+                         "the link and give their absolute path",
+                         link->path + strlen(build->root) + 1, link->target,
+                         units_bytes(MAX_COPIED_BYTES).text);
+    }
+    return create_parent(link->place, failure) &&
+           read_target(link->target, link->place, &(struct contents){0}, failure);
+}
+
+bool links_redirect(const char *root, const struct build *build, bool is_only_read,
+                    struct failure *failure) {
+    struct link_list links = {0};
+    struct buffer targets = {0};
+    uint64_t copied_bytes = 0;
+    char path[PATH_MAX];
+    if (!path_join(path, build->folder, "linked", failure)) {
+        return false;
+    }
+    folder_remove(path);
+    find_outward_links(root, build, &links);
+    bool ok = true;
+    for (size_t i = 0; ok && i < links.count; i++) {
+        struct link *link = &links.items[i];
+        if (link->needs_copy && (is_only_read || is_system_path(root, link->target))) {
+            link->place = link->target;
+        } else if (link->needs_copy) {
+            ok = copy_target(root, build, link, &copied_bytes, &targets, failure);
+        }
+        ok = ok && replace_link(link->path, link->place, failure);
+    }
+    ok = ok && stop_check(failure) && path_join(path, build->folder, TARGETS, failure) &&
+         output_save(path, buffer_text(&targets), targets.length, failure);
+    free(links.items);
+    arena_free(&links.texts);
+    buffer_free(&targets);
+    return ok;
+}
+
+bool links_are_current(const char *root, const struct build *build) {
+    struct buffer then = {0}, now = {0};
+    char *path = xasprintf("%s/%s", build->folder, TARGETS);
+    bool is_known = file_read(path, UINT32_MAX, &then, &(struct failure){0});
+    for (const char *entry = NULL; (entry = git_next_entry(&then, entry)) != NULL;) {
+        survey(root, entry + strcspn(entry, "/"), &now);
+    }
+    bool is_current = is_known && now.length == then.length &&
+                      memcmp(buffer_text(&now), buffer_text(&then), now.length) == 0;
+    free(path);
+    buffer_free(&then);
+    buffer_free(&now);
+    return is_current;
+}
