@@ -97,13 +97,6 @@ static bool add_program(const struct contestant_set *set, const struct contestan
     return ok;
 }
 
-static bool find_peer(struct buffer *path, struct failure *failure) {
-    return locate_module("kernelrace-opencv.so", path, &(struct failure){0}) ||
-           fail_with(failure, OUTCOME_CANNOT,
-                     "--peers: this bench was built without OpenCV. Install it (on Debian and "
-                     "Ubuntu: apt install libopencv-imgproc-dev) and build again");
-}
-
 static bool create(const struct contestant_set *set, const struct contestant_spec *spec,
                    struct member *member, struct contestant **added, struct failure *failure) {
     struct buffer *path = &member->path;
@@ -114,8 +107,13 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
                                      : find_file("executable", spec->source, path, failure)) &&
                worker_create(spec, path->data, set->metric, catalog, added, failure);
     case CONTESTANT_PEER:
-        return find_peer(path, failure) &&
-               worker_create(spec, path->data, METRIC_TIME, catalog, added, failure);
+        if (!locate_module("kernelrace-opencv.so", path, &(struct failure){0})) {
+            return fail_with(
+                failure, OUTCOME_CANNOT,
+                "--peers: this bench was built without OpenCV. Install it (on Debian and "
+                "Ubuntu: apt install libopencv-imgproc-dev) and build again");
+        }
+        return worker_create(spec, path->data, METRIC_TIME, catalog, added, failure);
     case CONTESTANT_PLUGIN:
     case CONTESTANT_PROBLEM:
         return add_plugin(set, spec, member, added, failure);
@@ -132,7 +130,7 @@ static bool create(const struct contestant_set *set, const struct contestant_spe
 }
 
 // Passes over NULL, which is what a failed attempt to make one may leave.
-static void keep(struct contestant_set *set, struct contestant *contestant) {
+static void append(struct contestant_set *set, struct contestant *contestant) {
     set->items =
         array_grow(set->items, &set->capacity, set->count + 1, sizeof(struct contestant *));
     set->items[set->count] = contestant;
@@ -143,7 +141,7 @@ bool contestant_set_add_copy(struct contestant_set *set, const struct contestant
                              struct failure *failure) {
     struct contestant *copy = NULL;
     bool ok = original->type->copy(original, &copy, failure);
-    keep(set, ok ? copy : NULL);
+    append(set, ok ? copy : NULL);
     return ok;
 }
 
@@ -159,7 +157,7 @@ bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
     spec.name = spec.name != NULL ? arena_text(&member->texts, spec.name) : NULL;
     struct contestant *added = NULL;
     bool ok = create(set, &spec, member, &added, failure);
-    keep(set, added);
+    append(set, added);
     return ok;
 }
 

@@ -12,7 +12,7 @@ struct contestant_set {
     const char *filter;    // chooses among a Google Benchmark program's benchmarks, or is NULL
     double time_limit;     // for listing those
     uint64_t memory_limit; // with that time limit, for making the cases of a user's problem
-    struct member *last;   // the set's own records, newest first
+    struct member *last;   // what its contestants borrow, newest first
     struct contestant **items;
     size_t count, capacity;
 };

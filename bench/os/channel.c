@@ -26,22 +26,6 @@ static ssize_t send_some(int channel, const void *bytes, size_t size, int descri
     return sendmsg(channel, &message, flags | MSG_NOSIGNAL);
 }
 
-static ssize_t receive_some(int channel, void *bytes, size_t size, int *descriptor) {
-    struct iovec data = {bytes, size};
-    struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
-    union descriptor_parcel parcel = {.bytes = {0}};
-    if (descriptor && *descriptor < 0) {
-        message.msg_control = parcel.bytes;
-        message.msg_controllen = CMSG_LEN(sizeof *descriptor);
-    }
-    ssize_t count = recvmsg(channel, &message, MSG_CMSG_CLOEXEC);
-    struct cmsghdr *header = count > 0 && descriptor ? CMSG_FIRSTHDR(&message) : NULL;
-    if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
-        memcpy(descriptor, CMSG_DATA(header), sizeof *descriptor);
-    }
-    return count;
-}
-
 ssize_t channel_offer(int channel, const void *bytes, size_t size, int descriptor) {
     return send_some(channel, bytes, size, descriptor, MSG_DONTWAIT);
 }
@@ -60,20 +44,28 @@ bool channel_send(int channel, const void *bytes, size_t size, int descriptor) {
 }
 
 bool channel_receive(int channel, void *bytes, size_t size, int *descriptor) {
-    if (descriptor) {
-        *descriptor = -1;
-    }
-    for (size_t done = 0; done < size;) {
-        ssize_t count = receive_some(channel, (char *)bytes + done, size - done, descriptor);
-        if (count > 0) {
-            done += (size_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            if (descriptor && *descriptor >= 0) {
-                close(*descriptor);
-                *descriptor = -1;
-            }
-            return false;
+    int received = -1;
+    size_t done = 0;
+    while (done < size) {
+        struct iovec data = {(char *)bytes + done, size - done};
+        union descriptor_parcel parcel = {.bytes = {0}};
+        struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1, .msg_control = parcel.bytes};
+        message.msg_controllen = descriptor && received < 0 ? CMSG_LEN(sizeof received) : 0;
+        ssize_t count = recvmsg(channel, &message, MSG_CMSG_CLOEXEC);
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            break;
         }
+        struct cmsghdr *header = count > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+        if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
+            memcpy(&received, CMSG_DATA(header), sizeof received);
+        }
+        done += count > 0 ? (size_t)count : 0;
     }
-    return true;
+    if (done < size && received >= 0) {
+        close(received);
+    }
+    if (descriptor) {
+        *descriptor = done < size ? -1 : received;
+    }
+    return done == size;
 }

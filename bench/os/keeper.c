@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -134,29 +135,28 @@ static void end_descendants(void) {
     free(tree.members);
 }
 
-static uint64_t nanoseconds(struct timeval time) {
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
-}
-
-static struct keeper_end end_program(const struct keeper_start *start) {
-    struct keeper_end end = {.wall_ns = clock_ns() - start->clock_ns};
+static struct process_result end_program(const struct keeper_start *start) {
+    struct process_result end = {.wall_ns = (double)(clock_ns() - start->clock_ns)};
     kill(-start->id, SIGKILL);
     kill(start->id, SIGKILL);
     // The first thread's own time can be read only until it is reaped.
     struct system_file schedule;
     if (system_file_read(&schedule, "/proc/%d/schedstat", (int)start->id)) {
-        end.first_thread_ns = system_file_number(schedule.text, 0);
-        end.queued_ns = system_file_number(schedule.text, 1) - start->queued_ns;
+        end.first_thread_ns = (double)system_file_number(schedule.text, 0);
+        end.queued_ns =
+            fmin((double)(system_file_number(schedule.text, 1) - start->queued_ns), end.wall_ns);
     }
     int status = 0;
     waitpid(start->id, &status, 0);
+    end.end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
+    end.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
     end_descendants();
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    end.cpu_ns = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
+    end.cpu_ns = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e9 +
+                 (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e3;
     end.peak_memory_bytes = (uint64_t)usage.ru_maxrss * 1024;
     end.sleeps = (uint64_t)usage.ru_nvcsw;
-    end.wait_status = status;
     return end;
 }
 
@@ -175,7 +175,7 @@ static void keep(char **argv) {
     channel_send(KEEPER_DESCRIPTOR, &start, sizeof start, -1);
     if (start.id > 0) {
         await_exit_or_request(start.id, child_signals);
-        struct keeper_end end = end_program(&start);
+        struct process_result end = end_program(&start);
         channel_send(KEEPER_DESCRIPTOR, &end, sizeof end, -1);
     }
 }

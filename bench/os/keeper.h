@@ -6,8 +6,8 @@
 //   its time would include whatever its parent was busy with.
 //
 // Its arguments are KEEPER_NAME, the stack ("large" or "usual"), the folder, and the program's own.
-// On KEEPER_DESCRIPTOR it sends one keeper_start, and one keeper_end when all are gone. End of file
-// on that socket asks it to kill them.
+// On KEEPER_DESCRIPTOR it sends one keeper_start, and a process_result, without its texts, when all
+// are gone. End of file on that socket asks it to kill them.
 #pragma once
 
 #include "bench/os/process.h"
@@ -21,12 +21,6 @@ struct keeper_start {
     uint64_t clock_ns, queued_ns; // the second is how long it had waited for a CPU by then
     pid_t id;
     int error; // errno, if the program could not be executed
-};
-
-struct keeper_end {
-    uint64_t wall_ns, cpu_ns, peak_memory_bytes;
-    uint64_t first_thread_ns, queued_ns, sleeps;
-    int64_t wait_status;
 };
 
 // bench's ends of its connections to a keeper and its program; -1 where there is none.

@@ -26,10 +26,8 @@ static int find_value(const char *text, const char *key, const char **value) {
 
 struct cpu_name machine_cpu_name(void) {
     struct cpu_name name;
-    struct system_file info;
-    if (!system_file_read(&info, "/proc/cpuinfo")) {
-        info.text[0] = '\0';
-    }
+    struct system_file info = {""};
+    system_file_read(&info, "/proc/cpuinfo");
     struct utsname system;
     const char *architecture = uname(&system) == 0 ? system.machine : "unknown";
     const char *model, *maker, *part;
@@ -81,10 +79,8 @@ void machine_release(void) {
 }
 
 void machine_unbind_thread(void) {
-    if (confined) {
-        return;
-    }
-    if (!getenv("OMP_PROC_BIND") && !getenv("OMP_PLACES") && !getenv("GOMP_CPU_AFFINITY")) {
+    if (confined ||
+        !(getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY"))) {
         return;
     }
     cpu_set_t cpus;

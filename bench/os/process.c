@@ -73,46 +73,34 @@ static bool is_flooded(const struct process *process) {
     return process->result.output.length > process->output_limit;
 }
 
-static void collect_rest(struct process *process) {
-    enum { MAX_READS = 64 }; // empties any pipe, even if a survivor keeps writing
-    for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
-        for (int reads = 0; reads < MAX_READS && collect(process, link); reads++) {
-        }
-    }
-}
-
 // Has the keeper end whatever still runs, and takes its report. `reason` is the limit that was
 // passed, or PROCESS_RUNNING for none.
 static void conclude(struct process *process, enum process_end reason) {
-    struct process_result *result = &process->result;
-    struct keeper_end end = {0};
+    struct process_result *result = &process->result, end;
     shutdown(process->links[LINK_KEEPER], SHUT_WR);
     kill(process->keeper, SIGCONT);
     if (!channel_receive(process->links[LINK_KEEPER], &end, sizeof end, NULL)) {
-        end.wait_status = SIGKILL; // the keeper was killed, which took the program with it
+        // The keeper was killed, which took the program with it.
+        end = (struct process_result){.end = PROCESS_SIGNALLED, .code = SIGKILL};
         if (process->id > 0) {
             kill(-process->id, SIGKILL);
         }
     }
     while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR) {
     }
-    collect_rest(process);
-    int status = (int)end.wait_status;
-    result->end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
-    result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-    result->wall_ns = (double)end.wall_ns;
-    result->cpu_ns = (double)end.cpu_ns;
-    result->first_thread_ns = (double)end.first_thread_ns;
-    result->queued_ns = fmin((double)end.queued_ns, result->wall_ns);
-    result->output_digest = process->digest ? XXH3_64bits_digest(process->digest) : 0;
-    result->sleeps = end.sleeps;
-    result->peak_memory_bytes = MAX(result->peak_memory_bytes, end.peak_memory_bytes);
-    if (is_flooded(process)) {
-        result->end = PROCESS_FLOODED;
-        buffer_truncate(&result->output, process->output_limit);
-    } else if (reason != PROCESS_RUNNING) {
-        result->end = reason;
+    enum { MAX_READS = 64 }; // empties any pipe, even if a survivor keeps writing
+    for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
+        for (int reads = 0; reads < MAX_READS && collect(process, link); reads++) {
+        }
     }
+    end.end = is_flooded(process) ? PROCESS_FLOODED : reason != PROCESS_RUNNING ? reason : end.end;
+    end.limits = result->limits;
+    end.peak_memory_bytes = MAX(result->peak_memory_bytes, end.peak_memory_bytes);
+    end.output_digest = process->digest ? XXH3_64bits_digest(process->digest) : 0;
+    end.output = result->output;
+    end.errors = result->errors;
+    *result = end;
+    buffer_truncate(&result->output, process->output_limit);
 }
 
 static void set_limits(struct process *process, const struct process_limits *limits) {
@@ -146,21 +134,12 @@ static enum process_end limit_passed(struct process *process) {
     return now >= process->deadline ? PROCESS_TIMED_OUT : PROCESS_RUNNING;
 }
 
-// A process that always replies before the watch is due must not grow unseen.
-static void watch_if_overdue(struct process *process) {
-    double now = clock_seconds();
-    if (!process_ended(process) && process->result.limits.memory_bytes &&
-        now > process->last_watch + OVERDUE_SECONDS && is_over_memory(process, now)) {
-        conclude(process, PROCESS_OUT_OF_MEMORY);
-    }
-}
-
 static int milliseconds_to_wait(const struct process *process) {
     double seconds = fmin(process->deadline, process->next_watch) - clock_seconds();
     return (int)ceil(fmax(0, fmin(seconds, 3600)) * 1000);
 }
 
-static void serve(struct process *process, const struct pollfd events[LINK_COUNT]) {
+static void handle_events(struct process *process, const struct pollfd events[LINK_COUNT]) {
     for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
         if (events[link].revents) {
             collect(process, link);
@@ -205,7 +184,7 @@ static bool await(struct process *const *processes, size_t count, short channel_
             struct pollfd events[PROCESSES_AT_ONCE * LINK_COUNT + 1];
             ok = poll_all(processes, count, channel_events, events, failure);
             for (size_t i = 0; ok && i < count; i++) {
-                serve(processes[i], &events[i * LINK_COUNT]);
+                handle_events(processes[i], &events[i * LINK_COUNT]);
             }
             if (ok && events[LINK_CHANNEL].revents) {
                 return true;
@@ -262,25 +241,20 @@ static void release(struct process *process) {
     buffer_free(&process->tmpdir);
 }
 
-// A limit holds even if the process ended before the watch could see it passed.
-static void apply_limits_afterwards(struct process_result *result) {
-    if (result->end != PROCESS_EXITED) {
-        return;
-    }
-    if (result->limits.memory_bytes && result->peak_memory_bytes > result->limits.memory_bytes) {
-        result->end = PROCESS_OUT_OF_MEMORY;
-    } else if (result->limits.seconds > 0 && result->wall_ns > result->limits.seconds * 1e9) {
-        result->end = PROCESS_TIMED_OUT;
-    }
-}
-
 bool process_run(const struct process_spec *spec, const struct process_limits *limits,
                  struct process_result *result, struct failure *failure) {
     struct process process = {0};
     bool ran = start(spec, false, &process, failure) && process_finish(&process, limits, failure);
     release(&process);
-    apply_limits_afterwards(&process.result);
     *result = process.result;
+    // A limit holds even if the process ended before the watch could see it passed.
+    if (result->end == PROCESS_EXITED && limits != NULL) {
+        if (limits->memory_bytes && result->peak_memory_bytes > limits->memory_bytes) {
+            result->end = PROCESS_OUT_OF_MEMORY;
+        } else if (limits->seconds > 0 && result->wall_ns > limits->seconds * 1e9) {
+            result->end = PROCESS_TIMED_OUT;
+        }
+    }
     return ran;
 }
 
@@ -326,7 +300,12 @@ bool process_send(struct process *process, const void *bytes, size_t size, int d
 bool process_receive(struct process *process, void *bytes, size_t size,
                      const struct process_limits *limits, struct failure *failure) {
     bool ok = transfer(process, NULL, bytes, size, -1, limits, failure);
-    watch_if_overdue(process);
+    // A process that always replies before the watch is due must not grow unseen.
+    double now = clock_seconds();
+    if (!process_ended(process) && process->result.limits.memory_bytes &&
+        now > process->last_watch + OVERDUE_SECONDS && is_over_memory(process, now)) {
+        conclude(process, PROCESS_OUT_OF_MEMORY);
+    }
     return ok;
 }
 

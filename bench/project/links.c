@@ -113,15 +113,14 @@ static struct contents survey(const char *root, const char *target, struct buffe
 }
 
 struct link {
-    const char *path, *target;
-    const char *place; // what stands for the target in the side's folder
-    bool needs_copy;
+    char *path, *target;
+    char *place;     // what stands for the target in the side's folder
+    bool is_missing; // from the side's folder
 };
 
 struct link_list {
     struct link *items;
     size_t count, capacity;
-    struct arena *texts;
 };
 
 // All are found before any changes, since one may lead through another.
@@ -136,14 +135,12 @@ static void find_outward_links(const char *root, const struct build *build,
             const char *inside = path_within(root, target.data);
             char *place = inside != NULL ? xasprintf("%s%s", build->root, inside)
                                          : xasprintf("%s/linked%s", build->folder, target.data);
-            bool needs_copy =
+            bool is_missing =
                 inside == NULL || (access(place, F_OK) != 0 && !is_in_build_folder(root, inside));
             links->items =
                 array_grow(links->items, &links->capacity, links->count + 1, sizeof(struct link));
-            links->items[links->count++] = (struct link){
-                arena_text(&links->texts, entry->fts_path), arena_text(&links->texts, target.data),
-                arena_text(&links->texts, place), needs_copy};
-            free(place);
+            links->items[links->count++] =
+                (struct link){xstrdup(entry->fts_path), xstrdup(target.data), place, is_missing};
         }
         buffer_free(&target);
     }
@@ -163,19 +160,25 @@ static bool replace_link(const char *path, const char *target, struct failure *f
     return ok;
 }
 
-// Copies the link's target to its place, or else sets the place to a target that is safe to share.
-static bool copy_target(const char *root, const struct build *build, struct link *link,
-                        uint64_t *copied_bytes, struct buffer *targets, struct failure *failure) {
-    if (path_within(link->target, root) || path_within(link->target, build->root)) {
-        return true; // it holds the tree itself, so the link is left to dangle
+// The link's target is shared with the user if that is safe, and is otherwise copied to its place.
+static bool redirect(const char *root, const struct build *build, const struct link *link,
+                     bool is_only_read, uint64_t *copied_bytes, struct buffer *targets,
+                     struct failure *failure) {
+    const char *target = link->target;
+    // A link to a folder that holds the tree itself is left to dangle.
+    if (!link->is_missing || path_within(target, root) || path_within(target, build->root)) {
+        return replace_link(link->path, link->place, failure);
     }
-    struct contents contents = survey(root, link->target, targets);
-    if (access(link->target, F_OK) != 0) {
-        return path_within(root, link->target) || create_parent(link->place, failure);
+    if (is_only_read || is_system_path(root, target)) {
+        return replace_link(link->path, target, failure);
+    }
+    struct contents contents = survey(root, target, targets);
+    if (access(target, F_OK) != 0) { // a build may yet write through the link
+        return (path_within(root, target) || create_parent(link->place, failure)) &&
+               replace_link(link->path, link->place, failure);
     }
     if (!contents.is_writable) {
-        link->place = link->target;
-        return true;
+        return replace_link(link->path, target, failure);
     }
     *copied_bytes += access(link->place, F_OK) == 0 ? 0 : contents.bytes;
     if (*copied_bytes > MAX_COPIED_BYTES || contents.bytes > MAX_COPIED_BYTES) {
@@ -183,11 +186,12 @@ static bool copy_target(const char *root, const struct build *build, struct link
                          "the link %s leads to %s, which a build could change, and a side gets "
                          "copies of only %s of such files. Make them read-only, or have git ignore "
                          "the link and give their absolute path",
-                         link->path + strlen(build->root) + 1, link->target,
+                         link->path + strlen(build->root) + 1, target,
                          units_bytes(MAX_COPIED_BYTES).text);
     }
     return create_parent(link->place, failure) &&
-           read_target(link->target, link->place, &(struct contents){0}, failure);
+           read_target(target, link->place, &(struct contents){0}, failure) &&
+           replace_link(link->path, link->place, failure);
 }
 
 bool links_redirect(const char *root, const struct build *build, bool is_only_read,
@@ -195,26 +199,22 @@ bool links_redirect(const char *root, const struct build *build, bool is_only_re
     struct link_list links = {0};
     struct buffer targets = {0};
     uint64_t copied_bytes = 0;
-    char path[PATH_MAX];
-    if (!path_join(path, build->folder, "linked", failure)) {
-        return false;
-    }
+    char *path = xasprintf("%s/linked", build->folder);
     folder_remove(path);
+    free(path);
     find_outward_links(root, build, &links);
     bool ok = true;
-    for (size_t i = 0; ok && i < links.count; i++) {
+    for (size_t i = 0; i < links.count; i++) {
         struct link *link = &links.items[i];
-        if (link->needs_copy && (is_only_read || is_system_path(root, link->target))) {
-            link->place = link->target;
-        } else if (link->needs_copy) {
-            ok = copy_target(root, build, link, &copied_bytes, &targets, failure);
-        }
-        ok = ok && replace_link(link->path, link->place, failure);
+        ok = ok && redirect(root, build, link, is_only_read, &copied_bytes, &targets, failure);
+        free(link->path);
+        free(link->target);
+        free(link->place);
     }
-    ok = ok && stop_check(failure) && path_join(path, build->folder, TARGETS, failure) &&
-         output_save(path, buffer_text(&targets), targets.length, failure);
+    path = xasprintf("%s/%s", build->folder, TARGETS);
+    ok = ok && output_save(path, buffer_text(&targets), targets.length, failure);
+    free(path);
     free(links.items);
-    arena_free(&links.texts);
     buffer_free(&targets);
     return ok;
 }

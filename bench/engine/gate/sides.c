@@ -92,7 +92,7 @@ static bool find_commit(const struct side_plan *plan, struct sides *sides,
     const bool is_kernelrace = plan->kind == CONTESTANT_BUILD;
     struct failure own = {0}, *cause = is_kernelrace ? &own : failure;
     struct commit_hash commit;
-    if (*revision == '\0') {
+    if (is_kernelrace && *revision == '\0') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: git: needs a revision after it", option);
     }
     if (!repository_open(&sides->repository, cause)) {
