@@ -1,7 +1,4 @@
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/commands/problem_file.h"
-#include "bench/cli/commands/task.h"
-#include "bench/cli/options/help.h"
 #include "bench/cli/options/parser.h"
 #include "bench/cli/output/messages.h"
 #include "bench/cli/output/paths.h"
@@ -64,9 +61,7 @@ static enum outcome carry_out(struct invocation *invocation, struct failure *fai
         help_version(&text);
         break;
     }
-    if (buffer_check(&text, failure)) {
-        fputs(buffer_text(&text), stdout);
-    }
+    fputs(buffer_text(&text), stdout);
     buffer_free(&text);
     return OUTCOME_DONE;
 }

@@ -7,16 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool add(struct file_list *files, const char *path, struct failure *failure) {
-    char **paths = array_grow(files->paths, &files->capacity, files->count + 1, sizeof *paths);
-    if (!paths) {
-        return fail_out_of_memory(failure);
-    }
-    files->paths = paths;
-    paths[files->count] = strdup(path);
-    return paths[files->count++] || fail_out_of_memory(failure);
-}
-
 static int in_natural_order(const FTSENT **first, const FTSENT **second) {
     return strverscmp((*first)->fts_name, (*second)->fts_name);
 }
@@ -45,7 +35,9 @@ bool file_list_find(const char *option, const char *path, const char *ending,
             ok = fail_with(failure, OUTCOME_BAD_INPUT, "%s: cannot read %s: %s", option,
                            entry->fts_path, strerror(entry->fts_errno));
         } else if (is_file_with(entry, ending)) {
-            ok = add(files, entry->fts_path, failure);
+            files->paths =
+                array_grow(files->paths, &files->capacity, files->count + 1, sizeof *files->paths);
+            files->paths[files->count++] = xstrdup(entry->fts_path);
         }
     }
     fts_close(walk);

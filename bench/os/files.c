@@ -29,7 +29,7 @@ static bool read_to_end(int descriptor, const char *name, uint64_t limit, struct
     struct stat facts;
     bool too_large =
         fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) && (uint64_t)facts.st_size > limit;
-    for (uint64_t total = 0; !too_large && !contents->failed; too_large = total > limit) {
+    for (uint64_t total = 0; !too_large; too_large = total > limit) {
         char bytes[65536];
         ssize_t count = read(descriptor, bytes, sizeof bytes);
         if (count >= 0) {
@@ -44,9 +44,8 @@ static bool read_to_end(int descriptor, const char *name, uint64_t limit, struct
             break;
         }
     }
-    return too_large ? fail_with(failure, OUTCOME_BAD_INPUT, "%s is larger than the limit of %s",
-                                 name, units_bytes((double)limit).text)
-                     : buffer_check(contents, failure);
+    return !too_large || fail_with(failure, OUTCOME_BAD_INPUT, "%s is larger than the limit of %s",
+                                   name, units_bytes((double)limit).text);
 }
 
 bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct failure *failure) {
@@ -117,10 +116,7 @@ static bool make_folder(const char *path) {
 }
 
 bool folder_create(const char *path, struct failure *failure) {
-    char *partial = strdup(path);
-    if (!partial) {
-        return fail_out_of_memory(failure);
-    }
+    char *partial = xstrdup(path);
     bool made = true;
     for (char *slash = partial; made && *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -173,27 +169,19 @@ static struct scratch {
     char path[];
 } * _Atomic all_scratch;
 
-static bool remember_scratch(const struct buffer *path, struct failure *failure) {
-    struct scratch *scratch = malloc(sizeof *scratch + path->length + 1);
-    if (scratch == NULL) {
-        rmdir(path->data);
-        return fail_out_of_memory(failure);
-    }
-    memcpy(scratch->path, path->data, path->length + 1);
-    scratch->next = atomic_exchange(&all_scratch, scratch);
-    return true;
-}
-
 bool folder_create_scratch(struct buffer *path, struct failure *failure) {
     const char *chosen = folder_variable("TMPDIR"), *parent = chosen ? chosen : "/tmp";
     buffer_printf(path, "%s/kernelrace-XXXXXX", parent);
-    if (buffer_check(path, failure) &&
-        (mkdtemp(path->data) || fail_with_errno(failure, "cannot create a folder in %s", parent)) &&
-        remember_scratch(path, failure)) {
-        return true;
+    struct scratch *scratch = xcalloc(1, sizeof *scratch + path->length + 1);
+    if (mkdtemp(path->data) == NULL) {
+        fail_with_errno(failure, "cannot create a folder in %s", parent);
+        free(scratch);
+        buffer_free(path);
+        return false;
     }
-    buffer_free(path);
-    return false;
+    memcpy(scratch->path, path->data, path->length);
+    scratch->next = atomic_exchange(&all_scratch, scratch);
+    return true;
 }
 
 void folder_remove_all_scratch(void) {
@@ -209,7 +197,7 @@ bool folder_create_cache(const char *name, struct buffer *path, struct failure *
                          "there is no cache folder: set XDG_CACHE_HOME or HOME");
     }
     buffer_printf(path, "%s%s/kernelrace/%s", cache ? cache : home, cache ? "" : "/.cache", name);
-    return buffer_check(path, failure) && folder_create(path->data, failure);
+    return folder_create(path->data, failure);
 }
 
 static bool abandon(int *descriptor) {

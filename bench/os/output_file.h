@@ -2,9 +2,8 @@
 // keeps its mode. "-" is standard output; it, a pipe and a device are written directly.
 #pragma once
 
-#include "bench/base/buffer.h"
+#include "bench/base/failure.h"
 
-#include <limits.h>
 #include <stddef.h>
 
 struct output_file;
@@ -13,16 +12,14 @@ struct output_file;
 bool output_open(const char *path, struct output_file **file, struct failure *failure);
 // Writes go straight to the end of the file, after a blank line if it holds anything.
 bool output_open_appending(const char *path, struct output_file **file, struct failure *failure);
-// For STEM + SUFFIX, or else STEM-2 + SUFFIX and so on: never a file that exists. The first commit
-// settles the name, so nothing is left of a run that ends before it.
-bool output_open_new(const char *stem, const char *suffix, struct output_file **file,
-                     struct failure *failure);
+// For NAME.EXT, or else NAME-2.EXT and so on: never a file that exists. The first commit settles
+// the name, so nothing is left of a run that ends before it.
+bool output_open_new(const char *path, struct output_file **file, struct failure *failure);
 
-const char *output_path(const struct output_file *file);
-// Whether writes go straight out, and so cannot be replaced by a later commit.
-bool output_is_direct(const struct output_file *file);
+// The file that a commit replaces, or NULL if writes go straight out.
+const char *output_target(const struct output_file *file);
 
-// Adds to the next contents, without buffering.
+// Adds to the next contents, without buffering. Neither this nor a commit allocates memory.
 bool output_write(struct output_file *file, const void *bytes, size_t size,
                   struct failure *failure);
 // Puts all that was written since the last commit in place of the file. May be repeated.
@@ -33,16 +30,6 @@ void output_close(struct output_file *file);
 // Open, write, commit and close.
 bool output_save(const char *path, const void *bytes, size_t size, struct failure *failure);
 
-struct output_part {
-    const char *suffix;
-    const struct buffer *text;
-};
-
-// Saves each part as STEM + its suffix, but never in place of a file that holds something else:
-// `stem` then gains "-2", "-3" and so on.
-bool output_save_parts(struct buffer *stem, const struct output_part *parts, size_t count,
-                       struct failure *failure);
-
-// Rewrites `path` to the file that would be replaced. Unlike realpath, this also follows a link to
-// a file that does not exist yet. False leaves errno set.
-bool path_follow_links(char path[PATH_MAX]);
+// Whether two paths are one file, however they are spelt and whether or not it exists yet. "-" is
+// standard output.
+bool paths_are_same(const char *first, const char *second);

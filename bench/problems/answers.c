@@ -1,6 +1,6 @@
-#include "bench/problems/answers.h"
-
-#include "bench/problems/kind.h"
+#include "bench/base/tokens.h"
+#include "bench/base/units.h"
+#include "bench/problems/internal.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -35,19 +35,22 @@ void answers_widen(const struct batch *batch, const void *written, void *bytes) 
     }
 }
 
+static bool fail_to_hold(size_t size, struct failure *failure) {
+    return fail_with(failure, OUTCOME_CANNOT, "out of memory for %s of answers",
+                     units_bytes((double)size).text);
+}
+
 bool answers_create(const struct batch *batch, struct answers *answers, struct failure *failure) {
     size_t size = answers_size(batch);
     answers_free(answers);
     *answers = (struct answers){calloc(size, 1), batch->cases, size, .problem = batch->problem};
-    bool made = answers->bytes != NULL;
     if (!are_numbers(batch)) {
-        answers->places = calloc(batch->cases, sizeof *answers->places);
-        made = made && answers->places != NULL;
-        for (size_t i = 0; made && i < batch->cases; i++) {
+        answers->places = xcalloc(batch->cases, sizeof *answers->places);
+        for (size_t i = 0; i < batch->cases; i++) {
             answers->places[i] = batch->problem->kind->answer_place(batch, i);
         }
     }
-    return made || fail_out_of_memory(failure);
+    return answers->bytes != NULL || fail_to_hold(size, failure);
 }
 
 void answers_free(struct answers *answers) {
@@ -63,7 +66,7 @@ bool answers_set(struct answers *answers, size_t index, const void *bytes, size_
         if (size > place->size) {
             uint8_t *grown = realloc(answers->bytes, answers->size + size);
             if (grown == NULL) {
-                return fail_out_of_memory(failure);
+                return fail_to_hold(answers->size + size, failure);
             }
             answers->bytes = grown;
             place->offset = answers->size;
@@ -126,9 +129,9 @@ double answers_mean(const struct answers *answers) {
     return answers->places == NULL ? sum / (double)answers->count : NAN;
 }
 
-void answers_write(const struct answers *answers, size_t index, struct buffer *text) {
+void answers_write_line(const struct answers *answers, size_t index, struct buffer *text) {
     if (answers->places == NULL) {
-        buffer_printf(text, "%" PRIu64, number_at(answers, index));
+        buffer_printf(text, "%" PRIu64 "\n", number_at(answers, index));
     } else {
         buffer_append(text, answers_at(answers, index), answers->places[index].size);
     }
@@ -137,9 +140,66 @@ void answers_write(const struct answers *answers, size_t index, struct buffer *t
 void answers_describe(const struct answers *answers, size_t index, size_t byte,
                       struct buffer *text) {
     if (answers->places == NULL) {
-        answers_write(answers, index, text);
+        buffer_printf(text, "%" PRIu64, number_at(answers, index));
     } else {
         answers->problem->kind->describe_answer(answers_at(answers, index),
                                                 answers->places[index].size, byte, text);
     }
+}
+
+static void read_number(struct tokens tokens, uint64_t *answer, struct buffer *complaint) {
+    if (tokens_at_end(&tokens)) {
+        buffer_puts(complaint, "printed nothing");
+        return;
+    }
+    struct tokens all = tokens, digits = {all.next + 1, all.end};
+    if (tokens_next_answer(&tokens, answer) && tokens_at_end(&tokens)) {
+        return;
+    }
+    buffer_puts(complaint, "printed ");
+    tokens_quote(all, complaint);
+    uint64_t size;
+    bool negative = *all.next == '-' && tokens_next_answer(&digits, &size) && size > 0 &&
+                    tokens_at_end(&digits);
+    buffer_puts(complaint, negative ? ", which is negative: did a number overflow?"
+                                    : ", which is not one whole number");
+}
+
+bool answers_read_output(const struct batch *batch, size_t index, const struct buffer *output,
+                         struct answers *answers, struct buffer *complaint,
+                         struct failure *failure) {
+    if (!are_numbers(batch)) {
+        return batch->problem->kind->judge(batch, index, output, answers, complaint, failure);
+    }
+    read_number(tokens_of(output), answers_at(answers, index), complaint);
+    return true;
+}
+
+bool answers_audit(const struct batch *batch, const struct answers *truth,
+                   const struct buffer *file, size_t *index, struct buffer *complaint,
+                   struct failure *failure) {
+    *index = 0;
+    if (!are_numbers(batch)) {
+        struct answers claimed = {0};
+        struct buffer fault = {0};
+        bool ok = answers_create(batch, &claimed, failure) &&
+                  answers_read_output(batch, 0, file, &claimed, &fault, failure);
+        buffer_printf(complaint, "%s%s", fault.length > 0 ? "its writer " : "",
+                      buffer_text(&fault));
+        buffer_free(&fault);
+        answers_free(&claimed);
+        return ok;
+    }
+    for (struct tokens tokens = tokens_of(file); *index < truth->count; ++*index) {
+        struct tokens claim = tokens;
+        uint64_t claimed, right = number_at(truth, *index);
+        if (!tokens_next_answer(&tokens, &claimed) || claimed != right ||
+            (*index + 1 == truth->count && !tokens_at_end(&tokens))) {
+            buffer_puts(complaint, "it says ");
+            tokens_quote(claim, complaint);
+            buffer_printf(complaint, ", but the answer is %" PRIu64, right);
+            break;
+        }
+    }
+    return true;
 }

@@ -27,6 +27,10 @@ void answers_widen(const struct batch *batch, const void *written, void *bytes);
 bool answers_create(const struct batch *batch, struct answers *answers, struct failure *failure);
 void answers_free(struct answers *answers);
 
+static inline bool answers_are_numbers(const struct answers *answers) {
+    return answers->places == NULL;
+}
+
 static inline struct answer_place answers_place(const struct answers *answers, size_t index) {
     return answers->places != NULL
                ? answers->places[index]
@@ -53,8 +57,19 @@ uint64_t answers_hash(const struct answers *answers);
 uint64_t answers_digest(const uint64_t *numbers, size_t count);
 // NAN unless they are numbers.
 double answers_mean(const struct answers *answers);
-// Appends one answer as a program would print it, without a line end.
-void answers_write(const struct answers *answers, size_t index, struct buffer *text);
+// Appends one answer as a program would print it.
+void answers_write_line(const struct answers *answers, size_t index, struct buffer *text);
 // Appends a few words for one answer: the number, or what a longer one holds at `byte`.
 void answers_describe(const struct answers *answers, size_t index, size_t byte,
                       struct buffer *text);
+
+// Enters what a program printed as its answer to a case, and appends to `complaint` if that is
+// plainly wrong. A number is left for answers_match to judge. A text that is right is entered as
+// the expected one, so that all right answers are equal. A checker that fails is OUTCOME_BAD_INPUT.
+bool answers_read_output(const struct batch *batch, size_t index, const struct buffer *output,
+                         struct answers *answers, struct buffer *complaint,
+                         struct failure *failure);
+// Appends to `complaint` if a file of answers is wrong, and sets the index of the first such case.
+bool answers_audit(const struct batch *batch, const struct answers *truth,
+                   const struct buffer *file, size_t *index, struct buffer *complaint,
+                   struct failure *failure);

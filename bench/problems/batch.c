@@ -1,5 +1,5 @@
 // Batches and their cases, whatever their kind.
-#include "bench/problems/kind.h"
+#include "bench/problems/internal.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -38,11 +38,7 @@ struct case_view batch_case(const struct batch *batch, size_t index) {
 
 bool batch_select(const struct batch *from, const size_t *indices, size_t count,
                   struct batch *batch, struct failure *failure) {
-    *batch = (struct batch){0};
-    struct case_view *views = calloc(count, sizeof *views);
-    if (views == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    struct case_view *views = xcalloc(count, sizeof *views);
     for (size_t i = 0; i < count; i++) {
         views[i] = batch_case(from, indices[i]);
     }
@@ -55,19 +51,12 @@ size_t part_of(size_t whole, double share) {
     return (size_t)fmin((double)whole, fmax(1, round((double)whole * share)));
 }
 
-void owned_case_free(struct owned_case *owned) {
-    free(owned->cells);
-    *owned = (struct owned_case){0};
-}
-
 bool batch_miniature(const struct batch *from, size_t index, double share, struct batch *batch,
                      struct failure *failure) {
     struct case_view view = batch_case(from, index);
-    struct owned_case small = {0};
-    *batch = (struct batch){0};
-    bool made = from->problem->kind->miniature(&view, share, &small, failure) &&
-                batch_from_cases(from->problem, &small.view, 1, batch, failure);
-    owned_case_free(&small);
+    struct owned_case small = from->problem->kind->miniature(&view, share);
+    bool made = batch_from_cases(from->problem, &small.view, 1, batch, failure);
+    free(small.cells);
     return made;
 }
 
@@ -77,7 +66,7 @@ kr_status batch_solve(const struct solver *solver, const kr_context *context,
 }
 
 bool solver_takes_many(const struct solver *solver, const struct problem *problem) {
-    return problem->kind->takes_many(solver);
+    return problem->kind->takes_many != NULL && problem->kind->takes_many(solver);
 }
 
 uint8_t batch_read_floor(const struct batch *batch, struct span span) {
@@ -108,7 +97,8 @@ bool value_within(const char *what, uint64_t value, uint64_t low, uint64_t high,
 bool case_within(const struct batch *batch, size_t index, const struct bounds *bounds,
                  struct buffer *reason) {
     struct case_view view = batch_case(batch, index);
-    return batch->problem->kind->within(&view, bounds, reason);
+    return batch->problem->kind->within == NULL ||
+           batch->problem->kind->within(&view, bounds, reason);
 }
 
 void case_write(const struct batch *batch, size_t index, struct buffer *text) {

@@ -1,8 +1,7 @@
 // A batch lives in a sealed memory file, so that no process that maps it can change it.
-#include "bench/problems/builder.h"
+#include "bench/problems/internal.h"
 
 #include "bench/os/files.h"
-#include "bench/problems/kind.h"
 
 #include <fcntl.h>
 #include <string.h>

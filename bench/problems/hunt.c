@@ -1,4 +1,4 @@
-#include "bench/problems/kind.h"
+#include "bench/problems/internal.h"
 
 #include <stdlib.h>
 
@@ -7,6 +7,10 @@ struct bounds hunt_sizes(const struct problem *problem, uint64_t least, uint64_t
     return (struct bounds){.min_side = least != 0 ? least : 1,
                            .max_side = most != 0 ? most : problem->default_n,
                            .only = only};
+}
+
+bool hunt_is_exhaustive(const struct hunt *hunt) {
+    return !hunt->problem->kind->hunt->samples_small_cases;
 }
 
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream) {
@@ -22,23 +26,14 @@ size_t hunt_at_once(const struct hunt *hunt, enum hunt_stream stream) {
 bool hunt_batch(const struct hunt *hunt, struct hunt_range range, struct batch *batch,
                 struct failure *failure) {
     case_maker *make = hunt->problem->kind->hunt->makers[range.stream];
-    struct owned_case *cases = calloc(range.count, sizeof *cases);
-    struct case_view *views = calloc(range.count, sizeof *views);
-    bool made = cases && views;
-    if (!made) {
-        fail_out_of_memory(failure);
+    struct case_view *views = xcalloc(range.count, sizeof *views);
+    for (size_t i = 0; i < range.count; i++) {
+        views[i] = make(hunt, range.first + i * range.step).view;
     }
-    size_t count = 0;
-    for (; made && count < range.count; count++) {
-        made = make(hunt, range.first + count * range.step, &cases[count], failure);
-        views[count] = cases[count].view;
+    bool made = batch_from_cases(hunt->problem, views, range.count, batch, failure);
+    for (size_t i = 0; i < range.count; i++) {
+        free((void *)views[i].cells);
     }
-    *batch = (struct batch){0};
-    made = made && batch_from_cases(hunt->problem, views, count, batch, failure);
-    for (size_t i = 0; i < count; i++) {
-        owned_case_free(&cases[i]);
-    }
-    free(cases);
     free(views);
     return made;
 }

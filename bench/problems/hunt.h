@@ -21,6 +21,8 @@ enum hunt_stream {
 struct bounds hunt_sizes(const struct problem *problem, uint64_t least, uint64_t most,
                          const struct recipe *only);
 
+// Whether the second stream lives up to its name. A generator's small cases are only some of them.
+bool hunt_is_exhaustive(const struct hunt *hunt);
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream);
 // How many cases of a stream to run in one batch: enough to outweigh starting a worker, and to
 // fill the vectors of a kernel that takes many.
@@ -39,3 +41,16 @@ bool hunt_batch(const struct hunt *hunt, struct hunt_range range, struct batch *
 // Whether a built-in variant answers the case soon enough to hunt with, in `memory_bytes`.
 bool hunt_affords(const struct batch *batch, size_t index, const kr_variant *variant, int threads,
                   uint64_t memory_bytes);
+
+enum trial_result { TRIAL_PASSES, TRIAL_FAILS, TRIAL_STOP };
+
+// Tries a batch of one case. The last for which it says TRIAL_FAILS is the result.
+struct trial {
+    void *state;
+    enum trial_result (*run)(void *state, const struct batch *candidate);
+};
+
+// Makes a failing case as small and plain as it can be while it still fails. Every candidate is
+// within the hunt's bounds, as `failing` must be.
+bool minimize_case(const struct hunt *hunt, const struct case_view *failing, struct trial trial,
+                   struct failure *failure);

@@ -1,4 +1,4 @@
-#include "bench/problems/input.h"
+#include "bench/problems/internal.h"
 
 #include "bench/base/escape.h"
 #include "bench/os/stop.h"
@@ -37,14 +37,8 @@ static bool check_options(const struct problem *problem, const struct read_optio
 }
 
 bool input_open(struct input *input, const struct problem *problem, const char *path,
-                const struct read_options *options, struct input_use use, struct failure *failure) {
-    static const enum text_header headers[] = {[HEADER_DETECT] = TEXT_HEADER_DETECT,
-                                               [HEADER_PRESENT] = TEXT_HEADER_PRESENT,
-                                               [HEADER_ABSENT] = TEXT_HEADER_ABSENT};
-    static const enum text_columns columns[] = {[COLUMNS_DETECT] = TEXT_COLUMNS_DETECT,
-                                                [COLUMNS_LABELLED] = TEXT_COLUMNS_LABELLED,
-                                                [COLUMNS_PLAIN] = TEXT_COLUMNS_PLAIN,
-                                                [COLUMNS_XYZ] = TEXT_COLUMNS_XYZ};
+                const struct read_options *options, uint64_t memory_limit, bool may_transpose,
+                struct failure *failure) {
     *input = (struct input){"<stdin>", STDIN_FILENO, .swaps_land = options->land != 0};
     if (!check_options(problem, options, failure)) {
         return false;
@@ -61,12 +55,12 @@ bool input_open(struct input *input, const struct problem *problem, const char *
                          strerror(opened ? EISDIR : errno));
     }
     struct text_format format = {.max_value = (uint32_t)problem->accepted.max_value,
-                                 .header = headers[options->header],
-                                 .columns = columns[options->columns],
-                                 .may_transpose = use.answers_only,
-                                 .memory_limit = use.memory_limit};
-    input->reader = text_open((struct text_input){read_descriptor, input}, format);
-    return input->reader != NULL || fail_out_of_memory(failure);
+                                 .header = options->header,
+                                 .columns = options->columns,
+                                 .may_transpose = may_transpose,
+                                 .memory_limit = memory_limit};
+    input->reader = xcheck(text_open((struct text_input){read_descriptor, input}, format));
+    return true;
 }
 
 bool input_next_band(struct input *input, struct text_band *band) {
@@ -102,7 +96,7 @@ bool input_check(const struct input *input, struct failure *failure) {
             "--memory-limit; save numpy.ascontiguousarray(a)",
             input->name);
     default:
-        return fail_out_of_memory(failure);
+        return fail_with(failure, OUTCOME_CANNOT, "%s: out of memory", input->name);
     }
 }
 

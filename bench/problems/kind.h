@@ -1,22 +1,29 @@
 // What a kind of case provides. Each kind has a folder, and only this layer calls into it: the
-// rest of bench uses the functions of problem.h, hunt.h, minimize.h and stream.h, which say what
+// rest of bench uses the functions of problem.h, answers.h, hunt.h and stream.h, which say what
 // the members of the same names must do.
 #pragma once
 
 #include "bench/problems/answers.h"
-#include "bench/problems/builder.h"
 #include "bench/problems/hunt.h"
+#include "bench/problems/layout.h"
 #include "bench/problems/stream.h"
 
+struct batch_builder;
 struct digest;
+struct generator;
 struct input;
 struct minimizer;
 
-// A case with the memory that its view points into. Starts as {0}.
+// A case with the memory that its view points into, which its owner frees.
 struct owned_case {
     struct case_view view;
     uint8_t *cells; // NULL if the view holds the whole case
 };
+
+// Makes the case at a place in one stream of a hunt.
+typedef struct owned_case case_maker(const struct hunt *hunt, uint64_t index);
+
+enum { OPENING_CASES = 10 };
 
 struct case_kind {
     enum layout_kind layout;
@@ -41,66 +48,47 @@ struct case_kind {
     struct case_view (*view)(const struct batch *batch, size_t index);
     void (*digest)(const struct case_view *view, struct digest *digest);
     struct case_size (*size)(const struct case_view *view);
+    // NULL if every case is.
     bool (*within)(const struct case_view *view, const struct bounds *bounds,
                    struct buffer *reason);
     void (*write)(const struct case_view *view, struct buffer *text);
     void (*describe)(const struct case_view *view, struct buffer *text);
     void (*describe_limit)(struct case_size largest, struct buffer *text);
-    bool (*miniature)(const struct case_view *view, double share, struct owned_case *small,
-                      struct failure *failure);
+    struct owned_case (*miniature)(const struct case_view *view, double share);
 
     kr_status (*solve)(const struct solver *solver, const kr_context *context,
                        const struct batch *batch, struct span span, void *answers);
-    bool (*takes_many)(const struct solver *solver);
+    bool (*takes_many)(const struct solver *solver); // NULL if none does
     uint8_t (*read_floor)(const struct batch *batch, struct span span);
 
-    // These three are NULL where an answer is one number, which a variant works out.
+    // These are NULL where an answer is one number, which a variant works out.
     struct answer_place (*answer_place)(const struct batch *batch, size_t index);
     void (*describe_answer)(const uint8_t *answer, size_t size, size_t byte, struct buffer *text);
     const void *(*expected)(const struct batch *batch);
+    bool (*judge)(const struct batch *batch, size_t index, const struct buffer *output,
+                  struct answers *answers, struct buffer *complaint, struct failure *failure);
 
-    bool (*stream_generate)(const struct problem *problem, const struct recipe *recipe, int threads,
-                            struct sink sink, struct failure *failure);
+    // Writes the cases of a piece to `text`, and returns the end. `cells` has room for its rows.
+    char *(*write_piece)(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
+                         char *text);
     bool (*stream_solve)(const struct stream_solver *solver, struct input *input,
                          struct failure *failure);
 
-    bool (*preview_recipe)(const struct problem *problem, const struct recipe *complete,
-                           struct preview *preview, struct failure *failure);
-    bool (*preview_batch)(const struct batch *batch, struct preview *preview,
-                          struct failure *failure);
+    void (*preview_recipe)(const struct problem *problem, const struct recipe *complete,
+                           struct preview *preview);
+    void (*preview_batch)(const struct batch *batch, struct preview *preview);
 
     const struct hunt_source *hunt;
     void (*minimize)(struct minimizer *minimizer, const struct case_view *failing);
 };
 
-// Makes the case at a place in one stream. The caller frees the case whatever is returned.
-typedef bool case_maker(const struct hunt *hunt, uint64_t index, struct owned_case *made,
-                        struct failure *failure);
-
-enum { OPENING_CASES = 10 };
-
 struct hunt_source {
     case_maker *makers[HUNT_STREAMS];
     uint64_t (*exhaustive_length)(const struct hunt *hunt);
     size_t at_once[HUNT_STREAMS];
+    bool samples_small_cases; // as it cannot list them all
     // The largest case that is worth a variant whose time follows its memory. NULL: any is.
     kr_extent (*largest_search)(const struct problem *problem);
 };
 
 extern const struct case_kind grid_kind, triple_kind, buffer_kind;
-
-// What the kinds share.
-
-void owned_case_free(struct owned_case *owned);
-void digest_add(struct digest *digest, const void *bytes, size_t size);
-// A share of `whole`: from 1 to `whole`, or 0 of 0.
-size_t part_of(size_t whole, double share);
-// One comparison of case_within.
-bool value_within(const char *what, uint64_t value, uint64_t low, uint64_t high,
-                  struct buffer *reason);
-// Sets the preview's cells to the values, scaled so that the largest becomes level 255.
-void preview_set_levels(const uint32_t *values, struct preview *preview);
-
-static inline uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
-    return value < low ? low : value > high ? high : value;
-}

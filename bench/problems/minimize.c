@@ -1,23 +1,24 @@
-#include "bench/problems/minimizer.h"
+#include "bench/problems/internal.h"
 
-bool minimizer_try(struct minimizer *minimizer, struct owned_case *candidate, bool made) {
+#include <stdlib.h>
+
+bool minimizer_try(struct minimizer *minimizer, struct owned_case candidate) {
     enum trial_result result = TRIAL_STOP;
     struct batch batch;
     if (!minimizer->stopped) {
-        minimizer->broken = !made || !batch_from_cases(minimizer->hunt->problem, &candidate->view,
-                                                       1, &batch, minimizer->failure);
-        if (!minimizer->broken) {
-            result = minimizer->trial.run(minimizer->trial.state, &batch);
-            batch_free(&batch);
-        }
+        minimizer->broken = !batch_from_cases(minimizer->hunt->problem, &candidate.view, 1, &batch,
+                                              minimizer->failure);
+        result =
+            minimizer->broken ? TRIAL_STOP : minimizer->trial.run(minimizer->trial.state, &batch);
+        batch_free(&batch);
     }
     minimizer->stopped = result == TRIAL_STOP;
     if (result != TRIAL_FAILS) {
-        owned_case_free(candidate);
+        free(candidate.cells);
         return false;
     }
-    owned_case_free(&minimizer->best);
-    minimizer->best = *candidate;
+    free(minimizer->best.cells);
+    minimizer->best = candidate;
     return true;
 }
 
@@ -25,6 +26,6 @@ bool minimize_case(const struct hunt *hunt, const struct case_view *failing, str
                    struct failure *failure) {
     struct minimizer minimizer = {.hunt = hunt, .trial = trial, .failure = failure};
     hunt->problem->kind->minimize(&minimizer, failing);
-    owned_case_free(&minimizer.best);
+    free(minimizer.best.cells);
     return !minimizer.broken;
 }

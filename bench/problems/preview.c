@@ -1,5 +1,5 @@
 // Small pictures of cases.
-#include "bench/problems/kind.h"
+#include "bench/problems/internal.h"
 
 void preview_set_levels(const uint32_t *values, struct preview *preview) {
     uint64_t largest = 1;
@@ -16,11 +16,17 @@ bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
     // A recipe may come from a stored report, so it is checked again.
     struct recipe complete[MAX_RECIPES];
     size_t count;
-    return recipe_complete(problem, recipe, complete, &count, failure) &&
-           problem->kind->preview_recipe(problem, complete, preview, failure);
+    if (!recipe_complete(problem, recipe, complete, &count, failure)) {
+        return false;
+    }
+    problem->kind->preview_recipe(problem, complete, preview);
+    return true;
 }
 
-bool preview_batch(const struct batch *batch, struct preview *preview, struct failure *failure) {
-    return batch->problem->kind->preview_batch != NULL &&
-           batch->problem->kind->preview_batch(batch, preview, failure);
+bool preview_batch(const struct batch *batch, struct preview *preview) {
+    const struct case_kind *kind = batch->problem->kind;
+    if (kind->preview_batch != NULL) {
+        kind->preview_batch(batch, preview);
+    }
+    return kind->preview_batch != NULL;
 }

@@ -1,9 +1,14 @@
-// The three built-in problems.
-#include "bench/base/memory.h"
-#include "bench/problems/kind.h"
-#include "gen/generator.h"
+// The three built-in problems, and what any problem tells of itself.
+#include "bench/base/escape.h"
+#include "bench/problems/internal.h"
+#include "bench/problems/text/task.h"
 
 #include <string.h>
+
+// What the three have in common.
+#define BUILT_IN                                                                                   \
+    .plugin_header = "kernelrace.h", .has_shapes = true, .has_kernels = true, .has_text = true,    \
+    .output_limit = 1 << 20
 
 static const struct problem donut = {
     .name = "donut",
@@ -14,7 +19,7 @@ static const struct problem donut = {
     .variants = &kr_donut_variants,
     .shapes = &gen_donut_shapes,
     .kind = &grid_kind,
-    .has_text = true,
+    BUILT_IN,
     .has_m = true,
     .has_header = true,
     .has_density = true,
@@ -35,7 +40,7 @@ static const struct problem surface = {
     .variants = &kr_surface_variants,
     .shapes = &gen_surface_shapes,
     .kind = &grid_kind,
-    .has_text = true,
+    BUILT_IN,
     .has_m = true,
     .has_header = true,
     .default_n = 1000,
@@ -53,7 +58,7 @@ static const struct problem stones = {
     .variants = &kr_stones_variants,
     .shapes = &gen_stones_shapes,
     .kind = &triple_kind,
-    .has_text = true,
+    BUILT_IN,
     .default_n = 500,
     .accepted = {.min_value = 0, .max_value = KR_MAX_PILE},
     .judge = {.min_value = 1, .max_value = 500},
@@ -72,11 +77,28 @@ const struct problem *problem_find(const char *name) {
     return NULL;
 }
 
+const kr_variant *problem_variant(const struct problem *problem, const char *name) {
+    return problem != NULL && problem_is_built_in(problem)
+               ? kr_variant_find(problem->variants, name)
+               : NULL;
+}
+
+const char *problem_reference(const struct problem *problem) {
+    return problem_is_built_in(problem) ? problem->variants->variants[0].name : problem->reference;
+}
+
+void problem_append_options(const struct problem *problem, bool makes_cases, struct buffer *out) {
+    if (task_of(problem) != NULL) {
+        task_write_options(task_of(problem), makes_cases, out);
+    } else {
+        escape_option(out, "--problem", problem->source);
+    }
+}
+
 size_t shape_count(const struct problem *problem) {
     return problem->shapes->count;
 }
 
-struct shape shape_at(const struct problem *problem, size_t index) {
-    const struct gen_shape *shape = &problem->shapes->shapes[index];
-    return (struct shape){shape->name, shape->summary, shape->has_density};
+struct gen_shape shape_at(const struct problem *problem, size_t index) {
+    return problem->shapes->shapes[index];
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "bench/base/buffer.h"
+#include "gen/generator.h"
+#include "gen/text/reader.h"
 #include "kernels/variant.h"
 
 // Recipe for a generated workload. 0, NULL and NAN leave a field to the problem's default, and
@@ -12,11 +14,6 @@ struct recipe {
     double density;
     bool closed_forms_only; // set by recipe_complete; see recipe_admits
 };
-
-enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT };
-
-// What the first columns of a table hold: row labels, cells, or the coordinates of a cell.
-enum column_rule { COLUMNS_DETECT, COLUMNS_LABELLED, COLUMNS_PLAIN, COLUMNS_XYZ };
 
 struct read_options {
     enum header_rule header;
@@ -72,11 +69,6 @@ struct bounds {
     const struct recipe *only;
 };
 
-struct shape {
-    const char *name, *summary;
-    bool has_density;
-};
-
 // What answers cases: a built-in kernel, or a function with the library's signature.
 struct solver {
     const kr_kernel *kernel;
@@ -97,17 +89,24 @@ struct problem {
     const char *source;               // what --problem takes for it: its name, or a user's file
     const char *item_name;            // "cell" or "triple"
     const char *plugin_symbol;        // "kr_user_donut"
-    const kr_variant_table *variants; // NULL for a user's problem
+    const char *plugin_header;        // which declares that
+    const kr_variant_table *variants; // NULL unless the problem is built in
     const char *library;              // the shared object that defines a user's problem, or NULL
+    const char *reference;            // read through problem_reference
+    const char *reference_command;    // shell text that prints a case's expected answer, or NULL
     const struct gen_shapes *shapes;  // read through shape_at
     const struct case_kind *kind;     // see kind.h
     // The options that apply.
-    bool has_m, has_header;
-    bool has_text; // cases have a text form, so --input, --cases, --cmd, gen and solve apply
-    bool is_hunted_by_size; // --n, --m, --shape and --density narrow a hunt
-    bool has_density;       // some shape takes --density
-    bool has_land;          // cells are land (0) or forest (1), so --land applies
-    bool has_tolerance;     // right answers may differ from one compiler or machine to the next
+    bool has_m, has_header, has_shapes;
+    bool has_kernels; // functions solve it, and not only programs
+    bool has_text;    // cases have a text form, so --input, --cases, --cmd, gen and solve apply
+    bool is_hunted_by_size;   // --n, --m, --shape and --density narrow a hunt
+    bool has_density;         // some shape takes --density
+    bool has_land;            // cells are land (0) or forest (1), so --land applies
+    bool has_tolerance;       // right answers may differ from one compiler or machine to the next
+    bool has_checker;         // a user's program judges outputs, and may itself fail on one
+    bool trusts_answer_files; // they are all that tells a right answer
+    size_t output_limit;      // the most bytes that a program may print for a case
     uint64_t default_n;
     double default_density;
     struct bounds accepted, judge;
@@ -120,9 +119,20 @@ extern const size_t problem_count;
 // NULL if there is none of that name.
 const struct problem *problem_find(const char *name);
 
+static inline bool problem_is_built_in(const struct problem *problem) {
+    return problem->variants != NULL;
+}
+// The built-in variant of that name, or NULL. Takes a NULL problem.
+const kr_variant *problem_variant(const struct problem *problem, const char *name);
+// The name of the variant or program whose answers define the problem.
+const char *problem_reference(const struct problem *problem);
+// Appends the options that say how answers are judged, and perhaps how cases are made, each after a
+// blank.
+void problem_append_options(const struct problem *problem, bool makes_cases, struct buffer *out);
+
 // The problem's shapes, of which the first is the default.
 size_t shape_count(const struct problem *problem);
-struct shape shape_at(const struct problem *problem, size_t index);
+struct gen_shape shape_at(const struct problem *problem, size_t index);
 
 // Checks a recipe (OUTCOME_BAD_INPUT names the option) and fills in its defaults. That can make
 // two workloads of one: see --batch in docs/command-line.md. No allocation depends on its size.
@@ -198,4 +208,5 @@ const void *batch_expected(const struct batch *batch);
 // Pictures the start of a generated workload, in time and memory that stay small at any size.
 bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
                     struct preview *preview, struct failure *failure);
-bool preview_batch(const struct batch *batch, struct preview *preview, struct failure *failure);
+// False if such cases have no picture.
+bool preview_batch(const struct batch *batch, struct preview *preview);

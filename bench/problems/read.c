@@ -1,10 +1,7 @@
 // Files as batches. Memory is checked against the limit as the data arrives.
-#include "bench/problems/read.h"
+#include "bench/problems/internal.h"
 
-#include "bench/base/memory.h"
 #include "bench/base/units.h"
-#include "bench/problems/kind.h"
-#include "bench/problems/recipe.h"
 
 #include <string.h>
 
@@ -19,12 +16,8 @@ bool collection_add(struct collection *all, const void *record, struct failure *
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: a batch has at most %s cases",
                          all->input->name, units_count(MAX_BATCH_CASES).text);
     }
-    uint8_t *records = array_grow(all->records, &all->capacity, all->count + 1, all->record_size);
-    if (records == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    all->records = records;
-    memcpy(records + all->count++ * all->record_size, record, all->record_size);
+    all->records = array_grow(all->records, &all->capacity, all->count + 1, all->record_size);
+    memcpy((uint8_t *)all->records + all->count++ * all->record_size, record, all->record_size);
     return collection_admits(all, all->builder->size, failure);
 }
 
@@ -38,9 +31,7 @@ bool batch_read(const struct problem *problem, const char *path, const struct re
         written = written && problem->kind->load(&builder, path, failure);
         return builder_finish(&builder, written, batch, failure);
     }
-    written = written &&
-              input_open(&input, problem, path, options, (struct input_use){memory_limit, false},
-                         failure) &&
+    written = written && input_open(&input, problem, path, options, memory_limit, false, failure) &&
               problem->kind->read(&builder, &input, memory_limit, failure);
     input_close(&input, notes);
     return builder_finish(&builder, written, batch, failure);

@@ -1,9 +1,8 @@
 // Checking recipes, and their defaults. No default depends on the machine.
-#include "bench/problems/recipe.h"
 
 #include "bench/base/suggest.h"
 #include "bench/base/units.h"
-#include "bench/problems/kind.h"
+#include "bench/problems/internal.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bench/problems/problem.h"
-#include "gen/generator.h"
 
 // What the generators need for a recipe from recipe_complete.
 struct generator {

@@ -1,6 +1,4 @@
-#include "bench/problems/input.h"
-#include "bench/problems/kind.h"
-#include "bench/problems/stream_parts.h"
+#include "bench/problems/internal.h"
 #include "gen/text/writer.h"
 
 #include <stdlib.h>
@@ -14,60 +12,39 @@ struct lane {
     char *text, *end;
 };
 
-struct job {
-    struct generator generator;
-    struct gen_cut cut;
-    piece_writer *write_piece;
-    struct lane lanes[MAX_LANES];
-    size_t lane_count;
-};
-
 // In each round every thread turns one piece into text, and the texts go out in order.
-static bool write_rounds(struct job *job, struct sink sink, struct failure *failure) {
-    for (uint64_t first = 0; first < job->cut.pieces; first += job->lane_count) {
-        uint64_t left = job->cut.pieces - first;
-        int count = (int)(left < job->lane_count ? left : job->lane_count);
-#pragma omp parallel for num_threads(count)
-        for (int i = 0; i < count; i++) {
-            struct lane *lane = &job->lanes[i];
-            lane->end =
-                job->write_piece(&job->generator, gen_piece_at(&job->cut, first + (uint64_t)i),
-                                 lane->cells, lane->text);
-        }
-        for (const struct lane *lane = job->lanes; lane < job->lanes + count; lane++) {
-            if (!sink.write(sink.state, lane->text, (size_t)(lane->end - lane->text), failure)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-bool stream_pieces(struct generator generator, struct gen_cut cut, size_t cols,
-                   piece_writer *write_piece, int threads, struct sink sink,
-                   struct failure *failure) {
-    struct job job = {.generator = generator, .cut = cut, .write_piece = write_piece};
-    size_t cells = job.cut.piece_rows * cols;
-    size_t text_size = job.cut.piece_cases * (TEXT_LINE_BYTES + cells * TEXT_CELL_BYTES);
-    bool allocated;
-    do {
-        struct lane *lane = &job.lanes[job.lane_count++];
-        lane->cells = malloc(cells);
-        lane->text = malloc(text_size);
-        allocated = lane->cells != NULL && lane->text != NULL;
-    } while (allocated && (int)job.lane_count < threads && job.lane_count < MAX_LANES &&
-             (job.lane_count + 1) * (cells + text_size) <= BUFFER_BUDGET);
-    bool written = allocated ? write_rounds(&job, sink, failure) : fail_out_of_memory(failure);
-    for (size_t i = 0; i < job.lane_count; i++) {
-        free(job.lanes[i].cells);
-        free(job.lanes[i].text);
-    }
-    return written;
-}
-
 bool stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
                      struct sink sink, struct failure *failure) {
-    return problem->kind->stream_generate(problem, recipe, threads, sink, failure);
+    const struct generator generator = recipe_generator(problem, recipe);
+    size_t rows = problem->has_m ? recipe->n : 1, cols = problem->has_m ? recipe->m : 1;
+    const struct gen_cut cut = gen_cut_batch(recipe->batch, rows, cols);
+    size_t cells = cut.piece_rows * cols;
+    size_t text_size = cut.piece_cases * (TEXT_LINE_BYTES + cells * TEXT_CELL_BYTES);
+    size_t lane_count =
+        clamp(BUFFER_BUDGET / (cells + text_size), 1, clamp((uint64_t)threads, 1, MAX_LANES));
+    struct lane lanes[MAX_LANES] = {0};
+    for (size_t i = 0; i < lane_count; i++) {
+        lanes[i] = (struct lane){xcalloc(cells, 1), xcalloc(text_size, 1), NULL};
+    }
+    bool ok = true;
+    for (uint64_t first = 0; ok && first < cut.pieces; first += lane_count) {
+        int count = (int)clamp(cut.pieces - first, 1, lane_count);
+#pragma omp parallel for num_threads(count)
+        for (int i = 0; i < count; i++) {
+            struct gen_piece piece = gen_piece_at(&cut, first + (uint64_t)i);
+            lanes[i].end =
+                problem->kind->write_piece(&generator, piece, lanes[i].cells, lanes[i].text);
+        }
+        for (int i = 0; ok && i < count; i++) {
+            ok = sink.write(sink.state, lanes[i].text, (size_t)(lanes[i].end - lanes[i].text),
+                            failure);
+        }
+    }
+    for (size_t i = 0; i < lane_count; i++) {
+        free(lanes[i].cells);
+        free(lanes[i].text);
+    }
+    return ok;
 }
 
 bool stream_check_status(const struct stream_solver *solver, kr_status status,
@@ -87,9 +64,9 @@ bool stream_solve(const struct stream_solver *solver, const char *path,
                   const struct read_options *options, struct buffer *notes,
                   struct failure *failure) {
     struct input input;
-    bool solved = input_open(&input, solver->problem, path, options,
-                             (struct input_use){solver->memory_limit, true}, failure) &&
-                  solver->problem->kind->stream_solve(solver, &input, failure);
+    bool solved =
+        input_open(&input, solver->problem, path, options, solver->memory_limit, true, failure) &&
+        solver->problem->kind->stream_solve(solver, &input, failure);
     input_close(&input, notes);
     return solved;
 }

@@ -1,6 +1,5 @@
 // The grids of land and forest.
-#include "gen/shapes/maze.h"
-#include "gen/shapes/random.h"
+#include "gen/shapes/shapes.h"
 
 // A cell is land if its 32-bit draw is below grid->land. The top byte nearly always decides, so
 // the other 24 bits are drawn only for a tie.

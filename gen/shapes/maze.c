@@ -4,9 +4,7 @@
 // digs each tile of rooms on its own, so a band needs only the tiles that it crosses. Each tile
 // then opens one door to the tile on its right or below, which joins them in a tree. The last row
 // and column stay forest, so the wrap adds no loop.
-#include "gen/shapes/maze.h"
-
-#include "gen/shapes/random.h"
+#include "gen/shapes/shapes.h"
 
 enum { TILE_ROOMS = GEN_TILE_SIDE / 2, MAX_ROOMS = TILE_ROOMS * TILE_ROOMS };
 

@@ -1,6 +1,6 @@
 // The triples. Almost no uniform triple is solvable, so solvable ones are built from their form:
 // d * (x, y, z) with d odd, x + y + z = 3 * 2^k, and x, y and z not all multiples of 3.
-#include "gen/shapes/random.h"
+#include "gen/shapes/shapes.h"
 
 // The random numbers of one triple, drawn in order.
 struct draws {

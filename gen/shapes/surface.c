@@ -1,5 +1,5 @@
 // The grids of heights.
-#include "gen/shapes/random.h"
+#include "gen/shapes/shapes.h"
 
 enum { JUDGE_HEIGHT = 100, HEIGHTS_PER_BLOCK = RANDOM_BLOCK_BYTES / 2, HILL_SPACING = 32 };
 

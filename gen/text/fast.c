@@ -1,6 +1,6 @@
 // The clean form, 16 bytes at a time. The compiler's vector types become SSE2 or NEON, which every
 // x86-64 and Arm64 has.
-#include "gen/text/fast.h"
+#include "gen/text/internal.h"
 
 #include <string.h>
 

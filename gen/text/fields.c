@@ -1,8 +1,4 @@
-#include "gen/text/fields.h"
-
-#include "gen/text/number.h"
-#include "gen/text/table/line.h"
-#include "gen/text/word.h"
+#include "gen/text/internal.h"
 
 static bool is_punctuation(int byte) {
     return byte == ',' || byte == ';';
@@ -22,7 +18,7 @@ static bool takes_decimal_comma(const struct fields *fields, size_t quote) {
 }
 
 // Why a number will not do, or NULL if it will.
-static const char *number_error(const struct number *number, const struct range *range) {
+static const char *number_error(const struct number *number, const struct value_range *range) {
     if (number->leading_zero) {
         return range->max == 1 ? " with a leading zero (rows without separators need a header, "
                                  "and all rows must be alike)"
@@ -40,7 +36,7 @@ static const char *number_error(const struct number *number, const struct range 
     return NULL;
 }
 
-bool fields_number(struct fields *fields, const struct range *range, uint32_t *value) {
+bool fields_number(struct fields *fields, const struct value_range *range, uint32_t *value) {
     struct source *source = fields->source;
     size_t quote = source_peek(source, 0) == '"';
     struct number number = number_scan(source, quote, takes_decimal_comma(fields, quote));
@@ -159,8 +155,8 @@ bool fields_skip_labels(struct fields *fields, const struct labels *labels) {
     return true;
 }
 
-bool fields_three(struct fields *fields, const struct range *const ranges[3], const char *expected,
-                  uint32_t values[3]) {
+bool fields_three(struct fields *fields, const struct value_range *const ranges[3],
+                  const char *expected, uint32_t values[3]) {
     struct source *source = fields->source;
     for (size_t count = 1; count <= 3; count++) {
         if (!fields_number(fields, ranges[count - 1], &values[count - 1])) {

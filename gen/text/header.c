@@ -1,9 +1,5 @@
 // The start of a grid: a header, a bracket, or a first row.
-#include "gen/text/header.h"
-
-#include "gen/text/fast.h"
-#include "gen/text/number.h"
-#include "gen/text/row.h"
+#include "gen/text/internal.h"
 
 #include <inttypes.h>
 
@@ -18,7 +14,7 @@ struct first_line {
 };
 
 static bool read_first_line(struct text_reader *reader, struct first_line *line) {
-    static const struct range any_number = {UINT32_MAX, "a whole number"};
+    static const struct value_range any_number = {UINT32_MAX, "a whole number"};
     struct source *source = &reader->source;
     *line = (struct first_line){.counts_up = true};
     do {
@@ -44,7 +40,7 @@ static bool read_first_line(struct text_reader *reader, struct first_line *line)
 
 static bool take_as_header(struct text_reader *reader, const struct first_line *line) {
     reader->grid.form = GRID_WITH_HEADER;
-    if (reader->format.header == TEXT_HEADER_DETECT && reader->cases == 1) {
+    if (reader->format.header == HEADER_DETECT && reader->cases == 1) {
         reader->grid.header_hint = "; if the first line is a row of the grid, give --no-header";
     }
     for (size_t i = 0; i < 2; i++) {
@@ -91,7 +87,7 @@ static bool refuse_first_line(struct text_reader *reader, const struct first_lin
                            line->count, plural, before->line, before->rows,
                            before->rows == 1 ? "" : "s");
     }
-    bool one_column = reader->format.header == TEXT_HEADER_DETECT && line->count == 1;
+    bool one_column = reader->format.header == HEADER_DETECT && line->count == 1;
     return source_fail(&reader->source, line->places[0],
                        "found a line of %zu number%s, expected a header 'N M'%s", line->count,
                        plural, one_column ? "; for a grid of one column, give --no-header" : "");
@@ -128,20 +124,20 @@ static bool at_joined_heights(struct source *source) {
 
 bool header_read(struct text_reader *reader) {
     struct source *source = &reader->source;
-    enum text_header rule = reader->format.header;
+    enum header_rule rule = reader->format.header;
     const struct grid before = reader->grid;
     reader->grid =
         (struct grid){.form = GRID_WITHOUT_HEADER, .line = source->place.line, .header_hint = ""};
     reader->grid.leading_tabs = reader->fields.leading_tabs;
     reader->fields = (struct fields){.source = source};
     reader->used = 0;
-    if (reader->format.columns == TEXT_COLUMNS_XYZ || source->report.labels_line > 0) {
-        bool list = reader->format.columns == TEXT_COLUMNS_XYZ;
+    if (reader->format.columns == COLUMNS_XYZ || source->report.labels_line > 0) {
+        bool list = reader->format.columns == COLUMNS_XYZ;
         reader->grid.form = list ? GRID_XYZ : GRID_WITHOUT_HEADER;
         reader->grid.cols = list ? 0 : reader->labels.cols;
         return true;
     }
-    if (source_peek(source, 0) == '[' && rule != TEXT_HEADER_PRESENT) {
+    if (source_peek(source, 0) == '[' && rule != HEADER_PRESENT) {
         reader->grid.form = GRID_BRACKETED;
         reader->fields.bracketed = true;
         return true;
@@ -149,7 +145,7 @@ bool header_read(struct text_reader *reader) {
     if (reader->values.max == 1 && before.rows == 0 && at_digits_only(source)) {
         return refuse_found(source, "a header 'N M' above rows without separators");
     }
-    if (rule == TEXT_HEADER_ABSENT) {
+    if (rule == HEADER_ABSENT) {
         return true;
     }
     if (reader->values.max > 1 && before.rows == 0 && at_joined_heights(source)) {
@@ -162,7 +158,7 @@ bool header_read(struct text_reader *reader) {
     if (line.count == 2) {
         return take_as_header(reader, &line);
     }
-    return line.count > 2 && rule == TEXT_HEADER_DETECT && reader->cases == 1
+    return line.count > 2 && rule == HEADER_DETECT && reader->cases == 1
                ? take_as_row(reader, &line)
                : refuse_first_line(reader, &line, &before);
 }

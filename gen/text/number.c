@@ -1,4 +1,4 @@
-#include "gen/text/number.h"
+#include "gen/text/source.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,5 @@
 // Cases one after another, and where each ends.
-#include "gen/text/array/netpbm.h"
-#include "gen/text/array/npy.h"
-#include "gen/text/fast.h"
-#include "gen/text/header.h"
-#include "gen/text/row.h"
-#include "gen/text/table/xyz.h"
-#include "gen/text/title.h"
+#include "gen/text/internal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -166,7 +160,7 @@ static bool find_row_without_header(struct text_reader *reader) {
                          "found a blank line inside a grid without a header, expected a row; "
                          "delete it if this is one grid, or give each grid a header 'N M'");
     }
-    if (reader->grid.rows_read == 1 && reader->format.header == TEXT_HEADER_DETECT &&
+    if (reader->grid.rows_read == 1 && reader->format.header == HEADER_DETECT &&
         reader->labels.count == 0) {
         source_fail(&reader->source, (struct text_place){reader->grid.line, 1},
                     "found a single line of %zu numbers, expected a header 'N M' on a line of its "
@@ -246,7 +240,7 @@ bool text_next_triple(struct text_reader *reader, uint32_t piles[3]) {
     if (plain && fast_line(&reader->source, reader->values.max, piles, 3)) {
         return true;
     }
-    const struct range *const ranges[3] = {&reader->values, &reader->values, &reader->values};
+    const struct value_range *const ranges[3] = {&reader->values, &reader->values, &reader->values};
     if (!find_triple(reader)) {
         return false;
     }

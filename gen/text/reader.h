@@ -14,20 +14,20 @@ struct text_input {
     void *state;
 };
 
-enum text_header { TEXT_HEADER_DETECT, TEXT_HEADER_PRESENT, TEXT_HEADER_ABSENT };
+enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT };
 
 // What the first columns of a table hold.
-enum text_columns {
-    TEXT_COLUMNS_DETECT,
-    TEXT_COLUMNS_LABELLED, // a label for the row
-    TEXT_COLUMNS_PLAIN,    // cells, like the others
-    TEXT_COLUMNS_XYZ,      // the coordinates of the cell in the third
+enum column_rule {
+    COLUMNS_DETECT,
+    COLUMNS_LABELLED, // a label for the row
+    COLUMNS_PLAIN,    // cells, like the others
+    COLUMNS_XYZ,      // the coordinates of the cell in the third
 };
 
 struct text_format {
     uint32_t max_value; // at most 255 for grids; 1 also allows rows without separators
-    enum text_header header;
-    enum text_columns columns;
+    enum header_rule header;
+    enum column_rule columns;
     // An array that is stored by columns is held whole, in at most `memory_limit` bytes unless that
     // is 0. A caller to whom a grid and its transpose are alike gets the columns as rows instead.
     bool may_transpose;

@@ -1,8 +1,5 @@
 // One row of a grid.
-#include "gen/text/row.h"
-
-#include "gen/text/fast.h"
-#include "gen/text/number.h"
+#include "gen/text/internal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

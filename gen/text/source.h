@@ -1,4 +1,5 @@
-// The input as UTF-8 bytes in one small buffer, with the place that has been reached.
+// The input as UTF-8 bytes in one small buffer, with the place that has been reached, and the
+// numbers and words that lie ahead.
 #pragma once
 
 #include "gen/text/decode.h"
@@ -73,3 +74,41 @@ bool source_fail(struct source *source, struct text_place place, const char *for
     __attribute__((format(printf, 3, 4)));
 // Records another kind of error, and returns false.
 bool source_set_error(struct source *source, enum text_error error);
+
+// These look at the text ahead, without passing it: what number is there, or what else.
+
+// The whole numbers that may stand somewhere, and how a message calls them.
+struct value_range {
+    uint32_t max;
+    char name[48];
+};
+
+struct number {
+    size_t length;  // 0 if there is no number
+    uint64_t value; // its size, if whole; anything above UINT32_MAX means "too large"
+    bool negative, fraction, leading_zero;
+    bool may_be_thousands; // such as 1.000
+};
+
+// Evaluates the decimal digits exactly, so 0.99999999999999999999 is a fraction.
+struct number number_scan(struct source *source, size_t ahead, bool decimal_comma);
+
+// Whether a number or a word may end before this.
+bool ends_field(struct source *source, size_t ahead);
+
+// Refuses the text ahead: "found "x", expected EXPECTED". Returns false.
+bool refuse_found(struct source *source, const char *expected);
+// The same for its next `length` bytes: "found "x"REMARK, expected EXPECTED".
+bool refuse_text(struct source *source, size_t length, const char *remark, const char *expected);
+
+// More than this is prose, and not a file of cases.
+enum { MAX_TITLE_LINES = 8 };
+
+// Whether the word, given in lower case, stands there in any case.
+bool spells(struct source *source, size_t ahead, const char *word);
+// What programs write for a missing value, such as nan.
+bool is_missing_value(struct source *source, size_t ahead);
+// A letter that does not start a missing value.
+bool is_word(struct source *source, size_t ahead);
+// A '#', perhaps after a quote, that does not start a spreadsheet's error.
+bool is_comment(struct source *source, size_t ahead);

@@ -1,8 +1,5 @@
 // A title is a few lines at the top that start with a word: a heading, or the names of columns.
-#include "gen/text/title.h"
-
-#include "gen/text/number.h"
-#include "gen/text/word.h"
+#include "gen/text/internal.h"
 
 #include <inttypes.h>
 #include <string.h>

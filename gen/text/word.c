@@ -1,6 +1,4 @@
-#include "gen/text/word.h"
-
-#include "gen/text/number.h"
+#include "gen/text/source.h"
 
 #include <string.h>
 

@@ -12,9 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         mix += data[i];
     }
     struct arriving_text text = {size > 0 ? (const char *)data : "", size, 1 + mix % 67};
-    enum text_header header = mix % 4 < 3 ? (enum text_header)(mix % 4) : TEXT_HEADER_DETECT;
-    enum text_columns columns =
-        mix / 4 % 6 < 4 ? (enum text_columns)(mix / 4 % 6) : TEXT_COLUMNS_DETECT;
+    enum header_rule header = mix % 4 < 3 ? (enum header_rule)(mix % 4) : HEADER_DETECT;
+    enum column_rule columns = mix / 4 % 6 < 4 ? (enum column_rule)(mix / 4 % 6) : COLUMNS_DETECT;
     for (size_t i = 0; i < 3; i++) {
         struct text_format format = {
             .max_value = max_values[i], .header = header, .columns = columns};

@@ -1,6 +1,6 @@
 // The writer, the fast path and the general reader against each other and against printf.
 #include "gen/generator.h"
-#include "gen/text/fast.h"
+#include "gen/text/internal.h"
 #include "gen/text/writer.h"
 #include "tests/gen/transcript.h"
 #include "tests/support/test.h"

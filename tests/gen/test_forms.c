@@ -5,13 +5,13 @@
 
 struct example {
     uint32_t max_value;
-    enum text_header header;
+    enum header_rule header;
     const char *text, *expected, *advice;
 };
 
-#define DETECT TEXT_HEADER_DETECT
-#define PRESENT TEXT_HEADER_PRESENT
-#define ABSENT TEXT_HEADER_ABSENT
+#define DETECT HEADER_DETECT
+#define PRESENT HEADER_PRESENT
+#define ABSENT HEADER_ABSENT
 
 static void check_bytes(const struct example *example, size_t size) {
     struct text_format format = {.max_value = example->max_value, .header = example->header};

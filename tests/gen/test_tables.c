@@ -4,7 +4,7 @@
 #define GRID "1 3 4/2 2 3/1 2 4/|"
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-static void with_option(enum text_columns columns, uint32_t max_value, const char *text,
+static void with_option(enum column_rule columns, uint32_t max_value, const char *text,
                         const char *expected, const char *advice) {
     check_reading((struct text_format){.max_value = max_value, .columns = columns}, text,
                   strlen(text), expected, advice);
@@ -33,7 +33,7 @@ static void labels_that_the_layout_shows_are_skipped(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         accepts(SURFACE, tables[i], GRID);
-        with_option(TEXT_COLUMNS_LABELLED, SURFACE, tables[i], GRID, NULL);
+        with_option(COLUMNS_LABELLED, SURFACE, tables[i], GRID, NULL);
         accepts(STONES, tables[i], "1 3 4|2 2 3|1 2 4|");
     }
     accepts(SURFACE, ",0,1\n0,5,6\n", "5 6/|");
@@ -60,23 +60,22 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         refuses(SURFACE, tables[i], "may hold row labels", "give --row-labels");
-        with_option(TEXT_COLUMNS_LABELLED, SURFACE, tables[i], GRID, NULL);
+        with_option(COLUMNS_LABELLED, SURFACE, tables[i], GRID, NULL);
     }
     refuses(SURFACE, tables[0], "2:1: found", "--no-row-labels");
-    with_option(TEXT_COLUMNS_PLAIN, SURFACE, tables[0], "0 1 3 4/1 2 2 3/2 1 2 4/|", NULL);
-    with_option(TEXT_COLUMNS_LABELLED, SURFACE, ",5,7\n1,2,3\n", "2 3/|", NULL);
-    with_option(TEXT_COLUMNS_LABELLED, SURFACE, "9 1 2 3 4\n8 5 6 7 8\n", "1 2 3 4/5 6 7 8/|",
-                NULL);
+    with_option(COLUMNS_PLAIN, SURFACE, tables[0], "0 1 3 4/1 2 2 3/2 1 2 4/|", NULL);
+    with_option(COLUMNS_LABELLED, SURFACE, ",5,7\n1,2,3\n", "2 3/|", NULL);
+    with_option(COLUMNS_LABELLED, SURFACE, "9 1 2 3 4\n8 5 6 7 8\n", "1 2 3 4/5 6 7 8/|", NULL);
     refuses(STONES, "id,A,B,C\n0,1,2,3\n", "2:7: found more than 3", "--row-labels");
-    with_option(TEXT_COLUMNS_LABELLED, STONES, "id,A,B,C\n0,1,2,3\n", "1 2 3|", NULL);
+    with_option(COLUMNS_LABELLED, STONES, "id,A,B,C\n0,1,2,3\n", "1 2 3|", NULL);
 
     refuses(STONES, "\"a\" \"b\"\n\"1\" 1 2\n\"2\" 2 2\n", "2:", "three piles");
     accepts(SURFACE, "# a,b,c\n1,3,4\n2,2,3\n1,2,4\n", GRID);
 
     const char *headed = "1 2\nx 5 6\n2 1\n0,7\n1,8\n";
     check_reading((struct text_format){.max_value = SURFACE,
-                                       .header = TEXT_HEADER_PRESENT,
-                                       .columns = TEXT_COLUMNS_LABELLED},
+                                       .header = HEADER_PRESENT,
+                                       .columns = COLUMNS_LABELLED},
                   headed, strlen(headed), "5 6/|7/8/|", NULL);
 }
 
@@ -116,17 +115,17 @@ static void a_list_of_points_needs_an_option(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         refuses(SURFACE, lists[i], "X,Y,Z list", "give --xyz");
-        with_option(TEXT_COLUMNS_XYZ, SURFACE, lists[i], "1 3 4/2 2 3/|", NULL);
+        with_option(COLUMNS_XYZ, SURFACE, lists[i], "1 3 4/2 2 3/|", NULL);
     }
     refuses(SURFACE, "0 0 5\n1 0 3\n2 0 3\n0 1 2\n2 1 2\n0 2 1\n1 2 1\n", "X,Y,Z list", "--xyz");
     const char *scattered = "x y z\n4 2 1\n0 7 3\n";
     refuses(SURFACE, scattered, "2:1: found what may be", "--no-row-labels");
-    with_option(TEXT_COLUMNS_PLAIN, SURFACE, scattered, "4 2 1/0 7 3/|", NULL);
-    with_option(TEXT_COLUMNS_XYZ, SURFACE, scattered, "3:1: found the point 0, 7", "sort");
-    with_option(TEXT_COLUMNS_XYZ, SURFACE, "0 0 1\n0 0 2\n", "2:1: found the point 0, 0", "once");
-    with_option(TEXT_COLUMNS_XYZ, SURFACE, "0 0 1\n1 0 2\n1 1 3\n", "3:1: ", "expected 0, 1");
-    with_option(TEXT_COLUMNS_XYZ, SURFACE, "0 0 1\n1 0 2\n0 1 3\n", "after 1 of a row's 2", "");
-    with_option(TEXT_COLUMNS_XYZ, DONUT, "0 0 1\n1 0 2\n", "2:5: found '2'", "0 or 1");
+    with_option(COLUMNS_PLAIN, SURFACE, scattered, "4 2 1/0 7 3/|", NULL);
+    with_option(COLUMNS_XYZ, SURFACE, scattered, "3:1: found the point 0, 7", "sort");
+    with_option(COLUMNS_XYZ, SURFACE, "0 0 1\n0 0 2\n", "2:1: found the point 0, 0", "once");
+    with_option(COLUMNS_XYZ, SURFACE, "0 0 1\n1 0 2\n1 1 3\n", "3:1: ", "expected 0, 1");
+    with_option(COLUMNS_XYZ, SURFACE, "0 0 1\n1 0 2\n0 1 3\n", "after 1 of a row's 2", "");
+    with_option(COLUMNS_XYZ, DONUT, "0 0 1\n1 0 2\n", "2:5: found '2'", "0 or 1");
     accepts(SURFACE, "4 3\n0 0 5\n0 1 6\n1 0 7\n1 1 8\n", "0 0 5/0 1 6/1 0 7/1 1 8/|");
 }
 

@@ -1,5 +1,4 @@
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/output/check_text.h"
 #include "bench/cli/output/outputs.h"
 #include "bench/os/stop.h"
 
@@ -14,15 +13,6 @@ static bool check_usage(const struct options *options, struct failure *failure) 
            fail_with(failure, OUTCOME_BAD_INPUT, "--cases and --count cannot be used together");
 }
 
-static void tell_of_missing_isas(const struct name_list *names) {
-    for (size_t i = 0; i < names->count; i++) {
-        kr_isa isa;
-        if (kr_isa_from_name(names->items[i], &isa) && !kr_isa_supported(isa)) {
-            check_print_line("skipped", "%s: this CPU does not have it", kr_isa_name(isa));
-        }
-    }
-}
-
 enum outcome command_check(const struct options *options, struct failure *failure) {
     if (!check_usage(options, failure) || !stop_catch_signals(failure)) {
         return failure->outcome;
@@ -31,12 +21,10 @@ enum outcome command_check(const struct options *options, struct failure *failur
     if (outputs == NULL) {
         return failure->outcome;
     }
-    check_print_to(outputs_stream(outputs));
-    tell_of_missing_isas(&options->selection.isas);
     struct check_printer printer = {.options = options};
     struct observer observer = progress_start(&printer.progress);
     struct request request = options_request(options, &observer);
-    struct check_listener listener = check_printer_listener(&printer);
+    struct check_listener listener = check_printer_start(&printer, outputs_stream(outputs));
     struct gradebook book = {0};
     enum outcome outcome = check_run(&request, &options->check, &listener, &book, failure);
     progress_clear(&printer.progress);

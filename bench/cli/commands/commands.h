@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/cli/options/options.h"
+#include "bench/contestants/set.h"
 
 enum outcome command_run(const struct options *options, struct failure *failure);
 enum outcome command_list(const struct options *options, struct failure *failure);
@@ -14,3 +15,16 @@ enum outcome command_gate(const struct options *options, struct failure *failure
 enum outcome command_history(const struct options *options, struct failure *failure);
 enum outcome command_bisect(const struct options *options, struct failure *failure);
 enum outcome command_report(const struct options *options, struct failure *failure);
+
+// These two set the workload's problem, which lasts until the empty `set` is freed.
+// Loads the file that --problem names.
+bool problem_file_open(struct options *options, struct contestant_set *set,
+                       struct failure *failure);
+// Makes `task` of --gen, --ref, --checker and stored cases, and compiles those that are sources.
+bool task_open(struct options *options, bool is_check, struct text_task *task,
+               struct contestant_set *set, struct failure *failure);
+
+// A generator that is seeded from the clock or the process repeats at first. So a small case is
+// made before a command and after it, each time in a new process. The digest is 0 if there is none.
+uint64_t problem_file_digest(const struct options *options);
+bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure);

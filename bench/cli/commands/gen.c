@@ -19,8 +19,7 @@ static bool write_batch(const struct batch *batch, struct output_file *file,
     bool written = true;
     for (size_t i = 0; written && i < batch->cases; i++) {
         case_write(batch, i, &text);
-        written = buffer_check(&text, failure);
-        if (written && (text.length >= WRITE_BYTES || i + 1 == batch->cases)) {
+        if (text.length >= WRITE_BYTES || i + 1 == batch->cases) {
             written = write_text(file, text.data, text.length, failure);
             buffer_truncate(&text, 0);
         }
@@ -47,7 +46,7 @@ static bool write_plan(const struct plan *plan, const struct options *options,
                        struct output_file *file, struct failure *failure) {
     int threads = machine_threads();
     // A stop must not leave a half-written file behind; into a pipe it may end bench at once.
-    bool written = output_is_direct(file) || stop_catch_signals(failure);
+    bool written = output_target(file) == NULL || stop_catch_signals(failure);
     for (size_t i = 0; written && i < plan->count; i++) {
         const struct workload *workload = &plan->workloads[i];
         written = workload->input != NULL

@@ -1,5 +1,5 @@
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/options/help.h"
+#include "bench/cli/options/parser.h"
 #include "bench/contestants/problem_host.h"
 
 #include <stdio.h>
@@ -19,7 +19,6 @@ static void write_variant(const kr_variant *variant, bool is_reference, struct b
     buffer_puts(&text, variant->vector ? "]" : "");
     buffer_printf(out, "    %s", variant->name);
     help_wrap(buffer_text(&text), INDENT, out);
-    out->failed |= text.failed;
     buffer_free(&text);
 }
 
@@ -37,12 +36,12 @@ static void write_problem(const struct problem *problem, struct buffer *out) {
     if (problem->library != NULL) {
         write_user_variants(problem, out);
     }
-    for (size_t i = 0; problem->library == NULL && i < problem->variants->count; i++) {
+    for (size_t i = 0; problem_is_built_in(problem) && i < problem->variants->count; i++) {
         write_variant(&problem->variants->variants[i], i == 0, out);
     }
     buffer_puts(out, "  Shapes:\n");
     for (size_t i = 0; i < shape_count(problem); i++) {
-        struct shape shape = shape_at(problem, i);
+        struct gen_shape shape = shape_at(problem, i);
         buffer_printf(out, "    %s", shape.name);
         help_wrap(shape.summary, INDENT, out);
     }
@@ -67,9 +66,7 @@ enum outcome command_list(const struct options *options, struct failure *failure
         write_problem(only != NULL ? only : problems[i], &out);
     }
     write_instruction_sets(&out);
-    if (buffer_check(&out, failure)) {
-        fputs(buffer_text(&out), stdout);
-    }
+    fputs(buffer_text(&out), stdout);
     buffer_free(&out);
     return failure->outcome;
 }

@@ -1,7 +1,7 @@
 // bench solve: one answer a line.
 #include "bench/base/units.h"
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/options/names.h"
+#include "bench/cli/options/parser.h"
 #include "bench/cli/output/messages.h"
 #include "bench/os/machine.h"
 #include "bench/problems/stream.h"

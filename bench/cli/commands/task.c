@@ -1,4 +1,4 @@
-#include "bench/cli/commands/task.h"
+#include "bench/cli/commands/commands.h"
 
 #include "bench/cli/output/messages.h"
 #include "bench/cli/output/progress.h"
@@ -6,6 +6,7 @@
 #include "bench/engine/prepare.h"
 #include "bench/os/stop.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,17 +18,6 @@ static const char *find_mistake(const struct options *options, bool is_check) {
     const struct task_programs *task = &options->task;
     const struct workload_request *workload = &options->workload;
     const struct selection *selection = &options->selection;
-    for (size_t i = 0; i < selection->contestant_count; i++) {
-        if (selection->contestants[i].kind != CONTESTANT_COMMAND) {
-            return "--plugin needs --problem; without that, contestants are --program or --cmd";
-        }
-    }
-    if (selection->variants.count + selection->isas.count + workload->m.count +
-                workload->shapes.count + workload->densities.count >
-            0 ||
-        selection->peers || selection->case_limits != LIMITS_DEFAULT) {
-        return "--variant, --isa, --peers, --limits, --m, --shape and --density need --problem";
-    }
     if (selection->contestant_count == 0) {
         return "there is nothing to run: give --program or --cmd, or else --problem";
     }
@@ -50,16 +40,15 @@ static const char *find_mistake(const struct options *options, bool is_check) {
 // If the command starts with a source file, it becomes one that runs the compiled program.
 static bool compile(const char *option, const char **command, const struct selection *selection,
                     struct contestant_set *set, struct failure *failure) {
-    struct buffer word = {0};
-    buffer_append(&word, *command, strcspn(*command, " \t\n"));
-    const char *source = buffer_text(&word);
+    size_t length = strcspn(*command, " \t\n");
+    char *source = xasprintf("%.*s", (int)length, *command);
     enum language language = language_of(source);
     bool is_script =
         language == LANGUAGE_PYTHON && strchr(source, '/') != NULL && access(source, X_OK) == 0;
-    bool ok = buffer_check(&word, failure);
-    if (ok && language != LANGUAGE_NONE && !is_script && access(source, F_OK) == 0) {
+    bool ok = true;
+    if (language != LANGUAGE_NONE && !is_script && access(source, F_OK) == 0) {
         struct contestant_spec spec = {CONTESTANT_COMMAND, source, .is_source = true,
-                                       .arguments = *command + word.length};
+                                       .arguments = *command + length};
         ok = contestant_set_add(set, selection_complete(selection, spec), failure);
         const struct contestant *added = ok ? set->items[set->count - 1] : NULL;
         ok =
@@ -67,7 +56,7 @@ static bool compile(const char *option, const char **command, const struct selec
                                                             option, source, added->spec.refusal));
         *command = ok ? added->spec.line : NULL;
     }
-    buffer_free(&word);
+    free(source);
     return ok;
 }
 
@@ -84,12 +73,6 @@ bool task_open(struct options *options, bool is_check, struct text_task *task,
                                .programs = options->task,
                                .seconds = options->selection.limits.seconds,
                                .needs_answers = is_check};
-    task_init(task);
-    if (is_check) {
-        task->problem.default_n = generator && strstr(generator, "{n}") ? DEFAULT_HUNT_N : 1;
-    }
-    options->workload.problem = &task->problem;
-
     const char *const names[] = {"--gen", "--ref", "--checker"};
     const char **commands[] = {&task->programs.generator, &task->programs.reference,
                                &task->programs.checker};
@@ -97,10 +80,15 @@ bool task_open(struct options *options, bool is_check, struct text_task *task,
     struct observer observer = progress_start(&progress);
     set->observer = &observer;
     bool ok = stop_catch_signals(failure);
-    for (size_t i = 0; ok && i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         ok = *commands[i] == NULL ||
              compile(names[i], commands[i], &options->selection, set, failure);
     }
     set->observer = NULL;
+    task_init(task);
+    if (is_check) {
+        task->problem.default_n = generator && strstr(generator, "{n}") ? DEFAULT_HUNT_N : 1;
+    }
+    options->workload.problem = &task->problem;
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "bench/cli/manuals/manuals.h"
-#include "bench/cli/options/names.h"
-#include "bench/cli/options/table.h"
+#include "bench/cli/options/parser.h"
 
 #include <string.h>
 

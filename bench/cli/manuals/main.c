@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
         if (strcmp(argv[1], forms[i].name) == 0) {
             struct buffer out = {0};
             forms[i].write(&out);
-            bool ok = !out.failed && fputs(buffer_text(&out), stdout) >= 0 && fflush(stdout) == 0;
+            bool ok = fputs(buffer_text(&out), stdout) >= 0 && fflush(stdout) == 0;
             if (!ok) {
                 perror(argv[0]);
             }

@@ -1,7 +1,6 @@
 #include "bench/base/build_info.h"
 #include "bench/cli/manuals/manuals.h"
-#include "bench/cli/options/help.h"
-#include "bench/problems/problem.h"
+#include "bench/cli/options/parser.h"
 
 // Hyphens and quotes are escaped so that a command copied from the page still works.
 static void write_line(const char *text, struct buffer *out) {
@@ -42,7 +41,6 @@ static void write_command(enum command_id id, struct buffer *out) {
             buffer_puts(out, ".br\nDefault: ");
             write_line(set.items[i]->fallback, out);
         }
-        out->failed |= label.failed;
         buffer_free(&label);
     }
 }

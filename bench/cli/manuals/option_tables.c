@@ -1,5 +1,5 @@
 #include "bench/cli/manuals/manuals.h"
-#include "bench/cli/options/help.h"
+#include "bench/cli/options/parser.h"
 
 static void write_label(const struct option_spec *option, struct buffer *out) {
     struct buffer label = {0};
@@ -7,7 +7,6 @@ static void write_label(const struct option_spec *option, struct buffer *out) {
     for (const char *next = buffer_text(&label); *next != '\0'; next++) {
         buffer_printf(out, "%s%c", *next == '|' ? "\\" : "", *next);
     }
-    out->failed |= label.failed;
     buffer_free(&label);
 }
 

@@ -1,4 +1,4 @@
-#include "bench/cli/options/help.h"
+#include "bench/cli/options/parser.h"
 
 #include "bench/base/build_info.h"
 #include "bench/problems/problem.h"
@@ -66,7 +66,6 @@ static void write_option(const struct option_spec *option, struct buffer *out) {
         buffer_printf(&text, " (default: %s)", option->fallback);
     }
     help_wrap(buffer_text(&text), OPTION_INDENT, out);
-    out->failed |= text.failed;
     buffer_free(&text);
 }
 

@@ -1,4 +1,4 @@
-#include "bench/cli/options/names.h"
+#include "bench/cli/options/internal.h"
 
 #include "bench/base/suggest.h"
 #include "bench/contestants/plugin.h"

@@ -1,4 +1,4 @@
-#include "bench/cli/options/numbers.h"
+#include "bench/cli/options/internal.h"
 
 #include "bench/base/units.h"
 #include "bench/engine/plan.h"
@@ -75,79 +75,62 @@ bool parse_size(const struct option_spec *option, const char *text, uint64_t *by
     return true;
 }
 
-struct range {
+struct range_text {
     const char *first, *last;
     const char *step; // or NULL
 };
 
-static struct range cut_range(char *item) {
+static struct range_text cut_range(char *item) {
     char *dots = strstr(item, "..");
     if (dots == NULL || dots[2] == '.') {
-        return (struct range){item, item, "1"};
+        return (struct range_text){item, item, "1"};
     }
     *dots = '\0';
     char *step = dots + 2;
     const char *last = strsep(&step, ":");
-    return (struct range){item, last, step};
+    return (struct range_text){item, last, step};
 }
 
-// Returns `items` with room for `added` more, or NULL.
-static void *extend(const struct option_spec *option, struct range range, void *items, size_t count,
-                    double added, size_t item_size, struct failure *failure) {
-    if (added < 1) {
-        fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the range %s..%s runs backward", option->name,
-                  range.first, range.last);
-        return NULL;
-    }
-    if ((double)count + added > (double)MAX_SWEEP_ROWS) {
-        fail_with(failure, OUTCOME_BAD_INPUT, "--%s: too many values; a sweep is at most %s rows",
-                  option->name, units_count(MAX_SWEEP_ROWS).text);
-        return NULL;
-    }
-    void *grown = reallocarray(items, count + (size_t)added, item_size);
-    if (grown == NULL) {
-        fail_out_of_memory(failure);
-    }
-    return grown;
+static bool refuse_backward(const struct option_spec *option, struct range_text range,
+                            struct failure *failure) {
+    return fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the range %s..%s runs backward",
+                     option->name, range.first, range.last);
+}
+
+static bool refuse_too_many(const struct option_spec *option, struct failure *failure) {
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--%s: too many values; a sweep is at most %s rows", option->name,
+                     units_count(MAX_SWEEP_ROWS).text);
 }
 
 bool parse_count_span(const struct option_spec *option, char *item, struct count_span *span,
                       struct failure *failure) {
-    struct range range = cut_range(item);
+    struct range_text range = cut_range(item);
     if (range.first != range.last && range.step != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--%s: a hunt takes every size in its range, and no step", option->name);
     }
     return parse_count(option, range.first, &span->least, failure) &&
            parse_count(option, range.last, &span->most, failure) &&
-           (span->least <= span->most ||
-            fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the range %s..%s runs backward",
-                      option->name, range.first, range.last));
+           (span->least <= span->most || refuse_backward(option, range, failure));
 }
 
 bool parse_count_range(const struct option_spec *option, char *item, struct count_list *list,
-                       struct failure *failure) {
-    struct range range = cut_range(item);
+                       struct arena **arena, struct failure *failure) {
+    struct range_text range = cut_range(item);
     uint64_t first = 1, last = 1, step = 0;
     if (!parse_count(option, range.first, &first, failure) ||
         !parse_count(option, range.last, &last, failure) ||
         (range.step != NULL && !parse_count(option, range.step, &step, failure))) {
         return false;
     }
-    uint64_t added = 0;
-    for (uint64_t value = first; value <= last && added <= MAX_SWEEP_ROWS; added++) {
-        value += step > 0 ? step : value;
+    for (uint64_t value = first; value <= last; value += step > 0 ? step : value) {
+        if (list->count == MAX_SWEEP_ROWS) {
+            return refuse_too_many(option, failure);
+        }
+        LIST_ADD(arena, list, value);
     }
-    uint64_t *items =
-        extend(option, range, list->items, list->count, (double)added, sizeof *items, failure);
-    if (items == NULL) {
-        return false;
-    }
-    list->items = items;
-    for (uint64_t i = 0; i < added; i++) {
-        items[list->count++] = step > 0 ? first + i * step : first << i;
-    }
-    return true;
+    return first <= last || refuse_backward(option, range, failure);
 }
 
 // 0.1 + 2 * 0.1 must be the number that "0.3" gives, or the two would be different workloads.
@@ -158,8 +141,8 @@ static double without_rounding_error(double value) {
 }
 
 bool parse_real_range(const struct option_spec *option, char *item, struct real_list *list,
-                      struct failure *failure) {
-    struct range range = cut_range(item);
+                      struct arena **arena, struct failure *failure) {
+    struct range_text range = cut_range(item);
     double first, last, step = 0;
     if (!parse_real(option, range.first, &first, failure) ||
         !parse_real(option, range.last, &last, failure) ||
@@ -171,15 +154,13 @@ bool parse_real_range(const struct option_spec *option, char *item, struct real_
                          "--%s: a range needs a step above 0, as in %s..%s:0.1", option->name,
                          range.first, range.last);
     }
-    double added = last < first ? 0 : floor((last - first) / step + 1e-9) + 1;
-    double *items = extend(option, range, list->items, list->count, added, sizeof *items, failure);
-    if (items == NULL) {
-        return false;
+    double steps = floor((last - first) / step + 1e-9);
+    for (size_t i = 0; (double)i <= steps; i++) {
+        if (list->count == MAX_SWEEP_ROWS) {
+            return refuse_too_many(option, failure);
+        }
+        LIST_ADD(arena, list,
+                 i == 0 ? first : fmin(without_rounding_error(first + (double)i * step), last));
     }
-    list->items = items;
-    items[list->count++] = first;
-    for (size_t i = 1; i < (size_t)added; i++) {
-        items[list->count++] = fmin(without_rounding_error(first + (double)i * step), last);
-    }
-    return true;
+    return first <= last || refuse_backward(option, range, failure);
 }

@@ -28,15 +28,15 @@ struct gate_options {
     uint64_t most_commits; // for `history`; 0 for the default
 };
 
-// An option's value that is or may hold a path.
+// An option's value that is or may be the path of a file.
 struct named_file {
-    const char *option, *text;
+    const char *option, *path;
     bool is_output;
 };
 
 struct options {
     struct workload_request workload;
-    bool problem_given;
+    bool problem_given, has_memory_limit;
     struct task_programs task;
     bool has_task; // in place of a --problem
     struct selection selection;
@@ -50,6 +50,7 @@ struct options {
     size_t file_count;
     struct name_list operands;
     const char *command_line; // quoted for a shell, for reports
+    struct arena *arena;      // holds the lists and texts
 };
 
 static inline struct request options_request(const struct options *options,

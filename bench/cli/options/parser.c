@@ -1,16 +1,11 @@
-#include "bench/cli/options/parser.h"
-
 #include "bench/base/escape.h"
-#include "bench/base/memory.h"
 #include "bench/base/suggest.h"
-#include "bench/cli/options/rules.h"
-#include "bench/cli/options/values.h"
+#include "bench/cli/options/internal.h"
 #include "bench/os/machine.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // What getopt_long returns for an operand, and for a long option, plus its place in the set.
@@ -35,7 +30,6 @@ static struct options default_options(void) {
         .task = {.tolerance = NAN},
         .shard = {1, 1},
         .verdict = {.threshold_percent = NAN},
-
         .check = {.seconds = NAN},
     };
 }
@@ -126,38 +120,19 @@ static size_t place_of(const struct option_set *set, const char *word) {
     return place;
 }
 
-// Lists are cut apart in a copy, since `ps` shows argv.
-static bool store_copy(struct invocation *invocation, const struct option_spec *option,
-                       const char *value, struct failure *failure) {
-    char *copy = strdup(value != NULL ? value : "");
-    if (copy == NULL || !name_list_add(&invocation->values, copy, failure)) {
-        free(copy);
-        return fail_out_of_memory(failure);
-    }
-    return option_store(option, copy, &invocation->options, failure);
-}
-
 // Goes by how help shows the value, so that no option can escape the guard against overwriting.
-static bool note_file(struct options *options, const struct option_spec *option, const char *value,
-                      struct failure *failure) {
-    static const char *const kinds[] = {"FILE", "PATH",  "DIR", "COMMAND", "COMPILER",
-                                        "WORD", "FLAGS", "X",   "Y"};
-    bool names_file = option->type == OPTION_PROBLEM && strpbrk(value, "./") != NULL;
-    for (size_t i = 0; option->value != NULL && i < COUNT_OF(kinds); i++) {
-        names_file |= strcmp(option->value, kinds[i]) == 0;
+static void note_file(struct options *options, const struct option_spec *option,
+                      const char *value) {
+    static const char *kinds[] = {"FILE", "PATH", "X", "Y"};
+    if (option->value != NULL &&
+        name_list_has(&(struct name_list){kinds, COUNT_OF(kinds)}, option->value)) {
+        bool is_output =
+            option->field - offsetof(struct options, output) < sizeof options->output ||
+            option->field == offsetof(struct options, gen_file);
+        options->files =
+            list_grow(&options->arena, options->files, options->file_count, sizeof *options->files);
+        options->files[options->file_count++] = (struct named_file){option->name, value, is_output};
     }
-    if (!names_file) {
-        return true;
-    }
-    struct named_file *files = reallocarray(options->files, options->file_count + 1, sizeof *files);
-    if (files == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    bool is_output = option->field - offsetof(struct options, output) < sizeof options->output ||
-                     option->field == offsetof(struct options, gen_file);
-    options->files = files;
-    files[options->file_count++] = (struct named_file){option->name, value, is_output};
-    return true;
 }
 
 static bool take_option(struct parser *parser, const char *word, int code, const char *value,
@@ -184,8 +159,10 @@ static bool take_option(struct parser *parser, const char *word, int code, const
     if (option->type == OPTION_HELP || option->type == OPTION_VERSION) {
         parser->invocation->wants = option->type == OPTION_HELP ? WANTS_HELP : WANTS_VERSION;
     }
-    return store_copy(parser->invocation, option, value, failure) &&
-           (value == NULL || note_file(&parser->invocation->options, option, value, failure));
+    struct options *options = &parser->invocation->options;
+    note_file(options, option, value);
+    // Lists are cut apart in a copy, since `ps` shows argv.
+    return option_store(option, (char *)arena_text(&options->arena, value), options, failure);
 }
 
 // argv[0] is the word before the options.
@@ -193,22 +170,23 @@ static bool parse_options(int argc, char *const *argv, struct invocation *invoca
                           struct failure *failure) {
     struct parser parser = {.invocation = invocation, .set = options_of(invocation->command)};
     describe_to_getopt(&parser);
-    struct name_list *operands = &invocation->options.operands;
-    bool ok = true;
+    struct options *options = &invocation->options;
     optind = 0; // makes getopt start afresh
-    for (int next = 1; ok && invocation->wants == WANTS_COMMAND; next = optind) {
-        int code = getopt_long(argc, argv, parser.letters, parser.long_options, NULL);
-        if (code == -1) {
-            for (int i = optind; ok && i < argc; i++) {
-                ok = name_list_add(operands, argv[i], failure);
-            }
-            invocation->options.has_task = names_task(invocation);
-            return ok && check_rules(invocation, &parser.set, parser.given, failure);
+    for (int next = 1, code;
+         (code = getopt_long(argc, argv, parser.letters, parser.long_options, NULL)) != -1;
+         next = optind) {
+        if (code == OPERAND) {
+            LIST_ADD(&options->arena, &options->operands, optarg);
+        } else if (!take_option(&parser, argv[next], code, optarg, failure)) {
+            return false;
+        } else if (invocation->wants != WANTS_COMMAND) {
+            return true;
         }
-        ok = code == OPERAND ? name_list_add(operands, optarg, failure)
-                             : take_option(&parser, argv[next], code, optarg, failure);
     }
-    return ok;
+    for (int i = optind; i < argc; i++) {
+        LIST_ADD(&options->arena, &options->operands, argv[i]);
+    }
+    return check_rules(invocation, &parser.set, parser.given, failure);
 }
 
 bool invocation_parse(int argc, char *const *argv, struct invocation *invocation,
@@ -222,39 +200,19 @@ bool invocation_parse(int argc, char *const *argv, struct invocation *invocation
         invocation->wants = WANTS_HELP;
         return argc == 2 || find_command(argv[2], &invocation->command, failure);
     }
-    buffer_puts(&invocation->command_line, "bench");
+    struct buffer line = {0};
+    buffer_puts(&line, "bench");
     for (int i = 1; i < argc; i++) {
-        buffer_putc(&invocation->command_line, ' ');
-        escape_shell(&invocation->command_line, argv[i]);
+        buffer_putc(&line, ' ');
+        escape_shell(&line, argv[i]);
     }
-    invocation->options.command_line = buffer_text(&invocation->command_line);
+    invocation->options.command_line = arena_text(&invocation->options.arena, line.data);
+    buffer_free(&line);
     bool named = argv[1][0] != '-';
-    return buffer_check(&invocation->command_line, failure) &&
-           (!named || find_command(argv[1], &invocation->command, failure)) &&
+    return (!named || find_command(argv[1], &invocation->command, failure)) &&
            parse_options(argc - named, argv + named, invocation, failure);
 }
 
 void invocation_free(struct invocation *invocation) {
-    struct options *options = &invocation->options;
-    free(options->workload.n.items);
-    free(options->workload.m.items);
-    free(options->workload.shapes.items);
-    free(options->workload.densities.items);
-    free(options->workload.inputs.items);
-    free(options->selection.variants.items);
-    free(options->selection.isas.items);
-    free(options->selection.threads.items);
-    free(options->selection.contestants);
-    free(options->verdict.allowed.items);
-    free(options->gate.project.arguments.items);
-    free(options->gate.thresholds.options.items);
-    free(options->gate.thresholds.percents.items);
-    free(options->gate.renames.items);
-    free(options->files);
-    free(options->operands.items);
-    for (size_t i = 0; i < invocation->values.count; i++) {
-        free((void *)invocation->values.items[i]);
-    }
-    free(invocation->values.items);
-    buffer_free(&invocation->command_line);
+    arena_free(&invocation->options.arena);
 }

@@ -1,4 +1,4 @@
-// From the words of the command line to a command and its options.
+// From the words of the command line to a command and its options, and the help on them.
 #pragma once
 
 #include "bench/cli/options/options.h"
@@ -8,12 +8,34 @@ struct invocation {
     enum { WANTS_COMMAND, WANTS_OVERVIEW, WANTS_HELP, WANTS_VERSION } wants;
     enum command_id command;
     struct options options;
-    // What the options point into.
-    struct buffer command_line;
-    struct name_list values;
 };
 
 // The options borrow from `argv`, which stays as it is. Free the invocation even after a failure.
 bool invocation_parse(int argc, char *const *argv, struct invocation *invocation,
                       struct failure *failure);
 void invocation_free(struct invocation *invocation);
+
+// What bench says about itself, within 80 columns.
+void help_overview(struct buffer *out);
+void help_command(enum command_id command, struct buffer *out);
+void help_version(struct buffer *out);
+// "-o, --output FILE"
+void help_option_label(const struct option_spec *option, struct buffer *out);
+// Ends the line with `text`, which starts at column `indent` and wraps there.
+void help_wrap(const char *text, size_t indent, struct buffer *out);
+
+enum { MAX_KNOWN_NAMES = 256 };
+
+// The names that --problem, --variant, --shape and --isa take.
+struct known_names {
+    const char *items[MAX_KNOWN_NAMES];
+    size_t count;
+};
+
+// For the option of that name, without dashes; none for any other. A NULL problem means all.
+struct known_names known_names(const char *option, const struct problem *problem);
+// "a, b, c"
+void known_names_join(const struct known_names *names, const char *separator, struct buffer *out);
+// Refuses a name that the option does not take, and suggests one that it does.
+bool check_known_names(const char *option, const char *kind, const struct name_list *given,
+                       const struct problem *problem, struct failure *failure);

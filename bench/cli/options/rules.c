@@ -1,7 +1,4 @@
-#include "bench/cli/options/rules.h"
-
-#include "bench/base/memory.h"
-#include "bench/cli/options/names.h"
+#include "bench/cli/options/internal.h"
 
 static const struct {
     const char *one, *other;
@@ -33,8 +30,37 @@ static bool check_conflicts(const struct option_set *set, uint64_t given, struct
     return true;
 }
 
-bool names_task(const struct invocation *invocation) {
-    const struct options *options = &invocation->options;
+// Some options are only for the built-in problems, or for cases in text.
+static bool check_fit(const struct options *options, const struct option_set *set, uint64_t given,
+                      struct failure *failure) {
+    static const char *const not_for_file[][2] = {{"cmd", "a program"},   {"program", "a program"},
+                                                  {"input", "--input"},   {"cases", "--cases"},
+                                                  {"limits", "--limits"}, {"isa", "--isa"},
+                                                  {"peers", "--peers"}};
+    static const char *const not_for_task[] = {"plugin", "variant", "isa",   "peers",
+                                               "limits", "m",       "shape", "density"};
+    const char *file = options->workload.problem_file;
+    for (size_t i = 0; file != NULL && i < COUNT_OF(not_for_file); i++) {
+        if (was_given(set, given, not_for_file[i][0])) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "%s does not apply to %s, whose cases are buffers that its own code "
+                             "makes and solves",
+                             not_for_file[i][1], file);
+        }
+    }
+    for (size_t i = 0; options->has_task && i < COUNT_OF(not_for_task); i++) {
+        if (was_given(set, given, not_for_task[i])) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "--%s needs --problem; without that, contestants are --program or "
+                             "--cmd, and cases are text",
+                             not_for_task[i]);
+        }
+    }
+    return true;
+}
+
+// Whether the options describe a problem that is made of programs or stored cases.
+static bool names_task(const struct options *options) {
     const struct task_programs *task = &options->task;
     bool has_files = options->check.cases_folder != NULL || options->workload.inputs.count > 0;
     return !options->problem_given &&
@@ -83,8 +109,12 @@ static bool check_operands(const struct invocation *invocation, struct failure *
                      command->usage);
 }
 
-bool check_rules(const struct invocation *invocation, const struct option_set *set, uint64_t given,
+bool check_rules(struct invocation *invocation, const struct option_set *set, uint64_t given,
                  struct failure *failure) {
+    struct options *options = &invocation->options;
+    options->has_task = names_task(options);
+    options->has_memory_limit = was_given(set, given, "memory-limit");
     return check_operands(invocation, failure) && check_problem(invocation, set, failure) &&
-           check_conflicts(set, given, failure) && check_names(&invocation->options, failure);
+           check_conflicts(set, given, failure) && check_names(options, failure) &&
+           check_fit(options, set, given, failure);
 }

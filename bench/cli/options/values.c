@@ -1,17 +1,23 @@
-#include "bench/cli/options/values.h"
+#include "bench/cli/options/internal.h"
 
-#include "bench/cli/options/names.h"
-#include "bench/cli/options/numbers.h"
 #include "bench/contestants/plugin.h"
 #include "bench/contestants/program.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(sizeof(enum metric) == sizeof(int), "choices are stored as ints");
 
+// The room doubles whenever the count is a power of two.
+void *list_grow(struct arena **arena, void *items, size_t count, size_t item_size) {
+    if ((count & (count - 1)) != 0) {
+        return items;
+    }
+    void *grown = arena_allocate(arena, 2 * count + 1, item_size);
+    return count > 0 ? memcpy(grown, items, count * item_size) : grown;
+}
+
 static bool store_list(const struct option_spec *option, char *value, void *list,
-                       struct failure *failure) {
+                       struct arena **arena, struct failure *failure) {
     bool ok = true;
     while (ok && value != NULL) {
         char *item = strsep(&value, ",");
@@ -20,11 +26,11 @@ static bool store_list(const struct option_spec *option, char *value, void *list
             ok = fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the list has an empty item",
                            option->name);
         } else if (option->type == OPTION_COUNTS) {
-            ok = parse_count_range(option, item, list, failure);
+            ok = parse_count_range(option, item, list, arena, failure);
         } else if (option->type == OPTION_REALS) {
-            ok = parse_real_range(option, item, list, failure);
+            ok = parse_real_range(option, item, list, arena, failure);
         } else {
-            ok = name_list_add(list, item, failure);
+            LIST_ADD(arena, (struct name_list *)list, item);
         }
     }
     return ok;
@@ -59,18 +65,13 @@ static bool store_shard(const struct option_spec *option, char *value, struct sh
     return parse_count(&within_count, index, &shard->index, failure);
 }
 
-static bool add_contestant(struct selection *selection, enum option_type type, const char *source,
-                           struct failure *failure) {
-    struct contestant_spec *specs =
-        reallocarray(selection->contestants, selection->contestant_count + 1, sizeof *specs);
-    if (specs == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    specs[selection->contestant_count++] =
+static void add_contestant(struct options *options, enum option_type type, const char *source) {
+    struct selection *selection = &options->selection;
+    selection->contestants = list_grow(&options->arena, selection->contestants,
+                                       selection->contestant_count, sizeof *selection->contestants);
+    selection->contestants[selection->contestant_count++] =
         (struct contestant_spec){type == OPTION_PLUGIN ? CONTESTANT_PLUGIN : CONTESTANT_COMMAND,
                                  source, .is_source = type == OPTION_PROGRAM};
-    selection->contestants = specs;
-    return true;
 }
 
 // A program that has no language is a folder.
@@ -113,18 +114,20 @@ static bool check_pair(const struct option_spec *option, const char *value,
                      option->value, value);
 }
 
-static bool store_threshold(const struct option_spec *option, char *value,
-                            struct row_thresholds *thresholds, struct failure *failure) {
-    char *percent = strrchr(value, '=') + 1;
-    // The first call refuses a range, which the second would take.
-    return parse_real(option, percent, &(double){0}, failure) &&
-           parse_real_range(option, percent, &thresholds->percents, failure) &&
-           name_list_add(&thresholds->options, value, failure);
+static bool store_threshold(const struct option_spec *option, const char *value,
+                            struct row_thresholds *thresholds, struct arena **arena,
+                            struct failure *failure) {
+    double percent;
+    bool ok = parse_real(option, strrchr(value, '=') + 1, &percent, failure);
+    LIST_ADD(arena, &thresholds->percents, percent);
+    LIST_ADD(arena, &thresholds->options, value);
+    return ok;
 }
 
 bool option_store(const struct option_spec *option, char *value, struct options *options,
                   struct failure *failure) {
     void *field = (char *)options + option->field;
+    struct arena **arena = &options->arena;
     switch (option->type) {
     case OPTION_FLAG:
         *(bool *)field = true;
@@ -136,11 +139,13 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         *(const char **)field = value;
         break;
     case OPTION_TEXTS:
-        return name_list_add(field, value, failure);
+    case OPTION_RENAMES:
+        LIST_ADD(arena, (struct name_list *)field, value);
+        return option->type == OPTION_TEXTS || check_pair(option, value, failure);
     case OPTION_NAMES:
     case OPTION_COUNTS:
     case OPTION_REALS:
-        return store_list(option, value, field, failure);
+        return store_list(option, value, field, arena, failure);
     case OPTION_COUNT:
         return parse_count(option, value, field, failure);
     case OPTION_SPAN:
@@ -153,10 +158,9 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         return store_choice(option, value, field, failure);
     case OPTION_SHARD:
         return store_shard(option, value, field, failure);
-    case OPTION_RENAMES:
-        return check_pair(option, value, failure) && name_list_add(field, value, failure);
     case OPTION_THRESHOLDS:
-        return check_pair(option, value, failure) && store_threshold(option, value, field, failure);
+        return check_pair(option, value, failure) &&
+               store_threshold(option, value, field, arena, failure);
     case OPTION_PROBLEM:
         options->problem_given = true;
         if (plugin_form_of(value) != PLUGIN_NONE) {
@@ -167,7 +171,8 @@ bool option_store(const struct option_spec *option, char *value, struct options 
     case OPTION_PLUGIN:
     case OPTION_COMMAND:
     case OPTION_PROGRAM:
-        return add_contestant(&options->selection, option->type, value, failure);
+        add_contestant(options, option->type, value);
+        break;
     case OPTION_DETAIL:
         return store_detail(option, value, &options->selection, failure);
     case OPTION_HELP:

@@ -1,24 +1,18 @@
-#include "bench/cli/output/check_text.h"
-
+// What `bench check` prints.
 #include "bench/base/escape.h"
 #include "bench/base/units.h"
-
 #include "bench/cli/output/messages.h"
+#include "bench/cli/output/outputs.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 // A larger case is left to its file.
 enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
 static FILE *printed;
-
-void check_print_to(FILE *chosen) {
-    printed = chosen;
-}
 
 // Prints and empties `text`, beside the status or under the one before.
 static void print_beside(const char *status, struct buffer *text) {
@@ -35,14 +29,15 @@ static void print_beside(const char *status, struct buffer *text) {
     buffer_free(text);
 }
 
-void check_print_line(const char *status, const char *format, ...) {
-    char text[PATH_MAX + 1024];
+__attribute__((format(printf, 2, 3))) static void print_line(const char *status, const char *format,
+                                                             ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
     struct buffer line = {0};
     buffer_puts(&line, text);
+    free(text);
     print_beside(status, &line);
 }
 
@@ -89,7 +84,7 @@ static void write_passed(const struct check_target *target, const struct passed 
 
 static void print_left_out(const struct passed *passed) {
     if (passed->left_out > 0) {
-        check_print_line("", "A variant was not given the cases that are too large for it.");
+        print_line("", "A variant was not given the cases that are too large for it.");
     }
 }
 
@@ -98,12 +93,9 @@ static const char *limits_name(const struct check_target *target) {
 }
 
 static void print_hunt_pass(void *state, const struct check_target *target,
-                            const struct passed passed[HUNT_STREAMS]) {
+                            const struct hunt_result *result) {
     progress_clear(&((struct check_printer *)state)->progress);
-    struct passed total = {0};
-    for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
-        passed_add(&total, &passed[stream]);
-    }
+    const struct passed *passed = result->passed, total = result->total;
     struct buffer line = {0};
     write_target(target, &line);
     print_beside(total.cases ? "ok" : "skipped", &line);
@@ -115,17 +107,15 @@ static void print_hunt_pass(void *state, const struct check_target *target,
     } else {
         buffer_printf(&line, "--limits %s", limits_name(target));
     }
-    // A generator's small cases are only some of them.
-    check_print_line("", "%s edge, %s %s, %s mixed; %s --seed %" PRIu64,
-                     units_count(passed[HUNT_OPENING].cases).text,
-                     units_count(passed[HUNT_EXHAUSTIVE].cases).text,
-                     task_of(target->hunt.problem) != NULL ? "small" : "exhaustive",
-                     units_count(passed[HUNT_MIXED].cases).text, buffer_text(&line),
-                     target->hunt.seed);
+    print_line("", "%s edge, %s %s, %s mixed; %s --seed %" PRIu64,
+               units_count(passed[HUNT_OPENING].cases).text,
+               units_count(passed[HUNT_EXHAUSTIVE].cases).text,
+               hunt_is_exhaustive(&target->hunt) ? "exhaustive" : "small",
+               units_count(passed[HUNT_MIXED].cases).text, buffer_text(&line), target->hunt.seed);
     buffer_free(&line);
     print_left_out(&total);
     if (total.cases > 0 && total.cases < ENOUGH_CASES) {
-        check_print_line("", "So few cases prove little; raise --seconds or --count.");
+        print_line("", "So few cases prove little; raise --seconds or --count.");
     }
 }
 
@@ -155,11 +145,11 @@ static void print_file(void *state, const char *path, const struct stored_result
     }
     for (const char *line = buffer_text(&result->wrong_files); *line;) {
         int length = (int)strcspn(line, "\n");
-        check_print_line("wrong", "%.*s", length, line);
+        print_line("wrong", "%.*s", length, line);
         line += length + (line[length] == '\n');
     }
     if (result->skipped.length > 0) {
-        check_print_line("skipped", "%s: %s", path, result->skipped.data);
+        print_line("skipped", "%s: %s", path, result->skipped.data);
     }
     const struct counterexample *found = &result->found;
     if (counterexample_exists(found)) {
@@ -167,7 +157,8 @@ static void print_file(void *state, const char *path, const struct stored_result
         buffer_printf(&line, "%s: ", path);
         write_row(&found->state, &line);
         buffer_printf(&line, " %s", found->state.detail);
-        if (task_of(found->batch.problem) == NULL && found->state.status == ROW_WRONG &&
+        // A complaint about a longer answer has quoted the expected one.
+        if (answers_are_numbers(&found->expected) && found->state.status == ROW_WRONG &&
             found->state.failed_case != UNKNOWN_COUNT) {
             buffer_puts(&line, "; expected ");
             write_expected(found, &line);
@@ -189,7 +180,7 @@ static void print_cases(const struct batch *batch) {
     if (lines <= MOST_LINES_SHOWN && text.length <= MOST_BYTES_SHOWN) {
         for (const char *line = buffer_text(&text); *line;) {
             int length = (int)strcspn(line, "\n");
-            check_print_line("", "  %.*s", length, line);
+            print_line("", "  %.*s", length, line);
             line += length + (line[length] == '\n');
         }
     }
@@ -223,28 +214,23 @@ static void print_answers(const struct counterexample *found) {
         }
         print_beside("", &line);
     }
-    check_print_line("", "but it:   %s", found->state.detail);
+    print_line("", "but it:   %s", found->state.detail);
 }
 
 static void print_advice(const struct check_target *target, const struct check_failure *failure) {
     const struct batch *batch = &failure->counterexample->batch;
-    if (!failure->reduction.repeatable) {
-        check_print_line("", "It has not failed again since, so it does not repeat: look for "
-                             "uninitialised memory or a race.");
-    } else if (failure->reduction.out_of_time) {
-        check_print_line("", "Shrinking ran out of time; more --seconds may find a smaller case.");
+    if (!failure->repeats) {
+        print_line("", "It has not failed again since, so it does not repeat: look for "
+                       "uninitialised memory or a race.");
+    } else if (failure->out_of_time) {
+        print_line("", "Shrinking ran out of time; more --seconds may find a smaller case.");
     } else if (batch->cases > 1) {
-        check_print_line("", "It fails only on several cases together: is some state not reset?");
+        print_line("", "It fails only on several cases together: is some state not reset?");
     }
     if (contestant_is_users(target->contestant) &&
         !case_within(batch, 0, &batch->problem->judge, NULL)) {
-        check_print_line("", "This case is outside the judge's limits: see --limits judge.");
+        print_line("", "This case is outside the judge's limits: see --limits judge.");
     }
-}
-
-static void write_option(const char *name, const char *value, struct buffer *line) {
-    buffer_printf(line, " --%s ", name);
-    escape_shell(line, value);
 }
 
 static void write_replay(const struct check_target *target, const struct check_failure *failure,
@@ -253,42 +239,36 @@ static void write_replay(const struct check_target *target, const struct check_f
     const struct limits *limits = &options->selection.limits;
     escape_shell(line, program_invocation_name);
     buffer_puts(line, " check");
-    problem_write_options(target->hunt.problem, false, line);
+    problem_append_options(target->hunt.problem, false, line);
     contestant_write_options(&target->build->spec, line);
     if (target->contestant != target->build) {
         contestant_write_options(&target->contestant->spec, line);
     } else {
-        write_option("variant", row->entry.variant, line);
+        escape_option(line, "--variant", row->entry.variant);
     }
     if (*row->entry.isa) {
-        write_option("isa", row->entry.isa, line);
+        escape_option(line, "--isa", row->entry.isa);
     }
     if (row->entry.threads > 1 || row->variant->threaded) {
         buffer_printf(line, " --threads %d", row->entry.threads);
     }
     if (options->selection.case_limits != LIMITS_DEFAULT) {
-        write_option("limits", limits_name(target), line);
+        escape_option(line, "--limits", limits_name(target));
     }
     // A slow contestant needs its longer limit to reach its wrong answer again.
     if (row->status == ROW_TIMEOUT || limits->seconds > (double)DEFAULT_TIME_LIMIT_SECONDS) {
         buffer_printf(line, " --time-limit %g", limits->seconds);
     }
-    if (strstr(row->detail, "the memory limit")) {
+    if (options->has_memory_limit) {
         buffer_printf(line, " --memory-limit %" PRIu64, limits->memory_bytes);
     }
-    if (options->check.out_folder) {
-        write_option("out", options->check.out_folder, line);
-    }
-    if (failure->stem == NULL) {
+    escape_option(line, "--out", options->check.out_folder);
+    escape_option(line, "--cases", failure->saved);
+    if (failure->saved == NULL) {
         struct recipe recipe = batch_case(&failure->counterexample->batch, 0).recipe;
         recipe_write_options(&recipe, line);
         buffer_printf(line, " --seed %" PRIu64 " --count 1", recipe.seed);
-        return;
     }
-    struct buffer input = {0};
-    buffer_printf(&input, "%s.in", failure->stem);
-    write_option("cases", buffer_text(&input), line);
-    buffer_free(&input);
 }
 
 static void print_failure(void *state, const struct check_target *target,
@@ -303,11 +283,11 @@ static void print_failure(void *state, const struct check_target *target,
     print_origin(failure);
     print_answers(found);
     print_advice(target, failure);
-    if (failure->stem) {
-        check_print_line("", "saved:    %s.in and .ans", failure->stem);
+    if (failure->saved) {
+        print_line("", "saved:    %s and .ans", failure->saved);
     }
     // Without a file, a recipe replays one case.
-    if (failure->stem || (!found->batch.problem->has_text && found->batch.cases == 1)) {
+    if (failure->saved || (!found->batch.problem->has_text && found->batch.cases == 1)) {
         // Already quoted, and it must name the same files byte for byte.
         write_replay(target, failure, printer->options, &line);
         fprintf(printed, "%9sreplay:   %s\n", "", buffer_text(&line));
@@ -317,11 +297,18 @@ static void print_failure(void *state, const struct check_target *target,
 
 static void print_refusal(void *state, const struct check_target *target) {
     progress_clear(&((struct check_printer *)state)->progress);
-    check_print_line("failed", "%s %s", target->contestant->spec.name,
-                     target->contestant->spec.refusal);
+    print_line("failed", "%s %s", target->contestant->spec.name, target->contestant->spec.refusal);
 }
 
-struct check_listener check_printer_listener(struct check_printer *printer) {
+struct check_listener check_printer_start(struct check_printer *printer, FILE *stream) {
+    const struct name_list *isas = &printer->options->selection.isas;
+    printed = stream;
+    for (size_t i = 0; i < isas->count; i++) {
+        kr_isa isa;
+        if (kr_isa_from_name(isas->items[i], &isa) && !kr_isa_supported(isa)) {
+            print_line("skipped", "%s: this CPU does not have it", kr_isa_name(isa));
+        }
+    }
     return (struct check_listener){printer,       print_hunt_pass, print_file, print_files_summary,
                                    print_failure, print_refusal};
 }

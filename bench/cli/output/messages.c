@@ -9,20 +9,16 @@
 
 __attribute__((format(printf, 2, 0))) static void print(const char *label, const char *format,
                                                         va_list arguments) {
-    char *text = NULL;
+    char *text = xvasprintf(format, arguments);
     struct buffer shown = {0};
-    if (vasprintf(&text, format, arguments) >= 0) {
-        escape_terminal_lines(&shown, text);
-        free(text);
-    } else {
-        shown.failed = true;
-    }
+    escape_terminal_lines(&shown, text);
+    free(text);
     if (shown.length > 0 && shown.data[shown.length - 1] == '\n') {
         buffer_truncate(&shown, shown.length - 1);
     }
     // Where both streams go to one place, the message belongs after what was printed before it.
     fflush(stdout);
-    fprintf(stderr, "bench: %s%s\n", label, shown.failed ? "out of memory" : buffer_text(&shown));
+    fprintf(stderr, "bench: %s%s\n", label, buffer_text(&shown));
     buffer_free(&shown);
 }
 

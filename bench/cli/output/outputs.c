@@ -1,16 +1,15 @@
 #include "bench/cli/output/outputs.h"
 
-#include "bench/cli/output/journal.h"
+#include "bench/cli/output/internal.h"
 #include "bench/cli/output/messages.h"
-#include "bench/cli/output/paths.h"
-#include "bench/cli/output/previews.h"
-#include "bench/cli/output/progress.h"
 #include "bench/formats/write.h"
 #include "bench/os/files.h"
 
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 enum form {
@@ -30,7 +29,6 @@ struct outputs {
     struct output_file *files[FILE_FORMS];
     FILE *table;
     bool default_csv;
-    struct journal journal;
     size_t saved_rows;
     struct previews previews;
     // What is being written: one of these.
@@ -39,13 +37,73 @@ struct outputs {
     const struct gradebook *gradebook;
 };
 
-// The steps of a GitHub job share this file, and each adds to it.
+// How each form starts in every release, also after a spreadsheet or a JSON tool has saved it: as a
+// pattern for the text's ASCII without spaces, quotes and CRs.
+#define JSON_START                                                                                 \
+    "^\\{[\n\t]*(context:\\{[\n\t]*executable:bench,|exit_code:[0-9],[\n\t]*summary:)"
+static const struct {
+    const char *option, *name, *start;
+} forms[FILE_FORMS] = {
+    {"csv", "CSV",
+     "^(sep=.\n)?([^\n]*format[,;\t][^\n]*input_hash|problem.contestant.verdict.passed)[,;\t]"},
+    {"json", "JSON", JSON_START},
+    {"json-rows", "JSON", JSON_START},
+    {"junit", "JUnit XML", "^<\\?xml[^\n]*\n<testsuitesname=kernelrace"},
+    {"markdown", "Markdown",
+     "^(###.*|\\|contestant\\|(problem\\|)?verdict\\|[^\n]*)\n\\|(:--|--:)\\|"},
+    {"html", "HTML", "^<!DOCTYPEhtml>.*kernelrace</title>"},
+};
+
+static bool starts_as(const char *path, enum form form) {
+    char start[64 * 1024];
+    size_t length = 0;
+    FILE *file = fopen(path, "re");
+    if (file == NULL) {
+        return false;
+    }
+    // Without its NULs and its mark, UTF-16 reads as ASCII too.
+    for (int byte, left = sizeof start - 1; left > 0 && (byte = getc(file)) != EOF; left--) {
+        start[length] = (char)byte;
+        length += byte < 0x80 && strchr(" \"\r", byte) == NULL;
+    }
+    start[length] = '\0';
+    fclose(file);
+    regex_t pattern;
+    if (regcomp(&pattern, forms[form].start, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0) {
+        die_out_of_memory();
+    }
+    bool matches = regexec(&pattern, start, 0, NULL, 0) == 0;
+    regfree(&pattern);
+    return matches;
+}
+
+// There is no telling which files a command, a build or a compiler will read. So an output replaces
+// only an empty file, an earlier output of its form, or one of the files that it `merges`.
+static bool check_replaceable(const char *path, enum form form, struct name_list merges,
+                              struct failure *failure) {
+    struct stat facts;
+    bool may = stat(path, &facts) != 0 || facts.st_size == 0 || starts_as(path, form);
+    for (size_t i = 0; !may && i < merges.count; i++) {
+        may = paths_are_same(path, merges.items[i]);
+    }
+    return may || fail_with(failure, OUTCOME_BAD_INPUT,
+                            "--%s would overwrite %s, which is not %s that bench wrote; choose "
+                            "another file, or remove this one",
+                            forms[form].option, path, forms[form].name);
+}
+
 static bool open_form(struct outputs *outputs, enum form form, const char *path,
-                      struct failure *failure) {
+                      struct name_list merges, struct failure *failure) {
+    // The steps of a GitHub job share this file, and each adds to it.
     const char *summary = getenv("GITHUB_STEP_SUMMARY");
-    bool appends = summary != NULL && strcmp(path, "-") != 0 && paths_collide(path, summary);
-    outputs->table = paths_collide(path, "-") ? stderr : outputs->table;
-    return (appends ? output_open_appending : output_open)(path, &outputs->files[form], failure);
+    bool is_standard = strcmp(path, "-") == 0;
+    bool appends = summary != NULL && !is_standard && paths_are_same(path, summary);
+    if (is_standard || (paths_are_same(path, "-") && !paths_are_same(path, "/dev/null"))) {
+        outputs->table = stderr;
+    }
+    return (appends ? output_open_appending : output_open)(path, &outputs->files[form], failure) &&
+           (output_target(outputs->files[form]) == NULL ||
+            check_replaceable(path, form, merges, failure));
 }
 
 static bool open_default_csv(struct outputs *outputs, const struct problem *problem,
@@ -55,30 +113,27 @@ static bool open_default_csv(struct outputs *outputs, const struct problem *prob
     char date[32] = "";
     gmtime_r(&now, &utc);
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", &utc);
-    char stem[128];
-    snprintf(stem, sizeof stem, "%s/%s-%s", RUNS_FOLDER, date,
+    char path[128];
+    snprintf(path, sizeof path, "%s/%s-%s.csv", RUNS_FOLDER, date,
              problem != NULL ? problem->name : "all");
     struct failure cause = {0};
     outputs->default_csv = true;
     return (folder_create(RUNS_FOLDER, &cause) &&
-            output_open_new(stem, ".csv", &outputs->files[FORM_CSV], &cause)) ||
+            output_open_new(path, &outputs->files[FORM_CSV], &cause)) ||
            fail_with(failure, cause.outcome, "%s; use --csv FILE or --no-csv", cause.message);
 }
 
 struct outputs *outputs_open(const struct options *options, enum outputs_use use,
                              struct failure *failure) {
-    struct outputs *outputs = malloc(sizeof *outputs);
-    if (outputs == NULL) {
-        fail_out_of_memory(failure);
-        return NULL;
-    }
+    struct outputs *outputs = xcalloc(1, sizeof *outputs);
     const struct output_options *wanted = &options->output;
     const char *paths[FILE_FORMS] = {wanted->csv,   wanted->json,     wanted->json_rows,
                                      wanted->junit, wanted->markdown, wanted->html};
-    *outputs = (struct outputs){.table = stdout};
+    struct name_list merges = use == OUTPUTS_REPORT ? options->operands : (struct name_list){0};
+    outputs->table = stdout;
     bool opened = true;
     for (enum form form = 0; opened && form < FILE_FORMS; form++) {
-        opened = paths[form] == NULL || open_form(outputs, form, paths[form], failure);
+        opened = paths[form] == NULL || open_form(outputs, form, paths[form], merges, failure);
     }
     if (opened && use == OUTPUTS_RUN && wanted->csv == NULL && !wanted->no_csv) {
         opened = open_default_csv(outputs, options->workload.problem, failure);
@@ -92,16 +147,23 @@ struct outputs *outputs_open(const struct options *options, enum outputs_use use
 
 bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure) {
     struct output_file *file = outputs->files[FORM_CSV];
-    if (file == NULL || output_is_direct(file) || report->count == outputs->saved_rows) {
+    if (file == NULL || output_target(file) == NULL || report->count == outputs->saved_rows) {
         return true;
     }
-    report_write_csv(report, outputs->saved_rows, &outputs->journal.text);
+    struct buffer rows = {0};
+    report_write_csv(report, outputs->saved_rows, &rows);
     outputs->saved_rows = report->count;
-    return journal_publish(&outputs->journal, file, failure);
+    bool saved = autosave_add(file, &rows, failure);
+    buffer_free(&rows);
+    return saved;
 }
 
 bool outputs_picture(struct outputs *outputs, const struct batch *batch, struct failure *failure) {
-    return outputs->files[FORM_HTML] == NULL || previews_keep(&outputs->previews, batch, failure);
+    (void)failure;
+    if (outputs->files[FORM_HTML] != NULL) {
+        previews_keep(&outputs->previews, batch);
+    }
+    return true;
 }
 
 static bool render_report(struct outputs *outputs, enum form form, struct buffer *out,
@@ -182,7 +244,7 @@ static bool write_form(struct outputs *outputs, enum form form, struct failure *
     bool written = (outputs->gradebook != NULL ? render_gradebook(outputs, form, &text)
                     : outputs->report != NULL  ? render_report(outputs, form, &text, &own)
                                                : render_comparison(outputs, form, &text, &own)) &&
-                   buffer_check(&text, &own) && deliver(outputs, form, &text, &own);
+                   deliver(outputs, form, &text, &own);
     buffer_free(&text);
     if (!written && failure->outcome == OUTCOME_DONE) {
         *failure = own;
@@ -198,7 +260,8 @@ static bool write_all(struct outputs *outputs, struct failure *failure) {
     bool all = true;
     for (int direct = 0; direct <= 1; direct++) {
         for (enum form form = 0; form < FILE_FORMS; form++) {
-            if (outputs->files[form] != NULL && output_is_direct(outputs->files[form]) == direct) {
+            const struct output_file *file = outputs->files[form];
+            if (file != NULL && (output_target(file) == NULL) == direct) {
                 written[form] = write_form(outputs, form, failure);
                 all &= written[form];
             }
@@ -206,14 +269,14 @@ static bool write_all(struct outputs *outputs, struct failure *failure) {
     }
     all &= write_form(outputs, FORM_TABLE, failure);
     if (outputs->default_csv && written[FORM_CSV]) {
-        message_note("the report is in %s", output_path(outputs->files[FORM_CSV]));
+        message_note("the report is in %s", output_target(outputs->files[FORM_CSV]));
     }
     return all;
 }
 
 bool outputs_write_report(struct outputs *outputs, const struct report *report,
                           struct failure *failure) {
-    journal_free(&outputs->journal); // its hidden copy may hold the last of the disk
+    autosave_finish();
     outputs->report = report;
     return report->count == 0 || write_all(outputs, failure);
 }
@@ -249,8 +312,8 @@ void outputs_close(struct outputs *outputs) {
     if (outputs == NULL) {
         return;
     }
-    journal_free(&outputs->journal);
-    previews_free(&outputs->previews);
+    autosave_finish();
+    free(outputs->previews.items);
     for (enum form form = 0; form < FILE_FORMS; form++) {
         output_close(outputs->files[form]);
     }

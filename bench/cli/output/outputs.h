@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/cli/options/options.h"
+#include "bench/cli/output/progress.h"
 #include "bench/results/comparison.h"
 
 #include <stdio.h>
@@ -20,9 +21,9 @@ struct outputs;
 struct outputs *outputs_open(const struct options *options, enum outputs_use use,
                              struct failure *failure);
 
-// For `run`, after each workload: adds the report's new rows to the CSV, so that they outlive
-// kill -9. Rows must not change once saved. The total cost is linear. After a failure, stop
-// measuring and still call outputs_write_report.
+// For `run`, after each workload: has the report's new rows in the CSV within a second, so that
+// they outlive kill -9. Rows must not change once saved. After a failure, stop measuring and still
+// call outputs_write_report.
 bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure);
 // For `run`: keeps a picture of a workload that was read from a file, if an output will show it.
 // Generated workloads are pictured from their rows.
@@ -46,3 +47,11 @@ FILE *outputs_stream(const struct outputs *outputs);
 
 // Removes what was opened but not written. Takes NULL.
 void outputs_close(struct outputs *outputs);
+
+struct check_printer {
+    const struct options *options;
+    struct progress progress;
+};
+
+// Prints the results of `check` as they come. The listener borrows the printer.
+struct check_listener check_printer_start(struct check_printer *printer, FILE *stream);

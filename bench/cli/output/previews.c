@@ -1,6 +1,4 @@
-#include "bench/cli/output/previews.h"
-
-#include "bench/base/memory.h"
+#include "bench/cli/output/internal.h"
 
 #include <stdlib.h>
 
@@ -10,22 +8,15 @@ struct kept_preview {
     struct preview preview;
 };
 
-bool previews_keep(struct previews *previews, const struct batch *batch, struct failure *failure) {
-    struct kept_preview *items =
-        array_grow(previews->items, &previews->capacity, previews->count + 1, sizeof *items);
-    if (items == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    previews->items = items;
-    struct kept_preview *kept = &items[previews->count];
+void previews_keep(struct previews *previews, const struct batch *batch) {
+    previews->items = array_grow(previews->items, &previews->capacity, previews->count + 1,
+                                 sizeof *previews->items);
+    struct kept_preview *kept = &previews->items[previews->count];
     kept->problem = batch->problem;
     kept->digest = batch_digest(batch);
-    struct failure no_picture = {0}; // no reason to stop a run
-    previews->count += preview_batch(batch, &kept->preview, &no_picture);
-    return true;
+    previews->count += preview_batch(batch, &kept->preview);
 }
 
-// A stored row may hold anything, so its recipe is checked as the command line's would be.
 static bool picture_recipe(const struct problem *problem, const struct row *row,
                            struct preview *preview) {
     if (row->input[0] != '\0' || row->shape[0] == '\0' || row->n <= 0) {
@@ -39,11 +30,7 @@ static bool picture_recipe(const struct problem *problem, const struct row *row,
         .seed = row->seed > 0 ? (uint64_t)row->seed : 0,
         .density = row->density,
     };
-    struct recipe complete[MAX_RECIPES];
-    size_t count = 0;
-    struct failure no_picture = {0};
-    return recipe_complete(problem, &wanted, complete, &count, &no_picture) &&
-           preview_recipe(problem, &complete[0], preview, &no_picture);
+    return preview_recipe(problem, &wanted, preview, &(struct failure){0});
 }
 
 static bool find_preview(void *state, const struct row *row, struct preview *preview) {
@@ -61,9 +48,4 @@ static bool find_preview(void *state, const struct row *row, struct preview *pre
 
 struct preview_source previews_source(struct previews *previews) {
     return (struct preview_source){previews, find_preview};
-}
-
-void previews_free(struct previews *previews) {
-    free(previews->items);
-    *previews = (struct previews){0};
 }

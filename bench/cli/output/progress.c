@@ -38,7 +38,7 @@ static void show_progress(void *state, double share_done, const char *activity) 
         struct buffer line = {0};
         render_progress(share_done, now - progress->started, activity ? activity : "",
                         bar_columns(), progress->colour, &line);
-        fprintf(stderr, "\r%s" ERASE_TO_END, line.failed ? "" : buffer_text(&line));
+        fprintf(stderr, "\r%s" ERASE_TO_END, buffer_text(&line));
         buffer_free(&line);
         progress->bar_is_shown = true;
         progress->drawn = now;

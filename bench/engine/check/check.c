@@ -1,6 +1,4 @@
-#include "bench/engine/check/check.h"
-
-#include "bench/engine/check/search.h"
+#include "bench/engine/check/internal.h"
 #include "bench/engine/prepare.h"
 #include "bench/os/file_list.h"
 #include "bench/os/stop.h"
@@ -63,7 +61,8 @@ static bool add_target(struct check *check, struct contestant *contestant,
                                    check->request->workload->seed},
                                   contestant,
                                   check->set.items[0],
-                                  {0}};
+                                  .is_built_in = contestant == check->set.items[0] &&
+                                                 problem_is_built_in(problem)};
     // Unless --threads says otherwise, cases are not spread: the hunt has every CPU busy already.
     bool ok = row_list_select(&selection, &(struct workload){.problem = problem}, contestant, 1,
                               &target.rows, check->failure);
@@ -86,7 +85,7 @@ static bool add_target(struct check *check, struct contestant *contestant,
 // A target for each problem on which the contestant has something to run.
 static bool add_targets(struct check *check, struct contestant *contestant) {
     const struct problem *problem = check->request->workload->problem;
-    if (contestant->spec.kind == CONTESTANT_PROBLEM) {
+    if (problem != NULL && problem->library != NULL && contestant == check->set.items[0]) {
         // Each of a user's variants gets a verdict of its own.
         bool added = true;
         for (size_t i = 0; added && i < contestant->catalog->count; i++) {
@@ -111,11 +110,7 @@ static bool list_targets(struct check *check) {
     const struct selection *selection = check->request->selection;
     const struct contestant_set *set = &check->set;
     check->targets =
-        calloc(set->count * problem_count + set->items[0]->catalog->count, sizeof *check->targets);
-    check->target_count = 0;
-    if (check->targets == NULL) {
-        return fail_out_of_memory(check->failure);
-    }
+        xcalloc(set->count * problem_count + set->items[0]->catalog->count, sizeof *check->targets);
     size_t first = selection->peers ? 2 : 1;
     bool ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
@@ -139,7 +134,7 @@ void check_describe_size(const struct batch *batch, struct buffer *text) {
 }
 
 // Completes the grade, of which the status, the files and the count of all cases are set.
-static bool add_grade(struct check *check, const struct check_target *target,
+static void add_grade(struct check *check, const struct check_target *target,
                       const struct passed *passed, struct grade grade) {
     const struct row_list *rows = &target->rows;
     bool is_one = rows->items[0].variant == rows->items[rows->count - 1].variant;
@@ -152,37 +147,38 @@ static bool add_grade(struct check *check, const struct check_target *target,
     grade.slowest_ns = passed->slowest_ns > 0 ? passed->slowest_ns : NAN;
     grade.memory_bytes = passed->peak_bytes > 0 ? passed->peak_bytes : UNKNOWN_COUNT;
     gradebook_add(check->book, grade);
-    return true;
 }
 
 static bool refuse(struct check *check, const struct check_target *target) {
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
     check->listener->refused(check->listener->state, target);
-    return add_grade(check, target, &(struct passed){0},
-                     (struct grade){.status = ROW_CRASHED,
-                                    .is_refused = true,
-                                    .cases = check->files.count,
-                                    .detail = target->contestant->spec.refusal});
+    add_grade(check, target, &(struct passed){0},
+              (struct grade){.status = ROW_CRASHED,
+                             .is_refused = true,
+                             .cases = check->files.count,
+                             .detail = target->contestant->spec.refusal});
+    return true;
 }
 
-// `source` is the file that the counterexample came from, or NULL.
+// `source` is the file that the counterexample came from, or NULL. The caller frees `saved`.
 static bool reduce_and_save(struct check *check, const struct check_target *target,
-                            struct counterexample *found, const char *source, struct buffer *stem) {
+                            struct counterexample *found, const char *source, char **saved) {
     const char *folder = check->options->out_folder;
     struct buffer first_size = {0};
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
     check_describe_size(&found->batch, &first_size);
     struct check_failure failure = {found, buffer_text(&first_size), .source = source};
-    bool reduced = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
-                          check->request->observer, found, &failure.reduction, check->failure);
-    failure.reduction.repeatable |= !reduced; // interrupted, so nothing is known against it
-    bool saved =
-        !found->batch.problem->has_text ||
-        stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, stem, check->failure);
-    failure.stem = saved ? stem->data : NULL;
+    bool ok = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
+                     check->request->observer, &failure, check->failure);
+    failure.repeats |= !ok; // interrupted, so nothing is known against it
+    if (found->batch.problem->has_text) {
+        failure.saved = *saved =
+            stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, check->failure);
+        ok &= *saved != NULL;
+    }
     check->listener->failed(check->listener->state, target, &failure);
     buffer_free(&first_size);
-    return reduced && saved;
+    return ok;
 }
 
 // With shards, there may fairly be nothing to do.
@@ -201,30 +197,23 @@ static bool hunt(struct check *check, const struct check_target *target) {
                                                : options->seconds;
     struct hunt_budget budget = {seconds / (double)check->target_count, options->count,
                                  check->request->shard, is_default ? ENOUGH_CASES : 0};
-    struct search_result result;
-    bool ok = search(target, budget, check->request->observer, &result, check->failure);
-    struct passed total = {0};
-    for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
-        passed_add(&total, &result.passed[stream]);
-    }
-    struct grade grade = {.cases = total.cases};
-    struct buffer saved = {0};
+    struct hunt_result result;
+    bool ok = hunt_run(target, budget, check->request->observer, &result, check->failure);
     if (counterexample_exists(&result.found)) {
+        char *saved = NULL;
         ok &= reduce_and_save(check, target, &result.found, NULL, &saved);
-        buffer_puts(&saved, saved.length > 0 ? ".in" : "");
-        grade = (struct grade){.status = result.found.state.status,
-                               .cases = total.cases + 1,
-                               .failed_case = saved.data,
-                               .detail = result.found.state.detail};
+        add_grade(check, target, &result.total,
+                  (struct grade){.status = result.found.state.status,
+                                 .cases = result.total.cases + 1,
+                                 .failed_case = saved,
+                                 .detail = result.found.state.detail});
+        free(saved);
     } else if (ok) {
-        check->listener->hunt_passed(check->listener->state, target, result.passed);
+        check->listener->hunt_passed(check->listener->state, target, &result);
         expect_cases(check, target,
                      result.passed[HUNT_OPENING].cases + result.passed[HUNT_MIXED].cases);
+        add_grade(check, target, &result.total, (struct grade){.cases = result.total.cases});
     }
-    if (ok || grade.status != ROW_OK) {
-        ok &= add_grade(check, target, &total, grade);
-    }
-    buffer_free(&saved);
     counterexample_free(&result.found);
     return ok;
 }
@@ -294,14 +283,14 @@ static bool check_files(struct check *check, const struct check_target *target) 
     if (ok) {
         check->listener->files_ran(check->listener->state, target, &all.summary);
         expect_cases(check, target, all.summary.passed.cases + all.summary.failed);
-        ok = add_grade(check, target, &all.summary.passed, all.grade);
+        add_grade(check, target, &all.summary.passed, all.grade);
     }
-    struct buffer stem = {0};
+    char *saved = NULL;
     if (all.summary.failed > 0) {
-        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path, &stem);
+        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path, &saved);
     }
     counterexample_free(&all.smallest);
-    buffer_free(&stem);
+    free(saved);
     buffer_free(&all.detail);
     return ok;
 }

@@ -1,9 +1,54 @@
 // `bench check`: hunts for a wrong answer or runs stored cases, and then reduces and saves it.
 #pragma once
 
-#include "bench/engine/check/reduce.h"
-#include "bench/engine/check/stored_case.h"
+#include "bench/engine/verify.h"
+#include "bench/problems/hunt.h"
 #include "bench/results/gradebook.h"
+
+// One contestant on one problem.
+struct check_target {
+    struct hunt hunt;
+    struct contestant *contestant, *build;
+    struct row_list rows; // never empty
+    bool is_built_in;     // the rows are variants of this executable, which know their own costs
+};
+
+// Cases on which a row failed. Starts as {0}; without cases, nothing was found.
+struct counterexample {
+    struct batch batch;      // all that the failing process was given
+    struct answers expected; // for each of them
+    const char *reference;   // the variant that gave the expected answer of the failed case
+    size_t row;              // among the target's
+    struct row_state state;  // of that row, with its status, detail and failed case
+};
+
+bool counterexample_exists(const struct counterexample *counterexample);
+
+// The cases that passed. Starts as {0}.
+struct passed {
+    uint64_t cases;
+    struct case_size largest;
+    uint64_t left_out; // pairs of a case and a built-in row that it is too large for
+    // The most that a case took, also one that failed; 0 if not known.
+    double slowest_ns;
+    int64_t peak_bytes;
+};
+
+// What a hunt came to.
+struct hunt_result {
+    struct passed passed[HUNT_STREAMS], total;
+    struct counterexample found; // the first in the hunt's order, so the same on any machine
+};
+
+// What came of one NAME.in. Starts as {0}.
+struct stored_result {
+    struct failure unreadable; // if the file is bad input
+    struct buffer skipped;     // why it was not run, if it was not
+    struct buffer wrong_files; // a line for each answer file that is itself wrong
+    struct buffer notes;       // the reader's remarks
+    struct counterexample found;
+    struct passed passed;
+};
 
 struct check_options {
     double seconds; // NAN unless given
@@ -17,11 +62,12 @@ enum { ENOUGH_CASES = 100 };
 
 // A failure, from where it was found to where it was saved.
 struct check_failure {
-    const struct counterexample *counterexample;
+    struct counterexample *counterexample;
     const char *first_size; // before it was reduced
     const char *source;     // the file that it came from, or NULL for the hunt
-    struct reduction reduction;
-    const char *stem; // of the saved files, or NULL
+    bool repeats;           // it failed again in a fresh process
+    bool out_of_time;       // so a smaller case may fail too
+    const char *saved;      // the path of its NAME.in, or NULL
 };
 
 struct files_summary {
@@ -33,7 +79,7 @@ struct files_summary {
 struct check_listener {
     void *state;
     void (*hunt_passed)(void *state, const struct check_target *target,
-                        const struct passed passed[HUNT_STREAMS]);
+                        const struct hunt_result *result);
     void (*file_ran)(void *state, const char *path, const struct stored_result *result);
     void (*files_ran)(void *state, const struct check_target *target,
                       const struct files_summary *summary);

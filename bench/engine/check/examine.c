@@ -1,4 +1,4 @@
-#include "bench/engine/check/examine.h"
+#include "bench/engine/check/internal.h"
 
 #include "bench/os/machine.h"
 
@@ -88,7 +88,7 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
     struct verifier *verifier = is_whole ? whole : &own;
     bool ok = is_whole || batch_select(whole->batch, cases, count, &batch, failure);
     *row = fresh_row(examination);
-    row->may_run_out = row->contestant->spec.kind == CONTESTANT_BUILD;
+    row->may_run_out = examination->examiner->target->is_built_in;
     row->may_time_out = row->may_run_out && count == 1 && verifier->batch->items >= LARGE_ITEMS;
     ok = ok && verify_row(verifier, row, failure);
     passed_add(examination->usage,
@@ -142,7 +142,7 @@ static bool examine_row(struct examination *examination, size_t *chosen,
         chosen[i] = i;
     }
     bool ok =
-        row.contestant->spec.kind != CONTESTANT_BUILD ||
+        !examination->examiner->target->is_built_in ||
         verifier_quick_cases(examination->verifier, &row, chosen, &count, examination->failure);
     examination->left_out += cases - count;
     ok = ok && (count == 0 || run_cases(examination, chosen, count, &row, found));
@@ -154,14 +154,11 @@ static bool examine_row(struct examination *examination, size_t *chosen,
 bool examine(const struct examiner *examiner, struct verifier *verifier,
              struct counterexample *found, struct passed *passed, struct failure *failure) {
     const struct batch *batch = verifier->batch;
-    size_t *chosen = calloc(batch->cases, sizeof *chosen);
-    bool *marks = calloc(batch->cases, sizeof *marks);
+    size_t *chosen = xcalloc(batch->cases, sizeof *chosen);
+    bool *marks = xcalloc(batch->cases, sizeof *marks);
     struct examination examination = {examiner, verifier, .passed = marks, .usage = passed,
                                       .failure = failure};
-    bool ok = chosen != NULL && marks != NULL;
-    if (!ok) {
-        fail_out_of_memory(failure);
-    }
+    bool ok = true;
     for (size_t i = 0; ok && i < examiner->target->rows.count && !counterexample_exists(found);
          i++) {
         examination.row = i;

@@ -1,7 +1,6 @@
-#include "bench/engine/check/reduce.h"
+#include "bench/engine/check/internal.h"
 
 #include "bench/os/clock.h"
-#include "bench/problems/minimize.h"
 
 #include <stdlib.h>
 
@@ -10,7 +9,7 @@ struct reducer {
     const struct observer *observer;
     double started, seconds;
     struct counterexample *best;
-    struct reduction *reduction;
+    struct check_failure *reduced;
     struct failure *failure;
     bool broken;
 };
@@ -18,11 +17,10 @@ struct reducer {
 static enum trial_result run_trial(void *state, const struct batch *candidate) {
     struct reducer *reducer = state;
     // A timeout can take all the time, so the clock starts once the failure has been repeated.
-    double share = reducer->reduction->repeatable
-                       ? (clock_seconds() - reducer->started) / reducer->seconds
-                       : 0;
-    reducer->reduction->out_of_time = share >= 1;
-    if (reducer->reduction->out_of_time) {
+    double share =
+        reducer->reduced->repeats ? (clock_seconds() - reducer->started) / reducer->seconds : 0;
+    reducer->reduced->out_of_time = share >= 1;
+    if (reducer->reduced->out_of_time) {
         return TRIAL_STOP;
     }
     observer_progress(reducer->observer, share, "reducing");
@@ -36,8 +34,8 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
                  (found.state.status != ROW_TIMEOUT || reducer->best->state.status == ROW_TIMEOUT);
     if (fails) {
         counterexample_move(&found, reducer->best);
-        reducer->started = reducer->reduction->repeatable ? reducer->started : clock_seconds();
-        reducer->reduction->repeatable = true;
+        reducer->started = reducer->reduced->repeats ? reducer->started : clock_seconds();
+        reducer->reduced->repeats = true;
     }
     counterexample_free(&found);
     return reducer->broken ? TRIAL_STOP : fails ? TRIAL_FAILS : TRIAL_PASSES;
@@ -46,15 +44,14 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
 // Tries the counterexample's cases that lie in `span`, or else those that do not.
 static enum trial_result try_cases(struct reducer *reducer, struct span span, bool inside) {
     const struct batch *all = &reducer->best->batch;
-    size_t *indices = calloc(all->cases, sizeof *indices), count = 0;
-    for (size_t i = 0; indices && i < all->cases; i++) {
+    size_t *indices = xcalloc(all->cases, sizeof *indices), count = 0;
+    for (size_t i = 0; i < all->cases; i++) {
         if ((i >= span.first && i < span.first + span.count) == inside) {
             indices[count++] = i;
         }
     }
     struct batch some = {0};
-    reducer->broken = indices ? !batch_select(all, indices, count, &some, reducer->failure)
-                              : !fail_out_of_memory(reducer->failure);
+    reducer->broken = !batch_select(all, indices, count, &some, reducer->failure);
     enum trial_result result = reducer->broken ? TRIAL_STOP : run_trial(reducer, &some);
     batch_free(&some);
     free(indices);
@@ -84,7 +81,7 @@ static bool reduce_with(struct reducer *reducer) {
         try_cases(reducer, (struct span){0, best->batch.cases}, true) == TRIAL_FAILS) {
         drop_cases(reducer);
     }
-    if (reducer->broken || best->batch.cases > 1 || !reducer->reduction->repeatable) {
+    if (reducer->broken || best->batch.cases > 1 || !reducer->reduced->repeats) {
         return !reducer->broken;
     }
     struct case_view failing = batch_case(&best->batch, 0);
@@ -94,16 +91,14 @@ static bool reduce_with(struct reducer *reducer) {
 }
 
 bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
-            struct counterexample *counterexample, struct reduction *reduction,
-            struct failure *failure) {
-    *reduction = (struct reduction){0};
+            struct check_failure *reduced, struct failure *failure) {
     struct reducer reducer = {.observer = observer,
                               .seconds = seconds,
-                              .best = counterexample,
-                              .reduction = reduction,
+                              .best = reduced->counterexample,
+                              .reduced = reduced,
                               .failure = failure};
     bool ok = examiner_create(target, &reducer.examiner, failure);
-    reducer.examiner.only_row = counterexample->row;
+    reducer.examiner.only_row = reducer.best->row;
     ok = ok && reduce_with(&reducer);
     examiner_free(&reducer.examiner);
     return ok;

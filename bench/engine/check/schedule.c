@@ -1,13 +1,10 @@
-#include "bench/engine/check/schedule.h"
+#include "bench/engine/check/internal.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 // Exhaustive cases get one part in this many.
 enum { PARTS = 4 };
-
-static uint64_t at_most(uint64_t value, uint64_t limit) {
-    return value < limit ? value : limit;
-}
 
 struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
                                 bool one_at_a_time) {
@@ -20,7 +17,8 @@ struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budg
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
         uint64_t share = stream == HUNT_EXHAUSTIVE ? left / PARTS : left;
         schedule.next[stream] = budget.shard.index - 1;
-        schedule.end[stream] = at_most(hunt_length(hunt, stream), share);
+        uint64_t length = hunt_length(hunt, stream);
+        schedule.end[stream] = MIN(length, share);
         left -= schedule.end[stream];
     }
     return schedule;
@@ -49,7 +47,7 @@ bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range 
     uint64_t first = schedule->next[stream], step = schedule->budget.shard.count;
     uint64_t left = (schedule->end[stream] - first - 1) / step + 1;
     // Groups start small and double, so that a slow contestant does not overrun by much.
-    uint64_t count = at_most(at_most(left, schedule->most_at_once[stream]), first / step + 1);
+    uint64_t count = MIN(MIN(left, schedule->most_at_once[stream]), first / step + 1);
     *range = (struct hunt_range){stream, first, step, count};
     schedule->next[stream] += count * step;
     schedule->handed_out += count;
@@ -68,7 +66,7 @@ void schedule_charge(struct schedule *schedule, enum hunt_stream stream, double 
 double schedule_share_done(const struct schedule *schedule, double elapsed) {
     double share = elapsed / schedule->budget.seconds, handed_out = 0;
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
-        handed_out += (double)at_most(schedule->next[stream], schedule->end[stream]);
+        handed_out += (double)MIN(schedule->next[stream], schedule->end[stream]);
     }
     if (schedule->budget.count) {
         share = fmax(share, handed_out / (double)schedule->budget.count);

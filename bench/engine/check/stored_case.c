@@ -1,88 +1,51 @@
-#include "bench/engine/check/stored_case.h"
+// Cases on disk: NAME.in, with its answers in NAME.out or NAME.ans.
+#include "bench/engine/check/internal.h"
 
-#include "bench/base/memory.h"
-#include "bench/base/tokens.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
-#include "bench/problems/text/task.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static bool audit_answers(const struct reference *truth, const char *path, struct tokens tokens,
-                          struct buffer *complaints, struct failure *failure) {
-    size_t cases = truth->answers.count;
-    struct answers claimed = {calloc(truth->answers.size, 1), .count = cases};
-    if (claimed.bytes == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    for (size_t i = 0; i < cases; i++) {
-        struct tokens claim = tokens;
-        if (tokens_next_answer(&tokens, answers_at(&claimed, i)) &&
-            answers_match(&truth->answers, &claimed, i) &&
-            (i + 1 < cases || tokens_at_end(&tokens))) {
-            continue;
-        }
-        buffer_printf(complaints, "%s is itself wrong", path);
-        if (cases > 1) {
-            buffer_printf(complaints, " from case %zu on", i + 1);
-        }
-        buffer_puts(complaints, ": it says ");
-        tokens_quote(claim, complaints);
-        buffer_puts(complaints, ", but the answer is ");
-        answers_write(&truth->answers, i, complaints);
-        buffer_printf(complaints, " (%s)\n", truth->variants[i]->name);
-        break;
-    }
-    answers_free(&claimed);
-    return buffer_check(complaints, failure);
-}
-
-static bool audit_text(const struct batch *batch, const char *path, const struct buffer *text,
-                       struct buffer *complaints, struct failure *failure) {
-    struct answers claimed = {0};
-    struct buffer complaint = {0};
-    bool ok = answers_create(batch, &claimed, failure) &&
-              task_judge(batch, 0, text, &claimed, &complaint, failure);
+static bool audit_file(const struct verifier *verifier, const char *path, struct buffer *complaints,
+                       struct failure *failure) {
+    const struct batch *batch = verifier->batch;
+    struct buffer text = {0}, complaint = {0};
+    size_t index = 0;
+    bool ok = file_read(path, verifier->limits.memory_bytes, &text, failure) &&
+              answers_audit(batch, &verifier->usual.answers, &text, &index, &complaint, failure);
     if (ok && complaint.length > 0) {
-        buffer_printf(complaints, "%s is itself wrong, by the reference: its writer %s\n", path,
-                      complaint.data);
+        buffer_printf(complaints, "%s is itself wrong", path);
+        if (batch->cases > 1) {
+            buffer_printf(complaints, " from case %zu on", index + 1);
+        }
+        buffer_printf(complaints, ": %s (%s)\n", complaint.data,
+                      verifier->usual.variants[index]->name);
     }
-    answers_free(&claimed);
+    buffer_free(&text);
     buffer_free(&complaint);
-    return ok && buffer_check(complaints, failure);
+    return ok;
 }
 
 static bool audit_answer_files(const struct verifier *verifier, const char *input,
                                struct stored_result *result, struct failure *failure) {
     static const char *const endings[] = {"out", "ans"};
-    const struct text_task *task = task_of(verifier->batch->problem);
-    if (task != NULL && task->programs.reference == NULL) {
-        return true;
-    }
-    bool audited = true, any = false;
-    for (size_t i = 0; audited && i < COUNT_OF(endings); i++) {
-        struct buffer path = {0}, text = {0};
-        buffer_append(&path, input, strlen(input) - strlen("in"));
-        buffer_puts(&path, endings[i]);
-        audited = buffer_check(&path, failure);
-        if (audited && access(path.data, F_OK) == 0) {
+    bool ok = true, any = false;
+    for (size_t i = 0; ok && i < COUNT_OF(endings); i++) {
+        char *path = xasprintf("%.*s%s", (int)(strlen(input) - strlen("in")), input, endings[i]);
+        if (access(path, F_OK) == 0) {
             any = true;
-            audited = file_read(path.data, verifier->limits.memory_bytes, &text, failure) &&
-                      (task != NULL ? audit_text(verifier->batch, path.data, &text,
-                                                 &result->wrong_files, failure)
-                                    : audit_answers(&verifier->usual, path.data, tokens_of(&text),
-                                                    &result->wrong_files, failure));
+            ok = audit_file(verifier, path, &result->wrong_files, failure);
         }
-        buffer_free(&path);
-        buffer_free(&text);
+        free(path);
     }
     if (!any) {
         buffer_printf(&result->notes, "%s has no .out or .ans, so its answer is worked out\n",
                       input);
     }
-    return audited;
+    return ok;
 }
 
 static bool is_within_limits(const struct check_target *target, const struct batch *batch,
@@ -100,7 +63,7 @@ static bool is_within_limits(const struct check_target *target, const struct bat
 
 bool stored_case_is_of(const struct problem *problem, const char *path) {
     const char *name = basename(path);
-    for (size_t i = 0; i < problem_count && task_of(problem) == NULL; i++) {
+    for (size_t i = 0; i < problem_count && problem_is_built_in(problem); i++) {
         size_t length = strlen(problems[i]->name);
         if (problems[i] != problem && strncmp(name, problems[i]->name, length) == 0 &&
             name[length] == '-') {
@@ -117,16 +80,15 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
     struct batch batch = {0};
     struct verifier verifier = examiner_verifier(examiner, &batch);
     struct failure *own = &result->unreadable;
-    bool ok = batch_read(target->hunt.problem, path, reading,
-                         target->rows.items[0].limits.memory_bytes, &batch, &result->notes, own) &&
-              verifier_find_reference(&verifier, NULL, 0, own) &&
-              audit_answer_files(&verifier, path, result, own);
+    bool ok =
+        batch_read(target->hunt.problem, path, reading, target->rows.items[0].limits.memory_bytes,
+                   &batch, &result->notes, own) &&
+        verifier_find_reference(&verifier, NULL, 0, own) &&
+        (batch.problem->trusts_answer_files || audit_answer_files(&verifier, path, result, own));
     if (ok && is_within_limits(target, &batch, &result->skipped)) {
         // A checker that one output breaks must not keep the other contestants from their verdicts.
-        const struct text_task *task = task_of(target->hunt.problem);
-        bool has_checker = task != NULL && task->programs.checker != NULL;
         ok = examine(examiner, &verifier, &result->found, &result->passed,
-                     has_checker ? own : failure);
+                     batch.problem->has_checker ? own : failure);
         if (ok && !counterexample_exists(&result->found) && result->passed.cases == 0) {
             buffer_puts(&result->skipped, "too large for the selected variants");
         }
@@ -138,7 +100,7 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
     }
     verifier_free(&verifier);
     batch_free(&batch);
-    return ok && buffer_check(&result->skipped, failure);
+    return ok;
 }
 
 void stored_result_free(struct stored_result *result) {
@@ -148,21 +110,48 @@ void stored_result_free(struct stored_result *result) {
     counterexample_free(&result->found);
 }
 
-bool stored_case_save(const struct counterexample *counterexample, const char *folder,
-                      struct buffer *stem, struct failure *failure) {
+// Whether saving the text there would lose nothing.
+static bool is_free_for(const char *path, const struct buffer *text) {
+    struct stat facts;
+    if (lstat(path, &facts) != 0) {
+        return true;
+    }
+    struct buffer held = {0};
+    bool same = S_ISREG(facts.st_mode) &&
+                file_read(path, text->length, &held, &(struct failure){0}) &&
+                held.length == text->length &&
+                memcmp(buffer_text(&held), buffer_text(text), held.length) == 0;
+    buffer_free(&held);
+    return same;
+}
+
+char *stored_case_save(const struct counterexample *counterexample, const char *folder,
+                       struct failure *failure) {
     const struct batch *batch = &counterexample->batch;
     struct buffer input = {0}, answers = {0};
     for (size_t i = 0; i < batch->cases; i++) {
         case_write(batch, i, &input);
-        answers_write(&counterexample->expected, i, &answers);
-        buffer_puts(&answers, task_of(batch->problem) == NULL ? "\n" : "");
+        answers_write_line(&counterexample->expected, i, &answers);
     }
     bool has_slash = folder[0] != '\0' && folder[strlen(folder) - 1] == '/';
-    buffer_printf(stem, "%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,
-                  hash_as_text(batch_digest(batch)).text);
-    const struct output_part parts[] = {{".ans", &answers}, {".in", &input}};
-    bool saved = folder_create(folder, failure) && output_save_parts(stem, parts, 2, failure);
+    char *stem = xasprintf("%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,
+                           hash_as_text(batch_digest(batch)).text);
+    char *in = xasprintf("%s.in", stem), *ans = xasprintf("%s.ans", stem);
+    for (size_t number = 2; !is_free_for(in, &input) || !is_free_for(ans, &answers); number++) {
+        free(in);
+        free(ans);
+        in = xasprintf("%s-%zu.in", stem, number);
+        ans = xasprintf("%s-%zu.ans", stem, number);
+    }
+    if (!folder_create(folder, failure) ||
+        !output_save(ans, buffer_text(&answers), answers.length, failure) ||
+        !output_save(in, buffer_text(&input), input.length, failure)) {
+        free(in);
+        in = NULL;
+    }
+    free(ans);
+    free(stem);
     buffer_free(&input);
     buffer_free(&answers);
-    return saved;
+    return in;
 }

@@ -2,7 +2,6 @@
 #include "bench/problems/buffer/buffers.h"
 
 #include "bench/base/units.h"
-#include "bench/problems/recipe.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -85,12 +84,10 @@ static void describe_limit(struct case_size largest, struct buffer *text) {
     buffer_printf(text, "up to n = %s", units_count(largest.n).text);
 }
 
-static bool miniature(const struct case_view *view, double share, struct owned_case *small,
-                      struct failure *failure) {
-    (void)failure;
-    small->view.recipe = view->recipe;
-    small->view.recipe.n = part_of(view->recipe.n, share);
-    return true;
+static struct owned_case miniature(const struct case_view *view, double share) {
+    struct owned_case small = {.view.recipe = view->recipe};
+    small.view.recipe.n = part_of(view->recipe.n, share);
+    return small;
 }
 
 static kr_status solve(const struct solver *solver, const kr_context *context,
@@ -104,11 +101,6 @@ static kr_status solve(const struct solver *solver, const kr_context *context,
         status = user(&one);
     }
     return status;
-}
-
-static bool takes_many(const struct solver *solver) {
-    (void)solver;
-    return false;
 }
 
 // In one sweep, padding included: a call for each small input would be no floor.
@@ -182,7 +174,6 @@ const struct case_kind buffer_kind = {
     .describe_limit = describe_limit,
     .miniature = miniature,
     .solve = solve,
-    .takes_many = takes_many,
     .read_floor = read_floor,
     .answer_place = answer_place,
     .describe_answer = describe_answer,

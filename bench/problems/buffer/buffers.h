@@ -6,7 +6,7 @@
 #pragma once
 
 #include "bench/problems/buffer/user_problem.h"
-#include "bench/problems/kind.h"
+#include "bench/problems/internal.h"
 
 // Outputs start out made of these bytes. As floats and as integers they are far from any likely
 // answer, so that no tolerance lets an unwritten output pass.

@@ -2,8 +2,6 @@
 //
 // Every case is the first of its workload, so that its options and seed alone replay it.
 #include "bench/problems/buffer/buffers.h"
-#include "bench/problems/dice.h"
-#include "bench/problems/minimizer.h"
 
 #include <math.h>
 
@@ -20,7 +18,7 @@ enum {
 };
 
 // What the user has not narrowed the hunt to is taken from `recipe`.
-static bool make(const struct hunt *hunt, struct recipe recipe, struct owned_case *owned) {
+static struct owned_case make(const struct hunt *hunt, struct recipe recipe) {
     const struct recipe *only = hunt->bounds->only;
     recipe.n = clamp(recipe.n, hunt->bounds->min_side, hunt->bounds->max_side);
     if (only != NULL) {
@@ -28,8 +26,7 @@ static bool make(const struct hunt *hunt, struct recipe recipe, struct owned_cas
         recipe.shape = only->shape != NULL ? only->shape : recipe.shape;
         recipe.density = !isnan(only->density) ? only->density : recipe.density;
     }
-    owned->view.recipe = recipe;
-    return true;
+    return (struct owned_case){.view.recipe = recipe};
 }
 
 static struct recipe plain_recipe(const struct hunt *hunt, uint64_t n, uint64_t shape,
@@ -40,13 +37,11 @@ static struct recipe plain_recipe(const struct hunt *hunt, uint64_t n, uint64_t 
 }
 
 // The first has the hunt's own seed, which is how a case is replayed.
-static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                         struct failure *failure) {
-    (void)failure;
+static struct owned_case opening_case(const struct hunt *hunt, uint64_t index) {
     const uint64_t sizes[OPENING_CASES] = {
         1, 2, 3, 7, 16, 33, 64, 257, hunt->problem->default_n, hunt->bounds->max_side};
     uint64_t seed = index == 0 ? hunt->seed : hunt_random(hunt->seed, index) % SEEDS;
-    return make(hunt, plain_recipe(hunt, sizes[index], index, seed), owned);
+    return make(hunt, plain_recipe(hunt, sizes[index], index, seed));
 }
 
 static uint64_t exhaustive_length(const struct hunt *hunt) {
@@ -55,17 +50,13 @@ static uint64_t exhaustive_length(const struct hunt *hunt) {
 }
 
 // Every small n, in every shape.
-static bool exhaustive_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                            struct failure *failure) {
-    (void)failure;
+static struct owned_case exhaustive_case(const struct hunt *hunt, uint64_t index) {
     uint64_t n = hunt->bounds->min_side + index / shape_count(hunt->problem);
-    return make(hunt, plain_recipe(hunt, n, index, hunt_random(~hunt->seed, index) % SEEDS), owned);
+    return make(hunt, plain_recipe(hunt, n, index, hunt_random(~hunt->seed, index) % SEEDS));
 }
 
 // A problem need not use m or the density, so each is left alone in half of the cases.
-static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                       struct failure *failure) {
-    (void)failure;
+static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     struct dice dice = {hunt_random(hunt->seed, index), 0};
     struct recipe recipe = {.seed = dice_roll(&dice, SEEDS)};
@@ -73,7 +64,7 @@ static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_cas
     recipe.m = dice_roll(&dice, 2) ? dice_size(&dice, 1, bounds->max_side) : 0;
     dice_shape(&dice, hunt->problem, &recipe);
     recipe.density = dice_roll(&dice, 2) ? recipe.density : NAN;
-    return make(hunt, recipe, owned);
+    return make(hunt, recipe);
 }
 
 const struct hunt_source buffers_hunt = {
@@ -83,8 +74,7 @@ const struct hunt_source buffers_hunt = {
 };
 
 static bool try_recipe(struct minimizer *minimizer, struct recipe recipe) {
-    struct owned_case candidate = {0};
-    return minimizer_try(minimizer, &candidate, make(minimizer->hunt, recipe, &candidate));
+    return minimizer_try(minimizer, make(minimizer->hunt, recipe));
 }
 
 static bool try_n(struct minimizer *minimizer, uint64_t n) {

@@ -1,6 +1,5 @@
 // Buffers as the bytes of a batch. Bench lays them out, and a worker fills them in.
 #include "bench/problems/buffer/buffers.h"
-#include "bench/problems/recipe.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,11 +43,10 @@ static bool fill(struct batch_builder *builder, enum fill_step step, struct fail
     memcpy(builder->bytes, &builder->header, sizeof builder->header);
     struct buffer fault = {0};
     bool filled =
-        user->fill(user, step, builder->descriptor, builder->header.cases, &fault, failure) &&
-        buffer_check(&fault, failure);
+        user->fill(user, step, builder->descriptor, builder->header.cases, &fault, failure);
     if (filled && fault.length > 0) {
         char reference[USER_NAME_SIZE + sizeof "the reference ()"];
-        snprintf(reference, sizeof reference, "the reference (%s)", user->reference);
+        snprintf(reference, sizeof reference, "the reference (%s)", user->problem.reference);
         const char *const culprits[FILL_STEPS] = {"sizes()", "the generator", reference};
         filled = blame(builder, clamp(*progress, 0, builder->header.cases - 1), culprits[step],
                        fault.data, failure);

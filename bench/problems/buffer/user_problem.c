@@ -47,7 +47,10 @@ static bool add_name(json_t *names, const char *list, size_t most, const char *f
                              "kr_user_problem has '%s' twice in its .%s", name, list);
         }
     }
-    return json_array_append_new(names, json_string(name)) == 0 || fail_out_of_memory(failure);
+    if (json_array_append_new(names, json_string(name)) != 0) {
+        die_out_of_memory();
+    }
+    return true;
 }
 
 static bool list_shapes(const char *const *shapes, json_t *names, struct failure *failure) {
@@ -114,13 +117,10 @@ json_t *user_problem_describe(const kr_problem *definition, struct failure *fail
     json_t *shapes = json_array(), *variants = json_array(), *description = NULL;
     if (check_fields(definition, failure) && list_shapes(definition->shapes, shapes, failure) &&
         list_variants(definition->variants, variants, failure)) {
-        description = json_pack("{ss ss sI sO sO sb}", "name", definition->name, "item_name",
-                                definition->item_name, "default_n",
-                                (json_int_t)definition->default_n, "shapes", shapes, "variants",
-                                variants, "matches", definition->matches != NULL);
-        if (description == NULL) {
-            fail_out_of_memory(failure);
-        }
+        description = xcheck(json_pack(
+            "{ss ss sI sO sO sb}", "name", definition->name, "item_name", definition->item_name,
+            "default_n", (json_int_t)definition->default_n, "shapes", shapes, "variants", variants,
+            "matches", definition->matches != NULL));
     }
     json_decref(shapes);
     json_decref(variants);
@@ -138,8 +138,6 @@ void user_problem_init(struct user_problem *user, json_t *description) {
                                .summary = "",
                                .has_density = true};
     }
-    user->reference =
-        json_string_value(json_array_get(json_object_get(description, "variants"), 0));
 
     // There is no judge, so both limits are the same.
     const struct bounds any = {.min_side = 1, .max_side = MAX_SIZE};
@@ -148,9 +146,13 @@ void user_problem_init(struct user_problem *user, json_t *description) {
         .summary = "",
         .item_name = json_string_value(json_object_get(description, "item_name")),
         .plugin_symbol = "kr_user_solve",
+        .plugin_header = "kernelrace_problem.h",
+        .reference = json_string_value(json_array_get(json_object_get(description, "variants"), 0)),
         .shapes = &user->shapes,
         .kind = &buffer_kind,
         .has_m = true,
+        .has_shapes = true,
+        .has_kernels = true,
         .has_density = true,
         .is_hunted_by_size = true,
         .has_tolerance = json_is_true(json_object_get(description, "matches")),

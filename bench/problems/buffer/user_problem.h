@@ -3,7 +3,6 @@
 #pragma once
 
 #include "bench/problems/problem.h"
-#include "gen/generator.h"
 
 #include <jansson.h>
 #include <kernelrace_problem.h>
@@ -15,8 +14,6 @@ enum fill_step { FILL_SIZES, FILL_INPUTS, FILL_EXPECTED, FILL_STEPS };
 
 struct user_problem {
     struct problem problem; // first, so that user_problem_of can find the rest
-
-    const char *reference; // the first variant's name
 
     uint64_t memory_limit; // for a batch of chosen cases
     // Has a worker do one step on the batch in `descriptor`. If the user's code fails, `fault` says

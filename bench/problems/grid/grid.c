@@ -69,9 +69,13 @@ static void describe_limit(struct case_size largest, struct buffer *text) {
     buffer_printf(text, "up to %" PRIu64 " x %" PRIu64, largest.n, largest.m);
 }
 
+struct owned_case grid_allocate(size_t rows, size_t cols) {
+    uint8_t *cells = xcalloc(rows, cols);
+    return (struct owned_case){{.cells = cells, .rows = rows, .cols = cols}, cells};
+}
+
 // The top left corner, in the grid's proportions as far as its shorter side allows.
-static bool miniature(const struct case_view *grid, double share, struct owned_case *corner,
-                      struct failure *failure) {
+static struct owned_case miniature(const struct case_view *grid, double share) {
     size_t rows, cols;
     if (grid->rows < grid->cols) {
         rows = part_of(grid->rows, sqrt(share));
@@ -80,11 +84,11 @@ static bool miniature(const struct case_view *grid, double share, struct owned_c
         cols = part_of(grid->cols, sqrt(share));
         rows = part_of(grid->rows, share * (double)grid->cols / (double)cols);
     }
-    bool made = grid_allocate(rows, cols, corner, failure);
-    for (size_t row = 0; made && row < rows; row++) {
-        memcpy(corner->cells + row * cols, grid->cells + row * grid->cols, cols);
+    struct owned_case corner = grid_allocate(rows, cols);
+    for (size_t row = 0; row < rows; row++) {
+        memcpy(corner.cells + row * cols, grid->cells + row * grid->cols, cols);
     }
-    return made;
+    return corner;
 }
 
 static bool takes_many(const struct solver *solver) {
@@ -147,7 +151,7 @@ const struct case_kind grid_kind = {
     .solve = solve,
     .takes_many = takes_many,
     .read_floor = read_floor,
-    .stream_generate = grid_stream_generate,
+    .write_piece = grid_write_piece,
     .stream_solve = grid_stream_solve,
     .preview_recipe = grid_preview_recipe,
     .preview_batch = grid_preview_batch,

@@ -4,8 +4,7 @@
 // fewer than 64 cells. Then, at offsets[0], comes a struct layout_grid for each case.
 #pragma once
 
-#include "bench/problems/kind.h"
-#include "bench/problems/recipe.h"
+#include "bench/problems/internal.h"
 
 struct layout_grid {
     uint64_t offset;
@@ -41,14 +40,28 @@ static inline kr_grids grid_run(const struct batch *batch, struct span span) {
 enum pattern { PATTERN_LOW, PATTERN_HIGH, PATTERN_CHECKERED, PATTERN_NOISE };
 
 // The cells are left to be filled.
-bool grid_allocate(size_t rows, size_t cols, struct owned_case *owned, struct failure *failure);
+struct owned_case grid_allocate(size_t rows, size_t cols);
 // Of the lowest and highest values in `bounds`, or for noise, of all. Only noise uses `seed`.
-void grid_paint(struct owned_case *owned, enum pattern pattern, const struct bounds *bounds,
-                uint64_t seed);
-// A copy in which values outside `bounds` become the nearest inside.
-bool grid_copy(const struct case_view *from, const struct bounds *bounds, struct owned_case *owned,
-               struct failure *failure);
+struct owned_case grid_paint(size_t rows, size_t cols, enum pattern pattern,
+                             const struct bounds *bounds, uint64_t seed);
 void grid_fill(const struct generator *generator, size_t index, const struct gen_band *band);
+
+// Small grids that wait until a kernel can take many of one size at once. Starts as {solver}.
+struct grid_queue {
+    const struct stream_solver *solver;
+    struct queue_memory *memory; // taken for the first grid; the owner frees it
+    size_t count, used;          // grids, and the bytes of their cells
+};
+
+// Whether the grid, of which this is the first band, is one for the queue.
+bool grid_queue_takes(const struct grid_queue *queue, const struct text_band *band);
+// Copies the grid, after a flush if there is no room.
+bool grid_queue_add(struct grid_queue *queue, const struct text_band *band,
+                    struct failure *failure);
+// Forgets the grid that was added last.
+void grid_queue_drop_last(struct grid_queue *queue);
+// Writes the answers of all that wait, in the order in which they came.
+bool grid_queue_flush(struct grid_queue *queue, struct failure *failure);
 
 // The members of grid_kind that have files of their own.
 bool grid_generate(struct batch_builder *builder, const struct recipe *recipe,
@@ -59,13 +72,12 @@ bool grid_check_layout(struct batch *batch);
 void grid_write(const struct case_view *grid, struct buffer *text);
 bool grid_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
                struct failure *failure);
-bool grid_stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
-                          struct sink sink, struct failure *failure);
+char *grid_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
+                       char *text);
 bool grid_stream_solve(const struct stream_solver *solver, struct input *input,
                        struct failure *failure);
-bool grid_preview_recipe(const struct problem *problem, const struct recipe *complete,
-                         struct preview *preview, struct failure *failure);
-bool grid_preview_batch(const struct batch *batch, struct preview *preview,
-                        struct failure *failure);
+void grid_preview_recipe(const struct problem *problem, const struct recipe *complete,
+                         struct preview *preview);
+void grid_preview_batch(const struct batch *batch, struct preview *preview);
 extern const struct hunt_source grid_hunt;
 void grid_minimize(struct minimizer *minimizer, const struct case_view *failing);

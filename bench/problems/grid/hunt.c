@@ -1,5 +1,4 @@
 // The grids of a hunt.
-#include "bench/problems/dice.h"
 #include "bench/problems/grid/grid.h"
 
 // No check can run the largest grid that bench accepts, so these sides stand in for it. A strip is
@@ -13,13 +12,28 @@ enum {
     LARGEST_MIXED_SIDE = 1100,
 };
 
+struct owned_case grid_paint(size_t rows, size_t cols, enum pattern pattern,
+                             const struct bounds *bounds, uint64_t seed) {
+    struct owned_case grid = grid_allocate(rows, cols);
+    uint64_t low = bounds->min_value, high = bounds->max_value;
+    for (size_t row = 0, at = 0; row < rows; row++) {
+        for (size_t col = 0; col < cols; col++, at++) {
+            bool is_high =
+                pattern == PATTERN_HIGH || (pattern == PATTERN_CHECKERED && (row + col) % 2);
+            uint64_t noise =
+                pattern == PATTERN_NOISE ? hunt_random(seed, at) % (high - low + 1) : 0;
+            grid.cells[at] = (uint8_t)(is_high ? high : low + noise);
+        }
+    }
+    return grid;
+}
+
 static size_t side_up_to(size_t side, const struct bounds *bounds) {
     return side < bounds->max_side ? side : bounds->max_side;
 }
 
 // Each aims at a common kind of mistake, and only the last depends on the seed.
-static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                         struct failure *failure) {
+static struct owned_case opening_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     size_t least = bounds->min_side, strip = side_up_to(LONGEST_STRIP, bounds);
     size_t most = side_up_to(hunt->problem->has_land ? LARGEST_LAND : LARGEST_HEIGHTS, bounds);
@@ -35,12 +49,8 @@ static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_c
         {most, most, PATTERN_HIGH},      {most, most, PATTERN_LOW}, // the deepest search
         {most, most, PATTERN_NOISE},
     };
-    if (!grid_allocate(grids[index].rows, grids[index].cols, owned, failure)) {
-        return false;
-    }
-    grid_paint(owned, grids[index].pattern, bounds,
-               index == OPENING_CASES - 1 ? hunt->seed : index);
-    return true;
+    return grid_paint(grids[index].rows, grids[index].cols, grids[index].pattern, bounds,
+                      index == OPENING_CASES - 1 ? hunt->seed : index);
 }
 
 static uint64_t values_of(const struct bounds *bounds) {
@@ -74,41 +84,35 @@ static uint64_t exhaustive_length(const struct hunt *hunt) {
 }
 
 // Every small grid, by its number of cells.
-static bool exhaustive_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                            struct failure *failure) {
+static struct owned_case exhaustive_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     size_t rows = 1, cols = 1;
     find_size(bounds, &index, &rows, &cols);
-    if (!grid_allocate(rows, cols, owned, failure)) {
-        return false;
-    }
+    struct owned_case grid = grid_allocate(rows, cols);
     for (size_t i = 0; i < rows * cols; i++, index /= values_of(bounds)) {
-        owned->cells[i] = (uint8_t)(bounds->min_value + index % values_of(bounds));
+        grid.cells[i] = (uint8_t)(bounds->min_value + index % values_of(bounds));
     }
-    return true;
+    return grid;
 }
 
-static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                       struct failure *failure) {
+static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     struct dice dice = {hunt_random(hunt->seed, index), 0};
     struct recipe recipe = {.batch = 1, .seed = dice_roll(&dice, UINT64_MAX)};
     recipe.n = dice_size(&dice, bounds->min_side, side_up_to(LARGEST_MIXED_SIDE, bounds));
     recipe.m = dice_size(&dice, bounds->min_side, side_up_to(LARGEST_MIXED_SIDE, bounds));
     dice_shape(&dice, hunt->problem, &recipe);
-    if (!grid_allocate(recipe.n, recipe.m, owned, failure)) {
-        return false;
-    }
-    struct generator generator = recipe_generator(hunt->problem, &recipe);
-    grid_fill(&generator, dice_roll(&dice, recipe.batch),
-              &(struct gen_band){owned->cells, 0, recipe.n, recipe.m});
-    for (size_t i = 0; i < recipe.n * recipe.m; i++) {
-        owned->cells[i] = (uint8_t)clamp(owned->cells[i], bounds->min_value, bounds->max_value);
-    }
+    size_t place = dice_roll(&dice, recipe.batch);
     if (dice_roll(&dice, 8) == 0) { // no shape has every value
-        grid_paint(owned, PATTERN_NOISE, bounds, recipe.seed);
+        return grid_paint(recipe.n, recipe.m, PATTERN_NOISE, bounds, recipe.seed);
     }
-    return true;
+    struct owned_case grid = grid_allocate(recipe.n, recipe.m);
+    struct generator generator = recipe_generator(hunt->problem, &recipe);
+    grid_fill(&generator, place, &(struct gen_band){grid.cells, 0, recipe.n, recipe.m});
+    for (size_t i = 0; i < recipe.n * recipe.m; i++) {
+        grid.cells[i] = (uint8_t)clamp(grid.cells[i], bounds->min_value, bounds->max_value);
+    }
+    return grid;
 }
 
 const struct hunt_source grid_hunt = {

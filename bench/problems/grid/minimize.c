@@ -1,6 +1,5 @@
 // Drops ever narrower bands of rows and columns, then lowers values, until neither helps.
 #include "bench/problems/grid/grid.h"
-#include "bench/problems/minimizer.h"
 
 #include <string.h>
 
@@ -46,14 +45,13 @@ static bool try_without(struct minimizer *minimizer, enum axes axes, size_t firs
     size_t lost_rows = axes & ROWS ? count : 0, lost_cols = axes & COLUMNS ? count : 0;
     size_t rows = grid->rows - lost_rows, cols = grid->cols - lost_cols;
     size_t left = lost_cols ? first : cols;
-    struct owned_case smaller;
-    bool made = grid_allocate(rows, cols, &smaller, minimizer->failure);
-    for (size_t row = 0; made && row < rows; row++) {
+    struct owned_case smaller = grid_allocate(rows, cols);
+    for (size_t row = 0; row < rows; row++) {
         const uint8_t *from = grid->cells + (row < first ? row : row + lost_rows) * grid->cols;
         memcpy(smaller.cells + row * cols, from, left);
         memcpy(smaller.cells + row * cols + left, from + left + lost_cols, cols - left);
     }
-    return minimizer_try(minimizer, &smaller, made);
+    return minimizer_try(minimizer, smaller);
 }
 
 static bool drop_blocks(struct minimizer *minimizer, enum axes axes, size_t block) {
@@ -87,21 +85,26 @@ static bool drop_bands(struct minimizer *minimizer) {
     return dropped;
 }
 
+static struct owned_case copy_of(const struct case_view *grid) {
+    struct owned_case copy = grid_allocate(grid->rows, grid->cols);
+    memcpy(copy.cells, grid->cells, grid->rows * grid->cols);
+    return copy;
+}
+
 // Lowers the cells of a block to `ceiling`, if any is above it.
 static bool try_capped(struct minimizer *minimizer, size_t first, size_t count, uint8_t ceiling) {
-    struct owned_case lower;
-    bool made =
-        grid_copy(&minimizer->best.view, minimizer->hunt->bounds, &lower, minimizer->failure);
-    bool changed = false;
-    for (size_t i = first; made && i < first + count; i++) {
-        changed |= lower.cells[i] > ceiling;
-        lower.cells[i] = lower.cells[i] > ceiling ? ceiling : lower.cells[i];
+    size_t end = first + count;
+    while (first < end && minimizer->best.cells[first] <= ceiling) {
+        first++;
     }
-    if (made && !changed) {
-        owned_case_free(&lower);
+    if (first == end) {
         return false;
     }
-    return minimizer_try(minimizer, &lower, made);
+    struct owned_case lower = copy_of(&minimizer->best.view);
+    for (size_t i = first; i < end; i++) {
+        lower.cells[i] = lower.cells[i] > ceiling ? ceiling : lower.cells[i];
+    }
+    return minimizer_try(minimizer, lower);
 }
 
 static bool lower_values(struct minimizer *minimizer) {
@@ -125,12 +128,7 @@ static bool lower_values(struct minimizer *minimizer) {
 
 static bool try_pattern(struct minimizer *minimizer, size_t rows, size_t cols, enum pattern pattern,
                         uint64_t seed) {
-    struct owned_case grid;
-    bool made = grid_allocate(rows, cols, &grid, minimizer->failure);
-    if (made) {
-        grid_paint(&grid, pattern, minimizer->hunt->bounds, seed);
-    }
-    return minimizer_try(minimizer, &grid, made);
+    return minimizer_try(minimizer, grid_paint(rows, cols, pattern, minimizer->hunt->bounds, seed));
 }
 
 // No move may lead from a large failing grid to a small one, though there is one.
@@ -154,10 +152,7 @@ static void drop_all_bands(struct minimizer *minimizer) {
 }
 
 void grid_minimize(struct minimizer *minimizer, const struct case_view *failing) {
-    if (!grid_copy(failing, minimizer->hunt->bounds, &minimizer->best, minimizer->failure)) {
-        minimizer->broken = true;
-        return;
-    }
+    minimizer->best = copy_of(failing);
     const struct case_view *grid = &minimizer->best.view;
     drop_all_bands(minimizer);
     // A checkerboard has the largest answer for its size, so it overflows in the fewest cells.

@@ -43,12 +43,10 @@ static void spread(struct flood *flood, uint8_t colour) {
     }
 }
 
-static bool colour_regions(const struct window *window, struct preview *preview,
-                           struct failure *failure) {
+static void colour_regions(const struct window *window, struct preview *preview) {
     size_t cols = window->seen.cols, cells = window->seen.rows * cols, regions = 0;
-    struct flood flood = {window, calloc(cells, 1), calloc(cells, sizeof *flood.stack), 0};
-    bool allocated = flood.colours != NULL && flood.stack != NULL;
-    for (size_t i = 0; allocated && i < preview->rows * preview->cols; i++) {
+    struct flood flood = {window, xcalloc(cells, 1), xcalloc(cells, sizeof *flood.stack), 0};
+    for (size_t i = 0; i < preview->rows * preview->cols; i++) {
         size_t row = i / preview->cols, col = i % preview->cols;
         uint8_t colour = (uint8_t)(1 + regions % REGION_COLOURS);
         reach(&flood, row, col, colour);
@@ -58,11 +56,10 @@ static bool colour_regions(const struct window *window, struct preview *preview,
     }
     free(flood.colours);
     free(flood.stack);
-    return allocated || fail_out_of_memory(failure);
 }
 
-static bool picture_grid(const struct problem *problem, const struct window *window,
-                         struct preview *preview, struct failure *failure) {
+static void picture_grid(const struct problem *problem, const struct window *window,
+                         struct preview *preview) {
     *preview = (struct preview){.style = problem->has_land ? PREVIEW_REGIONS : PREVIEW_LEVELS,
                                 .rows = MIN(window->rows, PREVIEW_SIDE),
                                 .cols = MIN(window->cols, PREVIEW_SIDE)};
@@ -77,7 +74,8 @@ static bool picture_grid(const struct problem *problem, const struct window *win
                  cut_regions ? "; regions may join far outside" : "");
     }
     if (problem->has_land) {
-        return colour_regions(window, preview, failure);
+        colour_regions(window, preview);
+        return;
     }
     uint32_t heights[PREVIEW_SIDE * PREVIEW_SIDE] = {0};
     for (size_t i = 0; i < preview->rows * preview->cols; i++) {
@@ -85,7 +83,6 @@ static bool picture_grid(const struct problem *problem, const struct window *win
             window->seen.cells[i / preview->cols * window->seen.stride + i % preview->cols];
     }
     preview_set_levels(heights, preview);
-    return true;
 }
 
 static struct window window_on(const struct problem *problem, size_t rows, size_t cols) {
@@ -93,28 +90,22 @@ static struct window window_on(const struct problem *problem, size_t rows, size_
     return (struct window){{.rows = MIN(rows, side), .cols = MIN(cols, side)}, rows, cols};
 }
 
-bool grid_preview_recipe(const struct problem *problem, const struct recipe *complete,
-                         struct preview *preview, struct failure *failure) {
+void grid_preview_recipe(const struct problem *problem, const struct recipe *complete,
+                         struct preview *preview) {
     struct generator generator = recipe_generator(problem, complete);
     struct window window = window_on(problem, complete->n, complete->m);
-    struct gen_band band = {calloc(window.seen.rows, window.seen.cols), 0, window.seen.rows,
-                            window.seen.cols};
-    if (band.cells == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    grid_fill(&generator, 0, &band);
-    window.seen.cells = band.cells;
-    window.seen.stride = band.cols;
-    bool pictured = picture_grid(problem, &window, preview, failure);
-    free(band.cells);
-    return pictured;
+    uint8_t *cells = xcalloc(window.seen.rows, window.seen.cols);
+    grid_fill(&generator, 0, &(struct gen_band){cells, 0, window.seen.rows, window.seen.cols});
+    window.seen.cells = cells;
+    window.seen.stride = window.seen.cols;
+    picture_grid(problem, &window, preview);
+    free(cells);
 }
 
-bool grid_preview_batch(const struct batch *batch, struct preview *preview,
-                        struct failure *failure) {
+void grid_preview_batch(const struct batch *batch, struct preview *preview) {
     struct case_view grid = batch_case(batch, 0);
     struct window window = window_on(batch->problem, grid.rows, grid.cols);
     window.seen.cells = grid.cells;
     window.seen.stride = grid.cols;
-    return picture_grid(batch->problem, &window, preview, failure);
+    picture_grid(batch->problem, &window, preview);
 }

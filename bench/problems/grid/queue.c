@@ -1,9 +1,7 @@
-#include "bench/problems/grid/queue.h"
+#include "bench/problems/grid/grid.h"
 
-#include "bench/problems/stream_parts.h"
 #include "gen/text/writer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A grid of up to MAX_SIDE x MAX_SIDE has an answer of 32 bits. The cells stay in a core's cache.
@@ -14,9 +12,9 @@ struct queue_memory {
     uint16_t sizes[MAX_GRIDS];  // in the order of arrival, as size_index gives them
     uint32_t places[MAX_GRIDS]; // of each grid among the sorted ones
     uint64_t answers[MAX_GRIDS];
-    struct group {
+    struct bucket {
         uint32_t count, next_place, next_cell;
-    } groups[SIZES];
+    } buckets[SIZES];
     uint8_t arrived[MAX_CELLS], sorted[MAX_CELLS];
     char text[MAX_GRIDS * TEXT_LINE_BYTES];
 };
@@ -38,10 +36,7 @@ bool grid_queue_takes(const struct grid_queue *queue, const struct text_band *ba
 bool grid_queue_add(struct grid_queue *queue, const struct text_band *band,
                     struct failure *failure) {
     size_t cells = band->rows * band->cols;
-    queue->memory = queue->memory != NULL ? queue->memory : calloc(1, sizeof *queue->memory);
-    if (queue->memory == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    queue->memory = queue->memory != NULL ? queue->memory : xcalloc(1, sizeof *queue->memory);
     if ((queue->count == MAX_GRIDS || queue->used + cells > MAX_CELLS) &&
         !grid_queue_flush(queue, failure)) {
         return false;
@@ -61,23 +56,23 @@ void grid_queue_drop_last(struct grid_queue *queue) {
 static size_t sort_by_size(struct queue_memory *memory, size_t count, uint16_t sizes[SIZES]) {
     size_t size_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (memory->groups[memory->sizes[i]].count++ == 0) {
+        if (memory->buckets[memory->sizes[i]].count++ == 0) {
             sizes[size_count++] = memory->sizes[i];
         }
     }
     for (uint32_t i = 0, place = 0, cell = 0; i < size_count; i++) {
-        struct group *group = &memory->groups[sizes[i]];
-        *group = (struct group){group->count, place, cell};
-        place += group->count;
-        cell += group->count * (uint32_t)grids_of_size(sizes[i]).pitch;
+        struct bucket *bucket = &memory->buckets[sizes[i]];
+        *bucket = (struct bucket){bucket->count, place, cell};
+        place += bucket->count;
+        cell += bucket->count * (uint32_t)grids_of_size(sizes[i]).pitch;
     }
     const uint8_t *cells = memory->arrived;
     for (size_t i = 0; i < count; i++) {
-        struct group *group = &memory->groups[memory->sizes[i]];
+        struct bucket *bucket = &memory->buckets[memory->sizes[i]];
         size_t bytes = grids_of_size(memory->sizes[i]).pitch;
-        memcpy(memory->sorted + group->next_cell, cells, bytes);
-        memory->places[i] = group->next_place++;
-        group->next_cell += (uint32_t)bytes;
+        memcpy(memory->sorted + bucket->next_cell, cells, bytes);
+        memory->places[i] = bucket->next_place++;
+        bucket->next_cell += (uint32_t)bytes;
         cells += bytes;
     }
     return size_count;
@@ -98,8 +93,8 @@ bool grid_queue_flush(struct grid_queue *queue, struct failure *failure) {
     for (size_t i = 0; i < size_count; i++) {
         kr_grids grids = grids_of_size(sizes[i]);
         grids.cells = cells;
-        grids.count = memory->groups[sizes[i]].count;
-        memory->groups[sizes[i]].count = 0;
+        grids.count = memory->buckets[sizes[i]].count;
+        memory->buckets[sizes[i]].count = 0;
         if (!stream_check_status(solver, solver->many_at_once(solver->context, &grids, answers),
                                  failure)) {
             return false;
@@ -113,8 +108,4 @@ bool grid_queue_flush(struct grid_queue *queue, struct failure *failure) {
     }
     return solver->answers.write(solver->answers.state, memory->text, (size_t)(end - memory->text),
                                  failure);
-}
-
-void grid_queue_free(struct grid_queue *queue) {
-    free(queue->memory);
 }

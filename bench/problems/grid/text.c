@@ -1,9 +1,5 @@
 // Grids to and from text.
-#include "bench/base/memory.h"
 #include "bench/problems/grid/grid.h"
-#include "bench/problems/grid/queue.h"
-#include "bench/problems/read.h"
-#include "bench/problems/stream_parts.h"
 #include "gen/text/writer.h"
 
 #include <inttypes.h>
@@ -65,8 +61,8 @@ bool grid_read(struct batch_builder *builder, struct input *input, uint64_t memo
     return directory != NULL;
 }
 
-static char *write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
-                         char *text) {
+char *grid_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
+                       char *text) {
     const struct gen_case *grid = &generator->first_case;
     const uint32_t sides[2] = {(uint32_t)grid->rows, (uint32_t)grid->cols};
     for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
@@ -75,13 +71,6 @@ static char *write_piece(const struct generator *generator, struct gen_piece pie
         text = text_write_rows(text, cells, piece.rows, grid->cols);
     }
     return text;
-}
-
-bool grid_stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
-                          struct sink sink, struct failure *failure) {
-    return stream_pieces(recipe_generator(problem, recipe),
-                         gen_cut_batch(recipe->batch, recipe->n, recipe->m), recipe->m, write_piece,
-                         threads, sink, failure);
 }
 
 // `band` is the grid's first.
@@ -106,14 +95,11 @@ static bool collect_bands(const struct stream_solver *solver, struct input *inpu
     uint8_t *cells = NULL;
     size_t capacity = 0, rows = 0, cols = band.cols;
     do {
-        bool fits =
-            stream_admits(solver, (kr_extent){.rows = rows + band.rows, .cols = cols}, failure);
-        uint8_t *grown = fits ? array_grow(cells, &capacity, rows + band.rows, cols) : NULL;
-        if (grown == NULL) {
+        if (!stream_admits(solver, (kr_extent){.rows = rows + band.rows, .cols = cols}, failure)) {
             free(cells);
-            return fits && fail_out_of_memory(failure);
+            return false;
         }
-        cells = grown;
+        cells = array_grow(cells, &capacity, rows + band.rows, cols);
         memcpy(cells + rows * cols, band.cells, band.rows * cols);
         rows += band.rows;
     } while (input_next_band(input, &band));
@@ -164,6 +150,6 @@ bool grid_stream_solve(const struct stream_solver *solver, struct input *input,
                                                    solve_alone(solver, input, band, &more, failure);
     }
     ok = ok && grid_queue_flush(&queue, failure) && input_check(input, failure);
-    grid_queue_free(&queue);
+    free(queue.memory);
     return ok;
 }

@@ -85,8 +85,7 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
         buffer_printf(&line, " /proc/%d/fd/%d", (int)getpid(), files[i]);
     }
     *unread = ok && futimens(files[1], (struct timespec[2]){0}) == 0;
-    ok = ok && buffer_check(&line, failure) &&
-         text_run(line.data, &(struct buffer){0}, text_seconds(task), result, failure);
+    ok = ok && text_run(line.data, &(struct buffer){0}, text_seconds(task), result, failure);
     *unread = *unread && is_unread(files[1]);
     for (size_t i = 0; i < 3 && files[i] >= 0; i++) {
         close(files[i]);
@@ -168,10 +167,9 @@ bool task_judge(const struct batch *batch, size_t index, const struct buffer *ou
         compare_tokens((struct tokens){expected, expected + view.answer_size}, tokens_of(&given),
                        task->programs.tolerance, complaint);
     }
-    ok = ok && buffer_check(complaint, failure) && buffer_check(&answer, failure) &&
-         (view.answer != NULL
-              ? answers_set(answers, index, view.answer, view.answer_size, failure)
-              : answers_set(answers, index, buffer_text(&answer), answer.length, failure));
+    ok = ok && (view.answer != NULL
+                    ? answers_set(answers, index, view.answer, view.answer_size, failure)
+                    : answers_set(answers, index, buffer_text(&answer), answer.length, failure));
     buffer_free(&given);
     buffer_free(&answer);
     return ok;

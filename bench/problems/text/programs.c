@@ -1,12 +1,11 @@
 // Where a task's inputs and expected answers come from: its generator, its reference, and files.
-#include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
-#include "bench/problems/dice.h"
 #include "bench/problems/text/text.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,7 +40,7 @@ bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *
     }
     buffer_truncate(clean, kept);
     buffer_puts(clean, kept > 0 && clean->data[kept - 1] != '\n' ? "\n" : "");
-    return buffer_check(clean, failure);
+    return true;
 }
 
 static bool blame(const char *culprit, const struct text_case *made,
@@ -59,28 +58,30 @@ static bool blame(const char *culprit, const struct text_case *made,
     return false;
 }
 
-bool text_generate(const struct text_task *task, uint64_t n, uint64_t seed, uint64_t place,
-                   struct text_case *made, struct failure *failure) {
-    // Any generator can read this as an int, and none takes it for "no seed".
-    made->seed = 1 + hunt_random(seed, place) % INT32_MAX;
-    made->n = n;
+struct recipe text_recipe(uint64_t n, uint64_t seed, uint64_t place) {
+    // Any generator can read this seed as an int, and none takes it for "no seed".
+    return (struct recipe){.n = n, .seed = 1 + hunt_random(seed, place) % INT32_MAX};
+}
+
+bool text_generate(const struct text_task *task, struct recipe recipe, struct text_case *made,
+                   struct failure *failure) {
+    *made = (struct text_case){.n = recipe.n, .seed = recipe.seed};
     struct buffer line = {0};
     for (const char *next = task->programs.generator; *next != '\0'; next++) {
         bool is_n = strncmp(next, "{n}", strlen("{n}")) == 0;
         if (is_n || strncmp(next, "{seed}", strlen("{seed}")) == 0) {
-            buffer_printf(&line, "%" PRIu64, is_n ? n : made->seed);
+            buffer_printf(&line, "%" PRIu64, is_n ? made->n : made->seed);
             next += strcspn(next, "}");
         } else {
             buffer_putc(&line, *next);
         }
     }
     struct process_result result = {0};
-    bool ok = buffer_check(&line, failure) &&
-              text_run(line.data, &(struct buffer){0}, text_seconds(task), &result, failure) &&
+    bool ok = text_run(line.data, &(struct buffer){0}, text_seconds(task), &result, failure) &&
               (process_succeeded(&result) || blame("generator (--gen)", made, &result, failure)) &&
               (result.output.length > 0 ||
                fail_with(failure, OUTCOME_BAD_INPUT,
-                         "the generator (--gen) printed nothing for n = %" PRIu64, n)) &&
+                         "the generator (--gen) printed nothing for n = %" PRIu64, made->n)) &&
               text_clean(&result.output, &made->input, failure);
     process_result_free(&result);
     buffer_free(&line);
@@ -103,12 +104,10 @@ bool text_load(const char *path, struct text_case *made, struct failure *failure
     for (size_t i = 0; ok && !made->has_answer && ending != NULL && strcmp(ending, ".in") == 0 &&
                        i < COUNT_OF(endings);
          i++) {
-        struct buffer name = {0};
-        buffer_printf(&name, "%.*s%s", (int)(ending - path), path, endings[i]);
-        made->has_answer = access(buffer_text(&name), F_OK) == 0;
-        ok = buffer_check(&name, failure) &&
-             (!made->has_answer || read_clean(name.data, &made->answer, failure));
-        buffer_free(&name);
+        char *name = xasprintf("%.*s%s", (int)(ending - path), path, endings[i]);
+        made->has_answer = access(name, F_OK) == 0;
+        ok = !made->has_answer || read_clean(name, &made->answer, failure);
+        free(name);
     }
     return ok;
 }
@@ -136,21 +135,16 @@ bool text_answer(const struct text_task *task, struct text_case *made, struct fa
     return ok;
 }
 
-bool text_finish(struct text_case *made, bool ok, struct owned_case *owned,
-                 struct failure *failure) {
-    size_t size = made->input.length;
-    buffer_append(&made->input, buffer_text(&made->answer), made->answer.length + 1);
-    ok = ok && buffer_check(&made->input, failure);
-    if (ok) {
-        owned->cells = (uint8_t *)made->input.data;
-        owned->view = (struct case_view){.recipe = {.n = made->n, .seed = made->seed},
-                                         .bytes = owned->cells,
-                                         .size = size,
-                                         .answer = made->has_answer ? owned->cells + size : NULL,
-                                         .answer_size = made->answer.length};
-    } else {
-        buffer_free(&made->input);
-    }
+struct case_view text_view(const struct text_case *made) {
+    return (struct case_view){
+        .recipe = {.n = made->n, .seed = made->seed},
+        .bytes = (const uint8_t *)buffer_text(&made->input),
+        .size = made->input.length,
+        .answer = made->has_answer ? (const uint8_t *)buffer_text(&made->answer) : NULL,
+        .answer_size = made->answer.length};
+}
+
+void text_free(struct text_case *made) {
+    buffer_free(&made->input);
     buffer_free(&made->answer);
-    return ok;
 }

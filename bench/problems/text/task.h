@@ -24,15 +24,13 @@ struct text_task {
     bool needs_answers;            // if not, a batch may be made without them
 };
 
-// Sets `problem`.
+// Sets `problem` from the other members.
 void task_init(struct text_task *task);
 // NULL for any other problem, and for NULL.
 const struct text_task *task_of(const struct problem *problem);
 // Appends the options that say how answers are judged, and perhaps made, each after a blank.
 void task_write_options(const struct text_task *task, bool with_generator, struct buffer *out);
 
-// Holds a program's output to the case's expected answer, by token or through the checker, and
-// appends to `complaint` if it is wrong. If it is right, `answers` gets the expected bytes, so that
-// all right answers are equal there. A checker that fails is OUTCOME_BAD_INPUT.
+// answers_read_output for a task: by token, or through the checker.
 bool task_judge(const struct batch *batch, size_t index, const struct buffer *output,
                 struct answers *answers, struct buffer *complaint, struct failure *failure);

@@ -4,7 +4,6 @@
 #include "bench/base/escape.h"
 #include "bench/base/tokens.h"
 #include "bench/base/units.h"
-#include "bench/problems/recipe.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,12 +21,13 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
     return true;
 }
 
+// What it takes to keep track of the cases while they are made.
 static double input_bytes(const struct recipe *recipe) {
-    return (double)recipe->batch * sizeof(struct layout_text);
+    return (double)recipe->batch * (sizeof(struct text_case) + 2 * sizeof(struct case_view));
 }
 
-static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
-                 struct failure *failure) {
+static bool lay_out(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                    struct failure *failure) {
     struct layout_text *entries = builder_add_section(builder, 0, count, sizeof *entries, failure);
     if (entries == NULL) {
         return false;
@@ -58,41 +58,56 @@ static bool pack(struct batch_builder *builder, const struct case_view *cases, s
     return true;
 }
 
-static bool generate(struct batch_builder *builder, const struct recipe *recipe,
-                     uint64_t memory_limit, struct failure *failure) {
+// Has the task's programs make the cases of which `recipes` tell.
+static bool make(struct batch_builder *builder, const struct case_view *recipes, size_t count,
+                 uint64_t memory_limit, struct failure *failure) {
     const struct text_task *task = task_of(builder->problem);
-    struct case_view *views = calloc(recipe->batch, sizeof *views);
-    if (views == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    struct text_case *made = xcalloc(count, sizeof *made);
+    struct case_view *views = xcalloc(count, sizeof *views);
     bool ok = true;
     double bytes = 0;
-    for (size_t i = 0; ok && i < recipe->batch; i++) {
-        struct text_case made = {0};
-        struct owned_case owned = {0};
+    for (size_t i = 0; ok && i < count; i++) {
         // A reference that has run out of time is not asked again.
-        ok = text_generate(task, recipe->n, recipe->seed, i, &made, failure) &&
-             ((i > 0 && views[i - 1].answer == NULL) || text_answer(task, &made, failure));
-        ok = text_finish(&made, ok, &owned, failure);
-        views[i] = owned.view;
-        bytes += (double)(owned.view.size + owned.view.answer_size);
+        ok = text_generate(task, recipes[i].recipe, &made[i], failure) &&
+             ((i > 0 && !made[i - 1].has_answer) || text_answer(task, &made[i], failure));
+        views[i] = text_view(&made[i]);
+        bytes += (double)(views[i].size + views[i].answer_size);
         ok = ok && memory_admits(bytes, memory_limit, "the batch", failure);
     }
-    ok = ok && pack(builder, views, recipe->batch, failure);
-    for (size_t i = 0; i < recipe->batch; i++) {
-        free((void *)views[i].bytes);
+    ok = ok && lay_out(builder, views, count, failure);
+    for (size_t i = 0; i < count; i++) {
+        text_free(&made[i]);
     }
+    free(made);
     free(views);
+    return ok;
+}
+
+// The cases of a hunt come as recipes alone.
+static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                 struct failure *failure) {
+    return cases[0].bytes == NULL ? make(builder, cases, count, UINT64_MAX, failure)
+                                  : lay_out(builder, cases, count, failure);
+}
+
+static bool generate(struct batch_builder *builder, const struct recipe *recipe,
+                     uint64_t memory_limit, struct failure *failure) {
+    struct case_view *recipes = xcalloc(recipe->batch, sizeof *recipes);
+    for (size_t i = 0; i < recipe->batch; i++) {
+        recipes[i].recipe = text_recipe(recipe->n, recipe->seed, i);
+    }
+    bool ok = make(builder, recipes, recipe->batch, memory_limit, failure);
+    free(recipes);
     return ok;
 }
 
 static bool load(struct batch_builder *builder, const char *path, struct failure *failure) {
     struct text_case made = {0};
-    struct owned_case owned = {0};
     bool ok =
         text_load(path, &made, failure) && text_answer(task_of(builder->problem), &made, failure);
-    ok = text_finish(&made, ok, &owned, failure) && pack(builder, &owned.view, 1, failure);
-    owned_case_free(&owned);
+    struct case_view view = text_view(&made);
+    ok = ok && lay_out(builder, &view, 1, failure);
+    text_free(&made);
     return ok;
 }
 
@@ -137,12 +152,6 @@ static struct case_size size_of(const struct case_view *view) {
     return (struct case_size){view->recipe.n != 0 ? view->recipe.n : view->size, view->recipe.n, 0};
 }
 
-static bool within(const struct case_view *view, const struct bounds *bounds,
-                   struct buffer *reason) {
-    (void)view, (void)bounds, (void)reason;
-    return true;
-}
-
 static void write_input(const struct case_view *view, struct buffer *text) {
     buffer_append(text, view->bytes, view->size);
 }
@@ -177,13 +186,13 @@ static const struct case_kind text_kind = {
     .view = view_at,
     .digest = add_to_digest,
     .size = size_of,
-    .within = within,
     .write = write_input,
     .describe = text_describe,
     .describe_limit = describe_limit,
     .answer_place = answer_place,
     .describe_answer = describe_answer,
     .expected = expected,
+    .judge = task_judge,
     .hunt = &text_hunt,
     .minimize = text_minimize,
 };
@@ -195,12 +204,17 @@ void task_init(struct text_task *task) {
     task->problem = (struct problem){.name = "task",
                                      .source = "task",
                                      .item_name = "byte",
+                                     .reference = TASK_REFERENCE_NAME,
+                                     .reference_command = task->programs.reference,
                                      .shapes = &shapes,
                                      .kind = &text_kind,
                                      .has_text = true,
                                      .is_hunted_by_size = true,
                                      .has_tolerance = task->asked.checker != NULL ||
                                                       !isnan(task->asked.tolerance),
+                                     .has_checker = task->asked.checker != NULL,
+                                     .trusts_answer_files = task->asked.reference == NULL,
+                                     .output_limit = TASK_TEXT_LIMIT,
                                      .default_n = DEFAULT_N,
                                      .accepted = any,
                                      .judge = any};

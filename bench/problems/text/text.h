@@ -5,7 +5,7 @@
 #pragma once
 
 #include "bench/os/process.h"
-#include "bench/problems/kind.h"
+#include "bench/problems/internal.h"
 #include "bench/problems/text/task.h"
 
 struct layout_text {
@@ -21,10 +21,16 @@ struct text_case {
     bool has_answer;
 };
 
-// These three are in programs.c, and name the program or the file that is at fault.
-// Runs the generator on `n` and on the seed at `place` among those of `seed`.
-bool text_generate(const struct text_task *task, uint64_t n, uint64_t seed, uint64_t place,
-                   struct text_case *made, struct failure *failure);
+// Borrows from the case.
+struct case_view text_view(const struct text_case *made);
+void text_free(struct text_case *made);
+
+// The recipe of the case of size `n` at `place` among those of `seed`.
+struct recipe text_recipe(uint64_t n, uint64_t seed, uint64_t place);
+// These three name the program or the file that is at fault.
+// Runs the generator.
+bool text_generate(const struct text_task *task, struct recipe recipe, struct text_case *made,
+                   struct failure *failure);
 // Reads a file, and any answer beside it.
 bool text_load(const char *path, struct text_case *made, struct failure *failure);
 // Runs the reference, if there is one.
@@ -38,9 +44,6 @@ double text_seconds(const struct text_task *task);
 // Appends the text as a judge would store it: in UTF-8, with a plain line end after every line.
 bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *failure);
 
-// Moves the case into `owned` if `ok`, and frees it in any case.
-bool text_finish(struct text_case *made, bool ok, struct owned_case *owned,
-                 struct failure *failure);
 void text_describe(const struct case_view *view, struct buffer *text);
 
 extern const struct hunt_source text_hunt;

@@ -1,15 +1,10 @@
 // The triples of a hunt.
-#include "bench/problems/dice.h"
 #include "bench/problems/triple/triple.h"
-
-#include <string.h>
 
 enum { PILE_VALUES = 40 };
 
 // Each aims at a common kind of mistake.
-static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                         struct failure *failure) {
-    (void)failure;
+static struct owned_case opening_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     uint32_t low = (uint32_t)bounds->min_value, high = (uint32_t)bounds->max_value;
     uint32_t unit = high / 33, solvable_sum = 3;
@@ -28,8 +23,8 @@ static bool opening_case(const struct hunt *hunt, uint64_t index, struct owned_c
         {33 * unit, 31 * unit, 32 * unit}, // solvable, with nearly the largest sum
         {1, solvable_sum - high - 1, high}, // solvable, in the most moves
     };
-    memcpy(owned->view.piles, triples[index], sizeof triples[index]);
-    return true;
+    return (struct owned_case){
+        .view.piles = {triples[index][0], triples[index][1], triples[index][2]}};
 }
 
 static uint64_t exhaustive_length(const struct hunt *hunt) {
@@ -61,19 +56,16 @@ static void triple_at(uint32_t index, uint32_t offsets[3]) {
 }
 
 // Every small triple, by its largest pile.
-static bool exhaustive_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                            struct failure *failure) {
-    (void)failure;
-    triple_at((uint32_t)index, owned->view.piles);
+static struct owned_case exhaustive_case(const struct hunt *hunt, uint64_t index) {
+    struct owned_case triple = {0};
+    triple_at((uint32_t)index, triple.view.piles);
     for (int i = 0; i < 3; i++) {
-        owned->view.piles[i] += (uint32_t)hunt->bounds->min_value;
+        triple.view.piles[i] += (uint32_t)hunt->bounds->min_value;
     }
-    return true;
+    return triple;
 }
 
-static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_case *owned,
-                       struct failure *failure) {
-    (void)failure;
+static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     struct dice dice = {hunt_random(hunt->seed, index), 0};
     // A shape may take turns among three kinds of triple.
@@ -81,12 +73,13 @@ static bool mixed_case(const struct hunt *hunt, uint64_t index, struct owned_cas
     recipe.n = dice_size(&dice, 3, bounds->max_value);
     dice_shape(&dice, hunt->problem, &recipe);
     struct generator generator = recipe_generator(hunt->problem, &recipe);
-    uint32_t *piles = owned->view.piles;
+    struct owned_case triple = {0};
+    uint32_t *piles = triple.view.piles;
     triple_fill(&generator, dice_roll(&dice, recipe.batch), piles);
     for (int i = 0; i < 3; i++) {
         piles[i] = (uint32_t)clamp(piles[i], bounds->min_value, bounds->max_value);
     }
-    return true;
+    return triple;
 }
 
 // A search takes as long as its table is large, and is worth it up to twice the judge's piles.

@@ -1,6 +1,5 @@
 // Every move takes stones away. Most keep what decides the answer: the piles' ratios, the states
 // that the game can reach, or the sum's remainder by 3.
-#include "bench/problems/minimizer.h"
 #include "bench/problems/triple/triple.h"
 
 // Small enough to work through by hand.
@@ -15,7 +14,7 @@ static bool try_piles(struct minimizer *minimizer, const int64_t piles[3]) {
         }
         triple.view.piles[i] = (uint32_t)piles[i];
     }
-    return minimizer_try(minimizer, &triple, true);
+    return minimizer_try(minimizer, triple);
 }
 
 static bool try_divided(struct minimizer *minimizer, uint32_t divisor) {
@@ -88,9 +87,6 @@ void triple_minimize(struct minimizer *minimizer, const struct case_view *failin
     // No move may lead from a large failing triple to a small one, though there is one.
     for (uint64_t i = 0; i < SMALL_TRIPLES && largest_pile(minimizer->best.view.piles) > SMALL_PILE;
          i++) {
-        struct owned_case triple = {0};
-        bool made =
-            triple_hunt.makers[HUNT_EXHAUSTIVE](minimizer->hunt, i, &triple, minimizer->failure);
-        minimizer_try(minimizer, &triple, made);
+        minimizer_try(minimizer, triple_hunt.makers[HUNT_EXHAUSTIVE](minimizer->hunt, i));
     }
 }

@@ -1,6 +1,4 @@
 // Triples to and from text.
-#include "bench/problems/read.h"
-#include "bench/problems/stream_parts.h"
 #include "bench/problems/triple/triple.h"
 #include "gen/text/writer.h"
 
@@ -29,8 +27,8 @@ bool triple_read(struct batch_builder *builder, struct input *input, uint64_t me
     return ok;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the type is piece_writer
-static char *write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is that of write_piece
+char *triple_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
                          char *text) {
     (void)cells;
     for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
@@ -39,12 +37,6 @@ static char *write_piece(const struct generator *generator, struct gen_piece pie
         text = text_write_line(text, piles, 3);
     }
     return text;
-}
-
-bool triple_stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
-                            struct sink sink, struct failure *failure) {
-    return stream_pieces(recipe_generator(problem, recipe), gen_cut_batch(recipe->batch, 1, 1), 1,
-                         write_piece, threads, sink, failure);
 }
 
 static bool answer_triples(const struct stream_solver *solver, const kr_triples *triples,

@@ -71,13 +71,12 @@ static void describe_limit(struct case_size largest, struct buffer *text) {
     buffer_printf(text, "with piles up to %s", units_count(largest.rank).text);
 }
 
-static bool miniature(const struct case_view *triple, double share, struct owned_case *small,
-                      struct failure *failure) {
-    (void)failure;
+static struct owned_case miniature(const struct case_view *triple, double share) {
+    struct owned_case small = {0};
     for (size_t i = 0; i < 3; i++) {
-        small->view.piles[i] = (uint32_t)part_of(triple->piles[i], share);
+        small.view.piles[i] = (uint32_t)part_of(triple->piles[i], share);
     }
-    return true;
+    return small;
 }
 
 static bool takes_many(const struct solver *solver) {
@@ -101,32 +100,35 @@ static uint8_t read_floor(const struct batch *batch, struct span span) {
            kr_read_floor(triples.c, size);
 }
 
-static bool picture_batch(const struct batch *batch, struct preview *preview,
-                          struct failure *failure) {
-    (void)failure;
-    size_t count = MIN(batch->cases, PREVIEW_SIDE);
+// `piles` has the first pile of every triple, then the second, and then the third.
+static void picture(const uint32_t *piles, size_t count, struct preview *preview) {
     *preview = (struct preview){.style = PREVIEW_LEVELS, .rows = 3, .cols = count};
     snprintf(preview->caption, sizeof preview->caption,
              count == 1 ? "The piles of %zu triple"
                         : "The piles of the first %zu triples, in columns",
              count);
+    preview_set_levels(piles, preview);
+}
+
+static void picture_batch(const struct batch *batch, struct preview *preview) {
+    size_t count = MIN(batch->cases, PREVIEW_SIDE);
     uint32_t piles[3 * PREVIEW_SIDE] = {0};
     for (size_t i = 0; i < 3 * count; i++) {
         piles[i] = view_at(batch, i % count).piles[i / count];
     }
-    preview_set_levels(piles, preview);
-    return true;
+    picture(piles, count, preview);
 }
 
-static bool picture_recipe(const struct problem *problem, const struct recipe *complete,
-                           struct preview *preview, struct failure *failure) {
-    struct recipe start = *complete;
-    start.batch = MIN(start.batch, PREVIEW_SIDE);
-    struct batch batch;
-    bool pictured = batch_generate(problem, &start, UINT64_MAX, &batch, failure) &&
-                    picture_batch(&batch, preview, failure);
-    batch_free(&batch);
-    return pictured;
+static void picture_recipe(const struct problem *problem, const struct recipe *complete,
+                           struct preview *preview) {
+    struct generator generator = recipe_generator(problem, complete);
+    size_t count = MIN(complete->batch, PREVIEW_SIDE);
+    uint32_t piles[3 * PREVIEW_SIDE] = {0}, triple[3];
+    for (size_t i = 0; i < 3 * count; i++) {
+        triple_fill(&generator, i % count, triple);
+        piles[i] = triple[i / count];
+    }
+    picture(piles, count, preview);
 }
 
 const struct case_kind triple_kind = {
@@ -148,7 +150,7 @@ const struct case_kind triple_kind = {
     .solve = solve,
     .takes_many = takes_many,
     .read_floor = read_floor,
-    .stream_generate = triple_stream_generate,
+    .write_piece = triple_write_piece,
     .stream_solve = triple_stream_solve,
     .preview_recipe = picture_recipe,
     .preview_batch = picture_batch,

@@ -3,8 +3,7 @@
 // A batch has three arrays of 32-bit piles, A, B and C, at the three offsets.
 #pragma once
 
-#include "bench/problems/kind.h"
-#include "bench/problems/recipe.h"
+#include "bench/problems/internal.h"
 
 static inline kr_triples triples_in(const struct batch *batch, struct span span) {
     const uint32_t *a = layout_section(batch, 0), *b = layout_section(batch, 1);
@@ -31,8 +30,8 @@ bool triple_check_layout(struct batch *batch);
 void triple_write(const struct case_view *triple, struct buffer *text);
 bool triple_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
                  struct failure *failure);
-bool triple_stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
-                            struct sink sink, struct failure *failure);
+char *triple_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
+                         char *text);
 bool triple_stream_solve(const struct stream_solver *solver, struct input *input,
                          struct failure *failure);
 extern const struct hunt_source triple_hunt;

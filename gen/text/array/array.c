@@ -1,7 +1,5 @@
 #include "gen/text/array/array.h"
 
-#include "gen/text/array/netpbm.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,4 @@
-#include "gen/text/array/netpbm.h"
-
-#include "gen/text/number.h"
+#include "gen/text/array/array.h"
 
 #include <inttypes.h>
 

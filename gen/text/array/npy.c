@@ -1,6 +1,6 @@
 // After the magic string come the version, the header's length, and the header, which is a Python
 // dictionary: {'descr': '<i8', 'fortran_order': False, 'shape': (3, 4), }
-#include "gen/text/array/npy.h"
+#include "gen/text/array/array.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,5 @@
 // The rules are those of "Row labels" in docs/text-input.md.
-#include "gen/text/table/labels.h"
-
-#include "gen/text/table/sample.h"
-#include "gen/text/table/top.h"
-#include "gen/text/word.h"
+#include "gen/text/table/table.h"
 
 #include <string.h>
 
@@ -17,7 +13,7 @@ static bool has_text_label(const struct line *row) {
 }
 
 // Its place in the list, from 1, or 0.
-static size_t coordinate_name(struct source *source, const struct field *field) {
+static size_t coordinate_name(struct source *source, const struct line_field *field) {
     static const char *const names[] = {"x",      "y",   "i",   "j",         "row",     "col",
                                         "column", "lon", "lat", "longitude", "latitude"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
@@ -28,7 +24,8 @@ static size_t coordinate_name(struct source *source, const struct field *field) 
     return 0;
 }
 
-static bool may_be_xyz(const struct table *table, const struct sample *sample, size_t labels) {
+static bool may_be_xyz(const struct table_top *table, const struct row_sample *sample,
+                       size_t labels) {
     if (labels > 1 || table->row.fields != labels + 3) {
         return false;
     }
@@ -43,8 +40,8 @@ static bool may_be_xyz(const struct table *table, const struct sample *sample, s
 }
 
 // Such as "Height map", whose words are not the names of two columns.
-static bool is_sentence(const struct table *table) {
-    const struct field *words = table->names.first;
+static bool is_sentence(const struct table_top *table) {
+    const struct line_field *words = table->names.first;
     if (table->names.fields < 2 || words[0].kind != FIELD_WORD || words[1].kind != FIELD_WORD) {
         return false;
     }
@@ -55,7 +52,7 @@ static bool is_sentence(const struct table *table) {
 
 // Whether the names are lined up with the rows, as when a table is printed, and none stands over
 // the first column.
-static bool has_blank_corner(const struct table *table) {
+static bool has_blank_corner(const struct table_top *table) {
     const struct line *names = &table->names, *row = &table->row;
     size_t first_end =
         row->first[0].start + line_field_length(table->source, row->first[0].start, ' ');
@@ -67,8 +64,8 @@ static bool has_blank_corner(const struct table *table) {
 
 enum first_column { HOLDS_CELLS, HOLDS_LABELS, HOLDS_EITHER };
 
-static enum first_column under_one_name_fewer(const struct table *table,
-                                              const struct sample *sample) {
+static enum first_column under_one_name_fewer(const struct table_top *table,
+                                              const struct row_sample *sample) {
     const struct line *names = &table->names, *row = &table->row;
     bool counts = sample_counts_up(sample);
     if (names->words == 0 &&
@@ -95,15 +92,15 @@ static enum first_column under_one_name_fewer(const struct table *table,
     return sample_repeats(sample) && !set_off ? HOLDS_CELLS : HOLDS_EITHER;
 }
 
-static bool has_empty_first_name(const struct table *table) {
+static bool has_empty_first_name(const struct table_top *table) {
     const struct line *names = &table->names, *row = &table->row;
     // A single word after tabs may be an indented heading.
     return names->empty > 0 && row->empty == 0 && names->separator == row->separator &&
            (names->fields > 1 || (names->empty == 1 && row->fields == 2));
 }
 
-static enum first_column judge_first_column(const struct table *table,
-                                            const struct sample *sample) {
+static enum first_column judge_first_column(const struct table_top *table,
+                                            const struct row_sample *sample) {
     const struct line *names = &table->names, *row = &table->row;
     bool as_many = names->fields == row->fields, counts = sample_counts_up(sample);
     if (has_empty_first_name(table) || (table->named_index && as_many)) {
@@ -132,7 +129,7 @@ static uint64_t line_number(const struct source *source, size_t offset) {
     return line;
 }
 
-static void pass_title(const struct table *table) {
+static void pass_title(const struct table_top *table) {
     struct source *source = table->source;
     source->report.title_line = table->title_lines > 0 ? source->place.line : 0;
     source->report.title_lines = table->title_lines;
@@ -142,7 +139,7 @@ static void pass_title(const struct table *table) {
 }
 
 // pandas gives the name "Unnamed: 0" to labels that it has read back as a column.
-static size_t count_old_labels(const struct table *table) {
+static size_t count_old_labels(const struct table_top *table) {
     const struct line *names = &table->names;
     size_t count = 0;
     while (count + 1 < names->fields && count < LINE_KEPT_FIELDS &&
@@ -153,7 +150,7 @@ static size_t count_old_labels(const struct table *table) {
     return count;
 }
 
-static size_t count_labels(const struct table *table) {
+static size_t count_labels(const struct table_top *table) {
     const struct line *names = &table->names, *row = &table->row;
     if (has_empty_first_name(table)) {
         return names->empty + count_old_labels(table);
@@ -162,9 +159,9 @@ static size_t count_labels(const struct table *table) {
                                                                       : 1;
 }
 
-static bool take_labels(const struct table *table, bool triples, struct labels *labels) {
+static bool take_labels(const struct table_top *table, bool triples, struct labels *labels) {
     const struct text_place place = {table->source->first_row_line, 1};
-    struct sample sample = {0};
+    struct row_sample sample = {0};
     sample_take(table->source, table->row, &sample);
     enum first_column holds = judge_first_column(table, &sample);
     size_t count = count_labels(table);
@@ -177,13 +174,13 @@ static bool take_labels(const struct table *table, bool triples, struct labels *
         bool fits = table->row.fields == count + 3 && table->row.numbers >= 3;
         holds = holds == HOLDS_LABELS && (fits || has_quoted_label(&table->row)) ? HOLDS_LABELS
                                                                                  : HOLDS_CELLS;
-    } else if (table->format->columns == TEXT_COLUMNS_DETECT &&
+    } else if (table->format->columns == COLUMNS_DETECT &&
                may_be_xyz(table, &sample, holds == HOLDS_LABELS ? count : 0)) {
         return source_fail(table->source, place,
                            "found what may be an X,Y,Z list, with a line for each cell; give --xyz "
                            "if it is, or %s for a grid of 3 columns",
                            holds == HOLDS_LABELS ? "--row-labels" : "--no-row-labels");
-    } else if (table->format->columns == TEXT_COLUMNS_DETECT && holds == HOLDS_EITHER) {
+    } else if (table->format->columns == COLUMNS_DETECT && holds == HOLDS_EITHER) {
         return source_fail(table->source, place,
                            "found a first column that may hold row labels; give --row-labels to "
                            "skip it, or --no-row-labels to read it as cells");
@@ -197,9 +194,9 @@ static bool take_labels(const struct table *table, bool triples, struct labels *
 
 bool labels_find(struct source *source, const struct text_format *format, bool triples,
                  struct labels *labels) {
-    struct table table = {.source = source, .format = format};
+    struct table_top table = {.source = source, .format = format};
     *labels = (struct labels){0};
-    if (format->columns == TEXT_COLUMNS_PLAIN || format->header == TEXT_HEADER_PRESENT) {
+    if (format->columns == COLUMNS_PLAIN || format->header == HEADER_PRESENT) {
         labels->count = labels_are_certain(&table);
         return true;
     }
@@ -212,7 +209,7 @@ bool labels_find(struct source *source, const struct text_format *format, bool t
         source_skip_rest_of_line(source);
         source_skip_line_end(source);
     }
-    if (format->columns == TEXT_COLUMNS_DETECT && top_has_header(&table)) {
+    if (format->columns == COLUMNS_DETECT && top_has_header(&table)) {
         return true;
     }
     if (!top_find_first_row(&table)) {

@@ -1,7 +1,4 @@
-#include "gen/text/table/line.h"
-
-#include "gen/text/number.h"
-#include "gen/text/word.h"
+#include "gen/text/table/table.h"
 
 // The start of a line is enough to tell its separator.
 enum { SEPARATOR_SAMPLE_BYTES = 4096 };
@@ -56,9 +53,10 @@ size_t line_field_length(struct source *source, size_t at, uint8_t separator) {
     return end - at;
 }
 
-static struct field peek_field(struct source *source, size_t at, size_t end, uint8_t separator) {
+static struct line_field peek_field(struct source *source, size_t at, size_t end,
+                                    uint8_t separator) {
     bool quoted = source_peek(source, at) == '"';
-    struct field field = {FIELD_OTHER, at + quoted, quoted, -1};
+    struct line_field field = {FIELD_OTHER, at + quoted, quoted, -1};
     struct number number = number_scan(source, field.start, separator == ';');
     if (skip_padding(source, field.start + number.length + quoted, separator) >= end) {
         field.kind = number.length > 0 ? FIELD_NUMBER : FIELD_EMPTY;
@@ -72,7 +70,7 @@ static struct field peek_field(struct source *source, size_t at, size_t end, uin
     return field;
 }
 
-static void add_field(struct line *line, struct field field, size_t index) {
+static void add_field(struct line *line, struct line_field field, size_t index) {
     if (field.kind == FIELD_EMPTY) {
         line->empty += line->fields == 0;
         return;

@@ -1,9 +1,9 @@
-#include "gen/text/table/sample.h"
+#include "gen/text/table/table.h"
 
 // A sample of long rows ends early.
 enum { SAMPLE_BYTES = 16 << 20 };
 
-void sample_take(struct source *source, struct line first_row, struct sample *sample) {
+void sample_take(struct source *source, struct line first_row, struct row_sample *sample) {
     struct line line = first_row;
     for (sample->rows = 0; sample->rows < SAMPLE_ROWS && line.fields > 0;) {
         for (size_t i = 0; i < LINE_KEPT_FIELDS; i++) {
@@ -15,7 +15,7 @@ void sample_take(struct source *source, struct line first_row, struct sample *sa
     }
 }
 
-bool sample_counts_up(const struct sample *sample) {
+bool sample_counts_up(const struct row_sample *sample) {
     int64_t start = sample->values[0][0];
     bool counts = sample->rows > 1 && (start == 0 || start == 1);
     for (size_t row = 1; row < sample->rows; row++) {
@@ -24,7 +24,7 @@ bool sample_counts_up(const struct sample *sample) {
     return counts;
 }
 
-bool sample_repeats(const struct sample *sample) {
+bool sample_repeats(const struct row_sample *sample) {
     bool repeats = false;
     for (size_t row = 1; row < sample->rows; row++) {
         for (size_t above = 0; above < row; above++) {
@@ -35,7 +35,7 @@ bool sample_repeats(const struct sample *sample) {
 }
 
 // As in a list that lacks some points: the rows come in order, and each runs on from left to right.
-static bool has_sorted_points(const struct sample *sample, size_t fast, size_t slow) {
+static bool has_sorted_points(const struct row_sample *sample, size_t fast, size_t slow) {
     enum { LEAST_POINTS = 6 }; // fewer are in that order too often by chance
     const int64_t(*at)[LINE_KEPT_FIELDS] = sample->values;
     size_t rows = 1;
@@ -49,7 +49,7 @@ static bool has_sorted_points(const struct sample *sample, size_t fast, size_t s
     return sorted && rows > 1 && 2 * rows <= sample->rows;
 }
 
-bool sample_lists_points(const struct sample *sample, size_t fast, size_t slow) {
+bool sample_lists_points(const struct row_sample *sample, size_t fast, size_t slow) {
     const int64_t(*at)[LINE_KEPT_FIELDS] = sample->values;
     size_t cols = 1;
     while (cols < sample->rows && at[cols][slow] == at[0][slow]) {

@@ -1,8 +1,7 @@
-#include "gen/text/table/top.h"
+#include "gen/text/table/table.h"
 
-#include "gen/text/word.h"
-
-static struct line peek_after(const struct table *table, const struct line *line, size_t enough) {
+static struct line peek_after(const struct table_top *table, const struct line *line,
+                              size_t enough) {
     return line_peek(table->source, line_end(table->source, line->start, SIZE_MAX), enough);
 }
 
@@ -10,7 +9,7 @@ static bool has_empty_cell_first(const struct line *line) {
     return line->empty > 0 && line->separator != '\t';
 }
 
-bool top_has_header(const struct table *table) {
+bool top_has_header(const struct table_top *table) {
     struct line line = line_peek(table->source, 0, LINE_KEPT_FIELDS);
     for (size_t i = 0;
          i < MAX_TITLE_LINES && line.first[0].kind == FIELD_WORD && !has_empty_cell_first(&line);
@@ -20,7 +19,7 @@ bool top_has_header(const struct table *table) {
     if (line.fields > 0 && source_peek(table->source, line.first[0].start) == '[') {
         return true;
     }
-    return table->format->header == TEXT_HEADER_DETECT && line.fields == 2 && line.numbers == 2 &&
+    return table->format->header == HEADER_DETECT && line.fields == 2 && line.numbers == 2 &&
            line.first[0].value > 0 && !has_empty_cell_first(&line) && !has_quoted_label(&line);
 }
 
@@ -29,7 +28,7 @@ static bool counts_from(const struct line *line, int64_t start, size_t fields) {
 }
 
 // For a line that does not start with a word: pandas names columns 0, 1, 2 by default.
-static bool is_names(const struct table *table, const struct line *line) {
+static bool is_names(const struct table_top *table, const struct line *line) {
     bool set_off = line->empty > 0 || line->indented;
     bool from_zero = counts_from(line, 0, line->fields) && (set_off || line->fields > 2);
     bool unlike_cells = from_zero || (set_off && line->cells == 0) || line->words > 0 ||
@@ -43,7 +42,7 @@ static bool is_names(const struct table *table, const struct line *line) {
 }
 
 // For a line that starts with a word, which may be a label.
-static bool is_labelled_row(const struct table *table, const struct line *line) {
+static bool is_labelled_row(const struct table_top *table, const struct line *line) {
     const struct line *names = &table->names;
     if (line->empty > 0) {
         return false;
@@ -61,7 +60,7 @@ static bool is_labelled_row(const struct table *table, const struct line *line) 
 }
 
 // to_string writes the labels' name on a line of its own, padded to the table's width.
-static bool is_index_name(const struct table *table, const struct line *line) {
+static bool is_index_name(const struct table_top *table, const struct line *line) {
     const struct line *names = &table->names;
     if (line->fields != 1 || line->separator != ' ' || names->separator != ' ') {
         return false;
@@ -70,7 +69,7 @@ static bool is_index_name(const struct table *table, const struct line *line) {
            (names->fields > 1 && lines_have_one_length(table->source, names, line));
 }
 
-bool top_find_first_row(struct table *table) {
+bool top_find_first_row(struct table_top *table) {
     // With --row-labels any numbers may be names, so all of them are counted.
     const size_t spare = labels_are_certain(table) ? TEXT_MAX_SIDE + 2 : LINE_KEPT_FIELDS;
     struct line line = line_peek(table->source, 0, spare);

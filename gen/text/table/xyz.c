@@ -1,18 +1,18 @@
-#include "gen/text/table/xyz.h"
-
-#include "gen/text/row.h"
+// A grid as a list with a line "X Y Z" for each cell, row after row. The coordinate that changes
+// first runs along a row.
+#include "gen/text/internal.h"
 
 #include <inttypes.h>
 
 static bool read_point(struct text_reader *reader, struct xyz_point *point) {
-    static const struct range coordinate = {UINT32_MAX, "a whole coordinate from 0 up"};
+    static const struct value_range coordinate = {UINT32_MAX, "a whole coordinate from 0 up"};
     struct fields *fields = &reader->fields;
     uint64_t blank_line;
     if (!fields_next_line(fields, &blank_line)) {
         return false;
     }
     point->place = reader->source.place;
-    const struct range *const ranges[3] = {&coordinate, &coordinate, &reader->values};
+    const struct value_range *const ranges[3] = {&coordinate, &coordinate, &reader->values};
     return fields_skip_labels(fields, &reader->labels) &&
            fields_three(fields, ranges, "'X Y Z'", point->values);
 }

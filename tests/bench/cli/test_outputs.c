@@ -2,11 +2,12 @@
 
 #include "bench/base/memory.h"
 #include "bench/cli/output/outputs.h"
-#include "bench/cli/output/paths.h"
+#include "bench/os/clock.h"
 #include "tests/support/program.h"
 
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const char FIXTURE[] = SEEDS "format1.csv";
@@ -26,32 +27,56 @@ static struct stat status_of(const char *path) {
 
 static void every_save_leaves_a_whole_report(void **state) {
     (void)state;
-    write_text("real/out.csv", "old");
+    const char *old = read_text(FIXTURE);
+    write_text("real/out.csv", old);
     assert_int_equal(chmod("real/out.csv", 0640), 0);
     assert_int_equal(symlink("real/out.csv", "link.csv"), 0);
     struct failure failure = {0};
     struct options options = {.output.csv = "link.csv"};
     struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &failure);
-    assert_string_equal(read_text("link.csv"), "old");
+    assert_string_equal(read_text("link.csv"), old);
     struct report report = {0};
-    for (size_t step = 1; step <= 12; step++) {
+    double started = clock_seconds();
+    size_t saves = 0;
+    for (size_t step = 1, seen = 0; step <= 100; step++) {
         add_row(&report, format_text("a%zu", step), 1);
         add_row(&report, format_text("b%zu", step), 2);
         assert_true(outputs_save(outputs, &report, &failure));
-        assert_int_equal(rows_in("real/out.csv"), 2 * step);
-        assert_int_equal(status_of("real/out.csv").st_mode & 0777, 0640);
-        if (step == 2) { // a second name shows that this copy is added to, not written anew
-            assert_int_equal(link("real/out.csv", "second-step"), 0);
-        } else if (step == 6) {
-            assert_int_equal(rows_in("second-step"), 12);
-            assert_int_equal(unlink("real/out.csv"), 0);
-            write_text("real/out.csv", "someone else's");
-        }
+        size_t rows = rows_in("real/out.csv");
+        assert_true(rows > 0 && rows % 2 == 0);
+        saves += rows != seen;
+        seen = rows;
     }
+    assert_true((double)saves <= 1 + clock_seconds() - started);
+    // The last rows arrive without a further call, as they must during a long workload.
+    await_text("real/out.csv", "b100");
+    assert_int_equal(status_of("real/out.csv").st_mode & 0777, 0640);
     assert_true(outputs_write_report(outputs, &report, &failure));
     outputs_close(outputs);
     assert_string_equal(read_text("real/out.csv"), into_csv(report));
     assert_int_equal(count_files("real/.[a-z]*", NULL), 0);
+}
+
+static void a_lack_of_memory_loses_no_finished_row(void **state) {
+    (void)state;
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        static struct report report;
+        static struct outputs *outputs;
+        struct failure failure = {0};
+        outputs = outputs_open(&(struct options){.output.csv = "out.csv"}, OUTPUTS_RUN, &failure);
+        for (size_t step = 1; step <= 3; step++) {
+            add_row(&report, format_text("a%zu", step), 1);
+            outputs_save(outputs, &report, &failure);
+        }
+        die_out_of_memory();
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(WEXITSTATUS(status), 4);
+    assert_int_equal(rows_in("out.csv"), 3);
+    assert_int_equal(count_files(".[a-z]*", NULL), 0);
 }
 
 static void the_default_csv_is_always_new(void **state) {
@@ -114,7 +139,6 @@ static void every_command_spares_every_input(void **state) {
         "gen --problem surface --input - -o %s <mine.c",
         "--problem surface --input mine.c --csv %s",
         "--problem surface --plugin mine.c --json-rows %s",
-        "--problem surface --cmd 'sh \"mine.c\" 2' --html %s",
         "gate --base mine.c --junit %s",
         "gate --base other.c --head mine.c --json %s",
         "gate --gbench other mine.c --markdown %s",
@@ -141,15 +165,59 @@ static void every_command_spares_every_input(void **state) {
     assert_contains(ran.err, "which is an input");
 }
 
-static void a_folders_cases_are_inputs(void **state) {
+static void a_file_that_bench_did_not_write_is_kept(void **state) {
     (void)state;
-    write_text("cases/deep/1.ans", "6\n");
-    write_text("cases/report.xml", "");
-    struct named_file files[] = {{"cases", "cases/", false}, {"junit", "cases/report.xml", true}};
-    struct options options = {.files = files, .file_count = COUNT_OF(files)};
-    assert_true(paths_check(&options, false, &(struct failure){0}));
-    files[1].text = "cases/deep/1.ans";
-    assert_false(paths_check(&options, false, &(struct failure){0}));
+    static const char *const commands[] = {
+        "gate --cwd sub --commands 'cat in.csv' 'cat in.csv' --threshold 50 --csv sub/in.csv",
+        "gate --commands 'cat sub/*.csv' true --json sub/in.csv",
+        "--problem surface --cmd 'sh \"sub/in.csv\" 2' --html sub/in.csv",
+        "--problem stones --n 9 --json-rows sub/in.csv",
+        "--problem stones --n 9 --markdown sub/in.csv",
+        "check --problem stones --cases sub --junit sub/in.csv",
+    };
+    static const char *const texts[] = {"precious\n",
+                                        "format,rows\n1,2\n",
+                                        "import csv\nformat, input_hash, x = read()\n",
+                                        "### Build ###\nall:\n\tcc a.c\n",
+                                        "# Notes\n\n| a |\n|:--|\n",
+                                        "{\"context\": {\"date\": 1}}",
+                                        "<!DOCTYPE html>\n<title>Mine</title>\n",
+                                        "<?xml version=\"1.0\"?>\n<testsuites name=\"mine\">"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        for (size_t j = 0; j < COUNT_OF(texts); j++) {
+            write_text("sub/in.csv", texts[j]);
+            struct ran ran = run_shell(format_text("bench %s", commands[i]));
+            assert_exit(ran, 2);
+            assert_contains(ran.err, "would overwrite sub/in.csv, which is not");
+            assert_string_equal(read_text("sub/in.csv"), texts[j]);
+        }
+    }
+}
+
+static void an_earlier_output_is_replaced(void **state) {
+    (void)state;
+    static const char *const commands[] = {
+        "report " SEEDS "format1.csv --json a.json --json-rows b.json --html a.html",
+        "report " SEEDS "gbench.json --json a.json --html a.html",
+        "report " SEEDS "comparison1.csv --json a.json --junit a.xml --html a.html",
+        "check --problem stones --count 1 --junit a.xml",
+        "check --problem all --count 1 --variant 'simd*' --junit a.xml",
+        "--problem stones --n 9,10 --batch 8 --variant gcd --repetitions 1 --min-time 0 --html "
+        "a.html",
+        "--problem stones --n 9 --batch 8 --shard 2/2 --json a.json",
+    };
+    write_text("a.md", "");
+    write_text("a.csv", read_text(SEEDS "spreadsheet.csv"));
+    for (size_t i = 0; i < 2 * COUNT_OF(commands); i++) {
+        assert_exit(run_shell(format_text("bench %s --csv a.csv --markdown a.md", commands[i / 2])),
+                    0);
+    }
+    assert_exit(run_shell("tr , '\\t' <a.csv | iconv -t UTF-16 >wide.csv"), 0);
+    assert_exit(run_bench("report", FIXTURE, "--csv", "wide.csv"), 0);
+    assert_string_equal(read_text("wide.csv"), format1_written_back());
+    // Whatever `report` has read as its own, it may write again.
+    write_text("own.json", read_text(SEEDS "own.json"));
+    assert_exit(run_bench("report", "own.json", "--json", "own.json"), 0);
 }
 
 static void check_keeps_a_case_that_was_edited(void **state) {
@@ -251,12 +319,14 @@ static void a_full_disk_spares_the_other_outputs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_save_leaves_a_whole_report),
+        scratch_test(a_lack_of_memory_loses_no_finished_row),
         scratch_test(the_default_csv_is_always_new),
         scratch_test(standard_output_moves_the_table),
         scratch_test(outputs_may_not_collide),
         scratch_test(an_input_is_not_overwritten),
         scratch_test(every_command_spares_every_input),
-        scratch_test(a_folders_cases_are_inputs),
+        scratch_test(a_file_that_bench_did_not_write_is_kept),
+        scratch_test(an_earlier_output_is_replaced),
         scratch_test(check_keeps_a_case_that_was_edited),
         scratch_test(the_step_summary_is_added_to),
         scratch_test(an_unwritable_folder_is_named),

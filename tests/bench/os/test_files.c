@@ -84,12 +84,12 @@ static void a_new_file_never_replaces_one(void **state) {
     struct failure failure = {0};
     struct output_file *second, *third;
     write_text("run.csv", "first");
-    assert_true(output_open_new("run", ".csv", &second, &failure));
-    assert_true(output_open_new("run", ".csv", &third, &failure));
+    assert_true(output_open_new("run.csv", &second, &failure));
+    assert_true(output_open_new("run.csv", &third, &failure));
     assert_true(output_commit(second, &failure) && output_commit(third, &failure));
-    assert_string_equal(output_path(third), "run-3.csv");
+    assert_string_equal(output_target(third), "run-3.csv");
     output_close(third);
-    assert_true(output_open_new("run", ".csv", &third, &failure));
+    assert_true(output_open_new("run.csv", &third, &failure));
     output_close(second);
     output_close(third);
     assert_string_equal(read_text("run.csv"), "first");

@@ -1,5 +1,5 @@
 // The minimizer alone, from large failing cases.
-#include "bench/problems/minimize.h"
+#include "bench/problems/hunt.h"
 #include "bench/problems/triple/triple.h"
 #include "tests/support/test.h"
 
@@ -7,23 +7,23 @@
 
 typedef bool fails_on(const struct case_view *view);
 
-struct record {
+struct tally {
     fails_on *fails;
     uint64_t size, trials, most_trials;
 };
 
 static enum trial_result run_trial(void *state, const struct batch *candidate) {
-    struct record *record = state;
+    struct tally *tally = state;
     assert_true(case_within(candidate, 0, &candidate->problem->judge, NULL));
-    assert_true(record->trials++ <= record->most_trials);
+    assert_true(tally->trials++ <= tally->most_trials);
     struct case_view view = batch_case(candidate, 0);
-    if (record->trials > record->most_trials) {
+    if (tally->trials > tally->most_trials) {
         return TRIAL_STOP;
     }
-    if (!record->fails(&view)) {
+    if (!tally->fails(&view)) {
         return TRIAL_PASSES;
     }
-    record->size = case_size(candidate, 0).rank;
+    tally->size = case_size(candidate, 0).rank;
     return TRIAL_FAILS;
 }
 
@@ -31,11 +31,11 @@ static uint64_t minimized(const char *name, struct case_view view, fails_on *fai
                           uint64_t trials) {
     const struct problem *problem = problem_find(name);
     struct failure failure = {0};
-    struct record record = {fails, problem->kind->size(&view).rank, 0, trials};
+    struct tally tally = {fails, problem->kind->size(&view).rank, 0, trials};
     assert_true(fails(&view));
     assert_true(minimize_case(&(struct hunt){problem, &problem->judge, 1}, &view,
-                              (struct trial){&record, run_trial}, &failure));
-    return record.size;
+                              (struct trial){&tally, run_trial}, &failure));
+    return tally.size;
 }
 
 static uint64_t minimized_grid(const char *name, uint64_t seed, fails_on *fails, uint64_t trials) {

@@ -10,7 +10,7 @@ static struct preview preview_of(const char *problem, struct case_view view) {
     struct batch batch;
     struct preview preview;
     assert_true(batch_from_cases(problem_find(problem), &view, 1, &batch, &failure));
-    assert_true(preview_batch(&batch, &preview, &failure));
+    assert_true(preview_batch(&batch, &preview));
     batch_free(&batch);
     return preview;
 }
@@ -67,7 +67,7 @@ static void a_recipe_looks_like_its_batch_at_any_size(void **state) {
         assert_true(recipe_complete(problems[p], &recipe, complete, &count, &failure));
         assert_true(batch_generate(problems[p], complete, UINT64_MAX, &batch, &failure));
         assert_true(preview_recipe(problems[p], &recipe, &direct, &failure));
-        assert_true(preview_batch(&batch, &held, &failure));
+        assert_true(preview_batch(&batch, &held));
         assert_string_equal(direct.caption, held.caption);
         assert_memory_equal(direct.cells, held.cells, sizeof held.cells);
         batch_free(&batch);

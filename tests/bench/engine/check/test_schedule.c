@@ -1,4 +1,4 @@
-#include "bench/engine/check/schedule.h"
+#include "bench/engine/check/internal.h"
 #include "tests/support/test.h"
 
 #include <math.h>

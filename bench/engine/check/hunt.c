@@ -1,4 +1,5 @@
-#include "bench/engine/check/search.h"
+// The hunt itself, on every CPU.
+#include "bench/engine/check/internal.h"
 
 #include "bench/os/clock.h"
 #include "bench/os/machine.h"
@@ -7,30 +8,30 @@
 // There are no more threads than can each have this much, which any fair solution fits in.
 static const uint64_t THREAD_BYTES = (uint64_t)2 << 30;
 
-// Shared by the threads, and changed only in the critical section named "search".
-struct shared {
+// Shared by the threads, and changed only in the critical section named "hunt".
+struct hunt_state {
     const struct observer *observer;
     struct schedule schedule;
     double started;
     uint64_t turns, found_turn;
-    struct search_result *result;
+    struct hunt_result *result;
     struct failure *failure;
     bool broken;
 };
 
-struct turn {
+struct hunt_turn {
     uint64_t number;
     struct hunt_range range;
     struct passed passed;
     struct counterexample found;
 };
 
-static bool take_turn(struct shared *shared, struct turn *turn) {
+static bool take_turn(struct hunt_state *shared, struct hunt_turn *turn) {
     bool taken;
-#pragma omp critical(search)
+#pragma omp critical(hunt)
     {
         double elapsed = clock_seconds() - shared->started;
-        *turn = (struct turn){.number = shared->turns++};
+        *turn = (struct hunt_turn){.number = shared->turns++};
         taken = !shared->broken && !counterexample_exists(&shared->result->found) &&
                 schedule_next(&shared->schedule, elapsed, &turn->range);
         if (taken) {
@@ -41,11 +42,12 @@ static bool take_turn(struct shared *shared, struct turn *turn) {
     return taken;
 }
 
-static void end_turn(struct shared *shared, struct turn *turn, double seconds) {
-#pragma omp critical(search)
+static void end_turn(struct hunt_state *shared, struct hunt_turn *turn, double seconds) {
+#pragma omp critical(hunt)
     {
         schedule_charge(&shared->schedule, turn->range.stream, seconds);
         passed_add(&shared->result->passed[turn->range.stream], &turn->passed);
+        passed_add(&shared->result->total, &turn->passed);
         if (counterexample_exists(&turn->found) && turn->number < shared->found_turn) {
             shared->found_turn = turn->number;
             counterexample_move(&turn->found, &shared->result->found);
@@ -54,10 +56,10 @@ static void end_turn(struct shared *shared, struct turn *turn, double seconds) {
     counterexample_free(&turn->found);
 }
 
-static bool take_turns(struct shared *shared, const struct examiner *examiner,
+static bool take_turns(struct hunt_state *shared, const struct examiner *examiner,
                        struct failure *failure) {
     bool ran = true;
-    for (struct turn turn; ran && take_turn(shared, &turn);) {
+    for (struct hunt_turn turn; ran && take_turn(shared, &turn);) {
         double started = clock_seconds();
         struct batch batch = {0};
         ran = stop_check(failure) &&
@@ -69,8 +71,8 @@ static bool take_turns(struct shared *shared, const struct examiner *examiner,
     return ran;
 }
 
-static void search_on_thread(struct shared *shared, const struct check_target *target,
-                             uint64_t memory_bytes) {
+static void hunt_on_thread(struct hunt_state *shared, const struct check_target *target,
+                           uint64_t memory_bytes) {
     struct failure failure = {0};
     struct examiner examiner;
     bool ran = examiner_create(target, &examiner, &failure);
@@ -78,7 +80,7 @@ static void search_on_thread(struct shared *shared, const struct check_target *t
     ran = ran && take_turns(shared, &examiner, &failure);
     examiner_free(&examiner);
     if (!ran) {
-#pragma omp critical(search)
+#pragma omp critical(hunt)
         {
             shared->broken = true;
             fail_with(shared->failure, failure.outcome, "%s", failure.message);
@@ -86,17 +88,18 @@ static void search_on_thread(struct shared *shared, const struct check_target *t
     }
 }
 
-bool search(const struct check_target *target, struct hunt_budget budget,
-            const struct observer *observer, struct search_result *result,
-            struct failure *failure) {
-    *result = (struct search_result){0};
-    struct shared shared = {.observer = observer,
-                            .schedule = schedule_create(&target->hunt, budget,
-                                                        contestant_is_program(target->contestant)),
-                            .started = clock_seconds(),
-                            .found_turn = UINT64_MAX,
-                            .result = result,
-                            .failure = failure};
+bool hunt_run(const struct check_target *target, struct hunt_budget budget,
+              const struct observer *observer, struct hunt_result *result,
+              struct failure *failure) {
+    *result = (struct hunt_result){0};
+    struct hunt_state shared = {
+        .observer = observer,
+        .schedule =
+            schedule_create(&target->hunt, budget, contestant_is_program(target->contestant)),
+        .started = clock_seconds(),
+        .found_turn = UINT64_MAX,
+        .result = result,
+        .failure = failure};
     uint64_t memory = machine_memory_budget(), room = memory / THREAD_BYTES;
     int threads = machine_threads();
     if ((uint64_t)threads > room) {
@@ -104,6 +107,6 @@ bool search(const struct check_target *target, struct hunt_budget budget,
     }
     // A runaway allocation runs away in every thread at once.
 #pragma omp parallel num_threads(threads)
-    search_on_thread(&shared, target, memory / (uint64_t)threads);
+    hunt_on_thread(&shared, target, memory / (uint64_t)threads);
     return !shared.broken;
 }

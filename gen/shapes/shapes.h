@@ -1,5 +1,5 @@
-// Random numbers addressed by place, from Philox4x64-10 (Salmon et al., "Parallel random numbers:
-// as easy as 1, 2, 3", SC 2011). There is no state to share between threads.
+// What the shapes share. Random numbers are addressed by place, so threads share no state. They
+// come from Philox4x64-10 (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3", SC 2011).
 #pragma once
 
 #include "gen/generator.h"
@@ -37,3 +37,7 @@ static inline union random_block random_at(const struct gen_case *of, enum rando
 static inline size_t smaller(size_t first, size_t second) {
     return first < second ? first : second;
 }
+
+enum { LAND = 0, FOREST = 1 };
+
+void gen_maze_band(const struct gen_case *grid, const struct gen_band *band);

@@ -1,0 +1,95 @@
+// Tells from the top of a file whether its rows start with labels, as pandas and R write them. It
+// looks at whole lines ahead without passing them; an offset counts bytes from the reader's place.
+#pragma once
+
+#include "gen/text/source.h"
+
+// How each row starts.
+struct labels {
+    size_t count;      // fields to pass; 0 for a file without labels
+    uint8_t separator; // that ends a label, or 0 if it may be any
+    size_t cols;       // as many as there are names, or 0 if that is not known
+};
+
+// Called at the start of the input. If the rows have labels, it passes the lines above them, and
+// enters both in the report. It fails where the first columns may or may not be cells.
+bool labels_find(struct source *source, const struct text_format *format, bool triples,
+                 struct labels *labels);
+
+// FIELD_MISSING is what programs write for a missing value, such as nan or #N/A.
+enum field_kind { FIELD_EMPTY, FIELD_NUMBER, FIELD_MISSING, FIELD_WORD, FIELD_OTHER };
+
+struct line_field {
+    enum field_kind kind;
+    size_t start; // inside the quotes
+    bool quoted;
+    int64_t value; // -1 unless it is a whole number from 0 up
+};
+
+enum { LINE_KEPT_FIELDS = 4 };
+
+struct line {
+    size_t start;
+    uint8_t separator; // a space stands for any blanks
+    bool indented;
+    size_t empty;  // fields before the first that holds something
+    size_t fields; // from that one to the last such; 0 at the end of the text
+    size_t numbers, words;
+    size_t cells; // fields that could be a grid's cell, or a missing one
+    size_t run;   // how many fields at the end count up by one
+    int64_t last; // the last field's value
+    struct line_field first[LINE_KEPT_FIELDS];
+};
+
+// The offset of the line end at or after `at`, or `limit` if that comes first.
+size_t line_end(struct source *source, size_t at, size_t limit);
+// Whether the line at `at` is a comment, or holds only blanks and empty cells.
+bool line_is_void(struct source *source, size_t at);
+// The first line from `at` on that is not void. A line that starts with a number and does not
+// count up is a row, of which no more than `enough` fields are looked at.
+struct line line_peek(struct source *source, size_t at, size_t enough);
+// What follows the # at the reader's place.
+struct line line_of_comment(struct source *source);
+// R quotes a label and not the numbers after it.
+static inline bool has_quoted_label(const struct line *row) {
+    return row->fields > 1 && row->first[0].quoted && !row->first[1].quoted;
+}
+
+bool lines_have_one_length(struct source *source, const struct line *one, const struct line *other);
+// The length of the field at `at`, in which quotes may hold separators. A separator of 0 is any.
+size_t line_field_length(struct source *source, size_t at, uint8_t separator);
+
+// The top of a file: the first row, and the line above it that may name its columns.
+struct table_top {
+    struct source *source;
+    const struct text_format *format;
+    struct line names, row;
+    struct line comment; // the last at the very top, of which only the counts are valid
+    size_t title_lines;
+    bool named_index; // a line with the labels' own name stands between the two
+};
+
+static inline bool labels_are_certain(const struct table_top *table) {
+    return table->format->columns == COLUMNS_LABELLED;
+}
+
+// Whether the file starts with a header 'N M' or a matrix, under any title.
+bool top_has_header(const struct table_top *table);
+// Fills in the lines of a table that has its source and format. False if there is no row.
+bool top_find_first_row(struct table_top *table);
+
+enum { SAMPLE_ROWS = 64 };
+
+// The first few fields of the first rows.
+struct row_sample {
+    size_t rows;
+    int64_t values[SAMPLE_ROWS][LINE_KEPT_FIELDS];
+};
+
+void sample_take(struct source *source, struct line first_row, struct row_sample *sample);
+// Whether the first column counts up from 0 or 1.
+bool sample_counts_up(const struct row_sample *sample);
+// Whether the first column holds a value twice.
+bool sample_repeats(const struct row_sample *sample);
+// Whether two columns go through the points of a grid, with the `fast` one along its rows.
+bool sample_lists_points(const struct row_sample *sample, size_t fast, size_t slow);
