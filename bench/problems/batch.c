@@ -16,18 +16,32 @@ struct digest {
     XXH3_state_t state;
 };
 
+static bool pack_recipes(struct batch_builder *builder, const struct recipe *recipe,
+                         struct failure *failure) {
+    struct case_view *cases = xcalloc(recipe->batch, sizeof *cases);
+    for (size_t i = 0; i < recipe->batch; i++) {
+        cases[i] = (struct case_view){.recipe = *recipe, .index = i};
+    }
+    bool packed = builder->problem->kind->pack(builder, cases, recipe->batch, failure);
+    free(cases);
+    return packed;
+}
+
 bool batch_generate(const struct problem *problem, const struct recipe *recipe,
                     uint64_t memory_limit, struct batch *batch, struct failure *failure) {
+    const struct case_kind *kind = problem->kind;
     struct batch_builder builder;
-    bool written = builder_open(&builder, problem, failure) &&
-                   problem->kind->generate(&builder, recipe, memory_limit, failure);
+    bool written =
+        builder_open(&builder, problem, memory_limit, failure) &&
+        memory_admits(recipe_input_bytes(problem, recipe), memory_limit, "the workload", failure) &&
+        (kind->generate != NULL ? kind->generate : pack_recipes)(&builder, recipe, failure);
     return builder_finish(&builder, written, batch, failure);
 }
 
 bool batch_from_cases(const struct problem *problem, const struct case_view *cases, size_t count,
                       struct batch *batch, struct failure *failure) {
     struct batch_builder builder;
-    bool written = builder_open(&builder, problem, failure) &&
+    bool written = builder_open(&builder, problem, UINT64_MAX, failure) &&
                    problem->kind->pack(&builder, cases, count, failure);
     return builder_finish(&builder, written, batch, failure);
 }

@@ -20,8 +20,9 @@ static bool resize_file(const struct batch_builder *builder, size_t size, struct
 }
 
 bool builder_open(struct batch_builder *builder, const struct problem *problem,
-                  struct failure *failure) {
+                  uint64_t memory_limit, struct failure *failure) {
     *builder = (struct batch_builder){.problem = problem,
+                                      .memory_limit = memory_limit,
                                       .descriptor = -1,
                                       .header = {.magic = LAYOUT_MAGIC,
                                                  .version = LAYOUT_VERSION,

@@ -1,6 +1,8 @@
+// Files of cases. Memory is checked against the limit as the data arrives.
 #include "bench/problems/internal.h"
 
 #include "bench/base/escape.h"
+#include "bench/base/units.h"
 #include "bench/os/stop.h"
 
 #include <errno.h>
@@ -36,9 +38,10 @@ static bool check_options(const struct problem *problem, const struct read_optio
                      header ? "--header" : "--xyz", problem->name);
 }
 
-bool input_open(struct input *input, const struct problem *problem, const char *path,
-                const struct read_options *options, uint64_t memory_limit, bool may_transpose,
-                struct failure *failure) {
+// Whatever it returns, call input_close. With `may_transpose`, a grid's transpose will do.
+static bool input_open(struct input *input, const struct problem *problem, const char *path,
+                       const struct read_options *options, uint64_t memory_limit,
+                       bool may_transpose, struct failure *failure) {
     *input = (struct input){"<stdin>", STDIN_FILENO, .swaps_land = options->land != 0};
     if (!check_options(problem, options, failure)) {
         return false;
@@ -116,7 +119,7 @@ static void note_skipped(const struct input *input, struct buffer *notes) {
     }
 }
 
-void input_close(struct input *input, struct buffer *notes) {
+static void input_close(struct input *input, struct buffer *notes) {
     if (input->reader != NULL) {
         note_skipped(input, notes);
         text_close(input->reader);
@@ -124,5 +127,48 @@ void input_close(struct input *input, struct buffer *notes) {
     if (input->owns_descriptor) {
         close(input->descriptor);
     }
-    *input = (struct input){0};
+    buffer_free(&input->records);
+}
+
+// The records count twice, since they are copied into the batch at the end.
+bool input_admits(const struct input *input, const struct batch_builder *builder, size_t size,
+                  struct failure *failure) {
+    double bytes = (double)size + 2 * (double)input->records.length;
+    return memory_admits(bytes, builder->memory_limit, "the input read so far", failure);
+}
+
+bool input_add_record(struct input *input, const struct batch_builder *builder, const void *record,
+                      size_t size, struct failure *failure) {
+    if (input->cases++ == MAX_BATCH_CASES) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: a batch has at most %s cases",
+                         input->name, units_count(MAX_BATCH_CASES).text);
+    }
+    buffer_append(&input->records, record, size);
+    return input_admits(input, builder, builder->size, failure);
+}
+
+bool batch_read(const struct problem *problem, const char *path, const struct read_options *options,
+                uint64_t memory_limit, struct batch *batch, struct buffer *notes,
+                struct failure *failure) {
+    const struct case_kind *kind = problem->kind;
+    struct batch_builder builder;
+    struct input input = {0};
+    bool written = builder_open(&builder, problem, memory_limit, failure) &&
+                   (kind->load != NULL ? kind->load(&builder, path, failure)
+                                       : input_open(&input, problem, path, options, memory_limit,
+                                                    false, failure) &&
+                                             kind->read(&builder, &input, failure));
+    input_close(&input, notes);
+    return builder_finish(&builder, written, batch, failure);
+}
+
+bool stream_solve(const struct stream_solver *solver, const char *path,
+                  const struct read_options *options, struct buffer *notes,
+                  struct failure *failure) {
+    struct input input;
+    bool solved =
+        input_open(&input, solver->problem, path, options, solver->memory_limit, true, failure) &&
+        solver->problem->kind->stream_solve(solver, &input, failure);
+    input_close(&input, notes);
+    return solved;
 }

@@ -20,6 +20,7 @@ static inline uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
 // A batch while it is being written.
 struct batch_builder {
     const struct problem *problem;
+    uint64_t memory_limit;
     int descriptor;
     uint8_t *bytes; // zeros until written; moves when the builder grows
     size_t size, capacity;
@@ -28,7 +29,7 @@ struct batch_builder {
 
 // Starts with room for the header. After this, whatever it returns, call builder_finish.
 bool builder_open(struct batch_builder *builder, const struct problem *problem,
-                  struct failure *failure);
+                  uint64_t memory_limit, struct failure *failure);
 // Sets the size, which only grows. Memory is taken as the bytes are written.
 bool builder_grow(struct batch_builder *builder, size_t size, struct failure *failure);
 
@@ -48,33 +49,20 @@ struct input {
     bool owns_descriptor;
     bool swaps_land;
     struct text_reader *reader;
+    struct buffer
+        records; // one for each case, kept apart from the batch until their number is known
+    size_t cases;
 };
 
-// After this, whatever it returns, call input_close. With `may_transpose`, a grid's transpose will
-// do, since it has the same answer.
-bool input_open(struct input *input, const struct problem *problem, const char *path,
-                const struct read_options *options, uint64_t memory_limit, bool may_transpose,
-                struct failure *failure);
 // As text_next_band, with land as 0.
 bool input_next_band(struct input *input, struct text_band *band);
 // False if the reader has met an error.
 bool input_check(const struct input *input, struct failure *failure);
-// Adds the reader's remarks to `notes`, a line each.
-void input_close(struct input *input, struct buffer *notes);
-
-// A record for each case that is read, kept apart from the batch until their number is known.
-struct collection {
-    struct input *input;
-    struct batch_builder *builder;
-    uint64_t memory_limit;
-    size_t record_size;
-    void *records; // the caller frees them
-    size_t count, capacity;
-};
-
-// Refuses a builder of `size` bytes if, with the records, it would pass the limit.
-bool collection_admits(const struct collection *all, size_t size, struct failure *failure);
-bool collection_add(struct collection *all, const void *record, struct failure *failure);
+// Refuses a builder of `size` bytes if, with the records, it would pass its limit.
+bool input_admits(const struct input *input, const struct batch_builder *builder, size_t size,
+                  struct failure *failure);
+bool input_add_record(struct input *input, const struct batch_builder *builder, const void *record,
+                      size_t size, struct failure *failure);
 
 // Turns a kernel's status into a failure.
 bool stream_check_status(const struct stream_solver *solver, kr_status status,

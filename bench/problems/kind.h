@@ -31,13 +31,13 @@ struct case_kind {
     // Checks the sizes of complete[0], fills in its --m and --batch, and may add a second recipe.
     bool (*complete)(const struct problem *problem, struct recipe complete[MAX_RECIPES],
                      size_t *count, struct failure *failure);
-    double (*input_bytes)(const struct recipe *recipe);
+    double (*input_bytes)(const struct recipe *recipe); // NULL without `generate`
 
-    // Three ways to fill an open builder: from a recipe, from text, and from cases in memory.
+    // Three ways to fill an open builder: from a recipe, from text, and from cases in memory. Where
+    // `generate` is NULL, `pack` makes each case that has no bytes from its recipe and index.
     bool (*generate)(struct batch_builder *builder, const struct recipe *recipe,
-                     uint64_t memory_limit, struct failure *failure);
-    bool (*read)(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
-                 struct failure *failure);
+                     struct failure *failure);
+    bool (*read)(struct batch_builder *builder, struct input *input, struct failure *failure);
     bool (*pack)(struct batch_builder *builder, const struct case_view *cases, size_t count,
                  struct failure *failure);
     // In place of `read`, where a file is one case whatever it holds.

@@ -66,7 +66,9 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
 }
 
 double recipe_input_bytes(const struct problem *problem, const struct recipe *recipe) {
-    return problem->kind->input_bytes(recipe);
+    // Until a user's code has made the cases, all that is known is the room for their recipes.
+    return problem->kind->input_bytes != NULL ? problem->kind->input_bytes(recipe)
+                                              : (double)recipe->batch * sizeof(struct case_view);
 }
 
 // A closed form needs no table that grows with the piles.

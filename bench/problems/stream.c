@@ -59,14 +59,3 @@ bool stream_admits(const struct stream_solver *solver, kr_extent extent, struct 
                    solver->variant->memory(extent, solver->context->threads);
     return memory_admits(bytes, solver->memory_limit, solver->variant->name, failure);
 }
-
-bool stream_solve(const struct stream_solver *solver, const char *path,
-                  const struct read_options *options, struct buffer *notes,
-                  struct failure *failure) {
-    struct input input;
-    bool solved =
-        input_open(&input, solver->problem, path, options, solver->memory_limit, true, failure) &&
-        solver->problem->kind->stream_solve(solver, &input, failure);
-    input_close(&input, notes);
-    return solved;
-}

@@ -41,6 +41,14 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *status,
     print_beside(status, &line);
 }
 
+static void print_lines(const char *status, const char *indent, const struct buffer *text) {
+    for (const char *line = buffer_text(text); *line;) {
+        int length = (int)strcspn(line, "\n");
+        print_line(status, "%s%.*s", indent, length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
 static void write_row(const struct row_state *row, struct buffer *line) {
     buffer_puts(line, row->name);
     if (*row->entry.isa) {
@@ -143,11 +151,7 @@ static void print_file(void *state, const char *path, const struct stored_result
     if (result->unreadable.outcome != OUTCOME_DONE) {
         message_error("%s", result->unreadable.message);
     }
-    for (const char *line = buffer_text(&result->wrong_files); *line;) {
-        int length = (int)strcspn(line, "\n");
-        print_line("wrong", "%.*s", length, line);
-        line += length + (line[length] == '\n');
-    }
+    print_lines("wrong", "", &result->wrong_files);
     if (result->skipped.length > 0) {
         print_line("skipped", "%s: %s", path, result->skipped.data);
     }
@@ -178,11 +182,7 @@ static void print_cases(const struct batch *batch) {
         lines += text.data[i] == '\n';
     }
     if (lines <= MOST_LINES_SHOWN && text.length <= MOST_BYTES_SHOWN) {
-        for (const char *line = buffer_text(&text); *line;) {
-            int length = (int)strcspn(line, "\n");
-            print_line("", "  %.*s", length, line);
-            line += length + (line[length] == '\n');
-        }
+        print_lines("", "  ", &text);
     }
     buffer_free(&text);
 }

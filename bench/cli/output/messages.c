@@ -7,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 0))) static void print(const char *label, const char *format,
-                                                        va_list arguments) {
+void message_print(const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
+    va_end(arguments);
     struct buffer shown = {0};
     escape_terminal_lines(&shown, text);
     free(text);
@@ -20,27 +22,6 @@ __attribute__((format(printf, 2, 0))) static void print(const char *label, const
     fflush(stdout);
     fprintf(stderr, "bench: %s%s\n", label, buffer_text(&shown));
     buffer_free(&shown);
-}
-
-void message_note(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    print("note: ", format, arguments);
-    va_end(arguments);
-}
-
-void message_warning(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    print("warning: ", format, arguments);
-    va_end(arguments);
-}
-
-void message_error(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    print("", format, arguments);
-    va_end(arguments);
 }
 
 void message_notes(const char *lines) {

@@ -36,11 +36,6 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
     return recipe->batch != 0;
 }
 
-// The rest is known only once a worker has been asked for each case's sizes.
-static double input_bytes(const struct recipe *recipe) {
-    return (double)recipe->batch * sizeof(struct layout_buffers);
-}
-
 static struct case_view view_at(const struct batch *batch, size_t index) {
     const struct layout_buffers *entry = buffers_at(batch, index);
     struct case_view view = buffers_view(batch->problem, entry);
@@ -162,8 +157,6 @@ static const void *expected(const struct batch *batch) {
 const struct case_kind buffer_kind = {
     .layout = LAYOUT_BUFFERS,
     .complete = complete_recipe,
-    .input_bytes = input_bytes,
-    .generate = buffers_generate,
     .pack = buffers_pack,
     .check_layout = buffers_check_layout,
     .view = view_at,

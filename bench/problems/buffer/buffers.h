@@ -50,8 +50,6 @@ bool buffers_measure(const struct problem *problem, const struct case_view *view
                      struct failure *failure);
 
 // The members of buffer_kind that have files of their own.
-bool buffers_generate(struct batch_builder *builder, const struct recipe *recipe,
-                      uint64_t memory_limit, struct failure *failure);
 bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                   struct failure *failure);
 bool buffers_check_layout(struct batch *batch);

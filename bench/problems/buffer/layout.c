@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 // No machine has this much, and sums below it cannot overflow.
 #define MAX_BYTES ((uint64_t)1 << 60)
@@ -57,8 +58,7 @@ static bool fill(struct batch_builder *builder, enum fill_step step, struct fail
 }
 
 // Gives each buffer its place, once the sizes are known.
-static bool place_buffers(struct batch_builder *builder, uint64_t memory_limit,
-                          struct failure *failure) {
+static bool place_buffers(struct batch_builder *builder, struct failure *failure) {
     struct layout_buffers *directory = directory_of(builder);
     size_t inputs_end = builder->header.offsets[1] = layout_align(builder->size), outputs_end = 0;
     double needed = (double)inputs_end, items = 0;
@@ -87,29 +87,9 @@ static bool place_buffers(struct batch_builder *builder, uint64_t memory_limit,
                   5 * (double)(outputs_end - entry->output_offset);
     }
     builder->header.offsets[2] = inputs_end;
-    return memory_admits(needed, memory_limit, "the workload, by its sizes(),", failure) &&
+    uint64_t limit = MIN(builder->memory_limit, user_problem_of(builder->problem)->memory_limit);
+    return memory_admits(needed, limit, "the workload, by its sizes(),", failure) &&
            builder_grow(builder, inputs_end + outputs_end, failure);
-}
-
-static bool fill_all(struct batch_builder *builder, uint64_t memory_limit,
-                     struct failure *failure) {
-    return fill(builder, FILL_SIZES, failure) && place_buffers(builder, memory_limit, failure) &&
-           fill(builder, FILL_INPUTS, failure) && fill(builder, FILL_EXPECTED, failure);
-}
-
-bool buffers_generate(struct batch_builder *builder, const struct recipe *recipe,
-                      uint64_t memory_limit, struct failure *failure) {
-    struct layout_buffers *directory = NULL;
-    if (!memory_admits((double)recipe->batch * sizeof *directory, memory_limit, "the workload",
-                       failure) ||
-        (directory = builder_add_section(builder, 0, recipe->batch, sizeof *directory, failure)) ==
-            NULL) {
-        return false;
-    }
-    for (size_t i = 0; i < recipe->batch; i++) {
-        directory[i] = entry_for(builder->problem, recipe, i);
-    }
-    return fill_all(builder, memory_limit, failure);
 }
 
 static bool add_directory(struct batch_builder *builder, const struct case_view *cases,
@@ -125,14 +105,15 @@ static bool add_directory(struct batch_builder *builder, const struct case_view 
 // The cases are generated from their recipes, so a view needs no bytes.
 bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                   struct failure *failure) {
-    return add_directory(builder, cases, count, failure) &&
-           fill_all(builder, user_problem_of(builder->problem)->memory_limit, failure);
+    return add_directory(builder, cases, count, failure) && fill(builder, FILL_SIZES, failure) &&
+           place_buffers(builder, failure) && fill(builder, FILL_INPUTS, failure) &&
+           fill(builder, FILL_EXPECTED, failure);
 }
 
 bool buffers_measure(const struct problem *problem, const struct case_view *view, kr_sizes *sizes,
                      struct failure *failure) {
     struct batch_builder builder;
-    bool measured = builder_open(&builder, problem, failure) &&
+    bool measured = builder_open(&builder, problem, UINT64_MAX, failure) &&
                     add_directory(&builder, view, 1, failure) &&
                     fill(&builder, FILL_SIZES, failure);
     if (measured) {

@@ -65,13 +65,12 @@ bool grid_queue_flush(struct grid_queue *queue, struct failure *failure);
 
 // The members of grid_kind that have files of their own.
 bool grid_generate(struct batch_builder *builder, const struct recipe *recipe,
-                   uint64_t memory_limit, struct failure *failure);
+                   struct failure *failure);
 bool grid_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                struct failure *failure);
 bool grid_check_layout(struct batch *batch);
 void grid_write(const struct case_view *grid, struct buffer *text);
-bool grid_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
-               struct failure *failure);
+bool grid_read(struct batch_builder *builder, struct input *input, struct failure *failure);
 char *grid_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
                        char *text);
 bool grid_stream_solve(const struct stream_solver *solver, struct input *input,

@@ -10,11 +10,11 @@ void grid_fill(const struct generator *generator, size_t index, const struct gen
 }
 
 bool grid_generate(struct batch_builder *builder, const struct recipe *recipe,
-                   uint64_t memory_limit, struct failure *failure) {
+                   struct failure *failure) {
     size_t cols = recipe->m, cells = recipe->n * cols, pitch = grid_offset(cells, cells);
     struct layout_grid *directory = NULL;
-    if (!memory_admits((double)recipe->batch * (double)(pitch + sizeof *directory), memory_limit,
-                       "the workload", failure) ||
+    if (!memory_admits((double)recipe->batch * (double)(pitch + sizeof *directory),
+                       builder->memory_limit, "the workload", failure) ||
         !builder_grow(builder, LAYOUT_ALIGNMENT + recipe->batch * pitch, failure) ||
         (directory = builder_add_section(builder, 0, recipe->batch, sizeof *directory, failure)) ==
             NULL) {

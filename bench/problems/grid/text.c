@@ -22,15 +22,15 @@ void grid_write(const struct case_view *grid, struct buffer *text) {
     }
 }
 
-static bool collect_grid(struct collection *all, struct failure *failure) {
-    struct batch_builder *builder = all->builder;
+static bool collect_grid(struct batch_builder *builder, struct input *input,
+                         struct failure *failure) {
     struct layout_grid grid = {0};
     struct text_band band;
-    while (input_next_band(all->input, &band)) {
+    while (input_next_band(input, &band)) {
         // A grid small enough to go unaligned comes in one band.
         size_t cells = band.rows * band.cols;
         size_t offset = grid.rows == 0 ? grid_offset(builder->size, cells) : builder->size;
-        if (!collection_admits(all, offset + cells, failure) ||
+        if (!input_admits(input, builder, offset + cells, failure) ||
             !builder_grow(builder, offset + cells, failure)) {
             return false;
         }
@@ -39,25 +39,22 @@ static bool collect_grid(struct collection *all, struct failure *failure) {
         grid.rows += (uint32_t)band.rows;
         grid.cols = (uint32_t)band.cols;
     }
-    return input_check(all->input, failure) && collection_add(all, &grid, failure);
+    return input_check(input, failure) &&
+           input_add_record(input, builder, &grid, sizeof grid, failure);
 }
 
-bool grid_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
-               struct failure *failure) {
-    struct collection all = {input, builder, memory_limit,
-                             .record_size = sizeof(struct layout_grid)};
+bool grid_read(struct batch_builder *builder, struct input *input, struct failure *failure) {
     bool ok = true;
     while (ok && text_next_grid(input->reader)) {
-        ok = collect_grid(&all, failure);
+        ok = collect_grid(builder, input, failure);
     }
     struct layout_grid *directory =
         ok && input_check(input, failure)
-            ? builder_add_section(builder, 0, all.count, sizeof *directory, failure)
+            ? builder_add_section(builder, 0, input->cases, sizeof *directory, failure)
             : NULL;
-    for (size_t i = 0; directory != NULL && i < all.count; i++) {
-        directory[i] = ((const struct layout_grid *)all.records)[i];
+    for (size_t i = 0; directory != NULL && i < input->cases; i++) {
+        directory[i] = ((const struct layout_grid *)input->records.data)[i];
     }
-    free(all.records);
     return directory != NULL;
 }
 

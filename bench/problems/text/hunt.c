@@ -14,8 +14,8 @@ enum {
 static struct owned_case make(const struct hunt *hunt, uint64_t n, enum hunt_stream stream,
                               uint64_t index) {
     n = clamp(n, hunt->bounds->min_side, hunt->bounds->max_side);
-    return (struct owned_case){.view.recipe =
-                                   text_recipe(n, hunt_random(hunt->seed, stream), index)};
+    return (struct owned_case){
+        .view = {.recipe = {.n = n, .seed = hunt_random(hunt->seed, stream)}, .index = index}};
 }
 
 // From the least n to the most, in equal ratios.
@@ -62,10 +62,9 @@ static bool try_n(struct descent *descent, uint64_t n) {
     if (minimizer->stopped) {
         return false;
     }
-    struct recipe recipe =
-        text_recipe(n, hunt_random(minimizer->hunt->seed, HUNT_STREAMS), descent->tries++);
+    struct case_view wanted = make(minimizer->hunt, n, HUNT_STREAMS, descent->tries++).view;
     struct text_case made;
-    bool ok = text_generate(task, recipe, &made, minimizer->failure);
+    bool ok = text_generate(task, &wanted, &made, minimizer->failure);
     bool is_better = n < descent->n || made.input.length < descent->size;
     ok = ok && (!is_better || text_answer(task, &made, minimizer->failure));
     minimizer->broken = minimizer->stopped = !ok;

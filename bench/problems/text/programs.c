@@ -58,14 +58,12 @@ static bool blame(const char *culprit, const struct text_case *made,
     return false;
 }
 
-struct recipe text_recipe(uint64_t n, uint64_t seed, uint64_t place) {
+bool text_generate(const struct text_task *task, const struct case_view *wanted,
+                   struct text_case *made, struct failure *failure) {
     // Any generator can read this seed as an int, and none takes it for "no seed".
-    return (struct recipe){.n = n, .seed = 1 + hunt_random(seed, place) % INT32_MAX};
-}
-
-bool text_generate(const struct text_task *task, struct recipe recipe, struct text_case *made,
-                   struct failure *failure) {
-    *made = (struct text_case){.n = recipe.n, .seed = recipe.seed};
+    *made =
+        (struct text_case){.n = wanted->recipe.n,
+                           .seed = 1 + hunt_random(wanted->recipe.seed, wanted->index) % INT32_MAX};
     struct buffer line = {0};
     for (const char *next = task->programs.generator; *next != '\0'; next++) {
         bool is_n = strncmp(next, "{n}", strlen("{n}")) == 0;

@@ -21,11 +21,6 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
     return true;
 }
 
-// What it takes to keep track of the cases while they are made.
-static double input_bytes(const struct recipe *recipe) {
-    return (double)recipe->batch * (sizeof(struct text_case) + 2 * sizeof(struct case_view));
-}
-
 static bool lay_out(struct batch_builder *builder, const struct case_view *cases, size_t count,
                     struct failure *failure) {
     struct layout_text *entries = builder_add_section(builder, 0, count, sizeof *entries, failure);
@@ -58,9 +53,11 @@ static bool lay_out(struct batch_builder *builder, const struct case_view *cases
     return true;
 }
 
-// Has the task's programs make the cases of which `recipes` tell.
-static bool make(struct batch_builder *builder, const struct case_view *recipes, size_t count,
-                 uint64_t memory_limit, struct failure *failure) {
+static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                 struct failure *failure) {
+    if (cases[0].bytes != NULL) {
+        return lay_out(builder, cases, count, failure);
+    }
     const struct text_task *task = task_of(builder->problem);
     struct text_case *made = xcalloc(count, sizeof *made);
     struct case_view *views = xcalloc(count, sizeof *views);
@@ -68,11 +65,11 @@ static bool make(struct batch_builder *builder, const struct case_view *recipes,
     double bytes = 0;
     for (size_t i = 0; ok && i < count; i++) {
         // A reference that has run out of time is not asked again.
-        ok = text_generate(task, recipes[i].recipe, &made[i], failure) &&
+        ok = text_generate(task, &cases[i], &made[i], failure) &&
              ((i > 0 && !made[i - 1].has_answer) || text_answer(task, &made[i], failure));
         views[i] = text_view(&made[i]);
         bytes += (double)(views[i].size + views[i].answer_size);
-        ok = ok && memory_admits(bytes, memory_limit, "the batch", failure);
+        ok = ok && memory_admits(bytes, builder->memory_limit, "the batch", failure);
     }
     ok = ok && lay_out(builder, views, count, failure);
     for (size_t i = 0; i < count; i++) {
@@ -80,24 +77,6 @@ static bool make(struct batch_builder *builder, const struct case_view *recipes,
     }
     free(made);
     free(views);
-    return ok;
-}
-
-// The cases of a hunt come as recipes alone.
-static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
-                 struct failure *failure) {
-    return cases[0].bytes == NULL ? make(builder, cases, count, UINT64_MAX, failure)
-                                  : lay_out(builder, cases, count, failure);
-}
-
-static bool generate(struct batch_builder *builder, const struct recipe *recipe,
-                     uint64_t memory_limit, struct failure *failure) {
-    struct case_view *recipes = xcalloc(recipe->batch, sizeof *recipes);
-    for (size_t i = 0; i < recipe->batch; i++) {
-        recipes[i].recipe = text_recipe(recipe->n, recipe->seed, i);
-    }
-    bool ok = make(builder, recipes, recipe->batch, memory_limit, failure);
-    free(recipes);
     return ok;
 }
 
@@ -178,8 +157,6 @@ static void describe_answer(const uint8_t *answer, size_t size, size_t byte, str
 static const struct case_kind text_kind = {
     .layout = LAYOUT_TEXTS,
     .complete = complete_recipe,
-    .input_bytes = input_bytes,
-    .generate = generate,
     .load = load,
     .pack = pack,
     .check_layout = check_layout,

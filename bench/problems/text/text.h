@@ -25,12 +25,10 @@ struct text_case {
 struct case_view text_view(const struct text_case *made);
 void text_free(struct text_case *made);
 
-// The recipe of the case of size `n` at `place` among those of `seed`.
-struct recipe text_recipe(uint64_t n, uint64_t seed, uint64_t place);
 // These three name the program or the file that is at fault.
-// Runs the generator.
-bool text_generate(const struct text_task *task, struct recipe recipe, struct text_case *made,
-                   struct failure *failure);
+// Runs the generator on the recipe's n, and on a seed made of the recipe's seed and the index.
+bool text_generate(const struct text_task *task, const struct case_view *wanted,
+                   struct text_case *made, struct failure *failure);
 // Reads a file, and any answer beside it.
 bool text_load(const char *path, struct text_case *made, struct failure *failure);
 // Runs the reference, if there is one.

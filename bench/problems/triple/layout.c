@@ -24,10 +24,8 @@ void triple_set(struct batch_builder *builder, size_t index, const uint32_t pile
 }
 
 bool triple_generate(struct batch_builder *builder, const struct recipe *recipe,
-                     uint64_t memory_limit, struct failure *failure) {
-    if (!memory_admits(recipe_input_bytes(builder->problem, recipe), memory_limit, "the workload",
-                       failure) ||
-        !triple_add_piles(builder, recipe->batch, failure)) {
+                     struct failure *failure) {
+    if (!triple_add_piles(builder, recipe->batch, failure)) {
         return false;
     }
     struct generator generator = recipe_generator(builder->problem, recipe);

@@ -2,8 +2,6 @@
 #include "bench/problems/triple/triple.h"
 #include "gen/text/writer.h"
 
-#include <stdlib.h>
-
 enum { BLOCK_TRIPLES = 1024 };
 
 void triple_write(const struct case_view *triple, struct buffer *text) {
@@ -11,19 +9,16 @@ void triple_write(const struct case_view *triple, struct buffer *text) {
     buffer_append(text, line, (size_t)(text_write_line(line, triple->piles, 3) - line));
 }
 
-bool triple_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
-                 struct failure *failure) {
+bool triple_read(struct batch_builder *builder, struct input *input, struct failure *failure) {
     uint32_t piles[3];
-    struct collection all = {input, builder, memory_limit, .record_size = sizeof piles};
     bool ok = true;
     while (ok && text_next_triple(input->reader, piles)) {
-        ok = collection_add(&all, piles, failure);
+        ok = input_add_record(input, builder, piles, sizeof piles, failure);
     }
-    ok = ok && input_check(input, failure) && triple_add_piles(builder, all.count, failure);
-    for (size_t i = 0; ok && i < all.count; i++) {
-        triple_set(builder, i, (const uint32_t *)all.records + 3 * i);
+    ok = ok && input_check(input, failure) && triple_add_piles(builder, input->cases, failure);
+    for (size_t i = 0; ok && i < input->cases; i++) {
+        triple_set(builder, i, (const uint32_t *)input->records.data + 3 * i);
     }
-    free(all.records);
     return ok;
 }
 

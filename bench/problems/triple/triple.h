@@ -23,13 +23,12 @@ void triple_set(struct batch_builder *builder, size_t index, const uint32_t pile
 
 // The members of triple_kind that have files of their own.
 bool triple_generate(struct batch_builder *builder, const struct recipe *recipe,
-                     uint64_t memory_limit, struct failure *failure);
+                     struct failure *failure);
 bool triple_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                  struct failure *failure);
 bool triple_check_layout(struct batch *batch);
 void triple_write(const struct case_view *triple, struct buffer *text);
-bool triple_read(struct batch_builder *builder, struct input *input, uint64_t memory_limit,
-                 struct failure *failure);
+bool triple_read(struct batch_builder *builder, struct input *input, struct failure *failure);
 char *triple_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
                          char *text);
 bool triple_stream_solve(const struct stream_solver *solver, struct input *input,
