@@ -1,16 +1,16 @@
 #include "bench/results/compare.h"
 
-#include "bench/results/compare_notes.h"
-#include "bench/results/comparison.h"
 #include "bench/results/gbench_name.h"
-#include "bench/results/matching.h"
+#include "bench/results/key.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+// With the drift taken out, stored times of identical code still differ by about a tenth.
 double compare_default_threshold(enum metric metric) {
-    return metric == METRIC_TIME ? 50 : 1;
+    return metric == METRIC_TIME ? 15 : 1;
 }
 
 static bool check_metric(const struct report *report, const char *name, enum metric metric,
@@ -34,109 +34,39 @@ static bool check_metric(const struct report *report, const char *name, enum met
                          : "instruction counts; make them with `bench run --metric instructions`");
 }
 
-struct range {
-    double low, high;
-    bool is_interval; // rather than the extremes of too few samples
-};
-
-static struct range range_of(const struct row *row, enum metric metric) {
-    double cost = row_cost(row, metric);
-    if (metric == METRIC_INSTRUCTIONS) {
-        return (struct range){cost, cost, true};
-    }
-    if (row->ci_low_ns <= cost && cost <= row->ci_high_ns) {
-        return (struct range){row->ci_low_ns, row->ci_high_ns, true};
-    }
-    struct range range = {cost, cost, false};
-    for (size_t i = 0; i < row->sample_count; i++) {
-        range.low = fmin(range.low, row->samples_ns[i]);
-        range.high = fmax(range.high, row->samples_ns[i]);
-    }
-    return range;
+static bool is_measured_twice(struct match match) {
+    return match.base != NULL && match.head != NULL && row_is_measured(match.base) &&
+           row_is_measured(match.head);
 }
 
-// NAN where there is no finite ratio.
-static double ratio_of(double head, double base) {
-    if (head == base) {
-        return 1;
+static bool is_baseline(const struct row *row) {
+    return row_cost(row, METRIC_TIME) > 0 && row->speedup == 1 &&
+           strcmp(row->variant, row->baseline) == 0;
+}
+
+// Equal for rows that took turns with each other, in the base's run and in the head's.
+static int order_turns(const void *first, const void *second) {
+    const struct match *a = first;
+    const struct match *b = second;
+    struct row renamed = *a->head;
+    renamed.variant = b->head->variant;
+    renamed.isa = b->head->isa;
+    int order = row_order_key(&renamed, b->head);
+    order = order != 0 ? order : row_order_run(a->head, b->head);
+    return order != 0 ? order : row_order_run(a->base, b->base);
+}
+
+// The rows that both runs gave their speed-ups over, sorted by order_turns. The caller frees them.
+static struct match *find_references(const struct match *matches, size_t count, size_t *found) {
+    struct match *references = xcalloc(count, sizeof *references);
+    for (size_t i = 0; i < count; i++) {
+        if (is_measured_twice(matches[i]) && is_baseline(matches[i].base) &&
+            is_baseline(matches[i].head)) {
+            references[(*found)++] = matches[i];
+        }
     }
-    return base > 0 && head > 0 ? head / base : NAN;
-}
-
-// The ratio's interval runs between the far ends of the two sides' own, so it errs on the wide
-// side.
-static void judge(const struct row *base, double scale, const struct comparison *comparison,
-                  struct change *change) {
-    struct range before = range_of(base, comparison->metric);
-    struct range after = range_of(&change->row, comparison->metric);
-    double low = ratio_of(after.low, before.high * scale);
-    double high = ratio_of(after.high, before.low * scale);
-    change->ratio = ratio_of(change->head, change->base);
-    change->verdict = verdict_from_interval(low, high, comparison->threshold_percent);
-    if (before.is_interval && after.is_interval && !isnan(low) && !isnan(high)) {
-        change->low = low;
-        change->high = high;
-    }
-}
-
-static bool answers_differ(const struct row *base, const struct row *head) {
-    return row_is_measured(base) && row_is_measured(head) && base->answer_hash[0] != '\0' &&
-           head->answer_hash[0] != '\0' && strcmp(base->answer_hash, head->answer_hash) != 0;
-}
-
-static struct change change_of(const struct row *row) {
-    struct change change = {.row = *row,
-                            .base = NAN,
-                            .head = NAN,
-                            .ratio = NAN,
-                            .low = NAN,
-                            .high = NAN,
-                            .pairs = UNKNOWN_COUNT,
-                            .verdict = VERDICT_INCONCLUSIVE};
-    change.row.extra_count = 0; // they are named by its report, not by the comparison
-    return change;
-}
-
-static bool add_missing(const struct row *base, struct comparison *comparison,
-                        struct failure *failure) {
-    struct change change = change_of(base);
-    change.base = row_cost(base, comparison->metric);
-    change.base_commit = base->commit;
-    change.verdict = VERDICT_MISSING;
-    return isnan(change.base) || (comparison_add(comparison, &change), true);
-}
-
-// `base` may be NULL, and `scale` brings its time to the head's meaning. A row that neither side
-// measured is no change, unless the head failed.
-static bool add_change(const struct row *head, const struct row *base, double scale,
-                       struct comparison *comparison, struct failure *failure) {
-    struct change change = change_of(head);
-    change.head = row_cost(head, comparison->metric);
-    change.head_commit = head->commit;
-    if (base != NULL) {
-        change.base = row_cost(base, comparison->metric) * scale;
-        change.base_commit = base->commit;
-    }
-    char detail[128];
-    if (base != NULL && answers_differ(base, head)) {
-        snprintf(detail, sizeof detail, "its answers have digest %s, but the base's have %s",
-                 head->answer_hash, base->answer_hash);
-        change.row.status = ROW_WRONG;
-        change.row.detail = detail;
-        change.head = NAN;
-    } else if (row_has_failed(head)) {
-        change.verdict = base != NULL ? VERDICT_INCONCLUSIVE : VERDICT_NEW;
-    } else if (isnan(change.base) && isnan(change.head)) {
-        return true;
-    } else if (base == NULL || isnan(change.base)) {
-        change.verdict = VERDICT_NEW;
-    } else if (isnan(change.head)) {
-        change.verdict = VERDICT_MISSING;
-    } else {
-        judge(base, scale, comparison, &change);
-    }
-    comparison_add(comparison, &change);
-    return true;
+    qsort(references, *found, sizeof *references, order_turns);
+    return references;
 }
 
 static enum threaded_time threaded_time_of(const struct report *report, const struct row *row) {
@@ -148,75 +78,147 @@ static enum threaded_time threaded_time_of(const struct report *report, const st
     return THREADED_UNKNOWN;
 }
 
-// How many rows each of the notes on Google Benchmark's rows is about.
-struct foreign_counts {
-    size_t retuned, rescaled, unknown_versions;
-};
-
-static double scale_of(enum threaded_time base, enum threaded_time head, const struct row *row,
-                       struct foreign_counts *counts) {
-    if (row->problem[0] != '\0' || row->threads <= 1) {
+// The factor that gives the base's time the meaning of the head's.
+static double threaded_scale(const struct report *base, const struct report *head,
+                             struct match match, struct comparison *comparison) {
+    if (match.head->problem[0] != '\0' || match.head->threads <= 1) {
         return 1;
     }
-    bool unknown = base == THREADED_UNKNOWN || head == THREADED_UNKNOWN;
-    counts->unknown_versions += unknown;
-    if (unknown || base == head) {
-        return 1;
+    enum threaded_time before = threaded_time_of(base, match.base);
+    enum threaded_time after = threaded_time_of(head, match.head);
+    if (before == THREADED_UNKNOWN || after == THREADED_UNKNOWN) {
+        comparison_note(comparison,
+                        "Warning: Google Benchmark's version is not known for both sides. If only "
+                        "one is older than 1.9.0, threaded times differ by the number of threads.");
+    } else if (before != after) {
+        comparison_note(comparison, "Google Benchmark before 1.9.0 divides a threaded time by the "
+                                    "number of threads, and only one side is that old. The base's "
+                                    "threaded times were converted to the head's meaning.");
+        return pow((double)match.head->threads, before == THREADED_DIVIDED ? 1 : -1);
     }
-    counts->rescaled++;
-    return base == THREADED_DIVIDED ? (double)row->threads : 1 / (double)row->threads;
+    return 1;
 }
 
-static bool note_foreign(const struct foreign_counts *counts, struct comparison *comparison,
-                         struct failure *failure) {
-    return (counts->retuned == 0 ||
-            (comparison_note(comparison,
-                             "Names that differ only in settings, such as /iterations:, were "
-                             "matched: %zu of them.",
-                             counts->retuned),
-             true)) &&
-           (counts->rescaled == 0 ||
-            (comparison_note(comparison,
-                             "Google Benchmark before 1.9.0 divides a threaded time by the number "
-                             "of threads, and only one side is that old. The base's threaded times "
-                             "were converted to the head's meaning."),
-             true)) &&
-           (counts->unknown_versions == 0 ||
-            (comparison_note(comparison,
-                             "Warning: Google Benchmark's version is not known for both sides. If "
-                             "only one is older than 1.9.0, threaded times differ by the number of "
-                             "threads."),
-             true));
+// A row that neither side measured is no change, unless the head failed.
+static void add_change(struct match match, const struct match *reference, double base_scale,
+                       struct comparison *comparison) {
+    const struct row *base = match.base;
+    const struct row *head = match.head;
+    struct change change = change_blank();
+    change.row = head != NULL ? *head : *base;
+    change.row.extra_count = 0; // they are named by its report, not by the comparison
+    change.base = base != NULL ? row_cost(base, comparison->metric) * base_scale : NAN;
+    change.head = head != NULL ? row_cost(head, comparison->metric) : NAN;
+    change.base_commit = base != NULL ? base->commit : NULL;
+    change.head_commit = head != NULL ? head->commit : NULL;
+    char detail[128];
+    if (is_measured_twice(match) && base->answer_hash[0] != '\0' && head->answer_hash[0] != '\0' &&
+        strcmp(base->answer_hash, head->answer_hash) != 0) {
+        snprintf(detail, sizeof detail, "its answers have digest %s, but the base's have %s",
+                 head->answer_hash, base->answer_hash);
+        change.row.status = ROW_WRONG;
+        change.row.detail = detail;
+        change.head = NAN;
+    } else if (head != NULL && row_has_failed(head)) {
+        change.verdict = base != NULL ? VERDICT_INCONCLUSIVE : VERDICT_NEW;
+    } else if (isnan(change.base) && isnan(change.head)) {
+        return;
+    } else if (isnan(change.base) || isnan(change.head)) {
+        change.verdict = isnan(change.base) ? VERDICT_NEW : VERDICT_MISSING;
+    } else if ((change.base > 0) == (change.head > 0)) {
+        change.ratio = change.base > 0 ? change.head / change.base : 1;
+        if (comparison->metric == METRIC_TIME) {
+            judge_times(match, reference, comparison, &change);
+        } else {
+            change.low = change.high = change.ratio;
+            change.verdict =
+                verdict_from_interval(change.low, change.high, comparison->threshold_percent);
+        }
+    }
+    comparison_add(comparison, &change);
+}
+
+static const char *statistic_of(const struct row *row) {
+    return isnan(row->mean_ns) ? "median" : "mean";
+}
+
+// Names each setting that differs once: `noted` has a bit for each, and starts as 0.
+static void note_settings(struct match match, unsigned *noted, struct comparison *comparison) {
+    bool is_timed = comparison->metric == METRIC_TIME && is_measured_twice(match);
+    const char *const settings[][3] = {
+        {"CPU", match.base->cpu, match.head->cpu},
+        {"compiler", match.base->compiler, match.head->compiler},
+        {"build type", match.base->build_type, match.head->build_type},
+        {"statistic", statistic_of(match.base), statistic_of(is_timed ? match.head : match.base)},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *base = settings[i][1];
+        const char *head = settings[i][2];
+        if (!(*noted & 1U << i) && strcmp(base, head) != 0) {
+            *noted |= 1U << i;
+            comparison_note(comparison,
+                            "Warning: the %s differs (%s in the base, %s in the head), so a change "
+                            "may not be the code's.",
+                            settings[i][0], *base ? base : "unknown", *head ? head : "unknown");
+        }
+    }
+    if (strcmp(match.base->variant, match.head->variant) != 0) {
+        comparison_note(comparison,
+                        "Names that differ only in settings, such as /iterations:, were matched.");
+    }
+}
+
+static int order_recipe_of_pointed(const void *row, const void *pointer) {
+    return row_order_recipe(row, *(const struct row *const *)pointer);
+}
+
+// Explains rows that look alike but were not compared.
+static void note_changed_inputs(const struct report *base, const struct match *matches,
+                                size_t count, struct comparison *comparison) {
+    const struct row **sorted = rows_sorted(base->rows, base->count, row_order_recipe);
+    size_t changed = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct row *row = matches[i].head;
+        if (row != NULL && matches[i].base == NULL && row->input_hash[0] != '\0') {
+            const struct row **alike =
+                bsearch(row, sorted, base->count, sizeof(struct row *), order_recipe_of_pointed);
+            changed += alike != NULL && strcmp((*alike)->input_hash, row->input_hash) != 0;
+        }
+    }
+    free(sorted);
+    if (changed > 0) {
+        comparison_note(comparison,
+                        "Warning: %zu of the head's rows name the same workload as the base but "
+                        "have another input_hash; different inputs are never compared.",
+                        changed);
+    }
 }
 
 bool compare_reports(const struct report *base, const struct report *head,
                      struct comparison *comparison, struct failure *failure) {
-    struct matching matching = {0};
-    struct foreign_counts counts = {0};
-    unsigned noted = 0;
-    bool ok = matching_find(base, head, &matching, comparison, failure) &&
+    size_t count = base->count + head->count;
+    struct match *matches = xcalloc(count, sizeof *matches);
+    bool ok = match_rows(base, head, matches, comparison, failure) &&
               check_metric(base, comparison->base_name, comparison->metric, failure) &&
               check_metric(head, comparison->head_name, comparison->metric, failure);
-    for (size_t i = 0; ok && i < head->count; i++) {
-        const struct row *row = &head->rows[i];
-        const struct row *match = matching.of_head[i];
-        if (match != NULL) {
-            double scale =
-                scale_of(threaded_time_of(base, match), threaded_time_of(head, row), row, &counts);
-            counts.retuned += strcmp(match->variant, row->variant) != 0;
-            ok = add_change(row, match, scale, comparison, failure) &&
-                 note_settings(match, row, &noted, comparison, failure);
-        } else if (!matching.head_superseded[i]) {
-            ok = add_change(row, NULL, 1, comparison, failure);
+    size_t reference_count = 0;
+    struct match *references = find_references(matches, count, &reference_count);
+    unsigned noted = 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct match match = matches[i];
+        if (match.base != NULL && match.head != NULL) {
+            note_settings(match, &noted, comparison);
+            const struct match *reference =
+                is_baseline(match.head)
+                    ? NULL
+                    : bsearch(&match, references, reference_count, sizeof match, order_turns);
+            add_change(match, reference, threaded_scale(base, head, match, comparison), comparison);
+        } else if (match.base != NULL || match.head != NULL) {
+            add_change(match, NULL, 1, comparison);
         }
     }
-    for (size_t i = 0; ok && i < base->count; i++) {
-        if (matching.of_base[i] == NULL && !matching.base_superseded[i]) {
-            ok = add_missing(&base->rows[i], comparison, failure);
-        }
-    }
-    arena_free(&matching.arena);
-    return ok && note_foreign(&counts, comparison, failure) &&
-           note_changed_inputs(base, head, comparison, failure) &&
-           note_weak_evidence(comparison, failure);
+    note_changed_inputs(base, matches, count, comparison);
+    free(references);
+    free(matches);
+    return ok;
 }

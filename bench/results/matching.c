@@ -1,24 +1,69 @@
-#include "bench/results/matching.h"
+// Rows match by key, and Google Benchmark's also where their names differ only in settings.
+#include "bench/results/compare.h"
 
 #include "bench/results/gbench_name.h"
 #include "bench/results/key.h"
-#include "bench/results/timestamp.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+// The seconds that a timestamp may stand for, from `start` to just before `end`.
+struct period {
+    time_t start, end;
+};
+
+// Only dates that start with their year are read, in UTC unless they give an offset.
+static bool read_period(const char *text, struct period *period) {
+    static const char *const marks[] = {"", "-/.", "-/.", "T ", ":", ":"};
+    int parts[COUNT_OF(marks)] = {0, 1, 1};
+    size_t count = 0;
+    for (; count < COUNT_OF(marks); count++) {
+        const char *digits = text + (count > 0);
+        if (count > 0 && (*text == '\0' || strchr(marks[count], *text) == NULL)) {
+            break;
+        }
+        size_t length = strspn(digits, "0123456789");
+        if (count == 0 ? length != 4 : length < 1 || length > 2) {
+            return false;
+        }
+        parts[count] = (int)strtol(digits, NULL, 10);
+        text = digits + length;
+    }
+    text += count == COUNT_OF(marks) && *text == '.' ? strspn(text, ".0123456789") : 0;
+    struct tm zone = {0};
+    const char *rest =
+        *text == '\0' || strcmp(text, " UTC") == 0 ? "" : strptime(text, "%z", &zone);
+    if (rest == NULL || *rest != '\0') {
+        return false;
+    }
+    time_t *ends[] = {&period->start, &period->end};
+    for (size_t i = 0; i < COUNT_OF(ends); i++, parts[count - 1]++) {
+        *ends[i] = timegm(&(struct tm){.tm_year = parts[0] - 1900,
+                                       .tm_mon = parts[1] - 1,
+                                       .tm_mday = parts[2],
+                                       .tm_hour = parts[3],
+                                       .tm_min = parts[4],
+                                       .tm_sec = parts[5]}) -
+                   zone.tm_gmtoff;
+    }
+    return true;
+}
 
 // A merged report can hold a key twice. Only where the setting is the same is "the latest" surely
 // what the user means. Within one second, it is the one further down.
-static bool choose_latest(const char *name, const struct row **latest, const struct row *next,
-                          struct failure *failure) {
+static bool keep_latest(const char *name, const struct row **latest, const struct row *next,
+                        struct failure *failure) {
     if (row_order_setting(*latest, next) != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s holds %.200s on one input from more than one machine, build or "
                          "commit; compare the reports that it was merged from",
                          name, next->variant);
     }
-    int order = 0;
-    if (!timestamps_order((*latest)->timestamp, next->timestamp, &order)) {
+    struct period a;
+    struct period b;
+    if (!read_period((*latest)->timestamp, &a) || !read_period(next->timestamp, &b) ||
+        (a.start < b.end && b.start < a.end && (a.end - a.start > 1 || b.end - b.start > 1))) {
         return fail_with(
             failure, OUTCOME_BAD_INPUT,
             "%s holds %.200s twice, and the dates \"%.60s\" and \"%.60s\" do not tell "
@@ -26,66 +71,17 @@ static bool choose_latest(const char *name, const struct row **latest, const str
             "the reports that it was merged from",
             name, next->variant, (*latest)->timestamp, next->timestamp);
     }
-    *latest = order <= 0 ? next : *latest;
+    *latest = a.start <= b.start ? next : *latest;
     return true;
-}
-
-static bool mark_superseded(const struct report *report, const char *name, bool *superseded,
-                            struct comparison *comparison, struct failure *failure) {
-    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key);
-    bool ok = sorted != NULL;
-    size_t left_out = 0;
-    const struct row *latest = NULL;
-    for (size_t i = 0; ok && i < report->count; i++) {
-        const struct row *row = sorted[i];
-        const struct row *earlier = latest;
-        if (latest == NULL || row_order_key(latest, row) != 0) {
-            latest = row;
-            continue;
-        }
-        if (row_order_whole(latest, row) != 0) {
-            ok = choose_latest(name, &latest, row, failure);
-            left_out++;
-        }
-        superseded[(latest == row ? earlier : row) - report->rows] = true;
-    }
-    free(sorted);
-    return ok && (left_out == 0 ||
-                  (comparison_note(comparison,
-                                   "%s holds some rows more than once; the latest of each was "
-                                   "compared, and %zu left out.",
-                                   name, left_out),
-                   true));
 }
 
 struct candidate {
     const struct row *row;
     const char *stem; // the variant, without a foreign name's settings and namesake number
+    struct match *place;
     bool is_head;
-    const struct row **match;
 };
 
-static int order_stems(const struct candidate *first, const struct candidate *second) {
-    int order = row_order_workload(first->row, second->row);
-    order = order != 0 ? order : strcmp(first->stem, second->stem);
-    if (order != 0) {
-        return order;
-    }
-    struct row renamed = *first->row;
-    renamed.variant = second->row->variant;
-    return row_order_key(&renamed, second->row);
-}
-
-// Under each stem, the base's rows and then the head's, each in the order of their report.
-static int order_candidates(const void *first, const void *second) {
-    const struct candidate *a = first;
-    const struct candidate *b = second;
-    int order = order_stems(a, b);
-    order = order != 0 ? order : a->is_head - b->is_head;
-    return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
-}
-
-// NULL if memory runs out.
 static const char *stem_of(const struct row *row, struct arena **arena) {
     if (row->problem[0] != '\0') {
         return row->variant;
@@ -96,87 +92,107 @@ static const char *stem_of(const struct row *row, struct arena **arena) {
     if (mark != NULL && mark[1] != '\0' && mark[1 + strspn(mark + 1, "0123456789")] == '\0') {
         buffer_truncate(&stem, (size_t)(mark - stem.data));
     }
-    const char *kept = stem.failed ? NULL : arena_text(arena, buffer_text(&stem));
+    const char *kept = arena_text(arena, stem.data);
     buffer_free(&stem);
     return kept;
 }
 
-static void join(const struct candidate *base, const struct candidate *head) {
-    *base->match = head->row;
-    *head->match = base->row;
+// Adds the latest row of each key to the candidates, and puts it in its place.
+static bool add_candidates(const struct report *report, bool is_head, struct match *places,
+                           struct candidate **end, struct comparison *comparison,
+                           struct failure *failure) {
+    const char *name = is_head ? comparison->head_name : comparison->base_name;
+    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key);
+    bool ok = true;
+    size_t left_out = 0;
+    for (size_t i = 0; ok && i < report->count;) {
+        const struct row *latest = sorted[i];
+        while (ok && ++i < report->count && row_order_key(latest, sorted[i]) == 0) {
+            bool is_copy = row_order_whole(latest, sorted[i]) == 0;
+            ok = is_copy || keep_latest(name, &latest, sorted[i], failure);
+            left_out += !is_copy;
+        }
+        struct match *place = &places[latest - report->rows];
+        *(is_head ? &place->head : &place->base) = latest;
+        *(*end)++ = (struct candidate){latest, stem_of(latest, &comparison->arena), place, is_head};
+    }
+    free(sorted);
+    if (left_out > 0) {
+        comparison_note(
+            comparison,
+            "%s holds some rows more than once; the latest of each was compared, and %zu left out.",
+            name, left_out);
+    }
+    return ok;
+}
+
+static int order_stems(const struct candidate *first, const struct candidate *second) {
+    struct row a = *first->row;
+    struct row b = *second->row;
+    a.variant = first->stem;
+    b.variant = second->stem;
+    return row_order_key(&a, &b);
+}
+
+// The head's rows and then the base's, each in the order of their report.
+static int order_places(const void *first, const void *second) {
+    const struct candidate *a = first;
+    const struct candidate *b = second;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static int order_names(const void *first, const void *second) {
+    const struct candidate *a = first;
+    const struct candidate *b = second;
+    int order = order_stems(a, b);
+    order = order != 0 ? order : strcmp(a->row->variant, b->row->variant);
+    return order != 0 ? order : order_places(a, b);
+}
+
+static void join(const struct candidate *head, const struct candidate *base) {
+    head->place->base = base->row;
+    base->place->base = NULL;
 }
 
 // Equal names match, and the rest in their order. But where both sides have as many rows and a name
 // has changed, a namesake's number may have moved to another row, so there only the order counts.
-static void match_stem(const struct candidate *group, size_t count) {
-    size_t bases = 0;
-    while (bases < count && !group[bases].is_head) {
-        bases++;
+static void match_stem(struct candidate *rows, size_t count) {
+    size_t heads = 0;
+    size_t equal_names = 0;
+    for (size_t i = 0; i < count; i++) {
+        heads += rows[i].is_head;
+        equal_names += i > 0 && strcmp(rows[i - 1].row->variant, rows[i].row->variant) == 0;
     }
-    size_t equal = 0;
-    for (size_t i = 0, from = bases; i < bases; i++) {
-        for (size_t step = 0; step < count - bases; step++) {
-            size_t j = bases + (from - bases + step) % (count - bases);
-            if (strcmp(group[i].row->variant, group[j].row->variant) == 0) {
-                join(&group[i], &group[j]);
-                equal++;
-                from = j;
-                break;
-            }
+    for (size_t i = 1; i < count && (2 * heads != count || equal_names == heads); i++) {
+        if (strcmp(rows[i - 1].row->variant, rows[i].row->variant) == 0) {
+            join(&rows[i - 1], &rows[i]);
         }
     }
-    for (size_t i = 0; 2 * bases == count && equal < bases && i < count; i++) {
-        *group[i].match = NULL;
-    }
-    for (size_t i = 0, j = bases; i < bases && j < count;) {
-        if (*group[i].match != NULL) {
-            i++;
-        } else if (*group[j].match != NULL) {
-            j++;
+    qsort(rows, count, sizeof *rows, order_places);
+    for (size_t head = 0, base = heads; head < heads && base < count;) {
+        if (rows[head].place->base != NULL) {
+            head++;
+        } else if (rows[base].place->base == NULL) {
+            base++;
         } else {
-            join(&group[i], &group[j]);
+            join(&rows[head], &rows[base]);
         }
     }
 }
 
-static void *allocate_zeros(struct arena **arena, size_t count, size_t size) {
-    void *items = arena_allocate(arena, count, size);
-    return items != NULL ? memset(items, 0, count * size) : NULL;
-}
-
-bool matching_find(const struct report *base, const struct report *head, struct matching *matching,
-                   struct comparison *comparison, struct failure *failure) {
-    size_t total = base->count + head->count;
-    const struct row **matches = allocate_zeros(&matching->arena, total, sizeof(struct row *));
-    bool *superseded = allocate_zeros(&matching->arena, total, sizeof *superseded);
-    struct candidate *candidates = arena_allocate(&matching->arena, total, sizeof *candidates);
-    if (matches == NULL || superseded == NULL || candidates == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    *matching = (struct matching){matches, matches + base->count, superseded,
-                                  superseded + base->count, matching->arena};
-    if (!mark_superseded(base, comparison->base_name, superseded, comparison, failure) ||
-        !mark_superseded(head, comparison->head_name, matching->head_superseded, comparison,
-                         failure)) {
-        return false;
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < total; i++) {
-        bool is_head = i >= base->count;
-        const struct row *row = is_head ? &head->rows[i - base->count] : &base->rows[i];
-        candidates[count] =
-            (struct candidate){row, stem_of(row, &matching->arena), is_head, &matches[i]};
-        if (candidates[count].stem == NULL) {
-            return fail_out_of_memory(failure);
+bool match_rows(const struct report *base, const struct report *head, struct match *matches,
+                struct comparison *comparison, struct failure *failure) {
+    struct candidate *all = xcalloc(base->count + head->count, sizeof *all);
+    struct candidate *end = all;
+    bool ok = add_candidates(base, false, matches + head->count, &end, comparison, failure) &&
+              add_candidates(head, true, matches, &end, comparison, failure);
+    qsort(all, (size_t)(end - all), sizeof *all, order_names);
+    for (struct candidate *first = all, *next = all; first < end; first = next) {
+        while (next < end && order_stems(first, next) == 0) {
+            next++;
         }
-        count += !superseded[i];
+        match_stem(first, (size_t)(next - first));
     }
-    qsort(candidates, count, sizeof *candidates, order_candidates);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && order_stems(&candidates[first], &candidates[end]) == 0) {
-            end++;
-        }
-        match_stem(candidates + first, end - first);
-    }
-    return true;
+    free(all);
+    return ok;
 }

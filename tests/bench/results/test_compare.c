@@ -1,6 +1,6 @@
 #include "tests/bench/results/rows.h"
 
-#include "bench/base/memory.h"
+#include "bench/results/caveat.h"
 #include "bench/results/compare.h"
 
 struct found {
@@ -48,12 +48,12 @@ static void each_verdict_is_reached(void **state) {
     struct report base = {0};
     struct report head = {0};
     const char *const names[] = {"gone", "a", "b", "c", "d", "skips"};
-    const double times[] = {0, 160, 60, 140, 160, NAN};
+    const double times[] = {0, 160, 60, 114, 160, NAN};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         add_row(&base, names[i], 100);
         add_row(&head, i == 0 ? "fresh" : names[i], times[i]);
     }
-    head.rows[4].ci_low_ns = 140;
+    head.rows[4].ci_low_ns = 110;
     head.rows[5].status = ROW_SKIPPED;
     add_row(&base, "never", NAN)->status = ROW_SKIPPED;
     add_row(&head, "never", NAN)->status = ROW_SKIPPED;
@@ -64,21 +64,129 @@ static void each_verdict_is_reached(void **state) {
     assert_int_equal(found.outcome, OUTCOME_REGRESSION);
     assert_contains(found.notes, "use bench gate");
     assert_contains(found.csv, "comparison_format,rows,problem,variant,");
-    assert_contains(found.csv, ",inconclusive,no,time_ns,100,160,60,40,60,50,,old,'=new,");
+    assert_contains(found.csv, ",inconclusive,no,time_ns,100,160,60,10,60,15,,old,'=new,");
     assert_contains(found.csv, ",faster,no,time_ns,100,60,-40,");
     assert_refused(found.csv, "is a comparison");
 }
 
 static void few_samples_decide_without_claiming_an_interval(void **state) {
     (void)state;
-    const double samples[][3] = {{300, 310, 320}, {120, 310, 320}};
+    const double samples[][3] = {{300, 310, 320}, {110, 400, 420}};
     for (size_t i = 0; i < 2; i++) {
         struct report head = one_row(0);
         row_set_samples(head.rows, samples[i], 3, 1);
         struct found found = compare(one_row(100), head, METRIC_TIME);
         assert_string_equal(found.verdicts, i == 0 ? "a:slower" : "a:inconclusive");
-        assert_contains(found.csv, ",100,310,210,,,50,");
-        assert_contains(found.notes, "fewer than six samples");
+        assert_contains(found.csv, ",100,310,210,,,15,");
+        assert_contains(found.notes, "too few samples");
+        assert_contains(found.notes, "(median in the base, mean in the head)");
+        assert_int_equal(found.outcome, i == 0 ? OUTCOME_REGRESSION : OUTCOME_CANNOT);
+    }
+}
+
+// A steady row "a", and "b" with those repetitions, as another program reports them.
+static struct report repetitions(const char *times) {
+    const char *text = "{\"benchmarks\": [{\"name\": \"a\", \"real_time\": 5}";
+    for (char *rest = format_text("%s", times); rest != NULL;) {
+        text = format_text("%s, {\"name\": \"b\", \"real_time\": %s}", text, strsep(&rest, " "));
+    }
+    return parse(format_text("%s]}", text));
+}
+
+static void an_outlier_hides_no_slowdown(void **state) {
+    (void)state;
+    struct found found = compare(repetitions("100 101 99 100 210 100"),
+                                 repetitions("300 301 299 300 305 302"), METRIC_TIME);
+    assert_string_equal(found.verdicts, "a:same b:slower");
+    found = compare(repetitions("100 101 99 100 100 101 99 100"),
+                    repetitions("100 101 99 100 900 101 99 100"), METRIC_TIME);
+    assert_string_equal(found.verdicts, "a:same b:inconclusive");
+    assert_int_equal(found.outcome, OUTCOME_CANNOT);
+}
+
+// By how much each time of a run has grown.
+struct growth {
+    double floor, reference, search, vector;
+};
+
+// The row "vector" varies three times as much as the other two within the run.
+static struct report timed_run(struct growth growth) {
+    struct report report = {0};
+    add_row(&report, "reference", 9000 * growth.reference);
+    add_row(&report, "search", 5000 * growth.search);
+    add_row(&report, "vector", 100 * growth.vector);
+    for (size_t i = 0; i < report.count; i++) {
+        struct row *row = &report.rows[i];
+        double noise = i == 2 ? 0.06 : 0.02;
+        row->ci_low_ns *= exp(-noise);
+        row->ci_high_ns *= exp(noise);
+        row->read_floor_ns = 10 * growth.floor;
+        row->baseline = "reference";
+        row->speedup = report.rows[0].median_ns / row->median_ns;
+        row->speedup_low = row->speedup * exp(0.02 - noise);
+        row->speedup_high = row->speedup * exp(noise - 0.02);
+    }
+    return report;
+}
+
+static const struct growth STEADY = {1, 1, 1, 1};
+
+static void drift_is_told_from_change(void **state) {
+    (void)state;
+    static const struct {
+        struct growth growth;
+        const char *reference, *search, *vector;
+        enum outcome outcome;
+    } cases[] = {
+        // One row changes, on a steady machine, a slower one and a faster one.
+        {{1, 1, 1, 1.4}, "same", "same", "slower", OUTCOME_REGRESSION},
+        {{1, 1, 0.7, 1}, "same", "faster", "same", OUTCOME_DONE},
+        {{1.1, 1.1, 1.54, 1.1}, "same", "slower", "same", OUTCOME_REGRESSION},
+        {{0.7, 0.7, 0.98, 0.34}, "same", "slower", "same", OUTCOME_REGRESSION},
+        {{1, 1, 1, 1.18}, "same", "same", "inconclusive", OUTCOME_CANNOT},
+        // Only the machine changes, and some rows feel that more than the yardsticks do.
+        {{1.5, 1.5, 1.5, 1.5}, "inconclusive", "same", "same", OUTCOME_DONE},
+        {{1.22, 1.18, 1.18, 1.77}, "inconclusive", "same", "inconclusive", OUTCOME_DONE},
+        // A yardstick changes, alone or with all rows.
+        {{1, 1.4, 1, 1}, "slower", "same", "same", OUTCOME_REGRESSION},
+        {{1, 1.4, 1.4, 1.4}, "slower", "inconclusive", "inconclusive", OUTCOME_REGRESSION},
+        {{1, 0.5, 1, 1}, "faster", "inconclusive", "inconclusive", OUTCOME_DONE},
+        {{2, 1, 1, 1.42}, "same", "same", "inconclusive", OUTCOME_DONE},
+        {{0.5, 1, 1, 1}, "inconclusive", "inconclusive", "inconclusive", OUTCOME_CANNOT},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct found found = compare(timed_run(STEADY), timed_run(cases[i].growth), METRIC_TIME);
+        assert_string_equal(found.verdicts,
+                            format_text("reference:%s search:%s vector:%s", cases[i].reference,
+                                        cases[i].search, cases[i].vector));
+        assert_int_equal(found.outcome, cases[i].outcome);
+        assert_contains(found.notes, "leave out the machine's drift");
+    }
+}
+
+static void a_reference_serves_only_the_rows_timed_beside_it(void **state) {
+    (void)state;
+    const struct growth slower = {NAN, 1.4, 1.4, 1};
+    assert_contains(compare(timed_run(STEADY), timed_run(slower), METRIC_TIME).verdicts,
+                    "search:inconclusive");
+    struct report merged = timed_run(slower);
+    merged.rows[0].timestamp = "2020";
+    struct found found = compare(timed_run(STEADY), merged, METRIC_TIME);
+    assert_contains(found.verdicts, "search:slower");
+    assert_contains(found.notes, "includes the machine's drift");
+}
+
+static void threads_are_not_judged_on_a_busy_machine(void **state) {
+    (void)state;
+    for (unsigned busy = 0; busy < 2; busy++) {
+        struct report base = timed_run(STEADY);
+        struct report head = timed_run((struct growth){1, 1, 1, 9});
+        base.rows[2].threads = head.rows[2].threads = 2;
+        head.rows[1].caveats = head.rows[2].caveats = busy << CAVEAT_BUSY;
+        struct found found = compare(base, head, METRIC_TIME);
+        assert_contains(found.verdicts, busy ? "search:same vector:inconclusive" : "vector:slower");
+        assert_int_equal(found.outcome, busy ? OUTCOME_DONE : OUTCOME_REGRESSION);
+        assert_int_equal(count_occurrences(found.notes, "were not judged"), busy);
     }
 }
 
@@ -231,8 +339,7 @@ static void threaded_times_are_compared_across_versions(void **state) {
     }
     struct found found = compare(foreign(newer, divided), foreign(newer, whole), METRIC_TIME);
     assert_string_equal(found.verdicts, "a/threads:4:slower b:same");
-    assert_string_equal(found.notes, "Rows without an interval have fewer than six samples on a "
-                                     "side, and were judged by their fastest and slowest.\n");
+    assert_null(strstr(found.notes, "Google Benchmark"));
     const char *unknown[] = {NULL, "\"library_version\": \"v0.0.0\""};
     for (size_t i = 0; i < COUNT_OF(unknown); i++) {
         found = compare(foreign(unknown[i], whole), foreign(newer, whole), METRIC_TIME);
@@ -272,6 +379,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_verdict_is_reached),
         scratch_test(few_samples_decide_without_claiming_an_interval),
+        scratch_test(an_outlier_hides_no_slowdown),
+        scratch_test(drift_is_told_from_change),
+        scratch_test(a_reference_serves_only_the_rows_timed_beside_it),
+        scratch_test(threads_are_not_judged_on_a_busy_machine),
         scratch_test(different_inputs_are_never_compared),
         scratch_test(different_answers_are_wrong),
         scratch_test(different_settings_are_named),
