@@ -18,17 +18,17 @@ static void write_report(const char *path, double runs_ns, int64_t instructions)
 static void compare_takes_its_options(void **state) {
     (void)state;
     write_report("old.csv", 100, 1000);
-    write_report("new.json", 120, 1020);
+    write_report("new.json", 112, 1020);
     struct ran ran = run_bench("compare", "old.csv", "new.json");
     assert_exit(ran, 0);
-    assert_contains(ran.out, "+20");
+    assert_contains(ran.out, "+12");
     assert_exit(run_bench("compare", "old.csv", "new.json", "--metric", "instructions"), 1);
     assert_exit(run_bench("compare", "old.csv", "new.json", "--threshold", "10", "--allow", "r*"),
                 0);
     ran = run_bench_on(read_text("old.csv"), "compare", "-", "new.json", "--threshold", "10",
                        "--csv", "-", "--markdown", "a.md", "--html", "a.html");
     assert_exit(ran, 1);
-    assert_contains(ran.out, ",slower,no,time_ns,100,120,20,");
+    assert_contains(ran.out, ",slower,no,time_ns,100,112,12,");
     assert_contains(read_text("a.md"), "slower");
     assert_contains(read_text("a.html"), "slower");
     write_report("fewer.csv", NAN, 1000);
@@ -48,6 +48,43 @@ static void compare_never_passes_on_nothing(void **state) {
                              "\"time_unit\": \"ns\"}]}");
     assert_exit(run_bench("compare", "old.csv", "other.json"), 4);
     assert_exit(run_bench("compare", "other.json", "other.json"), 0);
+}
+
+// Later columns come last, so each line must start with the whole of the release's line.
+static void assert_starts_each_line(const char *written, const char *released) {
+    while (*released != '\0') {
+        size_t length = strcspn(released, "\n");
+        if (strncmp(written, released, length) != 0 || strchr(",\n", written[length]) == NULL) {
+            fail_msg("%.*s\nbecame\n%s", (int)length, released, written);
+        }
+        released += length + 1;
+        written += strcspn(written, "\n") + 1;
+    }
+    assert_string_equal(written, "");
+}
+
+#define RELEASED SOURCE_DIR "/tests/release/"
+
+static void files_of_each_release_open_whole(void **state) {
+    (void)state;
+    static const char *const files[] = {
+        "bce4faf/report.csv",      "bce4faf/report.json", "bce4faf/comparison.csv",
+        "2f23ca1/report.csv",      "2f23ca1/report.json", "2f23ca1/comparison.csv",
+        "2f23ca1/comparison.json", "2f23ca1/history.csv", "2f23ca1/history.json",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *path = format_text(RELEASED "%s", files[i]);
+        const char *csv = format_text("%.*s.csv", (int)(strrchr(path, '.') - path), path);
+        struct ran ran = run_bench("report", path, "--csv", "-", "--json", "again.json", "--html",
+                                   "again.html", "--markdown", "again.md");
+        assert_exit(ran, 0);
+        assert_starts_each_line(ran.out, read_text(csv));
+        assert_string_equal(run_bench("report", "again.json", "--csv", "-").out, ran.out);
+    }
+    struct ran ran = run_bench("compare", RELEASED "bce4faf/report.json",
+                               RELEASED "2f23ca1/report.csv", "--csv", "-", "--threshold", "900");
+    assert_exit(ran, 3);
+    assert_int_equal(count_occurrences(ran.out, ",same,"), 6);
 }
 
 static void a_large_merge_keeps_every_row_once(void **state) {
@@ -126,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(compare_takes_its_options),
         scratch_test(compare_never_passes_on_nothing),
+        scratch_test(files_of_each_release_open_whole),
         scratch_test(a_large_merge_keeps_every_row_once),
         scratch_test(shards_merge_into_the_whole),
         scratch_test(a_shard_without_work_still_merges),
