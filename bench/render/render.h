@@ -1,5 +1,5 @@
 // Reports and comparisons as people read them, made from rows alone. Each function appends to
-// `out`, and fails only for lack of memory.
+// `out`.
 //
 // The folders, lowest first: document (text and tables in no format), races (rows grouped and
 // ranked), content (what to say about them), and then terminal, markdown and html.
@@ -36,7 +36,6 @@ bool render_comparison_markdown(const struct comparison *comparison, struct buff
 bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
                             struct failure *failure);
 
-// These two leave lack of memory in `out`.
 void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out);
 void render_gradebook_markdown(const struct gradebook *book, struct buffer *out);
 

@@ -1,7 +1,5 @@
 #include "bench/results/gradebook.h"
 
-#include "bench/base/memory.h"
-
 #include <stdlib.h>
 
 const char *grade_verdict(const struct grade *grade) {

@@ -1,6 +1,5 @@
 #include "bench/results/key.h"
 
-#include "bench/base/memory.h"
 #include "bench/results/columns.h"
 
 #include <math.h>
@@ -18,55 +17,51 @@ static int order_reals(double first, double second) {
     return (first > second) - (first < second);
 }
 
-static int first_difference(const int *orders, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (orders[i] != 0) {
-            return orders[i];
-        }
-    }
-    return 0;
-}
-
 int row_order_recipe(const struct row *first, const struct row *second) {
-    const int orders[] = {
-        strcmp(first->problem, second->problem),   strcmp(first->input, second->input),
-        strcmp(first->shape, second->shape),       order_counts(first->n, second->n),
-        order_counts(first->m, second->m),         order_reals(first->density, second->density),
-        order_counts(first->batch, second->batch), order_counts(first->seed, second->seed),
-    };
-    return first_difference(orders, COUNT_OF(orders));
+    int order = strcmp(first->problem, second->problem);
+    order = order != 0 ? order : strcmp(first->input, second->input);
+    order = order != 0 ? order : strcmp(first->shape, second->shape);
+    order = order != 0 ? order : order_counts(first->n, second->n);
+    order = order != 0 ? order : order_counts(first->m, second->m);
+    order = order != 0 ? order : order_reals(first->density, second->density);
+    order = order != 0 ? order : order_counts(first->batch, second->batch);
+    return order != 0 ? order : order_counts(first->seed, second->seed);
 }
 
 int row_order_workload(const struct row *first, const struct row *second) {
     int order = strcmp(first->problem, second->problem);
-    if (order == 0) {
-        order = strcmp(first->input_hash, second->input_hash);
-    }
+    order = order != 0 ? order : strcmp(first->input_hash, second->input_hash);
     return order != 0 || first->input_hash[0] != '\0' ? order : row_order_recipe(first, second);
+}
+
+int row_order_contestant(const struct row *first, const struct row *second) {
+    int order = strcmp(first->variant, second->variant);
+    return order != 0 ? order : strcmp(first->isa, second->isa);
+}
+
+int row_order_peers(const struct row *first, const struct row *second) {
+    int order = order_counts(first->kind, second->kind);
+    return order != 0 ? order : order_counts(first->threads, second->threads);
 }
 
 int row_order_key(const struct row *first, const struct row *second) {
     int order = row_order_workload(first, second);
-    if (order != 0) {
-        return order;
-    }
-    const int orders[] = {
-        order_counts(first->kind, second->kind),
-        strcmp(first->variant, second->variant),
-        strcmp(first->isa, second->isa),
-        order_counts(first->threads, second->threads),
-    };
-    return first_difference(orders, COUNT_OF(orders));
+    order = order != 0 ? order : order_counts(first->kind, second->kind);
+    order = order != 0 ? order : row_order_contestant(first, second);
+    return order != 0 ? order : order_counts(first->threads, second->threads);
+}
+
+int row_order_request(const struct row *first, const struct row *second) {
+    int order = row_order_recipe(first, second);
+    order = order != 0 ? order : row_order_contestant(first, second);
+    return order != 0 ? order : order_counts(first->threads, second->threads);
 }
 
 int row_order_setting(const struct row *first, const struct row *second) {
-    const int orders[] = {
-        strcmp(first->cpu, second->cpu),
-        strcmp(first->compiler, second->compiler),
-        strcmp(first->build_type, second->build_type),
-        strcmp(first->commit, second->commit),
-    };
-    return first_difference(orders, COUNT_OF(orders));
+    int order = strcmp(first->cpu, second->cpu);
+    order = order != 0 ? order : strcmp(first->compiler, second->compiler);
+    order = order != 0 ? order : strcmp(first->build_type, second->build_type);
+    return order != 0 ? order : strcmp(first->commit, second->commit);
 }
 
 int row_order_run(const struct row *first, const struct row *second) {
@@ -142,14 +137,6 @@ size_t rows_leading_equal(const struct row *const *rows, size_t count, row_order
         equal++;
     }
     return equal;
-}
-
-int row_order_request(const struct row *first, const struct row *second) {
-    int order = row_order_recipe(first, second);
-    order = order != 0 ? order : strcmp(first->variant, second->variant);
-    order = order != 0 ? order : strcmp(first->isa, second->isa);
-    return order != 0 ? order
-                      : (first->threads > second->threads) - (first->threads < second->threads);
 }
 
 bool report_digests_differ(const struct report *report) {

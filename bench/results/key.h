@@ -7,6 +7,10 @@
 int row_order_recipe(const struct row *first, const struct row *second);
 // `problem` and `input_hash`. Rows without a hash, whose input was never made, go by their recipe.
 int row_order_workload(const struct row *first, const struct row *second);
+// `variant` and `isa`.
+int row_order_contestant(const struct row *first, const struct row *second);
+// `kind` and `threads`, in which rows must agree to share a baseline.
+int row_order_peers(const struct row *first, const struct row *second);
 // The row's key: its workload, `kind`, `variant`, `isa` and `threads`.
 int row_order_key(const struct row *first, const struct row *second);
 // Its recipe, `variant`, `isa` and `threads`, which are known before any input is made.

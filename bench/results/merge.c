@@ -2,7 +2,6 @@
 
 #include "bench/results/key.h"
 #include "bench/results/ranking.h"
-#include "bench/results/speedup.h"
 
 #include <stdlib.h>
 
@@ -38,15 +37,15 @@ static void renew(struct report *report, const struct ranking *ranking, const ch
 
 void report_renew_speedups(struct report *report,
                            const char *(*reference_of)(const char *problem)) {
-    struct rankings rankings;
-    rankings_build(report, &rankings);
-    for (size_t i = 0; i < rankings.count; i++) {
-        const struct ranking *ranking = &rankings.items[i];
+    struct arena *arena = NULL;
+    struct ranking *rankings;
+    size_t count = report_rankings(report, &rankings, &arena);
+    for (const struct ranking *ranking = rankings; ranking < rankings + count; ranking++) {
         const char *reference = reference_of(ranking->rows[0]->problem);
         if (reference != NULL &&
             rows_leading_equal(ranking->rows, ranking->count, row_order_run) < ranking->count) {
             renew(report, ranking, reference);
         }
     }
-    rankings_free(&rankings);
+    arena_free(&arena);
 }

@@ -2,14 +2,8 @@
 
 #include "bench/results/key.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-// A row, and the row of its run that names the build.
-struct placed_row {
-    const struct row *row, *setting;
-};
 
 static int order_origin(const struct row *first, const struct row *second) {
     int order = row_order_run(first, second);
@@ -17,8 +11,8 @@ static int order_origin(const struct row *first, const struct row *second) {
     return order != 0 ? order : strcmp(first->commit, second->commit);
 }
 
-// `rows` are sorted by origin. Without a timestamp, nothing shows that they are of one run.
-static void find_settings(const struct row *const *rows, size_t count, struct placed_row *placed) {
+// Makes a ranking of each row alone. Without a timestamp, nothing shows that rows are of one run.
+static void find_settings(const struct row **rows, size_t count, struct ranking *singles) {
     for (size_t start = 0, size = 0; start < count; start += size) {
         size = rows_leading_equal(rows + start, count - start, order_origin);
         const struct row *build = rows[start];
@@ -27,96 +21,53 @@ static void find_settings(const struct row *const *rows, size_t count, struct pl
         }
         for (size_t i = start; i < start + size; i++) {
             bool borrows = rows[i]->build_type[0] == '\0' && rows[i]->timestamp[0] != '\0';
-            placed[i] = (struct placed_row){rows[i], borrows ? build : rows[i]};
+            singles[i] = (struct ranking){&rows[i], 1, borrows ? build : rows[i]};
         }
     }
 }
 
-static int order_group(const void *first, const void *second) {
-    const struct placed_row *a = first, *b = second;
-    int order = row_order_workload(a->row, b->row);
-    order = order != 0 ? order : (int)a->row->kind - (int)b->row->kind;
+static int order_comparable(const void *first, const void *second) {
+    const struct ranking *a = first, *b = second;
+    int order = row_order_workload(a->rows[0], b->rows[0]);
+    order = order != 0 ? order : row_order_peers(a->rows[0], b->rows[0]);
     return order != 0 ? order : row_order_setting(a->setting, b->setting);
 }
 
-static int order_costs(double first, double second) {
-    if (isnan(first) || isnan(second)) {
-        return !isnan(second) - !isnan(first);
+// Makes one ranking of comparable rows, or one for each run if a key repeats. Returns how many.
+static size_t split_into_runs(struct ranking all, struct ranking *rankings) {
+    bool repeats = false;
+    rows_sort(all.rows, all.count, row_order_contestant);
+    for (size_t i = 1; i < all.count; i++) {
+        repeats |= row_order_contestant(all.rows[i - 1], all.rows[i]) == 0;
     }
-    return (first > second) - (first < second);
-}
-
-static int order_by_time(const struct row *first, const struct row *second) {
-    return order_costs(row_cost(first, METRIC_TIME), row_cost(second, METRIC_TIME));
-}
-
-static int order_by_instructions(const struct row *first, const struct row *second) {
-    return order_costs(row_cost(first, METRIC_INSTRUCTIONS), row_cost(second, METRIC_INSTRUCTIONS));
-}
-
-static bool repeats_a_key(const struct row **rows, size_t count) {
-    rows_sort(rows, count, row_order_key);
-    for (size_t i = 1; i < count; i++) {
-        if (row_order_key(rows[i - 1], rows[i]) == 0) {
-            return true;
-        }
+    rows_sort(all.rows, all.count, row_order_run);
+    size_t count = 0;
+    for (size_t start = 0, size = 0; start < all.count; start += size) {
+        size = repeats ? rows_leading_equal(all.rows + start, all.count - start, row_order_run)
+                       : all.count;
+        rows_sort(all.rows + start, size, row_order_contestant);
+        rankings[count++] = (struct ranking){all.rows + start, size, all.setting};
     }
-    return false;
+    return count;
 }
 
-static struct ranking rank(const struct row **rows, size_t count) {
-    struct ranking ranking = {.rows = rows, .count = count, .metric = rows_metric(rows, count)};
-    rows_sort(rows, count, ranking.metric == METRIC_TIME ? order_by_time : order_by_instructions);
-    while (ranking.measured < count && !isnan(row_cost(rows[ranking.measured], ranking.metric))) {
-        ranking.measured++;
-    }
-    return ranking;
-}
-
-// `places` has a slot for each row of the report; a ranking goes to that of its earliest row.
-static void place_group(const struct report *report, const struct row **rows, size_t count,
-                        const struct row *setting, struct ranking *places) {
-    bool by_run = repeats_a_key(rows, count);
-    if (by_run) {
-        rows_sort(rows, count, row_order_run);
-    }
-    for (size_t start = 0, size = 0; start < count; start += size) {
-        size = by_run ? rows_leading_equal(rows + start, count - start, row_order_run) : count;
-        const struct row *earliest = rows[start];
-        for (size_t i = start; i < start + size; i++) {
-            earliest = rows[i] < earliest ? rows[i] : earliest;
-        }
-        places[earliest - report->rows] = rank(rows + start, size);
-        places[earliest - report->rows].setting = setting;
-    }
-}
-
-void rankings_build(const struct report *report, struct rankings *rankings) {
-    *rankings = (struct rankings){
-        .items = xcalloc(report->count, sizeof *rankings->items),
-        .storage = rows_sorted(report->rows, report->count, order_origin),
-    };
-    struct placed_row *placed = xcalloc(report->count, sizeof *placed);
-    find_settings(rankings->storage, report->count, placed);
-    qsort(placed, report->count, sizeof *placed, order_group);
+size_t report_rankings(const struct report *report, struct ranking **rankings,
+                       struct arena **arena) {
+    const struct row **by_origin = rows_sorted(report->rows, report->count, order_origin);
+    struct ranking *singles = arena_allocate(arena, report->count, sizeof *singles);
+    const struct row **rows = arena_allocate(arena, report->count, sizeof(const struct row *));
+    *rankings = arena_allocate(arena, report->count, sizeof **rankings);
+    find_settings(by_origin, report->count, singles);
+    qsort(singles, report->count, sizeof *singles, order_comparable);
+    size_t count = 0;
     for (size_t start = 0, end = 1; end <= report->count; end++) {
-        rankings->storage[end - 1] = placed[end - 1].row;
-        if (end == report->count || order_group(&placed[start], &placed[end]) != 0) {
-            place_group(report, rankings->storage + start, end - start, placed[start].setting,
-                        rankings->items);
+        rows[end - 1] = singles[end - 1].rows[0];
+        if (end == report->count || order_comparable(&singles[start], &singles[end]) != 0) {
+            struct ranking all = {rows + start, end - start, singles[start].setting};
+            count += split_into_runs(all, *rankings + count);
             start = end;
         }
     }
-    free(placed);
-    for (size_t i = 0; i < report->count; i++) {
-        if (rankings->items[i].count > 0) {
-            rankings->items[rankings->count++] = rankings->items[i];
-        }
-    }
-}
-
-void rankings_free(struct rankings *rankings) {
-    free(rankings->items);
-    free(rankings->storage);
-    *rankings = (struct rankings){0};
+    free(by_origin);
+    return count;
 }

@@ -1,28 +1,29 @@
-// Groups a report's rows into those that may be ranked against each other: the same workload,
-// kind, machine, build and commit. Where such a group holds a key twice, because one thing was
-// measured again, each run (timestamp and command) is a ranking of its own. A row without a build
-// type, such as a plugin's, names its own compiler, and counts as of the build that ran it.
+// Which rows may be compared with each other, and their speed-ups.
 #pragma once
 
 #include "bench/results/report.h"
+#include "bench/stats/stats.h"
 
+// Rows of one workload, kind, thread count, machine, build and commit. Where such rows hold a key
+// twice, because one thing was measured again, each run is a ranking of its own. A row without a
+// build type, such as a plugin's, names its own compiler, and counts as of the build that ran it.
 struct ranking {
-    // Never empty. The first `measured` rows have a cost, cheapest first; the others follow in the
-    // report's order.
-    const struct row **rows;
-    size_t count, measured;
+    const struct row **rows;   // sorted by variant and instruction set
+    size_t count;              // at least 1
     const struct row *setting; // a row that names the machine, build and commit
-    enum metric metric;        // instructions when they were counted and no row has a time
 };
 
-// In the order of their first rows in the report, whose rows they point to.
-struct rankings {
-    struct ranking *items;
-    size_t count;
-    const struct row **storage;
-};
+// Returns how many there are, in O(n log n). They live in the arena, and point into the report.
+size_t report_rankings(const struct report *report, struct ranking **rankings,
+                       struct arena **arena);
 
-// O(n log n).
-void rankings_build(const struct report *report, struct rankings *rankings);
-// Takes {0}.
-void rankings_free(struct rankings *rankings);
+// How many times as fast `row` is as `other`. Samples that were taken side by side give the ratio
+// of their totals. Otherwise the interval spans the ends of the rows' own, and may be NAN.
+struct estimate row_speedup(const struct row *row, const struct row *other, enum metric metric);
+
+// Sets the speed-ups and `baseline` in the rows of one workload. Rows of one kind and thread count
+// share a baseline: the variant named `wanted`, or else `reference`, or else the slowest that ran.
+// `wanted` may be NULL. `baseline` borrows that row's `variant`. Without times, instruction counts
+// are used. `paired` says that such rows took each of their samples side by side.
+void rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
+                       bool paired);

@@ -1,30 +1,31 @@
-#include "bench/results/speedup.h"
-
-#include "bench/base/memory.h"
 #include "bench/results/key.h"
+#include "bench/results/ranking.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int order_peers(const struct row *first, const struct row *second) {
-    if (first->kind != second->kind) {
-        return (int)first->kind - (int)second->kind;
-    }
-    return (first->threads > second->threads) - (first->threads < second->threads);
-}
+// Instruction counts have no samples, but repeat to within this share.
+static const double COUNT_PRECISION = 0.001;
 
-// From the ratios of samples with the same index, which cancels whatever slowed both.
-static struct estimate pair_samples(const struct row *row, const struct row *other) {
-    size_t count = row->sample_count == other->sample_count ? row->sample_count : 0;
+// Pairs the samples with the same index, which cancels whatever slowed both. NAN unless `paired`.
+static struct estimate pair_samples(const struct row *row, const struct row *other, bool paired) {
+    size_t count = paired && row->sample_count == other->sample_count ? row->sample_count : 0;
     return estimate_ratio(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
 }
 
-struct estimate row_paired_speedup(const struct row *row, const struct row *other) {
-    bool paired = !isnan(row->speedup_low) && !isnan(other->speedup_low) &&
-                  row_order_run(row, other) == 0 && row_order_workload(row, other) == 0 &&
-                  order_peers(row, other) == 0;
-    return paired ? pair_samples(row, other) : (struct estimate){NAN, NAN, NAN};
+struct estimate row_speedup(const struct row *row, const struct row *other, enum metric metric) {
+    double ratio = row_cost(other, metric) / row_cost(row, metric);
+    if (metric != METRIC_TIME) {
+        double margin = (1 + COUNT_PRECISION) / (1 - COUNT_PRECISION);
+        return (struct estimate){ratio, ratio / margin, ratio * margin};
+    }
+    bool are_paired =
+        !isnan(row->speedup_low + other->speedup_low) && row_order_run(row, other) == 0;
+    struct estimate paired = pair_samples(row, other, are_paired);
+    return !isnan(paired.low) ? paired
+                              : (struct estimate){ratio, other->ci_low_ns / row->ci_high_ns,
+                                                  other->ci_high_ns / row->ci_low_ns};
 }
 
 // The first of that name that ran, or with a NULL name the slowest. NULL if there is none.
@@ -45,27 +46,21 @@ static const struct row *find_baseline(const struct row *const *peers, size_t co
 
 static void set_speedup(struct row *row, const struct row *baseline, enum metric metric,
                         bool paired) {
-    struct estimate speedup = {NAN, NAN, NAN};
     bool ran = baseline != NULL && row_cost(row, metric) > 0;
-    if (ran && paired && metric == METRIC_TIME) {
-        speedup = pair_samples(row, baseline);
-    }
-    if (ran && isnan(speedup.value)) {
-        speedup.value = row_cost(baseline, metric) / row_cost(row, metric);
-    }
-    row->speedup = speedup.value;
-    row->speedup_low = speedup.low;
-    row->speedup_high = speedup.high;
+    struct estimate interval = pair_samples(row, ran ? baseline : row, ran && paired);
+    row->speedup = ran ? row_cost(baseline, metric) / row_cost(row, metric) : NAN;
+    row->speedup_low = interval.low;
+    row->speedup_high = interval.high;
     row->baseline = ran ? baseline->variant : "";
 }
 
 void rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
                        bool paired) {
-    const struct row **sorted = rows_sorted(rows, count, order_peers);
+    const struct row **sorted = rows_sorted(rows, count, row_order_peers);
     enum metric metric = rows_metric(sorted, count);
     const char *names[] = {wanted != NULL ? wanted : reference, reference, NULL};
     for (size_t start = 0, size = 0; start < count; start += size) {
-        size = rows_leading_equal(sorted + start, count - start, order_peers);
+        size = rows_leading_equal(sorted + start, count - start, row_order_peers);
         const struct row *baseline = NULL;
         for (size_t i = 0; i < COUNT_OF(names) && baseline == NULL; i++) {
             baseline = find_baseline(sorted + start, size, metric, names[i]);

@@ -1,7 +1,5 @@
-#include "bench/render/content/grades.h"
-
-#include "bench/render/document/phrase.h"
-#include "bench/render/document/table.h"
+// The table with which `check` ends.
+#include "bench/render/content/content.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,17 +16,15 @@ void write_grades(const struct document *document, const struct gradebook *book)
         enum tone tone = grade->status == ROW_OK   ? TONE_GOOD
                          : grade_has_failed(grade) ? TONE_BAD
                                                    : TONE_DOUBT;
-        table_text(&table, "contestant", TONE_PLAIN, grade->contestant);
-        if (has_problems) {
-            table_text(&table, "problem", TONE_PLAIN, grade->problem);
-        }
+        table_begin_line(&table, "contestant", TONE_PLAIN, grade->contestant);
+        table_text(&table, "problem", TONE_PLAIN, has_problems ? grade->problem : "");
         table_text(&table, "verdict", tone, grade_verdict(grade));
         table_figure(
-            &table, "cases", NAN,
+            &table, "cases", TONE_PLAIN,
             phrase_of("%s/%s", units_count(grade->passed).text, units_count(grade->cases).text)
                 .text);
-        table_figure(&table, "slowest case", NAN, units_time(grade->slowest_ns).text);
-        table_figure(&table, "peak memory", NAN, units_bytes(bytes).text);
+        table_figure(&table, "slowest case", TONE_PLAIN, units_time(grade->slowest_ns).text);
+        table_figure(&table, "peak memory", TONE_PLAIN, units_bytes(bytes).text);
     }
     table_finish(&table, document);
 }

@@ -1,31 +1,19 @@
-#include "bench/render/content/remarks.h"
+// What a reader must know beside the figures. Each thing is said once, for all its rows.
+#include "bench/render/content/content.h"
 
-#include "bench/render/content/simulation.h"
-#include "bench/results/caveat.h"
-#include "bench/results/key.h"
-
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_REMARKS = 24, MOST_SUBJECTS = 8 };
-
-// One of the things that a row's detail says.
-struct clause {
-    const char *text;
-    size_t length;
-};
-
-// Rows of which the same is said.
 struct remark {
-    struct clause clause;
-    const struct sweep_point *point; // the first one's
-    const struct row *subjects[MOST_SUBJECTS];
-    size_t subject_count, rows;
+    const struct row *row; // the first
+    char *text;
+    struct short_list subjects;
+    struct phrase place; // the first row's
 };
 
 struct remarks {
-    const struct race *race;
-    struct remark items[MOST_REMARKS];
-    size_t count, left_out;
+    struct remark items[MOST_ITEMS];
+    size_t count, most, left_out;
 };
 
 enum tone status_tone(const struct row *row) {
@@ -35,192 +23,134 @@ enum tone status_tone(const struct row *row) {
                                                           : TONE_PLAIN;
 }
 
-static void say_clause(const struct document *document, const char *subject, const struct row *row,
-                       struct clause clause) {
-    struct buffer text = {0};
-    buffer_puts(&text, subject);
-    if (row->status != ROW_OK) {
-        buffer_printf(&text, ": %s", row_status_name(row->status));
-    }
-    if (clause.length > 0) {
-        buffer_puts(&text, ": ");
-        buffer_append(&text, clause.text, clause.length);
-    }
-    document_say(document, status_tone(row), buffer_text(&text));
-    document->out->failed |= text.failed;
-    buffer_free(&text);
-}
-
-void say_detail(const struct document *document, const char *subject, const struct row *row) {
-    say_clause(document, subject, row, (struct clause){row->detail, strlen(row->detail)});
-}
-
-static bool names(const struct remark *remark, const struct row *row) {
-    for (size_t i = 0; i < remark->subject_count; i++) {
-        if (same_contestant(remark->subjects[i], row)) {
-            return true;
+// With `once`, the subject's first remark of that status stands for its others.
+static void add_remark(struct remarks *remarks, const struct row *row, const char *subject,
+                       const char *place, const char *text, bool once) {
+    for (struct remark *each = remarks->items; each < remarks->items + remarks->count; each++) {
+        if (each->row->status == row->status &&
+            (strcmp(each->text, text) == 0 || (once && short_list_has(&each->subjects, subject)))) {
+            short_list_add(&each->subjects, subject);
+            return;
         }
     }
-    return false;
-}
-
-// In a sweep the details differ at every point, and a skip's figures with the threads, so a
-// contestant's first stands for its others.
-static bool belongs(const struct race *race, const struct remark *remark, const struct row *row,
-                    struct clause clause) {
-    const struct row *first = remark->subjects[0];
-    bool is_sweep = race_is_sweep(race);
-    if (row->status != first->status || (!is_sweep && row_order_workload(row, first) != 0)) {
-        return false;
-    }
-    if (clause.length == remark->clause.length &&
-        memcmp(clause.text, remark->clause.text, clause.length) == 0) {
-        return remark->subject_count < MOST_SUBJECTS || names(remark, row);
-    }
-    return (is_sweep ? !row_is_measured(row) : row->status == ROW_SKIPPED) && names(remark, row);
-}
-
-static void add_remark(struct remarks *remarks, const struct sweep_point *point,
-                       const struct row *row, struct clause clause) {
-    struct remark *remark = remarks->items;
-    while (remark < remarks->items + remarks->count &&
-           !belongs(remarks->race, remark, row, clause)) {
-        remark++;
-    }
-    if (remark == remarks->items + MOST_REMARKS) {
+    if (remarks->count == remarks->most) {
         remarks->left_out++;
         return;
     }
-    if (remark == remarks->items + remarks->count) {
-        remarks->items[remarks->count++] = (struct remark){.clause = clause, .point = point};
-    }
-    remark->rows++;
-    if (!names(remark, row)) {
-        remark->subjects[remark->subject_count++] = row;
-    }
+    struct remark *remark = &remarks->items[remarks->count++];
+    *remark = (struct remark){.row = row, .text = xstrdup(text), .place = phrase_of("%s", place)};
+    short_list_add(&remark->subjects, subject);
 }
 
-static bool holds(struct clause clause, const char *place) {
-    return place != NULL && place >= clause.text && place <= clause.text + clause.length;
-}
-
-// The busy warning, the closing line and the simulated counts say these for all the rows at once.
-static bool is_said_elsewhere(const struct row *row, struct clause clause) {
-    return holds(clause, caveat_find(row, CAVEAT_BUSY)) ||
-           holds(clause, caveat_find(row, CAVEAT_VERIFIED_ON)) ||
-           strncmp(clause.text, SIMULATED_ON, strlen(SIMULATED_ON)) == 0;
-}
-
-// Each caveat is a remark of its own, since rows share some and not others.
-static void add_clauses(struct remarks *remarks, const struct sweep_point *point,
-                        const struct row *row) {
-    for (const char *rest = row->detail; rest != NULL;) {
-        const char *end = row_is_measured(row) ? strstr(rest, CAVEAT_SEPARATOR) : NULL;
-        struct clause clause = {rest, end != NULL ? (size_t)(end - rest) : strlen(rest)};
-        if (row_has_failed(row) || (clause.length > 0 && !is_said_elsewhere(row, clause))) {
-            add_remark(remarks, point, row, clause);
+// Frees their texts.
+static void say_all(const struct document *document, struct remarks *remarks) {
+    for (struct remark *each = remarks->items; each < remarks->items + remarks->count; each++) {
+        struct phrase subject = phrase_list(&each->subjects, "and");
+        if (each->place.text[0] != '\0') {
+            phrase_add(&subject, " (%s%s)", each->subjects.rows > 1 ? "first at " : "",
+                       each->place.text);
         }
-        rest = end != NULL ? end + strlen(CAVEAT_SEPARATOR) : NULL;
-    }
-}
-
-static void collect(struct remarks *remarks, bool failures) {
-    const struct race *race = remarks->race;
-    for (const struct sweep_point *point = race->points; point < race->points + race->count;
-         point++) {
-        for (size_t i = 0; i < point->count; i++) {
-            if (row_has_failed(point->rows[i]) == failures) {
-                add_clauses(remarks, point, point->rows[i]);
-            }
+        if (each->row->status != ROW_OK) {
+            phrase_add(&subject, ": %s", row_status_name(each->row->status));
         }
+        say(document, status_tone(each->row), "%s%s%s", subject.text,
+            *each->text != '\0' ? ": " : "", each->text);
+        free(each->text);
+    }
+    if (remarks->left_out > 0) {
+        say(document, TONE_FAINT, "--csv writes the details of %s.",
+            phrase_count((int64_t)remarks->left_out, "more row").text);
     }
 }
 
-static struct phrase subject_of(const struct race *race, const struct remark *remark) {
-    struct phrase subject = {0};
-    for (size_t i = 0; i < remark->subject_count; i++) {
-        phrase_add(&subject, "%s%s", i > 0 ? ", " : "", race_name(race, remark->subjects[i]).text);
+static void add_row(struct remarks *remarks, const struct race *race, const struct point *point,
+                    const struct row *row) {
+    if (row->detail[0] == '\0' && row->caveats == 0 && !row_has_failed(row)) {
+        return;
     }
-    bool is_sweep = race_is_sweep(race);
-    struct phrase place =
-        race_place(race, remark->point, is_sweep ? DIMENSION_COUNT : DIMENSION_THREADS);
-    if (is_sweep && remark->rows > 1) {
-        phrase_add(&place, ", and %s more", units_count(remark->rows - 1).text);
+    struct phrase name = race_name(race, row), place = race_place(race, point, DIMENSION_COUNT);
+    const char *where = race->is_sweep ? place.text : "";
+    if (row->status != ROW_OK || row->caveats == 0) {
+        // A skip's figures differ with the threads, and in a sweep a failure's at every point.
+        bool once = race->is_sweep ? row->status != ROW_OK : row->status == ROW_SKIPPED;
+        add_remark(remarks, row, name.text, where, row->detail, once);
+        return;
     }
-    if (place.text[0] != '\0') {
-        phrase_add(&subject, " (%s)", place.text);
+    // The closing lines and the simulated counts tell of the other caveats.
+    if (row_has_caveat(row, CAVEAT_TOO_FAST)) {
+        struct phrase text =
+            phrase_of("it cannot have read its input, being %s as fast as reading it; does it "
+                      "remember answers?",
+                      figure_ratio(row->read_floor_ns / row_cost(row, METRIC_TIME)).text);
+        add_remark(remarks, row, name.text, where, text.text, false);
     }
-    return subject;
-}
-
-static bool are_compiled_alike(const struct row *one, const struct row *other) {
-    return strcmp(one->compiler, other->compiler) == 0 && strcmp(one->flags, other->flags) == 0;
-}
-
-static void say_compilers(const struct document *document, const struct race *race) {
-    // The variants of a user's problem are one file, and need one line.
-    bool are_one = race->contestant_count > 1;
-    for (size_t i = 0; i < race->contestant_count; i++) {
-        are_one &= row_has_own_compiler(race->contestants[i]) &&
-                   are_compiled_alike(race->contestants[i], race->contestants[0]);
+    if (row_has_caveat(row, CAVEAT_IDLE_THREADS)) {
+        struct phrase text =
+            phrase_of("there are cases for only %lld of the %lld threads; raise --batch",
+                      (long long)row->batch, (long long)row->threads);
+        add_remark(remarks, row, name.text, where, text.text, false);
     }
-    for (size_t i = 0; i < (are_one ? 1 : race->contestant_count); i++) {
-        const struct row *row = race->contestants[i];
-        if (row_has_own_compiler(row)) {
-            document_say(document, TONE_FAINT,
-                         phrase_of("%s: compiled by %s%s%s",
-                                   are_one ? "all" : race_name(race, row).text, row->compiler,
-                                   row->flags[0] != '\0' ? " with " : "", row->flags)
-                             .text);
-        }
+    if (row_has_caveat(row, CAVEAT_LEARNT)) {
+        struct phrase text = phrase_of(
+            "the branch predictor can learn so small a batch, which flatters the time; %s",
+            row->input[0] != '\0' ? "add cases" : "raise --batch");
+        add_remark(remarks, row, name.text, where, text.text, false);
     }
 }
 
 void say_remarks(const struct document *document, const struct race *race) {
-    struct remarks remarks = {.race = race};
-    collect(&remarks, true);
-    collect(&remarks, false);
-    for (size_t i = 0; i < remarks.count; i++) {
-        const struct remark *remark = &remarks.items[i];
-        say_clause(document, subject_of(race, remark).text, remark->subjects[0], remark->clause);
-    }
-    say_compilers(document, race);
-    if (remarks.left_out > 0) {
-        document_say(document, TONE_FAINT,
-                     phrase_of("The CSV has the details of %s.",
-                               phrase_count((int64_t)remarks.left_out, "more row").text)
-                         .text);
-    }
-    for (size_t i = 0; i < race->contestant_count; i++) {
-        if (strcmp(race->contestants[i]->variant, "opencv") == 0) {
-            document_say(document, TONE_FAINT,
-                         "opencv also writes a label image, so it does more than a count needs.");
-            break;
+    struct remarks remarks = {.most = MOST_ITEMS};
+    for (int failures = 1; failures >= 0; failures--) {
+        for (const struct point *point = race->points; point < race->points + race->count;
+             point++) {
+            for (size_t i = 0; i < point->count; i++) {
+                if (row_has_failed(point->placings[i].row) == failures) {
+                    add_row(&remarks, race, point, point->placings[i].row);
+                }
+            }
         }
+    }
+    say_all(document, &remarks);
+    remarks.count = remarks.left_out = 0;
+    bool has_opencv = false;
+    const struct row plain = row_blank(); // how a row was compiled does not depend on its status
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        const struct row *row = race->contestants[i];
+        has_opencv |= strcmp(row->variant, "opencv") == 0;
+        if (row_has_own_compiler(row)) {
+            struct phrase text = phrase_of("compiled by %s%s%s", row->compiler,
+                                           row->flags[0] != '\0' ? " with " : "", row->flags);
+            add_remark(&remarks, &plain, race_name(race, row).text, "", text.text, false);
+        }
+    }
+    say_all(document, &remarks);
+    if (has_opencv) {
+        say(document, TONE_FAINT,
+            "opencv also writes a label image, so it does more than a count needs.");
     }
     if (race->first->kind == KIND_PROCESS) {
-        document_say(document, TONE_FAINT,
-                     "Whole processes are ranked apart: their times include start-up and parsing.");
+        say(document, TONE_FAINT,
+            "Whole processes are ranked apart: their times include start-up and parsing.");
     }
 }
 
-void say_races_left_out(const struct document *document, const struct races *races) {
-    if (races->left_out > 0) {
-        document_say(document, TONE_DOUBT,
-                     phrase_of("Not shown: %s of other problems, machines or commits.",
-                               phrase_count((int64_t)races->left_out, "more race").text)
-                         .text);
-    }
-}
-
-void say_if_busy(const struct document *document, const struct report *report) {
-    for (size_t i = 0; i < report->count; i++) {
-        if (caveat_find(&report->rows[i], CAVEAT_BUSY) != NULL) {
-            document_say(
-                document, TONE_DOUBT,
-                "Warning: the machine was busy, so the times are less sure, above all on several "
-                "threads, and no parallel efficiency is given. Stop other programs and run again.");
-            return;
+void say_comparison_remarks(const struct document *document, const struct summary *summary,
+                            size_t most) {
+    struct remarks remarks = {.most = most < MOST_ITEMS ? most : MOST_ITEMS};
+    for (size_t i = 0; i < summary->count; i++) {
+        const struct row *row = &summary->changes[i]->row;
+        if (row->detail[0] != '\0') {
+            add_remark(&remarks, row, change_name(summary->changes[i]).text, "", row->detail,
+                       false);
         }
+    }
+    say_all(document, &remarks);
+    size_t notes = summary->comparison->note_count;
+    for (size_t i = 0; i < notes && i < most; i++) {
+        say(document, TONE_DOUBT, "%s", summary->comparison->notes[i]);
+    }
+    if (notes > most) {
+        say(document, TONE_DOUBT, "And %s.",
+            phrase_count((int64_t)(notes - most), "more note").text);
     }
 }

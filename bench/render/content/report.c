@@ -1,50 +1,55 @@
-#include "bench/render/content/report.h"
+#include "bench/render/content/content.h"
 
-#include "bench/render/content/agreement.h"
-#include "bench/render/content/pairs.h"
-#include "bench/render/content/ranking_table.h"
-#include "bench/render/content/remarks.h"
-#include "bench/render/content/simulation.h"
-#include "bench/render/content/sweep_table.h"
-#include "bench/results/key.h"
-
-// `setting` is empty if the race before had the same.
-static void write_race(const struct document *document, struct race *race, const char *setting) {
-    if (race_is_sweep(race)) {
-        document_heading(document, sweep_title(race).text);
-        document_say(document, TONE_FAINT, setting);
-        write_sweep_table(document, race);
-        say_sweep_pairs(document, race);
-        struct sweep_point focus = race_focus(race);
-        write_simulation(document, race, &focus, race_place(race, &focus, DIMENSION_COUNT).text);
-    } else {
-        struct curve workloads[MOST_POINTS_IN_TABLES];
-        size_t count = race_workloads(race, workloads);
-        for (size_t i = 0; i < count; i++) {
-            document_heading(document, workload_title(race, workloads[i].points).text);
-            document_say(document, TONE_FAINT, i == 0 ? setting : "");
-            write_ranking(document, &workloads[i]);
+struct phrase race_title(const struct race *race) {
+    const struct point *point = race->points;
+    struct phrase title = phrase_workload(point->best), swept = {0};
+    if (race->is_sweep) {
+        title = phrase_of("%s", point->best->problem);
+        const enum dimension telling[] = {DIMENSION_INPUT, DIMENSION_SHAPE,   DIMENSION_N,
+                                          DIMENSION_M,     DIMENSION_DENSITY, DIMENSION_THREADS};
+        for (size_t i = 0; i < COUNT_OF(telling); i++) {
+            bool is_shared = telling[i] != DIMENSION_M || point->best->m != point->best->n;
+            for (size_t j = 1; is_shared && j < race->count; j++) {
+                is_shared = point_order(point, &race->points[j], telling[i]) == 0;
+            }
+            phrase_join(&title, is_shared ? point_place(point, telling[i]).text : "");
         }
-        say_ranking_legend(document, race);
+        for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+            if (race_sweeps(race, dimension)) {
+                phrase_add(&swept, "%s%s", swept.text[0] != '\0' ? ", " : "sweep over ",
+                           dimension_name(dimension));
+            }
+        }
+        phrase_join(&title, swept.text);
+    } else {
+        phrase_join(&title,
+                    race->varies[DIMENSION_SEED] ? point_place(point, DIMENSION_SEED).text : "");
+        phrase_join(&title, race->varies[DIMENSION_RUN] ? point->best->timestamp : "");
     }
-    say_remarks(document, race);
+    phrase_join(&title, point->best->kind == KIND_PROCESS ? "whole processes" : "");
+    return title.text[0] != '\0' ? title : phrase_of("Benchmarks");
 }
 
-bool write_report(const struct document *document, const struct report *report,
-                  struct failure *failure) {
+void write_report(const struct document *document, const struct report *report) {
     struct races races;
-    if (!races_build(report, &races, failure)) {
-        return false;
-    }
-    for (size_t i = 0; i < races.count; i++) {
-        const struct row *setting = races.items[i].setting;
-        bool moved = i == 0 || row_order_setting(races.items[i - 1].setting, setting) != 0;
-        write_race(document, &races.items[i], moved ? phrase_setting(setting).text : "");
+    races_build(report, &races);
+    for (const struct race *race = races.items; race < races.items + races.shown; race++) {
+        const struct row *setting = race->points->setting;
+        document_heading(document, race_title(race).text);
+        if (race == races.items || row_order_setting(race[-1].points->setting, setting) != 0) {
+            say(document, TONE_FAINT, "%s", row_setting(setting).text);
+        }
+        (race->is_sweep ? write_sweep_table : write_ranking_table)(document, race);
+        write_efficiency(document, race);
+        document_gap(document);
+        say_findings(document, race, 0);
+        write_simulations(document, race);
+        document_gap(document);
+        say_remarks(document, race);
     }
     document_gap(document);
-    say_races_left_out(document, &races);
+    say_cut(document, races.shown, races.count, "tables");
     say_if_busy(document, report);
     say_agreement(document, report);
-    races_free(&races);
-    return buffer_check(document->out, failure);
+    arena_free(&races.arena);
 }

@@ -1,14 +1,13 @@
-#include "bench/render/content/trends.h"
-
-#include "bench/render/document/table.h"
-#include "bench/results/key.h"
+// What every format says about a history.
+#include "bench/render/content/content.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { MOST_TRENDS = 5, MOST_LISTED = 60, BAR_COLUMNS = 6 };
+// Each trend is a table of all the commits, so text shows few.
+enum { TRENDS_IN_TEXT = 5, BAR_COLUMNS = 6 };
 
 const char STEP_LEGEND[] = "A change is against the oldest commit. A step is against the commit "
                            "above, and is shown only if it was confirmed.";
@@ -45,44 +44,27 @@ static int order_trends(const void *first, const void *second) {
     return order != 0 ? order : (a->points[0] > b->points[0]) - (a->points[0] < b->points[0]);
 }
 
-bool trends_find(const struct comparison *history, size_t most_shown, struct trends *trends,
-                 struct failure *failure) {
-    *trends = (struct trends){.items = calloc(history->count, sizeof *trends->items),
-                              .points = calloc(history->count, sizeof(const struct change *)),
-                              .newest = *history};
-    trends->newest.changes = calloc(history->count, sizeof *history->changes);
-    trends->newest.count = 0;
-    if (trends->items == NULL || trends->points == NULL || trends->newest.changes == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    size_t newest = comparison_newest_commit(history);
+struct trends history_trends(const struct comparison *history, size_t most_shown) {
+    struct trends trends = {0};
+    trends.items = arena_allocate(&trends.arena, history->count, sizeof *trends.items);
+    const struct change **points =
+        arena_allocate(&trends.arena, history->count, sizeof(const struct change *));
     for (size_t i = 0; i < history->count; i++) {
-        trends->points[i] = &history->changes[i];
-        if (history->changes[i].commit_number == newest) {
-            trends->newest.changes[trends->newest.count++] = history->changes[i];
-        }
+        points[i] = &history->changes[i];
     }
-    qsort(trends->points, history->count, sizeof(const struct change *), order_points);
+    qsort(points, history->count, sizeof(const struct change *), order_points);
     for (size_t i = 0; i < history->count; i++) {
-        if (i == 0 ||
-            row_order_request(&trends->points[i - 1]->row, &trends->points[i]->row) != 0) {
-            trends->items[trends->count++] =
-                (struct trend){trends->points + i, 0, change_threshold(history, trends->points[i])};
+        if (i == 0 || row_order_request(&points[i - 1]->row, &points[i]->row) != 0) {
+            trends.items[trends.count++] =
+                (struct trend){points + i, 0, change_threshold(history, points[i])};
         }
-        trends->items[trends->count - 1].count++;
+        trends.items[trends.count - 1].count++;
     }
-    qsort(trends->items, trends->count, sizeof *trends->items, order_trends);
-    for (size_t i = 0; i < MIN(trends->count, most_shown); i++) {
-        trends->shown += trends->items[i].count > 1 || trends->items[0].count == 1;
+    qsort(trends.items, trends.count, sizeof *trends.items, order_trends);
+    for (size_t i = 0; i < MIN(trends.count, most_shown); i++) {
+        trends.shown += trends.items[i].count > 1 || trends.items[0].count == 1;
     }
-    return changes_sort(&trends->newest, &trends->sorted, failure);
-}
-
-void trends_free(struct trends *trends) {
-    free(trends->items);
-    free(trends->points);
-    free(trends->newest.changes);
-    free(trends->sorted.items);
+    return trends;
 }
 
 struct step trend_step(const struct trend *trend, size_t index) {
@@ -100,17 +82,13 @@ struct step trend_step(const struct trend *trend, size_t index) {
     return step;
 }
 
-struct phrase commit_name(const struct change *change) {
-    return phrase_of("%.7s %s", change->head_commit, change->subject);
-}
-
 struct phrase trend_title(const struct trend *trend) {
     struct phrase title = change_name(trend->points[0]);
     phrase_join(&title, phrase_workload(&trend->points[0]->row).text);
     return title;
 }
 
-struct phrase trend_summary(const struct trend *trend) {
+struct phrase trend_total(const struct trend *trend) {
     const struct change *last = trend->points[trend->count - 1], *at = NULL;
     struct step largest = {.ratio = 1};
     for (size_t i = 0; i < trend->count; i++) {
@@ -120,28 +98,21 @@ struct phrase trend_summary(const struct trend *trend) {
             at = trend->points[i];
         }
     }
-    struct phrase summary = {0};
+    struct phrase total = {0};
     if (!isnan(last->ratio)) {
-        phrase_add(&summary, "In all: %s (%s). ", figure_change(last->ratio).text,
+        phrase_add(&total, "In all: %s (%s). ", figure_change(last->ratio).text,
                    change_interval(last).text);
     }
     if (at == NULL) {
-        phrase_add(&summary, "No step was confirmed.");
-        return summary;
+        phrase_add(&total, "No step was confirmed.");
+        return total;
     }
-    phrase_add(&summary, "The largest step, %s, is in ", figure_change(largest.ratio).text);
+    phrase_add(&total, "The largest step, %s, is in ", figure_change(largest.ratio).text);
     if (largest.commits > 1) {
-        phrase_add(&summary, "the %zu commits up to ", largest.commits);
+        phrase_add(&total, "the %zu commits up to ", largest.commits);
     }
-    phrase_add(&summary, "%.7s.", at->head_commit);
-    return summary;
-}
-
-static struct phrase step_text(struct step step) {
-    return step.tone == TONE_PLAIN ? (struct phrase){0}
-           : step.commits == 1
-               ? phrase_of("%s", figure_change(step.ratio).text)
-               : phrase_of("%s in %zu", figure_change(step.ratio).text, step.commits);
+    phrase_add(&total, "%.7s.", at->head_commit);
+    return total;
 }
 
 static const char *why_not_measured(const struct change *point) {
@@ -161,15 +132,16 @@ void write_trend(const struct document *document, const struct trend *trend, boo
         const struct change *point = trend->points[i];
         struct step step = trend_step(trend, i);
         bool is_gap = isnan(point->ratio);
-        table_text(&table, "commit", step.tone, commit_name(point).text);
-        table_text(&table, "step", step.tone, step_text(step).text);
-        table_figure(&table, "change", NAN,
+        table_begin_line(&table, "commit", step.tone,
+                         phrase_of("%.7s %s", point->head_commit, point->subject).text);
+        struct phrase size = phrase_of(step.commits == 1 ? "%s" : "%s in %zu",
+                                       figure_change(step.ratio).text, step.commits);
+        table_text(&table, "step", step.tone, step.tone != TONE_PLAIN ? size.text : "");
+        table_figure(&table, "change", TONE_PLAIN,
                      is_gap ? why_not_measured(point) : figure_change(point->ratio).text);
-        table_figure(&table, "interval", NAN, is_gap ? "" : change_interval(point).text);
-        if (with_bars) {
-            table_text(&table, "trend", TONE_FAINT,
-                       phrase_bar((point->ratio - least) / (most - least), BAR_COLUMNS).text);
-        }
+        table_figure(&table, "interval", TONE_PLAIN, is_gap ? "" : change_interval(point).text);
+        double share = with_bars ? (point->ratio - least) / (most - least) : 0;
+        table_text(&table, "trend", TONE_FAINT, phrase_bar(share, BAR_COLUMNS).text);
         // The CSV has the rest of a build's log.
         const char *detail = point->row.detail;
         if (is_gap && *detail != '\0') {
@@ -180,33 +152,25 @@ void write_trend(const struct document *document, const struct trend *trend, boo
     table_finish(&table, document);
 }
 
-bool write_history(const struct document *document, const struct comparison *history,
-                   struct failure *failure) {
-    struct trends trends;
-    if (!trends_find(history, MOST_TRENDS, &trends, failure)) {
-        trends_free(&trends);
-        return false;
-    }
-    document_heading(document, comparison_title(history).text);
-    document_say(document, TONE_FAINT, STEP_LEGEND);
+void write_history(const struct document *document, const struct summary *summary) {
+    const struct comparison *history = summary->comparison;
+    struct trends trends = history_trends(history, TRENDS_IN_TEXT);
+    document_heading(document, summary->title.text);
+    say(document, TONE_FAINT, "%s", STEP_LEGEND);
     for (size_t i = 0; i < trends.shown; i++) {
         document_heading(document, trend_title(&trends.items[i]).text);
         write_trend(document, &trends.items[i], true);
-        document_say(document, TONE_PLAIN, trend_summary(&trends.items[i]).text);
+        say(document, TONE_PLAIN, "%s", trend_total(&trends.items[i]).text);
     }
     if (trends.shown < trends.count) {
-        size_t listed = MIN(trends.newest.count, MOST_LISTED);
         document_heading(document, "The newest commit against the oldest");
-        write_changes(document, history->metric, trends.sorted.items, listed);
-        say_rows_left_out(document, &trends.newest, listed);
+        write_changes(document, summary, 0, MIN(summary->count, MOST_LINES));
+        say_cut(document, MOST_LINES, summary->count, "rows");
     }
-    enum tone tone;
-    struct phrase reason = comparison_reason(history, &tone);
     document_gap(document);
-    document_say(document, tone, reason.text);
+    say(document, summary->tone, "%s", summary->reason.text);
     for (size_t i = 0; i < history->note_count; i++) {
-        document_say(document, TONE_PLAIN, history->notes[i]);
+        say(document, TONE_PLAIN, "%s", history->notes[i]);
     }
-    trends_free(&trends);
-    return buffer_check(document->out, failure);
+    arena_free(&trends.arena);
 }

@@ -1,13 +1,43 @@
-// Headings, paragraphs and tables in any format, so that what is said is written only once.
-// The format escapes every text. Lack of memory sticks in `out`.
+// Text and tables in no format, so that what is said is written only once. The format escapes every
+// text.
 #pragma once
 
 #include "bench/base/buffer.h"
+#include "bench/base/units.h"
+#include "bench/results/report.h"
+
+// However large a report, a table has at most MOST_LINES lines, and there are at most MOST_ITEMS of
+// anything else: tables, contestants side by side, remarks, strips of a chart. say_cut tells of it.
+enum { MOST_LINES = 120, MOST_ITEMS = 32 };
 
 // Emphasis only ever repeats what the words say.
 enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_DOUBT, TONE_BAD };
 
-struct table;
+// A sweep has a column for each contestant, and two more.
+enum { TABLE_COLUMNS = MOST_ITEMS + 2 };
+
+struct table_line {
+    struct table_cell {
+        const char *text; // never NULL
+        enum tone tone;
+        double key; // what a page sorts by; NAN to sort by the text
+    } cells[TABLE_COLUMNS];
+    size_t count;
+    bool across; // its one cell spans all the columns
+};
+
+// Starts as {0}. The first cell that reaches a column gives the column its title.
+struct table {
+    const char *titles[TABLE_COLUMNS];
+    bool is_figure[TABLE_COLUMNS]; // set flush right
+    size_t column_count;
+    struct table_line *lines;
+    size_t line_count, line_capacity;
+    struct arena *arena;
+    // A terminal may wrap the titles, and go on in another block that repeats the first column.
+    bool is_matrix;
+    bool sortable; // on a page
+};
 
 struct document {
     struct buffer *out;
@@ -26,19 +56,88 @@ struct format {
     void (*gap)(const struct document *document);
 };
 
-static inline void document_heading(const struct document *document, const char *text) {
-    document->format->heading(document, text);
-}
+void document_heading(const struct document *document, const char *text);
+// A paragraph, unless the text is empty.
+void say(const struct document *document, enum tone tone, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// "120 of 1,000 rows are shown", unless all are.
+void say_cut(const struct document *document, size_t shown, size_t count, const char *things);
+// A sweep is cut evenly. This is the index of the `i`th of `shown` out of `count` things, which
+// ends with the last.
+size_t spread_index(size_t i, size_t shown, size_t count);
+void document_gap(const struct document *document);
 
-// Says nothing if the text is empty.
-static inline void document_say(const struct document *document, enum tone tone, const char *text) {
-    if (text[0] != '\0') {
-        document->format->paragraph(document, tone, text);
-    }
-}
+// Begins a line with its first cell. The cells that a line does not get are empty.
+void table_begin_line(struct table *table, const char *title, enum tone tone, const char *text);
+void table_text(struct table *table, const char *title, enum tone tone, const char *text);
+void table_figure(struct table *table, const char *title, enum tone tone, const char *text);
+// A figure that a page sorts by `key`.
+void table_keyed(struct table *table, const char *title, double key, const char *text);
+// A strong one is the title of the lines below it; any other is a remark on those above.
+void table_across(struct table *table, enum tone tone, const char *text);
+// Writes the table and frees it. A column of only "" and "-" is left out, and so is a lone first
+// one.
+void table_finish(struct table *table, const struct document *document);
 
-static inline void document_gap(const struct document *document) {
-    if (document->format->gap != NULL) {
-        document->format->gap(document);
-    }
-}
+// A short text that needs no freeing. Starts as {0}. What does not fit is cut off with an ellipsis.
+struct phrase {
+    char text[1024];
+};
+
+struct phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void phrase_add(struct phrase *phrase, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+// Adds a part after a separating dot, unless the part is empty.
+void phrase_join(struct phrase *phrase, const char *part);
+
+// The first few different names of some rows. Starts as {0}.
+enum { MOST_NAMED = 3 };
+struct short_list {
+    struct phrase names[MOST_NAMED];
+    size_t named, rows;
+    bool is_cut;
+};
+
+void short_list_add(struct short_list *list, const char *name);
+bool short_list_has(const struct short_list *list, const char *name);
+// "a, b and c", or "a, b, c and 5 more rows".
+struct phrase phrase_list(const struct short_list *list, const char *conjunction);
+
+// "donut · random · 1000 × 1000 · density 0.5 · 4 cases"
+struct phrase phrase_workload(const struct row *row);
+// "1 thread", "2 threads"; empty for UNKNOWN_COUNT.
+struct phrase phrase_count(int64_t count, const char *noun);
+// Block characters, `share` (0 to 1) of `columns` long. Any share above 0 shows.
+struct phrase phrase_bar(double share, size_t columns);
+
+// These give "-" for NAN.
+struct short_text figure_compact(double value);                 // "0.431", "52.7", "1.60M"
+struct short_text figure_ratio(double ratio);                   // "2.90×", "641,000×"
+struct short_text figure_share(double share);                   // "74%", "0.05%"
+struct short_text figure_change(double ratio);                  // "+10.2%"
+struct short_text figure_cost(double cost, enum metric metric); // "1.23 ms", "1,048,576"
+struct short_text figure_uncertainty(double share);             // "±1.2%", and "wide" from 100% on
+
+// What a row's problem calls an item, such as "cell".
+const char *row_item_name(const struct row *row);
+// The wider side of the interval of a row's time, or of its speed-up, as a share of that; or NAN.
+double row_uncertainty(const struct row *row);
+double row_speedup_uncertainty(const struct row *row);
+// The bytes that it touched where that is known, or else those that it allocated; or NAN.
+double row_memory(const struct row *row);
+
+// Text is measured in the columns of a terminal, where a Chinese character takes two and an accent
+// none. It must be valid UTF-8 without control characters, as escape_terminal leaves it.
+size_t text_width(const char *text);
+
+// Part of a longer text.
+struct piece {
+    const char *start;
+    size_t bytes, columns;
+};
+
+// Takes the next line of at most `columns` from `*text`, ending it at a space or after one of
+// `break_after` where it can. A line has at least one character, so that wrapping always ends.
+struct piece text_take_line(const char **text, size_t columns, const char *break_after);
+// Any text as escape_terminal would leave it, but cut short with an ellipsis to fit `columns`.
+struct phrase text_clip(const char *text, size_t columns);

@@ -1,9 +1,8 @@
-#include "bench/render/document/phrase.h"
+#include "bench/render/document/document.h"
 
 #include "bench/problems/problem.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -42,8 +41,34 @@ void phrase_join(struct phrase *phrase, const char *part) {
     }
 }
 
-void phrase_list(struct phrase *phrase, size_t index, size_t count, const char *item) {
-    phrase_add(phrase, "%s%s", index == 0 ? "" : index + 1 == count ? " and " : ", ", item);
+bool short_list_has(const struct short_list *list, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < list->named; i++) {
+        found |= strcmp(list->names[i].text, name) == 0;
+    }
+    return found;
+}
+
+void short_list_add(struct short_list *list, const char *name) {
+    list->rows++;
+    if (!short_list_has(list, name) && list->named < MOST_NAMED) {
+        list->names[list->named++] = phrase_of("%s", name);
+    }
+    list->is_cut |= !short_list_has(list, name);
+}
+
+struct phrase phrase_list(const struct short_list *list, const char *conjunction) {
+    struct phrase text = list->names[0];
+    for (size_t i = 1; i < list->named; i++) {
+        bool is_last = i + 1 == list->named && !list->is_cut;
+        phrase_add(&text, is_last ? " %s %s" : "%s %s", is_last ? conjunction : ",",
+                   list->names[i].text);
+    }
+    if (list->is_cut) {
+        phrase_add(&text, " %s %s", conjunction,
+                   phrase_count((int64_t)(list->rows - list->named), "more row").text);
+    }
+    return text;
 }
 
 struct phrase phrase_count(int64_t count, const char *noun) {
@@ -70,18 +95,6 @@ struct phrase phrase_workload(const struct row *row) {
     return phrase;
 }
 
-struct phrase phrase_count_change(double ratio, const char *things) {
-    if (ratio == 0 || !isfinite(ratio)) {
-        return phrase_of("%s %s", ratio == 0 ? "no" : "more", things);
-    }
-    if (ratio >= 2 || ratio <= 0.5) {
-        return phrase_of("%s %s %s", figure_ratio(fmax(ratio, 1 / ratio)).text,
-                         ratio > 1 ? "as many" : "fewer", things);
-    }
-    return phrase_of("%s %s %s", figure_share(fabs(ratio - 1)).text, ratio > 1 ? "more" : "fewer",
-                     things);
-}
-
 struct phrase phrase_bar(double share, size_t columns) {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     struct phrase bar = {0};
@@ -94,11 +107,6 @@ struct phrase phrase_bar(double share, size_t columns) {
     }
     phrase_add(&bar, "%s", eighths[length % 8]);
     return bar;
-}
-
-const char *item_name(const struct row *row) {
-    const struct problem *problem = problem_find(row->problem);
-    return problem != NULL ? problem->item_name : *row->item_name != '\0' ? row->item_name : "item";
 }
 
 static struct short_text figure(double value, int decimals, const char *unit) {
@@ -174,18 +182,23 @@ struct short_text figure_uncertainty(double share) {
     return result;
 }
 
+const char *row_item_name(const struct row *row) {
+    const struct problem *problem = problem_find(row->problem);
+    return problem != NULL ? problem->item_name : *row->item_name != '\0' ? row->item_name : "item";
+}
+
 static double wider_side(double middle, double low, double high) {
     return fmax(high - middle, middle - low) / middle;
 }
 
 double row_uncertainty(const struct row *row) {
-    return wider_side(row->median_ns, row->ci_low_ns, row->ci_high_ns);
+    return wider_side(row_cost(row, METRIC_TIME), row->ci_low_ns, row->ci_high_ns);
 }
 
+// The baseline's own speed-up is exactly 1, though the estimator gives it a narrow interval.
 double row_speedup_uncertainty(const struct row *row) {
-    return row->speedup_low == row->speedup_high
-               ? NAN
-               : wider_side(row->speedup, row->speedup_low, row->speedup_high);
+    bool is_baseline = row->speedup == 1 && strcmp(row->variant, row->baseline) == 0;
+    return is_baseline ? NAN : wider_side(row->speedup, row->speedup_low, row->speedup_high);
 }
 
 double row_memory(const struct row *row) {

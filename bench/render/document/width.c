@@ -1,4 +1,4 @@
-#include "bench/render/document/width.h"
+#include "bench/render/document/document.h"
 
 #include "bench/base/escape.h"
 #include "gen/text/decode.h"
@@ -78,13 +78,14 @@ struct piece text_take_line(const char **text, size_t columns, const char *break
     return line;
 }
 
-void text_clip(struct buffer *out, const char *text, size_t columns) {
-    size_t start = out->length;
-    escape_terminal(out, text);
-    if (out->failed || text_width(buffer_text(out) + start) <= columns) {
-        return;
+struct phrase text_clip(const char *text, size_t columns) {
+    struct buffer visible = {0};
+    escape_terminal(&visible, text);
+    if (text_width(buffer_text(&visible)) > columns) {
+        buffer_truncate(&visible, columns > 0 ? longest_start(visible.data, columns - 1).bytes : 0);
+        buffer_puts(&visible, columns > 0 ? "…" : "");
     }
-    size_t kept = columns > 0 ? longest_start(buffer_text(out) + start, columns - 1).bytes : 0;
-    buffer_truncate(out, start + kept);
-    buffer_puts(out, columns > 0 ? "…" : "");
+    struct phrase clipped = phrase_of("%s", buffer_text(&visible));
+    buffer_free(&visible);
+    return clipped;
 }

@@ -1,5 +1,5 @@
 # Embeds the page's style sheets and script as C strings: page.css becomes asset_page_css.
-set(assets_source "#include \"bench/render/html/assets.h\"\n")
+set(assets_source "#include \"bench/render/html/page.h\"\n")
 foreach(asset chart.css page.css sort.js)
   set(path ${CMAKE_CURRENT_LIST_DIR}/${asset})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})

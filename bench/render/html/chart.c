@@ -1,9 +1,7 @@
 #include "bench/render/html/chart.h"
 
-#include "bench/render/document/width.h"
-#include "bench/render/html/assets.h"
-
 #include <math.h>
+#include <sys/param.h>
 
 // These follow from the sizes in chart.css and page.css.
 static const double NARROWEST_PLOT = 260, TICK_CHARACTER = 6.7, TICK_GAP = 6;
@@ -15,7 +13,7 @@ void chart_open(struct page *page, const char *description, int height) {
                   "<svg class=\"chart\" xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" "
                   "height=\"%d\" role=\"img\"",
                   STANDALONE_WIDTH, height);
-    page_text(page, " aria-label=\"", description, "\">\n");
+    html_text(page->out, " aria-label=\"", description, "\">\n");
     if (page->charts++ == 0) {
         buffer_printf(page->out, "<style>\n%s</style>\n", asset_chart_css);
     }
@@ -26,11 +24,19 @@ void chart_close(struct page *page) {
 }
 
 void chart_label(struct page *page, const char *text, size_t columns) {
-    struct buffer clipped = {0};
-    text_clip(&clipped, text, columns);
-    page_text(page, "", buffer_text(&clipped), "</text>\n");
-    page->out->failed |= clipped.failed;
-    buffer_free(&clipped);
+    html_text(page->out, "", text_clip(text, columns).text, "</text>\n");
+}
+
+void chart_line(struct page *page, const char *class, double x1, double y1, double x2, double y2) {
+    buffer_printf(page->out,
+                  "<line class=\"%s\" x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n",
+                  class, x1, y1, x2, y2);
+}
+
+void chart_level(struct page *page, double y, const char *label) {
+    chart_line(page, "grid", 0, y, 100, y);
+    buffer_printf(page->out, "<text class=\"tick end\" x=\"-4\" y=\"%.1f\">%s</text>\n", y + 4,
+                  label);
 }
 
 void chart_axis(struct page *page, const struct scale *scale, const struct ticks *ticks, int top,
@@ -42,9 +48,7 @@ void chart_axis(struct page *page, const struct scale *scale, const struct ticks
         double x = percent / 100 * NARROWEST_PLOT;
         double width = TICK_CHARACTER * (double)text_width(ticks->labels[i].text);
         double left = fmin(fmax(x - width / 2, 0), NARROWEST_PLOT - width);
-        buffer_printf(page->out,
-                      "<line class=\"grid\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"%d\"/>\n",
-                      percent, percent, top, bottom + 4);
+        chart_line(page, "grid", percent, top, percent, bottom + 4);
         bool is_free = true;
         for (size_t j = 0; j < placed; j++) {
             is_free &= left >= rights[j] + TICK_GAP || left + width + TICK_GAP <= lefts[j];
@@ -54,7 +58,7 @@ void chart_axis(struct page *page, const struct scale *scale, const struct ticks
             rights[placed++] = left + width;
             buffer_printf(page->out, "<text class=\"tick\" x=\"%.2f%%\" dx=\"%.1f\" y=\"%d\">",
                           percent, left - x, bottom + 18);
-            page_text(page, "", ticks->labels[i].text, "</text>\n");
+            html_text(page->out, "", ticks->labels[i].text, "</text>\n");
         }
     }
 }
@@ -76,43 +80,41 @@ static void write_name(struct page *page, const char *screen, enum tone tone, in
 int strip_label(struct page *page, size_t index, const char *name, const char *figure,
                 enum tone tone) {
     int y = (int)index * STRIP_HEIGHT + 15;
-    size_t taken =
-        text_width(figure) < NARROW_COLUMNS / 3 * 2 ? text_width(figure) : NARROW_COLUMNS / 3 * 2;
-    struct buffer visible = {0};
-    text_clip(&visible, name, WIDE_COLUMNS);
-    if (text_width(buffer_text(&visible)) + taken <= NARROW_COLUMNS) {
+    size_t taken = MIN(text_width(figure), NARROW_COLUMNS / 3 * 2);
+    if (text_width(text_clip(name, WIDE_COLUMNS).text) + taken <= NARROW_COLUMNS) {
         write_name(page, "", tone, y, name, NARROW_COLUMNS - taken);
     } else {
         write_name(page, " narrow", tone, y, name, NARROW_COLUMNS - taken);
         write_name(page, " wide", tone, y, name, WIDE_COLUMNS - taken);
     }
-    page->out->failed |= visible.failed;
-    buffer_free(&visible);
     buffer_printf(page->out, "<text class=\"%s end\" x=\"98%%\" y=\"%d\">", tone_class(tone), y);
     chart_label(page, figure, taken);
     return y + 12;
 }
 
-void strip_box(struct page *page, const char *class, double from, double to, int y, int height) {
-    buffer_printf(
-        page->out,
-        "<rect class=\"%s\" x=\"%.2f%%\" width=\"%.2f%%\" y=\"%d\" height=\"%d\" rx=\"2\"/>\n",
-        class, from, fmax(to - from, 0.2), y - height / 2, height);
+void strip_box(struct page *page, const char *class, const struct scale *scale, double from,
+               double to, int y, int height) {
+    double left = scale_across(scale, from), width = fmax(scale_across(scale, to) - left, 0.2);
+    if (!isnan(from + to)) {
+        buffer_printf(
+            page->out,
+            "<rect class=\"%s\" x=\"%.2f%%\" width=\"%.2f%%\" y=\"%d\" height=\"%d\" rx=\"2\"/>\n",
+            class, left, width, y - height / 2, height);
+    }
 }
 
-void strip_track(struct page *page, int y) {
-    strip_box(page, "track", MARGIN_PERCENT, 100 - MARGIN_PERCENT, y, 2);
+void strip_track(struct page *page, const struct scale *scale, int y) {
+    strip_box(page, "track", scale, scale->low, scale->high, y, 2);
 }
 
-static void write_line(struct page *page, double x1, double x2, int y1, int y2) {
-    buffer_printf(page->out, "<line x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"%d\"/>", x1, x2, y1,
-                  y2);
-}
-
-void strip_interval(struct page *page, const char *class, double from, double to, int y) {
-    buffer_printf(page->out, "<g class=\"interval %s\">", class);
-    write_line(page, from, to, y, y);
-    write_line(page, from, from, y - 4, y + 4);
-    write_line(page, to, to, y - 4, y + 4);
-    buffer_puts(page->out, "</g>\n");
+void strip_interval(struct page *page, const char *class, const struct scale *scale, double from,
+                    double to, int y) {
+    double left = scale_across(scale, from), right = scale_across(scale, to);
+    if (!isnan(from + to)) {
+        buffer_printf(page->out, "<g class=\"interval %s\">", class);
+        chart_line(page, "", left, y, right, y);
+        chart_line(page, "", left, y - 4, left, y + 4);
+        chart_line(page, "", right, y - 4, right, y + 4);
+        buffer_puts(page->out, "</g>\n");
+    }
 }

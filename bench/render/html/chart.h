@@ -3,7 +3,6 @@
 // known here, and are chosen to fit the narrowest screen.
 #pragma once
 
-#include "bench/render/document/phrase.h"
 #include "bench/render/html/page.h"
 
 struct scale {
@@ -20,7 +19,6 @@ void scale_pad(struct scale *scale);
 // From 0 to 1; a value outside the scale stops at its end.
 double scale_share(const struct scale *scale, double value);
 // The same, as a percentage of the chart's width that leaves room for a marker at each side.
-enum { MARGIN_PERCENT = 2 };
 double scale_across(const struct scale *scale, double value);
 
 enum { MOST_TICKS = 32 };
@@ -42,6 +40,10 @@ void chart_close(struct page *page);
 enum { AXIS_HEIGHT = 24 };
 void chart_axis(struct page *page, const struct scale *scale, const struct ticks *ticks, int top,
                 int bottom);
+// `x1` and `x2` are percentages.
+void chart_line(struct page *page, const char *class, double x1, double y1, double x2, double y2);
+// A level grid line, with its label to the left of the chart.
+void chart_level(struct page *page, double y, const char *label);
 // Text cut to `columns`, and the end of its element.
 void chart_label(struct page *page, const char *text, size_t columns);
 
@@ -54,7 +56,9 @@ void strips_open(struct page *page, const char *description, size_t count,
 int strip_label(struct page *page, size_t index, const char *name, const char *figure,
                 enum tone tone);
 // A thin line along the whole track, to lead the eye.
-void strip_track(struct page *page, int y);
-// A box on a track, and an interval with end caps; positions are from scale_across.
-void strip_box(struct page *page, const char *class, double from, double to, int y, int height);
-void strip_interval(struct page *page, const char *class, double from, double to, int y);
+void strip_track(struct page *page, const struct scale *scale, int y);
+// A box on a track, and an interval with end caps, between two values. Nothing if one is NAN.
+void strip_box(struct page *page, const char *class, const struct scale *scale, double from,
+               double to, int y, int height);
+void strip_interval(struct page *page, const char *class, const struct scale *scale, double from,
+                    double to, int y);

@@ -1,16 +1,10 @@
 // A comparison as a page: the outcome, each row's interval against the threshold, and a table.
-#include "bench/render/html/comparison_page.h"
-
-#include "bench/render/document/table.h"
 #include "bench/render/html/chart.h"
-#include "bench/render/html/row_table.h"
-#include "bench/results/key.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MOST_DRAWN = 80 };
 // How far the axis reaches, in thresholds: one wild row must not squeeze the others together.
 static const double LEAST_REACH = 2, GREATEST_REACH = 5;
 
@@ -33,12 +27,9 @@ static void write_change(struct page *page, const struct change *change, size_t 
         phrase_of("%s", isnan(change->ratio) ? "" : figure_change(change->ratio).text);
     phrase_join(&figure, change_verdict(change).text);
     int y = strip_label(page, strip, change_name(change).text, figure.text, tone);
-    strip_track(page, y);
-    strip_box(page, "band", scale_across(scale, 1 / limit), scale_across(scale, limit), y, 14);
-    if (!isnan(change->low) && !isnan(change->high)) {
-        strip_interval(page, tone_class(tone), scale_across(scale, change->low),
-                       scale_across(scale, change->high), y);
-    }
+    strip_track(page, scale, y);
+    strip_box(page, "band", scale, 1 / limit, limit, y, 14);
+    strip_interval(page, tone_class(tone), scale, change->low, change->high, y);
     if (!isnan(change->ratio)) {
         const char *shape = change->ratio > scale->high  ? "M-4-6l9 6-9 6z"
                             : change->ratio < scale->low ? "M4-6l-9 6 9 6z"
@@ -50,9 +41,10 @@ static void write_change(struct page *page, const struct change *change, size_t 
     }
 }
 
-static void write_charts(struct page *page, const struct comparison *comparison,
-                         const struct change *const *picked) {
-    size_t count = MIN(comparison->count, MOST_DRAWN);
+static void plot_changes(struct page *page, const struct summary *summary) {
+    const struct comparison *comparison = summary->comparison;
+    const struct change *const *picked = summary->changes;
+    size_t count = MIN(summary->count, MOST_LINES);
     double limit = 1 + comparison->threshold_percent / 100;
     struct scale scale = fit_scale(limit, picked, count);
     struct ticks ticks = {0};
@@ -60,6 +52,10 @@ static void write_charts(struct page *page, const struct comparison *comparison,
     for (size_t i = 0; i < 5; i++) {
         ticks_add(&ticks, marks[i], marks[i] == 1 ? "0" : figure_change(marks[i]).text);
     }
+    say(&page->document, TONE_FAINT,
+        "The band is the threshold. A row is slower when all of its interval lies to the right of "
+        "the band, and faster when all lies to the left. Otherwise it is the same if none lies to "
+        "the right.");
     buffer_puts(page->out, "<div class=\"cards\">\n");
     for (size_t start = 0, end = 1; end <= count; end++) {
         if (end < count && row_order_workload(&picked[start]->row, &picked[end]->row) == 0) {
@@ -78,81 +74,68 @@ static void write_charts(struct page *page, const struct comparison *comparison,
         start = end;
     }
     buffer_puts(page->out, "</div>\n");
-    if (count < comparison->count) {
-        document_say(&page->document, TONE_FAINT,
-                     phrase_of("The %d rows that matter most are drawn.", MOST_DRAWN).text);
-    }
+    say_cut(&page->document, count, summary->count, "rows");
 }
 
-void page_comparison_rows(struct page *page, const struct changes *changes, const char *title) {
-    enum metric metric = changes->comparison->metric;
-    const struct row *rows[MOST_TABLE_ROWS];
-    size_t count = MIN(changes->comparison->count, MOST_TABLE_ROWS);
+static void write_rows(struct page *page, const struct summary *summary, const char *title) {
+    enum metric metric = summary->comparison->metric;
+    const struct row *rows[MOST_SORTABLE_LINES];
+    size_t count = MIN(summary->count, MOST_SORTABLE_LINES);
     struct table table = {.sortable = true};
     for (size_t i = 0; i < count; i++) {
-        const struct change *change = changes->items[i];
+        const struct change *change = summary->changes[i];
         rows[i] = &change->row;
         double pairs = change->pairs < 0 ? NAN : (double)change->pairs;
-        table_text(&table, "variant", TONE_PLAIN, change_name(change).text);
+        table_begin_line(&table, "variant", TONE_PLAIN, change_name(change).text);
         table_text(&table, "verdict", change_tone(change), change_verdict(change).text);
-        table_figure(&table, "change", change->ratio, figure_change(change->ratio).text);
-        table_figure(&table, "interval", change->low, change_interval(change).text);
-        table_figure(&table, "base", change->base, figure_cost(change->base, metric).text);
-        table_figure(&table, "head", change->head, figure_cost(change->head, metric).text);
-        table_figure(&table, "pairs", pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
+        table_keyed(&table, "change", change->ratio, figure_change(change->ratio).text);
+        table_keyed(&table, "interval", change->low, change_interval(change).text);
+        table_keyed(&table, "base", change->base, figure_cost(change->base, metric).text);
+        table_keyed(&table, "head", change->head, figure_cost(change->head, metric).text);
+        table_keyed(&table, "pairs", pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
         table_text(&table, "workload", TONE_FAINT, phrase_workload(&change->row).text);
     }
     card_open(page, title, "Choose a column to sort by it.");
     table_finish(&table, &page->document);
+    say_cut(&page->document, count, summary->count, "rows");
     card_close(page);
-    say_rows_left_out(&page->document, changes->comparison, count);
     page_provenance(page, rows, count);
 }
 
-void page_comparison_header(struct page *page, const struct changes *changes) {
-    const struct comparison *comparison = changes->comparison;
-    enum tone tone;
-    buffer_puts(page->out, "<header><div>\n");
-    page_headline(page, comparison_title(comparison).text,
-                  comparison_reason(comparison, &tone).text);
-    for (size_t i = 0; i < changes->failing; i++) {
-        const struct change *worst = changes->items[i];
+static void write_header(struct page *page, const struct summary *summary) {
+    struct headline headline = {.verdict = summary->reason};
+    for (size_t i = 0; i < summary->failing; i++) {
+        const struct change *worst = summary->changes[i];
         if (!row_has_failed(&worst->row)) {
-            page_text(page, "<p class=\"margin\">",
-                      phrase_of("The worst is %s, at %s.", change_name(worst).text,
-                                figure_change(worst->ratio).text)
-                          .text,
-                      "</p>\n");
+            headline.margin = phrase_of("The worst is %s, at %s.", change_name(worst).text,
+                                        figure_change(worst->ratio).text);
             break;
         }
     }
-    struct phrase outcome = phrase_of("%s", outcome_word(tone));
-    phrase_join(&outcome, comparison_counts(comparison).text);
+    buffer_puts(page->out, "<header><div>\n");
+    page_headline(page, summary->title.text, headline);
     buffer_puts(page->out, "<div class=\"badge\">");
-    document_say(&page->document, tone, outcome.text);
+    say(&page->document, summary->tone, "%s%s%s", summary->outcome, summary->count > 0 ? " · " : "",
+        summary->counts.text);
     buffer_puts(page->out, "</div>\n");
-    say_comparison_remarks(&page->document, changes, MOST_REMARKS_SHOWN);
+    say_comparison_remarks(&page->document, summary, MOST_LINES);
     buffer_puts(page->out, "</div></header>\n");
 }
 
 bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
                             struct failure *failure) {
+    (void)failure;
+    struct summary summary = comparison_summary(comparison);
+    struct page page = page_open(out, summary.title.text);
+    write_header(&page, &summary);
     if (comparison_newest_commit(comparison) > 0) {
-        return render_history_html(comparison, out, failure);
+        plot_trends(&page, comparison);
+        write_rows(&page, &summary, "The newest commit against the oldest");
+    } else if (summary.count > 0) {
+        plot_changes(&page, &summary);
+        write_rows(&page, &summary, "Rows");
     }
-    struct changes changes;
-    if (!changes_sort(comparison, &changes, failure)) {
-        return false;
-    }
-    struct page page = page_open(out, comparison_title(comparison).text);
-    page_comparison_header(&page, &changes);
-    if (comparison->count > 0) {
-        document_say(&page.document, TONE_FAINT,
-                     "The band is the threshold. A row is slower when all of its interval lies to "
-                     "the right of the band, and faster when all lies to the left.");
-        write_charts(&page, comparison, changes.items);
-        page_comparison_rows(&page, &changes, "Rows");
-    }
-    free(changes.items);
-    return page_close(&page, failure);
+    page_close(&page);
+    free(summary.changes);
+    return true;
 }

@@ -1,7 +1,6 @@
-#include "bench/render/html/format.h"
-
+// Headings, paragraphs and tables as HTML.
 #include "bench/base/escape.h"
-#include "bench/render/document/table.h"
+#include "bench/render/html/page.h"
 
 #include <math.h>
 
@@ -13,40 +12,40 @@ const char *tone_class(enum tone tone) {
     return classes[tone];
 }
 
-static void write_heading(const struct document *document, const char *text) {
-    buffer_puts(document->out, "<h3>");
-    escape_xml(document->out, text);
-    buffer_puts(document->out, "</h3>\n");
+void html_text(struct buffer *out, const char *opening, const char *text, const char *closing) {
+    buffer_puts(out, opening);
+    escape_xml(out, text);
+    buffer_puts(out, closing);
 }
 
-static void write_classed(struct buffer *out, const char *class, const char *text) {
-    buffer_printf(out, "<p class=\"%s\">", class);
-    escape_xml(out, text);
-    buffer_puts(out, "</p>\n");
+static void write_heading(const struct document *document, const char *text) {
+    html_text(document->out, "<h3>", text, "</h3>\n");
 }
 
 static void write_paragraph(const struct document *document, enum tone tone, const char *text) {
-    write_classed(document->out, tone_class(tone), text);
+    buffer_printf(document->out, "<p class=\"%s\">", tone_class(tone));
+    html_text(document->out, "", text, "</p>\n");
 }
 
 static void write_item(const struct document *document, const char *text) {
-    write_classed(document->out, "item", text);
+    html_text(document->out, "<p class=\"item\">", text, "</p>\n");
 }
 
-static void write_cell(const struct table *table, const struct table_entry *entry, size_t column,
-                       const struct document *document) {
-    struct buffer *out = document->out;
-    buffer_puts(out, "<td");
-    if (entry->across) {
-        buffer_printf(out, " colspan=\"%zu\"", table->column_count);
+static void write_line(struct buffer *out, const struct table *table,
+                       const struct table_line *line) {
+    buffer_puts(out, "<tr>");
+    for (size_t column = 0; column < (line->across ? 1 : table->column_count); column++) {
+        const struct table_cell *cell = &line->cells[column];
+        buffer_printf(out, "<td class=\"%s%s\"", tone_class(cell->tone),
+                      table->is_figure[column] ? " figure" : "");
+        if (line->across) {
+            buffer_printf(out, " colspan=\"%zu\"", table->column_count);
+        } else if (isfinite(cell->key)) {
+            buffer_printf(out, " data-key=\"%.12g\"", cell->key);
+        }
+        html_text(out, ">", cell->text, "</td>");
     }
-    if (table->sortable && isfinite(entry->key)) {
-        buffer_printf(out, " data-key=\"%.12g\"", entry->key);
-    }
-    buffer_printf(out, " class=\"%s%s\">", tone_class(entry->tone),
-                  table->is_figure[column] ? " figure" : "");
-    escape_xml(out, table_string(table, entry->text));
-    buffer_puts(out, "</td>");
+    buffer_puts(out, "</tr>\n");
 }
 
 static void write_table(const struct document *document, const struct table *table) {
@@ -54,19 +53,12 @@ static void write_table(const struct document *document, const struct table *tab
     buffer_printf(out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"%s\">\n<thead><tr>",
                   table->sortable ? "sortable" : "fixed");
     for (size_t column = 0; column < table->column_count; column++) {
-        buffer_printf(out, "<th scope=\"col\"%s>",
-                      table->is_figure[column] ? " class=\"figure\"" : "");
-        escape_xml(out, table_string(table, table->titles[column]));
-        buffer_puts(out, "</th>");
+        buffer_puts(out, table->is_figure[column] ? "<th class=\"figure\"" : "<th");
+        html_text(out, " scope=\"col\">", table->titles[column], "</th>");
     }
     buffer_puts(out, "</tr></thead>\n<tbody>\n");
-    for (size_t i = 0; i < table->entry_count;) {
-        size_t cells = table->entries[i].across ? 1 : table->column_count;
-        buffer_puts(out, "<tr>");
-        for (size_t column = 0; column < cells; column++) {
-            write_cell(table, &table->entries[i++], column, document);
-        }
-        buffer_puts(out, "</tr>\n");
+    for (size_t i = 0; i < table->line_count; i++) {
+        write_line(out, table, &table->lines[i]);
     }
     buffer_puts(out, "</tbody></table></div>\n");
 }

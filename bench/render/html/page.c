@@ -1,100 +1,81 @@
 #include "bench/render/html/page.h"
 
-#include "bench/base/escape.h"
-#include "bench/render/html/assets.h"
-#include "bench/render/races/contestant.h"
-#include "bench/results/key.h"
-
 #include <string.h>
 
-enum { MOST_ORIGINS = 12 };
-
-void page_text(struct page *page, const char *opening, const char *text, const char *closing) {
-    buffer_puts(page->out, opening);
-    escape_xml(page->out, text);
-    buffer_puts(page->out, closing);
-}
-
 struct page page_open(struct buffer *out, const char *title) {
-    struct page page = {.document = {out, &html_format, false}, .out = out};
     buffer_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<link rel=\"icon\" href=\"data:,\">\n");
-    page_text(&page, "<title>", title, " · kernelrace</title>\n");
+    html_text(out, "<title>", title, " · kernelrace</title>\n");
     buffer_printf(out, "<style>\n%s%s</style>\n</head>\n<body>\n<main>\n<h1>kernelrace</h1>\n",
                   asset_chart_css, asset_page_css);
-    return page;
+    return (struct page){.document = {out, &html_format, false}, .out = out};
 }
 
-bool page_close(struct page *page, struct failure *failure) {
+void page_close(struct page *page) {
     buffer_printf(page->out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", asset_sort_js);
-    return buffer_check(page->out, failure);
 }
 
-void page_headline(struct page *page, const char *subject, const char *finding) {
-    page_text(page, "<p class=\"subject\">", subject, "</p>\n");
-    page_text(page, "<h2>", finding, "</h2>\n");
+void page_headline(struct page *page, const char *subject, struct headline headline) {
+    html_text(page->out, "<p class=\"subject\">", subject, "</p>\n");
+    html_text(page->out, "<h2>", headline.verdict.text, "</h2>\n");
+    if (headline.margin.text[0] != '\0') {
+        html_text(page->out, "<p class=\"margin\">", headline.margin.text, "</p>\n");
+    }
 }
 
 void card_open(struct page *page, const char *title, const char *explanation) {
+    page->card_start = page->out->length;
     buffer_puts(page->out, "<div class=\"card\">\n");
     document_heading(&page->document, title);
-    document_say(&page->document, TONE_FAINT, explanation);
+    say(&page->document, TONE_FAINT, "%s", explanation);
+    page->card_content = page->out->length;
 }
 
 void card_close(struct page *page) {
-    buffer_puts(page->out, "</div>\n");
+    if (page->out->length == page->card_content) {
+        buffer_truncate(page->out, page->card_start);
+    } else {
+        buffer_puts(page->out, "</div>\n");
+    }
 }
 
-static void write_fact(struct page *page, const char *name, const char *value) {
-    if (value[0] != '\0') {
-        buffer_printf(page->out, "<dt>%s</dt>", name);
-        page_text(page, "<dd>", value, "</dd>\n");
-    }
+static int order_origins(const struct row *first, const struct row *second) {
+    int order = row_order_setting(first, second);
+    return order != 0 ? order : strcmp(first->command, second->command);
 }
 
 static void write_origin(struct page *page, const struct row *row) {
+    const char *const facts[][2] = {{"CPU", row->cpu[0] != '\0' ? row->cpu : "not recorded"},
+                                    {"Compiler", row->compiler},
+                                    {"Build", row->build_type},
+                                    {"Commit", row->commit},
+                                    {"Time", row->timestamp},
+                                    {"Command", row->command}};
     buffer_puts(page->out, "<dl>\n");
-    write_fact(page, "CPU", row->cpu[0] != '\0' ? row->cpu : "not recorded");
-    write_fact(page, "Compiler", row->compiler);
-    write_fact(page, "Build", row->build_type);
-    write_fact(page, "Commit", row->commit);
-    write_fact(page, "Time", row->timestamp);
-    write_fact(page, "Command", row->command);
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (facts[i][1][0] != '\0') {
+            html_text(page->out, "<dt>", facts[i][0], "</dt>");
+            html_text(page->out, "<dd>", facts[i][1], "</dd>\n");
+        }
+    }
     buffer_puts(page->out, "</dl>\n");
 }
 
-static bool same_origin(const struct row *first, const struct row *second) {
-    return row_order_setting(first, second) == 0 && strcmp(first->command, second->command) == 0;
-}
-
-void page_provenance(struct page *page, const struct row *const *rows, size_t count) {
-    if (count == 0) {
-        return;
-    }
-    const struct row *origins[MOST_ORIGINS];
-    size_t found = 0;
+void page_provenance(struct page *page, const struct row **rows, size_t count) {
     bool has_built_ins = false;
     for (size_t i = 0; i < count; i++) {
         has_built_ins |= !row_has_own_compiler(rows[i]);
     }
+    rows_sort(rows, count, order_origins);
     card_open(page, "Machine and command", "");
-    for (size_t i = 0; i < count; i++) {
-        if (row_has_own_compiler(rows[i]) && has_built_ins) {
-            continue; // the remarks name its compiler
-        }
-        size_t origin = 0;
-        while (origin < found && !same_origin(origins[origin], rows[i])) {
-            origin++;
-        }
-        if (origin == MOST_ORIGINS) {
-            document_say(&page->document, TONE_FAINT, "The CSV has the other runs.");
-            break;
-        }
-        if (origin == found) {
-            origins[found++] = rows[i];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i += rows_leading_equal(rows + i, count - i, order_origins)) {
+        // The remarks name a plugin's own compiler.
+        if (!(has_built_ins && row_has_own_compiler(rows[i])) && found++ < MOST_ITEMS) {
             write_origin(page, rows[i]);
         }
     }
+    say_cut(&page->document, MOST_ITEMS, found, "runs");
     card_close(page);
 }

@@ -1,28 +1,49 @@
-// The frame of a page: its head and foot, and the cards that hold the charts.
+// The frame of a page, and the parts that stand in it.
 #pragma once
 
-#include "bench/render/html/format.h"
+#include "bench/render/content/content.h"
 #include "bench/render/render.h"
+
+// The files of these names in this folder, which assets.cmake embeds.
+extern const char asset_chart_css[], asset_page_css[], asset_sort_js[];
+
+// A page's table of all the rows is longer than others: a browser sorts this many without a wait.
+enum { MOST_SORTABLE_LINES = 2000 };
 
 struct page {
     struct document document;
     struct buffer *out; // the document's
     const struct preview_source *previews;
-    size_t charts; // written so far
+    size_t charts;                   // written so far
+    size_t card_start, card_content; // where in `out` the open card and its content begin
 };
 
-struct page page_open(struct buffer *out, const char *title);
-bool page_close(struct page *page, struct failure *failure);
-
+extern const struct format html_format;
+const char *tone_class(enum tone tone);
 // `opening`, the escaped text, and `closing`.
-void page_text(struct page *page, const char *opening, const char *text, const char *closing);
-// What a section leads with: a small line on what ran, and the finding in large type.
-void page_headline(struct page *page, const char *subject, const char *finding);
+void html_text(struct buffer *out, const char *opening, const char *text, const char *closing);
 
+struct page page_open(struct buffer *out, const char *title);
+void page_close(struct page *page);
+// What a section leads with: a small line on what ran, and the headline in large type.
+void page_headline(struct page *page, const char *subject, struct headline headline);
 void card_open(struct page *page, const char *title, const char *explanation);
+// A card that has got no content is left out.
 void card_close(struct page *page);
 
-// Says where and how the rows were measured, once for each machine, build and command.
-void page_provenance(struct page *page, const struct row *const *rows, size_t count);
+void page_row_table(struct page *page, const struct report *report);
+// Says where and how the rows were measured, once for each machine, build and command. Sorts them.
+void page_provenance(struct page *page, const struct row **rows, size_t count);
 // A picture of the row's workload, if there is one to be had. `label` may be empty.
-void page_thumbnail(struct page *page, const struct row *row, const char *label);
+void write_thumbnail(struct buffer *out, const struct preview_source *previews,
+                     const struct row *row, const char *label);
+
+// Each chart stands in a card. One that would be empty is left out.
+
+// For each of the race's featured points: ranked bars, all on one axis, and the samples' spread.
+void plot_points(struct page *page, const struct race *race);
+// Lines along a scale; along shapes or files, which have no order, a strip of markers for each.
+// All get the same axis of costs.
+void plot_curves(struct page *page, struct curves curves);
+// For each row of a history, its cost through the commits, with the table of that.
+void plot_trends(struct page *page, const struct comparison *history);

@@ -6,6 +6,7 @@
 
 // Stored reports may hold anything; beyond these a figure is drawn at the scale's end.
 static const double LEAST = 1e-6, GREATEST = 1e18;
+static const double MARGIN_PERCENT = 2;
 
 struct scale scale_empty(void) {
     return (struct scale){NAN, NAN, true};
@@ -42,11 +43,11 @@ double scale_share(const struct scale *scale, double value) {
 }
 
 double scale_across(const struct scale *scale, double value) {
-    return (double)MARGIN_PERCENT + (100 - 2 * (double)MARGIN_PERCENT) * scale_share(scale, value);
+    return MARGIN_PERCENT + (100 - 2 * MARGIN_PERCENT) * scale_share(scale, value);
 }
 
 void ticks_add(struct ticks *ticks, double value, const char *label) {
-    if (ticks->count < MOST_TICKS) {
+    if (ticks->count < MOST_TICKS && !isnan(value)) {
         ticks->values[ticks->count] = value;
         snprintf(ticks->labels[ticks->count++].text, sizeof ticks->labels->text, "%.31s", label);
     }

@@ -36,13 +36,14 @@ static void write_runs(struct buffer *out, const struct preview *preview, size_t
     }
 }
 
-void page_thumbnail(struct page *page, const struct row *row, const char *label) {
+void write_thumbnail(struct buffer *out, const struct preview_source *previews,
+                     const struct row *row, const char *label) {
     struct preview preview = {0};
-    if (page->previews == NULL || !page->previews->find(page->previews->state, row, &preview) ||
-        preview.rows == 0 || preview.cols == 0) {
+    if (previews == NULL || !previews->find(previews->state, row, &preview) || preview.rows == 0 ||
+        preview.cols == 0) {
         return;
     }
-    struct buffer *out = page->out;
+
     buffer_printf(out,
                   "<figure class=\"thumbnail\"><svg viewBox=\"0 -.5 %zu %zu\" role=\"img\" "
                   "aria-label=\"The input\"><rect y=\"-.5\" width=\"%zu\" height=\"%zu\"/>",
@@ -54,6 +55,6 @@ void page_thumbnail(struct page *page, const struct row *row, const char *label)
         write_runs(out, &preview, colour);
         buffer_puts(out, "\"/>");
     }
-    page_text(page, "</svg><figcaption><b>", label, "</b>");
-    page_text(page, "<span>", preview.caption, "</span></figcaption></figure>\n");
+    html_text(out, "</svg><figcaption><b>", label, "</b>");
+    html_text(out, "<span>", preview.caption, "</span></figcaption></figure>\n");
 }

@@ -1,10 +1,6 @@
 // Reports and comparisons as Markdown.
 #include "bench/base/escape.h"
-#include "bench/render/content/changes.h"
-#include "bench/render/content/grades.h"
-#include "bench/render/content/report.h"
-#include "bench/render/content/trends.h"
-#include "bench/render/document/table.h"
+#include "bench/render/content/content.h"
 #include "bench/render/render.h"
 
 #include <stdlib.h>
@@ -12,7 +8,7 @@
 #include <sys/param.h>
 
 // A comparison must fit a comment on a pull request, of which GitHub takes 65,536 characters.
-enum { MOST_COMMENT_BYTES = 60000, MOST_ROWS = 400, MOST_VISIBLE = 20 };
+enum { MOST_COMMENT_BYTES = 60000 };
 
 // A name at the start of a line must not begin a list or a block of code.
 static void write_text(struct buffer *out, const char *text) {
@@ -55,7 +51,7 @@ static void write_table(const struct document *document, const struct table *tab
     struct buffer *out = document->out;
     for (size_t column = 0; column < table->column_count; column++) {
         buffer_puts(out, "| ");
-        write_span(out, TONE_PLAIN, table_string(table, table->titles[column]));
+        write_span(out, TONE_PLAIN, table->titles[column]);
         buffer_putc(out, ' ');
     }
     buffer_puts(out, "|\n");
@@ -63,15 +59,12 @@ static void write_table(const struct document *document, const struct table *tab
         buffer_puts(out, table->is_figure[column] ? "|--:" : "|:--");
     }
     buffer_puts(out, "|\n");
-    for (size_t i = 0; i < table->entry_count;) {
-        bool across = table->entries[i].across;
+    for (size_t i = 0; i < table->line_count; i++) {
         for (size_t column = 0; column < table->column_count; column++) {
+            const struct table_cell *cell = &table->lines[i].cells[column];
             buffer_puts(out, "| ");
-            if (column == 0 || !across) {
-                const struct table_entry *entry = &table->entries[i++];
-                write_span(out, entry->tone, table_string(table, entry->text));
-                buffer_putc(out, ' ');
-            }
+            write_span(out, cell->tone, cell->text);
+            buffer_putc(out, ' ');
         }
         buffer_puts(out, "|\n");
     }
@@ -83,7 +76,9 @@ static const struct format markdown = {write_heading, write_paragraph, write_ite
 
 bool render_report_markdown(const struct report *report, struct buffer *out,
                             struct failure *failure) {
-    return write_report(&(struct document){out, &markdown, false}, report, failure);
+    (void)failure;
+    write_report(&(struct document){out, &markdown, false}, report);
+    return true;
 }
 
 static void write_short_paragraph(const struct document *document, enum tone tone,
@@ -92,48 +87,44 @@ static void write_short_paragraph(const struct document *document, enum tone ton
 }
 
 // The verdict first, then the rows that matter, and the rest folded; at most `most` rows in all.
-static void write_comment(struct buffer *out, const struct changes *changes, size_t most) {
+static void write_comment(struct buffer *out, const struct summary *summary, size_t most) {
     static const struct format comment = {write_heading, write_short_paragraph, write_item,
                                           write_table, NULL};
     const struct document document = {out, &comment, false};
-    const struct comparison *comparison = changes->comparison;
-    size_t shown = MIN(comparison->count, most),
-           visible = MIN(MIN(changes->notable, MOST_VISIBLE), shown);
-    enum tone tone;
-    struct phrase reason = comparison_reason(comparison, &tone),
-                  summary = comparison_title(comparison);
-    phrase_join(&summary, comparison_counts(comparison).text);
-    document_heading(&document, phrase_of("%s: %s", outcome_word(tone), reason.text).text);
-    document_say(&document, TONE_PLAIN, summary.text);
-    write_changes(&document, comparison->metric, changes->items, visible);
-    say_comparison_remarks(&document, changes, MIN(most, MOST_REMARKS_SHOWN));
+    size_t shown = MIN(summary->count, most),
+           visible = MIN(MIN(summary->notable, MOST_ITEMS), shown);
+    struct phrase subject = summary->title;
+    phrase_join(&subject, summary->counts.text);
+    document_heading(&document, phrase_of("%s: %s", summary->outcome, summary->reason.text).text);
+    say(&document, TONE_PLAIN, "%s", subject.text);
+    write_changes(&document, summary, 0, visible);
+    say_comparison_remarks(&document, summary, most);
     if (shown > visible) {
         buffer_printf(
             out, "<details><summary>%s</summary>\n\n",
             phrase_count((int64_t)(shown - visible), visible > 0 ? "more row" : "row").text);
-        write_changes(&document, comparison->metric, changes->items + visible, shown - visible);
+        write_changes(&document, summary, visible, shown);
         buffer_puts(out, "</details>\n\n");
     }
-    say_rows_left_out(&document, comparison, shown);
+    say_cut(&document, shown, summary->count, "rows");
 }
 
 bool render_comparison_markdown(const struct comparison *comparison, struct buffer *out,
                                 struct failure *failure) {
+    (void)failure;
+    struct summary summary = comparison_summary(comparison);
+    size_t start = out->length, most = MOST_LINES;
     if (comparison_newest_commit(comparison) > 0) {
-        return write_history(&(struct document){out, &markdown, false}, comparison, failure);
+        write_history(&(struct document){out, &markdown, false}, &summary);
+    } else {
+        do {
+            buffer_truncate(out, start);
+            write_comment(out, &summary, most);
+            most /= 2;
+        } while (out->length - start > MOST_COMMENT_BYTES && most > 0);
     }
-    struct changes changes;
-    if (!changes_sort(comparison, &changes, failure)) {
-        return false;
-    }
-    size_t start = out->length, most = MOST_ROWS;
-    do {
-        buffer_truncate(out, start);
-        write_comment(out, &changes, most);
-        most /= 2;
-    } while (out->length - start > MOST_COMMENT_BYTES && most > 0);
-    free(changes.items);
-    return buffer_check(out, failure);
+    free(summary.changes);
+    return true;
 }
 
 void render_gradebook_markdown(const struct gradebook *book, struct buffer *out) {

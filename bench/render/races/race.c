@@ -1,52 +1,15 @@
-#include "bench/render/races/race.h"
-
-#include "bench/results/caveat.h"
-#include "bench/results/key.h"
+// Gathers the points into races.
+#include "bench/render/races/races.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int order_threads(const struct row *first, const struct row *second) {
-    return (first->threads > second->threads) - (first->threads < second->threads);
-}
+// More points than this are shown as a sweep, whatever they differ in.
+enum { MOST_POINTS_APART = 8 };
 
-static int order_threads_then_cost(const void *first, const void *second, void *metric) {
-    const struct row *a = *(const struct row *const *)first;
-    const struct row *b = *(const struct row *const *)second;
-    double cost_a = row_cost(a, *(enum metric *)metric),
-           cost_b = row_cost(b, *(enum metric *)metric);
-    int order = order_threads(a, b);
-    order = order != 0 ? order : !isnan(cost_b) - !isnan(cost_a);
-    order = order != 0 ? order : row_is_flattered(a) - row_is_flattered(b);
-    order = order != 0 ? order : (cost_a > cost_b) - (cost_a < cost_b);
-    return order != 0 ? order : (a > b) - (a < b);
-}
-
-static size_t split_into_points(const struct ranking *ranking, enum metric metric,
-                                struct sweep_point *points) {
-    qsort_r(ranking->rows, ranking->count, sizeof(const struct row *), order_threads_then_cost,
-            &metric);
-    size_t count = 0;
-    for (size_t start = 0; start < ranking->count; start += points[count++].count) {
-        const struct row **rows = ranking->rows + start;
-        points[count] = point_rank(
-            rows, rows_leading_equal(rows, ranking->count - start, order_threads), metric);
-        points[count].setting = ranking->setting;
-    }
-    return count;
-}
-
-static int order_races(const void *first, const void *second) {
-    const struct sweep_point *a = first, *b = second;
-    int order = strcmp(a->rows[0]->problem, b->rows[0]->problem);
-    order = order != 0 ? order : (int)a->rows[0]->kind - (int)b->rows[0]->kind;
-    order = order != 0 ? order : (int)a->metric - (int)b->metric;
-    return order != 0 ? order : row_order_setting(a->setting, b->setting);
-}
-
-int race_order(const struct race *race, const struct sweep_point *first,
-               const struct sweep_point *second, enum dimension except) {
+int race_order(const struct race *race, const struct point *first, const struct point *second,
+               enum dimension except) {
     int order = 0;
     for (enum dimension dimension = 0; order == 0 && dimension < DIMENSION_COUNT; dimension++) {
         if (race->varies[dimension] && dimension != except) {
@@ -56,70 +19,87 @@ int race_order(const struct race *race, const struct sweep_point *first,
     return order;
 }
 
-// Counts up to three. A point without the value, such as a maze without a density, adds none.
-static size_t count_values(const struct race *race, enum dimension dimension) {
-    const struct sweep_point *seen[3];
-    size_t count = 0;
-    for (size_t i = 0; i < race->count && count < 3; i++) {
-        bool is_new = point_has(&race->points[i], dimension) || dimension == DIMENSION_INPUT;
-        for (size_t j = 0; j < count; j++) {
-            is_new &= point_order(seen[j], &race->points[i], dimension) != 0;
-        }
-        if (is_new) {
-            seen[count++] = &race->points[i];
+// A point without the value, such as a maze without a density, makes no difference.
+static bool varies(const struct race *race, enum dimension dimension) {
+    const struct point *seen = NULL;
+    for (const struct point *point = race->points; point < race->points + race->count; point++) {
+        if (dimension == DIMENSION_INPUT || point_has(point, dimension)) {
+            if (seen != NULL && point_order(seen, point, dimension) != 0) {
+                return true;
+            }
+            seen = point;
         }
     }
-    return count;
+    return false;
 }
 
 static int order_repeats(const void *first, const void *second, void *race) {
+    const struct row *a = ((const struct point *)first)->best,
+                     *b = ((const struct point *)second)->best;
     int order = race_order(race, first, second, DIMENSION_COUNT);
-    const struct row *a = ((const struct sweep_point *)first)->rows[0];
-    const struct row *b = ((const struct sweep_point *)second)->rows[0];
     order = order != 0 ? order : (a->batch > b->batch) - (a->batch < b->batch);
     order = order != 0 ? order : row_order_run(a, b);
     return order != 0 ? order : (a > b) - (a < b);
 }
 
-static void rank_repeats(struct race *race) {
+static void number_repeats(struct race *race) {
+    const struct race unnumbered = *race;
     qsort_r(race->points, race->count, sizeof *race->points, order_repeats, race);
     for (size_t i = 1; i < race->count; i++) {
-        struct sweep_point *point = &race->points[i], *before = point - 1;
-        if (race_order(race, before, point, DIMENSION_COUNT) == 0) {
-            bool same_batch = before->rows[0]->batch == point->rows[0]->batch;
-            point->batch_rank = before->batch_rank + !same_batch;
-            point->run_rank = same_batch ? before->run_rank + 1 : 0;
+        struct point *point = &race->points[i], *before = point - 1;
+        if (race_order(&unnumbered, before, point, DIMENSION_COUNT) == 0) {
+            bool same_batch = before->best->batch == point->best->batch;
+            point->position[DIMENSION_BATCH] = before->position[DIMENSION_BATCH] + !same_batch;
+            point->position[DIMENSION_RUN] = same_batch ? before->position[DIMENSION_RUN] + 1 : 1;
+            race->varies[same_batch ? DIMENSION_RUN : DIMENSION_BATCH] = true;
         }
     }
-    race->varies[DIMENSION_BATCH] = count_values(race, DIMENSION_BATCH) > 1;
-    race->varies[DIMENSION_RUN] = count_values(race, DIMENSION_RUN) > 1;
 }
 
 static void find_dimensions(struct race *race) {
-    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        race->varies[dimension] = count_values(race, dimension) > 1;
-    }
-    bool square = true;
+    bool are_square = true;
     for (size_t i = 0; i < race->count; i++) {
-        square &= race->points[i].rows[0]->m == race->points[i].rows[0]->n;
+        are_square &= race->points[i].best->m == race->points[i].best->n;
     }
-    race->varies[DIMENSION_M] &= !square;
-    race->thread_counts = count_values(race, DIMENSION_THREADS);
-    rank_repeats(race);
+    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        race->varies[dimension] = varies(race, dimension);
+    }
+    race->varies[DIMENSION_M] &= !are_square;
+    number_repeats(race);
+    while (race->axis < DIMENSION_THREADS && !race->varies[race->axis]) {
+        race->axis++;
+    }
 }
 
-static void enter(struct race *race, const struct row *row) {
+static void add_contestant(struct race *race, const struct row *row) {
     size_t i = 0;
-    while (i < race->contestant_count && !same_contestant(race->contestants[i], row)) {
+    while (i < race->contestant_count && row_order_contestant(race->contestants[i], row) != 0) {
         i++;
     }
-    if (i == MOST_CONTESTANTS) {
+    if (i == MOST_ITEMS) {
         race->has_more_contestants = true;
-    } else if (i == race->contestant_count) {
-        race->contestants[race->contestant_count++] = row;
-    } else if (row < race->contestants[i]) {
+    } else if (i == race->contestant_count || row < race->contestants[i]) {
+        race->contestant_count += i == race->contestant_count;
         race->contestants[i] = row;
     }
+}
+
+static void survey(struct race *race, const struct point *point, const struct placing *placing) {
+    const struct row *row = placing->row;
+    bool is_timed = race->metric == METRIC_TIME && !isnan(placing->cost);
+    if (row->status != ROW_SKIPPED) {
+        add_contestant(race, row);
+    }
+    race->is_per_pass |= !isnan(placing->cost) && isnan(race_rate(race, row));
+    race->has_unverified |= row_is_doubted(row);
+    race->has_flattered |= placing->standing == STANDING_FLATTERED;
+    race->has_twins |= placing->standing == STANDING_TWIN;
+    race->has_floor |= is_timed && row->read_floor_ns > 0;
+    race->has_resident |= row->resident_bytes >= 0;
+    race->has_means |= is_timed && !isnan(row->mean_ns);
+    race->has_medians |= is_timed && isnan(row->mean_ns);
+    race->is_paired |= is_timed && point->measured > 1 && !isnan(row->speedup_low);
+    race->is_busy |= row_has_caveat(row, CAVEAT_BUSY);
 }
 
 // Rows that are equal in this keep the report's order.
@@ -127,174 +107,108 @@ static int order_users_first(const struct row *first, const struct row *second) 
     return row_is_users(second) - row_is_users(first);
 }
 
-static void find_contestants(struct race *race) {
-    race->unit = race->metric == METRIC_TIME ? PER_ITEM : PER_CASE;
-    for (const struct sweep_point *point = race->points; point < race->points + race->count;
-         point++) {
+static void add_race(struct races *races, struct race race) {
+    if (races->count++ >= MOST_ITEMS) {
+        return;
+    }
+    race.contestants = arena_allocate(race.arena, MOST_ITEMS, sizeof(const struct row *));
+    for (const struct point *point = race.points; point < race.points + race.count; point++) {
         for (size_t i = 0; i < point->count; i++) {
-            const struct row *row = point->rows[i];
-            if (row->status != ROW_SKIPPED) {
-                enter(race, row);
-            }
-            if (i < point->measured && isnan(race_rate(race, row))) {
-                race->unit = PER_PASS;
-            }
-            race->has_unverified |= row_is_doubted(row);
-            race->has_flattered |= row_is_flattered(row);
-            race->has_twins |=
-                i >= point->ranked && i < point->measured && point_has_twin(point, row);
-            race->has_resident |= row->resident_bytes >= 0;
-            race->is_busy |= caveat_find(row, CAVEAT_BUSY) != NULL;
-            race->has_floor |= race->metric == METRIC_TIME && row->read_floor_ns > 0;
+            survey(&race, point, &point->placings[i]);
         }
     }
-    rows_sort(race->contestants, race->contestant_count, order_users_first);
+    rows_sort(race.contestants, race.contestant_count, order_users_first);
+    races->items[races->shown++] = race;
+}
+
+static int order_learnt_last(const void *first, const void *second) {
+    const struct point *a = ((const struct curve *)first)->points;
+    const struct point *b = ((const struct curve *)second)->points;
+    return a->is_learnt != b->is_learnt ? a->is_learnt - b->is_learnt : (a > b) - (a < b);
+}
+
+// A sweep features its largest size or else its middle, on the fewest threads, and not a learnt
+// batch if there is another. Its last learnt batch follows, since slower contestants may run there.
+static void feature(struct race *sweep, struct curves workloads) {
+    size_t sound = workloads.count;
+    while (sound > 0 && workloads.items[sound - 1].points->is_learnt) {
+        sound--;
+    }
+    sound = sound > 0 ? sound : workloads.count;
+    struct point *featured = arena_allocate(sweep->arena, 2, sizeof *featured);
+    featured[0] = *workloads.items[dimension_is_size(sweep->axis) ? sound - 1 : sound / 2].points;
+    featured[1] = *workloads.items[workloads.count - 1].points;
+    sweep->featured = featured;
+    sweep->featured_count = sound < workloads.count && featured[1].ranked > 1 ? 2 : 1;
+}
+
+// Adds the points of one problem, machine and so on: as a sweep, or else workload by workload.
+static void add_races(struct races *races, struct race race) {
+    find_dimensions(&race);
+    struct curves workloads = race_curves(&race, DIMENSION_THREADS, 1, race.count);
+    qsort(workloads.items, workloads.count, sizeof *workloads.items, order_learnt_last);
+    for (size_t i = 0; i < workloads.count; i++) {
+        // Another project's benchmarks each choose their own threads.
+        race.sweeps_threads |= workloads.items[i].count > 2 && row_competes(race.first);
+    }
+    race.is_sweep = race.axis <= DIMENSION_SHAPE || race.sweeps_threads ||
+                    (workloads.count > 1 && race.count > MOST_POINTS_APART);
+    if (race.is_sweep) {
+        if (race.axis > DIMENSION_INPUT && race.sweeps_threads) {
+            race.axis = DIMENSION_THREADS; // they say more than a second batch size or seed does
+        }
+        feature(&race, workloads);
+        add_race(races, race);
+        return;
+    }
+    for (size_t i = 0; i < workloads.count; i++) {
+        race.featured = race.points = workloads.items[i].points;
+        race.featured_count = race.count = workloads.items[i].count;
+        add_race(races, race);
+    }
+}
+
+static int order_points(const void *first, const void *second) {
+    const struct point *a = first, *b = second;
+    int order = strcmp(a->best->problem, b->best->problem);
+    order = order != 0 ? order : (int)a->best->kind - (int)b->best->kind;
+    order = order != 0 ? order : (int)a->metric - (int)b->metric;
+    return order != 0 ? order : row_order_setting(a->setting, b->setting);
 }
 
 // Whole processes are raced only when the user gave commands, so they come first.
-static bool comes_before(const struct row *first, const struct row *second) {
-    return first->kind != second->kind ? first->kind == KIND_PROCESS : first < second;
+static int order_races(const void *first, const void *second) {
+    const struct row *a = ((const struct race *)first)->first;
+    const struct row *b = ((const struct race *)second)->first;
+    return a->kind != b->kind ? (int)b->kind - (int)a->kind : (a > b) - (a < b);
 }
 
-// Keeps the races that come first, in their order.
-static void add_race(struct races *races, struct sweep_point *points, size_t count) {
-    struct race race = {.points = points,
-                        .count = count,
-                        .first = points->rows[0],
-                        .setting = points->setting,
-                        .metric = points->metric};
-    for (const struct sweep_point *point = points; point < points + count; point++) {
-        for (size_t i = 0; i < point->count; i++) {
-            race.first = point->rows[i] < race.first ? point->rows[i] : race.first;
-        }
-    }
-    size_t place = races->count;
-    races->left_out += races->count == MOST_RACES;
-    races->count += races->count < MOST_RACES;
-    for (; place > 0 && comes_before(race.first, races->items[place - 1].first); place--) {
-        if (place < MOST_RACES) {
-            races->items[place] = races->items[place - 1];
-        }
-    }
-    if (place < MOST_RACES) {
-        races->items[place] = race;
-    }
-}
-
-bool races_build(const struct report *report, struct races *races, struct failure *failure) {
-    *races = (struct races){.points = calloc(report->count + 1, sizeof *races->points)};
-    if (races->points == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    rankings_build(report, &races->rankings);
-    // A workload in which nothing was measured still belongs with the rest of its sweep.
-    enum metric usual = rows_metric(races->rankings.storage, report->count);
-    size_t count = 0;
-    for (size_t i = 0; i < races->rankings.count; i++) {
-        const struct ranking *ranking = &races->rankings.items[i];
-        enum metric metric = ranking->measured > 0 ? ranking->metric : usual;
-        count += split_into_points(ranking, metric, races->points + count);
-    }
-    qsort(races->points, count, sizeof *races->points, order_races);
-    for (size_t start = 0, end = 1; end <= count; end++) {
-        if (end == count || order_races(&races->points[start], &races->points[end]) != 0) {
-            add_race(races, races->points + start, end - start);
-            start = end;
-        }
-    }
-    for (size_t i = 0; i < races->count; i++) {
-        find_dimensions(&races->items[i]);
-        find_contestants(&races->items[i]);
-    }
-    return true;
-}
-
-void races_free(struct races *races) {
-    free(races->points);
-    rankings_free(&races->rankings);
+void races_build(const struct report *report, struct races *races) {
     *races = (struct races){0};
-}
-
-enum dimension race_axis(const struct race *race) {
-    enum dimension axis = 0;
-    while (axis < DIMENSION_THREADS && !race->varies[axis]) {
-        axis++;
+    struct arena **arena = &races->arena;
+    struct ranking *rankings;
+    size_t count = report_rankings(report, &rankings, arena), found = 0;
+    // A workload in which nothing was measured still belongs with the rest of its sweep.
+    const struct row **rows = rows_sorted(report->rows, report->count, row_order_peers);
+    enum metric usual = rows_metric(rows, report->count);
+    free(rows);
+    struct point *points = arena_allocate(arena, count, sizeof *points);
+    for (size_t i = 0; i < count; i++) {
+        points[i] = point_rank(&rankings[i], usual, arena);
     }
-    // Threads that were swept say more than a second batch size or seed does.
-    return axis > DIMENSION_INPUT && race->thread_counts > 2 ? DIMENSION_THREADS : axis;
-}
-
-// One thread and all threads are the default, and no sweep.
-bool race_is_sweep(const struct race *race) {
-    if (!row_competes(race->first) && race_axis(race) == DIMENSION_THREADS &&
-        !race->varies[DIMENSION_RUN]) {
-        return false;
-    }
-    return race_axis(race) <= DIMENSION_SHAPE || race->thread_counts > 2 ||
-           race->count > MOST_POINTS_IN_TABLES;
-}
-
-bool race_sweeps(const struct race *race, enum dimension dimension) {
-    if (dimension == race_axis(race)) {
-        return true;
-    }
-    return dimension == DIMENSION_THREADS ? race->thread_counts > 2
-                                          : race->varies[dimension] && dimension <= DIMENSION_INPUT;
-}
-
-struct phrase race_place(const struct race *race, const struct sweep_point *point,
-                         enum dimension except) {
-    struct phrase place = {0};
-    for (enum dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        if (race->varies[dimension] && dimension != except) {
-            phrase_join(&place, point_place(point, dimension).text);
+    qsort(points, count, sizeof *points, order_points);
+    struct race *all = arena_allocate(arena, count, sizeof *all);
+    for (struct point *point = points; point < points + count; point++) {
+        if (point == points || order_points(point - 1, point) != 0) {
+            all[found++] = (struct race){
+                .points = point, .first = point->best, .metric = point->metric, .arena = arena};
         }
+        struct race *race = &all[found - 1];
+        race->count++;
+        race->first = point->best < race->first ? point->best : race->first;
     }
-    return place;
-}
-
-// A plugin is named by its path, and perhaps its compiler after a space.
-static const char *without_folders(const struct row *row) {
-    const char *slash = row->kind == KIND_KERNEL && row_competes(row)
-                            ? memrchr(row->variant, '/', strcspn(row->variant, " "))
-                            : NULL;
-    return slash != NULL && slash[1] != '\0' ? slash + 1 : row->variant;
-}
-
-struct phrase race_name(const struct race *race, const struct row *row) {
-    const char *name = without_folders(row);
-    bool with_isa = false, with_folders = false;
-    for (size_t i = 0; i < race->contestant_count; i++) {
-        const struct row *other = race->contestants[i];
-        bool same_variant = strcmp(other->variant, row->variant) == 0;
-        with_isa |= same_variant && row->isa[0] != '\0' && strcmp(other->isa, row->isa) != 0;
-        with_folders |= !same_variant && strcmp(without_folders(other), name) == 0;
+    qsort(all, found, sizeof *all, order_races);
+    for (size_t i = 0; i < found; i++) {
+        add_races(races, all[i]);
     }
-    return phrase_of("%s%s%s", with_folders ? row->variant : name, with_isa ? " " : "",
-                     with_isa ? row->isa : "");
-}
-
-double race_rate(const struct race *race, const struct row *row) {
-    double cost = row == NULL ? NAN : row_cost(row, race->metric);
-    if (isnan(cost) || race->unit == PER_PASS) {
-        return cost;
-    }
-    if (race->unit == PER_ITEM) {
-        return row->ns_per_item;
-    }
-    return row->batch > 0 ? cost / (double)row->batch : NAN;
-}
-
-struct phrase race_unit(const struct race *race) {
-    const char *const divisors[] = {item_name(race->first), "case", "pass"};
-    return phrase_of("%s per %s", race->metric == METRIC_TIME ? "ns" : "instructions",
-                     divisors[race->unit]);
-}
-
-bool race_has_isas(const struct race *race) {
-    bool found = false;
-    for (size_t i = 0; i < race->contestant_count; i++) {
-        found |= race->contestants[i]->isa[0] != '\0';
-    }
-    return found;
 }

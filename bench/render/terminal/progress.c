@@ -1,8 +1,5 @@
 // The progress line.
-#include "bench/render/document/phrase.h"
-#include "bench/render/document/width.h"
-#include "bench/render/render.h"
-#include "bench/render/terminal/text.h"
+#include "bench/render/terminal/terminal.h"
 
 #include <math.h>
 
@@ -42,5 +39,5 @@ void render_progress(double share_done, double elapsed_seconds, const char *acti
     }
     struct phrase text = phrase_of("%3.0f%%%s  %s", floor(100 * share),
                                    time_left(share, elapsed_seconds).text, activity);
-    text_clip(out, text.text, room);
+    buffer_puts(out, text_clip(text.text, room).text);
 }

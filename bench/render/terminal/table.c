@@ -1,11 +1,7 @@
 // Lays a table out within the terminal's width. No text is cut off: a name that is too long for
 // its column gets a line to itself, and the figures follow below it.
-#include "bench/render/terminal/table.h"
-
 #include "bench/base/escape.h"
-#include "bench/render/document/width.h"
-#include "bench/render/render.h"
-#include "bench/render/terminal/text.h"
+#include "bench/render/terminal/terminal.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -16,15 +12,15 @@ enum { WIDEST_NAME = 60, WIDEST_LABEL = 20, WIDEST_TITLE = 12, TALLEST_TITLE = 6
 struct block {
     const struct table *table;
     const struct document *document;
-    size_t widths[TABLE_MOST_COLUMNS], starts[TABLE_MOST_COLUMNS];
+    size_t widths[TABLE_COLUMNS], starts[TABLE_COLUMNS];
     size_t first, end;
     size_t cursor;         // in the line being written
     struct buffer scratch; // a text as the terminal will show it
 };
 
-static const char *visible(struct block *block, size_t offset) {
+static const char *visible(struct block *block, const char *text) {
     buffer_truncate(&block->scratch, 0);
-    escape_terminal(&block->scratch, table_string(block->table, offset));
+    escape_terminal(&block->scratch, text);
     return buffer_text(&block->scratch);
 }
 
@@ -57,16 +53,13 @@ static void measure(struct block *block, bool wrap_titles) {
     for (size_t column = 0; column < table->column_count; column++) {
         const char *title = visible(block, table->titles[column]);
         block->widths[column] = wrap_titles ? wrapped_width(title) : text_width(title);
-    }
-    for (size_t i = 0, column = 0; i < table->entry_count; i++) {
-        if (table->entries[i].across) {
-            continue;
+        for (size_t i = 0; i < table->line_count; i++) {
+            size_t width = text_width(visible(block, table->lines[i].cells[column].text));
+            size_t widest = column == 0 && !table->is_matrix ? WIDEST_NAME : WIDEST_LABEL;
+            if (!table->lines[i].across && width <= widest) {
+                block->widths[column] = MAX(block->widths[column], width);
+            }
         }
-        size_t width = text_width(visible(block, table->entries[i].text));
-        if (width <= (column == 0 && !table->is_matrix ? WIDEST_NAME : WIDEST_LABEL)) {
-            block->widths[column] = MAX(block->widths[column], width);
-        }
-        column = column + 1 < table->column_count ? column + 1 : 0;
     }
 }
 
@@ -123,15 +116,10 @@ static bool write_title_line(struct block *block, size_t column, size_t line) {
     for (size_t i = 0; i <= line; i++) {
         piece = text_take_line(&rest, block->widths[column], "-");
     }
-    struct buffer text = {0};
-    if (line + 1 == TALLEST_TITLE) {
-        text_clip(&text, piece.start, block->widths[column]);
-    } else {
-        buffer_append(&text, piece.start, piece.bytes);
-    }
-    write_cell(block, column, TONE_FAINT, buffer_text(&text));
-    block->scratch.failed |= text.failed;
-    buffer_free(&text);
+    struct phrase text = line + 1 == TALLEST_TITLE
+                             ? text_clip(piece.start, block->widths[column])
+                             : phrase_of("%.*s", (int)piece.bytes, piece.start);
+    write_cell(block, column, TONE_FAINT, text.text);
     return *rest != '\0';
 }
 
@@ -150,24 +138,23 @@ static void write_block(struct block *block) {
     const struct table *table = block->table;
     squeeze(block);
     place_columns(block);
-    terminal_gap(block->document);
+    document_gap(block->document);
     write_titles(block);
-    for (size_t i = 0; i < table->entry_count;) {
-        const struct table_entry *line = &table->entries[i];
-        i += line->across ? 1 : table->column_count;
-        if (!line->across) {
+    for (size_t i = 0; i < table->line_count; i++) {
+        const struct table_cell *cells = table->lines[i].cells;
+        if (!table->lines[i].across) {
             for (size_t column = 0; column < block->end; column = next_column(block, column)) {
-                write_cell(block, column, line[column].tone, visible(block, line[column].text));
+                write_cell(block, column, cells[column].tone, visible(block, cells[column].text));
             }
             end_line(block);
-        } else if (line->tone == TONE_STRONG || block->end == table->column_count) {
-            if (line->tone == TONE_STRONG && line > table->entries) {
-                terminal_gap(block->document);
+        } else if (cells->tone == TONE_STRONG || block->end == table->column_count) {
+            if (cells->tone == TONE_STRONG && i > 0) {
+                document_gap(block->document);
             }
-            terminal_wrap(block->document, line->tone, table_string(table, line->text), 0);
+            terminal_wrap(block->document, cells->tone, cells->text, 0);
         }
     }
-    terminal_gap(block->document);
+    document_gap(block->document);
 }
 
 void terminal_table(const struct document *document, const struct table *table) {
@@ -186,6 +173,5 @@ void terminal_table(const struct document *document, const struct table *table) 
         block.first = block.end;
         block.end = table->column_count;
     } while (block.first < block.end);
-    document->out->failed |= block.scratch.failed;
     buffer_free(&block.scratch);
 }

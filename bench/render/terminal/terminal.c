@@ -1,20 +1,51 @@
-// Reports and comparisons for a terminal.
-#include "bench/render/content/changes.h"
-#include "bench/render/content/grades.h"
-#include "bench/render/content/report.h"
-#include "bench/render/content/trends.h"
-#include "bench/render/render.h"
-#include "bench/render/terminal/table.h"
-#include "bench/render/terminal/text.h"
+#include "bench/render/terminal/terminal.h"
+
+#include "bench/base/escape.h"
+#include "bench/render/content/content.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
 // Of a longer comparison only the rows that matter are listed, so that they stay in view.
-enum { MOST_IN_FULL = 60, MOST_FAILING = 200, MOST_NOTABLE = 30 };
+enum { SHORT_COMPARISON = 60 };
+
+void terminal_span(const struct document *document, enum tone tone, const char *text) {
+    static const char *const colours[] = {
+        [TONE_STRONG] = "\033[1m", [TONE_FAINT] = "\033[2m",  [TONE_GOOD] = "\033[32m",
+        [TONE_DOUBT] = "\033[33m", [TONE_BAD] = "\033[1;31m",
+    };
+    bool coloured = document->colour && colours[tone] != NULL && text[0] != '\0';
+    buffer_puts(document->out, coloured ? colours[tone] : "");
+    escape_terminal(document->out, text);
+    buffer_puts(document->out, coloured ? "\033[0m" : "");
+}
+
+void terminal_wrap(const struct document *document, enum tone tone, const char *text,
+                   size_t indent) {
+    struct buffer visible = {0}, line = {0};
+    escape_terminal(&visible, text);
+    for (const char *rest = buffer_text(&visible); *rest != '\0';) {
+        struct piece piece = text_take_line(&rest, TERMINAL_COLUMNS - indent, "");
+        buffer_truncate(&line, 0);
+        buffer_append(&line, piece.start, piece.bytes);
+        buffer_printf(document->out, "%*s", (int)indent, "");
+        terminal_span(document, tone, buffer_text(&line));
+        buffer_putc(document->out, '\n');
+    }
+    buffer_free(&visible);
+    buffer_free(&line);
+}
+
+// An empty line, unless one is already there.
+static void write_gap(const struct document *document) {
+    struct buffer *out = document->out;
+    if (out->length >= 2 && out->data[out->length - 2] != '\n') {
+        buffer_putc(out, '\n');
+    }
+}
 
 static void write_heading(const struct document *document, const char *text) {
-    terminal_gap(document);
+    write_gap(document);
     terminal_wrap(document, TONE_STRONG, text, 0);
 }
 
@@ -27,40 +58,43 @@ static void write_item(const struct document *document, const char *text) {
 }
 
 static const struct format terminal = {write_heading, write_paragraph, write_item, terminal_table,
-                                       terminal_gap};
+                                       write_gap};
 
 bool render_report_terminal(const struct report *report, bool colour, struct buffer *out,
                             struct failure *failure) {
-    return write_report(&(struct document){out, &terminal, colour}, report, failure);
+    (void)failure;
+    write_report(&(struct document){out, &terminal, colour}, report);
+    return true;
 }
 
 // The outcome comes last, since that is the line that stays in view.
+static void write_comparison(const struct document *document, const struct summary *summary) {
+    size_t shown = summary->count;
+    if (shown > SHORT_COMPARISON) {
+        shown = MAX(MIN(summary->failing, MOST_LINES), MIN(summary->notable, MOST_ITEMS));
+    }
+    document_heading(document, summary->title.text);
+    write_changes(document, summary, 0, shown);
+    if (shown == 0 && summary->count > 0) {
+        say(document, TONE_FAINT, "No row stands out; --csv writes every row.");
+    } else {
+        say_cut(document, shown, summary->count, "rows");
+    }
+    say_comparison_remarks(document, summary, MOST_LINES);
+    write_gap(document);
+    say(document, TONE_PLAIN, "%s", summary->count > 1 ? summary->counts.text : "");
+    say(document, summary->tone, "%s", summary->reason.text);
+}
+
 bool render_comparison_terminal(const struct comparison *comparison, bool colour,
                                 struct buffer *out, struct failure *failure) {
+    (void)failure;
     const struct document document = {out, &terminal, colour};
-    if (comparison_newest_commit(comparison) > 0) {
-        return write_history(&document, comparison, failure);
-    }
-    struct changes changes;
-    if (!changes_sort(comparison, &changes, failure)) {
-        return false;
-    }
-    size_t shown = comparison->count;
-    if (shown > MOST_IN_FULL) {
-        shown = MAX(MIN(changes.failing, MOST_FAILING), MIN(changes.notable, MOST_NOTABLE));
-    }
-    enum tone tone;
-    struct phrase reason = comparison_reason(comparison, &tone);
-    document_heading(&document, comparison_title(comparison).text);
-    write_changes(&document, comparison->metric, changes.items, shown);
-    say_rows_left_out(&document, comparison, shown);
-    say_comparison_remarks(&document, &changes, MOST_REMARKS_SHOWN);
-    terminal_gap(&document);
-    document_say(&document, TONE_PLAIN,
-                 comparison->count > 1 ? comparison_counts(comparison).text : "");
-    document_say(&document, tone, reason.text);
-    free(changes.items);
-    return buffer_check(out, failure);
+    struct summary summary = comparison_summary(comparison);
+    (comparison_newest_commit(comparison) > 0 ? write_history : write_comparison)(&document,
+                                                                                  &summary);
+    free(summary.changes);
+    return true;
 }
 
 void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out) {

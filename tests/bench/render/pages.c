@@ -48,15 +48,15 @@ int main(void) {
     sample_sizes(&report, 1, 1 << 24);
     save_report("many-sizes.html", &report);
     for (int tenths = 1; tenths <= 9; tenths++) {
-        sample_variants(&report, (struct point){"random", 256, tenths / 10.0, 1});
+        sample_variants(&report, (struct setup){"random", 256, tenths / 10.0, 1});
     }
     save_report("densities.html", &report);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        sample_variants(&report, (struct point){shapes[i], 256, i == 0 ? 0.5 : NAN, 1});
+        sample_variants(&report, (struct setup){shapes[i], 256, i == 0 ? 0.5 : NAN, 1});
     }
     save_report("shapes.html", &report);
     for (int64_t threads = 1; threads <= 16; threads *= 2) {
-        sample_variants(&report, (struct point){"random", 1000, 0.5, threads});
+        sample_variants(&report, (struct setup){"random", 1000, 0.5, threads});
     }
     save_report("threads.html", &report);
     sample_oddities(&report, 100);

@@ -1,7 +1,7 @@
 // Renderings as texts that last until the test ends, for scratch_tests.
 #pragma once
 
-#include "bench/render/document/width.h"
+#include "bench/render/document/document.h"
 #include "tests/bench/render/samples.h"
 #include "tests/support/scratch.h"
 

@@ -2,45 +2,37 @@
 
 #include "bench/base/memory.h"
 #include "bench/results/comparison.h"
-#include "bench/results/speedup.h"
+#include "bench/results/ranking.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-static struct failure failure;
-
-static void must(bool succeeded) {
-    if (!succeeded) {
-        fprintf(stderr, "%s\n", failure.message);
-        abort();
-    }
-}
-
-struct row sample_row(struct point point, const char *variant, double median_ns) {
-    static const double spread[] = {1, 1.01, 0.995, 1.06, 0.99, 1.002, 0.985, 1.005, 0.999};
+struct row sample_row(struct setup setup, const char *variant, double mean_ns) {
+    static const double spread[] = {1, 1.01, 0.995, 1.014, 0.99, 1.002, 0.985, 1.005, 0.999};
     static double samples[COUNT_OF(spread)];
     static char hash[80];
-    snprintf(hash, sizeof hash, "%s-%lld-%g", point.shape, (long long)point.n, point.density);
+    snprintf(hash, sizeof hash, "%s-%lld-%g", setup.shape, (long long)setup.n, setup.density);
     struct row row = row_blank();
     row.problem = "donut", row.variant = variant, row.isa = "portable";
-    row.shape = point.shape, row.n = row.m = point.n, row.density = point.density;
-    row.threads = point.threads, row.batch = 2, row.seed = 1, row.status = ROW_OK;
+    row.shape = setup.shape, row.n = row.m = setup.n, row.density = setup.density;
+    row.threads = setup.threads, row.batch = 2, row.seed = 1, row.status = ROW_OK;
     row.input_hash = hash, row.answer_hash = "0123456789abcdef";
     row.cpu = "Imaginary CPU @ 2.00GHz", row.compiler = "gcc 12.2.0", row.build_type = "Release";
     row.commit = "0123456789ab", row.timestamp = "2000-01-01T00:00:00Z";
     row.command = "bench --problem donut";
     for (size_t i = 0; i < COUNT_OF(spread); i++) {
-        samples[i] = median_ns * spread[i];
+        samples[i] = mean_ns * spread[i];
     }
-    uint64_t cells = (uint64_t)(row.batch * point.n * point.n);
+    uint64_t cells = (uint64_t)(row.batch * setup.n * setup.n);
     row_set_samples(&row, samples, COUNT_OF(samples), cells);
+    row.mean_ns = mean_ns, row.ci_low_ns = 0.99 * mean_ns, row.ci_high_ns = 1.01 * mean_ns;
     row.read_floor_ns = 0.05 * (double)cells;
-    row.memory_bytes = point.n * point.n;
+    row.memory_bytes = setup.n * setup.n;
     return row;
 }
 
 void sample_add(struct report *report, struct row row) {
+    row_restore_caveats(&row);
     report_add(report, &row);
 }
 
@@ -52,7 +44,7 @@ struct row sample_drifting(struct row row, double noise) {
     static double samples[9];
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         double step = (double)i - 4;
-        samples[i] = row.median_ns * (1 + step / 16) * (1 + noise * step / 4);
+        samples[i] = row.mean_ns * (1 + step / 16 + noise * (double)((int)(i % 3) - 1));
     }
     uint64_t cells = (uint64_t)(row.batch * row.n * row.m);
     row_set_samples(&row, samples, COUNT_OF(samples), cells);
@@ -79,12 +71,12 @@ void sample_findings(struct report *report) {
         {"cached", "", "-O2", "it cannot have read its input. Also, the machine was busy", 1e-5, 0,
          -1, -1, -1},
     };
-    const struct point point = {"random", 1000, 0.5, 1};
+    const struct setup setup = {"random", 1000, 0.5, 1};
     const double cells = 2e6;
     size_t first = report->count;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct row row =
-            sample_drifting(sample_row(point, rows[i].variant, rows[i].ns * cells), rows[i].noise);
+            sample_drifting(sample_row(setup, rows[i].variant, rows[i].ns * cells), rows[i].noise);
         row.isa = rows[i].isa, row.detail = rows[i].detail, row.resident_bytes = 4096;
         if (rows[i].flags != NULL) {
             row.compiler = "clang 14.0.6", row.flags = rows[i].flags, row.build_type = "";
@@ -98,17 +90,17 @@ void sample_findings(struct report *report) {
     }
     for (int own = 1; own >= 0; own--) {
         struct row row = sample_drifting(
-            sample_row(point, own ? "bench solve" : "./mine", own ? 1e7 : 9e7), own * 0.02);
+            sample_row(setup, own ? "bench solve" : "./mine", own ? 1e7 : 9e7), own * 0.02);
         row.kind = KIND_PROCESS, row.isa = "", row.read_floor_ns = NAN;
-        row.detail = own ? "" : "its answers were verified on 1,200 cases";
+        row.detail = own ? "" : "its answers were verified on 1200 cases";
         sample_add(report, row);
     }
     sample_pair(report, first);
 }
 
-void sample_variants(struct report *report, struct point point) {
-    double n = (double)point.n,
-           share = isnan(point.density) ? point.shape[1] % 7 * 0.1 + 0.2 : point.density;
+void sample_variants(struct report *report, struct setup setup) {
+    double n = (double)setup.n,
+           share = isnan(setup.density) ? setup.shape[1] % 7 * 0.1 + 0.2 : setup.density;
     const struct {
         const char *variant, *isa;
         double ns_per_cell;
@@ -119,10 +111,10 @@ void sample_variants(struct report *report, struct point point) {
         {"shrink-omp", "avx512", 1.005 + 512 / n},
     };
     size_t first = report->count;
-    double speed = point.threads > 1 ? 0.8 * (double)point.threads : 1;
+    double speed = setup.threads > 1 ? 0.8 * (double)setup.threads : 1;
     for (size_t i = 0; i < COUNT_OF(costs); i++) {
         struct row row =
-            sample_row(point, costs[i].variant, costs[i].ns_per_cell * 2 * n * n / speed);
+            sample_row(setup, costs[i].variant, costs[i].ns_per_cell * 2 * n * n / speed);
         row.isa = costs[i].isa;
         sample_add(report, row);
     }
@@ -131,8 +123,8 @@ void sample_variants(struct report *report, struct point point) {
 
 void sample_sizes(struct report *report, int64_t least, int64_t most) {
     for (int64_t n = least; n <= most; n *= 2) {
-        sample_variants(report, (struct point){"random", n, 0.5, 1});
-        sample_variants(report, (struct point){"random", n, 0.5, 2});
+        sample_variants(report, (struct setup){"random", n, 0.5, 1});
+        sample_variants(report, (struct setup){"random", n, 0.5, 2});
     }
 }
 
@@ -152,9 +144,9 @@ void sample_oddities(struct report *report, int64_t n) {
         {"./mine", "SIGSEGV\n" ODD_NAME, ROW_CRASHED, KIND_PROCESS},
     };
     size_t first = report->count;
-    sample_variants(report, (struct point){"random", n, 0.5, 1});
+    sample_variants(report, (struct setup){"random", n, 0.5, 1});
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct row row = sample_row((struct point){"random", n, 0.5, 1}, rows[i].variant,
+        struct row row = sample_row((struct setup){"random", n, 0.5, 1}, rows[i].variant,
                                     (double)(n * n) * (1 + (double)i * 9));
         row.status = rows[i].status, row.kind = rows[i].kind, row.detail = rows[i].detail;
         row.command = "bench --name " ODD_NAME;
@@ -168,7 +160,7 @@ void sample_change(struct comparison *comparison, const char *variant, double ra
     double width = verdict == VERDICT_INCONCLUSIVE ? 0.04 : 0.01;
     int64_t n = comparison->count < 4 ? 1000 : 64;
     struct change change = {
-        .row = sample_row((struct point){"random", n, 0.5, 1}, variant, 2e6),
+        .row = sample_row((struct setup){"random", n, 0.5, 1}, variant, 2e6),
         .base = verdict == VERDICT_NEW ? NAN : 2e6,
         .head = verdict == VERDICT_NEW ? 2e6 : 2e6 * ratio,
         .ratio = ratio,
@@ -207,7 +199,7 @@ struct comparison sample_history(void) {
         for (size_t i = 0; i < 2; i++) {
             double ratio = number == 4 ? NAN : ratios[i];
             struct change change = {
-                .row = sample_row((struct point){"random", 64, 0.5, 1}, i ? ODD_NAME : "shrink", 1),
+                .row = sample_row((struct setup){"random", 64, 0.5, 1}, i ? ODD_NAME : "shrink", 1),
                 .base = 2e6,
                 .head = 2e6 * ratio,
                 .ratio = ratio,

@@ -1,7 +1,8 @@
-// Made-up reports whose figures follow simple formulas. Lack of memory aborts.
+// Made-up reports whose figures follow simple formulas.
 #pragma once
 
 #include "bench/render/render.h"
+#include "bench/results/caveat.h"
 
 // Names that would break out of one format or another, or that are hard to lay out.
 #define ODD_NAME "<img src=x onerror=alert(1)>|*\"&\033[31m</script>"
@@ -10,16 +11,16 @@
 #define LONG_NAME                                                                                  \
     "python3 /home/someone/contests/baekjoon/27211/WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW/mine.py"
 
-struct point {
+struct setup {
     const char *shape;
     int64_t n;
     double density;
     int64_t threads;
 };
 
-// An ok row of donut with this median, an interval of ±1%, and a read floor of 0.05 ns a cell.
+// An ok row of donut with this mean, an interval of ±1%, and a read floor of 0.05 ns a cell.
 // Its texts last until the next call.
-struct row sample_row(struct point point, const char *variant, double median_ns);
+struct row sample_row(struct setup setup, const char *variant, double mean_ns);
 void sample_add(struct report *report, struct row row);
 // Sets the speed-ups of the rows from `first` on, which are of one workload.
 void sample_rank(struct report *report, size_t first);
@@ -34,7 +35,7 @@ void sample_findings(struct report *report);
 
 // Seven variants. `runs` wins up to n = 128, and from 256 `shrink` does, level with `shrink-omp`.
 // `bfs-deque` takes 50 ns a cell, and every variant is 80% efficient on more threads.
-void sample_variants(struct report *report, struct point point);
+void sample_variants(struct report *report, struct setup setup);
 // That on 1 and 2 threads, at each n from `least` to `most` by doubling.
 void sample_sizes(struct report *report, int64_t least, int64_t most);
 // Kernels and processes with the names above, and every status.

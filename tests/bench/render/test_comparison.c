@@ -35,7 +35,7 @@ static void a_failed_row_shows_its_status_in_place_of_a_verdict(void **state) {
     assert_lacks(text, "faster");
     comparison.changes[0].allowed = true;
     assert_lacks(words_for(&comparison), "allowed");
-    comparison.changes[0].row.detail = "base: no data" FAILS_ALIKE;
+    comparison.changes[0].fails_alike = true;
     assert_contains(words_for(&comparison), "wrong, allowed");
     comparison_free(&comparison);
 }
@@ -74,9 +74,9 @@ static void a_slowdown_is_never_among_the_rows_left_out(void **state) {
     }
     char *text = words_for(&comparison);
     assert_int_equal(count_occurrences(text, "a small batch"), 1);
-    assert_contains(text, "and 998 more rows: a small batch");
+    assert_contains(text, "culprit portable and fine portable: a small batch");
     assert_in_order(text, "culprit", "fine");
-    assert_contains(text, "30 of 1,000 rows are shown");
+    assert_contains(text, "32 of 1,000 rows are shown");
     comparison_free(&comparison);
 }
 

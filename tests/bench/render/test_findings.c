@@ -3,15 +3,15 @@
 
 #include <math.h>
 
-static const struct point point = {"random", 1000, 0.5, 1};
-#define LEARNT "the branch predictor can learn so small a batch"
+static const struct setup setup = {"random", 1000, 0.5, 1};
+enum { LEARNT = 1U << CAVEAT_LEARNT };
 
 static char *paired_words(struct report *report) {
     sample_pair(report, 0);
     return words_and_free(report);
 }
 
-static struct row *add(struct report *report, struct point where, const char *variant, double ns,
+static struct row *add(struct report *report, struct setup where, const char *variant, double ns,
                        double noise) {
     sample_add(report, sample_drifting(sample_row(where, variant, ns), noise));
     return &report->rows[report->count - 1];
@@ -20,12 +20,12 @@ static struct row *add(struct report *report, struct point where, const char *va
 static void every_format_says_the_same(void **state) {
     (void)state;
     static const char *const sentences[] = {
-        "bitset against bytes: 3.4% faster (2.9 to 3.9)",
-        "array against deque: no difference larger than 0.6%",
+        "bitset against bytes: 3.4% faster (2.4 to 4.3)",
+        "array against deque: no difference larger than 1.1%",
         "Up to 5% can come from where the linker put the code",
-        "mine-2 against mine: 3.00× as slow (2.98 to 3.02)",
-        "mine comes 2nd and mine-2 3rd of 6",
-        "shrink wins. It is 20.0× as fast as mine (19.9 to 20.1).",
+        "mine-2 against mine: 3.00× as slow (2.96 to 3.03)",
+        "mine comes 2nd of 6",
+        "shrink wins. It is 20.0× as fast as mine (19.8 to 20.3).",
         "cached: it cannot have read its input",
         "mine-2: compiled by clang 14.0.6 with -O0",
         "Per cell, simulated by Valgrind",
@@ -49,7 +49,7 @@ static void every_format_says_the_same(void **state) {
                          2); // only the commands lack resident_bytes
     }
     assert_contains(texts[0], "over bfs-deque mine 10.0 ms 5.00 4.00×");
-    assert_contains(texts[0], "shrink avx512 500 us 0.250 80.0× ±0.6% ████████ 20% 4.00 KiB");
+    assert_contains(texts[0], "shrink avx512 500 us 0.250 80.0× ±1.3% ████████ 20% 4.00 KiB");
     assert_contains(texts[0], "shrink avx2 1.00 0.002 0.016");
     assert_contains(texts[0], "Imaginary CPU @ 2.00GHz · gcc 12.2.0 · Release");
     report_free(&report);
@@ -58,19 +58,19 @@ static void every_format_says_the_same(void **state) {
 static void pairing_settles_what_drift_hides(void **state) {
     (void)state;
     struct report report = {0};
-    add(&report, point, "a", 103, 0.004);
-    add(&report, point, "b", 100, 0);
+    add(&report, setup, "a", 103, 0.004);
+    add(&report, setup, "b", 100, 0);
     assert_contains(terminal_of(&report), "b and a tie for first.");
-    assert_contains(paired_words(&report), "b wins. It is 3.0% faster than a (2.7 to 3.3).");
+    assert_contains(paired_words(&report), "b wins. It is 3.0% faster than a (2.4 to 3.5).");
 
-    add(&report, point, "a", 103, 0.004)->median_ns = 90;
-    add(&report, point, "b", 100, 0);
+    add(&report, setup, "a", 103, 0.004)->median_ns = 90; // the mean decides
+    add(&report, setup, "b", 100, 0);
     assert_in_order(paired_words(&report), "b portable", "a portable");
 
-    add(&report, point, "a", 100.1, 0.004);
-    add(&report, point, "b", 100, 0);
+    add(&report, setup, "a", 100.1, 0.004);
+    add(&report, setup, "b", 100, 0);
     assert_contains(paired_words(&report),
-                    "tie for first. b against a: no difference larger than 0.4%");
+                    "tie for first. b against a: no difference larger than 0.6%");
 }
 
 static void only_a_small_difference_is_put_down_to_the_linker(void **state) {
@@ -81,8 +81,8 @@ static void only_a_small_difference_is_put_down_to_the_linker(void **state) {
     } cases[] = {{100.1, 0}, {103, 1}, {97, 1}, {110, 0}, {90, 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct report report = {0};
-        add(&report, point, "a", cases[i].ns, 0.004);
-        add(&report, point, "b", 100, 0);
+        add(&report, setup, "a", cases[i].ns, 0.004);
+        add(&report, setup, "b", 100, 0);
         assert_int_equal(count_occurrences(paired_words(&report), "linker"), cases[i].warnings);
     }
 }
@@ -90,9 +90,9 @@ static void only_a_small_difference_is_put_down_to_the_linker(void **state) {
 static void sentences_leave_out_folders_that_tell_nothing(void **state) {
     (void)state;
     struct report report = {0};
-    add(&report, point, "src/a.c (cc -I/x)", 100, 0);
-    add(&report, point, "old/b.c", 200, 0);
-    add(&report, point, "new/b.c", 300, 0);
+    add(&report, setup, "src/a.c (cc -I/x)", 100, 0);
+    add(&report, setup, "old/b.c", 200, 0);
+    add(&report, setup, "new/b.c", 300, 0);
     char *text = paired_words(&report);
     assert_contains(text, "src/a.c (cc -I/x) portable");
     assert_contains(text, " a.c (cc -I/x) wins. It is 2.00× as fast as old/b.c");
@@ -111,7 +111,7 @@ static void a_twin_competes_only_where_its_code_differs(void **state) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct report report = {0};
-        struct point where = {"random", cases[i].n, 0.5, cases[i].threads};
+        struct setup where = {"random", cases[i].n, 0.5, cases[i].threads};
         add(&report, where, "runs", 900, 0);
         add(&report, where, "shrink", 100, 0);
         add(&report, where, cases[i].twin, 98, 0);
@@ -121,18 +121,18 @@ static void a_twin_competes_only_where_its_code_differs(void **state) {
                          strcmp(cases[i].verdict, "shrink wins.") == 0);
     }
     struct report alone = {0};
-    add(&alone, point, "runs", 900, 0);
-    add(&alone, point, "shrink-omp", 98, 0);
+    add(&alone, setup, "runs", 900, 0);
+    add(&alone, setup, "shrink-omp", 98, 0);
     assert_contains(paired_words(&alone), "shrink-omp wins.");
 }
 
 static void instruction_sets_meet_their_neighbours(void **state) {
     (void)state;
     struct report report = {0};
-    add(&report, point, "edges", 800, 0);
-    add(&report, point, "simd", 400, 0);
-    add(&report, point, "simd", 100, 0)->isa = "avx2";
-    add(&report, point, "simd", 110, 0)->isa = "avx512";
+    add(&report, setup, "edges", 800, 0);
+    add(&report, setup, "simd", 400, 0);
+    add(&report, setup, "simd", 100, 0)->isa = "avx2";
+    add(&report, setup, "simd", 110, 0)->isa = "avx512";
     for (size_t i = 0; i < report.count; i++) {
         report.rows[i].problem = "surface";
     }
@@ -146,12 +146,12 @@ static void instruction_sets_meet_their_neighbours(void **state) {
 static void no_headline_rests_on_a_learnt_batch(void **state) {
     (void)state;
     struct report report = {0};
-    add(&report, point, "bfs-deque", 1.6e8, 0);
-    add(&report, point, "bfs-array", 1e8, 0);
-    add(&report, point, "shrink", 100, 0.9)->detail = LEARNT;
+    add(&report, setup, "bfs-deque", 1.6e8, 0);
+    add(&report, setup, "bfs-array", 1e8, 0);
+    add(&report, setup, "shrink", 100, 0.9)->caveats = LEARNT;
     sample_pair(&report, 0);
-    add(&report, point, "runs", 3e6, 0);
-    add(&report, point, "shrink", 1e5, 0);
+    add(&report, setup, "runs", 3e6, 0);
+    add(&report, setup, "shrink", 1e5, 0);
     for (size_t i = 3; i < 5; i++) {
         report.rows[i].batch = 1000, report.rows[i].input_hash = "large";
     }
@@ -162,8 +162,8 @@ static void no_headline_rests_on_a_learnt_batch(void **state) {
     assert_lacks(page, "1,600,000");
     assert_lacks(text, "1,600,000");
 
-    add(&report, point, "a", 100, 0)->detail = LEARNT;
-    add(&report, point, "b", 900, 0)->detail = LEARNT;
+    add(&report, setup, "a", 100, 0)->caveats = LEARNT;
+    add(&report, setup, "b", 900, 0)->caveats = LEARNT;
     text = paired_words(&report);
     assert_contains(text, "No winner can be called. The batch is too small.");
     assert_contains(text, "9.00×");
@@ -174,17 +174,18 @@ static void a_sweep_sets_its_learnt_points_aside(void **state) {
     struct report report = {0};
     for (int64_t n = 10; n <= 20; n += 10) {
         size_t first = report.count;
-        struct point where = {"random", n, 0.5, 1};
+        struct setup where = {"random", n, 0.5, 1};
         add(&report, where, "bfs-deque", 2000, 0);
         add(&report, where, "bfs-array", 1000, 0);
-        add(&report, where, "shrink", 200, 0)->detail = n == 20 ? LEARNT : "";
+        add(&report, where, "shrink", 200, 0)->caveats = n == 20 ? LEARNT : 0;
         sample_pair(&report, first);
     }
-    assert_contains(html_of(&report, NULL), "<h2>shrink wins at 1 of 1 point</h2>");
+    assert_contains(html_of(&report, NULL), "<h2>n = 10: shrink wins</h2>");
     char *text = words_and_free(&report);
     assert_contains(text, "20 2.50 1.25* 0.250!");
     assert_contains(text, "Winner: shrink for n = 10.");
-    assert_in_order(text, "At n = 10: array against deque", "At n = 20: array against deque");
+    assert_in_order(text, "n = 10: shrink wins.", "n = 20: bfs-array wins, not counting shrink.");
+    assert_int_equal(count_occurrences(text, "array against deque"), 2);
 }
 
 static void a_busy_machine_gives_no_efficiency(void **state) {
@@ -193,7 +194,7 @@ static void a_busy_machine_gives_no_efficiency(void **state) {
         struct report report = {0};
         sample_sizes(&report, 64, largest);
         assert_contains(terminal_of(&report), "80%");
-        report.rows[8].detail = "the machine was busy";
+        report.rows[8].caveats = 1U << CAVEAT_BUSY;
         char *text = words_and_free(&report);
         assert_lacks(text, "80%");
         assert_contains(text, "Warning: the machine was busy");
@@ -204,7 +205,7 @@ static void a_density_sweep_shows_the_mean_answer(void **state) {
     (void)state;
     struct report report = {0};
     for (int tenths = 1; tenths <= 2; tenths++) {
-        add(&report, (struct point){"random", 10, tenths / 10.0, 1}, "a", 200, 0)->answer_mean =
+        add(&report, (struct setup){"random", 10, tenths / 10.0, 1}, "a", 200, 0)->answer_mean =
             7.5 * tenths;
     }
     assert_contains(words_and_free(&report), "density a mean answer 0.1 1.00 7.50 0.2 1.00 15.0");

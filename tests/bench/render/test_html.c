@@ -21,7 +21,7 @@ static void leads_with_the_finding(void **state) {
     assert_contains(page, "<dd>bench --problem donut</dd>");
     sample_sizes(&report, 128, 2048);
     page = html_of(&report, NULL);
-    assert_contains(page, "<h2>shrink wins or ties at 8 of 12 points</h2>");
+    assert_contains(page, "<h2>n = 2048 · 1 thread: shrink wins</h2>");
     assert_contains(page, "<h3>By n · 2 threads</h3>");
     assert_contains(page, "read floor, n = 2048: 0.050 ns per cell");
     report_free(&report);
@@ -31,7 +31,7 @@ static void draws_the_regions_of_a_few_workloads(void **state) {
     (void)state;
     struct report report = {0};
     for (int i = 1; i < 100; i++) {
-        sample_variants(&report, (struct point){"random", 100, i / 100.0, 1});
+        sample_variants(&report, (struct setup){"random", 100, i / 100.0, 1});
     }
     int calls = 0;
     char *page = html_of(&report, &(struct preview_source){&calls, count_and_picture});
@@ -50,11 +50,11 @@ static void any_figures_give_finite_positions(void **state) {
     for (size_t i = 0; i < 6 * 6; i++) {
         struct report report = {0};
         for (int64_t n = 0; n <= (int64_t)(i % 2); n++) {
-            struct row row = sample_row((struct point){"random", n + 1, 0.5, 1}, "a", 1),
+            struct row row = sample_row((struct setup){"random", n + 1, 0.5, 1}, "a", 1),
                        bare = row_blank();
-            row.median_ns = row.ns_per_item = row.speedup = figures[i / 6];
+            row.mean_ns = row.ns_per_item = row.speedup = figures[i / 6];
             row.ci_low_ns = row.ci_high_ns = row.read_floor_ns = figures[i % 6];
-            bare.variant = "b", bare.status = ROW_OK, bare.median_ns = figures[i % 6];
+            bare.variant = "b", bare.status = ROW_OK, bare.mean_ns = figures[i % 6];
             sample_add(&report, row);
             sample_add(&report, bare);
         }

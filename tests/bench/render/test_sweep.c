@@ -14,8 +14,9 @@ static void a_size_sweep_is_one_matrix_with_growth_and_winners(void **state) {
     assert_contains(text,
                     "Winner: runs for n = 64 to 128, then shrink for n = 256 to 2048. 2 threads");
     assert_contains(text, "then shrink or shrink-omp (tied) for n = 256 to 2048.");
-    assert_contains(text, "At n = 2048 · 1 thread: array against deque: 25% faster (23 to 28)");
-    assert_contains(text, "against 1 thread · n = 2048 2 threads 80% 80%");
+    assert_contains(text, "n = 2048 · 1 thread: shrink wins. It is 3.20× as fast as runs");
+    assert_contains(text, "array against deque: 25% faster (23 to 28)");
+    assert_contains(text, "against 1 thread · n = 2048 2 80% 80%");
     assert_contains(markdown_of(&report), "| 64 | 50.0");
     report_free(&report);
 }
@@ -24,9 +25,9 @@ static void noise_does_not_change_the_winner(void **state) {
     (void)state;
     struct report report = {0};
     for (int64_t n = 10; n < 16; n++) {
-        struct point point = {"random", n, 0.5, 1};
-        sample_add(&report, sample_row(point, "a", 1000));
-        sample_add(&report, sample_row(point, "b", n == 15 ? 2000 : n % 2 ? 995 : 1005));
+        struct setup setup = {"random", n, 0.5, 1};
+        sample_add(&report, sample_row(setup, "a", 1000));
+        sample_add(&report, sample_row(setup, "b", n == 15 ? 2000 : n % 2 ? 995 : 1005));
     }
     assert_contains(words_of(terminal_of(&report)), "Winner: a (tied at times) for n = 10 to 15.");
     report_free(&report);
@@ -36,19 +37,19 @@ static void a_tie_of_all_is_marked_but_needs_intervals(void **state) {
     (void)state;
     struct report report = {0};
     for (int64_t n = 10; n <= 20; n += 10) {
-        struct point point = {"random", n, 0.5, 1};
-        sample_add(&report, sample_row(point, "a", 1000 - (double)n / 10));
-        sample_add(&report, sample_row(point, "b", 1001));
+        struct setup setup = {"random", n, 0.5, 1};
+        sample_add(&report, sample_row(setup, "a", 1000 - (double)n / 10));
+        sample_add(&report, sample_row(setup, "b", 1001));
     }
     char *text = words_of(terminal_of(&report));
     assert_contains(text, "10 5.00= 5.00= 20 1.25= 1.25= growth 0.00 0.00 Winner: a or b (tied)");
-    assert_lacks(text, "needs intervals");
+    assert_lacks(text, "Too few samples");
     for (size_t i = 0; i < report.count; i++) {
         report.rows[i].ci_low_ns = report.rows[i].ci_high_ns = NAN;
     }
     text = words_of(terminal_of(&report));
     assert_contains(text, "10 5.00 5.00 20 1.25 1.25");
-    assert_contains(text, "A winner needs intervals");
+    assert_contains(text, "Too few samples for intervals");
     assert_lacks(text, "tied");
     report_free(&report);
 }
@@ -57,18 +58,17 @@ static void a_thread_sweep_gives_efficiency_against_the_fewest(void **state) {
     (void)state;
     struct report report = {0};
     for (int64_t threads = 2; threads <= 8; threads *= 2) {
-        sample_add(&report, sample_row((struct point){"random", 9, 0.5, threads}, "a", 1000));
+        sample_add(&report, sample_row((struct setup){"random", 9, 0.5, threads}, "a", 1000));
     }
-    assert_contains(words_of(terminal_of(&report)),
-                    "efficiency against 2 threads 4 threads 50% 8 threads 25%");
+    assert_contains(words_of(terminal_of(&report)), "efficiency against 2 threads 4 50% 8 25%");
     report_free(&report);
 }
 
 static void a_shape_without_a_density_is_no_density_sweep(void **state) {
     (void)state;
     struct report report = {0};
-    sample_variants(&report, (struct point){"maze", 100, NAN, 1});
-    sample_variants(&report, (struct point){"random", 100, 0.5, 1});
+    sample_variants(&report, (struct setup){"maze", 100, NAN, 1});
+    sample_variants(&report, (struct setup){"random", 100, 0.5, 1});
     char *text = words_of(terminal_of(&report));
     assert_contains(text, "donut · n = 100 · 1 thread · sweep over shape Imaginary");
     assert_lacks(text, "growth");
@@ -81,7 +81,7 @@ static void two_batch_sizes_are_two_tables_or_two_curves(void **state) {
     for (int64_t n = 10; n <= 20; n += 10) {
         for (int64_t batch = 1; batch <= 100; batch *= 100) {
             struct row row =
-                sample_row((struct point){"random", n, NAN, 1}, "a", (double)(n * batch));
+                sample_row((struct setup){"random", n, NAN, 1}, "a", (double)(n * batch));
             row.batch = batch, row.input_hash = format_text("%d %d", (int)n, (int)batch);
             sample_add(&report, row);
         }
@@ -101,7 +101,7 @@ static void many_contestants_continue_in_another_block(void **state) {
     char *text = words_of(terminal_of(&report));
     assert_contains(text, "opencv also writes");
     assert_contains(text, "?5.00 9.50 wrong");
-    assert_contains(text, "- off-by-one (n = 100, and 1 more): wrong: case 1 gave 7, not 8");
+    assert_contains(text, "- off-by-one (first at n = 100): wrong: case 1 gave 7, not 8");
     report_free(&report);
 }
 
@@ -118,19 +118,19 @@ static void the_output_stays_small_for_100000_rows(void **state) {
     struct report sweep = {0}, commits = {0}, variants = {0};
     for (int i = 0; sweep.count < 100000; i++) {
         int step = i / 200;
-        sample_variants(&sweep, (struct point){"random", 10 + i % 200, 0.1 + step / 100.0, 1});
+        sample_variants(&sweep, (struct setup){"random", 10 + i % 200, 0.1 + step / 100.0, 1});
     }
-    assert_bounded(&sweep, "120 of 14,286 points are shown");
+    assert_bounded(&sweep, "96 of 14,286 points are shown");
     for (int i = 0; i < 100000; i++) {
         char name[16];
         snprintf(name, sizeof name, "%d", i);
-        struct row row = sample_row((struct point){"random", 10, 0.5, 1}, name, 1000);
+        struct row row = sample_row((struct setup){"random", 10, 0.5, 1}, name, 1000);
         sample_add(&variants, row);
         row.commit = name;
         sample_add(&commits, row);
     }
-    assert_bounded(&commits, "Not shown: 99,976 more races");
-    assert_bounded(&variants, "and 99,936 more");
+    assert_bounded(&commits, "32 of 100,000 tables are shown");
+    assert_bounded(&variants, "120 of 100,000 rows are shown");
 }
 
 static void a_warning_is_given_once_and_says_where_it_applies(void **state) {
@@ -142,7 +142,7 @@ static void a_warning_is_given_once_and_says_where_it_applies(void **state) {
     }
     char *text = words_of(terminal_of(&report));
     assert_int_equal(count_occurrences(text, "a small batch"), 1);
-    assert_contains(text, "shrink-omp (n = 64 · 1 thread, and 13 more): a small batch");
+    assert_contains(text, "and 11 more rows (first at n = 64 · 1 thread): a small batch");
     report_free(&report);
 }
 

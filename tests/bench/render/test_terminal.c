@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const struct point point = {"random", 1000, 0.5, 1};
+static const struct setup setup = {"random", 1000, 0.5, 1};
 
 static char *two_rows(struct row first, struct row second) {
     struct report report = {0};
@@ -12,7 +12,7 @@ static char *two_rows(struct row first, struct row second) {
 }
 
 static struct row with_status(const char *variant, enum row_status status) {
-    struct row row = sample_row(point, variant, 1e6);
+    struct row row = sample_row(setup, variant, 1e6);
     row.status = status;
     return row;
 }
@@ -25,24 +25,23 @@ static void ranks_each_thread_count_with_all_its_figures(void **state) {
     assert_contains(text, "donut · random · 64 × 64 · density 0.5 · 2 cases Imaginary CPU");
     assert_contains(text, "1 thread · speed-up over bfs-deque runs portable 32.8 us ±1.0% 4.00 "
                           "12.5× ████████ 1.2% 4.00 KiB shrink avx512");
-    assert_contains(text, "1 thread: runs wins. It is 2.25× as fast as shrink and 12.5× as fast "
-                          "as bfs-deque.");
-    assert_contains(text, "Parallel efficiency on 2 threads: runs 80%,");
+    assert_contains(text, "1 thread: runs wins. It is 2.25× as fast as shrink (2.21 to 2.30).");
+    assert_contains(text, "parallel efficiency against 1 thread 2 80% 80%");
     assert_contains(text, "All answers agree: 14 rows verified.");
 }
 
 static void calls_a_winner_only_where_the_intervals_allow(void **state) {
     (void)state;
-    struct row first = sample_row(point, "a", 100);
-    assert_contains(two_rows(first, sample_row(point, "b", 103)), "a wins");
-    char *text = two_rows(first, sample_row(point, "b", 101));
+    struct row first = sample_row(setup, "a", 100);
+    assert_contains(two_rows(first, sample_row(setup, "b", 103)), "a wins");
+    char *text = two_rows(first, sample_row(setup, "b", 101));
     assert_contains(text, "a and b tie for first.");
     assert_lacks(text, "wins");
     assert_lacks(text, "Noise");
     first.ci_high_ns = 300;
-    assert_contains(two_rows(first, sample_row(point, "b", 200)), "tie for first. Noise may have");
+    assert_contains(two_rows(first, sample_row(setup, "b", 200)), "tie for first. Noise may have");
     first.ci_low_ns = first.ci_high_ns = NAN;
-    assert_contains(two_rows(first, sample_row(point, "b", 900)), "No winner can be called");
+    assert_contains(two_rows(first, sample_row(setup, "b", 900)), "No winner can be called");
 }
 
 static void claims_agreement_only_for_verified_answers(void **state) {
@@ -63,9 +62,9 @@ static void claims_agreement_only_for_verified_answers(void **state) {
 
 static void never_ranks_two_machines_or_commits_together(void **state) {
     (void)state;
-    struct row other = sample_row(point, "b", 900);
+    struct row other = sample_row(setup, "b", 900);
     other.commit = "another";
-    char *text = two_rows(sample_row(point, "a", 100), other);
+    char *text = two_rows(sample_row(setup, "a", 100), other);
     assert_lacks(text, "wins");
     assert_contains(text, "Release · another");
 }
@@ -102,8 +101,8 @@ static void explains_a_skip_once_for_both_thread_counts(void **state) {
 static void fits_names_of_every_length(void **state) {
     (void)state;
     for (int length = 1; length <= 44; length++) {
-        struct row wide = sample_row(point, format_text("%.*s", 3 * length, WIDE_NAME), 1e3);
-        struct row narrow = sample_row(point, format_text("%.*s", length, LONG_NAME), 9e14);
+        struct row wide = sample_row(setup, format_text("%.*s", 3 * length, WIDE_NAME), 1e3);
+        struct row narrow = sample_row(setup, format_text("%.*s", length, LONG_NAME), 9e14);
         wide.speedup = 123456789, narrow.isa = format_text("%.*s", length, LONG_NAME);
         assert_contains(two_rows(wide, narrow), "123,000,000×");
     }
@@ -111,8 +110,8 @@ static void fits_names_of_every_length(void **state) {
 
 static void shows_instructions_where_they_were_counted(void **state) {
     (void)state;
-    struct row first = sample_row(point, "a", 1), second = sample_row(point, "b", 1);
-    first.median_ns = second.median_ns = NAN;
+    struct row first = sample_row(setup, "a", 1), second = sample_row(setup, "b", 1);
+    first.mean_ns = second.mean_ns = first.median_ns = second.median_ns = NAN;
     first.instructions = 3000000, second.instructions = 1500000;
     char *text = two_rows(first, second);
     assert_contains(text, "b portable 1,500,000 750k");
@@ -124,19 +123,52 @@ static void lists_foreign_benchmarks_without_a_contest(void **state) {
     (void)state;
     struct row first = with_status("BM_copy", ROW_UNVERIFIED),
                second = with_status("BM_sort", ROW_UNVERIFIED);
-    first.problem = second.problem = "";
-    second.median_ns = second.ci_low_ns = second.ci_high_ns = 9e6;
+    first.problem = second.problem = first.isa = second.isa = "";
+    second.mean_ns = second.ci_low_ns = second.ci_high_ns = 9e6;
     char *text = two_rows(first, second);
     assert_contains(text, "BM_copy 1.00 ms ±1.0% BM_sort 9.00 ms");
     assert_lacks(text, "wins");
     assert_lacks(text, "?");
+    first = row_blank();
+    first.variant = "BM_copy", first.mean_ns = 5;
+    assert_contains(two_rows(first, first), "Benchmarks benchmark time BM_copy 5.00 ns");
+}
+
+static void a_time_is_the_mean_unless_only_the_median_was_stored(void **state) {
+    (void)state;
+    struct report report = {0};
+    sample_add(&report, sample_row(setup, "a", 2e6));
+    report.rows[0].median_ns = 1e6;
+    assert_contains(words_of(terminal_of(&report)), "a portable 2.00 ms");
+    assert_contains(terminal_of(&report), "time: mean of one pass");
+    assert_lacks(html_of(&report, NULL), "median");
+    report.rows[0].mean_ns = NAN;
+    assert_contains(words_of(terminal_of(&report)), "a portable 1.00 ms");
+    assert_contains(terminal_of(&report), "time: median of one pass");
+    assert_lacks(html_of(&report, NULL), "mean ");
+    report_free(&report);
+}
+
+static void a_caveat_is_worded_from_its_flag(void **state) {
+    (void)state;
+    struct row idle = sample_row(setup, "a", 1e6), doubted = with_status("b", ROW_UNVERIFIED);
+    idle.threads = doubted.threads = 4;
+    idle.caveats = doubted.caveats = 1U << CAVEAT_IDLE_THREADS;
+    idle.detail = "other words", doubted.detail = "nothing could check it";
+    struct report report = {0};
+    report_add(&report, &idle);
+    report_add(&report, &doubted);
+    char *text = words_and_free(&report);
+    assert_contains(text, "a: there are cases for only 2 of the 4 threads; raise --batch");
+    assert_lacks(text, "other words");
+    assert_contains(text, "b: unverified: nothing could check it");
 }
 
 static void colours_only_when_told(void **state) {
     (void)state;
     struct report report = {0};
     struct buffer out = {0};
-    sample_variants(&report, point);
+    sample_variants(&report, setup);
     assert_contains(kept(render_report_terminal(&report, true, &out, &(struct failure){0}), &out),
                     "\033[32mAll answers agree");
     assert_lacks(words_and_free(&report), "[32m");
@@ -145,7 +177,7 @@ static void colours_only_when_told(void **state) {
 static char *progress_of(double share, double seconds, const char *activity, size_t columns) {
     struct buffer out = {0};
     render_progress(share, seconds, activity, columns, false, &out);
-    return kept(!out.failed, &out);
+    return kept(true, &out);
 }
 
 static void progress_tells_the_time_left_within_the_width(void **state) {
@@ -178,6 +210,8 @@ int main(void) {
         scratch_test(fits_names_of_every_length),
         scratch_test(shows_instructions_where_they_were_counted),
         scratch_test(lists_foreign_benchmarks_without_a_contest),
+        scratch_test(a_time_is_the_mean_unless_only_the_median_was_stored),
+        scratch_test(a_caveat_is_worded_from_its_flag),
         scratch_test(colours_only_when_told),
         scratch_test(progress_tells_the_time_left_within_the_width),
         scratch_test(measures_text_as_a_terminal_does),

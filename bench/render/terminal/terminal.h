@@ -2,11 +2,11 @@
 #pragma once
 
 #include "bench/render/document/document.h"
+#include "bench/render/render.h"
 
 // With no line end.
 void terminal_span(const struct document *document, enum tone tone, const char *text);
 // Wrapped into whole lines.
 void terminal_wrap(const struct document *document, enum tone tone, const char *text,
                    size_t indent);
-// An empty line, unless one is already there.
-void terminal_gap(const struct document *document);
+void terminal_table(const struct document *document, const struct table *table);

@@ -1,0 +1,227 @@
+// Two rows that differ in one thing, and what that thing is worth in time and in simulated counts.
+#include "bench/render/content/content.h"
+
+#include <math.h>
+#include <string.h>
+
+// From this ratio on, a factor reads better than a percentage.
+static const double LARGE_RATIO = 2;
+// Moving the same code within its page changes a time by this much; see docs/measuring.md.
+static const double PLACEMENT_PERCENT = 5;
+// For one item, a smaller count is too small to show or to compare.
+static const double LEAST_COUNT = 0.0005;
+// Counts that are closer than this share are called alike.
+static const double ALIKE = 0.01;
+static const char *const counters[] = {"instructions", "mispredicted branches", "cache misses"};
+
+struct contrasts {
+    struct contrast {
+        const struct row *row, *other;
+        struct phrase label; // "bitset against bytes"
+    } items[2 * MOST_ITEMS];
+    size_t count;
+};
+
+static void add_contrast(struct contrasts *contrasts, const struct row *row,
+                         const struct row *other, struct phrase label) {
+    contrasts->items[contrasts->count++] = (struct contrast){row, other, label};
+}
+
+// The variant's ranked row on the first instruction set from `isa` on, going up (`step` 1) or down.
+static const struct row *nearest_isa(const struct point *point, const char *variant, int isa,
+                                     int step) {
+    for (; variant != NULL && isa >= 0 && isa < KR_ISA_COUNT; isa += step) {
+        const struct row wanted = {.variant = variant, .isa = kr_isa_name((kr_isa)isa)};
+        const struct placing *found = point_find(point, &wanted);
+        if (found != NULL && found->standing == STANDING_RANKED) {
+            return found->row;
+        }
+    }
+    return NULL;
+}
+
+// A variant meets itself on the next instruction set down, and on its best one its parent.
+static void add_built_in(struct contrasts *contrasts, const struct point *point,
+                         const struct row *row, int isa) {
+    const struct row *parent = nearest_isa(point, row_variant(row)->parent, isa, -1);
+    const struct row *lower = nearest_isa(point, row->variant, isa - 1, -1);
+    if (parent != NULL && nearest_isa(point, row->variant, isa + 1, 1) == NULL) {
+        add_contrast(
+            contrasts, row, parent,
+            phrase_of(lower != NULL ? "%s, on %s" : "%s", row_variant(row)->difference, row->isa));
+    }
+    if (lower != NULL) {
+        add_contrast(contrasts, row, lower,
+                     phrase_of("%s against %s, in %s", row->isa, lower->isa, row->variant));
+    }
+}
+
+// Each of the users' rows meets the one that was given first.
+static struct contrasts find_contrasts(const struct race *race, const struct point *point) {
+    struct contrasts contrasts = {0};
+    const struct row *first = NULL;
+    for (size_t i = 0; i < race->contestant_count; i++) {
+        const struct placing *placing = point_find(point, race->contestants[i]);
+        if (placing == NULL || placing->standing != STANDING_RANKED) {
+            continue;
+        }
+        const struct row *row = placing->row;
+        kr_isa isa;
+        if (placing->is_users && first == NULL) {
+            first = row;
+        } else if (placing->is_users) {
+            add_contrast(
+                &contrasts, row, first,
+                phrase_of("%s against %s", race_name(race, row).text, race_name(race, first).text));
+        } else if (row_variant(row) != NULL && kr_isa_from_name(row->isa, &isa)) {
+            add_built_in(&contrasts, point, row, (int)isa);
+        }
+    }
+    return contrasts;
+}
+
+struct phrase phrase_speedup(struct estimate speedup, const char *other) {
+    bool faster = speedup.value >= 1, is_named = other[0] != '\0';
+    struct estimate ratio =
+        faster ? speedup : (struct estimate){1 / speedup.value, 1 / speedup.high, 1 / speedup.low};
+    if (ratio.value >= LARGE_RATIO || !isfinite(ratio.high)) {
+        struct short_text low = figure_ratio(ratio.low), high = figure_ratio(ratio.high);
+        return phrase_of("%s as %s%s%s (%.*s to %.*s)", figure_ratio(ratio.value).text,
+                         faster ? "fast" : "slow", is_named ? " as " : "", other,
+                         (int)strcspn(low.text, "×"), low.text, (int)strcspn(high.text, "×"),
+                         high.text);
+    }
+    int decimals = ratio.low < 1.0005 ? 2 : ratio.low < 1.2 ? 1 : 0;
+    return phrase_of("%.*f%% %s%s%s (%.*f to %.*f)", decimals, 100 * (ratio.value - 1),
+                     faster ? "faster" : "slower", is_named ? " than " : "", other, decimals,
+                     100 * (ratio.low - 1), decimals, 100 * (ratio.high - 1));
+}
+
+// For a ratio of two counts: "12% more cache misses", "9.50× fewer instructions".
+static struct phrase count_change(double ratio, const char *things) {
+    if (ratio == 0 || !isfinite(ratio)) {
+        return phrase_of("%s %s", ratio == 0 ? "no" : "more", things);
+    }
+    bool is_large = fmax(ratio, 1 / ratio) >= LARGE_RATIO;
+    struct short_text size =
+        is_large ? figure_ratio(fmax(ratio, 1 / ratio)) : figure_share(fabs(ratio - 1));
+    const char *more = is_large ? "as many" : "more";
+    return phrase_of("%s %s %s", size.text, ratio < 1 ? "fewer" : more, things);
+}
+
+static struct phrase difference_of(struct estimate speedup, enum metric metric) {
+    if (speedup.low > 1 || speedup.high < 1) {
+        return metric == METRIC_TIME ? phrase_speedup(speedup, "")
+                                     : count_change(1 / speedup.value, "instructions");
+    }
+    double bound = fmax(speedup.high, 1 / speedup.low);
+    return bound < LARGE_RATIO ? phrase_of("no difference larger than %.1f%%",
+                                           fmax(ceil(1000 * (bound - 1)), 1) / 10)
+                               : phrase_of("too noisy to tell");
+}
+
+void say_contrasts(const struct document *document, const struct race *race,
+                   const struct point *point) {
+    struct contrasts contrasts = find_contrasts(race, point);
+    bool any_small = false;
+    for (struct contrast *each = contrasts.items; each < contrasts.items + contrasts.count;
+         each++) {
+        struct estimate speedup = row_speedup(each->row, each->other, point->metric);
+        double least = fmax(speedup.low, 1 / speedup.high);
+        any_small |= least > 1 && least < 1 + PLACEMENT_PERCENT / 100;
+        if (isfinite(speedup.low)) {
+            struct phrase difference = difference_of(speedup, point->metric);
+            document->format->item(document,
+                                   phrase_of("%s: %s", each->label.text, difference.text).text);
+        }
+    }
+    if (any_small && point->metric == METRIC_TIME) {
+        say(document, TONE_FAINT,
+            "Up to %g%% can come from where the linker put the code, which no interval covers.",
+            PLACEMENT_PERCENT);
+    }
+}
+
+static double per_item(const struct row *row, size_t counter) {
+    const int64_t counts[] = {row->instructions, row->mispredicts, row->cache_misses};
+    double items = row_cost(row, METRIC_TIME) / row->ns_per_item;
+    return counts[counter] < 0 ? NAN : (double)counts[counter] / items;
+}
+
+static bool is_simulated(const struct row *row) {
+    return isfinite(per_item(row, 0) + per_item(row, 1) + per_item(row, 2));
+}
+
+// Valgrind counts the next instruction set down where it cannot run the row's own.
+static const char *simulated_isa(const struct row *row) {
+    kr_isa isa;
+    bool is_lower = row_has_caveat(row, CAVEAT_SIMULATED_ON) && kr_isa_from_name(row->isa, &isa) &&
+                    isa > KR_ISA_PORTABLE;
+    return is_lower ? kr_isa_name(isa - 1) : row->isa;
+}
+
+// It states the counts, and leaves open which of them costs the time.
+static void say_counts(const struct document *document, const struct race *race,
+                       const struct row *row, const struct row *other) {
+    bool same_code = strcmp(row->variant, other->variant) == 0 &&
+                     strcmp(simulated_isa(row), simulated_isa(other)) == 0;
+    if (!is_simulated(row) || !is_simulated(other) || same_code) {
+        return;
+    }
+    struct phrase parts[COUNT_OF(counters)];
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        double own = per_item(row, i), others = per_item(other, i);
+        parts[i] = fmax(own, others) < LEAST_COUNT  ? phrase_of("hardly any %s either", counters[i])
+                   : fabs(own / others - 1) < ALIKE ? phrase_of("about as many %s", counters[i])
+                                                    : count_change(own / others, counters[i]);
+    }
+    say(document, TONE_PLAIN, "Against %s, %s has %s, %s and %s.", race_name(race, other).text,
+        race_name(race, row).text, parts[0].text, parts[1].text, parts[2].text);
+}
+
+static void write_simulation(const struct document *document, const struct race *race,
+                             const struct point *point) {
+    struct table table = {0};
+    for (size_t i = 0; i < point->count && table.line_count < MOST_LINES; i++) {
+        const struct row *row = point->placings[i].row;
+        if (!is_simulated(row)) {
+            continue;
+        }
+        table_begin_line(&table, "variant", TONE_PLAIN, race_name(race, row).text);
+        table_text(&table, "simulated on",
+                   row_has_caveat(row, CAVEAT_SIMULATED_ON) ? TONE_DOUBT : TONE_FAINT,
+                   simulated_isa(row));
+        for (size_t j = 0; j < COUNT_OF(counters); j++) {
+            double count = per_item(row, j);
+            table_figure(&table, counters[j], TONE_PLAIN,
+                         count < LEAST_COUNT ? "<0.001" : figure_compact(count).text);
+        }
+    }
+    if (table.line_count == 0) {
+        return;
+    }
+    struct phrase title = phrase_of("Per %s, simulated by Valgrind", row_item_name(race->first));
+    phrase_join(&title, race_place(race, point, DIMENSION_COUNT).text);
+    document_heading(document, title.text);
+    table_finish(&table, document);
+    const struct row *best = point->best,
+                     *next = point->first_loser != NULL ? point->first_loser->row : best;
+    say_counts(document, race, best, next);
+    struct contrasts contrasts = find_contrasts(race, point);
+    for (struct contrast *each = contrasts.items; each < contrasts.items + contrasts.count;
+         each++) {
+        if ((each->row != best || each->other != next) &&
+            (each->row != next || each->other != best)) {
+            say_counts(document, race, each->row, each->other);
+        }
+    }
+    say(document, TONE_FAINT,
+        "Valgrind's branch predictor and caches are simpler than a real CPU's, and it simulates no "
+        "AVX-512.");
+}
+
+void write_simulations(const struct document *document, const struct race *race) {
+    for (size_t i = 0; i < race->featured_count; i++) {
+        write_simulation(document, race, &race->featured[i]);
+    }
+}

@@ -1,0 +1,148 @@
+// A report's rows, arranged into what is shown together, and ranked once for every format.
+#pragma once
+
+#include "bench/render/document/document.h"
+#include "bench/results/caveat.h"
+#include "bench/results/key.h"
+#include "bench/results/ranking.h"
+#include "kernels/variant.h"
+
+// NULL unless the row is of a built-in variant.
+const kr_variant *row_variant(const struct row *row);
+// Rows without a problem are another project's benchmarks: they are listed, but do not compete.
+bool row_competes(const struct row *row);
+bool row_is_doubted(const struct row *row); // it competes, and is unverified
+// A plugin or a command, as opposed to a built-in variant, a peer or `bench solve`.
+bool row_is_users(const struct row *row);
+// Whether `compiler` and `flags` tell of this row alone, and not of bench's own build.
+bool row_has_own_compiler(const struct row *row);
+// Whether a caveat says that its time is too good to be ranked.
+bool row_is_flattered(const struct row *row);
+// The CPU, and the compiler, build type and commit of bench.
+struct phrase row_setting(const struct row *row);
+
+// A sweep is drawn along the first of these that varies.
+enum dimension {
+    DIMENSION_N,
+    DIMENSION_M,
+    DIMENSION_DENSITY,
+    DIMENSION_SHAPE,
+    DIMENSION_INPUT,
+    DIMENSION_SEED,
+    DIMENSION_BATCH,
+    DIMENSION_RUN,
+    DIMENSION_THREADS,
+    DIMENSION_COUNT,
+};
+
+const char *dimension_name(enum dimension dimension);
+bool dimension_is_size(enum dimension dimension);
+// Whether its values lie on a scale, so that a line between two of them means something.
+bool dimension_is_scale(enum dimension dimension);
+
+// A twin merely runs its parent's code here, as an -omp variant does on one thread.
+enum standing { STANDING_RANKED, STANDING_TWIN, STANDING_FLATTERED, STANDING_UNMEASURED };
+
+struct placing {
+    const struct row *row;
+    double cost;
+    enum standing standing;
+    bool is_users;
+    bool leads; // it wins, or ties for first
+};
+
+// The rows that ran against each other: one workload, on one number of threads.
+struct point {
+    struct placing *placings, *end; // the users' first; then by standing, and by cost
+    size_t count, measured, ranked;
+    size_t leaders;                    // 1 for a win, more for a tie; 0 without intervals
+    const struct row *best;            // by standing and cost; it also describes the workload
+    const struct placing *first_loser; // the best that is shown to be behind, or NULL
+    const struct row *setting;         // a row that names the machine, build and commit
+    enum metric metric;
+    bool is_learnt; // the branch predictor can learn the batch, in some of the rows at least
+    // NAN for a shape or an input, and where there is no such value. A batch's size follows from
+    // the case's by default, so batches, like runs, are numbered among points that are alike.
+    double position[DIMENSION_COUNT];
+};
+
+// `usual` is the metric of a point in which nothing was measured.
+struct point point_rank(const struct ranking *ranking, enum metric usual, struct arena **arena);
+// The placing of the same variant and instruction set as `contestant`, or NULL.
+const struct placing *point_find(const struct point *point, const struct row *contestant);
+// Whether the row's speed-up is shown: a flattered row's is, only where no row is ranked.
+bool point_compares(const struct point *point, const struct placing *placing);
+bool point_has(const struct point *point, enum dimension dimension);
+int point_order(const struct point *first, const struct point *second, enum dimension dimension);
+// "1000", and "n = 1000". Both are empty where the point has no such value.
+struct phrase point_value(const struct point *point, enum dimension dimension);
+struct phrase point_place(const struct point *point, enum dimension dimension);
+
+// Points that are shown together, all of one problem, kind, metric, machine and build: either a
+// sweep, or one workload on each number of threads.
+struct race {
+    struct point *points;
+    size_t count;            // at least 1
+    const struct row *first; // the earliest of its points' best rows
+    enum metric metric;
+    bool is_sweep;
+    enum dimension axis;          // the first that varies, or else threads
+    bool varies[DIMENSION_COUNT]; // among all the points of that problem, machine and so on
+    bool sweeps_threads;          // one thread and all threads are the default, and no sweep
+    // The points that get a headline and charts of their own: in a sweep, one or two.
+    const struct point *featured;
+    size_t featured_count;
+    // A row of each variant and instruction set that was not always skipped, the users' first.
+    const struct row **contestants;
+    size_t contestant_count;
+    // Whether any of its rows is so.
+    bool has_more_contestants, has_unverified, has_flattered, has_twins, has_floor, has_resident;
+    bool has_means, has_medians, is_paired, is_busy;
+    bool is_per_pass; // some cost is not known for one item, or some count for one case
+    struct arena **arena;
+};
+
+// They point into the report.
+struct races {
+    struct race items[MOST_ITEMS];
+    size_t shown, count;
+    struct arena *arena; // for the caller to free
+};
+
+// O(n log n).
+void races_build(const struct report *report, struct races *races);
+// Orders points by each dimension that varies, other than `except`.
+int race_order(const struct race *race, const struct point *first, const struct point *second,
+               enum dimension except);
+// Whether a sweep is along this dimension, rather than merely repeated for each of its values.
+bool race_sweeps(const struct race *race, enum dimension dimension);
+// Where a point lies in the race, such as "n = 1000 · 2 threads", leaving out dimension `except`.
+struct phrase race_place(const struct race *race, const struct point *point, enum dimension except);
+// The variant, with its instruction set and its folders only where they tell it from another.
+struct phrase race_name(const struct race *race, const struct row *row);
+// What its times are: "mean", or "median" in a stored report that has no means.
+const char *race_statistic(const struct race *race);
+// A row's cost, or NAN, in the race's unit; and that unit, such as "ns per cell (mean)".
+double race_rate(const struct race *race, const struct row *row);
+struct phrase race_unit(const struct race *race);
+
+// The points of a race that differ in one dimension only, in its order.
+struct curve {
+    const struct race *race;
+    struct point *points;
+    size_t count; // at least 1
+    enum dimension axis;
+};
+
+struct curves {
+    struct curve *items;
+    size_t count;
+};
+
+// An even selection of at most `most` of the curves that have `least_length` points or more.
+struct curves race_curves(const struct race *race, enum dimension axis, size_t least_length,
+                          size_t most);
+// What sets it apart from the race's other curves, such as "maze · 2 threads". May be empty.
+struct phrase curve_place(const struct curve *curve);
+// k in "cost of a case ~ size^k", or NAN.
+double curve_growth(const struct curve *curve, const struct row *contestant);
