@@ -21,11 +21,10 @@ struct decimal_marks {
     bool doubtful[2]; // seen in a number like 1.234, where it could separate thousands
 };
 
-// Each reads `length` bytes, and returns NULL or else what is wrong, to follow the quoted text.
-// Either decimal mark is taken, but a doubtful one not in a file that also has the other.
-const char *number_read_real(const char *text, size_t length, struct decimal_marks *marks,
-                             double *value);
-const char *number_read_count(const char *text, size_t length, int64_t *value);
+// Each returns NULL or else what is wrong, to follow the quoted text. Either decimal mark is taken,
+// and becomes a point in `text`, but a doubtful one not in a file that also has the other.
+const char *number_read_real(char *text, struct decimal_marks *marks, double *value);
+const char *number_read_count(char *text, int64_t *value);
 
 // Refuses what cannot be a measurement, so that no ratio of two of them overflows.
 const char *number_check_range(double *value);
@@ -87,8 +86,7 @@ struct row_reader {
     struct schema schema;
     struct decimal_marks marks;
     struct stored_row current;
-    double *samples;
-    size_t sample_capacity;
+    struct arena *cells; // what the current row points to
     const char *extras[MAX_EXTRA_COLUMNS];
 };
 
@@ -102,7 +100,6 @@ bool reader_check_format(const struct row_reader *reader, double format);
 // The index of the report's extra column of that name, which is added if it is new.
 bool reader_find_extra(struct row_reader *reader, const char *name, size_t *index);
 void reader_begin_row(struct row_reader *reader);
-// Both borrow `text` until the row ends.
 bool reader_set_cell(struct row_reader *reader, const struct column *column, const char *text);
 bool reader_set_extra(struct row_reader *reader, const char *name, const char *text);
 // Adds the row to the report, or its change to the comparison.

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIGNIFICANT_DIGITS = 9, LONGEST_NUMBER = 64 };
+enum { SIGNIFICANT_DIGITS = 9 };
 
 static const char DIGITS[] = "0123456789";
 static const double LARGEST = 1e30, SMALLEST = 1e-30;
@@ -64,15 +64,6 @@ static bool may_be_grouped(const char *text, char mark) {
            strspn(text + leading + 1, DIGITS) == 3 && text[leading + 4] == '\0';
 }
 
-static bool terminate(char copy[LONGEST_NUMBER], const char *text, size_t length) {
-    if (length == 0 || length >= LONGEST_NUMBER) {
-        return false;
-    }
-    memcpy(copy, text, length);
-    copy[length] = '\0';
-    return strspn(copy, "0123456789.,eE+-") == length;
-}
-
 static const char NOT_A_NUMBER[] = "is not a plain number (without units or thousands separators)";
 static const char MAY_BE_GROUPED[] =
     "leaves open whether a mark in this file is a decimal mark or a thousands separator; save the "
@@ -87,40 +78,33 @@ static bool marks_agree(struct decimal_marks *marks, const char *text) {
            !(marks->doubtful[1] && (marks->seen[0] || !marks->comma_expected));
 }
 
-const char *number_read_real(const char *text, size_t length, struct decimal_marks *marks,
-                             double *value) {
-    char copy[LONGEST_NUMBER];
-    if (!terminate(copy, text, length)) {
+const char *number_read_real(char *text, struct decimal_marks *marks, double *value) {
+    if (text[0] == '\0' || text[strspn(text, "0123456789.,eE+-")] != '\0') {
         return NOT_A_NUMBER;
     }
-    if (!marks_agree(marks, copy)) {
+    if (!marks_agree(marks, text)) {
         return MAY_BE_GROUPED;
     }
-    char *comma = strchr(copy, ',');
+    char *comma = strchr(text, ',');
     if (comma != NULL) {
         *comma = '.';
     }
     char *end = NULL;
-    *value = strtod(copy, &end);
+    *value = strtod(text, &end);
     return *end != '\0' ? NOT_A_NUMBER : number_check_range(value);
 }
 
-const char *number_read_count(const char *text, size_t length, int64_t *value) {
-    char copy[LONGEST_NUMBER];
-    if (!terminate(copy, text, length)) {
-        return NOT_A_NUMBER;
-    }
-    if (may_be_grouped(copy, '.') || may_be_grouped(copy, ',')) {
-        return MAY_BE_GROUPED;
-    }
+const char *number_read_count(char *text, int64_t *value) {
+    // With both marks taken as seen, 1.234 and 1,234 are both refused.
     double real = 0;
-    const char *fault = number_read_real(text, length, &(struct decimal_marks){0}, &real);
+    const char *fault =
+        number_read_real(text, &(struct decimal_marks){.seen = {true, true}}, &real);
     if (fault != NULL) {
         return fault;
     }
     // R writes a million as 1e+06 and loses nothing; a spreadsheet's 1.23457E+14 has lost digits.
-    size_t exponent = strcspn(copy, "eE");
-    if (exponent < length && (exponent > 1 || real >= SPREADSHEETS_ROUND_FROM)) {
+    const char *exponent = strpbrk(text, "eE");
+    if (exponent != NULL && (exponent > text + 1 || real >= SPREADSHEETS_ROUND_FROM)) {
         return "has lost digits, as in a spreadsheet; use the original file, or import this "
                "column as text";
     }

@@ -4,7 +4,6 @@
 #include "bench/os/files.h"
 #include "gen/text/decode.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const uint64_t MAX_FILE_BYTES = UINT64_C(1) << 30;
@@ -36,7 +35,7 @@ static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size
                 (reader->comparison != NULL || reader->report->count > before ||
                  reader_refuse(reader, "no rows: the file lists none, or is cut off"));
     buffer_free(&text);
-    free(reader->samples);
+    arena_free(&reader->cells);
     return read;
 }
 

@@ -24,7 +24,7 @@ struct csv_reader {
 
     // The cells that the parser has given since the last line that it ended.
     struct buffer texts; // each ends in NUL
-    const char *cells[MAX_CELLS];
+    char *cells[MAX_CELLS];
     size_t cell_count, first_line;
     bool terminated; // by a line end, rather than by the end of the file
 
@@ -136,8 +136,8 @@ static bool check_width(const struct csv_reader *reader) {
 
 static bool read_count(const struct csv_reader *reader, const char *name, size_t at,
                        int64_t *count) {
-    const char *text = reader->cells[at];
-    const char *fault = number_read_count(text, strlen(text), count);
+    char *text = reader->cells[at];
+    const char *fault = number_read_count(text, count);
     return fault == NULL || reader_refuse(reader->rows, "%s \"%.60s\" %s", name, text, fault);
 }
 
@@ -197,7 +197,7 @@ static bool read_line(struct csv_reader *reader) {
     if (reader->cell_count > MAX_CELLS) {
         return reader_refuse(rows, "more than %d cells, the limit", MAX_CELLS);
     }
-    const char *text = reader->texts.data;
+    char *text = reader->texts.data;
     for (size_t i = 0; i < reader->cell_count; i++, text += strlen(text) + 1) {
         reader->cells[i] = text + (text[0] == '\'' && starts_like_formula(text));
     }

@@ -199,8 +199,9 @@ static void take_status(const json_t *entry, struct row *row) {
     }
 }
 
-// `times` has room for every entry. Aggregates serve only where repetitions were left out.
-static void take_times(const json_t *entries, double *times, struct row *row) {
+// Aggregates serve only where repetitions were left out.
+static void take_times(const json_t *entries, struct arena **arena, struct row *row) {
+    double *times = arena_allocate(arena, json_array_size(entries), sizeof *times);
     size_t count = 0;
     size_t cpu_count = 0;
     double cpu_total = 0;
@@ -263,7 +264,7 @@ static bool read_benchmark(struct row_reader *reader, const char *name, const js
                            const json_t *context) {
     reader_begin_row(reader);
     struct row *row = &reader->current.row;
-    take_context(context, &reader->report->arena, row);
+    take_context(context, &reader->cells, row);
     row->variant = name;
     row->threads = threads_of(json_array_get(entries, 0), name);
     row->status = ROW_UNVERIFIED;
@@ -271,9 +272,7 @@ static bool read_benchmark(struct row_reader *reader, const char *name, const js
         take_status(json_array_get(entries, i), row);
     }
     if (row_is_measured(row)) {
-        reader->samples = array_grow(reader->samples, &reader->sample_capacity,
-                                     json_array_size(entries), sizeof(double));
-        take_times(entries, reader->samples, row);
+        take_times(entries, &reader->cells, row);
     }
     // A threaded time means something else in another version, so such a row records it.
     const char *version = json_text_of(context, "library_version");

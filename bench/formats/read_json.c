@@ -42,34 +42,28 @@ static bool write_as_cell(const json_t *value, struct buffer *cell) {
     return true;
 }
 
-static bool read_member(struct row_reader *reader, const char *name, const json_t *value,
-                        struct arena **cells) {
+static bool read_member(struct row_reader *reader, const char *name, const json_t *value) {
     struct buffer cell = {0};
-    bool fits = write_as_cell(value, &cell);
-    const char *text = arena_text(cells, cell.data);
-    buffer_free(&cell);
+    const struct column *column = schema_find(&reader->schema, name);
     bool reserved = strcasecmp(name, reader->schema.format_name) == 0 ||
                     strcasecmp(name, COMPARISON_COLUMN) == 0 || strcasecmp(name, ROWS_COLUMN) == 0;
-    if (!fits || reserved || name[0] == '\0') {
-        return reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name);
-    }
-    const struct column *column = schema_find(&reader->schema, name);
-    return column != NULL ? reader_set_cell(reader, column, text)
-                          : reader_set_extra(reader, name, text);
+    bool read = !write_as_cell(value, &cell) || reserved || name[0] == '\0'
+                    ? reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name)
+                : column != NULL ? reader_set_cell(reader, column, buffer_text(&cell))
+                                 : reader_set_extra(reader, name, buffer_text(&cell));
+    buffer_free(&cell);
+    return read;
 }
 
 static bool read_row(struct row_reader *reader, json_t *object) {
-    struct arena *cells = NULL;
     bool read =
         json_object_get(object, "status") != NULL || reader_refuse(reader, "the row has no status");
     reader_begin_row(reader);
     for (void *at = json_object_iter(object); read && at != NULL;
          at = json_object_iter_next(object, at)) {
-        read = read_member(reader, json_object_iter_key(at), json_object_iter_value(at), &cells);
+        read = read_member(reader, json_object_iter_key(at), json_object_iter_value(at));
     }
-    read = read && reader_end_row(reader);
-    arena_free(&cells);
-    return read;
+    return read && reader_end_row(reader);
 }
 
 static bool read_own_rows(struct row_reader *reader, const json_t *own) {

@@ -3,100 +3,87 @@
 
 #include "bench/results/caveat.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { HASH_DIGITS = 16 };
 
-// A cell without the blanks around it.
-struct word {
-    const char *text;
-    size_t length;
-};
-
-static struct word trim(const char *text) {
-    struct word word = {text + strspn(text, " \t"), 0};
-    word.length = strlen(word.text);
-    while (word.length > 0 && strchr(" \t", word.text[word.length - 1]) != NULL) {
-        word.length--;
-    }
-    return word;
-}
-
-static bool word_is(struct word word, const char *name) {
-    return strlen(name) == word.length && strncasecmp(word.text, name, word.length) == 0;
-}
-
 // As R, pandas and databases write an empty cell.
-static bool is_unknown(struct word word) {
-    return word.length == 0 || word_is(word, "NA") || word_is(word, "NaN") ||
-           word_is(word, "N/A") || word_is(word, "null");
+static bool is_unknown(const char *word) {
+    return word[0] == '\0' || strcasecmp(word, "NA") == 0 || strcasecmp(word, "NaN") == 0 ||
+           strcasecmp(word, "N/A") == 0 || strcasecmp(word, "null") == 0;
 }
 
-static const char *read_kind(struct word word, struct row *row) {
-    row->kind = word_is(word, row_kind_name(KIND_PROCESS)) ? KIND_PROCESS : KIND_KERNEL;
-    return word_is(word, row_kind_name(row->kind)) ? NULL : "is neither kernel nor process";
+// These return NULL, or what is wrong with the text.
+
+static const char *read_kind(const char *word, struct row *row) {
+    row->kind = strcasecmp(word, row_kind_name(KIND_PROCESS)) == 0 ? KIND_PROCESS : KIND_KERNEL;
+    return strcasecmp(word, row_kind_name(row->kind)) == 0 ? NULL : "is neither kernel nor process";
 }
 
-static const char *read_status(struct word word, struct row *row) {
-    for (enum row_status status = ROW_OK; status <= ROW_UNVERIFIED; status++) {
-        if (word_is(word, row_status_name(status))) {
-            row->status = status;
+static const char *read_status(const char *word, struct row *row) {
+    for (row->status = ROW_OK; row->status <= ROW_UNVERIFIED; row->status++) {
+        if (strcasecmp(word, row_status_name(row->status)) == 0) {
             return NULL;
         }
     }
     return "is none of ok, wrong, crashed, timeout, skipped and unverified";
 }
 
-static const char *read_hash(struct word word, struct arena **arena, const char **hash) {
-    if (word.length != HASH_DIGITS || strspn(word.text, "0123456789abcdefABCDEF") != HASH_DIGITS) {
-        return "is not 16 hex digits; if a spreadsheet took it for a number, use the original "
-               "file, or import this column as text";
+static const char *read_hash(char *word, const char **hash) {
+    *hash = word;
+    size_t digits = 0;
+    for (; isxdigit((unsigned char)word[digits]); digits++) {
+        word[digits] = (char)tolower(word[digits]);
     }
-    char lower[HASH_DIGITS + 1] = "";
-    for (size_t i = 0; i < HASH_DIGITS; i++) {
-        lower[i] = (char)(word.text[i] | ('a' - 'A')); // digits have that bit already
-    }
-    *hash = arena_text(arena, lower);
-    return NULL;
+    return digits == HASH_DIGITS && word[digits] == '\0'
+               ? NULL
+               : "is not 16 hex digits; if a spreadsheet took it for a number, use the original "
+                 "file, or import this column as text";
 }
 
-static const char *read_samples(const char *text, struct row_reader *reader) {
+static const char *read_samples(char *list, struct row_reader *reader) {
     // A list is text to a spreadsheet, so it keeps its points while the other cells get commas.
     struct decimal_marks marks = {.comma_expected = reader->marks.comma_expected};
-    for (size_t count = 1; *text != '\0'; count++) {
-        double *samples =
-            array_grow(reader->samples, &reader->sample_capacity, count, sizeof *samples);
-        reader->current.row.samples_ns = reader->samples = samples;
-        reader->current.row.sample_count = count;
-        size_t length = strcspn(text, " \t");
-        const char *fault = number_read_real(text, length, &marks, &samples[count - 1]);
-        if (fault != NULL) {
-            return fault;
-        }
-        text += length + strspn(text + length, " \t");
+    struct row *row = &reader->current.row;
+    double *samples = arena_allocate(&reader->cells, strlen(list) / 2 + 1, sizeof *samples);
+    const char *fault = NULL;
+    row->samples_ns = samples;
+    row->sample_count = 0;
+    for (char *word; fault == NULL && (word = strtok_r(list, " \t", &list)) != NULL;) {
+        fault = number_read_real(word, &marks, &samples[row->sample_count++]);
     }
-    return NULL;
-}
-
-static const char *read_real(struct word word, bool is_signed, struct decimal_marks *marks,
-                             double *value) {
-    size_t sign = is_signed && word.text[0] == '-';
-    const char *fault = number_read_real(word.text + sign, word.length - sign, marks, value);
-    *value = sign ? -*value : *value;
     return fault;
 }
 
-// Returns NULL, or what is wrong with the text.
+static const char *read_real(char *word, bool is_signed, struct decimal_marks *marks,
+                             double *value) {
+    bool is_negative = is_signed && word[0] == '-';
+    const char *fault = number_read_real(word + is_negative, marks, value);
+    *value = is_negative ? -*value : *value;
+    return fault;
+}
+
+// A copy without the blanks around it.
+static char *trim(const char *text, struct arena **arena) {
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length > 0 && isblank((unsigned char)text[length - 1])) {
+        length--;
+    }
+    return memcpy(arena_allocate(arena, length + 1, 1), text, length);
+}
+
 static const char *read_cell(struct row_reader *reader, const struct column *column,
                              const char *text) {
     void *place = column_place(column, &reader->current.row);
     if (column->type == COLUMN_TEXT) {
-        *(const char **)place = text;
+        *(const char **)place = arena_text(&reader->cells, text);
         return NULL;
     }
-    struct word word = trim(text);
+    char *word = trim(text, &reader->cells);
     if (column->type == COLUMN_KIND || column->type == COLUMN_STATUS) {
         return (column->type == COLUMN_KIND ? read_kind : read_status)(word, &reader->current.row);
     }
@@ -105,13 +92,13 @@ static const char *read_cell(struct row_reader *reader, const struct column *col
     }
     switch (column->type) {
     case COLUMN_HASH:
-        return read_hash(word, &reader->report->arena, place);
+        return read_hash(word, place);
     case COLUMN_COUNT:
-        return number_read_count(word.text, word.length, place);
+        return number_read_count(word, place);
     case COLUMN_REAL:
         return read_real(word, column->flags & COLUMN_SIGNED, &reader->marks, place);
     default:
-        return read_samples(word.text, reader);
+        return read_samples(word, reader);
     }
 }
 
@@ -161,6 +148,7 @@ bool reader_find_extra(struct row_reader *reader, const char *name, size_t *inde
 }
 
 void reader_begin_row(struct row_reader *reader) {
+    arena_free(&reader->cells);
     reader->current = stored_row_blank();
     reader->current.row.extras = reader->extras;
 }
@@ -191,7 +179,7 @@ bool reader_set_extra(struct row_reader *reader, const char *name, const char *t
     while (reader->current.row.extra_count <= index) {
         reader->extras[reader->current.row.extra_count++] = "";
     }
-    reader->extras[index] = text;
+    reader->extras[index] = arena_text(&reader->cells, text);
     return true;
 }
 

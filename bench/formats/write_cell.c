@@ -17,11 +17,8 @@ void cell_write(const struct column *column, const struct row *row, struct buffe
         }
         break;
     case COLUMN_REAL:
-        if (column->flags & COLUMN_EXACT) {
-            number_write_exact(out, *(const double *)value);
-        } else {
-            number_write(out, *(const double *)value);
-        }
+        (column->flags & COLUMN_EXACT ? number_write_exact : number_write)(out,
+                                                                           *(const double *)value);
         break;
     case COLUMN_KIND:
         buffer_puts(out, row_kind_name(row->kind));
