@@ -17,6 +17,7 @@ struct ranking {
 size_t report_rankings(const struct report *report, struct ranking **rankings,
                        struct arena **arena);
 
+bool row_is_baseline(const struct row *row);
 // How many times as fast `row` is as `other`. Samples that were taken side by side give the ratio
 // of their totals. Otherwise the interval spans the ends of the rows' own, and may be NAN.
 struct estimate row_speedup(const struct row *row, const struct row *other, enum metric metric);

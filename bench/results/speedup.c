@@ -14,6 +14,10 @@ static struct estimate pair_samples(const struct row *row, const struct row *oth
     return estimate_ratio(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
 }
 
+bool row_is_baseline(const struct row *row) {
+    return row->speedup == 1 && strcmp(row->variant, row->baseline) == 0;
+}
+
 struct estimate row_speedup(const struct row *row, const struct row *other, enum metric metric) {
     double ratio = row_cost(other, metric) / row_cost(row, metric);
     if (metric != METRIC_TIME) {
@@ -22,6 +26,10 @@ struct estimate row_speedup(const struct row *row, const struct row *other, enum
     }
     bool are_paired =
         !isnan(row->speedup_low + other->speedup_low) && row_order_run(row, other) == 0;
+    // The headline then agrees with the table, also in a report that an earlier release estimated.
+    if (are_paired && row_is_baseline(other)) {
+        return (struct estimate){row->speedup, row->speedup_low, row->speedup_high};
+    }
     struct estimate paired = pair_samples(row, other, are_paired);
     return !isnan(paired.low) ? paired
                               : (struct estimate){ratio, other->ci_low_ns / row->ci_high_ns,

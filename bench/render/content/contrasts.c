@@ -130,9 +130,8 @@ void say_contrasts(const struct document *document, const struct race *race,
         double least = fmax(speedup.low, 1 / speedup.high);
         any_small |= least > 1 && least < 1 + PLACEMENT_PERCENT / 100;
         if (isfinite(speedup.low)) {
-            struct phrase difference = difference_of(speedup, point->metric);
-            document->format->item(document,
-                                   phrase_of("%s: %s", each->label.text, difference.text).text);
+            say(document, TONE_ITEM, "%s: %s", each->label.text,
+                difference_of(speedup, point->metric).text);
         }
     }
     if (any_small && point->metric == METRIC_TIME) {

@@ -10,8 +10,8 @@
 // anything else: tables, contestants side by side, remarks, strips of a chart. say_cut tells of it.
 enum { MOST_LINES = 120, MOST_ITEMS = 32 };
 
-// Emphasis only ever repeats what the words say.
-enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_DOUBT, TONE_BAD };
+// Emphasis only ever repeats what the words say. An item belongs to the paragraph before it.
+enum tone { TONE_PLAIN, TONE_ITEM, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_DOUBT, TONE_BAD };
 
 // A sweep has a column for each contestant, and two more.
 enum { TABLE_COLUMNS = MOST_ITEMS + 2 };
@@ -49,8 +49,6 @@ struct document {
 struct format {
     void (*heading)(const struct document *document, const char *text);
     void (*paragraph)(const struct document *document, enum tone tone, const char *text);
-    // A point that belongs to the paragraph before it.
-    void (*item)(const struct document *document, const char *text);
     void (*table)(const struct document *document, const struct table *table);
     // An empty line. NULL where paragraphs are set apart anyway.
     void (*gap)(const struct document *document);
@@ -129,15 +127,8 @@ double row_memory(const struct row *row);
 // Text is measured in the columns of a terminal, where a Chinese character takes two and an accent
 // none. It must be valid UTF-8 without control characters, as escape_terminal leaves it.
 size_t text_width(const char *text);
-
-// Part of a longer text.
-struct piece {
-    const char *start;
-    size_t bytes, columns;
-};
-
 // Takes the next line of at most `columns` from `*text`, ending it at a space or after one of
 // `break_after` where it can. A line has at least one character, so that wrapping always ends.
-struct piece text_take_line(const char **text, size_t columns, const char *break_after);
+struct phrase text_take_line(const char **text, size_t columns, const char *break_after);
 // Any text as escape_terminal would leave it, but cut short with an ellipsis to fit `columns`.
 struct phrase text_clip(const char *text, size_t columns);

@@ -1,6 +1,7 @@
 #include "bench/render/document/document.h"
 
 #include "bench/problems/problem.h"
+#include "bench/results/ranking.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -197,8 +198,8 @@ double row_uncertainty(const struct row *row) {
 
 // The baseline's own speed-up is exactly 1, though the estimator gives it a narrow interval.
 double row_speedup_uncertainty(const struct row *row) {
-    bool is_baseline = row->speedup == 1 && strcmp(row->variant, row->baseline) == 0;
-    return is_baseline ? NAN : wider_side(row->speedup, row->speedup_low, row->speedup_high);
+    return row_is_baseline(row) ? NAN
+                                : wider_side(row->speedup, row->speedup_low, row->speedup_high);
 }
 
 double row_memory(const struct row *row) {

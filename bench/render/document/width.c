@@ -12,6 +12,11 @@
 
 enum { EMOJI_SELECTOR = 0xFE0F, WIDEST = 2 };
 
+// Part of a longer text.
+struct piece {
+    size_t bytes, columns;
+};
+
 // The C library knows the widths, but only in a UTF-8 locale, and the program's own stays "C".
 static locale_t unicode_locale;
 
@@ -37,11 +42,11 @@ static size_t columns_of(uint32_t character) {
 
 static struct piece first_character(const char *text) {
     struct character first = decode_character(text, strnlen(text, MB_LEN_MAX));
-    return (struct piece){text, first.length, first.code < 0x80 ? 1 : columns_of(first.code)};
+    return (struct piece){first.length, first.code < 0x80 ? 1 : columns_of(first.code)};
 }
 
 static struct piece longest_start(const char *text, size_t columns) {
-    struct piece start = {text, 0, 0};
+    struct piece start = {0};
     while (text[start.bytes] != '\0') {
         struct piece next = first_character(text + start.bytes);
         if (start.columns + next.columns > columns) {
@@ -57,25 +62,19 @@ size_t text_width(const char *text) {
     return longest_start(text, SIZE_MAX).columns;
 }
 
-struct piece text_take_line(const char **text, size_t columns, const char *break_after) {
+struct phrase text_take_line(const char **text, size_t columns, const char *break_after) {
     const char *start = *text;
-    struct piece line = longest_start(start, columns);
-    if (line.bytes == 0 && *start != '\0') {
-        line = first_character(start);
-    }
-    if (start[line.bytes] != '\0') {
-        struct piece fitting = line;
-        for (struct piece part = {start, 0, 0}; part.bytes < fitting.bytes;) {
-            struct piece next = first_character(start + part.bytes);
-            part.bytes += next.bytes;
-            part.columns += next.columns;
-            if (start[part.bytes] == ' ' || strchr(break_after, *next.start) != NULL) {
-                line = part;
-            }
+    size_t fitting = longest_start(start, columns).bytes;
+    size_t length = fitting == 0 && *start != '\0' ? first_character(start).bytes : fitting;
+    for (size_t end = 0; end < fitting && start[fitting] != '\0';) {
+        bool breaks = strchr(break_after, start[end]) != NULL;
+        end += first_character(start + end).bytes;
+        if (breaks || start[end] == ' ') {
+            length = end;
         }
     }
-    *text = start + line.bytes + strspn(start + line.bytes, " ");
-    return line;
+    *text = start + length + strspn(start + length, " ");
+    return phrase_of("%.*s", (int)length, start);
 }
 
 struct phrase text_clip(const char *text, size_t columns) {

@@ -6,8 +6,9 @@
 
 const char *tone_class(enum tone tone) {
     static const char *const classes[] = {
-        [TONE_PLAIN] = "plain", [TONE_STRONG] = "strong", [TONE_FAINT] = "faint",
-        [TONE_GOOD] = "good",   [TONE_DOUBT] = "doubt",   [TONE_BAD] = "bad",
+        [TONE_PLAIN] = "plain", [TONE_ITEM] = "item", [TONE_STRONG] = "strong",
+        [TONE_FAINT] = "faint", [TONE_GOOD] = "good", [TONE_DOUBT] = "doubt",
+        [TONE_BAD] = "bad",
     };
     return classes[tone];
 }
@@ -25,10 +26,6 @@ static void write_heading(const struct document *document, const char *text) {
 static void write_paragraph(const struct document *document, enum tone tone, const char *text) {
     buffer_printf(document->out, "<p class=\"%s\">", tone_class(tone));
     html_text(document->out, "", text, "</p>\n");
-}
-
-static void write_item(const struct document *document, const char *text) {
-    html_text(document->out, "<p class=\"item\">", text, "</p>\n");
 }
 
 static void write_line(struct buffer *out, const struct table *table,
@@ -63,4 +60,4 @@ static void write_table(const struct document *document, const struct table *tab
     buffer_puts(out, "</tbody></table></div>\n");
 }
 
-const struct format html_format = {write_heading, write_paragraph, write_item, write_table, NULL};
+const struct format html_format = {write_heading, write_paragraph, write_table, NULL};

@@ -32,17 +32,13 @@ static void write_span(struct buffer *out, enum tone tone, const char *text) {
 }
 
 static void write_paragraph(const struct document *document, enum tone tone, const char *text) {
+    buffer_puts(document->out, tone == TONE_ITEM ? "- " : "");
     write_span(document->out, tone, text);
     buffer_puts(document->out, "\n\n");
 }
 
 static void write_heading(const struct document *document, const char *text) {
     buffer_puts(document->out, "### ");
-    write_paragraph(document, TONE_PLAIN, text);
-}
-
-static void write_item(const struct document *document, const char *text) {
-    buffer_puts(document->out, "- ");
     write_paragraph(document, TONE_PLAIN, text);
 }
 
@@ -71,8 +67,7 @@ static void write_table(const struct document *document, const struct table *tab
     buffer_putc(out, '\n');
 }
 
-static const struct format markdown = {write_heading, write_paragraph, write_item, write_table,
-                                       NULL};
+static const struct format markdown = {write_heading, write_paragraph, write_table, NULL};
 
 bool render_report_markdown(const struct report *report, struct buffer *out,
                             struct failure *failure) {
@@ -88,8 +83,7 @@ static void write_short_paragraph(const struct document *document, enum tone ton
 
 // The verdict first, then the rows that matter, and the rest folded; at most `most` rows in all.
 static void write_comment(struct buffer *out, const struct summary *summary, size_t most) {
-    static const struct format comment = {write_heading, write_short_paragraph, write_item,
-                                          write_table, NULL};
+    static const struct format comment = {write_heading, write_short_paragraph, write_table, NULL};
     const struct document document = {out, &comment, false};
     size_t shown = MIN(summary->count, most),
            visible = MIN(MIN(summary->notable, MOST_ITEMS), shown);

@@ -1,6 +1,5 @@
 // Lays a table out within the terminal's width. No text is cut off: a name that is too long for
 // its column gets a line to itself, and the figures follow below it.
-#include "bench/base/escape.h"
 #include "bench/render/terminal/terminal.h"
 
 #include <string.h>
@@ -14,14 +13,12 @@ struct block {
     const struct document *document;
     size_t widths[TABLE_COLUMNS], starts[TABLE_COLUMNS];
     size_t first, end;
-    size_t cursor;         // in the line being written
-    struct buffer scratch; // a text as the terminal will show it
+    size_t cursor; // in the line being written
 };
 
-static const char *visible(struct block *block, const char *text) {
-    buffer_truncate(&block->scratch, 0);
-    escape_terminal(&block->scratch, text);
-    return buffer_text(&block->scratch);
+// The text as the terminal will show it.
+static struct phrase visible(const char *text) {
+    return text_clip(text, SIZE_MAX);
 }
 
 static size_t next_column(const struct block *block, size_t column) {
@@ -51,10 +48,10 @@ static size_t wrapped_width(const char *title) {
 static void measure(struct block *block, bool wrap_titles) {
     const struct table *table = block->table;
     for (size_t column = 0; column < table->column_count; column++) {
-        const char *title = visible(block, table->titles[column]);
-        block->widths[column] = wrap_titles ? wrapped_width(title) : text_width(title);
+        struct phrase title = visible(table->titles[column]);
+        block->widths[column] = wrap_titles ? wrapped_width(title.text) : text_width(title.text);
         for (size_t i = 0; i < table->line_count; i++) {
-            size_t width = text_width(visible(block, table->lines[i].cells[column].text));
+            size_t width = text_width(visible(table->lines[i].cells[column].text).text);
             size_t widest = column == 0 && !table->is_matrix ? WIDEST_NAME : WIDEST_LABEL;
             if (!table->lines[i].across && width <= widest) {
                 block->widths[column] = MAX(block->widths[column], width);
@@ -65,7 +62,7 @@ static void measure(struct block *block, bool wrap_titles) {
 
 // The names give way first, down to their title; then whichever column is widest.
 static void squeeze(struct block *block) {
-    size_t least = text_width(visible(block, block->table->titles[0]));
+    size_t least = text_width(visible(block->table->titles[0]).text);
     while (tight_width(block) > TERMINAL_COLUMNS) {
         size_t widest = 0;
         for (size_t column = block->first; column < block->end; column++) {
@@ -100,7 +97,7 @@ static void write_cell(struct block *block, size_t column, enum tone tone, const
         if (block->cursor > 0) {
             end_line(block);
         }
-        terminal_wrap(block->document, tone, text, 0);
+        terminal_wrap(block->document, tone, text);
     } else if (width > 0) {
         start += block->table->is_figure[column] ? room - width : 0;
         buffer_printf(block->document->out, "%*s", (int)(start - block->cursor), "");
@@ -111,14 +108,12 @@ static void write_cell(struct block *block, size_t column, enum tone tone, const
 
 // Writes line `line` of a wrapped title, and says whether more follow.
 static bool write_title_line(struct block *block, size_t column, size_t line) {
-    const char *rest = visible(block, block->table->titles[column]);
-    struct piece piece = {0};
+    struct phrase title = visible(block->table->titles[column]), text = {0};
+    const char *rest = title.text;
     for (size_t i = 0; i <= line; i++) {
-        piece = text_take_line(&rest, block->widths[column], "-");
+        text = i + 1 < TALLEST_TITLE ? text_take_line(&rest, block->widths[column], "-")
+                                     : text_clip(rest, block->widths[column]);
     }
-    struct phrase text = line + 1 == TALLEST_TITLE
-                             ? text_clip(piece.start, block->widths[column])
-                             : phrase_of("%.*s", (int)piece.bytes, piece.start);
     write_cell(block, column, TONE_FAINT, text.text);
     return *rest != '\0';
 }
@@ -144,14 +139,14 @@ static void write_block(struct block *block) {
         const struct table_cell *cells = table->lines[i].cells;
         if (!table->lines[i].across) {
             for (size_t column = 0; column < block->end; column = next_column(block, column)) {
-                write_cell(block, column, cells[column].tone, visible(block, cells[column].text));
+                write_cell(block, column, cells[column].tone, visible(cells[column].text).text);
             }
             end_line(block);
         } else if (cells->tone == TONE_STRONG || block->end == table->column_count) {
             if (cells->tone == TONE_STRONG && i > 0) {
                 document_gap(block->document);
             }
-            terminal_wrap(block->document, cells->tone, cells->text, 0);
+            terminal_wrap(block->document, cells->tone, cells->text);
         }
     }
     document_gap(block->document);
@@ -173,5 +168,4 @@ void terminal_table(const struct document *document, const struct table *table) 
         block.first = block.end;
         block.end = table->column_count;
     } while (block.first < block.end);
-    buffer_free(&block.scratch);
 }

@@ -4,6 +4,7 @@
 #include "bench/render/content/content.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 // Of a longer comparison only the rows that matter are listed, so that they stay in view.
@@ -20,20 +21,17 @@ void terminal_span(const struct document *document, enum tone tone, const char *
     buffer_puts(document->out, coloured ? "\033[0m" : "");
 }
 
-void terminal_wrap(const struct document *document, enum tone tone, const char *text,
-                   size_t indent) {
-    struct buffer visible = {0}, line = {0};
+void terminal_wrap(const struct document *document, enum tone tone, const char *text) {
+    const char *indent = tone == TONE_ITEM ? "  " : "";
+    struct buffer visible = {0};
     escape_terminal(&visible, text);
     for (const char *rest = buffer_text(&visible); *rest != '\0';) {
-        struct piece piece = text_take_line(&rest, TERMINAL_COLUMNS - indent, "");
-        buffer_truncate(&line, 0);
-        buffer_append(&line, piece.start, piece.bytes);
-        buffer_printf(document->out, "%*s", (int)indent, "");
-        terminal_span(document, tone, buffer_text(&line));
+        buffer_puts(document->out, indent);
+        terminal_span(document, tone,
+                      text_take_line(&rest, TERMINAL_COLUMNS - strlen(indent), "").text);
         buffer_putc(document->out, '\n');
     }
     buffer_free(&visible);
-    buffer_free(&line);
 }
 
 // An empty line, unless one is already there.
@@ -46,19 +44,10 @@ static void write_gap(const struct document *document) {
 
 static void write_heading(const struct document *document, const char *text) {
     write_gap(document);
-    terminal_wrap(document, TONE_STRONG, text, 0);
+    terminal_wrap(document, TONE_STRONG, text);
 }
 
-static void write_paragraph(const struct document *document, enum tone tone, const char *text) {
-    terminal_wrap(document, tone, text, 0);
-}
-
-static void write_item(const struct document *document, const char *text) {
-    terminal_wrap(document, TONE_PLAIN, text, 2);
-}
-
-static const struct format terminal = {write_heading, write_paragraph, write_item, terminal_table,
-                                       write_gap};
+static const struct format terminal = {write_heading, terminal_wrap, terminal_table, write_gap};
 
 bool render_report_terminal(const struct report *report, bool colour, struct buffer *out,
                             struct failure *failure) {

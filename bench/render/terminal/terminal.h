@@ -7,6 +7,5 @@
 // With no line end.
 void terminal_span(const struct document *document, enum tone tone, const char *text);
 // Wrapped into whole lines.
-void terminal_wrap(const struct document *document, enum tone tone, const char *text,
-                   size_t indent);
+void terminal_wrap(const struct document *document, enum tone tone, const char *text);
 void terminal_table(const struct document *document, const struct table *table);

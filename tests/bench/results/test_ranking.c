@@ -112,6 +112,9 @@ static void a_speedup_counts_the_rare_slow_sample(void **state) {
     row_set_samples(&rows[1], stalling, COUNT_OF(stalling), 1);
     rows_set_speedups(rows, 2, NULL, "stalling", true);
     assert_true(rows[0].speedup == 2 && row_speedup(&rows[0], &rows[1], METRIC_TIME).value == 2);
+    // An earlier release's figure stands, so that a headline agrees with the table.
+    rows[0].speedup = 1.5;
+    assert_true(row_speedup(&rows[0], &rows[1], METRIC_TIME).value == 1.5);
 }
 
 static void speedups_keep_to_kind_and_threads(void **state) {
