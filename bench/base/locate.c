@@ -41,7 +41,7 @@ bool locate_executable(struct buffer *path, struct failure *failure) {
         return false;
     }
     buffer_puts(path, own);
-    return buffer_check(path, failure);
+    return true;
 }
 
 bool locate_module(const char *file_name, struct buffer *path, struct failure *failure) {
@@ -50,7 +50,7 @@ bool locate_module(const char *file_name, struct buffer *path, struct failure *f
         return false;
     }
     buffer_puts(path, found);
-    return buffer_check(path, failure);
+    return true;
 }
 
 bool locate_header_folder(struct buffer *path, struct failure *failure) {
@@ -59,5 +59,5 @@ bool locate_header_folder(struct buffer *path, struct failure *failure) {
         return false;
     }
     buffer_append(path, found, (size_t)(strrchr(found, '/') - found));
-    return buffer_check(path, failure);
+    return true;
 }

@@ -3,8 +3,8 @@
 #include "bench/base/escape.h"
 #include "bench/base/locate.h"
 #include "bench/base/tokens.h"
+#include "bench/contestants/invocation.h"
 #include "bench/contestants/program.h"
-#include "bench/os/process.h"
 #include "bench/os/system_file.h"
 #include "bench/problems/text/task.h"
 
@@ -37,18 +37,15 @@ static void read_answer(const struct buffer *output, uint64_t *answer, struct bu
                                     : ", which is not one whole number");
 }
 
-static bool judge_process(const struct process_result *result, const struct batch *batch,
-                          size_t index, struct answers *answers, struct attempt *attempt,
-                          struct failure *failure) {
+static bool judge_output(const struct buffer *output, const struct batch *batch, size_t index,
+                         struct answers *answers, struct attempt *attempt,
+                         struct failure *failure) {
     struct buffer complaint = {0};
     bool judged = true;
-    if (!process_succeeded(result)) {
-        attempt_fail(attempt, "", result, "");
-    } else if (task_of(batch->problem) != NULL) {
-        judged = task_judge(batch, index, &result->output, answers, &complaint, failure);
+    if (task_of(batch->problem) != NULL) {
+        judged = task_judge(batch, index, output, answers, &complaint, failure);
     } else {
-        read_answer(&result->output, answers_at(answers, index), &complaint);
-        judged = buffer_check(&complaint, failure);
+        read_answer(output, answers_at(answers, index), &complaint);
     }
     if (complaint.length > 0) {
         attempt->status = ROW_WRONG;
@@ -85,14 +82,14 @@ static bool write_line(const struct contestant *self, const struct problem *prob
                        struct buffer *line, struct failure *failure) {
     if (self->spec.source != NULL) {
         buffer_puts(line, self->spec.line != NULL ? self->spec.line : self->spec.source);
-        return buffer_check(line, failure);
+        return true;
     }
     struct buffer path = {0};
     bool found = locate_executable(&path, failure);
     escape_shell(line, buffer_text(&path));
     buffer_printf(line, " solve --problem %s", problem->name);
     buffer_free(&path);
-    return found && buffer_check(line, failure);
+    return found;
 }
 
 // Adds the process's times to the attempt's. A solution that is built from source may write files,
@@ -100,29 +97,21 @@ static bool write_line(const struct contestant *self, const struct problem *prob
 static bool run_case(const char *line, bool is_source, const struct task *task, size_t index,
                      struct answers *answers, struct attempt *attempt, struct failure *failure) {
     struct buffer input = {0};
-    struct process_result result = {0};
+    struct process_result result;
     case_write(task->batch, index, &input);
     const struct process_spec spec = {
-        .argv = (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
         .input = input.data,
         .input_size = input.length,
         .output_limit = task_of(task->batch->problem) != NULL ? TASK_TEXT_LIMIT : OUTPUT_LIMIT,
         .large_stack = true,
         .private_tmpdir = is_source,
         .runs_in_tmpdir = is_source};
-    const struct process_limits allowed = {task->limits.seconds, task->limits.memory_bytes};
-    bool ran = buffer_check(&input, failure) && process_run(&spec, &allowed, &result, failure) &&
-               (is_source || check_started(line, &result, failure));
-    if (ran) {
-        ran = judge_process(&result, task->batch, index, answers, attempt, failure);
-        attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
-        attempt->wall_ns += result.wall_ns;
-        attempt->cpu_ns += result.cpu_ns;
-        attempt->slowest_ns = fmax(attempt->slowest_ns, result.wall_ns);
-        if ((int64_t)result.peak_memory_bytes > attempt->memory_bytes) {
-            attempt->memory_bytes = (int64_t)result.peak_memory_bytes;
-        }
-    }
+    bool ran =
+        invocation_run((struct invocation){line, false, spec}, task, attempt, &result, failure) &&
+        (is_source || check_started(line, &result, failure)) &&
+        (attempt->status != ROW_OK ||
+         judge_output(&result.output, task->batch, index, answers, attempt, failure));
+    attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
     process_result_free(&result);
     buffer_free(&input);
     return ran;
@@ -130,9 +119,7 @@ static bool run_case(const char *line, bool is_source, const struct task *task, 
 
 static bool run_passes(const struct contestant *self, const struct task *task, uint64_t passes,
                        struct answers *answers, struct attempt *attempt, struct failure *failure) {
-    *attempt = attempt_blank();
-    attempt->wall_ns = attempt->cpu_ns = 0;
-    attempt->used_threads = true; // what the shell starts cannot be seen
+    *attempt = attempt_of_runs();
     if (self->spec.refusal != NULL) {
         attempt->status = ROW_CRASHED;
         snprintf(attempt->detail, sizeof attempt->detail, "%s", self->spec.refusal);
@@ -145,8 +132,7 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
             ran = run_case(line.data, self->spec.is_source, task, i, answers, attempt, failure);
         }
     }
-    attempt->wall_ns /= (double)passes;
-    attempt->cpu_ns /= (double)passes;
+    attempt_divide(attempt, passes);
     attempt->answer_hash = answers_hash(answers);
     buffer_free(&line);
     return ran;
@@ -169,11 +155,8 @@ static bool command_sample(struct contestant *self, const struct task *task, uin
 
 static bool command_copy(const struct contestant *self, struct contestant **copy,
                          struct failure *failure) {
-    *copy = malloc(sizeof **copy);
-    if (*copy == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    **copy = *self;
+    (void)failure;
+    *copy = memcpy(xcalloc(1, sizeof **copy), self, sizeof *self);
     return true;
 }
 
@@ -204,9 +187,10 @@ bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
     static const struct contestant_type type = {.answers = command_answers,
                                                 .sample = command_sample,
                                                 .copy = command_copy,
-                                                .destroy = command_destroy};
+                                                .destroy = command_destroy,
+                                                .starts_each_pass = true};
+    catalog_add(catalog, NULL, "", false);
     return (spec->kind == CONTESTANT_SOLVE || spec->is_source ||
             check_first_word(spec->source, failure)) &&
-           catalog_add(catalog, NULL, "", false, failure) &&
            command_copy(&(struct contestant){&type, *spec, catalog}, contestant, failure);
 }

@@ -1,4 +1,4 @@
-// A contestant that is a program, started through sh once for each case. It reads the judge's form
+// A contestant that is a program, started once for each case. It reads the judge's form
 // and prints the answer. If what it prints is not one whole number, the attempt is ROW_WRONG, with
 // the text in its detail. A task judges its programs' texts itself. A pass takes the sum of its
 // processes' times, and the largest's memory.

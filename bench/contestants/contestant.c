@@ -6,13 +6,20 @@
 
 #include <stdio.h>
 
-void attempt_fail(struct attempt *attempt, const char *before, const struct process_result *result,
-                  const char *after) {
+struct process_limits task_limits(const struct task *task, double seconds) {
+    bool ends_sooner = task->seconds_left > 0 && (seconds == 0 || task->seconds_left < seconds);
+    return (struct process_limits){ends_sooner ? task->seconds_left : seconds,
+                                   task->limits.memory_bytes};
+}
+
+void attempt_fail(struct attempt *attempt, const char *before,
+                  const struct process_result *result) {
     struct buffer cause = {0};
     process_describe(result, &cause);
     attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
     attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s%s%s", before, buffer_text(&cause), after);
+    snprintf(attempt->detail, sizeof attempt->detail, "%s%s%s", before, buffer_text(&cause),
+             result->end == PROCESS_TIMED_OUT ? "; --time-limit raises it" : "");
     buffer_free(&cause);
 }
 

@@ -69,8 +69,10 @@ struct task {
     const struct batch *batch;
     struct entry entry;
     struct limits limits;
-    double seconds_left;     // unless 0, a gate's worker or command is stopped then, as a timeout
-    bool measures_touched;   // `answers` also finds resident_bytes, in a process of its own
+    double seconds_left;            // unless 0, a gate's process is stopped then, as a timeout
+    double seconds;                 // for which `sample` runs a program that has its own loop
+    const struct contestant *rival; // of the same type, whose times these must be like; or NULL
+    bool measures_touched;          // `answers` also finds resident_bytes, in a process of its own
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;          // `count` also simulates the branch predictor and the cache
     struct profile *profile; // unless NULL, `count` fills it
@@ -87,15 +89,17 @@ struct attempt {
     bool unknown_entry;     // skipped because this contestant has no such variant
     bool out_of_memory;     // skipped or crashed for that reason
     bool used_threads;      // it was seen to work on more than one, or might have
-    bool slept;             // a Google Benchmark program's benchmark waits for something
+    bool needs_real_time;   // a benchmark waits or times itself, so its CPU time is not its cost
     char detail[512];
     int64_t failed_case;
     double wall_ns, cpu_ns;
+    double passes;     // how many a program with its own loop made, or 0
     double slowest_ns; // a program's longest case, or 0
     double wait_ns;    // the part of wall_ns in which it was kept from a CPU
     int64_t memory_bytes, resident_bytes;
     struct counts counts;
-    uint64_t answer_hash; // of the last pass
+    uint64_t answer_hash;        // of the last pass
+    const struct buffer *output; // the start of what it printed, or NULL; the contestant's own
 };
 
 // Ok, with nothing known.
@@ -111,21 +115,28 @@ static inline struct attempt attempt_blank(void) {
 }
 
 struct process_result;
+struct process_limits;
 
-// Records a process that gave no result: its status, and what it did between the two texts.
-void attempt_fail(struct attempt *attempt, const char *before, const struct process_result *result,
-                  const char *after);
+// The limits of a process that may take `seconds`, unless the task has less time left.
+struct process_limits task_limits(const struct task *task, double seconds);
+
+// Records a process that gave no result: its status, and what it did, after the given text.
+void attempt_fail(struct attempt *attempt, const char *before, const struct process_result *result);
 
 struct contestant;
 
 // A function is NULL where a kind of contestant cannot do that.
 struct contestant_type {
-    // One pass, with memory counted and a rough time. `answers` has room for the batch's.
+    // One pass, with memory counted and a rough time. `answers` has room for the batch's, and
+    // is NULL for a contestant that brings its own input.
     bool (*answers)(struct contestant *self, const struct task *task, struct answers *answers,
                     struct attempt *attempt, struct failure *failure);
     // Times `passes` passes in a row.
     bool (*sample)(struct contestant *self, const struct task *task, uint64_t passes,
                    struct attempt *attempt, struct failure *failure);
+    // For a program that has its own loop: runs two at the same time.
+    bool (*sample_at_once)(struct contestant *const selves[2], const struct task tasks[2],
+                           struct attempt attempts[2], struct failure *failure);
     // Counts one pass on one thread, in a fresh process under Valgrind.
     bool (*count)(struct contestant *self, const struct task *task, struct attempt *attempt,
                   struct failure *failure);
@@ -133,11 +144,16 @@ struct contestant_type {
     // for each case, whether the variant answers it soon enough to hunt with, within the limits.
     bool (*costs)(struct contestant *self, const struct task *task, struct costs *costs,
                   bool *quick, struct failure *failure);
+    // A sentence on how its times differ in meaning from a rival's, or NULL.
+    const char *(*difference)(const struct contestant *self, const struct contestant *rival);
     // Another of the same, with processes of its own. Destroy it before the original.
     bool (*copy)(const struct contestant *self, struct contestant **copy, struct failure *failure);
     // Ends its processes, so that the next call gets fresh ones.
     void (*close)(struct contestant *self);
     void (*destroy)(struct contestant *self);
+
+    bool starts_each_pass;     // as a process of its own, so nothing warms up or builds up
+    double memory_slack_bytes; // by which its resident memory moves from run to run
 };
 
 // The first member of each implementation's own struct.
@@ -147,8 +163,9 @@ struct contestant {
     const struct catalog *catalog;
 };
 
+// Takes NULL.
 static inline void contestant_close(struct contestant *contestant) {
-    if (contestant->type->close != NULL) {
+    if (contestant != NULL && contestant->type->close != NULL) {
         contestant->type->close(contestant);
     }
 }
@@ -158,6 +175,16 @@ static inline void contestant_destroy(struct contestant *contestant) {
     if (contestant != NULL) {
         contestant->type->destroy(contestant);
     }
+}
+
+// Whether its variants are those of a bench executable.
+static inline bool contestant_is_built_in(const struct contestant *contestant) {
+    return contestant->spec.kind == CONTESTANT_BUILD;
+}
+
+// Whether it takes no batch.
+static inline bool contestant_has_own_input(const struct contestant *contestant) {
+    return contestant->spec.kind == CONTESTANT_GBENCH || contestant->spec.kind == CONTESTANT_SHELL;
 }
 
 // Whether it is started once for each case.

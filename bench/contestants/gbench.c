@@ -15,21 +15,34 @@
 #include <string.h>
 #include <unistd.h>
 
+// The first run only shows whether a benchmark works, and how. A count is long enough for the cost
+// of entering the loop to vanish among its iterations.
+static const double FIRST_SECONDS = 0.002, COUNT_SECONDS = 0.05;
+
 struct gbench {
     struct contestant base;
     struct gbench_program program;
     const char *environment[8];
-    struct buffer language, own_lines;
-    size_t *name_lengths;  // of each catalog item, without a namesake's number
-    struct buffer scratch; // the folder of the reports
-    size_t launches;
+    struct buffer language, scratch; // the folder of the reports
+    struct process_result idle;      // of running no benchmark: its banner, threads and sleeps
+    size_t *namesakes;               // for each catalog item, how many earlier ones have its name
+    bool has_memory_manager;
     bool ran_threads; // a benchmark on several, which told the following
     enum threaded_time threaded_time;
 };
 
-static size_t name_length(const struct gbench *gbench, const struct catalog_item *benchmark) {
-    return gbench->name_lengths[benchmark - gbench->base.catalog->items];
-}
+// One process.
+struct gbench_run {
+    struct gbench *gbench;
+    const char *name;
+    size_t namesakes;
+    double seconds;
+    struct buffer filter, out, report;
+    const char *report_path; // a file, since a benchmark may print anything
+    char min_time[64];
+    const char *environment[9];
+    struct process_spec spec;
+};
 
 // The value after a setting such as "/min_time:" in a benchmark's name.
 static double setting_of(const char *name, const char *setting, double otherwise) {
@@ -37,88 +50,62 @@ static double setting_of(const char *name, const char *setting, double otherwise
     return found != NULL ? strtod(found + strlen(setting), NULL) : otherwise;
 }
 
-bool gbench_times_itself(const char *name) {
-    return strstr(name, "/manual_time") != NULL;
-}
-
-// A warm-up that is not over after one loop makes longer ones, which a benchmark with a fixed
-// number of iterations may have no data for.
-static double warm_up_ns(const struct gbench_run *run) {
-    for (size_t i = 0; i < run->count; i++) {
-        if (strstr(run->benchmarks[i]->name, "/iterations:") != NULL) {
-            return 1;
-        }
-    }
-    return fmax(1000, run->warm_up * 1e9);
-}
-
-// With a profile, this runs it to its end under Valgrind, within the limits, and fills `result`.
-static bool launch(struct gbench_process *started, struct limits limits, struct profile *profile,
-                   struct process_result *result, struct failure *failure) {
-    struct gbench *gbench = (struct gbench *)started->contestant;
-    const struct gbench_run *run = &started->run;
-    struct buffer filter = {0}, out = {0};
-    for (size_t i = 0; i < run->count; i++) {
-        buffer_puts(&filter, i == 0 ? "--benchmark_filter=^(" : "|");
-        gbench_quote(run->benchmarks[i]->name, name_length(gbench, run->benchmarks[i]), &filter);
-    }
-    buffer_puts(&filter, ")$");
-    buffer_printf(&started->report_path, "%s/%zu.json", gbench->scratch.data, gbench->launches++);
-    buffer_printf(&out, "--benchmark_out=%s", buffer_text(&started->report_path));
-    // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects. The
-    // warm-up is a variable, which an older version ignores.
-    char min_time[64], warm_up[64], repetitions[48];
-    snprintf(min_time, sizeof min_time, "--benchmark_min_time=%.0fe-9", ceil(run->min_time * 1e9));
-    snprintf(warm_up, sizeof warm_up, "BENCHMARK_MIN_WARMUP_TIME=%.0fe-9",
-             run->is_cold ? 0 : warm_up_ns(run));
-    snprintf(repetitions, sizeof repetitions, "--benchmark_repetitions=%d", run->repetitions);
-    const char *environment[COUNT_OF(gbench->environment) + 1] = {0};
+// The library drops an error that comes in the warm-up, so the first run is cold.
+static void run_open(struct gbench_run *run, struct contestant *self, const struct task *task,
+                     double seconds, bool is_cold) {
+    struct gbench *gbench = (struct gbench *)self;
+    const struct catalog_item *benchmark = catalog_find(self->catalog, NULL, task->entry.variant);
+    const char *name = benchmark->name;
+    *run = (struct gbench_run){gbench, name, gbench->namesakes[benchmark - self->catalog->items],
+                               .seconds = seconds};
+    buffer_puts(&run->filter, "--benchmark_filter=^(");
+    gbench_quote(name, run->namesakes > 0 ? (size_t)(strrchr(name, '#') - name) : strlen(name),
+                 &run->filter);
+    buffer_puts(&run->filter, ")$");
+    buffer_printf(&run->out, "--benchmark_out=%s/report.json", gbench->scratch.data);
+    run->report_path = strchr(run->out.data, '=') + 1;
+    // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects.
+    snprintf(run->min_time, sizeof run->min_time, "--benchmark_min_time=%.0fe-9",
+             ceil(seconds * 1e9));
     size_t count = 0;
     for (; gbench->environment[count] != NULL; count++) {
-        environment[count] = gbench->environment[count];
+        run->environment[count] = gbench->environment[count];
     }
-    environment[count] = warm_up;
-    const char *flags[] = {buffer_text(&filter),          min_time, repetitions, buffer_text(&out),
-                           "--benchmark_out_format=json", NULL};
-    struct process_spec spec = {.environment = environment, .discards_output = true};
-    bool ok = buffer_check(&filter, failure) && buffer_check(&out, failure) &&
-              buffer_check(&started->report_path, failure) &&
-              gbench_fill_spec(&gbench->program, flags, &spec, failure) &&
-              (profile == NULL
-                   ? process_start(&spec, &started->process, failure)
-                   : valgrind_profile(&spec, PROFILE_TIMED_LOOP, limits, profile, result, failure));
-    free((void *)spec.argv);
-    buffer_free(&filter);
-    buffer_free(&out);
-    return ok;
+    // A variable, which an older version ignores. A warm-up that is not over after one loop makes
+    // longer ones, which a benchmark with a fixed number of iterations may have no data for.
+    run->environment[count] = is_cold ? NULL
+                              : strstr(name, "/iterations:") != NULL
+                                  ? "BENCHMARK_MIN_WARMUP_TIME=1e-9"
+                                  : "BENCHMARK_MIN_WARMUP_TIME=5e-4";
+    const char *flags[] = {run->filter.data,
+                           run->min_time,
+                           "--benchmark_repetitions=1",
+                           run->out.data,
+                           "--benchmark_out_format=json",
+                           NULL};
+    run->spec = (struct process_spec){.environment = run->environment, .discards_output = true};
+    gbench_fill_spec(&gbench->program, flags, &run->spec);
 }
 
-bool gbench_start(struct contestant *self, const struct gbench_run *run,
-                  struct gbench_process *started, struct failure *failure) {
-    *started = (struct gbench_process){.contestant = self, .run = *run};
-    return launch(started, (struct limits){0}, NULL, NULL, failure);
+static void run_close(struct gbench_run *run) {
+    unlink(run->report_path);
+    free((void *)run->spec.argv);
+    buffer_free(&run->filter);
+    buffer_free(&run->out);
+    buffer_free(&run->report);
 }
 
-void gbench_stop(struct gbench_process *started) {
-    process_free(started->process);
-    unlink(buffer_text(&started->report_path));
-    buffer_free(&started->report_path);
-    *started = (struct gbench_process){0};
-}
-
-double gbench_time_limit(const struct gbench_run *run, double seconds) {
+// What the run may take on a CPU that it shares with others, if no single call passes the limit.
+static struct process_limits run_limits(const struct gbench_run *run, const struct task *task,
+                                        size_t sharers) {
     // The library's search for a number of iterations may overshoot its least time this far.
     const double overshoot = 8;
-    double calls = 0, asked = 0;
-    for (size_t i = 0; i < run->count; i++) {
-        const char *name = run->benchmarks[i]->name;
-        double repeats = setting_of(name, "/repeats:", run->repetitions);
-        calls = fmax(calls, 1 + repeats);
-        // A name in another locale has lost what follows its decimal comma, so 1 is added.
-        asked += setting_of(name, "/min_warmup_time:", run->warm_up - 1) + 1 +
-                 (setting_of(name, "/min_time:", run->min_time - 1) + 1) * repeats;
-    }
-    return calls * seconds + overshoot * asked;
+    double repeats = setting_of(run->name, "/repeats:", 1);
+    // A name in another locale has lost what follows its decimal comma, so 1 is added.
+    double asked = setting_of(run->name, "/min_warmup_time:", -1) + 1 +
+                   (setting_of(run->name, "/min_time:", run->seconds - 1) + 1) * repeats;
+    return task_limits(task, (double)sharers *
+                                 ((1 + repeats) * task->limits.seconds + overshoot * asked));
 }
 
 static bool is_banner(const struct gbench *gbench, const char *line) {
@@ -136,7 +123,7 @@ static bool is_banner(const struct gbench *gbench, const char *line) {
             return true;
         }
     }
-    return find_line(&gbench->own_lines, line, strlen(line)) != NULL;
+    return find_line(&gbench->idle.errors, line, strlen(line)) != NULL;
 }
 
 static void describe_failure(const struct gbench *gbench, const struct process_result *result,
@@ -152,30 +139,10 @@ static void describe_failure(const struct gbench *gbench, const struct process_r
             buffer_printf(&bare.errors, "%s\n", buffer_text(&line));
         }
     }
-    attempt_fail(attempt, process_succeeded(result) ? "left its report unfinished and " : "", &bare,
-                 "");
-    attempt->wall_ns = result->wall_ns;
+    attempt_fail(attempt, process_succeeded(result) ? "left its report unfinished and " : "",
+                 &bare);
     buffer_free(&bare.errors);
     buffer_free(&line);
-}
-
-// The report is written as the benchmarks end, so the first that it lacks is likely to be the one
-// that failed. Namesakes, and names that JSON escapes, mislead this guess.
-static size_t find_culprit(const struct gbench *gbench, const struct gbench_run *run,
-                           const struct buffer *report) {
-    size_t culprit = SIZE_MAX;
-    struct buffer quoted = {0};
-    for (size_t i = 0; i < run->count; i++) {
-        const struct catalog_item *benchmark = run->benchmarks[i];
-        buffer_truncate(&quoted, 0);
-        buffer_printf(&quoted, "\"%.*s\"", (int)name_length(gbench, benchmark), benchmark->name);
-        if (strstr(buffer_text(report), buffer_text(&quoted)) == NULL &&
-            (culprit == SIZE_MAX || benchmark < run->benchmarks[culprit])) {
-            culprit = i;
-        }
-    }
-    buffer_free(&quoted);
-    return culprit != SIZE_MAX ? culprit : run->count - 1;
 }
 
 // As when a benchmark calls exit, or a wrapper script hides a crash.
@@ -184,91 +151,126 @@ static bool is_unfinished(const struct buffer *report) {
            strstr(buffer_text(report), "\n}") == NULL;
 }
 
-static bool take_row(const struct gbench_process *started, const struct report *report,
-                     size_t index, struct attempt *attempt, struct failure *failure) {
-    struct gbench *gbench = (struct gbench *)started->contestant;
-    const char *raw = started->run.benchmarks[index]->name;
-    struct buffer name = {0};
-    bool ok = buffer_append_decoded(&name, raw, strlen(raw), failure);
-    const struct row *row = report->count == 1 && started->run.count == 1 ? report->rows : NULL;
-    for (size_t i = 0; i < report->count; i++) {
-        row = strcmp(report->rows[i].variant, buffer_text(&name)) == 0 ? &report->rows[i] : row;
-    }
-    buffer_free(&name);
-    if (row == NULL) {
-        return ok;
-    }
-    *attempt = attempt_blank();
+static double asleep_ns(const struct process_result *result) {
+    return result->wall_ns - result->first_thread_ns - result->queued_ns;
+}
+
+// Only what goes beyond the program's own start-up is the benchmark's doing. Newer versions of the
+// library start a child there, and wait for it.
+static void find_threads_and_sleeps(const struct gbench_run *run,
+                                    const struct process_result *result, struct attempt *attempt) {
+    // The first thread's time is read a moment before the last of its exit.
+    static const double EXIT_NS = 200e3, LONG_SLEEP_NS = 2e6;
+    const struct process_result *idle = &run->gbench->idle;
+    attempt->used_threads = result->cpu_ns - result->first_thread_ns >
+                            EXIT_NS + 3 * fmax(idle->cpu_ns - idle->first_thread_ns, 0);
+    // One more sleep counts only if it is long.
+    bool is_long = asleep_ns(result) - asleep_ns(idle) > LONG_SLEEP_NS;
+    bool has_slept = result->sleeps > idle->sleeps + !is_long;
+    bool times_itself = strstr(run->name, "/manual_time") != NULL;
+    attempt->needs_real_time = times_itself || !(attempt->cpu_ns > 0) ||
+                               (has_slept && attempt->wall_ns > 1.03 * attempt->cpu_ns);
+    double queued_ns = attempt->wall_ns * result->queued_ns / result->wall_ns;
+    attempt->wait_ns = times_itself ? 0
+                       : attempt->used_threads
+                           ? queued_ns
+                           : fmin(queued_ns, attempt->wall_ns - attempt->cpu_ns);
+}
+
+// Version 1.9.0 stopped dividing a real time by the number of threads. Where only the rival has
+// stopped, the division is undone.
+static void take_times(const struct gbench_run *run, const struct row *row, const struct task *task,
+                       struct attempt *attempt) {
+    struct gbench *gbench = run->gbench;
+    const struct gbench *rival = (const struct gbench *)task->rival;
     attempt->status = row_is_measured(row) ? ROW_OK : row->status;
     snprintf(attempt->detail, sizeof attempt->detail, "%s", row->detail);
-    attempt->wall_ns = row->median_ns;
+    attempt->wall_ns = row_cost(row, METRIC_TIME);
     attempt->cpu_ns = row->cpu_ns;
+    attempt->passes =
+        fmax(1, setting_of(run->name,
+                           "/iterations:", floor(run->seconds * 1e9 / fmax(attempt->wall_ns, 1))));
     if (row->threads > 1 && row->extra_count > 0) { // the only extra column is the version
         gbench->ran_threads = true;
         gbench->threaded_time = gbench_threaded_time(row->extras[0]);
     }
+    if (rival != NULL && gbench->threaded_time == THREADED_DIVIDED &&
+        rival->threaded_time == THREADED_WHOLE) {
+        attempt->wall_ns *= setting_of(run->name, "/threads:", 1);
+    }
+}
+
+// Leaves the attempt ok if the process has run to its end. One that died early has written nothing.
+static bool run_read(struct gbench_run *run, const struct process_result *result,
+                     struct attempt *attempt, struct failure *failure) {
+    *attempt = attempt_blank();
+    bool ok = access(run->report_path, F_OK) != 0 ||
+              file_read(run->report_path, INT32_MAX, &run->report, failure);
+    if (ok && (!process_succeeded(result) || is_unfinished(&run->report))) {
+        describe_failure(run->gbench, result, attempt);
+    }
+    run->gbench->has_memory_manager |=
+        strstr(buffer_text(&run->report), "\"allocs_per_iter\":") != NULL;
     return ok;
 }
 
-static bool read_attempts(const struct gbench_process *started, const struct buffer *text,
-                          struct attempt *attempts, struct failure *failure) {
-    const struct process_result *result = process_ended(started->process);
-    // A process sleeps once as it exits. One more sleep counts only if it is long.
-    double asleep_ns = result->wall_ns - result->first_thread_ns - result->queued_ns;
-    bool has_slept = result->sleeps > (asleep_ns > 2e6 ? 1 : 2);
-    // The first thread's time is read a moment before the last of its exit.
-    static const double EXIT_NS = 200e3;
+static void read_times(const struct gbench_run *run, const struct task *task,
+                       const struct process_result *result, struct attempt *attempt) {
     struct report report = {0};
-    struct failure unreadable = {0};
-    bool ok = true;
-    if (text->length > 0 &&
-        !report_read(&report, "its report", text->data, text->length, &unreadable)) {
-        report_free(&report);
-    }
-    for (size_t i = 0; ok && i < started->run.count; i++) {
-        struct attempt *attempt = &attempts[i];
-        if (unreadable.outcome != OUTCOME_DONE) {
-            snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
-        }
-        ok = take_row(started, &report, i, attempt, failure);
-        attempt->wait_ns = attempt->wall_ns * result->queued_ns / result->wall_ns;
-        attempt->used_threads = result->cpu_ns - result->first_thread_ns > EXIT_NS;
-        attempt->slept = has_slept && attempt->wall_ns > 1.03 * attempt->cpu_ns;
+    struct failure unreadable = {.message = "the executable reported nothing under this name"};
+    if (run->report.length > 0 &&
+        report_read(&report, "its report", run->report.data, run->report.length, &unreadable) &&
+        run->namesakes < report.count) {
+        take_times(run, &report.rows[run->namesakes], task, attempt);
+        find_threads_and_sleeps(run, result, attempt);
+    } else {
+        attempt->status = ROW_SKIPPED;
+        snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
     }
     report_free(&report);
-    return ok;
 }
 
-// A program that died early has written none.
-static bool read_report(const struct gbench_process *started, struct buffer *text,
-                        struct failure *failure) {
-    return access(started->report_path.data, F_OK) != 0 ||
-           file_read(started->report_path.data, INT32_MAX, text, failure);
-}
-
-bool gbench_read(const struct gbench_process *started, struct attempt *attempts,
-                 struct failure *failure) {
-    const struct gbench *gbench = (struct gbench *)started->contestant;
-    size_t count = started->run.count;
+// Runs one or two programs at the same time.
+static bool time_programs(struct contestant *const *selves, const struct task *tasks, size_t count,
+                          bool is_first, struct attempt *attempts, struct failure *failure) {
+    struct gbench_run runs[2];
+    struct process *processes[2] = {0};
+    struct process_limits limits[2];
+    bool ok = true;
     for (size_t i = 0; i < count; i++) {
-        attempts[i] = attempt_blank();
-        attempts[i].status = ROW_SKIPPED;
-        attempts[i].unknown_entry = true;
-        snprintf(attempts[i].detail, sizeof attempts[i].detail,
-                 "the executable reported nothing under this name");
+        run_open(&runs[i], selves[i], &tasks[i], is_first ? FIRST_SECONDS : tasks[i].seconds,
+                 is_first);
+        limits[i] = run_limits(&runs[i], &tasks[i], count);
+        ok = ok && process_start(&runs[i].spec, &processes[i], failure);
     }
-    struct buffer text = {0};
-    bool ok = read_report(started, &text, failure);
-    const struct process_result *result = process_ended(started->process);
-    if (ok && process_succeeded(result) && !is_unfinished(&text)) {
-        ok = read_attempts(started, &text, attempts, failure);
-    } else if (ok) {
-        struct attempt *culprit = &attempts[find_culprit(gbench, &started->run, &text)];
-        describe_failure(gbench, result, culprit);
-        culprit->unknown_entry = count > 1;
+    ok = ok && process_finish_all(processes, limits, count, failure);
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && run_read(&runs[i], process_ended(processes[i]), &attempts[i], failure);
+        if (ok && attempts[i].status == ROW_OK) {
+            read_times(&runs[i], &tasks[i], process_ended(processes[i]), &attempts[i]);
+        }
+        process_free(processes[i]);
+        run_close(&runs[i]);
     }
-    buffer_free(&text);
     return ok;
+}
+
+static bool gbench_first_run(struct contestant *self, const struct task *task,
+                             struct answers *answers, struct attempt *attempt,
+                             struct failure *failure) {
+    (void)answers;
+    return time_programs(&self, task, 1, true, attempt, failure);
+}
+
+static bool gbench_sample(struct contestant *self, const struct task *task, uint64_t passes,
+                          struct attempt *attempt, struct failure *failure) {
+    (void)passes;
+    return time_programs(&self, task, 1, false, attempt, failure);
+}
+
+static bool gbench_sample_at_once(struct contestant *const selves[2], const struct task tasks[2],
+                                  struct attempt attempts[2], struct failure *failure) {
+    return time_programs(selves, tasks, 2, false, attempts, failure);
 }
 
 // Of the last timed loop, or 0 if the report does not tell of one benchmark alone.
@@ -305,58 +307,40 @@ static void count_iteration(const struct buffer *report, struct profile *profile
     attempt->counts.fraction = round(100 * fmod(profile->instructions, 1)) / 100;
 }
 
+// For a memory manager, the library runs one more short loop after the one that it reports.
 static bool gbench_count(struct contestant *self, const struct task *task, struct attempt *attempt,
                          struct failure *failure) {
-    struct gbench *gbench = (struct gbench *)self;
-    // Long enough for the cost of entering the loop to vanish among its iterations.
-    struct gbench_run run = {.benchmarks = {catalog_find(self->catalog, NULL, task->entry.variant)},
-                             .count = 1,
-                             .min_time = 0.05,
-                             .repetitions = 1};
-    struct gbench_process counted = {.contestant = self, .run = run};
+    struct gbench_run run;
+    run_open(&run, self, task, COUNT_SECONDS, false);
+    enum profile_scope scope =
+        run.gbench->has_memory_manager ? PROFILE_LOOP_BEFORE_LAST : PROFILE_LAST_LOOP;
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
-    struct process_result result = {0};
-    struct buffer report = {0};
-    *attempt = attempt_blank();
-    bool ok = launch(&counted, task->limits, profile, &result, failure) &&
-              read_report(&counted, &report, failure);
-    if (ok && process_succeeded(&result)) {
-        count_iteration(&report, profile, attempt);
-    } else if (ok) {
-        describe_failure(gbench, &result, attempt);
+    struct process_result result;
+    bool ok = valgrind_profile(&run.spec, scope, task->limits, profile, &result, failure) &&
+              run_read(&run, &result, attempt, failure);
+    if (ok && attempt->status == ROW_OK) {
+        count_iteration(&run.report, profile, attempt);
     }
-    gbench_stop(&counted);
-    buffer_free(&report);
+    run_close(&run);
     process_result_free(&result);
     profile_free(&own);
     return ok;
 }
 
-double gbench_time_factor(const struct contestant *self, const struct contestant *other,
-                          const char *name) {
-    bool differs = ((const struct gbench *)self)->threaded_time == THREADED_DIVIDED &&
-                   ((const struct gbench *)other)->threaded_time == THREADED_WHOLE;
-    return differs ? setting_of(name, "/threads:", 1) : 1;
-}
-
-bool gbench_note_versions(const struct contestant *base, const struct contestant *head,
-                          struct comparison *comparison, struct failure *failure) {
-    const struct gbench *old = (const struct gbench *)base, *new = (const struct gbench *)head;
-    if (!old->ran_threads || !new->ran_threads) {
-        return true;
+static const char *gbench_difference(const struct contestant *self,
+                                     const struct contestant *rival) {
+    const struct gbench *one = (const struct gbench *)self, *other = (const struct gbench *)rival;
+    if (!one->ran_threads || !other->ran_threads) {
+        return NULL;
     }
-    if (old->threaded_time == THREADED_UNKNOWN || new->threaded_time == THREADED_UNKNOWN) {
-        comparison_note(comparison,
-                        "A side does not tell its version of Google Benchmark. If only one "
-                        "is older than 1.9.0, threaded times differ by the number of threads.");
-        return true;
+    if (one->threaded_time == THREADED_UNKNOWN || other->threaded_time == THREADED_UNKNOWN) {
+        return "A side does not tell its version of Google Benchmark. If only one is older than "
+               "1.9.0, threaded times differ by the number of threads.";
     }
-    return old->threaded_time == new->threaded_time ||
-           (comparison_note(
-                comparison,
-                "One side's Google Benchmark is older than 1.9.0 and divides a threaded "
-                "time by the number of threads, so its times were multiplied again."),
-            true);
+    return one->threaded_time == other->threaded_time
+               ? NULL
+               : "One side's Google Benchmark is older than 1.9.0 and divides a threaded time by "
+                 "the number of threads, so its times were multiplied again.";
 }
 
 static void gbench_destroy(struct contestant *self) {
@@ -365,9 +349,9 @@ static void gbench_destroy(struct contestant *self) {
         folder_remove(gbench->scratch.data);
     }
     buffer_free(&gbench->language);
-    buffer_free(&gbench->own_lines);
+    process_result_free(&gbench->idle);
     buffer_free(&gbench->scratch);
-    free(gbench->name_lengths);
+    free(gbench->namesakes);
     free(gbench);
 }
 
@@ -385,47 +369,41 @@ static void set_environment(struct gbench *gbench) {
     gbench->program.environment = gbench->environment;
 }
 
-static bool fill_catalog(struct gbench *gbench, struct buffer *names, struct catalog *catalog,
-                         struct failure *failure) {
+static void fill_catalog(struct gbench *gbench, struct buffer *names, struct catalog *catalog) {
     json_t *seen = json_object(); // how often each name was
-    struct buffer name = {0};
-    gbench->name_lengths = calloc(names->length / 2 + 1, sizeof *gbench->name_lengths);
-    bool ok = gbench->name_lengths != NULL;
-    for (char *rest = names->data, *line; ok && (line = strsep(&rest, "\n")) != NULL;) {
-        json_int_t number = json_integer_value(json_object_get(seen, line)) + 1;
-        buffer_truncate(&name, 0);
-        buffer_puts(&name, line);
-        if (number > 1) {
-            buffer_printf(&name, "#%d", (int)number);
-        }
-        gbench->name_lengths[catalog->count] = strlen(line);
+    gbench->namesakes = xcalloc(names->length / 2 + 1, sizeof *gbench->namesakes);
+    for (char *rest = names->data, *line; (line = strsep(&rest, "\n")) != NULL;) {
+        json_int_t earlier = json_integer_value(json_object_get(seen, line));
+        char *name = earlier > 0 ? xasprintf("%s#%d", line, (int)earlier + 1) : xstrdup(line);
         bool threaded = strstr(line, "/threads:") != NULL || strstr(line, "/process_time") != NULL;
-        ok = *line == '\0' ||
-             (json_object_set_new_nocheck(seen, line, json_integer(number)) == 0 && !name.failed &&
-              catalog_add(catalog, NULL, name.data, threaded, failure));
+        if (*line != '\0') {
+            json_object_set_new_nocheck(seen, line, json_integer(earlier + 1));
+            gbench->namesakes[catalog->count] = (size_t)earlier;
+            catalog_add(catalog, NULL, name, threaded);
+        }
+        free(name);
     }
     json_decref(seen);
-    buffer_free(&name);
-    return ok || fail_out_of_memory(failure);
 }
 
 bool gbench_create(const struct contestant_spec *spec, const char *path, const char *filter,
                    double time_limit, struct catalog *catalog, struct contestant **contestant,
                    struct failure *failure) {
-    static const struct contestant_type type = {.count = gbench_count, .destroy = gbench_destroy};
-    struct gbench *gbench = malloc(sizeof *gbench);
-    if (gbench == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    static const struct contestant_type type = {.answers = gbench_first_run,
+                                                .sample = gbench_sample,
+                                                .sample_at_once = gbench_sample_at_once,
+                                                .count = gbench_count,
+                                                .difference = gbench_difference,
+                                                .destroy = gbench_destroy};
+    struct gbench *gbench = xcalloc(1, sizeof *gbench);
     *gbench = (struct gbench){{&type, *spec, catalog},
                               .program = {path, NULL, time_limit, spec->program}};
     *contestant = &gbench->base;
     set_environment(gbench);
     struct buffer names = {0};
     bool ok = folder_create_scratch(&gbench->scratch, failure) &&
-              buffer_check(&gbench->language, failure) &&
-              gbench_list(&gbench->program, filter, &names, &gbench->own_lines, failure) &&
-              fill_catalog(gbench, &names, catalog, failure);
+              gbench_list(&gbench->program, filter, &names, &gbench->idle, failure);
+    fill_catalog(gbench, &names, catalog);
     buffer_free(&names);
     return ok;
 }

@@ -33,24 +33,20 @@ char *find_line(const struct buffer *text, const char *line, size_t length) {
     return NULL;
 }
 
-bool gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
-                      struct process_spec *spec, struct failure *failure) {
+void gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
+                      struct process_spec *spec) {
     const struct program_spec *own = program->spec;
     size_t users = own != NULL ? own->argument_count : 0, ours = 0;
     while (flags[ours] != NULL) {
         ours++;
     }
-    const char **argv = calloc(1 + users + ours + 1, sizeof *argv);
-    if (argv == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    const char **argv = xcalloc(1 + users + ours + 1, sizeof *argv);
     argv[0] = program->path;
     for (size_t i = 0; i < users + ours; i++) {
         argv[1 + i] = i < users ? own->arguments[i] : flags[i - users];
     }
     spec->argv = argv;
     spec->folder = own != NULL ? own->folder : NULL;
-    return true;
 }
 
 static bool run_listing(const struct gbench_program *program, const char *filter,
@@ -60,8 +56,8 @@ static bool run_listing(const struct gbench_program *program, const char *filter
     const char *flags[] = {"--benchmark_list_tests=true", buffer_text(&flag), NULL};
     struct process_spec spec = {.environment = program->environment, .output_limit = 1 << 24};
     *result = (struct process_result){0};
-    bool ok = buffer_check(&flag, failure) && gbench_fill_spec(program, flags, &spec, failure) &&
-              process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
+    gbench_fill_spec(program, flags, &spec);
+    bool ok = process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
     free((void *)spec.argv);
     buffer_truncate(&flag, 0);
     // Some programs make it an error that nothing matches.
@@ -99,7 +95,7 @@ static bool has_name(const struct gbench_program *program, const char *line, siz
         gbench_quote(line + start, length - start, &filter);
     }
     buffer_puts(&filter, ")$");
-    bool ok = buffer_check(&filter, failure) && run_listing(program, filter.data, &result, failure);
+    bool ok = run_listing(program, filter.data, &result, failure);
     *found = strstr(buffer_text(&result.errors), NO_MATCH) == NULL;
     process_result_free(&result);
     buffer_free(&filter);
@@ -180,15 +176,14 @@ static bool read_json(const struct buffer *listing, struct buffer *names) {
 }
 
 bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
-                 struct buffer *own_lines, struct failure *failure) {
-    struct process_result none, all = {0};
+                 struct process_result *idle, struct failure *failure) {
+    struct process_result all = {0};
+    // The idle run comes second, when the program is no longer being read from the disk.
     bool ok =
-        run_listing(program, "^$", &none, failure) &&
         run_listing(program, filter != NULL ? filter : ".", &all, failure) &&
+        run_listing(program, "^$", idle, failure) &&
         (strstr(buffer_text(&all.errors), NO_MATCH) != NULL || read_json(&all.output, names) ||
-         read_lines(program, &none.output, &all.output, names, failure));
-    buffer_puts(own_lines, buffer_text(&none.errors));
-    process_result_free(&none);
+         read_lines(program, &idle->output, &all.output, names, failure));
     process_result_free(&all);
-    return ok && buffer_check(names, failure) && buffer_check(own_lines, failure);
+    return ok;
 }

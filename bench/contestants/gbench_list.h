@@ -15,13 +15,13 @@ struct gbench_program {
 
 // Sets the folder, and the arguments: the user's, then `flags`, which end in NULL and so win. The
 // caller frees `spec->argv`.
-bool gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
-                      struct process_spec *spec, struct failure *failure);
+void gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
+                      struct process_spec *spec);
 
-// Appends a line for each benchmark that matches `filter`, in the program's order. `own_lines` gets
-// what the program prints even when it runs none, such as a banner.
+// Appends a line for each benchmark that matches `filter`, in the program's order. `idle` gets
+// the result of a run in which it lists none; free it whatever is returned.
 bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
-                 struct buffer *own_lines, struct failure *failure);
+                 struct process_result *idle, struct failure *failure);
 
 // Appends the text as a part of a filter that matches just that.
 void gbench_quote(const char *text, size_t length, struct buffer *filter);

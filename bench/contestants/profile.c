@@ -12,8 +12,9 @@
 struct reader {
     enum profile_scope scope;
     struct profile *profile;
-    size_t first;   // the profile's count before this file
-    bool is_wanted; // the present dump
+    size_t first;    // the profile's count before this file
+    size_t loops[2]; // and before the last two timed loops, the later one second
+    bool is_wanted;  // the present dump
     size_t dumps;
     int threads_in_loop;
     bool is_paused, is_threaded;
@@ -33,7 +34,8 @@ static bool follow_timed_loop(struct reader *reader, const char *trigger) {
         reader->is_threaded = reader->threads_in_loop++ > 0;
         reader->is_paused = false;
         if (!reader->is_threaded) {
-            reader->profile->count = reader->first;
+            reader->loops[0] = reader->loops[1];
+            reader->loops[1] = reader->profile->count;
         }
     } else if (strstr(trigger, "FinishKeepRunning") != NULL) {
         reader->threads_in_loop--;
@@ -44,7 +46,7 @@ static bool follow_timed_loop(struct reader *reader, const char *trigger) {
 }
 
 static void start_dump(struct reader *reader, const char *trigger) {
-    reader->is_wanted = reader->scope == PROFILE_TIMED_LOOP
+    reader->is_wanted = reader->scope >= PROFILE_LAST_LOOP
                             ? follow_timed_loop(reader, trigger)
                             : reader->scope == PROFILE_WHOLE || reader->dumps == 0;
     reader->dumps++;
@@ -72,35 +74,25 @@ static const char *keep_name(const struct reader *reader) {
 }
 
 // `line` is a position, then the counts, of which instructions come first.
-static bool add_count(struct reader *reader, const char *line) {
+static void add_count(struct reader *reader, const char *line) {
     struct profile *profile = reader->profile;
     if (reader->is_new) {
-        struct function_count *grown =
-            array_grow(profile->functions, &profile->capacity, profile->count + 1, sizeof *grown);
-        if (grown == NULL) {
-            return false;
-        }
-        profile->functions = grown;
-        grown[profile->count] = (struct function_count){keep_name(reader), 0};
-        if (grown[profile->count].name == NULL) {
-            return false;
-        }
-        profile->count++;
+        profile->functions = array_grow(profile->functions, &profile->capacity, profile->count + 1,
+                                        sizeof *profile->functions);
+        profile->functions[profile->count++] = (struct function_count){keep_name(reader), 0};
         reader->is_new = false;
     }
     profile->functions[profile->count - 1].instructions +=
         (double)strtoull(line + strcspn(line, " "), NULL, 10);
-    return true;
 }
 
-static bool read_line(struct reader *reader, const char *line) {
+static void read_line(struct reader *reader, const char *line) {
     const char *value;
     if (isdigit((unsigned char)line[0])) {
-        bool is_own = !reader->is_call;
-        reader->is_call = false;
-        return !is_own || !reader->is_wanted || add_count(reader, line);
-    }
-    if ((value = after(line, "desc: Trigger:")) != NULL) {
+        if (!reader->is_call && reader->is_wanted) {
+            add_count(reader, line);
+        }
+    } else if ((value = after(line, "desc: Trigger:")) != NULL) {
         start_dump(reader, value);
         reader->is_new = true;
     } else if ((value = after(line, "ob=")) != NULL) {
@@ -110,7 +102,16 @@ static bool read_line(struct reader *reader, const char *line) {
         reader->is_new = true;
     }
     reader->is_call = after(line, "calls=") != NULL;
-    return true;
+}
+
+static void keep_one_loop(const struct reader *reader) {
+    struct profile *profile = reader->profile;
+    bool is_last = reader->scope == PROFILE_LAST_LOOP;
+    size_t end = is_last ? profile->count : reader->loops[1];
+    profile->count = reader->first;
+    for (size_t i = reader->loops[is_last]; i < end; i++) {
+        profile->functions[profile->count++] = profile->functions[i];
+    }
 }
 
 static int by_name(const void *first, const void *second) {
@@ -141,12 +142,16 @@ bool profile_read(const char *path, enum profile_scope scope, struct profile *pr
     struct reader reader = {.scope = scope,
                             .profile = profile,
                             .first = profile->count,
+                            .loops = {profile->count, profile->count},
                             .object = "",
                             .function = "???"};
     struct buffer text = {0};
     bool ok = file_read(path, UINT32_MAX, &text, failure);
     for (char *rest = text.data; ok && rest != NULL;) {
-        ok = read_line(&reader, strsep(&rest, "\n")) || fail_out_of_memory(failure);
+        read_line(&reader, strsep(&rest, "\n"));
+    }
+    if (scope >= PROFILE_LAST_LOOP) {
+        keep_one_loop(&reader);
     }
     merge_namesakes(profile);
     buffer_free(&text);

@@ -20,10 +20,12 @@ struct profile {
 enum profile_scope {
     PROFILE_WHOLE,
     PROFILE_FIRST_DUMP,
-    PROFILE_TIMED_LOOP, // the last of a Google Benchmark program, without its pauses
+    // A timed loop of a Google Benchmark program, without its pauses.
+    PROFILE_LAST_LOOP,
+    PROFILE_LOOP_BEFORE_LAST,
 };
 
-// What callgrind must be given for profile_read, and what for PROFILE_TIMED_LOOP besides.
+// What callgrind must be given for profile_read, and what for a timed loop besides.
 #define PROFILE_OPTIONS                                                                            \
     "--combine-dumps=yes", "--compress-strings=no", "--compress-pos=no", "--separate-recs=1"
 #define PROFILE_TIMED_LOOP_OPTIONS                                                                 \

@@ -74,8 +74,7 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
     }
     attempt->unknown_entry = strcmp(status, "unknown") == 0;
     attempt->status = strcmp(status, "crashed") == 0 ? ROW_CRASHED : ROW_SKIPPED;
-    // The first release has no field for this, so it is told by the words that all releases use.
-    attempt->out_of_memory = attempt->status == ROW_SKIPPED && strstr(detail, "memory") != NULL;
+    attempt->out_of_memory = json_is_true(json_object_get(reply, "out_of_memory"));
     snprintf(attempt->detail, sizeof attempt->detail, "%s", detail);
     return true;
 }
@@ -164,9 +163,7 @@ static bool run(struct worker *worker, const char *name, const struct task *task
         "passes", (json_int_t)passes, "time_limit", seconds, "memory_limit",
         (double)limits->memory_bytes, "resident", task->measures_touched, "guarded", task->guarded);
     double deadline = seconds > 0 ? seconds * (double)passes + overhead_seconds(task->batch) : 0;
-    if (task->seconds_left > 0 && (deadline == 0 || task->seconds_left < deadline)) {
-        deadline = task->seconds_left;
-    }
+    deadline = task_limits(task, deadline).seconds;
     if (!ask(worker, request, sheet,
              backstop(worker, fmin(deadline, INT32_MAX), limits->memory_bytes), attempt, failure)) {
         return false;
@@ -309,10 +306,8 @@ bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, s
 
 static bool worker_copy(const struct contestant *self, struct contestant **copy,
                         struct failure *failure) {
-    struct worker *worker = malloc(sizeof *worker);
-    if (worker == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    (void)failure;
+    struct worker *worker = xcalloc(1, sizeof *worker);
     const struct worker_link *link = &((const struct worker *)self)->link;
     *worker = (struct worker){*self, .link = {link->kind, link->path, .counts = -1}};
     *copy = &worker->base;
@@ -336,11 +331,17 @@ static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
         return false;
     }
     if (attempt.status == ROW_OK && json_object_get(worker->link.reply, "variants") != NULL) {
-        return catalog_from_message(worker->link.reply, catalog, failure);
+        catalog_from_message(worker->link.reply, catalog);
+        return json_object_get(worker->link.reply, "flags") != NULL ||
+               fail_with(failure, OUTCOME_BAD_INPUT,
+                         "%s is too old a bench to be measured by this one: take commit 2f23ca1 or "
+                         "a later one, or compare their stored reports with bench compare",
+                         worker->link.path);
     }
     // A plugin that dies while it loads is entered for every problem, so that its rows say why.
     if (is_plugin) {
-        return catalog_add(catalog, NULL, PLUGIN_VARIANT, false, failure);
+        catalog_add(catalog, NULL, PLUGIN_VARIANT, false);
+        return true;
     }
     if (worker->link.kind == CONTESTANT_PROBLEM) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "cannot load the problem %s: %s",
@@ -361,7 +362,8 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
                                                 .costs = worker_costs,
                                                 .copy = worker_copy,
                                                 .close = worker_close,
-                                                .destroy = worker_destroy};
+                                                .destroy = worker_destroy,
+                                                .memory_slack_bytes = 32 << 10};
     const struct worker model = {{&type, *spec, catalog},
                                  .link = {.kind = spec->kind, .path = path}};
     if (!worker_copy(&model.base, contestant, failure)) {

@@ -84,10 +84,7 @@ static bool receive(struct process *process, const struct process_limits *limits
     if (length == 0) {
         return true;
     }
-    char *text = malloc(length);
-    if (text == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    char *text = xcalloc(length, 1);
     bool ok = process_receive(process, text, length, limits, failure);
     if (ok && process_ended(process) == NULL) {
         *reply = json_loadb(text, length, 0, NULL);
@@ -104,7 +101,7 @@ static void explain_silence(const struct process *process, struct attempt *attem
                  "it wrote to descriptor 3, which is bench's own");
         return;
     }
-    attempt_fail(attempt, "", result, "");
+    attempt_fail(attempt, "", result);
     if (result->end == PROCESS_SIGNALLED && result->code == SIGALRM) {
         attempt->status = ROW_TIMEOUT; // the worker's own alarm
     }
@@ -117,8 +114,8 @@ bool link_ask(struct worker_link *link, json_t *request, int descriptor,
     link->reply = NULL;
     struct buffer frame = {0};
     struct process *process = link->process;
-    bool ok = message_encode(request, &frame, failure) &&
-              process_send(process, frame.data, frame.length, descriptor, limits, failure) &&
+    message_encode(request, &frame);
+    bool ok = process_send(process, frame.data, frame.length, descriptor, limits, failure) &&
               (process_ended(process) != NULL || receive(process, limits, &link->reply, failure));
     buffer_free(&frame);
     if (link->reply == NULL) {

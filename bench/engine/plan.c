@@ -31,14 +31,13 @@ static bool fail_too_large(struct failure *failure) {
                      units_count(MAX_SWEEP_ROWS).text);
 }
 
-static bool remember(struct planner *planner, const struct workload *workload, bool *is_new,
-                     struct failure *failure) {
+static bool is_first_time(struct planner *planner, const struct workload *workload) {
     struct buffer name = {0};
     workload_write_options(workload, &planner->request->reading, &name);
-    *is_new = json_object_get(planner->seen, buffer_text(&name)) == NULL;
-    bool ok = !name.failed && json_object_set_nocheck(planner->seen, name.data, json_null()) == 0;
+    bool is_new = json_object_get(planner->seen, name.data) == NULL;
+    json_object_set_nocheck(planner->seen, name.data, json_null());
     buffer_free(&name);
-    return ok || fail_out_of_memory(failure);
+    return is_new;
 }
 
 static bool count_rows(struct planner *planner, const struct workload *workload, uint64_t *rows,
@@ -56,10 +55,8 @@ static bool count_rows(struct planner *planner, const struct workload *workload,
 
 static bool add_workload(struct planner *planner, const struct workload *workload,
                          struct failure *failure) {
-    bool is_new;
     uint64_t rows = 0;
-    if (!remember(planner, workload, &is_new, failure) ||
-        (is_new && !count_rows(planner, workload, &rows, failure))) {
+    if (is_first_time(planner, workload) && !count_rows(planner, workload, &rows, failure)) {
         return false;
     }
     planner->rows += rows;
@@ -78,13 +75,9 @@ static bool add_workload(struct planner *planner, const struct workload *workloa
                                               planner->selection->limits.memory_bytes, failure)) {
         return false;
     }
-    struct workload *grown =
-        array_grow(plan->workloads, &plan->capacity, plan->count + 1, sizeof *grown);
-    if (grown == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    plan->workloads = grown;
-    grown[plan->count++] = *workload;
+    plan->workloads =
+        array_grow(plan->workloads, &plan->capacity, plan->count + 1, sizeof *workload);
+    plan->workloads[plan->count++] = *workload;
     return true;
 }
 

@@ -64,7 +64,7 @@ static bool add_programs(struct contestant_spec spec, struct contestant_set *set
         buffer_printf(&text, "%s%s", name != NULL ? name : path, spec.source + strlen(path));
         spec.name = text.data;
         observer_progress(set->observer, (double)i / (double)files.count, "compiling");
-        ok = buffer_check(&text, failure) && contestant_set_add(set, spec, failure);
+        ok = contestant_set_add(set, spec, failure);
     }
     if (ok && set->count == before) {
         ok = fail_with(failure, OUTCOME_BAD_INPUT,
@@ -97,8 +97,7 @@ static bool add_users(const struct selection *selection, size_t index, struct co
     }
     spec = selection_complete(selection, spec);
     bool ok =
-        buffer_check(&name, failure) && (spec.is_source ? add_programs(spec, set, failure)
-                                                        : contestant_set_add(set, spec, failure));
+        spec.is_source ? add_programs(spec, set, failure) : contestant_set_add(set, spec, failure);
     buffer_free(&name);
     return ok;
 }

@@ -7,19 +7,34 @@
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+void samples_add(struct samples *samples, double cost, double cpu_ns, double passes) {
+    samples->costs =
+        array_grow(samples->costs, &samples->capacity, samples->count + 1, sizeof cost);
+    samples->costs[samples->count++] = cost;
+    samples->passes += passes;
+    samples->cpu_ns += (cpu_ns - samples->cpu_ns) / (double)samples->count;
+}
+
+void samples_free(struct samples *samples) {
+    free(samples->costs);
+    *samples = (struct samples){0};
+}
 
 struct row_state row_create(struct contestant *contestant, const struct catalog_item *variant,
                             struct limits limits) {
     const char *name = variant != NULL ? variant->name : READ_FLOOR_VARIANT;
-    bool has_isa = variant != NULL && contestant->spec.kind == CONTESTANT_BUILD;
+    bool has_isa = variant != NULL && contestant_is_built_in(contestant);
     return (struct row_state){
         .contestant = contestant,
         .variant = variant,
         .name = contestant->spec.name != NULL ? contestant->spec.name : name,
         .entry = {name, has_isa ? kr_isa_name(catalog_best_isa(variant)) : "", 1},
         .limits = limits,
+        .may_vary = contestant_is_users(contestant),
         .may_time_out = !contestant_is_users(contestant),
         .may_run_out = !contestant_is_users(contestant),
         .failed_case = UNKNOWN_COUNT,
@@ -34,7 +49,7 @@ struct task row_task(const struct row_state *row, const struct batch *batch) {
     task.seconds_left =
         row->deadline > 0 ? fmax(row->deadline - clock_seconds(), 0) + grace_seconds : 0;
     uint64_t *memory = &task.limits.memory_bytes;
-    if (row->contestant->spec.kind == CONTESTANT_BUILD && *memory > 0) {
+    if (contestant_is_built_in(row->contestant) && *memory > 0) {
         uint64_t held = batch->size + answers_memory(batch->cases);
         *memory = *memory > held ? *memory - held : 1;
     }
@@ -55,7 +70,17 @@ void row_retire(struct row_state *row, enum row_status status, const char *forma
     row->status = status;
 }
 
+bool row_is_late(const struct row_state *row) {
+    return row->deadline > 0 && clock_seconds() >= row->deadline;
+}
+
+void row_cut_off(struct row_state *row) {
+    row->is_cut_off = true;
+    row_retire(row, ROW_SKIPPED, "the budget ended");
+}
+
 bool row_accept(struct row_state *row, const struct attempt *attempt) {
+    row->runs_alone |= attempt->needs_real_time;
     row->uses_threads |= attempt->used_threads;
     row->slowest_ns = fmax(row->slowest_ns, attempt->slowest_ns);
     row->peak_bytes = MAX(row->peak_bytes, attempt->memory_bytes);
@@ -63,11 +88,13 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
     if (status == ROW_OK) {
         return true;
     }
-    row->is_cut_off =
-        status == ROW_TIMEOUT && row->deadline > 0 && clock_seconds() >= row->deadline;
+    if (status == ROW_TIMEOUT && row_is_late(row)) {
+        row_cut_off(row);
+        return false;
+    }
     if (attempt->out_of_memory) {
         status = row->may_run_out ? ROW_SKIPPED : ROW_CRASHED;
-    } else if (status == ROW_TIMEOUT && (row->may_time_out || row->is_cut_off)) {
+    } else if (status == ROW_TIMEOUT && row->may_time_out) {
         status = ROW_SKIPPED;
     }
     row->failed_case = status == ROW_SKIPPED ? UNKNOWN_COUNT : attempt->failed_case;
@@ -75,15 +102,24 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
     return false;
 }
 
-bool row_list_add(struct row_list *list, const struct row_state *row, struct failure *failure) {
-    struct row_state *grown =
-        array_grow(list->items, &list->capacity, list->count + 1, sizeof *row);
-    if (grown == NULL) {
-        return fail_out_of_memory(failure);
+bool row_run_once(struct row_state *row, struct failure *failure) {
+    struct task task = row_task(row, NULL);
+    struct attempt attempt;
+    if (!row->contestant->type->answers(row->contestant, &task, NULL, &attempt, failure)) {
+        return false;
     }
-    list->items = grown;
-    grown[list->count++] = *row;
+    if (row_accept(row, &attempt)) {
+        row->answer_hash = attempt.answer_hash;
+        row->output = attempt.output;
+        row->resident_bytes = attempt.resident_bytes;
+        row->pass_ns = attempt.wall_ns;
+    }
     return true;
+}
+
+void row_list_add(struct row_list *list, const struct row_state *row) {
+    list->items = array_grow(list->items, &list->capacity, list->count + 1, sizeof *row);
+    list->items[list->count++] = *row;
 }
 
 bool variant_is_selected(const struct selection *selection, const char *name) {
@@ -121,7 +157,7 @@ static uint64_t all_threads(void) {
 static bool add_thread_counts(const struct selection *selection, struct row_state row, size_t cases,
                               struct row_list *list, struct failure *failure) {
     uint64_t usual[] = {1, all_threads()};
-    bool spreads = row.contestant->spec.kind == CONTESTANT_BUILD && cases >= usual[1];
+    bool spreads = contestant_is_built_in(row.contestant) && cases >= usual[1];
     struct count_list threads = selection->threads;
     if (selection->metric == METRIC_INSTRUCTIONS || contestant_is_program(row.contestant)) {
         threads = (struct count_list){usual, 1};
@@ -136,7 +172,9 @@ static bool add_thread_counts(const struct selection *selection, struct row_stat
         }
         row.entry.threads = (int)threads.items[i];
         row.uses_threads = row.entry.threads > 1;
-        ok = first < i || row_list_add(list, &row, failure);
+        if (first == i) {
+            row_list_add(list, &row);
+        }
     }
     return ok;
 }
@@ -145,7 +183,7 @@ bool row_list_select(const struct selection *selection, const struct workload *w
                      struct contestant *contestant, size_t cases, struct row_list *list,
                      struct failure *failure) {
     const struct catalog *catalog = contestant->catalog;
-    bool is_build = contestant->spec.kind == CONTESTANT_BUILD, ok = true;
+    bool is_build = contestant_is_built_in(contestant), ok = true;
     for (size_t i = 0; ok && i < catalog->count; i++) {
         const struct catalog_item *variant = &catalog->items[i];
         if (!catalog_item_solves(variant, workload->problem->name) ||

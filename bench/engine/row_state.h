@@ -4,15 +4,26 @@
 #include "bench/engine/request.h"
 #include "bench/engine/workload.h"
 
+// A row's samples. Each is the mean cost of a pass in one fresh process.
+struct samples {
+    double *costs;
+    size_t count, capacity;
+    double passes, cpu_ns; // behind them all; the mean over them
+};
+
+void samples_add(struct samples *samples, double cost, double cpu_ns, double passes);
+void samples_free(struct samples *samples);
+
 struct row_state {
     struct contestant *contestant;      // borrowed
     const struct catalog_item *variant; // NULL for the read floor
     const char *name;
     struct entry entry;
     struct limits limits;
-    // By clock_seconds, or 0. A pass that is stopped there retires the row, as skipped and cut off.
+    // By clock_seconds, or 0. A pass that is stopped there leaves the row skipped and cut off.
     double deadline;
     bool is_cut_off;
+    bool may_vary; // its cost may change from call to call, as all but a built-in variant's may
     // Whether passing that limit only skips the row. At first that holds for all but users' code.
     bool may_time_out, may_run_out;
 
@@ -23,12 +34,21 @@ struct row_state {
     size_t failed_byte;  // where in that answer
 
     bool has_answered, uses_threads;
+    bool runs_alone;             // never at the same time as another row
+    bool failed_at_once;         // while another row ran, as `detail` tells
+    const struct buffer *output; // the start of what a command printed; its contestant's
     uint64_t answer_hash;
     int64_t memory_bytes, resident_bytes;
     // The most in any attempt, also one that failed; 0 if not known.
     double slowest_ns;
     int64_t peak_bytes;
     double pass_ns; // the latest estimate
+    struct samples samples;
+    bool is_finished; // being measured
+    struct counts counts;
+    const char *counted_isa; // for simulated counts
+    size_t verified_cases;   // of a program, or 0
+    double wall_ns, wait_ns; // sums, which tell how much of the time it waited for a CPU
 };
 
 // On one thread, and on the best instruction set.
@@ -41,6 +61,11 @@ void row_retire(struct row_state *row, enum row_status status, const char *forma
     __attribute__((format(printf, 3, 4)));
 // Whether the attempt succeeded. If not, the row retires with the status that this means for it.
 bool row_accept(struct row_state *row, const struct attempt *attempt);
+// Whether its deadline has passed.
+bool row_is_late(const struct row_state *row);
+void row_cut_off(struct row_state *row);
+// Runs a row that brings its own input, and keeps what that shows of it.
+bool row_run_once(struct row_state *row, struct failure *failure);
 
 // Starts as {0}. Free `items`.
 struct row_list {
@@ -48,7 +73,7 @@ struct row_list {
     size_t count, capacity;
 };
 
-bool row_list_add(struct row_list *list, const struct row_state *row, struct failure *failure);
+void row_list_add(struct row_list *list, const struct row_state *row);
 
 // Whether --variant or --baseline asks for it.
 bool variant_is_selected(const struct selection *selection, const char *name);

@@ -15,11 +15,7 @@ static void reference_free(struct reference *reference) {
 static bool reference_create(const struct batch *batch, struct reference *reference,
                              struct failure *failure) {
     reference_free(reference);
-    reference->variants = calloc(batch->cases, sizeof(struct catalog_item *));
-    if (reference->variants == NULL) {
-        fail_out_of_memory(failure);
-        return false;
-    }
+    reference->variants = xcalloc(batch->cases, sizeof(struct catalog_item *));
     return answers_create(batch, &reference->answers, failure);
 }
 
@@ -75,11 +71,8 @@ bool verifier_adopt(struct verifier *verifier, struct row_state *row, struct fai
 bool verifier_quick_cases(const struct verifier *verifier, const struct row_state *row,
                           size_t *chosen, size_t *count, struct failure *failure) {
     struct task task = row_task(row, verifier->batch);
-    bool *quick = calloc(verifier->batch->cases, sizeof *quick);
+    bool *quick = xcalloc(verifier->batch->cases, sizeof *quick);
     *count = 0;
-    if (quick == NULL) {
-        return fail_out_of_memory(failure);
-    }
     bool ok =
         verifier->build->type->costs(verifier->build, &task, &(struct costs){0}, quick, failure);
     for (size_t i = 0; ok && i < verifier->batch->cases; i++) {
@@ -94,10 +87,7 @@ bool verifier_quick_cases(const struct verifier *verifier, const struct row_stat
 // Lets a variant answer those of the open cases on which it is quick.
 static bool ask_for_quick_cases(struct verifier *verifier, struct row_state *row,
                                 struct reference *reference, struct failure *failure) {
-    size_t *chosen = calloc(verifier->batch->cases, sizeof *chosen), quick = 0, count = 0;
-    if (chosen == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    size_t *chosen = xcalloc(verifier->batch->cases, sizeof *chosen), quick = 0, count = 0;
     bool ok = verifier_quick_cases(verifier, row, chosen, &quick, failure);
     for (size_t i = 0; i < quick; i++) {
         if (reference->variants[chosen[i]] == NULL) {
@@ -222,7 +212,6 @@ bool verify_row(struct verifier *verifier, struct row_state *row, struct failure
             row->differs = true;
         }
     }
-    bool ok = buffer_check(&answer, failure);
     buffer_free(&answer);
-    return ok;
+    return true;
 }

@@ -133,7 +133,7 @@ static void write_density(double density, struct buffer *out) {
     do {
         buffer_truncate(out, start);
         buffer_printf(out, "%.*g", digits++, density);
-    } while (!out->failed && strtod(out->data + start, NULL) != density);
+    } while (strtod(out->data + start, NULL) != density);
 }
 
 void problem_write_options(const struct problem *problem, bool makes_cases, struct buffer *out) {
@@ -162,7 +162,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
     struct buffer problem = {0};
     problem_write_options(workload->problem, true, &problem);
     buffer_puts(out, buffer_text(&problem) + (problem.length > 0));
-    buffer_free_into(&problem, out);
+    buffer_free(&problem);
     if (workload->input != NULL) {
         buffer_puts(out, " --input ");
         escape_shell(out, workload->input);

@@ -136,7 +136,8 @@ static struct verdict_counts count_verdicts(const struct comparison *comparison)
         counts.slower += verdict == VERDICT_SLOWER;
         counts.inconclusive += verdict == VERDICT_INCONCLUSIVE;
         counts.missing += verdict == VERDICT_MISSING;
-        counts.lost += change->row.status == ROW_SKIPPED && !isnan(change->base);
+        counts.lost +=
+            change->row.status == ROW_SKIPPED && (change->is_lost || !isnan(change->base));
         if (row_is_measured(&change->row) &&
             (verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NEW)) {
             bool suspect = change->ratio > 1 + change_threshold(comparison, change) / 100;

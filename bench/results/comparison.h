@@ -17,8 +17,7 @@ enum verdict {
 
 struct change {
     // The key and the workload; the head's row, or the base's if it is missing from the head.
-    // A status of wrong, crashed or timeout makes the comparison exit 3; skipped, if `base` is
-    // known, exit 4.
+    // A status of wrong, crashed or timeout makes the comparison exit 3.
     struct row row;
     double base, head;       // nanoseconds or instructions for one pass; NAN if not known
     double ratio, low, high; // head / base and its interval; NAN if not known
@@ -26,6 +25,7 @@ struct change {
     enum verdict verdict;
     bool allowed;       // named by --allow: reported, but does not fail
     bool fails_alike;   // in the base as in the head, which --allow also excuses
+    bool is_lost;       // skipped though the base ran it, as is any skipped row with a `base`
     bool has_threshold; // of its own, in place of the comparison's
     double threshold_percent;
     // Full hashes, and the head commit's subject; NULL or "" if not known. The machine and the time

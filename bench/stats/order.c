@@ -1,15 +1,13 @@
-#include "bench/stats/order.h"
+#include "bench/base/memory.h"
+#include "bench/stats/stats.h"
 
 #include <stdlib.h>
 
-bool turn_order_next(struct turn_order *order, size_t count, struct failure *failure) {
+void turn_order_next(struct turn_order *order, size_t count) {
     if (count == order->count && ++order->row < count) {
-        return true;
+        return;
     }
-    size_t *things = reallocarray(order->things, count, sizeof *things);
-    if (things == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    size_t *things = xcheck(reallocarray(order->things, count, sizeof *things));
     for (size_t i = 0; i < count; i++) {
         size_t other = (size_t)(erand48(order->random) * (double)(i + 1));
         things[i] = other < i ? things[other] : i;
@@ -18,7 +16,6 @@ bool turn_order_next(struct turn_order *order, size_t count, struct failure *fai
     order->things = things;
     order->count = count;
     order->row = 0;
-    return true;
 }
 
 // The first row is 0, 1, -1, 2, -2 and so on, in which each step between neighbours occurs once.

@@ -11,8 +11,8 @@
 #include <math.h>
 
 // Boldness doubles from a gambler who profits from costs several times the usual one, to one who
-// profits from differences of 0.2%.
-enum { GAMBLERS = 12 };
+// profits from differences of 0.01%.
+enum { GAMBLERS = 16 };
 static const double LEAST_BOLDNESS = 0.25;
 // An end of the interval is looked for within this factor of the estimate, by so many halvings.
 static const double WIDEST_FACTOR = 1000;

@@ -1,4 +1,4 @@
-// The statistics: one estimate of a ratio of total costs, a median, and a power law.
+// The statistics: one estimate of a ratio of total costs, a median, a power law, and fair orders.
 #pragma once
 
 #include <stddef.h>
@@ -32,3 +32,18 @@ struct power_fit {
 void power_fit_add(struct power_fit *fit, double x, double y);
 // k, or NAN without two different x.
 double power_fit_exponent(const struct power_fit *fit);
+
+// Orders in which some things take turns: the rows of a Williams square. Within every `count`
+// orders each thing has each place once, and follows the others equally often (for an odd count, on
+// average). The things are shuffled anew for each square. Starts as {0}.
+struct turn_order {
+    size_t *things;
+    size_t count, row;
+    unsigned short random[3]; // for erand48
+};
+
+// Moves to the next order. Another `count` than before starts a new square.
+void turn_order_next(struct turn_order *order, size_t count);
+// Which thing has that place.
+size_t turn_order_at(const struct turn_order *order, size_t place);
+void turn_order_free(struct turn_order *order);

@@ -9,31 +9,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool add_copy(struct catalog *catalog, struct catalog_item item, struct failure *failure) {
-    const char **texts[] = {&item.problem, &item.name, &item.method};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (*texts[i] != NULL && (*texts[i] = arena_text(&catalog->arena, *texts[i])) == NULL) {
-            return fail_out_of_memory(failure);
-        }
-    }
-    struct catalog_item *grown =
-        array_grow(catalog->items, &catalog->capacity, catalog->count + 1, sizeof *grown);
-    if (grown == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    catalog->items = grown;
-    grown[catalog->count++] = item;
-    return true;
+static void add_copy(struct catalog *catalog, struct catalog_item item) {
+    item.problem = item.problem != NULL ? arena_text(&catalog->arena, item.problem) : NULL;
+    item.name = arena_text(&catalog->arena, item.name);
+    item.method = arena_text(&catalog->arena, item.method);
+    catalog->items =
+        array_grow(catalog->items, &catalog->capacity, catalog->count + 1, sizeof item);
+    catalog->items[catalog->count++] = item;
 }
 
-bool catalog_add(struct catalog *catalog, const char *problem, const char *name, bool threaded,
-                 struct failure *failure) {
-    struct catalog_item item = {problem, name, "", .threaded = threaded,
-                                .runs = {[KR_ISA_PORTABLE] = true}};
-    return add_copy(catalog, item, failure);
+void catalog_add(struct catalog *catalog, const char *problem, const char *name, bool threaded) {
+    add_copy(catalog, (struct catalog_item){problem, name, "", .threaded = threaded,
+                                            .runs = {[KR_ISA_PORTABLE] = true}});
 }
 
-bool catalog_of_this_build(struct catalog *catalog, struct failure *failure) {
+void catalog_of_this_build(struct catalog *catalog) {
     for (size_t p = 0; p < problem_count; p++) {
         const kr_variant_table *table = problems[p]->variants;
         for (size_t v = 0; v < table->count; v++) {
@@ -49,12 +39,9 @@ bool catalog_of_this_build(struct catalog *catalog, struct failure *failure) {
             for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
                 item.runs[isa] = kr_variant_kernel(variant, isa) != NULL;
             }
-            if (!add_copy(catalog, item, failure)) {
-                return false;
-            }
+            add_copy(catalog, item);
         }
     }
-    return true;
 }
 
 bool catalog_item_solves(const struct catalog_item *item, const char *problem) {
@@ -88,20 +75,11 @@ void catalog_free(struct catalog *catalog) {
     *catalog = (struct catalog){0};
 }
 
-// Takes both. NULL if either is, so that a list is built without a check at each step.
-static json_t *appended(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item) != 0) {
-        json_decref(list);
-        return NULL;
-    }
-    return list;
-}
-
 static json_t *item_to_message(const struct catalog_item *item) {
     json_t *isas = json_array();
     for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
         if (item->runs[isa]) {
-            isas = appended(isas, json_string(kr_isa_name(isa)));
+            json_array_append_new(isas, json_string(kr_isa_name(isa)));
         }
     }
     return json_pack("{ss ss sb sb so ss sb sb}", "problem", item->problem, "name", item->name,
@@ -112,7 +90,7 @@ static json_t *item_to_message(const struct catalog_item *item) {
 json_t *catalog_to_message(const struct catalog *catalog) {
     json_t *variants = json_array();
     for (size_t i = 0; i < catalog->count; i++) {
-        variants = appended(variants, item_to_message(&catalog->items[i]));
+        json_array_append_new(variants, item_to_message(&catalog->items[i]));
     }
     return json_pack("{ss si ss ss ss ss so sO*}", "status", "ok", "version", PROTOCOL_VERSION,
                      "compiler", build_info.compiler, "flags", build_info.flags, "build_type",
@@ -140,16 +118,14 @@ static struct catalog_item item_from_message(const json_t *message) {
     return item;
 }
 
-bool catalog_from_message(const json_t *message, struct catalog *catalog, struct failure *failure) {
+void catalog_from_message(const json_t *message, struct catalog *catalog) {
     snprintf(catalog->compiler, sizeof catalog->compiler, "%s", message_text(message, "compiler"));
     snprintf(catalog->flags, sizeof catalog->flags, "%s", message_text(message, "flags"));
     snprintf(catalog->build_type, sizeof catalog->build_type, "%s",
              message_text(message, "build_type"));
     catalog->description = json_incref(json_object_get(message, "problem"));
     const json_t *variants = json_object_get(message, "variants");
-    bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(variants); i++) {
-        ok = add_copy(catalog, item_from_message(json_array_get(variants, i)), failure);
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        add_copy(catalog, item_from_message(json_array_get(variants, i)));
     }
-    return ok;
 }

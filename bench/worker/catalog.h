@@ -36,10 +36,9 @@ struct catalog {
 };
 
 // The built-in variants of this process.
-bool catalog_of_this_build(struct catalog *catalog, struct failure *failure);
+void catalog_of_this_build(struct catalog *catalog);
 // Adds a variant for which bench chooses no instruction set. The texts are copied.
-bool catalog_add(struct catalog *catalog, const char *problem, const char *name, bool threaded,
-                 struct failure *failure);
+void catalog_add(struct catalog *catalog, const char *problem, const char *name, bool threaded);
 
 // A NULL `problem` stands for all.
 bool catalog_item_solves(const struct catalog_item *item, const char *problem);
@@ -49,6 +48,6 @@ const struct catalog_item *catalog_find(const struct catalog *catalog, const cha
 kr_isa catalog_best_isa(const struct catalog_item *item);
 void catalog_free(struct catalog *catalog);
 
-// The reply to `hello`. NULL for lack of memory.
+// The reply to `hello`.
 json_t *catalog_to_message(const struct catalog *catalog);
-bool catalog_from_message(const json_t *message, struct catalog *catalog, struct failure *failure);
+void catalog_from_message(const json_t *message, struct catalog *catalog);

@@ -55,34 +55,27 @@ bool module_load(struct module *module, const char *kind, const char *path,
            fail_with(failure, OUTCOME_BAD_INPUT, "it does not define " PEER_SYMBOL);
 }
 
-static bool list_user_variants(const struct user_code *code, struct catalog *catalog,
-                               struct failure *failure) {
-    bool ok = true;
-    catalog->description = json_incref(code->user.description);
-    for (const kr_solver *at = code->definition->variants; ok && at->name != NULL; at++) {
-        ok = catalog_add(catalog, code->definition->name, at->name, false, failure);
-    }
-    return ok;
-}
-
-bool module_catalog(const struct module *module, struct catalog *catalog, struct failure *failure) {
+void module_catalog(const struct module *module, struct catalog *catalog) {
+    const kr_problem *definition = module->problem.definition;
     if (module->library == NULL) {
-        return catalog_of_this_build(catalog, failure);
-    }
-    if (module->problem.definition != NULL) {
-        return list_user_variants(&module->problem, catalog, failure);
-    }
-    if (module->peer != NULL) {
-        return catalog_add(catalog, module->peer->problem, module->peer->name, true, failure);
-    }
-    for (size_t i = 0; i < problem_count; i++) {
-        if (plugin_function(module, problems[i]) != NULL &&
-            !catalog_add(catalog, problems[i]->name, PLUGIN_VARIANT, false, failure)) {
-            return false;
+        catalog_of_this_build(catalog);
+    } else if (definition != NULL) {
+        catalog->description = json_incref(module->problem.user.description);
+        for (const kr_solver *at = definition->variants; at->name != NULL; at++) {
+            catalog_add(catalog, definition->name, at->name, false);
+        }
+    } else if (module->peer != NULL) {
+        catalog_add(catalog, module->peer->problem, module->peer->name, true);
+    } else {
+        for (size_t i = 0; i < problem_count; i++) {
+            if (plugin_function(module, problems[i]) != NULL) {
+                catalog_add(catalog, problems[i]->name, PLUGIN_VARIANT, false);
+            }
+        }
+        if (solves_user_problems(module)) {
+            catalog_add(catalog, ANY_USER_PROBLEM, PLUGIN_VARIANT, false);
         }
     }
-    return !solves_user_problems(module) ||
-           catalog_add(catalog, ANY_USER_PROBLEM, PLUGIN_VARIANT, false, failure);
 }
 
 static bool choose_built_in(const char *name, const char *isa_name, struct job *job) {

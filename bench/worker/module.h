@@ -18,7 +18,7 @@ struct module {
 // `kind` is "plugin", "peer" or "problem". A plugin that is only a problem is loaded as one.
 bool module_load(struct module *module, const char *kind, const char *path,
                  struct failure *failure);
-bool module_catalog(const struct module *module, struct catalog *catalog, struct failure *failure);
+void module_catalog(const struct module *module, struct catalog *catalog);
 
 // Sets what the job is to run, given its batch. False if there is no such kernel.
 bool module_choose(const struct module *module, const char *variant, const char *isa,

@@ -3,12 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool message_encode(json_t *message, struct buffer *frame, struct failure *failure) {
-    char *text = message == NULL ? NULL : json_dumps(message, JSON_COMPACT);
+void message_encode(json_t *message, struct buffer *frame) {
+    char *text = xcheck(json_dumps(message, JSON_COMPACT));
     json_decref(message);
-    if (text == NULL) {
-        return fail_out_of_memory(failure);
-    }
     size_t length = strlen(text);
     uint8_t prefix[MESSAGE_PREFIX_SIZE];
     for (size_t i = 0; i < sizeof prefix; i++) {
@@ -18,7 +15,6 @@ bool message_encode(json_t *message, struct buffer *frame, struct failure *failu
     buffer_append(frame, prefix, sizeof prefix);
     buffer_append(frame, text, length);
     free(text);
-    return buffer_check(frame, failure);
 }
 
 size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]) {

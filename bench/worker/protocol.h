@@ -15,25 +15,21 @@
 //   refused  the plugin or the peer does not load
 //   error    the worker itself could not go on
 //
-// Any but ok has a "detail" for people. Version 1 has these requests:
+// Any but ok has a "detail" for people, and a skipped one may have "out_of_memory". The oldest
+// worker that bench talks to is that of commit 2f23ca1. The requests:
 //
-//   hello    version -> version, compiler, build_type, commit, and variants, a list of
-//            {problem, name, vector, threaded, isas}, where isas names those that run here.
+//   hello    version -> version, compiler, flags, build_type, commit, and variants, a list of
+//            {problem, name, vector, threaded, isas, method, fastest, closed_form} (catalog.h).
 //   load     problem, and the descriptor of a batch (problems/layout.h).
-//   answers  variant, isa, threads, memory_limit, and the descriptor of an answer sheet
-//            -> wall_ns, cpu_ns, memory_bytes, answer_hash. One pass, with memory counted.
-//   sample   variant, isa, threads, passes, time_limit -> wall_ns, cpu_ns, answer_hash. The times
-//            are for one pass and the digest is of the last. If a pass takes more than time_limit
-//            seconds, the worker may end by SIGALRM.
+//   answers  variant, isa, threads, memory_limit, resident, and the descriptor of an answer sheet
+//            -> wall_ns, cpu_ns, used_threads, memory_bytes, answer_hash. One pass, with memory
+//            counted. With resident also resident_bytes, what it touched, after which times are
+//            off.
+//   sample   variant, isa, threads, passes, time_limit -> wall_ns, cpu_ns, wait_ns, used_threads,
+//            answer_hash. The times are for one pass and the digest is of the last. If a pass takes
+//            more than time_limit seconds, the worker may end by SIGALRM.
 //   count    variant, isa -> answer_hash. One pass on one thread, between calls of the exported
 //            functions kr_count_begin and kr_count_end, which Valgrind watches for.
-//
-// Later releases have these too, and an older worker answers `unknown` or leaves the field out:
-//
-//   hello    -> flags, and for each variant method, fastest and closed_form (catalog.h).
-//   answers  resident -> resident_bytes, what the pass touched, after which timings are off.
-//   sample   -> wait_ns, the part of wall_ns spent waiting for a CPU; and, as for answers,
-//            used_threads, whether other threads than the first did some of the work.
 //   costs    variant, threads -> work, memory, largest (costs.h); an infinite memory is left out.
 //            With an answer sheet and a memory_limit, it marks the cases that suit a hunt with 1.
 //
@@ -63,9 +59,8 @@ enum { PROTOCOL_VERSION = 1, MESSAGE_PREFIX_SIZE = 4, MESSAGE_MAX_SIZE = 1 << 24
 // Answers start out made of these bytes. No right one is, so one that is never written cannot pass.
 enum { ANSWER_POISON = 0xA5 };
 
-// Replaces `frame` with the prefix and the text. Takes the message, which may be NULL for one that
-// could not be made.
-bool message_encode(json_t *message, struct buffer *frame, struct failure *failure);
+// Replaces `frame` with the prefix and the text. Takes the message.
+void message_encode(json_t *message, struct buffer *frame);
 // The length of the text that follows, or 0 if this is no message's prefix.
 size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]);
 

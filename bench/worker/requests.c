@@ -47,6 +47,11 @@ json_t *reply_with(const char *status, const char *format, ...) {
     return reply;
 }
 
+static json_t *for_lack_of_memory(json_t *reply) {
+    json_object_set_new(reply, "out_of_memory", json_true());
+    return reply;
+}
+
 static bool has_user_problem(const struct worker_state *worker) {
     return worker->user.definition != NULL;
 }
@@ -123,21 +128,21 @@ static bool update_digest(struct worker_state *worker) {
     return true;
 }
 
-// Looks for a write past an output's end, and applies the tolerance. False for lack of memory.
-static bool settle_outputs(struct worker_state *worker, struct passes *passes) {
+// Looks for a write past an output's end, and applies the tolerance.
+static void settle_outputs(struct worker_state *worker, struct passes *passes) {
     if (!has_user_problem(worker) || passes->job.style == JOB_READ_FLOOR || passes->fault != NULL) {
-        return true;
+        return;
     }
     size_t overrun = find_overrun(&worker->batch, worker->answers);
     if (overrun == worker->batch.cases) {
-        return user_code_apply_tolerance(&worker->user, &worker->batch, worker->answers,
-                                         passes->time_limit, &(struct failure){0});
+        user_code_apply_tolerance(&worker->user, &worker->batch, worker->answers,
+                                  passes->time_limit);
+        return;
     }
     passes->fault = "wrote outside its output; bench check says where";
     if (passes->job.progress != NULL) {
         *passes->job.progress = overrun + 1;
     }
-    return true;
 }
 
 static json_t *reply_unknown(const json_t *request) {
@@ -148,7 +153,8 @@ static json_t *reply_unknown(const json_t *request) {
 static json_t *reply_error_status(const struct worker_state *worker, const struct passes *passes) {
     bool is_plugin = passes->job.solver.user_function != NULL;
     if (!is_plugin && passes->status == KR_NO_MEMORY) {
-        return reply_with("skipped", "its working memory could not be allocated");
+        return for_lack_of_memory(
+            reply_with("skipped", "its working memory could not be allocated"));
     }
     if (worker->module.peer != NULL) {
         return reply_with("skipped", "it does not take these grids");
@@ -181,9 +187,7 @@ static json_t *passes_end(struct worker_state *worker, struct passes *passes,
     if (passes->status != KR_OK) {
         return reply_error_status(worker, passes);
     }
-    if (!settle_outputs(worker, passes)) {
-        return NULL;
-    }
+    settle_outputs(worker, passes);
     if (passes->fault != NULL) {
         return reply_with("crashed", "%s", passes->fault);
     }
@@ -237,8 +241,9 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     struct timing timing = time_roughly(&passes);
     if (meter.refused) {
         team_dismiss(passes.job.threads);
-        return reply_with("skipped", "needs more than the %s that --memory-limit leaves",
-                          units_bytes((double)meter.limit).text);
+        return for_lack_of_memory(reply_with("skipped",
+                                             "needs more than the %s that --memory-limit leaves",
+                                             units_bytes((double)meter.limit).text));
     }
     struct figures figures = {timing, NAN, counted ? (int64_t)meter.peak : resident_peak(),
                               wants_touched ? touched_end(begun) : -1};

@@ -25,9 +25,8 @@ static json_t *serve_hello(struct worker_state *worker, const json_t *request, i
     (void)request;
     (void)descriptor;
     struct catalog catalog = {0};
-    struct failure failure = {0};
-    json_t *reply =
-        module_catalog(&worker->module, &catalog, &failure) ? catalog_to_message(&catalog) : NULL;
+    module_catalog(&worker->module, &catalog);
+    json_t *reply = catalog_to_message(&catalog);
     catalog_free(&catalog);
     return reply;
 }
@@ -48,7 +47,7 @@ static json_t *serve_load(struct worker_state *worker, const json_t *request, in
         worker->answers =
             aligned_alloc(LAYOUT_ALIGNMENT, layout_align(answers_written_size(batch)));
         if (worker->answers == NULL) {
-            fail_out_of_memory(&failure);
+            fail_with_errno(&failure, "cannot hold the answers");
         }
     }
     if (failure.outcome != OUTCOME_DONE) {
@@ -110,8 +109,7 @@ static json_t *receive(int *descriptor) {
 }
 
 // `refusal` holds why the module did not load, if it did not.
-static bool serve_one(struct worker_state *worker, const struct failure *refusal,
-                      struct failure *failure) {
+static bool serve_one(struct worker_state *worker, const struct failure *refusal) {
     int descriptor = -1;
     json_t *request = receive(&descriptor);
     struct buffer frame = {0};
@@ -121,8 +119,8 @@ static bool serve_one(struct worker_state *worker, const struct failure *refusal
                             ? handle(worker, request, descriptor)
                             : reply_with("refused", "%s", refusal->message);
         reply = reply != NULL ? reply : reply_with("error", "out of memory");
-        served = message_encode(reply, &frame, failure) &&
-                 channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length, -1);
+        message_encode(reply, &frame);
+        served = channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length, -1);
     }
     if (descriptor >= 0) {
         close(descriptor);
@@ -152,14 +150,14 @@ int worker_serve(int argc, char **argv) {
     discard_standard_output();
     threads_unregister();
     struct worker_state worker = {0};
-    struct failure refusal = {0}, failure = {0};
+    struct failure refusal = {0};
     if (argc >= 4) {
         module_load(&worker.module, argv[2], argv[3], &refusal);
     }
-    while (serve_one(&worker, &refusal, &failure)) {
+    while (serve_one(&worker, &refusal)) {
     }
     unload(&worker);
     user_problem_free(&worker.module.problem.user);
     free(worker.padding);
-    return (int)failure.outcome;
+    return OUTCOME_DONE;
 }

@@ -98,19 +98,16 @@ bool user_code_fill(const struct user_code *code, enum fill_step step, int descr
     }
     guard_pages_free(&pages);
     munmap(bytes, (size_t)file.st_size);
-    return ran ? buffer_check(fault, failure) : fail_out_of_memory(failure);
+    return ran || fail_with(failure, OUTCOME_CANNOT, "there is too little memory for a case");
 }
 
 // Finds by halving how many of the output's first words are acceptable in front of the rest of the
 // expected ones. That is where an element first errs, if `matches` goes by elements.
-static bool hide_tolerated_start(const kr_problem *problem, const kr_case *expected,
-                                 uint8_t *output, struct failure *failure) {
+static void hide_tolerated_start(const kr_problem *problem, const kr_case *expected,
+                                 uint8_t *output) {
     enum { WORD = 4 };
     size_t size = expected->output_size, good = 0, bad = (size + WORD - 1) / WORD;
-    uint8_t *mixed = aligned_alloc(LAYOUT_ALIGNMENT, layout_align(size));
-    if (mixed == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    uint8_t *mixed = xcheck(aligned_alloc(LAYOUT_ALIGNMENT, layout_align(size)));
     while (bad - good > 1) {
         size_t words = good + (bad - good) / 2;
         memcpy(mixed, expected->output, size);
@@ -121,12 +118,15 @@ static bool hide_tolerated_start(const kr_problem *problem, const kr_case *expec
     }
     memcpy(output, expected->output, good * WORD);
     free(mixed);
-    return true;
 }
 
-static bool apply_tolerance(const struct user_code *code, const struct batch *batch, void *outputs,
-                            struct failure *failure) {
+void user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
+                               void *outputs, double seconds) {
     const kr_problem *problem = code->definition;
+    if (problem->matches == NULL) {
+        return;
+    }
+    guard_explain_faults(MATCHES_FAULT "\n", seconds);
     bool all_match = true;
     for (size_t i = 0; i < batch->cases; i++) {
         const struct layout_buffers *entry = buffers_at(batch, i);
@@ -140,21 +140,8 @@ static bool apply_tolerance(const struct user_code *code, const struct batch *ba
             memcpy(output, expected.output, entry->output_size);
         } else if (all_match) {
             all_match = false;
-            if (!hide_tolerated_start(problem, &expected, output, failure)) {
-                return false;
-            }
+            hide_tolerated_start(problem, &expected, output);
         }
     }
-    return true;
-}
-
-bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
-                               void *outputs, double seconds, struct failure *failure) {
-    if (code->definition->matches == NULL) {
-        return true;
-    }
-    guard_explain_faults(MATCHES_FAULT "\n", seconds);
-    bool applied = apply_tolerance(code, batch, outputs, failure);
     guard_explain_faults(NULL, 0);
-    return applied;
 }

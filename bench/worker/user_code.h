@@ -22,5 +22,5 @@ bool user_code_fill(const struct user_code *code, enum fill_step step, int descr
 // Replaces each output that `matches` accepts by the reference's own bytes, so that from here on
 // right outputs are equal ones, with equal digests. In the first that it does not accept, the start
 // that is within the tolerance is replaced too, so that the first difference is one that counts.
-bool user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
-                               void *outputs, double seconds, struct failure *failure);
+void user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
+                               void *outputs, double seconds);

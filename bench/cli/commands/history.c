@@ -46,7 +46,7 @@ static bool take_range(struct options *options, struct range *range, struct fail
     buffer_puts(&range->new_name, dots[2] != '\0' ? dots + 2 : "HEAD");
     options->gate.base = range->old_name.data;
     options->gate.head = range->new_name.data;
-    return buffer_check(&range->old_name, failure) && buffer_check(&range->new_name, failure);
+    return true;
 }
 
 static bool list_commits(struct range *range, struct failure *failure) {

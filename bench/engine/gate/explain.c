@@ -116,8 +116,9 @@ bool explain_row(const struct gate_row *row, struct comparison *comparison,
     } else {
         buffer_printf(&text, "instructions could not be counted: %s", attempt.detail);
     }
-    ok =
-        ok && buffer_check(&text, failure) && (comparison_note(comparison, "%s.", text.data), true);
+    if (ok) {
+        comparison_note(comparison, "%s.", text.data);
+    }
     profile_free(&profiles[SIDE_BASE]);
     profile_free(&profiles[SIDE_HEAD]);
     buffer_free(&text);

@@ -1,22 +1,21 @@
 #include "bench/engine/gate/gate_notes.h"
 
-#include "bench/contestants/gbench.h"
 #include "bench/contestants/plugin.h"
-#include "bench/engine/measure.h"
 #include "bench/os/libraries.h"
 #include "bench/stats/stats.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-static bool note_difference(const char *what, const char *base, const char *head,
-                            struct comparison *comparison, struct failure *failure) {
+static void note_difference(const char *what, const char *base, const char *head,
+                            struct comparison *comparison) {
     // A shared object, or a plugin that died while loading, has told nothing.
-    return *base == '\0' || *head == '\0' || strcmp(base, head) == 0 ||
-           (comparison_note(comparison, "The %s differs: the base has %s, the head %s.", what, base,
-                            head),
-            true);
+    if (*base != '\0' && *head != '\0' && strcmp(base, head) != 0) {
+        comparison_note(comparison, "The %s differs: the base has %s, the head %s.", what, base,
+                        head);
+    }
 }
 
 static const char *next_line(const char *line) {
@@ -37,12 +36,12 @@ static bool note_shared_libraries(const struct sides *sides, const char *const p
     for (const char *line = base; ok && *line != '\0'; line = next_line(line)) {
         int length = (int)strcspn(line, "\n");
         for (const char *other = head; ok && *other != '\0'; other = next_line(other)) {
-            ok = strncmp(line, other, (size_t)length + 1) != 0 ||
-                 (comparison_note(comparison,
-                                  "Both sides load %.*s, so a change in that library is not "
-                                  "measured. Link it statically, or give each side its own.",
-                                  length, line),
-                  true);
+            if (strncmp(line, other, (size_t)length + 1) == 0) {
+                comparison_note(comparison,
+                                "Both sides load %.*s, so a change in that library is not "
+                                "measured. Link it statically, or give each side its own.",
+                                length, line);
+            }
         }
     }
     buffer_free(&lists[SIDE_BASE]);
@@ -53,12 +52,12 @@ static bool note_shared_libraries(const struct sides *sides, const char *const p
 static bool note_same_code(const struct sides *sides, const char *const paths[SIDE_COUNT],
                            bool links, struct comparison *comparison, struct failure *failure) {
     bool all_shared = true;
-    return (!links || note_shared_libraries(sides, paths, &all_shared, comparison, failure)) &&
-           (!all_shared || !files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD]) ||
-            (comparison_note(comparison,
-                             "The two sides are the same bytes. If they should differ, build the "
-                             "head again."),
-             true));
+    bool ok = !links || note_shared_libraries(sides, paths, &all_shared, comparison, failure);
+    if (ok && all_shared && files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD])) {
+        comparison_note(comparison, "The two sides are the same bytes. If they should differ, "
+                                    "build the head again.");
+    }
+    return ok;
 }
 
 // Only where the sides give the same arguments to a program of the project's own, for the first
@@ -102,93 +101,104 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
     }
     bool links = sides->of[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
                  plugin_form_of(paths[SIDE_BASE]) == PLUGIN_LIBRARY;
-    return note_difference("compiler", base->compiler, head->compiler, comparison, failure) &&
-           note_difference("build type", base->build_type, head->build_type, comparison, failure) &&
-           note_same_code(sides, paths, links, comparison, failure);
+    note_difference("compiler", base->compiler, head->compiler, comparison);
+    note_difference("build type", base->build_type, head->build_type, comparison);
+    return note_same_code(sides, paths, links, comparison, failure);
 }
 
-static bool is_compared(const struct gate_row *row) {
-    return !isnan(row->change.low) && row->evidence.count > 0;
-}
-
-// Rows that were measured in the same round share its accidents, so the round is the unit of
-// evidence: each gives the mean over the rows of their log ratios. A row with more pairs than the
-// others enters with the median of a run of them, so that all its pairs count.
-static bool note_overall_change(const struct gate_row *rows, size_t count,
-                                struct comparison *comparison, struct failure *failure) {
-    enum { MOST_ROUNDS = 64, LONGEST_RUN = 255 };
-    double means[MOST_ROUNDS] = {0}, run[LONGEST_RUN];
-    size_t rounds = MOST_ROUNDS, compared = 0;
-    for (size_t i = 0; i < count; i++) {
-        rounds = is_compared(&rows[i]) ? MIN(rounds, rows[i].evidence.count) : rounds;
-        compared += is_compared(&rows[i]);
+// The head's total over one of `parts` equal parts of the row's samples, against the base's.
+static double ratio_in_part(const struct gate_row *row, size_t part, size_t parts) {
+    const struct samples *base = &row->sides[SIDE_BASE].samples;
+    double totals[SIDE_COUNT] = {0};
+    for (size_t i = part * base->count / parts; i < (part + 1) * base->count / parts; i++) {
+        totals[SIDE_BASE] += base->costs[i];
+        totals[SIDE_HEAD] += row->sides[SIDE_HEAD].samples.costs[i];
     }
+    return totals[SIDE_HEAD] / totals[SIDE_BASE];
+}
+
+// Rows that were measured at about the same time share its accidents, so the unit of evidence is a
+// part of the run, with the geometric mean of the rows' ratios in it.
+static void note_overall_change(const struct gate_row *rows, size_t count,
+                                struct comparison *comparison) {
+    size_t parts = SIZE_MAX, compared = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct evidence *evidence = &rows[i].evidence;
-        for (size_t round = 0; is_compared(&rows[i]) && round < rounds; round++) {
-            size_t first = round * evidence->count / rounds;
-            size_t length = MIN((round + 1) * evidence->count / rounds - first, LONGEST_RUN);
-            memcpy(run, evidence->log_ratios + first, length * sizeof *run);
-            means[round] += median_of(run, length);
+        if (!isnan(rows[i].change.low)) {
+            parts = MIN(parts, rows[i].sides[SIDE_BASE].samples.count);
+            compared++;
         }
     }
-    for (size_t round = 0; round < rounds; round++) {
-        means[round] = exp(means[round] / (double)(compared + (compared == 0)));
+    if (compared < 2) {
+        return;
     }
-    struct estimate sum = estimate_ratio(means, NULL, rounds, INTERVAL_RISK);
-    return compared < 2 || isnan(sum.low) ||
-           (comparison_note(
-                comparison, "Overall: %+.1f%% (%+.1f to %+.1f), the geometric mean of %zu rows.",
-                100 * (sum.value - 1), 100 * (sum.low - 1), 100 * (sum.high - 1), compared),
-            true);
+    double *means = xcalloc(parts, sizeof *means);
+    for (size_t part = 0; part < parts; part++) {
+        double sum = 0;
+        for (size_t i = 0; i < count; i++) {
+            sum += isnan(rows[i].change.low) ? 0 : log(ratio_in_part(&rows[i], part, parts));
+        }
+        means[part] = exp(sum / (double)compared);
+    }
+    struct estimate overall = estimate_ratio(means, NULL, parts, INTERVAL_RISK);
+    if (!isnan(overall.low)) {
+        comparison_note(
+            comparison, "Overall: %+.1f%% (%+.1f to %+.1f), the geometric mean of %zu rows.",
+            100 * (overall.value - 1), 100 * (overall.low - 1), 100 * (overall.high - 1), compared);
+    }
+    free(means);
 }
 
-// Threads that have no CPUs to themselves gain nothing, and then neither does losing them show.
-// Only a program's first thread tells how long it waited, so other work on the machine counts too.
-static bool note_crowded_threads(const struct gate_row *rows, size_t count, double others_share,
-                                 struct comparison *comparison, struct failure *failure) {
-    const bool is_busy = others_share > 1.0 / 3;
-    size_t crowded = 0;
-    for (size_t i = 0; i < count; i++) {
-        crowded += gate_row_uses_threads(&rows[i]) && rows[i].wall_ns > 0 &&
-                   (is_busy || rows[i].wait_ns > BUSY_SHARE * rows[i].wall_ns);
-    }
-    return crowded == 0 ||
-           (comparison_note(comparison,
-                            "%zu row%s with threads had to wait for CPUs, so a loss of parallelism "
-                            "may not show. Use an idle machine with a CPU for each thread.",
-                            crowded, crowded == 1 ? "" : "s"),
-            true);
+// Without free CPUs, a loss of parallelism is invisible. Only a program's first thread tells how
+// long it waited, so other work on the machine counts too.
+static bool lacked_cpus(const struct gate_row *row, double others_share) {
+    const struct row_state *base = &row->sides[SIDE_BASE], *head = &row->sides[SIDE_HEAD];
+    double wall_ns = base->wall_ns + head->wall_ns;
+    return gate_row_uses_threads(row) && wall_ns > 0 &&
+           (others_share > 1.0 / 3 || base->wait_ns + head->wait_ns > BUSY_SHARE * wall_ns);
 }
 
-bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
-               double others_share, struct comparison *comparison, struct failure *failure) {
-    size_t mended = 0;
-    bool interfered = false;
+static void note_row(const struct gate_row *row, struct comparison *comparison) {
+    const char *name = row->change.row.variant;
+    if (row->change.row.status != ROW_OK) {
+        return;
+    }
+    if (row->difference[0] != '\0') {
+        comparison_note(comparison, "%s: %s. --same-output makes that a failure.", name,
+                        row->difference);
+    }
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        if (row->sides[side].failed_at_once) {
+            comparison_note(comparison,
+                            "%s: the %s failed while both sides ran at once, but never alone: %s",
+                            name, side == SIDE_BASE ? "base" : "head", row->sides[side].detail);
+        }
+    }
+}
+
+void note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
+               double others_share, struct comparison *comparison) {
+    size_t mended = 0, crowded = 0;
     for (size_t i = 0; i < count; i++) {
-        interfered |= rows[i].met_interference;
         mended += gate_row_base_failed(&rows[i]);
-        if (rows[i].difference[0] != '\0' && rows[i].change.row.status == ROW_OK &&
-            !(comparison_note(comparison, "%s: %s. --same-output makes that a failure.",
-                              rows[i].change.row.variant, rows[i].difference),
-              true)) {
-            return false;
-        }
+        crowded += lacked_cpus(&rows[i], others_share);
+        note_row(&rows[i], comparison);
     }
-    return (mended == 0 ||
-            (comparison_note(
-                 comparison,
-                 "The base fails on %zu row%s where the head works, which is no failure.", mended,
-                 mended == 1 ? "" : "s"),
-             true)) &&
-           (!interfered ||
-            (comparison_note(comparison,
-                             "Some benchmarks failed only while others ran, as over a shared file, "
-                             "so one pair ran at a time from then on."),
-             true)) &&
-           (sides->of[SIDE_BASE]->spec.kind != CONTESTANT_GBENCH ||
-            gbench_note_versions(sides->of[SIDE_BASE], sides->of[SIDE_HEAD], comparison,
-                                 failure)) &&
-           note_crowded_threads(rows, count, others_share, comparison, failure) &&
-           note_overall_change(rows, count, comparison, failure);
+    if (mended > 0) {
+        comparison_note(comparison,
+                        "The base fails on %zu row%s where the head works, which is no failure.",
+                        mended, mended == 1 ? "" : "s");
+    }
+    const struct contestant *base = sides->of[SIDE_BASE];
+    const char *difference =
+        base->type->difference != NULL ? base->type->difference(base, sides->of[SIDE_HEAD]) : NULL;
+    if (difference != NULL) {
+        comparison_note(comparison, "%s", difference);
+    }
+    if (crowded > 0) {
+        comparison_note(comparison,
+                        "%zu row%s with threads had to wait for CPUs, so a loss of parallelism may "
+                        "not show. Use an idle machine with a CPU for each thread.",
+                        crowded, crowded == 1 ? "" : "s");
+    }
+    note_overall_change(rows, count, comparison);
 }

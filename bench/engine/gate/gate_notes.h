@@ -8,5 +8,5 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
 
 // Once they are measured: the rows that only the base fails, and the change over all rows.
 // `others_share` is how much of the machine other programs took meanwhile.
-bool note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
-               double others_share, struct comparison *comparison, struct failure *failure);
+void note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
+               double others_share, struct comparison *comparison);

@@ -9,13 +9,7 @@ bool gate_row_has(const struct gate_row *row, enum side side) {
 
 struct gate_row gate_row_create(const struct workload *workload,
                                 const struct row_state sides[SIDE_COUNT]) {
-    struct gate_row row = {.change = {.row = row_blank(),
-                                      .base = NAN,
-                                      .head = NAN,
-                                      .ratio = NAN,
-                                      .low = NAN,
-                                      .high = NAN,
-                                      .pairs = UNKNOWN_COUNT},
+    struct gate_row row = {.change = change_blank(),
                            .sides = {sides[SIDE_BASE], sides[SIDE_HEAD]},
                            .workload = workload};
     row.change.verdict = !gate_row_has(&row, SIDE_BASE)   ? VERDICT_NEW
@@ -53,21 +47,13 @@ bool gate_row_uses_threads(const struct gate_row *row) {
     return row->sides[SIDE_BASE].uses_threads || row->sides[SIDE_HEAD].uses_threads;
 }
 
-void gate_row_hold_head(struct gate_row *row) {
-    const struct row_state *base = &row->sides[SIDE_BASE];
-    struct row_state *head = &row->sides[SIDE_HEAD];
-    head->may_time_out = head->may_run_out = false;
-    // Where the base only just made it, noise alone must not fail the head.
-    head->limits.seconds = fmax(head->limits.seconds, 2 * base->pass_ns / 1e9);
-}
-
 static bool has_failed(const struct row_state *side) {
     return side->contestant != NULL && !row_is_running(side) && side->status != ROW_SKIPPED;
 }
 
 bool gate_row_base_failed(const struct gate_row *row) {
     return has_failed(&row->sides[SIDE_BASE]) && row->change.row.status == ROW_SKIPPED &&
-           row_is_running(&row->sides[SIDE_HEAD]);
+           row_is_running(&row->sides[SIDE_HEAD]) && !row->change.is_lost;
 }
 
 // What follows a semicolon is the program's standard error, which may hold a time or a path.
@@ -77,9 +63,13 @@ static bool fail_alike(const struct row_state *base, const struct row_state *hea
            strncmp(base->detail, head->detail, length) == 0;
 }
 
-void gate_row_settle(struct gate_row *row) {
+// A side that the end of the budget has stopped is not to blame, and leaves the row as it was.
+void gate_row_settle(struct gate_row *row, enum metric metric) {
     const struct row_state *base = &row->sides[SIDE_BASE], *head = &row->sides[SIDE_HEAD];
     struct change *change = &row->change;
+    if ((base->is_cut_off || head->is_cut_off) && !has_failed(base) && !has_failed(head)) {
+        return;
+    }
     if (row_is_running(base) && row_is_running(head)) {
         change->row.detail = change->verdict == VERDICT_NEW ? "" : change->row.detail;
         change->pairs = change->verdict == VERDICT_NEW ? UNKNOWN_COUNT : change->pairs;
@@ -97,6 +87,11 @@ void gate_row_settle(struct gate_row *row) {
                          : row->base_must_work && has_failed(base) ? base->status
                                                                    : ROW_SKIPPED;
     change->row.detail = row->detail;
-    change->base = change->head = change->ratio = change->low = change->high = NAN;
+    // A base that runs but cannot be counted has given no result that could be lost.
+    bool base_worked = base->pass_ns > 0 && (metric == METRIC_TIME || base->status != ROW_SKIPPED);
+    change->is_lost = base_worked && change->row.status == ROW_SKIPPED;
+    change->base = change->is_lost && metric == METRIC_TIME ? base->pass_ns : NAN;
+    change->head = change->ratio = change->low = change->high = NAN;
+    change->verdict = change->verdict == VERDICT_NEW ? VERDICT_NEW : VERDICT_INCONCLUSIVE;
     change->pairs = UNKNOWN_COUNT;
 }

@@ -1,8 +1,8 @@
 // One row of a gate: a variant or a benchmark in the base, and in the head.
 #pragma once
 
-#include "bench/engine/row_state.h"
-#include "bench/results/evidence.h"
+#include "bench/engine/gate/gate.h"
+#include "bench/engine/measure/measure.h"
 
 enum side { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
 
@@ -12,21 +12,9 @@ struct gate_row {
     struct row_state sides[SIDE_COUNT]; // without a contestant where a side lacks the row
     const struct workload *workload;    // NULL where the sides bring their own input
     const struct batch *batch;          // while it is in memory
-    bool is_verified;
-    struct evidence evidence;
     char detail[800];
-    double wall_ns, wait_ns; // sums, which tell how much of the time its sides waited for a CPU
-
-    // What is known of a row of commands.
     bool base_must_work;
-    char difference[200]; // between their outputs, or ""
-
-    // What is known of a Google Benchmark program's row.
-    bool runs_apart;                 // it waits, times itself, or fails while the other side runs
-    bool met_interference;           // its process failed only while another pair ran
-    bool sleeps, was_watched;        // within its timed loop; to find that out
-    double seconds, warm_up_seconds; // that a process spends on it; that it needs before timing
-    double least_seconds;            // of a loop in which its first iteration is only a small part
+    char difference[200]; // between the outputs of its commands, or ""
 };
 
 // Inconclusive, or new or missing if a side has no contestant.
@@ -40,9 +28,29 @@ bool gate_row_has(const struct gate_row *row, enum side side);
 bool gate_row_is_open(const struct gate_row *row);
 bool gate_row_uses_threads(const struct gate_row *row);
 
-// Holds the head to the limits as the base has met them. Call it after the base's first pass.
-void gate_row_hold_head(struct gate_row *row);
-// Ends the row without a verdict if a side has retired, with the status that this means.
-void gate_row_settle(struct gate_row *row);
-// Whether it has ended because the base fails where the head works.
+// Whether it has ended because the base never worked, though the head does.
 bool gate_row_base_failed(const struct gate_row *row);
+
+// Runs each side that the row has once, and compares their answers. `estimator`, unless NULL, tells
+// which variants would pass a limit.
+bool gate_row_first_run(const struct gate_request *request, struct contestant *estimator,
+                        struct gate_row *row, struct failure *failure);
+// Ends the row without a verdict if a side has failed, with the status that this means.
+void gate_row_settle(struct gate_row *row, enum metric metric);
+
+// Starts with the members up to `started` set.
+struct schedule {
+    const struct gate_request *request;
+    struct contestant *estimator;
+    double (*now)(void); // in seconds
+    double started;      // when the budget began
+    size_t rows, open_rows, rows_done;
+};
+
+void schedule_count(struct schedule *schedule, const struct gate_row *rows, size_t count);
+// Whether --budget has been spent.
+bool schedule_is_over(const struct schedule *schedule);
+// Takes the next of the counted rows to their verdicts, within their share of the budget. After a
+// failure they hold what was found until then.
+bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count,
+                  struct failure *failure);

@@ -31,21 +31,16 @@ static bool is_chosen(const struct gate_request *request, const struct row *row)
     return request->only_count == 0;
 }
 
-static bool add_row(const struct lister *lister, struct gate_row row) {
+static void add_row(const struct lister *lister, struct gate_row row) {
     const struct name_list *allowed = &lister->request->allowed;
     struct listing *listing = lister->listing;
-    if (!is_chosen(lister->request, &row.change.row)) {
-        return true;
+    if (is_chosen(lister->request, &row.change.row)) {
+        row.change.allowed = row_matches_any(&row.change.row, allowed->items, allowed->count);
+        apply_own_threshold(lister->request, &row.change);
+        listing->rows =
+            array_grow(listing->rows, &listing->capacity, listing->count + 1, sizeof row);
+        listing->rows[listing->count++] = row;
     }
-    struct gate_row *rows =
-        array_grow(listing->rows, &listing->capacity, listing->count + 1, sizeof *rows);
-    if (rows == NULL) {
-        return fail_out_of_memory(lister->failure);
-    }
-    row.change.allowed = row_matches_any(&row.change.row, allowed->items, allowed->count);
-    listing->rows = rows;
-    rows[listing->count] = row;
-    return apply_own_threshold(lister->request, &rows[listing->count++].change, lister->failure);
 }
 
 // `item` is NULL for a workload that the user chose.
@@ -58,7 +53,7 @@ static bool is_wanted(const struct lister *lister, const struct workload *worklo
         (lister->request->quick || (selection->threads.count == 0 && !row->variant->threaded))) {
         return false;
     }
-    bool named = selection->variants.count > 0 || row->contestant->spec.kind != CONTESTANT_BUILD;
+    bool named = selection->variants.count > 0 || !contestant_is_built_in(row->contestant);
     if (lister->request->quick && !named &&
         !suite_names(lister->suite, workload->problem->name, name)) {
         return false;
@@ -95,7 +90,7 @@ static bool is_renamed(const struct lister *lister, const struct workload *workl
            variant_is_selected(lister->request->common.selection, renamed);
 }
 
-static bool add_variant(const struct lister *lister, const struct workload *workload,
+static void add_variant(const struct lister *lister, const struct workload *workload,
                         const struct row_state *listed) {
     struct row_state sides[SIDE_COUNT] = {{0}, {0}};
     kr_isa isa = KR_ISA_PORTABLE;
@@ -111,13 +106,14 @@ static bool add_variant(const struct lister *lister, const struct workload *work
         }
     }
     if (sides[SIDE_BASE].contestant != NULL || sides[SIDE_HEAD].contestant != NULL) {
-        return add_row(lister, gate_row_create(workload, sides));
+        add_row(lister, gate_row_create(workload, sides));
+        return;
     }
     struct gate_row row = gate_row_create(workload, (struct row_state[]){*listed, *listed});
     row.change.row.status = ROW_SKIPPED;
     row.change.row.detail = "neither side can run this instruction set here";
     row.change.pairs = UNKNOWN_COUNT;
-    return add_row(lister, row);
+    add_row(lister, row);
 }
 
 // Each side's own choice counts, so that a head which has lost its best instruction set shows it.
@@ -125,11 +121,9 @@ static bool add_variants(const struct lister *lister, const struct workload *wor
                          const struct suite_item *item) {
     const struct selection *selection = lister->request->common.selection;
     struct row_list list = {0};
-    // An older side's catalog does not say which of its variants are closed forms.
-    struct workload unfiltered = {.problem = workload->problem};
-    bool ok = row_list_select(selection, &unfiltered, lister->sides[SIDE_HEAD], SIZE_MAX, &list,
+    bool ok = row_list_select(selection, workload, lister->sides[SIDE_HEAD], SIZE_MAX, &list,
                               lister->failure) &&
-              row_list_select(selection, &unfiltered, lister->sides[SIDE_BASE], SIZE_MAX, &list,
+              row_list_select(selection, workload, lister->sides[SIDE_BASE], SIZE_MAX, &list,
                               lister->failure);
     for (size_t i = 0; ok && i < list.count; i++) {
         const struct row_state *row = &list.items[i];
@@ -137,11 +131,10 @@ static bool add_variants(const struct lister *lister, const struct workload *wor
         while (!same_entry(&list.items[first].entry, &row->entry)) {
             first++;
         }
-        ok = first < i || is_renamed(lister, workload, row) ||
-             !is_wanted(lister, workload, item, row) ||
-             (row->contestant->spec.kind == CONTESTANT_BUILD &&
-              !workload_admits(workload, row->variant)) ||
-             add_variant(lister, workload, row);
+        if (first == i && !is_renamed(lister, workload, row) &&
+            is_wanted(lister, workload, item, row)) {
+            add_variant(lister, workload, row);
+        }
     }
     free(list.items);
     return ok;
@@ -151,10 +144,7 @@ static bool list_suite(const struct lister *lister) {
     const struct request *request = &lister->request->common;
     struct plan *plan = &lister->listing->plan;
     // All at once, since the rows point into it.
-    plan->workloads = calloc(lister->suite->count, sizeof *plan->workloads);
-    if (plan->workloads == NULL) {
-        return fail_out_of_memory(lister->failure);
-    }
+    plan->workloads = xcalloc(lister->suite->count, sizeof *plan->workloads);
     bool ok = true;
     for (size_t i = 0, index = 0; ok && i < lister->suite->count; i++) {
         const struct suite_item *item = &lister->suite->items[i];
@@ -185,49 +175,43 @@ static bool list_chosen(const struct lister *lister) {
 
 // Gives each of the head's benchmarks that has none yet a partner among the base's that have none:
 // one of the same name, or with `loosely`, one whose name differs only in its settings.
-static bool match_names(const struct gate_request *request,
+static void match_names(const struct gate_request *request,
                         const struct catalog *const catalogs[SIDE_COUNT], bool loosely,
-                        size_t *const partners[SIDE_COUNT], struct failure *failure) {
+                        size_t *const partners[SIDE_COUNT]) {
     json_t *waiting = json_object(); // for each name, a list of the base's indices
-    struct buffer key = {0}, renamed = {0};
-    bool ok = waiting != NULL;
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; ok && i < catalogs[side]->count; i++) {
-            const char *name = catalogs[side]->items[i].name;
-            if (side == SIDE_BASE) {
-                buffer_truncate(&renamed, 0);
-                append_head_name(request, name, &renamed);
-                name = buffer_text(&renamed);
-            }
-            buffer_truncate(&key, 0);
-            if (loosely) {
-                gbench_name_strip_settings(name, &key);
-            }
-            name = loosely ? buffer_text(&key) : name;
-            json_t *list = json_object_get(waiting, name);
+        for (size_t i = 0; i < catalogs[side]->count; i++) {
             if (partners[side][i] != SIZE_MAX) {
                 continue;
             }
+            struct buffer name = {0}, stem = {0};
             if (side == SIDE_BASE) {
-                ok = list != NULL ||
-                     json_object_set_new_nocheck(waiting, name, list = json_array()) == 0;
-                ok = ok && json_array_append_new(list, json_integer((json_int_t)i)) == 0;
+                append_head_name(request, catalogs[side]->items[i].name, &name);
+            } else {
+                buffer_puts(&name, catalogs[side]->items[i].name);
+            }
+            gbench_name_strip_settings(buffer_text(&name), &stem);
+            const char *key = buffer_text(loosely ? &stem : &name);
+            json_t *list = json_object_get(waiting, key);
+            if (list == NULL) {
+                json_object_set_new_nocheck(waiting, key, list = json_array());
+            }
+            if (side == SIDE_BASE) {
+                json_array_append_new(list, json_integer((json_int_t)i));
             } else if (json_array_size(list) > 0) {
                 partners[SIDE_HEAD][i] = (size_t)json_integer_value(json_array_get(list, 0));
                 partners[SIDE_BASE][partners[SIDE_HEAD][i]] = i;
                 json_array_remove(list, 0);
             }
+            buffer_free(&name);
+            buffer_free(&stem);
         }
     }
-    ok = ok && !key.failed && !renamed.failed;
-    buffer_free(&renamed);
-    buffer_free(&key);
     json_decref(waiting);
-    return ok || fail_out_of_memory(failure);
 }
 
 // An index of SIZE_MAX stands for none.
-static bool add_benchmark(const struct lister *lister, const size_t indices[SIDE_COUNT]) {
+static void add_benchmark(const struct lister *lister, const size_t indices[SIDE_COUNT]) {
     struct row_state sides[SIDE_COUNT] = {{0}, {0}};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         struct contestant *contestant = lister->sides[side];
@@ -237,7 +221,7 @@ static bool add_benchmark(const struct lister *lister, const size_t indices[SIDE
             sides[side].uses_threads = sides[side].variant->threaded;
         }
     }
-    return add_row(lister, gate_row_create(NULL, sides));
+    add_row(lister, gate_row_create(NULL, sides));
 }
 
 // The head's benchmarks in its order, then those that it has lost.
@@ -249,25 +233,24 @@ static bool list_benchmarks(const struct lister *lister) {
         return fail_with(lister->failure, OUTCOME_CANNOT, "neither executable lists a benchmark%s",
                          lister->request->filter == NULL ? "" : " that matches --filter");
     }
-    size_t *all = calloc(in_base + in_head, sizeof *all);
-    if (all == NULL) {
-        return fail_out_of_memory(lister->failure);
-    }
+    size_t *all = xcalloc(in_base + in_head, sizeof *all);
     memset(all, 0xFF, (in_base + in_head) * sizeof *all);
     size_t *partners[] = {all, all + in_base};
     struct shard shard = lister->request->common.shard;
-    bool ok = match_names(lister->request, catalogs, false, partners, lister->failure) &&
-              match_names(lister->request, catalogs, true, partners, lister->failure);
-    for (size_t i = 0; ok && i < in_head; i++) {
-        ok = !shard_holds(shard, index++) ||
-             add_benchmark(lister, (size_t[]){partners[SIDE_HEAD][i], i});
+    match_names(lister->request, catalogs, false, partners);
+    match_names(lister->request, catalogs, true, partners);
+    for (size_t i = 0; i < in_head; i++) {
+        if (shard_holds(shard, index++)) {
+            add_benchmark(lister, (size_t[]){partners[SIDE_HEAD][i], i});
+        }
     }
-    for (size_t i = 0; ok && i < in_base; i++) {
-        ok = partners[SIDE_BASE][i] != SIZE_MAX || !shard_holds(shard, index++) ||
-             add_benchmark(lister, (size_t[]){i, SIZE_MAX});
+    for (size_t i = 0; i < in_base; i++) {
+        if (partners[SIDE_BASE][i] == SIZE_MAX && shard_holds(shard, index++)) {
+            add_benchmark(lister, (size_t[]){i, SIZE_MAX});
+        }
     }
     free(all);
-    return ok;
+    return true;
 }
 
 static bool check_quick(const struct lister *lister) {
@@ -298,8 +281,7 @@ bool listing_create(const struct gate_request *request, struct contestant *const
                     struct listing *listing, struct failure *failure) {
     const struct lister lister = {request, sides, request->quick ? &quick_suite : &standard_suite,
                                   listing, failure};
-    if (sides[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
-        sides[SIDE_BASE]->spec.kind == CONTESTANT_SHELL) {
+    if (contestant_has_own_input(sides[SIDE_BASE])) {
         return list_benchmarks(&lister);
     }
     // The suites have no workload for a user's problem, which gets its own default.
@@ -313,7 +295,8 @@ bool listing_create(const struct gate_request *request, struct contestant *const
 
 void listing_free(struct listing *listing) {
     for (size_t i = 0; i < listing->count; i++) {
-        evidence_free(&listing->rows[i].evidence);
+        samples_free(&listing->rows[i].sides[SIDE_BASE].samples);
+        samples_free(&listing->rows[i].sides[SIDE_HEAD].samples);
     }
     free(listing->rows);
     plan_free(&listing->plan);

@@ -4,29 +4,21 @@
 #include <string.h>
 
 // `option` is GLOB=PERCENT.
-static bool glob_matches(const char *option, const struct row *row, bool *matches,
-                         struct failure *failure) {
-    char *glob = strndup(option, (size_t)(strrchr(option, '=') - option));
-    if (glob == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    *matches = row_matches_any(row, (const char *const[]){glob}, 1);
+static bool glob_matches(const char *option, const struct row *row) {
+    char *glob = xcheck(strndup(option, (size_t)(strrchr(option, '=') - option)));
+    bool matches = row_matches_any(row, (const char *const[]){glob}, 1);
     free(glob);
-    return true;
+    return matches;
 }
 
-bool apply_own_threshold(const struct gate_request *request, struct change *change,
-                         struct failure *failure) {
+void apply_own_threshold(const struct gate_request *request, struct change *change) {
     const struct row_thresholds *thresholds = &request->thresholds;
-    bool ok = true, matches = false;
-    for (size_t i = 0; ok && i < thresholds->options.count; i++) {
-        ok = glob_matches(thresholds->options.items[i], &change->row, &matches, failure);
-        if (ok && matches) {
+    for (size_t i = 0; i < thresholds->options.count; i++) {
+        if (glob_matches(thresholds->options.items[i], &change->row)) {
             change->has_threshold = true;
             change->threshold_percent = thresholds->percents.items[i];
         }
     }
-    return ok;
 }
 
 // The length of OLD, if OLD=NEW covers the name, or else 0. A name may itself hold an equals sign.
@@ -67,27 +59,27 @@ const char *head_name_of_variant(const struct gate_request *request, const char 
     return find_rename(request, name, &covered);
 }
 
-bool note_unused_options(const struct gate_request *request, const struct catalog *base,
-                         struct comparison *comparison, struct failure *failure) {
-    bool ok = true, is_whole = request->only_count == 0 && request->common.shard.count <= 1;
-    for (size_t i = 0; ok && is_whole && i < request->thresholds.options.count; i++) {
+void note_unused_options(const struct gate_request *request, const struct catalog *base,
+                         struct comparison *comparison) {
+    bool is_whole = request->only_count == 0 && request->common.shard.count <= 1;
+    for (size_t i = 0; is_whole && i < request->thresholds.options.count; i++) {
         const char *option = request->thresholds.options.items[i];
         bool matches = false;
-        for (size_t row = 0; ok && !matches && row < comparison->count; row++) {
-            ok = glob_matches(option, &comparison->changes[row].row, &matches, failure);
+        for (size_t row = 0; !matches && row < comparison->count; row++) {
+            matches = glob_matches(option, &comparison->changes[row].row);
         }
-        ok = ok &&
-             (matches ||
-              (comparison_note(comparison, "--threshold-for %s matches no row.", option), true));
+        if (!matches) {
+            comparison_note(comparison, "--threshold-for %s matches no row.", option);
+        }
     }
-    for (size_t i = 0; ok && i < request->renames.count; i++) {
+    for (size_t i = 0; i < request->renames.count; i++) {
         const char *option = request->renames.items[i];
         bool matches = false;
         for (size_t item = 0; item < base->count; item++) {
             matches |= covered_length(option, base->items[item].name) > 0;
         }
-        ok = matches ||
-             (comparison_note(comparison, "--rename %s names no row of the base.", option), true);
+        if (!matches) {
+            comparison_note(comparison, "--rename %s names no row of the base.", option);
+        }
     }
-    return ok;
 }

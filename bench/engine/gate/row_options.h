@@ -4,8 +4,7 @@
 #include "bench/engine/gate/gate.h"
 
 // Gives the change the last threshold whose glob matches its row, if any does.
-bool apply_own_threshold(const struct gate_request *request, struct change *change,
-                         struct failure *failure);
+void apply_own_threshold(const struct gate_request *request, struct change *change);
 
 // Appends what the head calls the base's row. A rename of OLD also covers OLD/ANYTHING.
 void append_head_name(const struct gate_request *request, const char *name, struct buffer *renamed);
@@ -13,5 +12,5 @@ void append_head_name(const struct gate_request *request, const char *name, stru
 const char *head_name_of_variant(const struct gate_request *request, const char *name);
 
 // Says which of these options have touched no row, since a slip would otherwise go unseen.
-bool note_unused_options(const struct gate_request *request, const struct catalog *base,
-                         struct comparison *comparison, struct failure *failure);
+void note_unused_options(const struct gate_request *request, const struct catalog *base,
+                         struct comparison *comparison);

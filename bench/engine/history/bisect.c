@@ -1,6 +1,6 @@
 // The measured commits cut the range into segments, and the segment that grew most is always the
 // next to be split. So the search ends at the largest step, even where the other half holds more
-// creep.
+// small ones.
 #include "bench/engine/history/timeline.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ struct segment {
     double growth;
 };
 
-struct search {
+struct bisection {
     struct timeline *timeline;
     struct gate_request explaining; // if the request asks for that
     const struct change *worst;     // in the newest commit
@@ -46,17 +46,17 @@ static struct change row_of(const struct comparison *found) {
                             : (struct change){.ratio = NAN, .verdict = VERDICT_MISSING};
 }
 
-static struct segment steepest_segment(const struct search *search) {
-    const struct timeline *timeline = search->timeline;
+static struct segment steepest_segment(const struct bisection *bisection) {
+    const struct timeline *timeline = bisection->timeline;
     struct segment steepest = {0};
     double before = 1;
     for (size_t from = 0, to = 1; to <= timeline->newest; to++) {
-        double ratio = to == timeline->newest ? search->worst->ratio
+        double ratio = to == timeline->newest ? bisection->worst->ratio
                                               : row_of(&timeline->points[to].found).ratio;
         if (isnan(ratio)) {
             continue;
         }
-        if (!search->is_cleared[to] && ratio / before > steepest.growth) {
+        if (!bisection->is_cleared[to] && ratio / before > steepest.growth) {
             steepest = (struct segment){from, to, ratio / before};
         }
         from = to;
@@ -79,38 +79,38 @@ static size_t next_commit(const struct timeline *timeline, struct segment segmen
 }
 
 // The search chose the segment for its large estimate, so only fresh pairs can confirm it.
-static bool confirm(struct search *search, struct segment segment, struct failure *failure) {
+static bool confirm(struct bisection *bisection, struct segment segment, struct failure *failure) {
     struct comparison found = {0};
-    bool ok = timeline_compare(search->timeline, search->explaining, segment.from, segment.to,
+    bool ok = timeline_compare(bisection->timeline, bisection->explaining, segment.from, segment.to,
                                &found, failure);
     struct change step = row_of(&found);
-    search->is_cleared[segment.to] = true;
+    bisection->is_cleared[segment.to] = true;
     struct change *point =
-        find_change(&search->timeline->points[segment.to].found, &search->worst->row, 0);
+        find_change(&bisection->timeline->points[segment.to].found, &bisection->worst->row, 0);
     if (ok && point != NULL && step.low > 1) {
         point->step = step.ratio;
     }
-    if (ok && step.ratio > 1 + search->threshold_percent / 100) {
-        comparison_free(&search->verdict);
-        search->verdict = found;
-        search->suspect = segment;
+    if (ok && step.ratio > 1 + bisection->threshold_percent / 100) {
+        comparison_free(&bisection->verdict);
+        bisection->verdict = found;
+        bisection->suspect = segment;
     } else {
         comparison_free(&found);
     }
     return ok;
 }
 
-static bool find_step(struct search *search, struct failure *failure) {
-    double least = 1 + SEARCHED_SHARE * search->threshold_percent / 100;
+static bool find_step(struct bisection *bisection, struct failure *failure) {
+    double least = 1 + SEARCHED_SHARE * bisection->threshold_percent / 100;
     bool ok = true;
-    while (ok && worst_of(&search->verdict) == NULL) {
-        struct segment segment = steepest_segment(search);
+    while (ok && worst_of(&bisection->verdict) == NULL) {
+        struct segment segment = steepest_segment(bisection);
         if (segment.growth <= least) {
             break;
         }
-        size_t next = next_commit(search->timeline, segment);
-        ok = next > 0 ? timeline_measure(search->timeline, next, failure)
-                      : confirm(search, segment, failure);
+        size_t next = next_commit(bisection->timeline, segment);
+        ok = next > 0 ? timeline_measure(bisection->timeline, next, failure)
+                      : confirm(bisection, segment, failure);
     }
     return ok;
 }
@@ -119,72 +119,68 @@ static double percent_of(double ratio) {
     return 100 * (ratio - 1);
 }
 
-static bool note_creep(const struct search *search, struct comparison *comparison,
-                       struct failure *failure) {
-    struct timeline *timeline = search->timeline;
+static bool note_gradual(const struct bisection *bisection, struct comparison *comparison,
+                         struct failure *failure) {
+    struct timeline *timeline = bisection->timeline;
     struct comparison whole = {0};
     bool ok =
-        !search->explaining.common.selection->explain ||
-        (timeline_compare(timeline, search->explaining, 0, timeline->newest, &whole, failure) &&
-         take_notes(&whole, comparison, failure));
+        !bisection->explaining.common.selection->explain ||
+        timeline_compare(timeline, bisection->explaining, 0, timeline->newest, &whole, failure);
+    take_notes(&whole, comparison);
     comparison_free(&whole);
-    return ok &&
-           (comparison_note(comparison,
-                            "%s only crept: it is %+.1f%% in all, and no single commit was found "
-                            "to add more than %g%%. No commit is to blame.",
-                            search->worst->row.variant, percent_of(search->worst->ratio),
-                            search->threshold_percent),
-            true);
+    if (ok) {
+        comparison_note(comparison,
+                        "%s slowed gradually: it is %+.1f%% in all, and no single commit was found "
+                        "to add more than %g%%. No commit is to blame.",
+                        bisection->worst->row.variant, percent_of(bisection->worst->ratio),
+                        bisection->threshold_percent);
+    }
+    return ok;
 }
 
-static bool note_step(const struct search *search, struct comparison *comparison,
-                      struct failure *failure) {
-    const struct commit *commits = search->timeline->request->commits->items;
-    struct segment segment = search->suspect;
+static void note_step(const struct bisection *bisection, struct comparison *comparison) {
+    const struct commit *commits = bisection->timeline->request->commits->items;
+    struct segment segment = bisection->suspect;
     const struct commit *commit = &commits[segment.to];
-    struct change step = row_of(&search->verdict);
-    if (!take_notes(&search->verdict, comparison, failure) ||
-        !(comparison_note(
-              comparison, "Against %s %.12s, %s is %+.1f%% (%+.1f%% to %+.1f%%) in %.12s: %s",
-              segment.to - segment.from == 1 ? "its parent" : "its ancestor",
-              commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
-              percent_of(step.low), percent_of(step.high), commit->hash.text, commit->subject),
-          true)) {
-        return false;
-    }
+    struct change step = row_of(&bisection->verdict);
+    take_notes(&bisection->verdict, comparison);
+    comparison_note(comparison, "Against %s %.12s, %s is %+.1f%% (%+.1f%% to %+.1f%%) in %.12s: %s",
+                    segment.to - segment.from == 1 ? "its parent" : "its ancestor",
+                    commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
+                    percent_of(step.low), percent_of(step.high), commit->hash.text,
+                    commit->subject);
     if (step.verdict != VERDICT_SLOWER) {
         comparison_note(comparison,
                         "That step is not shown to be more than %g%%, so no commit is "
                         "blamed; raise --budget or lower --threshold.",
-                        search->threshold_percent);
-        return true;
-    }
-    if (segment.to - segment.from > 1) {
+                        bisection->threshold_percent);
+    } else if (segment.to - segment.from > 1) {
         comparison_note(comparison,
                         "Any of the %zu commits from %.12s to that one may be to blame, "
                         "since only the last of them could be measured.",
                         segment.to - segment.from, commits[segment.from + 1].hash.text);
-        return true;
+    } else {
+        comparison_note(comparison, "Guilty commit: %s", commit->hash.text);
     }
-    comparison_note(comparison, "Guilty commit: %s", commit->hash.text);
-    return true;
 }
 
 static bool follow(struct timeline *timeline, const struct change *worst,
                    struct comparison *comparison, struct failure *failure) {
     timeline->gate.only = &worst->row;
     timeline->gate.only_count = 1;
-    struct search search = {timeline, timeline->gate, worst,
-                            change_threshold(&timeline->points[timeline->newest].found, worst),
-                            .is_cleared = calloc(timeline->newest + 1, sizeof(bool))};
-    if (search.is_cleared == NULL) {
-        return fail_out_of_memory(failure);
+    struct bisection bisection = {
+        timeline, timeline->gate, worst,
+        change_threshold(&timeline->points[timeline->newest].found, worst),
+        .is_cleared = xcalloc(timeline->newest + 1, sizeof(bool))};
+    bisection.explaining.common.selection = timeline->request->gate.common.selection;
+    bool ok = find_step(&bisection, failure);
+    if (ok && bisection.verdict.count > 0) {
+        note_step(&bisection, comparison);
+    } else if (ok) {
+        ok = note_gradual(&bisection, comparison, failure);
     }
-    search.explaining.common.selection = timeline->request->gate.common.selection;
-    bool ok = find_step(&search, failure) &&
-              (search.verdict.count > 0 ? note_step : note_creep)(&search, comparison, failure);
-    comparison_free(&search.verdict);
-    free(search.is_cleared);
+    comparison_free(&bisection.verdict);
+    free(bisection.is_cleared);
     return ok;
 }
 
@@ -193,8 +189,8 @@ static bool bisect(struct timeline *timeline, struct comparison *comparison,
     const struct timeline_point *last = &timeline->points[timeline->newest];
     timeline->expected = 2 + (size_t)ceil(log2((double)timeline->newest));
     bool ok = timeline_measure(timeline, timeline->newest, failure) &&
-              (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap)) &&
-              take_notes(&last->found, comparison, failure);
+              (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap));
+    take_notes(&last->found, comparison);
     const struct change *worst = worst_of(&last->found);
     return ok && (worst == NULL || follow(timeline, worst, comparison, failure));
 }
@@ -202,7 +198,8 @@ static bool bisect(struct timeline *timeline, struct comparison *comparison,
 bool bisect_run(const struct history_request *request, struct comparison *comparison,
                 struct failure *failure) {
     struct timeline timeline;
-    bool ok = timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline, failure) &&
-              bisect(&timeline, comparison, failure);
-    return timeline_close(&timeline, comparison, failure) && ok;
+    timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline);
+    bool ok = bisect(&timeline, comparison, failure);
+    timeline_close(&timeline, comparison);
+    return ok;
 }

@@ -23,10 +23,7 @@ static double step_between(const struct comparison *found, const struct change *
 // ratio. So what looks like a step in time counts only if the two commits also differ when paired.
 static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct failure *failure) {
     const struct comparison *found = &timeline->points[to].found;
-    struct row *suspects = calloc(found->count + 1, sizeof *suspects);
-    if (suspects == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    struct row *suspects = xcalloc(found->count, sizeof *suspects);
     struct gate_request gate = timeline->gate;
     gate.only = suspects;
     gate.needs_no_verdict = true;
@@ -68,14 +65,14 @@ static bool measure_sample(struct timeline *timeline, struct comparison *compari
     size_t count = timeline->expected = MIN(newest, asked > 0 ? asked : DEFAULT_MOST_COMMITS);
     const struct timeline_point *last = &timeline->points[newest];
     timeline->explains_newest = true;
-    bool ok = timeline_measure(timeline, newest, failure) &&
-              take_notes(&last->found, comparison, failure) &&
-              (count == newest ||
-               (comparison_note(comparison,
-                                "This is a sample of %zu of the %zu commits; --max-commits takes "
-                                "more, and bisect finds the commit behind a step.",
-                                count, newest),
-                true));
+    bool ok = timeline_measure(timeline, newest, failure);
+    take_notes(&last->found, comparison);
+    if (ok && count < newest) {
+        comparison_note(comparison,
+                        "This is a sample of %zu of the %zu commits; --max-commits takes more, and "
+                        "bisect finds the commit behind a step.",
+                        count, newest);
+    }
     for (size_t i = 1, before = 0; ok && i <= count; i++) {
         size_t index = i * newest / count;
         ok = (index == newest || timeline_measure(timeline, index, failure)) &&
@@ -88,7 +85,8 @@ static bool measure_sample(struct timeline *timeline, struct comparison *compari
 bool history_run(const struct history_request *request, struct comparison *comparison,
                  struct failure *failure) {
     struct timeline timeline;
-    bool ok = timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline, failure) &&
-              measure_sample(&timeline, comparison, failure);
-    return timeline_close(&timeline, comparison, failure) && ok;
+    timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline);
+    bool ok = measure_sample(&timeline, comparison, failure);
+    timeline_close(&timeline, comparison);
+    return ok;
 }

@@ -7,19 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool timeline_open(const struct history_request *request, double default_precision_percent,
-                   struct timeline *timeline, struct failure *failure) {
+void timeline_open(const struct history_request *request, double default_precision_percent,
+                   struct timeline *timeline) {
     double precision = request->gate.common.selection->precision_percent;
     *timeline =
         (struct timeline){.request = request,
                           .gate = request->gate,
-                          .points = calloc(request->commits->count, sizeof *timeline->points),
+                          .points = xcalloc(request->commits->count, sizeof *timeline->points),
                           .newest = request->commits->count - 1};
     timeline->unexplained = *request->gate.common.selection;
     timeline->unexplained.explain = false;
     timeline->gate.common.selection = &timeline->unexplained;
     timeline->gate.precision_percent = isnan(precision) ? default_precision_percent : precision;
-    return timeline->points != NULL || fail_out_of_memory(failure);
 }
 
 static void pass_progress(void *state, double share_done, const char *activity) {
@@ -76,8 +75,8 @@ bool timeline_measure(struct timeline *timeline, size_t index, struct failure *f
         return fail_with(failure, cause.outcome, "%s", cause.message);
     }
     point->gap = arena_text(&timeline->gaps, cause.message);
-    point->is_tried = point->gap != NULL;
-    return point->is_tried || fail_out_of_memory(failure);
+    point->is_tried = true;
+    return true;
 }
 
 struct change *find_change(const struct comparison *found, const struct row *row, size_t hint) {
@@ -90,17 +89,10 @@ struct change *find_change(const struct comparison *found, const struct row *row
     return NULL;
 }
 
-bool take_notes(const struct comparison *from, struct comparison *comparison,
-                struct failure *failure) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < from->note_count; i++) {
-        bool is_known = false;
-        for (size_t j = 0; j < comparison->note_count; j++) {
-            is_known |= strcmp(comparison->notes[j], from->notes[i]) == 0;
-        }
-        ok = is_known || (comparison_note(comparison, "%s", from->notes[i]), true);
+void take_notes(const struct comparison *from, struct comparison *comparison) {
+    for (size_t i = 0; i < from->note_count; i++) {
+        comparison_note(comparison, "%s", from->notes[i]);
     }
-    return ok;
 }
 
 static struct change gap_like(struct change change, const char *reason) {
@@ -113,13 +105,12 @@ static struct change gap_like(struct change change, const char *reason) {
 }
 
 // A gap has no rows of its own, and takes those of `model`.
-static bool add_point(const struct timeline *timeline, size_t index, const struct comparison *model,
-                      struct comparison *comparison, struct failure *failure) {
+static void add_point(const struct timeline *timeline, size_t index, const struct comparison *model,
+                      struct comparison *comparison) {
     const struct commit *commits = timeline->request->commits->items;
     const struct timeline_point *point = &timeline->points[index];
     const struct comparison *rows = point->gap != NULL ? model : &point->found;
-    bool ok = true;
-    for (size_t i = 0; ok && i < rows->count; i++) {
+    for (size_t i = 0; i < rows->count; i++) {
         struct change change =
             point->gap != NULL ? gap_like(rows->changes[i], point->gap) : rows->changes[i];
         change.base_commit = commits[0].hash.text;
@@ -128,27 +119,20 @@ static bool add_point(const struct timeline *timeline, size_t index, const struc
         change.commit_number = index;
         comparison_add(comparison, &change);
     }
-    return ok;
 }
 
-bool timeline_close(struct timeline *timeline, struct comparison *comparison,
-                    struct failure *failure) {
-    if (timeline->points == NULL) {
-        return false;
-    }
+void timeline_close(struct timeline *timeline, struct comparison *comparison) {
     // Between the ends, bisect follows only one of the newest commit's rows.
     const struct comparison *model = &timeline->points[timeline->newest].found;
     for (size_t i = 1; i < timeline->newest; i++) {
         model = timeline->points[i].found.count > 0 ? &timeline->points[i].found : model;
     }
-    bool ok = true;
-    for (size_t i = 1; ok && i <= timeline->newest; i++) {
-        ok = add_point(timeline, i, model, comparison, failure);
+    for (size_t i = 1; i <= timeline->newest; i++) {
+        add_point(timeline, i, model, comparison);
     }
     for (size_t i = 1; i <= timeline->newest; i++) {
         comparison_free(&timeline->points[i].found);
     }
     free(timeline->points);
     arena_free(&timeline->gaps);
-    return ok;
 }

@@ -22,9 +22,8 @@ struct timeline {
     struct arena *gaps;
 };
 
-// Call timeline_close whatever is returned.
-bool timeline_open(const struct history_request *request, double default_precision_percent,
-                   struct timeline *timeline, struct failure *failure);
+void timeline_open(const struct history_request *request, double default_precision_percent,
+                   struct timeline *timeline);
 // Fills the commit's point. A fault of the commit's own makes a gap, and is no failure. Only the
 // newest commit is measured until it has a verdict.
 bool timeline_measure(struct timeline *timeline, size_t index, struct failure *failure);
@@ -34,8 +33,6 @@ bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_
 // The change of the same row, or NULL. The search starts at `hint`.
 struct change *find_change(const struct comparison *found, const struct row *row, size_t hint);
 // Adds the notes that `comparison` lacks.
-bool take_notes(const struct comparison *from, struct comparison *comparison,
-                struct failure *failure);
+void take_notes(const struct comparison *from, struct comparison *comparison);
 // Adds the finished points to `comparison`, and frees the timeline.
-bool timeline_close(struct timeline *timeline, struct comparison *comparison,
-                    struct failure *failure);
+void timeline_close(struct timeline *timeline, struct comparison *comparison);

@@ -11,14 +11,12 @@
 void race_free(struct race *race) {
     for (size_t i = 0; i < race->rows.count; i++) {
         contestant_close(race->rows.items[i].contestant);
-        free(race->figures != NULL ? race->figures[i].ns : NULL);
+        samples_free(&race->rows.items[i].samples);
     }
     contestant_close(race->build);
     free(race->rows.items);
-    free(race->figures);
     verifier_free(&race->verifier);
     race->rows = (struct row_list){0};
-    race->figures = NULL;
 }
 
 void race_progress(const struct race *race, double share, const char *verb, const char *name) {

@@ -3,24 +3,11 @@
 
 #include "bench/engine/verify.h"
 
-// The fewest samples that give a 95% interval.
-enum { LEAST_SAMPLES = 6 };
-
 // Some of a batch's cases.
 struct case_choice {
     const struct batch *batch;
     const size_t *indices;
     size_t count;
-};
-
-// What is found out about a row, beside its state.
-struct row_figures {
-    double *ns, *cpu_ns; // the samples; those of one thread count were taken side by side
-    size_t count;
-    bool is_finished;
-    struct counts counts;
-    const char *counted_isa;
-    size_t verified_cases;
 };
 
 // Starts with the first group set.
@@ -37,8 +24,7 @@ struct race {
     struct row_list rows;       // race_measure adds the read floors
 
     struct verifier verifier;
-    struct row_figures *figures; // for each row
-    double busy_share;           // of the time in which rows waited for a CPU, if that is notable
+    double busy_share; // of the time in which rows waited for a CPU, if that is notable
 };
 
 // Makes one pass of each row, and gives it a status. In verification.c.
@@ -47,8 +33,7 @@ bool race_verify(struct race *race, struct failure *failure);
 bool race_measure(struct race *race, struct failure *failure);
 // Adds the finished rows, also after a failure. `common` has the columns that they share. In
 // reporting.c.
-bool race_report(const struct race *race, const struct row *common, struct report *report,
-                 struct failure *failure);
+void race_report(const struct race *race, const struct row *common, struct report *report);
 // Keeps what the race started with, but for the rows.
 void race_free(struct race *race);
 

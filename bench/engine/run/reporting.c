@@ -19,10 +19,10 @@ static const double FLOOR_FACTOR = 3, FLOOR_SLACK_NS = 100;
 static void set_read_floor(const struct race *race, struct row *row) {
     for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *floor = &race->rows.items[i];
-        const struct row_figures *figures = &race->figures[i];
+        const struct samples *samples = &floor->samples;
         if (floor->variant == NULL &&
             (floor->entry.threads == row->threads || floor->entry.threads == 1)) {
-            double mean = estimate_ratio(figures->ns, NULL, figures->count, INTERVAL_RISK).value;
+            double mean = estimate_ratio(samples->costs, NULL, samples->count, INTERVAL_RISK).value;
             row->read_floor_ns = fmin(row->read_floor_ns, mean);
         }
     }
@@ -37,16 +37,15 @@ static bool beats_floor(double mean_ns, double floor_ns) {
 static bool must_read_input(const struct race *race, double floor_ns) {
     const struct catalog_item *reference = race->verifier.usual.variants[0];
     for (size_t i = 0; race->verifier.usual.is_definition && i < race->rows.count; i++) {
-        if (race->rows.items[i].variant == reference && race->figures[i].count > 0) {
-            return !beats_floor(race->figures[i].ns[0], floor_ns);
+        if (race->rows.items[i].variant == reference && race->rows.items[i].samples.count > 0) {
+            return !beats_floor(race->rows.items[i].samples.costs[0], floor_ns);
         }
     }
     return !race->verifier.usual.is_definition;
 }
 
 // What a reader must know of a row's times.
-static void write_caveats(const struct race *race, const struct row_state *state,
-                          const struct row_figures *figures, struct row *row,
+static void write_caveats(const struct race *race, const struct row_state *state, struct row *row,
                           struct buffer *detail) {
     const struct batch *batch = race->batch;
     if (beats_floor(row->mean_ns, row->read_floor_ns) &&
@@ -59,51 +58,48 @@ static void write_caveats(const struct race *race, const struct row_state *state
         row_add_caveat(row, detail, CAVEAT_IDLE_THREADS, "%zu of the %d threads; raise --batch",
                        batch->cases, state->entry.threads);
     }
-    if (row->kind == KIND_KERNEL && batch->items < SMALL_BATCH_ITEMS &&
-        row->mean_ns < (double)SMALL_PASS_NS) {
+    if (row->kind == KIND_KERNEL && row->mean_ns < (double)SMALL_PASS_NS &&
+        batch_distinct_items(batch, SMALL_BATCH_ITEMS) < SMALL_BATCH_ITEMS) {
         row_add_caveat(row, detail, CAVEAT_LEARNT, ", which flatters the time; %s",
-                       race->workload->input != NULL ? "add cases" : "raise --batch");
+                       batch->items >= SMALL_BATCH_ITEMS ? "its cases repeat"
+                       : race->workload->input != NULL   ? "add cases"
+                                                         : "raise --batch");
     }
     if (race->busy_share > 0) {
         row_add_caveat(row, detail, CAVEAT_BUSY, ": kernels waited for a CPU %.0f%% of the time",
                        100 * race->busy_share);
     }
-    if (figures->verified_cases > 0) {
-        row->verified_cases = (int64_t)figures->verified_cases;
-        row_add_caveat(row, detail, CAVEAT_VERIFIED_ON, "%zu case%s", figures->verified_cases,
-                       figures->verified_cases == 1 ? "" : "s");
+    if (state->verified_cases > 0) {
+        row->verified_cases = (int64_t)state->verified_cases;
+        row_add_caveat(row, detail, CAVEAT_VERIFIED_ON, "%zu case%s", state->verified_cases,
+                       state->verified_cases == 1 ? "" : "s");
     }
-    if (figures->counted_isa != NULL && strcmp(figures->counted_isa, row->isa) != 0) {
-        row_add_caveat(row, detail, CAVEAT_SIMULATED_ON, "%s", figures->counted_isa);
+    if (state->counted_isa != NULL && strcmp(state->counted_isa, row->isa) != 0) {
+        row_add_caveat(row, detail, CAVEAT_SIMULATED_ON, "%s", state->counted_isa);
     }
 }
 
-static bool set_figures(const struct race *race, size_t index, struct row *row,
-                        struct buffer *detail, struct failure *failure) {
-    const struct row_state *state = &race->rows.items[index];
-    const struct row_figures *figures = &race->figures[index];
+static void set_figures(const struct race *race, const struct row_state *state, struct row *row,
+                        struct buffer *detail) {
     const struct reference *reference = &race->verifier.usual;
     row->memory_bytes = state->memory_bytes;
     row->resident_bytes = state->resident_bytes;
     row->answer_mean = reference->variants[0] != NULL ? answers_mean(&reference->answers) : NAN;
-    if (figures->counts.instructions > 0) {
-        row->instructions = figures->counts.instructions;
-        row->mispredicts = figures->counts.mispredicts;
-        row->cache_misses = figures->counts.cache_misses;
+    if (state->counts.instructions > 0) {
+        row->instructions = state->counts.instructions;
+        row->mispredicts = state->counts.mispredicts;
+        row->cache_misses = state->counts.cache_misses;
     }
-    if (figures->count == 0) {
-        return true;
+    if (state->samples.count > 0 && race->request->selection->metric == METRIC_TIME) {
+        row_set_samples(row, state->samples.costs, state->samples.count, race->batch->items);
+        row->cpu_ns = state->samples.cpu_ns;
+        set_read_floor(race, row);
+        write_caveats(race, state, row, detail);
     }
-    row_set_samples(row, figures->ns, figures->count, race->batch->items);
-    row->cpu_ns = estimate_ratio(figures->cpu_ns, NULL, figures->count, INTERVAL_RISK).value;
-    set_read_floor(race, row);
-    write_caveats(race, state, figures, row, detail);
-    return true;
 }
 
-static bool add_row(const struct race *race, size_t index, struct row row, struct report *report,
-                    struct failure *failure) {
-    const struct row_state *state = &race->rows.items[index];
+static void add_row(const struct race *race, const struct row_state *state, struct row row,
+                    struct report *report) {
     const struct contestant *contestant = state->contestant;
     const struct catalog *built =
         contestant->spec.kind == CONTESTANT_SOLVE && contestant->spec.source == NULL
@@ -123,29 +119,27 @@ static bool add_row(const struct race *race, size_t index, struct row row, struc
     row.commit = build_info.commit;
     struct buffer detail = {0};
     buffer_puts(&detail, state->detail);
-    bool ok = !row_is_running(state) || set_figures(race, index, &row, &detail, failure);
+    if (row_is_running(state)) {
+        set_figures(race, state, &row, &detail);
+    }
     row.detail = buffer_text(&detail);
-    ok = ok && buffer_check(&detail, failure) && (report_add(report, &row), true);
+    report_add(report, &row);
     buffer_free(&detail);
-    return ok;
 }
 
-bool race_report(const struct race *race, const struct row *common, struct report *report,
-                 struct failure *failure) {
+void race_report(const struct race *race, const struct row *common, struct report *report) {
     size_t first = report->count;
-    bool ok = true;
-    for (size_t i = 0; ok && race->figures != NULL && i < race->rows.count; i++) {
+    for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *state = &race->rows.items[i];
-        // After a stop signal, a row counts if it has enough samples for an interval.
-        bool is_finished = !row_is_running(state) || race->figures[i].is_finished ||
-                           race->figures[i].count >= LEAST_SAMPLES;
-        ok = state->variant == NULL || !is_finished || add_row(race, i, *common, report, failure);
+        if (state->variant != NULL && (state->is_finished || !row_is_running(state))) {
+            add_row(race, state, *common, report);
+        }
     }
     const char *reference = task_of(race->batch->problem) != NULL
                                 ? TASK_REFERENCE_NAME
                                 : catalog_find(race->build->catalog, common->problem, NULL)->name;
-    return ok && (report->count == first ||
-                  (rows_set_speedups(report->rows + first, report->count - first,
-                                     race->request->selection->baseline, reference, true),
-                   true));
+    if (report->count > first) {
+        rows_set_speedups(report->rows + first, report->count - first,
+                          race->request->selection->baseline, reference, true);
+    }
 }

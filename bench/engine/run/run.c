@@ -129,14 +129,12 @@ static bool run_race(struct series *series, struct race *race, enum row_kind kin
         race_note(race, "an earlier workload had the same cases, so they do not run again");
         return true;
     }
-    if (json_object_set_nocheck(series->raced, key, json_null()) != 0) {
-        return fail_out_of_memory(failure);
-    }
+    json_object_set_nocheck(series->raced, key, json_null());
     double now = clock_seconds();
     race->deadline = now + (series->deadline - now) * race->share / (1 - race->share_before);
     bool ok = list_rows(&series->run->contestants, kind, objection, race, failure) &&
               race_verify(race, failure) && race_measure(race, failure);
-    ok = race_report(race, &common, series->report, failure) && ok;
+    race_report(race, &common, series->report);
     race_free(race);
     return ok;
 }
@@ -169,8 +167,7 @@ static bool race_kernels(struct series *series, struct race *race, struct failur
     if (selection->case_limits == LIMITS_JUDGE && selection->contestant_count > 0) {
         keep_within_judge(race->batch, race->batch->cases, NULL, &objection);
     }
-    bool ok = buffer_check(&objection, failure) &&
-              run_race(series, race, KIND_KERNEL, objection.data, failure);
+    bool ok = run_race(series, race, KIND_KERNEL, objection.data, failure);
     buffer_free(&objection);
     return ok;
 }
@@ -182,10 +179,7 @@ static bool race_programs(struct series *series, struct race race, struct failur
         workload.recipe.batch = timed = TIMED_CASES;
         verified = verified < MOST_VERIFIED_CASES ? verified : MOST_VERIFIED_CASES;
     }
-    size_t *indices = calloc(verified, sizeof *indices), kept = 0;
-    if (indices == NULL) {
-        return fail_out_of_memory(failure);
-    }
+    size_t *indices = xcalloc(verified, sizeof *indices), kept = 0;
     for (size_t i = 0; i < verified; i++) {
         indices[i] = i;
     }
@@ -205,8 +199,7 @@ static bool race_programs(struct series *series, struct race race, struct failur
     }
     // Rows that are all skipped still name the cases that they would have had.
     struct batch batch = {0};
-    bool ok = buffer_check(&objection, failure) &&
-              batch_select(race.batch, indices, kept > 0 ? kept : timed, &batch, failure);
+    bool ok = batch_select(race.batch, indices, kept > 0 ? kept : timed, &batch, failure);
     race.whole = (struct case_choice){race.batch, indices, verified};
     race.batch = &batch;
     ok = ok && run_race(series, &race, KIND_PROCESS, kept > 0 ? NULL : objection.data, failure);

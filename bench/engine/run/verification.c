@@ -11,7 +11,7 @@ static const double PROGRAM_SECONDS = 3, LEAST_PROGRAM_CASES = 16;
 
 // The default workload for closed forms was not made for a user's search, which may be right.
 static bool is_estimated(const struct race *race, const struct row_state *row) {
-    return row->contestant->spec.kind == CONTESTANT_BUILD ||
+    return contestant_is_built_in(row->contestant) ||
            (contestant_is_users(row->contestant) && race->workload->recipe.closed_forms_only);
 }
 
@@ -31,9 +31,9 @@ static bool was_tried(const struct race *race, const struct row_state *spare) {
     return false;
 }
 
-// Whether the reference's answers stand, or nothing hangs on them.
-static bool confirm(struct race *race, const struct catalog_item *reference, bool *confirmed,
-                    struct failure *failure) {
+// Cross-checks the reference with another algorithm, if any row depends on that.
+static bool cross_check(struct race *race, const struct catalog_item *reference, bool *confirmed,
+                        struct failure *failure) {
     bool needed = false, ok = true;
     for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *row = &race->rows.items[i];
@@ -59,7 +59,7 @@ static bool confirm(struct race *race, const struct catalog_item *reference, boo
 static bool mark_unverified(struct race *race, struct failure *failure) {
     const struct catalog_item *reference = race->verifier.usual.variants[0];
     bool confirmed = race->verifier.usual.is_definition;
-    if (reference != NULL && !confirm(race, reference, &confirmed, failure)) {
+    if (reference != NULL && !cross_check(race, reference, &confirmed, failure)) {
         return false;
     }
     for (size_t i = 0; !confirmed && i < race->rows.count; i++) {
@@ -77,7 +77,7 @@ static bool verify_on_more_cases(struct race *race, size_t index, struct failure
     struct row_state *row = &race->rows.items[index], longer = *row;
     double affordable = PROGRAM_SECONDS * 1e9 * (double)race->batch->cases / row->pass_ns;
     size_t count = (size_t)fmin((double)race->whole.count, fmax(affordable, LEAST_PROGRAM_CASES));
-    race->figures[index].verified_cases = race->batch->cases;
+    row->verified_cases = race->batch->cases;
     if (count <= race->batch->cases) {
         return true;
     }
@@ -93,7 +93,7 @@ static bool verify_on_more_cases(struct race *race, size_t index, struct failure
         *row = longer;
         race_explain_failure(race, &verifier, row);
     } else if (ok && verifier.usual.variants[0] != NULL) {
-        race->figures[index].verified_cases = count;
+        row->verified_cases = count;
     }
     verifier_free(&verifier);
     batch_free(&batch);
@@ -111,7 +111,7 @@ static bool verify_one(struct race *race, size_t index, struct failure *failure)
         race_explain_failure(race, &race->verifier, row);
         return true;
     }
-    return row->contestant->spec.kind != CONTESTANT_COMMAND ||
+    return !contestant_is_program(row->contestant) || !contestant_is_users(row->contestant) ||
            verify_on_more_cases(race, index, failure);
 }
 
@@ -122,11 +122,6 @@ bool race_verify(struct race *race, struct failure *failure) {
                                        .build = race->build,
                                        .limits = race->request->selection->limits,
                                        .measures_touched = true};
-    // With room for a read floor beside each row, and for the one on one thread.
-    race->figures = calloc(2 * rows->count + 1, sizeof *race->figures);
-    if (race->figures == NULL) {
-        return fail_out_of_memory(failure);
-    }
     bool ok = true, any = false;
     for (size_t i = 0; ok && i < rows->count; i++) {
         struct row_state *row = &rows->items[i];

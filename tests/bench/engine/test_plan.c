@@ -21,7 +21,7 @@ static const char *planned(struct workload_request request, struct selection sel
     struct buffer out = {0};
     struct catalog catalog = {0};
     struct contestant build = {.catalog = &catalog};
-    assert_true(catalog_of_this_build(&catalog, &failure));
+    catalog_of_this_build(&catalog);
     plan_workloads(&(struct request){&request, &selection, shard, NULL},
                    (struct contestant *[]){&build}, 1, &plan, &failure);
     catalog_free(&catalog);

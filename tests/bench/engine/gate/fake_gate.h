@@ -1,7 +1,7 @@
 // A gate of two fake sides on a fake clock, on a machine whose noise the test chooses.
 #pragma once
 
-#include "bench/engine/gate/scheduler.h"
+#include "bench/engine/gate/gate_row.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>
@@ -26,6 +26,9 @@ struct fake_side {
     enum row_status status; // of row 0, from attempt `turns_bad` on
     bool out_of_memory;
     size_t turns_bad, racy; // `racy` is the attempt of row 0 that gives other answers, or 0
+    size_t every,
+        calls;     // each `every`th call of row 0 in a process does that many calls' work more
+    size_t one_in; // the same for one process in so many, by chance
     size_t opens, turns[MOST_ROWS], biased_in[MOST_ROWS];
     bool is_open;
 };
@@ -56,6 +59,7 @@ static double fake_bias(struct fake_side *side, size_t row) {
     if (!side->is_open) {
         side->is_open = true;
         side->opens++;
+        side->calls = 0;
         world.now += 0.006;
     }
     if (side->biased_in[row] != side->opens) {
@@ -77,7 +81,16 @@ static bool fake_sample(struct contestant *self, const struct task *task, uint64
     struct fake_side *side = (struct fake_side *)self;
     size_t row = fake_row(task), turn = ++side->turns[row];
     world.speed = 0.99 * world.speed + world.noise.drift * gaussian();
-    double total_ns = (double)passes * side->pass_ns[row] * fake_bias(side, row) *
+    double bias = fake_bias(side, row);
+    size_t work = passes;
+    if (row == 0 && side->every > 0) {
+        work += ((side->calls + passes) / side->every - side->calls / side->every) * side->every;
+        side->calls += passes;
+    }
+    if (row == 0 && erand48(world.random) * (double)side->one_in < (side->one_in > 0)) {
+        work *= 1 + side->one_in;
+    }
+    double total_ns = (double)work * side->pass_ns[row] * bias *
                           exp(world.speed + world.noise.slice * gaussian()) +
                       (erand48(world.random) < world.noise.interrupted ? 3e6 : 0);
     double limit_ns = task->limits.seconds * 1e9 * (double)passes;
@@ -88,7 +101,7 @@ static bool fake_sample(struct contestant *self, const struct task *task, uint64
     attempt->out_of_memory = attempt->status != ROW_OK && side->out_of_memory;
     snprintf(attempt->detail, sizeof attempt->detail, "it went badly");
     attempt->wall_ns = total_ns / (double)passes;
-    attempt->counts.instructions = (int64_t)side->pass_ns[row];
+    attempt->counts.instructions = (int64_t)(side->pass_ns[row] * bias);
     attempt->answer_hash =
         answers_digest(row == 0 ? side->answers : zeros, CASES) + (row == 0 && turn == side->racy);
     return true;
@@ -153,18 +166,32 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
     }
 }
 
+// Makes row 0 one whose pass is a run of a command.
+static inline void fake_commands(double run_ns) {
+    static const struct contestant_type type = {.answers = fake_answers,
+                                                .sample = fake_sample,
+                                                .close = fake_close,
+                                                .starts_each_pass = true};
+    world.request.quick = false;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        world.sides[side].contestant.type = &type;
+        world.sides[side].pass_ns[0] = run_ns;
+    }
+}
+
 // Leaves the results in the rows' changes, and returns the exit code.
 static enum outcome fake_play(double budget_seconds) {
     struct failure failure = {0};
     world.selection.budget_seconds = budget_seconds;
-    struct scheduler scheduler =
-        scheduler_create(&world.request, world.rows, world.count, fake_now, 0);
-    assert_true(scheduler_run(&scheduler, world.rows, world.count, &failure));
+    struct schedule schedule = {&world.request, .now = fake_now};
+    schedule_count(&schedule, world.rows, world.count);
+    assert_true(schedule_run(&schedule, world.rows, world.count, &failure));
     assert_false(world.sides[SIDE_BASE].is_open || world.sides[SIDE_HEAD].is_open);
     struct comparison comparison = {.threshold_percent = world.request.threshold_percent};
     for (size_t row = 0; row < world.count; row++) {
         comparison_add(&comparison, &world.rows[row].change);
-        evidence_free(&world.rows[row].evidence);
+        samples_free(&world.rows[row].sides[SIDE_BASE].samples);
+        samples_free(&world.rows[row].sides[SIDE_HEAD].samples);
     }
     enum outcome outcome = comparison_outcome(&comparison, NULL, 0);
     comparison_free(&comparison);

@@ -159,12 +159,12 @@ static const struct row *race(const char *parts) {
                         .deadline = the.now + 10};
     for (const char *part = parts; *part != '\0'; part++) {
         struct row_state row = row_create(&fake, &variants[*part - '0'], the.selection.limits);
-        assert_true(row_list_add(&race.rows, &row, &failure));
+        row_list_add(&race.rows, &row);
     }
     assert_true(race_verify(&race, &failure));
     assert_int_equal(race_measure(&race, &failure), the.stop_after == 0);
     struct row common = workload_row(&workload, &batch);
-    assert_true(race_report(&race, &common, &the.report, &failure));
+    race_report(&race, &common, &the.report);
     race_free(&race);
     batch_free(&batch);
     return the.report.rows;

@@ -1,0 +1,174 @@
+#include "bench/contestants/invocation.h"
+
+#include "bench/contestants/valgrind.h"
+#include "bench/os/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_SIMPLE = 1024, START_UP_RUNS = 20 };
+// What is left of a cost, at least, when the shell's start-up is taken off.
+static const double LEAST_SHARE = 0.1;
+// Other threads and processes that did less of the work than this are only housekeeping.
+static const double THREADED_SHARE = 0.1;
+
+static const char *const EMPTY_SCRIPT[] = SHELL_WORDS("");
+
+struct words {
+    char text[sizeof "exec " + LONGEST_SIMPLE];
+    const char *argv[LONGEST_SIMPLE / 2 + 1];
+};
+
+static const char PLAIN[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _-+=.,:/@%";
+
+// An assignment and most of the shell's own commands are no programs.
+static bool starts_with_program(const char *command) {
+    char program[LONGEST_SIMPLE];
+    snprintf(program, sizeof program, "%.*s", (int)strcspn(command, " "), command);
+    return strlen(command) < LONGEST_SIMPLE && strspn(program, PLAIN) == strlen(program) &&
+           strchr(program, '=') == NULL &&
+           (strchr(program, '/') != NULL || program_exists(program));
+}
+
+bool shell_is_simple(const char *command) {
+    return strspn(command, PLAIN) == strlen(command) && starts_with_program(command);
+}
+
+// Such a program can take the shell's place, where its threads and its waits for a CPU are seen.
+static bool is_one_program(const char *command) {
+    for (const char *at = command; (at = strpbrk(at, ";|&(`\n")) != NULL; at++) {
+        if (*at != '&' || at == command || at[-1] != '>') {
+            return false;
+        }
+    }
+    return starts_with_program(command);
+}
+
+static bool can_execute(const char *folder, const char *program) {
+    char path[PATH_MAX];
+    if (strchr(program, '/') == NULL) {
+        return true;
+    }
+    bool is_as_given = program[0] == '/' || folder == NULL;
+    return (is_as_given || path_join(path, folder, program, &(struct failure){0})) &&
+           program_is_at(is_as_given ? program : path);
+}
+
+// Returns whether the words start the shell. A program that is missing is left to the shell, which
+// says so in the usual words.
+static bool split(const struct invocation *invocation, struct words *words) {
+    const char *command = invocation->command;
+    if (!invocation->needs_shell && shell_is_simple(command)) {
+        snprintf(words->text, sizeof words->text, "%s", command);
+        char *rest = NULL;
+        for (size_t i = 0; (words->argv[i] = strtok_r(i == 0 ? words->text : NULL, " ", &rest));) {
+            i++;
+        }
+        if (words->argv[0] != NULL && can_execute(invocation->spec.folder, words->argv[0])) {
+            return false;
+        }
+    }
+    snprintf(words->text, sizeof words->text, "exec %s", command);
+    const char *argv[] = SHELL_WORDS(is_one_program(command) ? words->text : command);
+    memcpy(words->argv, argv, sizeof argv);
+    return true;
+}
+
+// All commands get the same figure, so that an error in it cannot favour one. It is the least of
+// some runs, so that too much is never taken off.
+static bool start_up_ns(double *ns, struct failure *failure) {
+    static _Atomic double known = INFINITY;
+    bool ok = true;
+    *ns = known;
+    for (int runs = isinf(*ns) ? START_UP_RUNS : 0; ok && runs > 0; runs--) {
+        struct process_result result;
+        ok = process_run(&(struct process_spec){.argv = EMPTY_SCRIPT}, NULL, &result, failure);
+        *ns = ok ? fmin(*ns, result.wall_ns - result.queued_ns) : *ns;
+        process_result_free(&result);
+    }
+    known = *ns;
+    return ok;
+}
+
+static bool start_up_instructions(double *instructions, struct failure *failure) {
+    static double known;
+    struct profile profile = {0};
+    struct process_result result = {0};
+    bool ok =
+        known > 0 || valgrind_profile(&(struct process_spec){.argv = EMPTY_SCRIPT}, PROFILE_WHOLE,
+                                      (struct limits){0}, &profile, &result, failure);
+    *instructions = known += profile.instructions;
+    profile_free(&profile);
+    process_result_free(&result);
+    return ok;
+}
+
+static double without(double cost, double start_up) {
+    return fmax(cost - start_up, LEAST_SHARE * fmin(cost, start_up));
+}
+
+struct attempt attempt_of_runs(void) {
+    struct attempt attempt = attempt_blank();
+    attempt.wall_ns = attempt.cpu_ns = attempt.wait_ns = 0;
+    return attempt;
+}
+
+bool invocation_run(struct invocation invocation, const struct task *task, struct attempt *attempt,
+                    struct process_result *result, struct failure *failure) {
+    struct words words;
+    const struct process_limits limits = task_limits(task, task->limits.seconds);
+    double start_up = 0;
+    invocation.spec.argv = words.argv;
+    *result = (struct process_result){0};
+    if ((split(&invocation, &words) && !start_up_ns(&start_up, failure)) ||
+        !process_run(&invocation.spec, &limits, result, failure)) {
+        return false;
+    }
+    if (!process_succeeded(result)) {
+        attempt_fail(attempt, "", result);
+    }
+    attempt->wall_ns += without(result->wall_ns - result->queued_ns, start_up) + result->queued_ns;
+    attempt->wait_ns += result->queued_ns;
+    attempt->cpu_ns += without(result->cpu_ns, start_up);
+    attempt->slowest_ns = fmax(attempt->slowest_ns, result->wall_ns);
+    attempt->used_threads |= result->first_thread_ns < (1 - THREADED_SHARE) * result->cpu_ns;
+    if ((int64_t)result->peak_memory_bytes > attempt->memory_bytes) {
+        attempt->memory_bytes = (int64_t)result->peak_memory_bytes;
+    }
+    return true;
+}
+
+void attempt_divide(struct attempt *attempt, uint64_t passes) {
+    attempt->wall_ns /= (double)passes;
+    attempt->cpu_ns /= (double)passes;
+    attempt->wait_ns /= (double)passes;
+}
+
+bool invocation_count(struct invocation invocation, const struct task *task,
+                      struct attempt *attempt, struct failure *failure) {
+    struct words words;
+    bool uses_shell = split(&invocation, &words);
+    // A shell that replaced itself with the last command would leave no count of its start-up.
+    char *script = xasprintf("%s\n\nexit", invocation.command);
+    const char *argv[] = SHELL_WORDS(script);
+    invocation.spec.argv = uses_shell ? argv : words.argv;
+    struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
+    struct process_result result = {0};
+    double start_up = 0;
+    bool ok =
+        (!uses_shell || start_up_instructions(&start_up, failure)) &&
+        valgrind_profile(&invocation.spec, PROFILE_WHOLE, task->limits, profile, &result, failure);
+    attempt->counts.instructions = (int64_t)without(profile->instructions, start_up);
+    if (ok && !process_succeeded(&result)) {
+        attempt_fail(attempt, "under Valgrind: ", &result);
+    } else if (ok && attempt->counts.instructions == 0) {
+        attempt->status = ROW_SKIPPED;
+        snprintf(attempt->detail, sizeof attempt->detail, "Valgrind counted no instructions");
+    }
+    process_result_free(&result);
+    profile_free(&own);
+    free(script);
+    return ok;
+}

@@ -1,0 +1,113 @@
+// A gate's row before it is measured: each side runs once, and their answers are compared.
+#include "bench/engine/estimate.h"
+#include "bench/engine/gate/gate_row.h"
+#include "bench/engine/verify.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { QUOTED_BEFORE = 20, QUOTED = 60 };
+
+// Where the base kept within a limit the head must too, but noise alone must not fail it: the head
+// may take twice as long as the base did.
+static void set_head_limits(struct gate_row *row) {
+    struct row_state *head = &row->sides[SIDE_HEAD];
+    head->may_time_out = head->may_run_out = false;
+    head->limits.seconds = fmax(head->limits.seconds, 2 * row->sides[SIDE_BASE].pass_ns / 1e9);
+}
+
+static bool verify_head(struct verifier *verifier, const char *other, struct gate_row *row,
+                        struct failure *failure) {
+    struct row_state *head = &row->sides[SIDE_HEAD];
+    set_head_limits(row);
+    bool ok = verify_row(verifier, head, failure);
+    if (ok && head->differs) {
+        size_t index = (size_t)head->failed_case;
+        struct buffer text = {0};
+        answers_describe(&verifier->given, index, head->failed_byte, &text);
+        buffer_printf(&text, ", but %s gives ", other);
+        answers_describe(&verifier->expected->answers, index, head->failed_byte, &text);
+        row_retire(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
+        buffer_free(&text);
+    }
+    return ok;
+}
+
+// A row that the base skips is too much for this workload, and the head need not try it.
+static bool run_on_batch(struct contestant *estimator, struct gate_row *row,
+                         struct failure *failure) {
+    struct row_state *first = &row->sides[gate_row_has(row, SIDE_BASE) ? SIDE_BASE : SIDE_HEAD];
+    struct verifier verifier = {.workload = row->workload, .batch = row->batch};
+    bool ok = (estimator == NULL || skip_if_over_limits(first, row->batch, estimator, failure)) &&
+              (!row_is_running(first) || verifier_adopt(&verifier, first, failure));
+    if (ok && gate_row_has(row, SIDE_BASE) && first->status != ROW_SKIPPED) {
+        ok = verify_head(&verifier, "the base", row, failure);
+    }
+    verifier_free(&verifier);
+    // Two sides may agree with each other and not with a user's reference.
+    struct row_state *head = &row->sides[SIDE_HEAD];
+    if (ok && batch_expected(row->batch) != NULL && first->status != ROW_SKIPPED &&
+        row_is_running(head)) {
+        struct verifier own = {
+            .workload = row->workload, .batch = row->batch, .build = head->contestant};
+        ok = verify_head(&own, "the reference", row, failure);
+        verifier_free(&own);
+    }
+    return ok;
+}
+
+static int quoted_length(const char *text) {
+    size_t length = strcspn(text, "\n");
+    return length < QUOTED ? (int)length : QUOTED;
+}
+
+static void describe_difference(struct gate_row *row) {
+    const struct buffer *outputs[] = {row->sides[SIDE_BASE].output, row->sides[SIDE_HEAD].output};
+    const char *base = buffer_text(outputs[SIDE_BASE]), *head = buffer_text(outputs[SIDE_HEAD]);
+    size_t at = 0, line = 1, start = 0;
+    for (;
+         at < outputs[SIDE_BASE]->length && at < outputs[SIDE_HEAD]->length && base[at] == head[at];
+         at++) {
+        line += base[at] == '\n';
+        start = base[at] == '\n' ? at + 1 : start;
+    }
+    start = at - start > QUOTED_BEFORE ? at - QUOTED_BEFORE : start;
+    base += start, head += start;
+    int lengths[] = {quoted_length(base), quoted_length(head)};
+    // The lines may differ only in their ends or in binary bytes, or lie past what was kept.
+    if (lengths[0] == lengths[1] && memcmp(base, head, (size_t)lengths[0]) == 0) {
+        snprintf(row->difference, sizeof row->difference,
+                 "its output differs from the base's after the first %zu bytes", at);
+    } else {
+        snprintf(row->difference, sizeof row->difference,
+                 "line %zu of its output has '%.*s', but the base's has '%.*s'", line,
+                 lengths[SIDE_HEAD], head, lengths[SIDE_BASE], base);
+    }
+}
+
+static bool run_on_own_input(const struct gate_request *request, struct gate_row *row,
+                             struct failure *failure) {
+    struct row_state *base = &row->sides[SIDE_BASE], *head = &row->sides[SIDE_HEAD];
+    if (gate_row_has(row, SIDE_BASE) && !row_run_once(base, failure)) {
+        return false;
+    }
+    set_head_limits(row);
+    if (!row_run_once(head, failure)) {
+        return false;
+    }
+    if (row_is_running(base) && row_is_running(head) && base->answer_hash != head->answer_hash) {
+        describe_difference(row);
+        if (request->project.same_output) {
+            row_retire(head, ROW_WRONG, "%s", row->difference);
+        }
+    }
+    // An old revision may well fail where the new one works, but a command is chosen to be run.
+    row->base_must_work = request->project.commands;
+    return true;
+}
+
+bool gate_row_first_run(const struct gate_request *request, struct contestant *estimator,
+                        struct gate_row *row, struct failure *failure) {
+    return row->workload != NULL ? run_on_batch(estimator, row, failure)
+                                 : run_on_own_input(request, row, failure);
+}

@@ -1,0 +1,33 @@
+// What the parts of the measuring core share.
+#pragma once
+
+#include "bench/engine/measure/measure.h"
+
+// What one set of fresh processes says of a row. Costs are means over its passes.
+struct sample {
+    double cost, cpu_ns, passes;
+};
+
+// How a group's rows use the machine. Samples that were taken in different ways never mix.
+enum cpu_sharing {
+    SHARING_AT_ONCE, // all run at once on one CPU, where their contestant can do that
+    SHARING_IN_TURN, // on one CPU, since virtual CPUs differ in speed
+    SHARING_NONE,    // in turn, with all CPUs
+};
+
+enum cpu_sharing group_sharing(const struct group *group);
+
+// Fills a sample for each row, in which a timed row runs for about `seconds`. The samples mean
+// nothing if a row has stopped running, or the group's sharing has changed.
+bool sampler_take(const struct measurement *measurement, struct group *group, double seconds,
+                  struct sample *samples, struct failure *failure);
+
+// Renews the group's estimate, precision and verdict from its rows' samples.
+void stop_rule_judge(const struct measurement *measurement, struct group *group);
+bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group);
+// Whether it is undecided, and its change so far is above the threshold.
+bool stop_rule_suspects(const struct group *group);
+
+static inline size_t group_samples(const struct group *group) {
+    return group->count > 0 ? group->rows[0]->samples.count : 0;
+}

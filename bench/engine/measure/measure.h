@@ -1,0 +1,82 @@
+// The one measuring core, under races, gates, histories and bisects:
+//
+//     groups of rows -> sampler -> costs -> estimate -> stop rule
+//
+// The rows of a group take turns, so that whatever slows the machine slows them alike. Each sample
+// comes from fresh processes, since two processes of one program differ for as long as they live.
+// docs/measuring.md gives the method.
+#pragma once
+
+#include "bench/engine/row_state.h"
+#include "bench/results/comparison.h"
+#include "bench/stats/stats.h"
+
+// The fewest samples that give a 95% interval.
+enum { LEAST_SAMPLES = 7 };
+// Rows that wait for a CPU for more than this share of the time are on a busy machine.
+#define BUSY_SHARE 0.1
+
+// When a group has been measured enough.
+struct goal {
+    double threshold_percent; // to judge its second row against its first; NAN for no verdict
+    bool needs_verdict;
+    size_t rivals;            // how many groups are judged together, and might raise a false alarm
+    double precision_percent; // how far an interval may reach to either side; 0 for any
+    size_t least_samples;
+    bool takes_no_more; // than those
+};
+
+// Starts with the members up to `weight` set. Each row holds its own samples.
+struct group {
+    struct row_state **rows; // the others are compared with the first; one that fails is removed
+    size_t count;
+    const struct batch *batch; // NULL for rows that bring their own input
+    struct goal goal;
+    double weight; // its share of the samples, beside other groups
+
+    struct estimate ratio;    // of the last row's cost to the first's
+    double precision_percent; // the widest reach of any row's interval, or NAN
+    enum verdict verdict;
+    const char *doubt; // why the verdict is inconclusive, or ""
+    bool is_finished;
+
+    // The core's own.
+    struct turn_order order;
+    size_t turns;        // tries at a sample, of which some may have been dropped
+    double seconds;      // that those took
+    size_t suspected_at; // the samples with which it first seemed slower, or 0
+    enum { LENGTH_UNTESTED, LENGTH_DOUBTED, LENGTH_SHORT, LENGTH_LONG } length;
+};
+
+// How long a row runs in a sample, in seconds.
+struct pace {
+    double sample, slice; // in all, and in one turn; but at least one pass
+    double long_sample;   // at most, when looking for an occasional slow path
+};
+
+// Times are on `now`'s clock, in seconds. A group gets the samples that an interval needs even
+// after the end, unless that is a hard one.
+struct budget {
+    double (*now)(void);
+    double ends;
+    double suspects_end; // for groups whose change so far is above their threshold
+    bool is_hard;
+};
+
+struct measurement {
+    enum metric metric;
+    bool simulates; // a count also simulates the branch predictor and the cache
+    struct pace pace;
+    struct budget budget;
+    const struct observer *observer;
+    double share_before, share; // of the work that the observer is told of
+};
+
+// Samples the groups in alternation until each has reached its goal or the budget ends, and leaves
+// no process behind. After a failure they hold what was found until then.
+bool measure(const struct measurement *measurement, struct group *groups, size_t count,
+             struct failure *failure);
+
+// Counts one pass under Valgrind into the row's `counts`, unless the row fails.
+bool measure_counts(struct row_state *row, const struct batch *batch, bool simulates,
+                    struct failure *failure);

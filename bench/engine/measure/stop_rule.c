@@ -1,0 +1,157 @@
+// What a group's samples show so far, and whether it needs more.
+#include "bench/engine/measure/internal.h"
+
+// A slow path that is taken once in ten stays unseen for 60 passes with a chance of 0.2%. A slow
+// row has to do with fewer.
+static const double ENOUGH_PASSES = 60, ENOUGH_NS = 30e9;
+// Two counts that are this close show that a row's cost does not vary.
+static const double REPEATABLE_SHARE = 0.001;
+enum {
+    MOST_SAMPLES = 1000,
+    SUSPECT_SAMPLES = 50, // a suspect gets these however long they take
+};
+// A gate's row that has had this much, and is no suspect, is too noisy or too near its threshold to
+// be worth the wait.
+static const double AMPLE_PASSES = 300, AMPLE_SECONDS = 5;
+
+static bool has_threshold(const struct group *group) {
+    return !isnan(group->goal.threshold_percent);
+}
+
+static double limit_of(const struct group *group) {
+    return 1 + group->goal.threshold_percent / 100;
+}
+
+// Of a row's cost to the first row's, on the samples from `first` on.
+static struct estimate ratio_of(const struct group *group, size_t row, size_t first, double risk) {
+    if (group_samples(group) == 0) {
+        return (struct estimate){NAN, NAN, NAN};
+    }
+    return estimate_ratio(group->rows[row]->samples.costs + first,
+                          group->rows[0]->samples.costs + first, group_samples(group) - first,
+                          risk);
+}
+
+// A count that comes out the same twice needs no interval. A time never does.
+static bool repeats(const struct measurement *measurement, const struct group *group) {
+    bool found = measurement->metric != METRIC_TIME && group_samples(group) >= 2;
+    for (size_t row = 0; found && row < group->count; row++) {
+        const double *costs = group->rows[row]->samples.costs;
+        for (size_t i = 1; i < group_samples(group); i++) {
+            found &= fabs(costs[i] - costs[0]) <= REPEATABLE_SHARE * costs[0];
+        }
+    }
+    return found;
+}
+
+// Whether an occasional slow path would have shown by now.
+static bool has_run_enough(const struct measurement *measurement, const struct group *group) {
+    bool enough = true;
+    for (size_t i = 0; measurement->metric == METRIC_TIME && i < group->count; i++) {
+        const struct row_state *row = group->rows[i];
+        enough &= !row->may_vary || row->samples.passes >= ENOUGH_PASSES ||
+                  row->samples.passes * row->pass_ns >= ENOUGH_NS;
+    }
+    return enough;
+}
+
+// The samples that raised the suspicion and those after them are independent tests, so over all
+// rivals the risk of a false alarm is still that of one interval.
+static bool is_confirmed(struct group *group) {
+    if (group->suspected_at == 0) {
+        group->suspected_at = group_samples(group);
+    }
+    double risk = fmin(INTERVAL_RISK, 1 / (double)group->goal.rivals);
+    return ratio_of(group, 1, group->suspected_at, risk).low > limit_of(group);
+}
+
+static const char TOO_FEW_RUNS[] = "too few runs to have met an occasional slow one";
+
+// "" if nothing speaks against the verdict that the interval gives.
+static const char *doubt_of(const struct measurement *measurement, struct group *group,
+                            enum verdict verdict) {
+    if (isnan(group->ratio.low)) {
+        return "too few pairs for an interval";
+    }
+    if (group_samples(group) < group->goal.least_samples) {
+        return "fewer pairs than --repetitions asks for";
+    }
+    if (verdict == VERDICT_SLOWER) {
+        return repeats(measurement, group) || is_confirmed(group)
+                   ? ""
+                   : "looks slower, but fresh pairs have not confirmed it";
+    }
+    return verdict == VERDICT_INCONCLUSIVE || has_run_enough(measurement, group) ? ""
+                                                                                 : TOO_FEW_RUNS;
+}
+
+void stop_rule_judge(const struct measurement *measurement, struct group *group) {
+    group->ratio = (struct estimate){NAN, NAN, NAN};
+    group->precision_percent = group_samples(group) >= LEAST_SAMPLES ? 0 : NAN;
+    for (size_t i = 1; !group->goal.takes_no_more && i < group->count; i++) {
+        struct estimate ratio = ratio_of(group, i, 0, INTERVAL_RISK);
+        if (repeats(measurement, group)) {
+            ratio.low = ratio.high = ratio.value;
+        }
+        double reach = 100 * (fmax(ratio.high / ratio.value, ratio.value / ratio.low) - 1);
+        // The read floor's speed is only for comparison.
+        if (group->rows[i]->variant != NULL) {
+            group->precision_percent = fmax(group->precision_percent, reach);
+        }
+        group->ratio = ratio;
+    }
+    group->verdict = VERDICT_INCONCLUSIVE;
+    group->doubt = "";
+    if (has_threshold(group)) {
+        enum verdict verdict = verdict_from_interval(group->ratio.low, group->ratio.high,
+                                                     group->goal.threshold_percent);
+        group->doubt = doubt_of(measurement, group, verdict);
+        group->verdict = group->doubt[0] == '\0' ? verdict : VERDICT_INCONCLUSIVE;
+    }
+    if (group->doubt == TOO_FEW_RUNS) {
+        group->ratio.low = group->ratio.high = NAN; // it would promise too much
+    }
+}
+
+bool stop_rule_suspects(const struct group *group) {
+    return group->goal.needs_verdict && group->verdict == VERDICT_INCONCLUSIVE &&
+           group->ratio.value > limit_of(group);
+}
+
+static bool has_reached_goal(const struct measurement *measurement, const struct group *group) {
+    const struct goal *goal = &group->goal;
+    // A row that is not slower is decided, but one that seems faster is worth a closer look.
+    bool is_decided = group->verdict != VERDICT_INCONCLUSIVE &&
+                      !(group->verdict == VERDICT_SAME && group->ratio.value < 1 / limit_of(group));
+    bool is_precise =
+        group->precision_percent <= goal->precision_percent && has_run_enough(measurement, group);
+    return (is_decided || !goal->needs_verdict) && (is_precise || goal->precision_percent == 0);
+}
+
+bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group) {
+    const struct budget *budget = &measurement->budget;
+    size_t taken = group_samples(group), least = group->goal.least_samples;
+    double now = budget->now();
+    if (group->count < (has_threshold(group) ? 2U : 1U) ||
+        (budget->is_hard && now >= budget->ends)) {
+        return false;
+    }
+    if (taken < least || group->goal.takes_no_more) {
+        return taken < least;
+    }
+    if (taken >= least + MOST_SAMPLES || has_reached_goal(measurement, group)) {
+        return false;
+    }
+    if (taken < LEAST_SAMPLES || group->doubt == TOO_FEW_RUNS) {
+        return true;
+    }
+    if (stop_rule_suspects(group)) {
+        return now < budget->suspects_end || taken < least + SUSPECT_SAMPLES;
+    }
+    // Whoever sets a hard budget is willing to spend it on a verdict.
+    bool may_give_up =
+        has_threshold(group) && (!budget->is_hard || group->verdict != VERDICT_INCONCLUSIVE);
+    bool has_had_ample = taken >= (size_t)2 * LEAST_SAMPLES && group->seconds >= AMPLE_SECONDS &&
+                         group->rows[0]->samples.passes >= AMPLE_PASSES;
+    return now < budget->ends && !(may_give_up && has_had_ample);
+}
