@@ -12,15 +12,22 @@
 #include <sys/param.h>
 
 void samples_add(struct samples *samples, double cost, double cpu_ns, double passes) {
-    samples->costs =
-        array_grow(samples->costs, &samples->capacity, samples->count + 1, sizeof cost);
-    samples->costs[samples->count++] = cost;
+    samples->costs = xcheck(reallocarray(samples->costs, samples->count + 1, sizeof cost));
+    samples->cpu_ns = xcheck(reallocarray(samples->cpu_ns, samples->count + 1, sizeof cpu_ns));
+    samples->costs[samples->count] = cost;
+    samples->cpu_ns[samples->count++] = cpu_ns;
     samples->passes += passes;
-    samples->cpu_ns += (cpu_ns - samples->cpu_ns) / (double)samples->count;
+}
+
+void samples_drop(struct samples *samples, size_t count) {
+    samples->count -= count;
+    memmove(samples->costs, samples->costs + count, samples->count * sizeof(double));
+    memmove(samples->cpu_ns, samples->cpu_ns + count, samples->count * sizeof(double));
 }
 
 void samples_free(struct samples *samples) {
     free(samples->costs);
+    free(samples->cpu_ns);
     *samples = (struct samples){0};
 }
 

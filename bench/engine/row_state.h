@@ -6,12 +6,14 @@
 
 // A row's samples. Each is the mean cost of a pass in one fresh process.
 struct samples {
-    double *costs;
-    size_t count, capacity;
-    double passes, cpu_ns; // behind them all; the mean over them
+    double *costs, *cpu_ns;
+    size_t count;
+    double passes; // behind them all
 };
 
 void samples_add(struct samples *samples, double cost, double cpu_ns, double passes);
+// Drops the first `count`.
+void samples_drop(struct samples *samples, size_t count);
 void samples_free(struct samples *samples);
 
 struct row_state {

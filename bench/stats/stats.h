@@ -19,7 +19,8 @@ struct estimate {
 struct estimate estimate_ratio(const double *numerators, const double *denominators, size_t count,
                                double risk);
 
-// NAN without values.
+// Both are NAN without values.
+double mean_of(const double *values, size_t count);
 double median_of(const double *values, size_t count);
 
 // Fits y = c x^k by least squares on the logarithms, one point at a time. Starts as {0}.

@@ -75,7 +75,7 @@ static void take_result(const struct group *group, struct gate_row *row) {
     const struct samples *base = &row->sides[SIDE_BASE].samples;
     struct change *change = &row->change;
     if (base->count > 0) {
-        change->base = estimate_ratio(base->costs, NULL, base->count, INTERVAL_RISK).value;
+        change->base = mean_of(base->costs, base->count);
         change->head = change->base * group->ratio.value;
         change->ratio = group->ratio.value;
         change->low = group->ratio.low;

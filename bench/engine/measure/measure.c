@@ -2,17 +2,17 @@
 //
 // Samples are short, so that there can be many. But a process that ends after a few calls never
 // meets a slow path that comes every so often, such as a rehash or a flush. So after the first few
-// comes a long one. If that shows other costs, and another does too, the group starts again with
-// long samples only.
+// come long ones, until they agree with the short ones. If as many long ones still do not, the
+// short ones are dropped, and the group goes on with long samples only.
 #include "bench/engine/measure/internal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SAMPLES_BEFORE_LONG = 5, LONG_PASSES = 100 };
+enum { TRIAL_SAMPLES = 5, LONG_PASSES = 100 };
 // A slow path may also come by the clock.
 static const double LEAST_LONG_SECONDS = 0.1;
-// A long sample agrees with the short ones if the rows' ratios are within the first factor, or
+// Long samples agree with the short ones if the rows' ratios are within the first factor, or
 // within a smaller threshold, and their own costs, which drift with the machine, within the second.
 static const double RATIO_TOLERANCE = 1.1, COST_TOLERANCE = 1.5;
 
@@ -23,13 +23,13 @@ static void restart(const struct measurement *measurement, struct group *group) 
         samples_free(&row->samples);
         has_loop |= row->may_vary && !row->contestant->type->starts_each_pass;
     }
-    group->length = has_loop && measurement->metric == METRIC_TIME ? LENGTH_UNTESTED : LENGTH_SHORT;
+    group->length = has_loop && measurement->metric == METRIC_TIME ? LENGTH_OPEN : LENGTH_SHORT;
     group->suspected_at = 0;
 }
 
 static bool is_long_next(const struct group *group) {
     return group->length != LENGTH_SHORT &&
-           (group->length == LENGTH_LONG || group_samples(group) >= SAMPLES_BEFORE_LONG);
+           (group->length == LENGTH_LONG || group_samples(group) >= TRIAL_SAMPLES);
 }
 
 static double long_seconds(const struct pace *pace, const struct group *group) {
@@ -42,51 +42,50 @@ static double long_seconds(const struct pace *pace, const struct group *group) {
     return fmax(pace->sample, fmin(seconds, pace->long_sample));
 }
 
-// How far `value` lies from the typical one so far, as a factor of at least 1.
-static double departure(double value, const double *numerators, const double *denominators,
-                        size_t count) {
-    double *earlier = xcalloc(count, sizeof *earlier);
+// The factor, of at least 1, between the typical long sample and the typical short one.
+static double long_against_short(const double *numerators, const double *denominators,
+                                 size_t count) {
+    double values[2 * TRIAL_SAMPLES];
     for (size_t i = 0; i < count; i++) {
-        earlier[i] = numerators[i] / (denominators != NULL ? denominators[i] : 1);
+        values[i] = numerators[i] / (denominators != NULL ? denominators[i] : 1);
     }
-    double factor = value / median_of(earlier, count);
-    free(earlier);
+    double factor =
+        median_of(values + TRIAL_SAMPLES, count - TRIAL_SAMPLES) / median_of(values, TRIAL_SAMPLES);
     return fmax(factor, 1 / factor);
 }
 
-static bool agrees_with_short_samples(const struct group *group, const struct sample *samples) {
+static void choose_length(struct group *group) {
     double tolerance = fmin(RATIO_TOLERANCE, 1 + group->goal.threshold_percent / 100);
-    const struct row_state *first = group->rows[0];
+    size_t count = group_samples(group);
     bool agrees = true;
     for (size_t i = 0; i < group->count; i++) {
         const double *costs = group->rows[i]->samples.costs;
         agrees &= !group->rows[i]->may_vary ||
-                  (departure(samples[i].cost, costs, NULL, SAMPLES_BEFORE_LONG) <= COST_TOLERANCE &&
-                   departure(samples[i].cost / samples[0].cost, costs, first->samples.costs,
-                             SAMPLES_BEFORE_LONG) <= tolerance);
+                  (long_against_short(costs, NULL, count) <= COST_TOLERANCE &&
+                   long_against_short(costs, group->rows[0]->samples.costs, count) <= tolerance);
     }
-    return agrees;
+    if (agrees) {
+        group->length = LENGTH_SHORT;
+    } else if (count == (size_t)2 * TRIAL_SAMPLES) {
+        group->length = LENGTH_LONG;
+        for (size_t i = 0; i < group->count; i++) {
+            samples_drop(&group->rows[i]->samples, TRIAL_SAMPLES);
+        }
+    }
 }
 
 static void keep_samples(const struct measurement *measurement, struct group *group,
                          const struct sample *samples, bool is_long) {
-    if (is_long && group->length != LENGTH_LONG) {
-        if (agrees_with_short_samples(group, samples)) {
-            group->length = LENGTH_SHORT;
-        } else if (group->length == LENGTH_UNTESTED) {
-            group->length = LENGTH_DOUBTED;
-        } else {
-            restart(measurement, group);
-            group->length = LENGTH_LONG;
-            return; // this sample was chosen for being unusual
-        }
-    }
     for (size_t i = 0; i < group->count; i++) {
         struct row_state *row = group->rows[i];
         samples_add(&row->samples, samples[i].cost, samples[i].cpu_ns, samples[i].passes);
-        // Left at the usual pass, so that a long sample still reaches the slow one.
-        row->pass_ns =
-            is_long || measurement->metric != METRIC_TIME ? row->pass_ns : samples[i].cost;
+        // It stays that of the usual pass, so that a long sample still reaches the slow one.
+        if (!is_long && measurement->metric == METRIC_TIME) {
+            row->pass_ns = samples[i].cost;
+        }
+    }
+    if (is_long && group->length == LENGTH_OPEN) {
+        choose_length(group);
     }
 }
 

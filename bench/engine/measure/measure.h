@@ -45,7 +45,7 @@ struct group {
     size_t turns;        // tries at a sample, of which some may have been dropped
     double seconds;      // that those took
     size_t suspected_at; // the samples with which it first seemed slower, or 0
-    enum { LENGTH_UNTESTED, LENGTH_DOUBTED, LENGTH_SHORT, LENGTH_LONG } length;
+    enum { LENGTH_OPEN, LENGTH_SHORT, LENGTH_LONG } length; // of its samples
 };
 
 // How long a row runs in a sample, in seconds.

@@ -18,18 +18,24 @@ static bool has_threshold(const struct group *group) {
     return !isnan(group->goal.threshold_percent);
 }
 
+static bool has_least_samples(const struct group *group) {
+    return group_samples(group) >= LEAST_SAMPLES && group->length != LENGTH_OPEN;
+}
+
 static double limit_of(const struct group *group) {
     return 1 + group->goal.threshold_percent / 100;
 }
 
-// Of a row's cost to the first row's, on the samples from `first` on.
+// Of a row's cost to the first row's, on the samples from `first` on. It has no interval while
+// the samples may prove too short.
 static struct estimate ratio_of(const struct group *group, size_t row, size_t first, double risk) {
     if (group_samples(group) == 0) {
         return (struct estimate){NAN, NAN, NAN};
     }
-    return estimate_ratio(group->rows[row]->samples.costs + first,
+    struct estimate ratio = estimate_ratio(group->rows[row]->samples.costs + first,
                           group->rows[0]->samples.costs + first, group_samples(group) - first,
                           risk);
+    return group->length == LENGTH_OPEN ? (struct estimate){ratio.value, NAN, NAN} : ratio;
 }
 
 // A count that comes out the same twice needs no interval. A time never does.
@@ -87,7 +93,7 @@ static const char *doubt_of(const struct measurement *measurement, struct group 
 
 void stop_rule_judge(const struct measurement *measurement, struct group *group) {
     group->ratio = (struct estimate){NAN, NAN, NAN};
-    group->precision_percent = group_samples(group) >= LEAST_SAMPLES ? 0 : NAN;
+    group->precision_percent = has_least_samples(group) ? 0 : NAN;
     for (size_t i = 1; !group->goal.takes_no_more && i < group->count; i++) {
         struct estimate ratio = ratio_of(group, i, 0, INTERVAL_RISK);
         if (repeats(measurement, group)) {
@@ -142,7 +148,7 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
     if (taken >= least + MOST_SAMPLES || has_reached_goal(measurement, group)) {
         return false;
     }
-    if (taken < LEAST_SAMPLES || group->doubt == TOO_FEW_RUNS) {
+    if (!has_least_samples(group) || group->doubt == TOO_FEW_RUNS) {
         return true;
     }
     if (stop_rule_suspects(group)) {

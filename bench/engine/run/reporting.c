@@ -22,7 +22,7 @@ static void set_read_floor(const struct race *race, struct row *row) {
         const struct samples *samples = &floor->samples;
         if (floor->variant == NULL &&
             (floor->entry.threads == row->threads || floor->entry.threads == 1)) {
-            double mean = estimate_ratio(samples->costs, NULL, samples->count, INTERVAL_RISK).value;
+            double mean = mean_of(samples->costs, samples->count);
             row->read_floor_ns = fmin(row->read_floor_ns, mean);
         }
     }
@@ -92,7 +92,7 @@ static void set_figures(const struct race *race, const struct row_state *state, 
     }
     if (state->samples.count > 0 && race->request->selection->metric == METRIC_TIME) {
         row_set_samples(row, state->samples.costs, state->samples.count, race->batch->items);
-        row->cpu_ns = state->samples.cpu_ns;
+        row->cpu_ns = mean_of(state->samples.cpu_ns, state->samples.count);
         set_read_floor(race, row);
         write_caveats(race, state, row, detail);
     }

@@ -16,7 +16,8 @@ struct noise {
     double process; // a bias that a row keeps for the life of a process
     double wild;    // the share of processes in which a row is slower by `wild_factor`
     double wild_factor;
-    double interrupted; // the share of slices that lose 3 ms
+    double interrupted; // the share of slices that wait 3 ms for the CPU
+    bool hides_waits;   // as a hypervisor may
 };
 
 struct fake_side {
@@ -90,9 +91,9 @@ static bool fake_sample(struct contestant *self, const struct task *task, uint64
     if (row == 0 && erand48(world.random) * (double)side->one_in < (side->one_in > 0)) {
         work *= 1 + side->one_in;
     }
-    double total_ns = (double)work * side->pass_ns[row] * bias *
-                          exp(world.speed + world.noise.slice * gaussian()) +
-                      (erand48(world.random) < world.noise.interrupted ? 3e6 : 0);
+    double wait_ns = erand48(world.random) < world.noise.interrupted ? 3e6 : 0;
+    double total_ns = wait_ns + (double)work * side->pass_ns[row] * bias *
+                                    exp(world.speed + world.noise.slice * gaussian());
     double limit_ns = task->limits.seconds * 1e9 * (double)passes;
     world.now += fmin(total_ns, limit_ns) * 1e-9 + 1e-4;
     *attempt = attempt_blank();
@@ -101,6 +102,7 @@ static bool fake_sample(struct contestant *self, const struct task *task, uint64
     attempt->out_of_memory = attempt->status != ROW_OK && side->out_of_memory;
     snprintf(attempt->detail, sizeof attempt->detail, "it went badly");
     attempt->wall_ns = total_ns / (double)passes;
+    attempt->wait_ns = world.noise.hides_waits ? 0 : wait_ns / (double)passes;
     attempt->counts.instructions = (int64_t)(side->pass_ns[row] * bias);
     attempt->answer_hash =
         answers_digest(row == 0 ? side->answers : zeros, CASES) + (row == 0 && turn == side->racy);

@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+double mean_of(const double *values, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += values[i];
+    }
+    return count > 0 ? sum / (double)count : NAN;
+}
+
 static int ascending(const void *first, const void *second) {
     double a = *(const double *)first;
     double b = *(const double *)second;
