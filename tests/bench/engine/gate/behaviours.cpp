@@ -15,6 +15,7 @@
 #include <sched.h>
 #include <string>
 #include <sys/file.h>
+#include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
 
@@ -65,11 +66,21 @@ double with_one_outlier() {
     return process_number() == 5 ? 0.1 : 2;
 }
 
+// In all twice the base's time, half of it in a flush after each 50 ms.
+double with_flushes() {
+    static long calls;
+    return ++calls % 500 == 0 ? 50.1 : 0.1;
+}
+
+bool has_one_cpu() {
+    cpu_set_t cpus;
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) == 1;
+}
+
 // The time of work that is shared among the CPUs that it is allowed.
 double in_parallel() {
     std::thread([] { count_to(5000000); }).join();
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) > 1 ? 10 : 20;
+    return has_one_cpu() ? 20 : 10;
 }
 
 struct German : std::numpunct<char> {
@@ -156,6 +167,8 @@ void add_slower_rows_that_hide() {
         });
     } else if (is("fast-at-first")) {
         add_timed("job", [] { return !is_new ? 1 : process_number() / 7 == 0 ? 0.5 : 4; });
+    } else if (is("flushes")) {
+        add_timed("job", [] { return is_new ? with_flushes() : 0.1; });
     } else if (is("many")) {
         for (int i = 0; i < 100; i++) {
             add_fixed("row/" + std::to_string(i), is_new && i == 77 ? 1.1 : 1);
@@ -172,26 +185,40 @@ void note_company() {
     std::remove(("alive." + std::to_string(getpid())).c_str());
 }
 
-// The head's processes fail if there are two at once, or only the tenth does.
-void misbehave(benchmark::State &state) {
-    static const bool is_shut_out =
-        is("large-locks") && flock(open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB) != 0;
-    if (is_shut_out || (is("large-fails-once") && process_number() == 10)) {
-        state.SkipWithError("the database is locked");
-    }
-}
-
 void add_rows_that_compute() {
     std::ofstream("alive." + std::to_string(getpid())) << 'x';
     std::atexit(note_company);
-    for (int i = 0; i < (is("small") ? 8 : 64); i++) {
-        benchmark::RegisterBenchmark(("row/" + std::to_string(i)).c_str(),
-                                     [i](benchmark::State &state) {
-                                         is_new ? misbehave(state) : (void)0;
-                                         while (state.KeepRunning()) {
-                                             count_to(is_new && i == 7 ? 20000 : 1000);
-                                         }
-                                     });
+    for (int i = 0; i < 8; i++) {
+        add("row/" + std::to_string(i),
+            [i](benchmark::State &) { count_to(is_new && i == 7 ? 20000 : 1000); });
+    }
+}
+
+// Version 1.8 changed the parameter of Stop, so one of these two overrides nothing.
+struct NoAllocations : benchmark::MemoryManager {
+    void Start() override {}
+    virtual void Stop(Result &) {}
+    virtual void Stop(Result *) {}
+};
+
+// What the library's own main does after version 1.9.5.
+void start_child() {
+    pid_t child = fork();
+    if (child == 0) {
+        count_to(1000000);
+        _exit(0);
+    }
+    waitpid(child, nullptr, 0);
+}
+
+void add_rows_of_the_library() {
+    if (is("memory-manager")) {
+        static NoAllocations manager;
+        benchmark::RegisterMemoryManager(&manager);
+        add("job", [](benchmark::State &) { count_to(is_new ? 1100 : 1000); });
+    } else if (is("forks-in-main")) {
+        start_child();
+        add_timed("job", [] { return has_one_cpu() ? 1 : 2; });
     }
 }
 
@@ -200,6 +227,8 @@ void add_other_rows() {
         add("job", [](benchmark::State &) { std::abort(); });
     } else if (is("base-crash")) {
         add("job", [](benchmark::State &) { count_to(10); });
+    } else if (is("base-fails-later")) {
+        add_timed("job", [] { return !is_new && process_number() == 4 ? std::abort(), 1 : 1; });
     } else if (is("hangs")) {
         add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
     } else if (is("crowded")) {
@@ -278,9 +307,10 @@ int main(int argc, char **argv) {
     benchmark::Initialize(&argc, argv);
     add_slower_rows();
     add_slower_rows_that_hide();
-    if (is("small") || is("large") || is("large-locks") || is("large-fails-once")) {
+    if (is("computes")) {
         add_rows_that_compute();
     }
+    add_rows_of_the_library();
     add_other_rows();
     add_misleading_rows();
     add_fixed("steady", 1234.5);

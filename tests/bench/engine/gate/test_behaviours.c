@@ -2,6 +2,7 @@
 #include "bench/os/machine.h"
 #include "tests/support/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define OLD FIXTURE_DIR "/behaviours-old"
@@ -41,7 +42,8 @@ static void a_slowdown_is_found_however_it_hides(void **state) {
     assert_rows(gate("sleeps", "--filter job --threshold 200"), 1, 1, 0);
     assert_rows(gate("sleeps-rarely", "--filter job --threshold 50"), 1, 1, 0);
     assert_rows(gate("long-calls", "--filter job"), 1, 1, 0);
-    assert_int_not_equal(gate("long-calls", "--budget 1").exit_code, 0);
+    assert_exit(gate("long-calls", "--budget 1"), 4);
+    assert_rows(gate("flushes", ""), 1, 1, 1);
 }
 
 static void threads_are_not_held_to_one_cpu(void **state) {
@@ -69,25 +71,24 @@ static void one_row_of_many_is_found_and_shown_first(void **state) {
     assert_rows(ran, 1, 1, 100);
     const char *first = strstr(ran.err, "row/");
     assert_ptr_equal(first, strstr(ran.err, "row/77/"));
-    assert_contains(ran.err, "Overall: +0.1% (+0.1 to +0.1), the geometric mean of 101 rows.");
+    assert_contains(ran.err, "Overall: +0.1% (-0.2 to +0.4), the geometric mean of 101 rows.");
 }
 
-static void only_a_large_suite_has_pairs_on_several_cpus(void **state) {
+static void different_benchmarks_never_run_at_once(void **state) {
     (void)state;
-    assert_rows(gate("small", "--threshold 400"), 1, 1, 8);
-    assert_exit(run_shell("grep -q '[3-8]' company"), 1);
-    struct ran ran = gate("large", "--threshold 400");
-    assert_rows(ran, 1, 1, 64);
-    assert_ptr_equal(strstr(ran.err, "row/"), strstr(ran.err, "row/7 "));
-    assert_exit(run_shell("grep -q '[3-8]' company"), machine_threads() > 1 ? 0 : 1);
+    assert_rows(gate("computes", "--threshold 400"), 1, 1, 8);
+    assert_exit(run_shell("grep -q 2 company && ! grep -q '[3-9]' company"), 0);
 }
 
-static void pairs_that_interfere_are_told_from_a_rare_failure(void **state) {
+static void what_the_library_does_around_a_benchmark_is_not_the_benchmarks(void **state) {
     (void)state;
-    struct ran ran = gate("large-locks", "--threshold 400");
-    assert_rows(ran, 1, 1, 64);
-    assert_int_equal(count_occurrences(ran.err, "failed only while"), machine_threads() > 1);
-    assert_exit(gate("large-fails-once", "--threshold 400"), 3);
+    struct ran ran = gate("forks-in-main", "--filter job");
+    assert_rows(ran, 0, 0, 1);
+    assert_contains(ran.out, ",1000000,1000000,");
+    ran = gate("memory-manager", "--filter job --metric instructions");
+    assert_rows(ran, 1, 1, 0);
+    const char *count = strstr(ran.out, ",instructions,") + strlen(",instructions,");
+    assert_in_range(strtol(count, NULL, 10), 2000, 10000);
 }
 
 static void what_a_program_prints_or_adopts_does_no_harm(void **state) {
@@ -135,6 +136,7 @@ static void a_failure_counts_where_the_head_has_it(void **state) {
     ran = gate("base-crash", "");
     assert_exit(ran, 0);
     assert_contains(ran.err, "The base fails on 1 row where the head works");
+    assert_exit(gate("base-fails-later", ""), 4);
     assert_exit(gate("both-fail", ""), 3);
     assert_exit(gate("both-fail", "--allow job"), 0);
 }
@@ -149,7 +151,7 @@ static void a_failure_counts_however_it_hides(void **state) {
         run_shell("rm -f processes");
         ran = gate(format_text("crashes-once-at-exit FAULTY=%d", process), "");
         assert_exit(ran, 3);
-        assert_contains(ran.out, "not again alone");
+        assert_contains(ran.out, "head: killed by SIGABRT");
     }
     run_shell("rm processes");
     ran = gate("hangs-once FAULTY=3", "--time-limit 1");
@@ -162,7 +164,9 @@ static void the_innocent_are_not_blamed(void **state) {
     struct ran ran = gate("base-crash-after-quote", "");
     assert_exit(ran, 1);
     assert_contains(ran.err, "The base fails on 1 row");
-    assert_rows(gate("locks", "--threshold 500 --strict"), 0, 0, 2);
+    ran = gate("locks", "--threshold 500 --strict");
+    assert_rows(ran, 0, 0, 2);
+    assert_contains(ran.err, "failed while both sides ran at once, but never");
     assert_rows(gate("fixed-count", ""), 0, 0, 2);
 }
 
@@ -213,8 +217,8 @@ int main(void) {
         scratch_test(threads_are_not_held_to_one_cpu),
         scratch_test(threads_without_cpus_get_a_warning),
         scratch_test(one_row_of_many_is_found_and_shown_first),
-        scratch_test(only_a_large_suite_has_pairs_on_several_cpus),
-        scratch_test(pairs_that_interfere_are_told_from_a_rare_failure),
+        scratch_test(different_benchmarks_never_run_at_once),
+        scratch_test(what_the_library_does_around_a_benchmark_is_not_the_benchmarks),
         scratch_test(what_a_program_prints_or_adopts_does_no_harm),
         scratch_test(the_users_locale_does_no_harm),
         scratch_test(a_benchmarks_own_least_time_does_not_trip_the_limit),

@@ -18,8 +18,9 @@ static int begin(void **state) {
     workload = (struct workload_request){.seed = 1};
     selection = (struct selection){.limits.memory_bytes = 1 << 30};
     request = (struct gate_request){.common = {.workload = &workload, .selection = &selection}};
-    return !((catalog_of_this_build(&catalogs[SIDE_BASE]), true) &&
-             (catalog_of_this_build(&catalogs[SIDE_HEAD]), true));
+    catalog_of_this_build(&catalogs[SIDE_BASE]);
+    catalog_of_this_build(&catalogs[SIDE_HEAD]);
+    return 0;
 }
 
 static int end(void **state) {

@@ -41,9 +41,8 @@ static struct rates simulate(struct noise noise, double first_ratio, double thre
         rates.longest = fmax(rates.longest, world.now);
     }
     assert_int_equal(rates.others[VERDICT_SLOWER] + rates.others[VERDICT_FASTER], 0);
-    // Only a row that stays at the threshold goes past the budget, up to its cap.
-    assert_true(rates.longest <
-                (fabs(first_ratio - 1.05) < 0.01 && threshold_percent == 5 ? 25 : 13));
+    // Only a row that looks slower goes on past the 12 s, and for no more than four times as long.
+    assert_true(rates.longest < (first_ratio > 1 ? 49 : 13));
     return rates;
 }
 
@@ -108,6 +107,36 @@ static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
     assert_in_range(false_alarms, 0, RUNS / 100);
 }
 
+static void waits_that_cannot_be_seen_raise_no_alarm(void **state) {
+    (void)state;
+    struct noise hidden = shared;
+    hidden.hides_waits = true;
+    for (uint64_t seed = 1; seed <= RUNS; seed++) {
+        fake_begin(seed, hidden, 5, ROWS);
+        assert_int_not_equal(fake_play(NAN), OUTCOME_REGRESSION);
+    }
+}
+
+static void twice_the_total_work_is_caught_however_it_is_spread(void **state) {
+    (void)state;
+    const struct {
+        size_t every, one_in;
+    } spreads[] = {{5, 0}, {20, 0}, {100, 0}, {0, 5}, {0, 10}};
+    for (size_t i = 0; i < COUNT_OF(spreads); i++) {
+        size_t caught = 0;
+        for (uint64_t seed = 1; seed <= RUNS; seed++) {
+            fake_begin(seed, shared, 5, 1);
+            if (spreads[i].one_in > 0) {
+                fake_commands(20e6);
+            }
+            world.sides[SIDE_HEAD].every = spreads[i].every;
+            world.sides[SIDE_HEAD].one_in = spreads[i].one_in;
+            caught += fake_play(NAN) == OUTCOME_REGRESSION;
+        }
+        assert_in_range(caught, RUNS * 98 / 100, RUNS);
+    }
+}
+
 static void no_slowdown_passes_under_any_budget(void **state) {
     (void)state;
     const double factors[] = {1.2, 1.5, 2, 5, 30, 100, 450, 800, 3000, 9000, 20000, 100000};
@@ -134,6 +163,8 @@ int main(void) {
         cmocka_unit_test(a_quarter_is_caught_on_a_busy_machine),
         cmocka_unit_test(a_slowdown_just_within_the_threshold_hardly_ever_fails),
         cmocka_unit_test(a_speed_up_is_faster),
+        cmocka_unit_test(waits_that_cannot_be_seen_raise_no_alarm),
+        cmocka_unit_test(twice_the_total_work_is_caught_however_it_is_spread),
         cmocka_unit_test(five_hundred_rows_with_outliers_are_judged_rightly),
         cmocka_unit_test(no_slowdown_passes_under_any_budget),
     };

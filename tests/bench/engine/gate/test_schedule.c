@@ -29,7 +29,7 @@ static void only_undecided_rows_get_more_pairs(void **state) {
     assert_int_equal(first->verdict, VERDICT_SLOWER);
     assert_int_equal(first->pairs, 14);
     assert_int_equal(second->pairs, 7);
-    assert_int_equal(head->opens, 1 + 14); // one to verify, and then a fresh one for each pair
+    assert_int_equal(head->opens, 1 + 14 + 7 * (ROWS - 1)); // one to verify, and then a fresh one for each pair
     assert_true(fabs(first->ratio - 2) < 1e-9);
 }
 
@@ -55,7 +55,7 @@ static void an_explicit_budget_ends_it_without_a_pass(void **state) {
 static void a_suspect_is_no_pass_though_the_others_are_decided(void **state) {
     (void)state;
     head->pass_ns[0] *= 2;
-    assert_int_equal(fake_play(1.4), OUTCOME_CANNOT);
+    assert_int_equal(fake_play(3.65), OUTCOME_CANNOT);
     assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
     assert_int_equal(second->verdict, VERDICT_SAME);
 }
@@ -75,20 +75,68 @@ static void the_default_budget_allows_a_verdict_on_slow_rows(void **state) {
     assert_int_equal(second->verdict, VERDICT_SAME);
 }
 
-static void a_huge_slowdown_fails_soon(void **state) {
+static void a_huge_slowdown_is_confirmed_with_single_passes(void **state) {
     (void)state;
     head->pass_ns[0] *= 800;
     assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
-    assert_int_equal(first->pairs, 5);
-    assert_true(world.now < 12);
+    assert_int_equal(first->pairs, 14);
+    assert_true(head->turns[0] <= 1 + 14 + 1);
 }
 
-static void threaded_rows_get_pairs_of_their_own(void **state) {
+static void more_rows_take_a_longer_confirmation(void **state) {
     (void)state;
-    world.rows[0].sides[SIDE_HEAD].uses_threads = true;
-    fake_play(AMPLE);
+    fake_begin(1, (struct noise){0}, 5, MOST_ROWS);
+    head->pass_ns[0] *= 2;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
+    assert_int_equal(first->pairs, 7 + 10);
+}
+
+static void a_row_that_is_not_slower_is_decided(void **state) {
+    (void)state;
+    fake_begin(1, (struct noise){.process = 0.01}, 5, 1);
+    head->pass_ns[0] /= 1.05;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_DONE);
     assert_int_equal(first->verdict, VERDICT_SAME);
-    assert_int_equal(head->opens, 1 + 7 + 7);
+    assert_true(first->low < 1 / 1.05);
+}
+
+static void a_slow_path_in_any_of_a_hundred_calls_counts(void **state) {
+    for (size_t every = 2; every <= 100; every++) {
+        begin_without_noise(state);
+        head->every = every;
+        assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
+        assert_true(first->ratio > 1.49 && first->ratio < 2.2);
+        assert_true(100 % every != 0 || fabs(first->ratio / 2 - 1) < 0.15);
+    }
+}
+
+static void a_slow_path_that_both_sides_have_is_in_their_times(void **state) {
+    (void)state;
+    base->every = head->every = 50;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_DONE);
+    assert_true(fabs(first->base / 2e6 - 1) < 0.05 && fabs(first->ratio - 1) < 1e-9);
+}
+
+static void a_command_is_the_same_only_after_sixty_runs(void **state) {
+    fake_commands(20e6);
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_DONE);
+    assert_int_equal(first->pairs, 60);
+    begin_without_noise(state);
+    fake_commands(200e6);
+    assert_int_equal(fake_play(10), OUTCOME_CANNOT);
+    assert_contains(first->row.detail, "too few runs");
+    assert_int_equal(second->verdict, VERDICT_SAME);
+}
+
+static void a_row_that_the_base_ran_is_never_lost_in_silence(void **state) {
+    for (int how = 0; how < 8; how++) {
+        begin_without_noise(state);
+        struct fake_side *side = how % 4 < 2 ? head : base;
+        side->status = how % 4 == 2 ? ROW_CRASHED : ROW_SKIPPED;
+        side->turns_bad = how % 4 == 0 ? 0 : 40;
+        world.rows[0].change.allowed = how >= 4;
+        assert_first_abandoned(how >= 4 ? OUTCOME_DONE : OUTCOME_CANNOT, ROW_SKIPPED, "it went badly");
+    }
 }
 
 static void different_answers_name_the_case(void **state) {
@@ -167,10 +215,10 @@ static void a_new_row_is_run_once(void **state) {
 static void a_pass_that_costs_nothing_has_no_ratio(void **state) {
     (void)state;
     head->pass_ns[0] = 0;
-    assert_first_abandoned(OUTCOME_DONE, ROW_SKIPPED, "costing nothing");
+    assert_first_abandoned(OUTCOME_CANNOT, ROW_SKIPPED, "costing nothing");
 }
 
-static void instructions_are_counted_once(void **state) {
+static void a_count_that_repeats_is_exact(void **state) {
     (void)state;
     world.selection.metric = METRIC_INSTRUCTIONS;
     world.request.threshold_percent = 1;
@@ -180,6 +228,15 @@ static void instructions_are_counted_once(void **state) {
     assert_int_equal(first->verdict, VERDICT_SLOWER);
     assert_true(first->base == 1e6 && first->head == 1.02e6);
     assert_int_equal(second->verdict, VERDICT_SAME);
+    assert_int_equal(second->pairs, 2);
+}
+
+static void a_count_that_varies_needs_an_interval(void **state) {
+    (void)state;
+    fake_begin(1, (struct noise){.process = 0.003}, 1, ROWS);
+    world.selection.metric = METRIC_INSTRUCTIONS;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_DONE);
+    assert_true(first->pairs >= 7 && first->low < first->high);
 }
 
 #define quiet_test(function) cmocka_unit_test_setup(function, begin_without_noise)
@@ -192,8 +249,6 @@ int main(void) {
         quiet_test(a_suspect_is_no_pass_though_the_others_are_decided),
         quiet_test(the_budget_covers_verification),
         quiet_test(the_default_budget_allows_a_verdict_on_slow_rows),
-        quiet_test(a_huge_slowdown_fails_soon),
-        quiet_test(threaded_rows_get_pairs_of_their_own),
         quiet_test(different_answers_name_the_case),
         quiet_test(a_timed_pass_must_answer_alike),
         quiet_test(a_crash_ends_only_its_row),
@@ -203,7 +258,15 @@ int main(void) {
         quiet_test(a_variant_too_slow_for_the_base_is_skipped),
         quiet_test(a_new_row_is_run_once),
         quiet_test(a_pass_that_costs_nothing_has_no_ratio),
-        quiet_test(instructions_are_counted_once),
+        quiet_test(a_count_that_repeats_is_exact),
+        quiet_test(a_count_that_varies_needs_an_interval),
+        quiet_test(a_huge_slowdown_is_confirmed_with_single_passes),
+        quiet_test(more_rows_take_a_longer_confirmation),
+        quiet_test(a_row_that_is_not_slower_is_decided),
+        quiet_test(a_slow_path_in_any_of_a_hundred_calls_counts),
+        quiet_test(a_slow_path_that_both_sides_have_is_in_their_times),
+        quiet_test(a_command_is_the_same_only_after_sixty_runs),
+        quiet_test(a_row_that_the_base_ran_is_never_lost_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

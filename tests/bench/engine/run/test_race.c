@@ -200,10 +200,10 @@ static void pairing_settles_a_close_call_on_a_wandering_machine(void **state) {
     the.parts[NEIGHBOURS].cell_ns = 16.32;
     the.selection.baseline = "edges";
     const struct row *rows = race("01");
-    assert_int_equal(rows[0].sample_count, 15);
+    assert_int_equal(rows[0].sample_count, 7);
     assert_string_equal(rows[0].baseline, "edges");
     assert_true(rows[0].ci_low_ns < rows[1].ci_high_ns);
-    assert_true(rows[0].speedup_low > 0.98 && rows[0].speedup_high < 0.981);
+    assert_true(rows[0].speedup_low > 0.975 && rows[0].speedup_high < 0.985);
 }
 
 static void sampling_goes_on_until_the_precision_or_the_budget(void **state) {
@@ -225,7 +225,7 @@ static void a_slow_race_still_gets_an_interval(void **state) {
     (void)state;
     the.parts[NEIGHBOURS].cell_ns = 10000;
     const struct row *rows = race("01");
-    assert_int_equal(rows[0].sample_count, 6);
+    assert_int_equal(rows[0].sample_count, 7);
     assert_true(rows[0].ci_low_ns > 0 && rows[1].speedup_low > 0);
 }
 
@@ -272,7 +272,7 @@ static void a_variant_that_is_wrong_only_when_timed_is_caught(void **state) {
     const struct row *rows = race("012");
     assert_int_equal(rows[1].status, ROW_WRONG);
     assert_true(isnan(rows[1].median_ns) != 0);
-    assert_int_equal(rows[2].sample_count, 15);
+    assert_int_equal(rows[2].sample_count, 7);
 }
 
 static void the_reference_needs_a_second_method_too(void **state) {
@@ -320,8 +320,9 @@ static void a_stop_keeps_the_rows_that_have_an_interval(void **state) {
     the.stop_after = 5;
     assert_int_equal(race("012")[0].status, ROW_WRONG);
     assert_int_equal(the.report.count, 1);
-    the.stop_after += 6;
-    assert_int_equal(race("012")[1].sample_count, 6);
+    the.stop_after += 7;
+    the.parts[EDGES].scatter = 0.5;
+    assert_int_equal(race("012")[1].sample_count, 7);
     assert_int_equal(the.report.count, 1 + 3);
 }
 
