@@ -151,6 +151,23 @@ static bool is_unfinished(const struct buffer *report) {
            strstr(buffer_text(report), "\n}") == NULL;
 }
 
+// Of the last timed loop, or 0 if the report does not tell of one benchmark alone.
+static double last_iterations(const struct buffer *report) {
+    json_t *root = json_text_parse_output(buffer_text(report), report->length);
+    const json_t *runs = json_object_get(root, "benchmarks");
+    double iterations = 0;
+    size_t benchmarks = 0;
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i);
+        if (strcmp(json_text_of(run, "run_type"), "aggregate") != 0) {
+            iterations = json_number_value(json_object_get(run, "iterations"));
+            benchmarks += json_number_value(json_object_get(run, "repetition_index")) == 0;
+        }
+    }
+    json_decref(root);
+    return benchmarks == 1 ? iterations : 0;
+}
+
 static double asleep_ns(const struct process_result *result) {
     return result->wall_ns - result->first_thread_ns - result->queued_ns;
 }
@@ -187,9 +204,7 @@ static void take_times(const struct gbench_run *run, const struct row *row, cons
     snprintf(attempt->detail, sizeof attempt->detail, "%s", row->detail);
     attempt->wall_ns = row_cost(row, METRIC_TIME);
     attempt->cpu_ns = row->cpu_ns;
-    attempt->passes =
-        fmax(1, setting_of(run->name,
-                           "/iterations:", floor(run->seconds * 1e9 / fmax(attempt->wall_ns, 1))));
+    attempt->passes = fmax(1, last_iterations(&run->report));
     if (row->threads > 1 && row->extra_count > 0) { // the only extra column is the version
         gbench->ran_threads = true;
         gbench->threaded_time = gbench_threaded_time(row->extras[0]);
@@ -271,23 +286,6 @@ static bool gbench_sample(struct contestant *self, const struct task *task, uint
 static bool gbench_sample_at_once(struct contestant *const selves[2], const struct task tasks[2],
                                   struct attempt attempts[2], struct failure *failure) {
     return time_programs(selves, tasks, 2, false, attempts, failure);
-}
-
-// Of the last timed loop, or 0 if the report does not tell of one benchmark alone.
-static double last_iterations(const struct buffer *report) {
-    json_t *root = json_text_parse_output(buffer_text(report), report->length);
-    const json_t *runs = json_object_get(root, "benchmarks");
-    double iterations = 0;
-    size_t benchmarks = 0;
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        const json_t *run = json_array_get(runs, i);
-        if (strcmp(json_text_of(run, "run_type"), "aggregate") != 0) {
-            iterations = json_number_value(json_object_get(run, "iterations"));
-            benchmarks += json_number_value(json_object_get(run, "repetition_index")) == 0;
-        }
-    }
-    json_decref(root);
-    return benchmarks == 1 ? iterations : 0;
 }
 
 static void count_iteration(const struct buffer *report, struct profile *profile,

@@ -42,16 +42,18 @@ static double long_seconds(const struct pace *pace, const struct group *group) {
     return fmax(pace->sample, fmin(seconds, pace->long_sample));
 }
 
-// The factor, of at least 1, between the typical long sample and the typical short one.
-static double long_against_short(const double *numerators, const double *denominators,
-                                 size_t count) {
-    double values[2 * TRIAL_SAMPLES];
+// The typical ratio in the short samples and in the long ones, as logarithms.
+struct typical {
+    double in_short, in_long;
+};
+
+static struct typical typical_of(const double *numerators, const double *denominators, size_t count) {
+    double logs[2 * TRIAL_SAMPLES];
     for (size_t i = 0; i < count; i++) {
-        values[i] = numerators[i] / (denominators != NULL ? denominators[i] : 1);
+        logs[i] = log(numerators[i] / (denominators != NULL ? denominators[i] : 1));
     }
-    double factor =
-        median_of(values + TRIAL_SAMPLES, count - TRIAL_SAMPLES) / median_of(values, TRIAL_SAMPLES);
-    return fmax(factor, 1 / factor);
+    return (struct typical){median_of(logs, TRIAL_SAMPLES),
+                            median_of(logs + TRIAL_SAMPLES, count - TRIAL_SAMPLES)};
 }
 
 static void choose_length(struct group *group) {
@@ -60,9 +62,13 @@ static void choose_length(struct group *group) {
     bool agrees = true;
     for (size_t i = 0; i < group->count; i++) {
         const double *costs = group->rows[i]->samples.costs;
+        struct typical cost = typical_of(costs, NULL, count);
+        struct typical ratio = typical_of(costs, group->rows[0]->samples.costs, count);
+        // The verdict on a large ratio is plain, so that need not be met as closely.
+        double leeway = group->goal.needs_verdict ? fabs(ratio.in_short) / 10 : 0;
         agrees &= !group->rows[i]->may_vary ||
-                  (long_against_short(costs, NULL, count) <= COST_TOLERANCE &&
-                   long_against_short(costs, group->rows[0]->samples.costs, count) <= tolerance);
+                  (fabs(cost.in_long - cost.in_short) <= log(COST_TOLERANCE) &&
+                   fabs(ratio.in_long - ratio.in_short) <= fmax(log(tolerance), leeway));
     }
     if (agrees) {
         group->length = LENGTH_SHORT;
@@ -117,7 +123,10 @@ static bool sample_group(const struct measurement *measurement, struct group *gr
         } else {
             restart(measurement, group);
         }
-        stop_rule_judge(measurement, group);
+        // An interval takes time in proportion to its samples.
+        if (group_samples(group) % (1 + group_samples(group) / 64) == 0) {
+            stop_rule_judge(measurement, group);
+        }
     }
     free(samples);
     group->turns++;
@@ -173,6 +182,7 @@ bool measure(const struct measurement *measurement, struct group *groups, size_t
         ok = sample_group(measurement, next, failure);
     }
     for (size_t i = 0; i < count; i++) {
+        stop_rule_judge(measurement, &groups[i]);
         turn_order_free(&groups[i].order);
     }
     return ok;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum { MOST = 300 };
+enum { MOST = 120 };
 
 static void pairing_removes_what_slows_both(void **state) {
     (void)state;
@@ -29,16 +29,18 @@ static void one_huge_cost_outweighs_many_small_gains(void **state) {
     assert_true(fabs(mean_of(costs, 100) - 2) < 1e-9 && median_of(costs, 100) == 0.9);
 }
 
-// Either side of a pair takes up to `tail` times as long, once in ten.
+// Once in ten, a cost is up to `tail` times as large again.
+static double noise(unsigned short random[3], double tail) {
+    return 1 + 0.1 * erand48(random) + (erand48(random) < 0.1 ? tail * erand48(random) : 0);
+}
+
 static bool ever_misses(unsigned short random[3], double tail) {
     double top[MOST], bottom[MOST];
     bool misses = false;
     for (size_t count = 1; count <= MOST; count++) {
         double drift = 1 + erand48(random);
-        for (int side = 0; side < 2; side++) {
-            double noise = 0.1 * erand48(random) + (erand48(random) < 0.1 ? tail * erand48(random) : 0);
-            (side == 0 ? top : bottom)[count - 1] = drift * (side == 0 ? 3 : 1) * (1 + noise);
-        }
+        top[count - 1] = 3 * drift * noise(random, tail);
+        bottom[count - 1] = drift * noise(random, tail);
         if (count < 30 || count % 10 == 0) {
             struct estimate ratio = estimate_ratio(top, bottom, count, INTERVAL_RISK);
             misses |= ratio.low > 3 || ratio.high < 3;
@@ -49,7 +51,7 @@ static bool ever_misses(unsigned short random[3], double tail) {
 
 static void the_interval_holds_however_often_it_is_looked_at(void **state) {
     (void)state;
-    enum { RUNS = 200 };
+    enum { RUNS = 1000 };
     unsigned short random[3] = {1, 2, 3};
     for (int tail = 0; tail <= 10; tail += 10) {
         int missed = 0;

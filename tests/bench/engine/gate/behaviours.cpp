@@ -136,7 +136,7 @@ void add_slower_rows() {
             static std::clock_t woke = std::clock();
             count_to(1000);
             if (std::clock() - woke > CLOCKS_PER_SEC / 125) {
-                is_new ? (void)usleep(100000) : count_to(1);
+                is_new ? (void)usleep(10000) : count_to(1);
                 woke = std::clock();
             }
         });
@@ -145,16 +145,16 @@ void add_slower_rows() {
 
 void add_slower_rows_that_hide() {
     if (is("slow-start")) {
-        add("job", [](benchmark::State &) {
+        add_timed("job", [] {
             static int calls;
-            count_to(calls++ < 3 ? 20000000 : is_new ? 6000 : 1000);
+            return calls++ < 3 ? 20 : is_new ? 0.06 : 0.01;
         });
     } else if (is("slow-loop-start")) {
         benchmark::RegisterBenchmark("job", [](benchmark::State &state) {
-            for (long first = 20000000; state.KeepRunning(); first = 0) {
-                count_to(first + (is_new ? 6000 : 1000));
+            for (double first = 0.02; state.KeepRunning(); first = 0) {
+                state.SetIterationTime(first + (is_new ? 6e-5 : 1e-5));
             }
-        });
+        })->UseManualTime();
     } else if (is("other-clock")) {
         auto *job = add("job", [](benchmark::State &) { count_to(is_new ? 6000 : 1000); });
         is_new ? (void)job->UseRealTime() : (void)job;
@@ -243,11 +243,11 @@ void add_other_rows() {
     } else if (is("min-time")) {
         add("job",
             [](benchmark::State &state) {
-                usleep(100000);
-                state.SetIterationTime(0.1);
+                usleep(30000);
+                state.SetIterationTime(0.03);
             })
             ->UseManualTime()
-            ->MinTime(0.35);
+            ->MinTime(0.25);
     } else if (is("version-1.9") || is("no-version")) {
         add_fixed("job", is_new && is("version-1.9") ? 4 : 1)->Threads(4);
         if (is_new) {

@@ -55,7 +55,7 @@ static void an_explicit_budget_ends_it_without_a_pass(void **state) {
 static void a_suspect_is_no_pass_though_the_others_are_decided(void **state) {
     (void)state;
     head->pass_ns[0] *= 2;
-    assert_int_equal(fake_play(3.65), OUTCOME_CANNOT);
+    assert_int_equal(fake_play(3.3), OUTCOME_CANNOT);
     assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
     assert_int_equal(second->verdict, VERDICT_SAME);
 }

@@ -116,11 +116,11 @@ static void bisect_is_not_led_off_by_the_half_that_grew_more(void **state) {
 static void bisect_blames_no_commit_for_creep(void **state) {
     (void)state;
     begin(12, 1.015);
-    assert_contains(conclusion(), "work only crept: it is +19.6% in all");
+    assert_contains(conclusion(), "work slowed gradually: it is +19.6% in all");
     // One wrong measurement looks like a step, until it is gated against its parent.
     begin(12, 1.015);
     world.errors[6] = 0.08;
-    assert_contains(conclusion(), "only crept");
+    assert_contains(conclusion(), "slowed gradually");
     begin(12, 1.015);
     world.steps[6] = 1.055;
     assert_contains(conclusion(), "not shown to be more than 5%");
