@@ -58,10 +58,6 @@ const char *buffer_text(const struct buffer *buffer) {
     return buffer->data != NULL ? buffer->data : "";
 }
 
-bool buffer_check(const struct buffer *buffer, struct failure *failure) {
-    return !buffer->failed || fail_out_of_memory(failure);
-}
-
 void buffer_truncate(struct buffer *buffer, size_t length) {
     if (length < buffer->length) {
         buffer->length = length;
@@ -72,9 +68,4 @@ void buffer_truncate(struct buffer *buffer, size_t length) {
 void buffer_free(struct buffer *buffer) {
     free(buffer->data);
     *buffer = (struct buffer){0};
-}
-
-void buffer_free_into(struct buffer *buffer, struct buffer *out) {
-    out->failed |= buffer->failed;
-    buffer_free(buffer);
 }

@@ -10,7 +10,6 @@
 struct buffer {
     char *data; // ends in NUL; NULL before the first append
     size_t length, capacity;
-    bool failed;
 };
 
 void buffer_append(struct buffer *buffer, const void *bytes, size_t length);
@@ -24,9 +23,5 @@ bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size
 
 // Never NULL.
 const char *buffer_text(const struct buffer *buffer);
-// False if any append failed.
-bool buffer_check(const struct buffer *buffer, struct failure *failure);
 void buffer_truncate(struct buffer *buffer, size_t length);
 void buffer_free(struct buffer *buffer);
-// Frees a buffer that served to write `out`, which takes over its failure.
-void buffer_free_into(struct buffer *buffer, struct buffer *out);

@@ -1,4 +1,4 @@
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 
 #include "gen/text/decode.h"
 

@@ -34,7 +34,3 @@ bool fail_with_errno(struct failure *failure, const char *format, ...) {
     va_end(arguments);
     return fail_with(failure, OUTCOME_CANNOT, "%s: %s", action, strerror(cause));
 }
-
-bool fail_out_of_memory(struct failure *failure) {
-    return fail_with(failure, OUTCOME_CANNOT, "out of memory");
-}

@@ -25,7 +25,6 @@ bool fail_with(struct failure *failure, enum outcome outcome, const char *format
 // OUTCOME_CANNOT, with errno's text after a colon.
 bool fail_with_errno(struct failure *failure, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-bool fail_out_of_memory(struct failure *failure);
 
 // The one that decides the exit code: bad input, then wrong, regression, cannot, done.
 enum outcome outcome_graver(enum outcome first, enum outcome second);

@@ -1,6 +1,5 @@
-#include "bench/base/locate.h"
-
 #include "bench/base/build_info.h"
+
 #include "bench/base/memory.h"
 
 #include <limits.h>

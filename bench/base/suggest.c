@@ -1,4 +1,4 @@
-#include "bench/base/suggest.h"
+#include "bench/base/text.h"
 
 #include "bench/base/buffer.h"
 

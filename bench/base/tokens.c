@@ -1,4 +1,4 @@
-#include "bench/base/tokens.h"
+#include "bench/base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 
 #include "bench/base/memory.h"
 

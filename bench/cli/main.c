@@ -1,11 +1,9 @@
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/options/parser.h"
-#include "bench/cli/output/messages.h"
-#include "bench/cli/output/paths.h"
+#include "bench/cli/output/outputs.h"
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
-#include "bench/os/threads.h"
-#include "bench/worker/serve.h"
+#include "bench/worker/protocol.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,12 +1,10 @@
-#include "bench/contestants/command.h"
+#include "bench/contestants/kinds.h"
 
-#include "bench/base/escape.h"
-#include "bench/base/locate.h"
-#include "bench/base/tokens.h"
+#include "bench/base/build_info.h"
+#include "bench/base/text.h"
+#include "bench/contestants/compile.h"
 #include "bench/contestants/invocation.h"
-#include "bench/contestants/program.h"
-#include "bench/os/system_file.h"
-#include "bench/problems/text/task.h"
+#include "bench/os/files.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -14,39 +12,11 @@
 #include <string.h>
 #include <unistd.h>
 
-// An answer is one number; this leaves room to show what a chatty program printed instead.
-enum { OUTPUT_LIMIT = 1 << 20 };
-
-static void read_answer(const struct buffer *output, uint64_t *answer, struct buffer *complaint) {
-    struct tokens tokens = tokens_of(output);
-    if (tokens_at_end(&tokens)) {
-        buffer_puts(complaint, "printed nothing");
-        return;
-    }
-    struct tokens all = tokens;
-    if (tokens_next_answer(&tokens, answer) && tokens_at_end(&tokens)) {
-        return;
-    }
-    buffer_puts(complaint, "printed ");
-    tokens_quote(all, complaint);
-    struct tokens digits = {all.next + 1, all.end};
-    uint64_t size;
-    bool negative = *all.next == '-' && tokens_next_answer(&digits, &size) && size > 0 &&
-                    tokens_at_end(&digits);
-    buffer_puts(complaint, negative ? ", which is negative: did a number overflow?"
-                                    : ", which is not one whole number");
-}
-
 static bool judge_output(const struct buffer *output, const struct batch *batch, size_t index,
                          struct answers *answers, struct attempt *attempt,
                          struct failure *failure) {
     struct buffer complaint = {0};
-    bool judged = true;
-    if (task_of(batch->problem) != NULL) {
-        judged = task_judge(batch, index, output, answers, &complaint, failure);
-    } else {
-        read_answer(output, answers_at(answers, index), &complaint);
-    }
+    bool judged = answers_read_output(batch, index, output, answers, &complaint, failure);
     if (complaint.length > 0) {
         attempt->status = ROW_WRONG;
         snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&complaint));
@@ -99,13 +69,12 @@ static bool run_case(const char *line, bool is_source, const struct task *task, 
     struct buffer input = {0};
     struct process_result result;
     case_write(task->batch, index, &input);
-    const struct process_spec spec = {
-        .input = input.data,
-        .input_size = input.length,
-        .output_limit = task_of(task->batch->problem) != NULL ? TASK_TEXT_LIMIT : OUTPUT_LIMIT,
-        .large_stack = true,
-        .private_tmpdir = is_source,
-        .runs_in_tmpdir = is_source};
+    const struct process_spec spec = {.input = input.data,
+                                      .input_size = input.length,
+                                      .output_limit = task->batch->problem->output_limit,
+                                      .large_stack = true,
+                                      .private_tmpdir = is_source,
+                                      .runs_in_tmpdir = is_source};
     bool ran =
         invocation_run((struct invocation){line, false, spec}, task, attempt, &result, failure) &&
         (is_source || check_started(line, &result, failure)) &&
@@ -153,11 +122,8 @@ static bool command_sample(struct contestant *self, const struct task *task, uin
     return ran;
 }
 
-static bool command_copy(const struct contestant *self, struct contestant **copy,
-                         struct failure *failure) {
-    (void)failure;
-    *copy = memcpy(xcalloc(1, sizeof **copy), self, sizeof *self);
-    return true;
+static struct contestant *command_copy(const struct contestant *self) {
+    return memcpy(xcalloc(1, sizeof *self), self, sizeof *self);
 }
 
 static void command_destroy(struct contestant *self) {
@@ -190,7 +156,7 @@ bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
                                                 .destroy = command_destroy,
                                                 .starts_each_pass = true};
     catalog_add(catalog, NULL, "", false);
-    return (spec->kind == CONTESTANT_SOLVE || spec->is_source ||
-            check_first_word(spec->source, failure)) &&
-           command_copy(&(struct contestant){&type, *spec, catalog}, contestant, failure);
+    *contestant = command_copy(&(struct contestant){&type, *spec, catalog});
+    return spec->kind == CONTESTANT_SOLVE || spec->is_source ||
+           check_first_word(spec->source, failure);
 }

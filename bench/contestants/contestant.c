@@ -1,7 +1,7 @@
 #include "bench/contestants/contestant.h"
 
-#include "bench/base/escape.h"
-#include "bench/contestants/program.h"
+#include "bench/base/text.h"
+#include "bench/contestants/compile.h"
 #include "bench/os/process.h"
 
 #include <stdio.h>

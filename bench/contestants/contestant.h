@@ -6,11 +6,9 @@
 // attempt's status, after which it can be used again.
 #pragma once
 
-#include "bench/contestants/profile.h"
 #include "bench/problems/answers.h"
 #include "bench/results/report.h"
 #include "bench/worker/catalog.h"
-#include "bench/worker/costs.h"
 
 #include <math.h>
 
@@ -64,6 +62,8 @@ struct limits {
     double seconds;
     uint64_t memory_bytes;
 };
+
+struct profile;
 
 struct task {
     const struct batch *batch;
@@ -147,7 +147,7 @@ struct contestant_type {
     // A sentence on how its times differ in meaning from a rival's, or NULL.
     const char *(*difference)(const struct contestant *self, const struct contestant *rival);
     // Another of the same, with processes of its own. Destroy it before the original.
-    bool (*copy)(const struct contestant *self, struct contestant **copy, struct failure *failure);
+    struct contestant *(*copy)(const struct contestant *self);
     // Ends its processes, so that the next call gets fresh ones.
     void (*close)(struct contestant *self);
     void (*destroy)(struct contestant *self);

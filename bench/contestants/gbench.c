@@ -1,4 +1,4 @@
-#include "bench/contestants/gbench.h"
+#include "bench/contestants/kinds.h"
 
 #include "bench/base/memory.h"
 #include "bench/contestants/gbench_list.h"

@@ -1,7 +1,7 @@
-#include "bench/contestants/plugin.h"
+#include "bench/contestants/compile.h"
 
-#include "bench/base/escape.h"
-#include "bench/base/locate.h"
+#include "bench/base/build_info.h"
+#include "bench/base/text.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
 #include "bench/project/repository.h"

@@ -1,6 +1,6 @@
 #include "bench/contestants/problem_host.h"
 
-#include "bench/contestants/worker.h"
+#include "bench/contestants/kinds.h"
 
 #include <stdlib.h>
 
@@ -46,7 +46,8 @@ bool problem_host_create(const struct contestant *contestant, struct catalog *ca
     host->user.fill = fill;
     host->limits = limits;
     catalog->problem = &host->user.problem;
-    return contestant->type->copy(contestant, &host->worker, failure);
+    host->worker = contestant->type->copy(contestant);
+    return true;
 }
 
 void problem_host_free(struct problem_host *host) {

@@ -1,4 +1,4 @@
-#include "bench/contestants/profile.h"
+#include "bench/contestants/valgrind.h"
 
 #include "bench/base/memory.h"
 #include "bench/os/files.h"

@@ -1,8 +1,6 @@
-#include "bench/contestants/program.h"
+#include "bench/contestants/compile.h"
 
-#include "bench/base/escape.h"
-#include "bench/contestants/plugin.h"
-#include "bench/os/file_list.h"
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 
 #include <stdlib.h>

@@ -1,13 +1,9 @@
 #include "bench/contestants/set.h"
 
-#include "bench/base/locate.h"
-#include "bench/contestants/command.h"
-#include "bench/contestants/gbench.h"
-#include "bench/contestants/plugin.h"
+#include "bench/base/build_info.h"
+#include "bench/contestants/compile.h"
+#include "bench/contestants/kinds.h"
 #include "bench/contestants/problem_host.h"
-#include "bench/contestants/program.h"
-#include "bench/contestants/shell.h"
-#include "bench/contestants/worker.h"
 #include "bench/os/files.h"
 
 #include <errno.h>
@@ -137,12 +133,8 @@ static void append(struct contestant_set *set, struct contestant *contestant) {
     set->count += contestant != NULL;
 }
 
-bool contestant_set_add_copy(struct contestant_set *set, const struct contestant *original,
-                             struct failure *failure) {
-    struct contestant *copy = NULL;
-    bool ok = original->type->copy(original, &copy, failure);
-    append(set, ok ? copy : NULL);
-    return ok;
+void contestant_set_add_copy(struct contestant_set *set, const struct contestant *original) {
+    append(set, original->type->copy(original));
 }
 
 bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,

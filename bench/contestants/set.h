@@ -23,6 +23,5 @@ struct contestant_set {
 bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
                         struct failure *failure);
 // Adds a copy of a contestant of another set, which must outlast this one.
-bool contestant_set_add_copy(struct contestant_set *set, const struct contestant *original,
-                             struct failure *failure);
+void contestant_set_add_copy(struct contestant_set *set, const struct contestant *original);
 void contestant_set_free(struct contestant_set *set);

@@ -1,4 +1,4 @@
-#include "bench/contestants/shell.h"
+#include "bench/contestants/kinds.h"
 
 #include <stdlib.h>
 #include <string.h>

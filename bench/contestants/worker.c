@@ -1,6 +1,6 @@
-#include "bench/contestants/worker.h"
+#include "bench/contestants/kinds.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/contestants/worker_link.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
@@ -304,14 +304,11 @@ bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, s
     return ok;
 }
 
-static bool worker_copy(const struct contestant *self, struct contestant **copy,
-                        struct failure *failure) {
-    (void)failure;
+static struct contestant *worker_copy(const struct contestant *self) {
     struct worker *worker = xcalloc(1, sizeof *worker);
     const struct worker_link *link = &((const struct worker *)self)->link;
     *worker = (struct worker){*self, .link = {link->kind, link->path, .counts = -1}};
-    *copy = &worker->base;
-    return true;
+    return &worker->base;
 }
 
 static void worker_destroy(struct contestant *self) {
@@ -366,9 +363,7 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
                                                 .memory_slack_bytes = 32 << 10};
     const struct worker model = {{&type, *spec, catalog},
                                  .link = {.kind = spec->kind, .path = path}};
-    if (!worker_copy(&model.base, contestant, failure)) {
-        return false;
-    }
+    *contestant = worker_copy(&model.base);
     struct worker *worker = (struct worker *)*contestant;
     worker->link.tool = metric == METRIC_INSTRUCTIONS ? TOOL_COUNTER : TOOL_NONE;
     bool ok = ask_for_catalog(worker, catalog, failure);

@@ -1,13 +1,12 @@
 #include "bench/contestants/worker_link.h"
 
-#include "bench/base/locate.h"
+#include "bench/base/build_info.h"
 #include "bench/base/memory.h"
 #include "bench/os/files.h"
 #include "bench/worker/protocol.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 struct counts_path {

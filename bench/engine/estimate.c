@@ -1,8 +1,8 @@
 // Memory follows from the variant's own bound. Time is scaled up from probes that grow until the
 // answer is clear: miniatures of one case, and then more and more whole cases.
-#include "bench/engine/estimate.h"
+#include "bench/engine/verify.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/os/machine.h"
 
 enum {
@@ -112,16 +112,16 @@ bool skip_if_over_limits(struct row_state *row, const struct batch *batch, struc
     }
     double memory = costs.memory * (threaded ? 1 : estimator.threads), estimate_ns = 0;
     if (isinf(memory)) {
-        row_retire(row, ROW_SKIPPED, "cannot hold a case so large");
+        row_set_status(row, ROW_SKIPPED, "cannot hold a case so large");
     } else if (memory > (double)limits->memory_bytes) {
-        row_retire(row, ROW_SKIPPED, "may need %s, and --memory-limit leaves %s",
-                   units_bytes(memory).text, units_bytes((double)limits->memory_bytes).text);
+        row_set_status(row, ROW_SKIPPED, "may need %s, and --memory-limit leaves %s",
+                       units_bytes(memory).text, units_bytes((double)limits->memory_bytes).text);
     } else if (!estimate_time(&estimator, &costs, &estimate_ns)) {
         return false;
     }
     if (estimate_ns > limits->seconds * 1e9) {
-        row_retire(row, ROW_SKIPPED, "would take about %s, and --time-limit is %s",
-                   units_time(estimate_ns).text, units_time(limits->seconds * 1e9).text);
+        row_set_status(row, ROW_SKIPPED, "would take about %s, and --time-limit is %s",
+                       units_time(estimate_ns).text, units_time(limits->seconds * 1e9).text);
     }
     return true;
 }

@@ -1,7 +1,7 @@
 #include "bench/engine/plan.h"
 
 #include "bench/base/memory.h"
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/engine/row_state.h"
 
 #include <jansson.h>
@@ -40,25 +40,19 @@ static bool is_first_time(struct planner *planner, const struct workload *worklo
     return is_new;
 }
 
-static bool count_rows(struct planner *planner, const struct workload *workload, uint64_t *rows,
-                       struct failure *failure) {
+static uint64_t count_rows(struct planner *planner, const struct workload *workload) {
     size_t cases = workload->input != NULL ? SIZE_MAX : (size_t)workload->recipe.batch;
-    bool ok = true;
     planner->listed.count = 0;
-    for (size_t i = 0; ok && i < planner->contestant_count; i++) {
-        ok = row_list_select(planner->selection, workload, planner->contestants[i], cases,
-                             &planner->listed, failure);
+    for (size_t i = 0; i < planner->contestant_count; i++) {
+        row_list_select(planner->selection, workload, planner->contestants[i], cases,
+                        &planner->listed);
     }
-    *rows = planner->contestant_count == 0 ? 1 : planner->listed.count;
-    return ok;
+    return planner->contestant_count == 0 ? 1 : planner->listed.count;
 }
 
 static bool add_workload(struct planner *planner, const struct workload *workload,
                          struct failure *failure) {
-    uint64_t rows = 0;
-    if (is_first_time(planner, workload) && !count_rows(planner, workload, &rows, failure)) {
-        return false;
-    }
+    uint64_t rows = is_first_time(planner, workload) ? count_rows(planner, workload) : 0;
     planner->rows += rows;
     if (planner->rows > MAX_SWEEP_ROWS || ++planner->combinations > MAX_COMBINATIONS) {
         return fail_too_large(failure);

@@ -1,9 +1,28 @@
-// From the lists that were asked for to the workloads that will run.
+// What a request becomes before anything runs: its contestants and its workloads.
 #pragma once
 
+#include "bench/contestants/set.h"
 #include "bench/engine/request.h"
 #include "bench/engine/workload.h"
 
+// From a selection to its contestants.
+
+// Fills an empty set with the problem's variants (this build's, or those in a user's file), any
+// peer, and then the user's contestants, so that a mistake in one shows before anything is
+// measured. `problem` is NULL for all.
+bool prepare_contestants(const struct selection *selection, const struct problem *problem,
+                         struct contestant_set *set, struct failure *failure);
+
+// With the compiler and flags that the selection gives to all, where it has none of its own.
+struct contestant_spec selection_complete(const struct selection *selection,
+                                          struct contestant_spec spec);
+
+// Refuses a --variant or a --baseline that names nothing in these contestants.
+bool check_variant_names(const struct selection *selection, const struct problem *problem,
+                         struct contestant *const *contestants, size_t count,
+                         struct failure *failure);
+
+// From the lists that were asked for to the workloads that will run.
 enum { MAX_SWEEP_ROWS = 100000 };
 
 struct plan {

@@ -1,10 +1,9 @@
-#include "bench/engine/prepare.h"
+#include "bench/engine/plan.h"
 
-#include "bench/base/suggest.h"
+#include "bench/base/text.h"
+#include "bench/contestants/compile.h"
 #include "bench/contestants/problem_host.h"
-#include "bench/contestants/program.h"
-#include "bench/os/file_list.h"
-#include "bench/problems/text/task.h"
+#include "bench/os/files.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -35,8 +34,7 @@ static bool check_solves(const struct contestant *contestant, const struct probl
     return catalog_find(contestant->catalog, problem->name, NULL) != NULL ||
            fail_with(failure, OUTCOME_BAD_INPUT,
                      "--plugin: %s does not define %s (in C++, include <%s>)", source,
-                     problem->plugin_symbol,
-                     problem->library != NULL ? "kernelrace_problem.h" : "kernelrace.h");
+                     problem->plugin_symbol, problem->plugin_header);
 }
 
 // Adds the source file, or each one in the folder.
@@ -105,10 +103,12 @@ static bool add_users(const struct selection *selection, size_t index, struct co
 bool prepare_contestants(const struct selection *selection, const struct problem *problem,
                          struct contestant_set *set, struct failure *failure) {
     set->metric = selection->metric;
-    bool ok = (problem != NULL && problem->library != NULL
-                   ? contestant_set_add_copy(set, problem_host_contestant(problem), failure)
-                   : contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_BUILD},
-                                        failure)) &&
+    bool is_users = problem != NULL && problem->library != NULL;
+    if (is_users) {
+        contestant_set_add_copy(set, problem_host_contestant(problem));
+    }
+    bool ok = (is_users || contestant_set_add(
+                               set, (struct contestant_spec){.kind = CONTESTANT_BUILD}, failure)) &&
               (!selection->peers ||
                contestant_set_add(set, (struct contestant_spec){.kind = CONTESTANT_PEER}, failure));
     for (size_t i = 0; ok && i < selection->contestant_count; i++) {
@@ -118,17 +118,17 @@ bool prepare_contestants(const struct selection *selection, const struct problem
     return ok && check_variant_names(selection, problem, set->items, set->count, failure);
 }
 
-static bool list_names(const struct contestant *contestant, const struct problem *problem,
-                       struct name_list *names, struct failure *failure) {
+static void list_names(const struct contestant *contestant, const struct problem *problem,
+                       struct name_list *names) {
     const struct catalog *catalog = contestant->catalog;
-    bool ok = true;
-    for (size_t i = 0; ok && i < catalog->count; i++) {
+    for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_item *item = &catalog->items[i];
         const char *name = contestant->spec.name != NULL ? contestant->spec.name : item->name;
-        ok = !catalog_item_solves(item, problem != NULL ? problem->name : NULL) ||
-             name_list_has(names, name) || name_list_add(names, name, failure);
+        if (catalog_item_solves(item, problem != NULL ? problem->name : NULL) &&
+            !name_list_has(names, name)) {
+            name_list_add(names, name);
+        }
     }
-    return ok;
 }
 
 // A user's contestant runs whatever --variant says, but naming it leaves out all the rest.
@@ -146,17 +146,17 @@ bool check_variant_names(const struct selection *selection, const struct problem
                          struct contestant *const *contestants, size_t count,
                          struct failure *failure) {
     struct name_list names = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = list_names(contestants[i], problem, &names, failure);
+    for (size_t i = 0; i < count; i++) {
+        list_names(contestants[i], problem, &names);
     }
+    bool ok = true;
     for (size_t i = 0; ok && i < selection->variants.count; i++) {
         ok = check_glob(&names, selection->variants.items[i], failure);
     }
     const char *baseline = selection->baseline;
     ok = ok &&
          (baseline == NULL || name_list_has(&names, baseline) ||
-          strcmp(baseline, task_of(problem) != NULL ? TASK_REFERENCE_NAME : SOLVE_ROW_NAME) == 0 ||
+          strcmp(baseline, reference_program_name(problem)) == 0 ||
           fail_unknown_name(failure, "--baseline", "name", baseline, names.items, names.count));
     free(names.items);
     return ok;

@@ -3,14 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool name_list_add(struct name_list *list, const char *name, struct failure *failure) {
-    const char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-    if (items == NULL) {
-        return fail_out_of_memory(failure);
-    }
-    items[list->count++] = name;
-    list->items = items;
-    return true;
+void name_list_add(struct name_list *list, const char *name) {
+    list->items = xcheck(reallocarray(list->items, list->count + 1, sizeof name));
+    list->items[list->count++] = name;
 }
 
 bool name_list_has(const struct name_list *list, const char *name) {
@@ -26,6 +21,10 @@ bool name_list_has(const struct name_list *list, const char *name) {
 bool keeps_to_judge(enum case_limits limits, const struct contestant_spec *contestant) {
     return limits == LIMITS_JUDGE ||
            (limits == LIMITS_DEFAULT && contestant->kind == CONTESTANT_COMMAND);
+}
+
+const char *reference_program_name(const struct problem *problem) {
+    return problem == NULL || problem->has_kernels ? "bench solve" : problem_reference(problem);
 }
 
 bool shard_holds(struct shard shard, uint64_t index) {

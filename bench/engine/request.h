@@ -11,7 +11,7 @@ struct name_list {
 };
 
 // The list's owner frees `items`.
-bool name_list_add(struct name_list *list, const char *name, struct failure *failure);
+void name_list_add(struct name_list *list, const char *name);
 bool name_list_has(const struct name_list *list, const char *name);
 
 struct count_list {
@@ -47,8 +47,8 @@ bool keeps_to_judge(enum case_limits limits, const struct contestant_spec *conte
 
 enum { DEFAULT_TIME_LIMIT_SECONDS = 10 };
 
-// What the row of `bench solve` is called, beside a command's.
-#define SOLVE_ROW_NAME "bench solve"
+// The name of the row that stands beside the user's programs. `problem` is NULL for all.
+const char *reference_program_name(const struct problem *problem);
 
 // Who runs, and how they are measured.
 struct selection {

@@ -1,7 +1,6 @@
 #include "bench/engine/row_state.h"
 
 #include "bench/base/memory.h"
-#include "bench/os/clock.h"
 #include "bench/os/machine.h"
 
 #include <fnmatch.h>
@@ -67,7 +66,7 @@ bool row_is_running(const struct row_state *row) {
     return row->status == ROW_OK || row->status == ROW_UNVERIFIED;
 }
 
-void row_retire(struct row_state *row, enum row_status status, const char *format, ...) {
+void row_set_status(struct row_state *row, enum row_status status, const char *format, ...) {
     char detail[sizeof row->detail]; // an argument may be the row's own detail
     va_list arguments;
     va_start(arguments, format);
@@ -83,7 +82,7 @@ bool row_is_late(const struct row_state *row) {
 
 void row_cut_off(struct row_state *row) {
     row->is_cut_off = true;
-    row_retire(row, ROW_SKIPPED, "the budget ended");
+    row_set_status(row, ROW_SKIPPED, "the budget ended");
 }
 
 bool row_accept(struct row_state *row, const struct attempt *attempt) {
@@ -105,7 +104,7 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
         status = ROW_SKIPPED;
     }
     row->failed_case = status == ROW_SKIPPED ? UNKNOWN_COUNT : attempt->failed_case;
-    row_retire(row, status, "%s", attempt->detail);
+    row_set_status(row, status, "%s", attempt->detail);
     return false;
 }
 
@@ -161,8 +160,8 @@ static uint64_t all_threads(void) {
     return (uint64_t)threads;
 }
 
-static bool add_thread_counts(const struct selection *selection, struct row_state row, size_t cases,
-                              struct row_list *list, struct failure *failure) {
+static void add_thread_counts(const struct selection *selection, struct row_state row, size_t cases,
+                              struct row_list *list) {
     uint64_t usual[] = {1, all_threads()};
     bool spreads = contestant_is_built_in(row.contestant) && cases >= usual[1];
     struct count_list threads = selection->threads;
@@ -171,8 +170,7 @@ static bool add_thread_counts(const struct selection *selection, struct row_stat
     } else if (threads.count == 0) {
         threads = (struct count_list){usual, spreads || row.variant->threaded ? 2 : 1};
     }
-    bool ok = true;
-    for (size_t i = 0; ok && i < threads.count; i++) {
+    for (size_t i = 0; i < threads.count; i++) {
         size_t first = 0;
         while (first < i && threads.items[first] != threads.items[i]) {
             first++;
@@ -183,15 +181,13 @@ static bool add_thread_counts(const struct selection *selection, struct row_stat
             row_list_add(list, &row);
         }
     }
-    return ok;
 }
 
-bool row_list_select(const struct selection *selection, const struct workload *workload,
-                     struct contestant *contestant, size_t cases, struct row_list *list,
-                     struct failure *failure) {
+void row_list_select(const struct selection *selection, const struct workload *workload,
+                     struct contestant *contestant, size_t cases, struct row_list *list) {
     const struct catalog *catalog = contestant->catalog;
-    bool is_build = contestant_is_built_in(contestant), ok = true;
-    for (size_t i = 0; ok && i < catalog->count; i++) {
+    bool is_build = contestant_is_built_in(contestant);
+    for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_item *variant = &catalog->items[i];
         if (!catalog_item_solves(variant, workload->problem->name) ||
             (contestant_has_variants(contestant) &&
@@ -199,19 +195,18 @@ bool row_list_select(const struct selection *selection, const struct workload *w
                workload_admits(workload, variant)))) {
             continue;
         }
-        for (kr_isa isa = 0; ok && isa < KR_ISA_COUNT; isa++) {
+        for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
             if (!wants_isa(&selection->isas, variant, isa)) {
                 continue;
             }
             struct row_state row = row_create(contestant, variant, selection->limits);
             row.entry.isa = is_build ? kr_isa_name(isa) : "";
             if (!variant->runs[isa]) {
-                row_retire(&row, ROW_SKIPPED, "%sthis CPU does not run %s",
-                           selection->metric == METRIC_INSTRUCTIONS ? "Valgrind on " : "",
-                           row.entry.isa);
+                row_set_status(&row, ROW_SKIPPED, "%sthis CPU does not run %s",
+                               selection->metric == METRIC_INSTRUCTIONS ? "Valgrind on " : "",
+                               row.entry.isa);
             }
-            ok = add_thread_counts(selection, row, cases, list, failure);
+            add_thread_counts(selection, row, cases, list);
         }
     }
-    return ok;
 }

@@ -59,7 +59,7 @@ struct row_state row_create(struct contestant *contestant, const struct catalog_
 struct task row_task(const struct row_state *row, const struct batch *batch);
 
 bool row_is_running(const struct row_state *row);
-void row_retire(struct row_state *row, enum row_status status, const char *format, ...)
+void row_set_status(struct row_state *row, enum row_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // Whether the attempt succeeded. If not, the row retires with the status that this means for it.
 bool row_accept(struct row_state *row, const struct attempt *attempt);
@@ -84,6 +84,5 @@ bool variant_is_selected(const struct selection *selection, const char *name);
 // one on an instruction set that it cannot run is `skipped`. Without --threads, a built-in variant
 // also runs on all threads if it has that many `cases` to spread, and so does any that uses threads
 // within a case. Programs and instruction counts take one thread.
-bool row_list_select(const struct selection *selection, const struct workload *workload,
-                     struct contestant *contestant, size_t cases, struct row_list *list,
-                     struct failure *failure);
+void row_list_select(const struct selection *selection, const struct workload *workload,
+                     struct contestant *contestant, size_t cases, struct row_list *list);

@@ -1,6 +1,5 @@
 #include "bench/engine/verify.h"
 
-#include "bench/engine/estimate.h"
 #include "bench/problems/text/task.h"
 
 #include <stdlib.h>
@@ -158,11 +157,10 @@ static bool take_expected(struct verifier *verifier, struct failure *failure) {
         return false;
     }
     memcpy(reference->answers.bytes, batch_expected(batch), reference->answers.size);
-    const struct text_task *task = task_of(batch->problem);
-    reference->variants[0] =
-        task == NULL ? catalog_find(verifier->build->catalog, batch->problem->name, NULL)
-        : task->programs.reference != NULL ? &program
-                                           : &file;
+    reference->variants[0] = batch->problem->has_kernels ? catalog_find(verifier->build->catalog,
+                                                                        batch->problem->name, NULL)
+                             : batch->problem->reference_command != NULL ? &program
+                                                                         : &file;
     for (size_t i = 1; i < batch->cases; i++) {
         reference->variants[i] = reference->variants[0];
     }
@@ -207,7 +205,7 @@ bool verify_row(struct verifier *verifier, struct row_state *row, struct failure
             !answers_match(&expected->answers, &verifier->given, i)) {
             row->failed_byte = answers_first_difference(&expected->answers, &verifier->given, i);
             answers_describe(&verifier->given, i, row->failed_byte, &answer);
-            row_retire(row, ROW_WRONG, "answered %s", buffer_text(&answer));
+            row_set_status(row, ROW_WRONG, "answered %s", buffer_text(&answer));
             row->failed_case = (int64_t)i;
             row->differs = true;
         }

@@ -1,8 +1,6 @@
 #include "bench/engine/workload.h"
 
-#include "bench/base/escape.h"
-#include "bench/base/units.h"
-#include "bench/problems/text/task.h"
+#include "bench/base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -136,14 +134,6 @@ static void write_density(double density, struct buffer *out) {
     } while (strtod(out->data + start, NULL) != density);
 }
 
-void problem_write_options(const struct problem *problem, bool makes_cases, struct buffer *out) {
-    if (task_of(problem) != NULL) {
-        task_write_options(task_of(problem), makes_cases, out);
-    } else {
-        escape_option(out, "--problem", problem->source);
-    }
-}
-
 void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
     buffer_printf(out, " --n %" PRIu64, recipe->n);
     if (recipe->m != 0 && recipe->m != recipe->n) {
@@ -160,7 +150,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
                             struct buffer *out) {
     const struct recipe *recipe = &workload->recipe;
     struct buffer problem = {0};
-    problem_write_options(workload->problem, true, &problem);
+    problem_append_options(workload->problem, true, &problem);
     buffer_puts(out, buffer_text(&problem) + (problem.length > 0));
     buffer_free(&problem);
     if (workload->input != NULL) {
@@ -180,7 +170,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
         return;
     }
     struct recipe shown = *recipe;
-    shown.shape = task_of(workload->problem) != NULL ? NULL : recipe->shape;
+    shown.shape = workload->problem->has_shapes ? recipe->shape : NULL;
     recipe_write_options(&shown, out);
     buffer_printf(out, " --batch %" PRIu64 " --seed %" PRIu64, recipe->batch, recipe->seed);
 }

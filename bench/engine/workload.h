@@ -42,5 +42,3 @@ void workload_write_options(const struct workload *workload, const struct read_o
                             struct buffer *out);
 // Appends the options for one case of a recipe, without its seed.
 void recipe_write_options(const struct recipe *recipe, struct buffer *out);
-// Appends " --problem P", or a task's programs: all if it `makes_cases`, else those that judge.
-void problem_write_options(const struct problem *problem, bool makes_cases, struct buffer *out);

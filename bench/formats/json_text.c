@@ -1,6 +1,6 @@
 #include "bench/formats/json_text.h"
 
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,9 +1,8 @@
 #include "bench/formats/write.h"
 
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 #include "bench/formats/internal.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

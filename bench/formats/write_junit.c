@@ -1,10 +1,9 @@
 // JUnit's XML, as CI systems show it: a case for each row of a comparison, or for each grade.
 #include "bench/formats/write.h"
 
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 #include "bench/formats/internal.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "bench/os/clock.h"
+#include "bench/os/machine.h"
 
 #include <time.h>
 

@@ -1,4 +1,4 @@
-#include "bench/os/file_list.h"
+#include "bench/os/files.h"
 
 #include "bench/base/memory.h"
 

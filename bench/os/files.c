@@ -1,6 +1,6 @@
 #include "bench/os/files.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/os/stop.h"
 
 #include <errno.h>

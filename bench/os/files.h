@@ -2,8 +2,11 @@
 #pragma once
 
 #include "bench/base/buffer.h"
+#include "bench/base/failure.h"
 
 #include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Appends a file, or standard input for "-". One that cannot be opened, is a folder or has more
@@ -42,3 +45,40 @@ bool memory_file_create(uint64_t size, int *descriptor, struct failure *failure)
 bool memory_file_seal(int descriptor, struct failure *failure);
 // A sealed copy of `bytes`, positioned at its start.
 bool memory_file_from(const void *bytes, size_t size, int *descriptor, struct failure *failure);
+
+// The files under a folder.
+
+// Starts as {0}.
+struct file_list {
+    char **paths;
+    size_t count, capacity;
+};
+
+// `path` is a folder or one file. The files come in natural order, 2.in before 10.in. Hidden ones
+// are left out, as are those without `ending`, which may be "". Errors start with `option`.
+bool file_list_find(const char *option, const char *path, const char *ending,
+                    struct file_list *files, struct failure *failure);
+void file_list_free(struct file_list *files);
+
+// The small text files of /proc and /sys, any of which may be missing.
+struct system_file {
+    char text[4096]; // the start of it
+};
+
+bool system_file_read(struct system_file *file, const char *path_format, ...)
+    __attribute__((format(printf, 2, 3)));
+// The whole number after `skipped` single spaces, or 0 if there is none, as in "max" and "-1".
+uint64_t system_file_number(const char *text, int skipped);
+
+// What code an executable or a shared object really consists of.
+
+// Appends a line with the real path of each shared library that the file would load if it ran in
+// `folder` (NULL for here), apart from the system's and the toolchain's. Nothing if that cannot be
+// told.
+bool libraries_list_private(const char *path, const char *folder, struct buffer *lines,
+                            struct failure *failure);
+
+// As opposed to a script.
+bool file_is_machine_code(const char *path);
+// False also if one of them cannot be read.
+bool files_are_identical(const char *first, const char *second);

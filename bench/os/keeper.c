@@ -1,10 +1,8 @@
 #include "bench/os/keeper.h"
 
 #include "bench/os/channel.h"
-#include "bench/os/clock.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
-#include "bench/os/system_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

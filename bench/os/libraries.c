@@ -1,8 +1,6 @@
-#include "bench/os/libraries.h"
-
 #include "bench/os/files.h"
+
 #include "bench/os/process.h"
-#include "bench/os/system_file.h"
 
 #include <fnmatch.h>
 #include <limits.h>

@@ -1,8 +1,7 @@
 #include "bench/os/machine.h"
 
 #include "bench/base/memory.h"
-#include "bench/os/system_file.h"
-#include "bench/os/threads.h"
+#include "bench/os/files.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -48,26 +47,13 @@ struct cpu_name machine_cpu_name(void) {
 static _Thread_local bool confined;
 static _Thread_local cpu_set_t cpus_before;
 
-static bool move_to(size_t cpu) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(cpu, &one);
-    return sched_setaffinity(0, sizeof one, &one) == 0;
-}
-
 void machine_confine(void) {
     int cpu = sched_getcpu();
     if (!confined && cpu >= 0 && sched_getaffinity(0, sizeof cpus_before, &cpus_before) == 0) {
-        confined = move_to((size_t)cpu);
-    }
-}
-
-void machine_confine_to_next(void) {
-    size_t cpu = (size_t)sched_getcpu();
-    for (size_t next = cpu + 1; confined && next < cpu + CPU_SETSIZE; next++) {
-        if (CPU_ISSET(next % CPU_SETSIZE, &cpus_before) && move_to(next % CPU_SETSIZE)) {
-            return;
-        }
+        cpu_set_t one;
+        CPU_ZERO(&one);
+        CPU_SET((size_t)cpu, &one);
+        confined = sched_setaffinity(0, sizeof one, &one) == 0;
     }
 }
 

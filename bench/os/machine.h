@@ -1,6 +1,8 @@
 // What this machine is, and how much of it this process may use.
 #pragma once
 
+#include "bench/base/text.h"
+
 #include <stdint.h>
 
 struct cpu_name {
@@ -15,8 +17,6 @@ void machine_unbind_thread(void);
 // Ties the calling thread, and the processes that it starts from now on, to the CPU that it is on.
 // Where that is not allowed, nothing changes.
 void machine_confine(void);
-// Moves a confined thread on to the next CPU of those that it had.
-void machine_confine_to_next(void);
 void machine_release(void);
 
 // The least that affinity, the cgroup's quota (rounded up) and OMP_NUM_THREADS allow, and no more
@@ -44,3 +44,25 @@ struct machine_load {
 struct machine_load machine_load_now(void);
 // The share of all CPUs that other programs have used since then, or 0 if that is too soon to tell.
 double machine_others_share(struct machine_load since);
+
+// OpenMP cannot report that a thread failed to start: libgomp exits with status 1, which to bench's
+// callers means a regression. So bench finds out beforehand how many threads it can have.
+
+// How many of `wanted` OpenMP threads, the caller included, the system would run now.
+int threads_available(int wanted);
+
+// Makes `threads` the size of OpenMP's teams. Resources can still run out later, so until
+// threads_release any call of exit removes the scratch folders and ends with OUTCOME_CANNOT.
+void threads_guard(int threads);
+void threads_release(void);
+
+// LLVM's OpenMP keeps a file in /dev/shm for each process, and removes it only at a normal exit. A
+// process that will be killed removes it at once with this.
+void threads_unregister(void);
+
+// Monotonic, from an arbitrary start.
+uint64_t clock_ns(void);
+double clock_seconds(void);
+
+// The time of day in UTC, as "2026-01-31T23:59:59Z".
+struct short_text clock_timestamp(void);

@@ -3,12 +3,11 @@
 // nothing behind.
 #include "bench/os/output_file.h"
 
-#include "bench/os/clock.h"
 #include "bench/os/files.h"
+#include "bench/os/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>

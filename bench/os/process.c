@@ -1,9 +1,9 @@
 #include "bench/os/process.h"
 
 #include "bench/os/channel.h"
-#include "bench/os/clock.h"
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
+#include "bench/os/machine.h"
 #include "bench/os/stop.h"
 
 #include <errno.h>
@@ -244,7 +244,8 @@ static void release(struct process *process) {
 bool process_run(const struct process_spec *spec, const struct process_limits *limits,
                  struct process_result *result, struct failure *failure) {
     struct process process = {0};
-    bool ran = start(spec, false, &process, failure) && process_finish(&process, limits, failure);
+    bool ran = start(spec, false, &process, failure) &&
+               process_finish_all((struct process *[]){&process}, limits, 1, failure);
     release(&process);
     *result = process.result;
     // A limit holds even if the process ended before the watch could see it passed.
@@ -316,11 +317,6 @@ bool process_finish_all(struct process *const *processes, const struct process_l
         set_limits(processes[i], limits ? &limits[i] : NULL);
     }
     return await(processes, count, 0, failure);
-}
-
-bool process_finish(struct process *process, const struct process_limits *limits,
-                    struct failure *failure) {
-    return process_finish_all(&process, limits, 1, failure);
 }
 
 const struct process_result *process_ended(const struct process *process) {

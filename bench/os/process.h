@@ -94,12 +94,9 @@ bool process_send(struct process *process, const void *bytes, size_t size, int d
                   const struct process_limits *limits, struct failure *failure);
 bool process_receive(struct process *process, void *bytes, size_t size,
                      const struct process_limits *limits, struct failure *failure);
-// Closes the channel, and waits for the process to exit by itself.
-bool process_finish(struct process *process, const struct process_limits *limits,
-                    struct failure *failure);
-enum { PROCESSES_AT_ONCE = 8 };
-// The same for up to that many, each with its own limits. All are watched together, so that none
-// stalls on a full pipe or grows unseen.
+enum { PROCESSES_AT_ONCE = 2 };
+// Closes the channels of up to that many, and waits for them to exit, each within its own limits.
+// All are watched together, so that none stalls on a full pipe or grows unseen.
 bool process_finish_all(struct process *const *processes, const struct process_limits *limits,
                         size_t count, struct failure *failure);
 // NULL while it runs. The result belongs to the process.

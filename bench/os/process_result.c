@@ -1,7 +1,7 @@
 // How a process ended, in words.
 #include "bench/os/process.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 
 #include <ctype.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
-#include "bench/os/clock.h"
+#include "bench/os/files.h"
 #include "bench/os/keeper.h"
-#include "bench/os/system_file.h"
+#include "bench/os/machine.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "bench/os/stop.h"
 
 #include "bench/base/memory.h"
-#include "bench/os/clock.h"
+#include "bench/os/machine.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "bench/os/system_file.h"
+#include "bench/os/files.h"
 
 #include <ctype.h>
 #include <fcntl.h>

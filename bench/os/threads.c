@@ -1,4 +1,4 @@
-#include "bench/os/threads.h"
+#include "bench/os/machine.h"
 
 #include "bench/os/files.h"
 

@@ -1,6 +1,4 @@
-#include "bench/base/tokens.h"
-#include "bench/base/units.h"
-#include "bench/problems/internal.h"
+#include "bench/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

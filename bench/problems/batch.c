@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Compiled in, so that the state can stand on the stack whatever library is installed later.
 #define XXH_INLINE_ALL

@@ -1,8 +1,7 @@
 // Files of cases. Memory is checked against the limit as the data arrives.
 #include "bench/problems/internal.h"
 
-#include "bench/base/escape.h"
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/os/stop.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 // The three built-in problems, and what any problem tells of itself.
-#include "bench/base/escape.h"
-#include "bench/problems/internal.h"
+#include "bench/base/text.h"
 #include "bench/problems/text/task.h"
 
 #include <string.h>

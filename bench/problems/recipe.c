@@ -1,7 +1,6 @@
 // Checking recipes, and their defaults. No default depends on the machine.
 
-#include "bench/base/suggest.h"
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/problems/internal.h"
 
 #include <inttypes.h>

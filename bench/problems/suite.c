@@ -35,7 +35,7 @@ static const struct suite_item standard_items[] = {
 const struct suite quick_suite = {quick_items, COUNT_OF(quick_items)};
 const struct suite standard_suite = {standard_items, COUNT_OF(standard_items)};
 
-bool suite_item_names(const struct suite_item *item, const char *variant) {
+static bool suite_item_names(const struct suite_item *item, const char *variant) {
     for (size_t i = 0; i < SUITE_VARIANTS && item->variants[i] != NULL; i++) {
         if (strcmp(item->variants[i], variant) == 0) {
             return true;

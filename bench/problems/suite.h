@@ -19,7 +19,6 @@ struct suite {
 
 extern const struct suite quick_suite, standard_suite;
 
-bool suite_item_names(const struct suite_item *item, const char *variant);
 // Whether any of the problem's items does.
 bool suite_names(const struct suite *suite, const char *problem, const char *variant);
 // Whether the variant belongs on this item: it is named there, or it is named nowhere and this is

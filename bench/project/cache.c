@@ -1,7 +1,6 @@
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
 #include "bench/os/stop.h"
-#include "bench/os/system_file.h"
 #include "bench/project/copy.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 //
 // - A link into the user's tree leads to the same place in the copy.
 // - Whatever else it leads to is copied for the side, unless nothing there can be written.
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
 #include "bench/os/stop.h"

@@ -1,4 +1,4 @@
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/project/copy.h"
 

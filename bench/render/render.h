@@ -19,22 +19,18 @@ struct preview_source {
     bool (*find)(void *state, const struct row *row, struct preview *preview);
 };
 
-bool render_report_terminal(const struct report *report, bool colour, struct buffer *out,
-                            struct failure *failure);
-bool render_report_markdown(const struct report *report, struct buffer *out,
-                            struct failure *failure);
+void render_report_terminal(const struct report *report, bool colour, struct buffer *out);
+void render_report_markdown(const struct report *report, struct buffer *out);
 // `previews` may be NULL.
-bool render_report_html(const struct report *report, const struct preview_source *previews,
-                        struct buffer *out, struct failure *failure);
+void render_report_html(const struct report *report, const struct preview_source *previews,
+                        struct buffer *out);
 
 // All three show the comparison's notes, and the sentence of comparison_outcome. A history is shown
 // as each row's trend.
-bool render_comparison_terminal(const struct comparison *comparison, bool colour,
-                                struct buffer *out, struct failure *failure);
-bool render_comparison_markdown(const struct comparison *comparison, struct buffer *out,
-                                struct failure *failure);
-bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
-                            struct failure *failure);
+void render_comparison_terminal(const struct comparison *comparison, bool colour,
+                                struct buffer *out);
+void render_comparison_markdown(const struct comparison *comparison, struct buffer *out);
+void render_comparison_html(const struct comparison *comparison, struct buffer *out);
 
 void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out);
 void render_gradebook_markdown(const struct gradebook *book, struct buffer *out);

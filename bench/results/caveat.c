@@ -35,8 +35,3 @@ void row_restore_caveats(struct row *row) {
         }
     }
 }
-
-const char *caveat_find(const struct row *row, enum caveat caveat) {
-    const char *found = row_is_measured(row) ? strstr(row->detail, openings[caveat]) : NULL;
-    return found != NULL ? found + strlen(openings[caveat]) : NULL;
-}

@@ -28,6 +28,3 @@ static inline bool row_has_caveat(const struct row *row, enum caveat caveat) {
 
 // Sets the caveats of a stored row, which keeps them only as the sentences in its detail.
 void row_restore_caveats(struct row *row);
-
-// What follows the caveat's opening words in the row's detail, or NULL if it is not there.
-const char *caveat_find(const struct row *row, enum caveat caveat);

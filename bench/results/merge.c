@@ -1,7 +1,6 @@
-#include "bench/results/merge.h"
+#include "bench/results/ranking.h"
 
 #include "bench/results/key.h"
-#include "bench/results/ranking.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "bench/worker/costs.h"
+#include "bench/worker/catalog.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-#include "bench/worker/guard.h"
+#include "bench/worker/internal.h"
 
-#include "bench/os/clock.h"
+#include "bench/os/machine.h"
 
 #include <math.h>
 #include <signal.h>

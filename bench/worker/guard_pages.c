@@ -1,4 +1,4 @@
-#include "bench/worker/guard_pages.h"
+#include "bench/worker/internal.h"
 
 #include "bench/problems/buffer/buffers.h"
 

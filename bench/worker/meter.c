@@ -1,6 +1,5 @@
-#include "bench/worker/meter.h"
+#include "bench/worker/internal.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 static void *counted_allocate(void *state, size_t bytes) {

@@ -1,4 +1,4 @@
-#include "bench/worker/module.h"
+#include "bench/worker/internal.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -79,8 +79,7 @@ void module_catalog(const struct module *module, struct catalog *catalog) {
 }
 
 static bool choose_built_in(const char *name, const char *isa_name, struct job *job) {
-    const kr_variant_table *table = job->batch->problem->variants;
-    const kr_variant *variant = table != NULL ? kr_variant_find(table, name) : NULL;
+    const kr_variant *variant = problem_variant(job->batch->problem, name);
     kr_isa isa;
     if (variant == NULL || !kr_isa_from_name(isa_name, &isa)) {
         return false;

@@ -48,6 +48,7 @@
 #include "bench/problems/answers.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define WORKER_ARGUMENT "--worker"
@@ -76,3 +77,10 @@ static inline size_t sheet_progress(const struct batch *batch) {
 static inline size_t sheet_size(const struct batch *batch) {
     return answers_size(batch) + sizeof(uint64_t);
 }
+
+// The worker's side: `bench` started again, to run kernels for the process that started it.
+
+// main asks this first, before it parses options or handles signals...
+bool worker_is_wanted(int argc, char **argv);
+// ...and if so returns this, the exit code.
+int worker_serve(int argc, char **argv);

@@ -1,17 +1,11 @@
-#include "bench/worker/requests.h"
+#include "bench/worker/internal.h"
 
-#include "bench/base/escape.h"
-#include "bench/base/units.h"
-#include "bench/os/clock.h"
-#include "bench/os/threads.h"
+#include "bench/base/text.h"
+#include "bench/os/machine.h"
 #include "bench/problems/buffer/buffers.h"
 #include "bench/problems/hunt.h"
-#include "bench/worker/costs.h"
-#include "bench/worker/guard.h"
-#include "bench/worker/guard_pages.h"
-#include "bench/worker/meter.h"
+#include "bench/worker/catalog.h"
 #include "bench/worker/timer.h"
-#include "bench/worker/usage.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -272,10 +266,7 @@ json_t *serve_answers(struct worker_state *worker, const json_t *request, int de
 
 static json_t *tell_costs(struct worker_state *worker, const json_t *request, uint64_t *sheet) {
     const struct batch *batch = &worker->batch;
-    const kr_variant *variant =
-        batch->problem == NULL || batch->problem->variants == NULL
-            ? NULL
-            : kr_variant_find(batch->problem->variants, message_text(request, "variant"));
+    const kr_variant *variant = problem_variant(batch->problem, message_text(request, "variant"));
     if (variant == NULL) {
         return reply_unknown(request);
     }

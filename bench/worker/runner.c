@@ -1,8 +1,7 @@
-#include "bench/worker/runner.h"
+#include "bench/worker/internal.h"
 
-#include "bench/os/threads.h"
+#include "bench/os/machine.h"
 #include "bench/problems/buffer/buffers.h"
-#include "bench/worker/guard_pages.h"
 
 #include <omp.h>
 #include <sched.h>

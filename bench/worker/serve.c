@@ -1,11 +1,10 @@
-#include "bench/worker/serve.h"
+#include "bench/worker/protocol.h"
 
 #include "bench/base/memory.h"
 #include "bench/os/channel.h"
-#include "bench/os/threads.h"
+#include "bench/os/machine.h"
 #include "bench/problems/layout.h"
-#include "bench/worker/guard.h"
-#include "bench/worker/requests.h"
+#include "bench/worker/internal.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

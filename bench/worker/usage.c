@@ -1,6 +1,6 @@
-#include "bench/worker/usage.h"
+#include "bench/worker/internal.h"
 
-#include "bench/os/system_file.h"
+#include "bench/os/files.h"
 
 #include <dirent.h>
 #include <malloc.h>

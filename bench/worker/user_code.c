@@ -1,7 +1,6 @@
-#include "bench/worker/user_code.h"
+#include "bench/worker/internal.h"
 
 #include "bench/problems/buffer/buffers.h"
-#include "bench/worker/guard_pages.h"
 #include "bench/worker/protocol.h"
 
 #include <dlfcn.h>

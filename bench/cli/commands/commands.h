@@ -28,3 +28,22 @@ bool task_open(struct options *options, bool is_check, struct text_task *task,
 // made before a command and after it, each time in a new process. The digest is 0 if there is none.
 uint64_t problem_file_digest(const struct options *options);
 bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure);
+
+// What `gate` shares with `history` and `bisect`, which are made of gates.
+struct comparer {
+    bool (*run)(const void *context, const struct gate_request *request,
+                struct comparison *comparison, struct failure *failure);
+    const void *context;
+    const char *unfinished; // the note under a comparison that was cut short
+};
+
+// Opens the outputs, compares with progress shown, and writes whatever was finished.
+enum outcome compare_and_write(const struct options *options, const struct comparer *comparer,
+                               struct failure *failure);
+
+// From the gate's options to its request.
+
+// Refuses options that do not go together.
+bool gate_options_check(const struct options *options, struct failure *failure);
+struct gate_request gate_request_from(const struct options *options,
+                                      const struct observer *observer);

@@ -1,9 +1,6 @@
-#include "bench/cli/commands/gate.h"
-
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/commands/gate_request.h"
+
 #include "bench/cli/output/outputs.h"
-#include "bench/cli/output/progress.h"
 #include "bench/engine/gate/gate.h"
 #include "bench/os/stop.h"
 

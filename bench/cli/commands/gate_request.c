@@ -1,4 +1,4 @@
-#include "bench/cli/commands/gate_request.h"
+#include "bench/cli/commands/commands.h"
 
 #include "bench/base/memory.h"
 

@@ -1,6 +1,6 @@
 // bench gen: cases as text, in the judge's form.
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/output/messages.h"
+#include "bench/cli/output/outputs.h"
 #include "bench/engine/plan.h"
 #include "bench/os/machine.h"
 #include "bench/os/output_file.h"

@@ -1,8 +1,6 @@
 // `history` and `bisect`.
 #include "bench/engine/history/history.h"
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/commands/gate.h"
-#include "bench/cli/commands/gate_request.h"
 #include "bench/os/stop.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "bench/cli/commands/commands.h"
 
-#include "bench/cli/output/progress.h"
+#include "bench/cli/output/outputs.h"
 #include "bench/contestants/problem_host.h"
-#include "bench/engine/prepare.h"
+#include "bench/engine/plan.h"
 #include "bench/os/stop.h"
 #include "bench/problems/recipe.h"
 

@@ -1,10 +1,8 @@
 #include "bench/cli/commands/commands.h"
 
-#include "bench/cli/output/messages.h"
 #include "bench/cli/output/outputs.h"
-#include "bench/cli/output/paths.h"
 #include "bench/formats/read.h"
-#include "bench/results/merge.h"
+#include "bench/results/ranking.h"
 
 static const char *reference_of(const char *name) {
     const struct problem *problem = problem_find(name);
@@ -19,7 +17,7 @@ static bool read_all(const struct options *options, struct stored *stored,
         size_t before = stored->report.count + stored->comparison.count;
         // Rows keep too little of another program's file to replace it.
         if (!stored_read_file(stored, path, failure) ||
-            (stored->foreign && !paths_spare(options, path, failure))) {
+            (stored->foreign && !paths_refuse_overwrite(options, path, failure))) {
             return false;
         }
         if (stored->report.count > 0 && stored->comparison.count > 0) {

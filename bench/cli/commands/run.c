@@ -1,16 +1,14 @@
 #include "bench/engine/run/run.h"
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/output/messages.h"
 #include "bench/cli/output/outputs.h"
-#include "bench/cli/output/progress.h"
 #include "bench/os/stop.h"
-
-#include <inttypes.h>
 
 static bool save_workload(void *outputs, const struct workload *workload, const struct batch *batch,
                           const struct report *report, struct failure *failure) {
-    return outputs_save(outputs, report, failure) &&
-           (workload->input == NULL || outputs_picture(outputs, batch, failure));
+    if (workload->input != NULL) {
+        outputs_picture(outputs, batch);
+    }
+    return outputs_save(outputs, report, failure);
 }
 
 static enum outcome measure_and_write(const struct run *run, struct outputs *outputs,

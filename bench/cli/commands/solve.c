@@ -1,11 +1,11 @@
 // bench solve: one answer a line.
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/options/parser.h"
-#include "bench/cli/output/messages.h"
+#include "bench/cli/output/outputs.h"
 #include "bench/os/machine.h"
 #include "bench/problems/stream.h"
-#include "bench/worker/meter.h"
+#include "bench/worker/internal.h"
 
 #include <stdio.h>
 #include <string.h>

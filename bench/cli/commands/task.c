@@ -1,9 +1,8 @@
 #include "bench/cli/commands/commands.h"
 
-#include "bench/cli/output/messages.h"
-#include "bench/cli/output/progress.h"
-#include "bench/contestants/program.h"
-#include "bench/engine/prepare.h"
+#include "bench/cli/output/outputs.h"
+#include "bench/contestants/compile.h"
+#include "bench/engine/plan.h"
 #include "bench/os/stop.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "bench/cli/options/internal.h"
 
-#include "bench/base/suggest.h"
-#include "bench/contestants/plugin.h"
+#include "bench/base/text.h"
+#include "bench/contestants/compile.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "bench/cli/options/internal.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/engine/plan.h"
 
 #include <ctype.h>

@@ -1,5 +1,4 @@
-#include "bench/base/escape.h"
-#include "bench/base/suggest.h"
+#include "bench/base/text.h"
 #include "bench/cli/options/internal.h"
 #include "bench/os/machine.h"
 

@@ -1,7 +1,6 @@
 #include "bench/cli/options/internal.h"
 
-#include "bench/contestants/plugin.h"
-#include "bench/contestants/program.h"
+#include "bench/contestants/compile.h"
 
 #include <string.h>
 

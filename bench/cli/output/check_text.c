@@ -1,7 +1,5 @@
 // What `bench check` prints.
-#include "bench/base/escape.h"
-#include "bench/base/units.h"
-#include "bench/cli/output/messages.h"
+#include "bench/base/text.h"
 #include "bench/cli/output/outputs.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
-#include "bench/cli/output/messages.h"
+#include "bench/cli/output/outputs.h"
 
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,6 @@
 #include "bench/cli/output/outputs.h"
 
 #include "bench/cli/output/internal.h"
-#include "bench/cli/output/messages.h"
 #include "bench/formats/write.h"
 #include "bench/os/files.h"
 
@@ -158,61 +157,48 @@ bool outputs_save(struct outputs *outputs, const struct report *report, struct f
     return saved;
 }
 
-bool outputs_picture(struct outputs *outputs, const struct batch *batch, struct failure *failure) {
-    (void)failure;
+void outputs_picture(struct outputs *outputs, const struct batch *batch) {
     if (outputs->files[FORM_HTML] != NULL) {
         previews_keep(&outputs->previews, batch);
     }
-    return true;
 }
 
-static bool render_report(struct outputs *outputs, enum form form, struct buffer *out,
-                          struct failure *failure) {
+static void render_report(struct outputs *outputs, enum form form, struct buffer *out) {
     const struct report *report = outputs->report;
     struct preview_source previews = previews_source(&outputs->previews);
-    switch (form) {
-    case FORM_CSV:
+    if (form == FORM_CSV) {
         report_write_csv(report, 0, out);
-        return true;
-    case FORM_JSON:
+    } else if (form == FORM_JSON) {
         report_write_json(report, out);
-        return true;
-    case FORM_JSON_ROWS:
+    } else if (form == FORM_JSON_ROWS) {
         report_write_json_rows(report, out);
-        return true;
-    case FORM_MARKDOWN:
-        return render_report_markdown(report, out, failure);
-    case FORM_HTML:
-        return render_report_html(report, &previews, out, failure);
-    default:
-        return render_report_terminal(report, stream_takes_colour(outputs->table), out, failure);
+    } else if (form == FORM_MARKDOWN) {
+        render_report_markdown(report, out);
+    } else if (form == FORM_HTML) {
+        render_report_html(report, &previews, out);
+    } else {
+        render_report_terminal(report, stream_takes_colour(outputs->table), out);
     }
 }
 
-static bool render_comparison(const struct outputs *outputs, enum form form, struct buffer *out,
-                              struct failure *failure) {
+static void render_comparison(const struct outputs *outputs, enum form form, struct buffer *out) {
     const struct comparison *comparison = outputs->comparison;
-    switch (form) {
-    case FORM_CSV:
+    if (form == FORM_CSV) {
         comparison_write_csv(comparison, out);
-        return true;
-    case FORM_JSON:
+    } else if (form == FORM_JSON) {
         comparison_write_json(comparison, out);
-        return true;
-    case FORM_JUNIT:
+    } else if (form == FORM_JUNIT) {
         comparison_write_junit(comparison, out);
-        return true;
-    case FORM_MARKDOWN:
-        return render_comparison_markdown(comparison, out, failure);
-    case FORM_HTML:
-        return render_comparison_html(comparison, out, failure);
-    default:
-        return render_comparison_terminal(comparison, stream_takes_colour(outputs->table), out,
-                                          failure);
+    } else if (form == FORM_MARKDOWN) {
+        render_comparison_markdown(comparison, out);
+    } else if (form == FORM_HTML) {
+        render_comparison_html(comparison, out);
+    } else {
+        render_comparison_terminal(comparison, stream_takes_colour(outputs->table), out);
     }
 }
 
-static bool render_gradebook(const struct outputs *outputs, enum form form, struct buffer *out) {
+static void render_gradebook(const struct outputs *outputs, enum form form, struct buffer *out) {
     const struct gradebook *book = outputs->gradebook;
     if (form == FORM_CSV) {
         gradebook_write_csv(book, out);
@@ -223,7 +209,6 @@ static bool render_gradebook(const struct outputs *outputs, enum form form, stru
     } else {
         render_gradebook_terminal(book, stream_takes_colour(outputs->table), out);
     }
-    return true;
 }
 
 static bool deliver(const struct outputs *outputs, enum form form, const struct buffer *text,
@@ -241,10 +226,14 @@ static bool deliver(const struct outputs *outputs, enum form form, const struct 
 static bool write_form(struct outputs *outputs, enum form form, struct failure *failure) {
     struct buffer text = {0};
     struct failure own = {0};
-    bool written = (outputs->gradebook != NULL ? render_gradebook(outputs, form, &text)
-                    : outputs->report != NULL  ? render_report(outputs, form, &text, &own)
-                                               : render_comparison(outputs, form, &text, &own)) &&
-                   deliver(outputs, form, &text, &own);
+    if (outputs->gradebook != NULL) {
+        render_gradebook(outputs, form, &text);
+    } else if (outputs->report != NULL) {
+        render_report(outputs, form, &text);
+    } else {
+        render_comparison(outputs, form, &text);
+    }
+    bool written = deliver(outputs, form, &text, &own);
     buffer_free(&text);
     if (!written && failure->outcome == OUTCOME_DONE) {
         *failure = own;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/cli/options/options.h"
-#include "bench/cli/output/progress.h"
+#include "bench/engine/request.h"
 #include "bench/results/comparison.h"
 
 #include <stdio.h>
@@ -27,7 +27,7 @@ struct outputs *outputs_open(const struct options *options, enum outputs_use use
 bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure);
 // For `run`: keeps a picture of a workload that was read from a file, if an output will show it.
 // Generated workloads are pictured from their rows.
-bool outputs_picture(struct outputs *outputs, const struct batch *batch, struct failure *failure);
+void outputs_picture(struct outputs *outputs, const struct batch *batch);
 
 // Each writes the table and every output, and goes on to the others when one fails. Call one of
 // them, once; also after a stop signal. A report without rows changes no file.
@@ -47,6 +47,40 @@ FILE *outputs_stream(const struct outputs *outputs);
 
 // Removes what was opened but not written. Takes NULL.
 void outputs_close(struct outputs *outputs);
+
+// What keeps every command from destroying a user's file.
+
+// Fails if two outputs are one file, or if one is an input: a file that an operand or an option
+// names, or bench itself. With `merges`, an output that keeps every row may replace an operand.
+bool paths_check(const struct options *options, bool merges, struct failure *failure);
+// Fails if any output would replace `input`.
+bool paths_refuse_overwrite(const struct options *options, const char *input,
+                            struct failure *failure);
+
+// Messages on standard error, as "bench: note: ...". They may hold users' text and several lines,
+// and need no final newline: control characters other than newlines are made visible.
+void message_print(const char *label, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+#define message_note(...) message_print("note: ", __VA_ARGS__)
+#define message_warning(...) message_print("warning: ", __VA_ARGS__)
+#define message_error(...) message_print("", __VA_ARGS__)
+
+// One note for each line of `lines`, which may be empty.
+void message_notes(const char *lines);
+
+// Shows the engine's progress and notes on standard error. The bar appears only on a terminal.
+struct progress {
+    bool on_terminal, colour, bar_is_shown;
+    double started, drawn; // seconds on the monotonic clock
+};
+
+// The observer borrows `progress`. It may be called from several threads.
+struct observer progress_start(struct progress *progress);
+// Takes the bar off the screen: call it before printing anything else. A later step redraws it.
+void progress_clear(struct progress *progress);
+
+// Whether `stream` is a terminal that shows colour, and NO_COLOR is not set.
+bool stream_takes_colour(FILE *stream);
 
 struct check_printer {
     const struct options *options;

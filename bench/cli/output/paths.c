@@ -1,4 +1,4 @@
-#include "bench/cli/output/paths.h"
+#include "bench/cli/output/outputs.h"
 
 #include "bench/os/output_file.h"
 
@@ -17,7 +17,8 @@ static bool refuse_overwrite(const struct named_file *output, const char *input,
                      output->option, output->path);
 }
 
-bool paths_spare(const struct options *options, const char *input, struct failure *failure) {
+bool paths_refuse_overwrite(const struct options *options, const char *input,
+                            struct failure *failure) {
     bool ok = true;
     for (size_t i = 0; ok && i < options->file_count; i++) {
         ok = !options->files[i].is_output || refuse_overwrite(&options->files[i], input, failure);
@@ -52,7 +53,7 @@ bool paths_check(const struct options *options, bool merges, struct failure *fai
     for (size_t i = 0; ok && i < options->file_count; i++) {
         const struct named_file *file = &options->files[i];
         ok = file->is_output ? check_output(options, file, merges, failure)
-                             : paths_spare(options, file->path, failure);
+                             : paths_refuse_overwrite(options, file->path, failure);
     }
-    return ok && paths_spare(options, "/proc/self/exe", failure);
+    return ok && paths_refuse_overwrite(options, "/proc/self/exe", failure);
 }

@@ -1,7 +1,6 @@
-#include "bench/cli/output/progress.h"
+#include "bench/cli/output/outputs.h"
 
-#include "bench/cli/output/messages.h"
-#include "bench/os/clock.h"
+#include "bench/os/machine.h"
 #include "bench/render/render.h"
 
 #include <math.h>

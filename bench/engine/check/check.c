@@ -1,6 +1,6 @@
 #include "bench/engine/check/internal.h"
-#include "bench/engine/prepare.h"
-#include "bench/os/file_list.h"
+#include "bench/engine/plan.h"
+#include "bench/os/files.h"
 #include "bench/os/stop.h"
 
 #include <stdlib.h>
@@ -48,7 +48,7 @@ static bool narrow_hunt(struct check *check) {
 }
 
 // With a `variant`, the target has only that one's rows.
-static bool add_target(struct check *check, struct contestant *contestant,
+static void add_target(struct check *check, struct contestant *contestant,
                        const struct problem *problem, const struct catalog_item *variant) {
     struct selection selection = *check->request->selection;
     const char *all = "all";
@@ -64,8 +64,8 @@ static bool add_target(struct check *check, struct contestant *contestant,
                                   .is_built_in = contestant == check->set.items[0] &&
                                                  problem_is_built_in(problem)};
     // Unless --threads says otherwise, cases are not spread: the hunt has every CPU busy already.
-    bool ok = row_list_select(&selection, &(struct workload){.problem = problem}, contestant, 1,
-                              &target.rows, check->failure);
+    row_list_select(&selection, &(struct workload){.problem = problem}, contestant, 1,
+                    &target.rows);
     size_t kept = 0;
     for (size_t i = 0; i < target.rows.count; i++) {
         const struct row_state *row = &target.rows.items[i];
@@ -79,7 +79,6 @@ static bool add_target(struct check *check, struct contestant *contestant,
     } else {
         free(target.rows.items);
     }
-    return ok;
 }
 
 // A target for each problem on which the contestant has something to run.
@@ -87,22 +86,19 @@ static bool add_targets(struct check *check, struct contestant *contestant) {
     const struct problem *problem = check->request->workload->problem;
     if (problem != NULL && problem->library != NULL && contestant == check->set.items[0]) {
         // Each of a user's variants gets a verdict of its own.
-        bool added = true;
-        for (size_t i = 0; added && i < contestant->catalog->count; i++) {
-            added = add_target(check, contestant, problem, &contestant->catalog->items[i]);
+        for (size_t i = 0; i < contestant->catalog->count; i++) {
+            add_target(check, contestant, problem, &contestant->catalog->items[i]);
         }
-        return added;
+    } else if (problem != NULL) {
+        add_target(check, contestant, problem, NULL);
+    } else if (contestant_is_program(contestant)) {
+        return fail_with(check->failure, OUTCOME_BAD_INPUT,
+                         "a program needs one --problem, not all");
     }
-    if (problem != NULL) {
-        return add_target(check, contestant, problem, NULL);
+    for (size_t i = 0; problem == NULL && i < problem_count; i++) {
+        add_target(check, contestant, problems[i], NULL);
     }
-    bool ok =
-        !contestant_is_program(contestant) ||
-        fail_with(check->failure, OUTCOME_BAD_INPUT, "a program needs one --problem, not all");
-    for (size_t i = 0; ok && i < problem_count; i++) {
-        ok = add_target(check, contestant, problems[i], NULL);
-    }
-    return ok;
+    return true;
 }
 
 // The user's contestants come first.
@@ -274,7 +270,8 @@ static bool check_files(struct check *check, const struct check_target *target) 
     const struct file_list *files = &check->files;
     struct examiner examiner = {0};
     struct files_result all = {0};
-    bool ok = examiner_create(target, &examiner, check->failure);
+    examiner_create(target, &examiner);
+    bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         observer_progress(check->request->observer, (double)i / (double)files->count, "checking");
         ok = check_file(check, &examiner, files->paths[i], &all);

@@ -34,11 +34,10 @@ void passed_add(struct passed *total, const struct passed *part) {
     total->largest = part->largest.rank > total->largest.rank ? part->largest : total->largest;
 }
 
-bool examiner_create(const struct check_target *target, struct examiner *examiner,
-                     struct failure *failure) {
+void examiner_create(const struct check_target *target, struct examiner *examiner) {
     *examiner = (struct examiner){target, .memory_bytes = UINT64_MAX, .only_row = SIZE_MAX};
-    return target->contestant->type->copy(target->contestant, &examiner->contestant, failure) &&
-           target->build->type->copy(target->build, &examiner->build, failure);
+    examiner->contestant = target->contestant->type->copy(target->contestant);
+    examiner->build = target->build->type->copy(target->build);
 }
 
 void examiner_free(struct examiner *examiner) {

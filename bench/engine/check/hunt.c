@@ -1,7 +1,6 @@
 // The hunt itself, on every CPU.
 #include "bench/engine/check/internal.h"
 
-#include "bench/os/clock.h"
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
 
@@ -75,9 +74,9 @@ static void hunt_on_thread(struct hunt_state *shared, const struct check_target 
                            uint64_t memory_bytes) {
     struct failure failure = {0};
     struct examiner examiner;
-    bool ran = examiner_create(target, &examiner, &failure);
+    examiner_create(target, &examiner);
     examiner.memory_bytes = memory_bytes;
-    ran = ran && take_turns(shared, &examiner, &failure);
+    bool ran = take_turns(shared, &examiner, &failure);
     examiner_free(&examiner);
     if (!ran) {
 #pragma omp critical(hunt)

@@ -17,8 +17,7 @@ struct examiner {
 };
 
 // Free it whatever is returned.
-bool examiner_create(const struct check_target *target, struct examiner *examiner,
-                     struct failure *failure);
+void examiner_create(const struct check_target *target, struct examiner *examiner);
 void examiner_free(struct examiner *examiner);
 // For the expected answers of a batch, which it borrows.
 struct verifier examiner_verifier(const struct examiner *examiner, const struct batch *batch);

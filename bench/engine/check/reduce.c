@@ -1,6 +1,6 @@
 #include "bench/engine/check/internal.h"
 
-#include "bench/os/clock.h"
+#include "bench/os/machine.h"
 
 #include <stdlib.h>
 
@@ -97,9 +97,9 @@ bool reduce(const struct check_target *target, double seconds, const struct obse
                               .best = reduced->counterexample,
                               .reduced = reduced,
                               .failure = failure};
-    bool ok = examiner_create(target, &reducer.examiner, failure);
+    examiner_create(target, &reducer.examiner);
     reducer.examiner.only_row = reducer.best->row;
-    ok = ok && reduce_with(&reducer);
+    bool ok = reduce_with(&reducer);
     examiner_free(&reducer.examiner);
     return ok;
 }

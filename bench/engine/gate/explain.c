@@ -1,7 +1,7 @@
-#include "bench/engine/gate/explain.h"
+#include "bench/engine/gate/internal.h"
 
-#include "bench/base/units.h"
-#include "bench/contestants/profile.h"
+#include "bench/base/text.h"
+#include "bench/contestants/valgrind.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 // A gate's row before it is measured: each side runs once, and their answers are compared.
-#include "bench/engine/estimate.h"
-#include "bench/engine/gate/gate_row.h"
+#include "bench/engine/gate/internal.h"
 #include "bench/engine/verify.h"
 
 #include <stdio.h>
@@ -27,7 +26,7 @@ static bool verify_head(struct verifier *verifier, const char *other, struct gat
         answers_describe(&verifier->given, index, head->failed_byte, &text);
         buffer_printf(&text, ", but %s gives ", other);
         answers_describe(&verifier->expected->answers, index, head->failed_byte, &text);
-        row_retire(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
+        row_set_status(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
         buffer_free(&text);
     }
     return ok;
@@ -98,7 +97,7 @@ static bool run_on_own_input(const struct gate_request *request, struct gate_row
     if (row_is_running(base) && row_is_running(head) && base->answer_hash != head->answer_hash) {
         describe_difference(row);
         if (request->project.same_output) {
-            row_retire(head, ROW_WRONG, "%s", row->difference);
+            row_set_status(head, ROW_WRONG, "%s", row->difference);
         }
     }
     // An old revision may well fail where the new one works, but a command is chosen to be run.

@@ -1,13 +1,7 @@
 #include "bench/engine/gate/gate.h"
 
 #include "bench/contestants/valgrind.h"
-#include "bench/engine/gate/explain.h"
-#include "bench/engine/gate/gate_notes.h"
-#include "bench/engine/gate/gate_row.h"
-#include "bench/engine/gate/listing.h"
-#include "bench/engine/gate/problem_sides.h"
-#include "bench/engine/gate/row_options.h"
-#include "bench/os/clock.h"
+#include "bench/engine/gate/internal.h"
 #include "bench/os/machine.h"
 
 // Workloads that are in memory together share their part of the budget. A long sweep goes in
@@ -124,7 +118,6 @@ bool gate_run(const struct gate_request *asked, struct comparison *comparison,
     const struct machine_load load = machine_load_now();
     ok = ok && listing_create(request, sides.of, &listing, failure) &&
          note_sides(&sides, comparison, failure) &&
-         note_other_generator(&sides, comparison, failure) &&
          measure_listing(request, &sides, &listing, comparison, failure);
     if (ok) {
         note_rows(&sides, listing.rows, listing.count, machine_others_share(load), comparison);

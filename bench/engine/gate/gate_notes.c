@@ -1,7 +1,8 @@
-#include "bench/engine/gate/gate_notes.h"
+#include "bench/engine/gate/internal.h"
+#include "bench/problems/recipe.h"
 
-#include "bench/contestants/plugin.h"
-#include "bench/os/libraries.h"
+#include "bench/contestants/compile.h"
+#include "bench/os/files.h"
 #include "bench/stats/stats.h"
 
 #include <stdio.h>
@@ -103,6 +104,12 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
                  plugin_form_of(paths[SIDE_BASE]) == PLUGIN_LIBRARY;
     note_difference("compiler", base->compiler, head->compiler, comparison);
     note_difference("build type", base->build_type, head->build_type, comparison);
+    if (head->problem != NULL && recipe_case_digest(base->problem, head->problem->default_n) !=
+                                     recipe_case_digest(head->problem, head->problem->default_n)) {
+        comparison_note(comparison,
+                        "The generator has changed. Both sides ran on the head's cases, "
+                        "which means nothing if their layout changed too.");
+    }
     return note_same_code(sides, paths, links, comparison, failure);
 }
 

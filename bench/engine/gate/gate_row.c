@@ -1,4 +1,4 @@
-#include "bench/engine/gate/gate_row.h"
+#include "bench/engine/gate/internal.h"
 
 #include <stdio.h>
 #include <string.h>

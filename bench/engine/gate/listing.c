@@ -1,7 +1,6 @@
-#include "bench/engine/gate/listing.h"
+#include "bench/engine/gate/internal.h"
 
 #include "bench/base/memory.h"
-#include "bench/engine/gate/row_options.h"
 #include "bench/problems/suite.h"
 #include "bench/results/gbench_name.h"
 #include "bench/results/key.h"
@@ -117,15 +116,13 @@ static void add_variant(const struct lister *lister, const struct workload *work
 }
 
 // Each side's own choice counts, so that a head which has lost its best instruction set shows it.
-static bool add_variants(const struct lister *lister, const struct workload *workload,
+static void add_variants(const struct lister *lister, const struct workload *workload,
                          const struct suite_item *item) {
     const struct selection *selection = lister->request->common.selection;
     struct row_list list = {0};
-    bool ok = row_list_select(selection, workload, lister->sides[SIDE_HEAD], SIZE_MAX, &list,
-                              lister->failure) &&
-              row_list_select(selection, workload, lister->sides[SIDE_BASE], SIZE_MAX, &list,
-                              lister->failure);
-    for (size_t i = 0; ok && i < list.count; i++) {
+    row_list_select(selection, workload, lister->sides[SIDE_HEAD], SIZE_MAX, &list);
+    row_list_select(selection, workload, lister->sides[SIDE_BASE], SIZE_MAX, &list);
+    for (size_t i = 0; i < list.count; i++) {
         const struct row_state *row = &list.items[i];
         size_t first = 0;
         while (!same_entry(&list.items[first].entry, &row->entry)) {
@@ -137,7 +134,6 @@ static bool add_variants(const struct lister *lister, const struct workload *wor
         }
     }
     free(list.items);
-    return ok;
 }
 
 static bool list_suite(const struct lister *lister) {
@@ -158,7 +154,9 @@ static bool list_suite(const struct lister *lister) {
         recipe.seed = request->workload->seed;
         ok = recipe_complete(problem, &recipe, complete, &count, lister->failure);
         plan->workloads[plan->count] = (struct workload){.problem = problem, .recipe = complete[0]};
-        ok = ok && add_variants(lister, &plan->workloads[plan->count++], item);
+        if (ok) {
+            add_variants(lister, &plan->workloads[plan->count++], item);
+        }
     }
     return ok;
 }
@@ -168,7 +166,7 @@ static bool list_chosen(const struct lister *lister) {
     bool ok = plan_workloads(&lister->request->common, &lister->sides[SIDE_HEAD], 1, plan,
                              lister->failure);
     for (size_t i = 0; ok && i < plan->count; i++) {
-        ok = add_variants(lister, &plan->workloads[i], NULL);
+        add_variants(lister, &plan->workloads[i], NULL);
     }
     return ok;
 }
@@ -287,7 +285,7 @@ bool listing_create(const struct gate_request *request, struct contestant *const
     // The suites have no workload for a user's problem, which gets its own default.
     const struct problem *problem = request->common.workload->problem;
     bool ok = gate_chooses_workloads(request->common.workload) ||
-                      (problem != NULL && problem->library != NULL)
+                      (problem != NULL && !problem_is_built_in(problem))
                   ? list_chosen(&lister)
                   : list_suite(&lister);
     return ok && (!request->quick || check_quick(&lister));

@@ -1,4 +1,4 @@
-#include "bench/engine/gate/row_options.h"
+#include "bench/engine/gate/internal.h"
 
 #include <stdlib.h>
 #include <string.h>

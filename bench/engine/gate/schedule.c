@@ -1,7 +1,7 @@
 // Takes a gate's rows through their first run, and then through the measuring core, as groups of
 // two.
-#include "bench/engine/gate/gate_row.h"
-#include "bench/os/clock.h"
+#include "bench/engine/gate/internal.h"
+#include "bench/os/machine.h"
 
 #include <stdlib.h>
 

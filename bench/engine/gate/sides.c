@@ -1,15 +1,11 @@
-#include "bench/engine/gate/sides.h"
+#include "bench/engine/gate/internal.h"
 
 #include "bench/base/build_info.h"
-#include "bench/base/escape.h"
-#include "bench/contestants/plugin.h"
-#include "bench/contestants/shell.h"
-#include "bench/engine/gate/problem_sides.h"
-#include "bench/engine/prepare.h"
-#include "bench/os/clock.h"
+#include "bench/base/text.h"
+#include "bench/contestants/compile.h"
+#include "bench/engine/plan.h"
 #include "bench/os/files.h"
-#include "bench/os/libraries.h"
-#include "bench/problems/recipe.h"
+#include "bench/os/machine.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -370,18 +366,4 @@ void sides_free(struct sides *sides) {
         buffer_free(&sides->folders[side]);
         build_close(&sides->builds[side]);
     }
-}
-
-bool note_other_generator(const struct sides *sides, struct comparison *comparison,
-                          struct failure *failure) {
-    (void)failure;
-    const struct problem *base = sides->of[SIDE_BASE]->catalog->problem,
-                         *head = sides->of[SIDE_HEAD]->catalog->problem;
-    if (head != NULL &&
-        recipe_case_digest(base, head->default_n) != recipe_case_digest(head, head->default_n)) {
-        comparison_note(comparison,
-                        "The generator has changed. Both sides ran on the head's cases, which "
-                        "means nothing if their layout changed too.");
-    }
-    return true;
 }

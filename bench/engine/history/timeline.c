@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 void timeline_open(const struct history_request *request, double default_precision_percent,
                    struct timeline *timeline) {

@@ -47,7 +47,8 @@ struct typical {
     double in_short, in_long;
 };
 
-static struct typical typical_of(const double *numerators, const double *denominators, size_t count) {
+static struct typical typical_of(const double *numerators, const double *denominators,
+                                 size_t count) {
     double logs[2 * TRIAL_SAMPLES];
     for (size_t i = 0; i < count; i++) {
         logs[i] = log(numerators[i] / (denominators != NULL ? denominators[i] : 1));

@@ -40,7 +40,7 @@ static bool all_are_running(const struct group *group) {
 
 static void accept_answers(struct row_state *row, const struct attempt *attempt) {
     if (row_accept(row, attempt) && row->has_answered && attempt->answer_hash != row->answer_hash) {
-        row_retire(row, ROW_WRONG, "a timed pass gave other answers than the first pass");
+        row_set_status(row, ROW_WRONG, "a timed pass gave other answers than the first pass");
         row->answer_hash = attempt->answer_hash;
     }
 }
@@ -50,7 +50,7 @@ static double accept_time(const struct sampling *sampling, struct row_state *row
                           const struct attempt *attempt) {
     accept_answers(row, attempt);
     if (row_is_running(row) && !(attempt->wall_ns > 0)) {
-        row_retire(row, ROW_SKIPPED, "a pass was measured as costing nothing");
+        row_set_status(row, ROW_SKIPPED, "a pass was measured as costing nothing");
     }
     bool is_net = sampling->sharing != SHARING_NONE && attempt->wait_ns > 0;
     return is_net ? fmax(attempt->wall_ns - attempt->wait_ns, attempt->wall_ns / 1e6)
@@ -179,7 +179,7 @@ static bool sample_loops_at_once(const struct sampling *sampling) {
             sampling->samples[index] =
                 (struct sample){attempt->cpu_ns, attempt->cpu_ns, attempt->passes};
         } else {
-            row_retire(row, row->status, "%s", attempt->detail);
+            row_set_status(row, row->status, "%s", attempt->detail);
             row->runs_alone = row->failed_at_once = true;
         }
     }
@@ -237,7 +237,7 @@ static bool sample_memory(const struct sampling *sampling) {
         verifier_free(&verifier);
         double bytes = (double)(is_exact ? row->memory_bytes : row->resident_bytes);
         if (ok && row_is_running(row) && bytes < 0) {
-            row_retire(row, ROW_SKIPPED, "this system does not tell its resident memory");
+            row_set_status(row, ROW_SKIPPED, "this system does not tell its resident memory");
         }
         double slack = is_exact ? 0 : row->contestant->type->memory_slack_bytes;
         bytes = fmax(bytes, fmax(slack, 1));

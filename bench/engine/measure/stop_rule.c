@@ -32,9 +32,9 @@ static struct estimate ratio_of(const struct group *group, size_t row, size_t fi
     if (group_samples(group) == 0) {
         return (struct estimate){NAN, NAN, NAN};
     }
-    struct estimate ratio = estimate_ratio(group->rows[row]->samples.costs + first,
-                          group->rows[0]->samples.costs + first, group_samples(group) - first,
-                          risk);
+    struct estimate ratio =
+        estimate_ratio(group->rows[row]->samples.costs + first,
+                       group->rows[0]->samples.costs + first, group_samples(group) - first, risk);
     return group->length == LENGTH_OPEN ? (struct estimate){ratio.value, NAN, NAN} : ratio;
 }
 

@@ -1,8 +1,7 @@
 // What a race tells the user while it runs.
 #include "bench/engine/run/race.h"
 
-#include "bench/base/escape.h"
-#include "bench/problems/text/task.h"
+#include "bench/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -51,7 +50,7 @@ static void write_replay(const struct race *race, const struct row_state *row, s
     escape_shell(out, program_invocation_name);
     buffer_putc(out, ' ');
     workload_write_options(&workload, &race->request->workload->reading, out);
-    escape_option(out, "--variant", task_of(workload.problem) == NULL ? variant->name : NULL);
+    escape_option(out, "--variant", workload.problem->has_kernels ? variant->name : NULL);
     if (row->variant->vector) {
         buffer_printf(out, " --isa %s", row->entry.isa);
     }
@@ -74,9 +73,9 @@ void race_explain_failure(const struct race *race, const struct verifier *verifi
             buffer_printf(&text, ", but %s answers ", verifier->expected->variants[index]->name);
             answers_describe(&verifier->expected->answers, index, row->failed_byte, &text);
         }
-        row_retire(row, row->status, "case %zu: %s%s",
-                   1 + (race->whole.batch != NULL ? race->whole.indices[index] : index),
-                   row->detail, buffer_text(&text));
+        row_set_status(row, row->status, "case %zu: %s%s",
+                       1 + (race->whole.batch != NULL ? race->whole.indices[index] : index),
+                       row->detail, buffer_text(&text));
         buffer_truncate(&text, 0);
     }
     if (row->status == ROW_WRONG) {

@@ -1,10 +1,8 @@
 // From a race's rows to the report's.
 #include "bench/base/build_info.h"
-#include "bench/base/units.h"
 #include "bench/engine/run/race.h"
-#include "bench/problems/text/task.h"
 #include "bench/results/caveat.h"
-#include "bench/results/speedup.h"
+#include "bench/results/ranking.h"
 #include "bench/stats/stats.h"
 
 #include <string.h>
@@ -102,9 +100,8 @@ static void add_row(const struct race *race, const struct row_state *state, stru
                     struct report *report) {
     const struct contestant *contestant = state->contestant;
     const struct catalog *built =
-        contestant->spec.kind == CONTESTANT_SOLVE && contestant->spec.source == NULL
-            ? race->build->catalog
-            : contestant->catalog;
+        contestant->spec.source == NULL && contestant_is_program(contestant) ? race->build->catalog
+                                                                             : contestant->catalog;
     struct hash_text answer_hash = hash_as_text(state->answer_hash);
     row.variant = state->name;
     row.isa = state->entry.isa;
@@ -135,11 +132,9 @@ void race_report(const struct race *race, const struct row *common, struct repor
             add_row(race, state, *common, report);
         }
     }
-    const char *reference = task_of(race->batch->problem) != NULL
-                                ? TASK_REFERENCE_NAME
-                                : catalog_find(race->build->catalog, common->problem, NULL)->name;
     if (report->count > first) {
         rows_set_speedups(report->rows + first, report->count - first,
-                          race->request->selection->baseline, reference, true);
+                          race->request->selection->baseline,
+                          problem_reference(race->batch->problem), true);
     }
 }

@@ -1,12 +1,10 @@
 #include "bench/engine/run/run.h"
 
 #include "bench/contestants/valgrind.h"
-#include "bench/engine/prepare.h"
+#include "bench/engine/plan.h"
 #include "bench/engine/run/race.h"
-#include "bench/os/clock.h"
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
-#include "bench/problems/text/task.h"
 #include "bench/results/key.h"
 
 #include <stdlib.h>
@@ -59,11 +57,11 @@ static bool has_programs(const struct contestant_set *set) {
 
 bool run_prepare(struct run *run, struct failure *failure) {
     const struct request *request = run->request;
-    const struct text_task *task = task_of(request->workload->problem);
+    const struct problem *problem = request->workload->problem;
     const struct contestant_spec solve = {.kind = CONTESTANT_SOLVE,
-                                          .source = task != NULL ? task->programs.reference : NULL,
-                                          .name =
-                                              task != NULL ? TASK_REFERENCE_NAME : SOLVE_ROW_NAME};
+                                          .source =
+                                              problem != NULL ? problem->reference_command : NULL,
+                                          .name = reference_program_name(problem)};
     struct contestant_set *set = &run->contestants;
     set->observer = request->observer;
     if (request->selection->repetitions != 0 && !isnan(request->selection->budget_seconds)) {
@@ -71,10 +69,11 @@ bool run_prepare(struct run *run, struct failure *failure) {
                          "--repetitions and --budget cannot be used together");
     }
     return (!request->selection->explain || valgrind_require("--explain", failure)) &&
-           prepare_contestants(request->selection, request->workload->problem, set, failure) &&
-           (!has_programs(set) || (task != NULL && solve.source == NULL) ||
+           prepare_contestants(request->selection, problem, set, failure) &&
+           (!has_programs(set) ||
+            (problem != NULL && !problem->has_kernels && solve.source == NULL) ||
             contestant_set_add(set, solve, failure)) &&
-           check_names_differ(set, request->workload->problem, failure) &&
+           check_names_differ(set, problem, failure) &&
            plan_workloads(request, set->items, set->count, &run->plan, failure);
 }
 
@@ -84,33 +83,32 @@ void run_free(struct run *run) {
 }
 
 // `objection`, if set, is why the user's contestants are skipped.
-static bool list_rows(const struct contestant_set *set, enum row_kind kind, const char *objection,
-                      struct race *race, struct failure *failure) {
+static void list_rows(const struct contestant_set *set, enum row_kind kind, const char *objection,
+                      struct race *race) {
     const struct selection *selection = race->request->selection;
     if (kind == KIND_PROCESS && selection->metric == METRIC_INSTRUCTIONS) {
         objection = "instructions are counted for kernels, not for processes";
     }
-    // `bench solve` or a task's reference is the set's last, and goes first among the programs.
-    bool has_solve = set->items[set->count - 1]->spec.kind == CONTESTANT_SOLVE, ok = true;
-    for (size_t i = 0; ok && i < set->count; i++) {
-        struct contestant *contestant =
-            set->items[has_solve ? (i + set->count - 1) % set->count : i];
-        bool is_needed = contestant->spec.kind != CONTESTANT_SOLVE || objection == NULL;
-        if (is_needed && contestant_is_program(contestant) == (kind == KIND_PROCESS)) {
-            ok = row_list_select(selection, race->workload, contestant, race->batch->cases,
-                                 &race->rows, failure);
+    // `bench solve` or a task's reference goes before the user's programs.
+    for (int users = objection != NULL && kind == KIND_PROCESS; users <= 1; users++) {
+        for (size_t i = 0; i < set->count; i++) {
+            struct contestant *contestant = set->items[i];
+            if (contestant_is_program(contestant) == (kind == KIND_PROCESS) &&
+                contestant_is_users(contestant) == users) {
+                row_list_select(selection, race->workload, contestant, race->batch->cases,
+                                &race->rows);
+            }
         }
     }
-    if (ok && has_solve && objection == NULL && task_of(race->workload->problem) != NULL) {
+    if (objection == NULL && race->workload->problem->reference_command != NULL) {
         struct limits *limits = &race->rows.items[0].limits;
         limits->seconds = fmin(limits->seconds, TIMED_REFERENCE_SECONDS);
     }
     for (size_t i = 0; objection != NULL && i < race->rows.count; i++) {
         if (contestant_is_users(race->rows.items[i].contestant)) {
-            row_retire(&race->rows.items[i], ROW_SKIPPED, "%s", objection);
+            row_set_status(&race->rows.items[i], ROW_SKIPPED, "%s", objection);
         }
     }
-    return ok;
 }
 
 static bool run_race(struct series *series, struct race *race, enum row_kind kind,
@@ -132,8 +130,8 @@ static bool run_race(struct series *series, struct race *race, enum row_kind kin
     json_object_set_nocheck(series->raced, key, json_null());
     double now = clock_seconds();
     race->deadline = now + (series->deadline - now) * race->share / (1 - race->share_before);
-    bool ok = list_rows(&series->run->contestants, kind, objection, race, failure) &&
-              race_verify(race, failure) && race_measure(race, failure);
+    list_rows(&series->run->contestants, kind, objection, race);
+    bool ok = race_verify(race, failure) && race_measure(race, failure);
     race_report(race, &common, series->report);
     race_free(race);
     return ok;
@@ -222,9 +220,8 @@ static bool run_workload(struct series *series, size_t index, const struct batch
                         .now = clock_seconds,
                         .share_before = (double)index / (double)run->plan.count,
                         .share = (with_programs ? 0.5 : 1) / (double)run->plan.count};
-    const struct text_task *task = task_of(workload->problem);
-    if (task != NULL) {
-        if (task->programs.reference != NULL && batch_expected(batch) == NULL) {
+    if (!workload->problem->has_kernels) {
+        if (workload->problem->reference_command != NULL && batch_expected(batch) == NULL) {
             race_note(&race, "the reference ran out of time, so no answer is verified");
         }
         race.share *= 2;

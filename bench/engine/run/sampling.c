@@ -103,7 +103,7 @@ static bool explain_failure(struct race *race, struct row_state *row, struct fai
         ok = verify_row(&race->verifier, &again, failure);
     }
     if (ok && again.differs) {
-        row_retire(&again, ROW_WRONG, "%s in a later pass", again.detail);
+        row_set_status(&again, ROW_WRONG, "%s in a later pass", again.detail);
         samples_free(&row->samples);
         *row = again;
     }

@@ -1,9 +1,8 @@
 // All rows are held to the reference's answers. Those that share its method are right only if a
 // variant of another method agrees as well.
-#include "bench/engine/estimate.h"
 #include "bench/engine/run/race.h"
+#include "bench/engine/verify.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A program is verified on as many more cases as take about this long, and on at least so many.
@@ -65,8 +64,8 @@ static bool mark_unverified(struct race *race, struct failure *failure) {
     for (size_t i = 0; !confirmed && i < race->rows.count; i++) {
         struct row_state *row = &race->rows.items[i];
         if (row_is_running(row) && (reference == NULL || has_method_of(row, reference))) {
-            row_retire(row, ROW_UNVERIFIED,
-                       "no independent variant gave the same answers within the limits");
+            row_set_status(row, ROW_UNVERIFIED,
+                           "no independent variant gave the same answers within the limits");
         }
     }
     return true;

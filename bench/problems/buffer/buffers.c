@@ -1,7 +1,7 @@
 // The size and defaults of a case of buffers, and how a user's function is called on a batch.
 #include "bench/problems/buffer/buffers.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // Whether an output is right: by token, within a tolerance, or as the checker says.
-#include "bench/base/tokens.h"
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/problems/text/text.h"
 

@@ -1,9 +1,7 @@
 // The batches of a task, and the task itself.
 #include "bench/problems/text/text.h"
 
-#include "bench/base/escape.h"
-#include "bench/base/tokens.h"
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // A triple's size, defaults and picture, and how kernels are called on a batch of triples.
 #include "bench/problems/triple/triple.h"
 
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,6 @@
 #include "bench/render/content/content.h"
 
 #include <math.h>
-#include <string.h>
 
 // Rows that tie though they are this far apart were measured on a noisy machine.
 static const double WIDE_GAP = 1.25;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/base/buffer.h"
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "bench/results/report.h"
 
 // However large a report, a table has at most MOST_LINES lines, and there are at most MOST_ITEMS of

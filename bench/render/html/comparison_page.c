@@ -122,9 +122,7 @@ static void write_header(struct page *page, const struct summary *summary) {
     buffer_puts(page->out, "</div></header>\n");
 }
 
-bool render_comparison_html(const struct comparison *comparison, struct buffer *out,
-                            struct failure *failure) {
-    (void)failure;
+void render_comparison_html(const struct comparison *comparison, struct buffer *out) {
     struct summary summary = comparison_summary(comparison);
     struct page page = page_open(out, summary.title.text);
     write_header(&page, &summary);
@@ -137,5 +135,4 @@ bool render_comparison_html(const struct comparison *comparison, struct buffer *
     }
     page_close(&page);
     free(summary.changes);
-    return true;
 }

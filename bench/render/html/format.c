@@ -1,5 +1,5 @@
 // Headings, paragraphs and tables as HTML.
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 #include "bench/render/html/page.h"
 
 #include <math.h>

@@ -89,9 +89,8 @@ static void write_overview(struct page *page, const struct races *races) {
     say_cut(&page->document, races->shown, races->count, "tables");
 }
 
-bool render_report_html(const struct report *report, const struct preview_source *previews,
-                        struct buffer *out, struct failure *failure) {
-    (void)failure;
+void render_report_html(const struct report *report, const struct preview_source *previews,
+                        struct buffer *out) {
     struct races races;
     races_build(report, &races);
     struct page page =
@@ -124,5 +123,4 @@ bool render_report_html(const struct report *report, const struct preview_source
     page_close(&page);
     free(rows);
     arena_free(&races.arena);
-    return true;
 }

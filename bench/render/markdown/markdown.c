@@ -1,5 +1,5 @@
 // Reports and comparisons as Markdown.
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 #include "bench/render/content/content.h"
 #include "bench/render/render.h"
 
@@ -69,11 +69,8 @@ static void write_table(const struct document *document, const struct table *tab
 
 static const struct format markdown = {write_heading, write_paragraph, write_table, NULL};
 
-bool render_report_markdown(const struct report *report, struct buffer *out,
-                            struct failure *failure) {
-    (void)failure;
+void render_report_markdown(const struct report *report, struct buffer *out) {
     write_report(&(struct document){out, &markdown, false}, report);
-    return true;
 }
 
 static void write_short_paragraph(const struct document *document, enum tone tone,
@@ -103,9 +100,7 @@ static void write_comment(struct buffer *out, const struct summary *summary, siz
     say_cut(&document, shown, summary->count, "rows");
 }
 
-bool render_comparison_markdown(const struct comparison *comparison, struct buffer *out,
-                                struct failure *failure) {
-    (void)failure;
+void render_comparison_markdown(const struct comparison *comparison, struct buffer *out) {
     struct summary summary = comparison_summary(comparison);
     size_t start = out->length, most = MOST_LINES;
     if (comparison_newest_commit(comparison) > 0) {
@@ -118,7 +113,6 @@ bool render_comparison_markdown(const struct comparison *comparison, struct buff
         } while (out->length - start > MOST_COMMENT_BYTES && most > 0);
     }
     free(summary.changes);
-    return true;
 }
 
 void render_gradebook_markdown(const struct gradebook *book, struct buffer *out) {

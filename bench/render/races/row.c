@@ -6,10 +6,8 @@
 #include <string.h>
 
 const kr_variant *row_variant(const struct row *row) {
-    const struct problem *problem = row->kind == KIND_KERNEL ? problem_find(row->problem) : NULL;
-    return problem != NULL && problem->variants != NULL
-               ? kr_variant_find(problem->variants, row->variant)
-               : NULL;
+    return row->kind == KIND_KERNEL ? problem_variant(problem_find(row->problem), row->variant)
+                                    : NULL;
 }
 
 bool row_competes(const struct row *row) {

@@ -1,6 +1,6 @@
 #include "bench/render/terminal/terminal.h"
 
-#include "bench/base/escape.h"
+#include "bench/base/text.h"
 #include "bench/render/content/content.h"
 
 #include <stdlib.h>
@@ -49,11 +49,8 @@ static void write_heading(const struct document *document, const char *text) {
 
 static const struct format terminal = {write_heading, terminal_wrap, terminal_table, write_gap};
 
-bool render_report_terminal(const struct report *report, bool colour, struct buffer *out,
-                            struct failure *failure) {
-    (void)failure;
+void render_report_terminal(const struct report *report, bool colour, struct buffer *out) {
     write_report(&(struct document){out, &terminal, colour}, report);
-    return true;
 }
 
 // The outcome comes last, since that is the line that stays in view.
@@ -75,15 +72,13 @@ static void write_comparison(const struct document *document, const struct summa
     say(document, summary->tone, "%s", summary->reason.text);
 }
 
-bool render_comparison_terminal(const struct comparison *comparison, bool colour,
-                                struct buffer *out, struct failure *failure) {
-    (void)failure;
+void render_comparison_terminal(const struct comparison *comparison, bool colour,
+                                struct buffer *out) {
     const struct document document = {out, &terminal, colour};
     struct summary summary = comparison_summary(comparison);
     (comparison_newest_commit(comparison) > 0 ? write_history : write_comparison)(&document,
                                                                                   &summary);
     free(summary.changes);
-    return true;
 }
 
 void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out) {

@@ -1,10 +1,12 @@
 #include "bench/base/buffer.h"
 #include "bench/base/memory.h"
-#include "bench/base/suggest.h"
-#include "bench/base/units.h"
+#include "bench/base/text.h"
 #include "tests/support/test.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define assert_reads(quantity, expected)                                                           \
     do {                                                                                           \
@@ -55,16 +57,19 @@ static void the_gravest_failure_is_kept(void **state) {
     }
 }
 
-static void overflowing_sizes_fail(void **state) {
+static void an_overflowing_size_ends_the_program(void **state) {
     (void)state;
-    struct buffer buffer = {0};
-    struct failure failure = {0};
-    buffer_puts(&buffer, "kept");
-    buffer_append(&buffer, "", SIZE_MAX - 2);
-    buffer_puts(&buffer, "dropped");
-    assert_false(buffer_check(&buffer, &failure));
-    assert_string_equal(buffer_text(&buffer), "kept");
-    buffer_free(&buffer);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        static struct buffer buffer;
+        buffer_puts(&buffer, "kept");
+        buffer_append(&buffer, "", SIZE_MAX - 2);
+        _exit(0);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(WEXITSTATUS(status), OUTCOME_CANNOT);
 }
 
 int main(void) {
@@ -72,7 +77,7 @@ int main(void) {
         cmocka_unit_test(quantities_round_into_the_next_unit),
         cmocka_unit_test(only_near_names_are_suggested),
         cmocka_unit_test(the_gravest_failure_is_kept),
-        cmocka_unit_test(overflowing_sizes_fail),
+        cmocka_unit_test(an_overflowing_size_ends_the_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-#include "bench/base/escape.h"
 #include "bench/base/memory.h"
+#include "bench/base/text.h"
 #include "tests/support/program.h"
 
 #define LOST "\xEF\xBF\xBD"

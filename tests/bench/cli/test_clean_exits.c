@@ -1,6 +1,6 @@
 // However bench ends, its status says why and it leaves no scratch files.
 #include "bench/os/files.h"
-#include "bench/os/threads.h"
+#include "bench/os/machine.h"
 #include "tests/support/program.h"
 
 #include <signal.h>

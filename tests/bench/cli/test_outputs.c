@@ -2,7 +2,7 @@
 
 #include "bench/base/memory.h"
 #include "bench/cli/output/outputs.h"
-#include "bench/os/clock.h"
+#include "bench/os/machine.h"
 #include "tests/support/program.h"
 
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "bench/cli/output/progress.h"
+#include "bench/cli/output/outputs.h"
 #include "tests/support/scratch.h"
 
 #include <fcntl.h>

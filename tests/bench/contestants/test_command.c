@@ -1,4 +1,4 @@
-#include "bench/contestants/command.h"
+#include "bench/contestants/kinds.h"
 #include "tests/support/test.h"
 
 #include <string.h>

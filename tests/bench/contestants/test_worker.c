@@ -1,6 +1,6 @@
 #include "bench/base/memory.h"
-#include "bench/contestants/worker.h"
-#include "bench/worker/serve.h"
+#include "bench/contestants/kinds.h"
+#include "bench/worker/protocol.h"
 #include "tests/bench/worker/faults.h"
 #include "tests/support/test.h"
 

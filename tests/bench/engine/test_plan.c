@@ -100,8 +100,8 @@ static const char *entries_of(struct selection selection, size_t cases) {
     struct catalog catalog = {.items = variants, .count = COUNT_OF(variants)};
     struct contestant build = {.catalog = &catalog};
     struct row_list rows = {0};
-    assert_true(row_list_select(&selection, &(struct workload){.problem = problem_find("surface")},
-                                &build, cases, &rows, &(struct failure){0}));
+    row_list_select(&selection, &(struct workload){.problem = problem_find("surface")}, &build,
+                    cases, &rows);
     text[0] = '\0';
     for (size_t i = 0; i < rows.count; i++) {
         const struct entry *entry = &rows.items[i].entry;

@@ -5,7 +5,7 @@
 #include "bench/formats/write.h"
 #include "bench/os/files.h"
 #include "bench/results/compare.h"
-#include "bench/results/merge.h"
+#include "bench/results/ranking.h"
 
 #include <stdio.h>
 #include <stdlib.h>

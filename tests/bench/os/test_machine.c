@@ -62,27 +62,12 @@ static void children_are_tied_to_one_cpu_only_on_request(void **state) {
     assert_int_equal(cpus_of_a_child(NULL), all);
 }
 
-static void a_confined_thread_can_move_on(void **state) {
-    (void)state;
-    long all = cpus_of_a_child(NULL);
-    machine_confine();
-    int first = sched_getcpu();
-    for (long i = 1; i <= all; i++) {
-        machine_confine_to_next();
-        assert_int_equal(sched_getcpu() == first, i == all);
-    }
-    assert_int_equal(cpus_of_a_child(NULL), 1);
-    machine_release();
-    assert_int_equal(cpus_of_a_child(NULL), all);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_tightest_group_above_counts),
         scratch_test(a_container_of_the_first_version_sees_only_the_root),
         cmocka_unit_test(omp_num_threads_only_lowers_the_count),
         cmocka_unit_test(children_are_tied_to_one_cpu_only_on_request),
-        cmocka_unit_test(a_confined_thread_can_move_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // gate --commands. Thresholds are so far from the true changes that no load can alter a verdict.
-#include "bench/contestants/shell.h"
+#include "bench/contestants/kinds.h"
 #include "tests/bench/project/gating.h"
 
 static void a_command_that_waits_longer_is_slower(void **state) {

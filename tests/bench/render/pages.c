@@ -17,9 +17,9 @@ static bool picture(void *state, const struct row *row, struct preview *preview)
     return preview_recipe(problem_find(row->problem), &recipe, preview, &(struct failure){0});
 }
 
-static void save(const char *path, bool rendered, struct buffer *page) {
+static void save(const char *path, struct buffer *page) {
     FILE *file = fopen(path, "w");
-    if (!rendered || file == NULL || fputs(buffer_text(page), file) < 0 || fclose(file) != 0) {
+    if (file == NULL || fputs(buffer_text(page), file) < 0 || fclose(file) != 0) {
         perror(path);
         exit(EXIT_FAILURE);
     }
@@ -30,7 +30,8 @@ static void save(const char *path, bool rendered, struct buffer *page) {
 static void save_report(const char *path, struct report *report) {
     struct buffer page = {0};
     const struct preview_source previews = {.find = picture};
-    save(path, render_report_html(report, &previews, &page, &(struct failure){0}), &page);
+    render_report_html(report, &previews, &page);
+    save(path, &page);
     report_free(report);
     *report = (struct report){0};
 }
@@ -68,11 +69,12 @@ int main(void) {
 
     struct comparison comparison = sample_comparison();
     struct buffer page = {0};
-    save("odd-gate.html", render_comparison_html(&comparison, &page, &(struct failure){0}), &page);
+    render_comparison_html(&comparison, &page);
+    save("odd-gate.html", &page);
     comparison_free(&comparison);
     comparison = sample_history();
-    save("odd-history.html", render_comparison_html(&comparison, &page, &(struct failure){0}),
-         &page);
+    render_comparison_html(&comparison, &page);
+    save("odd-history.html", &page);
     comparison_free(&comparison);
     return EXIT_SUCCESS;
 }

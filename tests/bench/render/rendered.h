@@ -9,16 +9,18 @@
 
 #define assert_lacks(text, part) assert_int_equal(count_occurrences((text), (part)), 0)
 
-static inline char *kept(bool rendered, struct buffer *out) {
-    assert_true(rendered);
+#define kept(rendering, out) ((rendering), keep(out))
+#define kept_for_terminal(rendering, out) ((rendering), keep_for_terminal(out))
+
+static inline char *keep(struct buffer *out) {
     char *text = format_text("%s", buffer_text(out));
     buffer_free(out);
     return text;
 }
 
 // Checks the width of every line, and that nothing in the text drives the terminal.
-static inline char *kept_for_terminal(bool rendered, struct buffer *out) {
-    char *text = kept(rendered, out);
+static inline char *keep_for_terminal(struct buffer *out) {
+    char *text = keep(out);
     assert_lacks(text, "\033");
     assert_lacks(text, " \n");
     for (const char *line = text; *line != '\0'; line += strcspn(line, "\n") + 1) {
@@ -32,18 +34,17 @@ static inline char *kept_for_terminal(bool rendered, struct buffer *out) {
 
 static inline char *terminal_of(const struct report *report) {
     struct buffer out = {0};
-    return kept_for_terminal(render_report_terminal(report, false, &out, &(struct failure){0}),
-                             &out);
+    return kept_for_terminal(render_report_terminal(report, false, &out), &out);
 }
 
 static inline char *markdown_of(const struct report *report) {
     struct buffer out = {0};
-    return kept(render_report_markdown(report, &out, &(struct failure){0}), &out);
+    return kept(render_report_markdown(report, &out), &out);
 }
 
 static inline char *html_of(const struct report *report, const struct preview_source *previews) {
     struct buffer out = {0};
-    return kept(render_report_html(report, previews, &out, &(struct failure){0}), &out);
+    return kept(render_report_html(report, previews, &out), &out);
 }
 
 // The words of a text with one space between them, whatever the padding and wrapping.

@@ -4,8 +4,7 @@
 
 static char *words_for(const struct comparison *comparison) {
     struct buffer out = {0};
-    return words_of(kept_for_terminal(
-        render_comparison_terminal(comparison, false, &out, &(struct failure){0}), &out));
+    return words_of(kept_for_terminal(render_comparison_terminal(comparison, false, &out), &out));
 }
 
 static void gives_each_row_its_change_interval_and_verdict(void **state) {
@@ -44,7 +43,7 @@ static void markdown_and_html_lead_with_the_outcome(void **state) {
     (void)state;
     struct comparison comparison = sample_comparison();
     struct buffer out = {0};
-    char *text = kept(render_comparison_markdown(&comparison, &out, &(struct failure){0}), &out);
+    char *text = kept(render_comparison_markdown(&comparison, &out), &out);
     assert_ptr_equal(
         strstr(text, "### Failed: 1 row is slower by more than 5%; 2 rows were not compared.\n"),
         text);
@@ -53,7 +52,7 @@ static void markdown_and_html_lead_with_the_outcome(void **state) {
     assert_in_order(text, "<details>", "| union-find");
     assert_contains(text, "| +10.0% | +9.0% to +11.0% | **slower** |\n");
     assert_lacks(text, "<img");
-    text = kept(render_comparison_html(&comparison, &out, &(struct failure){0}), &out);
+    text = kept(render_comparison_html(&comparison, &out), &out);
     assert_contains(text, "<h2>1 row is slower by more than 5%; 2 rows were not compared.</h2>");
     assert_contains(text, "The worst is shrink portable, at +10.0%.");
     assert_lacks(text, "<img");
@@ -94,8 +93,8 @@ static void failures_come_first_and_share_one_cause(void **state) {
     struct buffer out = {0};
     struct failure failure = {0};
     const char *terminal = words_for(&comparison);
-    const char *markdown = kept(render_comparison_markdown(&comparison, &out, &failure), &out);
-    const char *page = kept(render_comparison_html(&comparison, &out, &failure), &out);
+    const char *markdown = kept(render_comparison_markdown(&comparison, &out), &out);
+    const char *page = kept(render_comparison_html(&comparison, &out), &out);
     const char *const texts[] = {terminal, markdown, strstr(page, "<svg class=\"chart\""),
                                  strstr(page, "<tbody>")};
     for (size_t i = 0; i < 4; i++) {
@@ -117,7 +116,7 @@ static void markdown_fits_a_comment_whatever_the_rows_hold(void **state) {
         comparison.changes[i].row.detail = wordy + i;
     }
     struct buffer out = {0};
-    char *text = kept(render_comparison_markdown(&comparison, &out, &(struct failure){0}), &out);
+    char *text = kept(render_comparison_markdown(&comparison, &out), &out);
     assert_in_range(strlen(text), 1, 65536);
     assert_contains(text, "**slower**");
     assert_contains(text, "of 500 rows are shown");

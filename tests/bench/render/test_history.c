@@ -2,8 +2,7 @@
 
 static char *words_for(const struct comparison *history) {
     struct buffer out = {0};
-    return words_of(kept_for_terminal(
-        render_comparison_terminal(history, false, &out, &(struct failure){0}), &out));
+    return words_of(kept_for_terminal(render_comparison_terminal(history, false, &out), &out));
 }
 
 static void each_row_has_its_trend_steps_and_gaps(void **state) {
@@ -46,12 +45,12 @@ static void subjects_stay_text(void **state) {
     (void)state;
     struct comparison history = sample_history();
     struct buffer out = {0};
-    char *text = kept(render_comparison_html(&history, &out, &(struct failure){0}), &out);
+    char *text = kept(render_comparison_html(&history, &out), &out);
     assert_contains(text, "c010000 &lt;img");
     assert_lacks(text, "<img");
     assert_lacks(text, "nan");
     assert_int_equal(count_occurrences(text, "<circle"), 22);
-    text = kept(render_comparison_markdown(&history, &out, &(struct failure){0}), &out);
+    text = kept(render_comparison_markdown(&history, &out), &out);
     assert_contains(text, "| c010000 ");
     assert_lacks(text, " <img");
     comparison_free(&history);

@@ -169,7 +169,7 @@ static void colours_only_when_told(void **state) {
     struct report report = {0};
     struct buffer out = {0};
     sample_variants(&report, setup);
-    assert_contains(kept(render_report_terminal(&report, true, &out, &(struct failure){0}), &out),
+    assert_contains(kept(render_report_terminal(&report, true, &out), &out),
                     "\033[32mAll answers agree");
     assert_lacks(words_and_free(&report), "[32m");
 }

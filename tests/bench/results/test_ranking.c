@@ -1,6 +1,5 @@
 #include "tests/bench/results/rows.h"
 
-#include "bench/results/merge.h"
 #include "bench/results/ranking.h"
 
 #include <stdlib.h>

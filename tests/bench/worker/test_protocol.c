@@ -147,7 +147,7 @@ static void what_a_later_build_may_ask_does_no_harm(void **state) {
 static void it_exits_when_the_socket_closes(void **state) {
     struct link *link = *state;
     load_grids(link);
-    assert_true(process_finish(link->worker, NULL, &link->failure));
+    assert_true(process_finish_all(&link->worker, NULL, 1, &link->failure));
     assert_true(process_succeeded(process_ended(link->worker)));
 }
 

@@ -1,7 +1,7 @@
 // A gate of two fake sides on a fake clock, on a machine whose noise the test chooses.
 #pragma once
 
-#include "bench/engine/gate/gate_row.h"
+#include "bench/engine/gate/internal.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "bench/engine/gate/listing.h"
+#include "bench/engine/gate/internal.h"
 #include "bench/problems/suite.h"
 
 #include "tests/support/test.h"

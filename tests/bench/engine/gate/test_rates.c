@@ -119,9 +119,7 @@ static void waits_that_cannot_be_seen_raise_no_alarm(void **state) {
 
 static void twice_the_total_work_is_caught_however_it_is_spread(void **state) {
     (void)state;
-    const struct {
-        size_t every, one_in;
-    } spreads[] = {{5, 0}, {20, 0}, {100, 0}, {0, 5}, {0, 10}};
+    const struct { size_t every, one_in; } spreads[] = {{5, 0}, {20, 0}, {100, 0}, {0, 5}, {0, 10}};
     for (size_t i = 0; i < COUNT_OF(spreads); i++) {
         size_t caught = 0;
         for (uint64_t seed = 1; seed <= RUNS; seed++) {

@@ -29,7 +29,8 @@ static void only_undecided_rows_get_more_pairs(void **state) {
     assert_int_equal(first->verdict, VERDICT_SLOWER);
     assert_int_equal(first->pairs, 14);
     assert_int_equal(second->pairs, 7);
-    assert_int_equal(head->opens, 1 + 14 + 7 * (ROWS - 1)); // one to verify, and then a fresh one for each pair
+    assert_int_equal(head->opens,
+                     1 + 14 + 7 * (ROWS - 1)); // one to verify, and then a fresh one for each pair
     assert_true(fabs(first->ratio - 2) < 1e-9);
 }
 
@@ -135,7 +136,8 @@ static void a_row_that_the_base_ran_is_never_lost_in_silence(void **state) {
         side->status = how % 4 == 2 ? ROW_CRASHED : ROW_SKIPPED;
         side->turns_bad = how % 4 == 0 ? 0 : 40;
         world.rows[0].change.allowed = how >= 4;
-        assert_first_abandoned(how >= 4 ? OUTCOME_DONE : OUTCOME_CANNOT, ROW_SKIPPED, "it went badly");
+        assert_first_abandoned(how >= 4 ? OUTCOME_DONE : OUTCOME_CANNOT, ROW_SKIPPED,
+                               "it went badly");
     }
 }
 

@@ -1,0 +1,59 @@
+// Text for people and from programs: escaping, near misses, words and units.
+#pragma once
+
+#include "bench/base/buffer.h"
+#include "bench/base/failure.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Users' text stays text in every output. Bytes that are not UTF-8 become U+FFFD, except in a
+// shell word, which must still name the same file.
+void escape_utf8(struct buffer *out, const char *text);
+// One word for a POSIX shell, quoted only if it needs to be.
+void escape_shell(struct buffer *out, const char *text);
+// A blank, the option and its value as such a word; nothing if the value is NULL.
+void escape_option(struct buffer *out, const char *option, const char *value);
+// For the content and quoted attributes of HTML, SVG and XML.
+void escape_xml(struct buffer *out, const char *text);
+// For running text and table cells.
+void escape_markdown(struct buffer *out, const char *text);
+// Makes control characters visible, so that they cannot drive the terminal.
+void escape_terminal(struct buffer *out, const char *text);
+// The same, but newlines and tabs stay.
+void escape_terminal_lines(struct buffer *out, const char *text);
+
+// The candidate that `typed` most likely misspells, or NULL if none is near.
+const char *suggest_nearest(const char *typed, const char *const *candidates, size_t count);
+
+// OUTCOME_BAD_INPUT: "--shape: unknown shape 'maez'; did you mean 'maze'?", or with the list of
+// candidates if none is near. `option` may be NULL.
+bool fail_unknown_name(struct failure *failure, const char *option, const char *kind,
+                       const char *typed, const char *const *candidates, size_t count);
+
+// Answers as a judge reads them: white space of any kind parts tokens, and means nothing else.
+
+// What is left of a borrowed text.
+struct tokens {
+    const char *next, *end;
+};
+
+// Leaves out a UTF-8 byte-order mark.
+struct tokens tokens_of(const struct buffer *text);
+bool tokens_at_end(struct tokens *tokens);
+// The next token alone, which is empty at the end.
+struct tokens tokens_next(struct tokens *tokens);
+// False unless the next token is a 64-bit number as printf writes it: "7", not "07" or "7.0".
+bool tokens_next_answer(struct tokens *tokens, uint64_t *answer);
+// Appends the first few, on one line between quotes.
+void tokens_quote(struct tokens tokens, struct buffer *out);
+
+// Quantities as people read them. Returned by value, for use as `units_time(ns).text`.
+// The text is ASCII, with three significant digits; an unknown (NAN) quantity is "-".
+struct short_text {
+    char text[32];
+};
+
+struct short_text units_time(double nanoseconds); // "1.23 ms"
+struct short_text units_bytes(double bytes);      // "4.50 MiB"
+struct short_text units_count(uint64_t count);    // "1,048,576"

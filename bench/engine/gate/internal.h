@@ -1,0 +1,128 @@
+// The stages of a gate: its sides, its rows, their measuring, and the notes on what was found.
+#pragma once
+
+#include "bench/contestants/set.h"
+#include "bench/engine/gate/gate.h"
+#include "bench/engine/measure/measure.h"
+#include "bench/engine/plan.h"
+#include "bench/project/build.h"
+
+// One row of a gate: a variant or a benchmark in the base, and in the head.
+enum side { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
+
+// It must not move once it is measured, since the change's detail may lie in it.
+struct gate_row {
+    struct change change;
+    struct row_state sides[SIDE_COUNT]; // without a contestant where a side lacks the row
+    const struct workload *workload;    // NULL where the sides bring their own input
+    const struct batch *batch;          // while it is in memory
+    char detail[800];
+    bool base_must_work;
+    char difference[200]; // between the outputs of its commands, or ""
+};
+
+// Inconclusive, or new or missing if a side has no contestant.
+struct gate_row gate_row_create(const struct workload *workload,
+                                const struct row_state sides[SIDE_COUNT]);
+// Sets the row's columns from its workload and its batch, if it has them. The hash is borrowed.
+void gate_row_describe(struct gate_row *row, const char *input_hash);
+
+bool gate_row_has(const struct gate_row *row, enum side side);
+// Whether more measuring could give it a verdict.
+bool gate_row_is_open(const struct gate_row *row);
+bool gate_row_uses_threads(const struct gate_row *row);
+
+// Whether it has ended because the base never worked, though the head does.
+bool gate_row_base_failed(const struct gate_row *row);
+
+// Runs each side that the row has once, and compares their answers. `estimator`, unless NULL, tells
+// which variants would pass a limit.
+bool gate_row_first_run(const struct gate_request *request, struct contestant *estimator,
+                        struct gate_row *row, struct failure *failure);
+// Ends the row without a verdict if a side has failed, with the status that this means.
+void gate_row_settle(struct gate_row *row, enum metric metric);
+
+// Starts with the members up to `started` set.
+struct schedule {
+    const struct gate_request *request;
+    struct contestant *estimator;
+    double (*now)(void); // in seconds
+    double started;      // when the budget began
+    size_t rows, open_rows, rows_done;
+};
+
+void schedule_count(struct schedule *schedule, const struct gate_row *rows, size_t count);
+// Whether --budget has been spent.
+bool schedule_is_over(const struct schedule *schedule);
+// Takes the next of the counted rows to their verdicts, within their share of the budget. After a
+// failure they hold what was found until then.
+bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count,
+                  struct failure *failure);
+
+// From what was typed for the base and the head to two contestants. A side is something to run,
+// perhaps in a tree of its own, which is perhaps built first.
+
+// Starts as {0}.
+struct sides {
+    struct contestant_set set; // for sides that are builds of bench, the first is this build
+    struct contestant *of[SIDE_COUNT];
+    struct buffer paths[SIDE_COUNT];   // of the file to run; empty for this build and for commands
+    struct buffer folders[SIDE_COUNT]; // where another project's programs run
+    struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
+    struct build builds[SIDE_COUNT];
+    struct repository repository; // the user's, if a side has a tree
+    // What the contestants of another project borrow.
+    struct program_spec programs[SIDE_COUNT];
+    struct contestant_spec commands[SIDE_COUNT];
+    double ready_at; // when any building was done, which is outside the budget
+};
+
+// Free `sides` whatever is returned.
+bool sides_prepare(const struct gate_request *request, struct sides *sides,
+                   struct failure *failure);
+void sides_free(struct sides *sides);
+
+// Which rows a gate has: on each workload the variants of either side, or else their benchmarks.
+
+// Starts as {0}. A workload's rows are consecutive.
+struct listing {
+    struct plan plan;
+    struct gate_row *rows;
+    size_t count, capacity;
+};
+
+// The request and the sides are borrowed. Free the listing whatever is returned.
+bool listing_create(const struct gate_request *request, struct contestant *const sides[SIDE_COUNT],
+                    struct listing *listing, struct failure *failure);
+void listing_free(struct listing *listing);
+
+// --threshold-for and --rename, which apply to some of a gate's rows.
+
+// Gives the change the last threshold whose glob matches its row, if any does.
+void apply_own_threshold(const struct gate_request *request, struct change *change);
+
+// Appends what the head calls the base's row. A rename of OLD also covers OLD/ANYTHING.
+void append_head_name(const struct gate_request *request, const char *name, struct buffer *renamed);
+// What the head calls the base's built-in variant, or NULL if it is not renamed.
+const char *head_name_of_variant(const struct gate_request *request, const char *name);
+
+// Says which of these options have touched no row, since a slip would otherwise go unseen.
+void note_unused_options(const struct gate_request *request, const struct catalog *base,
+                         struct comparison *comparison);
+
+// What a gate has to say beside its rows.
+
+// Warns of sides that were built differently, or that cannot differ at all.
+bool note_sides(const struct sides *sides, struct comparison *comparison, struct failure *failure);
+
+// Once they are measured: the rows that only the base fails, and the change over all rows.
+// `others_share` is how much of the machine other programs took meanwhile.
+void note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
+               double others_share, struct comparison *comparison);
+
+// For --explain: which functions a slower row's extra instructions are in.
+
+// Counts both sides under Valgrind, and adds notes. The row's verdict stays, whatever happens
+// there.
+bool explain_row(const struct gate_row *row, struct comparison *comparison,
+                 struct failure *failure);
