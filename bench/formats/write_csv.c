@@ -3,6 +3,7 @@
 #include "bench/base/text.h"
 #include "bench/formats/internal.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

@@ -7,6 +7,7 @@
 #include "bench/formats/json_text.h"
 #include "bench/results/key.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -4,6 +4,7 @@
 #include "bench/base/text.h"
 #include "bench/formats/internal.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 #include "bench/base/text.h"
+#include "bench/problems/internal.h"
 
 #include <inttypes.h>
 #include <math.h>

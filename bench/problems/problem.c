@@ -1,5 +1,6 @@
 // The three built-in problems, and what any problem tells of itself.
 #include "bench/base/text.h"
+#include "bench/problems/internal.h"
 #include "bench/problems/text/task.h"
 
 #include <string.h>

@@ -3,6 +3,8 @@
 #include "bench/cli/output/outputs.h"
 #include "bench/os/stop.h"
 
+#include <inttypes.h>
+
 static bool save_workload(void *outputs, const struct workload *workload, const struct batch *batch,
                           const struct report *report, struct failure *failure) {
     if (workload->input != NULL) {

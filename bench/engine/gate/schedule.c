@@ -20,6 +20,7 @@ static struct pace pace_of(const struct gate_request *request, const struct gate
                        : request->quick      ? (struct pace){0.008, 0.0005, 1}
                                              : (struct pace){0.02, 0.001, 1};
     pace.slice = isnan(asked) ? pace.slice : asked;
+    pace.sample = fmin(pace.sample, 20 * pace.slice);
     return pace;
 }
 
@@ -71,12 +72,16 @@ static struct goal goal_of(const struct schedule *schedule, const struct change 
                          .least_samples = request->common.selection->repetitions};
 }
 
-static void take_result(const struct group *group, struct gate_row *row) {
+static void take_result(const struct group *group, enum metric metric, struct gate_row *row) {
     const struct samples *base = &row->sides[SIDE_BASE].samples;
     struct change *change = &row->change;
     if (base->count > 0) {
         change->base = mean_of(base->costs, base->count);
         change->head = change->base * group->ratio.value;
+        if (metric == METRIC_MEMORY) {
+            change->base = round(change->base);
+            change->head = round(change->head);
+        }
         change->ratio = group->ratio.value;
         change->low = group->ratio.low;
         change->high = group->ratio.high;
@@ -136,7 +141,7 @@ bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count
     ok = ok && measure(&measurement, groups, count, failure);
     for (size_t i = 0; i < count; i++) {
         if (gate_row_is_open(&rows[i])) {
-            take_result(&groups[i], &rows[i]);
+            take_result(&groups[i], measurement.metric, &rows[i]);
             gate_row_settle(&rows[i], measurement.metric);
         }
     }

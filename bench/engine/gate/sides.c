@@ -3,6 +3,7 @@
 #include "bench/base/build_info.h"
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
+#include "bench/contestants/invocation.h"
 #include "bench/engine/plan.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"

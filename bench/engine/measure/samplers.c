@@ -6,6 +6,9 @@
 // A fresh worker is warmed up for about this long, and a pass of the second length needs none.
 static const double WARM_UP_NS = 1e6, SELF_WARMING_NS = 100e6;
 
+// More turns than this would only add the cost of taking them.
+static const double MOST_ROUNDS = 100;
+
 // One sample of one group, while it is taken.
 struct sampling {
     const struct measurement *measurement;
@@ -130,7 +133,7 @@ static bool sample_slices(const struct sampling *sampling) {
         slowest_ns = fmax(slowest_ns, row->pass_ns);
     }
     // Whole passes of the slowest row, unless one of them outlasts the sample.
-    double least_ns = sampling->measurement->pace.slice * 1e9;
+    double least_ns = fmax(sampling->measurement->pace.slice * 1e9, sample_ns / MOST_ROUNDS);
     double slice_ns =
         fmin(fmax(1, ceil(least_ns / slowest_ns)) * slowest_ns, fmax(sample_ns, least_ns));
     size_t slices = group->count * (size_t)fmax(1, ceil(sample_ns / slice_ns));
@@ -240,7 +243,7 @@ static bool sample_memory(const struct sampling *sampling) {
             row_set_status(row, ROW_SKIPPED, "this system does not tell its resident memory");
         }
         double slack = is_exact ? 0 : row->contestant->type->memory_slack_bytes;
-        bytes = fmax(bytes, fmax(slack, 1));
+        bytes = fmax(bytes, fmax(slack, 0.25)); // nothing at all has no ratio
         bool is_alike = i > 0 && fabs(bytes - sampling->samples[0].cost) <= slack;
         sampling->samples[i] =
             (struct sample){is_alike ? sampling->samples[0].cost : bytes, NAN, 1};

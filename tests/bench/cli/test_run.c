@@ -41,7 +41,7 @@ static void the_defaults_give_an_interval_a_table_and_a_new_csv(void **state) {
     const struct report *report = read_report(path);
     assert_int_equal(report->count, 2); // one case is not spread over threads
     const struct row *row = row_of(report, "edges");
-    assert_true(row->ci_low_ns <= row->median_ns && row->median_ns <= row->ci_high_ns);
+    assert_true(row->ci_low_ns <= row->mean_ns && row->mean_ns <= row->ci_high_ns);
     assert_string_equal(row->baseline, "neighbours");
     assert_contains(row->detail, "branch predictor");
     assert_contains(row->command, "--variant neighbours,edges");

@@ -91,7 +91,6 @@ static void failures_come_first_and_share_one_cause(void **state) {
         comparison.changes[comparison.count - 1].row.detail = "no test data";
     }
     struct buffer out = {0};
-    struct failure failure = {0};
     const char *terminal = words_for(&comparison);
     const char *markdown = kept(render_comparison_markdown(&comparison, &out), &out);
     const char *page = kept(render_comparison_html(&comparison, &out), &out);

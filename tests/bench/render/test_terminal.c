@@ -177,7 +177,7 @@ static void colours_only_when_told(void **state) {
 static char *progress_of(double share, double seconds, const char *activity, size_t columns) {
     struct buffer out = {0};
     render_progress(share, seconds, activity, columns, false, &out);
-    return kept(true, &out);
+    return keep(&out);
 }
 
 static void progress_tells_the_time_left_within_the_width(void **state) {

@@ -218,7 +218,7 @@ void add_rows_of_the_library() {
         add("job", [](benchmark::State &) { count_to(is_new ? 1100 : 1000); });
     } else if (is("forks-in-main")) {
         start_child();
-        add_timed("job", [] { return has_one_cpu() ? 1 : 2; });
+        add_fixed("job", has_one_cpu() ? 1 : 2);
     }
 }
 
@@ -228,7 +228,8 @@ void add_other_rows() {
     } else if (is("base-crash")) {
         add("job", [](benchmark::State &) { count_to(10); });
     } else if (is("base-fails-later")) {
-        add_timed("job", [] { return !is_new && process_number() == 4 ? std::abort(), 1 : 1; });
+        add_timed("job",
+                  [] { return !is_new && process_number() == 4 ? (std::abort(), 0.0) : 1.0; });
     } else if (is("hangs")) {
         add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
     } else if (is("crowded")) {

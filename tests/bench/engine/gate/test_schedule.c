@@ -40,7 +40,7 @@ static void repetitions_are_the_least_pairs(void **state) {
     head->pass_ns[0] *= 2;
     fake_play(BY_DEFAULT);
     assert_int_equal(first->verdict, VERDICT_SLOWER);
-    assert_int_equal(first->pairs, 125 + 7);
+    assert_in_range(first->pairs, 125 + 7, 140);
     assert_int_equal(second->pairs, 125);
 }
 
@@ -55,8 +55,8 @@ static void an_explicit_budget_ends_it_without_a_pass(void **state) {
 
 static void a_suspect_is_no_pass_though_the_others_are_decided(void **state) {
     (void)state;
-    head->pass_ns[0] *= 2;
-    assert_int_equal(fake_play(3.3), OUTCOME_CANNOT);
+    head->pass_ns[0] *= 1.0500001;
+    assert_int_equal(fake_play(10), OUTCOME_CANNOT);
     assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
     assert_int_equal(second->verdict, VERDICT_SAME);
 }

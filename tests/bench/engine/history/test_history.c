@@ -35,14 +35,12 @@ static void begin(size_t newest, double creep) {
     }
 }
 
-static bool add_row(const char *name, double ratio, struct comparison *found,
-                    struct failure *failure) {
+static void add_row(const char *name, double ratio, struct comparison *found) {
     struct change change = {.row = row_blank(), .ratio = ratio, ratio * 0.99, ratio * 1.01, 7};
     change.row.variant = name;
     change.low -= world.base == 0 ? world.noise : 0;
     change.verdict = verdict_from_interval(change.low, change.high, found->threshold_percent);
     comparison_add(found, &change);
-    return true;
 }
 
 static bool fake_gate(const struct gate_request *request, struct comparison *found,
@@ -51,7 +49,8 @@ static bool fake_gate(const struct gate_request *request, struct comparison *fou
     assert_true(request->precision_percent > 0);
     world.base = base;
     if (++world.runs == world.stops_at_run) {
-        return add_row("work", 9, found, failure) && fail_with(failure, OUTCOME_CANNOT, "stopped");
+        add_row("work", 9, found);
+        return fail_with(failure, OUTCOME_CANNOT, "stopped");
     }
     if (world.is_broken[base] || world.is_broken[head]) {
         *request->head_is_broken = !world.is_broken[base];
@@ -66,8 +65,11 @@ static bool fake_gate(const struct gate_request *request, struct comparison *fou
     }
     world.explained += request->common.selection->explain;
     assert_true(request->only_count != 1 || strcmp(request->only->variant, "work") == 0);
-    return (request->only_count == 1 || add_row("other", sqrt(ratio), found, failure)) &&
-           add_row("work", ratio + (base == 0 ? world.errors[head] : 0), found, failure);
+    if (request->only_count != 1) {
+        add_row("other", sqrt(ratio), found);
+    }
+    add_row("work", ratio + (base == 0 ? world.errors[head] : 0), found);
+    return true;
 }
 
 static bool play(bool bisects) {
