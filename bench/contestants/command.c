@@ -3,7 +3,6 @@
 #include "bench/base/build_info.h"
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
-#include "bench/contestants/invocation.h"
 #include "bench/os/files.h"
 
 #include <limits.h>
@@ -139,8 +138,8 @@ static bool check_first_word(const char *command, struct failure *failure) {
     if (strpbrk(word, "\"'\\$`(){}[]*?=~!#") != NULL) {
         return true;
     }
-    struct system_file start;
-    if (!system_file_read(&start, "%s", word)) {
+    struct system_file start = system_file_read("%s", word);
+    if (!start.exists) {
         return strchr(word, '/') == NULL || access(word, F_OK) == 0 ||
                fail_to_start(command, "there is no such file", failure);
     }

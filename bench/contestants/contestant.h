@@ -86,7 +86,6 @@ struct counts {
 // Figures are for one pass, and NAN or UNKNOWN_COUNT where they are not known.
 struct attempt {
     enum row_status status; // wrong only if there is no answer: the engine judges those
-    bool unknown_entry;     // skipped because this contestant has no such variant
     bool out_of_memory;     // skipped or crashed for that reason
     bool used_threads;      // it was seen to work on more than one, or might have
     bool needs_real_time;   // a benchmark waits or times itself, so its CPU time is not its cost

@@ -4,7 +4,6 @@
 #include "bench/contestants/gbench_list.h"
 
 #include "bench/formats/json_text.h"
-#include "bench/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,40 +35,32 @@ char *find_line(const struct buffer *text, const char *line, size_t length) {
 void gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
                       struct process_spec *spec) {
     const struct program_spec *own = program->spec;
-    size_t users = own != NULL ? own->argument_count : 0, ours = 0;
-    while (flags[ours] != NULL) {
-        ours++;
-    }
-    const char **argv = xcalloc(1 + users + ours + 1, sizeof *argv);
-    argv[0] = program->path;
-    for (size_t i = 0; i < users + ours; i++) {
-        argv[1 + i] = i < users ? own->arguments[i] : flags[i - users];
-    }
-    spec->argv = argv;
+    const char **arguments =
+        own != NULL ? words_join(own->arguments, own->argument_count, flags) : NULL;
+    spec->argv = words_join(&program->path, 1, own != NULL ? arguments : flags);
+    free(arguments);
     spec->folder = own != NULL ? own->folder : NULL;
 }
 
 static bool run_listing(const struct gbench_program *program, const char *filter,
                         struct process_result *result, struct failure *failure) {
-    struct buffer flag = {0};
-    buffer_printf(&flag, "--benchmark_filter=%s", filter);
-    const char *flags[] = {"--benchmark_list_tests=true", buffer_text(&flag), NULL};
+    char *flag = xasprintf("--benchmark_filter=%s", filter);
     struct process_spec spec = {.environment = program->environment, .output_limit = 1 << 24};
-    *result = (struct process_result){0};
-    gbench_fill_spec(program, flags, &spec);
+    gbench_fill_spec(program, WORDS("--benchmark_list_tests=true", flag), &spec);
     bool ok = process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
     free((void *)spec.argv);
-    buffer_truncate(&flag, 0);
+    free(flag);
+    struct buffer cause = {0};
     // Some programs make it an error that nothing matches.
     if (ok && !process_succeeded(result) &&
         strstr(buffer_text(&result->errors), NO_MATCH) == NULL) {
-        process_describe(result, &flag);
+        process_describe(result, &cause);
         bool crashed = result->end == PROCESS_SIGNALLED;
         ok = fail_with(failure, crashed ? OUTCOME_WRONG : OUTCOME_BAD_INPUT, "%s %s: %s",
                        program->path,
                        crashed ? "crashed while listing its benchmarks"
                                : "does not list its benchmarks as Google Benchmark does",
-                       buffer_text(&flag));
+                       buffer_text(&cause));
     }
     // It says this, and exits with 0.
     if (ok && strstr(buffer_text(&result->errors), "Could not compile benchmark re") != NULL) {
@@ -81,7 +72,7 @@ static bool run_listing(const struct gbench_program *program, const char *filter
             result->output.data[i] = ' ';
         }
     }
-    buffer_free(&flag);
+    buffer_free(&cause);
     return ok;
 }
 

@@ -2,14 +2,6 @@
 
 #include "bench/contestants/kinds.h"
 
-#include <stdlib.h>
-
-struct problem_host {
-    struct user_problem user; // first, so that `fill` can find the rest
-    struct contestant *worker;
-    struct limits limits;
-};
-
 static bool fill(struct user_problem *self, enum fill_step step, int descriptor, size_t cases,
                  struct buffer *fault, struct failure *failure) {
     struct problem_host *host = (struct problem_host *)self;
@@ -28,7 +20,7 @@ static bool fill(struct user_problem *self, enum fill_step step, int descriptor,
 }
 
 bool problem_host_create(const struct contestant *contestant, struct catalog *catalog,
-                         const char *library, struct limits limits, struct problem_host **created,
+                         const char *library, struct limits limits, struct problem_host *host,
                          struct failure *failure) {
     // Workers are told the path in JSON.
     json_t *path = json_string(library);
@@ -38,7 +30,6 @@ bool problem_host_create(const struct contestant *contestant, struct catalog *ca
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "the path of a problem's shared object must be UTF-8: %s", library);
     }
-    struct problem_host *host = *created = xcalloc(1, sizeof *host);
     user_problem_init(&host->user, catalog->description);
     host->user.problem.source = contestant->spec.source;
     host->user.problem.library = library;
@@ -51,11 +42,8 @@ bool problem_host_create(const struct contestant *contestant, struct catalog *ca
 }
 
 void problem_host_free(struct problem_host *host) {
-    if (host != NULL) {
-        contestant_destroy(host->worker);
-        user_problem_free(&host->user);
-        free(host);
-    }
+    contestant_destroy(host->worker);
+    user_problem_free(&host->user);
 }
 
 struct contestant *problem_host_contestant(const struct problem *problem) {

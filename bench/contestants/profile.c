@@ -1,6 +1,5 @@
 #include "bench/contestants/valgrind.h"
 
-#include "bench/base/memory.h"
 #include "bench/os/files.h"
 
 #include <ctype.h>
@@ -18,7 +17,7 @@ struct reader {
     size_t dumps;
     int threads_in_loop;
     bool is_paused, is_threaded;
-    const char *object, *function;
+    const char *events, *object, *function;
     bool is_call; // the next count is a call's, which the function called has too
     bool is_new;  // the function has no item yet
 };
@@ -86,6 +85,22 @@ static void add_count(struct reader *reader, const char *line) {
         (double)strtoull(line + strcspn(line, " "), NULL, 10);
 }
 
+// `events` names the numbers in `totals`, which leaves out zeros at its end.
+static int64_t total_of(const char *events, const char *totals, const char *event) {
+    const char *name = strstr(events, event);
+    int skipped = 0;
+    for (; name != NULL && events < name; events++) {
+        skipped += *events == ' ';
+    }
+    return name != NULL ? (int64_t)system_file_number(totals, skipped) : UNKNOWN_COUNT;
+}
+
+static int64_t sum_of(const char *events, const char *totals, const char *first,
+                      const char *second) {
+    int64_t total = total_of(events, totals, first);
+    return total == UNKNOWN_COUNT ? total : total + total_of(events, totals, second);
+}
+
 static void read_line(struct reader *reader, const char *line) {
     const char *value;
     if (isdigit((unsigned char)line[0])) {
@@ -95,6 +110,12 @@ static void read_line(struct reader *reader, const char *line) {
     } else if ((value = after(line, "desc: Trigger:")) != NULL) {
         start_dump(reader, value);
         reader->is_new = true;
+    } else if ((value = after(line, "events:")) != NULL) {
+        reader->events = value;
+    } else if ((value = after(line, "totals:")) != NULL && reader->dumps == 1) {
+        reader->profile->first_dump = (struct counts){
+            total_of(reader->events, value, "Ir"), sum_of(reader->events, value, "Bcm", "Bim"),
+            sum_of(reader->events, value, "D1mr", "D1mw"), 0};
     } else if ((value = after(line, "ob=")) != NULL) {
         reader->object = value;
     } else if ((value = after(line, "fn=")) != NULL) {
@@ -143,6 +164,7 @@ bool profile_read(const char *path, enum profile_scope scope, struct profile *pr
                             .profile = profile,
                             .first = profile->count,
                             .loops = {profile->count, profile->count},
+                            .events = "",
                             .object = "",
                             .function = "???"};
     struct buffer text = {0};

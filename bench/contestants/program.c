@@ -51,10 +51,6 @@ static bool run_javac(const char *source, const char *name, const char *folder,
     return ok;
 }
 
-static bool holds(const struct buffer *bytes, const char *part, size_t size) {
-    return memmem(buffer_text(bytes), bytes->length, part, size) != NULL;
-}
-
 // Appends the class that has a main method: the one named like `file` if there are several.
 static bool write_main_class(const char *folder, const char *file, struct buffer *line,
                              struct buffer *notes, struct failure *failure) {
@@ -66,8 +62,8 @@ static bool write_main_class(const char *folder, const char *file, struct buffer
     for (size_t i = 0; ok && i < classes.count; i++) {
         struct buffer bytes = {0};
         ok = file_read(classes.paths[i], UINT32_MAX, &bytes, failure);
-        if (holds(&bytes, name, sizeof name - 1) &&
-            holds(&bytes, signature, sizeof signature - 1) &&
+        if (memmem(buffer_text(&bytes), bytes.length, name, sizeof name - 1) &&
+            memmem(buffer_text(&bytes), bytes.length, signature, sizeof signature - 1) &&
             (found == NULL ||
              strncmp(basename(classes.paths[i]), file, strlen(file) - strlen("java")) == 0)) {
             found = classes.paths[i] + strlen(folder) + 1;

@@ -16,11 +16,11 @@
 struct member {
     struct member *previous;
     struct catalog catalog;
-    struct problem_host *host;
+    struct problem_host host;
     struct arena *texts;
-    struct buffer path;          // of the executable or the shared object
-    struct buffer line, refusal; // of a program
-    struct buffer scratch;       // the folder that it was compiled into, if any
+    struct buffer path;    // of the executable or the shared object
+    struct buffer line;    // that runs a program, or else why there is none
+    struct buffer scratch; // the folder that it was compiled into, if any
 };
 
 // A name without a slash would be looked up in PATH, or by the dynamic linker.
@@ -85,8 +85,9 @@ static bool add_program(const struct contestant_set *set, const struct contestan
              plugin_describe_build(spec, &member->catalog, failure);
     } else if (ok) {
         observer_note(set->observer, buffer_text(&notes));
-        program_describe_refusal(buffer_text(&notes), &member->refusal);
-        (*added)->spec.refusal = member->refusal.data;
+        buffer_truncate(&member->line, 0);
+        program_describe_refusal(buffer_text(&notes), &member->line);
+        (*added)->spec.refusal = member->line.data;
         ok = own.outcome == OUTCOME_BAD_INPUT || fail_with(failure, own.outcome, "%s", own.message);
     }
     buffer_free(&notes);
@@ -159,14 +160,13 @@ void contestant_set_free(struct contestant_set *set) {
     }
     for (struct member *member = set->last, *previous; member != NULL; member = previous) {
         previous = member->previous;
-        problem_host_free(member->host);
+        problem_host_free(&member->host);
         if (member->scratch.data != NULL) {
             folder_remove(member->scratch.data);
         }
         catalog_free(&member->catalog);
         arena_free(&member->texts);
         buffer_free(&member->line);
-        buffer_free(&member->refusal);
         buffer_free(&member->path);
         buffer_free(&member->scratch);
         free(member);

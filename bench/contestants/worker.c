@@ -61,18 +61,14 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
     }
     if (strcmp(status, "refused") == 0) {
         bool is_users = link_runs_users_code(&worker->link);
-        const char *what = worker->link.kind == CONTESTANT_PROBLEM ? "problem"
-                           : is_users                              ? "plugin"
-                                                                   : "peer";
         return fail_with(failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
-                         "cannot load the %s %s: %s", what,
+                         "cannot load the %s %s: %s", link_module(&worker->link),
                          is_users ? worker->base.spec.source : worker->link.path,
                          without_path(detail, worker->link.path));
     }
     if (strcmp(status, "error") == 0) {
         return fail_with(failure, OUTCOME_CANNOT, "a worker failed: %s", detail);
     }
-    attempt->unknown_entry = strcmp(status, "unknown") == 0;
     attempt->status = strcmp(status, "crashed") == 0 ? ROW_CRASHED : ROW_SKIPPED;
     attempt->out_of_memory = json_is_true(json_object_get(reply, "out_of_memory"));
     snprintf(attempt->detail, sizeof attempt->detail, "%s", detail);
@@ -149,11 +145,9 @@ static void apply_limits(const struct worker *worker, const struct limits *limit
 
 static bool run(struct worker *worker, const char *name, const struct task *task, uint64_t passes,
                 int sheet, struct attempt *attempt, struct failure *failure) {
-    if (!get_ready(worker, task, attempt, failure)) {
-        return false;
-    }
-    if (attempt->status != ROW_OK) {
-        return true;
+    bool ok = get_ready(worker, task, attempt, failure);
+    if (!ok || attempt->status != ROW_OK) {
+        return ok;
     }
     const struct limits *limits = &task->limits;
     double seconds = fmin(limits->seconds, INT32_MAX);
@@ -250,9 +244,16 @@ static bool worker_count(struct contestant *self, const struct task *task, struc
     struct worker *worker = (struct worker *)self;
     link_stop(&worker->link);
     worker->link.tool = task->simulates ? TOOL_SIMULATOR : TOOL_COUNTER;
-    bool ok = run(worker, "count", task, 1, -1, attempt, failure) &&
-              (attempt->status != ROW_OK ||
-               link_counts(&worker->link, &attempt->counts, task->profile, failure));
+    struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
+    bool ok = run(worker, "count", task, 1, -1, attempt, failure);
+    if (ok && attempt->status == ROW_OK) {
+        ok = profile_read(worker->link.counts_path, PROFILE_FIRST_DUMP, profile, failure) &&
+             (profile->first_dump.instructions > 0 ||
+              fail_with(failure, OUTCOME_CANNOT, "Valgrind counted no instructions in %s",
+                        worker->link.path));
+        attempt->counts = profile->first_dump;
+    }
+    profile_free(&own);
     link_stop(&worker->link);
     worker->link.tool = TOOL_NONE;
     return ok;
@@ -281,7 +282,7 @@ static bool worker_costs(struct contestant *self, const struct task *task, struc
                                 message_number(reply, "memory", INFINITY),
                                 (size_t)message_number(reply, "largest", 0)};
     }
-    return attempt.status == ROW_OK || attempt.unknown_entry ||
+    return attempt.status == ROW_OK || attempt.status == ROW_SKIPPED ||
            fail_with(failure, OUTCOME_CANNOT, "a worker failed: %s", attempt.detail);
 }
 
@@ -318,13 +319,10 @@ static void worker_destroy(struct contestant *self) {
 
 static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
                             struct failure *failure) {
-    bool is_plugin = worker->link.kind == CONTESTANT_PLUGIN;
     bool in_valgrind = worker->link.tool != TOOL_NONE;
     struct attempt attempt = attempt_blank();
-    if (!start(worker,
-               &(struct limits){0, link_runs_users_code(&worker->link) ? machine_memory_bytes() / 2
-                                                                       : 0},
-               &attempt, failure)) {
+    uint64_t memory_bytes = link_runs_users_code(&worker->link) ? machine_memory_bytes() / 2 : 0;
+    if (!start(worker, &(struct limits){0, memory_bytes}, &attempt, failure)) {
         return false;
     }
     if (attempt.status == ROW_OK && json_object_get(worker->link.reply, "variants") != NULL) {
@@ -336,7 +334,7 @@ static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
                          worker->link.path);
     }
     // A plugin that dies while it loads is entered for every problem, so that its rows say why.
-    if (is_plugin) {
+    if (worker->link.kind == CONTESTANT_PLUGIN) {
         catalog_add(catalog, NULL, PLUGIN_VARIANT, false);
         return true;
     }

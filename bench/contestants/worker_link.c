@@ -9,23 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct counts_path {
-    char text[64];
-};
-
-// A name for the memory file, so that no file is left behind however bench ends.
-static struct counts_path counts_path(const struct worker_link *link) {
-    struct counts_path path;
-    snprintf(path.text, sizeof path.text, "/proc/%d/fd/%d", (int)getpid(), link->counts);
-    return path;
-}
-
 bool link_start(struct worker_link *link, struct failure *failure) {
     bool counting = link->tool != TOOL_NONE, simulating = link->tool == TOOL_SIMULATOR;
     bool is_build = link->kind == CONTESTANT_BUILD, is_users = link_runs_users_code(link);
-    const char *module = link->kind == CONTESTANT_PROBLEM ? "problem"
-                         : is_users                       ? "plugin"
-                                                          : "peer";
     struct buffer own = {0};
     if ((counting && !(valgrind_require("--metric instructions", failure) &&
                        memory_file_create(0, &link->counts, failure))) ||
@@ -33,8 +19,11 @@ bool link_start(struct worker_link *link, struct failure *failure) {
         buffer_free(&own);
         return false;
     }
+    // A name for the memory file, so that no file is left behind however bench ends.
+    snprintf(link->counts_path, sizeof link->counts_path, "/proc/%d/fd/%d", (int)getpid(),
+             link->counts);
     char out_file[128];
-    snprintf(out_file, sizeof out_file, "--callgrind-out-file=%s", counts_path(link).text);
+    snprintf(out_file, sizeof out_file, "--callgrind-out-file=%s", link->counts_path);
     const char *const argv[] = {CALLGRIND_WORDS, "--zero-before=kr_count_begin",
                                 "--dump-before=kr_count_end",
                                 // Fixed sizes, so that a count does not depend on the machine.
@@ -42,7 +31,7 @@ bool link_start(struct worker_link *link, struct failure *failure) {
                                 simulating ? "--cache-sim=yes" : "--cache-sim=no",
                                 simulating ? "--branch-sim=yes" : "--branch-sim=no", out_file,
                                 is_build ? link->path : own.data, WORKER_ARGUMENT,
-                                is_build ? NULL : module, link->path, NULL};
+                                is_build ? NULL : link_module(link), link->path, NULL};
     enum { OWN_WORDS = 5, VALGRIND_WORDS = COUNT_OF(argv) - OWN_WORDS };
     const char *const environment[] = {
         "BENCHMARK_*",
@@ -53,6 +42,8 @@ bool link_start(struct worker_link *link, struct failure *failure) {
         counting ? "LD_BIND_NOW=1" : NULL, NULL};
     struct process_spec spec = {.argv = counting ? argv : argv + VALGRIND_WORDS,
                                 .environment = environment,
+                                // A plugin's output would mix with its last words.
+                                .discards_output = true,
                                 .large_stack = is_users};
     bool started = process_start(&spec, &link->process, failure);
     if (!started) {
@@ -92,20 +83,6 @@ static bool receive(struct process *process, const struct process_limits *limits
     return ok;
 }
 
-static void explain_silence(const struct process *process, struct attempt *attempt) {
-    const struct process_result *result = process_ended(process);
-    if (result == NULL) {
-        attempt->status = ROW_CRASHED;
-        snprintf(attempt->detail, sizeof attempt->detail,
-                 "it wrote to descriptor 3, which is bench's own");
-        return;
-    }
-    attempt_fail(attempt, "", result);
-    if (result->end == PROCESS_SIGNALLED && result->code == SIGALRM) {
-        attempt->status = ROW_TIMEOUT; // the worker's own alarm
-    }
-}
-
 bool link_ask(struct worker_link *link, json_t *request, int descriptor,
               const struct process_limits *limits, struct attempt *attempt,
               struct failure *failure) {
@@ -117,18 +94,19 @@ bool link_ask(struct worker_link *link, json_t *request, int descriptor,
     bool ok = process_send(process, frame.data, frame.length, descriptor, limits, failure) &&
               (process_ended(process) != NULL || receive(process, limits, &link->reply, failure));
     buffer_free(&frame);
-    if (link->reply == NULL) {
-        if (ok) {
-            explain_silence(process, attempt);
-        }
-        link_stop(link);
+    if (link->reply != NULL) {
+        return ok;
     }
+    const struct process_result *result = process_ended(process);
+    if (ok && result == NULL) {
+        attempt->status = ROW_CRASHED;
+        snprintf(attempt->detail, sizeof attempt->detail,
+                 "it wrote to descriptor 3, which is bench's own");
+    } else if (ok) {
+        attempt_fail(attempt, "", result);
+        bool is_own_alarm = result->end == PROCESS_SIGNALLED && result->code == SIGALRM;
+        attempt->status = is_own_alarm ? ROW_TIMEOUT : attempt->status;
+    }
+    link_stop(link);
     return ok;
-}
-
-bool link_counts(const struct worker_link *link, struct counts *counts, struct profile *profile,
-                 struct failure *failure) {
-    return valgrind_read_counts(counts_path(link).text, link->path, counts, failure) &&
-           (profile == NULL ||
-            profile_read(counts_path(link).text, PROFILE_FIRST_DUMP, profile, failure));
 }

@@ -10,12 +10,20 @@ struct worker_link {
     const char *path; // the executable of a build, or else the shared object
     enum { TOOL_NONE, TOOL_COUNTER, TOOL_SIMULATOR } tool; // Valgrind's, for the next start
     struct process *process;                               // NULL while none runs
-    int counts;    // the memory file that Valgrind writes to, or -1
+    int counts; // the memory file that Valgrind writes to, or -1
+    char counts_path[64];
     json_t *reply; // to the last request
 };
 
 static inline bool link_runs_users_code(const struct worker_link *link) {
     return link->kind == CONTESTANT_PLUGIN || link->kind == CONTESTANT_PROBLEM;
+}
+
+// What the worker of anything but a build is told to load.
+static inline const char *link_module(const struct worker_link *link) {
+    return link->kind == CONTESTANT_PROBLEM ? "problem"
+           : link->kind == CONTESTANT_PEER  ? "peer"
+                                            : "plugin";
 }
 
 bool link_start(struct worker_link *link, struct failure *failure);
@@ -26,7 +34,3 @@ void link_stop(struct worker_link *link);
 bool link_ask(struct worker_link *link, json_t *request, int descriptor,
               const struct process_limits *limits, struct attempt *attempt,
               struct failure *failure);
-
-// What Valgrind counted for the first `count` request. `profile` may be NULL.
-bool link_counts(const struct worker_link *link, struct counts *counts, struct profile *profile,
-                 struct failure *failure);

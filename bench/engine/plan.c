@@ -14,9 +14,7 @@
 enum { MAX_COMBINATIONS = 10 * MAX_SWEEP_ROWS };
 
 struct planner {
-    const struct workload_request *request;
-    const struct selection *selection;
-    struct shard shard;
+    struct request asked;
     struct plan *plan;
     struct contestant *const *contestants;
     size_t contestant_count;
@@ -25,15 +23,9 @@ struct planner {
     uint64_t workloads, rows, combinations;
 };
 
-static bool fail_too_large(struct failure *failure) {
-    return fail_with(failure, OUTCOME_BAD_INPUT,
-                     "the sweep has more than %s rows, which is the limit; shorten a list",
-                     units_count(MAX_SWEEP_ROWS).text);
-}
-
 static bool is_first_time(struct planner *planner, const struct workload *workload) {
     struct buffer name = {0};
-    workload_write_options(workload, &planner->request->reading, &name);
+    workload_write_options(workload, &planner->asked.workload->reading, &name);
     bool is_new = json_object_get(planner->seen, name.data) == NULL;
     json_object_set_nocheck(planner->seen, name.data, json_null());
     buffer_free(&name);
@@ -44,7 +36,7 @@ static uint64_t count_rows(struct planner *planner, const struct workload *workl
     size_t cases = workload->input != NULL ? SIZE_MAX : (size_t)workload->recipe.batch;
     planner->listed.count = 0;
     for (size_t i = 0; i < planner->contestant_count; i++) {
-        row_list_select(planner->selection, workload, planner->contestants[i], cases,
+        row_list_select(planner->asked.selection, workload, planner->contestants[i], cases,
                         &planner->listed);
     }
     return planner->contestant_count == 0 ? 1 : planner->listed.count;
@@ -55,18 +47,17 @@ static bool add_workload(struct planner *planner, const struct workload *workloa
     uint64_t rows = is_first_time(planner, workload) ? count_rows(planner, workload) : 0;
     planner->rows += rows;
     if (planner->rows > MAX_SWEEP_ROWS || ++planner->combinations > MAX_COMBINATIONS) {
-        return fail_too_large(failure);
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "the sweep has more than %s rows, which is the limit; shorten a list",
+                         units_count(MAX_SWEEP_ROWS).text);
     }
-    if (rows == 0 || !shard_holds(planner->shard, planner->workloads++)) {
+    if (rows == 0 || !shard_holds(planner->asked.shard, planner->workloads++)) {
         return true;
-    }
-    if (!workload_check(workload, planner->selection->limits.memory_bytes, failure)) {
-        return false;
     }
     struct plan *plan = planner->plan;
     // The first is read before anything is measured in any case.
-    if (plan->count > 0 && !workload_try_file(workload, &planner->request->reading,
-                                              planner->selection->limits.memory_bytes, failure)) {
+    if (!workload_check(workload, plan->count > 0 ? &planner->asked.workload->reading : NULL,
+                        planner->asked.selection->limits.memory_bytes, failure)) {
         return false;
     }
     plan->workloads =
@@ -86,10 +77,6 @@ static bool add_recipe(struct planner *planner, const struct problem *problem,
     return ok;
 }
 
-static size_t at_least_one(size_t count) {
-    return count == 0 ? 1 : count;
-}
-
 // 0 is the problem's own default, which a contestant that keeps to the judge's limits might not get
 // to run.
 static uint64_t default_size(const struct selection *selection, const struct problem *problem) {
@@ -104,17 +91,17 @@ static uint64_t default_size(const struct selection *selection, const struct pro
 // With --problem all, an option goes only to the problems that have a use for it.
 static bool add_shape(struct planner *planner, const struct problem *problem, const char *shape,
                       struct failure *failure) {
-    const struct workload_request *request = planner->request;
+    const struct workload_request *request = planner->asked.workload;
     bool is_named = request->problem != NULL;
     size_t widths = is_named || problem->has_m ? request->m.count : 0;
     size_t densities = is_named || problem->has_density ? request->densities.count : 0;
     struct recipe recipe = {.shape = shape, .batch = request->batch, .seed = request->seed};
-    for (size_t n = 0; n < at_least_one(request->n.count); n++) {
-        recipe.n =
-            request->n.count == 0 ? default_size(planner->selection, problem) : request->n.items[n];
-        for (size_t m = 0; m < at_least_one(widths); m++) {
+    for (size_t n = 0; n < MAX(1, request->n.count); n++) {
+        recipe.n = request->n.count == 0 ? default_size(planner->asked.selection, problem)
+                                         : request->n.items[n];
+        for (size_t m = 0; m < MAX(1, widths); m++) {
             recipe.m = widths == 0 ? 0 : request->m.items[m];
-            for (size_t d = 0; d < at_least_one(densities); d++) {
+            for (size_t d = 0; d < MAX(1, densities); d++) {
                 recipe.density = densities == 0 ? NAN : request->densities.items[d];
                 if (!add_recipe(planner, problem, &recipe, failure)) {
                     return false;
@@ -136,7 +123,7 @@ static bool has_shape(const struct problem *problem, const char *name) {
 
 static bool add_problem(struct planner *planner, const struct problem *problem,
                         struct failure *failure) {
-    const struct workload_request *request = planner->request;
+    const struct workload_request *request = planner->asked.workload;
     bool ok = true;
     if (request->inputs.count > 0) {
         for (size_t i = 0; ok && i < request->inputs.count; i++) {
@@ -145,7 +132,7 @@ static bool add_problem(struct planner *planner, const struct problem *problem,
         }
         return ok;
     }
-    for (size_t i = 0; ok && i < at_least_one(request->shapes.count); i++) {
+    for (size_t i = 0; ok && i < MAX(1, request->shapes.count); i++) {
         const char *shape = request->shapes.count == 0 ? NULL : request->shapes.items[i];
         if (shape == NULL || request->problem != NULL || has_shape(problem, shape)) {
             ok = add_shape(planner, problem, shape, failure);
@@ -161,13 +148,7 @@ bool plan_workloads(const struct request *asked, struct contestant *const *conte
     if (request->inputs.count > 0 && request->problem == NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--input needs one --problem, not all");
     }
-    struct planner planner = {.request = request,
-                              .selection = asked->selection,
-                              .shard = asked->shard,
-                              .contestants = contestants,
-                              .contestant_count = count,
-                              .plan = plan,
-                              .seen = json_object()};
+    struct planner planner = {*asked, plan, contestants, count, .seen = json_object()};
     bool ok = true;
     for (size_t i = 0; ok && i < (request->problem != NULL ? 1 : problem_count); i++) {
         ok = add_problem(&planner, request->problem != NULL ? request->problem : problems[i],

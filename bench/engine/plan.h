@@ -5,8 +5,6 @@
 #include "bench/engine/request.h"
 #include "bench/engine/workload.h"
 
-// From a selection to its contestants.
-
 // Fills an empty set with the problem's variants (this build's, or those in a user's file), any
 // peer, and then the user's contestants, so that a mistake in one shows before anything is
 // measured. `problem` is NULL for all.
@@ -22,7 +20,6 @@ bool check_variant_names(const struct selection *selection, const struct problem
                          struct contestant *const *contestants, size_t count,
                          struct failure *failure);
 
-// From the lists that were asked for to the workloads that will run.
 enum { MAX_SWEEP_ROWS = 100000 };
 
 struct plan {

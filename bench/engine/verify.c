@@ -24,7 +24,7 @@ void verifier_free(struct verifier *verifier) {
     answers_free(&verifier->given);
 }
 
-// Fills `given`, unless the row retires.
+// Fills `given`, unless the pass fails.
 static bool make_pass(struct verifier *verifier, struct row_state *row, const struct batch *batch,
                       struct failure *failure) {
     struct task task = row_task(row, batch);
@@ -157,12 +157,13 @@ static bool take_expected(struct verifier *verifier, struct failure *failure) {
         return false;
     }
     memcpy(reference->answers.bytes, batch_expected(batch), reference->answers.size);
-    reference->variants[0] = batch->problem->has_kernels ? catalog_find(verifier->build->catalog,
-                                                                        batch->problem->name, NULL)
-                             : batch->problem->reference_command != NULL ? &program
-                                                                         : &file;
-    for (size_t i = 1; i < batch->cases; i++) {
-        reference->variants[i] = reference->variants[0];
+    const struct catalog_item *giver =
+        batch->problem->has_kernels
+            ? catalog_find(verifier->build->catalog, batch->problem->name, NULL)
+        : batch->problem->reference_command != NULL ? &program
+                                                    : &file;
+    for (size_t i = 0; i < batch->cases; i++) {
+        reference->variants[i] = giver;
     }
     reference->is_definition = true;
     return true;

@@ -13,7 +13,7 @@ struct reference {
     bool is_definition; // they are a user's own reference's, which nothing has to confirm
 };
 
-// Starts with the first group set.
+// Starts with the members up to `measures_touched` set.
 struct verifier {
     const struct workload *workload;
     const struct batch *batch;
@@ -36,7 +36,7 @@ bool verifier_find_reference(struct verifier *verifier, struct row_state *rows, 
 // Lets the row make a pass, and takes its answers as the expected ones.
 bool verifier_adopt(struct verifier *verifier, struct row_state *row, struct failure *failure);
 
-// Lets the row make a pass. It retires if that fails, or at the first answer that is not as
+// Lets the row make a pass. It stops running if that fails, or at the first answer that is not as
 // expected. Without a reference so far, one is found first.
 bool verify_row(struct verifier *verifier, struct row_state *row, struct failure *failure);
 
@@ -46,9 +46,8 @@ bool verifier_quick_cases(const struct verifier *verifier, const struct row_stat
 
 void verifier_free(struct verifier *verifier);
 
-// Tells that a kernel would pass a limit, without waiting for it to.
-
-// Retires the row as skipped if so. `build` gives the costs of the variant of that name; of any
-// other, only the time is estimated. What is estimated wrongly still meets the limits themselves.
+// Skips a row that would pass a limit, without waiting for it to. `build` gives the costs of the
+// variant of that name; of any other, only the time is estimated. A row that is wrongly let through
+// still meets the limits themselves.
 bool skip_if_over_limits(struct row_state *row, const struct batch *batch, struct contestant *build,
                          struct failure *failure);

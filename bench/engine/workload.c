@@ -31,54 +31,45 @@ static bool fits(uint64_t cases, double input_size, uint64_t memory_limit,
                      units_bytes((double)memory_limit).text);
 }
 
-bool workload_check(const struct workload *workload, uint64_t memory_limit,
-                    struct failure *failure) {
+bool workload_check(const struct workload *workload, const struct read_options *reading,
+                    uint64_t memory_limit, struct failure *failure) {
     const struct recipe *recipe = &workload->recipe;
-    if (workload->input != NULL) {
-        return strcmp(workload->input, "-") == 0 || access(workload->input, R_OK) == 0 ||
-               fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", workload->input,
+    const char *input = workload->input;
+    if (input == NULL) {
+        return memory_limit == 0 ||
+               fits(recipe->batch, recipe_input_bytes(workload->problem, recipe), memory_limit,
+                    failure);
+    }
+    if (strcmp(input, "-") == 0) {
+        return true;
+    }
+    struct stat file;
+    if (access(input, R_OK) != 0 || stat(input, &file) != 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", input,
                          strerror(errno));
     }
-    return memory_limit == 0 || fits(recipe->batch, recipe_input_bytes(workload->problem, recipe),
-                                     memory_limit, failure);
-}
-
-static bool read_cases(const struct workload *workload, const struct read_options *reading,
-                       uint64_t memory_limit, const struct observer *observer, struct batch *batch,
-                       struct failure *failure) {
-    struct buffer notes = {0};
-    bool ok = batch_read(workload->problem, workload->input, reading, memory_limit, batch, &notes,
-                         failure);
-    observer_note(observer, buffer_text(&notes));
-    buffer_free(&notes);
+    struct batch batch = {0};
+    bool ok = reading == NULL || !S_ISREG(file.st_mode) ||
+              workload_load(workload, reading, memory_limit, NULL, &batch, failure);
+    batch_free(&batch);
     return ok;
 }
 
 bool workload_load(const struct workload *workload, const struct read_options *reading,
                    uint64_t memory_limit, const struct observer *observer, struct batch *batch,
                    struct failure *failure) {
-    const struct recipe *recipe = &workload->recipe;
-    bool made = workload->input != NULL
-                    ? read_cases(workload, reading, memory_limit, observer, batch, failure)
-                    : batch_generate(workload->problem, recipe, memory_limit, batch, failure);
+    struct buffer notes = {0};
+    bool made = workload->input != NULL ? batch_read(workload->problem, workload->input, reading,
+                                                     memory_limit, batch, &notes, failure)
+                                        : batch_generate(workload->problem, &workload->recipe,
+                                                         memory_limit, batch, failure);
+    observer_note(observer, buffer_text(&notes));
+    buffer_free(&notes);
     if (made && !fits(batch->cases, (double)batch->size, memory_limit, failure)) {
         batch_free(batch);
         return false;
     }
     return made;
-}
-
-bool workload_try_file(const struct workload *workload, const struct read_options *reading,
-                       uint64_t memory_limit, struct failure *failure) {
-    struct stat file;
-    if (workload->input == NULL || strcmp(workload->input, "-") == 0 ||
-        stat(workload->input, &file) != 0 || !S_ISREG(file.st_mode)) {
-        return true;
-    }
-    struct batch batch = {0};
-    bool ok = workload_load(workload, reading, memory_limit, NULL, &batch, failure);
-    batch_free(&batch);
-    return ok;
 }
 
 struct hash_text hash_as_text(uint64_t hash) {
@@ -154,8 +145,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
     buffer_puts(out, buffer_text(&problem) + (problem.length > 0));
     buffer_free(&problem);
     if (workload->input != NULL) {
-        buffer_puts(out, " --input ");
-        escape_shell(out, workload->input);
+        escape_option(out, "--input", workload->input);
         if (reading->header != HEADER_DETECT) {
             buffer_puts(out, reading->header == HEADER_PRESENT ? " --header" : " --no-header");
         }

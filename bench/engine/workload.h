@@ -16,12 +16,9 @@ struct workload {
 bool workload_admits(const struct workload *workload, const struct catalog_item *variant);
 
 // Finds at once a file that cannot be read, or a recipe that cannot fit, so that a sweep does not
-// fail halfway.
-bool workload_check(const struct workload *workload, uint64_t memory_limit,
-                    struct failure *failure);
-// Reads an input that is a regular file, just to find its faults as early.
-bool workload_try_file(const struct workload *workload, const struct read_options *reading,
-                       uint64_t memory_limit, struct failure *failure);
+// fail halfway. Unless `reading` is NULL, a regular file is also read, to find its faults as early.
+bool workload_check(const struct workload *workload, const struct read_options *reading,
+                    uint64_t memory_limit, struct failure *failure);
 // Generates or reads the cases. The reader's remarks go to the observer.
 bool workload_load(const struct workload *workload, const struct read_options *reading,
                    uint64_t memory_limit, const struct observer *observer, struct batch *batch,

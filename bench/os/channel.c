@@ -10,7 +10,7 @@ union descriptor_parcel {
     char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-static ssize_t send_some(int channel, const void *bytes, size_t size, int descriptor, int flags) {
+ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor, int flags) {
     struct iovec data = {(void *)bytes, size};
     struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
     union descriptor_parcel parcel = {.bytes = {0}};
@@ -26,14 +26,10 @@ static ssize_t send_some(int channel, const void *bytes, size_t size, int descri
     return sendmsg(channel, &message, flags | MSG_NOSIGNAL);
 }
 
-ssize_t channel_offer(int channel, const void *bytes, size_t size, int descriptor) {
-    return send_some(channel, bytes, size, descriptor, MSG_DONTWAIT);
-}
-
 bool channel_send(int channel, const void *bytes, size_t size, int descriptor) {
     for (size_t done = 0; done < size;) {
-        ssize_t count =
-            send_some(channel, (const char *)bytes + done, size - done, done ? -1 : descriptor, 0);
+        ssize_t count = channel_send_some(channel, (const char *)bytes + done, size - done,
+                                          done ? -1 : descriptor, 0);
         if (count > 0) {
             done += (size_t)count;
         } else if (errno != EINTR) {

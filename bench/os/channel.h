@@ -13,5 +13,5 @@ bool channel_send(int channel, const void *bytes, size_t size, int descriptor);
 // `*descriptor` becomes the one that came with the bytes, or -1. With NULL, none is accepted.
 bool channel_receive(int channel, void *bytes, size_t size, int *descriptor);
 
-// Sends what fits without waiting, and returns as send(2) does.
-ssize_t channel_offer(int channel, const void *bytes, size_t size, int descriptor);
+// One send(2), with its flags and its result.
+ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor, int flags);

@@ -1,5 +1,6 @@
 #include "bench/os/machine.h"
 
+#include <sys/resource.h>
 #include <time.h>
 
 uint64_t clock_ns(void) {
@@ -12,11 +13,16 @@ double clock_seconds(void) {
     return (double)clock_ns() / 1e9;
 }
 
+double clock_cpu_seconds(int who) {
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
 struct short_text clock_timestamp(void) {
     struct short_text timestamp = {""};
-    struct tm now;
-    if (gmtime_r(&(time_t){time(NULL)}, &now) != NULL) {
-        strftime(timestamp.text, sizeof timestamp.text, "%Y-%m-%dT%H:%M:%SZ", &now);
-    }
+    strftime(timestamp.text, sizeof timestamp.text, "%Y-%m-%dT%H:%M:%SZ",
+             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     return timestamp;
 }

@@ -95,8 +95,7 @@ bool program_find(const char *name, char path[PATH_MAX]) {
 }
 
 bool program_exists(const char *name) {
-    char path[PATH_MAX];
-    return program_find(name, path);
+    return program_find(name, (char[PATH_MAX]){0});
 }
 
 bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure) {

@@ -1,4 +1,4 @@
-// Whole files, folders, and files in memory. Paths come back appended to an empty buffer.
+// Files, folders and the programs in them. Paths come back appended to an empty buffer.
 #pragma once
 
 #include "bench/base/buffer.h"
@@ -14,13 +14,21 @@
 bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct failure *failure);
 // Retries short and interrupted writes, unless a stop signal has arrived. False leaves errno set.
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
+// False also if one of the two cannot be read.
+bool files_are_identical(const char *first, const char *second);
 
-// Whether a program of that name is in PATH.
+// Whether a program of that name is in PATH; the second also says where.
 bool program_exists(const char *name);
+bool program_find(const char *name, char path[PATH_MAX]);
 // Whether the path names an executable file.
 bool program_is_at(const char *path);
-// Like program_exists, and says where.
-bool program_find(const char *name, char path[PATH_MAX]);
+// As opposed to a script.
+bool file_is_machine_code(const char *path);
+// Appends a line with the real path of each shared library that the file would load if it ran in
+// `folder` (NULL for here), apart from the system's and the toolchain's. Nothing if that cannot be
+// told.
+bool libraries_list_private(const char *path, const char *folder, struct buffer *lines,
+                            struct failure *failure);
 
 // FOLDER/NAME, unless that is too long.
 bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure);
@@ -46,9 +54,7 @@ bool memory_file_seal(int descriptor, struct failure *failure);
 // A sealed copy of `bytes`, positioned at its start.
 bool memory_file_from(const void *bytes, size_t size, int *descriptor, struct failure *failure);
 
-// The files under a folder.
-
-// Starts as {0}.
+// The files under a folder. Starts as {0}.
 struct file_list {
     char **paths;
     size_t count, capacity;
@@ -62,23 +68,12 @@ void file_list_free(struct file_list *files);
 
 // The small text files of /proc and /sys, any of which may be missing.
 struct system_file {
-    char text[4096]; // the start of it
+    bool exists;     // and could be read, and is not empty
+    char text[4096]; // its start, or ""
 };
 
-bool system_file_read(struct system_file *file, const char *path_format, ...)
-    __attribute__((format(printf, 2, 3)));
+struct system_file system_file_read(const char *path_format, ...)
+    __attribute__((format(printf, 1, 2)));
+void system_file_write(const char *path, const char *text);
 // The whole number after `skipped` single spaces, or 0 if there is none, as in "max" and "-1".
 uint64_t system_file_number(const char *text, int skipped);
-
-// What code an executable or a shared object really consists of.
-
-// Appends a line with the real path of each shared library that the file would load if it ran in
-// `folder` (NULL for here), apart from the system's and the toolchain's. Nothing if that cannot be
-// told.
-bool libraries_list_private(const char *path, const char *folder, struct buffer *lines,
-                            struct failure *failure);
-
-// As opposed to a script.
-bool file_is_machine_code(const char *path);
-// False also if one of them cannot be read.
-bool files_are_identical(const char *first, const char *second);

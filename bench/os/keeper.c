@@ -39,32 +39,21 @@ static void enlarge_stack(void) {
     }
 }
 
-// If memory runs out before the watch notices, the kernel should pick the program and not bench.
-static void volunteer_for_oom_kill(void) {
-    int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-    if (score >= 0) {
-        descriptor_write(score, "1000", 4);
-        close(score);
-    }
-}
-
 // Writes a keeper_start to `report` just before the exec, and another if that fails.
 static _Noreturn void become_program(char **argv, int report) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    volunteer_for_oom_kill();
+    // If memory runs out before the watch notices, the kernel should pick the program, not bench.
+    system_file_write("/proc/self/oom_score_adj", "1000");
     if (strcmp(argv[ARGUMENT_STACK], "large") == 0) {
         enlarge_stack();
     }
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    struct system_file schedule;
-    bool is_told = system_file_read(&schedule, "/proc/self/schedstat");
-    struct keeper_start start = {.clock_ns = clock_ns(),
-                                 .queued_ns = is_told ? system_file_number(schedule.text, 1) : 0,
-                                 .id = getpid()};
+    uint64_t queued_ns = system_file_number(system_file_read("/proc/self/schedstat").text, 1);
+    struct keeper_start start = {.clock_ns = clock_ns(), .queued_ns = queued_ns, .id = getpid()};
     if (argv[ARGUMENT_FOLDER][0] == '\0' || chdir(argv[ARGUMENT_FOLDER]) == 0) {
         descriptor_write(report, &start, sizeof start);
         execvp(argv[ARGUMENT_PROGRAM], argv + ARGUMENT_PROGRAM);
@@ -138,8 +127,8 @@ static struct process_result end_program(const struct keeper_start *start) {
     kill(-start->id, SIGKILL);
     kill(start->id, SIGKILL);
     // The first thread's own time can be read only until it is reaped.
-    struct system_file schedule;
-    if (system_file_read(&schedule, "/proc/%d/schedstat", (int)start->id)) {
+    struct system_file schedule = system_file_read("/proc/%d/schedstat", (int)start->id);
+    if (schedule.exists) {
         end.first_thread_ns = (double)system_file_number(schedule.text, 0);
         end.queued_ns =
             fmin((double)(system_file_number(schedule.text, 1) - start->queued_ns), end.wall_ns);
@@ -151,8 +140,7 @@ static struct process_result end_program(const struct keeper_start *start) {
     end_descendants();
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    end.cpu_ns = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e9 +
-                 (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e3;
+    end.cpu_ns = clock_cpu_seconds(RUSAGE_CHILDREN) * 1e9;
     end.peak_memory_bytes = (uint64_t)usage.ru_maxrss * 1024;
     end.sleeps = (uint64_t)usage.ru_nvcsw;
     return end;

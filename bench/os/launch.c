@@ -47,6 +47,15 @@ static void add_words(struct word_list *list, const char *const *words) {
     } while (*words++ != NULL);
 }
 
+const char **words_join(const char *const *first, size_t count, const char *const *others) {
+    struct word_list list = {0};
+    for (size_t i = 0; i < count; i++) {
+        add_words(&list, WORDS(first[i]));
+    }
+    add_words(&list, others != NULL ? others : WORDS(NULL));
+    return list.items;
+}
+
 // The changes are as in process_spec.
 static void change_variables(struct word_list *variables, const char *const *changes) {
     for (; changes != NULL && *changes != NULL; changes++) {

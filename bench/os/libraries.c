@@ -50,8 +50,7 @@ bool libraries_list_private(const char *path, const char *folder, struct buffer 
 }
 
 bool file_is_machine_code(const char *path) {
-    struct system_file start;
-    return system_file_read(&start, "%s", path) && strncmp(start.text, "\177ELF", 4) == 0;
+    return strncmp(system_file_read("%s", path).text, "\177ELF", 4) == 0;
 }
 
 bool files_are_identical(const char *first, const char *second) {

@@ -25,8 +25,7 @@ static int find_value(const char *text, const char *key, const char **value) {
 
 struct cpu_name machine_cpu_name(void) {
     struct cpu_name name;
-    struct system_file info = {""};
-    system_file_read(&info, "/proc/cpuinfo");
+    struct system_file info = system_file_read("/proc/cpuinfo");
     struct utsname system;
     const char *architecture = uname(&system) == 0 ? system.machine : "unknown";
     const char *model, *maker, *part;
@@ -93,9 +92,7 @@ static uint64_t smaller(uint64_t first, uint64_t second) {
 
 // UINT64_MAX if the file sets no limit.
 static uint64_t limit_in(const char *folder, const char *name, int skipped) {
-    struct system_file file;
-    bool exists = system_file_read(&file, "%s/%s", folder, name);
-    uint64_t limit = exists ? system_file_number(file.text, skipped) : 0;
+    uint64_t limit = system_file_number(system_file_read("%s/%s", folder, name).text, skipped);
     return limit > 0 ? limit : UINT64_MAX;
 }
 
@@ -136,9 +133,7 @@ struct cgroup_limits cgroup_limits(const char *membership, const char *mount) {
 }
 
 static struct cgroup_limits own_cgroup_limits(void) {
-    struct system_file membership;
-    bool known = system_file_read(&membership, "/proc/self/cgroup");
-    return cgroup_limits(known ? membership.text : "", "/sys/fs/cgroup");
+    return cgroup_limits(system_file_read("/proc/self/cgroup").text, "/sys/fs/cgroup");
 }
 
 static int allowed_threads(void) {
@@ -164,34 +159,23 @@ int machine_threads(void) {
 uint64_t machine_memory_bytes(void) {
     uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     bytes = smaller(bytes, own_cgroup_limits().memory_bytes);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0) {
-        bytes = smaller(bytes, limit.rlim_cur);
-    }
-    if (getrlimit(RLIMIT_DATA, &limit) == 0) {
-        bytes = smaller(bytes, limit.rlim_cur);
-    }
-    return bytes;
+    struct rlimit space = {.rlim_cur = RLIM_INFINITY}, data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return smaller(bytes, smaller(space.rlim_cur, data.rlim_cur));
 }
 
 uint64_t machine_memory_budget(void) {
     return machine_memory_bytes() / 5 * 4;
 }
 
-static double cpu_seconds(int who) {
-    struct rusage usage = {0};
-    getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
 struct machine_load machine_load_now(void) {
     // After "cpu" and two spaces.
     enum { USER = 2, NICE, SYSTEM, IDLE, IO_WAIT };
-    struct machine_load load = {.own = cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN)};
-    struct system_file ticks;
-    bool is_told = system_file_read(&ticks, "/proc/stat");
-    for (int field = USER; is_told && field <= IO_WAIT; field++) {
+    double own = clock_cpu_seconds(RUSAGE_SELF) + clock_cpu_seconds(RUSAGE_CHILDREN);
+    struct machine_load load = {.own = own};
+    struct system_file ticks = system_file_read("/proc/stat");
+    for (int field = USER; field <= IO_WAIT; field++) {
         double seconds =
             (double)system_file_number(ticks.text, field) / (double)sysconf(_SC_CLK_TCK);
         load.all += seconds;

@@ -1,9 +1,17 @@
-// What this machine is, and how much of it this process may use.
+// This machine: its clocks, its CPUs and memory, and how much of them this process may use.
 #pragma once
 
 #include "bench/base/text.h"
 
 #include <stdint.h>
+
+// Monotonic, from an arbitrary start.
+uint64_t clock_ns(void);
+double clock_seconds(void);
+// The CPU time so far of RUSAGE_SELF or RUSAGE_CHILDREN.
+double clock_cpu_seconds(int who);
+// The time of day in UTC, as "2026-01-31T23:59:59Z".
+struct short_text clock_timestamp(void);
 
 struct cpu_name {
     char text[128];
@@ -45,12 +53,9 @@ struct machine_load machine_load_now(void);
 // The share of all CPUs that other programs have used since then, or 0 if that is too soon to tell.
 double machine_others_share(struct machine_load since);
 
-// OpenMP cannot report that a thread failed to start: libgomp exits with status 1, which to bench's
-// callers means a regression. So bench finds out beforehand how many threads it can have.
-
-// How many of `wanted` OpenMP threads, the caller included, the system would run now.
+// How many of `wanted` OpenMP threads, the caller included, the system would run now. OpenMP itself
+// cannot report that one failed to start: libgomp exits with 1, which would mean a regression.
 int threads_available(int wanted);
-
 // Makes `threads` the size of OpenMP's teams. Resources can still run out later, so until
 // threads_release any call of exit removes the scratch folders and ends with OUTCOME_CANNOT.
 void threads_guard(int threads);
@@ -59,10 +64,3 @@ void threads_release(void);
 // LLVM's OpenMP keeps a file in /dev/shm for each process, and removes it only at a normal exit. A
 // process that will be killed removes it at once with this.
 void threads_unregister(void);
-
-// Monotonic, from an arbitrary start.
-uint64_t clock_ns(void);
-double clock_seconds(void);
-
-// The time of day in UTC, as "2026-01-31T23:59:59Z".
-struct short_text clock_timestamp(void);

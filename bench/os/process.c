@@ -280,14 +280,13 @@ static bool transfer(struct process *process, const char *out, char *in, size_t 
             return waited;
         }
         int channel = process->links[LINK_CHANNEL];
-        ssize_t count =
-            out ? channel_offer(channel, out + done, size - done, done ? -1 : descriptor)
-                : recv(channel, in + done, size - done, MSG_DONTWAIT);
+        ssize_t count = out ? channel_send_some(channel, out + done, size - done,
+                                                done ? -1 : descriptor, MSG_DONTWAIT)
+                            : recv(channel, in + done, size - done, MSG_DONTWAIT);
         if (count > 0) {
             done += (size_t)count;
         } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
-            close_link(process,
-                       LINK_CHANNEL); // it has hung up, so only its end is left to wait for
+            close_link(process, LINK_CHANNEL); // it has hung up; only its end is left to wait for
         }
     }
     return true;

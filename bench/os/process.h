@@ -12,6 +12,8 @@
 
 // A list that ends in NULL, for `argv` and `environment`.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+// A new such list, for the caller to free: `count` words, and then the list `others`, if any.
+const char **words_join(const char *const *first, size_t count, const char *const *others);
 // What git sets for a hook, to name the repository that it works on.
 #define GIT_LOCATION_VARIABLES                                                                     \
     "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",        \

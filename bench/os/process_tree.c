@@ -12,27 +12,10 @@
 enum { REST_PER_SCAN = 50 };
 
 static pid_t parent_of(pid_t id) {
-    struct system_file stat;
+    struct system_file stat = system_file_read("/proc/%d/stat", id);
     // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
-    const char *name_end =
-        system_file_read(&stat, "/proc/%d/stat", id) ? strrchr(stat.text, ')') : NULL;
+    const char *name_end = strrchr(stat.text, ')');
     return name_end ? (pid_t)system_file_number(name_end, 2) : 0;
-}
-
-static void list_all_processes(struct process_tree *tree) {
-    DIR *folder = opendir("/proc");
-    if (!folder) {
-        return;
-    }
-    for (struct dirent *entry; (entry = readdir(folder));) {
-        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (id > 0) {
-            tree->members =
-                array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *tree->members);
-            tree->members[tree->count++] = (struct tree_member){id, parent_of(id)};
-        }
-    }
-    closedir(folder);
 }
 
 // Moves the children of `parent` up behind the first `kept` members, and returns the new count.
@@ -49,7 +32,19 @@ static size_t keep_children(struct process_tree *tree, size_t kept, pid_t parent
 
 void process_tree_scan(struct process_tree *tree) {
     tree->count = 0;
-    list_all_processes(tree);
+    DIR *folder = opendir("/proc");
+    if (!folder) {
+        return;
+    }
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (id > 0) {
+            tree->members =
+                array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *tree->members);
+            tree->members[tree->count++] = (struct tree_member){id, parent_of(id)};
+        }
+    }
+    closedir(folder);
     size_t kept = keep_children(tree, 0, tree->root);
     for (size_t i = 0; i < kept; i++) {
         kept = keep_children(tree, kept, tree->members[i].id);
@@ -62,9 +57,8 @@ static void scan_if_due(struct process_tree *tree) {
     if (start < tree->next_scan_ns) {
         return;
     }
-    struct system_file load; // its fifth field is the newest process on the machine
-    uint64_t newest =
-        system_file_read(&load, "/proc/loadavg") ? system_file_number(load.text, 4) : 0;
+    // The fifth field is the newest process on the machine.
+    uint64_t newest = system_file_number(system_file_read("/proc/loadavg").text, 4);
     if (newest == 0 || newest != tree->newest_seen) {
         process_tree_scan(tree);
         tree->newest_seen = newest;
@@ -73,8 +67,7 @@ static void scan_if_due(struct process_tree *tree) {
 }
 
 static uint64_t resident_pages(pid_t id) {
-    struct system_file sizes;
-    return system_file_read(&sizes, "/proc/%d/statm", id) ? system_file_number(sizes.text, 1) : 0;
+    return system_file_number(system_file_read("/proc/%d/statm", id).text, 1);
 }
 
 uint64_t process_tree_resident(struct process_tree *tree, pid_t known) {

@@ -9,20 +9,27 @@
 #include <string.h>
 #include <unistd.h>
 
-bool system_file_read(struct system_file *file, const char *path_format, ...) {
-    char path[PATH_MAX];
+struct system_file system_file_read(const char *path_format, ...) {
     va_list arguments;
     va_start(arguments, path_format);
+    char path[PATH_MAX];
     int length = vsnprintf(path, sizeof path, path_format, arguments);
     va_end(arguments);
+    struct system_file file = {.exists = false};
     int descriptor = length < PATH_MAX ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0) {
-        return false;
+    if (descriptor >= 0) {
+        file.exists = read(descriptor, file.text, sizeof file.text - 1) > 0;
+        close(descriptor);
     }
-    ssize_t count = read(descriptor, file->text, sizeof file->text - 1);
-    close(descriptor);
-    file->text[count > 0 ? count : 0] = '\0';
-    return count > 0;
+    return file;
+}
+
+void system_file_write(const char *path, const char *text) {
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        descriptor_write(descriptor, text, strlen(text));
+        close(descriptor);
+    }
 }
 
 uint64_t system_file_number(const char *text, int skipped) {

@@ -57,11 +57,14 @@ int threads_available(int wanted) {
 
 static bool is_guarded;
 
-static void correct_exit_status(void) {
+static void correct_exit_status(int status, void *unused) {
+    (void)unused;
     if (is_guarded) {
-        fputs("bench: OpenMP ran out of threads or memory; raise the limits (ulimit -u and -v), or "
-              "set OMP_NUM_THREADS=1\n",
-              stderr);
+        if (status != OUTCOME_CANNOT) { // which is die_out_of_memory's, with a message of its own
+            fputs("bench: OpenMP ran out of threads or memory; raise the limits (ulimit -u and "
+                  "-v), or set OMP_NUM_THREADS=1\n",
+                  stderr);
+        }
         folder_remove_all_scratch();
         _exit(OUTCOME_CANNOT);
     }
@@ -69,7 +72,7 @@ static void correct_exit_status(void) {
 
 void threads_guard(int threads) {
     omp_set_num_threads(threads);
-    is_guarded = atexit(correct_exit_status) == 0;
+    is_guarded = on_exit(correct_exit_status, NULL) == 0;
 }
 
 void threads_release(void) {

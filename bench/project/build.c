@@ -167,8 +167,9 @@ bool build_open(const struct repository *repository, const char *commit,
         !cache_lock_for_filling(build->folder, &lock, failure)) {
         return false;
     }
-    bool ok = (cache_is_filled(build->folder) && links_are_current(repository->root, build)) ||
-              build_afresh(&job, build, failure);
+    bool ok =
+        (cache_filled_size(build->folder) > 0 && links_are_current(repository->root, build)) ||
+        build_afresh(&job, build, failure);
     close(lock);
     return ok;
 }

@@ -89,14 +89,8 @@ bool cache_lock_for_filling(const char *folder, int *lock, struct failure *failu
     return ok;
 }
 
-// 0 if the folder is not whole.
-static uint64_t filled_size(const char *folder) {
-    struct system_file file;
-    return system_file_read(&file, "%s/%s", folder, FILLED) ? system_file_number(file.text, 0) : 0;
-}
-
-bool cache_is_filled(const char *folder) {
-    return filled_size(folder) > 0;
+uint64_t cache_filled_size(const char *folder) {
+    return system_file_number(system_file_read("%s/%s", folder, FILLED).text, 0);
 }
 
 bool cache_mark_filled(const char *folder, struct failure *failure) {
@@ -143,7 +137,7 @@ void cache_trim(size_t max_builds, uint64_t max_bytes) {
     for (FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
         if (entry->fts_level == 1 && entry->fts_info == FTS_D) {
             fts_set(walk, entry, FTS_SKIP);
-            uint64_t size = filled_size(entry->fts_path);
+            uint64_t size = cache_filled_size(entry->fts_path);
             bytes += size > 0 ? size : folder_size(entry->fts_path);
             if (++builds > max_builds || bytes > max_bytes) {
                 remove_unless_in_use(cache, entry->fts_path);

@@ -8,7 +8,7 @@
 
 struct git_call {
     const struct repository *repository; // NULL to let git look for one, from `folder`
-    const char *const *words;            // at most 12
+    const char *const *words;            // end in NULL
     const char *folder;                  // NULL for the repository's root, or the current folder
     const char *index;                   // a file in place of the repository's index, or NULL
     const char *purpose; // completes "could not ..."; with NULL, an error only leaves no output
@@ -69,6 +69,7 @@ bool links_are_current(const char *root, const struct build *build);
 bool cache_open(uint64_t key, bool is_shared, struct build *build, struct failure *failure);
 // Of the runs that share a folder, only one may fill it. `*lock` is a descriptor to close after.
 bool cache_lock_for_filling(const char *folder, int *lock, struct failure *failure);
-bool cache_is_filled(const char *folder);
+// 0 until the folder is whole.
+uint64_t cache_filled_size(const char *folder);
 bool cache_mark_filled(const char *folder, struct failure *failure);
 void cache_mark_unfilled(const char *folder);

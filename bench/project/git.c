@@ -6,33 +6,22 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { OUTPUT_LIMIT = 1 << 30, MAX_WORDS = 32 };
+enum { OUTPUT_LIMIT = 1 << 30 };
 
 // No hook or monitor of the user's runs, and a private index is whole and stands alone.
-static const char *const SETTINGS[] = {"core.hooksPath=/dev/null", "core.fsmonitor=false",
-                                       "core.splitIndex=false", "log.showSignature=false"};
-
-static void write_arguments(const struct git_call *call, const char **argv) {
-    *argv++ = "git";
-    *argv++ = "-C";
-    *argv++ = call->folder ? call->folder : call->repository ? call->repository->root : ".";
-    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) {
-        *argv++ = "-c";
-        *argv++ = SETTINGS[i];
-    }
-    if (call->repository != NULL) {
-        *argv++ = "--git-dir";
-        *argv++ = call->repository->git_folder;
-        *argv++ = "--work-tree=.";
-    }
-    for (const char *const *word = call->words; *word != NULL; word++) {
-        *argv++ = *word;
-    }
-}
+#define SETTINGS                                                                                   \
+    "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", \
+        "-c", "log.showSignature=false"
 
 bool git_run(struct git_call call, struct buffer *output, struct failure *failure) {
-    const char *argv[MAX_WORDS] = {0};
-    write_arguments(&call, argv);
+    const struct repository *known = call.repository;
+    const char *folder = call.folder ? call.folder : known ? known->root : ".";
+    const char *start[] = {"git",          "-C",        folder,
+                           SETTINGS,       "--git-dir", known ? known->git_folder : NULL,
+                           "--work-tree=."};
+    enum { REPOSITORY_WORDS = 3 }; // the last of those
+    const char **argv =
+        words_join(start, COUNT_OF(start) - (known ? 0 : REPOSITORY_WORDS), call.words);
     char *index = call.index != NULL ? xasprintf("GIT_INDEX_FILE=%s", call.index) : NULL;
     struct process_spec spec = {.argv = argv,
                                 // Without optional locks, git does not refresh the user's index.
@@ -52,6 +41,7 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
     }
     process_result_free(&result);
     free(index);
+    free(argv);
     return ok;
 }
 

@@ -113,16 +113,6 @@ bool repository_has_file(const struct repository *repository, const char *commit
     return found[0] != '\0';
 }
 
-// `entry` is a commit's name, a space and its subject.
-static void add_commit(struct commit_list *commits, const char *entry) {
-    commits->items =
-        array_grow(commits->items, &commits->capacity, commits->count + 1, sizeof(struct commit));
-    struct commit *commit = &commits->items[commits->count++];
-    size_t length = strcspn(entry, " ");
-    snprintf(commit->hash.text, sizeof commit->hash.text, "%.*s", (int)length, entry);
-    commit->subject = arena_text(&commits->subjects, entry + length + (entry[length] == ' '));
-}
-
 static bool log_commits(const struct repository *repository, const char *revision,
                         const char *bound, struct buffer *log, struct failure *failure) {
     const char *const *words = WORDS("log", "-z", "--first-parent", "--reverse", "--encoding=UTF-8",
@@ -145,7 +135,12 @@ bool repository_list_commits(const struct repository *repository, const char *ol
     ok = ok && log_commits(repository, oldest, "--max-count=1", &log, failure) &&
          log_commits(repository, newest, excluded, &log, failure);
     for (const char *entry = NULL; ok && (entry = git_next_entry(&log, entry)) != NULL;) {
-        add_commit(commits, entry);
+        commits->items = array_grow(commits->items, &commits->capacity, commits->count + 1,
+                                    sizeof(struct commit));
+        struct commit *commit = &commits->items[commits->count++];
+        size_t length = strcspn(entry, " "); // the subject follows
+        snprintf(commit->hash.text, sizeof commit->hash.text, "%.*s", (int)length, entry);
+        commit->subject = arena_text(&commits->subjects, entry + length + (entry[length] == ' '));
     }
     buffer_free(&log);
     return ok;

@@ -71,3 +71,21 @@ size_t report_rankings(const struct report *report, struct ranking **rankings,
     free(by_origin);
     return count;
 }
+
+void report_drop_copies(struct report *report, size_t *dropped) {
+    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_whole);
+    bool *is_copy = xcalloc(report->count, sizeof *is_copy);
+    for (size_t i = 1; i < report->count; i++) {
+        is_copy[sorted[i] - report->rows] = row_order_whole(sorted[i - 1], sorted[i]) == 0;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        if (!is_copy[i]) {
+            report->rows[kept++] = report->rows[i];
+        }
+    }
+    *dropped = report->count - kept;
+    report->count = kept;
+    free(is_copy);
+    free(sorted);
+}

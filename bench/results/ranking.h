@@ -29,12 +29,9 @@ struct estimate row_speedup(const struct row *row, const struct row *other, enum
 void rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
                        bool paired);
 
-// Tidies a report into which several files were read.
-
-// Keeps the first of rows that are the same in every column, as when a file is given twice. Rows
-// that share only their key are separate measurements, and all stay.
+// After a merge: keeps the first of rows that are the same in every column, as when a file is given
+// twice. Rows that share only their key are separate measurements, and all stay.
 void report_drop_copies(struct report *report, size_t *dropped);
-
 // Gives each ranking that draws on several runs one baseline again. `reference_of` names a
 // problem's reference variant, or returns NULL to leave that problem's rows alone.
 void report_renew_speedups(struct report *report, const char *(*reference_of)(const char *problem));

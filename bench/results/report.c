@@ -1,6 +1,5 @@
 #include "bench/results/report.h"
 
-#include "bench/base/memory.h"
 #include "bench/results/columns.h"
 #include "bench/stats/stats.h"
 

@@ -52,30 +52,50 @@ static const struct row *find_baseline(const struct row *const *peers, size_t co
     return name == NULL ? slowest : NULL;
 }
 
-static void set_speedup(struct row *row, const struct row *baseline, enum metric metric,
-                        bool paired) {
-    bool ran = baseline != NULL && row_cost(row, metric) > 0;
-    struct estimate interval = pair_samples(row, ran ? baseline : row, ran && paired);
-    row->speedup = ran ? row_cost(baseline, metric) / row_cost(row, metric) : NAN;
-    row->speedup_low = interval.low;
-    row->speedup_high = interval.high;
-    row->baseline = ran ? baseline->variant : "";
+// `peers` point into `rows`.
+static void share_baseline(struct row *rows, const struct row *const *peers, size_t count,
+                           enum metric metric, const char *wanted, const char *reference,
+                           bool paired) {
+    const char *names[] = {wanted != NULL ? wanted : reference, reference, NULL};
+    const struct row *baseline = NULL;
+    for (size_t i = 0; i < COUNT_OF(names) && baseline == NULL; i++) {
+        baseline = find_baseline(peers, count, metric, names[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct row *row = &rows[peers[i] - rows];
+        bool ran = baseline != NULL && row_cost(row, metric) > 0;
+        struct estimate interval = pair_samples(row, ran ? baseline : row, ran && paired);
+        row->speedup = ran ? row_cost(baseline, metric) / row_cost(row, metric) : NAN;
+        row->speedup_low = interval.low;
+        row->speedup_high = interval.high;
+        row->baseline = ran ? baseline->variant : "";
+    }
 }
 
 void rows_set_speedups(struct row *rows, size_t count, const char *wanted, const char *reference,
                        bool paired) {
     const struct row **sorted = rows_sorted(rows, count, row_order_peers);
     enum metric metric = rows_metric(sorted, count);
-    const char *names[] = {wanted != NULL ? wanted : reference, reference, NULL};
     for (size_t start = 0, size = 0; start < count; start += size) {
         size = rows_leading_equal(sorted + start, count - start, row_order_peers);
-        const struct row *baseline = NULL;
-        for (size_t i = 0; i < COUNT_OF(names) && baseline == NULL; i++) {
-            baseline = find_baseline(sorted + start, size, metric, names[i]);
-        }
-        for (size_t i = start; i < start + size; i++) {
-            set_speedup(&rows[sorted[i] - rows], baseline, metric, paired);
-        }
+        share_baseline(rows, sorted + start, size, metric, wanted, reference, paired);
     }
     free(sorted);
+}
+
+void report_renew_speedups(struct report *report,
+                           const char *(*reference_of)(const char *problem)) {
+    struct arena *arena = NULL;
+    struct ranking *rankings;
+    size_t count = report_rankings(report, &rankings, &arena);
+    for (const struct ranking *ranking = rankings; ranking < rankings + count; ranking++) {
+        const char *reference = reference_of(ranking->rows[0]->problem);
+        if (reference != NULL &&
+            rows_leading_equal(ranking->rows, ranking->count, row_order_run) < ranking->count) {
+            enum metric metric = rows_metric(ranking->rows, ranking->count);
+            share_baseline(report->rows, ranking->rows, ranking->count, metric, NULL, reference,
+                           false);
+        }
+    }
+    arena_free(&arena);
 }

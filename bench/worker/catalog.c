@@ -1,10 +1,9 @@
 #include "bench/worker/catalog.h"
 
 #include "bench/base/build_info.h"
-#include "bench/base/memory.h"
-#include "bench/problems/problem.h"
 #include "bench/worker/protocol.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,4 +127,20 @@ void catalog_from_message(const json_t *message, struct catalog *catalog) {
     for (size_t i = 0; i < json_array_size(variants); i++) {
         add_copy(catalog, item_from_message(json_array_get(variants, i)));
     }
+}
+
+struct costs costs_of(const kr_variant *variant, const struct batch *batch, int threads) {
+    size_t count = batch->cases < COSTED_CASES ? batch->cases : COSTED_CASES;
+    struct costs costs = {0};
+    double most_work = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = spread_case(i, count, batch->cases);
+        kr_extent extent = case_extent(batch, index);
+        double work = fmax(1, variant->work(extent));
+        costs.work += work * (double)batch->cases / (double)count;
+        costs.largest = work > most_work ? index : costs.largest;
+        most_work = fmax(work, most_work);
+        costs.memory = fmax(costs.memory, variant->memory(extent, variant->threaded ? threads : 1));
+    }
+    return costs;
 }

@@ -18,12 +18,6 @@ static struct {
 static const char *_Atomic explanation;
 static _Atomic uintptr_t part_starts[GUARDED_PARTS], part_sizes[GUARDED_PARTS];
 
-// The signal is blocked in its handler, so it arrives on return.
-static void die_of(int number) {
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 static void on_fault(int number, siginfo_t *info, void *context) {
     (void)context;
     static const char *const messages[GUARDED_PARTS] = {
@@ -44,7 +38,8 @@ static void on_fault(int number, siginfo_t *info, void *context) {
         ssize_t written = write(STDERR_FILENO, line, strlen(line));
         (void)written; // there is nobody else to tell
     }
-    die_of(number);
+    signal(number, SIG_DFL);
+    raise(number); // it is blocked in this handler, so it arrives on return
 }
 
 void guard_explain_faults(const char *line, double seconds) {
@@ -55,15 +50,11 @@ void guard_explain_faults(const char *line, double seconds) {
               NULL);
     // A kernel may have uses of its own for these, so they are caught only meanwhile.
     static const int others[] = {SIGFPE, SIGABRT, SIGBUS, SIGILL, SIGALRM};
-    static struct sigaction before[sizeof others / sizeof *others];
+    static struct sigaction before[COUNT_OF(others)];
     const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
         sigaction(others[i], line != NULL ? &action : &before[i], line != NULL ? &before[i] : NULL);
     }
-}
-
-void guard_input(const void *bytes, size_t size) {
-    guard_part(GUARD_BATCH, bytes, size);
 }
 
 void guard_part(enum guarded_part part, const void *bytes, size_t size) {

@@ -1,4 +1,4 @@
-// The parts of a worker process.
+// What the files of a worker process share. Each part below names the file that holds it.
 #pragma once
 
 #include "bench/problems/buffer/user_problem.h"
@@ -14,13 +14,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Signal handlers that let a worker die for a reason that can be told.
+// guard.c: signal handlers that let a worker die for a reason that can be told.
 
-// From now on, a fault within these bytes is explained on standard error before it ends the
-// process.
-void guard_input(const void *bytes, size_t size);
-
-// Likewise for the parts of guard_pages.h. Each holds one range at a time.
 enum guarded_part {
     GUARD_BATCH,
     GUARD_BEFORE_INPUT,
@@ -31,6 +26,8 @@ enum guarded_part {
     GUARD_AFTER_OUTPUT,
     GUARDED_PARTS
 };
+// From now on, a fault within these bytes is explained on standard error before it ends the
+// process. Each part holds one range at a time.
 void guard_part(enum guarded_part part, const void *bytes, size_t size);
 
 // Until it is called with NULL, any fault is explained by this line. So is taking more than
@@ -52,19 +49,18 @@ static inline void watchdog_count_pass(void) {
     }
 }
 
-// Runs a user's code on buffers that lie between pages which it may not touch.
+// guard_pages.c: runs a user's code on buffers that lie between pages which it may not touch.
 //
 // A buffer must start at a multiple of 64, so it cannot always end at a page. The code therefore
 // runs twice, with its buffers against the pages before them and against those after. The up to 63
 // bytes that are left over hold poison, in which a write shows and by which a read is spoiled.
-struct guarded_room {
-    uint8_t *bytes;
-    size_t size;
-};
 
 // Starts as {0}, and grows as the cases need.
 struct guard_pages {
-    struct guarded_room input, output;
+    struct guarded_room {
+        uint8_t *bytes;
+        size_t size;
+    } input, output;
 };
 
 // Both return false for lack of memory, and set `*fault` to a sentence if the code misbehaved in a
@@ -84,9 +80,7 @@ void guard_pages_free(struct guard_pages *pages);
 // the number of cases.
 size_t find_overrun(const struct batch *batch, const uint8_t *outputs);
 
-// How much memory a built-in kernel allocates.
-
-// Starts with only `limit` set.
+// meter.c: how much memory a built-in kernel allocates. A meter starts with only `limit` set.
 struct meter {
     uint64_t limit;
     _Atomic uint64_t held, peak;
@@ -97,7 +91,7 @@ struct meter {
 // timed passes use kr_heap_context.
 kr_context meter_context(struct meter *meter);
 
-// What this process really uses during some passes, as the operating system tells it.
+// usage.c: what this process uses during some passes, as the operating system tells it.
 
 // Totals so far.
 struct cpu_usage {
@@ -124,7 +118,7 @@ int64_t resident_peak(void);
 int64_t touched_begin(void);
 int64_t touched_end(int64_t begun);
 
-// A user's problem inside a worker, which is the only place where its code runs.
+// user_code.c: a user's problem, whose code runs nowhere but in a worker.
 
 // Starts as {0}, and must not move. A loaded library stays until the process exits.
 struct user_code {
@@ -134,8 +128,6 @@ struct user_code {
 
 // Fails with OUTCOME_BAD_INPUT if the library is no problem, or a field of it is wrong.
 bool user_code_load(struct user_code *code, const char *path, struct failure *failure);
-// NULL if there is none of that name.
-const kr_solver *user_code_variant(const struct user_code *code, const char *name);
 
 // Does one step on the batch that bench is building in `descriptor`. What the user's code did
 // wrong, if it lived to return, is appended to `fault`.
@@ -148,7 +140,8 @@ bool user_code_fill(const struct user_code *code, enum fill_step step, int descr
 void user_code_apply_tolerance(const struct user_code *code, const struct batch *batch,
                                void *outputs, double seconds);
 
-// The OpenMP batch runner: one pass of a kernel over a batch.
+// runner.c: one pass of a kernel over a batch, on OpenMP's threads.
+
 struct job {
     enum {
         JOB_SPREAD,     // the runner spreads the cases over the threads
@@ -159,10 +152,9 @@ struct job {
     const struct batch *batch;
     int threads;
     struct solver solver;
-    kr_context context; // its `threads` is set by the runner
-    const struct peer *peer;
-    void *peer_state;
-    void *answers; // in the problem's own form
+    kr_context context;          // its `threads` is set by the runner
+    const struct module *module; // of a peer
+    void *answers;               // in the problem's own form
     // If set, a job on one thread keeps one plus the index of its current case here.
     volatile uint64_t *progress;
     // If this is set too, such a job on a user's problem runs between guard pages, and a fault that
@@ -177,7 +169,8 @@ int team_wake(int threads);
 // Ends them, so that none spins while another process is measured.
 void team_dismiss(int threads);
 
-// The code that a worker runs: the built-in variants, or else one plugin, peer or user's problem.
+// module.c: what a worker runs, which is the built-in variants or one plugin, peer or user's
+// problem.
 
 // Starts as {0}, which is the built-in variants. A loaded one stays until the process exits.
 struct module {
@@ -198,11 +191,14 @@ void module_catalog(const struct module *module, struct catalog *catalog);
 bool module_choose(const struct module *module, const char *variant, const char *isa,
                    struct job *job);
 // Does a peer's untimed work, unless that is done already.
-kr_status module_prepare(struct module *module, struct job *job);
+kr_status module_prepare(struct module *module, const struct batch *batch, int threads);
 // Call before the batch goes.
 void module_forget_batch(struct module *module);
 
-// A worker's state, and the requests that run a kernel (protocol.h).
+// timer.c: loads Google Benchmark, once. NULL if that fails.
+timer_function *timer_load(struct failure *failure);
+
+// requests.c: the requests that run a kernel (protocol.h).
 
 // Starts as {0}.
 struct worker_state {
@@ -218,7 +214,7 @@ struct worker_state {
 
 // Each of these returns the reply, or NULL for lack of memory. `descriptor` is borrowed, or -1.
 typedef json_t *request_handler(struct worker_state *worker, const json_t *request, int descriptor);
-request_handler serve_answers, serve_costs, serve_sample, serve_count;
+request_handler serve_sheet, serve_sample, serve_count;
 
 json_t *reply_with(const char *status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

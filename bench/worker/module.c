@@ -101,19 +101,26 @@ bool module_choose(const struct module *module, const char *variant, const char 
     }
     if (module->peer != NULL) {
         job->style = JOB_PEER;
+        job->module = module;
         return strcmp(module->peer->problem, problem->name) == 0;
     }
     job->style = JOB_SPREAD;
     if (module->problem.definition != NULL) {
-        const kr_solver *solver = user_code_variant(&module->problem, variant);
-        job->solver.user_function = solver != NULL ? (any_function *)solver->solve : NULL;
+        const kr_solver *solver = module->problem.definition->variants;
+        while (solver->name != NULL && strcmp(solver->name, variant) != 0) {
+            solver++;
+        }
+        job->solver.user_function = solver->name != NULL ? (any_function *)solver->solve : NULL;
     } else {
         job->solver.user_function = plugin_function(module, problem);
     }
     return job->solver.user_function != NULL;
 }
 
-static kr_status prepare_peer(struct module *module, const struct batch *batch, int threads) {
+kr_status module_prepare(struct module *module, const struct batch *batch, int threads) {
+    if (module->peer_threads == threads) {
+        return KR_OK;
+    }
     module_forget_batch(module);
     module->grids = calloc(batch->cases, sizeof *module->grids);
     if (module->grids == NULL) {
@@ -126,17 +133,6 @@ static kr_status prepare_peer(struct module *module, const struct batch *batch, 
     kr_status status =
         module->peer->prepare(module->grids, batch->cases, threads, &module->peer_state);
     module->peer_threads = status == KR_OK ? threads : 0;
-    return status;
-}
-
-kr_status module_prepare(struct module *module, struct job *job) {
-    if (job->style != JOB_PEER) {
-        return KR_OK;
-    }
-    bool prepared = module->peer_threads == job->threads;
-    kr_status status = prepared ? KR_OK : prepare_peer(module, job->batch, job->threads);
-    job->peer = module->peer;
-    job->peer_state = module->peer_state;
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "bench/worker/protocol.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,22 +8,17 @@ void message_encode(json_t *message, struct buffer *frame) {
     char *text = xcheck(json_dumps(message, JSON_COMPACT));
     json_decref(message);
     size_t length = strlen(text);
-    uint8_t prefix[MESSAGE_PREFIX_SIZE];
-    for (size_t i = 0; i < sizeof prefix; i++) {
-        prefix[i] = (uint8_t)(length >> (8 * i));
-    }
+    uint32_t prefix = htole32((uint32_t)length);
     buffer_truncate(frame, 0);
-    buffer_append(frame, prefix, sizeof prefix);
+    buffer_append(frame, &prefix, sizeof prefix);
     buffer_append(frame, text, length);
     free(text);
 }
 
 size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]) {
-    size_t length = 0;
-    for (size_t i = 0; i < MESSAGE_PREFIX_SIZE; i++) {
-        length |= (size_t)prefix[i] << (8 * i);
-    }
-    return length <= MESSAGE_MAX_SIZE ? length : 0;
+    uint32_t length;
+    memcpy(&length, prefix, sizeof length);
+    return le32toh(length) <= MESSAGE_MAX_SIZE ? le32toh(length) : 0;
 }
 
 const char *message_text(const json_t *message, const char *field) {

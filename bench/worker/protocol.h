@@ -30,7 +30,7 @@
 //            more than time_limit seconds, the worker may end by SIGALRM.
 //   count    variant, isa -> answer_hash. One pass on one thread, between calls of the exported
 //            functions kr_count_begin and kr_count_end, which Valgrind watches for.
-//   costs    variant, threads -> work, memory, largest (costs.h); an infinite memory is left out.
+//   costs    variant, threads -> work, memory, largest (catalog.h); an infinite memory is left out.
 //            With an answer sheet and a memory_limit, it marks the cases that suit a hunt with 1.
 //
 // For a user's problem (problems/buffer/), whose answers lie in a sheet as the batch spaces them:

@@ -4,8 +4,6 @@
 #include "bench/os/machine.h"
 #include "bench/problems/buffer/buffers.h"
 #include "bench/problems/hunt.h"
-#include "bench/worker/catalog.h"
-#include "bench/worker/timer.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <xxhash.h>
 
 // One request's passes.
@@ -71,7 +68,9 @@ static bool passes_begin(struct worker_state *worker, const json_t *request,
                        message_text(request, "isa"), &passes->job)) {
         return false;
     }
-    passes->status = module_prepare(&worker->module, &passes->job);
+    if (passes->job.style == JOB_PEER) {
+        passes->status = module_prepare(&worker->module, &worker->batch, passes->job.threads);
+    }
     poison_answers(worker);
     return true;
 }
@@ -110,16 +109,14 @@ static bool update_digest(struct worker_state *worker) {
         return true;
     }
     struct answers answers = {0};
-    if (!answers_create(batch, &answers, &(struct failure){0})) {
-        answers_free(&answers);
-        return false;
+    worker->has_digest = answers_create(batch, &answers, &(struct failure){0});
+    if (worker->has_digest) {
+        answers_widen(batch, worker->answers, answers.bytes);
+        worker->digest = answers_hash(&answers);
+        worker->raw_digest = raw_digest;
     }
-    answers_widen(batch, worker->answers, answers.bytes);
-    worker->digest = answers_hash(&answers);
-    worker->raw_digest = raw_digest;
-    worker->has_digest = true;
     answers_free(&answers);
-    return true;
+    return worker->has_digest;
 }
 
 // Looks for a write past an output's end, and applies the tolerance.
@@ -159,19 +156,8 @@ static json_t *reply_error_status(const struct worker_state *worker, const struc
     return reply_with("crashed", "returned %d%s, not KR_OK", (int)passes->status, name);
 }
 
-// What a request has measured. A figure is negative or NAN if it has not.
-struct figures {
-    struct timing timing;
-    double wait_ns;
-    int64_t memory_bytes, resident_bytes;
-};
-
-static json_t *optional_size(int64_t bytes) {
-    return bytes < 0 ? NULL : json_integer(bytes);
-}
-
 static json_t *passes_end(struct worker_state *worker, struct passes *passes,
-                          struct figures figures) {
+                          struct timing timing) {
     team_dismiss(passes->job.threads);
     if (passes->team_size != passes->job.threads) {
         return reply_with("skipped",
@@ -189,12 +175,9 @@ static json_t *passes_end(struct worker_state *worker, struct passes *passes,
     if (has_answers && !update_digest(worker)) {
         return NULL;
     }
-    return json_pack("{ss sf sf so* sb so* so* so}", "status", "ok", "wall_ns",
-                     figures.timing.wall_ns, "cpu_ns", figures.timing.cpu_ns, "wait_ns",
-                     figures.wait_ns >= 0 ? json_real(figures.wait_ns) : NULL, "used_threads",
-                     cpu_usage_threaded(passes->before, passes->after), "memory_bytes",
-                     optional_size(figures.memory_bytes), "resident_bytes",
-                     optional_size(figures.resident_bytes), "answer_hash",
+    return json_pack("{ss sf sf sb so}", "status", "ok", "wall_ns", timing.wall_ns, "cpu_ns",
+                     timing.cpu_ns, "used_threads",
+                     cpu_usage_threaded(passes->before, passes->after), "answer_hash",
                      json_sprintf("%016" PRIx64, has_answers ? worker->digest : 0));
 }
 
@@ -239,29 +222,13 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
                                              "needs more than the %s that --memory-limit leaves",
                                              units_bytes((double)meter.limit).text));
     }
-    struct figures figures = {timing, NAN, counted ? (int64_t)meter.peak : resident_peak(),
-                              wants_touched ? touched_end(begun) : -1};
-    json_t *reply = passes_end(worker, &passes, figures);
+    int64_t memory = counted ? (int64_t)meter.peak : resident_peak();
+    int64_t touched = wants_touched ? touched_end(begun) : -1;
+    json_t *reply = passes_end(worker, &passes, timing);
+    json_object_set_new(reply, "memory_bytes", memory < 0 ? NULL : json_integer(memory));
+    json_object_set_new(reply, "resident_bytes", touched < 0 ? NULL : json_integer(touched));
     answers_widen(&worker->batch, worker->answers, sheet);
     return reply;
-}
-
-// Calls `fill` with the request's sheet mapped.
-static json_t *with_sheet(struct worker_state *worker, const json_t *request, int descriptor,
-                          json_t *(*fill)(struct worker_state *, const json_t *, uint64_t *)) {
-    size_t size = sheet_size(&worker->batch);
-    uint64_t *sheet = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (sheet == MAP_FAILED) {
-        return reply_with("error", "cannot map the answer sheet: %s", strerror(errno));
-    }
-    json_t *reply = fill(worker, request, sheet);
-    munmap(sheet, size);
-    return reply;
-}
-
-json_t *serve_answers(struct worker_state *worker, const json_t *request, int descriptor) {
-    return worker->batch.problem == NULL ? reply_unknown(request)
-                                         : with_sheet(worker, request, descriptor, fill_sheet);
 }
 
 static json_t *tell_costs(struct worker_state *worker, const json_t *request, uint64_t *sheet) {
@@ -279,9 +246,23 @@ static json_t *tell_costs(struct worker_state *worker, const json_t *request, ui
                      json_real(costs.memory), "largest", (json_int_t)costs.largest);
 }
 
-json_t *serve_costs(struct worker_state *worker, const json_t *request, int descriptor) {
-    return descriptor < 0 ? tell_costs(worker, request, NULL)
-                          : with_sheet(worker, request, descriptor, tell_costs);
+// Both `answers` and `costs` write to a sheet.
+json_t *serve_sheet(struct worker_state *worker, const json_t *request, int descriptor) {
+    bool wants_costs = strcmp(message_text(request, "request"), "costs") == 0;
+    if (worker->batch.problem == NULL) {
+        return reply_unknown(request);
+    }
+    if (wants_costs && descriptor < 0) {
+        return tell_costs(worker, request, NULL);
+    }
+    size_t size = sheet_size(&worker->batch);
+    uint64_t *sheet = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (sheet == MAP_FAILED) {
+        return reply_with("error", "cannot map the answer sheet: %s", strerror(errno));
+    }
+    json_t *reply = (wants_costs ? tell_costs : fill_sheet)(worker, request, sheet);
+    munmap(sheet, size);
+    return reply;
 }
 
 // Where a block lies within its page changes a kernel's speed by a few percent, and would be the
@@ -300,22 +281,25 @@ json_t *serve_sample(struct worker_state *worker, const json_t *request, int des
     if (!(count >= 1 && count < 0x1p62) || !passes_begin(worker, request, &passes)) {
         return reply_unknown(request);
     }
-    const char *error = timer_load();
-    if (error != NULL) {
-        return reply_with("error", "%s", error);
+    struct failure failure = {0};
+    timer_function *measure = timer_load(&failure);
+    if (measure == NULL) {
+        return reply_with("error", "%s", failure.message);
     }
     shift_heap(worker);
     struct timed_work work = {&passes, start_clocks, make_pass, stop_clocks};
     struct timing timing;
     watchdog_set(passes.time_limit);
-    bool measured = timer_measure(&work, (uint64_t)count, &timing);
+    bool measured = measure(&work, (uint64_t)count, &timing);
     watchdog_set(0);
     if (!measured) {
         return reply_with("error", "Google Benchmark measured nothing");
     }
     double wait_ns =
         cpu_usage_wait(passes.before, passes.after, timing, (uint64_t)count, passes.job.threads);
-    return passes_end(worker, &passes, (struct figures){timing, wait_ns, -1, -1});
+    json_t *reply = passes_end(worker, &passes, timing);
+    json_object_set_new(reply, "wait_ns", wait_ns >= 0 ? json_real(wait_ns) : NULL);
+    return reply;
 }
 
 // The bodies differ, so that the two are neither dropped nor folded into one.
@@ -363,5 +347,5 @@ json_t *serve_count(struct worker_state *worker, const json_t *request, int desc
         next = *blocks;
         free(blocks);
     }
-    return passes_end(worker, &passes, (struct figures){{0, 0}, NAN, -1, -1});
+    return passes_end(worker, &passes, (struct timing){0, 0});
 }

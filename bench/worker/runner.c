@@ -76,7 +76,11 @@ static kr_status solve_spread(const struct job *job) {
 }
 
 // Cases that do not divide evenly are read as the plain bytes of the batch.
-static void read_in_parallel(const struct batch *batch, int threads) {
+static void read_input(const struct batch *batch, int threads) {
+    if (threads == 1) {
+        batch_read_floor(batch, (struct span){0, batch->cases});
+        return;
+    }
     size_t parts = (size_t)threads;
     bool by_case = batch->cases % parts == 0 || batch->cases / parts >= PIECES_PER_THREAD;
     const uint8_t *expected = batch_expected(batch), *bytes = batch->bytes;
@@ -94,15 +98,6 @@ static void read_in_parallel(const struct batch *batch, int threads) {
     }
 }
 
-static kr_status read_input(const struct batch *batch, int threads) {
-    if (threads == 1) {
-        batch_read_floor(batch, (struct span){0, batch->cases});
-    } else {
-        read_in_parallel(batch, threads);
-    }
-    return KR_OK;
-}
-
 kr_status job_pass(const struct job *job) {
     switch (job->style) {
     case JOB_SPREAD:
@@ -110,9 +105,10 @@ kr_status job_pass(const struct job *job) {
     case JOB_THREADED:
         return solve_in_order(job, job->threads);
     case JOB_PEER:
-        return job->peer->solve(job->peer_state, job->answers);
+        return job->module->peer->solve(job->module->peer_state, job->answers);
     default:
-        return read_input(job->batch, job->threads);
+        read_input(job->batch, job->threads);
+        return KR_OK;
     }
 }
 

@@ -55,7 +55,7 @@ static json_t *serve_load(struct worker_state *worker, const json_t *request, in
     }
     // Takes the page faults now, which the first pass would otherwise pay for.
     kr_read_floor(batch->bytes, batch->size);
-    guard_input(batch->bytes, batch->size);
+    guard_part(GUARD_BATCH, batch->bytes, batch->size);
     return json_pack("{ss}", "status", "ok");
 }
 
@@ -81,8 +81,8 @@ static json_t *handle(struct worker_state *worker, const json_t *request, int de
     static const struct {
         const char *name;
         request_handler *handler;
-    } handlers[] = {{"hello", serve_hello}, {"load", serve_load},     {"answers", serve_answers},
-                    {"costs", serve_costs}, {"sample", serve_sample}, {"count", serve_count},
+    } handlers[] = {{"hello", serve_hello}, {"load", serve_load},     {"answers", serve_sheet},
+                    {"costs", serve_sheet}, {"sample", serve_sample}, {"count", serve_count},
                     {"fill", serve_fill}};
     const char *name = message_text(request, "request");
     for (size_t i = 0; i < COUNT_OF(handlers); i++) {
@@ -100,8 +100,8 @@ static json_t *receive(int *descriptor) {
         return NULL;
     }
     size_t length = message_length(prefix);
-    char *text = length == 0 ? NULL : malloc(length);
-    bool arrived = text != NULL && channel_receive(CHANNEL_DESCRIPTOR, text, length, NULL);
+    char *text = xcalloc(length, 1);
+    bool arrived = channel_receive(CHANNEL_DESCRIPTOR, text, length, NULL);
     json_t *request = arrived ? json_loadb(text, length, 0, NULL) : NULL;
     free(text);
     return request;
@@ -111,31 +111,21 @@ static json_t *receive(int *descriptor) {
 static bool serve_one(struct worker_state *worker, const struct failure *refusal) {
     int descriptor = -1;
     json_t *request = receive(&descriptor);
-    struct buffer frame = {0};
-    bool served = false;
-    if (request != NULL) {
-        json_t *reply = refusal->outcome == OUTCOME_DONE
-                            ? handle(worker, request, descriptor)
-                            : reply_with("refused", "%s", refusal->message);
-        reply = reply != NULL ? reply : reply_with("error", "out of memory");
-        message_encode(reply, &frame);
-        served = channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length, -1);
+    if (request == NULL) {
+        return false;
     }
+    json_t *reply = refusal->outcome == OUTCOME_DONE
+                        ? handle(worker, request, descriptor)
+                        : reply_with("refused", "%s", refusal->message);
+    struct buffer frame = {0};
+    message_encode(reply != NULL ? reply : reply_with("error", "out of memory"), &frame);
+    bool served = channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length, -1);
     if (descriptor >= 0) {
         close(descriptor);
     }
     json_decref(request);
     buffer_free(&frame);
     return served;
-}
-
-// What a plugin prints would mix with its last words on standard error, and fill a pipe.
-static void discard_standard_output(void) {
-    int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (sink > STDOUT_FILENO) {
-        dup2(sink, STDOUT_FILENO);
-        close(sink);
-    }
 }
 
 bool worker_is_wanted(int argc, char **argv) {
@@ -146,7 +136,6 @@ bool worker_is_wanted(int argc, char **argv) {
 
 int worker_serve(int argc, char **argv) {
     fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
-    discard_standard_output();
     threads_unregister();
     struct worker_state worker = {0};
     struct failure refusal = {0};

@@ -20,13 +20,8 @@ struct timing {
     double wall_ns, cpu_ns;
 };
 
-// Loads the library, once. Returns NULL, or why it could not.
-const char *timer_load(void);
-
 // False if the library measured nothing.
 typedef bool timer_function(const struct timed_work *work, uint64_t passes, struct timing *timing);
-timer_function timer_measure;
-// What timer_measure calls in the module.
 __attribute__((visibility("default"))) timer_function timer_module_measure;
 
 #ifdef __cplusplus

@@ -24,10 +24,9 @@ static double time_queued(void) {
         return NAN;
     }
     double total = NAN;
-    struct system_file file;
     for (const struct dirent *thread; (thread = readdir(threads)) != NULL;) {
-        if (system_file_read(&file, "/proc/self/task/%s/schedstat", thread->d_name) &&
-            thread->d_name[0] != '.') {
+        struct system_file file = system_file_read("/proc/self/task/%s/schedstat", thread->d_name);
+        if (file.exists && thread->d_name[0] != '.') {
             total = fmax(total, 0) + (double)system_file_number(file.text, 1);
         }
     }
@@ -90,11 +89,7 @@ static int64_t read_size(const char *path, const char *label) {
 
 // Where this fails the peak is the process's highest so far, which is still an upper bound.
 void resident_peak_reset(void) {
-    FILE *file = fopen("/proc/self/clear_refs", "we");
-    if (file != NULL) {
-        fputs("5", file);
-        fclose(file);
-    }
+    system_file_write("/proc/self/clear_refs", "5");
 }
 
 // Not ru_maxrss, which can include the parent's memory.

@@ -1,7 +1,6 @@
 #include "bench/worker/internal.h"
 
 #include "bench/problems/buffer/buffers.h"
-#include "bench/worker/protocol.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -30,14 +29,6 @@ bool user_code_load(struct user_code *code, const char *path, struct failure *fa
     code->definition = definition;
     json_decref(description);
     return true;
-}
-
-const kr_solver *user_code_variant(const struct user_code *code, const char *name) {
-    const kr_solver *variant = code->definition->variants;
-    while (variant->name != NULL && strcmp(variant->name, name) != 0) {
-        variant++;
-    }
-    return variant->name != NULL ? variant : NULL;
 }
 
 static kr_recipe recipe_of(const struct user_code *code, const struct layout_buffers *entry) {

@@ -1,6 +1,5 @@
 #include "bench/render/document/document.h"
 
-#include "bench/base/text.h"
 #include "gen/text/decode.h"
 
 #include <limits.h>

@@ -107,7 +107,6 @@ static void write_marker(const struct curve_plot *plot, size_t series, size_t st
 
 // A point without a figure breaks the line.
 static void write_series(const struct curve_plot *plot, size_t series) {
-
     series_open(plot->page, series);
     for (size_t step = 1; step < plot->shown; step++) {
         double from = rate_at(plot, series, step - 1), to = rate_at(plot, series, step);

@@ -50,7 +50,6 @@ static int order_users_first(const void *first, const void *second) {
 // Every claim of a win or a tie rests on this: a row leads unless it is shown to be behind the
 // best.
 static void find_leaders(struct point *point) {
-
     bool can_tell = row_competes(point->best);
     for (struct placing *placing = point->placings; can_tell && placing < point->end; placing++) {
         if (placing->standing != STANDING_RANKED) {

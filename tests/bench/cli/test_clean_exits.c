@@ -4,6 +4,7 @@
 #include "tests/support/program.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,6 +66,20 @@ static void an_exit_by_openmp_is_not_a_regression(void **state) {
     assert_int_equal(count_files("*", NULL), 0);
 }
 
+static void lack_of_memory_is_not_blamed_on_openmp(void **state) {
+    (void)state;
+    pid_t child = fork();
+    if (child == 0 && freopen("errors", "w", stderr) != NULL) {
+        setbuf(stderr, NULL);
+        threads_guard(1);
+        die_out_of_memory();
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(WEXITSTATUS(status), 4);
+    assert_string_equal(system_file_read("errors").text, "bench: out of memory\n");
+}
+
 static void an_interrupted_compiler_leaves_nothing(void **state) {
     (void)state;
     write_text("cc.sh", "mktemp && echo compiling >log && sleep 600\n");
@@ -119,6 +134,7 @@ int main(void) {
         scratch_test(commands_make_do_with_the_threads_that_can_start),
         scratch_test(a_kernel_is_not_blamed_for_threads_that_cannot_start),
         scratch_test(an_exit_by_openmp_is_not_a_regression),
+        scratch_test(lack_of_memory_is_not_blamed_on_openmp),
         scratch_test(an_interrupted_compiler_leaves_nothing),
         scratch_test(a_closed_pipe_leaves_nothing),
         scratch_test(a_worker_leaves_no_file_of_llvms_openmp),

@@ -124,11 +124,10 @@ static void what_cannot_run_is_skipped(void **state) {
     setenv("OMP_THREAD_LIMIT", "2", 1);
     assert_true(open_worker(CONTESTANT_BUILD, BENCH_PROGRAM));
     load_fault(FAULT_NONE);
-    assert_true(answers("no-such", 1, roomy).unknown_entry);
+    assert_int_equal(answers("no-such", 1, roomy).status, ROW_SKIPPED);
     assert_int_equal(sample("edges", 2, roomy, 1).status, ROW_OK);
     struct attempt attempt = sample("edges", 3, roomy, 1);
     assert_int_equal(attempt.status, ROW_SKIPPED);
-    assert_false(attempt.unknown_entry);
     assert_contains(attempt.detail, "2 of the 3 threads");
 }
 
