@@ -171,23 +171,27 @@ static void a_send_that_is_never_read_times_out(void **state) {
     process_free(process);
 }
 
+// The first must exit. The second has `seconds`, and must come to that `end`.
+static void watch_two(const char *first, const char *second, double seconds, enum process_end end) {
+    struct failure failure = {0};
+    struct process *processes[PROCESSES_AT_ONCE];
+    assert_true(
+        process_start(&(struct process_spec){.argv = SHELL(first)}, &processes[0], &failure));
+    assert_true(
+        process_start(&(struct process_spec){.argv = SHELL(second)}, &processes[1], &failure));
+    const struct process_limits limits[] = {{.seconds = 30}, {.seconds = seconds}};
+    assert_true(process_finish_all(processes, limits, PROCESSES_AT_ONCE, &failure));
+    assert_int_equal(process_ended(processes[0])->end, PROCESS_EXITED);
+    assert_int_equal(process_ended(processes[1])->end, end);
+    process_free(processes[0]);
+    process_free(processes[1]);
+}
+
 static void several_are_watched_at_once(void **state) {
     (void)state;
-    const char *const scripts[] = {"until [ -e done ]; do sleep 0.01; done", "sleep 3000",
-                                   "head -c 1000000 /dev/zero >&2; touch done"};
-    struct failure failure = {0};
-    struct process *processes[3];
-    for (size_t i = 0; i < 3; i++) {
-        assert_true(process_start(&(struct process_spec){.argv = SHELL(scripts[i])}, &processes[i],
-                                  &failure));
-    }
-    const struct process_limits limits[] = {{.seconds = 30}, {.seconds = 0.05}, {.seconds = 30}};
-    assert_true(process_finish_all(processes, limits, 3, &failure));
-    for (size_t i = 0; i < 3; i++) {
-        assert_int_equal(process_ended(processes[i])->end,
-                         i == 1 ? PROCESS_TIMED_OUT : PROCESS_EXITED);
-        process_free(processes[i]);
-    }
+    watch_two("until [ -e done ]; do sleep 0.01; done", "head -c 1000000 /dev/zero >&2; touch done",
+              30, PROCESS_EXITED);
+    watch_two("true", "sleep 3000", 0.05, PROCESS_TIMED_OUT);
 }
 
 int main(void) {
