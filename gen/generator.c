@@ -1,13 +1,10 @@
 #include "gen/generator.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 // A piece stays in a core's cache, unless a whole tile of rows is larger and still affordable.
 enum { PIECE_CELLS = 1 << 18, MAX_TILED_PIECE_CELLS = 1 << 21, MAX_PIECE_CASES = 4096 };
-
-static size_t smaller(size_t first, size_t second) {
-    return first < second ? first : second;
-}
 
 static size_t parts(size_t whole, size_t part) {
     return (whole + part - 1) / part;
@@ -36,10 +33,10 @@ void gen_fill(const struct gen_shape *shape, const struct gen_case *grid,
 struct gen_cut gen_cut_batch(size_t cases, size_t rows, size_t cols) {
     struct gen_cut cut = {.cases = cases, .rows = rows, .piece_cases = 1, .piece_rows = rows};
     if (rows * cols <= PIECE_CELLS) {
-        cut.piece_cases = smaller(cases, smaller(PIECE_CELLS / (rows * cols), MAX_PIECE_CASES));
+        cut.piece_cases = MIN(cases, MIN(PIECE_CELLS / (rows * cols), MAX_PIECE_CASES));
     } else {
         size_t whole_tiles = parts(PIECE_CELLS, cols * GEN_TILE_SIDE) * GEN_TILE_SIDE;
-        cut.piece_rows = smaller(rows, smaller(whole_tiles, parts(MAX_TILED_PIECE_CELLS, cols)));
+        cut.piece_rows = MIN(rows, MIN(whole_tiles, parts(MAX_TILED_PIECE_CELLS, cols)));
     }
     cut.pieces = (uint64_t)parts(cases, cut.piece_cases) * parts(rows, cut.piece_rows);
     return cut;
@@ -49,7 +46,7 @@ struct gen_piece gen_piece_at(const struct gen_cut *cut, uint64_t index) {
     size_t bands = parts(cut->rows, cut->piece_rows);
     struct gen_piece piece = {.first_case = index / bands * cut->piece_cases,
                               .first_row = index % bands * cut->piece_rows};
-    piece.cases = smaller(cut->piece_cases, cut->cases - piece.first_case);
-    piece.rows = smaller(cut->piece_rows, cut->rows - piece.first_row);
+    piece.cases = MIN(cut->piece_cases, cut->cases - piece.first_case);
+    piece.rows = MIN(cut->piece_rows, cut->rows - piece.first_row);
     return piece;
 }

@@ -50,12 +50,9 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
     return xcheck(reallocarray(items, *capacity, item_size));
 }
 
-enum { BLOCK_BYTES = 64 * 1024, ALIGNMENT = 8 };
-
 struct arena {
     struct arena *previous;
-    size_t used, size;
-    alignas(ALIGNMENT) char bytes[];
+    alignas(8) char bytes[];
 };
 
 void *arena_allocate(struct arena **arena, size_t count, size_t item_size) {
@@ -63,17 +60,10 @@ void *arena_allocate(struct arena **arena, size_t count, size_t item_size) {
     if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2) {
         die_out_of_memory();
     }
-    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    struct arena *block = *arena;
-    if (block == NULL || size > block->size - block->used) {
-        size_t room = size > BLOCK_BYTES ? size : BLOCK_BYTES;
-        block = xcalloc(1, sizeof *block + room);
-        *block = (struct arena){.previous = *arena, .size = room};
-        *arena = block;
-    }
-    void *place = block->bytes + block->used;
-    block->used += size;
-    return place;
+    struct arena *block = xcalloc(1, sizeof *block + size);
+    block->previous = *arena;
+    *arena = block;
+    return block->bytes;
 }
 
 const char *arena_text(struct arena **arena, const char *text) {

@@ -1,4 +1,5 @@
 // Batches and their cases, whatever their kind.
+#include "bench/base/text.h"
 #include "bench/problems/internal.h"
 
 #include <inttypes.h>
@@ -79,7 +80,9 @@ kr_status batch_solve(const struct solver *solver, const kr_context *context,
 }
 
 bool solver_takes_many(const struct solver *solver, const struct problem *problem) {
-    return problem->kind->takes_many != NULL && problem->kind->takes_many(solver);
+    return problem->kind->always_takes_many ||
+           (solver->user_function == NULL && solver->kernel != NULL &&
+            solver->kernel->grids != NULL);
 }
 
 uint8_t batch_read_floor(const struct batch *batch, struct span span) {
@@ -94,7 +97,10 @@ kr_extent case_extent(const struct batch *batch, size_t index) {
 
 struct case_size case_size(const struct batch *batch, size_t index) {
     struct case_view view = batch_case(batch, index);
-    return batch->problem->kind->size(&view);
+    uint64_t n = view.recipe.n;
+    return batch->problem->kind->size != NULL
+               ? batch->problem->kind->size(&view)
+               : (struct case_size){n != 0 ? n : view.size, n, view.recipe.m};
 }
 
 bool value_within(const char *what, uint64_t value, uint64_t low, uint64_t high,
@@ -126,7 +132,13 @@ void case_describe(const struct batch *batch, size_t index, struct buffer *text)
 
 void size_describe_limit(const struct problem *problem, struct case_size largest,
                          struct buffer *text) {
-    problem->kind->describe_limit(largest, text);
+    if (problem->kind->describe_limit != NULL) {
+        problem->kind->describe_limit(largest, text);
+    } else if (largest.n != 0) {
+        buffer_printf(text, "up to n = %s", units_count(largest.n).text);
+    } else {
+        buffer_printf(text, "up to %s", units_bytes((double)largest.rank).text);
+    }
 }
 
 void digest_add(struct digest *digest, const void *bytes, size_t size) {
@@ -167,6 +179,6 @@ uint64_t batch_distinct_items(const struct batch *batch, uint64_t enough) {
 }
 
 const void *batch_expected(const struct batch *batch) {
-    const struct case_kind *kind = batch->problem->kind;
-    return kind->expected != NULL ? kind->expected(batch) : NULL;
+    const void *answers = layout_section(batch, 2);
+    return batch->problem->kind->answer_place != NULL && answers != batch->bytes ? answers : NULL;
 }

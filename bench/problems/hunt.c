@@ -3,14 +3,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <xxhash.h>
-
-struct bounds hunt_sizes(const struct problem *problem, uint64_t least, uint64_t most,
-                         const struct recipe *only) {
-    return (struct bounds){.min_side = least != 0 ? least : 1,
-                           .max_side = most != 0 ? most : problem->default_n,
-                           .only = only};
-}
 
 bool hunt_is_exhaustive(const struct hunt *hunt) {
     return !hunt->problem->kind->hunt->samples_small_cases;
@@ -43,11 +37,11 @@ bool hunt_batch(const struct hunt *hunt, struct hunt_range range, struct batch *
 
 bool hunt_affords(const struct batch *batch, size_t index, const kr_variant *variant, int threads,
                   uint64_t memory_bytes) {
-    const struct hunt_source *source = batch->problem->kind->hunt;
-    double memory = variant->memory(case_extent(batch, index), threads);
-    return memory <= (double)memory_bytes &&
-           (source->largest_search == NULL ||
-            memory <= variant->memory(source->largest_search(batch->problem), threads));
+    kr_extent extent = case_extent(batch, index);
+    double memory = variant->memory(extent, threads);
+    // A search takes as long as its table is large, and is worth it up to twice the judge's piles.
+    extent.stones = MIN(extent.stones, 2 * 3 * batch->problem->judge.max_value);
+    return memory <= (double)memory_bytes && memory <= variant->memory(extent, threads);
 }
 
 uint64_t hunt_random(uint64_t seed, uint64_t place) {
@@ -67,7 +61,7 @@ uint64_t dice_size(struct dice *dice, uint64_t low, uint64_t high) {
     uint64_t power = (uint64_t)1 << dice_roll(dice, bits);
     uint64_t size =
         dice_roll(dice, 4) == 0 ? power - 1 + dice_roll(dice, 3) : power + dice_roll(dice, power);
-    return size < low ? low : size > high ? high : size;
+    return clamp(size, low, high);
 }
 
 void dice_shape(struct dice *dice, const struct problem *problem, struct recipe *recipe) {

@@ -17,10 +17,6 @@ enum hunt_stream {
     HUNT_STREAMS
 };
 
-// The bounds of a hunt by size: from `least` to `most`, or if those are 0, up to the default n.
-struct bounds hunt_sizes(const struct problem *problem, uint64_t least, uint64_t most,
-                         const struct recipe *only);
-
 // Whether the second stream lives up to its name. A generator's small cases are only some of them.
 bool hunt_is_exhaustive(const struct hunt *hunt);
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream);

@@ -48,7 +48,6 @@ static bool input_open(struct input *input, const struct problem *problem, const
     if (strcmp(path, "-") != 0) {
         input->name = path;
         input->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-        input->owns_descriptor = input->descriptor >= 0;
     }
     struct stat status;
     bool opened = input->descriptor >= 0 && fstat(input->descriptor, &status) == 0;
@@ -123,7 +122,7 @@ static void input_close(struct input *input, struct buffer *notes) {
         note_skipped(input, notes);
         text_close(input->reader);
     }
-    if (input->owns_descriptor) {
+    if (input->descriptor > STDIN_FILENO) {
         close(input->descriptor);
     }
     buffer_free(&input->records);

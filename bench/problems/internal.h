@@ -46,11 +46,9 @@ bool builder_finish(struct batch_builder *builder, bool written, struct batch *b
 struct input {
     const char *name;
     int descriptor;
-    bool owns_descriptor;
     bool swaps_land;
     struct text_reader *reader;
-    struct buffer
-        records; // one for each case, kept apart from the batch until their number is known
+    struct buffer records; // one for each case, kept apart until their number is known
     size_t cases;
 };
 
@@ -64,6 +62,7 @@ bool input_admits(const struct input *input, const struct batch_builder *builder
 bool input_add_record(struct input *input, const struct batch_builder *builder, const void *record,
                       size_t size, struct failure *failure);
 
+bool stream_print(const char *answers, size_t size, struct failure *failure);
 // Turns a kernel's status into a failure.
 bool stream_check_status(const struct stream_solver *solver, kr_status status,
                          struct failure *failure);

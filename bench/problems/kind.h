@@ -28,10 +28,10 @@ enum { OPENING_CASES = 10 };
 struct case_kind {
     enum layout_kind layout;
 
-    // Checks the sizes of complete[0], fills in its --m and --batch, and may add a second recipe.
+    // Checks the sizes of complete[0], fills in its --m and --batch, and may set a second recipe.
     bool (*complete)(const struct problem *problem, struct recipe complete[MAX_RECIPES],
-                     size_t *count, struct failure *failure);
-    double (*input_bytes)(const struct recipe *recipe); // NULL without `generate`
+                     struct failure *failure);
+    size_t item_bytes; // of a cell or a triple; 0 without `generate`
 
     // Three ways to fill an open builder: from a recipe, from text, and from cases in memory. Where
     // `generate` is NULL, `pack` makes each case that has no bytes from its recipe and index.
@@ -47,24 +47,25 @@ struct case_kind {
 
     struct case_view (*view)(const struct batch *batch, size_t index);
     void (*digest)(const struct case_view *view, struct digest *digest);
+    // Both NULL where a case's size is its recipe's n or, for a file, its bytes.
     struct case_size (*size)(const struct case_view *view);
+    void (*describe_limit)(struct case_size largest, struct buffer *text);
     // NULL if every case is.
     bool (*within)(const struct case_view *view, const struct bounds *bounds,
                    struct buffer *reason);
     void (*write)(const struct case_view *view, struct buffer *text);
     void (*describe)(const struct case_view *view, struct buffer *text);
-    void (*describe_limit)(struct case_size largest, struct buffer *text);
     struct owned_case (*miniature)(const struct case_view *view, double share);
 
     kr_status (*solve)(const struct solver *solver, const kr_context *context,
                        const struct batch *batch, struct span span, void *answers);
-    bool (*takes_many)(const struct solver *solver); // NULL if none does
+    bool always_takes_many; // otherwise only a kernel for many grids does
     uint8_t (*read_floor)(const struct batch *batch, struct span span);
 
-    // These are NULL where an answer is one number, which a variant works out.
+    // These are NULL where an answer is one number, which a variant works out. Other answers come
+    // with the batch, from offsets[2] unless that is 0.
     struct answer_place (*answer_place)(const struct batch *batch, size_t index);
     void (*describe_answer)(const uint8_t *answer, size_t size, size_t byte, struct buffer *text);
-    const void *(*expected)(const struct batch *batch);
     bool (*judge)(const struct batch *batch, size_t index, const struct buffer *output,
                   struct answers *answers, struct buffer *complaint, struct failure *failure);
 
@@ -74,6 +75,7 @@ struct case_kind {
     bool (*stream_solve)(const struct stream_solver *solver, struct input *input,
                          struct failure *failure);
 
+    // NULL where the first cases of any recipe are small enough to generate whole.
     void (*preview_recipe)(const struct problem *problem, const struct recipe *complete,
                            struct preview *preview);
     void (*preview_batch)(const struct batch *batch, struct preview *preview);
@@ -87,8 +89,6 @@ struct hunt_source {
     uint64_t (*exhaustive_length)(const struct hunt *hunt);
     size_t at_once[HUNT_STREAMS];
     bool samples_small_cases; // as it cannot list them all
-    // The largest case that is worth a variant whose time follows its memory. NULL: any is.
-    kr_extent (*largest_search)(const struct problem *problem);
 };
 
 extern const struct case_kind grid_kind, triple_kind, buffer_kind;

@@ -19,8 +19,16 @@ bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
     if (!recipe_complete(problem, recipe, complete, &count, failure)) {
         return false;
     }
-    problem->kind->preview_recipe(problem, complete, preview);
-    return true;
+    if (problem->kind->preview_recipe != NULL) {
+        problem->kind->preview_recipe(problem, complete, preview);
+        return true;
+    }
+    struct batch first;
+    complete->batch = clamp(complete->batch, 1, PREVIEW_SIDE);
+    bool ok = batch_generate(problem, complete, UINT64_MAX, &first, failure) &&
+              preview_batch(&first, preview);
+    batch_free(&first);
+    return ok;
 }
 
 bool preview_batch(const struct batch *batch, struct preview *preview) {

@@ -6,20 +6,18 @@
 #include <string.h>
 
 // What the three have in common.
-#define BUILT_IN                                                                                   \
+#define BUILT_IN(word)                                                                             \
+    .name = (word), .source = (word), .plugin_symbol = "kr_user_" word,                            \
     .plugin_header = "kernelrace.h", .has_shapes = true, .has_kernels = true, .has_text = true,    \
     .output_limit = 1 << 20
 
 static const struct problem donut = {
-    .name = "donut",
-    .source = "donut",
+    BUILT_IN("donut"),
     .summary = "count the regions of land on a grid that wraps at its edges",
     .item_name = "cell",
-    .plugin_symbol = "kr_user_donut",
     .variants = &kr_donut_variants,
     .shapes = &gen_donut_shapes,
     .kind = &grid_kind,
-    BUILT_IN,
     .has_m = true,
     .has_header = true,
     .has_density = true,
@@ -32,15 +30,12 @@ static const struct problem donut = {
 };
 
 static const struct problem surface = {
-    .name = "surface",
-    .source = "surface",
+    BUILT_IN("surface"),
     .summary = "find the surface area of stacks of unit cubes",
     .item_name = "cell",
-    .plugin_symbol = "kr_user_surface",
     .variants = &kr_surface_variants,
     .shapes = &gen_surface_shapes,
     .kind = &grid_kind,
-    BUILT_IN,
     .has_m = true,
     .has_header = true,
     .default_n = 1000,
@@ -50,15 +45,12 @@ static const struct problem surface = {
 };
 
 static const struct problem stones = {
-    .name = "stones",
-    .source = "stones",
+    BUILT_IN("stones"),
     .summary = "decide whether three piles of stones can be made equal",
     .item_name = "triple",
-    .plugin_symbol = "kr_user_stones",
     .variants = &kr_stones_variants,
     .shapes = &gen_stones_shapes,
     .kind = &triple_kind,
-    BUILT_IN,
     .default_n = 500,
     .accepted = {.min_value = 0, .max_value = KR_MAX_PILE},
     .judge = {.min_value = 1, .max_value = 500},

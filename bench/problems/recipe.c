@@ -60,14 +60,17 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
                      : isnan(recipe.density) ? problem->default_density
                                              : recipe.density;
     complete[0] = recipe;
-    *count = 1;
-    return problem->kind->complete(problem, complete, count, failure);
+    complete[1] = (struct recipe){0};
+    bool ok = problem->kind->complete(problem, complete, failure);
+    *count = complete[1].batch != 0 ? 2 : 1;
+    return ok;
 }
 
 double recipe_input_bytes(const struct problem *problem, const struct recipe *recipe) {
+    double items = problem->has_m ? (double)recipe->n * (double)recipe->m : 1;
+    double case_bytes = items * (double)problem->kind->item_bytes;
     // Until a user's code has made the cases, all that is known is the room for their recipes.
-    return problem->kind->input_bytes != NULL ? problem->kind->input_bytes(recipe)
-                                              : (double)recipe->batch * sizeof(struct case_view);
+    return (double)recipe->batch * (case_bytes > 0 ? case_bytes : sizeof(struct case_view));
 }
 
 // A closed form needs no table that grows with the piles.

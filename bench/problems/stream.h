@@ -1,17 +1,12 @@
 // Cases to text, and text to answers, without holding a batch: memory follows a grid's width.
 #pragma once
 
+#include "bench/os/output_file.h"
 #include "bench/problems/problem.h"
-
-// Where text goes. A write that fails ends the work.
-struct sink {
-    bool (*write)(void *state, const void *bytes, size_t size, struct failure *failure);
-    void *state;
-};
 
 // Writes the cases of a complete recipe in the judge's form, using up to `threads` threads.
 bool stream_generate(const struct problem *problem, const struct recipe *recipe, int threads,
-                     struct sink sink, struct failure *failure);
+                     struct output_file *file, struct failure *failure);
 
 struct stream_solver {
     const struct problem *problem;
@@ -21,10 +16,9 @@ struct stream_solver {
     const kr_context *context;
     // For a variant without a stream, whose grid must be collected, and for a search's table.
     uint64_t memory_limit;
-    struct sink answers; // a line for each case
 };
 
-// `path`, `options` and `notes` are as for batch_read. Answers up to a fault are still written.
+// Prints a line for each case, up to any fault. The other parameters are as for batch_read.
 bool stream_solve(const struct stream_solver *solver, const char *path,
                   const struct read_options *options, struct buffer *notes,
                   struct failure *failure);

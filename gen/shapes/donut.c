@@ -12,7 +12,7 @@ static void random_row(const struct gen_case *grid, size_t row, uint8_t *cells, 
     const uint64_t rest_mask = 0xffffff, rest = grid->land & rest_mask;
     for (size_t col = 0; col < cols; col += RANDOM_BLOCK_BYTES) {
         union random_block block = random_at(grid, RANDOM_CELLS, row, col / RANDOM_BLOCK_BYTES);
-        memcpy(cells + col, block.bytes, smaller(RANDOM_BLOCK_BYTES, cols - col));
+        memcpy(cells + col, block.bytes, MIN(RANDOM_BLOCK_BYTES, cols - col));
     }
     uint8_t *tie = rest > 0 ? memchr(cells, top, cols) : NULL;
     size_t done = 0;
@@ -36,7 +36,7 @@ static void blobs_row(const struct gen_case *grid, size_t row, uint8_t *cells, s
     size_t blobs = (cols + grain - 1) / grain;
     random_row(grid, row / grain, cells, blobs);
     for (size_t blob = blobs; blob-- > 0;) {
-        memset(cells + blob * grain, cells[blob], smaller(grain, cols - blob * grain));
+        memset(cells + blob * grain, cells[blob], MIN(grain, cols - blob * grain));
     }
 }
 
@@ -63,7 +63,7 @@ static void stripes_row(const struct gen_case *grid, size_t row, uint8_t *cells,
 }
 
 static size_t edge_distance(size_t at, size_t side) {
-    return smaller(at, side - 1 - at);
+    return MIN(at, side - 1 - at);
 }
 
 // Rings of land and forest in turn. Flipping the cell under each ring's top left corner cuts the
@@ -77,11 +77,11 @@ static void spiral_row(const struct gen_case *grid, size_t row, uint8_t *cells, 
         return;
     }
     size_t depth = edge_distance(row, height);
-    for (size_t col = 0; col < smaller(cols, width); col++) {
-        cells[col] = (uint8_t)(smaller(depth, edge_distance(col, width)) % 2);
+    for (size_t col = 0; col < MIN(cols, width); col++) {
+        cells[col] = (uint8_t)(MIN(depth, edge_distance(col, width)) % 2);
     }
     // Ring row - 1 is flipped only if it encloses something.
-    if (row > 0 && row <= cols && 2 * row < smaller(height, width)) {
+    if (row > 0 && row <= cols && 2 * row < MIN(height, width)) {
         cells[row - 1] ^= 1;
     }
 }
@@ -95,7 +95,7 @@ static bool spoke_covers(uint8_t draw, size_t inward, size_t room) {
 // The room for a spoke at `place` along an edge, short of the diagonals and of the middle.
 static size_t spoke_room(size_t place, size_t edge, size_t across) {
     size_t from_corner = edge_distance(place, edge);
-    return place % 2 == 0 && from_corner >= 2 ? smaller(from_corner, (across - 1) / 2) : 0;
+    return place % 2 == 0 && from_corner >= 2 ? MIN(from_corner, (across - 1) / 2) : 0;
 }
 
 // The four corners, and spokes that point inward from every edge and never meet inside.

@@ -17,7 +17,7 @@ struct tile {
 // The rooms along a side of the grid, from the start of a tile onward.
 static size_t rooms_from(size_t side, size_t tile) {
     size_t rooms = side > 1 ? side / 2 : 1;
-    return rooms - smaller(rooms, tile * TILE_ROOMS);
+    return rooms - MIN(rooms, tile * TILE_ROOMS);
 }
 
 static size_t undug_neighbours(const struct tile *tile, size_t room, size_t found[4]) {
@@ -68,8 +68,8 @@ static void open_door(const struct gen_case *grid, struct tile *tile) {
 
 static void dig_tile(const struct gen_case *grid, struct tile *tile) {
     memset(tile->cells, FOREST, sizeof tile->cells);
-    tile->room_rows = smaller(TILE_ROOMS, rooms_from(grid->rows, tile->row));
-    tile->room_cols = smaller(TILE_ROOMS, rooms_from(grid->cols, tile->col));
+    tile->room_rows = MIN(TILE_ROOMS, rooms_from(grid->rows, tile->row));
+    tile->room_cols = MIN(TILE_ROOMS, rooms_from(grid->cols, tile->col));
     if (tile->room_rows > 0 && tile->room_cols > 0) {
         dig_corridors(grid, tile);
         open_door(grid, tile);
@@ -81,14 +81,14 @@ void gen_maze_band(const struct gen_case *grid, const struct gen_band *band) {
     struct tile tile;
     for (size_t top = band->first_row; top < end; top = (tile.row + 1) * GEN_TILE_SIDE) {
         tile.row = top / GEN_TILE_SIDE;
-        size_t bottom = smaller(end, (tile.row + 1) * GEN_TILE_SIDE);
+        size_t bottom = MIN(end, (tile.row + 1) * GEN_TILE_SIDE);
         for (size_t left = 0; left < band->cols; left += GEN_TILE_SIDE) {
             tile.col = left / GEN_TILE_SIDE;
             dig_tile(grid, &tile);
             for (size_t row = top; row < bottom; row++) {
                 memcpy(band->cells + (row - band->first_row) * band->cols + left,
                        tile.cells + row % GEN_TILE_SIDE * GEN_TILE_SIDE,
-                       smaller(GEN_TILE_SIDE, band->cols - left));
+                       MIN(GEN_TILE_SIDE, band->cols - left));
             }
         }
     }

@@ -10,6 +10,7 @@
 #include <Random123/philox.h>
 
 #include <string.h>
+#include <sys/param.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the views below must agree everywhere");
 
@@ -32,10 +33,6 @@ static inline union random_block random_at(const struct gen_case *of, enum rando
     union random_block block;
     memcpy(&block, &bits, sizeof block);
     return block;
-}
-
-static inline size_t smaller(size_t first, size_t second) {
-    return first < second ? first : second;
 }
 
 enum { LAND = 0, FOREST = 1 };

@@ -33,7 +33,7 @@ static void split(struct draws *draws, uint64_t units, uint64_t unit, uint32_t p
     uint64_t most = draws->triple->max_pile / unit, first = between(draws, 0, 2);
     for (uint64_t others = 3; others-- > 0;) {
         uint64_t least = units > others * most ? units - others * most : 1;
-        uint64_t share = between(draws, least, smaller(most, units - others));
+        uint64_t share = between(draws, least, MIN(most, units - others));
         piles[(first + others) % 3] = (uint32_t)(share * unit);
         units -= share;
     }

@@ -16,7 +16,7 @@ static inline void scatter(const struct gen_case *grid, size_t row, uint8_t *cel
         for (size_t i = 0; i < HEIGHTS_PER_BLOCK; i++) {
             heights[i] = (block.halves[i] & empty_bits) == 0 ? height_from(block.halves[i]) : 0;
         }
-        memcpy(cells + col, heights, smaller(HEIGHTS_PER_BLOCK, cols - col));
+        memcpy(cells + col, heights, MIN(HEIGHTS_PER_BLOCK, cols - col));
     }
 }
 
@@ -48,7 +48,7 @@ static void terrain_row(const struct gen_case *grid, size_t row, uint8_t *cells,
     size_t left = height_between_hills(grid, row, 0);
     for (size_t col = 0; col < cols; col += HILL_SPACING) {
         size_t right = height_between_hills(grid, row, col / HILL_SPACING + 1);
-        for (size_t step = 0; step < smaller(HILL_SPACING, cols - col); step++) {
+        for (size_t step = 0; step < MIN(HILL_SPACING, cols - col); step++) {
             cells[col + step] = (uint8_t)(blend(left, right, step) / HILL_SPACING / HILL_SPACING);
         }
         left = right;

@@ -199,9 +199,9 @@ bool fields_next_bracket(struct fields *fields, bool first) {
                                       : "'[' to open a row, or ']' to close the matrix");
 }
 
-bool fields_next_line(struct fields *fields, uint64_t *blank_line) {
+bool fields_next_line(struct fields *fields) {
     struct source *source = fields->source;
-    *blank_line = 0;
+    fields->blank_line = 0;
     do {
         bool whole_line = source->place.column == 1;
         size_t tabs = source_skip_blanks(source);
@@ -212,8 +212,8 @@ bool fields_next_line(struct fields *fields, uint64_t *blank_line) {
             return false;
         } else if (!ends_line(source_peek(source, 0))) {
             return source->report.error == TEXT_OK;
-        } else if (whole_line && *blank_line == 0) {
-            *blank_line = source->place.line;
+        } else if (whole_line && fields->blank_line == 0) {
+            fields->blank_line = source->place.line;
         }
     } while (source_skip_line_end(source));
     return false;

@@ -107,10 +107,8 @@ static bool at_digits_only(struct source *source) {
 // one height each, as 123 could.
 static bool at_joined_heights(struct source *source) {
     enum { ENOUGH = 256 };
-    for (size_t at = 0, length = 0; at < ENOUGH; at += length + 1, length = 0) {
-        while (length < ENOUGH && is_digit(source_peek(source, at + length))) {
-            length++;
-        }
+    for (size_t at = 0, length = 0; at < ENOUGH; at += length + 1) {
+        length = count_digits(source, at, ENOUGH);
         if (length < ENOUGH && !ends_line(source_peek(source, at + length))) {
             return false;
         }

@@ -13,6 +13,7 @@ struct fields {
     uint8_t separator;   // the first that was met, to which the others must keep
     bool bracketed;      // a row ends at ']' and may span lines
     size_t leading_tabs; // of the line that fields_next_line found
+    uint64_t blank_line; // the first that it passed, or 0
 };
 
 bool fields_number(struct fields *fields, const struct value_range *range, uint32_t *value);
@@ -30,8 +31,7 @@ bool fields_refuse_empty(struct source *source, struct text_place place);
 bool fields_next_bracket(struct fields *fields, bool first);
 
 // Passes line ends, comments and blank lines. False at the end of the input, or on an error.
-// `blank_line` gets the number of the first blank line, or 0.
-bool fields_next_line(struct fields *fields, uint64_t *blank_line);
+bool fields_next_line(struct fields *fields);
 
 // Where a title holds numbers, and so may be damaged data. A line of 0 means nowhere.
 struct title_numbers {

@@ -8,12 +8,12 @@ static uint64_t append_digit(uint64_t value, int digit) {
     return value > UINT32_MAX ? value : value * 10 + (uint64_t)digit;
 }
 
-static size_t digits_end(struct source *source, size_t at) {
-    const size_t limit = at + LONGEST_NUMBER;
-    while (at < limit && is_digit(source_peek(source, at))) {
-        at++;
+size_t count_digits(struct source *source, size_t ahead, size_t most) {
+    size_t count = 0;
+    while (count < most && is_digit(source_peek(source, ahead + count))) {
+        count++;
     }
-    return at;
+    return count;
 }
 
 // Returns its end, which is `at` if there is none.
@@ -23,7 +23,8 @@ static size_t scan_exponent(struct source *source, size_t at, long *exponent) {
         return at;
     }
     int sign = source_peek(source, at + 1);
-    size_t start = at + 1 + (sign == '+' || sign == '-'), end = digits_end(source, start);
+    size_t start = at + 1 + (sign == '+' || sign == '-'),
+           end = start + count_digits(source, start, LONGEST_NUMBER);
     for (size_t i = start; i < end && *exponent < HUGE_EXPONENT; i++) {
         *exponent = *exponent * 10 + source->at[i] - '0';
     }
@@ -33,13 +34,14 @@ static size_t scan_exponent(struct source *source, size_t at, long *exponent) {
 
 struct number number_scan(struct source *source, size_t ahead, bool decimal_comma) {
     struct number number = {.negative = source_peek(source, ahead) == '-'};
-    size_t start = ahead + number.negative, point = digits_end(source, start), end = point;
+    size_t start = ahead + number.negative,
+           point = start + count_digits(source, start, LONGEST_NUMBER), end = point;
     if (point == start) {
         return (struct number){0};
     }
     int mark = source_peek(source, point);
     if (mark == '.' || (mark == ',' && decimal_comma && is_digit(source_peek(source, point + 1)))) {
-        end = digits_end(source, point + 1);
+        end = point + 1 + count_digits(source, point + 1, LONGEST_NUMBER);
     }
     long exponent = 0;
     number.length = scan_exponent(source, end, &exponent) - ahead;

@@ -34,8 +34,8 @@ struct text_reader *text_open(struct text_input input, struct text_format format
 
 void text_close(struct text_reader *reader) {
     if (reader != NULL) {
-        array_free(&reader->array);
-        source_free(&reader->source);
+        free(reader->array.whole);
+        free(reader->source.buffer);
         free(reader->cells);
         free(reader);
     }
@@ -95,16 +95,14 @@ static bool next_array_band(struct text_reader *reader, struct text_band *band) 
 }
 
 static bool find_case(struct text_reader *reader, bool triples, struct title_numbers *title) {
-    uint64_t blank_line;
     *title = (struct title_numbers){0};
     bool first = reader->cases++ == 0;
     if (!reader_ok(reader) ||
         (first && !labels_find(&reader->source, &reader->format, triples, &reader->labels))) {
         return false;
     }
-    return first && reader->source.report.labels_line == 0
-               ? title_skip(&reader->fields, title)
-               : fields_next_line(&reader->fields, &blank_line);
+    return first && reader->source.report.labels_line == 0 ? title_skip(&reader->fields, title)
+                                                           : fields_next_line(&reader->fields);
 }
 
 bool text_next_grid(struct text_reader *reader) {
@@ -131,9 +129,8 @@ bool text_next_grid(struct text_reader *reader) {
 
 static bool find_row_under_header(struct text_reader *reader) {
     const struct grid *grid = &reader->grid;
-    uint64_t blank_line;
     return grid->rows_read < grid->rows &&
-           (fields_next_line(&reader->fields, &blank_line) ||
+           (fields_next_line(&reader->fields) ||
             source_fail(&reader->source, reader->source.place,
                         "found the end of the input after %zu row%s, expected %zu as the header "
                         "says on line %" PRIu64 "%s",
@@ -150,8 +147,8 @@ static bool check_leading_tabs(struct text_reader *reader) {
 }
 
 static bool find_row_without_header(struct text_reader *reader) {
-    uint64_t blank_line;
-    if (fields_next_line(&reader->fields, &blank_line)) {
+    if (fields_next_line(&reader->fields)) {
+        uint64_t blank_line = reader->fields.blank_line;
         // Under one line of names there is one grid.
         return blank_line == 0 || reader->labels.cols != 0
                    ? check_leading_tabs(reader)

@@ -70,10 +70,7 @@ static bool at_packed_row(struct text_reader *reader) {
     if (reader->fields.separator != SEPARATOR_UNKNOWN) {
         return reader->fields.separator == SEPARATOR_NONE;
     }
-    size_t digits = 0, quote = source_peek(source, 0) == '"';
-    while (digits < 3 && is_digit(source_peek(source, quote + digits))) {
-        digits++;
-    }
+    size_t digits = count_digits(source, source_peek(source, 0) == '"', 3);
     // In "10 0 1" the error is the value, not the spaces.
     bool lone = digits == 3 || reader->grid.cols == 2 || ends_line(source_peek(source, digits));
     return reader->values.max == 1 && reader->grid.form == GRID_WITH_HEADER &&
@@ -113,10 +110,7 @@ static bool at_row_of_digits(struct text_reader *reader) {
     if (reader->values.max == 1 || grid->rows_read > 0 || grid->cols == 1) {
         return false;
     }
-    size_t length = 0;
-    while (length < ENOUGH && is_digit(source_peek(&reader->source, length))) {
-        length++;
-    }
+    size_t length = count_digits(&reader->source, 0, ENOUGH);
     bool whole_row = grid->cols != 0 ? length == grid->cols
                                      : length > 3 || (length > 1 && *reader->source.at == '0');
     return length == ENOUGH || (whole_row && ends_line(source_peek(&reader->source, length)));

@@ -145,10 +145,6 @@ bool source_start(struct source *source, struct text_input input) {
     return true;
 }
 
-void source_free(struct source *source) {
-    free(source->buffer);
-}
-
 struct character source_character(struct source *source, size_t ahead) {
     int first = source_peek(source, ahead);
     if (first < 0x80) {

@@ -28,9 +28,8 @@ struct source {
 };
 
 // Reads the byte-order mark, if any, and refuses the binary formats that it knows and cannot read.
-// It returns false for lack of memory. Call source_free in any case.
+// It returns false for lack of memory. The caller frees `buffer`.
 bool source_start(struct source *source, struct text_input input);
-void source_free(struct source *source);
 // Reads until `wanted` bytes lie ahead, which may move them. False if the input ends before that.
 bool source_fill(struct source *source, size_t wanted);
 
@@ -90,6 +89,7 @@ struct number {
     bool may_be_thousands; // such as 1.000
 };
 
+size_t count_digits(struct source *source, size_t ahead, size_t most);
 // Evaluates the decimal digits exactly, so 0.99999999999999999999 is a fraction.
 struct number number_scan(struct source *source, size_t ahead, bool decimal_comma);
 

@@ -33,9 +33,8 @@ static bool skip_title_line(struct source *source, struct title_numbers *numbers
 bool title_skip(struct fields *fields, struct title_numbers *numbers) {
     struct source *source = fields->source;
     struct text_report *report = &source->report;
-    uint64_t blank_line;
     *numbers = (struct title_numbers){0};
-    while (fields_next_line(fields, &blank_line)) {
+    while (fields_next_line(fields)) {
         if (report->title_lines == MAX_TITLE_LINES ||
             !is_word(source, source_peek(source, 0) == '"')) {
             return true;

@@ -2,19 +2,8 @@
 #include "bench/cli/output/outputs.h"
 #include "bench/os/stop.h"
 
-static bool check_usage(const struct options *options, struct failure *failure) {
-    if (!options->check.cases_folder) {
-        return true;
-    }
-    if (!options->workload.problem) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--cases needs one --problem, not all");
-    }
-    return options->check.count == 0 ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "--cases and --count cannot be used together");
-}
-
 enum outcome command_check(const struct options *options, struct failure *failure) {
-    if (!check_usage(options, failure) || !stop_catch_signals(failure)) {
+    if (!stop_catch_signals(failure)) {
         return failure->outcome;
     }
     struct outputs *outputs = outputs_open(options, OUTPUTS_GRADEBOOK, failure);

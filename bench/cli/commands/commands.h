@@ -4,6 +4,7 @@
 
 #include "bench/cli/options/options.h"
 #include "bench/contestants/set.h"
+#include "bench/engine/history/history.h"
 
 enum outcome command_run(const struct options *options, struct failure *failure);
 enum outcome command_list(const struct options *options, struct failure *failure);
@@ -29,17 +30,12 @@ bool task_open(struct options *options, bool is_check, struct text_task *task,
 uint64_t problem_file_digest(const struct options *options);
 bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure);
 
-// What `gate` shares with `history` and `bisect`, which are made of gates.
-struct comparer {
-    bool (*run)(const void *context, const struct gate_request *request,
-                struct comparison *comparison, struct failure *failure);
-    const void *context;
-    const char *unfinished; // the note under a comparison that was cut short
-};
-
-// Opens the outputs, compares with progress shown, and writes whatever was finished.
-enum outcome compare_and_write(const struct options *options, const struct comparer *comparer,
-                               struct failure *failure);
+// Opens the outputs, compares with progress shown, and writes whatever was finished. It is one gate
+// if `run` is NULL, and otherwise what `run` makes of the commits.
+typedef bool history_function(const struct history_request *, struct comparison *,
+                              struct failure *);
+enum outcome compare_and_write(const struct options *options, history_function *run,
+                               const struct commit_list *commits, struct failure *failure);
 
 // From the gate's options to its request.
 

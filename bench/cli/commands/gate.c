@@ -1,11 +1,10 @@
 #include "bench/cli/commands/commands.h"
 
 #include "bench/cli/output/outputs.h"
-#include "bench/engine/gate/gate.h"
 #include "bench/os/stop.h"
 
-enum outcome compare_and_write(const struct options *options, const struct comparer *comparer,
-                               struct failure *failure) {
+enum outcome compare_and_write(const struct options *options, history_function *run,
+                               const struct commit_list *commits, struct failure *failure) {
     struct outputs *outputs = outputs_open(options, OUTPUTS_COMPARISON, failure);
     if (outputs == NULL) {
         return failure->outcome;
@@ -22,13 +21,16 @@ enum outcome compare_and_write(const struct options *options, const struct compa
         .metric = options->selection.metric,
         .threshold_percent = request.threshold_percent,
         .strict = options->verdict.strict};
-    bool finished = comparer->run(comparer->context, &request, &comparison, failure);
+    const struct history_request history = {request, commits, options->gate.most_commits, gate_run};
+    bool finished = run != NULL ? run(&history, &comparison, failure)
+                                : gate_run(&request, &comparison, failure);
     progress_clear(&progress);
 
     enum outcome outcome = failure->outcome;
     if (finished || comparison.count > 0) {
         if (!finished) {
-            comparison_note(&comparison, "%s", comparer->unfinished);
+            comparison_note(&comparison, run != NULL ? "Not every commit could be measured."
+                                                     : "The gate did not finish.");
         }
         outputs_write_comparison(outputs, &comparison, failure);
         outcome = comparison_outcome(&comparison, NULL, 0);
@@ -38,15 +40,8 @@ enum outcome compare_and_write(const struct options *options, const struct compa
     return outcome;
 }
 
-static bool run_gate(const void *context, const struct gate_request *request,
-                     struct comparison *comparison, struct failure *failure) {
-    (void)context;
-    return gate_run(request, comparison, failure);
-}
-
 enum outcome command_gate(const struct options *options, struct failure *failure) {
-    const struct comparer comparer = {run_gate, NULL, "The gate did not finish."};
     return gate_options_check(options, failure) && stop_catch_signals(failure)
-               ? compare_and_write(options, &comparer, failure)
+               ? compare_and_write(options, NULL, NULL, failure)
                : failure->outcome;
 }

@@ -9,10 +9,6 @@
 
 enum { WRITE_BYTES = 64 * 1024 };
 
-static bool write_text(void *file, const void *bytes, size_t size, struct failure *failure) {
-    return stop_check(failure) && output_write(file, bytes, size, failure);
-}
-
 static bool write_batch(const struct batch *batch, struct output_file *file,
                         struct failure *failure) {
     struct buffer text = {0};
@@ -20,7 +16,7 @@ static bool write_batch(const struct batch *batch, struct output_file *file,
     for (size_t i = 0; written && i < batch->cases; i++) {
         case_write(batch, i, &text);
         if (text.length >= WRITE_BYTES || i + 1 == batch->cases) {
-            written = write_text(file, text.data, text.length, failure);
+            written = stop_check(failure) && output_write(file, text.data, text.length, failure);
             buffer_truncate(&text, 0);
         }
     }
@@ -49,10 +45,9 @@ static bool write_plan(const struct plan *plan, const struct options *options,
     bool written = output_target(file) == NULL || stop_catch_signals(failure);
     for (size_t i = 0; written && i < plan->count; i++) {
         const struct workload *workload = &plan->workloads[i];
-        written = workload->input != NULL
-                      ? rewrite(workload, options, file, failure)
-                      : stream_generate(workload->problem, &workload->recipe, threads,
-                                        (struct sink){write_text, file}, failure);
+        written = workload->input != NULL ? rewrite(workload, options, file, failure)
+                                          : stream_generate(workload->problem, &workload->recipe,
+                                                            threads, file, failure);
     }
     return written && output_commit(file, failure);
 }

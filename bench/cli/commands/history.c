@@ -1,12 +1,8 @@
 // `history` and `bisect`.
-#include "bench/engine/history/history.h"
 #include "bench/cli/commands/commands.h"
 #include "bench/os/stop.h"
 
 #include <string.h>
-
-typedef bool history_function(const struct history_request *, struct comparison *,
-                              struct failure *);
 
 // Starts as {0}.
 struct range {
@@ -60,28 +56,14 @@ static bool list_commits(struct range *range, struct failure *failure) {
                       range->old_name.data, range->new_name.data));
 }
 
-struct walk {
-    history_function *run;
-    const struct commit_list *commits;
-    uint64_t most_commits;
-};
-
-static bool run_walk(const void *context, const struct gate_request *gate,
-                     struct comparison *comparison, struct failure *failure) {
-    const struct walk *walk = context;
-    const struct history_request request = {*gate, walk->commits, walk->most_commits, gate_run};
-    return walk->run(&request, comparison, failure);
-}
-
 static enum outcome carry_out(const struct options *options, history_function *run,
                               struct failure *failure) {
     struct options as_gate = *options;
     struct range range = {0};
     bool ok = take_range(&as_gate, &range, failure) && gate_options_check(&as_gate, failure) &&
               stop_catch_signals(failure) && list_commits(&range, failure);
-    const struct walk walk = {run, &range.commits, options->gate.most_commits};
-    const struct comparer comparer = {run_walk, &walk, "Not every commit could be measured."};
-    enum outcome outcome = ok ? compare_and_write(&as_gate, &comparer, failure) : failure->outcome;
+    enum outcome outcome =
+        ok ? compare_and_write(&as_gate, run, &range.commits, failure) : failure->outcome;
     buffer_free(&range.old_name);
     buffer_free(&range.new_name);
     commit_list_free(&range.commits);

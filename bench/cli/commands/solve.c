@@ -7,15 +7,8 @@
 #include "bench/problems/stream.h"
 #include "bench/worker/internal.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool print_answers(void *state, const void *bytes, size_t size, struct failure *failure) {
-    (void)state;
-    return fwrite(bytes, 1, size, stdout) == size ||
-           fail_with_errno(failure, "cannot write to standard output");
-}
 
 static bool choose_variant(const struct name_list *names, struct stream_solver *solver,
                            struct failure *failure) {
@@ -70,10 +63,8 @@ enum outcome command_solve(const struct options *options, struct failure *failur
     const struct selection *selection = &options->selection;
     struct meter meter = {.limit = selection->limits.memory_bytes};
     kr_context context = meter_context(&meter);
-    struct stream_solver solver = {.problem = options->workload.problem,
-                                   .context = &context,
-                                   .memory_limit = meter.limit,
-                                   .answers = {.write = print_answers}};
+    struct stream_solver solver = {
+        .problem = options->workload.problem, .context = &context, .memory_limit = meter.limit};
     if (!choose_variant(&selection->variants, &solver, failure) ||
         !choose_isa(&selection->isas, &solver, failure)) {
         return failure->outcome;

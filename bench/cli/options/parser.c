@@ -2,20 +2,15 @@
 #include "bench/cli/options/internal.h"
 #include "bench/os/machine.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-// What getopt_long returns for an operand, and for a long option, plus its place in the set.
-enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
-
 struct parser {
     struct invocation *invocation;
+    char *const *next, *const *end; // the words that are left
     struct option_set set;
     uint64_t given; // a bit for each member of the set
-    struct option long_options[MAX_OPTIONS + 1];
-    char letters[2 * MAX_OPTIONS + 3];
 };
 
 static struct options default_options(void) {
@@ -47,21 +42,6 @@ static bool find_command(const char *word, enum command_id *command, struct fail
                          "unknown command '%s'; did you mean '--problem %s'?", word, word);
     }
     return fail_unknown_name(failure, NULL, "command", word, names, COMMAND_COUNT);
-}
-
-static void describe_to_getopt(struct parser *parser) {
-    // The "-" keeps the words in order, and the ":" leaves the messages to us.
-    char *letter = stpcpy(parser->letters, "-:");
-    for (size_t i = 0; i < parser->set.count; i++) {
-        const struct option_spec *option = parser->set.items[i];
-        parser->long_options[i] =
-            (struct option){option->name, option->value != NULL ? required_argument : no_argument,
-                            NULL, FIRST_LONG_OPTION + (int)i};
-        if (option->letter != '\0') {
-            *letter++ = option->letter;
-            letter = stpcpy(letter, option->value != NULL ? ":" : "");
-        }
-    }
 }
 
 // Appends the commands that have an option of that name.
@@ -103,8 +83,8 @@ static bool fail_unknown_option(const struct parser *parser, const char *word,
     return false;
 }
 
-// The place of the option that `word` spells in full, or the set's count. getopt_long would also
-// take an abbreviation, which a later option could make ambiguous.
+// The place of the option that `word` spells in full, or the set's count. Unlike getopt_long, it
+// takes no abbreviation, which a later option could make ambiguous.
 static size_t place_of(const struct option_set *set, const char *word) {
     size_t place = 0, length = strcspn(word, "=");
     for (; place < set->count; place++) {
@@ -134,15 +114,26 @@ static void note_file(struct options *options, const struct option_spec *option,
     }
 }
 
-static bool take_option(struct parser *parser, const char *word, int code, const char *value,
-                        struct failure *failure) {
+// As in --output=FILE and -oFILE; NULL if there is none.
+static const char *joined_value(const char *word) {
+    const char *sign = strchr(word, '=');
+    return word[1] == '-' ? (sign != NULL ? sign + 1 : NULL) : (word[2] != '\0' ? word + 2 : NULL);
+}
+
+// Moves past the option, and past its value if that is a word of its own.
+static bool take_option(struct parser *parser, struct failure *failure) {
+    const char *word = *parser->next++;
     size_t place = place_of(&parser->set, word);
     if (place == parser->set.count) {
         return fail_unknown_option(parser, word, failure);
     }
     const struct option_spec *option = parser->set.items[place];
-    if (code == '?') {
+    const char *value = joined_value(word);
+    if (option->value == NULL && value != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s takes no value", option->name);
+    }
+    if (option->value != NULL && value == NULL && parser->next < parser->end) {
+        value = *parser->next++;
     }
     // What --arg passes on is usually another program's option.
     bool swallowed_option = value != NULL && strncmp(value, "--", 2) == 0 && !strchr(word, '=') &&
@@ -167,23 +158,21 @@ static bool take_option(struct parser *parser, const char *word, int code, const
 // argv[0] is the word before the options.
 static bool parse_options(int argc, char *const *argv, struct invocation *invocation,
                           struct failure *failure) {
-    struct parser parser = {.invocation = invocation, .set = options_of(invocation->command)};
-    describe_to_getopt(&parser);
+    struct parser parser = {invocation, argv + 1, argv + argc,
+                            .set = options_of(invocation->command)};
     struct options *options = &invocation->options;
-    optind = 0; // makes getopt start afresh
-    for (int next = 1, code;
-         (code = getopt_long(argc, argv, parser.letters, parser.long_options, NULL)) != -1;
-         next = optind) {
-        if (code == OPERAND) {
-            LIST_ADD(&options->arena, &options->operands, optarg);
-        } else if (!take_option(&parser, argv[next], code, optarg, failure)) {
+    for (bool past_options = false; parser.next < parser.end;) {
+        const char *word = *parser.next;
+        if (past_options || word[0] != '-' || word[1] == '\0') {
+            LIST_ADD(&options->arena, &options->operands, *parser.next++);
+        } else if (strcmp(word, "--") == 0) {
+            past_options = true;
+            parser.next++;
+        } else if (!take_option(&parser, failure)) {
             return false;
         } else if (invocation->wants != WANTS_COMMAND) {
             return true;
         }
-    }
-    for (int i = optind; i < argc; i++) {
-        LIST_ADD(&options->arena, &options->operands, argv[i]);
     }
     return check_rules(invocation, &parser.set, parser.given, failure);
 }

@@ -12,7 +12,7 @@ static const struct {
     {"problem", "gen"},       {"problem", "ref"},
     {"problem", "checker"},   {"problem", "tolerance"},
     {"checker", "tolerance"}, {"gen", "cases"},
-    {"gen", "input"},
+    {"gen", "input"},         {"cases", "count"},
 };
 
 static bool was_given(const struct option_set *set, uint64_t given, const char *name) {
@@ -74,6 +74,11 @@ static bool check_problem(const struct invocation *invocation, const struct opti
     enum command_id command = invocation->command;
     size_t place = option_set_find(set, "problem");
     bool needs_one = command == COMMAND_GEN || command == COMMAND_SOLVE;
+    bool is_all = options->problem_given && options->workload.problem == NULL &&
+                  options->workload.problem_file == NULL;
+    if (is_all && options->check.cases_folder != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--cases needs one --problem, not all");
+    }
     if (options->has_task || place == set->count || set->items[place]->fallback != NULL ||
         (needs_one ? options->workload.problem != NULL : options->problem_given)) {
         return true;

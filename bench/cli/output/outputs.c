@@ -244,53 +244,51 @@ static bool write_form(struct outputs *outputs, enum form form, struct failure *
 }
 
 // Files go first, since a pipe whose reader has left may end the process.
-static bool write_all(struct outputs *outputs, struct failure *failure) {
+static void write_all(struct outputs *outputs, struct failure *failure) {
     bool written[FILE_FORMS] = {false};
-    bool all = true;
     for (int direct = 0; direct <= 1; direct++) {
         for (enum form form = 0; form < FILE_FORMS; form++) {
             const struct output_file *file = outputs->files[form];
             if (file != NULL && (output_target(file) == NULL) == direct) {
                 written[form] = write_form(outputs, form, failure);
-                all &= written[form];
             }
         }
     }
-    all &= write_form(outputs, FORM_TABLE, failure);
+    write_form(outputs, FORM_TABLE, failure);
     if (outputs->default_csv && written[FORM_CSV]) {
         message_note("the report is in %s", output_target(outputs->files[FORM_CSV]));
     }
-    return all;
 }
 
-bool outputs_write_report(struct outputs *outputs, const struct report *report,
+void outputs_write_report(struct outputs *outputs, const struct report *report,
                           struct failure *failure) {
     autosave_finish();
     outputs->report = report;
-    return report->count == 0 || write_all(outputs, failure);
+    if (report->count > 0) {
+        write_all(outputs, failure);
+    }
 }
 
-bool outputs_write_empty(struct outputs *outputs, struct failure *failure) {
+void outputs_write_empty(struct outputs *outputs, struct failure *failure) {
     static const struct report empty = {0};
     outputs->report = &empty;
-    bool all = true;
     for (enum form form = FORM_CSV; form <= FORM_JSON_ROWS; form++) {
-        all &= outputs->files[form] == NULL || (form == FORM_CSV && outputs->default_csv) ||
-               write_form(outputs, form, failure);
+        if (outputs->files[form] != NULL && !(form == FORM_CSV && outputs->default_csv)) {
+            write_form(outputs, form, failure);
+        }
     }
-    return all;
 }
 
-bool outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
+void outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
                               struct failure *failure) {
     outputs->comparison = comparison;
-    return write_all(outputs, failure);
+    write_all(outputs, failure);
 }
 
-bool outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
+void outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
                              struct failure *failure) {
     outputs->gradebook = book;
-    return write_all(outputs, failure);
+    write_all(outputs, failure);
 }
 
 FILE *outputs_stream(const struct outputs *outputs) {

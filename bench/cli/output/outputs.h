@@ -31,15 +31,15 @@ void outputs_picture(struct outputs *outputs, const struct batch *batch);
 
 // Each writes the table and every output, and goes on to the others when one fails. Call one of
 // them, once; also after a stop signal. A report without rows changes no file.
-bool outputs_write_report(struct outputs *outputs, const struct report *report,
+void outputs_write_report(struct outputs *outputs, const struct report *report,
                           struct failure *failure);
 // For a shard without a workload: a CSV or JSON that was asked for by name is written without
 // rows, so that the merge finds every shard's file, and no stale one.
-bool outputs_write_empty(struct outputs *outputs, struct failure *failure);
+void outputs_write_empty(struct outputs *outputs, struct failure *failure);
 // The table ends with comparison_outcome's sentence.
-bool outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
+void outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
                               struct failure *failure);
-bool outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
+void outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
                              struct failure *failure);
 
 // Where text for people goes: standard output, unless an output has taken that.

@@ -42,7 +42,8 @@ static bool narrow_hunt(struct check *check) {
         (struct recipe){asked->shapes.count > 0 ? asked->shapes.items[0] : NULL,
                         .m = asked->m.count > 0 ? asked->m.items[0] : 0, .batch = 1,
                         .density = asked->densities.count > 0 ? asked->densities.items[0] : NAN};
-    check->sizes = hunt_sizes(asked->problem, n.least, n.most, &check->only);
+    check->sizes = (struct bounds){
+        MAX(n.least, 1), n.most != 0 ? n.most : asked->problem->default_n, .only = &check->only};
     struct recipe complete[MAX_RECIPES];
     return recipe_complete(asked->problem, &check->only, complete, &(size_t){0}, check->failure);
 }
@@ -268,9 +269,8 @@ static bool check_file(struct check *check, const struct examiner *examiner, con
 
 static bool check_files(struct check *check, const struct check_target *target) {
     const struct file_list *files = &check->files;
-    struct examiner examiner = {0};
+    struct examiner examiner = examiner_create(target, UINT64_MAX);
     struct files_result all = {0};
-    examiner_create(target, &examiner);
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         observer_progress(check->request->observer, (double)i / (double)files->count, "checking");

@@ -18,7 +18,7 @@ struct counterexample {
     struct batch batch;      // all that the failing process was given
     struct answers expected; // for each of them
     const char *reference;   // the variant that gave the expected answer of the failed case
-    size_t row;              // among the target's
+    size_t row;              // among the target's, until it is reduced
     struct row_state state;  // of that row, with its status, detail and failed case
 };
 

@@ -34,10 +34,9 @@ void passed_add(struct passed *total, const struct passed *part) {
     total->largest = part->largest.rank > total->largest.rank ? part->largest : total->largest;
 }
 
-void examiner_create(const struct check_target *target, struct examiner *examiner) {
-    *examiner = (struct examiner){target, .memory_bytes = UINT64_MAX, .only_row = SIZE_MAX};
-    examiner->contestant = target->contestant->type->copy(target->contestant);
-    examiner->build = target->build->type->copy(target->build);
+struct examiner examiner_create(const struct check_target *target, uint64_t memory_bytes) {
+    return (struct examiner){target, target->contestant->type->copy(target->contestant),
+                             target->build->type->copy(target->build), memory_bytes};
 }
 
 void examiner_free(struct examiner *examiner) {
@@ -70,9 +69,7 @@ static struct row_state fresh_row(const struct examination *examination) {
     const struct examiner *examiner = examination->examiner;
     struct row_state row = examiner->target->rows.items[examination->row];
     row.contestant = examiner->contestant;
-    if (row.limits.memory_bytes > examiner->memory_bytes) {
-        row.limits.memory_bytes = examiner->memory_bytes;
-    }
+    row.limits.memory_bytes = MIN(row.limits.memory_bytes, examiner->memory_bytes);
     return row;
 }
 
@@ -161,8 +158,7 @@ bool examine(const struct examiner *examiner, struct verifier *verifier,
     for (size_t i = 0; ok && i < examiner->target->rows.count && !counterexample_exists(found);
          i++) {
         examination.row = i;
-        ok = (examiner->only_row != SIZE_MAX && examiner->only_row != i) ||
-             examine_row(&examination, chosen, found);
+        ok = examine_row(&examination, chosen, found);
     }
     contestant_close(examiner->contestant);
     bool all_passed = ok && !counterexample_exists(found);

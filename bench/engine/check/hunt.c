@@ -4,6 +4,8 @@
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
 
+#include <sys/param.h>
+
 // There are no more threads than can each have this much, which any fair solution fits in.
 static const uint64_t THREAD_BYTES = (uint64_t)2 << 30;
 
@@ -55,28 +57,19 @@ static void end_turn(struct hunt_state *shared, struct hunt_turn *turn, double s
     counterexample_free(&turn->found);
 }
 
-static bool take_turns(struct hunt_state *shared, const struct examiner *examiner,
-                       struct failure *failure) {
+static void hunt_on_thread(struct hunt_state *shared, const struct check_target *target,
+                           uint64_t memory_bytes) {
+    struct failure failure = {0};
+    struct examiner examiner = examiner_create(target, memory_bytes);
     bool ran = true;
     for (struct hunt_turn turn; ran && take_turn(shared, &turn);) {
         double started = clock_seconds();
         struct batch batch = {0};
-        ran = stop_check(failure) &&
-              hunt_batch(&examiner->target->hunt, turn.range, &batch, failure) &&
-              examine_batch(examiner, &batch, &turn.found, &turn.passed, failure);
+        ran = stop_check(&failure) && hunt_batch(&target->hunt, turn.range, &batch, &failure) &&
+              examine_batch(&examiner, &batch, &turn.found, &turn.passed, &failure);
         batch_free(&batch);
         end_turn(shared, &turn, clock_seconds() - started);
     }
-    return ran;
-}
-
-static void hunt_on_thread(struct hunt_state *shared, const struct check_target *target,
-                           uint64_t memory_bytes) {
-    struct failure failure = {0};
-    struct examiner examiner;
-    examiner_create(target, &examiner);
-    examiner.memory_bytes = memory_bytes;
-    bool ran = take_turns(shared, &examiner, &failure);
     examiner_free(&examiner);
     if (!ran) {
 #pragma omp critical(hunt)
@@ -99,11 +92,8 @@ bool hunt_run(const struct check_target *target, struct hunt_budget budget,
         .found_turn = UINT64_MAX,
         .result = result,
         .failure = failure};
-    uint64_t memory = machine_memory_budget(), room = memory / THREAD_BYTES;
-    int threads = machine_threads();
-    if ((uint64_t)threads > room) {
-        threads = room ? (int)room : 1;
-    }
+    uint64_t memory = machine_memory_budget(), room = MAX(memory / THREAD_BYTES, 1);
+    int threads = (int)MIN((uint64_t)machine_threads(), room);
     // A runaway allocation runs away in every thread at once.
 #pragma omp parallel num_threads(threads)
     hunt_on_thread(&shared, target, memory / (uint64_t)threads);

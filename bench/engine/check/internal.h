@@ -13,11 +13,9 @@ struct examiner {
     const struct check_target *target;
     struct contestant *contestant, *build;
     uint64_t memory_bytes; // the contestant's limit, if that is lower than its rows'
-    size_t only_row;       // or SIZE_MAX for all
 };
 
-// Free it whatever is returned.
-void examiner_create(const struct check_target *target, struct examiner *examiner);
+struct examiner examiner_create(const struct check_target *target, uint64_t memory_bytes);
 void examiner_free(struct examiner *examiner);
 // For the expected answers of a batch, which it borrows.
 struct verifier examiner_verifier(const struct examiner *examiner, const struct batch *batch);

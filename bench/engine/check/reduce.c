@@ -92,13 +92,12 @@ static bool reduce_with(struct reducer *reducer) {
 
 bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
             struct check_failure *reduced, struct failure *failure) {
-    struct reducer reducer = {.observer = observer,
-                              .seconds = seconds,
-                              .best = reduced->counterexample,
-                              .reduced = reduced,
-                              .failure = failure};
-    examiner_create(target, &reducer.examiner);
-    reducer.examiner.only_row = reducer.best->row;
+    struct check_target failing_row = *target;
+    failing_row.rows.items += reduced->counterexample->row;
+    failing_row.rows.count = 1;
+    struct reducer reducer = {
+        examiner_create(&failing_row, UINT64_MAX), observer,           .seconds = seconds,
+        .best = reduced->counterexample,           .reduced = reduced, .failure = failure};
     bool ok = reduce_with(&reducer);
     examiner_free(&reducer.examiner);
     return ok;

@@ -1,8 +1,6 @@
 // The size and defaults of a case of buffers, and how a user's function is called on a batch.
 #include "bench/problems/buffer/buffers.h"
 
-#include "bench/base/text.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -16,13 +14,8 @@ enum {
 };
 
 static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
-                            size_t *count, struct failure *failure) {
+                            struct failure *failure) {
     struct recipe *recipe = &complete[0];
-    *count = 1;
-    if (!option_within("--m", recipe->m, "a size", problem->accepted.max_side, failure) ||
-        !option_within("--n", recipe->n, "a size", problem->accepted.max_side, failure)) {
-        return false;
-    }
     kr_sizes sizes;
     if (recipe->batch == 0 &&
         buffers_measure(problem, &(struct case_view){.recipe = *recipe}, &sizes, failure)) {
@@ -52,15 +45,6 @@ static void add_to_digest(const struct case_view *view, struct digest *digest) {
     digest_add(digest, view->bytes, view->size);
 }
 
-static struct case_size size_of(const struct case_view *view) {
-    return (struct case_size){view->recipe.n, view->recipe.n, view->recipe.m};
-}
-
-static bool within(const struct case_view *view, const struct bounds *bounds,
-                   struct buffer *reason) {
-    return value_within("size", view->recipe.n, bounds->min_side, bounds->max_side, reason);
-}
-
 void buffers_describe(const struct case_view *view, struct buffer *text) {
     const struct recipe *recipe = &view->recipe;
     buffer_printf(text, "n = %" PRIu64, recipe->n);
@@ -73,10 +57,6 @@ void buffers_describe(const struct case_view *view, struct buffer *text) {
     if (!isnan(recipe->density)) {
         buffer_printf(text, ", density %g", recipe->density);
     }
-}
-
-static void describe_limit(struct case_size largest, struct buffer *text) {
-    buffer_printf(text, "up to n = %s", units_count(largest.n).text);
 }
 
 static struct owned_case miniature(const struct case_view *view, double share) {
@@ -149,10 +129,6 @@ static void describe_answer(const uint8_t *answer, size_t size, size_t byte, str
     buffer_printf(text, ") at byte %zu of %zu", start, size);
 }
 
-static const void *expected(const struct batch *batch) {
-    return layout_section(batch, 2);
-}
-
 // Buffers have neither a text form nor a picture.
 const struct case_kind buffer_kind = {
     .layout = LAYOUT_BUFFERS,
@@ -161,16 +137,12 @@ const struct case_kind buffer_kind = {
     .check_layout = buffers_check_layout,
     .view = view_at,
     .digest = add_to_digest,
-    .size = size_of,
-    .within = within,
     .describe = buffers_describe,
-    .describe_limit = describe_limit,
     .miniature = miniature,
     .solve = solve,
     .read_floor = read_floor,
     .answer_place = answer_place,
     .describe_answer = describe_answer,
-    .expected = expected,
     .hunt = &buffers_hunt,
     .minimize = buffers_minimize,
 };

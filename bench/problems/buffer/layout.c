@@ -12,14 +12,6 @@ static struct layout_buffers *directory_of(const struct batch_builder *builder) 
     return (struct layout_buffers *)(builder->bytes + builder->header.offsets[0]);
 }
 
-static struct layout_buffers entry_for(const struct problem *problem, const struct recipe *recipe,
-                                       uint64_t index) {
-    const struct gen_shape *shape = gen_shape_find(problem->shapes, recipe->shape);
-    return (struct layout_buffers){recipe->n,       recipe->m,
-                                   recipe->density, (uint64_t)(shape - problem->shapes->shapes),
-                                   recipe->seed,    .index = index};
-}
-
 struct case_view buffers_view(const struct problem *problem, const struct layout_buffers *entry) {
     return (struct case_view){.recipe = {shape_at(problem, entry->shape).name, entry->n, entry->m,
                                          1, entry->seed, .density = entry->density},
@@ -94,10 +86,14 @@ static bool place_buffers(struct batch_builder *builder, struct failure *failure
 
 static bool add_directory(struct batch_builder *builder, const struct case_view *cases,
                           size_t count, struct failure *failure) {
+    const struct gen_shapes *shapes = builder->problem->shapes;
     struct layout_buffers *directory =
         builder_add_section(builder, 0, count, sizeof *directory, failure);
     for (size_t i = 0; directory != NULL && i < count; i++) {
-        directory[i] = entry_for(builder->problem, &cases[i].recipe, cases[i].index);
+        const struct recipe *recipe = &cases[i].recipe;
+        uint64_t shape = (uint64_t)(gen_shape_find(shapes, recipe->shape) - shapes->shapes);
+        directory[i] = (struct layout_buffers){recipe->n, recipe->m,    recipe->density,
+                                               shape,     recipe->seed, .index = cases[i].index};
     }
     return directory != NULL;
 }

@@ -47,9 +47,7 @@ static bool add_name(json_t *names, const char *list, size_t most, const char *f
                              "kr_user_problem has '%s' twice in its .%s", name, list);
         }
     }
-    if (json_array_append_new(names, json_string(name)) != 0) {
-        die_out_of_memory();
-    }
+    json_array_append_new(names, json_string(name));
     return true;
 }
 

@@ -15,7 +15,7 @@ enum {
 typedef kr_status user_grid_function(const uint8_t *, size_t, size_t, size_t, uint64_t *);
 
 static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
-                            size_t *count, struct failure *failure) {
+                            struct failure *failure) {
     struct recipe *recipe = &complete[0];
     if (!option_within("--m", recipe->m, "a side", problem->accepted.max_side, failure) ||
         !option_within("--n", recipe->n, "a side", problem->accepted.max_side, failure)) {
@@ -27,12 +27,7 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
         recipe->batch =
             cells > MAX_PAIRED_CELLS ? 1 : clamp(BATCH_CELLS / cells / 2 * 2, 2, MAX_SMALL_CASES);
     }
-    *count = 1;
     return true;
-}
-
-static double input_bytes(const struct recipe *recipe) {
-    return (double)recipe->n * (double)recipe->m * (double)recipe->batch;
 }
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
@@ -91,10 +86,6 @@ static struct owned_case miniature(const struct case_view *grid, double share) {
     return corner;
 }
 
-static bool takes_many(const struct solver *solver) {
-    return solver->user_function == NULL && solver->kernel != NULL && solver->kernel->grids != NULL;
-}
-
 static kr_status solve_runs(kr_grids_kernel *kernel, const kr_context *context,
                             const struct batch *batch, struct span span, uint64_t *answers) {
     kr_status status = KR_OK;
@@ -109,7 +100,7 @@ static kr_status solve_runs(kr_grids_kernel *kernel, const kr_context *context,
 static kr_status solve(const struct solver *solver, const kr_context *context,
                        const struct batch *batch, struct span span, void *answers) {
     user_grid_function *user = (user_grid_function *)solver->user_function;
-    if (takes_many(solver)) {
+    if (solver_takes_many(solver, batch->problem)) {
         return solve_runs(solver->kernel->grids, context, batch, span, answers);
     }
     kr_status status = KR_OK;
@@ -135,7 +126,7 @@ static uint8_t read_floor(const struct batch *batch, struct span span) {
 const struct case_kind grid_kind = {
     .layout = LAYOUT_GRIDS,
     .complete = complete_recipe,
-    .input_bytes = input_bytes,
+    .item_bytes = 1,
     .generate = grid_generate,
     .read = grid_read,
     .pack = grid_pack,
@@ -149,7 +140,6 @@ const struct case_kind grid_kind = {
     .describe_limit = describe_limit,
     .miniature = miniature,
     .solve = solve,
-    .takes_many = takes_many,
     .read_floor = read_floor,
     .write_piece = grid_write_piece,
     .stream_solve = grid_stream_solve,

@@ -1,6 +1,8 @@
 // The grids of a hunt.
 #include "bench/problems/grid/grid.h"
 
+#include <sys/param.h>
+
 // No check can run the largest grid that bench accepts, so these sides stand in for it. A strip is
 // longer than 16 bits can count. A square has more than 2^16 regions, or an area above 2^32.
 enum { LONGEST_STRIP = (1 << 17) + 1, LARGEST_LAND = 1200, LARGEST_HEIGHTS = 3000 };
@@ -28,15 +30,12 @@ struct owned_case grid_paint(size_t rows, size_t cols, enum pattern pattern,
     return grid;
 }
 
-static size_t side_up_to(size_t side, const struct bounds *bounds) {
-    return side < bounds->max_side ? side : bounds->max_side;
-}
-
 // Each aims at a common kind of mistake, and only the last depends on the seed.
 static struct owned_case opening_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
-    size_t least = bounds->min_side, strip = side_up_to(LONGEST_STRIP, bounds);
-    size_t most = side_up_to(hunt->problem->has_land ? LARGEST_LAND : LARGEST_HEIGHTS, bounds);
+    size_t least = bounds->min_side, strip = MIN(LONGEST_STRIP, bounds->max_side);
+    size_t most =
+        MIN((size_t)(hunt->problem->has_land ? LARGEST_LAND : LARGEST_HEIGHTS), bounds->max_side);
     const struct {
         size_t rows, cols;
         enum pattern pattern;
@@ -54,8 +53,7 @@ static struct owned_case opening_case(const struct hunt *hunt, uint64_t index) {
 }
 
 static uint64_t values_of(const struct bounds *bounds) {
-    uint64_t values = bounds->max_value - bounds->min_value + 1;
-    return values < MOST_VALUES ? values : MOST_VALUES;
+    return MIN(bounds->max_value - bounds->min_value + 1, MOST_VALUES);
 }
 
 // Counts `*index` down through the sizes. False if it lies beyond them all.
@@ -99,8 +97,8 @@ static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     const struct bounds *bounds = hunt->bounds;
     struct dice dice = {hunt_random(hunt->seed, index), 0};
     struct recipe recipe = {.batch = 1, .seed = dice_roll(&dice, UINT64_MAX)};
-    recipe.n = dice_size(&dice, bounds->min_side, side_up_to(LARGEST_MIXED_SIDE, bounds));
-    recipe.m = dice_size(&dice, bounds->min_side, side_up_to(LARGEST_MIXED_SIDE, bounds));
+    recipe.n = dice_size(&dice, bounds->min_side, MIN(LARGEST_MIXED_SIDE, bounds->max_side));
+    recipe.m = dice_size(&dice, bounds->min_side, MIN(LARGEST_MIXED_SIDE, bounds->max_side));
     dice_shape(&dice, hunt->problem, &recipe);
     size_t place = dice_roll(&dice, recipe.batch);
     if (dice_roll(&dice, 8) == 0) { // no shape has every value

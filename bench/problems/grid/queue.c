@@ -106,6 +106,5 @@ bool grid_queue_flush(struct grid_queue *queue, struct failure *failure) {
     for (size_t i = 0; i < count; i++) {
         end = text_write_line(end, &(uint32_t){(uint32_t)memory->answers[memory->places[i]]}, 1);
     }
-    return solver->answers.write(solver->answers.state, memory->text, (size_t)(end - memory->text),
-                                 failure);
+    return stream_print(memory->text, (size_t)(end - memory->text), failure);
 }

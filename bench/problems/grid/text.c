@@ -8,18 +8,13 @@
 #include <string.h>
 
 void grid_write(const struct case_view *grid, struct buffer *text) {
-    enum { CELLS_AT_ONCE = 4096 };
+    char *line = xcalloc(grid->cols, TEXT_CELL_BYTES);
     buffer_printf(text, "%zu %zu\n", grid->rows, grid->cols);
     for (size_t row = 0; row < grid->rows; row++) {
-        for (size_t col = 0; col < grid->cols; col += CELLS_AT_ONCE) {
-            char part[CELLS_AT_ONCE * TEXT_CELL_BYTES];
-            bool last = grid->cols - col <= CELLS_AT_ONCE;
-            char *end = text_write_rows(part, grid->cells + row * grid->cols + col, 1,
-                                        last ? grid->cols - col : CELLS_AT_ONCE);
-            end[-1] = last ? '\n' : ' ';
-            buffer_append(text, part, (size_t)(end - part));
-        }
+        char *end = text_write_rows(line, grid->cells + row * grid->cols, 1, grid->cols);
+        buffer_append(text, line, (size_t)(end - line));
     }
+    free(line);
 }
 
 static bool collect_grid(struct batch_builder *builder, struct input *input,
@@ -120,8 +115,7 @@ static bool solve_alone(const struct stream_solver *solver, struct input *input,
     *more = text_next_grid(input->reader);
     char line[sizeof "18446744073709551615\n"];
     int length = snprintf(line, sizeof line, "%" PRIu64 "\n", answer);
-    return input_check(input, failure) &&
-           solver->answers.write(solver->answers.state, line, (size_t)length, failure);
+    return input_check(input, failure) && stream_print(line, (size_t)length, failure);
 }
 
 static bool solve_later(struct grid_queue *queue, struct input *input, struct text_band band,

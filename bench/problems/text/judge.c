@@ -85,7 +85,7 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
         buffer_printf(&line, " /proc/%d/fd/%d", (int)getpid(), files[i]);
     }
     *unread = ok && futimens(files[1], (struct timespec[2]){0}) == 0;
-    ok = ok && text_run(line.data, &(struct buffer){0}, text_seconds(task), result, failure);
+    ok = ok && text_run(task, line.data, &(struct buffer){0}, result, failure);
     *unread = *unread && is_unread(files[1]);
     for (size_t i = 0; i < 3 && files[i] >= 0; i++) {
         close(files[i]);

@@ -9,13 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
+// Contestants may be held to a limit that a script cannot keep.
 static const double LEAST_SECONDS = 10;
 
-double text_seconds(const struct text_task *task) {
-    return fmax(task->seconds, LEAST_SECONDS);
-}
-
-bool text_run(const char *line, const struct buffer *input, double seconds,
+bool text_run(const struct text_task *task, const char *line, const struct buffer *input,
               struct process_result *result, struct failure *failure) {
     const struct process_spec spec = {.argv =
                                           (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
@@ -23,7 +20,8 @@ bool text_run(const char *line, const struct buffer *input, double seconds,
                                       .input_size = input->length,
                                       .output_limit = TASK_TEXT_LIMIT,
                                       .large_stack = true};
-    const struct process_limits limits = {seconds, machine_memory_budget()};
+    const struct process_limits limits = {fmax(task->seconds, LEAST_SECONDS),
+                                          machine_memory_budget()};
     return process_run(&spec, &limits, result, failure);
 }
 
@@ -75,7 +73,7 @@ bool text_generate(const struct text_task *task, const struct case_view *wanted,
         }
     }
     struct process_result result = {0};
-    bool ok = text_run(line.data, &(struct buffer){0}, text_seconds(task), &result, failure) &&
+    bool ok = text_run(task, line.data, &(struct buffer){0}, &result, failure) &&
               (process_succeeded(&result) || blame("generator (--gen)", made, &result, failure)) &&
               (result.output.length > 0 ||
                fail_with(failure, OUTCOME_BAD_INPUT,
@@ -119,8 +117,7 @@ bool text_answer(const struct text_task *task, struct text_case *made, struct fa
                          made->path != NULL ? made->path : "the case");
     }
     struct process_result result = {0};
-    bool ok =
-        text_run(task->programs.reference, &made->input, text_seconds(task), &result, failure);
+    bool ok = text_run(task, task->programs.reference, &made->input, &result, failure);
     if (ok && process_succeeded(&result)) {
         buffer_free(&made->answer);
         ok = made->has_answer = text_clean(&result.output, &made->answer, failure);

@@ -12,10 +12,9 @@
 enum { DEFAULT_CASES = 4, DEFAULT_N = 1000 };
 
 static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
-                            size_t *count, struct failure *failure) {
+                            struct failure *failure) {
     (void)problem, (void)failure;
     complete[0].batch = complete[0].batch != 0 ? complete[0].batch : DEFAULT_CASES;
-    *count = 1;
     return true;
 }
 
@@ -100,17 +99,13 @@ static bool check_layout(struct batch *batch) {
     return true;
 }
 
-static const void *expected(const struct batch *batch) {
-    return layout_section(batch, 2) != batch->bytes ? layout_section(batch, 2) : NULL;
-}
-
 static struct answer_place answer_place(const struct batch *batch, size_t index) {
     return entry_at(batch, index)->answer;
 }
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
     const struct layout_text *entry = entry_at(batch, index);
-    const uint8_t *answers = expected(batch);
+    const uint8_t *answers = batch_expected(batch);
     return (struct case_view){.items = clamp(entry->input.size, 1, UINT64_MAX),
                               .recipe = {.n = entry->n, .seed = entry->seed},
                               .bytes = (const uint8_t *)batch->bytes + entry->input.offset,
@@ -125,10 +120,6 @@ static void add_to_digest(const struct case_view *view, struct digest *digest) {
     digest_add(digest, view->bytes, view->size);
 }
 
-static struct case_size size_of(const struct case_view *view) {
-    return (struct case_size){view->recipe.n != 0 ? view->recipe.n : view->size, view->recipe.n, 0};
-}
-
 static void write_input(const struct case_view *view, struct buffer *text) {
     buffer_append(text, view->bytes, view->size);
 }
@@ -139,12 +130,6 @@ void text_describe(const struct case_view *view, struct buffer *text) {
     } else {
         buffer_puts(text, units_bytes((double)view->size).text);
     }
-}
-
-static void describe_limit(struct case_size largest, struct buffer *text) {
-    buffer_printf(
-        text, "up to %s%s", largest.n != 0 ? "n = " : "",
-        (largest.n != 0 ? units_count(largest.n) : units_bytes((double)largest.rank)).text);
 }
 
 static void describe_answer(const uint8_t *answer, size_t size, size_t byte, struct buffer *text) {
@@ -160,13 +145,10 @@ static const struct case_kind text_kind = {
     .check_layout = check_layout,
     .view = view_at,
     .digest = add_to_digest,
-    .size = size_of,
     .write = write_input,
     .describe = text_describe,
-    .describe_limit = describe_limit,
     .answer_place = answer_place,
     .describe_answer = describe_answer,
-    .expected = expected,
     .judge = task_judge,
     .hunt = &text_hunt,
     .minimize = text_minimize,

@@ -35,10 +35,8 @@ bool text_load(const char *path, struct text_case *made, struct failure *failure
 bool text_answer(const struct text_task *task, struct text_case *made, struct failure *failure);
 
 // Runs one of the task's own programs. Free the result whatever is returned.
-bool text_run(const char *line, const struct buffer *input, double seconds,
+bool text_run(const struct text_task *task, const char *line, const struct buffer *input,
               struct process_result *result, struct failure *failure);
-// The time that they get: contestants may be held to a limit that a script cannot keep.
-double text_seconds(const struct text_task *task);
 // Appends the text as a judge would store it: in UTF-8, with a plain line end after every line.
 bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *failure);
 

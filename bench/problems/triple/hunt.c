@@ -82,14 +82,8 @@ static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     return triple;
 }
 
-// A search takes as long as its table is large, and is worth it up to twice the judge's piles.
-static kr_extent largest_search(const struct problem *problem) {
-    return (kr_extent){.stones = 2 * 3 * problem->judge.max_value};
-}
-
 const struct hunt_source triple_hunt = {
     .makers = {opening_case, exhaustive_case, mixed_case},
     .exhaustive_length = exhaustive_length,
     .at_once = {[HUNT_OPENING] = 1, [HUNT_EXHAUSTIVE] = 1000, [HUNT_MIXED] = 100},
-    .largest_search = largest_search,
 };

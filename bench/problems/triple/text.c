@@ -46,7 +46,7 @@ static bool answer_triples(const struct stream_solver *solver, const kr_triples 
         lines[2 * i] = (char)('0' + possible[i]);
         lines[2 * i + 1] = '\n';
     }
-    return solver->answers.write(solver->answers.state, lines, 2 * triples->count, failure);
+    return stream_print(lines, 2 * triples->count, failure);
 }
 
 bool triple_stream_solve(const struct stream_solver *solver, struct input *input,

@@ -20,23 +20,18 @@ typedef kr_status user_triples_function(const uint32_t *, const uint32_t *, cons
 
 // Without --batch there is a small workload for the searches, and a large one for the closed forms.
 static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
-                            size_t *count, struct failure *failure) {
+                            struct failure *failure) {
     uint64_t n = complete[0].n;
     if (!option_within("--n", n, "a pile", problem->accepted.max_value, failure)) {
         return false;
     }
-    *count = 1;
     if (complete[0].batch == 0) {
-        complete[(*count)++] = complete[0];
+        complete[1] = complete[0];
         complete[0].batch = clamp(SEARCH_WORK / (n * n), MIN_SEARCH_TRIPLES, MAX_SMALL_CASES);
         complete[1].batch = CLOSED_FORM_TRIPLES;
         complete[1].closed_forms_only = true;
     }
     return true;
-}
-
-static double input_bytes(const struct recipe *recipe) {
-    return (double)recipe->batch * 3 * sizeof(uint32_t);
 }
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
@@ -79,11 +74,6 @@ static struct owned_case miniature(const struct case_view *triple, double share)
     return small;
 }
 
-static bool takes_many(const struct solver *solver) {
-    (void)solver;
-    return true;
-}
-
 static kr_status solve(const struct solver *solver, const kr_context *context,
                        const struct batch *batch, struct span span, void *answers) {
     user_triples_function *user = (user_triples_function *)solver->user_function;
@@ -100,8 +90,12 @@ static uint8_t read_floor(const struct batch *batch, struct span span) {
            kr_read_floor(triples.c, size);
 }
 
-// `piles` has the first pile of every triple, then the second, and then the third.
-static void picture(const uint32_t *piles, size_t count, struct preview *preview) {
+static void picture(const struct batch *batch, struct preview *preview) {
+    size_t count = MIN(batch->cases, PREVIEW_SIDE);
+    uint32_t piles[3 * PREVIEW_SIDE] = {0};
+    for (size_t i = 0; i < 3 * count; i++) {
+        piles[i] = view_at(batch, i % count).piles[i / count];
+    }
     *preview = (struct preview){.style = PREVIEW_LEVELS, .rows = 3, .cols = count};
     snprintf(preview->caption, sizeof preview->caption,
              count == 1 ? "The piles of %zu triple"
@@ -110,31 +104,10 @@ static void picture(const uint32_t *piles, size_t count, struct preview *preview
     preview_set_levels(piles, preview);
 }
 
-static void picture_batch(const struct batch *batch, struct preview *preview) {
-    size_t count = MIN(batch->cases, PREVIEW_SIDE);
-    uint32_t piles[3 * PREVIEW_SIDE] = {0};
-    for (size_t i = 0; i < 3 * count; i++) {
-        piles[i] = view_at(batch, i % count).piles[i / count];
-    }
-    picture(piles, count, preview);
-}
-
-static void picture_recipe(const struct problem *problem, const struct recipe *complete,
-                           struct preview *preview) {
-    struct generator generator = recipe_generator(problem, complete);
-    size_t count = MIN(complete->batch, PREVIEW_SIDE);
-    uint32_t piles[3 * PREVIEW_SIDE] = {0}, triple[3];
-    for (size_t i = 0; i < 3 * count; i++) {
-        triple_fill(&generator, i % count, triple);
-        piles[i] = triple[i / count];
-    }
-    picture(piles, count, preview);
-}
-
 const struct case_kind triple_kind = {
     .layout = LAYOUT_TRIPLES,
     .complete = complete_recipe,
-    .input_bytes = input_bytes,
+    .item_bytes = 3 * sizeof(uint32_t),
     .generate = triple_generate,
     .read = triple_read,
     .pack = triple_pack,
@@ -148,12 +121,11 @@ const struct case_kind triple_kind = {
     .describe_limit = describe_limit,
     .miniature = miniature,
     .solve = solve,
-    .takes_many = takes_many,
+    .always_takes_many = true,
     .read_floor = read_floor,
     .write_piece = triple_write_piece,
     .stream_solve = triple_stream_solve,
-    .preview_recipe = picture_recipe,
-    .preview_batch = picture_batch,
+    .preview_batch = picture,
     .hunt = &triple_hunt,
     .minimize = triple_minimize,
 };

@@ -215,7 +215,7 @@ static uint8_t *read_whole(struct array *array, uint64_t memory_limit) {
 
 bool array_start(struct array *array, struct array_layout layout, const struct text_format *format,
                  bool triples) {
-    array_free(array);
+    free(array->whole);
     bool transposes = layout.by_columns && format->may_transpose && !triples;
     *array = (struct array){.layout = layout,
                             .source = array->source,
@@ -268,9 +268,4 @@ bool array_read(struct array *array, void *values, size_t rows) {
     }
     array->rows_read += rows;
     return true;
-}
-
-void array_free(struct array *array) {
-    free(array->whole);
-    array->whole = NULL;
 }

@@ -51,7 +51,7 @@ struct array {
     uint64_t rows, cols; // as they are handed out
     uint64_t rows_read;
     uint32_t one;   // what stands for 1 in a mask: 1 or 255, or 0 while that is not known
-    uint8_t *whole; // all values, where they come by columns and go out by rows
+    uint8_t *whole; // all values, where they come by columns and go out by rows; the owner frees it
     uint32_t chunk[ARRAY_CHUNK];
 };
 
@@ -60,4 +60,3 @@ bool array_start(struct array *array, struct array_layout layout, const struct t
                  bool triples);
 // Stores the next rows, which the array must have, without gaps.
 bool array_read(struct array *array, void *values, size_t rows);
-void array_free(struct array *array);

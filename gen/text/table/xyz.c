@@ -7,8 +7,7 @@
 static bool read_point(struct text_reader *reader, struct xyz_point *point) {
     static const struct value_range coordinate = {UINT32_MAX, "a whole coordinate from 0 up"};
     struct fields *fields = &reader->fields;
-    uint64_t blank_line;
-    if (!fields_next_line(fields, &blank_line)) {
+    if (!fields_next_line(fields)) {
         return false;
     }
     point->place = reader->source.place;

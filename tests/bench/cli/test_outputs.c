@@ -51,7 +51,8 @@ static void every_save_leaves_a_whole_report(void **state) {
     // The last rows arrive without a further call, as they must during a long workload.
     await_text("real/out.csv", "b100");
     assert_int_equal(status_of("real/out.csv").st_mode & 0777, 0640);
-    assert_true(outputs_write_report(outputs, &report, &failure));
+    outputs_write_report(outputs, &report, &failure);
+    assert_int_equal(failure.outcome, OUTCOME_DONE);
     outputs_close(outputs);
     assert_string_equal(read_text("real/out.csv"), into_csv(report));
     assert_int_equal(count_files("real/.[a-z]*", NULL), 0);
@@ -86,7 +87,8 @@ static void the_default_csv_is_always_new(void **state) {
     struct report report = {0};
     for (size_t rows = 0; rows < 3; rows++) {
         struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &failure);
-        assert_true(outputs_write_report(outputs, &report, &failure));
+        outputs_write_report(outputs, &report, &failure);
+        assert_int_equal(failure.outcome, OUTCOME_DONE);
         outputs_close(outputs);
         assert_int_equal(count_files("results/runs/*.csv", NULL), rows);
         add_row(&report, format_text("v%zu", rows), 1);
