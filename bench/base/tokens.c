@@ -1,6 +1,9 @@
 #include "bench/base/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct tokens tokens_of(const struct buffer *text) {
@@ -33,19 +36,11 @@ struct tokens tokens_next(struct tokens *tokens) {
 }
 
 bool tokens_next_answer(struct tokens *tokens, uint64_t *answer) {
-    if (tokens_at_end(tokens)) {
-        return false;
-    }
-    *answer = 0;
-    for (const char *first = tokens->next; in_token(tokens); tokens->next++) {
-        unsigned digit = (unsigned)(*tokens->next - '0');
-        bool leading_zero = tokens->next > first && *first == '0';
-        if (digit > 9 || leading_zero || *answer > (UINT64_MAX - digit) / 10) {
-            return false;
-        }
-        *answer = *answer * 10 + digit;
-    }
-    return true;
+    struct tokens token = tokens_next(tokens);
+    char printed[sizeof "18446744073709551615"];
+    *answer = strtoull(token.next, NULL, 10);
+    int length = snprintf(printed, sizeof printed, "%" PRIu64, *answer);
+    return length == token.end - token.next && memcmp(printed, token.next, (size_t)length) == 0;
 }
 
 void tokens_quote(struct tokens tokens, struct buffer *out) {

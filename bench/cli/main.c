@@ -30,13 +30,16 @@ static void occupy_standard_descriptors(void) {
 
 static enum outcome run_command(enum command_id command, struct options *options,
                                 struct failure *failure) {
-    struct contestant_set problem = {0};
+    struct progress progress;
+    struct observer observer = progress_start(&progress);
+    struct contestant_set problem = {.observer = &observer};
     struct text_task task;
     bool is_ready =
         paths_check(options, command == COMMAND_REPORT, failure) &&
         (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure)) &&
         (!options->has_task ||
          task_open(options, command == COMMAND_CHECK, &task, &problem, failure));
+    problem.observer = NULL;
     uint64_t digest = is_ready ? problem_file_digest(options) : 0;
     enum outcome outcome = is_ready ? commands[command](options, failure) : failure->outcome;
     problem_file_repeats(options, digest, failure);

@@ -125,9 +125,13 @@ void case_write(const struct batch *batch, size_t index, struct buffer *text) {
     batch->problem->kind->write(&view, text);
 }
 
-void case_describe(const struct batch *batch, size_t index, struct buffer *text) {
-    struct case_view view = batch_case(batch, index);
-    batch->problem->kind->describe(&view, text);
+void batch_describe(const struct batch *batch, struct buffer *text) {
+    if (batch->cases > 1) {
+        buffer_printf(text, "%zu cases", batch->cases);
+    } else {
+        struct case_view view = batch_case(batch, 0);
+        batch->problem->kind->describe(&view, text);
+    }
 }
 
 void size_describe_limit(const struct problem *problem, struct case_size largest,

@@ -6,10 +6,6 @@
 #include <sys/param.h>
 #include <xxhash.h>
 
-bool hunt_is_exhaustive(const struct hunt *hunt) {
-    return !hunt->problem->kind->hunt->samples_small_cases;
-}
-
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream) {
     return stream == HUNT_OPENING      ? OPENING_CASES
            : stream == HUNT_EXHAUSTIVE ? hunt->problem->kind->hunt->exhaustive_length(hunt)

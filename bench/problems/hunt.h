@@ -12,13 +12,11 @@ struct hunt {
 
 enum hunt_stream {
     HUNT_OPENING,    // ten edge cases, from the smallest to the largest
-    HUNT_EXHAUSTIVE, // every small case, smallest first
+    HUNT_EXHAUSTIVE, // every small case, smallest first; of a task's, only some
     HUNT_MIXED,      // every shape at mixed sizes, without end
     HUNT_STREAMS
 };
 
-// Whether the second stream lives up to its name. A generator's small cases are only some of them.
-bool hunt_is_exhaustive(const struct hunt *hunt);
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream);
 // How many cases of a stream to run in one batch: enough to outweigh starting a worker, and to
 // fill the vectors of a kernel that takes many.

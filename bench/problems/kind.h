@@ -88,7 +88,6 @@ struct hunt_source {
     case_maker *makers[HUNT_STREAMS];
     uint64_t (*exhaustive_length)(const struct hunt *hunt);
     size_t at_once[HUNT_STREAMS];
-    bool samples_small_cases; // as it cannot list them all
 };
 
 extern const struct case_kind grid_kind, triple_kind, buffer_kind;

@@ -3,6 +3,7 @@
 #include "bench/problems/internal.h"
 #include "bench/problems/text/task.h"
 
+#include <math.h>
 #include <string.h>
 
 // What the three have in common.
@@ -80,10 +81,16 @@ const char *problem_reference(const struct problem *problem) {
 }
 
 void problem_append_options(const struct problem *problem, bool makes_cases, struct buffer *out) {
-    if (task_of(problem) != NULL) {
-        task_write_options(task_of(problem), makes_cases, out);
-    } else {
+    if (task_of(problem) == NULL) {
         escape_option(out, "--problem", problem->source);
+        return;
+    }
+    const struct task_programs *asked = &task_of(problem)->asked;
+    escape_option(out, "--gen", makes_cases ? asked->generator : NULL);
+    escape_option(out, "--ref", makes_cases ? asked->reference : NULL);
+    escape_option(out, "--checker", asked->checker);
+    if (!isnan(asked->tolerance)) {
+        buffer_printf(out, " --tolerance %.15g", asked->tolerance);
     }
 }
 

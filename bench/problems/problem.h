@@ -192,8 +192,8 @@ bool case_within(const struct batch *batch, size_t index, const struct bounds *b
                  struct buffer *reason);
 // Appends the case in the judge's form.
 void case_write(const struct batch *batch, size_t index, struct buffer *text);
-// Appends words such as "3 x 5" or "piles 7 1 4".
-void case_describe(const struct batch *batch, size_t index, struct buffer *text);
+// Appends words such as "3 x 5", "piles 7 1 4" or "2 cases".
+void batch_describe(const struct batch *batch, struct buffer *text);
 // Appends words for cases of at most this size, such as "up to 3 x 5" or "with piles up to 7".
 void size_describe_limit(const struct problem *problem, struct case_size largest,
                          struct buffer *text);

@@ -93,7 +93,7 @@ static void the_fast_path_takes_all_but_the_last_cell(void **state) {
         uint8_t cells[400];
         assert_true(source_start(&source, (struct text_input){read_arriving, &input}));
         assert_int_equal(fast_cells(&source, ' ', max_values[i], cells, sizeof cells), 199);
-        source_free(&source);
+        free(source.buffer);
         free(text);
         free(expected);
     }
@@ -133,7 +133,7 @@ static void the_fast_path_takes_a_clean_triple(void **state) {
     assert_true(source_start(&source, (struct text_input){read_arriving, &input}));
     assert_true(fast_line(&source, STONES, piles, 3));
     assert_memory_equal(piles, ((uint32_t[]){1000000000, 0, 12345678}), sizeof piles);
-    source_free(&source);
+    free(source.buffer);
 }
 
 static void the_writer_spells_every_value(void **state) {

@@ -1,6 +1,5 @@
 #include "bench/cli/commands/commands.h"
 
-#include "bench/cli/output/outputs.h"
 #include "bench/contestants/problem_host.h"
 #include "bench/engine/plan.h"
 #include "bench/os/stop.h"
@@ -8,16 +7,13 @@
 
 bool problem_file_open(struct options *options, struct contestant_set *set,
                        struct failure *failure) {
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
     const struct selection *selection = &options->selection;
-    *set = (struct contestant_set){&observer, .time_limit = selection->limits.seconds,
-                                   .memory_limit = selection->limits.memory_bytes};
+    set->time_limit = selection->limits.seconds;
+    set->memory_limit = selection->limits.memory_bytes;
     struct contestant_spec spec = {.kind = CONTESTANT_PROBLEM,
                                    .source = options->workload.problem_file};
     bool opened = stop_catch_signals(failure) &&
                   contestant_set_add(set, selection_complete(selection, spec), failure);
-    set->observer = NULL;
     options->workload.problem = opened ? set->items[0]->catalog->problem : NULL;
     return opened;
 }

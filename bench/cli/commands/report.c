@@ -6,7 +6,7 @@
 
 static const char *reference_of(const char *name) {
     const struct problem *problem = problem_find(name);
-    return problem != NULL ? problem->variants->variants[0].name : NULL;
+    return problem != NULL ? problem_reference(problem) : NULL;
 }
 
 static bool read_all(const struct options *options, struct stored *stored,

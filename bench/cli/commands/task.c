@@ -75,15 +75,11 @@ bool task_open(struct options *options, bool is_check, struct text_task *task,
     const char *const names[] = {"--gen", "--ref", "--checker"};
     const char **commands[] = {&task->programs.generator, &task->programs.reference,
                                &task->programs.checker};
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
-    set->observer = &observer;
     bool ok = stop_catch_signals(failure);
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         ok = *commands[i] == NULL ||
              compile(names[i], commands[i], &options->selection, set, failure);
     }
-    set->observer = NULL;
     task_init(task);
     if (is_check) {
         task->problem.default_n = generator && strstr(generator, "{n}") ? DEFAULT_HUNT_N : 1;

@@ -1,18 +1,14 @@
 #include "bench/cli/manuals/manuals.h"
 #include "bench/cli/options/parser.h"
 
-static void write_label(const struct option_spec *option, struct buffer *out) {
+static void write_row(const struct option_spec *option, struct buffer *out) {
     struct buffer label = {0};
     help_option_label(option, &label);
+    buffer_puts(out, "| `");
     for (const char *next = buffer_text(&label); *next != '\0'; next++) {
         buffer_printf(out, "%s%c", *next == '|' ? "\\" : "", *next);
     }
     buffer_free(&label);
-}
-
-static void write_row(const struct option_spec *option, struct buffer *out) {
-    buffer_puts(out, "| `");
-    write_label(option, out);
     buffer_puts(out, "` |");
     const char *separator = " ";
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {

@@ -10,7 +10,10 @@
 // A larger case is left to its file.
 enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
+// A process runs one check.
 static FILE *printed;
+static struct progress *progress;
+static const struct options *options;
 
 // Prints and empties `text`, beside the status or under the one before.
 static void print_beside(const char *status, struct buffer *text) {
@@ -19,6 +22,7 @@ static void print_beside(const char *status, struct buffer *text) {
                          : strcmp(status, "skipped") == 0 ? "\033[33m"
                                                           : "\033[1;31m";
     struct buffer safe = {0};
+    progress_clear(progress);
     escape_terminal(&safe, buffer_text(text));
     fprintf(printed, "%s%-9s%s%s\n", coloured ? colour : "", status, coloured ? "\033[0m" : "",
             buffer_text(&safe));
@@ -98,9 +102,7 @@ static const char *limits_name(const struct check_target *target) {
     return target->hunt.bounds == &target->hunt.problem->judge ? "judge" : "full";
 }
 
-static void print_hunt_pass(void *state, const struct check_target *target,
-                            const struct hunt_result *result) {
-    progress_clear(&((struct check_printer *)state)->progress);
+static void print_hunt_pass(const struct check_target *target, const struct hunt_result *result) {
     const struct passed *passed = result->passed, total = result->total;
     struct buffer line = {0};
     write_target(target, &line);
@@ -116,7 +118,7 @@ static void print_hunt_pass(void *state, const struct check_target *target,
     print_line("", "%s edge, %s %s, %s mixed; %s --seed %" PRIu64,
                units_count(passed[HUNT_OPENING].cases).text,
                units_count(passed[HUNT_EXHAUSTIVE].cases).text,
-               hunt_is_exhaustive(&target->hunt) ? "exhaustive" : "small",
+               target->hunt.problem->has_kernels ? "exhaustive" : "small",
                units_count(passed[HUNT_MIXED].cases).text, buffer_text(&line), target->hunt.seed);
     buffer_free(&line);
     print_left_out(&total);
@@ -125,9 +127,8 @@ static void print_hunt_pass(void *state, const struct check_target *target,
     }
 }
 
-static void print_files_summary(void *state, const struct check_target *target,
+static void print_files_summary(const struct check_target *target,
                                 const struct files_summary *summary) {
-    progress_clear(&((struct check_printer *)state)->progress);
     struct buffer line = {0};
     write_target(target, &line);
     print_beside(summary->failed ? "failed" : summary->passed.cases ? "ok" : "skipped", &line);
@@ -143,8 +144,8 @@ static void write_expected(const struct counterexample *found, struct buffer *li
     buffer_printf(line, " (%s)", found->reference);
 }
 
-static void print_file(void *state, const char *path, const struct stored_result *result) {
-    progress_clear(&((struct check_printer *)state)->progress);
+static void print_file(const char *path, const struct stored_result *result) {
+    progress_clear(progress);
     message_notes(buffer_text(&result->notes));
     if (result->unreadable.outcome != OUTCOME_DONE) {
         message_error("%s", result->unreadable.message);
@@ -189,7 +190,7 @@ static void print_origin(const struct check_failure *failure) {
     struct buffer line = {0};
     buffer_puts(&line, "input:    ");
     size_t start = line.length;
-    check_describe_size(&failure->counterexample->batch, &line);
+    batch_describe(&failure->counterexample->batch, &line);
     if (strcmp(buffer_text(&line) + start, failure->first_size) != 0) {
         buffer_printf(&line, ", shrunk from %s", failure->first_size);
     }
@@ -232,7 +233,7 @@ static void print_advice(const struct check_target *target, const struct check_f
 }
 
 static void write_replay(const struct check_target *target, const struct check_failure *failure,
-                         const struct options *options, struct buffer *line) {
+                         struct buffer *line) {
     const struct row_state *row = &failure->counterexample->state;
     const struct limits *limits = &options->selection.limits;
     escape_shell(line, program_invocation_name);
@@ -269,11 +270,8 @@ static void write_replay(const struct check_target *target, const struct check_f
     }
 }
 
-static void print_failure(void *state, const struct check_target *target,
-                          const struct check_failure *failure) {
-    struct check_printer *printer = state;
+static void print_failure(const struct check_target *target, const struct check_failure *failure) {
     const struct counterexample *found = failure->counterexample;
-    progress_clear(&printer->progress);
     struct buffer line = {0};
     buffer_printf(&line, "%s: ", target->hunt.problem->name);
     write_row(&found->state, &line);
@@ -287,19 +285,21 @@ static void print_failure(void *state, const struct check_target *target,
     // Without a file, a recipe replays one case.
     if (failure->saved || (!found->batch.problem->has_text && found->batch.cases == 1)) {
         // Already quoted, and it must name the same files byte for byte.
-        write_replay(target, failure, printer->options, &line);
+        write_replay(target, failure, &line);
         fprintf(printed, "%9sreplay:   %s\n", "", buffer_text(&line));
         buffer_free(&line);
     }
 }
 
-static void print_refusal(void *state, const struct check_target *target) {
-    progress_clear(&((struct check_printer *)state)->progress);
+static void print_refusal(const struct check_target *target) {
     print_line("failed", "%s %s", target->contestant->spec.name, target->contestant->spec.refusal);
 }
 
-struct check_listener check_printer_start(struct check_printer *printer, FILE *stream) {
-    const struct name_list *isas = &printer->options->selection.isas;
+struct check_listener check_printer_start(const struct options *given, struct progress *bar,
+                                          FILE *stream) {
+    const struct name_list *isas = &given->selection.isas;
+    options = given;
+    progress = bar;
     printed = stream;
     for (size_t i = 0; i < isas->count; i++) {
         kr_isa isa;
@@ -307,6 +307,6 @@ struct check_listener check_printer_start(struct check_printer *printer, FILE *s
             print_line("skipped", "%s: this CPU does not have it", kr_isa_name(isa));
         }
     }
-    return (struct check_listener){printer,       print_hunt_pass, print_file, print_files_summary,
-                                   print_failure, print_refusal};
+    return (struct check_listener){print_hunt_pass, print_file, print_files_summary, print_failure,
+                                   print_refusal};
 }

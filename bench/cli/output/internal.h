@@ -19,4 +19,4 @@ struct previews {
 
 void previews_keep(struct previews *previews, const struct batch *batch);
 // Finds a kept picture, or else generates one from the row's recipe.
-struct preview_source previews_source(struct previews *previews);
+bool previews_find(void *state, const struct row *row, struct preview *preview);

@@ -165,7 +165,6 @@ void outputs_picture(struct outputs *outputs, const struct batch *batch) {
 
 static void render_report(struct outputs *outputs, enum form form, struct buffer *out) {
     const struct report *report = outputs->report;
-    struct preview_source previews = previews_source(&outputs->previews);
     if (form == FORM_CSV) {
         report_write_csv(report, 0, out);
     } else if (form == FORM_JSON) {
@@ -175,7 +174,8 @@ static void render_report(struct outputs *outputs, enum form form, struct buffer
     } else if (form == FORM_MARKDOWN) {
         render_report_markdown(report, out);
     } else if (form == FORM_HTML) {
-        render_report_html(report, &previews, out);
+        render_report_html(report, &(struct preview_source){&outputs->previews, previews_find},
+                           out);
     } else {
         render_report_terminal(report, stream_takes_colour(outputs->table), out);
     }

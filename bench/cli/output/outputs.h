@@ -82,10 +82,6 @@ void progress_clear(struct progress *progress);
 // Whether `stream` is a terminal that shows colour, and NO_COLOR is not set.
 bool stream_takes_colour(FILE *stream);
 
-struct check_printer {
-    const struct options *options;
-    struct progress progress;
-};
-
-// Prints the results of `check` as they come. The listener borrows the printer.
-struct check_listener check_printer_start(struct check_printer *printer, FILE *stream);
+// Prints the results of `check` as they come. The listener borrows all three.
+struct check_listener check_printer_start(const struct options *given, struct progress *bar,
+                                          FILE *stream);

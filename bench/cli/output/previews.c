@@ -33,7 +33,7 @@ static bool picture_recipe(const struct problem *problem, const struct row *row,
     return preview_recipe(problem, &wanted, preview, &(struct failure){0});
 }
 
-static bool find_preview(void *state, const struct row *row, struct preview *preview) {
+bool previews_find(void *state, const struct row *row, struct preview *preview) {
     const struct previews *previews = state;
     const struct problem *problem = problem_find(row->problem);
     uint64_t digest = strtoull(row->input_hash, NULL, 16);
@@ -44,8 +44,4 @@ static bool find_preview(void *state, const struct row *row, struct preview *pre
         }
     }
     return problem != NULL && picture_recipe(problem, row, preview);
-}
-
-struct preview_source previews_source(struct previews *previews) {
-    return (struct preview_source){previews, find_preview};
 }

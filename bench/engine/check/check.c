@@ -122,14 +122,6 @@ static bool list_targets(struct check *check) {
                             "--isa"));
 }
 
-void check_describe_size(const struct batch *batch, struct buffer *text) {
-    if (batch->cases > 1) {
-        buffer_printf(text, "%zu cases", batch->cases);
-    } else {
-        case_describe(batch, 0, text);
-    }
-}
-
 // Completes the grade, of which the status, the files and the count of all cases are set.
 static void add_grade(struct check *check, const struct check_target *target,
                       const struct passed *passed, struct grade grade) {
@@ -148,7 +140,7 @@ static void add_grade(struct check *check, const struct check_target *target,
 
 static bool refuse(struct check *check, const struct check_target *target) {
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
-    check->listener->refused(check->listener->state, target);
+    check->listener->refused(target);
     add_grade(check, target, &(struct passed){0},
               (struct grade){.status = ROW_CRASHED,
                              .is_refused = true,
@@ -163,7 +155,7 @@ static bool reduce_and_save(struct check *check, const struct check_target *targ
     const char *folder = check->options->out_folder;
     struct buffer first_size = {0};
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
-    check_describe_size(&found->batch, &first_size);
+    batch_describe(&found->batch, &first_size);
     struct check_failure failure = {found, buffer_text(&first_size), .source = source};
     bool ok = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
                      check->request->observer, &failure, check->failure);
@@ -173,7 +165,7 @@ static bool reduce_and_save(struct check *check, const struct check_target *targ
             stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, check->failure);
         ok &= *saved != NULL;
     }
-    check->listener->failed(check->listener->state, target, &failure);
+    check->listener->failed(target, &failure);
     buffer_free(&first_size);
     return ok;
 }
@@ -206,7 +198,7 @@ static bool hunt(struct check *check, const struct check_target *target) {
                                  .detail = result.found.state.detail});
         free(saved);
     } else if (ok) {
-        check->listener->hunt_passed(check->listener->state, target, &result);
+        check->listener->hunt_passed(target, &result);
         expect_cases(check, target,
                      result.passed[HUNT_OPENING].cases + result.passed[HUNT_MIXED].cases);
         add_grade(check, target, &result.total, (struct grade){.cases = result.total.cases});
@@ -250,7 +242,7 @@ static bool check_file(struct check *check, const struct examiner *examiner, con
     bool ok = stop_check(check->failure) &&
               stored_case_check(examiner, path, &check->request->workload->reading, &result,
                                 check->failure);
-    check->listener->file_ran(check->listener->state, path, &result);
+    check->listener->file_ran(path, &result);
     grade_file(&result, path, all);
     passed_add(&all->summary.passed, &result.passed);
     all->summary.skipped += result.skipped.length > 0 || result.unreadable.outcome != OUTCOME_DONE;
@@ -278,7 +270,7 @@ static bool check_files(struct check *check, const struct check_target *target) 
     }
     examiner_free(&examiner);
     if (ok) {
-        check->listener->files_ran(check->listener->state, target, &all.summary);
+        check->listener->files_ran(target, &all.summary);
         expect_cases(check, target, all.summary.passed.cases + all.summary.failed);
         add_grade(check, target, &all.summary.passed, all.grade);
     }

@@ -77,15 +77,11 @@ struct files_summary {
 
 // Told of each result as it is found.
 struct check_listener {
-    void *state;
-    void (*hunt_passed)(void *state, const struct check_target *target,
-                        const struct hunt_result *result);
-    void (*file_ran)(void *state, const char *path, const struct stored_result *result);
-    void (*files_ran)(void *state, const struct check_target *target,
-                      const struct files_summary *summary);
-    void (*failed)(void *state, const struct check_target *target,
-                   const struct check_failure *failure);
-    void (*refused)(void *state, const struct check_target *target); // by its compiler
+    void (*hunt_passed)(const struct check_target *target, const struct hunt_result *result);
+    void (*file_ran)(const char *path, const struct stored_result *result);
+    void (*files_ran)(const struct check_target *target, const struct files_summary *summary);
+    void (*failed)(const struct check_target *target, const struct check_failure *failure);
+    void (*refused)(const struct check_target *target); // by its compiler
 };
 
 // The built-in variants take part if the user has no contestant, or if --variant names some.
@@ -93,6 +89,3 @@ struct check_listener {
 enum outcome check_run(const struct request *request, const struct check_options *options,
                        const struct check_listener *listener, struct gradebook *book,
                        struct failure *failure);
-
-// Appends words for the size of a batch, such as "3 x 5" or "2 cases".
-void check_describe_size(const struct batch *batch, struct buffer *text);

@@ -8,14 +8,11 @@ enum { PARTS = 4 };
 
 struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
                                 bool one_at_a_time) {
-    struct schedule schedule = {.budget = budget, .most_at_once = {1, 1, 1}};
-    if (!one_at_a_time) {
-        schedule.most_at_once[HUNT_EXHAUSTIVE] = hunt_at_once(hunt, HUNT_EXHAUSTIVE);
-        schedule.most_at_once[HUNT_MIXED] = hunt_at_once(hunt, HUNT_MIXED);
-    }
+    struct schedule schedule = {.budget = budget};
     uint64_t left = budget.count ? budget.count : UINT64_MAX;
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
         uint64_t share = stream == HUNT_EXHAUSTIVE ? left / PARTS : left;
+        schedule.most_at_once[stream] = one_at_a_time ? 1 : hunt_at_once(hunt, stream);
         schedule.next[stream] = budget.shard.index - 1;
         uint64_t length = hunt_length(hunt, stream);
         schedule.end[stream] = MIN(length, share);

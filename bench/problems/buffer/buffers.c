@@ -111,10 +111,7 @@ static void describe_answer(const uint8_t *answer, size_t size, size_t byte, str
     if (size % sizeof wide == 0) {
         memcpy(&wide, answer + byte - byte % sizeof wide, sizeof wide);
     }
-    if (length > 1 &&
-        memcmp(answer + start,
-               (uint8_t[]){OUTPUT_POISON, OUTPUT_POISON, OUTPUT_POISON, OUTPUT_POISON},
-               length) == 0) {
+    if ((uint32_t)integer == OUTPUT_POISON * UINT32_C(0x01010101)) {
         buffer_printf(text, "nothing at byte %zu of %zu, which it left unwritten", start, size);
         return;
     }

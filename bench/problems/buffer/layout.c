@@ -95,23 +95,21 @@ static bool add_directory(struct batch_builder *builder, const struct case_view 
         directory[i] = (struct layout_buffers){recipe->n, recipe->m,    recipe->density,
                                                shape,     recipe->seed, .index = cases[i].index};
     }
-    return directory != NULL;
+    return directory != NULL && fill(builder, FILL_SIZES, failure);
 }
 
 // The cases are generated from their recipes, so a view needs no bytes.
 bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                   struct failure *failure) {
-    return add_directory(builder, cases, count, failure) && fill(builder, FILL_SIZES, failure) &&
-           place_buffers(builder, failure) && fill(builder, FILL_INPUTS, failure) &&
-           fill(builder, FILL_EXPECTED, failure);
+    return add_directory(builder, cases, count, failure) && place_buffers(builder, failure) &&
+           fill(builder, FILL_INPUTS, failure) && fill(builder, FILL_EXPECTED, failure);
 }
 
 bool buffers_measure(const struct problem *problem, const struct case_view *view, kr_sizes *sizes,
                      struct failure *failure) {
     struct batch_builder builder;
     bool measured = builder_open(&builder, problem, UINT64_MAX, failure) &&
-                    add_directory(&builder, view, 1, failure) &&
-                    fill(&builder, FILL_SIZES, failure);
+                    add_directory(&builder, view, 1, failure);
     if (measured) {
         const struct layout_buffers *entry = directory_of(&builder);
         *sizes = (kr_sizes){entry->input_size, entry->output_size, entry->items};

@@ -22,12 +22,9 @@ static size_t length_along(const struct case_view *grid, enum axes axes) {
     return axes == ROWS || (axes == BOTH && grid->rows < grid->cols) ? grid->rows : grid->cols;
 }
 
+// A power of two. `length` is at least 1.
 static size_t largest_block(size_t length) {
-    size_t block = 1;
-    while (block * 2 <= length) {
-        block *= 2;
-    }
-    return block;
+    return (size_t)1 << (63 - __builtin_clzll(length));
 }
 
 // The block to try after the one at `first`; the last one is flush with the end. Returns `length`

@@ -85,27 +85,20 @@ static void picture_grid(const struct problem *problem, const struct window *win
     preview_set_levels(heights, preview);
 }
 
-static struct window window_on(const struct problem *problem, size_t rows, size_t cols) {
-    size_t side = problem->has_land ? WINDOW_SIDE : PREVIEW_SIDE;
-    return (struct window){{.rows = MIN(rows, side), .cols = MIN(cols, side)}, rows, cols};
-}
-
 void grid_preview_recipe(const struct problem *problem, const struct recipe *complete,
                          struct preview *preview) {
     struct generator generator = recipe_generator(problem, complete);
-    struct window window = window_on(problem, complete->n, complete->m);
-    uint8_t *cells = xcalloc(window.seen.rows, window.seen.cols);
-    grid_fill(&generator, 0, &(struct gen_band){cells, 0, window.seen.rows, window.seen.cols});
-    window.seen.cells = cells;
-    window.seen.stride = window.seen.cols;
-    picture_grid(problem, &window, preview);
+    size_t rows = MIN(complete->n, WINDOW_SIDE), cols = MIN(complete->m, WINDOW_SIDE);
+    uint8_t *cells = xcalloc(rows, cols);
+    grid_fill(&generator, 0, &(struct gen_band){cells, 0, rows, cols});
+    picture_grid(problem, &(struct window){{cells, rows, cols, cols}, complete->n, complete->m},
+                 preview);
     free(cells);
 }
 
 void grid_preview_batch(const struct batch *batch, struct preview *preview) {
-    struct case_view grid = batch_case(batch, 0);
-    struct window window = window_on(batch->problem, grid.rows, grid.cols);
-    window.seen.cells = grid.cells;
-    window.seen.stride = grid.cols;
-    picture_grid(batch->problem, &window, preview);
+    kr_grid grid = grid_at(batch, 0);
+    kr_grid seen = {grid.cells, MIN(grid.rows, WINDOW_SIDE), MIN(grid.cols, WINDOW_SIDE),
+                    grid.stride};
+    picture_grid(batch->problem, &(struct window){seen, grid.rows, grid.cols}, preview);
 }

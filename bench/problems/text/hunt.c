@@ -45,7 +45,6 @@ const struct hunt_source text_hunt = {
     .makers = {opening_case, small_case, mixed_case},
     .exhaustive_length = small_length,
     .at_once = {1, 1, 1},
-    .samples_small_cases = true,
 };
 
 struct descent {

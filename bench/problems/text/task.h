@@ -28,8 +28,6 @@ struct text_task {
 void task_init(struct text_task *task);
 // NULL for any other problem, and for NULL.
 const struct text_task *task_of(const struct problem *problem);
-// Appends the options that say how answers are judged, and perhaps made, each after a blank.
-void task_write_options(const struct text_task *task, bool with_generator, struct buffer *out);
 
 // answers_read_output for a task: by token, or through the checker.
 bool task_judge(const struct batch *batch, size_t index, const struct buffer *output,

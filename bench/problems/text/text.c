@@ -181,13 +181,3 @@ const struct text_task *task_of(const struct problem *problem) {
     return problem != NULL && problem->kind == &text_kind ? (const struct text_task *)problem
                                                           : NULL;
 }
-
-void task_write_options(const struct text_task *task, bool with_generator, struct buffer *out) {
-    const struct task_programs *asked = &task->asked;
-    escape_option(out, "--gen", with_generator ? asked->generator : NULL);
-    escape_option(out, "--ref", with_generator ? asked->reference : NULL);
-    escape_option(out, "--checker", asked->checker);
-    if (!isnan(asked->tolerance)) {
-        buffer_printf(out, " --tolerance %.15g", asked->tolerance);
-    }
-}

@@ -204,7 +204,7 @@ bool labels_find(struct source *source, const struct text_format *format, bool t
     while (source_peek(source, 0) != SOURCE_END && line_is_void(source, 0)) {
         if (source_peek(source, 0) == '#' &&
             line_end(source, 0, LONGEST_COMMENT) < LONGEST_COMMENT) {
-            table.comment = line_of_comment(source);
+            table.comment = line_at(source, strlen("#"), SIZE_MAX);
         }
         source_skip_rest_of_line(source);
         source_skip_line_end(source);

@@ -103,7 +103,7 @@ static struct line split(struct source *source, size_t at, uint8_t separator, si
     }
 }
 
-static struct line peek_at(struct source *source, size_t at, size_t enough) {
+struct line line_at(struct source *source, size_t at, size_t enough) {
     size_t semicolons = 0, commas = 0, tabs = 0, spaces = 0;
     bool quoted = false;
     for (size_t i = at, end = line_end(source, at, at + SEPARATOR_SAMPLE_BYTES); i < end; i++) {
@@ -131,11 +131,7 @@ struct line line_peek(struct source *source, size_t at, size_t enough) {
     while (source_peek(source, at) != SOURCE_END && line_is_void(source, at)) {
         at = line_end(source, at, SIZE_MAX) + 1;
     }
-    return peek_at(source, at, enough);
-}
-
-struct line line_of_comment(struct source *source) {
-    return peek_at(source, 1, SIZE_MAX);
+    return line_at(source, at, enough);
 }
 
 bool lines_have_one_length(struct source *source, const struct line *one,

@@ -48,8 +48,8 @@ bool line_is_void(struct source *source, size_t at);
 // The first line from `at` on that is not void. A line that starts with a number and does not
 // count up is a row, of which no more than `enough` fields are looked at.
 struct line line_peek(struct source *source, size_t at, size_t enough);
-// What follows the # at the reader's place.
-struct line line_of_comment(struct source *source);
+// The line that starts at `at`, even if it is void.
+struct line line_at(struct source *source, size_t at, size_t enough);
 // R quotes a label and not the numbers after it.
 static inline bool has_quoted_label(const struct line *row) {
     return row->fields > 1 && row->first[0].quoted && !row->first[1].quoted;
