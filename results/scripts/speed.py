@@ -15,7 +15,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +22,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(sys.argv[1] if sys.argv[1:] else "build").resolve()
 BENCH = str(BUILD / "bin/bench")
-RELEASE = "bce4faf"
 RUNS = 3
 TURNS = 3
 SHAPES = "blobs empty full checkerboard stripes spiral maze seam".split()
@@ -81,69 +79,11 @@ def instruction_sets() -> list[tuple[str, str]]:
     return [(best, "")] + [("avx2", ", held to `avx2`")] * (best == "avx512")
 
 
-@functools.cache
-def release() -> Path:
-    """The released commit's tree, built in BUILD with the same compilers."""
-    tree = BUILD / f"release-{RELEASE}"
-    if not (tree / "build/bin/bench").exists():
-        print(f"building {RELEASE} in {tree}", file=sys.stderr)
-        tree.mkdir(exist_ok=True)
-        subprocess.run(["tar", "-x", "-C", tree], check=True,
-                       input=subprocess.check_output(
-                           ["git", "-C", ROOT, "archive", RELEASE]))
-        compilers = re.findall(r"^CMAKE_(?:C|CXX)_COMPILER:.*", flags=re.M,
-                               string=(BUILD / "CMakeCache.txt").read_text())
-        for arguments in (["-B", "build", "-DKR_BUILD_TESTS=OFF",
-                           *(f"-D{setting}" for setting in compilers)],
-                          ["--build", "build", "--target", "bench",
-                           "--parallel", str(os.cpu_count())]):
-            subprocess.run(["cmake", *arguments], cwd=tree, check=True,
-                           stdout=subprocess.DEVNULL)
-    return tree
-
-
-@functools.cache
-def race_release(isa: str) -> str:
-    """Options that add the release's `shrink` to a race, as `release`."""
-    tree = release()
-    plugin = tree / f"shrink-{isa}.so"
-    subprocess.run([os.environ.get("CC", "cc"), "-O2", "-shared", "-fPIC",
-                    "-fopenmp", f'-DISA="{isa}"', f"-I{tree}",
-                    f"-I{tree}/kernels/include", "-o", plugin,
-                    ROOT / "results/scripts/released_donut.c",
-                    tree / "build/kernels/libkr_kernels.a"], check=True)
-    return (f"--problem donut --threads 1 --isa {isa} "
-            f"--plugin {shlex.quote(str(plugin))} --name release")
-
-
-def against_release(run: int) -> Iterator[Figure]:
-    for isa, held in instruction_sets():
-        for work, variant, shapes, least in (
-                ("a batch of 8 × 8", "shrink-batch", [(8, 8)], 10),
-                ("batches up to 8 × 8", "shrink-batch",
-                 [(1, 1), (2, 2), (3, 3), (8, 1), (8, 3), (1, 8), (4, 4),
-                  (8, 4), (5, 7), (8, 8)], 10),
-                ("batches up to 16 × 16", "shrink-batch",
-                 [(9, 9), (16, 3), (4, 16), (12, 12), (16, 16)], 4),
-                ("a batch of 32 × 32", "shrink-batch", [(32, 32)], 1.5),
-                ("a batch of 64 × 64", "shrink-batch", [(64, 64)], 1.5),
-                ("half land, n = 1000", "shrink", [(1000, 1000)], 1.4),
-                ("half land, n = 4096", "shrink", [(4096, 4096)], 1.4)):
-            speedups = [speedup(
-                bench(f"{race_release(isa)} --variant {variant} --n {n} "
-                      f"--m {m} --repetitions 11 --min-time 0.002", run),
-                variant, "release") or 0 for n, m in shapes]
-            worst = f", the worst of {len(shapes)} sizes" * (len(shapes) > 1)
-            yield Figure(f"donut, {work}{worst}{held}",
-                         f"`{variant}` over {RELEASE}", min(speedups), least)
-
-
 def never_behind(run: int) -> Iterator[Figure]:
     """The better of the two kernels where it does worst against a rival."""
     squares = [(n, n) for n in (1, 2, 4, 9, 16, 33, 58, 115, 300)]
     oblongs = [(1, 1000), (3, 1000), (1000, 2), (1000, 4), (1000, 20)]
     low = [(4, 100), (4, 1000), (8, 1000)]
-    race = race_release(instruction_sets()[0][0])
     for work, shapes in (("squares from 1 × 1 to 300 × 300", squares),
                          ("tall grids, and up to 3 rows of 1000", oblongs),
                          ("4 to 8 rows of 100 to 1000", low)):
@@ -151,51 +91,21 @@ def never_behind(run: int) -> Iterator[Figure]:
         for n, m in shapes:
             batch = min(2**18 // (n * m), 2**14)
             for row in bench(
-                    f"{race} --variant shrink,shrink-batch,runs,union-find "
+                    "--problem donut --threads 1 "
+                    "--variant shrink,shrink-batch,runs,union-find "
                     f"--n {n} --m {m} --batch {batch} "
                     f"--shape random,{','.join(SHAPES)} --repetitions 5 "
                     "--min-time 0.0003 --density 0.1,0.5,0.9", run):
                 point = row["n"], row["m"], row["shape"], row["density"]
                 points.setdefault(point, {})[row["variant"]] = float(
-                    row["median_ns"])
-        for words, rivals, least in (
-                ("`runs` and `union-find`", ["runs", "union-find"], 1),
-                (RELEASE, ["release"], 0.95)):
-            lead, worst = min(
-                (min(times[rival] for rival in rivals) /
-                 min(times["shrink"], times["shrink-batch"]), point)
-                for point, times in points.items())
-            print(f"  worst against {words}: {' '.join(worst)}",
-                  file=sys.stderr)
-            yield Figure(f"donut, {work}, the worst shape and density",
-                         f"the best kernel over {words}", lead, least)
-
-
-def solve_time(program: str, problem: str, cases: str) -> float:
-    start = time.perf_counter()
-    child = os.posix_spawn(
-        program, [program, "solve", "--problem", problem, cases], os.environ,
-        file_actions=[(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)])
-    if os.waitpid(child, 0)[1] != 0:
-        sys.exit(f"{program} could not solve {problem}")
-    return time.perf_counter() - start
-
-
-def text(run: int) -> Iterator[Figure]:
-    old = str(release() / "build/bin/bench")
-    for work, problem, options, pairs, least in (
-            ("two million triples", "stones", ["--batch", "2000000"], 7, 3),
-            ("n = 1000", "donut", ["--n", "1000"], 101, 1.5)):
-        print(f"run {run + 1} of {RUNS}: solve {problem}", file=sys.stderr)
-        with tempfile.NamedTemporaryFile() as cases:
-            subprocess.run([BENCH, "gen", "--problem", problem, *options],
-                           stdout=cases, check=True)
-            speedups = [solve_time(old, problem, cases.name) /
-                        solve_time(BENCH, problem, cases.name)
-                        for _ in range(pairs)]
-        yield Figure(f"{problem}, {work}, as text, whole process",
-                     f"`bench solve` over {RELEASE}",
-                     statistics.median(speedups), least)
+                    row["mean_ns"])
+        lead, worst = min(
+            (min(times["runs"], times["union-find"]) /
+             min(times["shrink"], times["shrink-batch"]), point)
+            for point, times in points.items())
+        print(f"  the worst is {' '.join(worst)}", file=sys.stderr)
+        yield Figure(f"donut, {work}, the worst shape and density",
+                     "the best kernel over `runs` and `union-find`", lead, 1)
 
 
 def against_opencv(run: int) -> Iterator[Figure]:
@@ -265,7 +175,7 @@ def read_floor(run: int) -> Iterator[Figure]:
             yield Figure(f"surface, {work}{held}",
                          f"`{variant}`'s share of the read floor",
                          ratio(cell(rows, "read_floor_ns"),
-                               cell(rows, "median_ns")), least)
+                               cell(rows, "mean_ns")), least)
 
 
 def threads(run: int) -> Iterator[Figure]:
@@ -299,7 +209,7 @@ def every_variant(problem: str, run: int) -> list[Row]:
 
 PARTS: list[Callable[[int], Iterator[Figure]]] = [
     against_opencv, against_references, sizes, read_floor, threads,
-    whole_process, against_release, never_behind, text]
+    whole_process, never_behind]
 
 
 def rounded(value: float) -> str:

@@ -158,7 +158,7 @@ const struct command_spec command_table[COMMAND_COUNT] = {
             .summary = "find the commit that made it slower",
             .description =
                 "Follows the worst row to the commit with the largest step, confirms that "
-                "against its parent, and prints its hash last. If the row only crept, it blames "
+                "against its parent, and prints its hash last. If it slowed gradually, it blames "
                 "no commit. Exits with 1 if NEW is slower than OLD. Without --build it measures "
                 "kernelrace's own kernels.",
             .most_operands = 2,

@@ -146,7 +146,7 @@ static const struct option_spec measuring[] = {
     {"precision", "PERCENT", "measure each commit until its change is known this well",
      "1; 2 for bisect", HISTORY | BISECT, OPTION_REAL, AT(selection.precision_percent),
      WITHIN(DBL_MIN, 100)},
-    {"budget", "SECONDS", "or until this is spent, once each row has 6 samples",
+    {"budget", "SECONDS", "or until this is spent, once each row has 7 samples",
      "10, and 2 for each further workload; 60 for each with --precision", RUN, OPTION_REAL,
      AT(selection.budget_seconds), DURATION},
     {"explain", NULL,

@@ -1,0 +1,266 @@
+#!/usr/bin/env python3
+"""Puts bench on trial: runs it many times, with default options, on sides whose difference is known.
+
+Run it on an otherwise idle machine. It keeps every run in build-trials/, and writes
+results/trials.md from them; delete that folder to start afresh.
+"""
+
+import argparse
+import csv
+import dataclasses
+import fnmatch
+import io
+import json
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+WORK = ROOT / "build-trials"
+BENCH = str(WORK / "build/bin/bench")
+STEPS = 10_000_000  # of `work`, which take about 20 ms
+
+# Makes the `edges` kernel solve the first tenth of its rows twice. It is called through a pointer,
+# so that its code stays the same.
+SLOWER_EDGES = """
+static kr_grid_kernel *volatile solve = solve_once;
+
+kr_status kr_surface_edges(const kr_context *context, const kr_grid *grid, uint64_t *area) {
+    kr_grid top = *grid;
+    top.rows = grid->rows * 10 / 100;
+    if (top.rows > 0) {
+        solve(context, &top, area);
+    }
+    return solve(context, grid, area);
+}
+"""
+
+Row = dict[str, str]
+
+
+@dataclasses.dataclass
+class Run:
+    status: int
+    seconds: float
+    rows: list[Row]
+
+
+@dataclasses.dataclass
+class Trial:
+    name: str
+    title: str
+    options: str
+    summarise: Callable[[list[Run]], str]
+
+
+def shell(command: str) -> None:
+    subprocess.run(command, shell=True, check=True, cwd=WORK, stdout=subprocess.DEVNULL)
+
+
+def build_sides() -> None:
+    source = WORK / "source"
+    for folder in "bench", "gen", "kernels":
+        shutil.copytree(ROOT / folder, source / folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "CMakeLists.txt", source)
+    edges = source / "kernels/surface/edges.c"
+    plain = edges.read_text()
+    slower = plain.replace("kr_status kr_surface_edges(", "static kr_status solve_once(")
+    shell("cmake -S source -B build -DKR_BUILD_TESTS=OFF")
+    for name, text in ("slower", slower + SLOWER_EDGES), ("copy", plain):
+        edges.write_text(text)
+        shell(f"cmake --build build --target bench -j {os.cpu_count()} && cp {BENCH} {name}")
+    here = shlex.quote(str(HERE))
+    shell(f"cc -O2 {here}/work.c -o work")
+    for program, macro, value, flags in (("three", "EXTRA_PERCENT", 10, ""),
+                                         ("many", "EXTRA_PERCENT", 10, "-falign-loops=32"),
+                                         ("flush", "FLUSHES", 1, "")):
+        for setting in 0, value:
+            shell(f"c++ -O2 -falign-functions=64 {flags} -D{macro}={setting} {here}/{program}.cpp "
+                  f"-o {program}-{setting} -lbenchmark -lpthread")
+    for every in 0, 5, 20, 100:
+        (WORK / f"every-{every}.c").write_text(f'#define EVERY {every}\n#include "{HERE}/uneven.c"\n')
+
+
+def spread(values: list[float], form: str) -> str:
+    return f"{statistics.median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
+
+
+def gated(guilty: str = "") -> Callable[[list[Run]], str]:
+    """Blaming another row is a false alarm, and so is any exit but 0 where none is guilty."""
+    def summarise(runs: list[Run]) -> str:
+        blamed = [{row["variant"] for row in run.rows if row["verdict"] == "slower"}
+                  for run in runs]
+        rows = [row for run in runs for row in run.rows]
+        if not guilty:
+            decided = sum(row["verdict"] != "inconclusive" for row in rows)
+            return (f"{sum(run.status != 0 for run in runs)} false alarms; "
+                    f"{decided} of {len(rows)} rows decided")
+        caught = sum(run.status == 1 and guilty in names for run, names in zip(runs, blamed))
+        changes = [float(row["change_percent"]) for row in rows if row["variant"] == guilty]
+        return (f"caught {caught}; {sum(bool(names - {guilty}) for names in blamed)} false alarms; "
+                f"change {spread(changes, '+.0f')}%")
+    return summarise
+
+
+def ratio_of_uneven(runs: list[Run]) -> str:
+    ratios = [1 / float(row["speedup"]) for run in runs for row in run.rows
+              if row["variant"] == "uneven"]
+    return (f"within 15% of 2 in {sum(abs(ratio / 2 - 1) <= 0.15 for ratio in ratios)}; "
+            f"ratio {spread(ratios, '.2f')}")
+
+
+def compare(old: list[Row], new: list[Row], slowed: str) -> int:
+    """The exit code of `bench compare`, with the variant's stored times made 40% longer."""
+    for name, rows, variant in ("old.csv", old, None), ("new.csv", new, slowed):
+        with open(WORK / name, "w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            for row in map(dict, rows):
+                factor = 1.4 if row["variant"] == variant else 1
+                speedup = (1.4 if row["baseline"] == variant else 1) / factor
+                for column in ("mean_ns", "median_ns", "min_ns", "ci_low_ns", "ci_high_ns",
+                               "samples_ns", "speedup", "speedup_low", "speedup_high"):
+                    scale = speedup if column.startswith("speedup") else factor
+                    row[column] = " ".join(f"{float(x) * scale:.9g}" for x in row[column].split())
+                writer.writerow(row)
+    return subprocess.run([BENCH, "compare", "old.csv", "new.csv"], cwd=WORK, check=False,
+                          stdout=subprocess.DEVNULL).returncode
+
+
+def main_job(runs: list[Run]) -> str:
+    reaches = [max(100 * (float(row["speedup_high"]) - float(row["speedup_low"])) / 2
+                   / float(row["speedup"]) for row in run.rows
+                   if row["variant"] in ("bfs-array", "bfs-bitset") and row["threads"] == "1")
+               for run in runs]
+    # Each run against the one half of the series away, so that they lie minutes apart.
+    pairs = [(runs[i - len(runs) // 2].rows, run.rows) for i, run in enumerate(runs)]
+    exits = [compare(*pair, "") for pair in pairs]
+    caught = [f"`{variant}` {sum(compare(*pair, variant) == 1 for pair in pairs)}"
+              for variant in ("bfs-deque", "union-find", "shrink")]
+    return (f"the searches' intervals ±{spread(reaches, '.1f')}%. `compare`: {exits.count(1)} "
+            f"false alarms and {exits.count(4)} undecided; 40% slower is caught for "
+            + ", ".join(caught))
+
+
+def all_trials(suite: str | None) -> list[Trial]:
+    trials = [
+        Trial("main", "`bench --problem donut --n 1000`", "--problem donut --n 1000", main_job),
+        Trial("same-kernel", "No change: a 2 ms kernel",
+              "gate --base every-0.c --head every-0.c", gated()),
+        Trial("same-command", "No change: a 20 ms command",
+              f"gate --commands './work {STEPS}' './work {STEPS} 0'", gated()),
+        Trial("same-gbench", "No change: three benchmarks", "gate --gbench three-0 three-0",
+              gated()),
+        Trial("same-suite", "No change: the standard suite", "gate --base ./copy", gated()),
+        Trial("slower-kernel", "10% slower: a kernel of the quick suite",
+              "gate --base ./copy --head ./slower --quick", gated("edges")),
+        Trial("slower-command", "10% slower: a 20 ms command",
+              f"gate --commands './work {STEPS}' './work {STEPS * 11 // 10}'",
+              gated(f"./work {STEPS * 11 // 10}")),
+        Trial("slower-gbench", "10% slower: one benchmark of three",
+              "gate --gbench three-0 three-10", gated("digest")),
+        Trial("slower-many", "10% slower: one benchmark of 300", "gate --gbench many-0 many-10",
+              gated("many/250")),
+        Trial("flush", "Twice the work: a benchmark's flush every 50 ms",
+              "gate --gbench flush-0 flush-1", gated("append"))]
+    for every in 5, 20, 100:
+        title = f"Twice the work: every {every}th call of a 2 ms kernel"
+        trials += [Trial(f"call-{every}", title, f"gate --base every-0.c --head every-{every}.c",
+                         gated("uneven")),
+                   Trial(f"race-{every}", "The same in a race", f"--problem every-{every}.c",
+                         ratio_of_uneven)]
+    for one_in in 5, 10:
+        head = f"./work {STEPS} {one_in}"
+        trials.append(Trial(f"run-{one_in}", f"Twice the work: one run in {one_in} of a command",
+                            f"gate --commands './work {STEPS}' '{head}'", gated(head)))
+    program = Path(suite or "suite").resolve()
+    trials.append(Trial("real-suite", "No change: a real suite",
+                        shlex.join(["gate", "--gbench", str(program), str(program),
+                                    "--cwd", str(program.parent)]), gated()))
+    return trials
+
+
+def log_of(trial: Trial, load: str) -> Path:
+    return WORK / f"{trial.name}.{load}.jsonl"
+
+
+def runs_of(trial: Trial, load: str) -> list[Run]:
+    log = log_of(trial, load)
+    return [Run(**json.loads(line)) for line in log.read_text().splitlines()] if log.exists() else []
+
+
+def run_once(trial: Trial, load: str) -> None:
+    started = time.monotonic()
+    done = subprocess.run([BENCH, *shlex.split(trial.options), "--csv", "-"], cwd=WORK,
+                          capture_output=True, text=True, check=False)
+    run = Run(done.returncode, time.monotonic() - started,
+              list(csv.DictReader(io.StringIO(done.stdout))))
+    if not run.rows:
+        raise RuntimeError(f"{trial.name}: {done.stderr}")
+    with open(log_of(trial, load), "a", encoding="utf-8") as log:
+        log.write(json.dumps(dataclasses.asdict(run)) + "\n")
+    print(f"{trial.name}, {load}: exit {run.status} after {run.seconds:.1f} s", flush=True)
+
+
+def run_all(queue: list[Trial], load: str) -> None:
+    """On a busy machine three run at once, so that each is beside two busy processes."""
+    loops: list[subprocess.Popen[bytes]] = []
+
+    def work() -> None:
+        while queue:
+            run_once(queue.pop(0), load)
+        loops.append(subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+
+    threads = [threading.Thread(target=work) for _ in range(3 if load == "busy" else 1)]
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def write_page(trials: list[Trial]) -> None:
+    lines = ["| Trial | Machine | Runs | Result | Seconds |", "|---|---|--:|---|---|"]
+    for trial in trials:
+        for load in "idle", "busy":
+            if runs := runs_of(trial, load):
+                lines.append(f"| {trial.title} | {load} | {len(runs)} | {trial.summarise(runs)} | "
+                             f"{spread([run.seconds for run in runs], '.1f')} |")
+    page = ROOT / "results/trials.md"
+    page.write_text(page.read_text().split("| Trial |")[0] + "\n".join(lines) + "\n")
+    print("\n".join(lines))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=["*"], help="globs that choose trials")
+    parser.add_argument("--runs", type=int, default=20, help="that each trial should have")
+    parser.add_argument("--load", choices=["idle", "busy"], action="append")
+    parser.add_argument("--suite", help="a real Google Benchmark program, run in its own folder")
+    options = parser.parse_args()
+    if not (WORK / "every-100.c").exists():
+        build_sides()
+    trials = all_trials(options.suite)
+    chosen = [trial for trial in trials
+              if any(fnmatch.fnmatch(trial.name, glob) for glob in options.names)
+              and (options.suite or trial.name != "real-suite")]
+    for load in options.load or ["idle", "busy"]:
+        # In turn, since a shared host's own load changes over minutes.
+        run_all([trial for turn in range(options.runs) for trial in chosen
+                 if turn >= len(runs_of(trial, load))], load)
+    write_page(trials)
+
+
+if __name__ == "__main__":
+    main()
