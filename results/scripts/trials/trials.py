@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Puts bench on trial: runs it many times, with default options, on sides whose difference is known.
+"""Puts bench on trial: runs it many times on sides whose difference is known.
 
 Run it on an otherwise idle machine. It keeps every run in build-trials/, and writes
 results/trials.md from them; delete that folder to start afresh.
@@ -85,7 +85,8 @@ def build_sides() -> None:
             shell(f"c++ -O2 -falign-functions=64 {flags} -D{macro}={setting} {here}/{program}.cpp "
                   f"-o {program}-{setting} -lbenchmark -lpthread")
     for every in 0, 5, 20, 100:
-        (WORK / f"every-{every}.c").write_text(f'#define EVERY {every}\n#include "{HERE}/uneven.c"\n')
+        (WORK / f"every-{every}.c").write_text(
+            f'#define EVERY {every}\n#include "{HERE}/uneven.c"\n')
 
 
 def spread(values: list[float], form: str) -> str:
@@ -122,7 +123,7 @@ def compare(old: list[Row], new: list[Row], slowed: str) -> int:
         with open(WORK / name, "w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, rows[0])
             writer.writeheader()
-            for row in map(dict, rows):
+            for row in (row.copy() for row in rows):
                 factor = 1.4 if row["variant"] == variant else 1
                 speedup = (1.4 if row["baseline"] == variant else 1) / factor
                 for column in ("mean_ns", "median_ns", "min_ns", "ci_low_ns", "ci_high_ns",
@@ -193,7 +194,8 @@ def log_of(trial: Trial, load: str) -> Path:
 
 def runs_of(trial: Trial, load: str) -> list[Run]:
     log = log_of(trial, load)
-    return [Run(**json.loads(line)) for line in log.read_text().splitlines()] if log.exists() else []
+    lines = log.read_text().splitlines() if log.exists() else []
+    return [Run(**json.loads(line)) for line in lines]
 
 
 def run_once(trial: Trial, load: str) -> None:
