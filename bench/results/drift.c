@@ -63,7 +63,6 @@ void judge_times(struct match match, const struct match *reference, struct compa
     double by_floor =
         change->ratio / (has_floor ? match.head->read_floor_ns / match.base->read_floor_ns : 1);
     double by_reference = change->ratio / (reference ? drift_by_reference(match, *reference) : 1);
-    change->ratio = fabs(log(by_floor)) < fabs(log(by_reference)) ? by_floor : by_reference;
 
     // The two runs' errors are independent, so they add as squares.
     struct margins base = (reference ? paired_margins_of : margins_of)(match.base);
@@ -71,6 +70,10 @@ void judge_times(struct match match, const struct match *reference, struct compa
     double low = fmin(by_floor, by_reference) / exp(hypot(head.below, base.above));
     double high = fmax(by_floor, by_reference) * exp(hypot(head.above, base.below));
     change->verdict = verdict_from_interval(low, high, comparison->threshold_percent);
+    // A verdict rests on the smaller change. Without one, neither yardstick is to be preferred.
+    change->ratio = change->verdict == VERDICT_INCONCLUSIVE         ? sqrt(by_floor * by_reference)
+                    : fabs(log(by_floor)) < fabs(log(by_reference)) ? by_floor
+                                                                    : by_reference;
 
     if (isnan(match.base->ci_low_ns + match.head->ci_low_ns)) {
         comparison_note(comparison, "Rows without an interval have too few samples on a side, and "

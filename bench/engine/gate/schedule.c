@@ -11,16 +11,19 @@ static const double QUICK_SECONDS = 12, STANDARD_SECONDS = 75, ROW_SECONDS = 0.8
 
 // Short slices keep the two sides close in time. Past a few dozen of them, what differs between
 // processes outweighs what differs between slices, and a fresh pair is worth more.
-static struct pace pace_of(const struct gate_request *request, const struct gate_row *row) {
+static struct pace pace_of(const struct gate_request *request, const struct gate_row *row,
+                           double row_seconds) {
     double asked = request->common.selection->min_time_seconds;
-    if (request->gbench) {
-        return (struct pace){.sample = isnan(asked) ? 0.004 : asked, .long_sample = 1};
+    struct pace pace = request->gbench         ? (struct pace){.sample = 0.004}
+                       : row->workload == NULL ? (struct pace){0} // one run of a command
+                       : request->quick        ? (struct pace){.sample = 0.008, .slice = 0.0005}
+                                               : (struct pace){.sample = 0.02, .slice = 0.001};
+    if (isnan(asked)) {
+        pace.longer_sample = LONGER_SAMPLE_SHARE * row_seconds;
+    } else {
+        pace.sample = request->gbench ? asked : fmin(pace.sample, 20 * asked);
+        pace.slice = asked;
     }
-    struct pace pace = row->workload == NULL ? (struct pace){0} // one run of a command
-                       : request->quick      ? (struct pace){0.008, 0.0005, 1}
-                                             : (struct pace){0.02, 0.001, 1};
-    pace.slice = isnan(asked) ? pace.slice : asked;
-    pace.sample = fmin(pace.sample, 20 * pace.slice);
     return pace;
 }
 
@@ -54,7 +57,7 @@ static struct measurement measurement_of(const struct schedule *schedule,
     double share = (double)count / (double)(schedule->rows - schedule->rows_done);
     return (struct measurement){
         .metric = request->common.selection->metric,
-        .pace = pace_of(request, rows),
+        .pace = pace_of(request, rows, seconds / (double)(SIDE_COUNT * schedule->open_rows)),
         .budget = {schedule->now, now + share * (schedule->started + seconds - now),
                    schedule->started + OVERTIME * seconds, has_hard_end(schedule)},
         .observer = request->common.observer,

@@ -2,8 +2,8 @@
 //
 // Samples are short, so that there can be many. But a process that ends after a few calls never
 // meets a slow path that comes every so often, such as a rehash or a flush. So after the first few
-// come long ones, until they agree with the short ones. If as many long ones still do not, the
-// short ones are dropped, and the group goes on with long samples only.
+// come long ones, until they agree with the short ones, and then longer ones if the budget allows.
+// If several of one length still disagree, the group drops the others and keeps to that length.
 #include "bench/engine/measure/internal.h"
 
 #include <stdio.h>
@@ -11,7 +11,7 @@
 
 enum { TRIAL_SAMPLES = 5, LONG_PASSES = 100 };
 // A slow path may also come by the clock.
-static const double LEAST_LONG_SECONDS = 0.1;
+static const double LEAST_LONG_SECONDS = 0.1, MOST_LONG_SECONDS = 1;
 // Long samples agree with the short ones if the rows' ratios are within the first factor, or
 // within a smaller threshold, and their own costs, which drift with the machine, within the second.
 static const double RATIO_TOLERANCE = 1.1, COST_TOLERANCE = 1.5;
@@ -23,104 +23,116 @@ static void restart(const struct measurement *measurement, struct group *group) 
         samples_free(&row->samples);
         has_loop |= row->may_vary && !row->contestant->type->starts_each_pass;
     }
-    group->length = has_loop && measurement->metric == METRIC_TIME ? LENGTH_OPEN : LENGTH_SHORT;
+    group->length = LENGTH_SHORT;
+    group->is_on_trial = has_loop && measurement->metric == METRIC_TIME;
     group->suspected_at = 0;
 }
 
-static bool is_long_next(const struct group *group) {
-    return group->length != LENGTH_SHORT &&
-           (group->length == LENGTH_LONG || group_samples(group) >= TRIAL_SAMPLES);
-}
-
-static double long_seconds(const struct pace *pace, const struct group *group) {
-    double seconds = LEAST_LONG_SECONDS;
+static double seconds_of(const struct pace *pace, const struct group *group,
+                         enum sample_length length) {
+    double seconds = length == LENGTH_LONGER ? pace->longer_sample : LEAST_LONG_SECONDS;
     for (size_t i = 0; i < group->count; i++) {
         if (group->rows[i]->may_vary) {
             seconds = fmax(seconds, (double)LONG_PASSES * group->rows[i]->pass_ns / 1e9);
         }
     }
-    return fmax(pace->sample, fmin(seconds, pace->long_sample));
+    return fmax(pace->sample, length == LENGTH_SHORT ? 0 : fmin(seconds, MOST_LONG_SECONDS));
 }
 
-// The typical ratio in the short samples and in the long ones, as logarithms.
+// The logarithm of the median ratio of some samples, and how far from that a sample usually lies.
 struct typical {
-    double in_short, in_long;
+    double value, spread;
 };
 
-static struct typical typical_of(const double *numerators, const double *denominators,
-                                 size_t count) {
-    double logs[2 * TRIAL_SAMPLES];
-    for (size_t i = 0; i < count; i++) {
-        logs[i] = log(numerators[i] / (denominators != NULL ? denominators[i] : 1));
+static struct typical typical(const double *numerators, const double *denominators, size_t first,
+                              size_t end) {
+    double logs[TRIAL_SAMPLES];
+    for (size_t i = first; i < end; i++) {
+        logs[i - first] = log(numerators[i] / (denominators != NULL ? denominators[i] : 1));
     }
-    return (struct typical){median_of(logs, TRIAL_SAMPLES),
-                            median_of(logs + TRIAL_SAMPLES, count - TRIAL_SAMPLES)};
+    double value = median_of(logs, end - first);
+    for (size_t i = 0; i < end - first; i++) {
+        logs[i] = fabs(logs[i] - value);
+    }
+    return (struct typical){value, median_of(logs, end - first)};
 }
 
-static void choose_length(struct group *group) {
-    double tolerance = fmin(RATIO_TOLERANCE, 1 + group->goal.threshold_percent / 100);
-    size_t count = group_samples(group);
+static bool agrees_with_short_samples(const struct group *group) {
+    double tolerance = log(fmin(RATIO_TOLERANCE, 1 + group->goal.threshold_percent / 100));
+    size_t start = group->trial_start, end = group_samples(group);
     bool agrees = true;
     for (size_t i = 0; i < group->count; i++) {
-        const double *costs = group->rows[i]->samples.costs;
-        struct typical cost = typical_of(costs, NULL, count);
-        struct typical ratio = typical_of(costs, group->rows[0]->samples.costs, count);
-        // The verdict on a large ratio is plain, so that need not be met as closely.
-        double leeway = group->goal.needs_verdict ? fabs(ratio.in_short) / 10 : 0;
-        agrees &= !group->rows[i]->may_vary ||
-                  (fabs(cost.in_long - cost.in_short) <= log(COST_TOLERANCE) &&
-                   fabs(ratio.in_long - ratio.in_short) <= fmax(log(tolerance), leeway));
+        const double *own = group->rows[i]->samples.costs, *first = group->rows[0]->samples.costs;
+        struct typical cost = typical(own, NULL, 0, TRIAL_SAMPLES);
+        struct typical ratio = typical(own, first, 0, TRIAL_SAMPLES);
+        // Noise is no disagreement, and the verdict on a large ratio is plain in any case.
+        double leeway =
+            fmax(2 * ratio.spread, group->goal.needs_verdict ? fabs(ratio.value) / 10 : 0);
+        agrees &=
+            !group->rows[i]->may_vary ||
+            (fabs(typical(own, NULL, start, end).value - cost.value) <= log(COST_TOLERANCE) &&
+             fabs(typical(own, first, start, end).value - ratio.value) <= fmax(tolerance, leeway));
     }
-    if (agrees) {
-        group->length = LENGTH_SHORT;
-    } else if (count == (size_t)2 * TRIAL_SAMPLES) {
-        group->length = LENGTH_LONG;
+    return agrees;
+}
+
+static void choose_length(const struct pace *pace, struct group *group) {
+    size_t count = group_samples(group);
+    if (group->length == LENGTH_SHORT ? count == TRIAL_SAMPLES : agrees_with_short_samples(group)) {
+        group->is_on_trial =
+            group->length == LENGTH_SHORT ||
+            seconds_of(pace, group, LENGTH_LONGER) >= 2 * seconds_of(pace, group, group->length);
+        group->length = group->is_on_trial ? group->length + 1 : LENGTH_SHORT;
+        group->trial_start = count;
+    } else if (group->length != LENGTH_SHORT && count == group->trial_start + TRIAL_SAMPLES) {
+        group->is_on_trial = false;
         for (size_t i = 0; i < group->count; i++) {
-            samples_drop(&group->rows[i]->samples, TRIAL_SAMPLES);
+            samples_drop(&group->rows[i]->samples, group->trial_start);
         }
     }
 }
 
 static void keep_samples(const struct measurement *measurement, struct group *group,
-                         const struct sample *samples, bool is_long) {
+                         const struct sample *samples) {
     for (size_t i = 0; i < group->count; i++) {
         struct row_state *row = group->rows[i];
         samples_add(&row->samples, samples[i].cost, samples[i].cpu_ns, samples[i].passes);
         // It stays that of the usual pass, so that a long sample still reaches the slow one.
-        if (!is_long && measurement->metric == METRIC_TIME) {
+        if (group->length == LENGTH_SHORT && measurement->metric == METRIC_TIME) {
             row->pass_ns = samples[i].cost;
         }
     }
-    if (is_long && group->length == LENGTH_OPEN) {
-        choose_length(group);
+    if (group->is_on_trial) {
+        choose_length(&measurement->pace, group);
     }
 }
 
-// Returns whether all the rows are still running.
+// Removes the rows that have failed. Returns whether all the rows have finished their sample.
 static bool close_rows(struct group *group) {
-    size_t kept = 0, count = group->count;
-    for (size_t i = 0; i < count; i++) {
-        contestant_close(group->rows[i]->contestant);
-        if (row_is_running(group->rows[i])) {
-            group->rows[kept++] = group->rows[i];
-        }
+    size_t kept = 0;
+    bool is_whole = true;
+    for (size_t i = 0; i < group->count; i++) {
+        struct row_state *row = group->rows[i];
+        contestant_close(row->contestant);
+        is_whole &= row_is_running(row);
+        group->rows[kept] = row;
+        kept += row_is_running(row) || row->is_cut_off;
     }
     group->count = kept;
-    return kept == count;
+    return is_whole;
 }
 
 static bool sample_group(const struct measurement *measurement, struct group *group,
                          struct failure *failure) {
     double started = measurement->budget.now();
     enum cpu_sharing sharing = group_sharing(group);
-    bool is_long = is_long_next(group);
-    double seconds = is_long ? long_seconds(&measurement->pace, group) : measurement->pace.sample;
+    double seconds = seconds_of(&measurement->pace, group, group->length);
     struct sample *samples = xcalloc(group->count, sizeof *samples);
     turn_order_next(&group->order, group->count);
     bool ok = sampler_take(measurement, group, seconds, samples, failure);
     if (close_rows(group) && ok) {
         if (group_sharing(group) == sharing) {
-            keep_samples(measurement, group, samples, is_long);
+            keep_samples(measurement, group, samples);
         } else {
             restart(measurement, group);
         }

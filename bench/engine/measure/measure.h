@@ -15,6 +15,8 @@
 enum { LEAST_SAMPLES = 7 };
 // Rows that wait for a CPU for more than this share of the time are on a busy machine.
 #define BUSY_SHARE 0.1
+// Of a budget, what one of the longer samples of all the rows may take.
+#define LONGER_SAMPLE_SHARE 0.125
 
 // When a group has been measured enough.
 struct goal {
@@ -45,13 +47,16 @@ struct group {
     size_t turns;        // tries at a sample, of which some may have been dropped
     double seconds;      // that those took
     size_t suspected_at; // the samples with which it first seemed slower, or 0
-    enum { LENGTH_OPEN, LENGTH_SHORT, LENGTH_LONG } length; // of its samples
+    // Of its samples. While `is_on_trial`, those from `trial_start` on test whether it is needed.
+    enum sample_length { LENGTH_SHORT, LENGTH_LONG, LENGTH_LONGER } length;
+    bool is_on_trial;
+    size_t trial_start;
 };
 
 // How long a row runs in a sample, in seconds.
 struct pace {
     double sample, slice; // in all, and in one turn; but at least one pass
-    double long_sample;   // at most, when looking for an occasional slow path
+    double longer_sample; // what the budget allows for a second look for a rare slow path
 };
 
 // Times are on `now`'s clock, in seconds. A group gets the samples that an interval needs even

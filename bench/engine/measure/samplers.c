@@ -8,6 +8,8 @@ static const double WARM_UP_NS = 1e6, SELF_WARMING_NS = 100e6;
 
 // More turns than this would only add the cost of taking them.
 static const double MOST_ROUNDS = 100;
+// A row whose cost cannot vary needs no long sample, and takes part in only about this many rounds.
+enum { STEADY_ROUNDS = 5 };
 
 // One sample of one group, while it is taken.
 struct sampling {
@@ -136,11 +138,14 @@ static bool sample_slices(const struct sampling *sampling) {
     double least_ns = fmax(sampling->measurement->pace.slice * 1e9, sample_ns / MOST_ROUNDS);
     double slice_ns =
         fmin(fmax(1, ceil(least_ns / slowest_ns)) * slowest_ns, fmax(sample_ns, least_ns));
-    size_t slices = group->count * (size_t)fmax(1, ceil(sample_ns / slice_ns));
-    for (size_t i = 0; ok && i < slices && all_are_running(group); i++) {
+    size_t rounds = (size_t)fmax(1, ceil(sample_ns / slice_ns));
+    for (size_t i = 0; ok && i < rounds * group->count && all_are_running(group); i++) {
         size_t index = turn_order_at(&group->order, i % group->count);
         struct row_state *row = group->rows[index];
-        ok = take_slice(sampling, row, passes_for(group, row, slice_ns), &sampling->samples[index]);
+        if (row->may_vary || i / group->count % (1 + rounds / STEADY_ROUNDS) == 0) {
+            ok = take_slice(sampling, row, passes_for(group, row, slice_ns),
+                            &sampling->samples[index]);
+        }
     }
     return ok;
 }

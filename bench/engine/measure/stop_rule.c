@@ -2,8 +2,8 @@
 #include "bench/engine/measure/internal.h"
 
 // A slow path that is taken once in ten stays unseen for 60 passes with a chance of 0.2%. A slow
-// row has to do with fewer.
-static const double ENOUGH_PASSES = 60, ENOUGH_NS = 30e9;
+// group has to do with fewer, and so do rows that lie further apart than the factor.
+static const double ENOUGH_PASSES = 60, ENOUGH_NS = 30e9, FAR_APART = 4;
 // Two counts that are this close show that a row's cost does not vary.
 static const double REPEATABLE_SHARE = 0.001;
 enum {
@@ -19,7 +19,7 @@ static bool has_threshold(const struct group *group) {
 }
 
 static bool has_least_samples(const struct group *group) {
-    return group_samples(group) >= LEAST_SAMPLES && group->length != LENGTH_OPEN;
+    return group_samples(group) >= LEAST_SAMPLES && !group->is_on_trial;
 }
 
 static double limit_of(const struct group *group) {
@@ -35,7 +35,7 @@ static struct estimate ratio_of(const struct group *group, size_t row, size_t fi
     struct estimate ratio =
         estimate_ratio(group->rows[row]->samples.costs + first,
                        group->rows[0]->samples.costs + first, group_samples(group) - first, risk);
-    return group->length == LENGTH_OPEN ? (struct estimate){ratio.value, NAN, NAN} : ratio;
+    return group->is_on_trial ? (struct estimate){ratio.value, NAN, NAN} : ratio;
 }
 
 // A count that comes out the same twice needs no interval. A time never does.
@@ -50,15 +50,19 @@ static bool repeats(const struct measurement *measurement, const struct group *g
     return found;
 }
 
-// Whether an occasional slow path would have shown by now.
+// Whether an occasional slow path would have shown by now. A row that has failed once must also
+// show that this does not recur.
 static bool has_run_enough(const struct measurement *measurement, const struct group *group) {
-    bool enough = true;
+    double apart = has_threshold(group) ? fmax(group->ratio.value, 1 / group->ratio.value) : 1;
+    bool enough = true, is_slow = false;
     for (size_t i = 0; measurement->metric == METRIC_TIME && i < group->count; i++) {
         const struct row_state *row = group->rows[i];
-        enough &= !row->may_vary || row->samples.passes >= ENOUGH_PASSES ||
-                  row->samples.passes * row->pass_ns >= ENOUGH_NS;
+        double tries = row->failed_at_once ? (double)row->samples.count
+                                           : row->samples.passes * fmax(1, apart / FAR_APART);
+        enough &= !row->may_vary || tries >= ENOUGH_PASSES;
+        is_slow |= row->samples.passes * row->pass_ns >= ENOUGH_NS;
     }
-    return enough;
+    return enough || is_slow;
 }
 
 // The samples that raised the suspicion and those after them are independent tests, so over all
@@ -82,10 +86,8 @@ static const char *doubt_of(const struct measurement *measurement, struct group 
     if (group_samples(group) < group->goal.least_samples) {
         return "fewer pairs than --repetitions asks for";
     }
-    if (verdict == VERDICT_SLOWER) {
-        return repeats(measurement, group) || is_confirmed(group)
-                   ? ""
-                   : "looks slower, but fresh pairs have not confirmed it";
+    if (verdict == VERDICT_SLOWER && !repeats(measurement, group) && !is_confirmed(group)) {
+        return "looks slower, but fresh pairs have not confirmed it";
     }
     return verdict == VERDICT_INCONCLUSIVE || has_run_enough(measurement, group) ? ""
                                                                                  : TOO_FEW_RUNS;

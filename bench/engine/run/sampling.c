@@ -8,8 +8,6 @@
 #include <string.h>
 
 static const double DEFAULT_MIN_TIME_SECONDS = 0.01, DEFAULT_PRECISION_PERCENT = 1;
-// Of the budget, what one long sample of all the rows may take; but a row needs only a second.
-static const double LONG_SAMPLE_SHARE = 0.25;
 // Waiting for less than this long in all is no sign of other work.
 static const double BUSY_NS = 20e6;
 
@@ -118,8 +116,7 @@ static bool take_samples(struct race *race, struct failure *failure) {
     const struct measurement measurement = {
         .metric = selection->metric,
         .simulates = selection->explain,
-        .pace = {min_time, min_time / 2,
-                 fmin(1, LONG_SAMPLE_SHARE * seconds / (double)race->rows.count)},
+        .pace = {min_time, min_time / 2, LONGER_SAMPLE_SHARE * seconds / (double)race->rows.count},
         .budget = {race->now, race->deadline, race->deadline, false},
         .observer = race->request->observer,
         .share_before = race->share_before,

@@ -230,6 +230,10 @@ void add_other_rows() {
     } else if (is("base-fails-later")) {
         add_timed("job",
                   [] { return !is_new && process_number() == 4 ? (std::abort(), 0.0) : 1.0; });
+    } else if (is("crashes-now-and-then")) {
+        add("job", [](benchmark::State &) {
+            is_new &&process_number() % 30 == 2 ? std::abort() : count_to(1000);
+        });
     } else if (is("hangs")) {
         add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
     } else if (is("crowded")) {

@@ -137,6 +137,8 @@ static void a_failure_counts_where_the_head_has_it(void **state) {
     assert_exit(ran, 0);
     assert_contains(ran.err, "The base fails on 1 row where the head works");
     assert_exit(gate("base-fails-later", ""), 4);
+    run_shell("rm processes");
+    assert_exit(gate("crashes-now-and-then", "--filter job --threshold 900"), 3);
     assert_exit(gate("both-fail", ""), 3);
     assert_exit(gate("both-fail", "--allow job"), 0);
 }

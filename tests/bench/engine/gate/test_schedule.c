@@ -111,6 +111,41 @@ static void a_slow_path_in_any_of_a_hundred_calls_counts(void **state) {
     }
 }
 
+static void a_small_suite_looks_for_rarer_slow_paths(void **state) {
+    (void)state;
+    fake_begin(1, (struct noise){0}, 5, 2);
+    world.request.quick = false;
+    head->every = 900;
+    assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
+}
+
+static void the_end_of_the_budget_keeps_what_was_found(void **state) {
+    (void)state;
+    fake_begin(1, (struct noise){.process = 0.01}, 0.01, 1);
+    fake_play(3);
+    assert_true(first->pairs > 7 && first->low < 1 && first->high > 1 && first->head > 0);
+}
+
+static void a_head_without_the_bases_slow_runs_is_not_slower(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        fake_begin(seed, (struct noise){0}, 5, 1);
+        fake_commands(20e6);
+        base->one_in = 10;
+        head->pass_ns[0] *= 1.5;
+        assert_int_not_equal(fake_play(BY_DEFAULT), OUTCOME_REGRESSION);
+    }
+}
+
+static void a_huge_speed_up_needs_few_runs(void **state) {
+    (void)state;
+    fake_commands(1e9);
+    head->pass_ns[0] /= 100;
+    fake_play(BY_DEFAULT);
+    assert_int_equal(first->verdict, VERDICT_FASTER);
+    assert_int_equal(first->pairs, 7);
+}
+
 static void a_slow_path_that_both_sides_have_is_in_their_times(void **state) {
     (void)state;
     base->every = head->every = 50;
@@ -266,6 +301,10 @@ int main(void) {
         quiet_test(more_rows_take_a_longer_confirmation),
         quiet_test(a_row_that_is_not_slower_is_decided),
         quiet_test(a_slow_path_in_any_of_a_hundred_calls_counts),
+        quiet_test(a_small_suite_looks_for_rarer_slow_paths),
+        quiet_test(the_end_of_the_budget_keeps_what_was_found),
+        quiet_test(a_head_without_the_bases_slow_runs_is_not_slower),
+        quiet_test(a_huge_speed_up_needs_few_runs),
         quiet_test(a_slow_path_that_both_sides_have_is_in_their_times),
         quiet_test(a_command_is_the_same_only_after_sixty_runs),
         quiet_test(a_row_that_the_base_ran_is_never_lost_in_silence),
