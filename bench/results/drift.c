@@ -4,6 +4,7 @@
 #include "bench/results/compare.h"
 
 #include "bench/results/caveat.h"
+#include "bench/stats/stats.h"
 
 #include <math.h>
 
@@ -70,8 +71,10 @@ void judge_times(struct match match, const struct match *reference, struct compa
     double low = fmin(by_floor, by_reference) / exp(hypot(head.below, base.above));
     double high = fmax(by_floor, by_reference) * exp(hypot(head.above, base.below));
     change->verdict = verdict_from_interval(low, high, comparison->threshold_percent);
-    // A verdict rests on the smaller change. Without one, neither yardstick is to be preferred.
-    change->ratio = change->verdict == VERDICT_INCONCLUSIVE         ? sqrt(by_floor * by_reference)
+    // A verdict rests on the smaller change. Where the yardsticks leave the row undecided, the
+    // plain times have the casting vote.
+    change->ratio = change->verdict == VERDICT_INCONCLUSIVE && reference != NULL
+                        ? median_of((const double[]){change->ratio, by_floor, by_reference}, 3)
                     : fabs(log(by_floor)) < fabs(log(by_reference)) ? by_floor
                                                                     : by_reference;
 

@@ -33,21 +33,21 @@ static void write_problem(const char *path, int extra) {
 static void a_gate_counts_an_occasional_slow_call(void **state) {
     (void)state;
     write_problem("old.c", 0);
-    write_problem("new.c", 400);
+    write_problem("new.c", 60);
     assert_exit(run_shell("bench gate --base old.c --head new.c --variant uneven --batch 1 "
-                          "--min-time 0 --threshold 300"),
+                          "--min-time 0 --threshold 50"),
                 1);
 }
 
 static void a_race_counts_it_too(void **state) {
     (void)state;
-    write_problem("new.c", 400);
+    write_problem("new.c", 60);
     struct ran ran =
         run_shell("bench --problem new.c --batch 1 --min-time 0 --budget 0.1 --csv - | "
                   "python3 -c 'import csv, sys\n"
                   "rows = {r[\"variant\"]: r for r in csv.DictReader(sys.stdin)}\n"
                   "print(int(1 / float(rows[\"uneven\"][\"speedup\"])))'");
-    assert_in_range(strtol(ran.out, NULL, 10), 5, 80);
+    assert_in_range(strtol(ran.out, NULL, 10), 2, 8);
 }
 
 static void equal_cases_count_once_toward_what_a_predictor_can_learn(void **state) {

@@ -146,13 +146,14 @@ static void drift_is_told_from_change(void **state) {
         {{1, 1, 1, 1.18}, "same", "same", "inconclusive", OUTCOME_CANNOT},
         // Only the machine changes, and some rows feel that more than the yardsticks do.
         {{1.5, 1.5, 1.5, 1.5}, "inconclusive", "same", "same", OUTCOME_DONE},
-        {{1.22, 1.18, 1.18, 1.77}, "inconclusive", "same", "inconclusive", OUTCOME_DONE},
+        {{1.22, 1.18, 1.18, 1.77}, "inconclusive", "same", "inconclusive", OUTCOME_CANNOT},
         // A yardstick changes, alone or with all rows.
         {{1, 1.4, 1, 1}, "slower", "same", "same", OUTCOME_REGRESSION},
         {{1, 1.4, 1.4, 1.4}, "slower", "inconclusive", "inconclusive", OUTCOME_REGRESSION},
         {{1, 0.5, 1, 1}, "faster", "inconclusive", "inconclusive", OUTCOME_DONE},
-        {{2, 1, 1, 1.42}, "same", "same", "inconclusive", OUTCOME_DONE},
+        {{2, 1, 1, 1.42}, "same", "same", "inconclusive", OUTCOME_CANNOT},
         {{0.5, 1, 1, 1}, "inconclusive", "inconclusive", "inconclusive", OUTCOME_CANNOT},
+        {{1.25, 1, 1.4, 1}, "same", "inconclusive", "same", OUTCOME_CANNOT},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct found found = compare(timed_run(STEADY), timed_run(cases[i].growth), METRIC_TIME);
