@@ -18,6 +18,8 @@
 // The first run only shows whether a benchmark works, and how. A count is long enough for the cost
 // of entering the loop to vanish among its iterations.
 static const double FIRST_SECONDS = 0.002, COUNT_SECONDS = 0.05;
+// The library aims a loop at this many times its least time.
+static const double AIM = 1.4;
 
 struct gbench {
     struct contestant base;
@@ -253,7 +255,7 @@ static bool time_programs(struct contestant *const *selves, const struct task *t
     struct process_limits limits[2];
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
-        run_open(&runs[i], selves[i], &tasks[i], is_first ? FIRST_SECONDS : tasks[i].seconds,
+        run_open(&runs[i], selves[i], &tasks[i], is_first ? FIRST_SECONDS : tasks[i].seconds / AIM,
                  is_first);
         limits[i] = run_limits(&runs[i], &tasks[i], count);
         ok = ok && process_start(&runs[i].spec, &processes[i], failure);

@@ -11,7 +11,9 @@ static const double COUNT_PRECISION = 0.001;
 // Pairs the samples with the same index, which cancels whatever slowed both. NAN unless `paired`.
 static struct estimate pair_samples(const struct row *row, const struct row *other, bool paired) {
     size_t count = paired && row->sample_count == other->sample_count ? row->sample_count : 0;
-    return estimate_ratio(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
+    struct estimate ratio =
+        estimate_ratio(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
+    return row == other && !isnan(ratio.low) ? (struct estimate){1, 1, 1} : ratio;
 }
 
 bool row_is_baseline(const struct row *row) {

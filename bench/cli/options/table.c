@@ -159,7 +159,7 @@ static const struct option_spec measuring[] = {
     {"min-time", "SECONDS", "least time for each sample", "0.01", RUN, OPTION_REAL,
      AT(selection.min_time_seconds), WITHIN(0, 3600)},
     {"min-time", "SECONDS", "least time for each turn",
-     "0.001; 0.0005 with --quick; 0.004 with --gbench; one run of a command", GATE, OPTION_REAL,
+     "0.001; 0.0005 with --quick; 0.015 with --gbench; one run of a command", GATE, OPTION_REAL,
      AT(selection.min_time_seconds), WITHIN(0, 3600)},
     {"time-limit", "SECONDS", "for one pass, or one case of a program", "10", RUN | CHECK | GATE,
      OPTION_REAL, AT(selection.limits.seconds), DURATION},
