@@ -47,7 +47,7 @@ static enum outcome run_command(enum command_id command, struct options *options
     return outcome;
 }
 
-static enum outcome carry_out(struct invocation *invocation, struct failure *failure) {
+static enum outcome carry_out(struct command_line *invocation, struct failure *failure) {
     struct buffer text = {0};
     switch (invocation->wants) {
     case WANTS_COMMAND:
@@ -84,7 +84,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
 
     struct failure failure = {0};
-    struct invocation invocation;
+    struct command_line invocation;
     enum outcome outcome = OUTCOME_DONE;
     if (invocation_parse(argc, argv, &invocation, &failure)) {
         // Counting threads means starting them, so solve leaves that to the variant that uses any.

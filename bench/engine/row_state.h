@@ -61,7 +61,7 @@ struct task row_task(const struct row_state *row, const struct batch *batch);
 bool row_is_running(const struct row_state *row);
 void row_set_status(struct row_state *row, enum row_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-// Whether the attempt succeeded. If not, the row retires with the status that this means for it.
+// Whether the attempt succeeded. If not, the row gets the status that this means for it.
 bool row_accept(struct row_state *row, const struct attempt *attempt);
 // Whether its deadline has passed.
 bool row_is_late(const struct row_state *row);

@@ -43,5 +43,5 @@ bool check_names(const struct options *options, struct failure *failure);
 
 // Whether the options make sense together; it also sets those that follow from others. `given` has
 // a bit for each member of `set`.
-bool check_rules(struct invocation *invocation, const struct option_set *set, uint64_t given,
+bool check_rules(struct command_line *invocation, const struct option_set *set, uint64_t given,
                  struct failure *failure);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct parser {
-    struct invocation *invocation;
+    struct command_line *invocation;
     char *const *next, *const *end; // the words that are left
     struct option_set set;
     uint64_t given; // a bit for each member of the set
@@ -156,7 +156,7 @@ static bool take_option(struct parser *parser, struct failure *failure) {
 }
 
 // argv[0] is the word before the options.
-static bool parse_options(int argc, char *const *argv, struct invocation *invocation,
+static bool parse_options(int argc, char *const *argv, struct command_line *invocation,
                           struct failure *failure) {
     struct parser parser = {invocation, argv + 1, argv + argc,
                             .set = options_of(invocation->command)};
@@ -177,9 +177,9 @@ static bool parse_options(int argc, char *const *argv, struct invocation *invoca
     return check_rules(invocation, &parser.set, parser.given, failure);
 }
 
-bool invocation_parse(int argc, char *const *argv, struct invocation *invocation,
+bool invocation_parse(int argc, char *const *argv, struct command_line *invocation,
                       struct failure *failure) {
-    *invocation = (struct invocation){.command = COMMAND_RUN, .options = default_options()};
+    *invocation = (struct command_line){.command = COMMAND_RUN, .options = default_options()};
     if (argc < 2) {
         invocation->wants = WANTS_OVERVIEW;
         return true;
@@ -201,6 +201,6 @@ bool invocation_parse(int argc, char *const *argv, struct invocation *invocation
            parse_options(argc - named, argv + named, invocation, failure);
 }
 
-void invocation_free(struct invocation *invocation) {
+void invocation_free(struct command_line *invocation) {
     arena_free(&invocation->options.arena);
 }

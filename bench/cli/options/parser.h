@@ -4,16 +4,16 @@
 #include "bench/cli/options/options.h"
 #include "bench/cli/options/table.h"
 
-struct invocation {
+struct command_line {
     enum { WANTS_COMMAND, WANTS_OVERVIEW, WANTS_HELP, WANTS_VERSION } wants;
     enum command_id command;
     struct options options;
 };
 
 // The options borrow from `argv`, which stays as it is. Free the invocation even after a failure.
-bool invocation_parse(int argc, char *const *argv, struct invocation *invocation,
+bool invocation_parse(int argc, char *const *argv, struct command_line *invocation,
                       struct failure *failure);
-void invocation_free(struct invocation *invocation);
+void invocation_free(struct command_line *invocation);
 
 // What bench says about itself, within 80 columns.
 void help_overview(struct buffer *out);

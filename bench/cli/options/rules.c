@@ -68,7 +68,7 @@ static bool names_task(const struct options *options) {
             (has_files && options->selection.contestant_count > 0));
 }
 
-static bool check_problem(const struct invocation *invocation, const struct option_set *set,
+static bool check_problem(const struct command_line *invocation, const struct option_set *set,
                           struct failure *failure) {
     const struct options *options = &invocation->options;
     enum command_id command = invocation->command;
@@ -102,7 +102,7 @@ static bool check_problem(const struct invocation *invocation, const struct opti
     return false;
 }
 
-static bool check_operands(const struct invocation *invocation, struct failure *failure) {
+static bool check_operands(const struct command_line *invocation, struct failure *failure) {
     const struct command_spec *command = &command_table[invocation->command];
     const struct name_list *operands = &invocation->options.operands;
     if (operands->count > command->most_operands) {
@@ -114,7 +114,7 @@ static bool check_operands(const struct invocation *invocation, struct failure *
                      command->usage);
 }
 
-bool check_rules(struct invocation *invocation, const struct option_set *set, uint64_t given,
+bool check_rules(struct command_line *invocation, const struct option_set *set, uint64_t given,
                  struct failure *failure) {
     struct options *options = &invocation->options;
     options->has_task = names_task(options);

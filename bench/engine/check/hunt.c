@@ -12,7 +12,7 @@ static const uint64_t THREAD_BYTES = (uint64_t)2 << 30;
 // Shared by the threads, and changed only in the critical section named "hunt".
 struct hunt_state {
     const struct observer *observer;
-    struct schedule schedule;
+    struct hunt_schedule schedule;
     double started;
     uint64_t turns, found_turn;
     struct hunt_result *result;

@@ -38,7 +38,7 @@ struct hunt_budget {
 };
 
 // Decides which cases a hunt runs next. It reads no clock, and is for one thread at a time.
-struct schedule {
+struct hunt_schedule {
     struct hunt_budget budget;
     uint64_t next[HUNT_STREAMS], end[HUNT_STREAMS], handed_out;
     size_t most_at_once[HUNT_STREAMS];
@@ -46,12 +46,12 @@ struct schedule {
 };
 
 // `one_at_a_time` suits a contestant that starts a process for each case anyway.
-struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
-                                bool one_at_a_time);
+struct hunt_schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
+                                     bool one_at_a_time);
 // False when nothing more is to run, `elapsed` seconds into the hunt.
-bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range *range);
-void schedule_charge(struct schedule *schedule, enum hunt_stream stream, double seconds);
-double schedule_share_done(const struct schedule *schedule, double elapsed);
+bool schedule_next(struct hunt_schedule *schedule, double elapsed, struct hunt_range *range);
+void schedule_charge(struct hunt_schedule *schedule, enum hunt_stream stream, double seconds);
+double schedule_share_done(const struct hunt_schedule *schedule, double elapsed);
 
 // Hunts on every CPU. Free what was found whatever is returned: it stands even after a stop signal.
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,

@@ -6,9 +6,9 @@
 // Exhaustive cases get one part in this many.
 enum { PARTS = 4 };
 
-struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
-                                bool one_at_a_time) {
-    struct schedule schedule = {.budget = budget};
+struct hunt_schedule schedule_create(const struct hunt *hunt, struct hunt_budget budget,
+                                     bool one_at_a_time) {
+    struct hunt_schedule schedule = {.budget = budget};
     uint64_t left = budget.count ? budget.count : UINT64_MAX;
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
         uint64_t share = stream == HUNT_EXHAUSTIVE ? left / PARTS : left;
@@ -21,11 +21,11 @@ struct schedule schedule_create(const struct hunt *hunt, struct hunt_budget budg
     return schedule;
 }
 
-static bool has_more(const struct schedule *schedule, enum hunt_stream stream) {
+static bool has_more(const struct hunt_schedule *schedule, enum hunt_stream stream) {
     return schedule->next[stream] < schedule->end[stream];
 }
 
-static enum hunt_stream choose_stream(const struct schedule *schedule) {
+static enum hunt_stream choose_stream(const struct hunt_schedule *schedule) {
     if (has_more(schedule, HUNT_OPENING)) {
         return HUNT_OPENING;
     }
@@ -35,7 +35,7 @@ static enum hunt_stream choose_stream(const struct schedule *schedule) {
                : HUNT_MIXED;
 }
 
-bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range *range) {
+bool schedule_next(struct hunt_schedule *schedule, double elapsed, struct hunt_range *range) {
     enum hunt_stream stream = choose_stream(schedule);
     bool is_owed = stream == HUNT_OPENING || schedule->handed_out < schedule->budget.least;
     if (!has_more(schedule, stream) || (!is_owed && elapsed >= schedule->budget.seconds)) {
@@ -54,13 +54,13 @@ bool schedule_next(struct schedule *schedule, double elapsed, struct hunt_range 
     return true;
 }
 
-void schedule_charge(struct schedule *schedule, enum hunt_stream stream, double seconds) {
+void schedule_charge(struct hunt_schedule *schedule, enum hunt_stream stream, double seconds) {
     if (!schedule->budget.count) {
         schedule->spent[stream] += seconds;
     }
 }
 
-double schedule_share_done(const struct schedule *schedule, double elapsed) {
+double schedule_share_done(const struct hunt_schedule *schedule, double elapsed) {
     double share = elapsed / schedule->budget.seconds, handed_out = 0;
     for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
         handed_out += (double)MIN(schedule->next[stream], schedule->end[stream]);

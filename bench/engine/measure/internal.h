@@ -22,6 +22,12 @@ enum cpu_sharing group_sharing(const struct group *group);
 bool sampler_take(const struct measurement *measurement, struct group *group, double seconds,
                   struct sample *samples, struct failure *failure);
 
+// For how long each row runs in a sample of that length.
+double sample_length_seconds(const struct pace *pace, const struct group *group,
+                             enum sample_length length);
+// Call it after each sample while the group's length is on trial. It may drop samples.
+void sample_length_choose(const struct pace *pace, struct group *group);
+
 // Renews the group's estimate, precision and verdict from its rows' samples.
 void stop_rule_judge(const struct measurement *measurement, struct group *group);
 bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group);

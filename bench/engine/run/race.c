@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void race_free(struct race *race) {
+void race_free(struct race_state *race) {
     for (size_t i = 0; i < race->rows.count; i++) {
         contestant_close(race->rows.items[i].contestant);
         samples_free(&race->rows.items[i].samples);
@@ -18,13 +18,14 @@ void race_free(struct race *race) {
     race->rows = (struct row_list){0};
 }
 
-void race_progress(const struct race *race, double share, const char *verb, const char *name) {
+void race_progress(const struct race_state *race, double share, const char *verb,
+                   const char *name) {
     char activity[128];
     snprintf(activity, sizeof activity, "%s: %s %s", race->workload->problem->name, verb, name);
     observer_progress(race->request->observer, race->share_before + share * race->share, activity);
 }
 
-void race_note(const struct race *race, const char *remark) {
+void race_note(const struct race_state *race, const char *remark) {
     struct buffer text = {0};
     workload_write_options(race->workload, &race->request->workload->reading, &text);
     buffer_printf(&text, ": %s", remark);
@@ -32,7 +33,8 @@ void race_note(const struct race *race, const char *remark) {
     buffer_free(&text);
 }
 
-static void write_replay(const struct race *race, const struct row_state *row, struct buffer *out) {
+static void write_replay(const struct race_state *race, const struct row_state *row,
+                         struct buffer *out) {
     // Beside another contestant, the fastest variant is the one that costs least to time.
     const struct catalog *catalog = race->build->catalog;
     const struct catalog_item *variant =
@@ -64,7 +66,7 @@ static void write_replay(const struct race *race, const struct row_state *row, s
     buffer_puts(out, " --no-csv");
 }
 
-void race_explain_failure(const struct race *race, const struct verifier *verifier,
+void race_explain_failure(const struct race_state *race, const struct verifier *verifier,
                           struct row_state *row) {
     struct buffer text = {0};
     if (row->failed_case != UNKNOWN_COUNT) {

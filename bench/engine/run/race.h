@@ -11,7 +11,7 @@ struct case_choice {
 };
 
 // Starts with the first group set.
-struct race {
+struct race_state {
     const struct request *request;
     const struct workload *workload;
     const struct batch *batch;
@@ -28,20 +28,20 @@ struct race {
 };
 
 // Makes one pass of each row, and gives it a status. In verification.c.
-bool race_verify(struct race *race, struct failure *failure);
+bool race_verify(struct race_state *race, struct failure *failure);
 // Takes the samples, or the counts. In sampling.c.
-bool race_measure(struct race *race, struct failure *failure);
+bool race_measure(struct race_state *race, struct failure *failure);
 // Adds the finished rows, also after a failure. `common` has the columns that they share. In
 // reporting.c.
-void race_report(const struct race *race, const struct row *common, struct report *report);
+void race_report(const struct race_state *race, const struct row *common, struct report *report);
 // Keeps what the race started with, but for the rows.
-void race_free(struct race *race);
+void race_free(struct race_state *race);
 
 // `share` is of this race.
-void race_progress(const struct race *race, double share, const char *verb, const char *name);
+void race_progress(const struct race_state *race, double share, const char *verb, const char *name);
 // Tells the observer something about the workload.
-void race_note(const struct race *race, const char *remark);
-// Puts the failing case into the detail of a row that has just retired. If it is wrong, the
+void race_note(const struct race_state *race, const char *remark);
+// Puts the failing case into the detail of a row that has just failed. If it is wrong, the
 // observer gets the command that shows it again.
-void race_explain_failure(const struct race *race, const struct verifier *verifier,
+void race_explain_failure(const struct race_state *race, const struct verifier *verifier,
                           struct row_state *row);

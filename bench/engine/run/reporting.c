@@ -14,7 +14,7 @@ enum { SMALL_BATCH_ITEMS = 1 << 15, SMALL_PASS_NS = 1000000 };
 static const double FLOOR_FACTOR = 3, FLOOR_SLACK_NS = 100;
 
 // A small input is read faster on one thread than on several, and the floor is the faster.
-static void set_read_floor(const struct race *race, struct row *row) {
+static void set_read_floor(const struct race_state *race, struct row *row) {
     for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *floor = &race->rows.items[i];
         const struct samples *samples = &floor->samples;
@@ -32,7 +32,7 @@ static bool beats_floor(double mean_ns, double floor_ns) {
 
 // A user's problem, such as a search, may need only a part of its input. Its reference shows that,
 // if it was timed.
-static bool must_read_input(const struct race *race, double floor_ns) {
+static bool must_read_input(const struct race_state *race, double floor_ns) {
     const struct catalog_item *reference = race->verifier.usual.variants[0];
     for (size_t i = 0; race->verifier.usual.is_definition && i < race->rows.count; i++) {
         if (race->rows.items[i].variant == reference && race->rows.items[i].samples.count > 0) {
@@ -43,8 +43,8 @@ static bool must_read_input(const struct race *race, double floor_ns) {
 }
 
 // What a reader must know of a row's times.
-static void write_caveats(const struct race *race, const struct row_state *state, struct row *row,
-                          struct buffer *detail) {
+static void write_caveats(const struct race_state *race, const struct row_state *state,
+                          struct row *row, struct buffer *detail) {
     const struct batch *batch = race->batch;
     if (beats_floor(row->mean_ns, row->read_floor_ns) &&
         must_read_input(race, row->read_floor_ns)) {
@@ -77,8 +77,8 @@ static void write_caveats(const struct race *race, const struct row_state *state
     }
 }
 
-static void set_figures(const struct race *race, const struct row_state *state, struct row *row,
-                        struct buffer *detail) {
+static void set_figures(const struct race_state *race, const struct row_state *state,
+                        struct row *row, struct buffer *detail) {
     const struct reference *reference = &race->verifier.usual;
     row->memory_bytes = state->memory_bytes;
     row->resident_bytes = state->resident_bytes;
@@ -96,7 +96,7 @@ static void set_figures(const struct race *race, const struct row_state *state, 
     }
 }
 
-static void add_row(const struct race *race, const struct row_state *state, struct row row,
+static void add_row(const struct race_state *race, const struct row_state *state, struct row row,
                     struct report *report) {
     const struct contestant *contestant = state->contestant;
     const struct catalog *built =
@@ -124,7 +124,7 @@ static void add_row(const struct race *race, const struct row_state *state, stru
     buffer_free(&detail);
 }
 
-void race_report(const struct race *race, const struct row *common, struct report *report) {
+void race_report(const struct race_state *race, const struct row *common, struct report *report) {
     size_t first = report->count;
     for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *state = &race->rows.items[i];

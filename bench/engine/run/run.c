@@ -84,7 +84,7 @@ void run_free(struct run *run) {
 
 // `objection`, if set, is why the user's contestants are skipped.
 static void list_rows(const struct contestant_set *set, enum row_kind kind, const char *objection,
-                      struct race *race) {
+                      struct race_state *race) {
     const struct selection *selection = race->request->selection;
     if (kind == KIND_PROCESS && selection->metric == METRIC_INSTRUCTIONS) {
         objection = "instructions are counted for kernels, not for processes";
@@ -111,7 +111,7 @@ static void list_rows(const struct contestant_set *set, enum row_kind kind, cons
     }
 }
 
-static bool run_race(struct series *series, struct race *race, enum row_kind kind,
+static bool run_race(struct series *series, struct race_state *race, enum row_kind kind,
                      const char *objection, struct failure *failure) {
     struct hash_text input_hash = hash_as_text(batch_digest(race->batch));
     struct row common = workload_row(race->workload, race->batch);
@@ -159,7 +159,7 @@ static size_t keep_within_judge(const struct batch *batch, size_t count, size_t 
     return kept;
 }
 
-static bool race_kernels(struct series *series, struct race *race, struct failure *failure) {
+static bool race_kernels(struct series *series, struct race_state *race, struct failure *failure) {
     const struct selection *selection = race->request->selection;
     struct buffer objection = {0};
     if (selection->case_limits == LIMITS_JUDGE && selection->contestant_count > 0) {
@@ -170,7 +170,7 @@ static bool race_kernels(struct series *series, struct race *race, struct failur
     return ok;
 }
 
-static bool race_programs(struct series *series, struct race race, struct failure *failure) {
+static bool race_programs(struct series *series, struct race_state race, struct failure *failure) {
     struct workload workload = *race.workload;
     size_t timed = race.batch->cases, verified = timed;
     if (workload.input == NULL && race.request->workload->batch == 0 && timed > TIMED_CASES) {
@@ -213,13 +213,13 @@ static bool run_workload(struct series *series, size_t index, const struct batch
     const struct workload *workload = &run->plan.workloads[index];
     // That workload starts with the same cases as its small companion.
     bool with_programs = has_programs(&run->contestants) && !workload->recipe.closed_forms_only;
-    struct race race = {.request = run->request,
-                        .workload = workload,
-                        .batch = batch,
-                        .build = run->contestants.items[0],
-                        .now = clock_seconds,
-                        .share_before = (double)index / (double)run->plan.count,
-                        .share = (with_programs ? 0.5 : 1) / (double)run->plan.count};
+    struct race_state race = {.request = run->request,
+                              .workload = workload,
+                              .batch = batch,
+                              .build = run->contestants.items[0],
+                              .now = clock_seconds,
+                              .share_before = (double)index / (double)run->plan.count,
+                              .share = (with_programs ? 0.5 : 1) / (double)run->plan.count};
     if (!workload->problem->has_kernels) {
         if (workload->problem->reference_command != NULL && batch_expected(batch) == NULL) {
             race_note(&race, "the reference ran out of time, so no answer is verified");

@@ -11,7 +11,7 @@ static const double DEFAULT_MIN_TIME_SECONDS = 0.01, DEFAULT_PRECISION_PERCENT =
 // Waiting for less than this long in all is no sign of other work.
 static const double BUSY_NS = 20e6;
 
-static void add_read_floor(struct race *race, int threads) {
+static void add_read_floor(struct race_state *race, int threads) {
     for (size_t i = 0; i < race->rows.count; i++) {
         if (race->rows.items[i].variant == NULL && race->rows.items[i].entry.threads == threads) {
             return;
@@ -25,7 +25,7 @@ static void add_read_floor(struct race *race, int threads) {
 }
 
 // A count is made on one thread, so a kernel's first thread count stands for the others.
-static bool is_counted(const struct race *race, const struct row_state *row) {
+static bool is_counted(const struct race_state *race, const struct row_state *row) {
     return row_is_running(row) && row->variant != NULL && row->contestant->type->count != NULL &&
            (row == race->rows.items || row[-1].variant != row->variant ||
             row[-1].entry.isa != row->entry.isa);
@@ -33,7 +33,7 @@ static bool is_counted(const struct race *race, const struct row_state *row) {
 
 // A row that is counted is a group by itself. The group on one thread gets twice the samples, since
 // its ratios can be made exact.
-static size_t form_groups(const struct race *race, struct group *groups) {
+static size_t form_groups(const struct race_state *race, struct group *groups) {
     const struct selection *selection = race->request->selection;
     bool counts = selection->metric == METRIC_INSTRUCTIONS;
     double precision = selection->precision_percent;
@@ -66,7 +66,7 @@ static size_t form_groups(const struct race *race, struct group *groups) {
     return count;
 }
 
-static void finish_group(struct race *race, const struct group *group) {
+static void finish_group(struct race_state *race, const struct group *group) {
     double wall_ns = 0, wait_ns = 0;
     for (size_t i = 0; i < group->count; i++) {
         struct row_state *row = group->rows[i];
@@ -91,7 +91,8 @@ static void finish_group(struct race *race, const struct group *group) {
 }
 
 // A sample leaves only a digest. Another pass may go wrong too, and then shows where.
-static bool explain_failure(struct race *race, struct row_state *row, struct failure *failure) {
+static bool explain_failure(struct race_state *race, struct row_state *row,
+                            struct failure *failure) {
     struct row_state again = row_create(row->contestant, row->variant, row->limits);
     again.entry = row->entry;
     race->verifier.measures_touched = false; // so that one process makes both passes
@@ -109,7 +110,7 @@ static bool explain_failure(struct race *race, struct row_state *row, struct fai
     return ok;
 }
 
-static bool take_samples(struct race *race, struct failure *failure) {
+static bool take_samples(struct race_state *race, struct failure *failure) {
     const struct selection *selection = race->request->selection;
     double min_time = selection->min_time_seconds, seconds = race->deadline - race->now();
     min_time = isnan(min_time) ? DEFAULT_MIN_TIME_SECONDS : min_time;
@@ -142,7 +143,8 @@ static bool take_samples(struct race *race, struct failure *failure) {
 }
 
 // Valgrind runs fewer instruction sets than the CPU, so a simulation takes the best that it does.
-static bool simulate(const struct race *race, struct row_state *timed, struct failure *failure) {
+static bool simulate(const struct race_state *race, struct row_state *timed,
+                     struct failure *failure) {
     struct row_state row = *timed;
     kr_isa isa = KR_ISA_PORTABLE;
     kr_isa_from_name(row.entry.isa, &isa);
@@ -163,7 +165,7 @@ static bool simulate(const struct race *race, struct row_state *timed, struct fa
     return ok;
 }
 
-bool race_measure(struct race *race, struct failure *failure) {
+bool race_measure(struct race_state *race, struct failure *failure) {
     const struct selection *selection = race->request->selection;
     bool times = selection->metric == METRIC_TIME;
     for (size_t i = 0, count = race->rows.count; times && i < count; i++) {

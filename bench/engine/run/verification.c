@@ -9,7 +9,7 @@
 static const double PROGRAM_SECONDS = 3, LEAST_PROGRAM_CASES = 16;
 
 // The default workload for closed forms was not made for a user's search, which may be right.
-static bool is_estimated(const struct race *race, const struct row_state *row) {
+static bool is_estimated(const struct race_state *race, const struct row_state *row) {
     return contestant_is_built_in(row->contestant) ||
            (contestant_is_users(row->contestant) && race->workload->recipe.closed_forms_only);
 }
@@ -19,7 +19,7 @@ static bool has_method_of(const struct row_state *row, const struct catalog_item
 }
 
 // Whether the row has made its pass already, so that there is no point in another.
-static bool was_tried(const struct race *race, const struct row_state *spare) {
+static bool was_tried(const struct race_state *race, const struct row_state *spare) {
     for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *row = &race->rows.items[i];
         if (row->variant == spare->variant && row->entry.threads == 1 &&
@@ -31,8 +31,8 @@ static bool was_tried(const struct race *race, const struct row_state *spare) {
 }
 
 // Cross-checks the reference with another algorithm, if any row depends on that.
-static bool cross_check(struct race *race, const struct catalog_item *reference, bool *confirmed,
-                        struct failure *failure) {
+static bool cross_check(struct race_state *race, const struct catalog_item *reference,
+                        bool *confirmed, struct failure *failure) {
     bool needed = false, ok = true;
     for (size_t i = 0; i < race->rows.count; i++) {
         const struct row_state *row = &race->rows.items[i];
@@ -55,7 +55,7 @@ static bool cross_check(struct race *race, const struct catalog_item *reference,
     return ok;
 }
 
-static bool mark_unverified(struct race *race, struct failure *failure) {
+static bool mark_unverified(struct race_state *race, struct failure *failure) {
     const struct catalog_item *reference = race->verifier.usual.variants[0];
     bool confirmed = race->verifier.usual.is_definition;
     if (reference != NULL && !cross_check(race, reference, &confirmed, failure)) {
@@ -72,7 +72,7 @@ static bool mark_unverified(struct race *race, struct failure *failure) {
 }
 
 // The few cases that a program is timed on would let a wrong one win.
-static bool verify_on_more_cases(struct race *race, size_t index, struct failure *failure) {
+static bool verify_on_more_cases(struct race_state *race, size_t index, struct failure *failure) {
     struct row_state *row = &race->rows.items[index], longer = *row;
     double affordable = PROGRAM_SECONDS * 1e9 * (double)race->batch->cases / row->pass_ns;
     size_t count = (size_t)fmin((double)race->whole.count, fmax(affordable, LEAST_PROGRAM_CASES));
@@ -99,8 +99,8 @@ static bool verify_on_more_cases(struct race *race, size_t index, struct failure
     return ok;
 }
 
-// A row that has retired as the reference is explained here too.
-static bool verify_one(struct race *race, size_t index, struct failure *failure) {
+// A row that has failed as the reference is explained here too.
+static bool verify_one(struct race_state *race, size_t index, struct failure *failure) {
     struct row_state *row = &race->rows.items[index];
     race_progress(race, 0, "verifying", row->name);
     if (row_is_running(row) && !row->has_answered && !verify_row(&race->verifier, row, failure)) {
@@ -114,7 +114,7 @@ static bool verify_one(struct race *race, size_t index, struct failure *failure)
            verify_on_more_cases(race, index, failure);
 }
 
-bool race_verify(struct race *race, struct failure *failure) {
+bool race_verify(struct race_state *race, struct failure *failure) {
     struct row_list *rows = &race->rows;
     race->verifier = (struct verifier){.workload = race->workload,
                                        .batch = race->batch,

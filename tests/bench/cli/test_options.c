@@ -6,7 +6,7 @@
 #include <string.h>
 #include <wordexp.h>
 
-static struct invocation invocation;
+static struct command_line invocation;
 static struct failure failure;
 
 // The result lasts until the next call.

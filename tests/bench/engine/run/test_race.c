@@ -151,12 +151,12 @@ static const struct row *race(const char *parts) {
                                     &the.selection,
                                     {0},
                                     &(struct observer){&the.notes, NULL, keep_note}};
-    struct race race = {.request = &request,
-                        .workload = &workload,
-                        .batch = &batch,
-                        .build = &fake,
-                        .now = fake_now,
-                        .deadline = the.now + 10};
+    struct race_state race = {.request = &request,
+                              .workload = &workload,
+                              .batch = &batch,
+                              .build = &fake,
+                              .now = fake_now,
+                              .deadline = the.now + 10};
     for (const char *part = parts; *part != '\0'; part++) {
         struct row_state row = row_create(&fake, &variants[*part - '0'], the.selection.limits);
         row_list_add(&race.rows, &row);
