@@ -55,7 +55,7 @@ struct task row_task(const struct row_state *row, const struct batch *batch) {
     task.seconds_left =
         row->deadline > 0 ? fmax(row->deadline - clock_seconds(), 0) + grace_seconds : 0;
     uint64_t *memory = &task.limits.memory_bytes;
-    if (contestant_is_built_in(row->contestant) && *memory > 0) {
+    if (batch != NULL && contestant_is_built_in(row->contestant) && *memory > 0) {
         uint64_t held = batch->size + answers_memory(batch->cases);
         *memory = *memory > held ? *memory - held : 1;
     }

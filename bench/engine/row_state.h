@@ -36,6 +36,7 @@ struct row_state {
     size_t failed_byte;  // where in that answer
 
     bool has_answered, uses_threads;
+    bool is_finished;            // being measured
     bool runs_alone;             // never at the same time as another row
     bool failed_at_once;         // while another row ran, as `detail` tells
     const struct buffer *output; // the start of what a command printed; its contestant's
@@ -46,7 +47,6 @@ struct row_state {
     int64_t peak_bytes;
     double pass_ns; // the latest estimate
     struct samples samples;
-    bool is_finished; // being measured
     struct counts counts;
     const char *counted_isa; // for simulated counts
     size_t verified_cases;   // of a program, or 0

@@ -31,7 +31,7 @@ struct typical {
 
 static struct typical typical(const double *numerators, const double *denominators, size_t first,
                               size_t end) {
-    double logs[TRIAL_SAMPLES];
+    double logs[TRIAL_SAMPLES] = {0};
     for (size_t i = first; i < end; i++) {
         logs[i - first] = log(numerators[i] / (denominators != NULL ? denominators[i] : 1));
     }

@@ -204,8 +204,7 @@ static void an_earlier_output_is_replaced(void **state) {
         "report " SEEDS "comparison1.csv --json a.json --junit a.xml --html a.html",
         "check --problem stones --count 1 --junit a.xml",
         "check --problem all --count 1 --variant 'simd*' --junit a.xml",
-        "--problem stones --n 9,10 --batch 8 --variant gcd --repetitions 1 --min-time 0 --html "
-        "a.html",
+        "--problem stones --n 9,10 --batch 8 --variant gcd --repetitions 1 --html a.html",
         "--problem stones --n 9 --batch 8 --shard 2/2 --json a.json",
     };
     write_text("a.md", "");
