@@ -154,7 +154,7 @@ def all_trials(suite: str | None) -> list[Trial]:
     trials = [
         Trial("main", "`bench --problem donut --n 1000`", "--problem donut --n 1000", main_job),
         Trial("same-kernel", "No change: a 2 ms kernel",
-              "gate --base every-0.c --head every-0.c", gated()),
+              "gate --base every-0.c --head every-0.c --batch 1", gated()),
         Trial("same-command", "No change: a 20 ms command",
               f"gate --commands './work {STEPS}' './work {STEPS} 0'", gated()),
         Trial("same-gbench", "No change: three benchmarks", "gate --gbench three-0 three-0",
@@ -173,9 +173,10 @@ def all_trials(suite: str | None) -> list[Trial]:
               "gate --gbench flush-0 flush-1", gated("append"))]
     for every in 5, 20, 100:
         title = f"Twice the work: every {every}th call of a 2 ms kernel"
-        trials += [Trial(f"call-{every}", title, f"gate --base every-0.c --head every-{every}.c",
+        head = f"every-{every}.c --batch 1"
+        trials += [Trial(f"call-{every}", title, f"gate --base every-0.c --head {head}",
                          gated("uneven")),
-                   Trial(f"race-{every}", "The same in a race", f"--problem every-{every}.c",
+                   Trial(f"race-{every}", "The same in a race", f"--problem {head}",
                          ratio_of_uneven)]
     for one_in in 5, 10:
         head = f"./work {STEPS} {one_in}"

@@ -1,4 +1,4 @@
-// A problem of one case. Each EVERYth call of its variant `uneven` does EVERY calls' work more,
+// Each EVERYth call of its variant `uneven` does EVERY calls' work more,
 // which is twice the work in all.
 #include <kernelrace_problem.h>
 

@@ -194,9 +194,9 @@ void add_rows_that_compute() {
     }
 }
 
-// Version 1.8 changed the parameter of Stop, so one of these two overrides nothing.
+// Version 1.8 changed the parameter of Stop, so one of the two may override nothing.
 struct NoAllocations : benchmark::MemoryManager {
-    void Start() override {}
+    virtual void Start() {}
     virtual void Stop(Result &) {}
     virtual void Stop(Result *) {}
 };
