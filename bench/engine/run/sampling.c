@@ -43,8 +43,8 @@ static size_t form_groups(const struct race_state *race, struct group *groups) {
                               .least_samples = counts ? 1 : selection->repetitions,
                               .takes_no_more = counts || selection->repetitions > 0};
     size_t count = 0;
-    for (struct row_state *row = race->rows.items; row < race->rows.items + race->rows.count;
-         row++) {
+    for (size_t i = 0; i < race->rows.count; i++) {
+        struct row_state *row = &race->rows.items[i];
         if (counts ? !is_counted(race, row) : !row_is_running(row)) {
             continue;
         }
