@@ -55,7 +55,8 @@ static bool agrees_with_short_samples(const struct group *group) {
             fmax(2 * ratio.spread, group->goal.needs_verdict ? fabs(ratio.value) / 10 : 0);
         agrees &=
             !group->rows[i]->may_vary ||
-            (fabs(typical(own, NULL, start, end).value - cost.value) <= log(COST_TOLERANCE) &&
+            (fabs(typical(own, NULL, start, end).value - cost.value) <=
+                 log(COST_TOLERANCE) + 2 * cost.spread &&
              fabs(typical(own, first, start, end).value - ratio.value) <= fmax(tolerance, leeway));
     }
     return agrees;

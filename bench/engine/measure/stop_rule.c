@@ -159,7 +159,7 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
     // Whoever sets a hard budget is willing to spend it on a verdict.
     bool may_give_up =
         has_threshold(group) && (!budget->is_hard || group->verdict != VERDICT_INCONCLUSIVE);
-    bool has_had_ample = taken >= (size_t)2 * LEAST_SAMPLES && group->seconds >= AMPLE_SECONDS &&
-                         group->rows[0]->samples.passes >= AMPLE_PASSES;
+    bool has_had_ample =
+        group->seconds >= AMPLE_SECONDS && group->rows[0]->samples.passes >= AMPLE_PASSES;
     return now < budget->ends && !(may_give_up && has_had_ample);
 }
