@@ -23,6 +23,8 @@ enum contestant_kind {
     CONTESTANT_SHELL, // commands that bring their own input
 };
 
+struct trace;
+
 // How another project's programs are run.
 struct program_spec {
     const char *folder;           // NULL for the current one
@@ -46,6 +48,7 @@ struct contestant_spec {
     // Set once it is prepared: the shell text that runs it, or else why there is none.
     const char *line, *refusal;
     const struct program_spec *program; // for CONTESTANT_GBENCH and CONTESTANT_SHELL
+    struct trace *trace;                // gets the files that compiling and loading it use
 };
 
 // Appends the options that enter it, such as " --plugin mine.c"; nothing for a build.
@@ -76,6 +79,8 @@ struct task {
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;          // `count` also simulates the branch predictor and the cache
     struct profile *profile; // unless NULL, `count` fills it
+    struct trace *trace;     // unless NULL, `answers` adds a run that brings its own input to it
+    bool warms_up;           // a command runs once more before each run that counts
 };
 
 struct counts {

@@ -27,7 +27,8 @@ struct gbench {
     const char *environment[8];
     struct buffer language, scratch; // the folder of the reports
     struct process_result idle;      // of running no benchmark: its banner, threads and sleeps
-    size_t *namesakes;               // for each catalog item, how many earlier ones have its name
+    struct trace idle_trace;
+    size_t *namesakes; // for each catalog item, how many earlier ones have its name
     bool has_memory_manager;
     bool ran_threads; // a benchmark on several, which told the following
     enum threaded_time threaded_time;
@@ -181,6 +182,10 @@ static void find_threads_and_sleeps(const struct gbench_run *run,
     // The first thread's time is read a moment before the last of its exit.
     static const double EXIT_NS = 200e3, LONG_SLEEP_NS = 2e6;
     const struct process_result *idle = &run->gbench->idle;
+    if (run->spec.trace != NULL) { // its stops would pass for sleeps
+        attempt->used_threads = run->spec.trace->facts.tasks > run->gbench->idle_trace.facts.tasks;
+        return;
+    }
     attempt->used_threads = result->cpu_ns - result->first_thread_ns >
                             EXIT_NS + 3 * fmax(idle->cpu_ns - idle->first_thread_ns, 0);
     // One more sleep counts only if it is long.
@@ -257,6 +262,7 @@ static bool time_programs(struct contestant *const *selves, const struct task *t
     for (size_t i = 0; i < count; i++) {
         run_open(&runs[i], selves[i], &tasks[i], is_first ? FIRST_SECONDS : tasks[i].seconds / AIM,
                  is_first);
+        runs[i].spec.trace = tasks[i].trace;
         limits[i] = run_limits(&runs[i], &tasks[i], count);
         ok = ok && process_start(&runs[i].spec, &processes[i], failure);
     }
@@ -276,7 +282,8 @@ static bool gbench_first_run(struct contestant *self, const struct task *task,
                              struct answers *answers, struct attempt *attempt,
                              struct failure *failure) {
     (void)answers;
-    return time_programs(&self, task, 1, true, attempt, failure);
+    return time_programs(&self, task, 1, true, attempt, failure) &&
+           (task->trace == NULL || trace_check_outputs(task->trace, failure));
 }
 
 static bool gbench_sample(struct contestant *self, const struct task *task, uint64_t passes,
@@ -350,6 +357,7 @@ static void gbench_destroy(struct contestant *self) {
     }
     buffer_free(&gbench->language);
     process_result_free(&gbench->idle);
+    trace_free(&gbench->idle_trace);
     buffer_free(&gbench->scratch);
     free(gbench->namesakes);
     free(gbench);
@@ -375,11 +383,10 @@ static void fill_catalog(struct gbench *gbench, struct buffer *names, struct cat
     for (char *rest = names->data, *line; (line = strsep(&rest, "\n")) != NULL;) {
         json_int_t earlier = json_integer_value(json_object_get(seen, line));
         char *name = earlier > 0 ? xasprintf("%s#%d", line, (int)earlier + 1) : xstrdup(line);
-        bool threaded = strstr(line, "/threads:") != NULL || strstr(line, "/process_time") != NULL;
         if (*line != '\0') {
             json_object_set_new_nocheck(seen, line, json_integer(earlier + 1));
             gbench->namesakes[catalog->count] = (size_t)earlier;
-            catalog_add(catalog, NULL, name, threaded);
+            catalog_add(catalog, NULL, name, false);
         }
         free(name);
     }
@@ -401,8 +408,9 @@ bool gbench_create(const struct contestant_spec *spec, const char *path, const c
     *contestant = &gbench->base;
     set_environment(gbench);
     struct buffer names = {0};
-    bool ok = folder_create_scratch(&gbench->scratch, failure) &&
-              gbench_list(&gbench->program, filter, &names, &gbench->idle, failure);
+    bool ok =
+        folder_create_scratch(&gbench->scratch, failure) &&
+        gbench_list(&gbench->program, filter, &names, &gbench->idle, &gbench->idle_trace, failure);
     fill_catalog(gbench, &names, catalog);
     buffer_free(&names);
     return ok;

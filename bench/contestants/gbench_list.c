@@ -43,9 +43,11 @@ void gbench_fill_spec(const struct gbench_program *program, const char *const *f
 }
 
 static bool run_listing(const struct gbench_program *program, const char *filter,
-                        struct process_result *result, struct failure *failure) {
+                        struct trace *trace, struct process_result *result,
+                        struct failure *failure) {
     char *flag = xasprintf("--benchmark_filter=%s", filter);
-    struct process_spec spec = {.environment = program->environment, .output_limit = 1 << 24};
+    struct process_spec spec = {
+        .environment = program->environment, .output_limit = 1 << 24, .trace = trace};
     gbench_fill_spec(program, WORDS("--benchmark_list_tests=true", flag), &spec);
     bool ok = process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
     free((void *)spec.argv);
@@ -86,7 +88,7 @@ static bool has_name(const struct gbench_program *program, const char *line, siz
         gbench_quote(line + start, length - start, &filter);
     }
     buffer_puts(&filter, ")$");
-    bool ok = run_listing(program, filter.data, &result, failure);
+    bool ok = run_listing(program, filter.data, NULL, &result, failure);
     *found = strstr(buffer_text(&result.errors), NO_MATCH) == NULL;
     process_result_free(&result);
     buffer_free(&filter);
@@ -167,14 +169,16 @@ static bool read_json(const struct buffer *listing, struct buffer *names) {
 }
 
 bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
-                 struct process_result *idle, struct failure *failure) {
-    struct process_result all = {0};
+                 struct process_result *idle, struct trace *trace, struct failure *failure) {
+    struct process_result all = {0}, traced = {0};
     // The idle run comes second, when the program is no longer being read from the disk.
     bool ok =
-        run_listing(program, filter != NULL ? filter : ".", &all, failure) &&
-        run_listing(program, "^$", idle, failure) &&
+        run_listing(program, filter != NULL ? filter : ".", NULL, &all, failure) &&
+        run_listing(program, "^$", NULL, idle, failure) &&
         (strstr(buffer_text(&all.errors), NO_MATCH) != NULL || read_json(&all.output, names) ||
          read_lines(program, &idle->output, &all.output, names, failure));
+    run_listing(program, "^$", trace, &traced, &(struct failure){0});
+    process_result_free(&traced);
     process_result_free(&all);
     return ok;
 }

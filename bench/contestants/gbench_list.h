@@ -19,9 +19,9 @@ void gbench_fill_spec(const struct gbench_program *program, const char *const *f
                       struct process_spec *spec);
 
 // Appends a line for each benchmark that matches `filter`, in the program's order. `idle` gets
-// the result of a run in which it lists none; free it whatever is returned.
+// the result of a run in which it lists none, and `trace` its start-up; free both in any case.
 bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
-                 struct process_result *idle, struct failure *failure);
+                 struct process_result *idle, struct trace *trace, struct failure *failure);
 
 // Appends the text as a part of a filter that matches just that.
 void gbench_quote(const char *text, size_t length, struct buffer *filter);

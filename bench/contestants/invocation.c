@@ -115,6 +115,17 @@ struct attempt attempt_of_runs(void) {
     return attempt;
 }
 
+bool invocation_check_finished(const char *command, const struct process_result *result,
+                               struct failure *failure) {
+    return result->left_running[0] == '\0' ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "'%s' ends while its process %s is still at work; %s", command,
+                     result->left_running,
+                     strstr(command, "&>") != NULL
+                         ? "to /bin/sh, &> starts it in the background, so write >FILE 2>&1"
+                         : "have the command wait for it, or stop it");
+}
+
 bool invocation_run(struct invocation invocation, const struct task *task, struct attempt *attempt,
                     struct process_result *result, struct failure *failure) {
     struct words words;
@@ -123,7 +134,8 @@ bool invocation_run(struct invocation invocation, const struct task *task, struc
     invocation.spec.argv = words.argv;
     *result = (struct process_result){0};
     if ((split(&invocation, &words) && !start_up_ns(&start_up, failure)) ||
-        !process_run(&invocation.spec, &limits, result, failure)) {
+        !process_run(&invocation.spec, &limits, result, failure) ||
+        !invocation_check_finished(invocation.command, result, failure)) {
         return false;
     }
     if (!process_succeeded(result)) {
@@ -150,10 +162,7 @@ bool invocation_count(struct invocation invocation, const struct task *task,
                       struct attempt *attempt, struct failure *failure) {
     struct words words;
     bool uses_shell = split(&invocation, &words);
-    // A shell that replaced itself with the last command would leave no count of its start-up.
-    char *script = xasprintf("%s\n\nexit", invocation.command);
-    const char *argv[] = SHELL_WORDS(script);
-    invocation.spec.argv = uses_shell ? argv : words.argv;
+    invocation.spec.argv = words.argv;
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
     struct process_result result = {0};
     double start_up = 0;
@@ -161,6 +170,7 @@ bool invocation_count(struct invocation invocation, const struct task *task,
         (!uses_shell || start_up_instructions(&start_up, failure)) &&
         valgrind_profile(&invocation.spec, PROFILE_WHOLE, task->limits, profile, &result, failure);
     attempt->counts.instructions = (int64_t)without(profile->instructions, start_up);
+    attempt->answer_hash = result.output_digest;
     if (ok && !process_succeeded(&result)) {
         attempt_fail(attempt, "under Valgrind: ", &result);
     } else if (ok && attempt->counts.instructions == 0) {
@@ -169,6 +179,5 @@ bool invocation_count(struct invocation invocation, const struct task *task,
     }
     process_result_free(&result);
     profile_free(&own);
-    free(script);
     return ok;
 }

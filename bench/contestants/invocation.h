@@ -25,6 +25,9 @@ struct attempt attempt_of_runs(void);
 // the result whatever is returned.
 bool invocation_run(struct invocation invocation, const struct task *task, struct attempt *attempt,
                     struct process_result *result, struct failure *failure);
+// Refuses a command that has left work running, which no measurement would include.
+bool invocation_check_finished(const char *command, const struct process_result *result,
+                               struct failure *failure);
 // Turns the sums of the runs into the costs of one pass.
 void attempt_divide(struct attempt *attempt, uint64_t passes);
 

@@ -25,7 +25,8 @@ bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
                     struct contestant **contestant, struct failure *failure);
 
 // A side of a gate that is some shell commands, each a variant. They take no batch, and a pass is
-// one run. `answers` gives a digest of standard output as the hash; the rest discard the output.
+// one run. The hash is a digest of standard output, of which `answers` keeps the first bytes.
+enum { SHELL_OUTPUT_KEPT = 1 << 20 };
 bool shell_create(const struct contestant_spec *spec, struct catalog *catalog,
                   struct contestant **contestant, struct failure *failure);
 

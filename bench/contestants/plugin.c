@@ -2,9 +2,9 @@
 
 #include "bench/base/build_info.h"
 #include "bench/base/text.h"
+#include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
-#include "bench/project/repository.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,13 +70,14 @@ void write_path(const char *path, struct buffer *line) {
 }
 
 // Takes over the script. Free the result whatever is returned.
-static bool run_script(char *script, const char *input, struct process_result *result,
-                       struct failure *failure) {
+static bool run_script(char *script, const char *input, struct trace *trace,
+                       struct process_result *result, struct failure *failure) {
     const struct process_spec spec = {.argv = WORDS("/bin/sh", "-c", script),
                                       .input = input,
                                       .input_size = strlen(input),
                                       .output_limit = COMPILER_OUTPUT_LIMIT,
-                                      .private_tmpdir = true};
+                                      .private_tmpdir = true,
+                                      .trace = trace};
     const struct process_limits limits = {COMPILER_SECONDS, machine_memory_budget()};
     bool ok = process_run(&spec, &limits, result, failure);
     free(script);
@@ -108,7 +109,7 @@ static bool write_tree_flags(const struct contestant_spec *spec, const char *fla
                   "do printf '%%s\\0' \"-isystem${folder:-.}\"; done",
                   flags);
     struct process_result result;
-    bool ok = run_script(script, "", &result, failure) &&
+    bool ok = run_script(script, "", NULL, &result, failure) &&
               (process_succeeded(&result) ||
                fail_with(failure, OUTCOME_BAD_INPUT, "the shell cannot read the flags %s", flags));
     struct buffer fallbacks = {0};
@@ -166,10 +167,10 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
     return ok;
 }
 
-bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
-                  struct failure *failure) {
+static bool run_compiler(const char *line, const char *source, const char *remedy,
+                         struct trace *trace, struct buffer *notes, struct failure *failure) {
     struct process_result result;
-    bool compiled = run_script(xasprintf("exec 2>&1; %s", line), "", &result, failure);
+    bool compiled = run_script(xasprintf("exec 2>&1; %s", line), "", trace, &result, failure);
     // It is a compiler's first errors that matter.
     buffer_printf(notes, "%.*s%s%s", COMPILER_OUTPUT_SHOWN, buffer_text(&result.output),
                   result.output.length > COMPILER_OUTPUT_SHOWN ? "...\n" : "",
@@ -187,13 +188,21 @@ bool compiler_run(const char *line, const char *source, const char *remedy, stru
     return compiled;
 }
 
+bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
+                  struct failure *failure) {
+    return run_compiler(line, source, remedy, NULL, notes, failure);
+}
+
 bool plugin_compile(const struct contestant_spec *spec, const char *library, struct buffer *notes,
                     struct failure *failure) {
     struct buffer line = {0};
     const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
                                       : "install one, or name it with --cc or CC";
+    struct trace own = {0};
     bool compiled = write_compile_line(spec, library, &line, failure) &&
-                    compiler_run(line.data, spec->source, remedy, notes, failure);
+                    run_compiler(line.data, spec->source, remedy, spec->trace ? spec->trace : &own,
+                                 notes, failure);
+    trace_free(&own);
     buffer_free(&line);
     return compiled;
 }
@@ -207,7 +216,8 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
                                 "=gcc __GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__\n"
                                 "#endif\n";
     struct process_result result;
-    bool ok = run_script(xasprintf("%s -E -P -x c -", compiler_of(spec)), probe, &result, failure);
+    bool ok =
+        run_script(xasprintf("%s -E -P -x c -", compiler_of(spec)), probe, NULL, &result, failure);
     const char *found = strchr(buffer_text(&result.output), '=');
     char words[4][16];
     if (found &&

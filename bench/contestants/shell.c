@@ -3,19 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OUTPUT_KEPT = 1 << 20 };
-
 struct shell {
     struct contestant contestant;
     struct buffer output;
 };
 
+// Some programs do less work when they see that their output goes nowhere, so it goes to a pipe.
 static struct invocation invocation_of(const struct contestant *self, const struct task *task) {
     const struct program_spec *program = self->spec.program;
     const struct catalog_item *item = catalog_find(self->catalog, NULL, task->entry.variant);
     return (struct invocation){program->commands[item - self->catalog->items].source,
                                program->needs_shell,
-                               {.folder = program->folder, .discards_output = true}};
+                               {.folder = program->folder,
+                                .output_limit = 1,
+                                .digests_output = true,
+                                .trace = task->trace}};
 }
 
 // Leaves the attempt ok if the command may run.
@@ -27,10 +29,12 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
     }
     const struct process_spec spec = {.argv = (const char *const[])SHELL_WORDS(program->prepare),
                                       .folder = program->folder,
-                                      .discards_output = true};
+                                      .discards_output = true,
+                                      .trace = task->trace};
     const struct process_limits limits = task_limits(task, task->limits.seconds);
     struct process_result result;
-    bool ok = process_run(&spec, &limits, &result, failure);
+    bool ok = process_run(&spec, &limits, &result, failure) &&
+              invocation_check_finished(program->prepare, &result, failure);
     if (ok && !process_succeeded(&result)) {
         attempt_fail(attempt, "--prepare ", &result);
     }
@@ -38,13 +42,27 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
     return ok;
 }
 
+// A warm-up that fails is passed over, since the run that counts will tell.
+static bool get_ready(const struct contestant *self, const struct task *task,
+                      struct attempt *attempt, struct failure *failure) {
+    struct attempt ignored = attempt_of_runs();
+    struct process_result result = {0};
+    bool ok = !task->warms_up ||
+              (prepare(self, task, &ignored, failure) &&
+               invocation_run(invocation_of(self, task), task, &ignored, &result, failure));
+    process_result_free(&result);
+    return ok && prepare(self, task, attempt, failure);
+}
+
 static bool run_once(const struct contestant *self, struct invocation invocation,
                      const struct task *task, struct attempt *attempt,
                      struct process_result *result, struct failure *failure) {
     *result = (struct process_result){0};
-    return prepare(self, task, attempt, failure) &&
-           (attempt->status != ROW_OK ||
-            invocation_run(invocation, task, attempt, result, failure));
+    bool ok =
+        get_ready(self, task, attempt, failure) &&
+        (attempt->status != ROW_OK || invocation_run(invocation, task, attempt, result, failure));
+    attempt->answer_hash = result->output_digest;
+    return ok;
 }
 
 static bool shell_answers(struct contestant *self, const struct task *task, struct answers *answers,
@@ -52,16 +70,13 @@ static bool shell_answers(struct contestant *self, const struct task *task, stru
     (void)answers;
     struct buffer *output = &((struct shell *)self)->output;
     struct invocation invocation = invocation_of(self, task);
-    invocation.spec.discards_output = false;
-    invocation.spec.digests_output = true;
-    invocation.spec.output_limit = OUTPUT_KEPT;
+    invocation.spec.output_limit = SHELL_OUTPUT_KEPT;
     struct process_result result;
     *attempt = attempt_of_runs();
     bool ok = run_once(self, invocation, task, attempt, &result, failure);
     buffer_truncate(output, 0);
     buffer_append(output, result.output.data, result.output.length);
     attempt->output = output;
-    attempt->answer_hash = result.output_digest;
     attempt->resident_bytes = attempt->memory_bytes;
     process_result_free(&result);
     return ok;
@@ -83,7 +98,7 @@ static bool shell_sample(struct contestant *self, const struct task *task, uint6
 static bool shell_count(struct contestant *self, const struct task *task, struct attempt *attempt,
                         struct failure *failure) {
     *attempt = attempt_blank();
-    return prepare(self, task, attempt, failure) &&
+    return get_ready(self, task, attempt, failure) &&
            (attempt->status != ROW_OK ||
             invocation_count(invocation_of(self, task), task, attempt, failure));
 }

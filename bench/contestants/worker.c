@@ -364,11 +364,13 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
     *contestant = worker_copy(&model.base);
     struct worker *worker = (struct worker *)*contestant;
     worker->link.tool = metric == METRIC_INSTRUCTIONS ? TOOL_COUNTER : TOOL_NONE;
+    worker->link.trace = link_runs_users_code(&worker->link) ? spec->trace : NULL;
     bool ok = ask_for_catalog(worker, catalog, failure);
     if (catalog->description != NULL) {
         worker->base.spec.kind = worker->link.kind = CONTESTANT_PROBLEM;
         worker->base.spec.name = NULL;
     }
+    worker->link.trace = NULL;
     link_stop(&worker->link);
     worker->link.tool = TOOL_NONE;
     return ok;

@@ -44,7 +44,8 @@ bool link_start(struct worker_link *link, struct failure *failure) {
                                 .environment = environment,
                                 // A plugin's output would mix with its last words.
                                 .discards_output = true,
-                                .large_stack = is_users};
+                                .large_stack = is_users,
+                                .trace = link->trace};
     bool started = process_start(&spec, &link->process, failure);
     if (!started) {
         link_stop(link);

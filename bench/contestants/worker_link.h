@@ -9,6 +9,7 @@ struct worker_link {
     enum contestant_kind kind;
     const char *path; // the executable of a build, or else the shared object
     enum { TOOL_NONE, TOOL_COUNTER, TOOL_SIMULATOR } tool; // Valgrind's, for the next start
+    struct trace *trace;                                   // for the next start, or NULL
     struct process *process;                               // NULL while none runs
     int counts; // the memory file that Valgrind writes to, or -1
     char counts_path[64];

@@ -2,6 +2,7 @@
 
 #include "bench/base/memory.h"
 #include "bench/os/machine.h"
+#include "bench/os/trace.h"
 
 #include <fnmatch.h>
 #include <stdarg.h>
@@ -50,7 +51,8 @@ struct row_state row_create(struct contestant *contestant, const struct catalog_
 
 // Resident memory includes the input, and a built-in variant's working memory does not.
 struct task row_task(const struct row_state *row, const struct batch *batch) {
-    struct task task = {.batch = batch, .entry = row->entry, .limits = row->limits};
+    struct task task = {
+        .batch = batch, .entry = row->entry, .limits = row->limits, .warms_up = row->warms_up};
     const double grace_seconds = 0.1;
     task.seconds_left =
         row->deadline > 0 ? fmax(row->deadline - clock_seconds(), 0) + grace_seconds : 0;
@@ -92,6 +94,7 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
     row->peak_bytes = MAX(row->peak_bytes, attempt->memory_bytes);
     enum row_status status = attempt->status;
     if (status == ROW_OK) {
+        row->output_varies |= row->output != NULL && attempt->answer_hash != row->answer_hash;
         return true;
     }
     if (status == ROW_TIMEOUT && row_is_late(row)) {
@@ -108,11 +111,16 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
     return false;
 }
 
-bool row_run_once(struct row_state *row, struct failure *failure) {
+bool row_run_once(struct row_state *row, struct trace *trace, struct failure *failure) {
     struct task task = row_task(row, NULL);
     struct attempt attempt;
-    if (!row->contestant->type->answers(row->contestant, &task, NULL, &attempt, failure)) {
-        return false;
+    for (task.trace = trace;; task.trace = NULL) {
+        if (!row->contestant->type->answers(row->contestant, &task, NULL, &attempt, failure)) {
+            return false;
+        }
+        if (task.trace == NULL || !trace->facts.is_void) {
+            break;
+        }
     }
     if (row_accept(row, &attempt)) {
         row->answer_hash = attempt.answer_hash;

@@ -40,6 +40,8 @@ struct row_state {
     bool runs_alone;             // never at the same time as another row
     bool failed_at_once;         // while another row ran, as `detail` tells
     const struct buffer *output; // the start of what a command printed; its contestant's
+    bool output_varies;          // from run to run
+    bool warms_up;               // as in a task
     uint64_t answer_hash;
     int64_t memory_bytes, resident_bytes;
     // The most in any attempt, also one that failed; 0 if not known.
@@ -66,8 +68,9 @@ bool row_accept(struct row_state *row, const struct attempt *attempt);
 // Whether its deadline has passed.
 bool row_is_late(const struct row_state *row);
 void row_cut_off(struct row_state *row);
-// Runs a row that brings its own input, and keeps what that shows of it.
-bool row_run_once(struct row_state *row, struct failure *failure);
+// Runs a row that brings its own input, and keeps what that shows of it. `trace` may be NULL; if it
+// comes back void, the row has run without it.
+bool row_run_once(struct row_state *row, struct trace *trace, struct failure *failure);
 
 // Starts as {0}. Free `items`.
 struct row_list {

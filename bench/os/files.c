@@ -98,6 +98,32 @@ bool program_exists(const char *name) {
     return program_find(name, (char[PATH_MAX]){0});
 }
 
+bool file_is_machine_code(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        return false;
+    }
+    struct system_file start = system_file_read("%s", path);
+    return memcmp(start.text, "\177ELF", 4) == 0 || memcmp(start.text, "!<arch>\n", 8) == 0;
+}
+
+const char *path_within(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    bool starts_so = strncmp(path, folder, length) == 0;
+    return starts_so && (path[length] == '/' || path[length] == '\0') ? path + length : NULL;
+}
+
+bool path_is_systems(const char *path) {
+    static const char *const folders[] = {"/bin",       "/lib",       "/usr/bin",     "/usr/lib",
+                                          "/usr/lib64", "/usr/share", "/usr/include", "/etc",
+                                          "/proc",      "/sys",       "/nix/store"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        found |= path_within(folders[i], path) != NULL;
+    }
+    return found;
+}
+
 bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure) {
     return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ||
            fail_with(failure, OUTCOME_CANNOT, "the path of %s is too long in %s", name, folder);
@@ -128,32 +154,20 @@ bool folder_create(const char *path, struct failure *failure) {
     return made;
 }
 
-// Returns the disk space of all that it found.
-static uint64_t walk_folder(const char *path, bool removing) {
-    char *const paths[] = {(char *)path, NULL};
-    FTS *walk = fts_open(paths, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+void folder_remove(const char *path) {
+    FTS *walk =
+        fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
     if (walk == NULL) {
-        return 0;
+        return;
     }
-    uint64_t bytes = 0;
     for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
-        bytes += entry->fts_info == FTS_F ? (uint64_t)entry->fts_statp->st_blocks * 512 : 0;
-        if (removing && entry->fts_info == FTS_D) {
+        if (entry->fts_info == FTS_D) {
             chmod(entry->fts_path, S_IRWXU); // Go and Bazel leave folders that are read-only.
-        } else if (removing) {
+        } else {
             remove(entry->fts_path);
         }
     }
     fts_close(walk);
-    return bytes;
-}
-
-void folder_remove(const char *path) {
-    walk_folder(path, true);
-}
-
-uint64_t folder_size(const char *path) {
-    return walk_folder(path, false);
 }
 
 // The variable's value if it is an absolute path, or NULL.

@@ -14,21 +14,22 @@
 bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct failure *failure);
 // Retries short and interrupted writes, unless a stop signal has arrived. False leaves errno set.
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
-// False also if one of the two cannot be read.
-bool files_are_identical(const char *first, const char *second);
+// Of a file's bytes or a folder's names, or 0 if there is none. Unless `own_folder` is NULL, that
+// path in the file counts as blank, and so does a program's build id, which depends on it.
+uint64_t file_digest(const char *path, const char *own_folder);
 
 // Whether a program of that name is in PATH; the second also says where.
 bool program_exists(const char *name);
 bool program_find(const char *name, char path[PATH_MAX]);
 // Whether the path names an executable file.
 bool program_is_at(const char *path);
-// As opposed to a script.
+// A program, an object file or a library.
 bool file_is_machine_code(const char *path);
-// Appends a line with the real path of each shared library that the file would load if it ran in
-// `folder` (NULL for here), apart from the system's and the toolchain's. Nothing if that cannot be
-// told.
-bool libraries_list_private(const char *path, const char *folder, struct buffer *lines,
-                            struct failure *failure);
+
+// What follows `folder` in a path within it, which is empty or starts with a slash; or else NULL.
+const char *path_within(const char *folder, const char *path);
+// Whether it is the operating system's, and so none of the user's even if the user is root.
+bool path_is_systems(const char *path);
 
 // FOLDER/NAME, unless that is too long.
 bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure);
@@ -37,8 +38,6 @@ bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct
 bool folder_create(const char *path, struct failure *failure);
 // With all that is in it, following no link. Does what it can.
 void folder_remove(const char *path);
-// The disk space that it takes, following no link.
-uint64_t folder_size(const char *path);
 // A new private folder under $TMPDIR, which the caller removes.
 bool folder_create_scratch(struct buffer *path, struct failure *failure);
 // Removes those that are left, for an exit that does not return through their owners.

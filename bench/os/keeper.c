@@ -14,12 +14,20 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 const char KEEPER_NAME[] = "kr-keeper";
 
-enum { ARGUMENT_STACK = 1, ARGUMENT_FOLDER, ARGUMENT_PROGRAM };
+enum { ARGUMENT_OPTIONS = 1, ARGUMENT_FOLDER, ARGUMENT_LOGS, ARGUMENT_PROGRAM };
+
+struct keeper {
+    int child_signals;
+    bool traces;
+    struct tracer tracer;
+};
 
 // Room to recurse once for each cell of the largest grid. Not unlimited, which would leave threads
 // with only 2 MiB.
@@ -46,7 +54,7 @@ static _Noreturn void become_program(char **argv, int report) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // If memory runs out before the watch notices, the kernel should pick the program, not bench.
     system_file_write("/proc/self/oom_score_adj", "1000");
-    if (strcmp(argv[ARGUMENT_STACK], "large") == 0) {
+    if (strchr(argv[ARGUMENT_OPTIONS], KEEPER_LARGE_STACK)) {
         enlarge_stack();
     }
     sigset_t none;
@@ -56,6 +64,11 @@ static _Noreturn void become_program(char **argv, int report) {
     struct keeper_start start = {.clock_ns = clock_ns(), .queued_ns = queued_ns, .id = getpid()};
     if (argv[ARGUMENT_FOLDER][0] == '\0' || chdir(argv[ARGUMENT_FOLDER]) == 0) {
         descriptor_write(report, &start, sizeof start);
+        char is_traced = 0;
+        if (strchr(argv[ARGUMENT_OPTIONS], KEEPER_TRACES) && read(report, &is_traced, 1) > 0 &&
+            is_traced) {
+            tracer_install_filter();
+        }
         execvp(argv[ARGUMENT_PROGRAM], argv + ARGUMENT_PROGRAM);
     }
     start.error = errno;
@@ -63,9 +76,48 @@ static _Noreturn void become_program(char **argv, int report) {
     _exit(127);
 }
 
-static struct keeper_start start_program(char **argv) {
+// Lets a traced process go on, or reaps one that has ended, but for `spared`. Returns its id, 0 if
+// nothing has happened, and -1 if no process is left or `spared` has ended.
+static pid_t handle_child(struct tracer *tracer, pid_t spared) {
+    siginfo_t child = {0};
+    if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0) {
+        return -1;
+    }
+    if (child.si_pid != 0 && child.si_code != CLD_TRAPPED) {
+        if (child.si_pid == spared) {
+            return -1;
+        }
+        tracer_see_end(tracer, &child);
+    }
+    int status = 0;
+    if (child.si_pid != 0 && waitpid(child.si_pid, &status, 0) > 0 && WIFSTOPPED(status)) {
+        tracer_see_stop(tracer, child.si_pid, status);
+    }
+    return child.si_pid;
+}
+
+// Looks after the children until `descriptor` can be read, the time is up, or as handle_child
+// ends. A negative time has no end. Returns whether it is the last.
+static bool await_children(struct keeper *keeper, pid_t spared, int descriptor, double seconds) {
+    struct pollfd events[] = {{descriptor, POLLIN, 0}, {keeper->child_signals, POLLIN, 0}};
+    struct signalfd_siginfo signal;
+    double ends = clock_seconds() + seconds;
+    for (pid_t child; (child = handle_child(&keeper->tracer, spared)) >= 0;) {
+        int wait_ms = child > 0     ? 0
+                      : seconds < 0 ? -1
+                                    : (int)fmax(0, 1e3 * (ends - clock_seconds()));
+        if (poll(events, 2, wait_ms) < 0 || events[0].revents ||
+            (seconds >= 0 && clock_seconds() >= ends) ||
+            (events[1].revents && read(events[1].fd, &signal, sizeof signal) < 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct keeper_start start_program(struct keeper *keeper, char **argv) {
     int report[2];
-    pid_t id = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1;
+    pid_t id = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, report) == 0 ? fork() : -1;
     if (id < 0) {
         return (struct keeper_start){.error = errno};
     }
@@ -74,30 +126,53 @@ static struct keeper_start start_program(char **argv) {
     }
     close(report[1]);
     struct keeper_start start = {.clock_ns = clock_ns(), .id = id};
+    if (keeper->traces && read(report[0], &start, sizeof start) > 0 && start.error == 0) {
+        char is_traced = (char)tracer_attach(id);
+        descriptor_write(report[0], &is_traced, 1);
+        await_children(keeper, id, report[0], -1);
+    }
     while (read(report[0], &start, sizeof start) > 0) {
     }
     return start;
 }
 
-// Leaves the program unreaped, so that its id still names its group.
-static bool program_has_exited(pid_t program) {
-    for (;;) {
-        siginfo_t child = {0};
-        if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid == program) {
-            return true;
-        }
-        if (child.si_pid == 0) {
-            return false;
-        }
-        waitpid(child.si_pid, NULL, 0);
+static double cpu_seconds_of(pid_t id) {
+    clockid_t clock;
+    struct timespec time = {0};
+    if (clock_getcpuclockid(id, &clock) == 0) {
+        clock_gettime(clock, &time);
     }
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static void await_exit_or_request(pid_t program, int child_signals) {
-    struct pollfd events[] = {{KEEPER_DESCRIPTOR, POLLIN, 0}, {child_signals, POLLIN, 0}};
-    struct signalfd_siginfo signal;
-    while (!program_has_exited(program) && poll(events, 2, -1) > 0 && !events[0].revents &&
-           read(child_signals, &signal, sizeof signal) > 0) {
+// The CPU time of all descendants so far. `name` gets that of one that is left, unless it is a
+// daemon, with a session of its own, and those are spared.
+static double survey_descendants(bool spares_daemons, char name[16]) {
+    struct process_tree tree = {.root = getpid()};
+    double seconds = clock_cpu_seconds(RUSAGE_CHILDREN);
+    process_tree_scan(&tree);
+    for (size_t i = 0; i < tree.count; i++) {
+        seconds += cpu_seconds_of(tree.members[i].id);
+        if (!spares_daemons || getsid(tree.members[i].id) == getsid(0)) {
+            process_name(tree.members[i].id, name);
+        }
+    }
+    free(tree.members);
+    return seconds;
+}
+
+// What the program has left may be a helper that ends at once, or an idle daemon. Its work is
+// undone if it lasts for longer than the program did, or adds a tenth to the CPU time.
+static void find_undone_work(struct keeper *keeper, struct process_result *end) {
+    char *name = keeper->tracer.newest_program; // one that is left may be yet to exec
+    name[0] = '\0';
+    double before = survey_descendants(false, name);
+    if (name[0] != '\0') {
+        await_children(keeper, 0, KEEPER_DESCRIPTOR, fmin(0.1 + end->wall_ns / 1e9, 1));
+        double added = survey_descendants(true, end->left_running) - before;
+        if (added > fmax(0.001, before / 10) && !keeper->tracer.saw_stop_signal) {
+            memcpy(end->left_running, name, sizeof end->left_running);
+        }
     }
 }
 
@@ -122,10 +197,14 @@ static void end_descendants(void) {
     free(tree.members);
 }
 
-static struct process_result end_program(const struct keeper_start *start) {
+// The program is still unreaped, so its id names its group.
+static struct process_result end_program(struct keeper *keeper, const struct keeper_start *start,
+                                         bool has_exited) {
     struct process_result end = {.wall_ns = (double)(clock_ns() - start->clock_ns)};
-    kill(-start->id, SIGKILL);
-    kill(start->id, SIGKILL);
+    if (!keeper->traces || !has_exited) {
+        kill(-start->id, SIGKILL);
+        kill(start->id, SIGKILL);
+    }
     // The first thread's own time can be read only until it is reaped.
     struct system_file schedule = system_file_read("/proc/%d/schedstat", (int)start->id);
     if (schedule.exists) {
@@ -134,9 +213,20 @@ static struct process_result end_program(const struct keeper_start *start) {
             fmin((double)(system_file_number(schedule.text, 1) - start->queued_ns), end.wall_ns);
     }
     int status = 0;
-    waitpid(start->id, &status, 0);
+    // Its traced threads must be reaped first.
+    for (pid_t reaped = 0; reaped >= 0 && (reaped != start->id || WIFSTOPPED(status));) {
+        reaped = waitpid(-1, &status, 0);
+    }
     end.end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
     end.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    if (keeper->traces && process_succeeded(&end)) {
+        find_undone_work(keeper, &end);
+    }
+    if (keeper->tracer.fault != 0 && process_succeeded(&end)) {
+        end.end = PROCESS_SIGNALLED;
+        end.code = keeper->tracer.fault;
+        memcpy(end.crashed, keeper->tracer.faulty_program, sizeof end.crashed);
+    }
     end_descendants();
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
@@ -155,14 +245,21 @@ static void keep(char **argv) {
     sigset_t child_exit;
     sigemptyset(&child_exit);
     sigaddset(&child_exit, SIGCHLD);
-    int child_signals = signalfd(-1, &child_exit, SFD_CLOEXEC);
-    struct keeper_start start =
-        child_signals < 0 ? (struct keeper_start){.error = errno} : start_program(argv);
+    struct keeper keeper = {signalfd(-1, &child_exit, SFD_CLOEXEC),
+                            strchr(argv[ARGUMENT_OPTIONS], KEEPER_TRACES) != NULL,
+                            {.logs = argv[ARGUMENT_LOGS]}};
+    struct keeper_start start = keeper.child_signals < 0 ? (struct keeper_start){.error = errno}
+                                                         : start_program(&keeper, argv);
     channel_send(KEEPER_DESCRIPTOR, &start, sizeof start, -1);
     if (start.id > 0) {
-        await_exit_or_request(start.id, child_signals);
-        struct process_result end = end_program(&start);
+        bool has_exited = await_children(&keeper, start.id, KEEPER_DESCRIPTOR, -1);
+        struct process_result end = end_program(&keeper, &start, has_exited);
         channel_send(KEEPER_DESCRIPTOR, &end, sizeof end, -1);
+    }
+    if (keeper.traces) {
+        // The first exec would have been a stop.
+        keeper.tracer.trace.facts.is_void |= keeper.tracer.trace.facts.stops == 0;
+        trace_send(KEEPER_DESCRIPTOR, &keeper.tracer.trace);
     }
 }
 

@@ -5,17 +5,18 @@
 // - It is small and idle. A child's ru_maxrss starts at the size of the process that forked it, and
 //   its time would include whatever its parent was busy with.
 //
-// Its arguments are KEEPER_NAME, the stack ("large" or "usual"), the folder, and the program's own.
-// On KEEPER_DESCRIPTOR it sends one keeper_start, and a process_result, without its texts, when all
-// are gone. End of file on that socket asks it to kill them.
+// Its arguments are KEEPER_NAME, letters for its options, the folder, the folder of logs, and the
+// program's own. On KEEPER_DESCRIPTOR it sends one keeper_start; and when all are gone, a
+// process_result without its texts, and any trace. End of file on that socket asks it to kill them.
 #pragma once
 
 #include "bench/os/process.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 extern const char KEEPER_NAME[];
-enum { KEEPER_DESCRIPTOR = 4 };
+enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's', KEEPER_TRACES = 't' };
 
 struct keeper_start {
     uint64_t clock_ns, queued_ns; // the second is how long it had waited for a CPU by then
@@ -42,6 +43,28 @@ struct process_tree {
 };
 
 void process_tree_scan(struct process_tree *tree);
-// Resident bytes of `known`, a member, and of the others. It is cheap enough to call often, since
-// new members are looked for only now and then.
-uint64_t process_tree_resident(struct process_tree *tree, pid_t known);
+// Resident bytes of `known`, a member, and of the others together, with shared pages counted once;
+// or anything up to `at_least`, if they are no more. It is cheap enough to call often, since new
+// members are looked for only now and then.
+uint64_t process_tree_resident(struct process_tree *tree, pid_t known, uint64_t at_least);
+void process_name(pid_t id, char name[16]);
+
+// The keeper's side of a trace. Starts with only `logs` set.
+struct tracer {
+    const char *logs; // as in process_spec, or ""
+    struct trace trace;
+    pid_t piped[64]; // the latest programs that write to a pipe
+    size_t piped_count;
+    int fault; // the signal of the first process that crashed, or 0
+    char faulty_program[16];
+    char newest_program[16];
+    bool saw_stop_signal; // some process was asked to end
+};
+
+// First in the keeper, and if that is allowed, then in the program before its exec.
+bool tracer_attach(pid_t program);
+void tracer_install_filter(void);
+// Lets the process go on.
+void tracer_see_stop(struct tracer *tracer, pid_t id, int status);
+// Before the process is reaped.
+void tracer_see_end(struct tracer *tracer, const siginfo_t *end);

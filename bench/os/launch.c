@@ -171,14 +171,19 @@ bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool wit
     }
     const char *folder = spec->runs_in_tmpdir ? tmpdir : spec->folder;
     struct word_list arguments = {0}, variables = {0};
+    const char options[] = {spec->large_stack ? KEEPER_LARGE_STACK : '-',
+                            spec->trace ? KEEPER_TRACES : '-', '\0'};
     add_words(&arguments,
-              WORDS(KEEPER_NAME, spec->large_stack ? "large" : "usual", folder ? folder : ""));
+              WORDS(KEEPER_NAME, options, folder ? folder : "", spec->logs ? spec->logs : ""));
     add_words(&arguments, spec->argv);
     add_words(&variables, (const char *const *)environ);
     if (folder != NULL) {
         set_folder_variables(&variables, folder);
     }
     change_variables(&variables, spec->environment);
+    if (spec->trace != NULL) { // LeakSanitizer would need ptrace for itself
+        set_variable(&variables, "LSAN_OPTIONS", "detect_leaks=0");
+    }
     if (tmpdir != NULL) {
         set_variable(&variables, "TMPDIR", tmpdir);
     }

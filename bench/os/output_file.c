@@ -76,6 +76,38 @@ bool paths_are_same(const char *first, const char *second) {
            is_same_file(&facts[0], &facts[1]);
 }
 
+static struct declared {
+    const char *option, *path;
+    _Atomic bool is_input;
+} declared[8]; // more than there are options for outputs
+static size_t declared_count;
+
+void output_declare(const char *option, const char *path) {
+    if (strcmp(path, "-") != 0 && declared_count < COUNT_OF(declared)) {
+        declared[declared_count].option = option;
+        declared[declared_count++].path = path;
+    }
+}
+
+static bool refuse(struct declared *output, struct failure *failure) {
+    output->is_input = true;
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--%s would overwrite %s, which is an input; choose another file",
+                     output->option, output->path);
+}
+
+// Only a regular file can be lost.
+bool output_refuse_input(const char *input, struct failure *failure) {
+    struct stat facts;
+    const char *path = strcmp(input, "-") == 0 ? "/proc/self/fd/0" : input;
+    for (size_t i = 0; i < declared_count && stat(path, &facts) == 0; i++) {
+        if (S_ISREG(facts.st_mode) && paths_are_same(declared[i].path, path)) {
+            return refuse(&declared[i], failure);
+        }
+    }
+    return true;
+}
+
 static void drop_temporary(struct output_file *file) {
     int cause = errno;
     if (!file->is_direct && file->descriptor >= 0) {
@@ -229,6 +261,11 @@ static bool settle_name(struct output_file *file) {
 bool output_commit(struct output_file *file, struct failure *failure) {
     if (file->is_direct) {
         return true;
+    }
+    for (size_t i = 0; i < declared_count; i++) {
+        if (declared[i].is_input && strcmp(declared[i].path, file->path) == 0) {
+            return refuse(&declared[i], failure);
+        }
     }
     bool named = ensure_temporary(file) && (!file->is_new || settle_name(file));
     bool published = (named && publish_temporary(file)) || fail_to_write(file, failure);

@@ -30,6 +30,12 @@ void output_close(struct output_file *file);
 // Open, write, commit and close.
 bool output_save(const char *path, const void *bytes, size_t size, struct failure *failure);
 
+// Names an option's output, borrowing both texts, before anything is read or run.
+void output_declare(const char *option, const char *path);
+// Fails if a declared output would replace that file, and from then on no commit replaces it. As an
+// input, "-" is whatever standard input was opened on.
+bool output_refuse_input(const char *input, struct failure *failure);
+
 // Whether two paths are one file, however they are spelt and whether or not it exists yet. "-" is
 // standard output.
 bool paths_are_same(const char *first, const char *second);

@@ -19,8 +19,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-// A runaway allocation gains some tens of megabytes between two looks.
-static const double WATCH_SECONDS = 0.02, OVERDUE_SECONDS = 0.2;
+// A runaway allocation gains some tens of megabytes between two looks. A command is watched more
+// closely at first, so that the memory of a short pipeline is seen too.
+static const double WATCH_SECONDS = 0.02, FIRST_WATCH_SECONDS = 0.004, OVERDUE_SECONDS = 0.2;
 
 struct process {
     pid_t keeper, id;
@@ -29,7 +30,9 @@ struct process {
     XXH3_state_t *digest; // of standard output, or NULL
     struct process_tree tree;
     struct buffer tmpdir;
-    double deadline, last_watch, next_watch;
+    struct trace *trace;
+    double tracing_seconds; // by which the deadline has been put off
+    double deadline, last_watch, next_watch, watch_seconds;
     struct process_result result;
 };
 
@@ -86,6 +89,9 @@ static void conclude(struct process *process, enum process_end reason) {
             kill(-process->id, SIGKILL);
         }
     }
+    if (process->trace != NULL) {
+        trace_receive(process->links[LINK_KEEPER], process->trace);
+    }
     while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR) {
     }
     enum { MAX_READS = 64 }; // empties any pipe, even if a survivor keeps writing
@@ -108,19 +114,31 @@ static void set_limits(struct process *process, const struct process_limits *lim
         process->result.limits = limits ? *limits : (struct process_limits){0};
         double seconds = process->result.limits.seconds, now = clock_seconds();
         process->deadline = seconds > 0 ? now + seconds : INFINITY;
-        process->next_watch = process->result.limits.memory_bytes ? now + WATCH_SECONDS : INFINITY;
+        process->watch_seconds = process->digest ? FIRST_WATCH_SECONDS : WATCH_SECONDS;
+        process->next_watch =
+            process->result.limits.memory_bytes ? now + process->watch_seconds : INFINITY;
     }
 }
 
 static bool is_over_memory(struct process *process, double now) {
+    uint64_t *peak = &process->result.peak_memory_bytes;
+    uint64_t resident = process_tree_resident(&process->tree, process->id, *peak);
+    *peak = MAX(*peak, resident);
     process->last_watch = now;
-    process->next_watch = now + WATCH_SECONDS;
-    uint64_t resident = process_tree_resident(&process->tree, process->id);
-    if (resident <= process->result.limits.memory_bytes) {
-        return false;
-    }
-    process->result.peak_memory_bytes = resident;
-    return true;
+    // The watch takes at most a twentieth of a CPU.
+    process->watch_seconds = fmin(WATCH_SECONDS, 1.2 * process->watch_seconds);
+    double rest = fmin(20 * (clock_seconds() - now), OVERDUE_SECONDS);
+    process->next_watch = now + fmax(process->watch_seconds, rest);
+    return resident > process->result.limits.memory_bytes;
+}
+
+// A stop costs the program about three times what it costs the keeper.
+static void allow_for_tracing(struct process *process) {
+    uint64_t keeper_ns =
+        system_file_number(system_file_read("/proc/%d/schedstat", process->keeper).text, 0);
+    double seconds = fmin(3e-9 * (double)keeper_ns, 10 * process->result.limits.seconds);
+    process->deadline += seconds - process->tracing_seconds;
+    process->tracing_seconds = seconds;
 }
 
 static enum process_end limit_passed(struct process *process) {
@@ -130,6 +148,9 @@ static enum process_end limit_passed(struct process *process) {
     double now = clock_seconds();
     if (now >= process->next_watch && is_over_memory(process, now)) {
         return PROCESS_OUT_OF_MEMORY;
+    }
+    if (now >= process->deadline && process->trace != NULL) {
+        allow_for_tracing(process);
     }
     return now >= process->deadline ? PROCESS_TIMED_OUT : PROCESS_RUNNING;
 }
@@ -200,6 +221,7 @@ static bool await(struct process *const *processes, size_t count, short channel_
 static bool start(const struct process_spec *spec, bool with_channel, struct process *process,
                   struct failure *failure) {
     process->output_limit = spec->output_limit;
+    process->trace = spec->trace;
     for (int link = 0; link < LINK_COUNT; link++) {
         process->links[link] = -1;
     }
@@ -252,11 +274,11 @@ bool process_run(const struct process_spec *spec, const struct process_limits *l
     if (result->end == PROCESS_EXITED && limits != NULL) {
         if (limits->memory_bytes && result->peak_memory_bytes > limits->memory_bytes) {
             result->end = PROCESS_OUT_OF_MEMORY;
-        } else if (limits->seconds > 0 && result->wall_ns > limits->seconds * 1e9) {
+        } else if (limits->seconds > 0 && result->wall_ns > limits->seconds * 1e9 && !spec->trace) {
             result->end = PROCESS_TIMED_OUT;
         }
     }
-    return ran;
+    return ran && (spec->trace == NULL || trace_check_outputs(spec->trace, failure));
 }
 
 bool process_start(const struct process_spec *spec, struct process **process,

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "bench/base/buffer.h"
+#include "bench/os/trace.h"
 
 #include <stdint.h>
 
@@ -36,6 +37,12 @@ struct process_spec {
     // Gives it a $TMPDIR that is removed after it, since a compiler that is killed cannot clean up.
     bool private_tmpdir;
     bool runs_in_tmpdir; // in that one, and not in `folder`
+    // Unless NULL, the run is added to this when it ends, and a crash of any of its processes is
+    // the program's. Such a run is slower, and its time limit allows for that.
+    struct trace *trace;
+    // For a traced run: a folder in which each process writes a log named after its id. Before an
+    // exec can overwrite that log, it gets another name.
+    const char *logs;
 };
 
 // Names the real path of the folder that holds copies of the user's repository. A program that
@@ -64,10 +71,12 @@ struct process_result {
     int code;
     struct process_limits limits; // those in force when it ended
     double wall_ns, cpu_ns;
-    double first_thread_ns; // the part of cpu_ns that is not other threads' or children's
-    double queued_ns;       // the part of wall_ns in which its first thread waited for a CPU
-    uint64_t sleeps;        // times that any of them gave up a CPU of its own accord
-    uint64_t peak_memory_bytes;
+    double first_thread_ns;     // the part of cpu_ns that is not other threads' or children's
+    double queued_ns;           // the part of wall_ns in which its first thread waited for a CPU
+    uint64_t sleeps;            // times that any of them gave up a CPU of its own accord
+    uint64_t peak_memory_bytes; // of all its processes together
+    // Of a traced run, or "": another process that crashed, and one whose work was not waited for.
+    char crashed[16], left_running[16];
     uint64_t output_digest; // if asked for
     struct buffer output;
     struct buffer errors; // standard error; past PROCESS_ERRORS_KEPT bytes, its start and its end

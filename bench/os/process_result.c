@@ -40,7 +40,7 @@ static void describe_end(const struct process_result *result, struct buffer *tex
         }
         break;
     case PROCESS_SIGNALLED:
-        buffer_puts(text, "killed by ");
+        buffer_printf(text, "%s%skilled by ", result->crashed, *result->crashed ? " was " : "");
         describe_signal(result->code, text);
         break;
     case PROCESS_TIMED_OUT:

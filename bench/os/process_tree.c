@@ -3,8 +3,12 @@
 #include "bench/os/machine.h"
 
 #include <dirent.h>
+#include <linux/kcmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 // A scan reads a file for every process on the machine. Resting this many times as long as it took
@@ -66,17 +70,44 @@ static void scan_if_due(struct process_tree *tree) {
     }
 }
 
-static uint64_t resident_pages(pid_t id) {
-    return system_file_number(system_file_read("/proc/%d/statm", id).text, 1);
+void process_name(pid_t id, char name[16]) {
+    struct system_file file = system_file_read("/proc/%d/comm", id);
+    snprintf(name, 16, "%.*s", (int)strcspn(file.text, "\n"), file.text);
 }
 
-uint64_t process_tree_resident(struct process_tree *tree, pid_t known) {
-    scan_if_due(tree);
-    uint64_t pages = resident_pages(known);
-    for (size_t i = 0; i < tree->count; i++) {
-        if (tree->members[i].id != known) {
-            pages += resident_pages(tree->members[i].id);
-        }
+static uint64_t kib_of(const struct system_file *file, const char *label) {
+    const char *line = strstr(file->text, label);
+    return line != NULL ? strtoull(line + strlen(label), NULL, 10) : 0;
+}
+
+// Each process's share of its own pages, and the mapped files of the one that has most. Between a
+// fork and an exec, a child may have its parent's very pages.
+static uint64_t resident_together(const struct process_tree *tree) {
+    uint64_t own = 0, files = 0;
+    for (const struct tree_member *it = tree->members; it < tree->members + tree->count; it++) {
+        struct system_file sums = system_file_read("/proc/%d/smaps_rollup", it->id);
+        bool has_parents_pages = syscall(SYS_kcmp, it->id, it->parent, KCMP_VM, 0, 0) == 0;
+        own += has_parents_pages ? 0 : kib_of(&sums, "Pss_Anon:") + kib_of(&sums, "Pss_Shmem:");
+        struct system_file status = system_file_read("/proc/%d/status", it->id);
+        files = MAX(files, kib_of(&status, "RssFile:"));
     }
-    return pages * (uint64_t)sysconf(_SC_PAGESIZE);
+    return (own + files) * 1024;
+}
+
+static uint64_t resident(pid_t id) {
+    return system_file_number(system_file_read("/proc/%d/statm", id).text, 1) *
+           (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+uint64_t process_tree_resident(struct process_tree *tree, pid_t known, uint64_t at_least) {
+    scan_if_due(tree);
+    uint64_t largest = resident(known), sum = largest;
+    for (size_t i = 0; i < tree->count; i++) {
+        uint64_t bytes = tree->members[i].id != known ? resident(tree->members[i].id) : 0;
+        largest = MAX(largest, bytes);
+        sum += bytes;
+    }
+    // Telling which pages are shared takes a walk over all of them.
+    uint64_t together = sum > at_least && sum > largest ? resident_together(tree) : 0;
+    return MAX(largest, together);
 }

@@ -1,35 +1,35 @@
-// One side of a project: a commit or the working tree, built by a shell command in the cache.
-// Every build starts from a clean tree, since a makefile that misses a dependency would otherwise
-// leave the other side's code in it.
+// The sides of a project: commits or the working tree, each copied and built by a shell command.
+//
+// No build is kept from one run of bench to the next, so none is ever stale. The speed comes from
+// ccache, which needs a side's copy to have the same path each time.
 #pragma once
 
 #include "bench/base/observer.h"
 #include "bench/project/repository.h"
 
-#include <stdint.h>
-
-struct build_recipe {
-    const char *command; // runs at the tree's root; NULL for a tree that is only read
-    // The command names all that shapes the result, and nothing will write to the tree. So the
-    // environment is no part of the cache's key, and runs share one tree.
-    bool is_self_contained;
-};
+enum side { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
 
 // Starts as {0}.
 struct build {
-    char folder[PATH_MAX]; // in the cache; empty while the build is not open
-    char root[PATH_MAX];   // of the built tree in that folder; every build's has the same length
+    char folder[PATH_MAX]; // holds all that is the side's own; empty while the build is not open
+    char root[PATH_MAX];   // of the tree in that folder; every build's has the same length
     int lock;
-    bool is_broken; // the command failed, as opposed to bench being unable to try it
+    struct commit_hash commit; // that it holds, built and unchanged since; or else empty
+    bool is_broken;            // the command failed, as opposed to bench being unable to try it
 };
 
-// Builds `commit` (a full name), or the working tree for NULL, unless the cache has it. The tree
-// stays until build_close, which is due whatever is returned. A command that fails is
-// OUTCOME_CANNOT, with its error.
-bool build_open(const struct repository *repository, const char *commit,
-                const struct build_recipe *recipe, const struct observer *observer,
-                struct build *build, struct failure *failure);
-void build_close(struct build *build);
+struct build_request {
+    const struct repository *repository;
+    bool is_wanted[SIDE_COUNT];
+    const char *commits[SIDE_COUNT]; // full names; NULL for the working tree
+    const char *command;             // runs at each tree's root; NULL for trees that are only read
+    bool is_bench;                   // so the command is not the user's
+    const struct observer *observer;
+};
 
-// Removes the least recently used builds that are not open, until at most so much is left.
-void cache_trim(size_t max_builds, uint64_t max_bytes);
+// Builds the sides at once, but for one that holds its commit already. Close both whatever is
+// returned. A command that fails is OUTCOME_CANNOT, with its error.
+bool builds_make(const struct build_request *request, struct build builds[SIDE_COUNT],
+                 struct failure *failure);
+// Removes the copy.
+void build_close(struct build *build);

@@ -49,20 +49,23 @@ static bool run_on_copy(const struct repository *source, const struct repository
                         const char *const *words, struct failure *failure) {
     char index[PATH_MAX];
     return path_join(index, copy->git_folder, "index", failure) &&
-           git_run((struct git_call){source, words, copy->root, index, PURPOSE}, NULL, failure);
+           git_run((struct git_call){source, words, copy->root, index, .purpose = PURPOSE}, NULL,
+                   failure);
 }
 
 bool checkout_start(const struct repository *source, const char *commit, const char *folder,
-                    struct repository *copy, struct failure *failure) {
+                    bool with_files, struct repository *copy, struct failure *failure) {
     enum { SHA1_DIGITS = 40 };
     const char *format = strlen(commit) == SHA1_DIGITS ? "sha1" : "sha256";
     struct git_call init = {.words =
                                 WORDS("init", "--template=", "--object-format", format, folder),
                             .purpose = PURPOSE};
+    // The files are those of the user's sparse checkout, if it is one. `git archive` would leave
+    // out what is marked export-ignore, as benchmarks often are.
     return git_run(init, NULL, failure) && git_repository_at(folder, copy, failure) &&
            borrow_history(source, copy, failure) && save_own_file(copy, "HEAD", commit, failure) &&
            run_on_copy(source, copy,
-                       WORDS("-c", "core.sparseCheckout=false", "read-tree",
+                       WORDS("read-tree", "--reset", with_files ? "-u" : "-i",
                              "--no-recurse-submodules", commit),
                        failure);
 }
@@ -127,6 +130,9 @@ static bool checkout_submodule(const struct repository *source, const struct rep
         !git_repository_at(from, &submodule, failure)) {
         return false;
     }
+    if (access(to, F_OK) != 0) {
+        return true; // it lies outside a sparse checkout
+    }
     bool is_checked_out = submodule.git_folder[0] != '\0';
     if ((!is_checked_out && !find_stored_submodule(source, copy, path, &submodule, failure)) ||
         (submodule.git_folder[0] != '\0' &&
@@ -145,9 +151,7 @@ bool checkout_commit(const struct repository *source, const char *commit, const 
     struct repository copy;
     struct buffer entries = {0};
     struct git_call list = {&copy, WORDS("ls-files", "--stage", "-z"), .purpose = PURPOSE};
-    // `git archive` would leave out what is marked export-ignore, as benchmarks often are.
-    bool ok = checkout_start(source, commit, folder, &copy, failure) &&
-              run_on_copy(source, &copy, WORDS("checkout-index", "--all", "--index"), failure) &&
+    bool ok = checkout_start(source, commit, folder, true, &copy, failure) &&
               git_run(list, &entries, failure);
     for (const char *entry = NULL; ok && (entry = git_next_entry(&entries, entry)) != NULL;) {
         struct commit_hash pinned;

@@ -1,6 +1,7 @@
 // What the files of this folder share to make a copy of the user's tree in the cache.
 #pragma once
 
+#include "bench/base/text.h"
 #include "bench/os/process.h"
 #include "bench/project/build.h"
 
@@ -12,6 +13,7 @@ struct git_call {
     const char *folder;                  // NULL for the repository's root, or the current folder
     const char *index;                   // a file in place of the repository's index, or NULL
     const char *purpose; // completes "could not ..."; with NULL, an error only leaves no output
+    const struct buffer *input; // or NULL
 };
 
 // Appends what git prints to `output`, which may be NULL.
@@ -30,9 +32,9 @@ bool git_repository_at(const char *root, struct repository *repository, struct f
 // With its submodules, which are taken from the user's checkout, or else fetched.
 bool checkout_commit(const struct repository *source, const char *commit, const char *folder,
                      const struct observer *observer, struct failure *failure);
-// Makes `copy` a repository at `folder` whose HEAD and index are the commit, without its files.
+// Makes `copy` a repository at `folder` whose HEAD and index are the commit.
 bool checkout_start(const struct repository *source, const char *commit, const char *folder,
-                    struct repository *copy, struct failure *failure);
+                    bool with_files, struct repository *copy, struct failure *failure);
 // Fetches a submodule that the user has not checked out, or else leaves it empty, with a note.
 bool checkout_absent_submodule(const struct repository *source, const struct repository *copy,
                                const char *path, const struct observer *observer,
@@ -40,17 +42,14 @@ bool checkout_absent_submodule(const struct repository *source, const struct rep
 
 // working_tree.c
 
-// Digests the files that git tracks, with their edits, and new ones that it does not ignore, in
-// submodules too. Unless `folder` is NULL, it also copies the same bytes there.
-bool working_tree_read(const struct repository *source, const char *folder,
-                       const struct observer *observer, uint64_t *digest, struct failure *failure);
-// Adds a file to the digest, and copies it with its date unless `to` is NULL.
-bool copy_and_hash(const char *from, const char *to, bool is_tracked, uint64_t *digest,
-                   struct failure *failure);
+// Copies the files that git tracks, with their edits, and new ones that it does not ignore, in
+// submodules too.
+bool working_tree_copy(const struct repository *source, const char *folder,
+                       const struct observer *observer, struct failure *failure);
+// With its date.
+bool file_copy(const char *from, const char *to, bool is_tracked, struct failure *failure);
 // Such a folder names the user's own paths, so a copy of it would build those.
 bool is_build_folder(const char *path);
-// Whether the path `name`, from the root, lies in one.
-bool is_in_build_folder(const char *root, const char *name);
 bool create_parent(const char *path, struct failure *failure);
 
 // links.c
@@ -59,17 +58,11 @@ bool create_parent(const char *path, struct failure *failure);
 // copy `is_only_read`, none then leads to a file of the user's that can be written.
 bool links_redirect(const char *root, const struct build *build, bool is_only_read,
                     struct failure *failure);
-// Whether the files that those links led to are as they were then.
-bool links_are_current(const char *root, const struct build *build);
 
-// cache.c. A folder is locked while it is in use.
+// cache.c
 
-// Opens the folder for `key`, which may be new. Several runs can have a shared one open at once.
-// Otherwise each gets a folder to itself, a further one if the first is taken, so none waits.
-bool cache_open(uint64_t key, bool is_shared, struct build *build, struct failure *failure);
-// Of the runs that share a folder, only one may fill it. `*lock` is a descriptor to close after.
-bool cache_lock_for_filling(const char *folder, int *lock, struct failure *failure);
-// 0 until the folder is whole.
-uint64_t cache_filled_size(const char *folder);
-bool cache_mark_filled(const char *folder, struct failure *failure);
-void cache_mark_unfilled(const char *folder);
+// Finds the build a folder that no other run is using, the same one if it can.
+bool cache_open(enum side side, struct build *build, struct failure *failure);
+// Appends the shell text that sends the build's compilers through ccache, if that is installed.
+bool cache_write_settings(const struct build *build, struct buffer *script,
+                          struct failure *failure);

@@ -11,23 +11,36 @@ enum { OUTPUT_LIMIT = 1 << 30 };
 // No hook or monitor of the user's runs, and a private index is whole and stands alone.
 #define SETTINGS                                                                                   \
     "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", \
-        "-c", "log.showSignature=false"
+        "-c", "log.showSignature=false", "-c", "index.sparse=false"
 
 bool git_run(struct git_call call, struct buffer *output, struct failure *failure) {
     const struct repository *known = call.repository;
     const char *folder = call.folder ? call.folder : known ? known->root : ".";
-    const char *start[] = {"git",          "-C",        folder,
-                           SETTINGS,       "--git-dir", known ? known->git_folder : NULL,
+    // Both sides get the data of Git LFS, even where the user's own checkouts skip it.
+    const char *lfs =
+        program_exists("git-lfs") ? "filter.lfs.process=git-lfs filter-process" : "color.ui=false";
+    const char *start[] = {"git",
+                           "-C",
+                           folder,
+                           "-c",
+                           lfs,
+                           SETTINGS,
+                           "--git-dir",
+                           known ? known->git_folder : NULL,
                            "--work-tree=."};
     enum { REPOSITORY_WORDS = 3 }; // the last of those
     const char **argv =
         words_join(start, COUNT_OF(start) - (known ? 0 : REPOSITORY_WORDS), call.words);
     char *index = call.index != NULL ? xasprintf("GIT_INDEX_FILE=%s", call.index) : NULL;
     struct process_spec spec = {.argv = argv,
-                                // Without optional locks, git does not refresh the user's index.
+                                // Without optional locks, git does not refresh the user's index. A
+                                // copy's references are written as files.
                                 .environment = WORDS(GIT_LOCATION_VARIABLES, "GIT_OPTIONAL_LOCKS=0",
-                                                     "GIT_TERMINAL_PROMPT=0",
+                                                     "GIT_DEFAULT_REF_FORMAT=files",
+                                                     "GIT_LFS_SKIP_SMUDGE", "GIT_TERMINAL_PROMPT=0",
                                                      "GIT_LITERAL_PATHSPECS=1", index),
+                                .input = call.input ? call.input->data : NULL,
+                                .input_size = call.input ? call.input->length : 0,
                                 .output_limit = OUTPUT_LIMIT};
     struct process_result result;
     bool ok = process_run(&spec, NULL, &result, failure);

@@ -3,35 +3,22 @@
 //
 // - A link into the user's tree leads to the same place in the copy.
 // - Whatever else it leads to is copied for the side, unless nothing there can be written.
-#include "bench/base/text.h"
 #include "bench/os/files.h"
-#include "bench/os/output_file.h"
 #include "bench/os/stop.h"
 #include "bench/project/copy.h"
 
 #include <fts.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 // Both sides' copies must fit the cache. A file costs a block, which also bounds their number.
 enum { MAX_COPIED_BYTES = 1 << 30, BLOCK_BYTES = 4096, MAX_HOPS = 40 };
-// The file beside the tree that has the digest and the path of each target, ending in NUL.
-static const char TARGETS[] = "link-targets";
 
-// None of the user's files, even if the user is root, and a tool there may not work elsewhere.
+// A tool there may not work elsewhere.
 static bool is_system_path(const char *root, const char *path) {
-    static const char *const folders[] = {"/bin",       "/lib",       "/usr/bin",     "/usr/lib",
-                                          "/usr/lib64", "/usr/share", "/usr/include", "/etc",
-                                          "/proc",      "/sys",       "/nix/store"};
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        found |= path_within(folders[i], path) != NULL;
-    }
-    return found && path_within(root, path) == NULL;
+    return path_is_systems(path) && path_within(root, path) == NULL;
 }
 
 // Resolves the copy's link `name` as if the copy stood at `root`, to a target that need not exist.
@@ -65,7 +52,7 @@ static bool resolve(const char *root, const char *tree, const char *name, struct
 }
 
 struct contents {
-    uint64_t bytes, digest;
+    uint64_t bytes;
     bool is_writable;
 };
 
@@ -86,30 +73,17 @@ static bool read_target(const char *from, const char *to, struct contents *conte
         if (is_git || (is_folder && is_build_folder(path))) {
             fts_set(walk, entry, FTS_SKIP);
         }
-        struct timespec change = is_folder ? (struct timespec){0} : entry->fts_statp->st_ctim;
-        contents->digest +=
-            XXH3_64bits_withSeed(&change, sizeof change, XXH3_64bits(path, entry->fts_pathlen));
         contents->bytes += BLOCK_BYTES + (uint64_t)entry->fts_statp->st_size;
         char *copy = xasprintf("%s%s", to != NULL ? to : "", path + strlen(from));
         // Another link may have led here before.
         if (to != NULL && !is_git && access(copy, F_OK) != 0 && access(path, R_OK) == 0) {
-            ok = is_folder ? folder_create(copy, failure)
-                           : copy_and_hash(path, copy, false, &(uint64_t){0}, failure);
+            ok = is_folder ? folder_create(copy, failure) : file_copy(path, copy, false, failure);
         }
         free(copy);
         ok = ok && stop_check(failure);
     }
     fts_close(walk);
     return ok;
-}
-
-// The root counts, since another clone's relative links lead elsewhere.
-static struct contents survey(const char *root, const char *target, struct buffer *targets) {
-    struct contents contents = {.digest = XXH3_64bits(root, strlen(root))};
-    read_target(target, NULL, &contents, &(struct failure){0});
-    buffer_printf(targets, "%" PRIx64 "%d %s", contents.digest, contents.is_writable, target);
-    buffer_putc(targets, '\0');
-    return contents;
 }
 
 struct link {
@@ -162,8 +136,7 @@ static bool replace_link(const char *path, const char *target, struct failure *f
 
 // The link's target is shared with the user if that is safe, and is otherwise copied to its place.
 static bool redirect(const char *root, const struct build *build, const struct link *link,
-                     bool is_only_read, uint64_t *copied_bytes, struct buffer *targets,
-                     struct failure *failure) {
+                     bool is_only_read, uint64_t *copied_bytes, struct failure *failure) {
     const char *target = link->target;
     // A link to a folder that holds the tree itself is left to dangle.
     if (!link->is_missing || path_within(target, root) || path_within(target, build->root)) {
@@ -172,7 +145,8 @@ static bool redirect(const char *root, const struct build *build, const struct l
     if (is_only_read || is_system_path(root, target)) {
         return replace_link(link->path, target, failure);
     }
-    struct contents contents = survey(root, target, targets);
+    struct contents contents = {0};
+    read_target(target, NULL, &contents, &(struct failure){0});
     if (access(target, F_OK) != 0) { // a build may yet write through the link
         return (path_within(root, target) || create_parent(link->place, failure)) &&
                replace_link(link->path, link->place, failure);
@@ -197,39 +171,16 @@ static bool redirect(const char *root, const struct build *build, const struct l
 bool links_redirect(const char *root, const struct build *build, bool is_only_read,
                     struct failure *failure) {
     struct link_list links = {0};
-    struct buffer targets = {0};
     uint64_t copied_bytes = 0;
-    char *path = xasprintf("%s/linked", build->folder);
-    folder_remove(path);
-    free(path);
     find_outward_links(root, build, &links);
     bool ok = true;
     for (size_t i = 0; i < links.count; i++) {
         struct link *link = &links.items[i];
-        ok = ok && redirect(root, build, link, is_only_read, &copied_bytes, &targets, failure);
+        ok = ok && redirect(root, build, link, is_only_read, &copied_bytes, failure);
         free(link->path);
         free(link->target);
         free(link->place);
     }
-    path = xasprintf("%s/%s", build->folder, TARGETS);
-    ok = ok && output_save(path, buffer_text(&targets), targets.length, failure);
-    free(path);
     free(links.items);
-    buffer_free(&targets);
     return ok;
-}
-
-bool links_are_current(const char *root, const struct build *build) {
-    struct buffer then = {0}, now = {0};
-    char *path = xasprintf("%s/%s", build->folder, TARGETS);
-    bool is_known = file_read(path, UINT32_MAX, &then, &(struct failure){0});
-    for (const char *entry = NULL; (entry = git_next_entry(&then, entry)) != NULL;) {
-        survey(root, entry + strcspn(entry, "/"), &now);
-    }
-    bool is_current = is_known && now.length == then.length &&
-                      memcmp(buffer_text(&now), buffer_text(&then), now.length) == 0;
-    free(path);
-    buffer_free(&then);
-    buffer_free(&now);
-    return is_current;
 }

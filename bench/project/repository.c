@@ -1,16 +1,9 @@
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/project/copy.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *path_within(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    bool starts_so = strncmp(path, folder, length) == 0;
-    return starts_so && (path[length] == '/' || path[length] == '\0') ? path + length : NULL;
-}
 
 // Unlike git_run, this obeys GIT_DIR and its like, as the user's own git would.
 static bool locate(const char *question, char path[PATH_MAX], struct failure *failure) {
@@ -66,16 +59,18 @@ static bool find_remote(const struct repository *repository, char remote[PATH_MA
     return true;
 }
 
-static bool fail_unknown_revision(const struct repository *repository, const char *option,
-                                  const char *revision, const char *remote,
-                                  struct failure *failure) {
-    char is_shallow[PATH_MAX];
-    if (!git_ask(repository, WORDS("rev-parse", "--is-shallow-repository"), is_shallow, failure)) {
+static bool is_shallow(const struct repository *repository) {
+    char answer[PATH_MAX];
+    git_ask(repository, WORDS("rev-parse", "--is-shallow-repository"), answer,
+            &(struct failure){0});
+    return strcmp(answer, "true") == 0;
+}
+
+static bool fail_shallow(const struct repository *repository, const char *option, const char *lack,
+                         const char *revision, struct failure *failure) {
+    char remote[PATH_MAX];
+    if (!find_remote(repository, remote, failure)) {
         return false;
-    }
-    if (strcmp(is_shallow, "true") != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: '%s' is not a revision of this checkout",
-                         option, revision);
     }
     // A shallow clone usually follows one branch, so deepening it is not enough.
     char *branches = xasprintf("+refs/heads/*:refs/remotes/%s/*", remote);
@@ -84,9 +79,9 @@ static bool fail_unknown_revision(const struct repository *repository, const cha
     buffer_putc(&cure, ' ');
     escape_shell(&cure, branches);
     fail_with(failure, OUTCOME_CANNOT,
-              "%s: this shallow clone lacks the revision '%s'; fetch it with:\n"
+              "%s: this shallow clone lacks %s '%s'; fetch it with:\n"
               "  git fetch --unshallow%s",
-              option, revision, cure.data);
+              option, lack, revision, cure.data);
     buffer_free(&cure);
     free(branches);
     return false;
@@ -102,8 +97,53 @@ bool repository_resolve(const struct repository *repository, const char *option,
         ok = find_remote(repository, remote, failure) &&
              (is_local || find_commit(repository, remote, revision, commit, failure));
     }
-    return ok && (commit->text[0] != '\0' ||
-                  fail_unknown_revision(repository, option, revision, remote, failure));
+    return ok &&
+           (commit->text[0] != '\0' ||
+            (is_shallow(repository)
+                 ? fail_shallow(repository, option, "the revision", revision, failure)
+                 : fail_with(failure, OUTCOME_BAD_INPUT,
+                             "%s: '%s' is not a revision of this checkout", option, revision)));
+}
+
+bool repository_find_fork(const struct repository *repository, const char *revision,
+                          const char *head, struct commit_hash *commit, struct failure *failure) {
+    char remote[PATH_MAX], name[PATH_MAX], fork[PATH_MAX];
+    struct commit_hash local, merging;
+    if (strcmp(revision, "HEAD") == 0 || strcmp(revision, "@") == 0) {
+        return true;
+    }
+    if (!find_remote(repository, remote, failure) ||
+        !find_commit(repository, "", revision, &local, failure) ||
+        !find_commit(repository, "", "MERGE_HEAD", &merging, failure)) {
+        return false;
+    }
+    char *full = xasprintf("%s%s%s", *local.text ? "" : remote, *local.text ? "" : "/", revision);
+    bool ok = git_ask(repository, WORDS("rev-parse", "--verify", "--symbolic-full-name", full),
+                      name, failure);
+    free(full);
+    if (!ok || !(path_within("refs/heads", name) || path_within("refs/remotes", name))) {
+        return ok;
+    }
+    // During a merge, the working tree descends from both of its sides.
+    const char *merged = head == NULL && *merging.text != '\0' ? merging.text : NULL;
+    if (!git_ask(repository, WORDS("merge-base", commit->text, head ? head : "HEAD", merged), fork,
+                 failure)) {
+        return false;
+    }
+    if (*fork == '\0') {
+        return is_shallow(repository)
+                   ? fail_shallow(repository, "--base", "the commit where the head left", revision,
+                                  failure)
+                   : fail_with(failure, OUTCOME_BAD_INPUT,
+                               "--base: the head has no commit in common with '%s'; to compare "
+                               "with that branch's last commit, give its hash",
+                               revision);
+    }
+    // A commit on the branch itself has never left it.
+    if (head == NULL || strcmp(fork, head) != 0) {
+        snprintf(commit->text, sizeof commit->text, "%.64s", fork);
+    }
+    return true;
 }
 
 bool repository_has_file(const struct repository *repository, const char *commit,
@@ -113,36 +153,69 @@ bool repository_has_file(const struct repository *repository, const char *commit
     return found[0] != '\0';
 }
 
+// Adds each commit's parents and subject under its name, as "PARENT PARENT\nSUBJECT".
 static bool log_commits(const struct repository *repository, const char *revision,
-                        const char *bound, struct buffer *log, struct failure *failure) {
-    const char *const *words = WORDS("log", "-z", "--first-parent", "--reverse", "--encoding=UTF-8",
-                                     "--format=%H %s", revision, bound, "--");
-    return git_run((struct git_call){repository, words, .purpose = "list the commits"}, log,
-                   failure);
+                        const char *bound, const char *option, json_t *known,
+                        struct failure *failure) {
+    struct buffer log = {0};
+    const char *const *words = WORDS("log", "-z", option, "--encoding=UTF-8",
+                                     "--format=%H%x00%P%n%s", revision, bound, "--");
+    bool ok =
+        git_run((struct git_call){repository, words, .purpose = "list the commits"}, &log, failure);
+    for (const char *name = NULL; (name = git_next_entry(&log, name)) != NULL;
+         name += strlen(name) + 1) {
+        json_object_set_new(known, name, json_string_nocheck(name + strlen(name) + 1));
+    }
+    buffer_free(&log);
+    return ok;
+}
+
+// Fills the commit from its entry, and finds the parent that is next on the way to the oldest.
+static bool read_commit(const struct repository *repository, const json_t *known,
+                        struct commit_list *commits, struct commit *commit,
+                        struct commit_hash *next, struct failure *failure) {
+    const char *entry = json_string_value(json_object_get(known, commit->hash.text));
+    struct commit_hash other = {""}, parent;
+    commit->subject = arena_text(&commits->subjects, strchr(entry, '\n') + 1);
+    *next = other;
+    for (int length = 0; *entry != '\n' && sscanf(entry, "%64s%n", parent.text, &length) == 1;
+         entry += length) {
+        *(*next->text == '\0' && json_object_get(known, parent.text) ? next : &other) = parent;
+    }
+    char fork[PATH_MAX] = "";
+    bool ok = *other.text == '\0' || *next->text == '\0' ||
+              git_ask(repository, WORDS("merge-base", next->text, other.text), fork, failure);
+    char *range = xasprintf("%.12s..%.12s", fork, other.text);
+    commit->merged = arena_text(&commits->subjects, *fork != '\0' ? range : "");
+    free(range);
+    return ok;
 }
 
 bool repository_list_commits(const struct repository *repository, const char *oldest,
                              const char *newest, struct commit_list *commits,
                              struct failure *failure) {
-    char excluded[sizeof(struct commit_hash) + 1], common[PATH_MAX];
+    char excluded[sizeof(struct commit_hash) + 1];
     snprintf(excluded, sizeof excluded, "^%s", oldest);
-    struct buffer log = {0};
-    bool ok = git_ask(repository, WORDS("merge-base", oldest, newest), common, failure);
-    if (ok && strcmp(common, oldest) != 0) {
-        ok = fail_with(failure, OUTCOME_BAD_INPUT, "%.12s is not an ancestor of %.12s", oldest,
-                       newest);
-    }
-    ok = ok && log_commits(repository, oldest, "--max-count=1", &log, failure) &&
-         log_commits(repository, newest, excluded, &log, failure);
-    for (const char *entry = NULL; ok && (entry = git_next_entry(&log, entry)) != NULL;) {
+    json_t *known = json_object();
+    bool ok = log_commits(repository, oldest, "--max-count=1", "--no-walk", known, failure) &&
+              log_commits(repository, newest, excluded, "--ancestry-path", known, failure) &&
+              (json_object_get(known, newest) != NULL ||
+               fail_with(failure, OUTCOME_BAD_INPUT, "%.12s is not an ancestor of %.12s", oldest,
+                         newest));
+    struct commit_hash next;
+    for (snprintf(next.text, sizeof next.text, "%s", newest); ok && *next.text != '\0';) {
         commits->items = array_grow(commits->items, &commits->capacity, commits->count + 1,
                                     sizeof(struct commit));
         struct commit *commit = &commits->items[commits->count++];
-        size_t length = strcspn(entry, " "); // the subject follows
-        snprintf(commit->hash.text, sizeof commit->hash.text, "%.*s", (int)length, entry);
-        commit->subject = arena_text(&commits->subjects, entry + length + (entry[length] == ' '));
+        commit->hash = next;
+        ok = read_commit(repository, known, commits, commit, &next, failure);
     }
-    buffer_free(&log);
+    for (size_t i = 0; i < commits->count / 2; i++) {
+        struct commit later = commits->items[i];
+        commits->items[i] = commits->items[commits->count - 1 - i];
+        commits->items[commits->count - 1 - i] = later;
+    }
+    json_decref(known);
     return ok;
 }
 

@@ -5,9 +5,6 @@
 
 #include <limits.h>
 
-// What follows `folder` in a path within it, which is empty or starts with a slash; or else NULL.
-const char *path_within(const char *folder, const char *path);
-
 struct repository {
     char root[PATH_MAX], git_folder[PATH_MAX]; // absolute
 };
@@ -25,12 +22,21 @@ bool repository_open(struct repository *repository, struct failure *failure);
 bool repository_resolve(const struct repository *repository, const char *option,
                         const char *revision, struct commit_hash *commit, struct failure *failure);
 
+// If `revision` is a branch, moves its `commit` back to where `head` left it. `head` is a full
+// name, or NULL for the working tree. Anything else, such as a tag or a hash, stays as it is.
+bool repository_find_fork(const struct repository *repository, const char *revision,
+                          const char *head, struct commit_hash *commit, struct failure *failure);
+
+// `name` starts at `root`. Such a folder is one that CMake, Autoconf or Cargo has made.
+bool is_in_build_folder(const char *root, const char *name);
+
 // `path` starts at the root.
 bool repository_has_file(const struct repository *repository, const char *commit, const char *path);
 
 struct commit {
     struct commit_hash hash;
     const char *subject;
+    const char *merged; // of a merge, the range of the commits that it brought in; or else ""
 };
 
 // Starts as {0}.
@@ -40,8 +46,9 @@ struct commit_list {
     struct arena *subjects;
 };
 
-// Lists `oldest`, then the first-parent commits that `newest` has and it lacks, oldest first. Both
-// are full names. It is OUTCOME_BAD_INPUT if `oldest` is not an ancestor of `newest`.
+// Lists a line of commits from `oldest` to `newest`, each a parent of the next, and the first
+// parent wherever that descends from `oldest`. Both are full names. It is OUTCOME_BAD_INPUT if
+// `oldest` is not an ancestor of `newest`.
 bool repository_list_commits(const struct repository *repository, const char *oldest,
                              const char *newest, struct commit_list *commits,
                              struct failure *failure);

@@ -8,49 +8,38 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 // One repository on its way into a copy.
 struct walk {
-    const struct repository *source;
-    const struct repository *copy; // NULL when it is only digested
+    const struct repository *source, *copy;
     const struct observer *observer;
-    uint64_t *digest;
+    struct buffer *pointers; // the names of Git LFS files that stand for their data, ending in NUL
     struct failure *failure;
 };
 
-static void digest_bytes(uint64_t *digest, const void *bytes, size_t size) {
-    *digest = XXH3_64bits_withSeed(bytes, size, *digest);
-}
-
-bool copy_and_hash(const char *from, const char *to, bool is_tracked, uint64_t *digest,
-                   struct failure *failure) {
+bool file_copy(const char *from, const char *to, bool is_tracked, struct failure *failure) {
     struct stat facts;
     int source = stat(from, &facts) == 0 ? open(from, O_RDONLY | O_CLOEXEC) : -1;
     if (source < 0) {
         return fail_with_errno(failure, "cannot read %s", from);
     }
-    mode_t mode = facts.st_mode & S_IXUSR ? 0777 : 0666;
-    digest_bytes(digest, &mode, sizeof mode);
-    int copy = to != NULL ? open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode) : -1;
-    bool ok = to == NULL || copy >= 0, is_compiled = false;
+    int copy =
+        open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, facts.st_mode & S_IXUSR ? 0777 : 0666);
+    bool ok = copy >= 0;
     char bytes[65536];
     ssize_t count = 0;
-    for (bool is_first = true; ok && (count = read(source, bytes, sizeof bytes)) > 0;
-         is_first = false) {
-        is_compiled |= is_first && count >= 8 &&
-                       (memcmp(bytes, "\177ELF", 4) == 0 || memcmp(bytes, "!<arch>\n", 8) == 0);
-        digest_bytes(digest, bytes, (size_t)count);
-        ok = copy < 0 || descriptor_write(copy, bytes, (size_t)count);
+    while (ok && (count = read(source, bytes, sizeof bytes)) > 0) {
+        ok = descriptor_write(copy, bytes, (size_t)count);
     }
     // The dates tell make which files are generated from ones that were edited since. Untracked
     // machine code is left from a build with unknown flags, and is made too old to be used.
     const time_t twenty_years = (time_t)20 * 365 * 24 * 3600;
     struct timespec dates[] = {facts.st_atim, facts.st_mtim};
-    dates[1].tv_sec -=
-        is_tracked || !is_compiled || dates[1].tv_sec < twenty_years ? 0 : twenty_years;
+    dates[1].tv_sec -= is_tracked || !file_is_machine_code(from) || dates[1].tv_sec < twenty_years
+                           ? 0
+                           : twenty_years;
     ok = count < 0 ? fail_with_errno(failure, "cannot read %s", from)
-                   : (ok && (copy < 0 || futimens(copy, dates) == 0)) ||
+                   : (ok && futimens(copy, dates) == 0) ||
                          fail_with_errno(failure, "cannot write %s", to);
     close(source);
     return (copy < 0 || close(copy) == 0 || fail_with_errno(failure, "cannot write %s", to)) && ok;
@@ -61,8 +50,7 @@ static bool copy_link(const struct walk *walk, const char *from, const char *to)
     if (readlink(from, target, sizeof target - 1) < 0) {
         return fail_with_errno(walk->failure, "cannot read the link %s", from);
     }
-    digest_bytes(walk->digest, target, strlen(target));
-    return to == NULL || symlink(target, to) == 0 ||
+    return symlink(target, to) == 0 ||
            fail_with_errno(walk->failure, "cannot create the link %s", to);
 }
 
@@ -110,12 +98,30 @@ bool create_parent(const char *path, struct failure *failure) {
     return ok;
 }
 
+static bool is_lfs_pointer(const char *path, const struct stat *facts) {
+    static const char start[] = "version https://git-lfs";
+    enum { LARGEST_POINTER = 1024 };
+    return S_ISREG(facts->st_mode) && facts->st_size < LARGEST_POINTER &&
+           strncmp(system_file_read("%s", path).text, start, strlen(start)) == 0;
+}
+
+// A commit's copy gets the data, so the working tree's must too.
+static bool replace_pointers(const struct walk *walk) {
+    char *prefix = xasprintf("--prefix=%s/", walk->copy->root);
+    struct git_call call = {walk->source,
+                            WORDS("checkout-index", "--force", prefix, "-z", "--stdin"),
+                            .purpose = "get the data of Git LFS", .input = walk->pointers};
+    bool ok = walk->pointers->length == 0 || git_run(call, NULL, walk->failure);
+    free(prefix);
+    return ok;
+}
+
 // NOLINTBEGIN(misc-no-recursion): submodules nest, as deep as the folders do
 static bool read_entry(const struct walk *walk, const char *name, bool is_tracked,
                        bool is_submodule) {
     struct failure *failure = walk->failure;
     const char *root = walk->source->root;
-    char from[PATH_MAX], place[PATH_MAX], *to = walk->copy != NULL ? place : NULL;
+    char from[PATH_MAX], to[PATH_MAX];
     struct stat facts;
     if (!stop_check(failure) || !path_join(from, root, name, failure)) {
         return false;
@@ -128,26 +134,26 @@ static bool read_entry(const struct walk *walk, const char *name, bool is_tracke
     if (is_tracked ? any_parent(root, name, is_link) : is_in_build_folder(root, name)) {
         return true;
     }
-    digest_bytes(walk->digest, name, strlen(name));
-    if (to != NULL &&
-        !(path_join(to, walk->copy->root, name, failure) && create_parent(to, failure))) {
+    if (!path_join(to, walk->copy->root, name, failure) || !create_parent(to, failure)) {
         return false;
     }
     if (S_ISLNK(facts.st_mode)) {
         return copy_link(walk, from, to);
     }
     if (!S_ISDIR(facts.st_mode)) {
-        return !S_ISREG(facts.st_mode) ||
-               copy_and_hash(from, to, is_tracked, walk->digest, failure);
+        if (is_tracked && is_lfs_pointer(from, &facts)) {
+            buffer_append(walk->pointers, name, strlen(name) + 1);
+        }
+        return !S_ISREG(facts.st_mode) || file_copy(from, to, is_tracked, failure);
     }
     struct repository submodule;
     if (!git_repository_at(from, &submodule, failure)) {
         return false;
     }
     if (submodule.git_folder[0] != '\0') {
-        return working_tree_read(&submodule, to, walk->observer, walk->digest, failure);
+        return working_tree_copy(&submodule, to, walk->observer, failure);
     }
-    return to == NULL || !is_submodule ||
+    return !is_submodule ||
            checkout_absent_submodule(walk->source, walk->copy, name, walk->observer, failure);
 }
 
@@ -169,18 +175,18 @@ static bool read_entries(const struct walk *walk, bool tracked) {
     return ok;
 }
 
-bool working_tree_read(const struct repository *source, const char *folder,
-                       const struct observer *observer, uint64_t *digest, struct failure *failure) {
+bool working_tree_copy(const struct repository *source, const char *folder,
+                       const struct observer *observer, struct failure *failure) {
     struct repository copy;
-    struct walk walk = {source, folder != NULL ? &copy : NULL, observer, digest, failure};
+    struct buffer pointers = {0};
+    struct walk walk = {source, &copy, observer, &pointers, failure};
     char head[PATH_MAX];
-    bool ok = git_ask(source, WORDS("rev-parse", "--verify", "HEAD"), head, failure);
-    digest_bytes(digest, head, strlen(head));
-    if (ok && folder != NULL) {
-        // A repository may have no commit yet.
-        ok = head[0] != '\0' ? checkout_start(source, head, folder, &copy, failure)
-                             : git_repository_at(folder, &copy, failure);
-    }
-    return ok && read_entries(&walk, true) && read_entries(&walk, false);
+    // A repository may have no commit yet.
+    bool ok = git_ask(source, WORDS("rev-parse", "--verify", "HEAD"), head, failure) &&
+              (head[0] != '\0' ? checkout_start(source, head, folder, false, &copy, failure)
+                               : git_repository_at(folder, &copy, failure)) &&
+              read_entries(&walk, true) && read_entries(&walk, false) && replace_pointers(&walk);
+    buffer_free(&pointers);
+    return ok;
 }
 // NOLINTEND(misc-no-recursion)

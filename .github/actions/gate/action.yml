@@ -9,7 +9,7 @@ inputs:
   gbench:
     description: The path of your Google Benchmark program, in place of cmd.
   base:
-    description: The revision to compare with. By default a pull request's merge base, or else the parent commit.
+    description: The revision to compare with. By default a pull request's merge base, the commit before a push, or else the parent commit.
   options:
     description: More options for bench gate, such as --threshold 10. Quotes keep words together.
 

@@ -31,11 +31,11 @@ uint64_t problem_file_digest(const struct options *options);
 bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure);
 
 // Opens the outputs, compares with progress shown, and writes whatever was finished. It is one gate
-// if `run` is NULL, and otherwise what `run` makes of the commits.
+// if `run` is NULL, and otherwise what `run` makes of `history`, which gets that gate.
 typedef bool history_function(const struct history_request *, struct comparison *,
                               struct failure *);
 enum outcome compare_and_write(const struct options *options, history_function *run,
-                               const struct commit_list *commits, struct failure *failure);
+                               struct history_request history, struct failure *failure);
 
 // From the gate's options to its request.
 

@@ -4,7 +4,7 @@
 #include "bench/os/stop.h"
 
 enum outcome compare_and_write(const struct options *options, history_function *run,
-                               const struct commit_list *commits, struct failure *failure) {
+                               struct history_request history, struct failure *failure) {
     struct outputs *outputs = outputs_open(options, OUTPUTS_COMPARISON, failure);
     if (outputs == NULL) {
         return failure->outcome;
@@ -21,7 +21,7 @@ enum outcome compare_and_write(const struct options *options, history_function *
         .metric = options->selection.metric,
         .threshold_percent = request.threshold_percent,
         .strict = options->verdict.strict};
-    const struct history_request history = {request, commits, options->gate.most_commits, gate_run};
+    history.gate = request;
     bool finished = run != NULL ? run(&history, &comparison, failure)
                                 : gate_run(&request, &comparison, failure);
     progress_clear(&progress);
@@ -42,6 +42,6 @@ enum outcome compare_and_write(const struct options *options, history_function *
 
 enum outcome command_gate(const struct options *options, struct failure *failure) {
     return gate_options_check(options, failure) && stop_catch_signals(failure)
-               ? compare_and_write(options, NULL, NULL, failure)
+               ? compare_and_write(options, NULL, (struct history_request){0}, failure)
                : failure->outcome;
 }

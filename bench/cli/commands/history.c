@@ -1,13 +1,16 @@
 // `history` and `bisect`.
+#include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
 #include "bench/os/stop.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Starts as {0}.
 struct range {
     struct buffer old_name, new_name; // as typed
     struct commit_list commits;
+    struct buffer word; // the whole range, as it stands in the command line
 };
 
 // The dots of a path such as ../marks are no range.
@@ -35,6 +38,8 @@ static bool take_range(struct options *options, struct range *range, struct fail
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--gbench needs --build here, to make each commit's program");
     }
+    buffer_putc(&range->word, ' ');
+    escape_shell(&range->word, text);
     const char *dots = strstr(text, "..");
     buffer_append(&range->old_name, text, (size_t)(dots - text));
     buffer_puts(&range->new_name, dots[2] != '\0' ? dots + 2 : "HEAD");
@@ -62,8 +67,17 @@ static enum outcome carry_out(const struct options *options, history_function *r
     struct range range = {0};
     bool ok = take_range(&as_gate, &range, failure) && gate_options_check(&as_gate, failure) &&
               stop_catch_signals(failure) && list_commits(&range, failure);
+    const char *line = options->command_line, *word = strstr(line, buffer_text(&range.word));
+    char *start = xasprintf("%.*s ", (int)(word - line), line);
+    const struct history_request history = {.commits = &range.commits,
+                                            .most_commits = options->gate.most_commits,
+                                            .run_gate = gate_run,
+                                            .command_start = start,
+                                            .command_end = word + range.word.length};
     enum outcome outcome =
-        ok ? compare_and_write(&as_gate, run, &range.commits, failure) : failure->outcome;
+        ok ? compare_and_write(&as_gate, run, history, failure) : failure->outcome;
+    free(start);
+    buffer_free(&range.word);
     buffer_free(&range.old_name);
     buffer_free(&range.new_name);
     commit_list_free(&range.commits);

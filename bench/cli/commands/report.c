@@ -2,6 +2,7 @@
 
 #include "bench/cli/output/outputs.h"
 #include "bench/formats/read.h"
+#include "bench/os/output_file.h"
 #include "bench/results/ranking.h"
 
 static const char *reference_of(const char *name) {
@@ -17,7 +18,7 @@ static bool read_all(const struct options *options, struct stored *stored,
         size_t before = stored->report.count + stored->comparison.count;
         // Rows keep too little of another program's file to replace it.
         if (!stored_read_file(stored, path, failure) ||
-            (stored->foreign && !paths_refuse_overwrite(options, path, failure))) {
+            (stored->foreign && !output_refuse_input(path, failure))) {
             return false;
         }
         if (stored->report.count > 0 && stored->comparison.count > 0) {

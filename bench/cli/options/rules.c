@@ -3,16 +3,27 @@
 static const struct {
     const char *one, *other;
 } conflicts[] = {
-    {"csv", "no-csv"},        {"header", "no-header"},
-    {"input", "n"},           {"input", "m"},
-    {"input", "batch"},       {"input", "shape"},
-    {"input", "density"},     {"row-labels", "no-row-labels"},
-    {"xyz", "row-labels"},    {"xyz", "no-row-labels"},
-    {"xyz", "header"},        {"repetitions", "precision"},
-    {"problem", "gen"},       {"problem", "ref"},
-    {"problem", "checker"},   {"problem", "tolerance"},
-    {"checker", "tolerance"}, {"gen", "cases"},
-    {"gen", "input"},         {"cases", "count"},
+    {"csv", "no-csv"},
+    {"header", "no-header"},
+    {"input", "n"},
+    {"input", "m"},
+    {"input", "batch"},
+    {"input", "shape"},
+    {"input", "density"},
+    {"row-labels", "no-row-labels"},
+    {"xyz", "row-labels"},
+    {"xyz", "no-row-labels"},
+    {"xyz", "header"},
+    {"repetitions", "precision"},
+    {"problem", "gen"},
+    {"problem", "ref"},
+    {"problem", "checker"},
+    {"problem", "tolerance"},
+    {"checker", "tolerance"},
+    {"gen", "cases"},
+    {"gen", "input"},
+    {"cases", "count"},
+    {"same-output", "any-output"},
 };
 
 static bool was_given(const struct option_set *set, uint64_t given, const char *name) {

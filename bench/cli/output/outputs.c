@@ -76,7 +76,7 @@ static bool starts_as(const char *path, enum form form) {
     return matches;
 }
 
-// There is no telling which files a command, a build or a compiler will read. So an output replaces
+// Not every file that a build or a command reads is seen in a trace. So an output replaces
 // only an empty file, an earlier output of its form, or one of the files that it `merges`.
 static bool check_replaceable(const char *path, enum form form, struct name_list merges,
                               struct failure *failure) {

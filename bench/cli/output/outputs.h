@@ -53,9 +53,6 @@ void outputs_close(struct outputs *outputs);
 // Fails if two outputs are one file, or if one is an input: a file that an operand or an option
 // names, or bench itself. With `merges`, an output that keeps every row may replace an operand.
 bool paths_check(const struct options *options, bool merges, struct failure *failure);
-// Fails if any output would replace `input`.
-bool paths_refuse_overwrite(const struct options *options, const char *input,
-                            struct failure *failure);
 
 // Messages on standard error, as "bench: note: ...". They may hold users' text and several lines,
 // and need no final newline: control characters other than newlines are made visible.

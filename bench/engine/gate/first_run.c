@@ -1,9 +1,11 @@
 // A gate's row before it is measured: each side runs once, and their answers are compared.
+#include "bench/contestants/kinds.h"
 #include "bench/engine/gate/internal.h"
 #include "bench/engine/verify.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { QUOTED_BEFORE = 20, QUOTED = 60 };
 
@@ -84,29 +86,93 @@ static void describe_difference(struct gate_row *row) {
     }
 }
 
-static bool run_on_own_input(const struct gate_request *request, struct gate_row *row,
-                             struct failure *failure) {
+// A program may print where it runs, and each side's copy has a path of its own.
+static bool outputs_agree(const struct sides *sides, const struct gate_row *row) {
+    const struct buffer *base = row->sides[SIDE_BASE].output, *head = row->sides[SIDE_HEAD].output;
+    if (row->sides[SIDE_BASE].answer_hash == row->sides[SIDE_HEAD].answer_hash) {
+        return true;
+    }
+    if (sides == NULL || !sides->is_built || base->length != head->length ||
+        base->length >= SHELL_OUTPUT_KEPT) {
+        return false;
+    }
+    const char *folders[] = {sides->builds[SIDE_BASE].folder, sides->builds[SIDE_HEAD].folder};
+    size_t at = 0, length = strlen(folders[SIDE_BASE]);
+    for (size_t step = 1; step > 0 && at < base->length; at += step) {
+        bool is_folder = strncmp(base->data + at, folders[SIDE_BASE], length) == 0 &&
+                         strncmp(head->data + at, folders[SIDE_HEAD], length) == 0;
+        step = is_folder ? length : base->data[at] == head->data[at];
+    }
+    return at == base->length;
+}
+
+// Whether one run changes a file that the other consults, such as the stamp of a cache.
+static bool disturbs(const struct trace *one, const struct trace *other) {
+    const char *path;
+    json_t *uses;
+    json_object_foreach(one->files, path, uses) {
+        struct stat facts;
+        if (json_integer_value(uses) & USE_CHANGED &&
+            (trace_uses(other, path) & (USE_CONSULTED | USE_CHANGED)) ==
+                (USE_CONSULTED | USE_CHANGED) &&
+            (stat(path, &facts) != 0 || S_ISREG(facts.st_mode))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void compare_runs(const struct gate_request *request, const struct sides *sides,
+                         const struct trace traces[SIDE_COUNT], struct gate_row *row) {
     struct row_state *base = &row->sides[SIDE_BASE], *head = &row->sides[SIDE_HEAD];
-    if (gate_row_has(row, SIDE_BASE) && !row_run_once(base, failure)) {
-        return false;
+    const struct trace_facts *facts = &traces[SIDE_HEAD].facts;
+    // Otherwise each would pay, in every run, for what the other has left.
+    base->warms_up = head->warms_up = disturbs(&traces[SIDE_BASE], &traces[SIDE_HEAD]);
+    if (request->project.any_output) {
+        return;
     }
-    set_head_limits(row);
-    if (!row_run_once(head, failure)) {
-        return false;
-    }
-    if (row_is_running(base) && row_is_running(head) && base->answer_hash != head->answer_hash) {
+    if (facts->failed_pipes > traces[SIDE_BASE].facts.failed_pipes) {
+        row_set_status(head, ROW_CRASHED,
+                       "%s exited with an error inside a pipeline, which --any-output excuses",
+                       facts->failed_program);
+    } else if (!outputs_agree(sides, row)) {
         describe_difference(row);
         if (request->project.same_output) {
             row_set_status(head, ROW_WRONG, "%s", row->difference);
         }
     }
-    // An old revision may well fail where the new one works, but a command is chosen to be run.
-    row->base_must_work = request->project.commands;
-    return true;
 }
 
-bool gate_row_first_run(const struct gate_request *request, struct contestant *estimator,
-                        struct gate_row *row, struct failure *failure) {
+static bool run_on_own_input(const struct gate_request *request, struct sides *sides,
+                             struct gate_row *row, struct failure *failure) {
+    struct row_state *base = &row->sides[SIDE_BASE], *head = &row->sides[SIDE_HEAD];
+    struct trace traces[SIDE_COUNT] = {{0}, {0}};
+    bool ok = !gate_row_has(row, SIDE_BASE) || row_run_once(base, &traces[SIDE_BASE], failure);
+    set_head_limits(row);
+    ok = ok && row_run_once(head, &traces[SIDE_HEAD], failure);
+    bool have_worked = gate_row_has(row, SIDE_BASE) && row_is_running(base) && row_is_running(head);
+    bool are_same = false;
+    if (ok && sides != NULL) {
+        note_traces(sides, traces);
+        ok = !sides->is_built || own_code_check(sides, traces, have_worked, &are_same, failure);
+    }
+    if (are_same) {
+        row->change.verdict = VERDICT_SAME;
+        row->change.ratio = row->change.low = row->change.high = 1;
+        row->change.row.detail = "both sides run the same bytes, so it was not measured";
+    } else if (ok && have_worked) {
+        compare_runs(request, sides, traces, row);
+    }
+    // An old revision may well fail where the new one works, but a command is chosen to be run.
+    row->base_must_work = request->project.commands;
+    trace_free(&traces[SIDE_BASE]);
+    trace_free(&traces[SIDE_HEAD]);
+    return ok;
+}
+
+bool gate_row_first_run(const struct gate_request *request, struct sides *sides,
+                        struct contestant *estimator, struct gate_row *row,
+                        struct failure *failure) {
     return row->workload != NULL ? run_on_batch(estimator, row, failure)
-                                 : run_on_own_input(request, row, failure);
+                                 : run_on_own_input(request, sides, row, failure);
 }

@@ -71,7 +71,7 @@ static bool explain_slower_rows(const struct gate_request *request, const struct
     return ok;
 }
 
-static bool measure_listing(const struct gate_request *request, const struct sides *sides,
+static bool measure_listing(const struct gate_request *request, struct sides *sides,
                             const struct listing *listing, struct comparison *comparison,
                             struct failure *failure) {
     struct short_text timestamp = clock_timestamp();
@@ -79,7 +79,7 @@ static bool measure_listing(const struct gate_request *request, const struct sid
     bool estimates = gate_chooses_workloads(request->common.workload) &&
                      contestant_is_built_in(sides->of[SIDE_BASE]);
     struct schedule schedule = {request, estimates ? sides->set.items[0] : NULL, clock_seconds,
-                                .started = sides->ready_at};
+                                .started = sides->ready_at, .sides = sides};
     schedule_count(&schedule, listing->rows, listing->count);
     bool ok = true;
     for (size_t done = 0; ok && done < listing->count;) {
@@ -87,7 +87,9 @@ static bool measure_listing(const struct gate_request *request, const struct sid
         ok = load_portion(&schedule, listing, &portion, failure);
         if (ok) {
             ok = schedule_run(&schedule, portion.rows, portion.count, failure);
-            record(sides, &portion, timestamp.text, comparison);
+            if (failure->outcome != OUTCOME_BAD_INPUT) {
+                record(sides, &portion, timestamp.text, comparison);
+            }
             ok = ok && explain_slower_rows(request, &portion, comparison, failure);
         }
         for (size_t i = 0; i < portion.workloads; i++) {
@@ -100,7 +102,7 @@ static bool measure_listing(const struct gate_request *request, const struct sid
 
 bool gate_run(const struct gate_request *asked, struct comparison *comparison,
               struct failure *failure) {
-    struct sides sides = {0};
+    struct sides sides = {.comparison = comparison};
     struct listing listing = {0};
     struct gate_request adjusted = *asked, *request = &adjusted;
     struct workload_request workload = *asked->common.workload;
@@ -116,15 +118,14 @@ bool gate_run(const struct gate_request *asked, struct comparison *comparison,
         workload.problem = sides.of[SIDE_HEAD]->catalog->problem;
     }
     const struct machine_load load = machine_load_now();
-    ok = ok && listing_create(request, sides.of, &listing, failure) &&
-         note_sides(&sides, comparison, failure) &&
-         measure_listing(request, &sides, &listing, comparison, failure);
+    ok = ok && listing_create(request, sides.of, &listing, failure);
+    if (ok) {
+        note_sides(&sides);
+        ok = measure_listing(request, &sides, &listing, comparison, failure);
+    }
     if (ok) {
         note_rows(&sides, listing.rows, listing.count, machine_others_share(load), comparison);
         note_unused_options(request, sides.of[SIDE_BASE]->catalog, comparison);
-    }
-    if (request->head_is_broken != NULL) {
-        *request->head_is_broken = sides.builds[SIDE_HEAD].is_broken;
     }
     listing_free(&listing);
     sides_free(&sides);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/engine/request.h"
+#include "bench/project/build.h"
 #include "bench/results/comparison.h"
 
 // What a gate on another project's programs is told besides. Any text may be NULL.
@@ -12,7 +13,7 @@ struct project_request {
     const char *build, *benchmarks;
     const char *folder, *prepare;
     struct name_list arguments; // for a Google Benchmark program
-    bool same_output;
+    bool same_output, any_output;
 };
 
 // Each as typed, GLOB=PERCENT, and its number.
@@ -42,7 +43,8 @@ struct gate_request {
     // this to either side. With `needs_no_verdict`, such an interval also ends an undecided row.
     double precision_percent;
     bool needs_no_verdict;
-    bool *head_is_broken; // or NULL; set when the gate fails because the head does not build
+    bool timeout_is_slow; // a head that passes the time limit is slower, and has not failed
+    struct build *builds; // one for each side, which the caller keeps and closes; or NULL
 };
 
 // Whether the request replaces the suite. A problem alone only narrows it.

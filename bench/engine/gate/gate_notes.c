@@ -5,7 +5,7 @@
 #include "bench/os/files.h"
 #include "bench/stats/stats.h"
 
-#include <stdio.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -19,80 +19,66 @@ static void note_difference(const char *what, const char *base, const char *head
     }
 }
 
-static const char *next_line(const char *line) {
-    return line + strcspn(line, "\n") + 1;
-}
+static const char SAME_BYTES[] =
+    "The two sides are the same bytes. If they should differ, build the head again.";
 
-// Sets `*all_shared` unless a side has a library of its own.
-static bool note_shared_libraries(const struct sides *sides, const char *const paths[SIDE_COUNT],
-                                  bool *all_shared, struct comparison *comparison,
-                                  struct failure *failure) {
-    struct buffer lists[SIDE_COUNT] = {{0}, {0}};
-    bool ok = libraries_list_private(paths[SIDE_BASE], sides->folders[SIDE_BASE].data,
-                                     &lists[SIDE_BASE], failure) &&
-              libraries_list_private(paths[SIDE_HEAD], sides->folders[SIDE_HEAD].data,
-                                     &lists[SIDE_HEAD], failure);
-    const char *base = buffer_text(&lists[SIDE_BASE]), *head = buffer_text(&lists[SIDE_HEAD]);
-    *all_shared = strcmp(base, head) == 0;
-    for (const char *line = base; ok && *line != '\0'; line = next_line(line)) {
-        int length = (int)strcspn(line, "\n");
-        for (const char *other = head; ok && *other != '\0'; other = next_line(other)) {
-            if (strncmp(line, other, (size_t)length + 1) == 0) {
-                comparison_note(comparison,
-                                "Both sides load %.*s, so a change in that library is not "
-                                "measured. Link it statically, or give each side its own.",
-                                length, line);
-            }
+// Over the bytes of the files that only this side uses.
+static uint64_t digest_own_files(const struct trace *trace, const struct trace *other,
+                                 bool *has_code) {
+    uint64_t sum = 0;
+    const char *path;
+    json_t *uses;
+    json_object_foreach(trace->files, path, uses) {
+        if (use_is_input(trace_uses(trace, path)) && json_integer_value(uses) & USE_READ &&
+            trace_uses(other, path) == 0) {
+            sum += file_digest(path, NULL);
+            *has_code |= !path_is_systems(path) && file_is_machine_code(path);
         }
     }
-    buffer_free(&lists[SIDE_BASE]);
-    buffer_free(&lists[SIDE_HEAD]);
-    return ok;
+    return sum;
 }
 
-static bool note_same_code(const struct sides *sides, const char *const paths[SIDE_COUNT],
-                           bool links, struct comparison *comparison, struct failure *failure) {
-    bool all_shared = true;
-    bool ok = !links || note_shared_libraries(sides, paths, &all_shared, comparison, failure);
-    if (ok && all_shared && files_are_identical(paths[SIDE_BASE], paths[SIDE_HEAD])) {
-        comparison_note(comparison, "The two sides are the same bytes. If they should differ, "
-                                    "build the head again.");
-    }
-    return ok;
-}
-
-// Only where the sides give the same arguments to a program of the project's own, for the first
-// such command. The others are likely to repeat it.
-static bool note_commands(const struct sides *sides, struct comparison *comparison,
-                          struct failure *failure) {
-    for (size_t i = 0; i < sides->programs[SIDE_BASE].command_count; i++) {
-        char programs[SIDE_COUNT][PATH_MAX];
-        const char *arguments[SIDE_COUNT];
-        bool are_programs = true;
-        for (size_t side = 0; side < SIDE_COUNT; side++) {
-            const char *command = sides->programs[side].commands[i].source;
-            int length = (int)strcspn(command, " \t");
-            arguments[side] = command + length;
-            snprintf(programs[side], PATH_MAX, "%s/%.*s",
-                     command[0] == '/' ? "" : sides->folders[side].data, length, command);
-            are_programs &= memchr(command, '/', (size_t)length) != NULL &&
-                            file_is_machine_code(programs[side]);
-        }
-        if (are_programs && strcmp(arguments[SIDE_BASE], arguments[SIDE_HEAD]) == 0 &&
-            strcmp(programs[SIDE_BASE], programs[SIDE_HEAD]) != 0) {
-            return note_same_code(sides,
-                                  (const char *const[]){programs[SIDE_BASE], programs[SIDE_HEAD]},
-                                  true, comparison, failure);
+// For two files that the user has built. Returns whether what each alone uses has the same bytes.
+static bool note_shared_libraries(const struct sides *sides, const struct trace traces[SIDE_COUNT],
+                                  bool *has_code) {
+    const struct trace *base = &traces[SIDE_BASE], *head = &traces[SIDE_HEAD];
+    bool are_same =
+        digest_own_files(base, head, has_code) == digest_own_files(head, base, has_code);
+    const char *path;
+    json_t *uses;
+    json_object_foreach(base->files, path, uses) {
+        if (*has_code && json_integer_value(uses) & USE_READ && trace_uses(head, path) != 0 &&
+            !path_is_systems(path) && fnmatch("lib*.so*", basename(path), 0) == 0 &&
+            fnmatch("libbenchmark*", basename(path), 0) != 0 && file_is_machine_code(path)) {
+            comparison_note(sides->comparison,
+                            "Both sides load %s, so a change in that library is not measured. "
+                            "--build gives each side its own.",
+                            path);
         }
     }
-    return true;
+    return are_same;
 }
 
-bool note_sides(const struct sides *sides, struct comparison *comparison, struct failure *failure) {
+void note_traces(const struct sides *sides, const struct trace traces[SIDE_COUNT]) {
+    const char *base = sides->commands[SIDE_BASE].source, *head = sides->commands[SIDE_HEAD].source;
+    bool has_code = false;
+    if (traces[SIDE_BASE].facts.is_void || traces[SIDE_HEAD].facts.is_void) {
+        comparison_note(sides->comparison,
+                        "A run could not be traced, so it is not known which files the sides use, "
+                        "or how each of their processes ends.");
+    } else if (!sides->is_built && note_shared_libraries(sides, traces, &has_code) && has_code &&
+               (base == NULL ||
+                strcmp(base + strcspn(base, " "), head + strcspn(head, " ")) == 0)) {
+        comparison_note(sides->comparison, SAME_BYTES);
+    }
+}
+
+void note_sides(const struct sides *sides) {
+    struct comparison *comparison = sides->comparison;
     const struct catalog *base = sides->of[SIDE_BASE]->catalog,
                          *head = sides->of[SIDE_HEAD]->catalog;
-    if (sides->of[SIDE_BASE]->spec.kind == CONTESTANT_SHELL) {
-        return note_commands(sides, comparison, failure);
+    if (contestant_has_own_input(sides->of[SIDE_BASE])) {
+        return;
     }
     const char *paths[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -100,8 +86,6 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
         const struct problem *problem = sides->of[side]->catalog->problem;
         paths[side] = problem != NULL ? problem->library : paths[side]; // its headers count too
     }
-    bool links = sides->of[SIDE_BASE]->spec.kind == CONTESTANT_GBENCH ||
-                 plugin_form_of(paths[SIDE_BASE]) == PLUGIN_LIBRARY;
     note_difference("compiler", base->compiler, head->compiler, comparison);
     note_difference("build type", base->build_type, head->build_type, comparison);
     if (head->problem != NULL && recipe_case_digest(base->problem, head->problem->default_n) !=
@@ -110,7 +94,11 @@ bool note_sides(const struct sides *sides, struct comparison *comparison, struct
                         "The generator has changed. Both sides ran on the head's cases, "
                         "which means nothing if their layout changed too.");
     }
-    return note_same_code(sides, paths, links, comparison, failure);
+    bool are_libraries = plugin_form_of(buffer_text(&sides->paths[SIDE_BASE])) == PLUGIN_LIBRARY;
+    if ((!are_libraries || note_shared_libraries(sides, sides->traces, &(bool){0})) &&
+        file_digest(paths[SIDE_BASE], NULL) == file_digest(paths[SIDE_HEAD], NULL)) {
+        comparison_note(comparison, SAME_BYTES);
+    }
 }
 
 // The head's total over one of `parts` equal parts of the row's samples, against the base's.
@@ -124,13 +112,17 @@ static double ratio_in_part(const struct gate_row *row, size_t part, size_t part
     return totals[SIDE_HEAD] / totals[SIDE_BASE];
 }
 
+static bool has_interval(const struct gate_row *row) {
+    return !isnan(row->change.low) && row->change.pairs > 0;
+}
+
 // Rows that were measured at about the same time share its accidents, so the unit of evidence is a
 // part of the run, with the geometric mean of the rows' ratios in it.
 static void note_overall_change(const struct gate_row *rows, size_t count,
                                 struct comparison *comparison) {
     size_t parts = SIZE_MAX, compared = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!isnan(rows[i].change.low)) {
+        if (has_interval(&rows[i])) {
             parts = MIN(parts, rows[i].sides[SIDE_BASE].samples.count);
             compared++;
         }
@@ -142,7 +134,7 @@ static void note_overall_change(const struct gate_row *rows, size_t count,
     for (size_t part = 0; part < parts; part++) {
         double sum = 0;
         for (size_t i = 0; i < count; i++) {
-            sum += isnan(rows[i].change.low) ? 0 : log(ratio_in_part(&rows[i], part, parts));
+            sum += has_interval(&rows[i]) ? log(ratio_in_part(&rows[i], part, parts)) : 0;
         }
         means[part] = exp(sum / (double)compared);
     }
@@ -170,8 +162,8 @@ static void note_row(const struct gate_row *row, struct comparison *comparison) 
         return;
     }
     if (row->difference[0] != '\0') {
-        comparison_note(comparison, "%s: %s. --same-output makes that a failure.", name,
-                        row->difference);
+        comparison_note(comparison, "%s: %s. It also varies from run to run, which is no failure.",
+                        name, row->difference);
     }
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         if (row->sides[side].failed_at_once) {

@@ -63,8 +63,31 @@ static bool fail_alike(const struct row_state *base, const struct row_state *hea
            strncmp(base->detail, head->detail, length) == 0;
 }
 
+// Its figures stay, since the difference may be meant.
+static void fail_if_outputs_differ(struct gate_row *row) {
+    if (row->difference[0] != '\0' && row->change.pairs > 0 &&
+        !row->sides[SIDE_BASE].output_varies && !row->sides[SIDE_HEAD].output_varies) {
+        snprintf(row->detail, sizeof row->detail, "head: %s; if that is meant, add --any-output",
+                 row->difference);
+        row->change.row.status = ROW_WRONG;
+        row->change.row.detail = row->detail;
+    }
+}
+
+static void count_timeout_as_slow(struct gate_row *row) {
+    struct change *change = &row->change;
+    change->base = row->sides[SIDE_BASE].pass_ns;
+    change->head = row->sides[SIDE_HEAD].limits.seconds * 1e9;
+    change->ratio = change->low = change->head / change->base;
+    change->high = NAN;
+    change->verdict = VERDICT_SLOWER;
+    change->pairs = UNKNOWN_COUNT;
+    change->row.detail = "the head passed the time limit, so it is slower by this much at least";
+}
+
 // A side that the end of the budget has stopped is not to blame, and leaves the row as it was.
-void gate_row_settle(struct gate_row *row, enum metric metric) {
+void gate_row_settle(const struct gate_request *request, struct gate_row *row) {
+    enum metric metric = request->common.selection->metric;
     const struct row_state *base = &row->sides[SIDE_BASE], *head = &row->sides[SIDE_HEAD];
     struct change *change = &row->change;
     if ((base->is_cut_off || head->is_cut_off) && !has_failed(base) && !has_failed(head)) {
@@ -73,6 +96,12 @@ void gate_row_settle(struct gate_row *row, enum metric metric) {
     if (row_is_running(base) && row_is_running(head)) {
         change->row.detail = change->verdict == VERDICT_NEW ? "" : change->row.detail;
         change->pairs = change->verdict == VERDICT_NEW ? UNKNOWN_COUNT : change->pairs;
+        fail_if_outputs_differ(row);
+        return;
+    }
+    if (request->timeout_is_slow && metric == METRIC_TIME && head->status == ROW_TIMEOUT &&
+        row_is_running(base) && base->pass_ns > 0) {
+        count_timeout_as_slow(row);
         return;
     }
     change->fails_alike = has_failed(base) && fail_alike(base, head);

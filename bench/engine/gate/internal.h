@@ -5,12 +5,14 @@
 #include "bench/engine/gate/gate.h"
 #include "bench/engine/measure/measure.h"
 #include "bench/engine/plan.h"
-#include "bench/project/build.h"
+#include "bench/os/trace.h"
 
-// One row of a gate: a variant or a benchmark in the base, and in the head.
-enum side { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
+#include <time.h>
 
-// It must not move once it is measured, since the change's detail may lie in it.
+struct sides;
+
+// One row of a gate: a variant or a benchmark in the base, and in the head. It must not move once
+// it is measured, since the change's detail may lie in it.
 struct gate_row {
     struct change change;
     struct row_state sides[SIDE_COUNT]; // without a contestant where a side lacks the row
@@ -36,18 +38,20 @@ bool gate_row_uses_threads(const struct gate_row *row);
 bool gate_row_base_failed(const struct gate_row *row);
 
 // Runs each side that the row has once, and compares their answers. `estimator`, unless NULL, tells
-// which variants would pass a limit.
-bool gate_row_first_run(const struct gate_request *request, struct contestant *estimator,
-                        struct gate_row *row, struct failure *failure);
+// which variants would pass a limit. With `sides`, runs that bring their own input are traced.
+bool gate_row_first_run(const struct gate_request *request, struct sides *sides,
+                        struct contestant *estimator, struct gate_row *row,
+                        struct failure *failure);
 // Ends the row without a verdict if a side has failed, with the status that this means.
-void gate_row_settle(struct gate_row *row, enum metric metric);
+void gate_row_settle(const struct gate_request *request, struct gate_row *row);
 
-// Starts with the members up to `started` set.
+// Starts with the members up to `sides` set.
 struct schedule {
     const struct gate_request *request;
     struct contestant *estimator;
     double (*now)(void); // in seconds
     double started;      // when the budget began
+    struct sides *sides; // or NULL
     size_t rows, open_rows, rows_done;
 };
 
@@ -62,25 +66,37 @@ bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count
 // From what was typed for the base and the head to two contestants. A side is something to run,
 // perhaps in a tree of its own, which is perhaps built first.
 
-// Starts as {0}.
+// Starts with only `comparison` set.
 struct sides {
-    struct contestant_set set; // for sides that are builds of bench, the first is this build
+    struct comparison *comparison; // gets the notes, and the base's name
+    struct contestant_set set;     // for sides that are builds of bench, the first is this build
     struct contestant *of[SIDE_COUNT];
     struct buffer paths[SIDE_COUNT];   // of the file to run; empty for this build and for commands
     struct buffer folders[SIDE_COUNT]; // where another project's programs run
     struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
-    struct build builds[SIDE_COUNT];
-    struct repository repository; // the user's, if a side has a tree
+    struct build *builds, own_builds[SIDE_COUNT]; // the request's, or else those
+    bool is_built;                                // by the user's command
+    bool runs_in_copies; // as commands and Google Benchmark programs then do
+    struct timespec build_start, build_end;
+    struct trace traces[SIDE_COUNT]; // of compiling and loading a source or a library
+    struct repository repository;    // the user's, if a side has a tree
     // What the contestants of another project borrow.
     struct program_spec programs[SIDE_COUNT];
     struct contestant_spec commands[SIDE_COUNT];
-    double ready_at; // when any building was done, which is outside the budget
+    double ready_at;       // when any building was done, which is outside the budget
+    uint64_t checked_uses; // a digest of the last traces that own_code_check saw
+    bool were_same;
 };
 
 // Free `sides` whatever is returned.
 bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure);
 void sides_free(struct sides *sides);
+
+// Refuses sides that would not each run their own code. `have_worked` tells whether both runs did.
+// They `are_same` if they have used the same files of their copies, with the same bytes.
+bool own_code_check(struct sides *sides, const struct trace traces[SIDE_COUNT], bool have_worked,
+                    bool *are_same, struct failure *failure);
 
 // Which rows a gate has: on each workload the variants of either side, or else their benchmarks.
 
@@ -113,7 +129,9 @@ void note_unused_options(const struct gate_request *request, const struct catalo
 // What a gate has to say beside its rows.
 
 // Warns of sides that were built differently, or that cannot differ at all.
-bool note_sides(const struct sides *sides, struct comparison *comparison, struct failure *failure);
+void note_sides(const struct sides *sides);
+// Likewise for programs that bring their own input, from the traces of a row.
+void note_traces(const struct sides *sides, const struct trace traces[SIDE_COUNT]);
 
 // Once they are measured: the rows that only the base fails, and the change over all rows.
 // `others_share` is how much of the machine other programs took meanwhile.

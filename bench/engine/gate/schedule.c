@@ -110,9 +110,10 @@ static bool run_first(const struct schedule *schedule, const struct measurement 
         return true;
     }
     observer_progress(measurement->observer, measurement->share_before, "verifying");
-    bool ok = gate_row_first_run(schedule->request, schedule->estimator, row, failure);
+    bool ok =
+        gate_row_first_run(schedule->request, schedule->sides, schedule->estimator, row, failure);
     if (ok) {
-        gate_row_settle(row, measurement->metric);
+        gate_row_settle(schedule->request, row);
     }
     return ok;
 }
@@ -145,7 +146,7 @@ bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count
     for (size_t i = 0; i < count; i++) {
         if (gate_row_is_open(&rows[i])) {
             take_result(&groups[i], measurement.metric, &rows[i]);
-            gate_row_settle(&rows[i], measurement.metric);
+            gate_row_settle(schedule->request, &rows[i]);
         }
     }
     schedule->rows_done += count;

@@ -138,13 +138,38 @@ static bool find_side(struct side_plan *plan, struct sides *sides, struct failur
     return true;
 }
 
-// With this executable's compilers, flags and libraries. The compiler's version stands in a
-// comment, to be part of the cache's key.
+// A branch as the base means the commit where the head left it, since its later commits are no part
+// of the change.
+static bool find_fork(const struct gate_request *request, const struct side_plan plans[SIDE_COUNT],
+                      struct sides *sides, struct failure *failure) {
+    struct buffer *base = &sides->commits[SIDE_BASE];
+    bool is_revision = plans[SIDE_HEAD].has_tree && request->head != NULL;
+    struct commit_hash fork;
+    snprintf(fork.text, sizeof fork.text, "%s", base->data);
+    if (!repository_find_fork(&sides->repository, without_git_prefix(request->base),
+                              is_revision ? sides->commits[SIDE_HEAD].data : NULL, &fork,
+                              failure)) {
+        return false;
+    }
+    if (strcmp(fork.text, base->data) != 0) {
+        char *name = xasprintf("%s where the head left it (%.7s)", request->base, fork.text);
+        sides->comparison->base_name = arena_text(&sides->comparison->arena, name);
+        free(name);
+        buffer_truncate(base, 0);
+        buffer_puts(base, fork.text);
+    }
+    return true;
+}
+
+// With this executable's compilers, flags and libraries.
 static void write_kernelrace_build(struct buffer *command) {
     buffer_printf(command,
-                  "# %s\nunset CMAKE_GENERATOR CMAKE_GENERATOR_PLATFORM CMAKE_GENERATOR_TOOLSET\n"
-                  "cmake -S . -B build -DKR_BUILD_TESTS=OFF%s",
-                  build_info.compiler, program_exists("ninja") ? " -G Ninja" : "");
+                  "unset CMAKE_GENERATOR CMAKE_GENERATOR_PLATFORM CMAKE_GENERATOR_TOOLSET\n"
+                  "cmake -S . -B build -DKR_BUILD_TESTS=OFF%s%s",
+                  program_exists("ninja") ? " -G Ninja" : "",
+                  program_exists("ccache")
+                      ? " -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache"
+                      : "");
     for (const char *const *word = build_info.cmake_arguments; *word != NULL; word++) {
         buffer_putc(command, ' ');
         escape_shell(command, *word);
@@ -152,17 +177,24 @@ static void write_kernelrace_build(struct buffer *command) {
     buffer_puts(command, " && cmake --build build --target bench --parallel \"$(nproc)\"");
 }
 
-static bool build_side(const struct gate_request *request, const struct side_plan *plan,
-                       struct sides *sides, struct failure *failure) {
-    struct buffer command = {0};
-    if (plan->kind == CONTESTANT_BUILD) {
-        write_kernelrace_build(&command);
+static bool build_sides(const struct gate_request *request,
+                        const struct side_plan plans[SIDE_COUNT], struct sides *sides,
+                        struct failure *failure) {
+    struct buffer own = {0};
+    if (plans[SIDE_BASE].kind == CONTESTANT_BUILD) {
+        write_kernelrace_build(&own);
     }
-    const char *users = request->project.build;
-    const struct build_recipe recipe = {users != NULL ? users : command.data, users == NULL};
-    bool ok = build_open(&sides->repository, plan->text ? sides->commits[plan->side].data : NULL,
-                         &recipe, request->common.observer, &sides->builds[plan->side], failure);
-    buffer_free(&command);
+    struct build_request build = {&sides->repository,
+                                  .command = own.length > 0 ? own.data : request->project.build,
+                                  .is_bench = own.length > 0, .observer = request->common.observer};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        build.is_wanted[side] = plans[side].has_tree;
+        build.commits[side] = plans[side].text != NULL ? sides->commits[side].data : NULL;
+    }
+    clock_gettime(CLOCK_REALTIME, &sides->build_start);
+    bool ok = builds_make(&build, sides->builds, failure);
+    clock_gettime(CLOCK_REALTIME, &sides->build_end);
+    buffer_free(&own);
     return ok;
 }
 
@@ -195,28 +227,6 @@ static void place(const struct sides *sides, const struct side_plan *plan, const
     } else {
         buffer_puts(placed, path);
     }
-}
-
-// Such a command would compare the user's own build with itself, unless it is a script that starts
-// what it finds in the current folder. A later word may also be a program's input.
-static bool check_absolute_paths(const struct gate_request *request, const char *command,
-                                 const struct sides *sides, struct failure *failure) {
-    static const char advice[] =
-        "a --cmd names a program in your own tree, which is the same for both sides; start its "
-        "path with ./ to run what each side has built";
-    for (const char *word = command; *word != '\0'; word += strspn(word, " \t")) {
-        char program[PATH_MAX];
-        const int length = (int)strcspn(word, " \t");
-        snprintf(program, sizeof program, "%.*s", length, word);
-        if (is_in_copy(sides, program) && program_is_at(program)) {
-            if (word == command && file_is_machine_code(program)) {
-                return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s", program, advice);
-            }
-            observer_note(request->common.observer, advice);
-        }
-        word += length;
-    }
-    return true;
 }
 
 // Sets how another project's commands or benchmarks run.
@@ -257,7 +267,8 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
     if (plan->file != NULL) {
         place(sides, plan, plan->file, path);
     }
-    struct contestant_spec spec = {.kind = plan->kind, .source = path->data};
+    struct contestant_spec spec = {
+        .kind = plan->kind, .source = path->data, .trace = &sides->traces[plan->side]};
     if (is_other_project(request)) {
         spec.program = &sides->programs[plan->side];
         if (!describe_program(request, plan, sides, failure)) {
@@ -322,6 +333,9 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure) {
     const struct selection *selection = request->common.selection;
     struct side_plan plans[] = {plan_side(request, SIDE_BASE), plan_side(request, SIDE_HEAD)};
+    sides->builds = request->builds != NULL ? request->builds : sides->own_builds;
+    sides->is_built = request->project.build != NULL;
+    sides->runs_in_copies = sides->is_built && is_other_project(request);
     const bool are_benches = plans[SIDE_BASE].kind == CONTESTANT_BUILD;
     if (are_benches != (plans[SIDE_HEAD].kind == CONTESTANT_BUILD)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
@@ -334,13 +348,9 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
                          "--cc and --cflags are for sides that are source files");
     }
     bool ok = find_side(&plans[SIDE_BASE], sides, failure) &&
-              find_side(&plans[SIDE_HEAD], sides, failure);
-    for (size_t side = 0; ok && side < SIDE_COUNT; side++) {
-        ok = !plans[side].has_tree || build_side(request, &plans[side], sides, failure);
-    }
-    for (size_t i = 0; ok && request->project.build && i < selection->contestant_count; i++) {
-        ok = check_absolute_paths(request, selection->contestants[i].source, sides, failure);
-    }
+              find_side(&plans[SIDE_HEAD], sides, failure) &&
+              (!plans[SIDE_BASE].has_tree || find_fork(request, plans, sides, failure)) &&
+              build_sides(request, plans, sides, failure);
     sides->ready_at = clock_seconds();
     sides->set = (struct contestant_set){request->common.observer, METRIC_TIME, request->filter,
                                          .time_limit = selection->limits.seconds,
@@ -356,7 +366,8 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
     // Either side may have variants that this build has never heard of.
     return are_benches ? check_variant_names(selection, request->common.workload->problem,
                                              sides->of, SIDE_COUNT, failure)
-                       : check_problems(request, sides, failure);
+                       : check_problems(request, sides, failure) &&
+                             own_code_check(sides, sides->traces, true, &(bool){0}, failure);
 }
 
 void sides_free(struct sides *sides) {
@@ -365,6 +376,7 @@ void sides_free(struct sides *sides) {
         buffer_free(&sides->paths[side]);
         buffer_free(&sides->commits[side]);
         buffer_free(&sides->folders[side]);
-        build_close(&sides->builds[side]);
+        trace_free(&sides->traces[side]);
+        build_close(&sides->own_builds[side]);
     }
 }

@@ -4,6 +4,7 @@
 #include "bench/engine/history/timeline.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const double DEFAULT_PRECISION_PERCENT = 2;
@@ -144,11 +145,15 @@ static void note_step(const struct bisection *bisection, struct comparison *comp
     const struct commit *commit = &commits[segment.to];
     struct change step = row_of(&bisection->verdict);
     take_notes(&bisection->verdict, comparison);
-    comparison_note(comparison, "Against %s %.12s, %s is %+.1f%% (%+.1f%% to %+.1f%%) in %.12s: %s",
+    char interval[64] = "or more";
+    if (!isnan(step.high)) {
+        snprintf(interval, sizeof interval, "(%+.1f%% to %+.1f%%)", percent_of(step.low),
+                 percent_of(step.high));
+    }
+    comparison_note(comparison, "Against %s %.12s, %s is %+.1f%% %s in %.12s: %s",
                     segment.to - segment.from == 1 ? "its parent" : "its ancestor",
                     commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
-                    percent_of(step.low), percent_of(step.high), commit->hash.text,
-                    commit->subject);
+                    interval, commit->hash.text, commit->subject);
     if (step.verdict != VERDICT_SLOWER) {
         comparison_note(comparison,
                         "That step is not shown to be more than %g%%, so no commit is "
@@ -160,6 +165,11 @@ static void note_step(const struct bisection *bisection, struct comparison *comp
                         "since only the last of them could be measured.",
                         segment.to - segment.from, commits[segment.from + 1].hash.text);
     } else {
+        const struct history_request *request = bisection->timeline->request;
+        if (commit->merged != NULL && commit->merged[0] != '\0') {
+            comparison_note(comparison, "That is a merge. To go on inside it: %s%s%s",
+                            request->command_start, commit->merged, request->command_end);
+        }
         comparison_note(comparison, "Guilty commit: %s", commit->hash.text);
     }
 }
@@ -199,6 +209,7 @@ bool bisect_run(const struct history_request *request, struct comparison *compar
                 struct failure *failure) {
     struct timeline timeline;
     timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline);
+    timeline.gate.timeout_is_slow = true;
     bool ok = bisect(&timeline, comparison, failure);
     timeline_close(&timeline, comparison);
     return ok;

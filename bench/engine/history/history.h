@@ -10,6 +10,7 @@ struct history_request {
     const struct commit_list *commits; // the oldest, and at least one more
     uint64_t most_commits;             // that history_run measures; 0 for the default
     bool (*run_gate)(const struct gate_request *, struct comparison *, struct failure *);
+    const char *command_start, *command_end; // what the user typed before and after the range
 };
 
 // Both add a change for each row of each commit that they have finished, oldest commit first, also

@@ -17,6 +17,7 @@ void timeline_open(const struct history_request *request, double default_precisi
     timeline->unexplained = *request->gate.common.selection;
     timeline->unexplained.explain = false;
     timeline->gate.common.selection = &timeline->unexplained;
+    timeline->gate.builds = timeline->builds;
     timeline->gate.precision_percent = isnan(precision) ? default_precision_percent : precision;
 }
 
@@ -56,11 +57,9 @@ bool timeline_measure(struct timeline *timeline, size_t index, struct failure *f
     struct timeline_point *point = &timeline->points[index];
     struct gate_request gate = timeline->gate;
     struct failure cause = {0};
-    bool is_broken = false;
     if (timeline->explains_newest && index == timeline->newest) {
         gate.common.selection = timeline->request->gate.common.selection;
     }
-    gate.head_is_broken = &is_broken;
     gate.needs_no_verdict = index != timeline->newest;
     point->is_tried = timeline_compare(timeline, gate, 0, index, &point->found, &cause);
     if (point->is_tried) {
@@ -70,7 +69,8 @@ bool timeline_measure(struct timeline *timeline, size_t index, struct failure *f
     // Once the options have worked for the newest commit, bad input is this commit's doing: it may
     // lack the program, or the variant.
     bool options_work = timeline->points[timeline->newest].found.count > 0;
-    if (!is_broken && !(options_work && cause.outcome != OUTCOME_CANNOT)) {
+    if (!timeline->builds[SIDE_HEAD].is_broken &&
+        !(options_work && cause.outcome != OUTCOME_CANNOT)) {
         return fail_with(failure, cause.outcome, "%s", cause.message);
     }
     point->gap = arena_text(&timeline->gaps, cause.message);
@@ -132,6 +132,8 @@ void timeline_close(struct timeline *timeline, struct comparison *comparison) {
     for (size_t i = 1; i <= timeline->newest; i++) {
         comparison_free(&timeline->points[i].found);
     }
+    build_close(&timeline->builds[SIDE_BASE]);
+    build_close(&timeline->builds[SIDE_HEAD]);
     free(timeline->points);
     arena_free(&timeline->gaps);
 }

@@ -13,12 +13,13 @@ struct timeline_point {
 // It must not move once it is open.
 struct timeline {
     const struct history_request *request;
-    struct gate_request gate;      // for the next commit
-    struct selection unexplained;  // that gate's
-    struct timeline_point *points; // one for each commit
-    size_t newest;                 // its index
-    size_t done, expected;         // runs of the gate, for the progress bar
-    bool explains_newest;          // if the request asks to explain at all
+    struct gate_request gate;        // for the next commit
+    struct selection unexplained;    // that gate's
+    struct timeline_point *points;   // one for each commit
+    size_t newest;                   // its index
+    size_t done, expected;           // runs of the gate, for the progress bar
+    bool explains_newest;            // if the request asks to explain at all
+    struct build builds[SIDE_COUNT]; // so that the oldest commit is built only once
     struct arena *gaps;
 };
 

@@ -241,7 +241,7 @@ static bool sample_memory(const struct sampling *sampling) {
         bool is_exact = contestant_is_built_in(row->contestant);
         struct verifier verifier = {.batch = group->batch, .measures_touched = !is_exact};
         ok = group->batch != NULL ? verifier_adopt(&verifier, row, sampling->failure)
-                                  : row_run_once(row, sampling->failure);
+                                  : row_run_once(row, NULL, sampling->failure);
         verifier_free(&verifier);
         double bytes = (double)(is_exact ? row->memory_bytes : row->resident_bytes);
         if (ok && row_is_running(row) && bytes < 0) {

@@ -45,9 +45,12 @@ static struct commit_hash resolve(const char *revision) {
 
 static bool try_build(const char *revision, const char *command, struct build *build) {
     struct commit_hash hash = resolve(revision != NULL ? revision : "HEAD");
-    struct build_recipe recipe = {.command = format_text("echo >>\"$TOP/builds\"; %s", command)};
-    return build_open(&repository, revision != NULL ? hash.text : NULL, &recipe, NULL, build,
-                      &failure);
+    struct build both[SIDE_COUNT] = {0};
+    struct build_request request = {
+        &repository, {true}, {revision != NULL ? hash.text : NULL}, .command = command};
+    bool ok = builds_make(&request, both, &failure);
+    *build = both[SIDE_BASE];
+    return ok;
 }
 
 // What the command prints as the build of a revision, or of the working tree for NULL.
@@ -56,19 +59,16 @@ static const char *built(const char *revision, const char *command) {
     if (!try_build(revision, format_text("{ %s; } >printed", command), &build)) {
         fail_msg("%s", failure.message);
     }
+    const char *printed = read_text(format_text("%s/printed", build.root));
     build_close(&build);
-    return read_text(format_text("%s/printed", build.root));
-}
-
-static size_t builds(void) {
-    return strlen(read_text("../builds"));
+    return printed;
 }
 
 static const char *fingerprint(void) {
     return shell("find . -type f -o -type l | sort | xargs -d '\\n' stat -c '%n %s %y'");
 }
 
-static void a_commit_is_built_whole_once_and_apart(void **state) {
+static void a_commit_is_built_whole_and_apart(void **state) {
     (void)state;
     enter_repository();
     shell("echo two >source; git add source; echo three >source; git config core.splitIndex true");
@@ -77,7 +77,6 @@ static void a_commit_is_built_whole_once_and_apart(void **state) {
         assert_string_equal(built("HEAD", "cat source marks/data; git describe --dirty; git tag x"),
                             "one\ndata\nv1\n");
     }
-    assert_int_equal(builds(), 1);
     assert_string_equal(built(NULL, "cat source; git describe --dirty"), "three\nv1-dirty\n");
     assert_string_equal(fingerprint(), before);
 }
@@ -89,11 +88,6 @@ static void the_working_tree_is_taken_as_it_stands(void **state) {
           "mkdir out; touch out/CMakeCache.txt out/stale.o");
     const char *command = "test -x source && LC_ALL=C ls; readlink link";
     assert_string_equal(built(NULL, command), "link\nnew file\nprinted\nsource\nsource\n");
-    built(NULL, command);
-    assert_int_equal(builds(), 1);
-    shell("touch -r source ../date; echo owt >source; touch -r ../date source");
-    built(NULL, command);
-    assert_int_equal(builds(), 2);
 }
 
 static void a_product_left_in_the_working_tree_is_older_than_its_source(void **state) {
@@ -109,21 +103,78 @@ static void a_cache_inside_the_working_tree_is_no_part_of_it(void **state) {
     (void)state;
     enter_repository();
     setenv("XDG_CACHE_HOME", format_text("%s/cache", repository.root), 1);
-    built(NULL, "true");
-    built(NULL, "true");
-    assert_int_equal(builds(), 1);
+    assert_string_equal(built(NULL, "ls"), "marks\nprinted\nsource\n");
 }
 
-static void the_environment_is_part_of_the_key(void **state) {
+// The edits keep each file's size and date, and the new header hides an old one.
+static void a_compiler_never_gives_stale_code(void **state) {
     (void)state;
     enter_repository();
-    setenv("LEVEL", "1", 1);
-    assert_string_equal(built("HEAD", "echo $LEVEL"), "1\n");
-    setenv("LEVEL", "2", 1);
-    assert_string_equal(built("HEAD", "echo $LEVEL"), "2\n");
-    setenv("GITHUB_RUN_ID", "another", 1);
-    built("HEAD", "echo $LEVEL");
-    assert_int_equal(builds(), 2);
+    write_text("a.c", "#include <n.h>\nint main(void) { return N + M; }\n");
+    write_text("second/n.h", "#define N 1\n");
+    write_text("first/.keep", "");
+    write_text("../tools/c++", "#!/bin/sh\nexec cc $(cat \"$TOP/flags\") \"$@\"\n");
+    shell("chmod +x ../tools/c++; echo -DM=0 >../flags; touch -d yesterday a.c second/n.h");
+    const char *path = format_text("%s", getenv("PATH"));
+    setenv("PATH", format_text("%s/tools:%s", getenv("TOP"), path), 1);
+    const char *command = "c++ -Ifirst -Isecond -c a.c && cc a.o && ./a.out; echo $?";
+    const char *edits[] = {"true", "sed -i s/1/2/ second/n.h; touch -r a.c second/n.h",
+                           "echo '#define N 3' >first/n.h", "echo -DM=1 >../flags"};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        shell(edits[i]);
+        assert_string_equal(built(NULL, command), format_text("%zu\n", i + 1));
+    }
+    setenv("PATH", path, 1);
+    if (run_shell("command -v ccache").exit_code == 0) {
+        assert_string_equal(built(NULL,
+                                  "for i in 1 2; do cc -DM=0 -Ifirst -c a.c; done\n"
+                                  "ccache --print-stats | grep -c 'preprocessed_cache_hit.[1-9]'"),
+                            "1\n");
+    }
+}
+
+static void sides_are_built_at_once_unless_they_collide(void **state) {
+    (void)state;
+    enter_repository();
+    struct commit_hash head = resolve("HEAD");
+    // Each waits for the other to start, and only the first gets the lock.
+    struct build_request request = {
+        &repository,
+        {true, true},
+        {head.text, NULL},
+        .command = "mkdir \"$TOP/lock\"; failed=$?; echo >>\"$TOP/started\"\n"
+                   "until [ $(wc -l <\"$TOP/started\") -ge 2 ]; do sleep 0.01; done\n"
+                   "[ $failed = 0 ] && rmdir \"$TOP/lock\""};
+    struct build builds[SIDE_COUNT] = {0};
+    assert_true(builds_make(&request, builds, &failure));
+    assert_string_equal(read_text("../started"), "\n\n\n");
+    // A commit that is built already stays.
+    assert_true(builds_make(&request, builds, &failure));
+    assert_string_equal(read_text("../started"), "\n\n\n\n");
+    build_close(&builds[SIDE_BASE]);
+    build_close(&builds[SIDE_HEAD]);
+}
+
+static void both_sides_get_the_data_of_git_lfs(void **state) {
+    (void)state;
+    enter_repository();
+    if (run_shell("git lfs install").exit_code != 0) {
+        skip();
+    }
+    shell("git lfs track big; echo data >big; git add .; git commit -qm two\n"
+          "git lfs install --skip-smudge; rm big; git checkout big; grep oid big");
+    assert_string_equal(built("HEAD", "cat big"), "data\n");
+    assert_string_equal(built(NULL, "cat big"), "data\n");
+}
+
+// Git before 2.45 knows no other format.
+static void a_copy_has_its_references_in_files(void **state) {
+    (void)state;
+    enter_repository();
+    shell("git config --global init.defaultRefFormat reftable");
+    setenv("GIT_DEFAULT_REF_FORMAT", "reftable", 1);
+    assert_string_equal(built("HEAD", "git describe"), "v1\n");
+    unsetenv("GIT_DEFAULT_REF_FORMAT");
 }
 
 static void each_side_has_its_own_submodules(void **state) {
@@ -159,8 +210,7 @@ static void shallow_clones_and_linked_worktrees_will_do(void **state) {
     enter_repository();
     shell("echo two >source; git commit -qam two; git worktree add -q --detach ../linked v1\n"
           "git clone -q --depth 1 --sparse \"file://$PWD\" ../shallow");
-    const char *cases[][2] = {{"../linked", "one\ndata\none\n"},
-                              {"../shallow", "two\ndata\ntwo\n"}};
+    const char *cases[][2] = {{"../linked", "one\ndata\none\n"}, {"../shallow", "two\ntwo\n"}};
     for (size_t i = 0; i < 2; i++) {
         assert_int_equal(chdir(cases[i][0]), 0);
         assert_true(repository_open(&repository, &failure));
@@ -175,33 +225,32 @@ static void a_failed_build_shows_its_first_error(void **state) {
     struct build build;
     assert_false(
         try_build("HEAD", "seq 999; echo 'a.c:1: error: no' >&2; seq 999; exit 2", &build));
-    build_close(&build);
     assert_true(build.is_broken);
+    build_close(&build);
     assert_int_equal(failure.outcome, OUTCOME_CANNOT);
     assert_contains(failure.message, "exited with status 2");
     assert_contains(failure.message, "\na.c:1: error: no\n");
-    assert_false(file_exists(build.root));
+    assert_int_equal(count_files("../cache/kernelrace/sides/*/tree", NULL), 0);
+    assert_int_equal(chdir("marks"), 0);
+    failure = (struct failure){0};
+    assert_false(try_build("HEAD", "make", &build));
+    build_close(&build);
+    assert_contains(failure.message, "begin --build with 'cd marks &&'");
 }
 
-static void trees_in_use_are_neither_shared_nor_removed(void **state) {
+static void copies_in_use_are_not_shared_and_none_is_left(void **state) {
     (void)state;
     enter_repository();
-    struct build sides[3];
-    for (size_t i = 0; i < 3; i++) {
-        assert_true(try_build(i < 2 ? "HEAD" : NULL, "mkdir -p a/b; chmod 500 a", &sides[i]));
-        assert_int_equal(strlen(sides[i].root), strlen(sides[0].root));
-        shell(format_text("touch -d '%zu hours ago' '%s'", 3 - i, sides[i].folder));
+    struct build sides[2];
+    for (size_t i = 0; i < 2; i++) {
+        assert_true(try_build("HEAD", "mkdir -p a/b; chmod 500 a", &sides[i]));
     }
+    assert_int_equal(strlen(sides[1].root), strlen(sides[0].root));
     assert_string_not_equal(sides[0].root, sides[1].root);
-    build_close(&sides[1]);
-    build_close(&sides[2]);
-    cache_trim(1, UINT64_MAX);
-    assert_true(file_exists(sides[0].root));
-    assert_false(file_exists(sides[1].root));
-    assert_true(file_exists(sides[2].root));
     build_close(&sides[0]);
-    cache_trim(SIZE_MAX, 1);
-    assert_int_equal(count_files("../cache/kernelrace/builds/*", NULL), 0);
+    assert_true(file_exists(sides[1].root));
+    build_close(&sides[1]);
+    assert_int_equal(count_files("../cache/kernelrace/sides/*/tree", NULL), 0);
 }
 
 static const char *outside(void) {
@@ -262,10 +311,7 @@ static void linked_data_is_never_stale(void **state) {
           "ln -s /dev/null null; ln -s /usr/bin tools; git add .; git commit -qm two");
     const char *command = "cat data/numbers; find data/ -name .git -o -name CMakeCache.txt\n"
                           "readlink null tools";
-    for (int i = 0; i < 2; i++) {
-        assert_string_equal(built("HEAD", command), "1\n/dev/null\n/usr/bin\n");
-    }
-    assert_int_equal(builds(), 1);
+    assert_string_equal(built("HEAD", command), "1\n/dev/null\n/usr/bin\n");
     shell("echo 2 >../disk/numbers");
     assert_string_equal(built("HEAD", command), "2\n/dev/null\n/usr/bin\n");
 }
@@ -321,22 +367,70 @@ static void commits_are_listed_along_first_parents(void **state) {
     assert_string_equal(commits.items[1].subject, "");
     assert_string_equal(commits.items[2].subject, "<b>%s</b> \"merged\"");
     assert_string_equal(commits.items[2].hash.text, new.text);
+    assert_string_equal(commits.items[2].merged,
+                        format_text("%.12s..%.12s", old.text, resolve("side").text));
     commit_list_free(&commits);
     assert_false(repository_list_commits(&repository, new.text, old.text, &commits, &failure));
     assert_contains(failure.message, "is not an ancestor of");
 }
 
+static void a_range_holds_only_descendants_of_its_start(void **state) {
+    (void)state;
+    enter_repository();
+    shell("commit() { git commit -q --allow-empty -m $1; }\n"
+          "git checkout -qb fix; commit tagged; git tag v2; commit fixed; git checkout -q main\n"
+          "commit elsewhere; git merge -q fix -m merged; commit last");
+    struct commit_list commits = {0};
+    assert_true(repository_list_commits(&repository, resolve("v2").text, resolve("main").text,
+                                        &commits, &failure));
+    const char *subjects[] = {"tagged", "fixed", "merged", "last"};
+    assert_int_equal(commits.count, COUNT_OF(subjects));
+    for (size_t i = 0; i < commits.count; i++) {
+        assert_string_equal(commits.items[i].subject, subjects[i]);
+    }
+    commit_list_free(&commits);
+}
+
+static void assert_fork(const char *base, const char *head, const char *expected) {
+    struct commit_hash commit = resolve(base), newest = resolve(head != NULL ? head : "HEAD");
+    assert_true(
+        repository_find_fork(&repository, base, head ? newest.text : NULL, &commit, &failure));
+    assert_string_equal(commit.text, resolve(expected).text);
+}
+
+static void a_branch_means_where_the_head_left_it(void **state) {
+    (void)state;
+    enter_repository();
+    shell("git commit -q --allow-empty -m two; git tag v2; git update-ref refs/remotes/origin/far "
+          "v2\n"
+          "git checkout -qb docs v1; git commit -q --allow-empty -m docs");
+    const char *cases[][3] = {{"main", NULL, "v1"},         {"far", NULL, "v1"},
+                              {"origin/far", "docs", "v1"}, {"v2", NULL, "v2"},
+                              {"main~0", NULL, "v2"},       {"main", "v1", "v2"},
+                              {"HEAD", "main", "docs"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_fork(cases[i][0], cases[i][1], cases[i][2]);
+    }
+    shell("git merge -q --no-commit main");
+    assert_fork("main", NULL, "v2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_commit_is_built_whole_once_and_apart),
+        scratch_test(a_commit_is_built_whole_and_apart),
         scratch_test(the_working_tree_is_taken_as_it_stands),
         scratch_test(a_product_left_in_the_working_tree_is_older_than_its_source),
         scratch_test(a_cache_inside_the_working_tree_is_no_part_of_it),
-        scratch_test(the_environment_is_part_of_the_key),
+        scratch_test(a_compiler_never_gives_stale_code),
+        scratch_test(sides_are_built_at_once_unless_they_collide),
+        scratch_test(both_sides_get_the_data_of_git_lfs),
+        scratch_test(a_copy_has_its_references_in_files),
+        scratch_test(a_branch_means_where_the_head_left_it),
+        scratch_test(a_range_holds_only_descendants_of_its_start),
         scratch_test(each_side_has_its_own_submodules),
         scratch_test(shallow_clones_and_linked_worktrees_will_do),
         scratch_test(a_failed_build_shows_its_first_error),
-        scratch_test(trees_in_use_are_neither_shared_nor_removed),
+        scratch_test(copies_in_use_are_not_shared_and_none_is_left),
         scratch_test(no_link_leads_a_build_to_the_users_files),
         scratch_test(a_link_into_the_users_tree_leads_to_the_sides_own_file),
         scratch_test(linked_data_is_never_stale),

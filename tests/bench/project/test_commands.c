@@ -2,6 +2,8 @@
 #include "bench/contestants/kinds.h"
 #include "tests/bench/project/gating.h"
 
+#include <string.h>
+
 static void a_command_that_waits_longer_is_slower(void **state) {
     (void)state;
     struct ran ran = run_shell(
@@ -47,9 +49,83 @@ static void output_is_compared_to_its_last_byte(void **state) {
     struct ran ran = run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --same-output --csv -");
     assert_exit(ran, 3);
     assert_contains(ran.out, "line 2 of its output has '3', but the base's has '2'");
-    ran = run_shell("bench gate --commands 'seq 3' 'seq 1 2 3'" ANY_SPEED);
+}
+
+static void other_output_fails_unless_it_varies_or_is_meant(void **state) {
+    (void)state;
+    struct ran ran =
+        run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --json gate.json" ANY_SPEED);
+    assert_exit(ran, 3);
+    assert_contains(read_text("gate.json"), "--any-output");
+    assert_true(first_row("head") > 0);
+    assert_exit(run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --any-output" ANY_SPEED), 0);
+    assert_exit(run_shell("bench gate --commands 'date +%N' 'date +%N'" ANY_SPEED), 0);
+}
+
+static void no_run_prints_to_nowhere(void **state) {
+    (void)state;
+    assert_exit(run_shell("bench gate --commands true 'test -p /dev/stdout'" ANY_SPEED), 0);
+}
+
+static void a_failure_inside_a_pipeline_is_a_crash(void **state) {
+    (void)state;
+    write_text("abort.sh", "kill -ABRT $$\n");
+    const char *cases[][2] = {
+        {"sh abort.sh | cat", "sh was killed by SIGABRT"},
+        {"cat absent | gzip >out.gz", "cat exited with an error inside a pipeline"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct ran ran =
+            run_shell(format_text("bench gate --csv - --commands true '%s'", cases[i][0]));
+        assert_exit(ran, 3);
+        assert_contains(ran.out, cases[i][1]);
+    }
+    assert_exit(run_shell("bench gate --commands 'echo y' 'yes | head -n 1'" ANY_SPEED), 0);
+}
+
+static void work_that_is_left_running_is_refused(void **state) {
+    (void)state;
+    struct ran ran = run_shell("bench gate --commands true '" WORK " 90000000 &>/dev/null'");
+    assert_exit(ran, 2);
+    assert_contains(ran.err, "project-work is still at work");
+    assert_exit(run_shell("bench gate --commands true true --prepare 'sleep 60 &'"), 2);
+    assert_exit(run_shell("bench gate --commands true 'sleep 60 & kill $!'" ANY_SPEED), 0);
+}
+
+// Each run after the other side's finds the wrong stamp, and would be slow if it were timed.
+static void sides_that_share_a_cache_are_timed_warm(void **state) {
+    (void)state;
+    write_text("run.sh", "read last <stamp; echo $1 >stamp; [ \"$last\" = $1 ] || echo cold\n");
+    assert_exit(run_shell("bench gate --commands 'sh run.sh a; echo >>log' 'sh run.sh b' --json "
+                          "gate.json" ANY_SPEED),
+                0);
+    assert_true((double)strlen(read_text("log")) >= 1 + 2 * first_row("pairs"));
+}
+
+static void no_output_replaces_a_file_that_is_read(void **state) {
+    (void)state;
+    assert_exit(run_shell("bench gate --commands true true --csv old.csv" ANY_SPEED), 0);
+    const char *before = read_text("old.csv");
+    struct ran ran = run_shell("bench gate --commands 'cat *.csv' true --csv old.csv");
+    assert_exit(ran, 2);
+    assert_contains(ran.err, "--csv would overwrite old.csv");
+    assert_string_equal(read_text("old.csv"), before);
+    write_text("empty.h", "");
+    write_text("mine.c", "#include \"empty.h\"\n");
+    assert_contains(run_shell("bench --problem donut --plugin mine.c --csv empty.h").err,
+                    "would overwrite");
+}
+
+// A process can have only one tracer, so the inner gate has none.
+static void a_gate_that_cannot_trace_says_so(void **state) {
+    (void)state;
+    write_text("outer.sh",
+               "[ -e inner ] || " BENCH_PROGRAM " gate --commands true true" ANY_SPEED " >inner\n");
+    struct ran ran =
+        run_shell("bench gate --commands true 'sh outer.sh' --time-limit 300" ANY_SPEED);
     assert_exit(ran, 0);
-    assert_contains(ran.out, "--same-output");
+    assert_int_equal(count_occurrences(ran.out, "could not be traced"), 1);
+    assert_contains(read_text("inner"), "could not be traced");
+    assert_contains(read_text("inner"), "No row is slower");
 }
 
 static void prepare_runs_untimed_before_each_run(void **state) {
@@ -135,6 +211,13 @@ int main(void) {
         cmocka_unit_test(only_plain_words_go_without_a_shell),
         scratch_test(a_failure_on_either_side_is_exit_3),
         scratch_test(output_is_compared_to_its_last_byte),
+        scratch_test(other_output_fails_unless_it_varies_or_is_meant),
+        scratch_test(no_run_prints_to_nowhere),
+        scratch_test(a_failure_inside_a_pipeline_is_a_crash),
+        scratch_test(work_that_is_left_running_is_refused),
+        scratch_test(sides_that_share_a_cache_are_timed_warm),
+        scratch_test(no_output_replaces_a_file_that_is_read),
+        scratch_test(a_gate_that_cannot_trace_says_so),
         scratch_test(prepare_runs_untimed_before_each_run),
         scratch_test(threads_are_not_held_to_one_cpu),
         scratch_test(rows_can_have_their_own_threshold),

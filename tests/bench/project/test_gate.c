@@ -2,9 +2,8 @@
 #include "tests/bench/project/gating.h"
 
 #include <signal.h>
-#include <string.h>
 
-#define GATE "bench gate --base HEAD --build 'cp work.in work; echo >>\"$TOP/builds\"' "
+#define GATE "bench gate --base HEAD --build 'cp work.in work' "
 #define FINGERPRINT "find . -type f | sort | xargs stat -c '%n %s %y'"
 
 static void uncommitted_edits_are_gated_from_any_folder(void **state) {
@@ -14,7 +13,7 @@ static void uncommitted_edits_are_gated_from_any_folder(void **state) {
     struct ran before = run_in_repository(COMMIT_ALL "echo 0.2 >data/seconds && " FINGERPRINT);
     struct ran ran = run_in_repository(
         "cd data && " GATE "--cmd 'sh work' --name mine --cmd 'test -e work' --threshold 100 "
-        "--threshold-for 'test*=1e6' --csv -");
+        "--csv -");
     assert_exit(ran, 1);
     assert_int_equal(count_occurrences(ran.out, ",slower,"), 1);
     assert_int_equal(count_occurrences(ran.out, ",same,"), 1);
@@ -23,7 +22,6 @@ static void uncommitted_edits_are_gated_from_any_folder(void **state) {
     assert_string_equal(run_in_repository(FINGERPRINT).out, before.out);
 
     assert_exit(run_in_repository(GATE "--cmd 'test -e seconds' --cwd data" ANY_SPEED), 0);
-    assert_int_equal(strlen(read_text("builds")), 2);
     assert_exit(run_in_repository(GATE "--cmd 'cat data/seconds' --same-output"), 3);
     assert_exit(
         run_in_repository(GATE "--cmd 'cat data/seconds' --same-output --head HEAD" ANY_SPEED), 0);
@@ -53,8 +51,8 @@ static void two_runs_at_once_do_not_share_files(void **state) {
     (void)state;
     write_text("repo/work.in", "mkdir lock && sleep 0.002 && rmdir lock\n");
     struct ran ran =
-        run_in_repository(COMMIT_ALL "for run in 1 2; do { " GATE "--cmd 'sh work'" ANY_SPEED
-                                     "; echo exit $?; } & done; wait");
+        run_in_repository(COMMIT_ALL "echo >>work.in && for run in 1 2; do { " GATE
+                                     "--cmd 'sh work'" ANY_SPEED "; echo exit $?; } & done; wait");
     assert_int_equal(count_occurrences(ran.out, "exit 0"), 2);
 }
 
@@ -81,7 +79,7 @@ static void an_interrupted_build_leaves_nothing(void **state) {
                "exec " BENCH_PROGRAM " gate --base HEAD --build 'sh build.sh' --cmd true\n");
     assert_exit(run_in_repository("mkdir ../tmp && TMPDIR=$TOP/tmp sh ../gate.sh"), 128 + SIGINT);
     assert_int_equal(count_files("tmp/*", NULL), 0);
-    assert_int_equal(count_files("cache/kernelrace/builds/*/tree", NULL), 0);
+    assert_int_equal(count_files("cache/kernelrace/sides/*/tree", NULL), 0);
     assert_string_equal(run_in_repository(FINGERPRINT).out, before.out);
 }
 
@@ -112,35 +110,6 @@ static void a_path_into_the_users_tree_does_not_run_it_twice(void **state) {
                                        "bench gate --base HEAD --build true --cmd 'cat data' --cwd "
                                        "\"$(pwd -P)\" --same-output" ANY_SPEED);
     assert_exit(ran, 3);
-    ran = run_in_repository(
-        "cp /bin/true prog && bench gate --base HEAD --build true --cmd \"$(pwd -P)/prog\"");
-    assert_exit(ran, 2);
-    assert_contains(ran.err, "start its path with ./");
-    ran = run_in_repository(
-        "bench gate --base HEAD --build true --cmd \"env $(pwd -P)/prog\"" ANY_SPEED);
-    assert_contains(ran.err, "start its path with ./");
-    // What git ignores is in neither copy.
-    ran = run_in_repository(
-        "echo tools >.gitignore && mkdir tools && mv prog tools && bench gate --base HEAD "
-        "--build true --cwd \"$(pwd -P)/tools\" --cmd \"$(pwd -P)/tools/prog\"" ANY_SPEED);
-    assert_exit(ran, 0);
-}
-
-static void a_library_is_looked_for_where_each_side_runs(void **state) {
-    (void)state;
-    const char *gate = "bench gate --base HEAD --cmd ./prog --build 'sh build'" ANY_SPEED;
-    struct ran ran = run_in_repository(format_text(
-        "echo 'int f(void) { return 0; }' >f.c && echo 'int f(void); int main(void) { return f(); "
-        "}' >main.c && "
-        "echo 'cc -shared -fPIC -o libf.so f.c && cc -o prog main.c -L. -lf' >build && " COMMIT_ALL
-        "echo 'int g;' >>f.c && sh build && LD_LIBRARY_PATH=$PWD %s",
-        gate));
-    assert_contains(ran.out, "Both sides load");
-    ran = run_in_repository(format_text("LD_LIBRARY_PATH=. %s", gate));
-    assert_exit(ran, 0);
-    assert_int_equal(count_occurrences(ran.out, "Both sides load") +
-                         count_occurrences(ran.out, "same bytes"),
-                     0);
 }
 
 int main(void) {
@@ -153,7 +122,6 @@ int main(void) {
         scratch_test(a_variant_can_be_renamed),
         scratch_test(a_tracked_file_is_generated_again_after_an_edit),
         scratch_test(a_path_into_the_users_tree_does_not_run_it_twice),
-        scratch_test(a_library_is_looked_for_where_each_side_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,19 @@ static void a_command_is_counted_once_without_its_shell(void **state) {
     assert_true(first_row("base") > direct - 50000 && first_row("base") < direct + 50000);
 }
 
+static void work_before_an_exec_is_counted_once(void **state) {
+    (void)state;
+    need_valgrind(WORK);
+    write_text("run.sh", "i=0; while [ $i -lt $1 ]; do i=$((i + 1)); done; eval \"$2\"\n");
+    assert_exit(run_shell("bench gate --commands 'sh run.sh 1 \"exec true\"' 'sh run.sh 500 \"exec "
+                          "true\"'" COUNTING),
+                1);
+    double with_exec = first_row("head");
+    assert_exit(
+        run_shell("bench gate --commands true 'sh run.sh 500 \"/bin/true; exit\"'" COUNTING), 1);
+    assert_in_range((long)(100 * first_row("head") / with_exec), 95, 105);
+}
+
 static void a_benchmark_is_counted_for_one_iteration_without_set_up(void **state) {
     (void)state;
     need_valgrind(WORK);
@@ -66,6 +79,17 @@ static void a_command_that_holds_more_memory_fails(void **state) {
     assert_exit(run_shell(format_text("%s '" WORK " 0 50' '" WORK " 9 50'", gate)), 0);
 }
 
+static void memory_is_that_of_all_processes(void **state) {
+    (void)state;
+    // Each sort holds its input until the pipe closes.
+    const char *hold = "{ head -c 20M /dev/zero; sleep 0.3; } | sort -S 200M >/dev/null";
+    assert_exit(
+        run_shell(format_text(
+            "bench gate --metric memory --threshold 50 --commands '%s' '%s & %s & %s; wait'", hold,
+            hold, hold, hold)),
+        1);
+}
+
 static void write_plugin(const char *path, int bytes) {
     write_text(path,
                format_text("#include <kernelrace.h>\nstatic volatile char table[%d];\n"
@@ -95,6 +119,8 @@ static void memory_is_measured_for_plugins_and_kernels(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_command_is_counted_once_without_its_shell),
+        scratch_test(work_before_an_exec_is_counted_once),
+        scratch_test(memory_is_that_of_all_processes),
         scratch_test(a_benchmark_is_counted_for_one_iteration_without_set_up),
         scratch_test(explain_says_when_counts_did_not_move),
         scratch_test(explain_names_a_kernel),

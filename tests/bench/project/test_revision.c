@@ -38,20 +38,20 @@ static size_t builds(void) {
     return count_occurrences(read_text("builds"), "built");
 }
 
-static void a_revision_is_built_once_and_apart(void **state) {
+static void a_revision_is_built_apart(void **state) {
     (void)state;
     make_checkout();
     write_text("repo/make.sh", "exit 1\n");
     write_text("repo/kernels/older", "a file with the branch's name");
     struct ran ran = shell("cd repo/kernels\n" GATE "HEAD~1 &\n" GATE "git:older\nwait");
     assert_int_equal(count_occurrences(ran.out, REACHED), 2);
-    assert_int_equal(builds(), 1);
-    assert_int_equal(count_files("cache/kernelrace/builds/*", NULL), 1);
+    assert_int_equal(builds(), 2);
     assert_string_equal(shell("git -C repo status --porcelain --ignored").out,
                         " M make.sh\n?? kernels/older\n");
 
     const char *type = read_text("builds") + strlen("built");
-    assert_contains(run_bench("--version").out, type);
+    assert_contains(run_bench("--version").out,
+                    format_text("%.*s", (int)strcspn(type, "\n"), type));
     ran = shell("cd repo/kernels && " GATE "older");
     assert_exit(ran, 2);
     assert_contains(ran.err, "older is not an executable file");
@@ -66,9 +66,7 @@ static void a_failed_build_is_not_kept(void **state) {
     assert_contains(ran.err, "make.sh: no such luck");
 
     // As a build that was killed leaves it.
-    const char *folder = NULL;
-    assert_int_equal(count_files("cache/kernelrace/builds/*", &folder), 1);
-    write_text(format_text("%s/tree/build/CMakeCache.txt", folder), "half of a li");
+    write_text("cache/kernelrace/sides/00/tree/build/CMakeCache.txt", "half of a li");
     assert_contains(shell("rm broken && cd repo && " GATE "main").out, REACHED);
 }
 
@@ -107,7 +105,7 @@ static void other_names_are_bad_input(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_revision_is_built_once_and_apart),
+        scratch_test(a_revision_is_built_apart),
         scratch_test(a_failed_build_is_not_kept),
         scratch_test(a_shallow_clone_names_the_fetch_that_cures_it),
         scratch_test(other_names_are_bad_input),

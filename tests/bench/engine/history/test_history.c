@@ -53,7 +53,7 @@ static bool fake_gate(const struct gate_request *request, struct comparison *fou
         return fail_with(failure, OUTCOME_CANNOT, "stopped");
     }
     if (world.is_broken[base] || world.is_broken[head]) {
-        *request->head_is_broken = !world.is_broken[base];
+        request->builds[SIDE_HEAD].is_broken = !world.is_broken[base];
         return fail_with(failure, OUTCOME_CANNOT, "could not build");
     }
     if (world.lacks_program[head]) {
@@ -75,7 +75,9 @@ static bool fake_gate(const struct gate_request *request, struct comparison *fou
 static bool play(bool bisects) {
     struct commit_list commits = {.items = world.commits, .count = world.count};
     struct history_request request = {
-        {.common.selection = &world.selection, .threshold_percent = 5}, &commits, 0, fake_gate};
+        {.common.selection = &world.selection, .threshold_percent = 5},
+        &commits,
+        .run_gate = fake_gate};
     return (bisects ? bisect_run : history_run)(&request, &world.found, &world.failure);
 }
 

@@ -1,0 +1,74 @@
+#include "bench/os/trace.h"
+
+#include "bench/base/buffer.h"
+#include "bench/os/channel.h"
+#include "bench/os/output_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+unsigned trace_uses(const struct trace *trace, const char *path) {
+    return (unsigned)json_integer_value(json_object_get(trace->files, path));
+}
+
+void trace_add(struct trace *trace, const char *path, unsigned uses) {
+    unsigned known = trace_uses(trace, path);
+    uses = known == 0 ? uses : known | (uses & ~(unsigned)(USE_ABSENT | USE_CONSULTED));
+    trace->files = trace->files != NULL ? trace->files : xcheck(json_object());
+    if (uses != known && json_object_set_new_nocheck(trace->files, path, json_integer(uses)) != 0) {
+        die_out_of_memory();
+    }
+}
+
+void trace_free(struct trace *trace) {
+    json_decref(trace->files);
+    *trace = (struct trace){0};
+}
+
+// The files follow it, each as a byte with its uses, its path, and a NUL.
+struct trace_message {
+    struct trace_facts facts;
+    size_t size;
+};
+
+void trace_send(int channel, const struct trace *trace) {
+    struct buffer files = {0};
+    const char *path;
+    json_t *uses;
+    json_object_foreach(trace->files, path, uses) {
+        buffer_putc(&files, (char)json_integer_value(uses));
+        buffer_append(&files, path, strlen(path) + 1);
+    }
+    channel_send(channel, &(struct trace_message){trace->facts, files.length},
+                 sizeof(struct trace_message), -1);
+    channel_send(channel, buffer_text(&files), files.length, -1);
+    buffer_free(&files);
+}
+
+void trace_receive(int channel, struct trace *trace) {
+    struct trace_message message = {0};
+    if (!channel_receive(channel, &message, sizeof message, NULL)) {
+        return;
+    }
+    char *files = xcalloc(message.size + 1, 1);
+    channel_receive(channel, files, message.size, NULL);
+    for (const char *file = files; *file != '\0'; file += strlen(file) + 1) {
+        trace_add(trace, file + 1, (unsigned)*file);
+    }
+    free(files);
+    message.facts.is_partial |= trace->facts.is_partial;
+    message.facts.is_void |= trace->facts.is_void;
+    trace->facts = message.facts;
+}
+
+bool trace_check_outputs(const struct trace *trace, struct failure *failure) {
+    const char *path;
+    json_t *uses;
+    json_object_foreach(trace->files, path, uses) {
+        unsigned use = (unsigned)json_integer_value(uses);
+        if (use_is_input(use) && use & USE_READ && !output_refuse_input(path, failure)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+// What a program and all its descendants did, as seen under ptrace.
+#pragma once
+
+#include "bench/base/failure.h"
+
+#include <jansson.h>
+
+enum file_use {
+    USE_SOUGHT = 1, // its name was looked up, as by stat
+    USE_READ = 2,
+    USE_EXECUTED = 4,
+    USE_CHANGED = 8, // written, created or removed
+    // These two follow from a file's first use.
+    USE_ABSENT = 16,    // it was not there
+    USE_CONSULTED = 32, // it was sought or read before it was changed
+};
+
+// Starts as {0}. Several runs may add to one.
+struct trace {
+    json_t *files; // the uses of each real path, apart from those in /proc, /sys and /dev
+    struct trace_facts {
+        size_t stops;            // system calls that were looked at
+        size_t tasks;            // threads and processes that were started
+        size_t failed_pipes;     // programs that wrote to a pipe and exited with an error
+        char failed_program[16]; // the last of those
+        bool is_partial;         // it may have had files read where they cannot be seen
+        bool is_void; // tracing is forbidden, or hindered the program, whose result means nothing
+    } facts;
+};
+
+void trace_add(struct trace *trace, const char *path, unsigned uses);
+unsigned trace_uses(const struct trace *trace, const char *path);
+void trace_free(struct trace *trace);
+
+// Whether the file was there before the run, which looked at it.
+static inline bool use_is_input(unsigned uses) {
+    return (uses & (USE_CONSULTED | USE_ABSENT)) == USE_CONSULTED;
+}
+
+// From the keeper to bench, where it is added to `trace`.
+void trace_send(int channel, const struct trace *trace);
+void trace_receive(int channel, struct trace *trace);
+
+// Fails if it has read a file that an output would replace.
+bool trace_check_outputs(const struct trace *trace, struct failure *failure);
