@@ -127,7 +127,7 @@ static struct keeper_start start_program(struct keeper *keeper, char **argv) {
     close(report[1]);
     struct keeper_start start = {.clock_ns = clock_ns(), .id = id};
     if (keeper->traces && read(report[0], &start, sizeof start) > 0 && start.error == 0) {
-        char is_traced = (char)tracer_attach(id);
+        char is_traced = (char)tracer_attach(&keeper->tracer, id);
         descriptor_write(report[0], &is_traced, 1);
         await_children(keeper, id, report[0], -1);
     }

@@ -47,13 +47,16 @@ void process_tree_scan(struct process_tree *tree);
 // or anything up to `at_least`, if they are no more. It is cheap enough to call often, since new
 // members are looked for only now and then.
 uint64_t process_tree_resident(struct process_tree *tree, pid_t known, uint64_t at_least);
+pid_t process_parent(pid_t id);
 void process_name(pid_t id, char name[16]);
 
 // The keeper's side of a trace. Starts with only `logs` set.
 struct tracer {
     const char *logs; // as in process_spec, or ""
     struct trace trace;
-    pid_t piped[64]; // the latest programs that write to a pipe
+    pid_t program;
+    size_t program_execs; // after the first, it is no longer the shell of the command
+    pid_t piped[64];      // the latest programs of the user's that write to a pipe
     size_t piped_count;
     int fault; // the signal of the first process that crashed, or 0
     char faulty_program[16];
@@ -62,7 +65,7 @@ struct tracer {
 };
 
 // First in the keeper, and if that is allowed, then in the program before its exec.
-bool tracer_attach(pid_t program);
+bool tracer_attach(struct tracer *tracer, pid_t program);
 void tracer_install_filter(void);
 // Lets the process go on.
 void tracer_see_stop(struct tracer *tracer, pid_t id, int status);

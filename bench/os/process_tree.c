@@ -15,7 +15,7 @@
 // keeps it from disturbing a measurement.
 enum { REST_PER_SCAN = 50 };
 
-static pid_t parent_of(pid_t id) {
+pid_t process_parent(pid_t id) {
     struct system_file stat = system_file_read("/proc/%d/stat", id);
     // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
     const char *name_end = strrchr(stat.text, ')');
@@ -45,7 +45,7 @@ void process_tree_scan(struct process_tree *tree) {
         if (id > 0) {
             tree->members =
                 array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *tree->members);
-            tree->members[tree->count++] = (struct tree_member){id, parent_of(id)};
+            tree->members[tree->count++] = (struct tree_member){id, process_parent(id)};
         }
     }
     closedir(folder);

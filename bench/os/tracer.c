@@ -77,7 +77,8 @@ static long request(enum __ptrace_request what, pid_t id, uintptr_t address, uin
     return syscall(SYS_ptrace, what, id, address, data);
 }
 
-bool tracer_attach(pid_t program) {
+bool tracer_attach(struct tracer *tracer, pid_t program) {
+    tracer->program = program;
     return request(PTRACE_SEIZE, program, 0,
                    PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
                        PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL) == 0;
@@ -191,7 +192,7 @@ static bool writes_to_inner_pipe(pid_t id) {
 }
 
 static void see_exec(struct tracer *tracer, pid_t id) {
-    char path[PATH_MAX], moved[PATH_MAX + 32];
+    char path[PATH_MAX], other[PATH_MAX + 32];
     // The kernel itself opens a script's interpreter.
     snprintf(path, sizeof path, "/proc/%d/exe", id);
     add_file(&tracer->trace, path, RUN, true);
@@ -199,13 +200,17 @@ static void see_exec(struct tracer *tracer, pid_t id) {
     enum { CLASS_AT = 4 };
     tracer->trace.facts.is_void |= system_file_read("%s", path).text[CLASS_AT] == 1;
     process_name(id, tracer->newest_program);
-    if (writes_to_inner_pipe(id)) {
+    // Scripts probe with the system's programs, whose failures count only in the command itself.
+    tracer->program_execs += id == tracer->program;
+    bool is_users = (tracer->program_execs == 1 && process_parent(id) == tracer->program) ||
+                    (realpath(path, other) && !path_is_systems(other));
+    if (is_users && writes_to_inner_pipe(id)) {
         tracer->piped[tracer->piped_count++ % COUNT_OF(tracer->piped)] = id;
     }
     if (tracer->logs[0] != '\0') {
         snprintf(path, sizeof path, "%s/%d", tracer->logs, id);
-        snprintf(moved, sizeof moved, "%s-%zu", path, tracer->trace.facts.stops);
-        rename(path, moved);
+        snprintf(other, sizeof other, "%s-%zu", path, tracer->trace.facts.stops);
+        rename(path, other);
     }
 }
 

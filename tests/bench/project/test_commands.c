@@ -79,6 +79,8 @@ static void a_failure_inside_a_pipeline_is_a_crash(void **state) {
         assert_exit(ran, 3);
         assert_contains(ran.out, cases[i][1]);
     }
+    write_text("probe.sh", "link=$(readlink absent) || echo y\n");
+    assert_exit(run_shell("bench gate --commands 'echo y' 'sh probe.sh </dev/null'" ANY_SPEED), 0);
     assert_exit(run_shell("bench gate --commands 'echo y' 'yes | head -n 1'" ANY_SPEED), 0);
 }
 
