@@ -7,10 +7,8 @@ cores=$(getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$cores
 # Several steps build the same sources in another folder, which ccache makes nearly free. A step
 # that builds outside the checkout sets CCACHE_BASEDIR to suit.
-if command -v ccache >/dev/null; then
-    export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
-    export CCACHE_BASEDIR=$root CCACHE_DIR=${CCACHE_DIR:-$root/build-ccache} CCACHE_NOHASHDIR=1
-fi
+export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+export CCACHE_BASEDIR=$root CCACHE_DIR=${CCACHE_DIR:-$root/build-ccache} CCACHE_NOHASHDIR=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -16,11 +16,25 @@ target_compile_definitions(kr_test_support PUBLIC _GNU_SOURCE
   FIXTURE_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# The fuzzers steer by what they cover of the readers' layers. Other files are compiled just as for
+# the sanitize preset, so that ccache can share them.
+if(KR_FUZZ)
+  add_custom_target(kr_fuzzers)
+  target_compile_options(kr_gen PRIVATE -fsanitize=fuzzer-no-link)
+  foreach(layer base os stats results formats)
+    file(GLOB_RECURSE sources ${PROJECT_SOURCE_DIR}/bench/${layer}/*.c)
+    set_property(SOURCE ${sources} TARGET_DIRECTORY kr_bench
+                 APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()
+
 # Every build compiles a fuzz target, so that it cannot go stale; only the fuzz preset links it.
 function(kr_add_fuzzer name file library)
   if(KR_FUZZ)
     add_executable(${name} ${file})
+    target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(kr_fuzzers ${name})
   else()
     add_library(${name} OBJECT ${file})
   endif()
@@ -38,6 +52,16 @@ function(kr_add_tests folder library)
       add_executable(${name} ${file})
       target_link_libraries(${name} PRIVATE kr_test_support ${library})
       add_test(NAME ${name} COMMAND ${name})
+      # Optimising a test takes longer than it saves, unless the test itself computes much.
+      if(name MATCHES "^kernels|rates$")
+        target_compile_options(${name} PRIVATE -O1)
+      else()
+        target_compile_options(${name} PRIVATE -O0)
+      endif()
+      # The long ones start first, so that none is left to run alone at the end.
+      if(name MATCHES "gate|project|check|cli\\.(history|programs|run)$|donut")
+        set_tests_properties(${name} PROPERTIES COST 100)
+      endif()
       if(folder STREQUAL "bench")
         add_dependencies(${name} bench)
       endif()

@@ -1,5 +1,5 @@
 // Google Benchmark programs that behave in the ways that real ones do. BEHAVIOUR in the environment
-// picks one, and the build with IS_NEW is the head. Most state their own times, which no load on
+// picks one, and the new version is the head. Most state their own times, which no load on
 // the machine can change.
 #include <benchmark/benchmark.h>
 
@@ -19,13 +19,9 @@
 #include <thread>
 #include <unistd.h>
 
-namespace {
+extern const bool is_new; // from version.cpp
 
-#ifdef IS_NEW
-constexpr bool is_new = true;
-#else
-constexpr bool is_new = false;
-#endif
+namespace {
 
 bool is(const char *behaviour) {
     const char *chosen = std::getenv("BEHAVIOUR");

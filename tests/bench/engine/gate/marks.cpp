@@ -4,13 +4,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-namespace {
+extern const bool is_new; // from version.cpp
 
-#ifdef IS_NEW
-constexpr bool is_new = true;
-#else
-constexpr bool is_new = false;
-#endif
+namespace {
 
 void takes(benchmark::State &state, double milliseconds) {
     while (state.KeepRunning()) {
