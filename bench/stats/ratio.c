@@ -36,15 +36,25 @@ static double wealth_against(struct cost_pairs pairs, double ratio, double side)
     for (size_t g = 0; g < GAMBLERS; g++) {
         wealth[g] = 1;
     }
-    for (size_t i = 0; i < pairs.count; i++) {
-        double gain = side * (pairs.numerators[i] - ratio * denominator_at(pairs, i)) / unit;
+    // Several bets at once share one division.
+    enum { BETS = 8 };
+    for (size_t first = 0; first < pairs.count; first += BETS) {
         // 1 + tanh(x) is 2 / (1 + exp(-2x)), and doubling x squares the power.
-        double power = exp(-2 * LEAST_BOLDNESS * gain);
+        double powers[BETS];
+        for (size_t i = first; i < first + BETS; i++) {
+            double gain =
+                i < pairs.count ? pairs.numerators[i] - ratio * denominator_at(pairs, i) : 0;
+            powers[i - first] = exp(-2 * LEAST_BOLDNESS * side * gain / unit);
+        }
         for (size_t g = 0; g < GAMBLERS; g++) {
+            double divisor = 1;
+            for (size_t i = 0; i < BETS; i++) {
+                divisor *= 1 + powers[i];
+                powers[i] *= powers[i];
+            }
             // The cap keeps the sum finite, and can only lose.
-            double next = wealth[g] * 2 / (1 + power);
+            double next = wealth[g] * (1 << BETS) / divisor;
             wealth[g] = next < 1e300 ? next : 1e300;
-            power *= power;
         }
     }
     double sum = 0;
