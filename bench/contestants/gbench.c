@@ -101,8 +101,9 @@ static void run_close(struct gbench_run *run) {
 // What the run may take on a CPU that it shares with others, if no single call passes the limit.
 static struct process_limits run_limits(const struct gbench_run *run, const struct task *task,
                                         size_t sharers) {
-    // The library's search for a number of iterations may overshoot its least time this far.
-    const double overshoot = 8;
+    // The library's search for a number of iterations may overshoot its least time this far: a
+    // benchmark that sleeps must reach five times as much, and the last step is tenfold.
+    const double overshoot = 60;
     double repeats = setting_of(run->name, "/repeats:", 1);
     // A name in another locale has lost what follows its decimal comma, so 1 is added.
     double asked = setting_of(run->name, "/min_warmup_time:", -1) + 1 +
