@@ -23,10 +23,6 @@ bool next_contender(const kr_variant_table *table, struct contender *contender) 
     return false;
 }
 
-bool sampling(void) {
-    return getenv("KR_TEST_SAMPLE") != NULL;
-}
-
 // Knuth's 64-bit congruential generator, whose high bits are the good ones.
 uint64_t random_below(uint64_t *seed, uint64_t bound) {
     *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);

@@ -16,9 +16,6 @@ struct contender {
 // Steps to the next contender that this CPU runs. Start from {0}.
 bool next_contender(const kr_variant_table *table, struct contender *contender);
 
-// Whether KR_TEST_SAMPLE asks to thin the large sets, as emulated and sanitized runs do.
-bool sampling(void);
-
 uint64_t random_below(uint64_t *seed, uint64_t bound);
 
 // Memory with an inaccessible page right after it, or else right before it.

@@ -2,7 +2,7 @@
 #include "tests/support/program.h"
 
 #define NEVER "--threshold", "1000000", "--budget", "300"
-#define TINY "--n", "8", "--batch", "3", "--min-time", "0"
+#define TINY "--n", "8", "--batch", "3", "--min-time", "0.0001"
 
 // A plugin that adds up the heights `rounds` times, and answers with the sum plus `error`.
 static void write_plugin(const char *path, int rounds, int error) {
@@ -45,7 +45,7 @@ static void a_long_sweep_keeps_every_row(void **state) {
 static void a_slower_plugin_fails(void **state) {
     (void)state;
     write_plugin("old.c", 1, 0);
-    write_plugin("new.c", 3000, 0);
+    write_plugin("new.c", 300, 0);
     struct ran ran = run_bench("gate", "--base", "old.c", "--head", "new.c", "--problem", "surface",
                                TINY, "--budget", "300", "--csv", "-");
     assert_exit(ran, 1);

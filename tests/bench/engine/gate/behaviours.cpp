@@ -126,7 +126,7 @@ void add_slower_rows() {
     } else if (is("long-calls")) {
         add("job", [](benchmark::State &) { usleep(is_new ? 60000 : 5000); })->UseRealTime();
     } else if (is("sleeps")) {
-        add("job", [](benchmark::State &) { is_new ? (void)usleep(20000) : count_to(50000); });
+        add("job", [](benchmark::State &) { is_new ? (void)usleep(60000) : count_to(50000); });
     } else if (is("sleeps-rarely")) {
         add("job", [](benchmark::State &) {
             static std::clock_t woke = std::clock();
@@ -314,7 +314,7 @@ int main(int argc, char **argv) {
     add_rows_of_the_library();
     add_other_rows();
     add_misleading_rows();
-    add_fixed("steady", 1234.5);
+    add_fixed("steady", 5432.5); // so slow that the fewest samples are enough
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
 }

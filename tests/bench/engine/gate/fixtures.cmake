@@ -14,3 +14,6 @@ foreach(program marks behaviours)
 endforeach()
 add_dependencies(bench.engine.gate.gbench marks-old marks-new)
 add_dependencies(bench.engine.gate.behaviours behaviours-old behaviours-new)
+
+target_link_options(bench.engine.gate.rates PRIVATE
+  LINKER:--wrap=batch_move,--wrap=machine_confine)

@@ -8,14 +8,28 @@
 #define OLD FIXTURE_DIR "/behaviours-old"
 #define NEW FIXTURE_DIR "/behaviours-new"
 
-// The CSV is on standard output, and the table on standard error.
-static struct ran gate(const char *behaviour, const char *options) {
-    return run_shell(format_text("BEHAVIOUR=%s bench gate --csv - --gbench '" OLD "' '" NEW "' %s",
-                                 behaviour, options));
+// For a benchmark that really computes, where the length of its samples is not what is tested.
+#define BRIEFLY "--min-time 0.002 "
+
+enum exit_code { PASSES = 0, SLOWER = 1, BROKEN = 3, UNDECIDED = 4 };
+
+static struct ran expect(enum exit_code expected, const char *script) {
+    struct ran ran = run_shell(script);
+    if (ran.exit_code != (int)expected) {
+        fail_msg("exit %d, not %d, from %s\n%s%s", ran.exit_code, expected, script, ran.err,
+                 ran.out);
+    }
+    return ran;
 }
 
-static void assert_rows(struct ran ran, int exit_code, size_t slower, size_t same) {
-    assert_exit(ran, exit_code);
+// The CSV is on standard output, and the table on standard error.
+static struct ran gate(enum exit_code expected, const char *behaviour, const char *options) {
+    return expect(expected,
+                  format_text("BEHAVIOUR=%s bench gate --csv - --gbench '" OLD "' '" NEW "' %s",
+                              behaviour, options));
+}
+
+static void assert_rows(struct ran ran, size_t slower, size_t same) {
     assert_int_equal(count_occurrences(ran.out, ",slower,"), slower);
     assert_int_equal(count_occurrences(ran.out, ",same,"), same);
     assert_int_equal(count_occurrences(ran.out, ",kernel,"), slower + same);
@@ -23,27 +37,29 @@ static void assert_rows(struct ran ran, int exit_code, size_t slower, size_t sam
 
 static void a_slowdown_is_found_however_it_is_listed(void **state) {
     (void)state;
-    assert_rows(gate("half-line", ""), 1, 1, 1);
-    assert_rows(gate("changing-half-line", ""), 1, 1, 1);
-    assert_rows(gate("json-list", ""), 1, 1, 0);
-    assert_rows(gate("retuned", ""), 1, 1, 1);
-    struct ran ran = gate("namesakes", "");
-    assert_rows(ran, 1, 1, 2);
+    assert_rows(gate(SLOWER, "half-line", ""), 1, 1);
+    assert_rows(gate(SLOWER, "changing-half-line", ""), 1, 1);
+    assert_rows(gate(SLOWER, "json-list", ""), 1, 0);
+    assert_rows(gate(SLOWER, "retuned", ""), 1, 1);
+    struct ran ran = gate(SLOWER, "namesakes", "");
+    assert_rows(ran, 1, 2);
     assert_contains(ran.out, "job/manual_time#2");
 }
 
 static void a_slowdown_is_found_however_it_hides(void **state) {
     (void)state;
-    assert_rows(gate("outlier", ""), 1, 1, 1);
-    assert_rows(gate("slow-start", "--filter job --threshold 50"), 1, 1, 0);
-    assert_rows(gate("slow-loop-start", "--filter job --threshold 50"), 1, 1, 0);
-    assert_rows(gate("counters-named-as-times", "--filter job --threshold 50"), 1, 1, 0);
-    assert_rows(gate("other-clock", "--filter job --threshold 50"), 1, 1, 0);
-    assert_rows(gate("sleeps", "--filter job --threshold 200"), 1, 1, 0);
-    assert_rows(gate("sleeps-rarely", "--filter job --threshold 50"), 1, 1, 0);
-    assert_rows(gate("long-calls", "--filter job"), 1, 1, 0);
-    assert_exit(gate("long-calls", "--budget 1"), 4);
-    assert_rows(gate("flushes", ""), 1, 1, 1);
+    assert_rows(gate(SLOWER, "outlier", ""), 1, 1);
+    assert_rows(gate(SLOWER, "slow-start", "--filter job --threshold 50"), 1, 0);
+    assert_rows(gate(SLOWER, "slow-loop-start", "--filter job --threshold 50"), 1, 0);
+    assert_rows(gate(SLOWER, "counters-named-as-times", BRIEFLY "--filter job --threshold 50"), 1,
+                0);
+    assert_rows(gate(SLOWER, "other-clock", BRIEFLY "--filter job --threshold 50"), 1, 0);
+    assert_rows(gate(SLOWER, "sleeps", "--filter job --threshold 200 --time-limit 0.3"), 1, 0);
+    assert_rows(gate(SLOWER, "sleeps-rarely", "--min-time 0.015 --filter job --threshold 50"), 1,
+                0);
+    assert_rows(gate(SLOWER, "long-calls", "--filter job"), 1, 0);
+    gate(UNDECIDED, "long-calls", "--budget 1");
+    assert_rows(gate(SLOWER, "flushes", ""), 1, 1);
 }
 
 static void threads_are_not_held_to_one_cpu(void **state) {
@@ -51,24 +67,23 @@ static void threads_are_not_held_to_one_cpu(void **state) {
     if (machine_threads() < 2) {
         skip();
     }
-    assert_rows(gate("parallel", ""), 1, 1, 1);
+    assert_rows(gate(SLOWER, "parallel", ""), 1, 1);
 }
 
 static void threads_without_cpus_get_a_warning(void **state) {
     (void)state;
-    assert_contains(
-        run_shell(
-            "cpu=$(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' /proc/self/status)\n"
-            "BEHAVIOUR=crowded taskset -c $cpu bench gate --filter job --threshold 900 --gbench "
-            "'" OLD "' '" NEW "'")
-            .out,
-        "1 row with threads had to wait for CPUs");
+    struct ran ran = expect(
+        PASSES,
+        "cpu=$(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' /proc/self/status)\n"
+        "BEHAVIOUR=crowded taskset -c $cpu bench gate --filter job --threshold 900 --gbench '" OLD
+        "' '" NEW "'");
+    assert_contains(ran.out, "1 row with threads had to wait for CPUs");
 }
 
 static void one_row_of_many_is_found_and_shown_first(void **state) {
     (void)state;
-    struct ran ran = gate("many", "");
-    assert_rows(ran, 1, 1, 100);
+    struct ran ran = gate(SLOWER, "many", "");
+    assert_rows(ran, 1, 100);
     const char *first = strstr(ran.err, "row/");
     assert_ptr_equal(first, strstr(ran.err, "row/77/"));
     assert_contains(ran.err, "Overall: +0.1% (-0.2 to +0.4), the geometric mean of 101 rows.");
@@ -76,28 +91,28 @@ static void one_row_of_many_is_found_and_shown_first(void **state) {
 
 static void different_benchmarks_never_run_at_once(void **state) {
     (void)state;
-    assert_rows(gate("computes", "--threshold 400"), 1, 1, 8);
+    assert_rows(gate(SLOWER, "computes", BRIEFLY "--threshold 400"), 1, 8);
     assert_exit(run_shell("grep -q 2 company && ! grep -q '[3-9]' company"), 0);
 }
 
 static void what_the_library_does_around_a_benchmark_is_not_the_benchmarks(void **state) {
     (void)state;
-    struct ran ran = gate("forks-in-main", "--filter job");
-    assert_rows(ran, 0, 0, 1);
+    struct ran ran = gate(PASSES, "forks-in-main", "--filter job");
+    assert_rows(ran, 0, 1);
     assert_contains(ran.out, ",1000000,1000000,");
-    ran = gate("memory-manager", "--filter job --metric instructions");
-    assert_rows(ran, 1, 1, 0);
+    ran = gate(SLOWER, "memory-manager", "--filter job --metric instructions");
+    assert_rows(ran, 1, 0);
     const char *count = strstr(ran.out, ",instructions,") + strlen(",instructions,");
     assert_in_range(strtol(count, NULL, 10), 2000, 10000);
 }
 
 static void what_a_program_prints_or_adopts_does_no_harm(void **state) {
     (void)state;
-    assert_rows(gate("seed", "--strict"), 0, 0, 1);
-    assert_rows(gate("raw-bytes", "--strict"), 0, 0, 2);
-    struct ran ran = gate("stream-locale", "--strict");
-    assert_rows(ran, 0, 0, 1);
-    assert_contains(ran.out, ",1234500000,1234500000,");
+    assert_rows(gate(PASSES, "seed", "--strict"), 0, 1);
+    assert_rows(gate(PASSES, "raw-bytes", "--strict"), 0, 2);
+    struct ran ran = gate(PASSES, "stream-locale", "--strict");
+    assert_rows(ran, 0, 1);
+    assert_contains(ran.out, ",5432500000,5432500000,");
 }
 
 static void the_users_locale_does_no_harm(void **state) {
@@ -106,70 +121,62 @@ static void the_users_locale_does_no_harm(void **state) {
         skip();
     }
     // glibc leaks its copy of LOCPATH.
-    struct ran ran =
-        gate("user-locale LOCPATH=$PWD LC_ALL=de_DE LSAN_OPTIONS=detect_leaks=0", "--strict");
-    assert_rows(ran, 0, 0, 1);
-    assert_contains(ran.out, ",1234500000,1234500000,");
+    struct ran ran = gate(
+        PASSES, "user-locale LOCPATH=$PWD LC_ALL=de_DE LSAN_OPTIONS=detect_leaks=0", "--strict");
+    assert_rows(ran, 0, 1);
+    assert_contains(ran.out, ",5432500000,5432500000,");
 }
 
 static void a_benchmarks_own_least_time_does_not_trip_the_limit(void **state) {
     (void)state;
-    assert_rows(gate("min-time", "--filter job --time-limit 0.1"), 0, 0, 1);
+    assert_rows(gate(PASSES, "min-time", "--filter job --time-limit 0.1"), 0, 1);
 }
 
 static void rows_that_were_not_compared_are_counted(void **state) {
     (void)state;
-    struct ran ran = gate("renamed", "");
-    assert_exit(ran, 0);
+    struct ran ran = gate(PASSES, "renamed", "");
     assert_contains(ran.err, "; 2 rows were not compared.\n");
 }
 
 static void a_failure_counts_where_the_head_has_it(void **state) {
     (void)state;
-    struct ran ran = gate("new-crash", "--allow job");
-    assert_exit(ran, 3);
+    struct ran ran = gate(BROKEN, "new-crash", "--allow job");
     assert_contains(ran.out, ",\"head: killed by SIGABRT (Aborted)\",");
     assert_contains(ran.out, ",same,");
-    ran = gate("hangs", "--time-limit 1 --filter job");
-    assert_exit(ran, 3);
+    ran = gate(BROKEN, "hangs", "--time-limit 1 --filter job");
     assert_contains(ran.out, ",timeout,\"head: ");
-    ran = gate("base-crash", "");
-    assert_exit(ran, 0);
+    ran = gate(PASSES, "base-crash", "");
     assert_contains(ran.err, "The base fails on 1 row where the head works");
-    assert_exit(gate("base-fails-later", ""), 4);
+    gate(UNDECIDED, "base-fails-later", "");
     run_shell("rm processes");
-    assert_exit(gate("crashes-now-and-then", "--filter job --threshold 900"), 3);
-    assert_exit(gate("both-fail", ""), 3);
-    assert_exit(gate("both-fail", "--allow job"), 0);
+    gate(BROKEN, "crashes-now-and-then", BRIEFLY "--filter job --threshold 900");
+    gate(BROKEN, "both-fail", "");
+    gate(PASSES, "both-fail", "--allow job");
 }
 
 static void a_failure_counts_however_it_hides(void **state) {
     (void)state;
-    struct ran ran = gate("exits", "");
-    assert_exit(ran, 3);
+    struct ran ran = gate(BROKEN, "exits", "");
     assert_contains(ran.out, "head: left its report unfinished");
     assert_contains(ran.out, ",same,");
     for (int process = 1; process <= 3; process += 2) {
         run_shell("rm -f processes");
-        ran = gate(format_text("crashes-once-at-exit FAULTY=%d", process), "");
-        assert_exit(ran, 3);
+        ran = gate(BROKEN, format_text("crashes-once-at-exit FAULTY=%d", process), "");
         assert_contains(ran.out, "head: killed by SIGABRT");
     }
     run_shell("rm processes");
-    ran = gate("hangs-once FAULTY=3", "--time-limit 1");
-    assert_exit(ran, 3);
+    ran = gate(BROKEN, "hangs-once FAULTY=3", "--time-limit 1");
     assert_contains(ran.out, ",timeout,");
 }
 
 static void the_innocent_are_not_blamed(void **state) {
     (void)state;
-    struct ran ran = gate("base-crash-after-quote", "");
-    assert_exit(ran, 1);
+    struct ran ran = gate(SLOWER, "base-crash-after-quote", "");
     assert_contains(ran.err, "The base fails on 1 row");
-    ran = gate("locks", "--threshold 500 --strict");
-    assert_rows(ran, 0, 0, 2);
+    ran = gate(PASSES, "locks", BRIEFLY "--threshold 500 --strict");
+    assert_rows(ran, 0, 2);
     assert_contains(ran.err, "failed while both sides ran at once, but never");
-    assert_rows(gate("fixed-count", ""), 0, 0, 2);
+    assert_rows(gate(PASSES, "fixed-count", ""), 0, 2);
 }
 
 static void threaded_times_of_two_versions_are_made_alike(void **state) {
@@ -178,38 +185,37 @@ static void threaded_times_of_two_versions_are_made_alike(void **state) {
     if (strstr(run_shell("'" OLD "' --benchmark_format=json").out, "library_version") != NULL) {
         skip();
     }
-    struct ran ran = gate("version-1.9", "");
-    assert_rows(ran, 0, 0, 2);
+    struct ran ran = gate(PASSES, "version-1.9", "");
+    assert_rows(ran, 0, 2);
     assert_contains(ran.err, "older than 1.9.0");
-    assert_contains(gate("no-version", "").err, "does not tell its version");
+    assert_contains(gate(PASSES, "no-version", "").err, "does not tell its version");
 }
 
 static void sides_that_cannot_differ_get_a_warning(void **state) {
     (void)state;
-    assert_int_equal(count_occurrences(gate("plain", "").err, "same bytes"), 0);
-    assert_contains(run_shell("cp '" OLD "' copy && bench gate --gbench '" OLD "' copy").out,
+    assert_int_equal(count_occurrences(gate(PASSES, "plain", "").err, "same bytes"), 0);
+    assert_contains(expect(PASSES, "cp '" OLD "' copy && bench gate --gbench '" OLD "' copy").out,
                     "The two sides are the same bytes");
     write_text("work.c", "int work;\n");
-    struct ran ran = run_shell("cc -shared -fPIC -o libwork.so work.c && "
-                               "LD_PRELOAD=$PWD/libwork.so "
-                               "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "
-                               "bench gate --gbench '" OLD "' '" NEW "'");
+    struct ran ran = expect(PASSES, "cc -shared -fPIC -o libwork.so work.c && "
+                                    "LD_PRELOAD=$PWD/libwork.so "
+                                    "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "
+                                    "bench gate --gbench '" OLD "' '" NEW "'");
     assert_contains(ran.out, "Both sides load");
     assert_contains(ran.out, "libwork.so");
 }
 
 static void a_failure_before_any_timing_counts(void **state) {
     (void)state;
-    struct ran ran = gate("fails-at-first", "");
-    assert_exit(ran, 3);
+    struct ran ran = gate(BROKEN, "fails-at-first", "");
     assert_contains(ran.out, "head: wrong result");
-    assert_exit(gate("head-crashes-in-main", ""), 3);
-    assert_exit(gate("base-crashes-in-main", ""), 4);
+    gate(BROKEN, "head-crashes-in-main", "");
+    gate(UNDECIDED, "base-crashes-in-main", "");
 }
 
 static void the_overall_change_rests_on_all_pairs(void **state) {
     (void)state;
-    assert_contains(gate("fast-at-first", "").err, "Overall: +100.0% (");
+    assert_contains(gate(SLOWER, "fast-at-first", "").err, "Overall: +100.0% (");
 }
 
 int main(void) {

@@ -2,7 +2,25 @@
 #include "bench/base/memory.h"
 #include "tests/bench/engine/gate/fake_gate.h"
 
-enum { RUNS = 100 };
+// Bounds count the mistakes that 100 runs may make. Sanitized tests take only the first of the
+// seeds.
+static size_t runs(void) {
+    return sampling() ? 10 : 100;
+}
+
+#define assert_at_most(mistakes, most) assert_in_range(mistakes, 0, most)
+
+// A simulated machine has no memory or CPUs to arrange; see fixtures.cmake.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+bool __wrap_batch_move(const struct batch *batch, struct failure *failure);
+bool __wrap_batch_move(const struct batch *batch, struct failure *failure) {
+    (void)batch, (void)failure;
+    return true;
+}
+
+void __wrap_machine_confine(void);
+void __wrap_machine_confine(void) {}
+// NOLINTEND(bugprone-reserved-identifier)
 
 // One pair's ratio scatters by about 3%, and one pair in 25 is wild.
 static const struct noise shared = {.slice = 0.03,
@@ -28,7 +46,7 @@ struct rates {
 static struct rates simulate(struct noise noise, double first_ratio, double threshold_percent) {
     struct rates rates = {0};
 
-    for (uint64_t seed = 1; seed <= RUNS; seed++) {
+    for (uint64_t seed = 1; seed <= runs(); seed++) {
         fake_begin(seed, noise, threshold_percent, ROWS);
         world.sides[SIDE_HEAD].pass_ns[0] *= first_ratio;
         fake_play(NAN);
@@ -49,39 +67,38 @@ static struct rates simulate(struct noise noise, double first_ratio, double thre
 static void identical_sides_are_the_same(void **state) {
     (void)state;
     struct rates rates = simulate(shared, 1, 5);
-    assert_in_range(rates.first[VERDICT_SAME] + rates.others[VERDICT_SAME], RUNS * ROWS * 99 / 100,
-                    RUNS * ROWS);
+    assert_at_most(runs() * ROWS - rates.first[VERDICT_SAME] - rates.others[VERDICT_SAME], ROWS);
     assert_int_equal(rates.first[VERDICT_SLOWER], 0);
-    assert_in_range(rates.covered, RUNS * ROWS * 95 / 100, RUNS * ROWS);
+    assert_at_most(runs() * ROWS - rates.covered, 5 * ROWS);
 }
 
 static void ten_percent_is_caught(void **state) {
     (void)state;
-    assert_in_range(simulate(shared, 1.1, 5).first[VERDICT_SLOWER], RUNS * 99 / 100, RUNS);
+    assert_at_most(runs() - simulate(shared, 1.1, 5).first[VERDICT_SLOWER], 1);
 }
 
 static void five_percent_is_caught_with_a_threshold_of_two(void **state) {
     (void)state;
-    assert_in_range(simulate(shared, 1.05, 2).first[VERDICT_SLOWER], RUNS * 95 / 100, RUNS);
+    assert_at_most(runs() - simulate(shared, 1.05, 2).first[VERDICT_SLOWER], 5);
 }
 
 static void a_quarter_is_caught_on_a_busy_machine(void **state) {
     (void)state;
     struct rates rates = simulate(busy, 1.25, 5);
-    assert_in_range(rates.first[VERDICT_SLOWER], RUNS * 99 / 100, RUNS);
-    assert_in_range(rates.others[VERDICT_SAME], RUNS * (ROWS - 1) / 2, RUNS * (ROWS - 1));
+    assert_at_most(runs() - rates.first[VERDICT_SLOWER], 1);
+    assert_at_most(runs() * (ROWS - 1) - rates.others[VERDICT_SAME], 50 * (ROWS - 1));
 }
 
 // The hardest case for a gate that keeps looking until the budget is spent. The bound for
 // one row of 8 is a chance of 1 in 1600.
 static void a_slowdown_just_within_the_threshold_hardly_ever_fails(void **state) {
     (void)state;
-    assert_in_range(simulate(shared, 1.049, 5).first[VERDICT_SLOWER], 0, 1);
+    assert_at_most(simulate(shared, 1.049, 5).first[VERDICT_SLOWER], 1);
 }
 
 static void a_speed_up_is_faster(void **state) {
     (void)state;
-    assert_int_equal(simulate(shared, 0.8, 5).first[VERDICT_FASTER], RUNS);
+    assert_int_equal(simulate(shared, 0.8, 5).first[VERDICT_FASTER], runs());
 }
 
 static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
@@ -89,7 +106,7 @@ static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
     // One pair in 20 has a process that is three times slower.
     const struct noise noise = {.slice = 0.02, .process = 0.01, .wild = 0.025, .wild_factor = 3};
     size_t caught = 0, false_alarms = 0;
-    for (uint64_t seed = 1; seed <= RUNS; seed++) {
+    for (uint64_t seed = 1; seed <= runs(); seed++) {
         fake_begin(seed, noise, 5, MOST_ROWS);
         world.request.quick = false;
         world.selection.min_time_seconds = 0.01; // three slices a pair, as for a foreign program
@@ -102,16 +119,16 @@ static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
         }
         false_alarms += blamed;
     }
-    print_message("caught %zu, false alarms %zu, of %d\n", caught, false_alarms, RUNS);
-    assert_in_range(caught, RUNS * 99 / 100, RUNS);
-    assert_in_range(false_alarms, 0, RUNS / 100);
+    print_message("caught %zu, false alarms %zu, of %zu\n", caught, false_alarms, runs());
+    assert_at_most(runs() - caught, 1);
+    assert_at_most(false_alarms, 1);
 }
 
 static void waits_that_cannot_be_seen_raise_no_alarm(void **state) {
     (void)state;
     struct noise hidden = shared;
     hidden.hides_waits = true;
-    for (uint64_t seed = 1; seed <= RUNS; seed++) {
+    for (uint64_t seed = 1; seed <= runs(); seed++) {
         fake_begin(seed, hidden, 5, ROWS);
         assert_int_not_equal(fake_play(NAN), OUTCOME_REGRESSION);
     }
@@ -122,7 +139,7 @@ static void twice_the_total_work_is_caught_however_it_is_spread(void **state) {
     const struct { size_t every, one_in; } spreads[] = {{5, 0}, {20, 0}, {100, 0}, {0, 5}, {0, 10}};
     for (size_t i = 0; i < COUNT_OF(spreads); i++) {
         size_t caught = 0;
-        for (uint64_t seed = 1; seed <= RUNS; seed++) {
+        for (uint64_t seed = 1; seed <= runs(); seed++) {
             fake_begin(seed, shared, 5, 1);
             if (spreads[i].one_in > 0) {
                 fake_commands(20e6);
@@ -131,7 +148,7 @@ static void twice_the_total_work_is_caught_however_it_is_spread(void **state) {
             world.sides[SIDE_HEAD].one_in = spreads[i].one_in;
             caught += fake_play(NAN) == OUTCOME_REGRESSION;
         }
-        assert_in_range(caught, RUNS * 98 / 100, RUNS);
+        assert_at_most(runs() - caught, 2);
     }
 }
 

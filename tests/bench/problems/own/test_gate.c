@@ -1,8 +1,11 @@
 // `bench gate` on two versions of a user's problem.
 #include "tests/bench/problems/own/own.h"
 
-// Wide enough that no load on the machine fails an unchanged variant.
-#define LOOSELY "--quick", "--threshold", "200", "--batch", "8", "--n", "1000", "--budget", "600"
+// Wide enough that no load on the machine fails an unchanged variant. --min-time keeps the large
+// budget from lengthening the samples.
+#define LOOSELY                                                                                    \
+    "--quick", "--threshold", "200", "--batch", "8", "--n", "1000", "--budget", "600",             \
+        "--min-time", "0.0005"
 
 static void a_slower_or_wrong_variant_fails(void **state) {
     (void)state;
@@ -30,8 +33,8 @@ static void sides_that_cannot_be_compared_are_told(void **state) {
     ran = run_bench("gate", "--base", "old.c", "--head", EXAMPLE("donut_plugin.c"), LOOSELY);
     assert_exit(ran, 2);
     assert_contains(ran.err, "old.c defines a problem");
-    ran =
-        run_bench("gate", "--base", "old.c", "--head", with_fault("new.c", "OTHER_CASES"), LOOSELY);
+    ran = run_bench("gate", "--base", "old.c", "--head", with_fault("new.c", "OTHER_CASES"),
+                    "--variant", "second", LOOSELY);
     assert_exit(ran, 0);
     assert_contains(ran.out, "The generator has changed.");
 }
@@ -55,9 +58,9 @@ static void a_revision_is_taken_with_the_files_beside_it(void **state) {
                           "commit.gpgsign=false commit -qm first"),
                 0);
     with_fault("project/src/body.h", "SLOWER");
-    const char *gate =
-        "export XDG_CACHE_HOME=$PWD/cache; cd project/src && bench gate --base HEAD "
-        "--quick --threshold 200 --batch 8 --n 1000 --budget 600 --variant second --problem";
+    const char *gate = "export XDG_CACHE_HOME=$PWD/cache; cd project/src && bench gate --base HEAD "
+                       "--quick --threshold 200 --batch 8 --n 1000 --budget 600 --min-time 0.0005 "
+                       "--variant second --problem";
     assert_exit(run_shell(format_text("%s mine.c", gate)), 1);
     with_fault("project/src/later.c", "NONE");
     struct ran ran = run_shell(format_text("%s later.c", gate));
@@ -75,16 +78,16 @@ static void a_revision_is_compiled_with_its_own_headers(void **state) {
                           "git -c user.name=test -c user.email=test@example.invalid -c "
                           "commit.gpgsign=false commit -qm first"),
                 0);
-    with_fault("project/my include/body.h", "SLOWER");
+    with_fault("project/my include/body.h", "WRONG");
     const char *settings[] = {"CFLAGS=\"-I'my include'\"", "CFLAGS=\"-isystem '$PWD/my include'\"",
                               "CPATH='my include'", "CC=\"cc -I'my include'\""};
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        assert_exit(
-            run_shell(format_text(
-                "export XDG_CACHE_HOME=$PWD/cache; cd project && %s bench gate --base HEAD --quick "
-                "--threshold 200 --batch 8 --n 1000 --budget 600 --variant second --problem mine.c",
-                settings[i])),
-            1);
+        struct ran ran =
+            run_shell(format_text("export XDG_CACHE_HOME=$PWD/cache; cd project && "
+                                  "%s bench gate --base HEAD --variant second --problem mine.c",
+                                  settings[i]));
+        assert_exit(ran, 3);
+        assert_contains(ran.out, "base gives");
     }
 }
 
