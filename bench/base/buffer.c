@@ -38,20 +38,20 @@ void buffer_printf(struct buffer *buffer, const char *format, ...) {
     free(text);
 }
 
-bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size,
-                           struct failure *failure) {
+bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size) {
     struct decoding decoding = {.bytes = bytes, .size = size};
     enum encoding encoding = decode_mark(&decoding);
-    while (decoding.size > 0) {
-        char chunk[16 * 1024];
-        decoding.text = chunk;
-        decoding.room = sizeof chunk;
-        if (!decode_text(encoding, true, &decoding)) {
-            return fail_with_errno(failure, "cannot decode the text");
-        }
-        buffer_append(buffer, chunk, sizeof chunk - decoding.room);
+    if (encoding == ENCODING_UTF8) {
+        buffer_append(buffer, decoding.bytes, decoding.size);
+        return true;
     }
-    return true;
+    // Two bytes of UTF-16 make at most three of UTF-8.
+    char *text = decoding.text = xcalloc(size, 2);
+    decoding.room = 2 * size;
+    bool is_whole = decode_text(encoding, &decoding) == 0;
+    buffer_append(buffer, text, 2 * size - decoding.room);
+    free(text);
+    return is_whole;
 }
 
 const char *buffer_text(const struct buffer *buffer) {

@@ -17,9 +17,9 @@ void buffer_puts(struct buffer *buffer, const char *text);
 void buffer_putc(struct buffer *buffer, char character);
 void buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-// Appends a file's or a program's bytes as UTF-8, by the rule in gen/text/decode.h.
-bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size,
-                           struct failure *failure);
+// Appends a text file without its byte-order mark, and converts it if that says UTF-16. Returns
+// false if the UTF-16 is broken or cut off.
+bool buffer_append_decoded(struct buffer *buffer, const char *bytes, size_t size);
 
 // Never NULL.
 const char *buffer_text(const struct buffer *buffer);

@@ -5,20 +5,31 @@
 #include <stdint.h>
 #include <string.h>
 
-#define REPLACEMENT "\xEF\xBF\xBD"
+bool starts_log_command(const char *text, const char *at) {
+    if (at[0] != ':' || at[1] != ':') {
+        return at[0] == '[' && at - text >= 2 && at[-1] == '#' && at[-2] == '#';
+    }
+    // The runner ignores blanks before it. Any character beyond ASCII may be one.
+    while (at > text && at[-1] != '\n' && (signed char)at[-1] <= ' ') {
+        at--;
+    }
+    return at == text || at[-1] == '\n';
+}
 
-// Appends what stands for the character, or returns false if it may stand for itself.
-typedef bool substitution(struct buffer *out, uint32_t character);
+// Appends what stands for the character, or returns false if it may stand for itself. With
+// `is_command`, it opens a workflow command.
+typedef bool substitution(struct buffer *out, uint32_t character, bool is_command);
 
 static void escape_with(struct buffer *out, const char *text, substitution *substitute) {
-    for (const char *end = text + strlen(text); text < end;) {
-        struct character character = decode_character(text, (size_t)(end - text));
+    for (const char *at = text, *end = text + strlen(text); at < end;) {
+        struct character character = decode_character(at, (size_t)(end - at));
         if (character.stray) {
-            buffer_puts(out, REPLACEMENT);
-        } else if (substitute == NULL || !substitute(out, character.code)) {
-            buffer_append(out, text, character.length);
+            buffer_puts(out, REPLACEMENT_CHARACTER);
+        } else if (substitute == NULL ||
+                   !substitute(out, character.code, starts_log_command(text, at))) {
+            buffer_append(out, at, character.length);
         }
-        text += character.length;
+        at += character.length;
     }
 }
 
@@ -26,47 +37,50 @@ static bool is_control(uint32_t character) {
     return character < 0x20 || (character >= 0x7F && character < 0xA0);
 }
 
+static bool reorders_text(uint32_t character) {
+    return (character >= 0x202A && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 static bool is_one_of(uint32_t character, const char *ascii) {
     return character < 0x80 && strchr(ascii, (int)character) != NULL;
 }
 
-static bool substitute_xml(struct buffer *out, uint32_t character) {
+static bool substitute_xml(struct buffer *out, uint32_t character, bool is_command) {
     if (is_one_of(character, "&<>\"")) {
         buffer_puts(out, character == '&'   ? "&amp;"
                          : character == '<' ? "&lt;"
                          : character == '>' ? "&gt;"
                                             : "&quot;");
-    } else if (is_one_of(character, "'\t\n\r")) {
+    } else if (is_command || is_one_of(character, "'\t\n\r")) {
         buffer_printf(out, "&#%u;", character);
     } else if (is_control(character) || character == 0xFFFE || character == 0xFFFF) {
-        buffer_puts(out, REPLACEMENT); // XML has no way to write these
+        buffer_puts(out, REPLACEMENT_CHARACTER); // XML has no way to write these
     } else {
         return false;
     }
     return true;
 }
 
-static bool substitute_markdown(struct buffer *out, uint32_t character) {
+static bool substitute_markdown(struct buffer *out, uint32_t character, bool is_command) {
     if (is_one_of(character, "&<>")) {
-        substitute_xml(out, character);
-    } else if (is_one_of(character, "\\`*_[]|~#$!@")) {
+        substitute_xml(out, character, false);
+    } else if (is_command || is_one_of(character, "\\`*_[]|~#$!@")) {
         buffer_printf(out, "\\%c", (char)character);
     } else if (is_control(character)) {
-        buffer_puts(out, is_one_of(character, "\t\n\r") ? " " : REPLACEMENT);
+        buffer_puts(out, is_one_of(character, "\t\n\r") ? " " : REPLACEMENT_CHARACTER);
     } else {
         return false;
     }
     return true;
 }
 
-static bool substitute_terminal(struct buffer *out, uint32_t character) {
-    bool reorders_text = (character >= 0x202A && character <= 0x202E) ||
-                         (character >= 0x2066 && character <= 0x2069);
+static bool substitute_terminal(struct buffer *out, uint32_t character, bool is_command) {
     if (is_one_of(character, "\t\n\r")) {
         buffer_puts(out, character == '\t' ? "\\t" : character == '\n' ? "\\n" : "\\r");
-    } else if (is_control(character)) {
+    } else if (is_command || is_control(character)) {
         buffer_printf(out, "\\x%02x", character);
-    } else if (reorders_text) {
+    } else if (reorders_text(character)) {
         buffer_printf(out, "\\u%04x", character);
     } else {
         return false;
@@ -74,8 +88,8 @@ static bool substitute_terminal(struct buffer *out, uint32_t character) {
     return true;
 }
 
-static bool substitute_terminal_lines(struct buffer *out, uint32_t character) {
-    return !is_one_of(character, "\t\n") && substitute_terminal(out, character);
+static bool substitute_terminal_lines(struct buffer *out, uint32_t character, bool is_command) {
+    return !is_one_of(character, "\t\n") && substitute_terminal(out, character, is_command);
 }
 
 void escape_utf8(struct buffer *out, const char *text) {
@@ -106,11 +120,18 @@ void escape_shell(struct buffer *out, const char *text) {
         return;
     }
     buffer_putc(out, '\'');
-    for (; *text != '\0'; text++) {
-        if (*text == '\'') {
-            buffer_puts(out, "'\\''");
-        } else {
-            buffer_putc(out, *text);
+    for (const char *at = text, *end = text + strlen(text); at < end;) {
+        struct character next = decode_character(at, (size_t)(end - at));
+        // A newline must stay as it is, since the shell would drop it from printf's output.
+        bool is_unsafe = next.stray || reorders_text(next.code) ||
+                         (is_control(next.code) && !is_one_of(next.code, "\t\n"));
+        for (const char *after = at + next.length; at < after; at++) {
+            if (is_unsafe) {
+                buffer_printf(out, "'\"$(printf '\\%03o')\"'", (unsigned char)*at);
+            } else {
+                buffer_puts(out, *at == '\'' ? "'\\'" : starts_log_command(text, at) ? "''" : "");
+                buffer_putc(out, *at);
+            }
         }
     }
     buffer_putc(out, '\'');

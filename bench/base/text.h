@@ -7,10 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Whether GitHub Actions would take the character `at` in `text` for the opening of a workflow
+// command: the "::" that starts a line, or the bracket of "##[" anywhere.
+bool starts_log_command(const char *text, const char *at);
+
 // Users' text stays text in every output. Bytes that are not UTF-8 become U+FFFD, except in a
-// shell word, which must still name the same file.
+// shell word, which must still name the same file. All but escape_utf8 disarm workflow commands.
 void escape_utf8(struct buffer *out, const char *text);
-// One word for a POSIX shell, quoted only if it needs to be.
+// One word for a POSIX shell, quoted only if it needs to be, and safe to show on a terminal.
 void escape_shell(struct buffer *out, const char *text);
 // A blank, the option and its value as such a word; nothing if the value is NULL.
 void escape_option(struct buffer *out, const char *option, const char *value);

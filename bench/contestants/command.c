@@ -47,16 +47,20 @@ static bool check_started(const char *command, const struct process_result *resu
     return fail_to_start(command, why, failure);
 }
 
-static bool write_line(const struct contestant *self, const struct problem *problem,
-                       struct buffer *line, struct failure *failure) {
+static bool write_line(const struct contestant *self, const struct task *task, struct buffer *line,
+                       struct failure *failure) {
+    if (self->spec.line != NULL) {
+        program_write_line(self->spec.line, task->limits.memory_bytes, line);
+        return true;
+    }
     if (self->spec.source != NULL) {
-        buffer_puts(line, self->spec.line != NULL ? self->spec.line : self->spec.source);
+        buffer_puts(line, self->spec.source);
         return true;
     }
     struct buffer path = {0};
     bool found = locate_executable(&path, failure);
     escape_shell(line, buffer_text(&path));
-    buffer_printf(line, " solve --problem %s", problem->name);
+    buffer_printf(line, " solve --problem %s", task->batch->problem->name);
     buffer_free(&path);
     return found;
 }
@@ -94,7 +98,7 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
         return true;
     }
     struct buffer line = {0};
-    bool ran = write_line(self, task->batch->problem, &line, failure);
+    bool ran = write_line(self, task, &line, failure);
     for (uint64_t pass = 0; ran && attempt->status == ROW_OK && pass < passes; pass++) {
         for (size_t i = 0; ran && attempt->status == ROW_OK && i < task->batch->cases; i++) {
             ran = run_case(line.data, self->spec.is_source, task, i, answers, attempt, failure);

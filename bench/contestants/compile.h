@@ -20,6 +20,8 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
 // Compiles the source into `folder` as a judge would, and appends the shell text that runs it.
 bool program_compile(const struct contestant_spec *spec, const char *folder, struct buffer *line,
                      struct buffer *notes, struct failure *failure);
+// Appends that shell text, fitted to a limit on memory, or to none for 0.
+void program_write_line(const char *compiled, uint64_t memory_limit, struct buffer *line);
 // Appends "does not compile", with the first error among the compiler's notes.
 void program_describe_refusal(const char *notes, struct buffer *text);
 

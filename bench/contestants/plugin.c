@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NOT_FOUND = 127 };
 
@@ -204,6 +205,12 @@ bool plugin_compile(const struct contestant_spec *spec, const char *library, str
                                  notes, failure);
     trace_free(&own);
     buffer_free(&line);
+    struct statvfs mount;
+    if (compiled && statvfs(library, &mount) == 0 && (mount.f_flag & ST_NOEXEC) != 0) {
+        return fail_with(failure, OUTCOME_CANNOT,
+                         "cannot run %s: its folder is mounted noexec; set TMPDIR to another",
+                         library);
+    }
     return compiled;
 }
 

@@ -2,14 +2,27 @@
 
 #include "bench/base/text.h"
 #include "bench/os/files.h"
+#include "bench/os/machine.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Java's main thread does not get the process's stack. A judge's solution has one thread, for which
 // the serial collector is the quickest to start and the smallest.
-static const char JAVA[] = "exec java -Xss512m -XX:+UseSerialGC -XX:-UsePerfData "
-                           "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp ";
+#define JAVA "exec java "
+#define JAVA_OPTIONS                                                                               \
+    "-Xss512m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true"
+// What Java holds beside its heap.
+static const uint64_t JAVA_OVERHEAD_BYTES = 56 << 20;
+
+// Runs a script with its folder last on the path of modules, not first. Otherwise a solution that
+// is called statistics.py would take the library's place for all the solutions beside it.
+static const char PYTHON[] =
+    "exec python3 -B -c 'import sys; __file__ = sys.argv[0] = sys.argv.pop(1); "
+    "sys.path[:] = [*filter(None, sys.path), __file__.rpartition(\"/\")[0]]; del sys\n"
+    "exec(compile(open(__file__, \"rb\").read(), __file__, \"exec\"))'";
 
 enum language language_of(const char *path) {
     enum plugin_form form = plugin_form_of(path);
@@ -23,12 +36,12 @@ enum language language_of(const char *path) {
 static bool compile_python(const char *source, struct buffer *line, struct buffer *notes,
                            struct failure *failure) {
     struct buffer check = {0};
-    buffer_puts(&check, "python3 -c 'import sys; sys.tracebacklimit = 0; "
+    buffer_puts(&check, "python3 -I -c 'import sys; sys.tracebacklimit = 0; "
                         "compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'");
     write_path(source, &check);
     bool ok = compiler_run(check.data, source, "install python3", notes, failure);
     char absolute[PATH_MAX]; // since it runs in another folder
-    buffer_puts(line, "exec python3 -B");
+    buffer_puts(line, PYTHON);
     write_path(realpath(source, absolute) != NULL ? absolute : source, line);
     buffer_free(&check);
     return ok;
@@ -98,7 +111,7 @@ static bool compile_java(const char *source, const char *folder, struct buffer *
     } else if (!ok) {
         fail_with(failure, first.outcome, "%s", first.message);
     }
-    buffer_puts(line, JAVA);
+    buffer_puts(line, JAVA JAVA_OPTIONS " -cp ");
     escape_shell(line, folder);
     ok = ok && write_main_class(folder, name, line, notes, failure);
     free(name);
@@ -120,6 +133,18 @@ bool program_compile(const struct contestant_spec *spec, const char *folder, str
     write_path(executable, line);
     free(executable);
     return ok;
+}
+
+// Java collects garbage only as its heap fills, so the heap must fit the limit. A large array needs
+// most of that heap for the old generation.
+void program_write_line(const char *compiled, uint64_t memory_limit, struct buffer *line) {
+    if (memory_limit > 0 && strncmp(compiled, JAVA, strlen(JAVA)) == 0) {
+        uint64_t heap = MAX(memory_limit, JAVA_OVERHEAD_BYTES + (8 << 20)) - JAVA_OVERHEAD_BYTES;
+        heap = MIN(heap, machine_memory_bytes());
+        buffer_printf(line, JAVA "-Xmx%" PRIu64 "m -XX:NewRatio=8 ", heap >> 20);
+        compiled += strlen(JAVA);
+    }
+    buffer_puts(line, compiled);
 }
 
 void program_describe_refusal(const char *notes, struct buffer *text) {

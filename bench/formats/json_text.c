@@ -173,18 +173,18 @@ static bool opens_report(const char *brace) {
 
 json_t *json_text_parse_output(const char *bytes, size_t size) {
     struct buffer text = {0};
-    struct failure ignored = {0};
-    json_t *root = NULL;
-    if (buffer_append_decoded(&text, bytes, size, &ignored)) {
-        for (size_t i = 0; i < text.length; i++) {
-            text.data[i] = (char)(text.data[i] != '\0' ? text.data[i] : ' ');
-        }
-        const char *start = strchr(buffer_text(&text), '{');
-        while (start != NULL && !opens_report(start)) {
-            start = strchr(start + 1, '{');
-        }
-        root = start != NULL ? parse("", start, JSON_DISABLE_EOF_CHECK, &ignored) : NULL;
+    for (size_t at = 0; at < size; at += strnlen(bytes + at, size - at) + 1) {
+        char *piece = xcheck(strndup(bytes + at, size - at));
+        escape_utf8(&text, piece);
+        buffer_putc(&text, ' '); // for the NUL
+        free(piece);
     }
+    const char *start = strchr(buffer_text(&text), '{');
+    while (start != NULL && !opens_report(start)) {
+        start = strchr(start + 1, '{');
+    }
+    json_t *root =
+        start != NULL ? parse("", start, JSON_DISABLE_EOF_CHECK, &(struct failure){0}) : NULL;
     buffer_free(&text);
     return root;
 }
@@ -203,7 +203,10 @@ void json_text_write(struct buffer *out, const char *text) {
     escape_utf8(&clean, text);
     json_t *string = json_string(buffer_text(&clean));
     char *quoted = xcheck(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
-    buffer_puts(out, quoted);
+    for (const char *at = quoted; *at != '\0'; at++) {
+        bool hides = starts_log_command(quoted, at); // only at a '[', since a quote comes first
+        buffer_append(out, hides ? "\\u005B" : at, hides ? strlen("\\u005B") : 1);
+    }
     free(quoted);
     json_decref(string);
     buffer_free(&clean);

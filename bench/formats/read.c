@@ -4,9 +4,25 @@
 #include "bench/os/files.h"
 #include "gen/text/decode.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const uint64_t MAX_FILE_BYTES = UINT64_C(1) << 30;
+
+bool reader_check_utf8(struct row_reader *reader, const char *text, size_t line) {
+    for (const char *end = text + strlen(text); text < end;) {
+        struct character next = decode_character(text, (size_t)(end - text));
+        if (next.stray) {
+            snprintf(reader->place, sizeof reader->place, ":%zu", line);
+            return reader_refuse(reader, "the byte 0x%02x is not UTF-8; save the file as UTF-8%s",
+                                 (unsigned char)*text,
+                                 end - text < 4 ? ", unless it is cut off" : "");
+        }
+        line += text[0] == '\n' || (text[0] == '\r' && text[1] != '\n');
+        text += next.length;
+    }
+    return true;
+}
 
 static bool read_text(struct row_reader *reader, const struct buffer *decoded) {
     const char *text = buffer_text(decoded);
@@ -20,20 +36,19 @@ static bool read_text(struct row_reader *reader, const struct buffer *decoded) {
     if (first == '\0') {
         return reader_refuse(reader, "the file is empty");
     }
-    return (first == '{' ? read_json : read_csv)(reader, text);
+    return first == '{' ? reader_check_utf8(reader, text, 1) && read_json(reader, text)
+                        : read_csv(reader, text);
 }
 
 static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size) {
-    if (decode_mark(&(struct decoding){.bytes = bytes, .size = size}) != ENCODING_UTF8 &&
-        size % 2 != 0) {
-        return reader_refuse(reader, "the file is cut off inside a character");
-    }
     struct buffer text = {0};
     size_t before = reader->report->count;
-    bool read = buffer_append_decoded(&text, bytes, size, reader->failure) &&
-                read_text(reader, &text) &&
-                (reader->comparison != NULL || reader->report->count > before ||
-                 reader_refuse(reader, "no rows: the file lists none, or is cut off"));
+    bool read =
+        (buffer_append_decoded(&text, bytes, size) ||
+         reader_refuse(reader, "the file is UTF-16, but cut off or broken inside a character")) &&
+        read_text(reader, &text) &&
+        (reader->comparison != NULL || reader->report->count > before ||
+         reader_refuse(reader, "no rows: the file lists none, or is cut off"));
     buffer_free(&text);
     arena_free(&reader->cells);
     return read;

@@ -301,7 +301,7 @@ bool read_csv(struct row_reader *rows, const char *text) {
     csv_set_delim(&parser, (unsigned char)delimiter);
     csv_set_space_func(&parser, is_space); // its own would swallow a tab between cells
     csv_set_blk_size(&parser, PARSER_BLOCK_BYTES);
-    bool read = feed(&parser, &reader, text);
+    bool read = reader_check_utf8(rows, text, reader.line) && feed(&parser, &reader, text);
     buffer_free(&reader.texts);
     csv_free(&parser);
     rows->place[0] = '\0';

@@ -241,7 +241,10 @@ bool memory_file_from(const void *bytes, size_t size, int *descriptor, struct fa
     if (!memory_file_create(0, descriptor, failure)) {
         return false;
     }
-    if (!descriptor_write(*descriptor, bytes, size) || lseek(*descriptor, 0, SEEK_SET) != 0) {
+    // Some programs, such as gzip, write their input's date into their output. This is 2000-01-01.
+    static const struct timespec dates[2] = {{.tv_sec = 946684800}, {.tv_sec = 946684800}};
+    if (!descriptor_write(*descriptor, bytes, size) || lseek(*descriptor, 0, SEEK_SET) != 0 ||
+        futimens(*descriptor, dates) != 0) {
         fail_with_errno(failure, "cannot hold %s in memory", units_bytes((double)size).text);
         return abandon(descriptor);
     }

@@ -50,7 +50,7 @@ bool memory_file_create(uint64_t size, int *descriptor, struct failure *failure)
 // Makes it unchangeable for every process. Shared writable mappings must be unmapped first. Map a
 // sealed file with PROT_READ and MAP_PRIVATE, since older kernels refuse MAP_SHARED.
 bool memory_file_seal(int descriptor, struct failure *failure);
-// A sealed copy of `bytes`, positioned at its start.
+// A sealed copy of `bytes`, positioned at its start, and always of the same date.
 bool memory_file_from(const void *bytes, size_t size, int *descriptor, struct failure *failure);
 
 // The files under a folder. Starts as {0}.

@@ -1,5 +1,7 @@
 #include "bench/base/text.h"
 #include "bench/problems/internal.h"
+#include "bench/problems/text/task.h"
+#include "gen/text/decode.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -174,13 +176,13 @@ bool answers_read_output(const struct batch *batch, size_t index, const struct b
     return true;
 }
 
-bool answers_audit(const struct batch *batch, const struct answers *truth,
-                   const struct buffer *file, size_t *index, struct buffer *complaint,
-                   struct failure *failure) {
+bool answers_audit(const struct batch *batch, const struct answers *truth, struct buffer *file,
+                   size_t *index, struct buffer *complaint, struct failure *failure) {
     *index = 0;
     if (!are_numbers(batch)) {
         struct answers claimed = {0};
         struct buffer fault = {0};
+        stored_text_clean(file);
         bool ok = answers_create(batch, &claimed, failure) &&
                   answers_read_output(batch, 0, file, &claimed, &fault, failure);
         buffer_printf(complaint, "%s%s", fault.length > 0 ? "its writer " : "",
@@ -189,7 +191,10 @@ bool answers_audit(const struct batch *batch, const struct answers *truth,
         answers_free(&claimed);
         return ok;
     }
-    for (struct tokens tokens = tokens_of(file); *index < truth->count; ++*index) {
+    struct buffer text = {0};
+    bool is_whole = buffer_append_decoded(&text, buffer_text(file), file->length);
+    buffer_puts(&text, is_whole ? "" : REPLACEMENT_CHARACTER);
+    for (struct tokens tokens = tokens_of(&text); *index < truth->count; ++*index) {
         struct tokens claim = tokens;
         uint64_t claimed, right = number_at(truth, *index);
         if (!tokens_next_answer(&tokens, &claimed) || claimed != right ||
@@ -200,5 +205,6 @@ bool answers_audit(const struct batch *batch, const struct answers *truth,
             break;
         }
     }
+    buffer_free(&text);
     return true;
 }

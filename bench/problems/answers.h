@@ -70,6 +70,6 @@ bool answers_read_output(const struct batch *batch, size_t index, const struct b
                          struct answers *answers, struct buffer *complaint,
                          struct failure *failure);
 // Appends to `complaint` if a file of answers is wrong, and sets the index of the first such case.
-bool answers_audit(const struct batch *batch, const struct answers *truth,
-                   const struct buffer *file, size_t *index, struct buffer *complaint,
-                   struct failure *failure);
+// It may change `file`.
+bool answers_audit(const struct batch *batch, const struct answers *truth, struct buffer *file,
+                   size_t *index, struct buffer *complaint, struct failure *failure);

@@ -5,14 +5,12 @@
 #include <string.h>
 #include <wchar.h>
 
-#define REPLACEMENT "\xEF\xBF\xBD"
-
 enum { REPLACEMENT_CODE = 0xfffd, LAST_CODE = 0x10ffff, LONGEST_CHARACTER = 4 };
-enum { WINDOWS_1252 = ENCODING_UTF16BE + 1, WIDE_CHARACTERS, CHARSETS };
+enum { WIDE_CHARACTERS = ENCODING_UTF16BE + 1, CHARSETS };
 
 // Returns 0 or errno. A converter is slow to open, so each thread keeps those that it has used.
 static int convert(size_t from, size_t to, struct decoding *decoding) {
-    static const char *const names[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "WINDOWS-1252", "WCHAR_T"};
+    static const char *const names[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "WCHAR_T"};
     static _Thread_local iconv_t converters[CHARSETS][CHARSETS];
     if (converters[from][to] == NULL) {
         iconv_t opened = iconv_open(names[to], names[from]);
@@ -41,26 +39,8 @@ enum encoding decode_mark(struct decoding *decoding) {
     return ENCODING_UTF8;
 }
 
-bool decode_text(enum encoding encoding, bool last, struct decoding *decoding) {
-    for (;;) {
-        int cause = convert(encoding, ENCODING_UTF8, decoding);
-        bool stray = cause == EILSEQ || (cause == EINVAL && last);
-        if (!stray || decoding->room < LONGEST_CHARACTER) {
-            errno = cause;
-            return stray || cause == 0 || cause == E2BIG || cause == EINVAL;
-        }
-        struct decoding byte = {decoding->bytes, 1, decoding->text, decoding->room};
-        if (encoding != ENCODING_UTF8 || convert(WINDOWS_1252, ENCODING_UTF8, &byte) != 0) {
-            const char control[] = {'\xC2', *decoding->bytes, '\0'};
-            const char *character =
-                encoding == ENCODING_UTF8 && (uint8_t)control[1] < 0xA0 ? control : REPLACEMENT;
-            byte.text = mempcpy(byte.text, character, strlen(character));
-            byte.room -= strlen(character);
-        }
-        size_t unit = encoding == ENCODING_UTF8 || decoding->size == 1 ? 1 : 2;
-        *decoding =
-            (struct decoding){decoding->bytes + unit, decoding->size - unit, byte.text, byte.room};
-    }
+int decode_text(enum encoding encoding, struct decoding *decoding) {
+    return convert(encoding, ENCODING_UTF8, decoding);
 }
 
 struct character decode_character(const void *text, size_t size) {
@@ -75,7 +55,5 @@ struct character decode_character(const void *text, size_t size) {
     if (decoding.room == 0 && code <= LAST_CODE) {
         return (struct character){(uint32_t)code, size - decoding.size, false};
     }
-    code = REPLACEMENT_CODE;
-    convert(WINDOWS_1252, WIDE_CHARACTERS, &(struct decoding){text, 1, (char *)&code, sizeof code});
-    return (struct character){(uint32_t)code, 1, true};
+    return (struct character){REPLACEMENT_CODE, 1, true};
 }

@@ -212,7 +212,8 @@ bool fields_next_line(struct fields *fields) {
             return false;
         } else if (!ends_line(source_peek(source, 0))) {
             return source->report.error == TEXT_OK;
-        } else if (whole_line && fields->blank_line == 0) {
+        } else if (whole_line && fields->blank_line == 0 &&
+                   (source->place.column == 1 || fields->separator == ' ')) {
             fields->blank_line = source->place.line;
         }
     } while (source_skip_line_end(source));

@@ -13,7 +13,7 @@ struct fields {
     uint8_t separator;   // the first that was met, to which the others must keep
     bool bracketed;      // a row ends at ']' and may span lines
     size_t leading_tabs; // of the line that fields_next_line found
-    uint64_t blank_line; // the first that it passed, or 0
+    uint64_t blank_line; // the first that it passed, or 0; a spreadsheet's empty row is none
 };
 
 bool fields_number(struct fields *fields, const struct value_range *range, uint32_t *value);

@@ -93,16 +93,19 @@ bool refuse_found(struct source *source, const char *expected) {
     bool quoted = false;
     do {
         byte = source_peek(source, length);
-        if (byte < ' ' && byte != '\t') {
+        struct character next = source_character(source, length);
+        if (next.stray || (byte < ' ' && byte != '\t')) {
             source_skip(source, length);
-            return source_fail(
-                source, source->place,
-                "found the binary byte 0x%02x, expected text; save the numbers as "
-                "plain text in UTF-8, as .npy or as Netpbm, or convert UTF-16 with iconv",
-                (unsigned)byte);
+            return source_fail(source, source->place,
+                               next.stray ? "found the byte 0x%02x, which is not UTF-8; save the "
+                                            "file as UTF-8"
+                                          : "found the binary byte 0x%02x, expected text; save the "
+                                            "numbers as plain text in UTF-8, as .npy or as Netpbm, "
+                                            "or convert UTF-16 with iconv",
+                               (unsigned)byte);
         }
         quoted ^= byte == '"';
-        length += source_character(source, length).length;
+        length += next.length;
     } while (length <= LONGEST_QUOTATION &&
              !(quoted ? ends_line(source_peek(source, length)) : ends_field(source, length)));
     return refuse_text(source, length, "", expected);

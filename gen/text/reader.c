@@ -105,6 +105,12 @@ static bool find_case(struct text_reader *reader, bool triples, struct title_num
                                                            : fields_next_line(&reader->fields);
 }
 
+static const char *label_hint(const struct text_reader *reader) {
+    return reader->format.columns == COLUMNS_DETECT
+               ? ", and if the word is a label, give --row-labels"
+               : "";
+}
+
 bool text_next_grid(struct text_reader *reader) {
     if (reads_arrays(reader, false)) {
         return next_array(reader, false);
@@ -122,7 +128,8 @@ bool text_next_grid(struct text_reader *reader) {
         return source_fail(&reader->source, title.first,
                            "found a number in a line that starts with a word, expected a title "
                            "without numbers above a grid that has no header; if it is a title, "
-                           "start it with #, and if the word is a label, give --row-labels");
+                           "start it with #%s",
+                           label_hint(reader));
     }
     return reader_ok(reader);
 }
@@ -149,8 +156,7 @@ static bool check_leading_tabs(struct text_reader *reader) {
 static bool find_row_without_header(struct text_reader *reader) {
     if (fields_next_line(&reader->fields)) {
         uint64_t blank_line = reader->fields.blank_line;
-        // Under one line of names there is one grid.
-        return blank_line == 0 || reader->labels.cols != 0
+        return blank_line == 0 || reader->labels.is_one_table
                    ? check_leading_tabs(reader)
                    : source_fail(
                          &reader->source, (struct text_place){blank_line, 1},
@@ -215,8 +221,8 @@ static bool find_triple(struct text_reader *reader) {
     if (title.closing_pair.line != 0) {
         return source_fail(&reader->source, title.closing_pair,
                            "found numbers at the end of a line that starts with a word, expected "
-                           "three piles 'A B C' or a title; if it is a title, start it with #, and "
-                           "if the word is a label, give --row-labels");
+                           "three piles 'A B C' or a title; if it is a title, start it with #%s",
+                           label_hint(reader));
     }
     fields->bracketed = reader->labels.count == 0 && source_peek(&reader->source, 0) == '[';
     return !fields->bracketed || fields_next_bracket(fields, true);

@@ -47,7 +47,15 @@ static size_t read_utf16(struct source *source, uint8_t *text, size_t room) {
     size_t held = source->wide_count;
     held += read_some(source, source->wide + held, sizeof source->wide - held);
     struct decoding decoding = {(const char *)source->wide, held, (char *)text, room};
-    if (!decode_text(source->encoding, source->exhausted, &decoding)) {
+    errno = decode_text(source->encoding, &decoding);
+    if (errno == EILSEQ || (errno == EINVAL && source->exhausted)) {
+        // The reader refuses the broken character when it gets there, and so can name its place.
+        size_t broken = decoding.size < 2 ? decoding.size : 2;
+        decoding.bytes += broken;
+        decoding.size -= broken;
+        memcpy(decoding.text, REPLACEMENT_CHARACTER, sizeof REPLACEMENT_CHARACTER);
+        decoding.room -= strlen(REPLACEMENT_CHARACTER);
+    } else if (errno != 0 && errno != EINVAL) {
         fail_to_read(source);
         decoding.size = 0;
     }

@@ -108,7 +108,7 @@ enum { MAX_TITLE_LINES = 8 };
 bool spells(struct source *source, size_t ahead, const char *word);
 // What programs write for a missing value, such as nan.
 bool is_missing_value(struct source *source, size_t ahead);
-// A letter that does not start a missing value.
+// A letter that does not start a missing value. A byte of another encoding counts as a letter.
 bool is_word(struct source *source, size_t ahead);
 // A '#', perhaps after a quote, that does not start a spreadsheet's error.
 bool is_comment(struct source *source, size_t ahead);

@@ -36,7 +36,8 @@ bool is_missing_value(struct source *source, size_t ahead) {
 }
 
 bool is_word(struct source *source, size_t ahead) {
-    return is_letter(source_character(source, ahead).code) && !is_missing_value(source, ahead);
+    struct character first = source_character(source, ahead);
+    return first.stray || (is_letter(first.code) && !is_missing_value(source, ahead));
 }
 
 // After a '#': the rest of a cell such as #N/A, #DIV/0! or #NAME?, in any language. Taking it for a

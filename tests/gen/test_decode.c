@@ -1,9 +1,9 @@
 #include "gen/text/decode.h"
 #include "tests/support/test.h"
 
+#include <errno.h>
 #include <string.h>
 
-#define LOST "\xEF\xBF\xBD"
 #define assert_decodes(bytes, expected) check(bytes, sizeof(bytes) - 1, expected)
 
 // The text must not depend on how the bytes arrive, nor on how much room there is at a time.
@@ -16,7 +16,7 @@ static void check(const char *bytes, size_t size, const char *expected) {
             arrived = arrived + step < size ? arrived + step : size;
             decoding.size = (size_t)(bytes + arrived - decoding.bytes);
             decoding.room = 3 + step;
-            assert_true(decode_text(encoding, arrived == size, &decoding));
+            assert_int_not_equal(decode_text(encoding, &decoding), EILSEQ);
         }
         assert_string_equal(text, expected);
     }
@@ -29,12 +29,14 @@ static void a_mark_names_the_encoding(void **state) {
     assert_decodes("\xFE\xFF\0\xE9\xD8\x3D\xDE\0", "é😀");
 }
 
-static void a_stray_byte_harms_no_other_character(void **state) {
+static void no_other_encoding_is_guessed(void **state) {
     (void)state;
-    assert_decodes("Gr\xF6\xDFzz \x80 \xE9", "Größzz € é");
-    assert_decodes("größe \xFF 漢\x81字", "größe ÿ 漢\xC2\x81字");
-    assert_decodes("\x8D\x8F\x90\x9D", "\xC2\x8D\xC2\x8F\xC2\x90\xC2\x9D");
-    assert_decodes("\xFF\xFE\x3D\xD8x\0y", LOST "x" LOST);
+    char text[16] = "";
+    assert_int_equal(decode_text(ENCODING_UTF8, &(struct decoding){"Gr\xF6\xDFz", 5, text, 16}),
+                     EILSEQ);
+    assert_string_equal(text, "Gr");
+    assert_int_equal(decode_text(ENCODING_UTF16LE, &(struct decoding){"\x3D\xD8x", 4, text, 16}),
+                     EILSEQ);
 }
 
 static void characters_are_decoded_singly(void **state) {
@@ -42,9 +44,9 @@ static void characters_are_decoded_singly(void **state) {
     static const struct {
         const char *text;
         struct character first;
-    } examples[] = {{"ab", {'a', 1, false}},       {"éé", {0xe9, 2, false}},
-                    {"😀x", {0x1f600, 4, false}},   {"\x80!", {0x20ac, 1, true}},
-                    {"\xE2\x82", {0xe2, 1, true}}, {"\x81", {0xfffd, 1, true}}};
+    } examples[] = {{"ab", {'a', 1, false}},         {"éé", {0xe9, 2, false}},
+                    {"😀x", {0x1f600, 4, false}},     {"\x80!", {0xfffd, 1, true}},
+                    {"\xE2\x82", {0xfffd, 1, true}}, {"\x81", {0xfffd, 1, true}}};
     for (size_t i = 0; i < sizeof examples / sizeof examples[0]; i++) {
         struct character first = decode_character(examples[i].text, strlen(examples[i].text));
         assert_int_equal(first.code, examples[i].first.code);
@@ -56,7 +58,7 @@ static void characters_are_decoded_singly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mark_names_the_encoding),
-        cmocka_unit_test(a_stray_byte_harms_no_other_character),
+        cmocka_unit_test(no_other_encoding_is_guessed),
         cmocka_unit_test(characters_are_decoded_singly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,7 +32,10 @@ static void spellings_of_one_grid_agree(void **state) {
         "Heights of 2024\n\n2 3\n1 20 0\n255 4 100\n",
         "\"Information\",,\n,,\na,b,c1\n1,20,0\n255,4,100\n,,\n",
         "\u00dcbersicht\n1 20 0\n255 4 100\n",
-        "\xdcrsprung\n1\24020 0\n255 4 100\n",
+        "\xdcrsprung\n1 20 0\n255 4 100\n",
+        "\x8d\x82\x82\xb3\n1 20 0\n255 4 100\n", // Shift JIS
+        "1,20,0\n,,\n255,4,100\n",
+        "a;b;c\n1;20;0\n\n255;4;100\n",
         "\ufeff2 3\n1\u00a020\u202f0\n255 4 100\n",
         "2 3\n1, 20 ,0\n255,4,100\n",
         "2,3,,\n\"1\",\"20\",\"0\",\"\"\n255,4,100,\n",
@@ -159,6 +162,7 @@ static void data_is_never_taken_for_a_title_or_comment(void **state) {
 static void binary_files_get_a_remedy(void **state) {
     (void)state;
     refuses(DONUT, "\x89PNG\r\n", "1:1: found a PNG", "pngtopnm");
+    refuses(SURFACE, "1 2\n1\24020\n", "2:2: found the byte 0xa0", "save the file as UTF-8");
     refuses(DONUT, "PK\3\4", "1:1: found a zip", "CSV");
     refuses(DONUT, "\x1f\x8b\b", "1:1: found gzip", "gzip -dc");
     refuses(DONUT, "GIF\1\n1 1\n0\n", "1:4: found the binary byte 0x01", "plain text");

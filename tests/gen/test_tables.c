@@ -19,14 +19,9 @@ static void labels_that_the_layout_shows_are_skipped(void **state) {
         "\t0\t1\t2\n0\t1\t3\t4\n1\t2\t2\t3\n2\t1\t2\t4\n",
         "# made\n\nSurvey 2024\n,2020,2021,2022\n\"a, b\",1,3,4\nÜ,2,2,3\n5,1,2,4\n",
         ",,a,b,c\nx,0,1,3,4\nx,1,2,2,3\ny,0,1,2,4\n",
-        "   a  b  c\n5  1  3  4\n5  2  2  3\n9  1  2  4\n",
         "   0  1  2\n0  1  3  4\n1  2  2  3\n2  1  2  4\n",
         "    0  1  2\nid         \n0   1  3  4\n1   2  2  3\n2   1  2  4",
-        "col  a  b  c\nrow         \n10   1  3  4\n20   2  2  3\n30   1  2  4",
         "\"V1\" \"V2\" \"V3\"\n\"4\" 1 3 4\n\"x y\" 2 2 3\n\"3\" 1 2 4\n",
-        "V1 V2 V3\n\n1 1 3 4\n  \n2 2 2 3\n3 1 2 4\n",
-        "a,b,c\n9,1,3,4\n9,2,2,3\n4,1,2,4\n",
-        "a b c\nx 1 3 4\ny 2 2 3\nz 1 2 4\n",
         "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1,0;3;4\n\"2\";2;2;3\n\"3\";1;2;4\n",
         ",Unnamed: 0,a,b,c\n0,0,1,3,4\n1,1,2,2,3\n2,2,1,2,4\n",
         "\"\",\"1\",\"2\",\"3\"\n\"1\",1,3,4\n\"2\",2,2,3\n\"3\",1,2,4\n",
@@ -45,6 +40,17 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
     (void)state;
     static const char *const tables[] = {
         "id,a,b,c\n0,1,3,4\n1,2,2,3\n2,1,2,4\n",
+        "   a  b  c\n5  1  3  4\n5  2  2  3\n9  1  2  4\n",
+        "col  a  b  c\nrow         \n10   1  3  4\n20   2  2  3\n30   1  2  4",
+        "V1 V2 V3\n\n1 1 3 4\n  \n2 2 2 3\n3 1 2 4\n",
+        "a,b,c\n9,1,3,4\n9,2,2,3\n4,1,2,4\n",
+        "a b c\nx 1 3 4\ny 2 2 3\nz 1 2 4\n",
+        "id,a,b,c\n0,1,3,4\n2,2,2,3\n3,1,2,4\n",
+        "id,a,b,c\n7,1,3,4\n7,2,2,3\n3,1,2,4\n",
+        "plot,north,mid,south\n7,1,3,4\n2,2,2,3\n5,1,2,4\n",
+        "index,north,mid,south\n7,1,3,4\n7,2,2,3\n5,1,2,4\n",
+        "     north  mid  south\n0 0  1  3  4\n1 1  2  2  3\n2 0  1  2  4\n",
+        "# id a b c\n4 1 3 4\n2 2 2 3\n5 1 2 4\n",
         "n a b c\n1 1 3 4\n2 2 2 3\n3 1 2 4\n",
         "a b c\n5 1 3 4\n9 2 2 3\n7 1 2 4\n",
         "Three heights each\n0 1 3 4\n1 2 2 3\n2 1 2 4\n",
@@ -66,7 +72,7 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
     with_option(COLUMNS_PLAIN, SURFACE, tables[0], "0 1 3 4/1 2 2 3/2 1 2 4/|", NULL);
     with_option(COLUMNS_LABELLED, SURFACE, ",5,7\n1,2,3\n", "2 3/|", NULL);
     with_option(COLUMNS_LABELLED, SURFACE, "9 1 2 3 4\n8 5 6 7 8\n", "1 2 3 4/5 6 7 8/|", NULL);
-    refuses(STONES, "id,A,B,C\n0,1,2,3\n", "2:7: found more than 3", "--row-labels");
+    refuses(STONES, "id,A,B,C\n0,1,2,3\n", "2:1: found a first column", "--row-labels");
     with_option(COLUMNS_LABELLED, STONES, "id,A,B,C\n0,1,2,3\n", "1 2 3|", NULL);
 
     refuses(STONES, "\"a\" \"b\"\n\"1\" 1 2\n\"2\" 2 2\n", "2:", "three piles");
@@ -81,8 +87,9 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
 
 static void a_title_is_no_sign_of_labels(void **state) {
     (void)state;
-    accepts(SURFACE, "Height map\n1 2 3\n4 5 6\n", "1 2 3/4 5 6/|");
-    accepts(SURFACE, "Heights, north field\n1,2,3\n4,5,6\n", "1 2 3/4 5 6/|");
+    accepts(SURFACE, "Height map\n1,2,3\n4,5,6\n", "1 2 3/4 5 6/|");
+    accepts(SURFACE, "Heights of the north field\n1 2 3\n4 5 6\n", "1 2 3/4 5 6/|");
+    accepts(SURFACE, "a,b,c\n1,2,3\n4,5,6\n", "1 2 3/4 5 6/|");
     accepts(SURFACE, "Field survey\nExported 2024-05-06\n1 3 4\n2 2 3\n1 2 4\n", GRID);
     accepts(SURFACE, "test grid\n1 3 4\n2 2 3\n1 2 4\n", GRID);
     accepts(SURFACE, "a,b,c\n1,3,4\n2,2,3\n1,2,4\n", GRID);
@@ -93,13 +100,39 @@ static void a_title_is_no_sign_of_labels(void **state) {
     accepts(STONES, "A,B,C\n0,5,6\n1,7,8\n2,9,9\n", "0 5 6|1 7 8|2 9 9|");
 }
 
+static void capitals_and_spacing_decide_nothing(void **state) {
+    (void)state;
+    static const char *const titles[] = {"height map", "Height map", "Height Map", "HEIGHT   MAP"};
+    for (size_t i = 0; i < COUNT_OF(titles); i++) {
+        char text[64];
+        snprintf(text, sizeof text, "%s\n1 5 5\n2 5 5\n3 5 5\n", titles[i]);
+        refuses(SURFACE, text, "2:1: found a first column", "--no-row-labels");
+        with_option(COLUMNS_PLAIN, SURFACE, text, "1 5 5/2 5 5/3 5 5/|", NULL);
+        snprintf(text, sizeof text, "%s\n1 3 4\n2 2 3\n1 2 4\n", titles[i]);
+        accepts(SURFACE, text, GRID);
+    }
+}
+
+static void a_raster_of_a_map_is_named(void **state) {
+    (void)state;
+    for (enum column_rule rule = COLUMNS_DETECT; rule <= COLUMNS_XYZ; rule++) {
+        with_option(rule, SURFACE,
+                    "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2\n2 1\n",
+                    "an ESRI ASCII grid", "grep -v");
+    }
+    refuses(SURFACE, "north: 2\nsouth: 0\neast: 2\nwest: 0\nrows: 2\ncols: 2\n1 2\n2 1\n",
+            "a GRASS ASCII grid", "--no-header");
+}
+
 static void a_damaged_table_loses_no_row(void **state) {
     (void)state;
     refuses(SURFACE, ",a,b\nx,NA,2\ny,1,2\n", "2:3: found 'NA'", "");
     refuses(SURFACE, ",a,b\nx,NA,NA\ny,1,2\n", "2:3: found 'NA'", "");
     refuses(SURFACE, ",a,b\nx,,\ny,1,2\n", "2:4: found the end of the line",
             "after the row's label");
-    refuses(SURFACE, "a b c\nx NA NA NA\ny 1 2 3\n", "2:3: found 'NA'", "");
+    refuses(SURFACE, "a b c\nx NA NA NA\ny 1 2 3\n", "2:1: found", "--row-labels");
+    with_option(COLUMNS_LABELLED, SURFACE, "a b c\nx NA NA NA\ny 1 2 3\n", "2:3: found 'NA'", "");
+    refuses(SURFACE, "north,mid,south\nNaN,1,2\n3,4,5\n", "2:1: found 'NaN'", "");
     refuses(SURFACE, "\ta\tb\tc\n0\t1\t2\t\n1\t3\t4\t\n", "2:7: found a row of 2", "expected 3");
     refuses(SURFACE, "x 1 2\ny 3 4 5\nz 6 7 8\n", "2:1: found", "--row-labels");
 }
@@ -177,6 +210,8 @@ int main(void) {
         cmocka_unit_test(labels_that_the_layout_shows_are_skipped),
         cmocka_unit_test(a_doubtful_first_column_needs_an_option),
         cmocka_unit_test(a_title_is_no_sign_of_labels),
+        cmocka_unit_test(capitals_and_spacing_decide_nothing),
+        cmocka_unit_test(a_raster_of_a_map_is_named),
         cmocka_unit_test(a_damaged_table_loses_no_row),
         cmocka_unit_test(a_list_of_points_needs_an_option),
         cmocka_unit_test(an_empty_cell_between_tabs_is_refused),

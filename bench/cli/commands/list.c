@@ -1,3 +1,4 @@
+#include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
 #include "bench/cli/options/parser.h"
 #include "bench/contestants/problem_host.h"
@@ -66,7 +67,10 @@ enum outcome command_list(const struct options *options, struct failure *failure
         write_problem(only != NULL ? only : problems[i], &out);
     }
     write_instruction_sets(&out);
-    fputs(buffer_text(&out), stdout);
+    struct buffer safe = {0}; // a user's problem brings its own names
+    escape_terminal_lines(&safe, buffer_text(&out));
+    fputs(buffer_text(&safe), stdout);
+    buffer_free(&safe);
     buffer_free(&out);
     return failure->outcome;
 }

@@ -50,9 +50,14 @@ bool parse_real(const struct option_spec *option, const char *text, double *real
         *real >= option->least && *real <= option->most) {
         return true;
     }
-    return fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected a number %s %.0f, not '%s'",
+    char hint[64] = "";
+    if (rest != NULL && option->most < 1 && *real > 1 && strpbrk(text, "eE") != NULL) {
+        snprintf(hint, sizeof hint, "; did you mean %.*se-%.0f?", (int)strcspn(text, "eE"), text,
+                 floor(log10(*real)));
+    }
+    return fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected a number %s %.15g, not '%s'%s",
                      option->name, option->least > 0 ? "above 0 and at most" : "from 0 to",
-                     option->most, text);
+                     option->most, text, hint);
 }
 
 bool parse_size(const struct option_spec *option, const char *text, uint64_t *bytes,

@@ -42,7 +42,7 @@ static const struct option_spec workload[] = {
      "is given the files of input, output and expected answer, and accepts by exit 0",
      "tokens must be equal", RUN | CHECK, OPTION_TEXT, AT(task.checker)},
     {"tolerance", "ERROR", "numbers in such an answer may have this absolute or relative error",
-     NULL, RUN | CHECK, OPTION_REAL, AT(task.tolerance), WITHIN(0, 1e6)},
+     NULL, RUN | CHECK, OPTION_REAL, AT(task.tolerance), WITHIN(0, 0.5)},
     {"n", "LIST", "size of a case: a grid's rows, the largest pile, or your problem's n",
      "1000 rows, or piles to 500; at most the judge's limit with --cmd", RUN | GEN | GATE,
      OPTION_COUNTS, AT(workload.n), WITHIN(1, KR_MAX_PILE)},

@@ -180,7 +180,8 @@ static void print_cases(const struct batch *batch) {
     for (size_t i = 0; i < text.length; i++) {
         lines += text.data[i] == '\n';
     }
-    if (lines <= MOST_LINES_SHOWN && text.length <= MOST_BYTES_SHOWN) {
+    if (lines <= MOST_LINES_SHOWN && text.length <= MOST_BYTES_SHOWN &&
+        strlen(buffer_text(&text)) == text.length) {
         print_lines("", "  ", &text);
     }
     buffer_free(&text);
@@ -284,7 +285,7 @@ static void print_failure(const struct check_target *target, const struct check_
     }
     // Without a file, a recipe replays one case.
     if (failure->saved || (!found->batch.problem->has_text && found->batch.cases == 1)) {
-        // Already quoted, and it must name the same files byte for byte.
+        // Already quoted safely, and it must name the same files byte for byte.
         write_replay(target, failure, &line);
         fprintf(printed, "%9sreplay:   %s\n", "", buffer_text(&line));
         buffer_free(&line);

@@ -1,6 +1,5 @@
 #include "bench/engine/check/internal.h"
 #include "bench/engine/plan.h"
-#include "bench/os/files.h"
 #include "bench/os/stop.h"
 
 #include <stdlib.h>
@@ -284,36 +283,15 @@ static bool check_files(struct check *check, const struct check_target *target) 
     return ok;
 }
 
-static bool find_files(struct check *check) {
-    const char *folder = check->options->cases_folder;
-    const struct problem *problem = check->request->workload->problem;
-    struct file_list *files = &check->files;
-    if (!file_list_find("--cases", folder, ".in", files, check->failure)) {
-        return false;
-    }
-    size_t found = 0, kept = 0;
-    for (size_t i = 0; i < files->count; i++) {
-        char *path = files->paths[i];
-        bool is_case = strcmp(path, folder) == 0 || stored_case_is_of(problem, path);
-        if (is_case && shard_holds(check->request->shard, found++)) {
-            files->paths[kept++] = path;
-        } else {
-            free(path);
-        }
-    }
-    files->count = kept;
-    return found > 0 ||
-           fail_with(check->failure, OUTCOME_CANNOT, "--cases: there is no NAME.in for %s in %s",
-                     problem->name, folder);
-}
-
 enum outcome check_run(const struct request *request, const struct check_options *options,
                        const struct check_listener *listener, struct gradebook *book,
                        struct failure *failure) {
     struct check check = {
         request, options, listener, book, .set.observer = request->observer, .failure = failure};
     bool ok =
-        narrow_hunt(&check) && (options->cases_folder == NULL || find_files(&check)) &&
+        narrow_hunt(&check) &&
+        (options->cases_folder == NULL ||
+         case_folder_list(request, options->cases_folder, &check.files, failure)) &&
         prepare_contestants(request->selection, request->workload->problem, &check.set, failure) &&
         list_targets(&check);
     for (size_t i = 0; i < check.target_count; i++) {

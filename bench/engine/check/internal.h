@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/engine/check/check.h"
+#include "bench/os/files.h"
 
 // Frees `to` first, and leaves `from` empty.
 void counterexample_move(struct counterexample *from, struct counterexample *to);
@@ -63,8 +64,10 @@ bool hunt_run(const struct check_target *target, struct hunt_budget budget,
 bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
             struct check_failure *reduced, struct failure *failure);
 
-// False if the file is named for another problem, as surface-1.in is.
-bool stored_case_is_of(const struct problem *problem, const char *path);
+// Lists the NAME.in of the request's problem and shard. A file that only looks like a case is
+// OUTCOME_BAD_INPUT, and any other gets a note.
+bool case_folder_list(const struct request *request, const char *folder, struct file_list *cases,
+                      struct failure *failure);
 
 // The contestant is held to the true answers, whatever the answer files say. `path` ends in ".in".
 bool stored_case_check(const struct examiner *examiner, const char *path,

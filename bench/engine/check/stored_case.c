@@ -3,6 +3,7 @@
 
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
+#include "gen/text/decode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +13,10 @@
 static bool audit_file(const struct verifier *verifier, const char *path, struct buffer *complaints,
                        struct failure *failure) {
     const struct batch *batch = verifier->batch;
-    struct buffer text = {0}, complaint = {0};
+    struct buffer file = {0}, complaint = {0};
     size_t index = 0;
-    bool ok = file_read(path, verifier->limits.memory_bytes, &text, failure) &&
-              answers_audit(batch, &verifier->usual.answers, &text, &index, &complaint, failure);
+    bool ok = file_read(path, verifier->limits.memory_bytes, &file, failure) &&
+              answers_audit(batch, &verifier->usual.answers, &file, &index, &complaint, failure);
     if (ok && complaint.length > 0) {
         buffer_printf(complaints, "%s is itself wrong", path);
         if (batch->cases > 1) {
@@ -24,7 +25,7 @@ static bool audit_file(const struct verifier *verifier, const char *path, struct
         buffer_printf(complaints, ": %s (%s)\n", complaint.data,
                       verifier->usual.variants[index]->name);
     }
-    buffer_free(&text);
+    buffer_free(&file);
     buffer_free(&complaint);
     return ok;
 }
@@ -61,16 +62,10 @@ static bool is_within_limits(const struct check_target *target, const struct bat
     return true;
 }
 
-bool stored_case_is_of(const struct problem *problem, const char *path) {
-    const char *name = basename(path);
-    for (size_t i = 0; i < problem_count && problem_is_built_in(problem); i++) {
-        size_t length = strlen(problems[i]->name);
-        if (problems[i] != problem && strncmp(name, problems[i]->name, length) == 0 &&
-            name[length] == '-') {
-            return false;
-        }
-    }
-    return true;
+static bool is_utf16(struct case_view view) {
+    struct decoding input = {.bytes = (const char *)view.bytes, .size = view.size};
+    struct decoding answer = {.bytes = (const char *)view.answer, .size = view.answer_size};
+    return decode_mark(&input) != ENCODING_UTF8 || decode_mark(&answer) != ENCODING_UTF8;
 }
 
 bool stored_case_check(const struct examiner *examiner, const char *path,
@@ -92,6 +87,12 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
         if (ok && !counterexample_exists(&result->found) && result->passed.cases == 0) {
             buffer_puts(&result->skipped, "too large for the selected variants");
         }
+    }
+    if (counterexample_exists(&result->found) && is_utf16(batch_case(&batch, 0))) {
+        buffer_printf(&result->notes,
+                      "%s or its answer is UTF-16, and is used as it is; if it should be UTF-8, "
+                      "convert it with iconv -f UTF-16 -t UTF-8\n",
+                      path);
     }
     if (own->outcome != OUTCOME_DONE) {
         ok = own->outcome == OUTCOME_BAD_INPUT ||

@@ -1,8 +1,11 @@
 // Where a task's inputs and expected answers come from: its generator, its reference, and files.
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/problems/text/text.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -25,20 +28,33 @@ bool text_run(const struct text_task *task, const char *line, const struct buffe
     return process_run(&spec, &limits, result, failure);
 }
 
-bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *failure) {
-    if (!buffer_append_decoded(clean, buffer_text(raw), raw->length, failure)) {
-        return false;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < clean->length; i++) {
-        char byte = clean->data[i];
-        if (byte != '\r' || clean->data[i + 1] != '\n') {
-            clean->data[kept++] = (char)(byte == '\r' ? '\n' : byte);
+bool is_plain_text(const void *bytes, size_t size) {
+    for (const uint8_t *at = bytes; size > 0; at++, size--) {
+        if (*at < ' ' && !isspace(*at)) {
+            return false;
         }
     }
-    buffer_truncate(clean, kept);
-    buffer_puts(clean, kept > 0 && clean->data[kept - 1] != '\n' ? "\n" : "");
     return true;
+}
+
+void stored_text_clean(struct buffer *file) {
+    if (!is_plain_text(file->data, file->length)) {
+        return;
+    }
+    bool has_line_feeds = strchr(buffer_text(file), '\n') != NULL;
+    size_t kept = 0;
+    for (const char *at = tokens_of(file).next; *at != '\0'; at++) {
+        if (at[0] != '\r' || at[1] != '\n') {
+            file->data[kept++] = (char)(*at == '\r' && !has_line_feeds ? '\n' : *at);
+        }
+    }
+    buffer_truncate(file, kept);
+}
+
+static void take_output(struct process_result *result, struct buffer *to) {
+    buffer_free(to);
+    *to = result->output;
+    result->output = (struct buffer){0};
 }
 
 static bool blame(const char *culprit, const struct text_case *made,
@@ -77,33 +93,29 @@ bool text_generate(const struct text_task *task, const struct case_view *wanted,
               (process_succeeded(&result) || blame("generator (--gen)", made, &result, failure)) &&
               (result.output.length > 0 ||
                fail_with(failure, OUTCOME_BAD_INPUT,
-                         "the generator (--gen) printed nothing for n = %" PRIu64, made->n)) &&
-              text_clean(&result.output, &made->input, failure);
+                         "the generator (--gen) printed nothing for n = %" PRIu64, made->n));
+    take_output(&result, &made->input);
     process_result_free(&result);
     buffer_free(&line);
     return ok;
 }
 
-static bool read_clean(const char *path, struct buffer *text, struct failure *failure) {
-    struct buffer raw = {0};
-    bool ok = file_read(path, TASK_TEXT_LIMIT, &raw, failure) && text_clean(&raw, text, failure);
-    buffer_free(&raw);
-    return ok;
-}
-
 bool text_load(const char *path, struct text_case *made, struct failure *failure) {
     // Where there are both, NAME.out tends to be what some solution printed.
-    static const char *const endings[] = {".ans", ".out"};
-    const char *ending = strrchr(path, '.');
-    bool ok = read_clean(path, &made->input, failure);
+    static const char *const endings[] = {"ans", "out"};
+    bool is_stored = fnmatch("*.in", path, 0) == 0;
+    bool ok = file_read(path, TASK_TEXT_LIMIT, &made->input, failure);
     made->path = path;
-    for (size_t i = 0; ok && !made->has_answer && ending != NULL && strcmp(ending, ".in") == 0 &&
-                       i < COUNT_OF(endings);
-         i++) {
-        char *name = xasprintf("%.*s%s", (int)(ending - path), path, endings[i]);
+    for (size_t i = 0; ok && is_stored && !made->has_answer && i < COUNT_OF(endings); i++) {
+        char *name = xasprintf("%.*s%s", (int)(strlen(path) - strlen("in")), path, endings[i]);
         made->has_answer = access(name, F_OK) == 0;
-        ok = !made->has_answer || read_clean(name, &made->answer, failure);
+        ok = !made->has_answer || file_read(name, TASK_TEXT_LIMIT, &made->answer, failure);
         free(name);
+    }
+    // A failure that bench has saved must replay with the very bytes that failed.
+    if (is_stored && fnmatch("task-????????????????*", basename(path), 0) != 0) {
+        stored_text_clean(&made->input);
+        stored_text_clean(&made->answer);
     }
     return ok;
 }
@@ -119,8 +131,8 @@ bool text_answer(const struct text_task *task, struct text_case *made, struct fa
     struct process_result result = {0};
     bool ok = text_run(task, task->programs.reference, &made->input, &result, failure);
     if (ok && process_succeeded(&result)) {
-        buffer_free(&made->answer);
-        ok = made->has_answer = text_clean(&result.output, &made->answer, failure);
+        take_output(&result, &made->answer);
+        made->has_answer = true;
     } else if (ok) {
         // A brute force is not made for large cases.
         ok = (result.end == PROCESS_TIMED_OUT && (made->has_answer || !task->needs_answers)) ||

@@ -1,4 +1,4 @@
-// A problem made of programs, as a judge's task is. Its cases and answers are texts, which come
+// A problem made of programs, as a judge's task is. Its cases and answers are bytes, which come
 // from a generator and a reference or from files.
 #pragma once
 
@@ -28,6 +28,9 @@ struct text_task {
 void task_init(struct text_task *task);
 // NULL for any other problem, and for NULL.
 const struct text_task *task_of(const struct problem *problem);
+
+// Removes the UTF-8 byte-order mark and the CRs of line ends from a stored case, if it is text.
+void stored_text_clean(struct buffer *file);
 
 // answers_read_output for a task: by token, or through the checker.
 bool task_judge(const struct batch *batch, size_t index, const struct buffer *output,

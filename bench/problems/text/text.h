@@ -1,4 +1,4 @@
-// Cases that are any text, each with its expected answer.
+// Cases that are any bytes, each with its expected answer.
 //
 // A batch has a struct layout_text for each case at offsets[0], the inputs from offsets[1], and the
 // expected answers from offsets[2], which is 0 if some are not known. No worker maps it.
@@ -37,8 +37,8 @@ bool text_answer(const struct text_task *task, struct text_case *made, struct fa
 // Runs one of the task's own programs. Free the result whatever is returned.
 bool text_run(const struct text_task *task, const char *line, const struct buffer *input,
               struct process_result *result, struct failure *failure);
-// Appends the text as a judge would store it: in UTF-8, with a plain line end after every line.
-bool text_clean(const struct buffer *raw, struct buffer *clean, struct failure *failure);
+// Whether it has no control character but white space, in whatever encoding.
+bool is_plain_text(const void *bytes, size_t size);
 
 void text_describe(const struct case_view *view, struct buffer *text);
 

@@ -8,10 +8,6 @@ enum {
     LONGEST_COMMENT = 1 << 20, // that may hold the names of columns
 };
 
-static bool has_text_label(const struct line *row) {
-    return row->first[0].kind == FIELD_WORD || row->first[0].kind == FIELD_OTHER;
-}
-
 // Its place in the list, from 1, or 0.
 static size_t coordinate_name(struct source *source, const struct line_field *field) {
     static const char *const names[] = {"x",      "y",   "i",   "j",         "row",     "col",
@@ -39,86 +35,71 @@ static bool may_be_xyz(const struct table_top *table, const struct row_sample *s
                         sample_lists_points(sample, labels + 1, labels)));
 }
 
-// Such as "Height map", whose words are not the names of two columns.
-static bool is_sentence(const struct table_top *table) {
-    const struct line_field *words = table->names.first;
-    if (table->names.fields < 2 || words[0].kind != FIELD_WORD || words[1].kind != FIELD_WORD) {
-        return false;
-    }
-    const uint8_t *text = table->source->at;
-    return text[words[1].start - 1] == ' ' && text[words[1].start] >= 'a' &&
-           (text[words[0].start] < 'a' || text[words[0].start] > 'z');
-}
-
-// Whether the names are lined up with the rows, as when a table is printed, and none stands over
-// the first column.
-static bool has_blank_corner(const struct table_top *table) {
-    const struct line *names = &table->names, *row = &table->row;
-    size_t first_end =
-        row->first[0].start + line_field_length(table->source, row->first[0].start, ' ');
-    return names->separator == ' ' && row->separator == ' ' &&
-           names->fields + (names->fields > 1 ? MOST_LEVELS : 1) >= row->fields &&
-           names->first[0].start - names->start > first_end - row->start &&
-           lines_have_one_length(table->source, names, row);
-}
-
-enum first_column { HOLDS_CELLS, HOLDS_LABELS, HOLDS_EITHER };
-
-static enum first_column under_one_name_fewer(const struct table_top *table,
-                                              const struct row_sample *sample) {
-    const struct line *names = &table->names, *row = &table->row;
-    bool counts = sample_counts_up(sample);
-    if (names->words == 0 &&
-        (names->fields > 1 || names->indented)) { // numbers that are unlike cells
-        return HOLDS_LABELS;
-    }
-    if (names->fields == 1) { // most often a heading
-        return has_quoted_label(row) || (names->indented && counts) ? HOLDS_LABELS : HOLDS_CELLS;
-    }
-    if (names->numbers > 0 && !names->indented && !names->first[0].quoted) {
-        return has_text_label(row) ? HOLDS_EITHER : HOLDS_CELLS; // the line may be a row itself
-    }
-    if (has_text_label(row) || has_quoted_label(row)) {
-        return HOLDS_LABELS;
-    }
-    if (is_sentence(table) || (names->separator != row->separator && !counts)) {
-        return counts ? HOLDS_EITHER : HOLDS_CELLS;
-    }
-    if (counts || has_blank_corner(table) || names->first[0].quoted || names->separator != ' ') {
-        return HOLDS_LABELS;
-    }
-    // One space is the empty first name of to_csv(sep=' '), whose labels may repeat.
-    bool set_off = names->indented && !row->indented;
-    return sample_repeats(sample) && !set_off ? HOLDS_CELLS : HOLDS_EITHER;
-}
-
-static bool has_empty_first_name(const struct table_top *table) {
-    const struct line *names = &table->names, *row = &table->row;
-    // A single word after tabs may be an indented heading.
+// As in ",a,b,c".
+static bool has_empty_first_name(const struct line *names, const struct line *row) {
+    // A single word after empty cells may be an indented heading.
     return names->empty > 0 && row->empty == 0 && names->separator == row->separator &&
            (names->fields > 1 || (names->empty == 1 && row->fields == 2));
 }
 
-static enum first_column judge_first_column(const struct table_top *table,
-                                            const struct row_sample *sample) {
-    const struct line *names = &table->names, *row = &table->row;
-    bool as_many = names->fields == row->fields, counts = sample_counts_up(sample);
-    if (has_empty_first_name(table) || (table->named_index && as_many)) {
-        return HOLDS_LABELS;
+// The layouts that nothing but a table with labels has.
+static bool shows_labels(const struct line *names, const struct line *row) {
+    bool is_one_short = names->fields > 0 && names->fields + 1 == row->fields;
+    return (has_empty_first_name(names, row) && names->empty + names->fields >= row->fields) ||
+           (is_one_short && names->first[0].quoted && has_quoted_label(row)) ||
+           (is_one_short && names->numbers == names->fields);
+}
+
+// How many columns of labels a printed table with these names would have, if several; or else 0.
+static size_t count_levels(const struct line *names, const struct line *row) {
+    size_t unnamed = row->fields - names->fields;
+    bool is_printed = names->fields > 1 && (names->indented || names->starts_series[0]);
+    return is_printed && unnamed > 1 && unnamed <= MOST_LEVELS ? unnamed : 0;
+}
+
+// Whether the line can be read as the names of a table with labels.
+static bool allows_labels(const struct line *names, const struct line *row,
+                          const struct row_sample *sample) {
+    if (names->fields == 0 || (names->separator != row->separator && !sample_counts_up(sample))) {
+        return false;
     }
-    if (names->fields > 0 && names->fields + 1 == row->fields) {
-        return under_one_name_fewer(table, sample);
+    if (has_empty_first_name(names, row) || count_levels(names, row) > 0) {
+        return true;
     }
-    bool named =
-        as_many && names->separator == row->separator && (!is_sentence(table) || sample->rows > 2);
-    // A first column that is named "#", or names that np.savetxt has made a comment.
-    const struct line *comment = &table->comment;
-    named |= names->fields == 0 && row->separator != ' ' && comment->separator == row->separator &&
-             comment->empty + comment->fields == row->fields;
-    bool doubtful = (names->fields > 0 && has_blank_corner(table)) ||
-                    (counts && (named || has_quoted_label(row))) ||
-                    (as_many && (has_text_label(row) || has_quoted_label(row)));
-    return doubtful && row->fields > 1 ? HOLDS_EITHER : HOLDS_CELLS;
+    // Under a, b, c the first column is like the others; under id, a, b it is not.
+    if (names->fields == row->fields) {
+        return names->starts_series[0]
+                   ? sample_counts_up(sample)
+                   : names->numbers == 0 && (names->starts_series[1] || !sample_repeats(sample));
+    }
+    // Labels may repeat too, so a repeat settles it only under words that could be any heading.
+    bool may_be_heading = names->separator == ' ' && !names->indented && !names->first[0].quoted &&
+                          !names->starts_series[0];
+    return names->fields + 1 == row->fields && !(may_be_heading && sample_repeats(sample));
+}
+
+static bool names_an_index(struct source *source, const struct line *names) {
+    size_t at = names->first[0].start;
+    return spells(source, at, "id") || spells(source, at, "index") || spells(source, at, "unnamed");
+}
+
+static bool may_have_labels(const struct table_top *table, const struct row_sample *sample) {
+    const struct line *row = &table->row, *comment = &table->comment;
+    // np.savetxt writes the names as a comment, and a first column may be named "#".
+    bool may = comment->empty + comment->fields == row->fields &&
+               (comment->separator != ' ' || comment->starts_series[1]) &&
+               allows_labels(comment, row, sample);
+    for (size_t i = 0; i < table->title_lines; i++) {
+        may |= allows_labels(&table->title[i], row, sample);
+    }
+    may |= table->names.fields == row->fields && names_an_index(table->source, &table->names);
+    if (row->first[0].kind != FIELD_NUMBER) {
+        // Above numbers it is a damaged cell, which the reader will name.
+        may = row->first[0].kind != FIELD_MISSING &&
+              (sample->rows == 1 || sample->values[1][0] < 0) &&
+              row->fields - table->names.fields <= 1;
+    }
+    return row->fields > 1 && (may || sample->quoted_labels == sample->rows);
 }
 
 static uint64_t line_number(const struct source *source, size_t offset) {
@@ -152,41 +133,43 @@ static size_t count_old_labels(const struct table_top *table) {
 
 static size_t count_labels(const struct table_top *table) {
     const struct line *names = &table->names, *row = &table->row;
-    if (has_empty_first_name(table)) {
+    if (has_empty_first_name(names, row)) {
         return names->empty + count_old_labels(table);
     }
-    return names->fields + 1 < row->fields && has_blank_corner(table) ? row->fields - names->fields
-                                                                      : 1;
+    return count_levels(names, row) > 0 ? count_levels(names, row) : 1;
 }
 
 static bool take_labels(const struct table_top *table, bool triples, struct labels *labels) {
+    const struct line *names = &table->names, *row = &table->row;
     const struct text_place place = {table->source->first_row_line, 1};
     struct row_sample sample = {0};
-    sample_take(table->source, table->row, &sample);
-    enum first_column holds = judge_first_column(table, &sample);
+    sample_take(table->source, *row, &sample);
     size_t count = count_labels(table);
-    size_t cols = holds == HOLDS_LABELS && !table->named_index ? table->names.fields : 0;
-    cols -= has_empty_first_name(table) ? count_old_labels(table) : 0;
-    if (labels_are_certain(table)) {
-        holds = HOLDS_LABELS;
-    } else if (triples) {
-        // Three columns are the piles, whatever stands above them, unless R has quoted one.
-        bool fits = table->row.fields == count + 3 && table->row.numbers >= 3;
-        holds = holds == HOLDS_LABELS && (fits || has_quoted_label(&table->row)) ? HOLDS_LABELS
-                                                                                 : HOLDS_CELLS;
-    } else if (table->format->columns == COLUMNS_DETECT &&
-               may_be_xyz(table, &sample, holds == HOLDS_LABELS ? count : 0)) {
+    // Three columns are the piles, whatever stands above them, unless R has quoted one.
+    bool may_skip = !triples || row->fields > 3 || (has_quoted_label(row) && names->fields > 0);
+    bool shown = may_skip && shows_labels(names, row);
+    bool asks = table->format->columns == COLUMNS_DETECT && may_skip;
+    if (asks && !triples && may_be_xyz(table, &sample, shown ? count : 0)) {
         return source_fail(table->source, place,
                            "found what may be an X,Y,Z list, with a line for each cell; give --xyz "
                            "if it is, or %s for a grid of 3 columns",
-                           holds == HOLDS_LABELS ? "--row-labels" : "--no-row-labels");
-    } else if (table->format->columns == COLUMNS_DETECT && holds == HOLDS_EITHER) {
+                           shown ? "--row-labels" : "--no-row-labels");
+    }
+    if (asks && !shown && may_have_labels(table, &sample)) {
         return source_fail(table->source, place,
                            "found a first column that may hold row labels; give --row-labels to "
-                           "skip it, or --no-row-labels to read it as cells");
+                           "skip it%s",
+                           triples || row->first[0].kind != FIELD_NUMBER
+                               ? ""
+                               : ", or --no-row-labels to read it as cells");
     }
-    if (holds == HOLDS_LABELS) {
-        *labels = (struct labels){count, table->row.separator, cols};
+    labels->is_one_table = names->fields == row->fields && names->separator != ' ';
+    // The fourth column of a list of points can only be labels.
+    if (shown || labels_are_certain(table) ||
+        (table->format->columns == COLUMNS_XYZ && row->fields == 4 && names->fields == 3)) {
+        size_t old_labels = names->empty > 0 ? count_old_labels(table) : 0;
+        *labels =
+            (struct labels){count, row->separator, shown ? names->fields - old_labels : 0, true};
         pass_title(table);
     }
     return true;
@@ -196,10 +179,6 @@ bool labels_find(struct source *source, const struct text_format *format, bool t
                  struct labels *labels) {
     struct table_top table = {.source = source, .format = format};
     *labels = (struct labels){0};
-    if (format->columns == COLUMNS_PLAIN || format->header == HEADER_PRESENT) {
-        labels->count = labels_are_certain(&table);
-        return true;
-    }
     // However many comments come first, they need not be held.
     while (source_peek(source, 0) != SOURCE_END && line_is_void(source, 0)) {
         if (source_peek(source, 0) == '#' &&
@@ -209,8 +188,11 @@ bool labels_find(struct source *source, const struct text_format *format, bool t
         source_skip_rest_of_line(source);
         source_skip_line_end(source);
     }
-    if (format->columns == COLUMNS_DETECT && top_has_header(&table)) {
-        return true;
+    bool has_header = top_has_header(&table);
+    if (format->columns == COLUMNS_PLAIN || format->header == HEADER_PRESENT ||
+        (format->columns == COLUMNS_DETECT && has_header)) {
+        labels->count = labels_are_certain(&table);
+        return source->report.error == TEXT_OK;
     }
     if (!top_find_first_row(&table)) {
         return !labels_are_certain(&table) ||
@@ -218,5 +200,5 @@ bool labels_find(struct source *source, const struct text_format *format, bool t
                            "found no row of a label and numbers, expected one for --row-labels");
     }
     source->first_row_line = line_number(source, table.row.start);
-    return take_labels(&table, triples, labels);
+    return source->report.error == TEXT_OK && take_labels(&table, triples, labels);
 }

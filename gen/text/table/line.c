@@ -56,7 +56,7 @@ size_t line_field_length(struct source *source, size_t at, uint8_t separator) {
 static struct line_field peek_field(struct source *source, size_t at, size_t end,
                                     uint8_t separator) {
     bool quoted = source_peek(source, at) == '"';
-    struct line_field field = {FIELD_OTHER, at + quoted, quoted, -1};
+    struct line_field field = {FIELD_OTHER, at + quoted, end, quoted, -1};
     struct number number = number_scan(source, field.start, separator == ';');
     if (skip_padding(source, field.start + number.length + quoted, separator) >= end) {
         field.kind = number.length > 0 ? FIELD_NUMBER : FIELD_EMPTY;
@@ -87,6 +87,19 @@ static void add_field(struct line *line, struct line_field field, size_t index) 
     line->last = field.value;
 }
 
+// Whether two names differ only in one character, which goes up by one.
+static bool are_series(const struct source *source, const struct line_field names[2]) {
+    size_t length = names[0].end - names[0].start, changes = 0;
+    if (names[1].end - names[1].start != length) {
+        return false;
+    }
+    for (size_t i = 0; i < length; i++) {
+        int step = source->at[names[1].start + i] - source->at[names[0].start + i];
+        changes += step == 0 ? 0 : step == 1 ? 1 : 2;
+    }
+    return changes == 1;
+}
+
 static struct line split(struct source *source, size_t at, uint8_t separator, size_t enough) {
     struct line line = {.start = at, .separator = separator};
     line.indented = is_blank(source_character(source, at));
@@ -97,6 +110,8 @@ static struct line split(struct source *source, size_t at, uint8_t separator, si
         bool is_row = line.first[0].kind == FIELD_NUMBER && line.run < line.fields &&
                       line.cells > 0 && line.words == 0 && line.empty == 0;
         if (ends_line(source_peek(source, end)) || (is_row && line.fields >= enough)) {
+            line.starts_series[0] = are_series(source, &line.first[0]);
+            line.starts_series[1] = are_series(source, &line.first[1]);
             return line;
         }
         at = separator == ' ' ? end : end + 1;
@@ -132,10 +147,4 @@ struct line line_peek(struct source *source, size_t at, size_t enough) {
         at = line_end(source, at, SIZE_MAX) + 1;
     }
     return line_at(source, at, enough);
-}
-
-bool lines_have_one_length(struct source *source, const struct line *one,
-                           const struct line *other) {
-    return line_end(source, one->start, SIZE_MAX) - one->start ==
-           line_end(source, other->start, SIZE_MAX) - other->start;
 }

@@ -10,6 +10,7 @@ void sample_take(struct source *source, struct line first_row, struct row_sample
             sample->values[sample->rows][i] = line.first[i].value;
         }
         sample->rows++;
+        sample->quoted_labels += has_quoted_label(&line);
         size_t end = line_end(source, line.start, SAMPLE_BYTES);
         line = end < SAMPLE_BYTES ? line_peek(source, end, LINE_KEPT_FIELDS) : (struct line){0};
     }
@@ -28,7 +29,8 @@ bool sample_repeats(const struct row_sample *sample) {
     bool repeats = false;
     for (size_t row = 1; row < sample->rows; row++) {
         for (size_t above = 0; above < row; above++) {
-            repeats |= sample->values[row][0] == sample->values[above][0];
+            repeats |=
+                sample->values[row][0] >= 0 && sample->values[row][0] == sample->values[above][0];
         }
     }
     return repeats;

@@ -9,6 +9,7 @@ struct labels {
     size_t count;      // fields to pass; 0 for a file without labels
     uint8_t separator; // that ends a label, or 0 if it may be any
     size_t cols;       // as many as there are names, or 0 if that is not known
+    bool is_one_table; // so that a blank line cannot be meant to start another grid
 };
 
 // Called at the start of the input. If the rows have labels, it passes the lines above them, and
@@ -21,7 +22,7 @@ enum field_kind { FIELD_EMPTY, FIELD_NUMBER, FIELD_MISSING, FIELD_WORD, FIELD_OT
 
 struct line_field {
     enum field_kind kind;
-    size_t start; // inside the quotes
+    size_t start, end; // from inside the quotes, up to the separator
     bool quoted;
     int64_t value; // -1 unless it is a whole number from 0 up
 };
@@ -39,6 +40,7 @@ struct line {
     size_t run;   // how many fields at the end count up by one
     int64_t last; // the last field's value
     struct line_field first[LINE_KEPT_FIELDS];
+    bool starts_series[2]; // whether the field and the next are like a, b or V1, V2
 };
 
 // The offset of the line end at or after `at`, or `limit` if that comes first.
@@ -55,25 +57,25 @@ static inline bool has_quoted_label(const struct line *row) {
     return row->fields > 1 && row->first[0].quoted && !row->first[1].quoted;
 }
 
-bool lines_have_one_length(struct source *source, const struct line *one, const struct line *other);
 // The length of the field at `at`, in which quotes may hold separators. A separator of 0 is any.
 size_t line_field_length(struct source *source, size_t at, uint8_t separator);
 
-// The top of a file: the first row, and the line above it that may name its columns.
+// The top of a file: the first row, and the lines above it, any of which may name its columns.
 struct table_top {
     struct source *source;
     const struct text_format *format;
-    struct line names, row;
-    struct line comment; // the last at the very top, of which only the counts are valid
+    struct line title[MAX_TITLE_LINES + 1], row;
     size_t title_lines;
-    bool named_index; // a line with the labels' own name stands between the two
+    struct line names;   // the last line of the title that has several fields, or else its first
+    struct line comment; // the last at the very top, whose offsets are no longer valid
 };
 
 static inline bool labels_are_certain(const struct table_top *table) {
     return table->format->columns == COLUMNS_LABELLED;
 }
 
-// Whether the file starts with a header 'N M' or a matrix, under any title.
+// Whether the file starts with a header 'N M' or a matrix, under any title. A title that is the
+// header of another format is entered in the report as an error.
 bool top_has_header(const struct table_top *table);
 // Fills in the lines of a table that has its source and format. False if there is no row.
 bool top_find_first_row(struct table_top *table);
@@ -82,14 +84,14 @@ enum { SAMPLE_ROWS = 64 };
 
 // The first few fields of the first rows.
 struct row_sample {
-    size_t rows;
+    size_t rows, quoted_labels;
     int64_t values[SAMPLE_ROWS][LINE_KEPT_FIELDS];
 };
 
 void sample_take(struct source *source, struct line first_row, struct row_sample *sample);
 // Whether the first column counts up from 0 or 1.
 bool sample_counts_up(const struct row_sample *sample);
-// Whether the first column holds a value twice.
+// Whether the first column holds a number twice.
 bool sample_repeats(const struct row_sample *sample);
 // Whether two columns go through the points of a grid, with the `fast` one along its rows.
 bool sample_lists_points(const struct row_sample *sample, size_t fast, size_t slow);

@@ -9,11 +9,24 @@ static bool has_empty_cell_first(const struct line *line) {
     return line->empty > 0 && line->separator != '\t';
 }
 
+// The header of a map's raster would pass for a title, and its first row perhaps for 'N M'.
+static void refuse_raster(struct source *source, const struct line *line) {
+    size_t at = line->first[0].start;
+    bool is_esri = spells(source, at, "xllcorner") || spells(source, at, "xllcenter");
+    if (is_esri || (spells(source, at, "west:") && line->fields == 2 && line->numbers == 1)) {
+        source_fail(source, source->place,
+                    "found %s ASCII grid, expected rows of numbers; convert it with "
+                    "grep -v '^ *[A-Za-z]', and give --no-header",
+                    is_esri ? "an ESRI" : "a GRASS");
+    }
+}
+
 bool top_has_header(const struct table_top *table) {
     struct line line = line_peek(table->source, 0, LINE_KEPT_FIELDS);
     for (size_t i = 0;
          i < MAX_TITLE_LINES && line.first[0].kind == FIELD_WORD && !has_empty_cell_first(&line);
          i++) {
+        refuse_raster(table->source, &line);
         line = peek_after(table, &line, LINE_KEPT_FIELDS);
     }
     if (line.fields > 0 && source_peek(table->source, line.first[0].start) == '[') {
@@ -59,16 +72,6 @@ static bool is_labelled_row(const struct table_top *table, const struct line *li
            peek_after(table, line, 1).first[0].kind != FIELD_NUMBER;
 }
 
-// to_string writes the labels' name on a line of its own, padded to the table's width.
-static bool is_index_name(const struct table_top *table, const struct line *line) {
-    const struct line *names = &table->names;
-    if (line->fields != 1 || line->separator != ' ' || names->separator != ' ') {
-        return false;
-    }
-    return names->indented ||
-           (names->fields > 1 && lines_have_one_length(table->source, names, line));
-}
-
 bool top_find_first_row(struct table_top *table) {
     // With --row-labels any numbers may be names, so all of them are counted.
     const size_t spare = labels_are_certain(table) ? TEXT_MAX_SIDE + 2 : LINE_KEPT_FIELDS;
@@ -80,8 +83,9 @@ bool top_find_first_row(struct table_top *table) {
             table->row = line;
             return true;
         }
-        table->named_index = word && is_index_name(table, &line);
-        table->names = table->named_index ? table->names : line;
+        table->title[table->title_lines] = line;
+        table->names =
+            line.empty + line.fields > 1 || table->title_lines == 0 ? line : table->names;
         line = peek_after(table, &line, table->names.empty + table->names.fields + spare);
     }
     return false;

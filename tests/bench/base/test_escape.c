@@ -25,10 +25,12 @@ static void utf8_keeps_only_well_formed_sequences(void **state) {
 
 static void a_shell_reads_the_word_back(void **state) {
     (void)state;
-    const char *words[] = {"",  "a b",  "it's", "$HOME", "`true`", "*",
-                           "~", "a\nb", "\xFF", "\\",    "#"};
+    const char *words[] = {"",  "a b",       "it's",    "$HOME", "`true`",
+                           "*", "~",         "a\nb",    "\xFF",  "\\",
+                           "#", "\033[2J\r", "a\n ::b", "##[c]", "\xC2\x9B'"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         const char *word = escaped(escape_shell, words[i]);
+        assert_string_equal(escaped(escape_terminal_lines, word), word);
         assert_string_equal(run_shell(format_text("printf '[%%s]' %s x", word)).out,
                             format_text("[%s][x]", words[i]));
     }
@@ -51,10 +53,20 @@ static void control_characters_become_visible(void **state) {
     assert_string_equal(escaped(escape_terminal_lines, "a\n\tb\x07"), "a\n\tb\\x07");
 }
 
+static void no_line_is_a_workflow_command(void **state) {
+    (void)state;
+    assert_string_equal(escaped(escape_terminal_lines, "::error::x\n \t::y\nstd::sort ##[group]"),
+                        "\\x3a:error::x\n \t\\x3a:y\nstd::sort ##\\x5bgroup]");
+    assert_string_equal(escaped(escape_terminal, "\u00a0::x"), "\u00a0\\x3a:x");
+    assert_string_equal(escaped(escape_markdown, "::x"), "\\::x");
+    assert_string_equal(escaped(escape_xml, "##[x]"), "##&#91;x]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(utf8_keeps_only_well_formed_sequences),
         scratch_test(a_shell_reads_the_word_back),
+        scratch_test(no_line_is_a_workflow_command),
         scratch_test(markup_stays_text),
         scratch_test(control_characters_become_visible),
     };

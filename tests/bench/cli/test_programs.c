@@ -119,14 +119,17 @@ static void outputs_are_compared_by_token(void **state) {
     assert_int_equal(judged("1", "1\\000", ""), 3);
     assert_int_equal(judged("1", "1.0", ""), 3);
     assert_int_equal(judged("\\215A", "\\217A", ""), 3); // two characters of Shift JIS
+    assert_int_equal(judged("caf\\303\\251", "caf\\351", ""), 3);
+    assert_int_equal(judged("\\001\\r\\n", "\\001\\r\\n", ""), 0);
+    assert_int_equal(judged("\\001 \\002", "\\001\\n\\002", ""), 3); // binary data has no tokens
     assert_int_equal(judged("x 0.5 1000", "x 0.501 1.001e3", "--tolerance 1e-3"), 0);
     assert_int_equal(judged("0.5", "0.5011", "--tolerance 1e-3"), 3);
     assert_int_equal(judged("1000", "1001.1", "--tolerance 1e-3"), 3);
     assert_int_equal(judged("9007199254740993", "9007199254740992", "--tolerance 0"), 3);
     assert_int_equal(judged("0.1", "1.00e-1", "--tolerance 0"), 0);
-    assert_int_equal(judged("1", "nan", "--tolerance 1"), 3);
-    assert_int_equal(judged("1", "0x1", "--tolerance 1"), 3);
-    assert_int_equal(judged("0", "", "--tolerance 1"), 3);
+    assert_int_equal(judged("1", "nan", "--tolerance 0.5"), 3);
+    assert_int_equal(judged("1", "0x1", "--tolerance 0.5"), 3);
+    assert_int_equal(judged("0", "", "--tolerance 0.5"), 3);
 }
 
 static void long_outputs_are_compared_to_their_end(void **state) {
@@ -137,19 +140,114 @@ static void long_outputs_are_compared_to_their_end(void **state) {
     assert_contains(ran.out, "\"0\" as token 400000, on line 400000, in place of \"400000\"");
 }
 
-static void inputs_are_given_in_clean_form(void **state) {
+static void only_stored_text_is_cleaned(void **state) {
     (void)state;
-    assert_exit(run_shell("printf '\\377\\376a\\000\\r\\000\\n\\000b\\000' >donut-1.in;"
-                          "echo 61 0a 62 0a >donut-1.ans;"
-                          "bench check --cases . --cmd 'od -An -tx1'"),
+    prepare("c() { printf \"$2\" >$1.in; echo $3 >$1.ans; };"
+            "c donut-1 '\\357\\273\\277a\\r\\nb' '61 0a 62'; c latin '\\351\\r\\n' 'e9 0a';"
+            "c mac 'a\\rb\\r' '61 0a 62 0a'; c binary '\\377\\376\\000\\r\\n' 'ff fe 00 0d 0a'");
+    assert_exit(run_shell("bench check --cases . --cmd 'od -An -tx1'"), 0);
+    struct ran ran = run_shell("bench check --cases binary.in --cmd true");
+    assert_exit(ran, 3);
+    assert_contains(ran.err, "iconv -f UTF-16");
+
+    // What a generator prints is not cleaned, and neither is its saved copy.
+    ran = run_shell("bench check --gen 'printf \"a\\r\\n\" #{seed}' --ref 'echo 2' --cmd 'wc -c' "
+                    "--count 1 --out saved >log; eval \"$(sed -n 's/^ *replay: *//p' log)\"");
+    assert_exit(ran, 3);
+    assert_contains(ran.out, "printed \"3\"");
+}
+
+static void a_program_sees_the_same_input_in_every_pass(void **state) {
+    (void)state;
+    assert_exit(run_shell("printf 'a\\r\\n' >data; bench --input data --cmd 'stat -L -c \"%s %Y\" "
+                          "/dev/stdin' --ref 'echo 3 946684800' --no-csv" BRIEFLY_IN_SHELL),
                 0);
+}
+
+static void no_file_among_the_cases_is_passed_over(void **state) {
+    (void)state;
+    prepare("mkdir t; cd t; echo 1 | tee 1.in 1.ans 1.hint README.md >gen1.py");
+    struct ran ran = run_shell("bench check --cases t --cmd cat");
+    assert_exit(ran, 0);
+    assert_contains(ran.err, "leaves out t/1.hint, t/README.md, t/gen1.py\n");
+    const char *const names[] = {"b.IN", "c.in.txt", "2.ans", "input3.txt", "04", "in/x"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = format_text("t/%s", names[i]);
+        write_text(path, "1\n");
+        ran = run_shell("bench check --cases t --cmd cat");
+        assert_exit(ran, 2);
+        assert_contains(ran.err, format_text("would not be run: %s\n", path));
+        assert_int_equal(remove(path), 0);
+    }
+}
+
+static void a_solution_does_not_hide_a_python_module(void **state) {
+    (void)state;
+    need("command -v python3");
+    write_text("s/colorsys.py", "print(7)\n");
+    write_text("s/own.py", "seven = 7\n");
+    write_text("s/other.py", "from colorsys import rgb_to_hls\nfrom own import seven\n"
+                             "if __name__ == '__main__': print(seven)\n");
+    assert_exit(
+        run_shell("echo 7 | tee 1.in >1.ans; bench check --cases 1.in --program s/other.py"), 0);
+}
+
+static void javas_heap_follows_the_memory_limit(void **state) {
+    (void)state;
+    need("command -v javac");
+    write_text("A.java", "class A { static byte[] kept; public static void main(String[] a) {"
+                         " for (int i = 0; i < 100000; i++) kept = new byte[4096];"
+                         " System.out.println(Runtime.getRuntime().maxMemory() >> 27); } }");
+    assert_exit(run_shell("echo 0 | tee 1.in >1.ans; bench check --cases 1.in --program A.java "
+                          "--memory-limit 128M --time-limit 600"),
+                0);
+}
+
+static void a_noexec_tmpdir_is_no_crash(void **state) {
+    (void)state;
+    need("mkdir tmp && unshare -rm mount -t tmpfs -o noexec none tmp");
+    write_text("a.c", "int main(void) { return 0; }\n");
+    struct ran ran =
+        run_shell("TMPDIR=$PWD/tmp unshare -rm sh -c 'mount -t tmpfs -o noexec none tmp && "
+                  "\"$0\" check --problem stones --program a.c' '" BENCH_PROGRAM "'");
+    assert_exit(ran, 4);
+    assert_contains(ran.err, "noexec; set TMPDIR");
+}
+
+static void a_name_stays_text_in_the_log(void **state) {
+    (void)state;
+    write_text("\033[2J.c", "int main(void) { return 0; }\n");
+    struct ran ran =
+        run_shell("echo ::error::y | tee 1.in >1.ans; bench check --cases 1.in --program ./*.c "
+                  "--name '::error::x ##[error]' >log 2>&1; cat log; "
+                  "eval \"$(sed -n 's/^ *replay: *//p' log)\" >again");
+    assert_exit(ran, 3);
+    assert_int_equal(count_occurrences(ran.out, "\033") + count_occurrences(ran.out, "##["), 0);
+    assert_exit(run_shell("grep '^ *::' log"), 1);
+}
+
+// The wrappers are those that the messages suggest.
+static void other_judges_checkers_work_in_a_wrapper(void **state) {
+    (void)state;
+    write_text("checker",
+               "#!/bin/sh\ngrep -q -- - $2 && exit 1\ncmp -s $2 $3 && echo 1.0 || echo 0.0\n");
+    write_text("validator", "#!/bin/sh\ncmp -s - $2 && exit 42 || exit 43\n");
+    prepare("chmod +x checker validator");
+    assert_int_equal(judged("7", "8", "--checker ./checker"), 2);
+    const char *const wrappers[] = {
+        "--checker 'f() { ./checker \"$@\" | grep -qx \"1[.0]*\"; }; f'",
+        "--checker 'f() { ./validator $1 $3 . <$2; [ $? = 42 ]; }; f'"};
+    for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
+        assert_int_equal(judged("7", "7", wrappers[i]), 0);
+        assert_int_equal(judged("7", "8", wrappers[i]), 3);
+    }
 }
 
 // Any output of the input's length is right, so a timed pass need not repeat the first.
 static void a_checker_decides(void **state) {
     (void)state;
     prepare("echo '[ $(wc -c <$2) = $(wc -c <$3) ] && [ -s $1 ] || { echo too long; exit 1; }' >c");
-    assert_int_equal(judged("abc", "xyz", "--checker 'sh c'"), 0);
+    assert_int_equal(judged("abc\\n", "xyz\\n", "--checker 'sh c'"), 0);
     struct ran ran = run_shell("bench check --cases 1.in --cmd 'echo abcd' --checker 'sh c'");
     assert_exit(ran, 3);
     assert_contains(ran.out, "too long");
@@ -179,6 +277,11 @@ static void the_tasks_own_faults_are_not_the_contestants(void **state) {
         {ECHO_TASK "--checker false", "the checker (--checker) rejects the expected answer"},
         {"--gen 'echo {seed}' --checker 'sh -c \"echo no module; exit 1\"'",
          "the checker (--checker) failed before it read the output"},
+        {ECHO_TASK "--checker true", "accepts an output that must be wrong"},
+        {ECHO_TASK "--checker 'echo 0.0; :'", "needs a wrapper"},
+        {ECHO_TASK "--checker 'exit 43;'", "Kattis"},
+        {"--gen 'echo {seed}' --checker 'exit 42;'", "Kattis"},
+        {ECHO_TASK "--tolerance 1e6", "did you mean 1e-6?"},
         {"--gen 'echo {seed}'", "--gen needs --ref or --checker"},
         {"--gen 'echo {seed}' --ref cat --n 1..5", "no {n} in --gen"},
         {ECHO_TASK "--problem donut", "cannot be used together"},
@@ -267,7 +370,14 @@ int main(void) {
         scratch_test(java_runs_under_any_name_with_a_deep_stack),
         scratch_test(outputs_are_compared_by_token),
         scratch_test(long_outputs_are_compared_to_their_end),
-        scratch_test(inputs_are_given_in_clean_form),
+        scratch_test(only_stored_text_is_cleaned),
+        scratch_test(a_program_sees_the_same_input_in_every_pass),
+        scratch_test(no_file_among_the_cases_is_passed_over),
+        scratch_test(a_solution_does_not_hide_a_python_module),
+        scratch_test(javas_heap_follows_the_memory_limit),
+        scratch_test(a_noexec_tmpdir_is_no_crash),
+        scratch_test(a_name_stays_text_in_the_log),
+        scratch_test(other_judges_checkers_work_in_a_wrapper),
         scratch_test(a_checker_decides),
         scratch_test(the_tasks_own_faults_are_not_the_contestants),
         scratch_test(a_case_without_an_answer_is_no_pass),

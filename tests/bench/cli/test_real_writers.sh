@@ -56,9 +56,15 @@ for file in surface/* donut/*; do
     [[ -e $file ]] || continue
     problem=${file%/*}
     echo "$file"
-    "$bench" gen --problem "$problem" --input "$file" | diff - "$problem.txt"
+    # Bare names above bare numbers leave a doubt, so bench must ask.
+    options=()
+    if [[ $file == */named.txt || $file == */bare.txt ]]; then
+        ("$bench" solve --problem "$problem" "$file" 2>&1 || true) | grep -e --row-labels
+        options=(--row-labels)
+    fi
+    "$bench" gen --problem "$problem" --input "$file" "${options[@]}" | diff - "$problem.txt"
     # shellcheck disable=SC2002 # a pipe, which cannot seek
-    cat "$file" | "$bench" solve --problem "$problem" |
+    cat "$file" | "$bench" solve --problem "$problem" "${options[@]}" |
         diff - <("$bench" solve --problem "$problem" "$problem.txt")
 done
 echo "tried: ${tried[*]}"

@@ -60,7 +60,8 @@ static void other_encodings_are_read(void **state) {
         wide[0][2 + 2 * i] = wide[1][3 + 2 * i] = (char)(latin[i] == ',' ? '\t' : latin[i]);
     }
     const char *wanted = into_csv(parse(HEADER ",cpu\n" ROW ",Café\n"));
-    assert_string_equal(into_csv(parse(latin)), wanted);
+    assert_string_equal(into_csv(parse("R\xE9sum\xE9\n" HEADER ",cpu\n" ROW ",Café\n")), wanted);
+    assert_refused(latin, ":2: the byte 0xe9 is not UTF-8; save the file as UTF-8");
     assert_string_equal(into_csv(parse_bytes(wide[0], sizeof wide[0])), wanted);
     assert_string_equal(into_csv(parse_bytes(wide[1], sizeof wide[1])), wanted);
     assert_bytes_refused(wide[0], sizeof wide[0] - 1, "cut off");

@@ -124,7 +124,7 @@ static void raw_bytes_and_the_programs_own_output_are_passed(void **state) {
                         "C:\\users\\x");
     assert_string_equal(
         json_text_of(json_array_get(json_object_get(root, "benchmarks"), 0), "name"),
-        "\033[1mé\t\"");
+        "\033[1m\uFFFD\t\"");
     json_decref(root);
     assert_null(json_text_parse_output(output, sizeof output - 8));
     assert_null(json_text_parse_output("a\nb\n", 4));

@@ -99,15 +99,12 @@ static void foreign_json_is_read(void **state) {
     report_free(&report);
 }
 
-static void a_stray_byte_leaves_the_other_names(void **state) {
+static void another_encoding_is_refused(void **state) {
     (void)state;
-    struct report report = parse(
-        "{\"benchmarks\": [{\"name\": \"größe\", \"real_time\": 1, \"time_unit\": \"ns\"},"
-        "{\"name\": \"caf\xE9\", \"real_time\": 2, \"time_unit\": \"ns\", \"label\": \"\x81\"}]}");
-    assert_int_equal(report.count, 2);
-    assert_string_equal(report.rows[0].variant, "größe");
-    assert_string_equal(report.rows[1].variant, "café");
-    report_free(&report);
+    assert_refused(
+        "{\"benchmarks\": [{\"name\": \"größe\", \"real_time\": 1, \"time_unit\": \"ns\"},\n"
+        "{\"name\": \"caf\xE9\", \"real_time\": 2, \"time_unit\": \"ns\"}]}",
+        ":2: the byte 0xe9 is not UTF-8");
 }
 
 static void bad_json_is_named(void **state) {
@@ -149,7 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(numbers_keep_their_digits), scratch_test(trackers_get_one_entry_for_each_row),
         scratch_test(our_json_reads_back_whole), scratch_test(a_key_measured_twice_gets_two_names),
-        scratch_test(foreign_json_is_read),      scratch_test(a_stray_byte_leaves_the_other_names),
+        scratch_test(foreign_json_is_read),      scratch_test(another_encoding_is_refused),
         scratch_test(times_are_means),           scratch_test(caveats_are_read_back),
         scratch_test(bad_json_is_named),         scratch_test(compare_py_reads_our_json),
     };

@@ -17,9 +17,11 @@ static void runs_a_folder_as_judge_tools_lay_it_out(void **state) {
     write_text("cases/alone.in", "1 2\n1 1\n");
     write_text("cases/stones-1.in", "1 2 3\n");
     write_text("cases/._2.in", "\1\2");
+    assert_exit(run_shell("printf '\\377\\3766\\0000\\000' >cases/2.ans"), 0); // 60 in UTF-16
     struct ran ran = run_cases("surface", "--cmd", CORRECT_SURFACE);
     assert_exit(ran, 0);
     assert_contains(ran.out, "3 cases passed, up to 3 x 3; files failed: 0, skipped: 0");
+    assert_contains(ran.err, "leaves out cases/stones-1.in\n");
     assert_contains(ran.err, "cases/alone.in has no .out or .ans");
     assert_contains(run_cases("surface", "--variant", "*").out, "3 cases passed");
 }
