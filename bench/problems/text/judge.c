@@ -18,6 +18,9 @@ enum { KATTIS_ACCEPTS = 42, KATTIS_REJECTS = 43, CHECKER_BYTES_SHOWN = 4096 };
 #define BY_STATUS                                                                                  \
     ". It must reject by a status other than 0; a checker that prints a score, as IOI's do, "      \
     "needs a wrapper: --checker 'f() { ./checker \"$@\" | grep -qx \"1[.0]*\"; }; f'"
+#define CONVENTION                                                                                 \
+    ". It gets the files of the input, the output and the answer, and accepts by status 0; a "     \
+    "Kattis validator needs a wrapper"
 #define KATTIS_WRAPPER                                                                             \
     ". Give it a wrapper: --checker 'f() { ./validator $1 $3 . <$2; [ $? = 42 ]; }; f'"
 
@@ -191,7 +194,7 @@ static bool ask_checker(const struct text_task *task, const struct case_view *vi
                                         : has_answer || (unread && result.errors.length > 0);
     if (ok && (result.end != PROCESS_EXITED || result.code == CHECKER_FAILED ||
                result.code >= SHELL_STATUSES)) {
-        ok = blame_checker("failed on a case", "", view, &result, failure);
+        ok = blame_checker("failed on a case", CONVENTION, view, &result, failure);
     }
     ok = ok && (!is_doubtful || run_checker(task, view, view->answer, view->answer_size, &control,
                                             &unread, failure));
@@ -204,8 +207,8 @@ static bool ask_checker(const struct text_task *task, const struct case_view *vi
              blame_checker("accepts an output but gives it a lower score", BY_STATUS, view, &result,
                            failure);
     } else if (ok && is_doubtful && has_answer) {
-        ok = process_succeeded(&control) ||
-             blame_checker("rejects the expected answer to a case", "", view, &control, failure);
+        ok = process_succeeded(&control) || blame_checker("rejects the expected answer to a case",
+                                                          CONVENTION, view, &control, failure);
     } else if (ok && is_doubtful) {
         ok = strcmp(buffer_text(&control.errors), buffer_text(&result.errors)) != 0 ||
              blame_checker("failed before it read the output for a case", "", view, &result,
