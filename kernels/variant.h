@@ -63,8 +63,8 @@ typedef struct {
     const char *summary;
     // Variants with the same method share code, so they cannot vouch for each other's answers.
     const char *method;
-    // The variant from which it differs in one thing, or NULL; and that thing, as reports word it.
-    const char *parent, *difference;
+    // The variant from which it differs in one thing, or NULL.
+    const char *parent;
     size_t batch_cols; // with `grids`: it hands grids wider than this to its parent, one by one
     bool vector;       // has a kernel for each instruction set; the others are portable only
     bool threaded;     // uses the context's threads within one case

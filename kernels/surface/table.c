@@ -20,7 +20,6 @@ static const kr_variant variants[] = {
      .summary = "the same in vector instructions",
      .method = "edges",
      .parent = "edges",
-     .difference = "vector against plain",
      .vector = true,
      .kernels = KR_BY_ISA({.grid = kr_surface_simd_portable}, {.grid = kr_surface_simd_avx2},
                           {.grid = kr_surface_simd_avx512}, {.grid = kr_surface_simd_neon}),
@@ -31,7 +30,6 @@ static const kr_variant variants[] = {
      .summary = "many small grids at once",
      .method = "edges",
      .parent = "simd",
-     .difference = "many grids at once against one by one",
      .batch_cols = 64,
      .vector = true,
      .kernels = KR_BY_ISA(BATCH(portable), BATCH(avx2), BATCH(avx512), BATCH(neon)),
@@ -41,7 +39,6 @@ static const kr_variant variants[] = {
      .summary = "one grid across all threads",
      .method = "edges",
      .parent = "simd",
-     .difference = "threads sharing a grid against a grid each",
      .vector = true,
      .threaded = true,
      .kernels =

@@ -2,14 +2,20 @@
 
 #include <stdint.h>
 
-const char program_summary[] = "race kernel variants, prove that they agree, and gate slowdowns";
+const char program_summary[] = "race code and commands, check their answers, and gate slowdowns";
+const char program_examples[] =
+    "  bench --problem donut --n 1000                  # race the built-in kernels\n"
+    "  bench --problem mine.c                          # race your own functions\n"
+    "  bench --commands 'gzip <data' 'zstd <data'      # race commands\n"
+    "  bench gate --base main --build make --cmd ./app # fail on a slowdown\n"
+    "  bench check --cases tests --program mine.cpp    # check a solution\n";
 
 const struct command_spec command_table[COMMAND_COUNT] = {
     [COMMAND_RUN] =
         {
             .name = "run",
             .usage = "[run] --problem P [OPTION...]",
-            .summary = "verify the variants, then time and rank them",
+            .summary = "race kernels, functions or commands (the default)",
             .description =
                 "Gives every variant the same cases, checks its answers against another "
                 "algorithm's, then times it. Prints a ranked table and saves a CSV. Lists "

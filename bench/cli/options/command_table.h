@@ -33,6 +33,6 @@ struct exit_code {
     const char *code, *meaning;
 };
 
-extern const char program_summary[];
+extern const char program_summary[], program_examples[];
 extern const struct command_spec command_table[COMMAND_COUNT];
 extern const struct exit_code exit_codes[]; // ends in {0}

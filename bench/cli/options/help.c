@@ -1,7 +1,6 @@
 #include "bench/cli/options/parser.h"
 
 #include "bench/base/build_info.h"
-#include "bench/problems/problem.h"
 
 #include <string.h>
 
@@ -37,24 +36,15 @@ void help_option_label(const struct option_spec *option, struct buffer *out) {
     }
 }
 
-static void write_commands(struct buffer *out) {
-    buffer_puts(out, "\nCommands:\n");
+void help_overview(struct buffer *out) {
+    buffer_printf(out, "bench: %s\nUsage: bench [COMMAND] [OPTION...]\n\nCommands:\n",
+                  program_summary);
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
         buffer_printf(out, "  %s", command_table[id].name);
         help_wrap(command_table[id].summary, COMMAND_INDENT, out);
     }
-    buffer_puts(out, "\nProblems:\n");
-    for (size_t i = 0; i < problem_count; i++) {
-        buffer_printf(out, "  %s", problems[i]->name);
-        help_wrap(problems[i]->summary, COMMAND_INDENT, out);
-    }
-    buffer_puts(out, "\n'bench COMMAND --help' shows a command's options and examples.\n");
-}
-
-void help_overview(struct buffer *out) {
-    buffer_printf(out, "bench: %s\n\nUsage: bench [COMMAND] [OPTION...]\nTry:   %s\n",
-                  program_summary, command_table[COMMAND_RUN].examples[0].line);
-    write_commands(out);
+    buffer_printf(out, "\nExamples:\n%s\n'bench COMMAND --help' shows a command's options.\n",
+                  program_examples);
 }
 
 static void write_option(const struct option_spec *option, struct buffer *out) {
@@ -69,26 +59,32 @@ static void write_option(const struct option_spec *option, struct buffer *out) {
     buffer_free(&text);
 }
 
-static void write_options(enum command_id command, struct buffer *out) {
-    bool takes_lists = false;
-    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
-        bool titled = false;
-        for (const struct option_spec *option = group->options; option->name != NULL; option++) {
-            if (!option_applies(option, command)) {
-                continue;
-            }
-            if (!titled) {
-                buffer_printf(out, "\n%s:\n", group->title);
-                titled = true;
+// Those of the group's options that are common, or else the others. Writes `*title` before the
+// first, and clears it.
+static void write_group(const struct option_group *group, enum command_id command, bool common,
+                        const char **title, struct buffer *out) {
+    for (const struct option_spec *option = group->options; option->name != NULL; option++) {
+        if (option_applies(option, command) && (option->common >> command & 1) == common) {
+            if (*title != NULL) {
+                buffer_printf(out, "\n%s:\n", *title);
+                *title = NULL;
             }
             write_option(option, out);
-            takes_lists |= option->type == OPTION_COUNTS;
         }
     }
-    if (takes_lists) {
-        buffer_putc(out, '\n');
-        help_wrap(value_syntax, 0, out);
+}
+
+static void write_options(enum command_id command, struct buffer *out) {
+    const char *title = "Common options";
+    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
+        write_group(group, command, true, &title, out);
     }
+    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
+        title = group->title;
+        write_group(group, command, false, &title, out);
+    }
+    buffer_putc(out, '\n');
+    help_wrap(value_syntax, 0, out);
 }
 
 void help_command(enum command_id command, struct buffer *out) {
@@ -100,14 +96,10 @@ void help_command(enum command_id command, struct buffer *out) {
         buffer_printf(out, "  # %s\n  %s\n", example->purpose, example->line);
     }
     write_options(command, out);
-    // This is also what a plain `bench --help` shows.
-    if (command == COMMAND_RUN) {
-        buffer_puts(out, "\nExit codes:\n");
-        for (const struct exit_code *exit = exit_codes; exit->code != NULL; exit++) {
-            buffer_printf(out, "  %s", exit->code);
-            help_wrap(exit->meaning, COMMAND_INDENT, out);
-        }
-        write_commands(out);
+    buffer_puts(out, "\nExit codes:\n");
+    for (const struct exit_code *exit = exit_codes; exit->code != NULL; exit++) {
+        buffer_printf(out, "  %s", exit->code);
+        help_wrap(exit->meaning, COMMAND_INDENT, out);
     }
 }
 

@@ -180,13 +180,15 @@ static bool parse_options(int argc, char *const *argv, struct command_line *invo
 bool invocation_parse(int argc, char *const *argv, struct command_line *invocation,
                       struct failure *failure) {
     *invocation = (struct command_line){.command = COMMAND_RUN, .options = default_options()};
-    if (argc < 2) {
+    const char *asks_help[] = {"help", "--help", "-h"};
+    if (argc < 2 || (argc == 2 &&
+                     name_list_has(&(struct name_list){asks_help, COUNT_OF(asks_help)}, argv[1]))) {
         invocation->wants = WANTS_OVERVIEW;
         return true;
     }
     if (strcmp(argv[1], "help") == 0) {
         invocation->wants = WANTS_HELP;
-        return argc == 2 || find_command(argv[2], &invocation->command, failure);
+        return find_command(argv[2], &invocation->command, failure);
     }
     struct buffer line = {0};
     buffer_puts(&line, "bench");

@@ -44,6 +44,7 @@ struct option_spec {
     size_t field; // offset in struct options
     double least, most;
     char letter;
+    unsigned common; // the commands whose help shows it first
 };
 
 struct option_group {

@@ -11,10 +11,11 @@ void write_grades(const struct document *document, const struct gradebook *book)
 
 // The workload; or all that a sweep's workloads share, and what was swept.
 struct phrase race_title(const struct race *race);
+#define TWINS_LEGEND "a variant is left out where it only runs another's code"
 void write_ranking_table(const struct document *document, const struct race *race);
 void write_sweep_table(const struct document *document, const struct race *race);
 void write_efficiency(const struct document *document, const struct race *race);
-// Who leads where, in a sentence; empty unless the axis is a scale.
+// Who leads where, in a sentence: over which ranges of a scale, or on which shapes or files.
 struct phrase curve_leads(const struct curve *curve);
 
 // What a point shows, in words that claim no more than its rows do.
@@ -26,7 +27,7 @@ struct headline {
 struct headline point_headline(const struct race *race, const struct point *point);
 // The headline and the contrasts of each featured point, from the one at `first` on.
 void say_findings(const struct document *document, const struct race *race, size_t first);
-// What each difference between two rows is worth, such as "bitset against bytes".
+// What each difference between two rows is worth, such as "bfs-bitset against bfs-array".
 void say_contrasts(const struct document *document, const struct race *race,
                    const struct point *point);
 // What --explain adds: Valgrind's counts for each item, and how they differ.

@@ -17,14 +17,14 @@ static const char *const counters[] = {"instructions", "mispredicted branches", 
 struct contrasts {
     struct contrast {
         const struct row *row, *other;
-        struct phrase label; // "bitset against bytes"
     } items[2 * MOST_ITEMS];
     size_t count;
 };
 
 static void add_contrast(struct contrasts *contrasts, const struct row *row,
-                         const struct row *other, struct phrase label) {
-    contrasts->items[contrasts->count++] = (struct contrast){row, other, label};
+                         const struct row *other) {
+    contrasts->items[contrasts->count] = (struct contrast){row, other};
+    contrasts->count += other != NULL;
 }
 
 // The variant's ranked row on the first instruction set from `isa` on, going up (`step` 1) or down.
@@ -43,17 +43,10 @@ static const struct row *nearest_isa(const struct point *point, const char *vari
 // A variant meets itself on the next instruction set down, and on its best one its parent.
 static void add_built_in(struct contrasts *contrasts, const struct point *point,
                          const struct row *row, int isa) {
-    const struct row *parent = nearest_isa(point, row_variant(row)->parent, isa, -1);
-    const struct row *lower = nearest_isa(point, row->variant, isa - 1, -1);
-    if (parent != NULL && nearest_isa(point, row->variant, isa + 1, 1) == NULL) {
-        add_contrast(
-            contrasts, row, parent,
-            phrase_of(lower != NULL ? "%s, on %s" : "%s", row_variant(row)->difference, row->isa));
+    if (nearest_isa(point, row->variant, isa + 1, 1) == NULL) {
+        add_contrast(contrasts, row, nearest_isa(point, row_variant(row)->parent, isa, -1));
     }
-    if (lower != NULL) {
-        add_contrast(contrasts, row, lower,
-                     phrase_of("%s against %s, in %s", row->isa, lower->isa, row->variant));
-    }
+    add_contrast(contrasts, row, nearest_isa(point, row->variant, isa - 1, -1));
 }
 
 // Each of the users' rows meets the one that was given first.
@@ -62,17 +55,17 @@ static struct contrasts find_contrasts(const struct race *race, const struct poi
     const struct row *first = NULL;
     for (size_t i = 0; i < race->contestant_count; i++) {
         const struct placing *placing = point_find(point, race->contestants[i]);
-        if (placing == NULL || placing->standing != STANDING_RANKED) {
+        // A second thread count tells only of the rows that the first lacks.
+        bool is_told = !race->is_sweep && point != race->points &&
+                       point_find(race->points, race->contestants[i]) != NULL;
+        if (placing == NULL || placing->standing != STANDING_RANKED || is_told) {
             continue;
         }
         const struct row *row = placing->row;
         kr_isa isa;
-        if (placing->is_users && first == NULL) {
-            first = row;
-        } else if (placing->is_users) {
-            add_contrast(
-                &contrasts, row, first,
-                phrase_of("%s against %s", race_name(race, row).text, race_name(race, first).text));
+        if (placing->is_users) {
+            add_contrast(&contrasts, row, first);
+            first = first != NULL ? first : row;
         } else if (row_variant(row) != NULL && kr_isa_from_name(row->isa, &isa)) {
             add_built_in(&contrasts, point, row, (int)isa);
         }
@@ -130,8 +123,8 @@ void say_contrasts(const struct document *document, const struct race *race,
         double least = fmax(speedup.low, 1 / speedup.high);
         any_small |= least > 1 && least < 1 + PLACEMENT_PERCENT / 100;
         if (isfinite(speedup.low)) {
-            say(document, TONE_ITEM, "%s: %s", each->label.text,
-                difference_of(speedup, point->metric).text);
+            say(document, TONE_ITEM, "%s against %s: %s", race_name(race, each->row).text,
+                race_name(race, each->other).text, difference_of(speedup, point->metric).text);
         }
     }
     if (any_small && point->metric == METRIC_TIME) {

@@ -2,6 +2,7 @@
 #include "bench/render/content/content.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 // Rows that tie though they are this far apart were measured on a noisy machine.
 static const double WIDE_GAP = 1.25;
@@ -91,7 +92,7 @@ struct headline point_headline(const struct race *race, const struct point *poin
         return (struct headline){.verdict = phrase_count((int64_t)point->count, "benchmark")};
     }
     if (point->measured == 1 || point->ranked == 1) {
-        const char *what = point->measured == 1 ? "was measured" : "is ranked";
+        const char *what = point->measured + point->twins == 1 ? "was measured" : "is ranked";
         return (struct headline){.verdict = phrase_of("Only %s %s", best.text, what)};
     }
     if (point->leaders == 0) {
@@ -138,6 +139,7 @@ static void add_lead(struct phrase *text, const struct curve *curve, struct lead
     if (lead.holders == 0) {
         return;
     }
+    const char *joint = dimension_is_scale(curve->axis) ? ", then " : "; ";
     struct short_list names = {0};
     for (size_t i = 0; i < curve->race->contestant_count; i++) {
         if (lead.holders >> i & 1) {
@@ -146,7 +148,7 @@ static void add_lead(struct phrase *text, const struct curve *curve, struct lead
     }
     const char *tied = names.rows > 1 ? " (tied)" : lead.has_ties ? " (tied at times)" : "";
     phrase_add(text, "%s%s%s for %s",
-               text->text[0] != '\0' ? ", then " : "Winner: ", phrase_list(&names, "or").text, tied,
+               text->text[0] != '\0' ? joint : "Winner: ", phrase_list(&names, "or").text, tied,
                point_place(lead.first, curve->axis).text);
     if (lead.last != lead.first) {
         phrase_add(
@@ -156,11 +158,34 @@ static void add_lead(struct phrase *text, const struct curve *curve, struct lead
     }
 }
 
+// Shapes and files have no order, so all that have the same leaders are named together.
+static struct phrase name_winners(const struct curve *curve) {
+    struct phrase text = {0};
+    size_t count = MIN(curve->count, MOST_LINES);
+    bool is_named[MOST_LINES] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct point *point = &curve->points[i];
+        uint64_t leaders = is_named[i] ? 0 : leaders_at(curve->race, point);
+        add_lead(&text, curve, (struct lead){leaders, point, point, false});
+        for (size_t j = i + 1; leaders != 0 && j < count; j++) {
+            if (leaders_at(curve->race, &curve->points[j]) == leaders) {
+                is_named[j] = true;
+                phrase_add(&text, ", %s", point_value(&curve->points[j], curve->axis).text);
+            }
+        }
+    }
+    phrase_add(&text, "%s", text.text[0] != '\0' ? "." : "");
+    return text;
+}
+
 // The lead changes hands only where all who held it are shown to be behind.
 struct phrase curve_leads(const struct curve *curve) {
     struct phrase text = {0};
-    if (!dimension_is_scale(curve->axis) || curve->count < 2 || curve->race->contestant_count < 2) {
+    if (curve->count < 2 || curve->race->contestant_count < 2) {
         return text;
+    }
+    if (!dimension_is_scale(curve->axis)) {
+        return name_winners(curve);
     }
     struct lead lead = {0};
     for (const struct point *point = curve->points; point < curve->points + curve->count; point++) {

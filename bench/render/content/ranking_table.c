@@ -1,71 +1,126 @@
-// One workload as a table, with a section for each thread count.
+// One workload as a table: a line for each contestant, and a column for each thread count.
 #include "bench/render/content/content.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BAR_COLUMNS = 8 };
 
-static void add_row(struct table *table, const struct race *race, const struct point *point,
-                    const struct placing *placing) {
-    const struct row *row = placing->row;
-    bool timed = race->metric == METRIC_TIME, is_ranked = placing->standing == STANDING_RANKED;
-    const char *cost = timed ? "time" : "instructions";
-    struct phrase name = phrase_of("%s%s%s", row->variant, row_is_doubted(row) ? " ?" : "",
-                                   row_is_flattered(row) ? " !" : "");
-    table_begin_line(table, row_competes(row) ? "variant" : "benchmark", status_tone(row),
-                     name.text);
-    table_text(table, "isa", TONE_FAINT, row->isa);
-    if (placing->standing == STANDING_UNMEASURED) {
-        table_figure(table, cost, status_tone(row), row_status_name(row->status));
-        return;
+static void add_cost(struct table *table, const struct race *race, const char *title,
+                     const struct placing *placing) {
+    if (placing == NULL) {
+        table_figure(table, title, TONE_FAINT, "-");
+    } else if (placing->standing == STANDING_UNMEASURED) {
+        table_figure(table, title, status_tone(placing->row),
+                     row_status_name(placing->row->status));
+    } else {
+        table_figure(table, title, placing->leads ? TONE_GOOD : TONE_PLAIN,
+                     figure_cost(placing->cost, race->metric).text);
     }
-    enum tone tone = is_ranked ? TONE_PLAIN : TONE_FAINT;
-    table_figure(table, cost, tone, figure_cost(placing->cost, race->metric).text);
+}
+
+// All but the cost of a row that was measured on the fewest threads.
+static void add_figures(struct table *table, const struct race *race,
+                        const struct placing *placing) {
+    const struct row *row = placing->row;
+    bool timed = race->metric == METRIC_TIME, is_compared = point_compares(race->points, placing);
+    enum tone tone = placing->standing == STANDING_RANKED ? TONE_PLAIN : TONE_FAINT;
     // Where the samples are paired, the interval that is shown is the speed-up's, not the time's.
     double uncertainty = race->is_paired ? NAN : row_uncertainty(row);
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
-    if (!row_competes(row)) {
-        return;
-    }
-    bool is_compared = point_compares(point, placing);
-    table_figure(table, timed ? phrase_of("ns/%s", row_item_name(row)).text : "per case", tone,
+    struct phrase unit = race_is_over_bytes(race) ? race_unit(race)
+                         : timed                  ? phrase_of("ns/%s", row_item_name(row))
+                                                  : phrase_of("per case");
+    table_figure(table, unit.text, tone,
                  figure_compact(race->is_per_pass ? NAN : race_rate(race, row)).text);
     table_figure(table, "speed-up", tone, figure_ratio(is_compared ? row->speedup : NAN).text);
     uncertainty = is_compared ? row_speedup_uncertainty(row) : NAN;
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
-    double share = is_compared ? row_cost(point->best, race->metric) / placing->cost : 0;
-    struct phrase bar = placing->standing == STANDING_TWIN
-                            ? phrase_of("= %s", row_variant(row)->parent)
-                            : phrase_bar(share, BAR_COLUMNS);
-    table_text(table, "", placing->leads ? TONE_GOOD : tone, bar.text);
+    // A second column of times leaves no room for a bar.
+    double share = row_cost(race->points->best, race->metric) / placing->cost;
+    table_text(table, "", placing->leads ? TONE_GOOD : tone,
+               phrase_bar(is_compared && race->count == 1 ? share : 0, BAR_COLUMNS).text);
     table_figure(table, "floor", tone,
                  figure_share(timed ? row->read_floor_ns / placing->cost : NAN).text);
     table_figure(table, "memory", tone, units_bytes(row_memory(row)).text);
 }
 
-void write_ranking_table(const struct document *document, const struct race *race) {
-    struct table table = {0};
-    size_t shown = 0, count = 0;
-    for (const struct point *point = race->points; point < race->points + race->count; point++) {
-        struct phrase title = point_place(point, DIMENSION_THREADS);
-        if (point->measured > 1 && point->best->baseline[0] != '\0') {
-            phrase_join(&title, phrase_of("speed-up over %s", point->best->baseline).text);
-        }
-        table_across(&table, TONE_STRONG, title.text);
-        for (size_t i = 0; i < point->count && i < MOST_LINES; i++, shown++) {
-            add_row(&table, race, point, &point->placings[i]);
-        }
-        count += point->count;
+static void add_contestant(struct table *table, const struct race *race, const struct row *row) {
+    struct phrase name = race_name(race, row);
+    // Plain C is not worth the room, and the name may tell the instruction set already.
+    if (row_variant(row) != NULL && row_variant(row)->vector && strchr(name.text, ' ') == NULL) {
+        phrase_add(&name, " %s", row->isa);
     }
-    table_finish(&table, document);
-    say_cut(document, shown, count, "rows");
-    struct phrase times = phrase_of("time: %s of one pass", race_statistic(race)), marks = {0};
-    phrase_join(&times,
+    phrase_add(&name, "%s%s", row_is_doubted(row) ? " ?" : "", row_is_flattered(row) ? " !" : "");
+    table_begin_line(table, "variant", status_tone(row), name.text);
+    for (const struct point *point = race->points; point < race->points + race->count; point++) {
+        struct phrase title =
+            race->count > 1 ? point_place(point, DIMENSION_THREADS)
+                            : phrase_of(race->metric == METRIC_TIME ? "time" : "instructions");
+        add_cost(table, race, title.text, point_find(point, row));
+    }
+    const struct placing *first = point_find(race->points, row);
+    if (first != NULL && first->standing != STANDING_UNMEASURED) {
+        add_figures(table, race, first);
+    }
+}
+
+// Another project's benchmarks each choose their own threads, and have little but a cost.
+static void add_benchmark(struct table *table, const struct race *race,
+                          const struct placing *placing) {
+    const struct row *row = placing->row;
+    table_begin_line(table, "benchmark", status_tone(row), row->variant);
+    add_cost(table, race, race->metric == METRIC_TIME ? "time" : "instructions", placing);
+    table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(row_uncertainty(row)).text);
+    table_text(table, "", TONE_FAINT,
+               race->count > 1 ? phrase_count(row->threads, "thread").text : "");
+}
+
+static void say_legend(const struct document *document, const struct race *race) {
+    const struct point *point = race->points;
+    struct phrase times = {0}, columns = {0}, marks = {0};
+    if (race->has_means || race->has_medians) {
+        times = phrase_of("time: %s of one pass", race_statistic(race));
+    }
+    struct row baseline = *point->best;
+    baseline.variant = baseline.baseline, baseline.isa = "";
+    if (point->measured > 1 && baseline.variant[0] != '\0') {
+        phrase_join(&times, phrase_of("speed-up over %s", race_name(race, &baseline).text).text);
+    }
+    if (race->count > 1 && row_competes(race->first)) {
+        phrase_add(&times, " · other columns: on %s", point_place(point, DIMENSION_THREADS).text);
+    }
+    phrase_join(&columns,
                 race->has_floor ? "floor: share of the speed of only reading the input" : "");
-    phrase_join(&marks, race->has_resident ? "memory: touched beyond the input" : "");
-    phrase_join(&marks, race->has_twins ? "=: runs that variant's code here" : "");
+    phrase_join(&columns, race->has_resident ? "memory: beyond the input" : "");
     phrase_join(&marks, race->has_unverified ? "?: unverified" : "");
     phrase_join(&marks, race->has_flattered ? "!: not ranked" : "");
-    say(document, TONE_FAINT, "%s", race->has_means || race->has_medians ? times.text : "");
+    phrase_join(&marks, race->has_twins ? TWINS_LEGEND : "");
+    say(document, TONE_FAINT, "%s", times.text);
+    say(document, TONE_FAINT, "%s", columns.text);
     say(document, TONE_FAINT, "%s", marks.text);
+}
+
+void write_ranking_table(const struct document *document, const struct race *race) {
+    struct table table = {0};
+    size_t count = 0;
+    // Contestants on more than two thread counts make a sweep, so `point` is the first or second.
+    for (const struct point *point = race->points; point < race->points + race->count; point++) {
+        for (const struct placing *each = point->placings; each < point->end; each++) {
+            bool competes = row_competes(each->row);
+            bool is_listed =
+                competes && point > race->points && point_find(race->points, each->row);
+            if (is_listed || count++ >= MOST_LINES) {
+                continue;
+            }
+            if (competes) {
+                add_contestant(&table, race, each->row);
+            } else {
+                add_benchmark(&table, race, each);
+            }
+        }
+    }
+    table_finish(&table, document);
+    say_cut(document, MOST_LINES, count, "rows");
+    say_legend(document, race);
 }

@@ -22,6 +22,8 @@ struct phrase race_title(const struct race *race) {
         }
         phrase_join(&title, swept.text);
     } else {
+        bool has_one_count = race->count == 1 && point->best->kind == KIND_KERNEL;
+        phrase_join(&title, has_one_count ? point_place(point, DIMENSION_THREADS).text : "");
         phrase_join(&title,
                     race->varies[DIMENSION_SEED] ? point_place(point, DIMENSION_SEED).text : "");
         phrase_join(&title, race->varies[DIMENSION_RUN] ? point->best->timestamp : "");
@@ -40,9 +42,9 @@ void write_report(const struct document *document, const struct report *report) 
             say(document, TONE_FAINT, "%s", row_setting(setting).text);
         }
         (race->is_sweep ? write_sweep_table : write_ranking_table)(document, race);
-        write_efficiency(document, race);
         document_gap(document);
         say_findings(document, race, 0);
+        write_efficiency(document, race);
         write_simulations(document, race);
         document_gap(document);
         say_remarks(document, race);

@@ -69,25 +69,47 @@ void write_sweep_table(const struct document *document, const struct race *race)
     phrase_join(&legend, "* wins · = ties for first");
     phrase_join(&legend, race->has_unverified ? "? unverified" : "");
     phrase_join(&legend, race->has_flattered ? "! not ranked" : "");
+    phrase_join(&legend, race->has_twins ? TWINS_LEGEND : "");
     say(document, TONE_FAINT, "%s", legend.text);
     if (dimension_is_size(race->axis)) {
         say(document, TONE_FAINT, "growth: k in cost per case ~ %s^k", dimension_name(race->axis));
-    }
-    if (race->has_twins) {
-        say(document, TONE_FAINT, "A variant is not ranked where it only runs another's code.");
     }
 }
 
 // NAN where the row's time cannot tell.
 static double thread_time(const struct point *point, const struct row *contestant) {
     const struct placing *placing = point_find(point, contestant);
+    const kr_variant *variant = row_variant(contestant);
+    // An -omp variant on one thread is its parent's twin.
+    if (placing == NULL && point->twins > 0 && variant != NULL && variant->threaded) {
+        placing =
+            point_find(point, &(struct row){.variant = variant->parent, .isa = contestant->isa});
+    }
     return placing != NULL && placing->standing != STANDING_FLATTERED
                ? placing->cost * point->position[DIMENSION_THREADS]
                : NAN;
 }
 
+// One workload already has its table, so this is a sentence.
+static void say_efficiency(const struct document *document, const struct race *race) {
+    const struct point *last = &race->points[race->count - 1];
+    struct phrase shares = {0};
+    for (const struct placing *each = last->placings; race->count > 1 && each < last->end; each++) {
+        double share = thread_time(race->points, each->row) / thread_time(last, each->row);
+        if (!isnan(share)) {
+            phrase_add(&shares, "%s %s %s", shares.text[0] != '\0' ? "," : "Parallel efficiency:",
+                       race_name(race, each->row).text, figure_share(share).text);
+        }
+    }
+    say(document, TONE_PLAIN, "%s", shares.text);
+}
+
 void write_efficiency(const struct document *document, const struct race *race) {
     if (race->metric != METRIC_TIME || race->is_busy || !row_competes(race->first)) {
+        return;
+    }
+    if (!race->is_sweep) {
+        say_efficiency(document, race);
         return;
     }
     // Where threads were not what was swept, the largest workload is enough.

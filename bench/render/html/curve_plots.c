@@ -77,8 +77,8 @@ static double rate_at(const struct curve_plot *plot, size_t series, size_t step)
     const struct race *race = plot->curve->race;
     const struct point *point = point_at(plot, step);
     if (series == FLOOR_SERIES) {
-        return race_rate(race, point->best) * point->best->read_floor_ns /
-               row_cost(point->best, METRIC_TIME);
+        double share = point->best->read_floor_ns / row_cost(point->best, METRIC_TIME);
+        return race_rate(race, point->best) * (race_is_over_bytes(race) ? 1 / share : share);
     }
     const struct placing *placing =
         series < race->contestant_count ? point_find(point, race->contestants[series]) : NULL;
@@ -246,7 +246,8 @@ static void write_card(const struct curve_plot *plot) {
     struct phrase title = phrase_of("By %s", dimension_name(curve->axis));
     phrase_join(&title, curve_place(curve).text);
     struct phrase explanation =
-        phrase_of("In %s, on a log axis: less is better.", race_unit(curve->race).text);
+        phrase_of("In %s, on a log axis: %s is better.", race_unit(curve->race).text,
+                  race_is_over_bytes(curve->race) ? "more" : "less");
     if (curve->race->contestant_count > MOST_SERIES) {
         phrase_add(&explanation, " Only the first %d contestants are drawn.", MOST_SERIES);
     }

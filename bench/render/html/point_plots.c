@@ -35,9 +35,6 @@ static void write_bar(struct page *page, const struct race *race, const struct p
     struct phrase name = race_name(race, row);
     phrase_add(&name, "%s%s", row_is_doubted(row) ? " (unverified)" : "",
                row_is_flattered(row) ? " (not ranked)" : "");
-    if (placing->standing == STANDING_TWIN) {
-        phrase_add(&name, " = %s", row_variant(row)->parent);
-    }
     struct phrase figure = phrase_of("%s", figure_cost(placing->cost, point->metric).text);
     if (!isnan(row->speedup) && point_compares(point, placing)) {
         phrase_join(&figure, figure_ratio(row->speedup).text);

@@ -22,7 +22,9 @@ static struct phrase subject_of(const struct race *race, const struct races *rac
             row_order_setting(races->items[i].points->setting, race->points->setting) != 0;
     }
     struct phrase subject = race_title(race);
-    phrase_join(&subject, race->is_sweep ? "" : point_place(race->points, DIMENSION_THREADS).text);
+    phrase_join(&subject, race->is_sweep || race->count == 1
+                              ? ""
+                              : point_place(race->points, DIMENSION_THREADS).text);
     phrase_join(&subject, settings_differ ? row_setting(race->points->setting).text : "");
     return subject;
 }

@@ -25,7 +25,8 @@ static int order_contestants(const void *wanted, const void *item) {
 
 static bool is_twin(const struct ranking *ranking, const struct row *row) {
     const kr_variant *variant = row_variant(row);
-    if (variant == NULL || variant->parent == NULL) {
+    if (variant == NULL || variant->parent == NULL || !row_is_measured(row) ||
+        row_is_baseline(row)) {
         return false;
     }
     const struct row *const *parent =
@@ -89,22 +90,25 @@ static void set_position(struct point *point) {
 
 struct point point_rank(const struct ranking *ranking, enum metric usual, struct arena **arena) {
     struct point point = {.placings = arena_allocate(arena, ranking->count, sizeof(struct placing)),
-                          .count = ranking->count,
                           .setting = ranking->setting,
                           .metric = rows_metric(ranking->rows, ranking->count)};
     const struct placing *best = point.placings;
-    for (size_t i = 0; i < point.count; i++) {
+    for (size_t i = 0; i < ranking->count; i++) {
         const struct row *row = ranking->rows[i];
+        if (is_twin(ranking, row)) {
+            point.twins++;
+            continue;
+        }
         double cost = row_cost(row, point.metric);
         enum standing standing = isnan(cost)             ? STANDING_UNMEASURED
                                  : row_is_flattered(row) ? STANDING_FLATTERED
-                                 : is_twin(ranking, row) ? STANDING_TWIN
                                                          : STANDING_RANKED;
-        point.placings[i] = (struct placing){row, cost, standing, row_is_users(row), false};
+        struct placing *placing = &point.placings[point.count++];
+        *placing = (struct placing){row, cost, standing, row_is_users(row), false};
         point.measured += standing != STANDING_UNMEASURED;
         point.ranked += standing == STANDING_RANKED;
         point.is_learnt |= row_has_caveat(row, CAVEAT_LEARNT);
-        best = order_by_rank(&point.placings[i], best) < 0 ? &point.placings[i] : best;
+        best = order_by_rank(placing, best) < 0 ? placing : best;
     }
     point.end = point.placings + point.count;
     point.best = best->row;

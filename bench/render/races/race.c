@@ -93,7 +93,7 @@ static void survey(struct race *race, const struct point *point, const struct pl
     race->is_per_pass |= !isnan(placing->cost) && isnan(race_rate(race, row));
     race->has_unverified |= row_is_doubted(row);
     race->has_flattered |= placing->standing == STANDING_FLATTERED;
-    race->has_twins |= placing->standing == STANDING_TWIN;
+    race->has_twins |= point->twins > 0;
     race->has_floor |= is_timed && row->read_floor_ns > 0;
     race->has_resident |= row->resident_bytes >= 0;
     race->has_means |= is_timed && !isnan(row->mean_ns);

@@ -40,8 +40,7 @@ bool dimension_is_size(enum dimension dimension);
 // Whether its values lie on a scale, so that a line between two of them means something.
 bool dimension_is_scale(enum dimension dimension);
 
-// A twin merely runs its parent's code here, as an -omp variant does on one thread.
-enum standing { STANDING_RANKED, STANDING_TWIN, STANDING_FLATTERED, STANDING_UNMEASURED };
+enum standing { STANDING_RANKED, STANDING_FLATTERED, STANDING_UNMEASURED };
 
 struct placing {
     const struct row *row;
@@ -51,10 +50,11 @@ struct placing {
     bool leads; // it wins, or ties for first
 };
 
-// The rows that ran against each other: one workload, on one number of threads.
+// The rows that ran against each other: one workload, on one number of threads. It leaves out
+// twins, which merely run their parent's code here, as an -omp variant does on one thread.
 struct point {
     struct placing *placings, *end; // the users' first; then by standing, and by cost
-    size_t count, measured, ranked;
+    size_t count, measured, ranked, twins;
     size_t leaders;                    // 1 for a win, more for a tie; 0 without intervals
     const struct row *best;            // by standing and cost; it also describes the workload
     const struct placing *first_loser; // the best that is shown to be behind, or NULL
@@ -122,6 +122,8 @@ struct phrase race_place(const struct race *race, const struct point *point, enu
 struct phrase race_name(const struct race *race, const struct row *row);
 // What its times are: "mean", or "median" in a stored report that has no means.
 const char *race_statistic(const struct race *race);
+// Whether its items are bytes, so that its unit is a speed: MB/s.
+bool race_is_over_bytes(const struct race *race);
 // A row's cost, or NAN, in the race's unit; and that unit, such as "ns per cell (mean)".
 double race_rate(const struct race *race, const struct row *row);
 struct phrase race_unit(const struct race *race);

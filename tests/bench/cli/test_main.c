@@ -20,6 +20,9 @@ static void a_bare_bench_prints_short_help(void **state) {
     const char *help = assert_fits_a_terminal(run_program("", WORDS(BENCH_PROGRAM)));
     assert_contains(help, "bench --problem donut --n 1000");
     assert_in_range(count_occurrences(help, "\n"), 10, 24);
+    assert_contains(help, "\n  bisect ");
+    assert_string_equal(run_bench("--help").out, help);
+    assert_string_equal(run_bench("help").out, help);
     assert_contains(assert_fits_a_terminal(run_bench("--version")), build_info.version);
 }
 
@@ -34,6 +37,9 @@ static void help_shows_every_option_and_an_example(void **state) {
         }
         assert_string_equal(run_bench("help", command_table[id].name).out, help);
     }
+    const char *help = run_bench("gate", "--help").out;
+    assert_true(strstr(help, "\n  --threshold PERCENT") < strstr(help, "\nWorkload:"));
+    assert_int_equal(count_occurrences(help, "\n  --threshold PERCENT"), 1);
 }
 
 static void list_shows_every_name(void **state) {
@@ -68,7 +74,7 @@ static void lost_output_is_exit_4(void **state) {
     assert_contains(ran.err, "cannot write to standard output");
     assert_exit(run_shell("bench --version >&-"), 4);
     // Two kilobytes, since LLVM's OpenMP cannot start without a file of one.
-    assert_exit(run_shell("ulimit -f 4; bench --help >help.txt"), 4);
+    assert_exit(run_shell("ulimit -f 4; bench run --help >help.txt"), 4);
 }
 
 int main(void) {

@@ -20,8 +20,8 @@ static struct row *add(struct report *report, struct setup where, const char *va
 static void every_format_says_the_same(void **state) {
     (void)state;
     static const char *const sentences[] = {
-        "bitset against bytes: 3.4% faster (2.4 to 4.3)",
-        "array against deque: no difference larger than 1.1%",
+        "bfs-bitset against bfs-array: 3.4% faster (2.4 to 4.3)",
+        "bfs-array against bfs-deque: no difference larger than 1.1%",
         "Up to 5% can come from where the linker put the code",
         "mine-2 against mine: 3.00× as slow (2.96 to 3.03)",
         "mine comes 2nd of 6",
@@ -48,7 +48,7 @@ static void every_format_says_the_same(void **state) {
         assert_int_equal(count_occurrences(texts[i], "977 KiB"),
                          2); // only the commands lack resident_bytes
     }
-    assert_contains(texts[0], "over bfs-deque mine 10.0 ms 5.00 4.00×");
+    assert_contains(texts[0], "memory mine 10.0 ms 5.00 4.00×");
     assert_contains(texts[0], "shrink avx512 500 us 0.250 80.0× ±1.3% ████████ 20% 4.00 KiB");
     assert_contains(texts[0], "shrink avx2 1.00 0.002 0.016");
     assert_contains(texts[0], "Imaginary CPU @ 2.00GHz · gcc 12.2.0 · Release");
@@ -65,7 +65,7 @@ static void pairing_settles_what_drift_hides(void **state) {
 
     add(&report, setup, "a", 103, 0.004)->median_ns = 90; // the mean decides
     add(&report, setup, "b", 100, 0);
-    assert_in_order(paired_words(&report), "b portable", "a portable");
+    assert_in_order(paired_words(&report), " b 100 ns", " a 103 ns");
 
     add(&report, setup, "a", 100.1, 0.004);
     add(&report, setup, "b", 100, 0);
@@ -94,7 +94,7 @@ static void sentences_leave_out_folders_that_tell_nothing(void **state) {
     add(&report, setup, "old/b.c", 200, 0);
     add(&report, setup, "new/b.c", 300, 0);
     char *text = paired_words(&report);
-    assert_contains(text, "src/a.c (cc -I/x) portable");
+    assert_contains(text, "memory a.c (cc -I/x) 100 ns");
     assert_contains(text, " a.c (cc -I/x) wins. It is 2.00× as fast as old/b.c");
 }
 
@@ -117,7 +117,7 @@ static void a_twin_competes_only_where_its_code_differs(void **state) {
         add(&report, where, cases[i].twin, 98, 0);
         char *text = paired_words(&report);
         assert_contains(text, cases[i].verdict);
-        assert_int_equal(count_occurrences(text, "= shrink"),
+        assert_int_equal(count_occurrences(text, cases[i].twin) == 0,
                          strcmp(cases[i].verdict, "shrink wins.") == 0);
     }
     struct report alone = {0};
@@ -137,9 +137,9 @@ static void instruction_sets_meet_their_neighbours(void **state) {
         report.rows[i].problem = "surface";
     }
     char *text = paired_words(&report);
-    assert_contains(text, "avx2 against portable, in simd: 4.00× as fast");
-    assert_contains(text, "avx512 against avx2, in simd: 10.0% slower");
-    assert_contains(text, "vector against plain, on avx512: 7.27× as fast");
+    assert_contains(text, "simd avx2 against simd portable: 4.00× as fast");
+    assert_contains(text, "simd avx512 against simd avx2: 10.0% slower");
+    assert_contains(text, "simd avx512 against edges: 7.27× as fast");
     assert_int_equal(count_occurrences(text, " against "), 3);
 }
 
@@ -185,7 +185,7 @@ static void a_sweep_sets_its_learnt_points_aside(void **state) {
     assert_contains(text, "20 2.50 1.25* 0.250!");
     assert_contains(text, "Winner: shrink for n = 10.");
     assert_in_order(text, "n = 10: shrink wins.", "n = 20: bfs-array wins, not counting shrink.");
-    assert_int_equal(count_occurrences(text, "array against deque"), 2);
+    assert_int_equal(count_occurrences(text, "bfs-array against bfs-deque"), 2);
 }
 
 static void a_busy_machine_gives_no_efficiency(void **state) {

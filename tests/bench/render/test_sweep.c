@@ -9,13 +9,13 @@ static void a_size_sweep_is_one_matrix_with_growth_and_winners(void **state) {
     sample_sizes(&report, 64, 2048);
     char *text = words_of(terminal_of(&report));
     assert_int_equal(count_occurrences(text, "donut"), 1);
-    assert_contains(text, "1 thread 64 50.0 40.0 42.0 16.0 4.00* 9.00 9.0");
+    assert_contains(text, "1 thread 64 50.0 40.0 42.0 16.0 4.00* 9.00 128");
     assert_contains(text, "growth 2.00 2.00 2.00 2.00 2.00 1.43 1.43");
     assert_contains(text,
                     "Winner: runs for n = 64 to 128, then shrink for n = 256 to 2048. 2 threads");
     assert_contains(text, "then shrink or shrink-omp (tied) for n = 256 to 2048.");
     assert_contains(text, "n = 2048 · 1 thread: shrink wins. It is 3.20× as fast as runs");
-    assert_contains(text, "array against deque: 25% faster (23 to 28)");
+    assert_contains(text, "bfs-array against bfs-deque: 25% faster (23 to 28)");
     assert_contains(text, "against 1 thread · n = 2048 2 80% 80%");
     assert_contains(markdown_of(&report), "| 64 | 50.0");
     report_free(&report);
@@ -73,6 +73,20 @@ static void a_shape_without_a_density_is_no_density_sweep(void **state) {
     assert_contains(text, "donut · n = 100 · 1 thread · sweep over shape Imaginary");
     assert_lacks(text, "growth");
     report_free(&report);
+}
+
+static void a_shape_sweep_names_the_winner_of_each(void **state) {
+    (void)state;
+    static const char *const shapes[] = {"blobs", "maze", "seam", "spiral"};
+    static const double costs[] = {2000, 500, 3000, 1001};
+    struct report report = {0};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        sample_add(&report, sample_row((struct setup){shapes[i], 10, NAN, 1}, "a", 1000));
+        sample_add(&report, sample_row((struct setup){shapes[i], 10, NAN, 1}, "b", costs[i]));
+    }
+    const char *winners = "Winner: a for blobs, seam; b for maze; a or b (tied) for spiral.";
+    assert_contains(html_of(&report, NULL), winners);
+    assert_contains(words_and_free(&report), winners);
 }
 
 static void two_batch_sizes_are_two_tables_or_two_curves(void **state) {
@@ -142,7 +156,7 @@ static void a_warning_is_given_once_and_says_where_it_applies(void **state) {
     }
     char *text = words_of(terminal_of(&report));
     assert_int_equal(count_occurrences(text, "a small batch"), 1);
-    assert_contains(text, "and 11 more rows (first at n = 64 · 1 thread): a small batch");
+    assert_contains(text, "and 10 more rows (first at n = 64 · 1 thread): a small batch");
     report_free(&report);
 }
 
@@ -153,6 +167,7 @@ int main(void) {
         scratch_test(a_tie_of_all_is_marked_but_needs_intervals),
         scratch_test(a_thread_sweep_gives_efficiency_against_the_fewest),
         scratch_test(a_shape_without_a_density_is_no_density_sweep),
+        scratch_test(a_shape_sweep_names_the_winner_of_each),
         scratch_test(two_batch_sizes_are_two_tables_or_two_curves),
         scratch_test(many_contestants_continue_in_another_block),
         scratch_test(a_warning_is_given_once_and_says_where_it_applies),

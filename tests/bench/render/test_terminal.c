@@ -17,17 +17,38 @@ static struct row with_status(const char *variant, enum row_status status) {
     return row;
 }
 
-static void ranks_each_thread_count_with_all_its_figures(void **state) {
+static void ranks_in_one_table_with_a_column_for_each_thread_count(void **state) {
     (void)state;
     struct report report = {0};
     sample_sizes(&report, 64, 64);
+    assert_in_range(count_occurrences(terminal_of(&report), "\n"), 20, 28);
     char *text = words_and_free(&report);
     assert_contains(text, "donut · random · 64 × 64 · density 0.5 · 2 cases Imaginary CPU");
-    assert_contains(text, "1 thread · speed-up over bfs-deque runs portable 32.8 us ±1.0% 4.00 "
-                          "12.5× ████████ 1.2% 4.00 KiB shrink avx512");
+    assert_contains(text, "variant 1 thread 2 threads 95% CI ns/cell speed-up floor memory "
+                          "runs 32.8 us 20.5 us ±1.0% 4.00 12.5× 1.2% 4.00 KiB shrink avx512");
+    assert_contains(text,
+                    "shrink-omp avx512 - 46.1 us time: mean of one pass · speed-up over bfs-deque");
     assert_contains(text, "1 thread: runs wins. It is 2.25× as fast as shrink (2.21 to 2.30).");
-    assert_contains(text, "parallel efficiency against 1 thread 2 80% 80%");
+    assert_int_equal(count_occurrences(text, "bfs-array against bfs-deque"), 1);
+    assert_contains(text, "shrink-omp against shrink: no difference");
+    assert_contains(text, "Parallel efficiency: runs 80%, shrink 80%, shrink-omp 80%,");
     assert_contains(text, "All answers agree: 14 rows verified.");
+}
+
+static void rows_over_bytes_show_their_speed(void **state) {
+    (void)state;
+    struct report report = {0};
+    for (int64_t n = 1000; n <= 2000; n += 1000) {
+        struct row row = sample_row((struct setup){"random", n, 0.5, 1}, "a", 8e6);
+        row.problem = "mine", row.item_name = "byte";
+        sample_add(&report, row);
+        char *text = words_of(terminal_of(&report));
+        assert_contains(text, "MB/s");
+        assert_contains(text, n == 1000 ? "a 8.00 ms ±1.0% 250 " : "1000 250 2000 1.00k");
+    }
+    assert_contains(html_of(&report, NULL), "In MB/s, on a log axis: more is better.");
+    assert_contains(html_of(&report, NULL), "read floor, n = 1000: 20.0k MB/s");
+    report_free(&report);
 }
 
 static void calls_a_winner_only_where_the_intervals_allow(void **state) {
@@ -74,8 +95,8 @@ static void shows_odd_names_whole_and_says_what_went_wrong(void **state) {
     struct report report = {0};
     sample_oddities(&report, 100);
     char *markdown = markdown_of(&report), *text = words_and_free(&report);
-    assert_contains(text, "<img src=x onerror=alert(1)>|*\"&\\x1b[31m</script> portable 10.0 us");
-    assert_contains(text, "WWWW/mine.py portable");
+    assert_contains(text, "<img src=x onerror=alert(1)>|*\"&\\x1b[31m</script> 10.0 us");
+    assert_contains(text, "WWWW/mine.py");
     assert_contains(text, "- off-by-one: wrong: case 1 gave 7, not 8");
     assert_contains(text, "slow: skipped: would pass the time limit");
     assert_contains(text, "./mine: crashed: SIGSEGV\\n");
@@ -114,7 +135,7 @@ static void shows_instructions_where_they_were_counted(void **state) {
     first.mean_ns = second.mean_ns = first.median_ns = second.median_ns = NAN;
     first.instructions = 3000000, second.instructions = 1500000;
     char *text = two_rows(first, second);
-    assert_contains(text, "b portable 1,500,000 750k");
+    assert_contains(text, "b 1,500,000 750k");
     assert_contains(text, "b wins. It takes 2.00× fewer instructions than a.");
     assert_lacks(text, "floor");
 }
@@ -139,11 +160,11 @@ static void a_time_is_the_mean_unless_only_the_median_was_stored(void **state) {
     struct report report = {0};
     sample_add(&report, sample_row(setup, "a", 2e6));
     report.rows[0].median_ns = 1e6;
-    assert_contains(words_of(terminal_of(&report)), "a portable 2.00 ms");
+    assert_contains(words_of(terminal_of(&report)), "a 2.00 ms");
     assert_contains(terminal_of(&report), "time: mean of one pass");
     assert_lacks(html_of(&report, NULL), "median");
     report.rows[0].mean_ns = NAN;
-    assert_contains(words_of(terminal_of(&report)), "a portable 1.00 ms");
+    assert_contains(words_of(terminal_of(&report)), "a 1.00 ms");
     assert_contains(terminal_of(&report), "time: median of one pass");
     assert_lacks(html_of(&report, NULL), "mean ");
     report_free(&report);
@@ -201,7 +222,8 @@ static void measures_text_as_a_terminal_does(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(ranks_each_thread_count_with_all_its_figures),
+        scratch_test(ranks_in_one_table_with_a_column_for_each_thread_count),
+        scratch_test(rows_over_bytes_show_their_speed),
         scratch_test(calls_a_winner_only_where_the_intervals_allow),
         scratch_test(claims_agreement_only_for_verified_answers),
         scratch_test(never_ranks_two_machines_or_commits_together),
