@@ -32,8 +32,10 @@ struct program_spec {
     size_t argument_count;
     const struct contestant_spec *commands; // of which the sources and the names count
     size_t command_count;
-    const char *prepare; // a command to run before each of those, or NULL
-    bool needs_shell;    // even for a simple command
+    const char *prepare;          // a command to run before each of those, or NULL
+    bool needs_shell;             // even for a simple command
+    const struct buffer *input;   // their standard input, or NULL
+    const char *pattern, *values; // in a race: a row's `flags` and `shape`
 };
 
 // A contestant as it was asked for. The texts are borrowed, and any may be NULL.
@@ -64,6 +66,7 @@ struct entry {
 struct limits {
     double seconds;
     uint64_t memory_bytes;
+    const bool *ok_exits; // for each exit status of a command, whether it is no failure; or NULL
 };
 
 struct profile;
@@ -97,9 +100,11 @@ struct attempt {
     char detail[512];
     int64_t failed_case;
     double wall_ns, cpu_ns;
-    double passes;     // how many a program with its own loop made, or 0
-    double slowest_ns; // a program's longest case, or 0
-    double wait_ns;    // the part of wall_ns in which it was kept from a CPU
+    double system_ns;     // the part of a command's cpu_ns in the kernel
+    int64_t output_bytes; // of a command's last run
+    double passes;        // how many a program with its own loop made, or 0
+    double slowest_ns;    // a program's longest case, or 0
+    double wait_ns;       // the part of wall_ns in which it was kept from a CPU
     int64_t memory_bytes, resident_bytes;
     struct counts counts;
     uint64_t answer_hash;        // of the last pass

@@ -109,6 +109,12 @@ static double without(double cost, double start_up) {
     return fmax(cost - start_up, LEAST_SHARE * fmin(cost, start_up));
 }
 
+static bool exits_well(const struct task *task, const struct process_result *result) {
+    const bool *listed = task->limits.ok_exits;
+    return process_succeeded(result) ||
+           (result->end == PROCESS_EXITED && listed != NULL && listed[result->code]);
+}
+
 struct attempt attempt_of_runs(void) {
     struct attempt attempt = attempt_blank();
     attempt.wall_ns = attempt.cpu_ns = attempt.wait_ns = 0;
@@ -138,9 +144,12 @@ bool invocation_run(struct invocation invocation, const struct task *task, struc
         !invocation_check_finished(invocation.command, result, failure)) {
         return false;
     }
-    if (!process_succeeded(result)) {
+    if (!exits_well(task, result)) {
         attempt_fail(attempt, "", result);
     }
+    attempt->output_bytes = (int64_t)result->output_bytes;
+    attempt->system_ns +=
+        without(result->cpu_ns, start_up) * result->system_ns / fmax(result->cpu_ns, 1);
     attempt->wall_ns += without(result->wall_ns - result->queued_ns, start_up) + result->queued_ns;
     attempt->wait_ns += result->queued_ns;
     attempt->cpu_ns += without(result->cpu_ns, start_up);
@@ -155,6 +164,7 @@ bool invocation_run(struct invocation invocation, const struct task *task, struc
 void attempt_divide(struct attempt *attempt, uint64_t passes) {
     attempt->wall_ns /= (double)passes;
     attempt->cpu_ns /= (double)passes;
+    attempt->system_ns /= (double)passes;
     attempt->wait_ns /= (double)passes;
 }
 
@@ -171,7 +181,8 @@ bool invocation_count(struct invocation invocation, const struct task *task,
         valgrind_profile(&invocation.spec, PROFILE_WHOLE, task->limits, profile, &result, failure);
     attempt->counts.instructions = (int64_t)without(profile->instructions, start_up);
     attempt->answer_hash = result.output_digest;
-    if (ok && !process_succeeded(&result)) {
+    attempt->output_bytes = (int64_t)result.output_bytes;
+    if (ok && !exits_well(task, &result)) {
         attempt_fail(attempt, "under Valgrind: ", &result);
     } else if (ok && attempt->counts.instructions == 0) {
         attempt->status = ROW_SKIPPED;

@@ -65,7 +65,7 @@ static bool add_plugin(const struct contestant_set *set, const struct contestant
               worker_create(spec, member->path.data, METRIC_TIME, catalog, added, failure);
     // The worker has told of its own build, which is not the plugin's.
     catalog->compiler[0] = catalog->flags[0] = catalog->build_type[0] = '\0';
-    struct limits limits = {set->time_limit, set->memory_limit};
+    struct limits limits = {set->time_limit, set->memory_limit, NULL};
     return ok && (form == PLUGIN_LIBRARY || plugin_describe_build(spec, catalog, failure)) &&
            (catalog->description == NULL || problem_host_create(*added, catalog, member->path.data,
                                                                 limits, &member->host, failure));

@@ -15,6 +15,8 @@ static struct invocation invocation_of(const struct contestant *self, const stru
     return (struct invocation){program->commands[item - self->catalog->items].source,
                                program->needs_shell,
                                {.folder = program->folder,
+                                .input = program->input != NULL ? program->input->data : NULL,
+                                .input_size = program->input != NULL ? program->input->length : 0,
                                 .output_limit = 1,
                                 .digests_output = true,
                                 .trace = task->trace}};

@@ -322,7 +322,7 @@ static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
     bool in_valgrind = worker->link.tool != TOOL_NONE;
     struct attempt attempt = attempt_blank();
     uint64_t memory_bytes = link_runs_users_code(&worker->link) ? machine_memory_bytes() / 2 : 0;
-    if (!start(worker, &(struct limits){0, memory_bytes}, &attempt, failure)) {
+    if (!start(worker, &(struct limits){0, memory_bytes, NULL}, &attempt, failure)) {
         return false;
     }
     if (attempt.status == ROW_OK && json_object_get(worker->link.reply, "variants") != NULL) {

@@ -29,6 +29,15 @@ struct real_list {
     size_t count;
 };
 
+// For the commands of a race.
+struct parameter_list {
+    struct parameter {
+        const char *name, *placeholder; // "level", "{level}"
+        struct name_list values;        // at least 1
+    } * items;
+    size_t count;
+};
+
 struct workload_request {
     const struct problem *problem; // NULL for all
     const char *problem_file;      // a user's, until it has been loaded as `problem`
@@ -59,6 +68,7 @@ struct selection {
     struct contestant_spec *contestants; // the user's own
     size_t contestant_count;
     struct contestant_spec defaults; // the compiler and flags of those that have none
+    struct parameter_list parameters;
     enum case_limits case_limits;
     struct limits limits;
     enum metric metric;

@@ -94,6 +94,9 @@ bool row_accept(struct row_state *row, const struct attempt *attempt) {
     row->peak_bytes = MAX(row->peak_bytes, attempt->memory_bytes);
     enum row_status status = attempt->status;
     if (status == ROW_OK) {
+        row->cpu_ns += attempt->cpu_ns;
+        row->system_ns += attempt->system_ns;
+        row->output_bytes = attempt->output_bytes;
         row->output_varies |= row->output != NULL && attempt->answer_hash != row->answer_hash;
         return true;
     }

@@ -50,9 +50,11 @@ struct row_state {
     double pass_ns; // the latest estimate
     struct samples samples;
     struct counts counts;
-    const char *counted_isa; // for simulated counts
-    size_t verified_cases;   // of a program, or 0
-    double wall_ns, wait_ns; // sums, which tell how much of the time it waited for a CPU
+    const char *counted_isa;  // for simulated counts
+    size_t verified_cases;    // of a program, or 0
+    int64_t output_bytes;     // of a command
+    double cpu_ns, system_ns; // sums over its attempts, which tell the kernel's share
+    double wall_ns, wait_ns;  // sums, which tell how much of the time it waited for a CPU
 };
 
 // On one thread, and on the best instruction set.

@@ -222,7 +222,9 @@ static struct process_result end_program(struct keeper *keeper, const struct kee
     if (keeper->traces && process_succeeded(&end)) {
         find_undone_work(keeper, &end);
     }
-    if (keeper->tracer.fault != 0 && process_succeeded(&end)) {
+    // Its exit status may be one that --ok-exit excuses. From 128 on, a shell has told of the
+    // signal.
+    if (keeper->tracer.fault != 0 && end.end == PROCESS_EXITED && end.code < 128) {
         end.end = PROCESS_SIGNALLED;
         end.code = keeper->tracer.fault;
         memcpy(end.crashed, keeper->tracer.faulty_program, sizeof end.crashed);
@@ -232,6 +234,7 @@ static struct process_result end_program(struct keeper *keeper, const struct kee
     getrusage(RUSAGE_CHILDREN, &usage);
     end.cpu_ns = clock_cpu_seconds(RUSAGE_CHILDREN) * 1e9;
     end.peak_memory_bytes = (uint64_t)usage.ru_maxrss * 1024;
+    end.system_ns = (double)usage.ru_stime.tv_sec * 1e9 + (double)usage.ru_stime.tv_usec * 1e3;
     end.sleeps = (uint64_t)usage.ru_nvcsw;
     return end;
 }

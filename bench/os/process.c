@@ -66,6 +66,7 @@ static bool collect(struct process *process, int link) {
         size_t room = process->output_limit - process->result.output.length;
         buffer_append(&process->result.output, bytes, room < (size_t)count ? room : (size_t)count);
         XXH3_64bits_update(process->digest, bytes, (size_t)count);
+        process->result.output_bytes += (uint64_t)count;
     } else if (count > 0) {
         buffer_append(&process->result.output, bytes, (size_t)count);
     }
@@ -103,6 +104,7 @@ static void conclude(struct process *process, enum process_end reason) {
     end.limits = result->limits;
     end.peak_memory_bytes = MAX(result->peak_memory_bytes, end.peak_memory_bytes);
     end.output_digest = process->digest ? XXH3_64bits_digest(process->digest) : 0;
+    end.output_bytes = result->output_bytes;
     end.output = result->output;
     end.errors = result->errors;
     *result = end;

@@ -71,13 +71,14 @@ struct process_result {
     int code;
     struct process_limits limits; // those in force when it ended
     double wall_ns, cpu_ns;
+    double system_ns;           // the part of cpu_ns in the kernel
     double first_thread_ns;     // the part of cpu_ns that is not other threads' or children's
     double queued_ns;           // the part of wall_ns in which its first thread waited for a CPU
     uint64_t sleeps;            // times that any of them gave up a CPU of its own accord
     uint64_t peak_memory_bytes; // of all its processes together
     // Of a traced run, or "": another process that crashed, and one whose work was not waited for.
     char crashed[16], left_running[16];
-    uint64_t output_digest; // if asked for
+    uint64_t output_digest, output_bytes; // if the digest was asked for
     struct buffer output;
     struct buffer errors; // standard error; past PROCESS_ERRORS_KEPT bytes, its start and its end
 };

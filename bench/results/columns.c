@@ -53,6 +53,9 @@ const struct column columns[] = {
     {MEMBER(flags), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(answer_mean), COLUMN_REAL, COLUMN_ADDED},
     {MEMBER(mean_ns), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(user_ns), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(system_ns), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(output_bytes), COLUMN_COUNT, COLUMN_ADDED},
 };
 
 const size_t column_count = COUNT_OF(columns);

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct row row_blank(void) {
     struct row row = {.kind = KIND_KERNEL, .status = ROW_OK};
@@ -22,6 +23,10 @@ const char *row_status_name(enum row_status status) {
 
 const char *row_kind_name(enum row_kind kind) {
     return kind == KIND_KERNEL ? "kernel" : "process";
+}
+
+bool row_is_command(const struct row *row) {
+    return row->kind == KIND_PROCESS && strcmp(row->problem, COMMANDS_PROBLEM) == 0;
 }
 
 bool row_is_measured(const struct row *row) {

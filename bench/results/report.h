@@ -35,6 +35,8 @@ struct row {
     const char *baseline;
     int64_t memory_bytes, resident_bytes, instructions;
     int64_t mispredicts, cache_misses; // simulated
+    double user_ns, system_ns;         // the parts of a command's cpu_ns
+    int64_t output_bytes;
     double answer_mean;
     const char *item_name; // what ns_per_item counts
     const char *input_hash, *answer_hash;
@@ -62,6 +64,10 @@ struct report {
 struct row row_blank(void);
 const char *row_status_name(enum row_status status);
 const char *row_kind_name(enum row_kind kind);
+// The problem of the rows of `--commands`. Such a row's `flags` is its name before the parameters
+// were put in, and its `shape` has their values, as in "level=3,threads=2".
+#define COMMANDS_PROBLEM "commands"
+bool row_is_command(const struct row *row);
 // Whether the status is one that has times: ok or unverified.
 bool row_is_measured(const struct row *row);
 // Whether it is one that means exit 3: wrong, crashed or timeout.

@@ -79,6 +79,7 @@ static bool check_details(const struct options *options, struct failure *failure
         {!gate->gbench && project->arguments.count > 0, "--arg goes with --gbench"},
         {!commands && (project->prepare != NULL || project->same_output || project->any_output),
          "--prepare, --same-output and --any-output go with --commands or --cmd"},
+        {!commands && options->ok_exits.count > 0, "--ok-exit goes with --commands or --cmd"},
         {commands && gate->renames.count > 0, "--rename is for variants and benchmarks"},
         {!is_foreign && project->folder != NULL, "--cwd goes with --commands, --cmd or --gbench"},
         {selection->explain && selection->metric == METRIC_MEMORY,

@@ -5,9 +5,14 @@
 #include "bench/os/output_file.h"
 #include "bench/results/ranking.h"
 
+#include <string.h>
+
+// Commands have no reference, so those of several runs are compared with the slowest.
 static const char *reference_of(const char *name) {
     const struct problem *problem = problem_find(name);
-    return problem != NULL ? problem_reference(problem) : NULL;
+    return problem != NULL                       ? problem_reference(problem)
+           : strcmp(name, COMMANDS_PROBLEM) == 0 ? ""
+                                                 : NULL;
 }
 
 static bool read_all(const struct options *options, struct stored *stored,

@@ -35,7 +35,9 @@ enum outcome command_run(const struct options *options, struct failure *failure)
     struct progress progress;
     struct observer observer = progress_start(&progress);
     struct request request = options_request(options, &observer);
-    struct run run = {.request = &request, .command_line = options->command_line};
+    struct run run = {.request = &request,
+                      .command_line = options->command_line,
+                      .project = &options->gate.project};
     struct outputs *outputs = NULL;
     if (stop_catch_signals(failure) && run_prepare(&run, failure)) {
         outputs = outputs_open(options, OUTPUTS_RUN, failure);

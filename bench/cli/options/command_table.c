@@ -14,16 +14,19 @@ const struct command_spec command_table[COMMAND_COUNT] = {
     [COMMAND_RUN] =
         {
             .name = "run",
-            .usage = "[run] --problem P [OPTION...]",
+            .usage = "[run] (--problem P | --commands COMMAND...) [OPTION...]",
             .summary = "race kernels, functions or commands (the default)",
             .description =
                 "Gives every variant the same cases, checks its answers against another "
                 "algorithm's, then times it. Prints a ranked table and saves a CSV. Lists "
-                "multiply into a sweep.",
+                "multiply into a sweep. With --commands it races any shell commands.",
+            .most_operands = SIZE_MAX,
             .examples =
                 {
                     {"Race every variant", "bench --problem donut --n 1000"},
                     {"Race the variants of your own problem", "bench --problem mine.c"},
+                    {"Race commands over a parameter",
+                     "bench --commands 'gzip -{l} <data' 'zstd -{l} <data' --param l=1..9:1"},
                     {"Sweep sizes and draw them",
                      "bench --problem donut --n 64..2048 --html report.html"},
                     {"Compare instruction sets",

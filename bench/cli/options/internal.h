@@ -12,6 +12,7 @@ void *list_grow(struct arena **arena, void *items, size_t count, size_t item_siz
 // Stores one option's value. `value` is cut apart in place, and the options keep pointers into it.
 bool option_store(const struct option_spec *option, char *value, struct options *options,
                   struct failure *failure);
+void add_contestant(struct options *options, enum option_type type, const char *source);
 // Whether giving it again adds to it.
 bool option_repeats(const struct option_spec *option);
 

@@ -129,7 +129,7 @@ bool parse_count_range(const struct option_spec *option, char *item, struct coun
         (range.step != NULL && !parse_count(option, range.step, &step, failure))) {
         return false;
     }
-    for (uint64_t value = first; value <= last; value += step > 0 ? step : value) {
+    for (uint64_t value = first; value <= last; value += step > 0 ? step : value + (value == 0)) {
         if (list->count == MAX_SWEEP_ROWS) {
             return refuse_too_many(option, failure);
         }

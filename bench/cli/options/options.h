@@ -40,6 +40,7 @@ struct options {
     struct task_programs task;
     bool has_task; // in place of a --problem
     struct selection selection;
+    struct count_list ok_exits; // as given; the selection's limits have them as a table
     struct shard shard;
     struct output_options output;
     struct verdict_options verdict;

@@ -165,6 +165,9 @@ static bool parse_options(int argc, char *const *argv, struct command_line *invo
         const char *word = *parser.next;
         if (past_options || word[0] != '-' || word[1] == '\0') {
             LIST_ADD(&options->arena, &options->operands, *parser.next++);
+            if (invocation->command == COMMAND_RUN) {
+                add_contestant(options, OPTION_COMMAND, word); // so that --name can follow it
+            }
         } else if (strcmp(word, "--") == 0) {
             past_options = true;
             parser.next++;

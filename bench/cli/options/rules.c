@@ -74,7 +74,7 @@ static bool check_fit(const struct options *options, const struct option_set *se
 static bool names_task(const struct options *options) {
     const struct task_programs *task = &options->task;
     bool has_files = options->check.cases_folder != NULL || options->workload.inputs.count > 0;
-    return !options->problem_given &&
+    return !options->problem_given && !options->gate.project.commands &&
            (task->generator != NULL || task->reference != NULL || task->checker != NULL ||
             (has_files && options->selection.contestant_count > 0));
 }
@@ -90,7 +90,8 @@ static bool check_problem(const struct command_line *invocation, const struct op
     if (is_all && options->check.cases_folder != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--cases needs one --problem, not all");
     }
-    if (options->has_task || place == set->count || set->items[place]->fallback != NULL ||
+    if (options->has_task || options->gate.project.commands || place == set->count ||
+        set->items[place]->fallback != NULL ||
         (needs_one ? options->workload.problem != NULL : options->problem_given)) {
         return true;
     }
@@ -113,6 +114,34 @@ static bool check_problem(const struct command_line *invocation, const struct op
     return false;
 }
 
+// `run` races either commands or the contestants of a problem, and each has options of its own.
+static bool check_race(const struct options *options, const struct option_set *set, uint64_t given,
+                       struct failure *failure) {
+    static const char *const for_commands[] = {"param", "prepare", "cwd", "same-output"};
+    static const char *const for_problems[] = {
+        "problem",   "gen",        "ref",           "checker", "tolerance", "n",
+        "m",         "batch",      "shape",         "density", "seed",      "header",
+        "no-header", "row-labels", "no-row-labels", "xyz",     "land",      "shard",
+        "variant",   "isa",        "threads",       "peers",   "plugin",    "cmd",
+        "program",   "cc",         "cflags",        "limits",  "explain"};
+    bool commands = options->gate.project.commands;
+    for (size_t i = 0; i < (commands ? COUNT_OF(for_problems) : COUNT_OF(for_commands)); i++) {
+        const char *name = (commands ? for_problems : for_commands)[i];
+        if (was_given(set, given, name)) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "--%s %s with --commands", name,
+                             commands ? "does not go" : "goes");
+        }
+    }
+    if (!commands && options->operands.count > 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "unexpected argument '%s'; to race commands, add --commands",
+                         options->operands.items[0]);
+    }
+    return !commands || (options->operands.count > 0 && options->workload.inputs.count <= 1) ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--commands needs commands, each in quotes, and takes at most one --input");
+}
+
 static bool check_operands(const struct command_line *invocation, struct failure *failure) {
     const struct command_spec *command = &command_table[invocation->command];
     const struct name_list *operands = &invocation->options.operands;
@@ -130,7 +159,13 @@ bool check_rules(struct command_line *invocation, const struct option_set *set, 
     struct options *options = &invocation->options;
     options->has_task = names_task(options);
     options->has_memory_limit = was_given(set, given, "memory-limit");
-    return check_operands(invocation, failure) && check_problem(invocation, set, failure) &&
+    bool *ok_exits = arena_allocate(&options->arena, UINT8_MAX + 1, sizeof(bool));
+    for (size_t i = 0; i < options->ok_exits.count; i++) {
+        ok_exits[options->ok_exits.items[i]] = true;
+    }
+    options->selection.limits.ok_exits = ok_exits;
+    return (invocation->command != COMMAND_RUN || check_race(options, set, given, failure)) &&
+           check_operands(invocation, failure) && check_problem(invocation, set, failure) &&
            check_conflicts(set, given, failure) && check_names(options, failure) &&
            check_fit(options, set, given, failure);
 }

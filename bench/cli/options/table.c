@@ -69,8 +69,10 @@ static const struct option_spec workload[] = {
      AT(workload.densities), WITHIN(0, 1)},
     {"seed", "S", "the same seed gives the same cases; at most 15 digits", "1",
      RUN | GEN | CHECK | GATE, OPTION_COUNT, AT(workload.seed), WITHIN(0, 1e15 - 1)},
-    {"input", "FILE", "cases from a file in place of generated ones; may be repeated", NULL,
-     RUN | GEN | GATE, OPTION_TEXTS, AT(workload.inputs), .common = RUN},
+    {"input", "FILE",
+     "cases from a file in place of generated ones; may be repeated. With --commands, their "
+     "standard input",
+     NULL, RUN | GEN | GATE, OPTION_TEXTS, AT(workload.inputs), .common = RUN},
     {"header", NULL, "each grid in a file starts with its N M line", "detected",
      RUN | GEN | SOLVE | CHECK | GATE, OPTION_SETTING, AT(workload.reading.header),
      .least = HEADER_PRESENT},
@@ -116,7 +118,7 @@ static const struct option_spec selection[] = {
      RUN | CHECK, .type = OPTION_COMMAND, .common = CHECK},
     {"program", "PATH", "add such a program as C, C++, Java or Python source, or a folder of them",
      NULL, RUN | CHECK, .type = OPTION_PROGRAM, .common = CHECK},
-    {"name", "NAME", "name the --plugin, --cmd or --program before it", "its file or command",
+    {"name", "NAME", "name the plugin, program or command before it", "its file or command",
      RUN | CHECK, OPTION_DETAIL, .field = offsetof(struct contestant_spec, name)},
     {"cc", "COMPILER",
      "compile the --plugin or --program before it with this; given first, all sources, a --problem "
@@ -126,8 +128,8 @@ static const struct option_spec selection[] = {
     {"cflags", "FLAGS", "likewise, flags that follow bench's own -O3, or -O2 for a program",
      "$CFLAGS or $CXXFLAGS", RUN | CHECK | GATE, OPTION_DETAIL,
      .field = offsetof(struct contestant_spec, flags)},
-    {"baseline", "NAME", "the variant or contestant that speed-ups are over", "the reference", RUN,
-     OPTION_TEXT, AT(selection.baseline)},
+    {"baseline", "NAME", "the variant or contestant that speed-ups are over",
+     "the reference, or the first command", RUN, OPTION_TEXT, AT(selection.baseline)},
     {"limits", "judge|full", "keep cases within the judge's limits, or use all that bench accepts",
      "judge with --cmd, else full", RUN | CHECK, OPTION_CHOICE, AT(selection.case_limits),
      .least = LIMITS_JUDGE},
@@ -215,6 +217,15 @@ static const struct option_spec gating[] = {
 };
 
 static const struct option_spec project[] = {
+    {"commands", NULL, "race the shell commands that follow, each in quotes", NULL, RUN,
+     OPTION_FLAG, AT(gate.project.commands), .common = RUN},
+    {"param", "NAME=LIST", "run them with each value in place of {NAME}; may be repeated", NULL,
+     RUN, OPTION_PARAMETER, AT(selection.parameters), .common = RUN},
+    {"ok-exit", "LIST", "exit statuses of a measured command that are no failure, besides 0", NULL,
+     RUN | GATE, OPTION_COUNTS, AT(ok_exits), WITHIN(0, 255)},
+    {"same-output", NULL, "commands must print the same as the first, or exit 3", NULL, RUN,
+     OPTION_FLAG, AT(gate.project.same_output)},
+    {"cwd", "DIR", "where the commands run", "here", RUN, OPTION_TEXT, AT(gate.project.folder)},
     {"commands", NULL, "OLD and NEW are shell commands", NULL, GATE_ALONE, OPTION_FLAG,
      AT(gate.project.commands), .common = GATE},
     {"build", "COMMAND", "build each side of this git repository with this, in a copy", NULL, GATE,
@@ -223,7 +234,7 @@ static const struct option_spec project[] = {
      GATE, .type = OPTION_COMMAND, .common = GATE},
     {"name", "NAME", "name the row of the --cmd before it", "its command", GATE, OPTION_DETAIL,
      .field = offsetof(struct contestant_spec, name)},
-    {"prepare", "COMMAND", "run this, untimed, before each run of a command", NULL, GATE,
+    {"prepare", "COMMAND", "run this, untimed, before each run of a command", NULL, RUN | GATE,
      OPTION_TEXT, AT(gate.project.prepare)},
     {"same-output", NULL, "the first runs of the sides must print the same, or exit 3",
      "only if each side repeats its own output", GATE, OPTION_FLAG, AT(gate.project.same_output)},
@@ -272,7 +283,7 @@ static const struct option_spec general[] = {
 
 const struct option_group option_groups[] = {
     {"Workload", workload}, {"Selection", selection}, {"Measuring", measuring},
-    {"Checking", checking}, {"Gating", gating},       {"Your own project", project},
+    {"Checking", checking}, {"Gating", gating},       {"Commands and projects", project},
     {"Output", output},     {"General", general},     {0},
 };
 

@@ -23,6 +23,7 @@ enum option_type {
     OPTION_DETAIL,     // const char *, in the contestant_spec before it
     OPTION_RENAMES,    // name_list; each use adds one OLD=NEW
     OPTION_THRESHOLDS, // row_thresholds; each use adds one
+    OPTION_PARAMETER,  // parameter_list; each use adds one
     // These need no `field`.
     OPTION_PROBLEM,
     OPTION_PLUGIN,

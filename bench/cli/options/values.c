@@ -2,6 +2,7 @@
 
 #include "bench/contestants/compile.h"
 
+#include <stdio.h>
 #include <string.h>
 
 _Static_assert(sizeof(enum metric) == sizeof(int), "choices are stored as ints");
@@ -64,7 +65,7 @@ static bool store_shard(const struct option_spec *option, char *value, struct sh
     return parse_count(&within_count, index, &shard->index, failure);
 }
 
-static void add_contestant(struct options *options, enum option_type type, const char *source) {
+void add_contestant(struct options *options, enum option_type type, const char *source) {
     struct selection *selection = &options->selection;
     selection->contestants = list_grow(&options->arena, selection->contestants,
                                        selection->contestant_count, sizeof *selection->contestants);
@@ -90,7 +91,8 @@ static bool store_detail(const struct option_spec *option, const char *value,
     const char **field = (const char **)((char *)spec + option->field);
     if (field == &spec->name && (count == 0 || *field != NULL)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "--name: '%s' must follow the --plugin or --cmd that it names", value);
+                         "--name: '%s' must follow the plugin, program or command that it names",
+                         value);
     }
     if (*field != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s is given twice for one contestant",
@@ -120,6 +122,48 @@ static bool store_threshold(const struct option_spec *option, const char *value,
     bool ok = parse_real(option, strrchr(value, '=') + 1, &percent, failure);
     LIST_ADD(arena, &thresholds->percents, percent);
     LIST_ADD(arena, &thresholds->options, value);
+    return ok;
+}
+
+// Only what is made of digits is taken for a range, so that a path may hold "..".
+static bool store_parameter(const struct option_spec *option, char *value,
+                            struct parameter_list *list, struct arena **arena,
+                            struct failure *failure) {
+    struct parameter parameter = {.name = value};
+    size_t length = strcspn(value, "={} ,");
+    if (length == 0 || value[length] != '=' || value[length + 1] == '\0') {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--param: expected NAME=LIST, not '%s'",
+                         value);
+    }
+    value[length] = '\0';
+    char *placeholder = arena_allocate(arena, length + sizeof "{}", 1);
+    snprintf(placeholder, length + sizeof "{}", "{%s}", value);
+    parameter.placeholder = placeholder;
+    struct option_spec numbers = *option;
+    numbers.most = 1e14;
+    bool ok = true;
+    for (char *rest = value + length + 1, *item; ok && (item = strsep(&rest, ",")) != NULL;) {
+        struct count_list counts = {0};
+        struct real_list reals = {0};
+        if (!strstr(item, "..") || strcmp(item, "..") == 0 ||
+            item[strspn(item, "0123456789.:e-")] != '\0') {
+            LIST_ADD(arena, &parameter.values, item);
+        } else {
+            ok = strchr(item, ':') ? parse_real_range(&numbers, item, &reals, arena, failure)
+                                   : parse_count_range(&numbers, item, &counts, arena, failure);
+        }
+        for (size_t i = 0; i < counts.count + reals.count; i++) {
+            char text[32];
+            snprintf(text, sizeof text, "%.15g",
+                     i < reals.count ? reals.items[i] : (double)counts.items[i]);
+            LIST_ADD(arena, &parameter.values, arena_text(arena, text));
+        }
+    }
+    for (size_t i = 0; ok && i < list->count; i++) {
+        ok = strcmp(list->items[i].name, value) != 0 ||
+             fail_with(failure, OUTCOME_BAD_INPUT, "--param: %s is given twice", value);
+    }
+    LIST_ADD(arena, list, parameter);
     return ok;
 }
 
@@ -160,6 +204,8 @@ bool option_store(const struct option_spec *option, char *value, struct options 
     case OPTION_THRESHOLDS:
         return check_pair(option, value, failure) &&
                store_threshold(option, value, field, arena, failure);
+    case OPTION_PARAMETER:
+        return store_parameter(option, value, field, arena, failure);
     case OPTION_PROBLEM:
         options->problem_given = true;
         if (plugin_form_of(value) != PLUGIN_NONE) {
@@ -186,5 +232,5 @@ bool option_repeats(const struct option_spec *option) {
     return option->value == NULL || type == OPTION_TEXTS || type == OPTION_RENAMES ||
            type == OPTION_THRESHOLDS || type == OPTION_NAMES || type == OPTION_COUNTS ||
            type == OPTION_REALS || type == OPTION_PLUGIN || type == OPTION_COMMAND ||
-           type == OPTION_PROGRAM || type == OPTION_DETAIL;
+           type == OPTION_PROGRAM || type == OPTION_DETAIL || type == OPTION_PARAMETER;
 }

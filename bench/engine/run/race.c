@@ -27,8 +27,11 @@ void race_progress(const struct race_state *race, double share, const char *verb
 
 void race_note(const struct race_state *race, const char *remark) {
     struct buffer text = {0};
-    workload_write_options(race->workload, &race->request->workload->reading, &text);
-    buffer_printf(&text, ": %s", remark);
+    if (race->batch != NULL) {
+        workload_write_options(race->workload, &race->request->workload->reading, &text);
+        buffer_puts(&text, ": ");
+    }
+    buffer_puts(&text, remark);
     observer_note(race->request->observer, buffer_text(&text));
     buffer_free(&text);
 }

@@ -1,6 +1,7 @@
 // One batch and the rows that race on it: first verified, then measured, then reported.
 #pragma once
 
+#include "bench/engine/run/run.h"
 #include "bench/engine/verify.h"
 
 // Some of a batch's cases.
@@ -14,7 +15,7 @@ struct case_choice {
 struct race_state {
     const struct request *request;
     const struct workload *workload;
-    const struct batch *batch;
+    const struct batch *batch; // NULL for commands, which bring their own input
     // For programs: the workload's cases that they may be verified on. `batch` holds the first.
     struct case_choice whole;
     struct contestant *build;
@@ -29,6 +30,14 @@ struct race_state {
 
 // Makes one pass of each row, and gives it a status. In verification.c.
 bool race_verify(struct race_state *race, struct failure *failure);
+// What stands for verifying where commands race. In commands.c.
+// Adds a contestant for each command and each combination of the parameters that it uses.
+bool commands_prepare(struct run *run, struct failure *failure);
+// Lists the rows, and runs each once, untimed.
+bool commands_start(const struct run *run, struct race_state *race, struct failure *failure);
+// Holds what each row has printed in all its runs to the first row's output.
+void commands_compare(const struct run *run, struct race_state *race);
+
 // Takes the samples, or the counts. In sampling.c.
 bool race_measure(struct race_state *race, struct failure *failure);
 // Adds the finished rows, also after a failure. `common` has the columns that they share. In

@@ -52,11 +52,11 @@ static void write_caveats(const struct race_state *race, const struct row_state 
                        ", being %.0f times as fast as reading it; does it remember answers?",
                        row->read_floor_ns / row->mean_ns);
     }
-    if (!state->variant->threaded && batch->cases < (size_t)row->threads) {
+    if (batch != NULL && !state->variant->threaded && batch->cases < (size_t)row->threads) {
         row_add_caveat(row, detail, CAVEAT_IDLE_THREADS, "%zu of the %d threads; raise --batch",
                        batch->cases, state->entry.threads);
     }
-    if (row->kind == KIND_KERNEL && row->mean_ns < (double)SMALL_PASS_NS &&
+    if (batch != NULL && row->kind == KIND_KERNEL && row->mean_ns < (double)SMALL_PASS_NS &&
         batch_distinct_items(batch, SMALL_BATCH_ITEMS) < SMALL_BATCH_ITEMS) {
         row_add_caveat(row, detail, CAVEAT_LEARNT, ", which flatters the time; %s",
                        batch->items >= SMALL_BATCH_ITEMS ? "its cases repeat"
@@ -64,7 +64,7 @@ static void write_caveats(const struct race_state *race, const struct row_state 
                                                          : "raise --batch");
     }
     if (race->busy_share > 0) {
-        row_add_caveat(row, detail, CAVEAT_BUSY, ": kernels waited for a CPU %.0f%% of the time",
+        row_add_caveat(row, detail, CAVEAT_BUSY, ": rows waited for a CPU %.0f%% of the time",
                        100 * race->busy_share);
     }
     if (state->verified_cases > 0) {
@@ -82,17 +82,28 @@ static void set_figures(const struct race_state *race, const struct row_state *s
     const struct reference *reference = &race->verifier.usual;
     row->memory_bytes = state->memory_bytes;
     row->resident_bytes = state->resident_bytes;
-    row->answer_mean = reference->variants[0] != NULL ? answers_mean(&reference->answers) : NAN;
+    row->answer_mean = race->batch != NULL && reference->variants[0] != NULL
+                           ? answers_mean(&reference->answers)
+                           : NAN;
     if (state->counts.instructions > 0) {
         row->instructions = state->counts.instructions;
         row->mispredicts = state->counts.mispredicts;
         row->cache_misses = state->counts.cache_misses;
     }
     if (state->samples.count > 0 && race->request->selection->metric == METRIC_TIME) {
-        row_set_samples(row, state->samples.costs, state->samples.count, race->batch->items);
+        size_t items = race->batch != NULL ? race->batch->items
+                                           : state->contestant->spec.program->input->length;
+        row_set_samples(row, state->samples.costs, state->samples.count, items);
         row->cpu_ns = mean_of(state->samples.cpu_ns, state->samples.count);
         set_read_floor(race, row);
         write_caveats(race, state, row, detail);
+    }
+    if (race->batch == NULL) {
+        row->system_ns = row->cpu_ns * state->system_ns / state->cpu_ns;
+        row->user_ns = row->cpu_ns - row->system_ns;
+        row->memory_bytes = state->peak_bytes > 0 ? state->peak_bytes : UNKNOWN_COUNT;
+        row->resident_bytes = UNKNOWN_COUNT;
+        row->output_bytes = state->output_bytes;
     }
 }
 
@@ -114,6 +125,10 @@ static void add_row(const struct race_state *race, const struct row_state *state
     row.flags = built->flags;
     row.build_type = built->build_type;
     row.commit = build_info.commit;
+    if (race->batch == NULL) {
+        row.flags = contestant->spec.program->pattern;
+        row.shape = contestant->spec.program->values;
+    }
     struct buffer detail = {0};
     buffer_puts(&detail, state->detail);
     if (row_is_running(state)) {
@@ -133,8 +148,9 @@ void race_report(const struct race_state *race, const struct row *common, struct
         }
     }
     if (report->count > first) {
-        rows_set_speedups(report->rows + first, report->count - first,
-                          race->request->selection->baseline,
-                          problem_reference(race->batch->problem), true);
+        rows_set_speedups(
+            report->rows + first, report->count - first, race->request->selection->baseline,
+            race->batch != NULL ? problem_reference(race->batch->problem) : race->rows.items->name,
+            true);
     }
 }

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 // A process is started for each case, so unless --batch says otherwise only the first few are
 // timed, and no more than the second number are verified.
@@ -68,6 +69,14 @@ bool run_prepare(struct run *run, struct failure *failure) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--repetitions and --budget cannot be used together");
     }
+    if (run->project->commands) {
+        static const struct problem commands = {.name = COMMANDS_PROBLEM};
+        run->plan = (struct plan){xcalloc(1, sizeof(struct workload)), 1, 1};
+        run->plan.workloads->problem = &commands;
+        return (request->selection->metric != METRIC_INSTRUCTIONS ||
+                valgrind_require("--metric instructions", failure)) &&
+               commands_prepare(run, failure);
+    }
     return (!request->selection->explain || valgrind_require("--explain", failure)) &&
            prepare_contestants(request->selection, problem, set, failure) &&
            (!has_programs(set) ||
@@ -80,6 +89,8 @@ bool run_prepare(struct run *run, struct failure *failure) {
 void run_free(struct run *run) {
     plan_free(&run->plan);
     contestant_set_free(&run->contestants);
+    buffer_free(&run->input);
+    arena_free(&run->arena);
 }
 
 // `objection`, if set, is why the user's contestants are skipped.
@@ -111,15 +122,19 @@ static void list_rows(const struct contestant_set *set, enum row_kind kind, cons
     }
 }
 
+static void set_origin(const struct series *series, struct row *row) {
+    row->cpu = series->cpu.text;
+    row->timestamp = series->timestamp.text;
+    row->command = series->run->command_line;
+}
+
 static bool run_race(struct series *series, struct race_state *race, enum row_kind kind,
                      const char *objection, struct failure *failure) {
     struct hash_text input_hash = hash_as_text(batch_digest(race->batch));
     struct row common = workload_row(race->workload, race->batch);
     common.kind = kind;
     common.input_hash = input_hash.text;
-    common.cpu = series->cpu.text;
-    common.timestamp = series->timestamp.text;
-    common.command = series->run->command_line;
+    set_origin(series, &common);
     // Different options can give the same bytes, and a report has one row for each key.
     char key[128];
     snprintf(key, sizeof key, "%s %d %s", common.input_hash, (int)kind, common.problem);
@@ -232,6 +247,28 @@ static bool run_workload(struct series *series, size_t index, const struct batch
     return ok && (!with_programs || race_programs(series, race, failure));
 }
 
+static bool race_commands(const struct series *series, struct failure *failure) {
+    const struct run *run = series->run;
+    const struct name_list *inputs = &run->request->workload->inputs;
+    struct race_state race = {.request = run->request,
+                              .workload = run->plan.workloads,
+                              .now = clock_seconds,
+                              .deadline = series->deadline,
+                              .share = 1};
+    struct hash_text input_hash = hash_as_text(XXH3_64bits(run->input.data, run->input.length));
+    struct row common = row_blank();
+    common.problem = COMMANDS_PROBLEM, common.kind = KIND_PROCESS, common.batch = 1;
+    common.input = inputs->count > 0 ? inputs->items[0] : "";
+    common.item_name = inputs->count > 0 ? "byte" : "";
+    common.input_hash = input_hash.text;
+    set_origin(series, &common);
+    bool ok = commands_start(run, &race, failure) && race_measure(&race, failure);
+    commands_compare(run, &race);
+    race_report(&race, &common, series->report);
+    race_free(&race);
+    return ok;
+}
+
 static double budget_seconds(const struct run *run) {
     const struct selection *selection = run->request->selection;
     double workloads = (double)run->plan.count;
@@ -250,8 +287,8 @@ bool run_measure(const struct run *run, struct run_listener listener, struct rep
                             clock_seconds() + budget_seconds(run),
                             json_object(),
                             report};
-    bool ok = true;
-    for (size_t i = 0; ok && i < run->plan.count; i++) {
+    bool ok = !run->project->commands || race_commands(&series, failure);
+    for (size_t i = 0; ok && !run->project->commands && i < run->plan.count; i++) {
         const struct workload *workload = &run->plan.workloads[i];
         struct batch batch = {0};
         ok = stop_check(failure) &&

@@ -1,15 +1,20 @@
-// `bench run`: on each workload of the plan the kernels race, and then any programs.
+// `bench run`: on each workload of the plan the kernels race, and then any programs. Or else the
+// user's commands race, as one workload without a batch.
 #pragma once
 
 #include "bench/contestants/set.h"
+#include "bench/engine/gate/gate.h"
 #include "bench/engine/plan.h"
 
-// Starts with the first two set.
+// Starts with the first three set.
 struct run {
     const struct request *request;
-    const char *command_line; // for the report
+    const char *command_line;              // for the report
+    const struct project_request *project; // whether commands race, and how they are run
     struct contestant_set contestants;
     struct plan plan;
+    struct buffer input; // the commands' standard input
+    struct arena *arena; // holds what their contestants borrow
 };
 
 // Told after each workload, so that its rows can be saved. To fail ends the run.

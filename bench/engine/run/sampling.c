@@ -170,7 +170,7 @@ bool race_measure(struct race_state *race, struct failure *failure) {
     bool times = selection->metric == METRIC_TIME;
     for (size_t i = 0, count = race->rows.count; times && i < count; i++) {
         const struct row_state row = race->rows.items[i];
-        if (row_is_running(&row) && !contestant_is_program(row.contestant)) {
+        if (row_is_running(&row) && race->batch != NULL && !contestant_is_program(row.contestant)) {
             add_read_floor(race, 1);
             add_read_floor(race, row.entry.threads);
         }

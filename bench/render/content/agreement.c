@@ -22,8 +22,10 @@ void say_agreement(const struct document *document, const struct report *report)
                  {ROW_TIMEOUT, "out of time"}, {ROW_UNVERIFIED, "unverified"},
                  {ROW_OK, "verified"},         {ROW_SKIPPED, "skipped"}};
     int64_t rows[COUNT_OF(kinds)] = {0}, least = INT64_MAX, most = 0;
+    size_t command_rows = 0;
     for (size_t i = 0; i < report->count; i++) {
         const struct row *row = &report->rows[i];
+        command_rows += row_is_command(row);
         rows[row->status]++;
         // A command starts once for each case, so it sees fewer of them than a kernel does.
         if (row->kind == KIND_PROCESS && row->status == ROW_OK && row_is_users(row)) {
@@ -32,6 +34,15 @@ void say_agreement(const struct document *document, const struct report *report)
             least = MIN(least, cases);
             most = MAX(most, cases);
         }
+    }
+    if (command_rows > 0 && rows[ROW_OK] + rows[ROW_UNVERIFIED] == (int64_t)command_rows &&
+        command_rows == report->count) {
+        say(document, rows[ROW_UNVERIFIED] > 0 ? TONE_PLAIN : TONE_GOOD, "%s",
+            rows[ROW_UNVERIFIED] > 0
+                ? "The outputs differ: ? marks those that are not the first command's."
+            : command_rows > 1 ? "All commands print the same."
+                               : "The command ran without failing.");
+        return;
     }
     enum tone tone = TONE_GOOD;
     const char *verdict = "All answers agree";

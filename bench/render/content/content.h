@@ -14,7 +14,7 @@ struct phrase race_title(const struct race *race);
 #define TWINS_LEGEND "a variant is left out where it only runs another's code"
 void write_ranking_table(const struct document *document, const struct race *race);
 void write_sweep_table(const struct document *document, const struct race *race);
-void write_efficiency(const struct document *document, const struct race *race);
+void say_efficiency(const struct document *document, const struct race *race);
 // Who leads where, in a sentence: over which ranges of a scale, or on which shapes or files.
 struct phrase curve_leads(const struct curve *curve);
 

@@ -2,7 +2,6 @@
 #include "bench/render/content/content.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 // Rows that tie though they are this far apart were measured on a noisy machine.
 static const double WIDE_GAP = 1.25;
@@ -158,39 +157,19 @@ static void add_lead(struct phrase *text, const struct curve *curve, struct lead
     }
 }
 
-// Shapes and files have no order, so all that have the same leaders are named together.
-static struct phrase name_winners(const struct curve *curve) {
-    struct phrase text = {0};
-    size_t count = MIN(curve->count, MOST_LINES);
-    bool is_named[MOST_LINES] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct point *point = &curve->points[i];
-        uint64_t leaders = is_named[i] ? 0 : leaders_at(curve->race, point);
-        add_lead(&text, curve, (struct lead){leaders, point, point, false});
-        for (size_t j = i + 1; leaders != 0 && j < count; j++) {
-            if (leaders_at(curve->race, &curve->points[j]) == leaders) {
-                is_named[j] = true;
-                phrase_add(&text, ", %s", point_value(&curve->points[j], curve->axis).text);
-            }
-        }
-    }
-    phrase_add(&text, "%s", text.text[0] != '\0' ? "." : "");
-    return text;
-}
-
 // The lead changes hands only where all who held it are shown to be behind.
 struct phrase curve_leads(const struct curve *curve) {
     struct phrase text = {0};
     if (curve->count < 2 || curve->race->contestant_count < 2) {
         return text;
     }
-    if (!dimension_is_scale(curve->axis)) {
-        return name_winners(curve);
-    }
     struct lead lead = {0};
     for (const struct point *point = curve->points; point < curve->points + curve->count; point++) {
         uint64_t leaders = leaders_at(curve->race, point);
-        if ((lead.holders & leaders) != 0) {
+        if (!dimension_is_scale(curve->axis)) {
+            // Shapes and files form no ranges, so each is named.
+            add_lead(&text, curve, (struct lead){leaders, point, point, false});
+        } else if ((lead.holders & leaders) != 0) {
             lead = (struct lead){lead.holders & leaders, lead.first, point,
                                  lead.has_ties || point->leaders > 1};
         } else if (leaders != 0) {
@@ -199,6 +178,6 @@ struct phrase curve_leads(const struct curve *curve) {
         }
     }
     add_lead(&text, curve, lead);
-    phrase_add(&text, "%s", lead.holders != 0 ? "." : "");
+    phrase_add(&text, "%s", text.text[0] != '\0' ? "." : "");
     return text;
 }

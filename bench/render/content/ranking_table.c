@@ -6,6 +6,14 @@
 
 enum { BAR_COLUMNS = 8 };
 
+static const char *cost_title(const struct race *race) {
+    return race->metric == METRIC_TIME ? "time" : "instructions";
+}
+
+static enum tone tone_of(const struct placing *placing) {
+    return placing->standing == STANDING_RANKED ? TONE_PLAIN : TONE_FAINT;
+}
+
 static void add_cost(struct table *table, const struct race *race, const char *title,
                      const struct placing *placing) {
     if (placing == NULL) {
@@ -19,12 +27,11 @@ static void add_cost(struct table *table, const struct race *race, const char *t
     }
 }
 
-// All but the cost of a row that was measured on the fewest threads.
-static void add_figures(struct table *table, const struct race *race,
-                        const struct placing *placing) {
+// For a row that was measured on the fewest threads.
+static void add_speed(struct table *table, const struct race *race, const struct placing *placing) {
     const struct row *row = placing->row;
     bool timed = race->metric == METRIC_TIME, is_compared = point_compares(race->points, placing);
-    enum tone tone = placing->standing == STANDING_RANKED ? TONE_PLAIN : TONE_FAINT;
+    enum tone tone = tone_of(placing);
     // Where the samples are paired, the interval that is shown is the speed-up's, not the time's.
     double uncertainty = race->is_paired ? NAN : row_uncertainty(row);
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
@@ -32,17 +39,13 @@ static void add_figures(struct table *table, const struct race *race,
                          : timed                  ? phrase_of("ns/%s", row_item_name(row))
                                                   : phrase_of("per case");
     table_figure(table, unit.text, tone,
-                 figure_compact(race->is_per_pass ? NAN : race_rate(race, row)).text);
+                 figure_compact(race->is_per_pass || (!timed && row_is_command(row))
+                                    ? NAN
+                                    : race_rate(race, row))
+                     .text);
     table_figure(table, "speed-up", tone, figure_ratio(is_compared ? row->speedup : NAN).text);
     uncertainty = is_compared ? row_speedup_uncertainty(row) : NAN;
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
-    // A second column of times leaves no room for a bar.
-    double share = row_cost(race->points->best, race->metric) / placing->cost;
-    table_text(table, "", placing->leads ? TONE_GOOD : tone,
-               phrase_bar(is_compared && race->count == 1 ? share : 0, BAR_COLUMNS).text);
-    table_figure(table, "floor", tone,
-                 figure_share(timed ? row->read_floor_ns / placing->cost : NAN).text);
-    table_figure(table, "memory", tone, units_bytes(row_memory(row)).text);
 }
 
 static void add_contestant(struct table *table, const struct race *race, const struct row *row) {
@@ -54,15 +57,23 @@ static void add_contestant(struct table *table, const struct race *race, const s
     phrase_add(&name, "%s%s", row_is_doubted(row) ? " ?" : "", row_is_flattered(row) ? " !" : "");
     table_begin_line(table, "variant", status_tone(row), name.text);
     for (const struct point *point = race->points; point < race->points + race->count; point++) {
-        struct phrase title =
-            race->count > 1 ? point_place(point, DIMENSION_THREADS)
-                            : phrase_of(race->metric == METRIC_TIME ? "time" : "instructions");
+        struct phrase title = race->count > 1 ? point_place(point, DIMENSION_THREADS)
+                                              : phrase_of("%s", cost_title(race));
         add_cost(table, race, title.text, point_find(point, row));
     }
     const struct placing *first = point_find(race->points, row);
-    if (first != NULL && first->standing != STANDING_UNMEASURED) {
-        add_figures(table, race, first);
+    if (first == NULL || first->standing == STANDING_UNMEASURED) {
+        return;
     }
+    add_speed(table, race, first);
+    // A second column of times leaves no room for a bar.
+    bool has_bar = race->count == 1 && point_compares(race->points, first);
+    double share = has_bar ? row_cost(race->points->best, race->metric) / first->cost : 0;
+    table_text(table, "", first->leads ? TONE_GOOD : tone_of(first),
+               phrase_bar(share, BAR_COLUMNS).text);
+    table_figure(table, "floor", tone_of(first),
+                 figure_share(row->read_floor_ns / row_cost(row, METRIC_TIME)).text);
+    table_figure(table, "memory", tone_of(first), units_bytes(row_memory(row)).text);
 }
 
 // Another project's benchmarks each choose their own threads, and have little but a cost.
@@ -70,17 +81,41 @@ static void add_benchmark(struct table *table, const struct race *race,
                           const struct placing *placing) {
     const struct row *row = placing->row;
     table_begin_line(table, "benchmark", status_tone(row), row->variant);
-    add_cost(table, race, race->metric == METRIC_TIME ? "time" : "instructions", placing);
+    add_cost(table, race, cost_title(race), placing);
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(row_uncertainty(row)).text);
     table_text(table, "", TONE_FAINT,
                race->count > 1 ? phrase_count(row->threads, "thread").text : "");
+}
+
+// In a sweep, each command as it was typed heads the lines of its values.
+static void add_command(struct table *table, const struct race *race,
+                        const struct placing *placing) {
+    const struct row *row = placing->row;
+    bool is_swept = race->points->has_parameters;
+    if (is_swept &&
+        (placing == race->points->placings || strcmp(placing[-1].row->flags, row->flags) != 0)) {
+        table_across(table, TONE_STRONG, row->flags);
+    }
+    struct phrase name = phrase_of("%s%s", is_swept ? row->shape : row->variant,
+                                   row->status == ROW_UNVERIFIED ? " ?" : "");
+    table_begin_line(table, "command", status_tone(row), name.text);
+    add_cost(table, race, cost_title(race), placing);
+    if (placing->standing != STANDING_UNMEASURED) {
+        add_speed(table, race, placing);
+        table_figure(table, "user", TONE_PLAIN, units_time(row->user_ns).text);
+        table_figure(table, "system", TONE_PLAIN, units_time(row->system_ns).text);
+        table_figure(table, "memory", TONE_PLAIN, units_bytes(row_memory(row)).text);
+        table_figure(table, "output", TONE_PLAIN,
+                     units_bytes(row->output_bytes < 0 ? NAN : (double)row->output_bytes).text);
+    }
 }
 
 static void say_legend(const struct document *document, const struct race *race) {
     const struct point *point = race->points;
     struct phrase times = {0}, columns = {0}, marks = {0};
     if (race->has_means || race->has_medians) {
-        times = phrase_of("time: %s of one pass", race_statistic(race));
+        times = phrase_of("time: %s of one %s", race_statistic(race),
+                          row_is_command(race->first) ? "run" : "pass");
     }
     struct row baseline = *point->best;
     baseline.variant = baseline.baseline, baseline.isa = "";
@@ -113,7 +148,9 @@ void write_ranking_table(const struct document *document, const struct race *rac
             if (is_listed || count++ >= MOST_LINES) {
                 continue;
             }
-            if (competes) {
+            if (row_is_command(each->row)) {
+                add_command(&table, race, each);
+            } else if (competes) {
                 add_contestant(&table, race, each->row);
             } else {
                 add_benchmark(&table, race, each);

@@ -70,7 +70,7 @@ static void add_row(struct remarks *remarks, const struct race *race, const stru
     }
     struct phrase name = race_name(race, row), place = race_place(race, point, DIMENSION_COUNT);
     const char *where = race->is_sweep ? place.text : "";
-    if (row->status != ROW_OK || row->caveats == 0) {
+    if (!row_is_measured(row) || row_is_doubted(row) || row->caveats == 0) {
         // A skip's figures differ with the threads, and in a sweep a failure's at every point.
         bool once = race->is_sweep ? row->status != ROW_OK : row->status == ROW_SKIPPED;
         add_remark(remarks, row, name.text, where, row->detail, once);
@@ -128,7 +128,7 @@ void say_remarks(const struct document *document, const struct race *race) {
         say(document, TONE_FAINT,
             "opencv also writes a label image, so it does more than a count needs.");
     }
-    if (race->first->kind == KIND_PROCESS) {
+    if (race->first->kind == KIND_PROCESS && !row_is_command(race->first)) {
         say(document, TONE_FAINT,
             "Whole processes are ranked apart: their times include start-up and parsing.");
     }

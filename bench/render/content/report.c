@@ -28,7 +28,9 @@ struct phrase race_title(const struct race *race) {
                     race->varies[DIMENSION_SEED] ? point_place(point, DIMENSION_SEED).text : "");
         phrase_join(&title, race->varies[DIMENSION_RUN] ? point->best->timestamp : "");
     }
-    phrase_join(&title, point->best->kind == KIND_PROCESS ? "whole processes" : "");
+    phrase_join(&title, point->best->kind == KIND_PROCESS && !row_is_command(point->best)
+                            ? "whole processes"
+                            : "");
     return title.text[0] != '\0' ? title : phrase_of("Benchmarks");
 }
 
@@ -44,7 +46,7 @@ void write_report(const struct document *document, const struct report *report) 
         (race->is_sweep ? write_sweep_table : write_ranking_table)(document, race);
         document_gap(document);
         say_findings(document, race, 0);
-        write_efficiency(document, race);
+        say_efficiency(document, race);
         write_simulations(document, race);
         document_gap(document);
         say_remarks(document, race);

@@ -4,9 +4,6 @@
 #include <math.h>
 #include <sys/param.h>
 
-// Of a thread sweep, so many workloads get their parallel efficiency.
-enum { EFFICIENCY_SECTIONS = 4 };
-
 // A mark, or a space that keeps the digits in line, follows each figure.
 static void add_figure(struct table *table, const struct race *race, const struct point *point,
                        const struct row *contestant) {
@@ -90,49 +87,31 @@ static double thread_time(const struct point *point, const struct row *contestan
                : NAN;
 }
 
-// One workload already has its table, so this is a sentence.
-static void say_efficiency(const struct document *document, const struct race *race) {
-    const struct point *last = &race->points[race->count - 1];
-    struct phrase shares = {0};
-    for (const struct placing *each = last->placings; race->count > 1 && each < last->end; each++) {
-        double share = thread_time(race->points, each->row) / thread_time(last, each->row);
+static void say_efficiency_at(const struct document *document, const struct curve *curve,
+                              const struct point *point) {
+    const struct race *race = curve->race;
+    struct phrase shares = {0}, place = race_place(race, point, DIMENSION_COUNT);
+    for (const struct placing *each = point->placings; each < point->end; each++) {
+        double share = thread_time(curve->points, each->row) / thread_time(point, each->row);
         if (!isnan(share)) {
-            phrase_add(&shares, "%s %s %s", shares.text[0] != '\0' ? "," : "Parallel efficiency:",
-                       race_name(race, each->row).text, figure_share(share).text);
+            phrase_add(&shares, ", %s %s", race_name(race, each->row).text,
+                       figure_share(share).text);
         }
     }
-    say(document, TONE_PLAIN, "%s", shares.text);
+    if (shares.text[0] != '\0') {
+        say(document, TONE_PLAIN, "Parallel efficiency at %s:%s", place.text, shares.text + 1);
+    }
 }
 
-void write_efficiency(const struct document *document, const struct race *race) {
+void say_efficiency(const struct document *document, const struct race *race) {
     if (race->metric != METRIC_TIME || race->is_busy || !row_competes(race->first)) {
         return;
     }
-    if (!race->is_sweep) {
-        say_efficiency(document, race);
-        return;
+    // The largest workload stands for the others.
+    struct curves curves = race_curves(race, DIMENSION_THREADS, 2, 1);
+    size_t shown = curves.count > 0 ? MIN(curves.items->count, MOST_ITEMS) : 0;
+    for (size_t step = 1; step < shown; step++) {
+        say_efficiency_at(document, curves.items,
+                          &curves.items->points[spread_index(step, shown, curves.items->count)]);
     }
-    // Where threads were not what was swept, the largest workload is enough.
-    struct curves curves =
-        race_curves(race, DIMENSION_THREADS, 2, race->sweeps_threads ? EFFICIENCY_SECTIONS : 1);
-    struct table table = {.is_matrix = true};
-    for (const struct curve *curve = curves.items; curve < curves.items + curves.count; curve++) {
-        struct phrase title = phrase_of("parallel efficiency against %s",
-                                        point_place(curve->points, DIMENSION_THREADS).text);
-        phrase_join(&title, curve_place(curve).text);
-        table_across(&table, TONE_STRONG, title.text);
-        size_t shown = MIN(curve->count, MOST_ITEMS);
-        for (size_t step = 1; step < shown; step++) {
-            const struct point *point = &curve->points[spread_index(step, shown, curve->count)];
-            table_begin_line(&table, "threads", TONE_PLAIN,
-                             point_value(point, DIMENSION_THREADS).text);
-            for (size_t i = 0; i < race->contestant_count; i++) {
-                const struct row *row = race->contestants[i];
-                double share = thread_time(curve->points, row) / thread_time(point, row);
-                table_figure(&table, race_name(race, row).text, TONE_PLAIN,
-                             figure_share(share).text);
-            }
-        }
-    }
-    table_finish(&table, document);
 }

@@ -83,6 +83,9 @@ struct phrase phrase_workload(const struct row *row) {
     struct phrase phrase = {0};
     phrase_join(&phrase, row->problem);
     phrase_join(&phrase, row->input);
+    if (row_is_command(row)) {
+        return phrase;
+    }
     phrase_join(&phrase, row->shape);
     if (row->n >= 0 && row->m >= 0) {
         phrase_join(&phrase, phrase_of("%lld × %lld", (long long)row->n, (long long)row->m).text);

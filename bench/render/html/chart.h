@@ -62,3 +62,29 @@ void strip_box(struct page *page, const char *class, const struct scale *scale, 
                double to, int y, int height);
 void strip_interval(struct page *page, const char *class, const struct scale *scale, double from,
                     double to, int y);
+
+// A style is a colour and a marker. The last is the read floor's.
+enum { COLOURS = 8, MOST_SERIES = 2 * COLOURS, FLOOR_STYLE = MOST_SERIES };
+
+struct line_chart {
+    struct series {
+        const char *name;
+        size_t style, count;
+        struct mark {
+            double x, y;                 // a y of NAN breaks the line
+            const char *tooltip, *label; // the label may be NULL
+        } * marks;
+    } series[MOST_SERIES + 1];
+    size_t count;
+    struct scale along, up;
+    struct ticks places; // along it
+};
+
+// `axis` says what lies along it.
+void write_line_chart(struct page *page, const struct line_chart *chart, const char *title,
+                      const char *axis);
+// `shift` is in pixels to the right of `across`, a percentage.
+void series_marker(struct page *page, size_t style, double across, int shift, double y,
+                   const char *tooltip);
+// With `class` "narrow" it shows only where there is no room for labels beside the lines.
+void series_legend(struct page *page, const struct line_chart *chart, const char *class);

@@ -45,5 +45,7 @@ void plot_points(struct page *page, const struct race *race);
 // Lines along a scale; along shapes or files, which have no order, a strip of markers for each.
 // All get the same axis of costs.
 void plot_curves(struct page *page, struct curves curves);
+// Draws nothing unless the commands have a parameter that is a number, or outputs that differ.
+void plot_commands(struct page *page, const struct race *race);
 // For each row of a history, its cost through the commits, with the table of that.
 void plot_trends(struct page *page, const struct comparison *history);

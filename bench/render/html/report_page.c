@@ -59,6 +59,10 @@ static void write_gallery(struct page *page, const struct race *race, enum dimen
 
 static void write_cards(struct page *page, const struct race *race) {
     buffer_puts(page->out, "<div class=\"cards\">\n");
+    bool has_commands = row_is_command(race->first) && !race->is_sweep;
+    if (has_commands && race->metric == METRIC_TIME) {
+        plot_commands(page, race);
+    }
     plot_points(page, race);
     for (enum dimension axis = 0; race->is_sweep && axis < DIMENSION_COUNT; axis++) {
         if (race_sweeps(race, axis)) {
@@ -72,8 +76,10 @@ static void write_cards(struct page *page, const struct race *race) {
     card_open(page, "In figures", "");
     if (race->is_sweep) {
         write_sweep_table(&page->document, race);
+    } else if (has_commands) {
+        write_ranking_table(&page->document, race);
     }
-    write_efficiency(&page->document, race);
+    say_efficiency(&page->document, race);
     write_simulations(&page->document, race);
     card_close(page);
 }

@@ -31,8 +31,8 @@ void page_row_table(struct page *page, const struct report *report) {
     bool workloads_differ = false, builds_differ = false;
     for (size_t i = 0; i < count; i++) {
         workloads_differ |= row_order_workload(rows, &rows[i]) != 0 || rows[i].kind != rows->kind;
-        builds_differ |=
-            row_order_setting(rows, &rows[i]) != 0 || strcmp(rows->flags, rows[i].flags) != 0;
+        builds_differ |= row_order_setting(rows, &rows[i]) != 0 ||
+                         (strcmp(rows->flags, rows[i].flags) != 0 && !row_is_command(&rows[i]));
     }
     struct table table = {.sortable = true};
     for (size_t i = 0; i < count; i++) {

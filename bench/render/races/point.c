@@ -48,6 +48,11 @@ static int order_users_first(const void *first, const void *second) {
     return a->is_users != b->is_users ? b->is_users - a->is_users : order_by_rank(a, b);
 }
 
+static int order_as_reported(const void *first, const void *second) {
+    const struct placing *a = first, *b = second;
+    return (a->row > b->row) - (a->row < b->row);
+}
+
 // Every claim of a win or a tie rests on this: a row leads unless it is shown to be behind the
 // best.
 static void find_leaders(struct point *point) {
@@ -107,13 +112,15 @@ struct point point_rank(const struct ranking *ranking, enum metric usual, struct
         *placing = (struct placing){row, cost, standing, row_is_users(row), false};
         point.measured += standing != STANDING_UNMEASURED;
         point.ranked += standing == STANDING_RANKED;
+        point.has_parameters |= row_is_command(row) && row->shape[0] != '\0';
         point.is_learnt |= row_has_caveat(row, CAVEAT_LEARNT);
         best = order_by_rank(placing, best) < 0 ? placing : best;
     }
     point.end = point.placings + point.count;
     point.best = best->row;
     point.metric = point.measured > 0 ? point.metric : usual;
-    qsort(point.placings, point.count, sizeof *point.placings, order_users_first);
+    qsort(point.placings, point.count, sizeof *point.placings,
+          point.has_parameters ? order_as_reported : order_users_first);
     find_leaders(&point);
     set_position(&point);
     return point;
@@ -133,9 +140,9 @@ bool point_compares(const struct point *point, const struct placing *placing) {
 }
 
 static const char *point_word(const struct point *point, enum dimension dimension) {
-    return dimension == DIMENSION_SHAPE   ? point->best->shape
-           : dimension == DIMENSION_INPUT ? point->best->input
-                                          : "";
+    return dimension == DIMENSION_SHAPE && !point->has_parameters ? point->best->shape
+           : dimension == DIMENSION_INPUT                         ? point->best->input
+                                                                  : "";
 }
 
 bool point_has(const struct point *point, enum dimension dimension) {
@@ -158,7 +165,9 @@ struct phrase point_value(const struct point *point, enum dimension dimension) {
 
 struct phrase point_place(const struct point *point, enum dimension dimension) {
     if (dimension == DIMENSION_THREADS) {
-        return phrase_count(point->best->threads, "thread");
+        // A command chooses its own.
+        return phrase_count(row_is_command(point->best) ? UNKNOWN_COUNT : point->best->threads,
+                            "thread");
     }
     struct phrase value = point_value(point, dimension);
     if (value.text[0] == '\0' || isnan(point->position[dimension])) {

@@ -11,8 +11,8 @@
 const kr_variant *row_variant(const struct row *row);
 // Rows without a problem are another project's benchmarks: they are listed, but do not compete.
 bool row_competes(const struct row *row);
-bool row_is_doubted(const struct row *row); // it competes, and is unverified
-// A plugin or a command, as opposed to a built-in variant, a peer or `bench solve`.
+bool row_is_doubted(const struct row *row); // it should have been verified, and was not
+// A plugin or a --cmd, as opposed to a built-in variant, a peer or `bench solve`.
 bool row_is_users(const struct row *row);
 // Whether `compiler` and `flags` tell of this row alone, and not of bench's own build.
 bool row_has_own_compiler(const struct row *row);
@@ -53,14 +53,15 @@ struct placing {
 // The rows that ran against each other: one workload, on one number of threads. It leaves out
 // twins, which merely run their parent's code here, as an -omp variant does on one thread.
 struct point {
-    struct placing *placings, *end; // the users' first; then by standing, and by cost
+    struct placing *placings, *end; // the users' first; then by standing and cost, or as swept
     size_t count, measured, ranked, twins;
     size_t leaders;                    // 1 for a win, more for a tie; 0 without intervals
     const struct row *best;            // by standing and cost; it also describes the workload
     const struct placing *first_loser; // the best that is shown to be behind, or NULL
     const struct row *setting;         // a row that names the machine, build and commit
     enum metric metric;
-    bool is_learnt; // the branch predictor can learn the batch, in some of the rows at least
+    bool has_parameters; // its rows are commands that --param has multiplied
+    bool is_learnt;      // the branch predictor can learn the batch, in some of the rows at least
     // NAN for a shape or an input, and where there is no such value. A batch's size follows from
     // the case's by default, so batches, like runs, are numbered among points that are alike.
     double position[DIMENSION_COUNT];

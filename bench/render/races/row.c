@@ -15,11 +15,11 @@ bool row_competes(const struct row *row) {
 }
 
 bool row_is_doubted(const struct row *row) {
-    return row_competes(row) && row->status == ROW_UNVERIFIED;
+    return row_competes(row) && !row_is_command(row) && row->status == ROW_UNVERIFIED;
 }
 
 bool row_is_users(const struct row *row) {
-    return row_competes(row) && row_variant(row) == NULL &&
+    return row_competes(row) && !row_is_command(row) && row_variant(row) == NULL &&
            strcmp(row->variant, row->kind == KIND_KERNEL ? "opencv" : "bench solve") != 0;
 }
 

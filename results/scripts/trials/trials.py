@@ -12,6 +12,7 @@ import fnmatch
 import io
 import json
 import os
+import random
 import shlex
 import shutil
 import statistics
@@ -25,6 +26,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 WORK = ROOT / "build-trials"
 BENCH = str(WORK / "build/bin/bench")
+BUSY_LOOP = ["sh", "-c", "while :; do :; done"]
 STEPS = 10_000_000  # of `work`, which take about 20 ms
 
 # Makes the `edges` kernel solve the first tenth of its rows twice. It is called through a pointer,
@@ -42,6 +44,8 @@ kr_status kr_surface_edges(const kr_context *context, const kr_grid *grid, uint6
 }
 """
 
+LOADS = "idle", "busy", "fitful"
+
 Row = dict[str, str]
 
 
@@ -50,6 +54,7 @@ class Run:
     status: int
     seconds: float
     rows: list[Row]
+    hyperfine: list[float] = dataclasses.field(default_factory=list)  # its speed-up, and the ±
 
 
 @dataclasses.dataclass
@@ -58,6 +63,7 @@ class Trial:
     title: str
     options: str
     summarise: Callable[[list[Run]], str]
+    loads: tuple[str, ...] = ("idle", "busy")
 
 
 def shell(command: str) -> None:
@@ -115,6 +121,36 @@ def ratio_of_uneven(runs: list[Run]) -> str:
               if row["variant"] == "uneven"]
     return (f"within 15% of 2 in {sum(abs(ratio / 2 - 1) <= 0.15 for ratio in ratios)}; "
             f"ratio {spread(ratios, '.2f')}")
+
+
+def raced(differ: bool) -> Callable[[list[Run]], str]:
+    """The second command is the slower, if they differ. Each tool is held to its own interval."""
+    def summarise(runs: list[Run]) -> str:
+        ours = [[float(run.rows[1][column] or "nan")
+                 for column in ("speedup", "speedup_low", "speedup_high")] for run in runs]
+        theirs = [[ratio, ratio - reach, ratio + reach]
+                  for ratio, reach in (run.hyperfine for run in runs)]
+        results = []
+        for tool, found in ("bench", ours), ("hyperfine", theirs):
+            if differ:
+                counts = (f"right order {sum(ratio < 1 for ratio, _, _ in found)}, beyond its "
+                          f"interval {sum(high < 1 for _, _, high in found)}")
+            else:
+                counts = f"called different {sum(low > 1 or high < 1 for _, low, high in found)}"
+            changes = [100 * (1 / ratio - 1) for ratio, _, _ in found]
+            results.append(f"{tool}: {counts}, change {spread(changes, '+.1f')}%")
+        return "; ".join(results)
+    return summarise
+
+
+def run_hyperfine(commands: list[str], race: Run) -> list[float]:
+    """With as many runs as fill the race's time on an idle machine, so at least as much time."""
+    count = round(race.seconds * 1e9 / sum(float(row["mean_ns"]) for row in race.rows))
+    shell(shlex.join(["hyperfine", "-N", "--runs", str(count), "--export-json", "hyperfine.json",
+                      *commands]) + " 2>&1")
+    first, second = results = json.loads((WORK / "hyperfine.json").read_text())["results"]
+    ratio = first["mean"] / second["mean"]
+    return [ratio, ratio * sum((each["stddev"] / each["mean"]) ** 2 for each in results) ** 0.5]
 
 
 def compare(old: list[Row], new: list[Row], slowed: str) -> int:
@@ -182,6 +218,10 @@ def all_trials(suite: str | None) -> list[Trial]:
         head = f"./work {STEPS} {one_in}"
         trials.append(Trial(f"run-{one_in}", f"Twice the work: one run in {one_in} of a command",
                             f"gate --commands './work {STEPS}' '{head}'", gated(head)))
+    for name, title, percent in ("close", "3% apart", 103), ("equal", "equal", 100):
+        trials.append(Trial(f"commands-{name}", f"A race of two 20 ms commands, {title}",
+                            f"--commands './work {STEPS}' './work {STEPS * percent // 100} 0'",
+                            raced(percent != 100), ("fitful",)))
     program = Path(suite or "suite").resolve()
     trials.append(Trial("real-suite", "No change: a real suite",
                         shlex.join(["gate", "--gbench", str(program), str(program),
@@ -207,9 +247,21 @@ def run_once(trial: Trial, load: str) -> None:
               list(csv.DictReader(io.StringIO(done.stdout))))
     if not run.rows:
         raise RuntimeError(f"{trial.name}: {done.stderr}")
+    if trial.options.startswith("--commands"):
+        run.hyperfine = run_hyperfine(shlex.split(trial.options)[1:], run)
     with open(log_of(trial, load), "a", encoding="utf-8") as log:
         log.write(json.dumps(dataclasses.asdict(run)) + "\n")
     print(f"{trial.name}, {load}: exit {run.status} after {run.seconds:.1f} s", flush=True)
+
+
+def come_and_go(done: threading.Event) -> None:
+    """Keeps every CPU busy for a second or so, leaves them for about as long, and so on."""
+    while not done.wait(random.uniform(0.2, 2)):
+        loops = [subprocess.Popen(BUSY_LOOP) for _ in range(os.cpu_count() or 1)]
+        done.wait(random.uniform(0.2, 2))
+        for loop in loops:
+            loop.kill()
+            loop.wait()
 
 
 def run_all(queue: list[Trial], load: str) -> None:
@@ -219,15 +271,19 @@ def run_all(queue: list[Trial], load: str) -> None:
     def work() -> None:
         while queue:
             run_once(queue.pop(0), load)
-        loops.append(subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+        loops.append(subprocess.Popen(BUSY_LOOP))
 
     threads = [threading.Thread(target=work) for _ in range(3 if load == "busy" else 1)]
+    done = threading.Event()
+    if load == "fitful":
+        threading.Thread(target=come_and_go, args=(done,)).start()
     try:
         for thread in threads:
             thread.start()
         for thread in threads:
             thread.join()
     finally:
+        done.set()
         for loop in loops:
             loop.kill()
             loop.wait()
@@ -236,7 +292,7 @@ def run_all(queue: list[Trial], load: str) -> None:
 def write_page(trials: list[Trial]) -> None:
     lines = ["| Trial | Machine | Runs | Result | Seconds |", "|---|---|--:|---|---|"]
     for trial in trials:
-        for load in "idle", "busy":
+        for load in LOADS:
             if runs := runs_of(trial, load):
                 lines.append(f"| {trial.title} | {load} | {len(runs)} | {trial.summarise(runs)} | "
                              f"{spread([run.seconds for run in runs], '.1f')} |")
@@ -249,7 +305,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=["*"], help="globs that choose trials")
     parser.add_argument("--runs", type=int, default=20, help="that each trial should have")
-    parser.add_argument("--load", choices=["idle", "busy"], action="append")
+    parser.add_argument("--load", choices=LOADS, action="append")
     parser.add_argument("--suite", help="a real Google Benchmark program, run in its own folder")
     options = parser.parse_args()
     if not (WORK / "every-100.c").exists():
@@ -258,10 +314,10 @@ def main() -> None:
     chosen = [trial for trial in trials
               if any(fnmatch.fnmatch(trial.name, glob) for glob in options.names)
               and (options.suite or trial.name != "real-suite")]
-    for load in options.load or ["idle", "busy"]:
+    for load in options.load or LOADS:
         # In turn, since a shared host's own load changes over minutes.
         run_all([trial for turn in range(options.runs) for trial in chosen
-                 if turn >= len(runs_of(trial, load))], load)
+                 if load in trial.loads and turn >= len(runs_of(trial, load))], load)
     write_page(trials)
 
 

@@ -140,7 +140,7 @@ static void a_mistake_gets_its_remedy(void **state) {
         {"--problem donut --problem stones", "--problem is given twice"},
         {"--problem donut --csv a --no-csv", "cannot be used together"},
         {"--problem donut --input a --n 5", "cannot be used together"},
-        {"--problem donut --name x --cmd y", "must follow the --plugin or --cmd"},
+        {"--problem donut --name x --cmd y", "must follow the plugin, program or command"},
         {"--problem donut 1000", "unexpected argument '1000'"},
         {"compare old.csv", "usage: bench compare"},
     };

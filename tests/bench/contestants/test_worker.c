@@ -10,7 +10,7 @@
 
 #define PLUGIN FIXTURE_DIR "/faulty_plugin.so"
 
-static const struct limits roomy = {600, UINT64_C(1) << 32};
+static const struct limits roomy = {600, UINT64_C(1) << 32, NULL};
 
 static struct {
     struct contestant *worker;
@@ -113,8 +113,8 @@ static void memory_is_counted_and_limited(void **state) {
     assert_true(open_worker(CONTESTANT_BUILD, BENCH_PROGRAM));
     load_generated(problem_find("donut"), 100, 3);
     assert_int_equal(answers("union-find", 1, roomy).memory_bytes, 100 * 100 * 4);
-    assert_int_equal(answers("union-find", 1, (struct limits){600, 40000}).status, ROW_OK);
-    struct attempt attempt = answers("union-find", 1, (struct limits){600, 39999});
+    assert_int_equal(answers("union-find", 1, (struct limits){600, 40000, NULL}).status, ROW_OK);
+    struct attempt attempt = answers("union-find", 1, (struct limits){600, 39999, NULL});
     assert_int_equal(attempt.status, ROW_SKIPPED);
     assert_contains(attempt.detail, "--memory-limit");
 }
@@ -162,12 +162,12 @@ static void a_plugin_is_held_to_the_limits(void **state) {
     (void)state;
     assert_true(open_worker(CONTESTANT_PLUGIN, PLUGIN));
     load_fault(FAULT_HOARD);
-    struct attempt attempt = answers("", 1, (struct limits){600, 128 << 20});
+    struct attempt attempt = answers("", 1, (struct limits){600, 128 << 20, NULL});
     assert_int_equal(attempt.status, ROW_CRASHED);
     assert_true(attempt.out_of_memory);
 
     load_fault(FAULT_HANG);
-    const struct limits brief = {0.01, roomy.memory_bytes};
+    const struct limits brief = {0.01, roomy.memory_bytes, NULL};
     assert_int_equal(answers("", 1, brief).status, ROW_TIMEOUT);
     // So many passes put the deadline out of reach, which leaves it to the worker's watchdog.
     attempt = sample("", 1, brief, 1000000000);

@@ -48,7 +48,7 @@ static void a_spreadsheets_form_is_read(void **state) {
     assert_true(row->median_ns == 1.25 && row->density == 0.5 && row->samples_ns[0] == 1.5);
     assert_string_equal(row->input_hash, "00c0ffee00c0ffee");
     const char *text = into_csv(report);
-    assert_contains(text, ",mean_ns,note\n");
+    assert_contains(text, ",output_bytes,note\n");
     assert_contains(text, ",\"a;b\"\n");
 }
 
@@ -73,7 +73,7 @@ static void unknown_columns_follow_their_rows(void **state) {
     const char second[] = "," HEADER ",c,A\n0," ROW ",-5,z\n";
     assert_true(report_read(&report, "in", second, strlen(second), &(struct failure){0}));
     const char *text = into_csv(report);
-    assert_contains(text, ",mean_ns,a,b,c,unnamed_1\n");
+    assert_contains(text, ",output_bytes,a,b,c,unnamed_1\n");
     assert_contains(text, ",x,y,,\n");
     assert_contains(text, ",z,,-5,0\n");
     text = into_csv(parse("Report format, draft\n," HEADER ",unnamed_1\nnew," ROW ",old\n"));
@@ -92,7 +92,7 @@ static void added_columns_are_read_and_written(void **state) {
     row->flags = "-O3 -g";
     row->answer_mean = 1.0 / 3;
     const char *text = into_csv(report);
-    assert_contains(text, ",1.5,2.25,4096,7,0,\"'-O3 -g\",0.333333333,\n");
+    assert_contains(text, ",1.5,2.25,4096,7,0,\"'-O3 -g\",0.333333333,,,,\n");
     report = parse(into_json(parse(text)));
     assert_true(report.extra_count == 0 && report.rows[0].speedup_high == 2.25);
     assert_string_equal(report.rows[0].flags, "-O3 -g");
@@ -104,19 +104,19 @@ static void added_columns_are_read_and_written(void **state) {
 static void a_users_column_may_have_an_added_name(void **state) {
     (void)state;
     static const char *const cases[][3] = {
-        {"cache_misses", "many", ",,many,,,\n"},
-        {"Cache_Misses", "\"1,234\"", ",,\"1,234\",,,\n"},
-        {"mispredicts", "2.5", ",,2.5,,,,\n"},
-        {"speedup_low", "-3", ",-3,,,,,,,\n"},
-        {"flags", "reviewed", ",,reviewed,,\n"},
-        {"answer_mean", "0.123456789012", ",,0.123456789012,\n"},
+        {"cache_misses", "many", ",,many,,,,,,\n"},
+        {"Cache_Misses", "\"1,234\"", ",,\"1,234\",,,,,,\n"},
+        {"mispredicts", "2.5", ",,2.5,,,,,,,\n"},
+        {"speedup_low", "-3", ",-3,,,,,,,,,,\n"},
+        {"flags", "reviewed", ",,reviewed,,,,,\n"},
+        {"answer_mean", "0.123456789012", ",,0.123456789012,,,,\n"},
         {"speedup_high,min_ns", "\"0,5\",5.854", ",5.854,"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *old = format_text(HEADER ",%s\n" ROW ",%s\n", cases[i][0], cases[i][1]);
         const char *text = into_csv(parse(old));
         assert_contains(text, cases[i][2]);
-        assert_contains(text, ",mean_ns\n");
+        assert_contains(text, ",output_bytes\n");
         assert_string_equal(into_csv(parse(text)), text);
         assert_string_equal(into_csv(parse(into_json(parse(old)))), text);
     }

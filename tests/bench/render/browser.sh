@@ -20,7 +20,7 @@ quickly=(--repetitions 6 --min-time 0.001 --no-csv)
 "$build/bin/bench" --problem all --n 30 --batch 8 --threads 1 "${quickly[@]}" --html real-all.html >/dev/null
 good=(*.html)
 
-# As docs/reports.md tells.
+# As docs/racing.md tells.
 sed -n '/^<svg class="chart"/,/^<\/svg>/{p;/^<\/svg>/q;}' odd-single.html >chart.svg
 
 # The examination must be able to fail.

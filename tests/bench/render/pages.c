@@ -36,6 +36,24 @@ static void save_report(const char *path, struct report *report) {
     *report = (struct report){0};
 }
 
+// Three compressors, of which the second is the fastest and the third compresses best.
+static void sample_commands(struct report *report) {
+    static const char *const patterns[] = {"gzip -{level}", "lz4 -{level}", ODD_NAME};
+    for (int i = 0; i < 27; i++) {
+        int tool = i / 9, level = 1 + i % 9;
+        char name[16], values[16];
+        snprintf(name, sizeof name, "pack%d -%d", tool, level);
+        snprintf(values, sizeof values, "level=%d", level);
+        struct row row = sample_row((struct setup){"", 1000, NAN, 1}, name,
+                                    (tool == 1 ? 5e6 : 2e7 - 4e6 * tool) * pow(1.25, level));
+        row.problem = COMMANDS_PROBLEM, row.kind = KIND_PROCESS, row.isa = "";
+        row.flags = patterns[tool], row.shape = values, row.read_floor_ns = NAN;
+        row.output_bytes = (tool == 1 ? 290000 : 220000 - 10000 * tool) + 90000 / level;
+        sample_add(report, row);
+    }
+    sample_rank(report, 0);
+}
+
 int main(void) {
     static const char *const shapes[] = {"random",  "blobs",  "empty", "full", "checkerboard",
                                          "stripes", "spiral", "maze",  "seam"};
@@ -60,6 +78,8 @@ int main(void) {
         sample_variants(&report, (struct setup){"random", 1000, 0.5, threads});
     }
     save_report("threads.html", &report);
+    sample_commands(&report);
+    save_report("commands.html", &report);
     sample_oddities(&report, 100);
     save_report("odd-single.html", &report);
     sample_oddities(&report, 100);

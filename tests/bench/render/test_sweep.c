@@ -16,7 +16,8 @@ static void a_size_sweep_is_one_matrix_with_growth_and_winners(void **state) {
     assert_contains(text, "then shrink or shrink-omp (tied) for n = 256 to 2048.");
     assert_contains(text, "n = 2048 · 1 thread: shrink wins. It is 3.20× as fast as runs");
     assert_contains(text, "bfs-array against bfs-deque: 25% faster (23 to 28)");
-    assert_contains(text, "against 1 thread · n = 2048 2 80% 80%");
+    assert_contains(text,
+                    "Parallel efficiency at n = 2048 · 2 threads: shrink 80%, shrink-omp 80%");
     assert_contains(markdown_of(&report), "| 64 | 50.0");
     report_free(&report);
 }
@@ -60,7 +61,9 @@ static void a_thread_sweep_gives_efficiency_against_the_fewest(void **state) {
     for (int64_t threads = 2; threads <= 8; threads *= 2) {
         sample_add(&report, sample_row((struct setup){"random", 9, 0.5, threads}, "a", 1000));
     }
-    assert_contains(words_of(terminal_of(&report)), "efficiency against 2 threads 4 50% 8 25%");
+    assert_contains(
+        words_of(terminal_of(&report)),
+        "Parallel efficiency at 4 threads: a 50% Parallel efficiency at 8 threads: a 25%");
     report_free(&report);
 }
 
@@ -84,7 +87,7 @@ static void a_shape_sweep_names_the_winner_of_each(void **state) {
         sample_add(&report, sample_row((struct setup){shapes[i], 10, NAN, 1}, "a", 1000));
         sample_add(&report, sample_row((struct setup){shapes[i], 10, NAN, 1}, "b", costs[i]));
     }
-    const char *winners = "Winner: a for blobs, seam; b for maze; a or b (tied) for spiral.";
+    const char *winners = "Winner: a for blobs; b for maze; a for seam; a or b (tied) for spiral.";
     assert_contains(html_of(&report, NULL), winners);
     assert_contains(words_and_free(&report), winners);
 }

@@ -31,7 +31,8 @@ static void ranks_in_one_table_with_a_column_for_each_thread_count(void **state)
     assert_contains(text, "1 thread: runs wins. It is 2.25× as fast as shrink (2.21 to 2.30).");
     assert_int_equal(count_occurrences(text, "bfs-array against bfs-deque"), 1);
     assert_contains(text, "shrink-omp against shrink: no difference");
-    assert_contains(text, "Parallel efficiency: runs 80%, shrink 80%, shrink-omp 80%,");
+    assert_contains(text,
+                    "Parallel efficiency at 2 threads: runs 80%, shrink 80%, shrink-omp 80%,");
     assert_contains(text, "All answers agree: 14 rows verified.");
 }
 

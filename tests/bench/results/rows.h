@@ -61,14 +61,14 @@ static inline void assert_refused(const char *text, const char *reason) {
 static inline const char *format1_written_back(void) {
     const char *written = "";
     const char *added = ",item_name,speedup_low,speedup_high,resident_bytes,mispredicts,cache_"
-                        "misses,flags,answer_mean,mean_ns";
+                        "misses,flags,answer_mean,mean_ns,user_ns,system_ns,output_bytes";
     bool quoted = false;
     const char *line = read_text(SEEDS "format1.csv");
     for (const char *at = line; *at != '\0'; at++) {
         quoted ^= *at == '"';
         if (*at == '\n' && !quoted) {
             written = format_text("%s%.*s%s\n", written, (int)(at - line), line, added);
-            added = ",,,,,,,,,";
+            added = ",,,,,,,,,,,,";
             line = at + 1;
         }
     }

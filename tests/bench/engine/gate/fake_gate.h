@@ -161,7 +161,7 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             world.sides[side].pass_ns[row] = row % 2 == 0 ? 1e6 : 2e4;
             sides[side] = row_create(&world.sides[side].contestant, &world.variants[row],
-                                     (struct limits){10, 0});
+                                     (struct limits){10, 0, NULL});
         }
         world.rows[row] = gate_row_create(&workload, sides);
         world.rows[row].batch = &batch;
