@@ -27,7 +27,7 @@ completes() {
     [[ ${COMPREPLY[*]} == "$1" ]] || fail "bench ${*:2} completes to '${COMPREPLY[*]}', not '$1'"
 }
 completes 'gen gate' g
-completes '--problem --program --precision' --pr
+completes '--problem --program --precision --prepare' --pr
 completes '--problem' --prob
 completes '--threads --threshold --threshold-for' gate --thr
 completes '--threshold' compare old.csv --thr

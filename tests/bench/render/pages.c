@@ -14,7 +14,8 @@ static bool picture(void *state, const struct row *row, struct preview *preview)
                             .m = (uint64_t)row->m,
                             .batch = 1,
                             .density = row->density};
-    return preview_recipe(problem_find(row->problem), &recipe, preview, &(struct failure){0});
+    const struct problem *problem = problem_find(row->problem);
+    return problem != NULL && preview_recipe(problem, &recipe, preview, &(struct failure){0});
 }
 
 static void save(const char *path, struct buffer *page) {
