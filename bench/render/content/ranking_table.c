@@ -88,12 +88,12 @@ static void add_benchmark(struct table *table, const struct race *race,
 }
 
 // In a sweep, each command as it was typed heads the lines of its values.
-static void add_command(struct table *table, const struct race *race,
+static void add_command(struct table *table, const struct race *race, const struct point *point,
                         const struct placing *placing) {
     const struct row *row = placing->row;
-    bool is_swept = race->points->has_parameters;
+    bool is_swept = point->has_parameters;
     if (is_swept &&
-        (placing == race->points->placings || strcmp(placing[-1].row->flags, row->flags) != 0)) {
+        (placing == point->placings || strcmp(placing[-1].row->flags, row->flags) != 0)) {
         table_across(table, TONE_STRONG, row->flags);
     }
     struct phrase name = phrase_of("%s%s", is_swept ? row->shape : row->variant,
@@ -149,7 +149,7 @@ void write_ranking_table(const struct document *document, const struct race *rac
                 continue;
             }
             if (row_is_command(each->row)) {
-                add_command(&table, race, each);
+                add_command(&table, race, point, each);
             } else if (competes) {
                 add_contestant(&table, race, each->row);
             } else {
