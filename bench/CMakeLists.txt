@@ -10,7 +10,7 @@ foreach(layer base os stats results formats problems worker project contestants 
   file(GLOB_RECURSE layer_sources CONFIGURE_DEPENDS ${layer}/*.c)
   list(APPEND sources ${layer_sources})
 endforeach()
-list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$")
+list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$|/kernels_module\\.c$")
 
 include(base/build_info.cmake)
 # Plugins are compiled against this copy, which lies beside bin/ as an installed one does.
@@ -25,15 +25,18 @@ target_include_directories(kr_bench SYSTEM PUBLIC
   ${CSV_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen
   ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
-# worker/timer.c holds this module's bytes, and says why.
+# worker/embedded.c holds this module's bytes, and says why.
 add_library(kr_timer MODULE worker/timer_module.cpp)
 set(timer_module ${CMAKE_CURRENT_BINARY_DIR}/kr_timer.so)
 set_target_properties(kr_timer PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(kr_timer PRIVATE benchmark::benchmark)
 add_dependencies(kr_bench kr_timer)
-set_source_files_properties(worker/timer.c PROPERTIES OBJECT_DEPENDS ${timer_module}
+set_source_files_properties(worker/embedded.c PROPERTIES OBJECT_DEPENDS ${timer_module}
   COMPILE_DEFINITIONS TIMER_MODULE="${timer_module}")
+set(linker_script ${CMAKE_CURRENT_SOURCE_DIR}/project/linker.sh)
+set_source_files_properties(project/placements.c PROPERTIES OBJECT_DEPENDS ${linker_script}
+  COMPILE_DEFINITIONS LINKER_SCRIPT="${linker_script}")
 # Valgrind finds these two markers by name, also in a stripped executable.
 target_link_options(kr_bench INTERFACE
   LINKER:--export-dynamic-symbol=kr_count_begin LINKER:--export-dynamic-symbol=kr_count_end)
@@ -42,6 +45,29 @@ include(render/html/assets.cmake)
 add_executable(bench cli/main.c)
 target_link_libraries(bench PRIVATE kr_bench)
 add_dependencies(kr_product bench)
+
+# The kernels' objects, linked once for each placement (base/placement.h), lie inside bench.
+set(modules)
+set(entries)
+foreach(placement RANGE 7)
+  set(name kr_kernels_${placement})
+  add_library(${name} MODULE worker/kernels_module.c $<TARGET_OBJECTS:kr_kernel_objects>)
+  set_target_properties(${name} PROPERTIES PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
+  target_compile_definitions(${name} PRIVATE PLACEMENT=${placement})
+  target_include_directories(${name} PRIVATE ../kernels/include)
+  target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C)
+  target_link_options(${name} PRIVATE LINKER:--strip-debug)
+  add_dependencies(bench ${name})
+  list(APPEND modules ${CMAKE_CURRENT_BINARY_DIR}/${name}.so)
+  string(APPEND entries " EMBED(\"${CMAKE_CURRENT_BINARY_DIR}/${name}.so\")")
+endforeach()
+file(CONFIGURE OUTPUT kernels_modules.c
+     CONTENT "#include \"bench/base/embed.h\"\nDEFINE_EMBEDDED(kernels_modules,${entries});\n")
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernels_modules.c)
+set_source_files_properties(${embedded} PROPERTIES OBJECT_DEPENDS "${modules}"
+  COMPILE_OPTIONS -Wno-overlength-strings)
+target_sources(bench PRIVATE ${embedded})
 
 add_subdirectory(cli/manuals)
 add_subdirectory(peers)

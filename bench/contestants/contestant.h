@@ -24,6 +24,7 @@ enum contestant_kind {
 };
 
 struct trace;
+struct placements;
 
 // How another project's programs are run.
 struct program_spec {
@@ -51,6 +52,8 @@ struct contestant_spec {
     const char *line, *refusal;
     const struct program_spec *program; // for CONTESTANT_GBENCH and CONTESTANT_SHELL
     struct trace *trace;                // gets the files that compiling and loading it use
+    struct placements *placements;      // of the files that bench has built for it, or NULL
+    bool is_unmoved; // set once it has been timed with code that could not be moved
 };
 
 // Appends the options that enter it, such as " --plugin mine.c"; nothing for a build.
@@ -78,6 +81,7 @@ struct task {
     double seconds_left;            // unless 0, a gate's process is stopped then, as a timeout
     double seconds;                 // for which `sample` runs a program that has its own loop
     const struct contestant *rival; // of the same type, whose times these must be like; or NULL
+    size_t placement;               // in which `sample` runs a built-in kernel
     bool measures_touched;          // `answers` also finds resident_bytes, in a process of its own
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;          // `count` also simulates the branch predictor and the cache

@@ -5,6 +5,7 @@
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
+#include "bench/project/placements.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -200,9 +201,13 @@ bool plugin_compile(const struct contestant_spec *spec, const char *library, str
     const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
                                       : "install one, or name it with --cc or CC";
     struct trace own = {0};
-    bool compiled = write_compile_line(spec, library, &line, failure) &&
+    char *links = xasprintf("%s.links", library);
+    bool compiled = (spec->placements == NULL ||
+                     placements_record(spec->placements, links, links, &line, failure)) &&
+                    write_compile_line(spec, library, &line, failure) &&
                     run_compiler(line.data, spec->source, remedy, spec->trace ? spec->trace : &own,
                                  notes, failure);
+    free(links);
     trace_free(&own);
     buffer_free(&line);
     struct statvfs mount;

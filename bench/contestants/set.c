@@ -5,6 +5,7 @@
 #include "bench/contestants/kinds.h"
 #include "bench/contestants/problem_host.h"
 #include "bench/os/files.h"
+#include "bench/project/placements.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -21,6 +22,7 @@ struct member {
     struct buffer path;    // of the executable or the shared object
     struct buffer line;    // that runs a program, or else why there is none
     struct buffer scratch; // the folder that it was compiled into, if any
+    struct placements placements;
 };
 
 // A name without a slash would be looked up in PATH, or by the dynamic linker.
@@ -35,19 +37,30 @@ static bool find_file(const char *what, const char *path, struct buffer *absolut
     return true;
 }
 
-static bool compile(const struct contestant_set *set, const struct contestant_spec *spec,
+// Makes the folder to compile into. The file of that name there will be moved.
+static bool make_scratch(struct contestant_spec *spec, struct member *member, const char *name,
+                         struct failure *failure) {
+    spec->placements = &member->placements;
+    if (!folder_create_scratch(&member->scratch, failure)) {
+        return false;
+    }
+    buffer_truncate(&member->path, 0);
+    buffer_printf(&member->path, "%s/%s", member->scratch.data, name);
+    placements_add(spec->placements, member->path.data);
+    return true;
+}
+
+static bool compile(const struct contestant_set *set, struct contestant_spec *spec,
                     struct member *member, struct failure *failure) {
     struct buffer notes = {0};
-    bool ok = folder_create_scratch(&member->scratch, failure);
-    buffer_truncate(&member->path, 0);
-    buffer_printf(&member->path, "%s/plugin.so", buffer_text(&member->scratch));
-    ok = ok && plugin_compile(spec, member->path.data, &notes, failure);
+    bool ok = make_scratch(spec, member, "plugin.so", failure) &&
+              plugin_compile(spec, member->path.data, &notes, failure);
     observer_note(set->observer, buffer_text(&notes));
     buffer_free(&notes);
     return ok;
 }
 
-static bool add_plugin(const struct contestant_set *set, const struct contestant_spec *spec,
+static bool add_plugin(const struct contestant_set *set, struct contestant_spec *spec,
                        struct member *member, struct contestant **added, struct failure *failure) {
     enum plugin_form form = plugin_form_of(spec->source);
     const char *what = spec->kind == CONTESTANT_PROBLEM ? "problem" : "plugin";
@@ -72,11 +85,11 @@ static bool add_plugin(const struct contestant_set *set, const struct contestant
 }
 
 // One that does not compile is a contestant all the same, so that the others still run.
-static bool add_program(const struct contestant_set *set, const struct contestant_spec *spec,
+static bool add_program(const struct contestant_set *set, struct contestant_spec *spec,
                         struct member *member, struct contestant **added, struct failure *failure) {
     struct buffer notes = {0};
     struct failure own = {0};
-    bool ok = folder_create_scratch(&member->scratch, failure) &&
+    bool ok = make_scratch(spec, member, "program", failure) &&
               command_create(spec, &member->catalog, added, failure);
     if (ok && program_compile(spec, member->scratch.data, &member->line, &notes, &own)) {
         buffer_puts(&member->line, spec->arguments != NULL ? spec->arguments : "");
@@ -94,7 +107,7 @@ static bool add_program(const struct contestant_set *set, const struct contestan
     return ok;
 }
 
-static bool create(const struct contestant_set *set, const struct contestant_spec *spec,
+static bool create(const struct contestant_set *set, struct contestant_spec *spec,
                    struct member *member, struct contestant **added, struct failure *failure) {
     struct buffer *path = &member->path;
     struct catalog *catalog = &member->catalog;
@@ -164,6 +177,7 @@ void contestant_set_free(struct contestant_set *set) {
         if (member->scratch.data != NULL) {
             folder_remove(member->scratch.data);
         }
+        placements_free(&member->placements);
         catalog_free(&member->catalog);
         arena_free(&member->texts);
         buffer_free(&member->line);

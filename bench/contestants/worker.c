@@ -151,11 +151,12 @@ static bool run(struct worker *worker, const char *name, const struct task *task
     }
     const struct limits *limits = &task->limits;
     double seconds = fmin(limits->seconds, INT32_MAX);
-    json_t *request = json_pack(
-        "{ss ss ss si sI sf sf sb sb}", "request", name, "variant", task->entry.variant, "isa",
-        task->entry.isa, "threads", worker->link.tool != TOOL_NONE ? 1 : task->entry.threads,
-        "passes", (json_int_t)passes, "time_limit", seconds, "memory_limit",
-        (double)limits->memory_bytes, "resident", task->measures_touched, "guarded", task->guarded);
+    json_t *request = json_pack("{ss ss ss si sI sf sf sb sb si}", "request", name, "variant",
+                                task->entry.variant, "isa", task->entry.isa, "threads",
+                                worker->link.tool != TOOL_NONE ? 1 : task->entry.threads, "passes",
+                                (json_int_t)passes, "time_limit", seconds, "memory_limit",
+                                (double)limits->memory_bytes, "resident", task->measures_touched,
+                                "guarded", task->guarded, "placement", (int)task->placement);
     double deadline = seconds > 0 ? seconds * (double)passes + overhead_seconds(task->batch) : 0;
     deadline = task_limits(task, deadline).seconds;
     if (!ask(worker, request, sheet,

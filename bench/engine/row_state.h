@@ -37,6 +37,7 @@ struct row_state {
 
     bool has_answered, uses_threads;
     bool is_finished;            // being measured
+    bool is_moved;               // its samples go round the placements of its code
     bool runs_alone;             // never at the same time as another row
     bool failed_at_once;         // while another row ran, as `detail` tells
     const struct buffer *output; // the start of what a command printed; its contestant's
@@ -48,6 +49,8 @@ struct row_state {
     double slowest_ns;
     int64_t peak_bytes;
     double pass_ns; // the latest estimate
+    size_t placement;
+    double threshold_percent; // above which a difference between placements is told
     struct samples samples;
     struct counts counts;
     const char *counted_isa;  // for simulated counts

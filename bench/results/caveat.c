@@ -11,6 +11,7 @@ static const char *const openings[] = {
     [CAVEAT_BUSY] = "the machine was busy",
     [CAVEAT_VERIFIED_ON] = "its answers were verified on ",
     [CAVEAT_SIMULATED_ON] = "simulated on ",
+    [CAVEAT_PLACEMENT] = "its time depends on where its code lies: ",
 };
 
 void row_add_caveat(struct row *row, struct buffer *detail, enum caveat caveat, const char *format,
@@ -26,9 +27,13 @@ void row_add_caveat(struct row *row, struct buffer *detail, enum caveat caveat, 
     row->detail = detail->data;
 }
 
+const char *row_find_caveat(const struct row *row, enum caveat caveat) {
+    return strstr(row->detail, openings[caveat]);
+}
+
 void row_restore_caveats(struct row *row) {
     for (unsigned caveat = 0; row_is_measured(row) && caveat < COUNT_OF(openings); caveat++) {
-        const char *found = strstr(row->detail, openings[caveat]);
+        const char *found = row_find_caveat(row, caveat);
         row->caveats |= (unsigned)(found != NULL) << caveat;
         if (found != NULL && caveat == CAVEAT_VERIFIED_ON) {
             row->verified_cases = strtoll(found + strlen(openings[caveat]), NULL, 10);

@@ -12,6 +12,7 @@ enum caveat {
     CAVEAT_BUSY,         // other processes competed for the CPUs
     CAVEAT_VERIFIED_ON,  // a program was verified on some of the workload's cases only
     CAVEAT_SIMULATED_ON, // its simulated counts are of another instruction set
+    CAVEAT_PLACEMENT,    // its time depends on the address of its code
 };
 
 // Stands between two caveats in one detail.
@@ -25,6 +26,9 @@ void row_add_caveat(struct row *row, struct buffer *detail, enum caveat caveat, 
 static inline bool row_has_caveat(const struct row *row, enum caveat caveat) {
     return (row->caveats >> caveat & 1) != 0;
 }
+
+// The row's detail from that caveat on, or NULL.
+const char *row_find_caveat(const struct row *row, enum caveat caveat);
 
 // Sets the caveats of a stored row, which keeps them only as the sentences in its detail.
 void row_restore_caveats(struct row *row);

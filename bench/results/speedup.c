@@ -12,7 +12,7 @@ static const double COUNT_PRECISION = 0.001;
 static struct estimate pair_samples(const struct row *row, const struct row *other, bool paired) {
     size_t count = paired && row->sample_count == other->sample_count ? row->sample_count : 0;
     struct estimate ratio =
-        estimate_ratio(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
+        estimate_beyond_placements(other->samples_ns, row->samples_ns, count, INTERVAL_RISK);
     return row == other && !isnan(ratio.low) ? (struct estimate){1, 1, 1} : ratio;
 }
 

@@ -16,8 +16,21 @@ struct estimate {
 //
 // Each end of the interval is wrong with a chance of at most `risk`, however often it is looked at
 // as the pairs come in. The noise may have any tails, but must be as likely on either side.
-struct estimate estimate_ratio(const double *numerators, const double *denominators, size_t count,
-                               double risk);
+typedef struct estimate ratio_estimator(const double *numerators, const double *denominators,
+                                        size_t count, double risk);
+ratio_estimator estimate_ratio;
+
+// The next three take samples that have gone round the placements of the code.
+
+// For a verdict. Two sides can differ greatly in each placement, and yet not over a round. The
+// rounds' totals then decide far sooner than single pairs, though they need more to start with.
+ratio_estimator estimate_in_rounds;
+// For a race, which tells of any difference, however small. Its placements are only a few of all
+// that there are, so however many the samples, the interval is as wide as those few leave it.
+ratio_estimator estimate_beyond_placements;
+// The mean, and the least and the greatest mean in one placement. The last two are NAN if noise
+// could explain their difference.
+struct estimate range_of_placements(const double *values, size_t count);
 
 // Both are NAN without values.
 double mean_of(const double *values, size_t count);

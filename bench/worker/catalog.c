@@ -1,6 +1,7 @@
 #include "bench/worker/catalog.h"
 
 #include "bench/base/build_info.h"
+#include "bench/base/placement.h"
 #include "bench/worker/protocol.h"
 
 #include <math.h>
@@ -91,10 +92,10 @@ json_t *catalog_to_message(const struct catalog *catalog) {
     for (size_t i = 0; i < catalog->count; i++) {
         json_array_append_new(variants, item_to_message(&catalog->items[i]));
     }
-    return json_pack("{ss si ss ss ss ss so sO*}", "status", "ok", "version", PROTOCOL_VERSION,
+    return json_pack("{ss si ss ss ss ss so sO* si}", "status", "ok", "version", PROTOCOL_VERSION,
                      "compiler", build_info.compiler, "flags", build_info.flags, "build_type",
                      build_info.build_type, "commit", build_info.commit, "variants", variants,
-                     "problem", catalog->description);
+                     "problem", catalog->description, "placements", (int)catalog->placements);
 }
 
 static struct catalog_item item_from_message(const json_t *message) {
@@ -122,6 +123,8 @@ void catalog_from_message(const json_t *message, struct catalog *catalog) {
     snprintf(catalog->flags, sizeof catalog->flags, "%s", message_text(message, "flags"));
     snprintf(catalog->build_type, sizeof catalog->build_type, "%s",
              message_text(message, "build_type"));
+    catalog->placements =
+        (size_t)fmax(0, fmin(message_number(message, "placements", 0), PLACEMENTS));
     catalog->description = json_incref(json_object_get(message, "problem"));
     const json_t *variants = json_object_get(message, "variants");
     for (size_t i = 0; i < json_array_size(variants); i++) {

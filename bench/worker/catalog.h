@@ -30,6 +30,7 @@ struct catalog {
     struct catalog_item *items;
     size_t count, capacity;
     char compiler[160], flags[1024], build_type[160];
+    size_t placements; // in which a build has its kernels, or 0
     // If it defines a user's problem: as the worker describes it, and as bench holds it.
     json_t *description;
     const struct problem *problem;

@@ -179,7 +179,8 @@ struct module {
     const struct peer *peer;  // set for a peer
     kr_grid *grids;           // the peer's view of the batch
     void *peer_state;
-    int peer_threads; // what `peer_state` was prepared for, or 0
+    const kr_variant_table *placed; // unless NULL, it stands for the built-in variants
+    int peer_threads;               // what `peer_state` was prepared for, or 0
 };
 
 // `kind` is "plugin", "peer" or "problem". A plugin that is only a problem is loaded as one.
@@ -195,8 +196,12 @@ kr_status module_prepare(struct module *module, const struct batch *batch, int t
 // Call before the batch goes.
 void module_forget_batch(struct module *module);
 
-// timer.c: loads Google Benchmark, once. NULL if that fails.
+// embedded.c: loads Google Benchmark, or a placement of the built-in kernels, once. NULL if that
+// fails.
 timer_function *timer_load(struct failure *failure);
+size_t kernels_placements(void);
+const kr_variant_table *kernels_load(const struct problem *problem, size_t placement,
+                                     struct failure *failure);
 
 // requests.c: the requests that run a kernel (protocol.h).
 

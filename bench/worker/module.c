@@ -59,6 +59,7 @@ void module_catalog(const struct module *module, struct catalog *catalog) {
     const kr_problem *definition = module->problem.definition;
     if (module->library == NULL) {
         catalog_of_this_build(catalog);
+        catalog->placements = kernels_placements();
     } else if (definition != NULL) {
         catalog->description = json_incref(module->problem.user.description);
         for (const kr_solver *at = definition->variants; at->name != NULL; at++) {
@@ -78,8 +79,10 @@ void module_catalog(const struct module *module, struct catalog *catalog) {
     }
 }
 
-static bool choose_built_in(const char *name, const char *isa_name, struct job *job) {
-    const kr_variant *variant = problem_variant(job->batch->problem, name);
+static bool choose_built_in(const struct module *module, const char *name, const char *isa_name,
+                            struct job *job) {
+    const kr_variant *variant = module->placed != NULL ? kr_variant_find(module->placed, name)
+                                                       : problem_variant(job->batch->problem, name);
     kr_isa isa;
     if (variant == NULL || !kr_isa_from_name(isa_name, &isa)) {
         return false;
@@ -97,7 +100,7 @@ bool module_choose(const struct module *module, const char *variant, const char 
         return true;
     }
     if (module->library == NULL) {
-        return choose_built_in(variant, isa, job);
+        return choose_built_in(module, variant, isa, job);
     }
     if (module->peer != NULL) {
         job->style = JOB_PEER;

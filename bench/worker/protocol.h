@@ -20,6 +20,7 @@
 //
 //   hello    version -> version, compiler, flags, build_type, commit, and variants, a list of
 //            {problem, name, vector, threaded, isas, method, fastest, closed_form} (catalog.h).
+//            With placements, it has its kernels at that many addresses.
 //   load     problem, and the descriptor of a batch (problems/layout.h).
 //   answers  variant, isa, threads, memory_limit, resident, and the descriptor of an answer sheet
 //            -> wall_ns, cpu_ns, used_threads, memory_bytes, answer_hash. One pass, with memory
@@ -27,7 +28,8 @@
 //            off.
 //   sample   variant, isa, threads, passes, time_limit -> wall_ns, cpu_ns, wait_ns, used_threads,
 //            answer_hash. The times are for one pass and the digest is of the last. If a pass takes
-//            more than time_limit seconds, the worker may end by SIGALRM.
+//            more than time_limit seconds, the worker may end by SIGALRM. A placement, from 0,
+//            says at which of its addresses a built-in kernel runs.
 //   count    variant, isa -> answer_hash. One pass on one thread, between calls of the exported
 //            functions kr_count_begin and kr_count_end, which Valgrind watches for.
 //   costs    variant, threads -> work, memory, largest (catalog.h); an infinite memory is left out.

@@ -277,13 +277,21 @@ static void shift_heap(struct worker_state *worker) {
 json_t *serve_sample(struct worker_state *worker, const json_t *request, int descriptor) {
     (void)descriptor;
     double count = message_number(request, "passes", 1);
+    double placement = message_number(request, "placement", -1);
+    const struct problem *problem = worker->batch.problem;
+    struct failure failure = {0};
+    if (worker->module.library == NULL && problem != NULL && problem_is_built_in(problem) &&
+        placement >= 0 && placement < (double)kernels_placements()) {
+        worker->module.placed = kernels_load(problem, (size_t)placement, &failure);
+    }
     struct passes passes;
-    if (!(count >= 1 && count < 0x1p62) || !passes_begin(worker, request, &passes)) {
+    bool is_known = count >= 1 && count < 0x1p62 && passes_begin(worker, request, &passes);
+    worker->module.placed = NULL;
+    if (!is_known) {
         return reply_unknown(request);
     }
-    struct failure failure = {0};
     timer_function *measure = timer_load(&failure);
-    if (measure == NULL) {
+    if (measure == NULL || failure.outcome != OUTCOME_DONE) {
         return reply_with("error", "%s", failure.message);
     }
     shift_heap(worker);

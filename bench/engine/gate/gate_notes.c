@@ -165,6 +165,19 @@ static void note_row(const struct gate_row *row, struct comparison *comparison) 
         comparison_note(comparison, "%s: %s. It also varies from run to run, which is no failure.",
                         name, row->difference);
     }
+    struct buffer ranges = {0};
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        struct buffer range = {0};
+        if (placing_describe(&row->sides[side], &range)) {
+            buffer_printf(&ranges, "%s the %s takes %s", ranges.length > 0 ? ", and" : "",
+                          side == SIDE_BASE ? "base" : "head", range.data);
+        }
+        buffer_free(&range);
+    }
+    if (ranges.length > 0) {
+        comparison_note(comparison, "%s: depending on where its code lies,%s.", name, ranges.data);
+    }
+    buffer_free(&ranges);
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         if (row->sides[side].failed_at_once) {
             comparison_note(comparison,
@@ -200,4 +213,7 @@ void note_rows(const struct sides *sides, const struct gate_row *rows, size_t co
                         crowded, crowded == 1 ? "" : "s");
     }
     note_overall_change(rows, count, comparison);
+    if (base->spec.is_unmoved || sides->of[SIDE_HEAD]->spec.is_unmoved) {
+        comparison_note(comparison, UNMOVED_NOTE);
+    }
 }

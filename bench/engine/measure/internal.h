@@ -1,6 +1,7 @@
 // What the parts of the measuring core share.
 #pragma once
 
+#include "bench/base/placement.h"
 #include "bench/engine/measure/measure.h"
 
 // What one set of fresh processes says of a row. Costs are means over its passes.
@@ -22,6 +23,11 @@ enum cpu_sharing group_sharing(const struct group *group);
 bool sampler_take(const struct measurement *measurement, struct group *group, double seconds,
                   struct sample *samples, struct failure *failure);
 
+// Links the rows' placements if need be, and sets how many the group has.
+bool placing_prepare(const struct measurement *measurement, struct group *group,
+                     struct failure *failure);
+bool placing_set(struct group *group, size_t placement, struct failure *failure);
+
 // For how long each row runs in a sample of that length.
 double sample_length_seconds(const struct pace *pace, const struct group *group,
                              enum sample_length length);
@@ -36,4 +42,9 @@ bool stop_rule_suspects(const struct group *group);
 
 static inline size_t group_samples(const struct group *group) {
     return group->count > 0 ? group->rows[0]->samples.count : 0;
+}
+
+// Samples are judged only in whole rounds of this many, in which no placement is favoured.
+static inline size_t group_round(const struct group *group) {
+    return group->placements > 1 ? ROUND_PLACEMENTS : 1;
 }

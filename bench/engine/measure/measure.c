@@ -26,6 +26,7 @@ static void keep_samples(const struct measurement *measurement, struct group *gr
             row->pass_ns = samples[i].cost;
         }
     }
+    group->kept++;
     if (group->is_on_trial) {
         sample_length_choose(&measurement->pace, group);
     }
@@ -53,7 +54,10 @@ static bool sample_group(const struct measurement *measurement, struct group *gr
     double seconds = sample_length_seconds(&measurement->pace, group, group->length);
     struct sample *samples = xcalloc(group->count, sizeof *samples);
     turn_order_next(&group->order, group->count);
-    bool ok = sampler_take(measurement, group, seconds, samples, failure);
+    bool ok = placing_set(group, group->kept % group->placements, failure) &&
+              sampler_take(measurement, group, seconds, samples, failure);
+    // All else, such as a count or a verification, is done on the code as it was built.
+    ok = placing_set(group, 0, ok ? failure : &(struct failure){0}) && ok;
     if (close_rows(group) && ok) {
         if (group_sharing(group) == sharing) {
             keep_samples(measurement, group, samples);
@@ -61,7 +65,8 @@ static bool sample_group(const struct measurement *measurement, struct group *gr
             restart(measurement, group);
         }
         // An interval takes time in proportion to its samples.
-        if (group_samples(group) % (1 + group_samples(group) / 64) == 0) {
+        size_t round = group_round(group);
+        if (group_samples(group) % (round * (1 + group_samples(group) / round / 64)) == 0) {
             stop_rule_judge(measurement, group);
         }
     }
@@ -106,14 +111,29 @@ static void show_progress(const struct measurement *measurement, double started,
                       activity);
 }
 
-bool measure(const struct measurement *measurement, struct group *groups, size_t count,
+// Like building, linking is outside the budget.
+static void postpone(struct budget *budget, struct group *groups, size_t count, double seconds) {
+    budget->ends += seconds;
+    budget->suspects_end += seconds;
+    for (struct group *group = groups; group < groups + count; group++) {
+        for (size_t i = 0; i < group->count; i++) {
+            group->rows[i]->deadline += group->rows[i]->deadline > 0 ? seconds : 0;
+        }
+    }
+}
+
+bool measure(const struct measurement *asked, struct group *groups, size_t count,
              struct failure *failure) {
+    struct measurement adjusted = *asked, *measurement = &adjusted;
+    double before = measurement->budget.now();
+    bool ok = true;
     for (size_t i = 0; i < count; i++) {
+        ok = ok && placing_prepare(measurement, &groups[i], failure);
         restart(measurement, &groups[i]);
         stop_rule_judge(measurement, &groups[i]);
     }
     double started = measurement->budget.now();
-    bool ok = true;
+    postpone(&measurement->budget, groups, count, started - before);
     for (struct group *next; ok && (next = next_group(measurement, groups, count)) != NULL;) {
         show_progress(measurement, started, groups, count, next);
         ok = sample_group(measurement, next, failure);

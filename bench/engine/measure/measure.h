@@ -4,6 +4,7 @@
 //
 // The rows of a group take turns, so that whatever slows the machine slows them alike. Each sample
 // comes from fresh processes, since two processes of one program differ for as long as they live.
+// Samples go round the placements of the code, since two addresses differ too.
 // docs/measuring.md gives the method.
 #pragma once
 
@@ -45,7 +46,9 @@ struct group {
     // The core's own.
     struct turn_order order;
     size_t turns;        // tries at a sample, of which some may have been dropped
-    double seconds;      // that those took
+    size_t kept;         // samples, with those that were dropped later
+    size_t placements;   // of the code, round which they go
+    double seconds;      // that the tries took
     size_t suspected_at; // the samples with which it first seemed slower, or 0
     // Of its samples. While `is_on_trial`, those from `trial_start` on test whether it is needed.
     enum sample_length { LENGTH_SHORT, LENGTH_LONG, LENGTH_LONGER } length;
@@ -79,8 +82,14 @@ struct measurement {
 
 // Samples the groups in alternation until each has reached its goal or the budget ends, and leaves
 // no process behind. After a failure they hold what was found until then.
-bool measure(const struct measurement *measurement, struct group *groups, size_t count,
+bool measure(const struct measurement *asked, struct group *groups, size_t count,
              struct failure *failure);
+
+// To be said once if any contestant `is_unmoved`.
+#define UNMOVED_NOTE                                                                               \
+    "Code that bench could not link again was timed at one address, which may favour it."
+// If a timed row's placements differ by more than its threshold, appends their range.
+bool placing_describe(const struct row_state *row, struct buffer *text);
 
 // Counts one pass under Valgrind into the row's `counts`, unless the row fails.
 bool measure_counts(struct row_state *row, const struct batch *batch, bool simulates,

@@ -32,9 +32,13 @@ static struct estimate ratio_of(const struct group *group, size_t row, size_t fi
     if (group_samples(group) == 0) {
         return (struct estimate){NAN, NAN, NAN};
     }
-    struct estimate ratio =
-        estimate_ratio(group->rows[row]->samples.costs + first,
-                       group->rows[0]->samples.costs + first, group_samples(group) - first, risk);
+    size_t count = group_samples(group) - first, round = group_round(group);
+    count -= count > round ? count % round : 0;
+    ratio_estimator *estimate = !has_threshold(group) ? estimate_beyond_placements
+                                : round > 1           ? estimate_in_rounds
+                                                      : estimate_ratio;
+    struct estimate ratio = estimate(group->rows[row]->samples.costs + first,
+                                     group->rows[0]->samples.costs + first, count, risk);
     return group->is_on_trial ? (struct estimate){ratio.value, NAN, NAN} : ratio;
 }
 
@@ -146,6 +150,9 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
     }
     if (taken < least || group->goal.takes_no_more) {
         return taken < least;
+    }
+    if (taken % group_round(group) != 0) {
+        return true;
     }
     if (taken >= least + MOST_SAMPLES || has_reached_goal(measurement, group)) {
         return false;

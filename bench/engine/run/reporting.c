@@ -1,5 +1,6 @@
 // From a race's rows to the report's.
 #include "bench/base/build_info.h"
+#include "bench/engine/measure/measure.h"
 #include "bench/engine/run/race.h"
 #include "bench/results/caveat.h"
 #include "bench/results/ranking.h"
@@ -75,6 +76,11 @@ static void write_caveats(const struct race_state *race, const struct row_state 
     if (state->counted_isa != NULL && strcmp(state->counted_isa, row->isa) != 0) {
         row_add_caveat(row, detail, CAVEAT_SIMULATED_ON, "%s", state->counted_isa);
     }
+    struct buffer range = {0};
+    if (placing_describe(state, &range)) {
+        row_add_caveat(row, detail, CAVEAT_PLACEMENT, "%s", range.data);
+    }
+    buffer_free(&range);
 }
 
 static void set_figures(const struct race_state *race, const struct row_state *state,

@@ -1,6 +1,7 @@
 #include "bench/engine/run/run.h"
 
 #include "bench/contestants/valgrind.h"
+#include "bench/engine/measure/measure.h"
 #include "bench/engine/plan.h"
 #include "bench/engine/run/race.h"
 #include "bench/os/machine.h"
@@ -278,6 +279,16 @@ static double budget_seconds(const struct run *run) {
                : FIRST_SECONDS + FURTHER_SECONDS * (workloads - 1);
 }
 
+static void note_unmoved(const struct run *run) {
+    for (size_t i = 0; i < run->contestants.count; i++) {
+        const struct contestant_spec *spec = &run->contestants.items[i]->spec;
+        if (spec->is_unmoved && spec->kind != CONTESTANT_SOLVE) {
+            observer_note(run->request->observer, UNMOVED_NOTE);
+            return;
+        }
+    }
+}
+
 bool run_measure(const struct run *run, struct run_listener listener, struct report *report,
                  struct failure *failure) {
     const struct request *request = run->request;
@@ -299,6 +310,7 @@ bool run_measure(const struct run *run, struct run_listener listener, struct rep
              listener.finished(listener.state, workload, &batch, report, failure);
         batch_free(&batch);
     }
+    note_unmoved(run);
     json_decref(series.raced);
     return ok;
 }

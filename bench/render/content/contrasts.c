@@ -6,8 +6,6 @@
 
 // From this ratio on, a factor reads better than a percentage.
 static const double LARGE_RATIO = 2;
-// Moving the same code within its page changes a time by this much; see docs/measuring.md.
-static const double PLACEMENT_PERCENT = 5;
 // For one item, a smaller count is too small to show or to compare.
 static const double LEAST_COUNT = 0.0005;
 // Counts that are closer than this share are called alike.
@@ -116,21 +114,13 @@ static struct phrase difference_of(struct estimate speedup, enum metric metric) 
 void say_contrasts(const struct document *document, const struct race *race,
                    const struct point *point) {
     struct contrasts contrasts = find_contrasts(race, point);
-    bool any_small = false;
     for (struct contrast *each = contrasts.items; each < contrasts.items + contrasts.count;
          each++) {
         struct estimate speedup = row_speedup(each->row, each->other, point->metric);
-        double least = fmax(speedup.low, 1 / speedup.high);
-        any_small |= least > 1 && least < 1 + PLACEMENT_PERCENT / 100;
         if (isfinite(speedup.low)) {
             say(document, TONE_ITEM, "%s against %s: %s", race_name(race, each->row).text,
                 race_name(race, each->other).text, difference_of(speedup, point->metric).text);
         }
-    }
-    if (any_small && point->metric == METRIC_TIME) {
-        say(document, TONE_FAINT,
-            "Up to %g%% can come from where the linker put the code, which no interval covers.",
-            PLACEMENT_PERCENT);
     }
 }
 

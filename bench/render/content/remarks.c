@@ -96,6 +96,10 @@ static void add_row(struct remarks *remarks, const struct race *race, const stru
             row->input[0] != '\0' ? "add cases" : "raise --batch");
         add_remark(remarks, row, name.text, where, text.text, false);
     }
+    const char *range = row_find_caveat(row, CAVEAT_PLACEMENT);
+    if (range != NULL) {
+        add_remark(remarks, row, name.text, where, range, race->is_sweep);
+    }
 }
 
 void say_remarks(const struct document *document, const struct race *race) {

@@ -64,6 +64,7 @@ class Trial:
     options: str
     summarise: Callable[[list[Run]], str]
     loads: tuple[str, ...] = ("idle", "busy")
+    folder: str = "."
 
 
 def shell(command: str) -> None:
@@ -93,6 +94,20 @@ def build_sides() -> None:
     for every in 0, 5, 20, 100:
         (WORK / f"every-{every}.c").write_text(
             f'#define EVERY {every}\n#include "{HERE}/uneven.c"\n')
+
+
+def commit_placed() -> None:
+    """A repository with a tag for each side. `bad` has its function at the slow address."""
+    source = (HERE / "placed.c").read_text()
+    shell(f"git init -q placed && cc -O2 {shlex.quote(str(HERE))}/placed.c -o where")
+    place = int(subprocess.check_output([WORK / "where", "--place"]))
+    for tag, unused, percent in (("bad", 0, 100), ("unused-16", 16, 100), ("unused-32", 32, 100),
+                                 ("unused-48", 48, 100), ("more", 16, 115)):
+        (WORK / "placed/placed.c").write_text(
+            f"#define UNUSED {unused}\n#define PERCENT {percent}\n"
+            f"#define SLOW_PLACE {place}\n{source}")
+        shell("cd placed && git add . && git -c user.name=Trial -c user.email=a@example.invalid "
+              f"commit -qm {tag} && git tag {tag}")
 
 
 def spread(values: list[float], form: str) -> str:
@@ -151,6 +166,12 @@ def run_hyperfine(commands: list[str], race: Run) -> list[float]:
     first, second = results = json.loads((WORK / "hyperfine.json").read_text())["results"]
     ratio = first["mean"] / second["mean"]
     return [ratio, ratio * sum((each["stddev"] / each["mean"]) ** 2 for each in results) ** 0.5]
+
+
+def copies_apart(runs: list[Run]) -> str:
+    apart = sum(any(float(row["speedup_low"] or 1) > 1 or float(row["speedup_high"] or 1) < 1
+                    for row in run.rows) for run in runs)
+    return f"a copy's interval leaves out 1 in {apart}"
 
 
 def compare(old: list[Row], new: list[Row], slowed: str) -> int:
@@ -222,6 +243,14 @@ def all_trials(suite: str | None) -> list[Trial]:
         trials.append(Trial(f"commands-{name}", f"A race of two 20 ms commands, {title}",
                             f"--commands './work {STEPS}' './work {STEPS * percent // 100} 0'",
                             raced(percent != 100), ("fitful",)))
+    placed = "gate --build 'cc -O2 placed.c -o placed' --cmd ./placed --base bad --head"
+    trials += [Trial(f"unused-{size}", f"No change: an unused function of {size} bytes",
+                     f"{placed} unused-{size}", gated(), folder="placed")
+               for size in (16, 32, 48)]
+    trials += [Trial("placed-more", "15% more work, hidden by a better address", f"{placed} more",
+                     gated("./placed"), folder="placed"),
+               Trial("copies", "No difference: four copies of a function in a race",
+                     shlex.join(["--problem", str(HERE / "copies.c")]), copies_apart)]
     program = Path(suite or "suite").resolve()
     trials.append(Trial("real-suite", "No change: a real suite",
                         shlex.join(["gate", "--gbench", str(program), str(program),
@@ -241,8 +270,8 @@ def runs_of(trial: Trial, load: str) -> list[Run]:
 
 def run_once(trial: Trial, load: str) -> None:
     started = time.monotonic()
-    done = subprocess.run([BENCH, *shlex.split(trial.options), "--csv", "-"], cwd=WORK,
-                          capture_output=True, text=True, check=False)
+    done = subprocess.run([BENCH, *shlex.split(trial.options), "--csv", "-"],
+                          cwd=WORK / trial.folder, capture_output=True, text=True, check=False)
     run = Run(done.returncode, time.monotonic() - started,
               list(csv.DictReader(io.StringIO(done.stdout))))
     if not run.rows:
@@ -310,6 +339,8 @@ def main() -> None:
     options = parser.parse_args()
     if not (WORK / "every-100.c").exists():
         build_sides()
+    if not (WORK / "placed").exists():
+        commit_placed()
     trials = all_trials(options.suite)
     chosen = [trial for trial in trials
               if any(fnmatch.fnmatch(trial.name, glob) for glob in options.names)

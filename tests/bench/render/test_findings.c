@@ -22,7 +22,6 @@ static void every_format_says_the_same(void **state) {
     static const char *const sentences[] = {
         "bfs-bitset against bfs-array: 3.4% faster (2.4 to 4.3)",
         "bfs-array against bfs-deque: no difference larger than 1.1%",
-        "Up to 5% can come from where the linker put the code",
         "mine-2 against mine: 3.00× as slow (2.96 to 3.03)",
         "mine comes 2nd of 6",
         "shrink wins. It is 20.0× as fast as mine (19.8 to 20.3).",
@@ -71,20 +70,6 @@ static void pairing_settles_what_drift_hides(void **state) {
     add(&report, setup, "b", 100, 0);
     assert_contains(paired_words(&report),
                     "tie for first. b against a: no difference larger than 0.6%");
-}
-
-static void only_a_small_difference_is_put_down_to_the_linker(void **state) {
-    (void)state;
-    static const struct {
-        double ns;
-        size_t warnings;
-    } cases[] = {{100.1, 0}, {103, 1}, {97, 1}, {110, 0}, {90, 0}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        struct report report = {0};
-        add(&report, setup, "a", cases[i].ns, 0.004);
-        add(&report, setup, "b", 100, 0);
-        assert_int_equal(count_occurrences(paired_words(&report), "linker"), cases[i].warnings);
-    }
 }
 
 static void sentences_leave_out_folders_that_tell_nothing(void **state) {
@@ -215,7 +200,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_format_says_the_same),
         scratch_test(pairing_settles_what_drift_hides),
-        scratch_test(only_a_small_difference_is_put_down_to_the_linker),
         scratch_test(sentences_leave_out_folders_that_tell_nothing),
         scratch_test(a_twin_competes_only_where_its_code_differs),
         scratch_test(instruction_sets_meet_their_neighbours),

@@ -80,11 +80,44 @@ static void each_thing_has_each_place_and_follows_each_other_once(void **state) 
     turn_order_free(&order);
 }
 
+static void a_race_does_not_take_one_bad_placement_for_a_difference(void **state) {
+    (void)state;
+    double plain[800], unlucky[800], slower[800];
+    unsigned short random[3] = {1};
+    for (size_t i = 0; i < 800; i++) {
+        plain[i] = noise(random, 0);
+        unlucky[i] = noise(random, 0) * (i % 8 == 5 ? 1.15 : 1);
+        slower[i] = noise(random, 0) * 1.02;
+    }
+    assert_true(estimate_ratio(unlucky, plain, 800, INTERVAL_RISK).low > 1);
+    assert_true(estimate_beyond_placements(unlucky, plain, 800, INTERVAL_RISK).low < 1);
+    assert_true(estimate_beyond_placements(slower, plain, 800, INTERVAL_RISK).low > 1);
+    struct estimate range = range_of_placements(unlucky, 800);
+    assert_true(fabs(range.high / range.low - 1.15) < 0.02);
+}
+
+static void noise_is_not_taken_for_a_range_of_placements(void **state) {
+    (void)state;
+    unsigned short random[3] = {2};
+    size_t ranges = 0;
+    for (size_t trial = 0; trial < 1000; trial++) {
+        double values[MOST];
+        size_t count = 1 + trial % MOST;
+        for (size_t i = 0; i < count; i++) {
+            values[i] = noise(random, (double)(trial % 3)) * (i > count / 2 ? 1.25 : 1);
+        }
+        ranges += isnan(range_of_placements(values, count).low) == 0;
+    }
+    assert_in_range(ranges, 0, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairing_removes_what_slows_both),
         cmocka_unit_test(one_huge_cost_outweighs_many_small_gains),
         cmocka_unit_test(the_interval_holds_however_often_it_is_looked_at),
+        cmocka_unit_test(a_race_does_not_take_one_bad_placement_for_a_difference),
+        cmocka_unit_test(noise_is_not_taken_for_a_range_of_placements),
         cmocka_unit_test(each_thing_has_each_place_and_follows_each_other_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,8 @@ struct noise {
 
 struct fake_side {
     struct contestant contestant;
+    struct catalog catalog;
+    double extra_share[4]; // of row 0's time, at each place in a cache line
     double pass_ns[MOST_ROWS], bias[MOST_ROWS];
     uint64_t answers[CASES];
     enum row_status status; // of row 0, from attempt `turns_bad` on
@@ -82,7 +84,7 @@ static bool fake_sample(struct contestant *self, const struct task *task, uint64
     struct fake_side *side = (struct fake_side *)self;
     size_t row = fake_row(task), turn = ++side->turns[row];
     world.speed = 0.99 * world.speed + world.noise.drift * gaussian();
-    double bias = fake_bias(side, row);
+    double bias = fake_bias(side, row) * (1 + (row == 0) * side->extra_share[task->placement % 4]);
     size_t work = passes;
     if (row == 0 && side->every > 0) {
         work += ((side->calls + passes) / side->every - side->calls / side->every) * side->every;
@@ -152,7 +154,8 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
     world.noise = noise;
     world.count = rows;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        world.sides[side] = (struct fake_side){.contestant.type = &type};
+        world.sides[side] =
+            (struct fake_side){.contestant = {&type, .catalog = &world.sides[side].catalog}};
     }
     for (size_t row = 0; row < rows; row++) {
         snprintf(world.names[row], sizeof world.names[row], "%u", (unsigned)row % 1000);

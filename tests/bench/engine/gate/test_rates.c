@@ -170,6 +170,27 @@ static void no_slowdown_passes_under_any_budget(void **state) {
     }
 }
 
+// The base takes twice as long at one address, and the head at another.
+static const struct change *gate_placed(uint64_t seed, double ratio, enum outcome outcome) {
+    fake_begin(seed, shared, 5, 1);
+    fake_commands(20e6);
+    world.sides[SIDE_HEAD].pass_ns[0] *= ratio;
+    world.sides[SIDE_BASE].catalog.placements = world.sides[SIDE_HEAD].catalog.placements = 8;
+    world.sides[SIDE_BASE].extra_share[seed % 4] = 1;
+    world.sides[SIDE_HEAD].extra_share[(seed + 1 + seed / 4 % 3) % 4] = 1;
+    assert_int_equal(fake_play(NAN), outcome);
+    assert_int_equal(world.rows[0].change.pairs % 4, 0);
+    return &world.rows[0].change;
+}
+
+static void an_address_neither_raises_an_alarm_nor_hides_a_slowdown(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        assert_int_equal(gate_placed(seed, 1, OUTCOME_DONE)->verdict, VERDICT_SAME);
+        assert_in_range(gate_placed(seed, 1.15, OUTCOME_REGRESSION)->pairs, 16, 200);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(identical_sides_are_the_same),
@@ -182,6 +203,7 @@ int main(void) {
         cmocka_unit_test(twice_the_total_work_is_caught_however_it_is_spread),
         cmocka_unit_test(five_hundred_rows_with_outliers_are_judged_rightly),
         cmocka_unit_test(no_slowdown_passes_under_any_budget),
+        cmocka_unit_test(an_address_neither_raises_an_alarm_nor_hides_a_slowdown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,7 @@ static const char *const names[] = {"neighbours", "edges", "simd", "simd-omp", R
 struct part {
     double cell_ns;
     double scatter;       // of its speed from one process to the next
+    double misplaced;     // the share by which it is slower in its last placement
     double waits, sleeps; // as shares of its work
     bool wrong, wrong_when_timed;
     enum row_status fails_with; // on the whole batch
@@ -24,7 +25,7 @@ struct part {
 static struct {
     struct part parts[PARTS];
     double now, speed;
-    size_t processes;
+    size_t processes, placements;
     bool is_running;
     struct buffer orders, notes; // a digit for each part's first slice in a process
     size_t stop_after;           // processes, or 0
@@ -48,7 +49,8 @@ static struct attempt play(const struct task *task, bool wrong, uint64_t *answer
     // The machine's speed and the part's own wander from process to process.
     double round = (double)the.processes;
     double ns = part->cell_ns * (double)task->batch->items * (1 + the.speed * sin(round)) *
-                (1 + part->scatter * sin(round * round));
+                (1 + part->scatter * sin(round * round)) *
+                (1 + (task->placement == 7) * part->misplaced);
     struct attempt attempt = attempt_blank();
     attempt.status = task->batch->items == CELLS ? part->fails_with : ROW_OK;
     snprintf(attempt.detail, sizeof attempt.detail, "it failed");
@@ -139,7 +141,8 @@ static const struct row *race(const char *parts) {
         variants[i] = (struct catalog_item){"surface", names[i], names[i > EDGES ? EDGES : i],
                                             .runs = {true}};
     }
-    struct contestant fake = {&type, .catalog = &(struct catalog){variants, .count = FLOOR}};
+    struct contestant fake = {&type, .catalog = &(struct catalog){variants, .count = FLOOR,
+                                                                  .placements = the.placements}};
     struct workload workload = {
         problem_find("surface"),
         {.shape = "flat", .n = SIDE, .m = SIDE, .batch = CASES, .seed = 3, .density = NAN},
@@ -204,6 +207,17 @@ static void pairing_settles_a_close_call_on_a_wandering_machine(void **state) {
     assert_string_equal(rows[0].baseline, "edges");
     assert_true(rows[0].ci_low_ns < rows[1].ci_high_ns);
     assert_true(rows[0].speedup_low > 0.975 && rows[0].speedup_high < 0.985);
+}
+
+static void one_bad_placement_is_told_and_makes_no_winner(void **state) {
+    (void)state;
+    the.placements = 8;
+    the.parts[EDGES] = (struct part){.cell_ns = 32, .scatter = 0.001, .misplaced = 0.2};
+    const struct row *rows = race("01");
+    assert_int_equal(rows[1].sample_count % 4, 0);
+    assert_true(rows[1].speedup < 0.98 && rows[1].speedup_high > 1);
+    assert_string_equal(rows[0].detail, "");
+    assert_contains(rows[1].detail, "its time depends on where its code lies: from ");
 }
 
 static void sampling_goes_on_until_the_precision_or_the_budget(void **state) {
@@ -332,6 +346,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         race_test(each_sample_has_fresh_processes_and_another_order),
         race_test(pairing_settles_a_close_call_on_a_wandering_machine),
+        race_test(one_bad_placement_is_told_and_makes_no_winner),
         race_test(sampling_goes_on_until_the_precision_or_the_budget),
         race_test(a_slow_race_still_gets_an_interval),
         race_test(a_sample_lasts_the_least_time),

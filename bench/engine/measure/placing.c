@@ -1,0 +1,53 @@
+// Which placement of the code a sample is taken in, and what the samples show of them.
+#include "bench/base/text.h"
+#include "bench/engine/measure/internal.h"
+#include "bench/project/placements.h"
+
+#include <sys/param.h>
+
+static const double RACE_THRESHOLD_PERCENT = 5;
+
+bool placing_prepare(const struct measurement *measurement, struct group *group,
+                     struct failure *failure) {
+    double threshold = group->goal.threshold_percent;
+    group->placements = 1;
+    for (size_t i = 0; measurement->metric == METRIC_TIME && i < group->count; i++) {
+        struct contestant *contestant = group->rows[i]->contestant;
+        struct placements *files = contestant->spec.placements;
+        if (files != NULL && !placements_link(files, failure)) {
+            return false;
+        }
+        size_t count = files != NULL ? files->count : contestant->catalog->placements;
+        group->rows[i]->is_moved = count > 1;
+        group->rows[i]->threshold_percent = isnan(threshold) ? RACE_THRESHOLD_PERCENT : threshold;
+        contestant->spec.is_unmoved = count <= 1 || (files != NULL && files->is_partial);
+        if (count > 1) {
+            group->placements = group->placements > 1 ? MIN(group->placements, count) : count;
+        }
+    }
+    return true;
+}
+
+bool placing_set(struct group *group, size_t placement, struct failure *failure) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < group->count; i++) {
+        struct row_state *row = group->rows[i];
+        struct placements *files = row->contestant->spec.placements;
+        if (row->is_moved) {
+            row->placement = placement;
+            contestant_close(row->contestant);
+            ok = files == NULL || placements_switch(files, placement, failure);
+        }
+    }
+    return ok;
+}
+
+bool placing_describe(const struct row_state *row, struct buffer *text) {
+    struct estimate range = range_of_placements(row->samples.costs, row->samples.count);
+    bool matters = row->is_moved && range.high > range.low * (1 + row->threshold_percent / 100);
+    if (matters) {
+        buffer_printf(text, "from %s to %s", units_time(range.low).text,
+                      units_time(range.high).text);
+    }
+    return matters;
+}
