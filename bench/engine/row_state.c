@@ -51,8 +51,11 @@ struct row_state row_create(struct contestant *contestant, const struct catalog_
 
 // Resident memory includes the input, and a built-in variant's working memory does not.
 struct task row_task(const struct row_state *row, const struct batch *batch) {
-    struct task task = {
-.batch = batch, .entry = row->entry, .limits = row->limits, .placement = row->placement, .warms_up = row->warms_up};
+    struct task task = {.batch = batch,
+                        .entry = row->entry,
+                        .limits = row->limits,
+                        .placement = row->placement,
+                        .warms_up = row->warms_up};
     const double grace_seconds = 0.1;
     task.seconds_left =
         row->deadline > 0 ? fmax(row->deadline - clock_seconds(), 0) + grace_seconds : 0;

@@ -62,6 +62,7 @@ static bool copy_sources(const struct build_request *request, enum side side, st
                          struct failure *failure) {
     const char *commit = request->commits[side];
     build->commit.text[0] = '\0';
+    placements_free(&build->placements);
     if (build->folder[0] == '\0' && !cache_open(side, build, failure)) {
         return false;
     }
@@ -77,10 +78,22 @@ static bool copy_sources(const struct build_request *request, enum side side, st
            links_redirect(request->repository->root, build, request->command == NULL, failure);
 }
 
+static bool record_links(struct build *build, struct buffer *script, struct failure *failure) {
+    char *links = xasprintf("%s/links", build->folder);
+    char *linkers =
+        xasprintf("%.*slinkers", (int)(basename(build->folder) - build->folder), build->folder);
+    bool ok = placements_record(&build->placements, links, linkers, script, failure);
+    free(linkers);
+    free(links);
+    return ok;
+}
+
 static bool start_command(const struct build_request *request, struct build *build,
                           struct process **process, struct failure *failure) {
     struct buffer script = {0};
-    bool ok = cache_write_settings(build, &script, failure);
+    // A bench has its kernels' placements inside it.
+    bool ok = cache_write_settings(build, &script, failure) &&
+              (request->is_bench || record_links(build, &script, failure));
     buffer_puts(&script, "exec /bin/sh -c \"$1\" >\"$2.log\" 2>&1 3>&-");
     // Neither a make that started bench nor the user's settings of ccache may steer this build.
     struct process_spec spec = {
@@ -155,5 +168,6 @@ void build_close(struct build *build) {
         folder_remove(build->folder);
         close(build->lock);
     }
+    placements_free(&build->placements);
     *build = (struct build){0};
 }

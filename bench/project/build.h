@@ -5,6 +5,7 @@
 #pragma once
 
 #include "bench/base/observer.h"
+#include "bench/project/placements.h"
 #include "bench/project/repository.h"
 
 enum side { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
@@ -16,6 +17,7 @@ struct build {
     int lock;
     struct commit_hash commit; // that it holds, built and unchanged since; or else empty
     bool is_broken;            // the command failed, as opposed to bench being unable to try it
+    struct placements placements;
 };
 
 struct build_request {

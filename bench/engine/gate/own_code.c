@@ -156,6 +156,10 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
         unsigned uses = (unsigned)json_integer_value(value);
         const char *name = path_within(build->root, path);
         is_changed |= uses & USE_CHANGED && path_within(build->folder, path) != NULL;
+        if (path_within(build->folder, path) != NULL && use_is_input(uses) &&
+            (uses & (USE_READ | USE_CHANGED)) == USE_READ && file_is_machine_code(path)) {
+            placements_add(&build->placements, path);
+        }
         if (name == NULL) {
             ok = ok && check_users_file(sides, trace, path, failure);
             continue;

@@ -267,8 +267,10 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
     if (plan->file != NULL) {
         place(sides, plan, plan->file, path);
     }
-    struct contestant_spec spec = {
-        .kind = plan->kind, .source = path->data, .trace = &sides->traces[plan->side]};
+    struct contestant_spec spec = {.kind = plan->kind,
+                                   .source = path->data,
+                                   .trace = &sides->traces[plan->side],
+                                   .placements = sides->is_built ? &build->placements : NULL};
     if (is_other_project(request)) {
         spec.program = &sides->programs[plan->side];
         if (!describe_program(request, plan, sides, failure)) {

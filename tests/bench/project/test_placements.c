@@ -1,6 +1,6 @@
 // Links that are recorded and made again, with real compilers and linkers.
 #include "bench/project/placements.h"
-#include "tests/support/program.h"
+#include "tests/bench/project/gating.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -120,12 +120,49 @@ static void a_ready_made_file_is_timed_as_it_is_and_that_is_said_once(void **sta
     assert_int_equal(count_occurrences(ran.err, "timed at one address"), 1);
 }
 
+// A program that takes twice as long if its function has the place that it has in the base. It
+// sleeps, so that its time does not depend on the machine.
+static void commit_a_badly_placed_program(void) {
+    write_text("repo/nap.c", "#include <stdio.h>\n#include <unistd.h>\n#include \"side.h\"\n"
+                             "__asm__(\".text\\n.balign 16\\n.fill \" UNUSED);\n"
+                             "static volatile int bad = BAD, percent = PERCENT;\n"
+                             "__attribute__((aligned(16))) int main(int argc, char **argv) {\n"
+                             "    volatile long address = (long)main;\n"
+                             "    if (argc > 1) return printf(\"%ld\", address % 64) < 0;\n"
+                             "    return usleep(percent * (address % 64 == bad ? 120 : 60));\n}\n");
+    assert_exit(run_in_repository("printf '#define UNUSED \"0\"\\n#define PERCENT 100\\n' >side.h "
+                                  "&& cc -DBAD=1 nap.c -o ../where && "
+                                  "echo \"#define BAD $(../where place)\" >>side.h && " COMMIT_ALL
+                                  "true"),
+                0);
+}
+
+static struct ran gate_with(int unused, int percent) {
+    return run_in_repository(
+        format_text("git checkout -q side.h && sed -i 's/\"0\"/\"%d\"/; s/100/%d/' side.h && "
+                    "bench gate --base HEAD --build 'cc nap.c -o nap' --cmd ./nap",
+                    unused, percent));
+}
+
+static void an_unused_function_is_no_change_and_hides_none(void **state) {
+    (void)state;
+    commit_a_badly_placed_program();
+    for (int unused = 16; unused <= 48; unused += 16) {
+        struct ran ran = gate_with(unused, 100);
+        assert_exit(ran, 0);
+        assert_contains(ran.out, "./nap: depending on where its code lies, the base takes from ");
+        assert_int_equal(count_occurrences(ran.out, "one address"), 0);
+    }
+    assert_exit(gate_with(16, 115), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(code_moves_however_it_was_linked),
         scratch_test(other_compilers_and_linkers_move_it_too),
         scratch_test(an_installed_library_and_its_program_move),
         scratch_test(a_file_that_a_link_cannot_reproduce_stays_as_it_is),
+        scratch_test(an_unused_function_is_no_change_and_hides_none),
         scratch_test(a_ready_made_file_is_timed_as_it_is_and_that_is_said_once),
         scratch_test(a_race_goes_round_the_placements_of_a_source),
     };
