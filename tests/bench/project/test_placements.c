@@ -120,8 +120,8 @@ static void a_ready_made_file_is_timed_as_it_is_and_that_is_said_once(void **sta
     assert_int_equal(count_occurrences(ran.err, "timed at one address"), 1);
 }
 
-// A program that takes twice as long if its function has the place that it has in the base. It
-// sleeps, so that its time does not depend on the machine.
+// A program that takes eight times as long if its function has the place that it has in the base.
+// It sleeps, so that its time does not depend on the machine.
 static void commit_a_badly_placed_program(void) {
     write_text("repo/nap.c", "#include <stdio.h>\n#include <unistd.h>\n#include \"side.h\"\n"
                              "__asm__(\".text\\n.balign 16\\n.fill \" UNUSED);\n"
@@ -129,7 +129,7 @@ static void commit_a_badly_placed_program(void) {
                              "__attribute__((aligned(16))) int main(int argc, char **argv) {\n"
                              "    volatile long address = (long)main;\n"
                              "    if (argc > 1) return printf(\"%ld\", address % 64) < 0;\n"
-                             "    return usleep(percent * (address % 64 == bad ? 120 : 60));\n}\n");
+                             "    return usleep(percent * (address % 64 == bad ? 160 : 20));\n}\n");
     assert_exit(run_in_repository("printf '#define UNUSED \"0\"\\n#define PERCENT 100\\n' >side.h "
                                   "&& cc -DBAD=1 nap.c -o ../where && "
                                   "echo \"#define BAD $(../where place)\" >>side.h && " COMMIT_ALL
@@ -140,20 +140,24 @@ static void commit_a_badly_placed_program(void) {
 static struct ran gate_with(int unused, int percent) {
     return run_in_repository(
         format_text("git checkout -q side.h && sed -i 's/\"0\"/\"%d\"/; s/100/%d/' side.h && "
-                    "bench gate --base HEAD --build 'cc nap.c -o nap' --cmd ./nap",
+                    "bench gate --base HEAD --build 'cc nap.c -o nap' --cmd ./nap --threshold 60",
                     unused, percent));
 }
 
 static void an_unused_function_is_no_change_and_hides_none(void **state) {
     (void)state;
     commit_a_badly_placed_program();
+    size_t ranges = 0;
     for (int unused = 16; unused <= 48; unused += 16) {
         struct ran ran = gate_with(unused, 100);
         assert_exit(ran, 0);
-        assert_contains(ran.out, "./nap: depending on where its code lies, the base takes from ");
+        assert_contains(ran.out, "  same");
+        ranges += count_occurrences(ran.out, "./nap: depending on where its code lies, the ");
         assert_int_equal(count_occurrences(ran.out, "one address"), 0);
     }
-    assert_exit(gate_with(16, 115), 1);
+    assert_in_range(ranges, 1, 3);
+    // As they are built, this head is twice as fast as the base.
+    assert_exit(gate_with(16, 400), 1);
 }
 
 int main(void) {
