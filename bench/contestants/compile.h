@@ -28,5 +28,14 @@ void program_describe_refusal(const char *notes, struct buffer *text);
 // Runs the compiler that the shell text `line` starts. `remedy` is for when there is none.
 bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
                   struct failure *failure);
+// Runs and frees a shell script, within a compiler's limits. Free the result whatever is returned.
+bool compiler_run_script(char *script, const char *input, struct trace *trace,
+                         struct process_result *result, struct failure *failure);
+// Appends the words of the shell text `flags`, with their paths moved to the spec's tree if it has
+// one, and a run path for the libraries among them.
+bool flags_write(const struct contestant_spec *spec, const char *flags, struct buffer *line,
+                 struct failure *failure);
+// What to do about a linker's or a loader's complaint, after a semicolon; or else "".
+const char *link_remedy(const char *complaint);
 // Appends a blank and the path as a shell word that is not taken for an option.
 void write_path(const char *path, struct buffer *line);

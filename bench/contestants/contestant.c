@@ -35,5 +35,6 @@ void contestant_write_options(const struct contestant_spec *spec, struct buffer 
         (spec->is_source && language_of(spec->source) == LANGUAGE_C_OR_CXX)) {
         escape_option(out, "--cc", spec->compiler);
         escape_option(out, "--cflags", spec->flags);
+        escape_option(out, "--ldflags", spec->link_flags);
     }
 }

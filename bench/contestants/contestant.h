@@ -44,13 +44,15 @@ struct contestant_spec {
     enum contestant_kind kind;
     const char *source; // the file or the command; for a build, NULL is this executable
     const char *name;
-    const char *compiler, *flags; // shell text, for a source file
-    const char *root, *tree;      // for one of a revision: the repository, and the revision's files
-    bool is_source;               // a command is a source file, which is compiled first
-    const char *arguments;        // shell text that follows such a program
+    const char *compiler, *flags, *link_flags; // shell text, for a source file
+    const char *root, *tree; // for one of a revision: the repository, and the revision's files
+    bool is_built;           // those files, by the user's command
+    bool is_source;          // a command is a source file, which is compiled first
+    const char *arguments;   // shell text that follows such a program
     // Set once it is prepared: the shell text that runs it, or else why there is none.
     const char *line, *refusal;
     const struct program_spec *program; // for CONTESTANT_GBENCH and CONTESTANT_SHELL
+    struct buffer *library_path;        // gets the folders of its libraries, each before a colon
     struct trace *trace;                // gets the files that compiling and loading it use
     struct placements *placements;      // of the files that bench has built for it, or NULL
     bool is_unmoved; // set once it has been timed with code that could not be moved

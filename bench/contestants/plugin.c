@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NOT_FOUND = 127 };
@@ -71,9 +70,8 @@ void write_path(const char *path, struct buffer *line) {
     escape_shell(line, path);
 }
 
-// Takes over the script. Free the result whatever is returned.
-static bool run_script(char *script, const char *input, struct trace *trace,
-                       struct process_result *result, struct failure *failure) {
+bool compiler_run_script(char *script, const char *input, struct trace *trace,
+                         struct process_result *result, struct failure *failure) {
     const struct process_spec spec = {.argv = WORDS("/bin/sh", "-c", script),
                                       .input = input,
                                       .input_size = strlen(input),
@@ -83,61 +81,6 @@ static bool run_script(char *script, const char *input, struct trace *trace,
     const struct process_limits limits = {COMPILER_SECONDS, machine_memory_budget()};
     bool ok = process_run(&spec, &limits, result, failure);
     free(script);
-    return ok;
-}
-
-// Where the path in a compiler's word starts, or NULL if it has none.
-static const char *path_in_word(const char *word) {
-    static const char *const options[] = {"-I",       "-iquote",  "-isystem", "-idirafter",
-                                          "-include", "-imacros", "-L"};
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (strncmp(word, options[i], strlen(options[i])) == 0) {
-            return word + strlen(options[i]);
-        }
-    }
-    return word[0] == '-' ? NULL : word;
-}
-
-// A source of a revision needs that revision's headers, though the flags, $CPATH and its like name
-// those of the working tree. So each path into the user's tree moves to the revision's. What that
-// lacks, such as a header that git ignores, is still found where it was.
-static bool write_tree_flags(const struct contestant_spec *spec, const char *flags,
-                             struct buffer *line, struct failure *failure) {
-    char *script =
-        xasprintf("for word in %s\ndo [ -z \"$word\" ] || printf '%%s\\0' \"$word\"; done\n"
-                  "printf '\\0'; IFS=:\n"
-                  "for folder in $CPATH; do printf '%%s\\0' \"-I${folder:-.}\"; done\n"
-                  "for folder in $C_INCLUDE_PATH $CPLUS_INCLUDE_PATH\n"
-                  "do printf '%%s\\0' \"-isystem${folder:-.}\"; done",
-                  flags);
-    struct process_result result;
-    bool ok = run_script(script, "", NULL, &result, failure) &&
-              (process_succeeded(&result) ||
-               fail_with(failure, OUTCOME_BAD_INPUT, "the shell cannot read the flags %s", flags));
-    struct buffer fallbacks = {0};
-    bool is_from_environment = false; // after the empty word; the compiler knows those anyway
-    for (size_t at = 0; ok && at < result.output.length;
-         at += strlen(result.output.data + at) + 1) {
-        const char *word = result.output.data + at, *path = path_in_word(word);
-        char real[PATH_MAX];
-        const char *rest = path && realpath(path, real) ? path_within(spec->root, real) : NULL;
-        char *moved = xasprintf("%s%s", spec->tree, rest != NULL ? rest : "");
-        struct stat facts;
-        bool moves = rest != NULL && stat(moved, &facts) == 0;
-        is_from_environment |= word[0] == '\0';
-        if (moves || !is_from_environment) {
-            buffer_printf(line, " %.*s", moves ? (int)(path - word) : 0, word);
-            escape_shell(line, moves ? moved : word);
-        }
-        if (moves && S_ISDIR(facts.st_mode)) {
-            escape_option(&fallbacks, "-idirafter", real);
-            escape_option(&fallbacks, "-L", real);
-        }
-        free(moved);
-    }
-    buffer_puts(line, buffer_text(&fallbacks));
-    buffer_free(&fallbacks);
-    process_result_free(&result);
     return ok;
 }
 
@@ -154,25 +97,42 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
                   spec->is_source ? "" : LIBRARY_FLAGS);
     escape_shell(&flags, buffer_text(&headers));
     buffer_printf(&flags, " %s", flags_of(spec));
-    if (spec->tree != NULL) {
-        ok = ok && write_tree_flags(spec, flags.data, line, failure);
-    } else {
-        buffer_puts(line, flags.data);
-    }
-    escape_option(line, "-o", library);
-    write_path(spec->source, line);
+    escape_option(&flags, "-o", library);
+    // By the user's path, so that a header beside it has a fallback too.
+    const char *inner = spec->tree != NULL ? path_within(spec->tree, spec->source) : NULL;
+    char *source = xasprintf("%s%s", inner ? spec->root : "", inner ? inner : spec->source);
+    write_path(source, &flags);
+    free(source);
     bool may_be_c_driver = is_cxx(spec) && spec->compiler != NULL;
-    buffer_printf(line, " %s -lm%s", variable_or("LDFLAGS", ""),
+    buffer_printf(&flags, " %s -lm%s",
+                  spec->link_flags != NULL ? spec->link_flags : variable_or("LDFLAGS", ""),
                   may_be_c_driver ? " -lstdc++" : "");
+    ok = ok && flags_write(spec, flags.data, line, failure);
     buffer_free(&headers);
     buffer_free(&flags);
     return ok;
 }
 
+const char *link_remedy(const char *complaint) {
+    static const char *const remedies[][2] = {
+        {"undefined symbol", "; name the library that has it, as in --ldflags '-Llib -lNAME'"},
+        {"cannot open shared object", "; name its folder, as in --ldflags '-Llib -lNAME'"},
+        {"cannot find -l", "; name the library's folder with -L in --ldflags; in a gate, --build "
+                           "must make the library"},
+        {"recompile with -fPIC", "; build a static library with -fPIC, or link a shared one"}};
+    for (size_t i = 0; i < COUNT_OF(remedies); i++) {
+        if (strstr(complaint, remedies[i][0]) != NULL) {
+            return remedies[i][1];
+        }
+    }
+    return "";
+}
+
 static bool run_compiler(const char *line, const char *source, const char *remedy,
                          struct trace *trace, struct buffer *notes, struct failure *failure) {
     struct process_result result;
-    bool compiled = run_script(xasprintf("exec 2>&1; %s", line), "", trace, &result, failure);
+    bool compiled =
+        compiler_run_script(xasprintf("exec 2>&1; %s", line), "", trace, &result, failure);
     // It is a compiler's first errors that matter.
     buffer_printf(notes, "%.*s%s%s", COMPILER_OUTPUT_SHOWN, buffer_text(&result.output),
                   result.output.length > COMPILER_OUTPUT_SHOWN ? "...\n" : "",
@@ -184,7 +144,8 @@ static bool run_compiler(const char *line, const char *source, const char *remed
             buffer_puts(notes, "error: the compiler ");
             process_describe(&result, notes);
         }
-        compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile", source);
+        compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile%s", source,
+                             link_remedy(buffer_text(&result.output)));
     }
     process_result_free(&result);
     return compiled;
@@ -228,8 +189,8 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
                                 "=gcc __GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__\n"
                                 "#endif\n";
     struct process_result result;
-    bool ok =
-        run_script(xasprintf("%s -E -P -x c -", compiler_of(spec)), probe, NULL, &result, failure);
+    bool ok = compiler_run_script(xasprintf("%s -E -P -x c -", compiler_of(spec)), probe, NULL,
+                                  &result, failure);
     const char *found = strchr(buffer_text(&result.output), '=');
     char words[4][16];
     if (found &&

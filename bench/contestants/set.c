@@ -19,8 +19,9 @@ struct member {
     struct catalog catalog;
     struct problem_host host;
     struct arena *texts;
-    struct buffer path;    // of the executable or the shared object
-    struct buffer line;    // that runs a program, or else why there is none
+    struct buffer path; // of the executable or the shared object
+    struct buffer line; // that runs a program, or else why there is none
+    struct buffer library_path;
     struct buffer scratch; // the folder that it was compiled into, if any
     struct placements placements;
 };
@@ -161,6 +162,7 @@ bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
     }
     spec.source = spec.is_source ? arena_text(&member->texts, spec.source) : spec.source;
     spec.name = spec.name != NULL ? arena_text(&member->texts, spec.name) : NULL;
+    spec.library_path = &member->library_path;
     struct contestant *added = NULL;
     bool ok = create(set, &spec, member, &added, failure);
     append(set, added);
@@ -180,6 +182,7 @@ void contestant_set_free(struct contestant_set *set) {
         placements_free(&member->placements);
         catalog_free(&member->catalog);
         arena_free(&member->texts);
+        buffer_free(&member->library_path);
         buffer_free(&member->line);
         buffer_free(&member->path);
         buffer_free(&member->scratch);

@@ -1,6 +1,7 @@
 #include "bench/contestants/kinds.h"
 
 #include "bench/base/text.h"
+#include "bench/contestants/compile.h"
 #include "bench/contestants/worker_link.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
@@ -61,10 +62,10 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
     }
     if (strcmp(status, "refused") == 0) {
         bool is_users = link_runs_users_code(&worker->link);
-        return fail_with(failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
-                         "cannot load the %s %s: %s", link_module(&worker->link),
-                         is_users ? worker->base.spec.source : worker->link.path,
-                         without_path(detail, worker->link.path));
+        return fail_with(
+            failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT, "cannot load the %s %s: %s%s",
+            link_module(&worker->link), is_users ? worker->base.spec.source : worker->link.path,
+            without_path(detail, worker->link.path), is_users ? link_remedy(detail) : "");
     }
     if (strcmp(status, "error") == 0) {
         return fail_with(failure, OUTCOME_CANNOT, "a worker failed: %s", detail);
@@ -87,7 +88,7 @@ static bool start(struct worker *worker, const struct limits *limits, struct att
     worker->batch = 0;
     bool is_users = link_runs_users_code(&worker->link);
     double seconds = is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : (double)SETUP_SECONDS;
-    bool ok = link_start(&worker->link, failure) &&
+    bool ok = link_start(&worker->link, worker->base.spec.library_path, failure) &&
               ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
                   backstop(worker, seconds, limits->memory_bytes), attempt, failure);
     if (ok && is_users && attempt->status != ROW_OK) {

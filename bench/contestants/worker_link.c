@@ -7,9 +7,11 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-bool link_start(struct worker_link *link, struct failure *failure) {
+bool link_start(struct worker_link *link, const struct buffer *library_path,
+                struct failure *failure) {
     bool counting = link->tool != TOOL_NONE, simulating = link->tool == TOOL_SIMULATOR;
     bool is_build = link->kind == CONTESTANT_BUILD, is_users = link_runs_users_code(link);
     struct buffer own = {0};
@@ -33,8 +35,17 @@ bool link_start(struct worker_link *link, struct failure *failure) {
                                 is_build ? link->path : own.data, WORKER_ARGUMENT,
                                 is_build ? NULL : link_module(link), link->path, NULL};
     enum { OWN_WORDS = 5, VALGRIND_WORDS = COUNT_OF(argv) - OWN_WORDS };
+    // A run path would lose to a library of the same name that bench itself loads, such as libz.
+    const char *inherited = getenv("LD_LIBRARY_PATH");
+    char *libraries =
+        xasprintf("LD_LIBRARY_PATH=%s%s", library_path ? buffer_text(library_path) : "",
+                  inherited != NULL ? inherited : "");
+    char *last = &libraries[strlen(libraries) - 1];
+    if (*last == ':') { // which would add the current folder
+        *last = '\0';
+    }
     const char *const environment[] = {
-        "BENCHMARK_*",
+        "BENCHMARK_*", libraries,
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
         "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=3000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
         is_users ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
@@ -50,6 +61,7 @@ bool link_start(struct worker_link *link, struct failure *failure) {
     if (!started) {
         link_stop(link);
     }
+    free(libraries);
     buffer_free(&own);
     return started;
 }

@@ -27,7 +27,8 @@ static inline const char *link_module(const struct worker_link *link) {
                                             : "plugin";
 }
 
-bool link_start(struct worker_link *link, struct failure *failure);
+bool link_start(struct worker_link *link, const struct buffer *library_path,
+                struct failure *failure);
 void link_stop(struct worker_link *link);
 
 // Takes the request. `reply` is NULL afterwards if the worker died, passed a limit or talked

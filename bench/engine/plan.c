@@ -90,12 +90,15 @@ static uint64_t default_size(const struct selection *selection, const struct pro
 
 // With --problem all, an option goes only to the problems that have a use for it.
 static bool add_shape(struct planner *planner, const struct problem *problem, const char *shape,
-                      struct failure *failure) {
+                      const char *input, struct failure *failure) {
     const struct workload_request *request = planner->asked.workload;
     bool is_named = request->problem != NULL;
     size_t widths = is_named || problem->has_m ? request->m.count : 0;
     size_t densities = is_named || problem->has_density ? request->densities.count : 0;
-    struct recipe recipe = {.shape = shape, .batch = request->batch, .seed = request->seed};
+    struct recipe recipe = {.shape = shape,
+                            .batch = request->batch,
+                            .seed = input != NULL ? 1 : request->seed,
+                            .input = input};
     for (size_t n = 0; n < MAX(1, request->n.count); n++) {
         recipe.n = request->n.count == 0 ? default_size(planner->asked.selection, problem)
                                          : request->n.items[n];
@@ -125,17 +128,19 @@ static bool add_problem(struct planner *planner, const struct problem *problem,
                         struct failure *failure) {
     const struct workload_request *request = planner->asked.workload;
     bool ok = true;
-    if (request->inputs.count > 0) {
+    if (request->inputs.count > 0 && problem->has_text) {
         for (size_t i = 0; ok && i < request->inputs.count; i++) {
             struct workload workload = {problem, {.density = NAN}, request->inputs.items[i]};
             ok = add_workload(planner, &workload, failure);
         }
         return ok;
     }
-    for (size_t i = 0; ok && i < MAX(1, request->shapes.count); i++) {
-        const char *shape = request->shapes.count == 0 ? NULL : request->shapes.items[i];
+    size_t shapes = MAX(1, request->shapes.count);
+    for (size_t i = 0; ok && i < shapes * MAX(1, request->inputs.count); i++) {
+        const char *shape = request->shapes.count == 0 ? NULL : request->shapes.items[i % shapes];
+        const char *input = request->inputs.count == 0 ? NULL : request->inputs.items[i / shapes];
         if (shape == NULL || request->problem != NULL || has_shape(problem, shape)) {
-            ok = add_shape(planner, problem, shape, failure);
+            ok = add_shape(planner, problem, shape, input, failure);
         }
     }
     return ok;

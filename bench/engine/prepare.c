@@ -13,6 +13,7 @@ struct contestant_spec selection_complete(const struct selection *selection,
                                           struct contestant_spec spec) {
     spec.compiler = spec.compiler != NULL ? spec.compiler : selection->defaults.compiler;
     spec.flags = spec.flags != NULL ? spec.flags : selection->defaults.flags;
+    spec.link_flags = spec.link_flags != NULL ? spec.link_flags : selection->defaults.link_flags;
     return spec;
 }
 

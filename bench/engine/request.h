@@ -78,6 +78,11 @@ struct selection {
     bool explain;
 };
 
+static inline bool selection_compiles(const struct selection *selection) {
+    const struct contestant_spec *spec = &selection->defaults;
+    return spec->compiler != NULL || spec->flags != NULL || spec->link_flags != NULL;
+}
+
 // Part `index`, from 1, of `count`. {0} is the whole.
 struct shard {
     uint64_t index, count;

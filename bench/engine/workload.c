@@ -107,11 +107,12 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
         }
         return row;
     }
+    row.input = recipe->input != NULL ? recipe->input : "";
     row.shape = recipe->shape;
     row.n = (int64_t)recipe->n;
     row.m = recipe->m != 0 ? (int64_t)recipe->m : UNKNOWN_COUNT;
     row.density = recipe->density;
-    row.seed = (int64_t)recipe->seed;
+    row.seed = recipe->input != NULL ? UNKNOWN_COUNT : (int64_t)recipe->seed;
     return row;
 }
 
@@ -126,6 +127,7 @@ static void write_density(double density, struct buffer *out) {
 }
 
 void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
+    escape_option(out, "--input", recipe->input);
     buffer_printf(out, " --n %" PRIu64, recipe->n);
     if (recipe->m != 0 && recipe->m != recipe->n) {
         buffer_printf(out, " --m %" PRIu64, recipe->m);

@@ -9,7 +9,7 @@
 struct workload {
     const struct problem *problem;
     struct recipe recipe; // complete, unless there is an input
-    const char *input;    // the file, or NULL for generated cases
+    const char *input;    // a file of cases as text, or NULL for those of the recipe
 };
 
 // False for a search on the large default workload of stones, which gets no row for it.

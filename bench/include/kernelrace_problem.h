@@ -1,6 +1,5 @@
 /* A problem of your own for kernelrace: `bench --problem mine.c` races, checks and gates the
- * variants of a C or C++ file that defines kr_user_problem. Nothing needs to be linked. The manual
- * has the whole story in own-problem.md. */
+ * variants of a C or C++ file that defines kr_user_problem. See own-problem.md in the manual. */
 #ifndef KERNELRACE_PROBLEM_H
 #define KERNELRACE_PROBLEM_H
 
@@ -50,7 +49,8 @@ typedef struct {
     const char *name, *item_name; /* such as "scan" and "element" */
     uint64_t default_n;
     const char *const *shapes; /* optional; the first is the default; ends with NULL */
-    /* These two must depend on the recipe alone. `input` starts as zeros. */
+    /* These two must depend on the recipe alone. `input` starts as zeros. With --input,
+     * slices of that file replace `generate`, which may then be NULL. */
     kr_sizes (*sizes)(const kr_recipe *);
     void (*generate)(const kr_recipe *, void *input);
     const kr_solver *variants; /* the first is the reference; ends with {0} */

@@ -113,6 +113,25 @@ const char *path_within(const char *folder, const char *path) {
     return starts_so && (path[length] == '/' || path[length] == '\0') ? path + length : NULL;
 }
 
+char *path_into(const char *folder, const char *path) {
+    char real[PATH_MAX], *whole = xasprintf("%s%s", path[0] == '/' ? "" : "./", path), *rest = NULL;
+    // The longest start of the path that leads into the folder, unless a ".." leaves it again.
+    for (char *end = strchr(whole, '\0'); rest == NULL && end != NULL && !path_within("/..", end);
+         end = memrchr(whole, '/', (size_t)(end - whole))) {
+        char *start = xasprintf("%.*s", (int)(end - whole), whole);
+        const char *inner = realpath(start, real) != NULL ? path_within(folder, real) : NULL;
+        rest = inner != NULL ? xasprintf("%s%s", inner, end) : NULL;
+        free(start);
+    }
+    free(whole);
+    return rest;
+}
+
+bool path_is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
 bool path_is_systems(const char *path) {
     static const char *const folders[] = {"/bin",       "/lib",       "/usr/bin",     "/usr/lib",
                                           "/usr/lib64", "/usr/share", "/usr/include", "/etc",

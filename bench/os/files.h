@@ -28,6 +28,10 @@ bool file_is_machine_code(const char *path);
 
 // What follows `folder` in a path within it, which is empty or starts with a slash; or else NULL.
 const char *path_within(const char *folder, const char *path);
+// Likewise for any way into the real path `folder`: from the current folder, or through links. The
+// path need not exist. Free the result.
+char *path_into(const char *folder, const char *path);
+bool path_is_folder(const char *path);
 // Whether it is the operating system's, and so none of the user's even if the user is root.
 bool path_is_systems(const char *path);
 

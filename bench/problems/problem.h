@@ -13,6 +13,7 @@ struct recipe {
     uint64_t n, m, batch, seed;
     double density;
     bool closed_forms_only; // set by recipe_complete; see recipe_admits
+    const char *input;      // a file whose slices replace a user's generator
 };
 
 struct read_options {
@@ -98,8 +99,8 @@ struct problem {
     const struct case_kind *kind;     // see kind.h
     // The options that apply.
     bool has_m, has_header, has_shapes;
-    bool has_kernels; // functions solve it, and not only programs
-    bool has_text;    // cases have a text form, so --input, --cases, --cmd, gen and solve apply
+    bool has_kernels;         // functions solve it, and not only programs
+    bool has_text;            // cases have a text form, so --cases, --cmd, gen and solve apply
     bool is_hunted_by_size;   // --n, --m, --shape and --density narrow a hunt
     bool has_density;         // some shape takes --density
     bool has_land;            // cells are land (0) or forest (1), so --land applies

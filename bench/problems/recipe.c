@@ -55,7 +55,7 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
         return false;
     }
     recipe.shape = shape->name;
-    recipe.n = recipe.n != 0 ? recipe.n : problem->default_n;
+    recipe.n = recipe.n != 0 || recipe.input != NULL ? recipe.n : problem->default_n;
     recipe.density = !shape->has_density     ? NAN
                      : isnan(recipe.density) ? problem->default_density
                                              : recipe.density;

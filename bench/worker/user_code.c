@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 
 bool user_code_load(struct user_code *code, const char *path, struct failure *failure) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    // Lazily, since a gate's base loads the head's problem too, with a library that may lack more.
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     if (library == NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s", dlerror());
     }
@@ -50,6 +51,8 @@ static bool fill_case(const struct user_code *code, enum fill_step step, uint8_t
         entry->input_size = sizes.input;
         entry->output_size = sizes.output;
         entry->items = sizes.items;
+    } else if (step == FILL_INPUTS && code->definition->generate == NULL) {
+        misdeed = "kr_user_problem lacks its .generate; add one, or give --input FILE";
     } else if (step == FILL_INPUTS) {
         ran = guarded_generate(pages, code->definition, &recipe, bytes + entry->input_offset,
                                entry->input_size, &misdeed);

@@ -41,7 +41,8 @@ static bool check_sides(const struct options *options, struct failure *failure) 
          "--commands needs two commands, each in quotes: bench gate --commands 'OLD' 'NEW'"},
         {has_cmd && !builds, "--cmd needs --base REV and --build COMMAND (--build true if there is "
                              "nothing to build); for two commands, use --commands 'OLD' 'NEW'"},
-        {builds && !has_cmd && !gate->gbench, "--build needs --cmd COMMAND or --gbench PATH"},
+        {builds && !has_cmd && !gate->gbench && options->workload.problem_file == NULL,
+         "--build needs --cmd COMMAND, --gbench PATH or --problem FILE"},
         {builds && gate->base == NULL, "--build needs --base with a git revision"},
         {builds && gate->gbench && (operands != 1 || options->operands.items[0][0] == '/'),
          "with --build, --gbench needs one executable, as a path from the repository's root"},
@@ -63,7 +64,6 @@ static bool check_details(const struct options *options, struct failure *failure
     bool commands = project->commands || selection->contestant_count > 0;
     bool is_foreign = commands || gate->gbench;
     bool selects = selection->variants.count + selection->isas.count + selection->threads.count > 0;
-    bool compiles = selection->defaults.compiler != NULL || selection->defaults.flags != NULL;
     bool has_workload = options->problem_given || gate_chooses_workloads(&options->workload);
     const struct rule rules[] = {
         {gate->gbench && has_workload, "--gbench does not take a workload"},
@@ -73,7 +73,8 @@ static bool check_details(const struct options *options, struct failure *failure
          "--gbench does not take --metric memory; run the program as a command for that"},
         {commands && (has_workload || selects),
          "a command in a gate takes no workload, --variant, --isa or --threads"},
-        {is_foreign && compiles, "--cc and --cflags are for sides that are plugins"},
+        {is_foreign && selection_compiles(selection),
+         "--cc, --cflags and --ldflags are for sides that are plugins"},
         {!gate->gbench && gate->filter != NULL,
          "--filter goes with --gbench; choose variants with --variant"},
         {!gate->gbench && project->arguments.count > 0, "--arg goes with --gbench"},

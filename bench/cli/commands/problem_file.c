@@ -8,6 +8,10 @@
 bool problem_file_open(struct options *options, struct contestant_set *set,
                        struct failure *failure) {
     const struct selection *selection = &options->selection;
+    // Its libraries may exist only once the sides are built, and then the head's copy is loaded.
+    if (options->gate.project.build != NULL) {
+        return true;
+    }
     set->time_limit = selection->limits.seconds;
     set->memory_limit = selection->limits.memory_bytes;
     struct contestant_spec spec = {.kind = CONTESTANT_PROBLEM,
@@ -21,7 +25,7 @@ bool problem_file_open(struct options *options, struct contestant_set *set,
 uint64_t problem_file_digest(const struct options *options) {
     enum { CHEAP_N = 16 };
     const struct problem *problem = options->workload.problem;
-    if (options->workload.problem_file == NULL) {
+    if (options->workload.problem_file == NULL || problem == NULL) {
         return 0;
     }
     contestant_close(problem_host_contestant(problem));

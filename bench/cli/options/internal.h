@@ -46,3 +46,6 @@ bool check_names(const struct options *options, struct failure *failure);
 // a bit for each member of `set`.
 bool check_rules(struct command_line *invocation, const struct option_set *set, uint64_t given,
                  struct failure *failure);
+
+// Whether --problem names a file, or a gate's sides may be such files.
+bool may_be_users_problem(const struct options *options);

@@ -83,13 +83,17 @@ bool check_known_names(const char *option, const char *kind, const struct name_l
     return true;
 }
 
+bool may_be_users_problem(const struct options *options) {
+    const char *base = options->gate.base;
+    return options->workload.problem_file != NULL ||
+           (options->workload.problem == NULL && base != NULL &&
+            plugin_form_of(base) != PLUGIN_NONE);
+}
+
 bool check_names(const struct options *options, struct failure *failure) {
     const struct problem *problem = options->workload.problem;
     // The shapes of a user's problem are known only once its file is loaded.
-    const char *base = options->gate.base;
-    bool may_be_users = options->workload.problem_file != NULL ||
-                        (problem == NULL && base != NULL && plugin_form_of(base) != PLUGIN_NONE);
-    return (may_be_users ||
+    return (may_be_users_problem(options) ||
             check_known_names("--shape", "shape", &options->workload.shapes, problem, failure)) &&
            check_known_names("--isa", "instruction set", &options->selection.isas, problem,
                              failure);

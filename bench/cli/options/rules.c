@@ -1,5 +1,7 @@
 #include "bench/cli/options/internal.h"
 
+#include <string.h>
+
 static const struct {
     const char *one, *other;
 } conflicts[] = {
@@ -31,9 +33,12 @@ static bool was_given(const struct option_set *set, uint64_t given, const char *
     return place < set->count && (given >> place & 1) != 0;
 }
 
-static bool check_conflicts(const struct option_set *set, uint64_t given, struct failure *failure) {
+static bool check_conflicts(const struct options *options, const struct option_set *set,
+                            uint64_t given, struct failure *failure) {
     for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
-        if (was_given(set, given, conflicts[i].one) && was_given(set, given, conflicts[i].other)) {
+        bool cuts_slices = strcmp(conflicts[i].one, "input") == 0 && may_be_users_problem(options);
+        if (!cuts_slices && was_given(set, given, conflicts[i].one) &&
+            was_given(set, given, conflicts[i].other)) {
             return fail_with(failure, OUTCOME_BAD_INPUT, "--%s and --%s cannot be used together",
                              conflicts[i].one, conflicts[i].other);
         }
@@ -44,10 +49,9 @@ static bool check_conflicts(const struct option_set *set, uint64_t given, struct
 // Some options are only for the built-in problems, or for cases in text.
 static bool check_fit(const struct options *options, const struct option_set *set, uint64_t given,
                       struct failure *failure) {
-    static const char *const not_for_file[][2] = {{"cmd", "a program"},   {"program", "a program"},
-                                                  {"input", "--input"},   {"cases", "--cases"},
-                                                  {"limits", "--limits"}, {"isa", "--isa"},
-                                                  {"peers", "--peers"}};
+    static const char *const not_for_file[][2] = {{"cmd", "a program"}, {"program", "a program"},
+                                                  {"cases", "--cases"}, {"limits", "--limits"},
+                                                  {"isa", "--isa"},     {"peers", "--peers"}};
     static const char *const not_for_task[] = {"plugin", "variant", "isa",   "peers",
                                                "limits", "m",       "shape", "density"};
     const char *file = options->workload.problem_file;
@@ -166,6 +170,6 @@ bool check_rules(struct command_line *invocation, const struct option_set *set, 
     options->selection.limits.ok_exits = ok_exits;
     return (invocation->command != COMMAND_RUN || check_race(options, set, given, failure)) &&
            check_operands(invocation, failure) && check_problem(invocation, set, failure) &&
-           check_conflicts(set, given, failure) && check_names(options, failure) &&
+           check_conflicts(options, set, given, failure) && check_names(options, failure) &&
            check_fit(options, set, given, failure);
 }

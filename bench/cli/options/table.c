@@ -70,9 +70,12 @@ static const struct option_spec workload[] = {
     {"seed", "S", "the same seed gives the same cases; at most 15 digits", "1",
      RUN | GEN | CHECK | GATE, OPTION_COUNT, AT(workload.seed), WITHIN(0, 1e15 - 1)},
     {"input", "FILE",
-     "cases from a file in place of generated ones; may be repeated. With --commands, their "
+     "cases from a file, or for your own problem its slices; may be repeated. With --commands, "
+     "their "
      "standard input",
      NULL, RUN | GEN | GATE, OPTION_TEXTS, AT(workload.inputs), .common = RUN},
+    {"input", "FILE", "hunt through your own problem on slices of this file", NULL, CHECK,
+     OPTION_TEXTS, AT(workload.inputs)},
     {"header", NULL, "each grid in a file starts with its N M line", "detected",
      RUN | GEN | SOLVE | CHECK | GATE, OPTION_SETTING, AT(workload.reading.header),
      .least = HEADER_PRESENT},
@@ -128,6 +131,8 @@ static const struct option_spec selection[] = {
     {"cflags", "FLAGS", "likewise, flags that follow bench's own -O3, or -O2 for a program",
      "$CFLAGS or $CXXFLAGS", RUN | CHECK | GATE, OPTION_DETAIL,
      .field = offsetof(struct contestant_spec, flags)},
+    {"ldflags", "FLAGS", "likewise, the libraries to link, such as '-Llib -lz'", "$LDFLAGS",
+     RUN | CHECK | GATE, OPTION_DETAIL, .field = offsetof(struct contestant_spec, link_flags)},
     {"baseline", "NAME", "the variant or contestant that speed-ups are over",
      "the reference, or the first command", RUN, OPTION_TEXT, AT(selection.baseline)},
     {"limits", "judge|full", "keep cases within the judge's limits, or use all that bench accepts",

@@ -266,6 +266,8 @@ static void write_replay(const struct check_target *target, const struct check_f
     escape_option(line, "--cases", failure->saved);
     if (failure->saved == NULL) {
         struct recipe recipe = batch_case(&failure->counterexample->batch, 0).recipe;
+        recipe.input =
+            options->workload.inputs.count > 0 ? options->workload.inputs.items[0] : NULL;
         recipe_write_options(&recipe, line);
         buffer_printf(line, " --seed %" PRIu64 " --count 1", recipe.seed);
     }

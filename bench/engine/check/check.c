@@ -27,6 +27,11 @@ struct check {
 static bool narrow_hunt(struct check *check) {
     const struct workload_request *asked = check->request->workload;
     struct count_span n = check->options->n;
+    if (asked->inputs.count > (asked->problem_file != NULL)) {
+        return fail_with(check->failure, OUTCOME_BAD_INPUT,
+                         "check takes one --input, for your own problem; for cases as text, see "
+                         "--cases");
+    }
     if (asked->problem == NULL || !asked->problem->is_hunted_by_size) {
         return n.most + asked->m.count + asked->shapes.count + asked->densities.count == 0 ||
                fail_with(check->failure, OUTCOME_BAD_INPUT,
@@ -39,12 +44,16 @@ static bool narrow_hunt(struct check *check) {
     }
     check->only =
         (struct recipe){asked->shapes.count > 0 ? asked->shapes.items[0] : NULL,
-                        .m = asked->m.count > 0 ? asked->m.items[0] : 0, .batch = 1,
-                        .density = asked->densities.count > 0 ? asked->densities.items[0] : NAN};
-    check->sizes = (struct bounds){
-        MAX(n.least, 1), n.most != 0 ? n.most : asked->problem->default_n, .only = &check->only};
-    struct recipe complete[MAX_RECIPES];
-    return recipe_complete(asked->problem, &check->only, complete, &(size_t){0}, check->failure);
+                        n.most,
+                        .m = asked->m.count > 0 ? asked->m.items[0] : 0,
+                        .batch = 1,
+                        .density = asked->densities.count > 0 ? asked->densities.items[0] : NAN,
+                        .input = asked->inputs.count > 0 ? asked->inputs.items[0] : NULL};
+    struct recipe complete[MAX_RECIPES] = {{0}};
+    bool ok = recipe_complete(asked->problem, &check->only, complete, &(size_t){0}, check->failure);
+    check->only = check->only.input != NULL ? complete[0] : check->only;
+    check->sizes = (struct bounds){MAX(n.least, 1), complete[0].n, .only = &check->only};
+    return ok;
 }
 
 // With a `variant`, the target has only that one's rows.

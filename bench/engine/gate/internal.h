@@ -76,6 +76,7 @@ struct sides {
     struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
     struct build *builds, own_builds[SIDE_COUNT]; // the request's, or else those
     bool is_built;                                // by the user's command
+    bool builds_nothing;                          // which is `true`
     bool runs_in_copies; // as commands and Google Benchmark programs then do
     struct timespec build_start, build_end;
     struct trace traces[SIDE_COUNT]; // of compiling and loading a source or a library

@@ -19,9 +19,10 @@ struct lister {
 static bool is_chosen(const struct gate_request *request, const struct row *row) {
     for (size_t i = 0; i < request->only_count; i++) {
         const struct row *chosen = &request->only[i];
-        // A file's size is not known before it is read.
-        bool same_cases = *row->input != '\0' ? strcmp(chosen->input, row->input) == 0
-                                              : row_order_recipe(chosen, row) == 0;
+        // The sizes of cases in text are not known before they are read.
+        bool same_cases = row->batch == UNKNOWN_COUNT && *row->input != '\0'
+                              ? strcmp(chosen->input, row->input) == 0
+                              : row_order_recipe(chosen, row) == 0;
         if (same_cases && strcmp(chosen->variant, row->variant) == 0 &&
             strcmp(chosen->isa, row->isa) == 0 && chosen->threads == row->threads) {
             return true;

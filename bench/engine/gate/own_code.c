@@ -83,7 +83,7 @@ static bool check_users_file(const struct sides *sides, const struct trace *trac
     }
     uint64_t base = digest_in(sides, SIDE_BASE, name);
     if (base == 0) {
-        return sides->is_built || !file_is_machine_code(path) ||
+        return sides->runs_in_copies || sides->builds_nothing || !file_is_machine_code(path) ||
                belongs_to_tool(trace, path, name) ||
                fail_with(failure, OUTCOME_BAD_INPUT,
                          "both sides would link your own %s, which the base has not built; add "
@@ -244,8 +244,9 @@ static bool check_installed(const struct sides *sides, const struct trace traces
                             bool are_same, struct failure *failure) {
     json_t *shared = json_object(), *value;
     const char *path;
-    bool ok = true;
+    bool ok = true, links_own = false;
     json_object_foreach(traces[SIDE_HEAD].files, path, value) {
+        links_own = links_own || (!is_outside_copies(sides, path) && file_is_machine_code(path));
         json_int_t uses = json_integer_value(value);
         struct stat facts;
         if (!(uses & USE_CHANGED) && is_outside_copies(sides, path) &&
@@ -261,6 +262,7 @@ static bool check_installed(const struct sides *sides, const struct trace traces
             free(stem);
         }
     }
+    are_same |= !sides->runs_in_copies && !links_own; // as far as their libraries go
     ok = ok && check_namesakes(sides, &traces[SIDE_HEAD], shared, are_same, failure);
     json_decref(shared);
     return ok;

@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct side_plan {
@@ -21,7 +20,6 @@ struct side_plan {
     enum contestant_kind kind;
     bool has_tree;
     const char *file; // to run, if any. In a tree, a relative path starts at the root.
-    char real_file[PATH_MAX];
 };
 
 static const char *without_git_prefix(const char *text) {
@@ -32,19 +30,15 @@ static bool is_plugin(const char *text) {
     return text != NULL && without_git_prefix(text) == text && plugin_form_of(text) != PLUGIN_NONE;
 }
 
-static bool is_folder(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-}
-
 // No revision starts with a slash or a dot.
 static bool is_revision(const char *text) {
-    bool is_file = access(text, F_OK) == 0 && !is_folder(text);
+    bool is_file = access(text, F_OK) == 0 && !path_is_folder(text);
     return without_git_prefix(text) != text || !(is_file || text[0] == '/' || text[0] == '.');
 }
 
 static bool is_other_project(const struct gate_request *request) {
-    return request->gbench || request->project.commands || request->project.build != NULL;
+    return request->gbench || request->project.commands ||
+           request->common.selection->contestant_count > 0;
 }
 
 static struct side_plan plan_side(const struct gate_request *request, enum side side) {
@@ -54,12 +48,12 @@ static struct side_plan plan_side(const struct gate_request *request, enum side 
         plan.kind = request->gbench ? CONTESTANT_GBENCH : CONTESTANT_SHELL;
         plan.has_tree = request->project.build != NULL;
         plan.file = !request->gbench ? NULL : plan.has_tree ? request->project.benchmarks : text;
-    } else if (is_plugin(text)) {
+    } else if (is_plugin(text) && request->project.build == NULL) {
         plan.kind = CONTESTANT_PLUGIN;
     } else if (request->common.workload->problem_file != NULL) {
         // A revision's file is compiled in its tree, so that the headers are of the same age.
         plan.kind = CONTESTANT_PROBLEM;
-        plan.has_tree = text != NULL;
+        plan.has_tree = text != NULL || request->project.build != NULL;
         plan.file = request->common.workload->problem_file;
     } else {
         plan.kind = CONTESTANT_BUILD;
@@ -117,25 +111,14 @@ static bool find_commit(const struct side_plan *plan, struct sides *sides,
 }
 
 // The quick part, so that a mistake in the head does not wait for the base's build.
-static bool find_side(struct side_plan *plan, struct sides *sides, struct failure *failure) {
+static bool find_side(const struct side_plan *plan, struct sides *sides, struct failure *failure) {
     const bool is_gbench = plan->kind == CONTESTANT_GBENCH;
     if (!plan->has_tree) {
         return plan->file == NULL || !(is_gbench || plan->kind == CONTESTANT_BUILD) ||
                check_executable(is_gbench ? "--gbench" : plan->option, plan->file, !is_gbench,
                                 failure);
     }
-    if (!find_commit(plan, sides, failure)) {
-        return false;
-    }
-    if (plan->kind == CONTESTANT_PROBLEM) {
-        const char *root = sides->repository.root;
-        if (realpath(plan->file, plan->real_file) == NULL || !path_within(root, plan->real_file)) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is outside the repository at %s",
-                             plan->option, plan->file, root);
-        }
-        plan->file = path_within(root, plan->real_file) + 1;
-    }
-    return true;
+    return find_commit(plan, sides, failure);
 }
 
 // A branch as the base means the commit where the head left it, since its later commits are no part
@@ -256,15 +239,52 @@ static bool describe_program(const struct gate_request *request, const struct si
         program->command_count = 1;
         program->needs_shell = !shell_is_simple(request->base) || !shell_is_simple(request->head);
     }
-    return is_folder(folder->data) ||
+    return path_is_folder(folder->data) ||
            fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder", folder->data);
+}
+
+// With --build, what changes is a library. So a side that lacks the problem's file borrows the
+// head's, or else the user's, through a link beside its own headers.
+static bool place_problem(const struct side_plan *plan, struct sides *sides, bool *is_lent,
+                          struct failure *failure) {
+    const char *root = sides->repository.root;
+    struct buffer *path = &sides->paths[plan->side];
+    char *rest = path_into(root, plan->file), lent[PATH_MAX];
+    if (rest == NULL) {
+        buffer_puts(path, realpath(plan->file, lent) != NULL ? lent : plan->file);
+        return sides->is_built ||
+               fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is outside the repository at %s",
+                         plan->option, plan->file, root);
+    }
+    buffer_printf(path, "%s%s", sides->builds[plan->side].root, rest);
+    char *in_head = xasprintf("%s%s", sides->builds[SIDE_HEAD].root, rest);
+    char *folder = xasprintf("%.*s", (int)(basename(path->data) - path->data), path->data);
+    bool has_own = access(path->data, F_OK) == 0;
+    // A shared object has no headers, and would be the same code on both sides.
+    *is_lent = !has_own && sides->is_built && plugin_form_of(rest) != PLUGIN_LIBRARY &&
+               (realpath(in_head, lent) != NULL || realpath(plan->file, lent) != NULL) &&
+               folder_create(folder, failure) && symlink(lent, path->data) == 0;
+    bool ok = has_own || *is_lent ||
+              fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s has no %s%s", plan->option,
+                        plan->text != NULL ? without_git_prefix(plan->text) : "the working tree",
+                        rest + (*rest != '\0'),
+                        sides->is_built ? "" : "; with --build, the head's would serve both sides");
+    free(folder);
+    free(in_head);
+    free(rest);
+    return ok;
 }
 
 static bool add_side(const struct gate_request *request, const struct side_plan *plan,
                      struct sides *sides, struct failure *failure) {
     struct build *build = &sides->builds[plan->side];
     struct buffer *path = &sides->paths[plan->side];
-    if (plan->file != NULL) {
+    bool is_lent = false;
+    if (plan->has_tree && plan->kind == CONTESTANT_PROBLEM) {
+        if (!place_problem(plan, sides, &is_lent, failure)) {
+            return false;
+        }
+    } else if (plan->file != NULL) {
         place(sides, plan, plan->file, path);
     }
     struct contestant_spec spec = {.kind = plan->kind,
@@ -286,13 +306,14 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
     if (plan->has_tree && plan->kind == CONTESTANT_PROBLEM) {
         spec.root = sides->repository.root;
         spec.tree = build->root;
-        if (access(path->data, F_OK) != 0) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s has no %s", plan->option,
-                             without_git_prefix(plan->text), plan->file);
-        }
+        spec.is_built = sides->is_built;
     }
-    if (contestant_set_add(&sides->set, selection_complete(request->common.selection, spec),
-                           failure)) {
+    bool is_added = contestant_set_add(
+        &sides->set, selection_complete(request->common.selection, spec), failure);
+    if (is_lent) {
+        unlink(path->data); // the copy may serve again, against another head
+    }
+    if (is_added) {
         sides->of[plan->side] = sides->set.items[sides->set.count - 1];
         return true;
     }
@@ -337,6 +358,7 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
     struct side_plan plans[] = {plan_side(request, SIDE_BASE), plan_side(request, SIDE_HEAD)};
     sides->builds = request->builds != NULL ? request->builds : sides->own_builds;
     sides->is_built = request->project.build != NULL;
+    sides->builds_nothing = sides->is_built && strcmp(request->project.build, "true") == 0;
     sides->runs_in_copies = sides->is_built && is_other_project(request);
     const bool are_benches = plans[SIDE_BASE].kind == CONTESTANT_BUILD;
     if (are_benches != (plans[SIDE_HEAD].kind == CONTESTANT_BUILD)) {
@@ -344,10 +366,9 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
                          "--base and --head must both be plugins, or neither; to race a plugin "
                          "against the built-in variants, use bench run --plugin");
     }
-    if (are_benches &&
-        (selection->defaults.compiler != NULL || selection->defaults.flags != NULL)) {
+    if (are_benches && selection_compiles(selection)) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "--cc and --cflags are for sides that are source files");
+                         "--cc, --cflags and --ldflags are for sides that are source files");
     }
     bool ok = find_side(&plans[SIDE_BASE], sides, failure) &&
               find_side(&plans[SIDE_HEAD], sides, failure) &&

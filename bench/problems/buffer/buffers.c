@@ -17,6 +17,9 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
                             struct failure *failure) {
     struct recipe *recipe = &complete[0];
     kr_sizes sizes;
+    if (recipe->input != NULL) {
+        return slices_complete(problem, recipe, failure);
+    }
     if (recipe->batch == 0 &&
         buffers_measure(problem, &(struct case_view){.recipe = *recipe}, &sizes, failure)) {
         double weight =

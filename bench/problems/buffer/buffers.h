@@ -49,6 +49,13 @@ static inline kr_case buffers_case(const void *batch_bytes, const struct layout_
 bool buffers_measure(const struct problem *problem, const struct case_view *view, kr_sizes *sizes,
                      struct failure *failure);
 
+// For a recipe with an input: fills in the largest n that fits, or else the number of slices.
+bool slices_complete(const struct problem *problem, struct recipe *recipe, struct failure *failure);
+// Reads the inputs. Seed k starts at the file's k-th slice, so a hunt's cases come from all over
+// it.
+bool slices_read(struct batch_builder *builder, const struct case_view *cases,
+                 const struct layout_buffers *directory, struct failure *failure);
+
 // The members of buffer_kind that have files of their own.
 bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                   struct failure *failure);

@@ -21,7 +21,12 @@ enum {
 static struct owned_case make(const struct hunt *hunt, struct recipe recipe) {
     const struct recipe *only = hunt->bounds->only;
     recipe.n = clamp(recipe.n, hunt->bounds->min_side, hunt->bounds->max_side);
-    if (only != NULL) {
+    if (only != NULL && only->input != NULL) {
+        // Any other m, shape or density might need more than the file has.
+        recipe = (struct recipe){
+            only->shape,         recipe.n, only->m, .seed = recipe.seed, .density = only->density,
+            .input = only->input};
+    } else if (only != NULL) {
         recipe.m = only->m != 0 ? only->m : recipe.m;
         recipe.shape = only->shape != NULL ? only->shape : recipe.shape;
         recipe.density = !isnan(only->density) ? only->density : recipe.density;

@@ -98,11 +98,25 @@ static bool add_directory(struct batch_builder *builder, const struct case_view 
     return directory != NULL && fill(builder, FILL_SIZES, failure);
 }
 
-// The cases are generated from their recipes, so a view needs no bytes.
+// Cases that come from another batch have their bytes, and the others only their recipes.
+static bool add_inputs(struct batch_builder *builder, const struct case_view *cases,
+                       struct failure *failure) {
+    const struct layout_buffers *directory = directory_of(builder);
+    if (cases->bytes == NULL) {
+        return cases->recipe.input != NULL ? slices_read(builder, cases, directory, failure)
+                                           : fill(builder, FILL_INPUTS, failure);
+    }
+    for (size_t i = 0; i < builder->header.cases; i++) {
+        memcpy(builder->bytes + directory[i].input_offset, cases[i].bytes,
+               MIN(cases[i].size, directory[i].input_size));
+    }
+    return true;
+}
+
 bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                   struct failure *failure) {
     return add_directory(builder, cases, count, failure) && place_buffers(builder, failure) &&
-           fill(builder, FILL_INPUTS, failure) && fill(builder, FILL_EXPECTED, failure);
+           add_inputs(builder, cases, failure) && fill(builder, FILL_EXPECTED, failure);
 }
 
 bool buffers_measure(const struct problem *problem, const struct case_view *view, kr_sizes *sizes,

@@ -107,8 +107,7 @@ static bool check_fields(const kr_problem *definition, struct failure *failure) 
         return fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem's .default_n is above 2^53");
     }
     return (definition->default_n != 0 || refuse_missing("default_n", failure)) &&
-           (definition->sizes != NULL || refuse_missing("sizes", failure)) &&
-           (definition->generate != NULL || refuse_missing("generate", failure));
+           (definition->sizes != NULL || refuse_missing("sizes", failure));
 }
 
 json_t *user_problem_describe(const kr_problem *definition, struct failure *failure) {

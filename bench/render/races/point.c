@@ -83,7 +83,8 @@ static double known(int64_t count) {
 
 static void set_position(struct point *point) {
     const struct row *row = point->best;
-    bool from_file = row->input[0] != '\0'; // its size was not chosen, so it was not swept
+    // The size of a file's cases is not chosen, and so not swept, unless they are slices of it.
+    bool from_file = row->input[0] != '\0' && row->shape[0] == '\0';
     point->position[DIMENSION_N] = from_file ? NAN : known(row->n);
     point->position[DIMENSION_M] = from_file ? NAN : known(row->m);
     point->position[DIMENSION_DENSITY] = row->density;

@@ -1,0 +1,115 @@
+// Cases whose inputs are slices of a file, each of the size that the user's sizes() gives.
+#include "bench/problems/buffer/buffers.h"
+
+#include "bench/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Each case costs memory beside its bytes, and more would tell no more.
+enum { MAX_DEFAULT_SLICES = 1 << 20 };
+
+// Close `*file` if true is returned.
+static bool open_input(const char *path, int *file, uint64_t *size, struct failure *failure) {
+    struct stat facts;
+    *file = open(strcmp(path, "-") == 0 ? "/dev/stdin" : path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool is_open = *file >= 0 && fstat(*file, &facts) == 0;
+    if (is_open && S_ISREG(facts.st_mode)) {
+        *size = (uint64_t)facts.st_size;
+        return true;
+    }
+    fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", path,
+              is_open ? "slices need a regular file; save the data in one" : strerror(errno));
+    if (*file >= 0) {
+        close(*file);
+    }
+    return false;
+}
+
+static bool check_fits(const struct recipe *recipe, uint64_t bytes, uint64_t size,
+                       struct failure *failure) {
+    if (bytes == 0) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--input: sizes() gives n = %s no input",
+                         units_count(recipe->n).text);
+    }
+    uint64_t cases = clamp(recipe->batch, 1, UINT64_MAX);
+    return bytes <= size / cases ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--input: %s is too short: it has %s bytes, and sizes() asks for %s × %s at "
+                     "n = %s; give a longer file%s%s",
+                     recipe->input, units_count(size).text, units_count(cases).text,
+                     units_count(bytes).text, units_count(recipe->n).text,
+                     cases > 1 ? ", or lower --batch" : "",
+                     recipe->n > 1 ? ", or lower --n, or leave it out for the largest" : "");
+}
+
+// Doubles n until its input passes `room`, and then halves the gap. Leaves 1 if none fits.
+static bool find_largest_n(const struct problem *problem, struct recipe *recipe, uint64_t room,
+                           struct failure *failure) {
+    struct case_view trial = {.recipe = *recipe};
+    recipe->n = 1;
+    for (uint64_t too_large = 0; too_large != recipe->n + 1;) {
+        kr_sizes sizes;
+        trial.recipe.n = too_large == 0 ? 2 * recipe->n : (recipe->n + too_large) / 2;
+        if (trial.recipe.n > problem->accepted.max_side) {
+            return fail_with(failure, OUTCOME_BAD_INPUT,
+                             "--input: the input of sizes() does not grow with n; give --n");
+        }
+        if (!buffers_measure(problem, &trial, &sizes, failure)) {
+            return false;
+        }
+        *(sizes.input <= room ? &recipe->n : &too_large) = trial.recipe.n;
+    }
+    return true;
+}
+
+bool slices_complete(const struct problem *problem, struct recipe *recipe,
+                     struct failure *failure) {
+    int file;
+    uint64_t size;
+    kr_sizes sizes;
+    if (!open_input(recipe->input, &file, &size, failure)) {
+        return false;
+    }
+    close(file);
+    recipe->batch += recipe->n == 0 && recipe->batch == 0;
+    bool ok = (recipe->n != 0 || find_largest_n(problem, recipe, size / recipe->batch, failure)) &&
+              buffers_measure(problem, &(struct case_view){.recipe = *recipe}, &sizes, failure) &&
+              check_fits(recipe, sizes.input, size, failure);
+    if (ok && recipe->batch == 0) {
+        recipe->batch = clamp(size / sizes.input, 1, MAX_DEFAULT_SLICES);
+    }
+    return ok;
+}
+
+bool slices_read(struct batch_builder *builder, const struct case_view *cases,
+                 const struct layout_buffers *directory, struct failure *failure) {
+    int file;
+    uint64_t size, offset = 0;
+    if (!open_input(cases->recipe.input, &file, &size, failure)) {
+        return false;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < builder->header.cases; i++) {
+        const struct recipe one = {.n = cases[i].recipe.n, .input = cases->recipe.input};
+        uint64_t bytes = directory[i].input_size;
+        ok = check_fits(&one, bytes, size, failure);
+        if (ok && cases[i].index == 0) {
+            offset = (cases[i].recipe.seed - 1) % (size / bytes) * bytes;
+        }
+        offset = offset + bytes <= size ? offset : 0; // where sizes differ from case to case
+        for (uint64_t done = 0; ok && done < bytes;) {
+            ssize_t count = pread(file, builder->bytes + directory[i].input_offset + done,
+                                  bytes - done, (off_t)(offset + done));
+            ok = count > 0 || fail_with(failure, OUTCOME_CANNOT, "--input: cannot read %s: %s",
+                                        one.input, count < 0 ? strerror(errno) : "it has shrunk");
+            done += (uint64_t)count;
+        }
+        offset += bytes;
+    }
+    close(file);
+    return ok;
+}
