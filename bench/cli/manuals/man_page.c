@@ -71,5 +71,5 @@ void write_man_page(struct buffer *out) {
                      ".SH ENVIRONMENT\n");
     write_item("NO_COLOR", "turns colour off", out);
     write_item("OMP_NUM_THREADS", "caps the default number of threads", out);
-    write_item("CC, CFLAGS, CXX, CXXFLAGS", "compile a plugin's source", out);
+    write_item("CC, CFLAGS, CXX, CXXFLAGS, LDFLAGS", "compile and link a plugin's source", out);
 }

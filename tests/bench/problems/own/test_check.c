@@ -94,23 +94,15 @@ static void a_plugin_is_held_to_the_reference_and_its_tolerance(void **state) {
     assert_contains(ran.err, "does not define kr_user_donut");
 }
 
-static void the_manuals_problem_fails_as_shown_and_its_mend_passes(void **state) {
+static void the_manuals_problem_races_and_passes(void **state) {
     (void)state;
-    const char *page = read_text(SOURCE_DIR "/docs/own-problem.md");
-    write_text("page.md", page);
-    assert_exit(run_shell("block() { awk -v k=$1 '/^```/ { on = $0 == \"```c\" && ++n == k; next } "
-                          "on' page.md; }\n"
-                          "block 1 >count.c; block 2 >tail; n=$(grep -n 'output = count' count.c | "
-                          "tail -1 | cut -d: -f1)\n"
-                          "sed \"$((n - 1))r tail\" count.c >mended.c"),
-                0);
-    struct ran ran = run_shell("bench check --problem count.c --count 1000");
-    assert_exit(ran, 3);
-    // The closing table has figures that differ from run to run.
-    assert_contains(ran.out, "\n\ncontestant ");
-    assert_contains(
-        page, format_text("%.*s", (int)(strstr(ran.out, "\n\ncontestant ") - ran.out), ran.out));
-    assert_exit(run_bench("check", "--problem", "mended.c", HUNT("100")), 0);
+    write_text("page.md", read_text(SOURCE_DIR "/docs/own-problem.md"));
+    struct ran ran = run_shell("awk '/^```/ { on = $0 == \"```c\"; next } on' page.md >lines.c && "
+                               "bench --problem lines.c --no-csv" BRIEFLY_IN_SHELL);
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "lines · default · n = 10000 · 208 cases");
+    assert_contains(ran.out, "2 rows verified");
+    assert_exit(run_bench("check", "--problem", "lines.c", HUNT("100")), 0);
 }
 
 int main(void) {
@@ -119,7 +111,7 @@ int main(void) {
         scratch_test(the_reordered_sum_does_differ),
         scratch_test(planted_bugs_are_caught_at_their_smallest_n_and_replayed),
         scratch_test(options_narrow_the_hunt),
-        scratch_test(the_manuals_problem_fails_as_shown_and_its_mend_passes),
+        scratch_test(the_manuals_problem_races_and_passes),
         scratch_test(a_plugin_is_held_to_the_reference_and_its_tolerance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -41,7 +41,7 @@ static void each_side_links_and_loads_its_own(void **state) {
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         struct ran ran = run_in_repository(commands[i]);
         assert_exit(ran, 3);
-        assert_contains(ran.out, "base gives");
+        assert_contains(ran.out, "head: case 1 gives 0x00000002");
     }
 }
 
