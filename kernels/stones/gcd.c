@@ -1,5 +1,10 @@
 // The closed form: positive piles with greatest common divisor g can be made equal exactly when
-// sum / g is 3 times a power of two. docs/performance.md has the proof.
+// sum / g is 3 times a power of two.
+//
+// Necessary: a move multiplies g by 1 or 2, and equal piles have sum / g = 3.
+// Sufficient: divide by g. While the sum is even, exactly two piles are odd, and one move on those
+// makes all three even; if they are equal, a move with the third pile comes first. Halve and
+// repeat, until the sum is 3.
 #include "kernels/stones/stones.h"
 
 static uint32_t gcd(uint32_t a, uint32_t b) {

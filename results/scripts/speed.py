@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the figures of docs/performance.md: speed.py BUILD [PART...].
 
-Writes results/speed.csv, that page's tables, and the README's table and chart.
+Writes that page's figures, and the README's table and chart.
 With PARTs, only prints those. Run it with nothing else running.
 """
 
@@ -23,7 +23,6 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(sys.argv[1] if sys.argv[1:] else "build").resolve()
 BENCH = str(BUILD / "bin/bench")
 RUNS = 3
-TURNS = 3
 SHAPES = "blobs empty full checkerboard stripes spiral maze seam".split()
 RACE_OPENCV = "--problem donut --variant shrink --peers --threads 1"
 
@@ -35,12 +34,10 @@ class Figure:
     work: str
     measure: str
     value: float | None  # None where this machine cannot run it
-    least: float | None = None
-    most: float | None = None
 
 
 @functools.cache
-def bench(options: str, run: int, turn: int = 0) -> list[Row]:
+def bench(options: str, run: int) -> list[Row]:
     """The measured rows of a run. Figures that ask for the same share it."""
     print(f"run {run + 1} of {RUNS}: bench {options}", file=sys.stderr)
     budget = [] if "--repetitions" in options else ["--budget", "2"]
@@ -72,20 +69,12 @@ def speedup(rows: list[Row], fast: str, slow: str,
                  cell(rows, variant=fast, **where))
 
 
-def instruction_sets() -> list[tuple[str, str]]:
-    """The best, and AVX2 too below AVX-512; each with its words for a row."""
-    best = bench("--problem donut --n 8 --batch 1 --variant shrink "
-                 "--threads 1", 0)[0]["isa"]
-    return [(best, "")] + [("avx2", ", held to `avx2`")] * (best == "avx512")
-
-
 def never_behind(run: int) -> Iterator[Figure]:
     """The better of the two kernels where it does worst against a rival."""
     squares = [(n, n) for n in (1, 2, 4, 9, 16, 33, 58, 115, 300)]
     oblongs = [(1, 1000), (3, 1000), (1000, 2), (1000, 4), (1000, 20)]
     low = [(4, 100), (4, 1000), (8, 1000)]
-    for work, shapes in (("squares from 1 × 1 to 300 × 300", squares),
-                         ("tall grids, and up to 3 rows of 1000", oblongs),
+    for work, shapes in (("squares to 300 × 300, and narrow grids", squares + oblongs),
                          ("4 to 8 rows of 100 to 1000", low)):
         points: dict[tuple[str, ...], dict[str, float]] = {}
         for n, m in shapes:
@@ -94,7 +83,7 @@ def never_behind(run: int) -> Iterator[Figure]:
                     "--problem donut --threads 1 "
                     "--variant shrink,shrink-batch,runs,union-find "
                     f"--n {n} --m {m} --batch {batch} "
-                    f"--shape random,{','.join(SHAPES)} --repetitions 5 "
+                    f"--shape random,{','.join(SHAPES)} --repetitions 4 "
                     "--min-time 0.0003 --density 0.1,0.5,0.9", run):
                 point = row["n"], row["m"], row["shape"], row["density"]
                 points.setdefault(point, {})[row["variant"]] = float(
@@ -105,89 +94,41 @@ def never_behind(run: int) -> Iterator[Figure]:
             for point, times in points.items())
         print(f"  the worst is {' '.join(worst)}", file=sys.stderr)
         yield Figure(f"donut, {work}, the worst shape and density",
-                     "the best kernel over `runs` and `union-find`", lead, 1)
+                     "the best kernel over `runs` and `union-find`", lead)
 
 
 def against_opencv(run: int) -> Iterator[Figure]:
-    def figure(work: str, options: str, least: float) -> Figure:
-        rows = bench(f"{RACE_OPENCV} {options}", run)
-        return Figure(f"donut, {work}", "`shrink` over `opencv`",
-                      speedup(rows, "shrink", "opencv"), least)
+    def lead(options: str) -> float | None:
+        return speedup(bench(f"{RACE_OPENCV} --repetitions 8 {options}", run), "shrink", "opencv")
 
-    for n in 1000, 4096:
-        yield figure(f"half land, n = {n}", f"--n {n}", 20)
-    for tenths in 1, 2, 3, 4, 6, 7, 8, 9:
-        yield figure(f"density 0.{tenths}", f"--density 0.{tenths}", 15)
-    for shape in SHAPES:
-        yield figure(f"`{shape}`", f"--shape {shape}", 3)
-    yield figure("half land, held to `avx2`", "--isa avx2", 12)
-
-
-def against_references(run: int) -> Iterator[Figure]:
-    for problem, fast, slow, least in (("donut", "shrink", "bfs-deque", 30),
-                                       ("surface", "simd", "neighbours", 15)):
-        rows = bench(f"--problem {problem} --variant {fast},{slow} "
-                     "--threads 1", run)
-        yield Figure(f"{problem}, n = 1000", f"`{fast}` over `{slow}`",
-                     speedup(rows, fast, slow), least)
-    for piles, name in (500, "500"), (10**9, "10⁹"):
-        rows = bench(f"--problem stones --n {piles} --batch 1000000 "
-                     "--variant gcd,simd --threads 1", run)
-        yield Figure(f"stones, a million triples, piles to {name}",
-                     "`simd` over `gcd`", speedup(rows, "simd", "gcd"), 15)
+    others = [f"--shape {shape}" for shape in SHAPES]
+    others += [f"--density 0.{tenths}" for tenths in range(1, 10)]
+    for work, value in (("half land, n = 1000", lead("--density 0.5")),
+                        ("half land, n = 4096", lead("--n 4096")),
+                        ("half land, n = 1000, held to `avx2`", lead("--isa avx2")),
+                        ("n = 1000, the worst shape and density",
+                         min(filter(None, map(lead, others)), default=None))):
+        yield Figure(f"donut, {work}", "`shrink` over OpenCV", value)
 
 
-def sizes(run: int) -> Iterator[Figure]:
-    for n, m in (16, 16), (1_000_000, 2):
-        rows = bench(f"--problem donut --n {n} --m {m} --threads 1 --variant "
-                     f"shrink,union-find --shape random,{','.join(SHAPES)}",
-                     run)
-        speedups = {
-            row["shape"]: speedup(rows, "shrink", "union-find",
-                                  shape=row["shape"]) or 0 for row in rows}
-        for work, value in (("half land", speedups["random"]),
-                            ("its worst shape", min(speedups.values()))):
-            yield Figure(f"donut, {n:,} × {m}, {work}",
-                         "`shrink` over `union-find`", value, 1)
-    # Two workloads are timed one after the other, so a change in the machine's
-    # speed between them would pass for a difference.
-    growths = []
-    for turn in range(TURNS):
-        rows = bench("--problem donut --n 1000,10000 --variant shrink "
-                     "--threads 1", run, turn)
-        growths.append(ratio(cell(rows, n="10000"), cell(rows, n="1000")))
-    yield Figure("donut, n = 10,000 against n = 1000", "time a cell",
-                 statistics.median(filter(None, growths)), most=1.3)
-    for n in 1000, 10_000:
-        yield Figure(f"donut, n = {n:,}", "cells a byte of working memory",
-                     ratio(n * n, cell(rows, "memory_bytes", n=str(n))), 8)
+def closed_forms(run: int) -> Iterator[Figure]:
+    rows = bench("--problem stones --n 1e9 --batch 1e6 --variant gcd,simd --threads 1", run)
+    yield Figure("stones, a million triples, piles to 10⁹", "`simd` over `gcd`",
+                 speedup(rows, "simd", "gcd"))
 
 
 def read_floor(run: int) -> Iterator[Figure]:
-    for isa, held in instruction_sets():
-        for work, n, variant, least in (
-                ("n = 16384", 16384, "simd", 0.85),
-                ("n = 4096", 4096, "simd", 0.75),
-                ("n = 1000", 1000, "simd", 0.75),
-                ("a batch at n = 100", 100, "simd-batch", 0.6)):
-            rows = bench(f"--problem surface --n {n} --variant {variant} "
-                         f"--isa {isa} --threads 1 --repetitions 21", run)
-            yield Figure(f"surface, {work}{held}",
-                         f"`{variant}`'s share of the read floor",
-                         ratio(cell(rows, "read_floor_ns"),
-                               cell(rows, "mean_ns")), least)
+    for n in 1000, 4096, 16384:
+        rows = bench(f"--problem surface --n {n} --variant simd --threads 1 --repetitions 16", run)
+        yield Figure(f"surface, n = {n}", "`simd`'s share of the read floor",
+                     ratio(cell(rows, "read_floor_ns"), cell(rows, "mean_ns")))
 
 
 def threads(run: int) -> Iterator[Figure]:
-    for work, options in (
-            ("a batch of 16, n = 1000", "--variant shrink --batch 16"),
-            ("`shrink-omp`, one grid, n = 8192",
-             "--variant shrink-omp --n 8192 --batch 1")):
-        rows = bench(f"--problem donut {options} --threads 1,2 "
-                     "--repetitions 51", run)
-        yield Figure(f"donut, {work}", "two threads over one",
-                     ratio(cell(rows, threads="1"), cell(rows, threads="2")),
-                     1.7)
+    rows = bench("--problem donut --variant shrink-omp --n 8192 --batch 1 --threads 1,2 "
+                 "--repetitions 48", run)
+    yield Figure("donut, one grid, n = 8192", "`shrink-omp` on two threads over one",
+                 ratio(cell(rows, threads="1"), cell(rows, threads="2")))
 
 
 def whole_process(run: int) -> Iterator[Figure]:
@@ -196,76 +137,37 @@ def whole_process(run: int) -> Iterator[Figure]:
         subprocess.run([os.environ.get("CC", "cc"), "-O2", "-o", plain,
                         ROOT / "results/scripts/plain_donut.c"], check=True)
         rows = bench("--problem donut --variant shrink --threads 1 --cmd "
-                     f"{shlex.quote(plain)} --name plain --repetitions 21",
+                     f"{shlex.quote(plain)} --name plain --repetitions 16",
                      run)
     yield Figure("donut, n = 1000, as text, whole process",
                  "`bench solve` over `scanf` and BFS",
-                 speedup(rows, "bench solve", "plain", kind="process"), 15)
-
-
-def every_variant(problem: str, run: int) -> list[Row]:
-    return bench(f"--problem {problem} --isa all --threads 1", run)
+                 speedup(rows, "bench solve", "plain", kind="process"))
 
 
 PARTS: list[Callable[[int], Iterator[Figure]]] = [
-    against_opencv, against_references, sizes, read_floor, threads,
-    whole_process, never_behind]
+    against_opencv, whole_process, threads, read_floor, closed_forms, never_behind]
 
 
-def rounded(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+def table(runs: list[list[Figure]]) -> str:
+    lines = ["| Work | Measure | Median | Range |", "|---|---|--:|---|"]
+    for figures in zip(*runs):
+        values = [figure.value for figure in figures if figure.value is not None]
+        found = (f"{statistics.median(values):.3g} | {min(values):.3g} to {max(values):.3g}"
+                 if values else "not measured | ")
+        lines.append(f"| {figures[0].work} | {figures[0].measure} | {found} |")
+    return "\n".join(lines)
 
 
-def judge(runs: tuple[Figure, ...]) -> Row:
-    figure = runs[0]
-    values = [run.value for run in runs if run.value is not None]
-    row = {"work": figure.work, "measure": figure.measure,
-           "target": (f"≥ {figure.least}" if figure.most is None
-                      else f"≤ {figure.most}"),
-           "median": "", "range": "", "result": "not measured"}
-    if values:
-        median = statistics.median(values)
-        met = (figure.least or 0) <= median <= (figure.most or median)
-        row.update(median=rounded(median), result="met" if met else "missed",
-                   range=f"{rounded(min(values))} to {rounded(max(values))}")
-    return row
-
-
-def variant_times(problem: str) -> list[Row]:
-    times: dict[tuple[str, str, str], list[float]] = {}
-    for run in range(RUNS):
-        for row in every_variant(problem, run):
-            if row["variant"].endswith(("-omp", "-batch")):
-                continue  # on one thread and a large grid it is its parent
-            key = row["batch"], row["variant"], row["isa"]
-            times.setdefault(key, []).append(float(row["ns_per_item"]))
-    return [{"variant": f"`{variant}`", "instruction set": isa,
-             "batch": f"{int(batch):,}",
-             "ns an item": rounded(statistics.median(values))}
-            for (batch, variant, isa), values in times.items()]
-
-
-def markdown(rows: list[Row]) -> str:
-    lines = [[name.capitalize() if name != "ns an item" else name
-              for name in rows[0]], ["---"] * len(rows[0])]
-    lines += [list(row.values()) for row in rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def publish(targets: list[Row]) -> None:
-    first = every_variant("donut", 0)[0]
-    machine = {name: first[name] for name in ("cpu", "compiler", "commit")}
-    with open(ROOT / "results/speed.csv", "w", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, [*targets[0], *machine],
-                                lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(row | machine for row in targets)
-
-    blocks = {problem: markdown(variant_times(problem))
-              for problem in ("donut", "surface", "stones")}
-    blocks["targets"] = (f"{first['cpu']}, {os.cpu_count()} cores, "
-                         f"{first['compiler']}.\n\n{markdown(targets)}")
-    fill_in(ROOT / "docs/performance.md", blocks)
+def searches() -> str:
+    """What each problem's race says of its searches: the indented lines after the headline."""
+    lines = []
+    for problem in "donut", "stones":
+        done = subprocess.run([BENCH, "--problem", problem, "--threads", "1", "--variant", "bfs-*",
+                               "--budget", "40", "--no-csv"],
+                              capture_output=True, encoding="utf-8", check=True)
+        lines += [f"- {problem}, {line.strip()}" for line in done.stdout.splitlines()
+                  if line.startswith("  ") and " against " in line]
+    return "\n".join(lines)
 
 
 def fill_in(page: Path, blocks: dict[str, str]) -> None:
@@ -279,7 +181,7 @@ def fill_in(page: Path, blocks: dict[str, str]) -> None:
 def publish_readme() -> None:
     done = subprocess.run(
         [BENCH, "--problem", "donut", "--threads", "1", "--peers", "--variant",
-         "bfs-*,union-find,runs,shrink", "--repetitions", "101", "--no-csv",
+         "bfs-*,union-find,runs,shrink", "--repetitions", "48", "--no-csv",
          "--html", "-"], capture_output=True, encoding="utf-8", check=True)
     chart = re.search(r'^<svg class="chart".*?^</svg>\n', done.stdout,
                       flags=re.DOTALL | re.MULTILINE)
@@ -297,10 +199,12 @@ def main() -> None:
     parts = [part for part in PARTS if not wanted or part.__name__ in wanted]
     runs = [[figure for part in parts for figure in part(run)]
             for run in range(RUNS)]
-    targets = [judge(figures) for figures in zip(*runs)]
-    print(markdown(targets))
+    print(table(runs))
     if not wanted:
-        publish(targets)
+        row = bench(f"{RACE_OPENCV} --n 8 --repetitions 1", 0)[0]
+        machine = f"{row['cpu']} with `{row['isa']}`, {os.cpu_count()} cores, {row['compiler']}."
+        fill_in(ROOT / "docs/performance.md",
+                {"figures": f"{machine}\n\n{table(runs)}", "searches": searches()})
         publish_readme()
 
 

@@ -7,7 +7,12 @@
 //
 // A region with b coastlines has Euler number 2 - b, or -b if it wraps round the torus both ways,
 // which at most one can. So regions = (Euler number + loops) / 2, plus one if such a region exists.
-// The Euler number is half of convex turns less concave ones. docs/performance.md has the details.
+// The Euler number is half of convex turns less concave ones.
+//
+// Each coastline carries the parity of its crossings of the seam. A simple loop wraps exactly when
+// it crosses the seam or the top row an odd number of times, and if any does, no region wraps both
+// ways. If none does, whatever lies outside all loops wraps both ways. That is land if the corner
+// cell is land within an even number of loops, or forest within an odd number.
 #pragma once
 
 #include <stdbool.h>
