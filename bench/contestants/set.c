@@ -41,6 +41,7 @@ static bool find_file(const char *what, const char *path, struct buffer *absolut
 // Makes the folder to compile into. The file of that name there will be moved.
 static bool make_scratch(struct contestant_spec *spec, struct member *member, const char *name,
                          struct failure *failure) {
+    member->placements.libraries = spec->placements;
     spec->placements = &member->placements;
     if (!folder_create_scratch(&member->scratch, failure)) {
         return false;

@@ -1,3 +1,4 @@
+#include "bench/os/elf.h"
 #include "bench/os/files.h"
 
 #include <dirent.h>
@@ -18,13 +19,7 @@ static uint64_t digest_names(const char *path) {
 }
 
 static void blank_own_folder(char *bytes, size_t size, const char *own_folder) {
-    // The end of a note's header. The length of the id stands in the four bytes before it.
-    static const char build_id[] = "\3\0\0\0GNU";
-    char *end = bytes + size, *note = memmem(bytes, size, build_id, sizeof build_id);
-    if (note != NULL && note > bytes + 4 && memcmp(bytes, "\177ELF", 4) == 0 &&
-        (uint8_t)note[-4] + sizeof build_id <= (size_t)(end - note)) {
-        memset(note + sizeof build_id, 0, (uint8_t)note[-4]);
-    }
+    char *end = bytes + size;
     size_t length = strlen(own_folder);
     for (char *at = bytes; (at = memmem(at, (size_t)(end - at), own_folder, length)) != NULL;) {
         memset(at, 0, length);
@@ -51,7 +46,11 @@ uint64_t file_digest(const char *path, const char *own_folder) {
     if (own_folder != NULL) {
         blank_own_folder(bytes, size, own_folder);
     }
-    uint64_t digest = XXH3_64bits(bytes, size);
+    struct elf elf = {(const unsigned char *)bytes, size};
+    uint64_t digest = size > 4 && memcmp(bytes, "\177ELF\2", 5) == 0 ? elf_digest(elf) : 0;
+    struct elf_section names =
+        digest != 0 ? elf_find(elf, ".dynstr") : (struct elf_section){.size = size};
+    digest += XXH3_64bits(bytes + names.offset, names.size);
     munmap(bytes, size);
     return digest;
 }

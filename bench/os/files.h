@@ -15,7 +15,7 @@ bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct
 // Retries short and interrupted writes, unless a stop signal has arrived. False leaves errno set.
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
 // Of a file's bytes or a folder's names, or 0 if there is none. Unless `own_folder` is NULL, that
-// path in the file counts as blank, and so does a program's build id, which depends on it.
+// path in the file counts as blank. A program's symbols and debug information do not count.
 uint64_t file_digest(const char *path, const char *own_folder);
 
 // Whether a program of that name is in PATH; the second also says where.

@@ -17,6 +17,7 @@ struct placements {
     size_t count;    // of placements that each moved file has; 0 if there is no such file
     size_t current;  // 0 is the files as they were built
     bool is_partial; // some machine code has proved immovable
+    struct placements *libraries; // of another build, which move along with these; or NULL
 };
 
 // Appends shell commands after which gcc and clang record their links in the new `folder`, beside

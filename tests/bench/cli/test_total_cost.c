@@ -73,7 +73,8 @@ static void a_base_that_fails_after_working_is_no_pass(void **state) {
     struct ran ran = run_shell(
         "git init -q && git add . && git -c user.name=t -c user.email=t@example.org commit -qm a &&"
         "echo : >run.sh && XDG_CACHE_HOME=$PWD/.git/cache "
-        "bench gate --base HEAD --build : --cmd 'sh run.sh' --cmd true --threshold 900");
+        "bench gate --base HEAD --build : --cmd 'sh run.sh' --cmd 'test -e run.sh' --threshold "
+        "900");
     assert_exit(ran, 4);
     assert_contains(ran.out, "1 row that the base ran could not be measured");
 }
