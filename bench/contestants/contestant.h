@@ -6,6 +6,7 @@
 // attempt's status, after which it can be used again.
 #pragma once
 
+#include "bench/contestants/figures.h"
 #include "bench/problems/answers.h"
 #include "bench/results/report.h"
 #include "bench/worker/catalog.h"
@@ -35,6 +36,9 @@ struct program_spec {
     size_t command_count;
     const char *prepare;          // a command to run before each of those, or NULL
     bool needs_shell;             // even for a simple command
+    const char *figure;           // the pattern of those that the commands print, or NULL
+    bool figure_is_rate;          // so that its inverse is the cost
+    bool is_untimed;              // only their instructions or their memory count
     const struct buffer *input;   // their standard input, or NULL
     const char *pattern, *values; // in a race: a row's `flags` and `shape`
 };
@@ -113,8 +117,9 @@ struct attempt {
     double wait_ns;       // the part of wall_ns in which it was kept from a CPU
     int64_t memory_bytes, resident_bytes;
     struct counts counts;
-    uint64_t answer_hash;        // of the last pass
-    const struct buffer *output; // the start of what it printed, or NULL; the contestant's own
+    uint64_t answer_hash;          // of the last pass
+    const struct buffer *output;   // the start of what it printed, or NULL; the contestant's own
+    const struct figures *figures; // as costs, likewise
 };
 
 // Ok, with nothing known.

@@ -245,6 +245,7 @@ static void read_times(const struct gbench_run *run, const struct task *task,
         report_read(&report, "its report", run->report.data, run->report.length, &unreadable) &&
         run->namesakes < report.count) {
         take_times(run, &report.rows[run->namesakes], task, attempt);
+        attempt->memory_bytes = (int64_t)result->peak_memory_bytes;
         find_threads_and_sleeps(run, result, attempt);
     } else {
         attempt->status = ROW_SKIPPED;

@@ -1,11 +1,16 @@
 #include "bench/contestants/kinds.h"
 
+#include "bench/results/comparison.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct shell {
     struct contestant contestant;
     struct buffer output;
+    regex_t pattern;
+    struct figures figures; // of the last run
 };
 
 // Some programs do less work when they see that their output goes nowhere, so it goes to a pipe.
@@ -17,7 +22,7 @@ static struct invocation invocation_of(const struct contestant *self, const stru
                                {.folder = program->folder,
                                 .input = program->input != NULL ? program->input->data : NULL,
                                 .input_size = program->input != NULL ? program->input->length : 0,
-                                .output_limit = 1,
+                                .output_limit = program->figure != NULL ? SHELL_OUTPUT_KEPT : 1,
                                 .digests_output = true,
                                 .trace = task->trace}};
 }
@@ -56,14 +61,40 @@ static bool get_ready(const struct contestant *self, const struct task *task,
     return ok && prepare(self, task, attempt, failure);
 }
 
-static bool run_once(const struct contestant *self, struct invocation invocation,
-                     const struct task *task, struct attempt *attempt,
-                     struct process_result *result, struct failure *failure) {
+static void read_figures(struct shell *shell, const struct process_result *result,
+                         struct attempt *attempt) {
+    struct figures *figures = &shell->figures;
+    struct buffer reason = {0};
+    figures_free(figures);
+    if (result->output.length == SHELL_OUTPUT_KEPT || result->errors.length == SHELL_OUTPUT_KEPT) {
+        buffer_puts(&reason, "it prints more than the 1 MiB in which --figure looks");
+    } else if (figures_read(&shell->pattern, &result->output, figures, &reason) &&
+               figures_read(&shell->pattern, &result->errors, figures, &reason) &&
+               figures->count == 0) {
+        buffer_puts(&reason, "--figure matches nothing that it prints");
+    }
+    for (size_t i = 0; shell->contestant.spec.program->figure_is_rate && i < figures->count; i++) {
+        figures->items[i].value = 1 / figures->items[i].value;
+    }
+    attempt->figures = figures;
+    if (reason.length > 0) {
+        attempt->status = ROW_CRASHED;
+        snprintf(attempt->detail, sizeof attempt->detail, "%s", reason.data);
+    }
+    buffer_free(&reason);
+}
+
+static bool run_once(struct contestant *self, struct invocation invocation, const struct task *task,
+                     struct attempt *attempt, struct process_result *result,
+                     struct failure *failure) {
     *result = (struct process_result){0};
     bool ok =
         get_ready(self, task, attempt, failure) &&
         (attempt->status != ROW_OK || invocation_run(invocation, task, attempt, result, failure));
     attempt->answer_hash = result->output_digest;
+    if (ok && attempt->status == ROW_OK && self->spec.program->figure != NULL) {
+        read_figures((struct shell *)self, result, attempt);
+    }
     return ok;
 }
 
@@ -76,6 +107,13 @@ static bool shell_answers(struct contestant *self, const struct task *task, stru
     struct process_result result;
     *attempt = attempt_of_runs();
     bool ok = run_once(self, invocation, task, attempt, &result, failure);
+    const struct program_spec *program = self->spec.program;
+    const char *advice = figures_advice(buffer_text(&result.output), buffer_text(&result.errors));
+    if (ok && advice != NULL && program->figure == NULL && !program->is_untimed) {
+        ok = fail_with(failure, OUTCOME_BAD_INPUT,
+                       "the time of '%s' means nothing, since it uses %s", invocation.command,
+                       advice);
+    }
     buffer_truncate(output, 0);
     buffer_append(output, result.output.data, result.output.length);
     attempt->output = output;
@@ -106,7 +144,12 @@ static bool shell_count(struct contestant *self, const struct task *task, struct
 }
 
 static void shell_destroy(struct contestant *self) {
-    buffer_free(&((struct shell *)self)->output);
+    struct shell *shell = (struct shell *)self;
+    if (self->spec.program->figure != NULL) {
+        regfree(&shell->pattern);
+    }
+    figures_free(&shell->figures);
+    buffer_free(&shell->output);
     free(self);
 }
 
@@ -117,7 +160,7 @@ bool shell_create(const struct contestant_spec *spec, struct catalog *catalog,
                                                 .count = shell_count,
                                                 .destroy = shell_destroy,
                                                 .starts_each_pass = true,
-                                                .memory_slack_bytes = 256 << 10};
+                                                .memory_slack_bytes = MEMORY_SLACK_BYTES};
     for (size_t i = 0; i < spec->program->command_count; i++) {
         const struct contestant_spec *command = &spec->program->commands[i];
         const char *name = command->name != NULL ? command->name : command->source;
@@ -130,6 +173,11 @@ bool shell_create(const struct contestant_spec *spec, struct catalog *catalog,
         catalog_add(catalog, NULL, name, false);
     }
     struct shell *shell = xcalloc(1, sizeof *shell);
+    if (spec->program->figure != NULL &&
+        !figures_compile(spec->program->figure, &shell->pattern, failure)) {
+        free(shell);
+        return false;
+    }
     shell->contestant = (struct contestant){&type, *spec, catalog};
     *contestant = &shell->contestant;
     return true;

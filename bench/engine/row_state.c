@@ -11,23 +11,30 @@
 #include <string.h>
 #include <sys/param.h>
 
-void samples_add(struct samples *samples, double cost, double cpu_ns, double passes) {
-    samples->costs = xcheck(reallocarray(samples->costs, samples->count + 1, sizeof cost));
-    samples->cpu_ns = xcheck(reallocarray(samples->cpu_ns, samples->count + 1, sizeof cpu_ns));
-    samples->costs[samples->count] = cost;
-    samples->cpu_ns[samples->count++] = cpu_ns;
+void samples_add(struct samples *samples, const double *costs, size_t width, double passes) {
+    samples->series = samples->width > 0 ? samples->series : xcalloc(width, sizeof(double *));
+    samples->width = width;
+    for (size_t i = 0; i < width; i++) {
+        samples->series[i] =
+            xcheck(reallocarray(samples->series[i], samples->count + 1, sizeof *costs));
+        samples->series[i][samples->count] = costs[i];
+    }
+    samples->count++;
     samples->passes += passes;
 }
 
 void samples_drop(struct samples *samples, size_t count) {
     samples->count -= count;
-    memmove(samples->costs, samples->costs + count, samples->count * sizeof(double));
-    memmove(samples->cpu_ns, samples->cpu_ns + count, samples->count * sizeof(double));
+    for (size_t i = 0; i < samples->width; i++) {
+        memmove(samples->series[i], samples->series[i] + count, samples->count * sizeof(double));
+    }
 }
 
 void samples_free(struct samples *samples) {
-    free(samples->costs);
-    free(samples->cpu_ns);
+    for (size_t i = 0; i < samples->width; i++) {
+        free(samples->series[i]);
+    }
+    free(samples->series);
     *samples = (struct samples){0};
 }
 
@@ -131,6 +138,7 @@ bool row_run_once(struct row_state *row, struct trace *trace, struct failure *fa
     if (row_accept(row, &attempt)) {
         row->answer_hash = attempt.answer_hash;
         row->output = attempt.output;
+        row->printed = attempt.figures;
         row->resident_bytes = attempt.resident_bytes;
         row->pass_ns = attempt.wall_ns;
     }

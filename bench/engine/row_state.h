@@ -4,14 +4,18 @@
 #include "bench/engine/request.h"
 #include "bench/engine/workload.h"
 
-// A row's samples. Each is the mean cost of a pass in one fresh process.
+// What each sample tells: the cost that is measured, and of a timed one, more. A series for each of
+// the row's figures follows these.
+enum { SERIES_COST, SERIES_CPU, SERIES_MEMORY, SERIES_FIGURES };
+
+// A row's samples. Each has the mean costs of a pass in one fresh process.
 struct samples {
-    double *costs, *cpu_ns;
-    size_t count;
-    double passes; // behind them all
+    double **series;
+    size_t width, count; // of series, and of samples in each
+    double passes;       // behind them all
 };
 
-void samples_add(struct samples *samples, double cost, double cpu_ns, double passes);
+void samples_add(struct samples *samples, const double *costs, size_t width, double passes);
 // Drops the first `count`.
 void samples_drop(struct samples *samples, size_t count);
 void samples_free(struct samples *samples);
@@ -36,13 +40,15 @@ struct row_state {
     size_t failed_byte;  // where in that answer
 
     bool has_answered, uses_threads;
-    bool is_finished;            // being measured
-    bool is_moved;               // its samples go round the placements of its code
-    bool runs_alone;             // never at the same time as another row
-    bool failed_at_once;         // while another row ran, as `detail` tells
-    const struct buffer *output; // the start of what a command printed; its contestant's
-    bool output_varies;          // from run to run
-    bool warms_up;               // as in a task
+    bool is_finished;              // being measured
+    bool is_moved;                 // its samples go round the placements of its code
+    bool runs_alone;               // never at the same time as another row
+    bool failed_at_once;           // while another row ran, as `detail` tells
+    const struct buffer *output;   // the start of what a command printed; its contestant's
+    const struct figures *printed; // in that output, likewise
+    const struct figures *figures; // those that every run must print, or NULL
+    bool output_varies;            // from run to run
+    bool warms_up;                 // as in a task
     uint64_t answer_hash;
     int64_t memory_bytes, resident_bytes;
     // The most in any attempt, also one that failed; 0 if not known.

@@ -35,6 +35,7 @@ struct stored_row {
     struct row row;
     const char *verdict, *allowed, *metric, *base_name, *head_name;
     double base, head, change_percent, ci_low_percent, ci_high_percent, threshold_percent;
+    double base_cpu_ns, head_cpu_ns, base_memory_bytes, head_memory_bytes;
     int64_t pairs, commit_number;
     const char *base_commit, *head_commit, *subject;
     double comparison_threshold_percent, step_percent;

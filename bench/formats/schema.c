@@ -35,11 +35,17 @@ static const struct column change_columns[] = {
     {MEMBER(comparison_notes), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(commit_number), COLUMN_COUNT, COLUMN_ADDED},
     {MEMBER(step_percent), COLUMN_REAL, COLUMN_ADDED | COLUMN_SIGNED},
+    {MEMBER(base_cpu_ns), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(head_cpu_ns), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(base_memory_bytes), COLUMN_REAL, COLUMN_ADDED},
+    {MEMBER(head_memory_bytes), COLUMN_REAL, COLUMN_ADDED},
 };
 
-static const char *const METRIC_NAMES[] = {[METRIC_TIME] = "time_ns",
-                                           [METRIC_INSTRUCTIONS] = "instructions",
-                                           [METRIC_MEMORY] = "memory_bytes"};
+static const char *const METRIC_NAMES[] = {
+    [METRIC_TIME] = "time_ns",           [METRIC_INSTRUCTIONS] = "instructions",
+    [METRIC_MEMORY] = "memory_bytes",    [METRIC_CPU] = "cpu_ns",
+    [METRIC_FIGURE] = "figure",          [METRIC_FIGURE_TIME] = "figure_ns",
+    [METRIC_FIGURE_RATE] = "figure_rate"};
 
 struct schema schema_make(bool is_comparison, const char *const *extra_names, size_t extra_count) {
     struct schema schema = {.is_comparison = is_comparison,
@@ -86,6 +92,10 @@ static double percent_of(double ratio) {
     return round((ratio - 1) * 1e6) / 1e4 + 0.0; // adding 0 turns -0 into 0
 }
 
+static double if_known(double cost) {
+    return cost > 0 ? cost : NAN;
+}
+
 struct stored_row stored_row_of_change(const struct comparison *comparison, size_t index,
                                        struct buffer *notes) {
     for (size_t i = 0; index == 0 && i < comparison->note_count; i++) {
@@ -96,9 +106,13 @@ struct stored_row stored_row_of_change(const struct comparison *comparison, size
         .row = change->row,
         .verdict = verdict_name(change->verdict),
         .allowed = change->allowed ? "yes" : "no",
-        .metric = METRIC_NAMES[comparison->metric],
+        .metric = METRIC_NAMES[change_metric(comparison, change)],
         .base = change->base,
         .head = change->head,
+        .base_cpu_ns = if_known(change->cpu_ns[0]),
+        .head_cpu_ns = if_known(change->cpu_ns[1]),
+        .base_memory_bytes = if_known(change->memory_bytes[0]),
+        .head_memory_bytes = if_known(change->memory_bytes[1]),
         .change_percent = percent_of(change->ratio),
         .ci_low_percent = percent_of(change->low),
         .ci_high_percent = percent_of(change->high),
@@ -126,7 +140,7 @@ static void add_notes(const char *text, struct comparison *comparison) {
     }
 }
 
-static bool take_settings(struct row_reader *reader) {
+static bool take_settings(struct row_reader *reader, struct change *change) {
     const struct stored_row *stored = &reader->current;
     struct comparison *comparison = reader->comparison;
     size_t metric = 0;
@@ -136,15 +150,17 @@ static bool take_settings(struct row_reader *reader) {
     }
     if (metric == COUNT_OF(METRIC_NAMES)) {
         return reader_refuse(reader,
-                             "metric \"%.60s\" is none of time_ns, instructions and memory_bytes",
+                             "metric \"%.60s\" is none of time_ns, cpu_ns, memory_bytes, "
+                             "instructions and the figures",
                              stored->metric);
     }
+    change->has_metric = true;
+    change->metric = (enum metric)metric;
     comparison->strict |= strcasecmp(stored->comparison_strict, "yes") == 0;
     if (comparison->count > 0) {
-        return (comparison->metric == (enum metric)metric &&
-                strcmp(comparison->base_name, stored->base_name) == 0 &&
+        return (strcmp(comparison->base_name, stored->base_name) == 0 &&
                 strcmp(comparison->head_name, stored->head_name) == 0) ||
-               reader_refuse(reader, "this row compares other sides, or by another metric, than "
+               reader_refuse(reader, "this row compares other sides than "
                                      "those before it; give one comparison at a time");
     }
     comparison->metric = (enum metric)metric;
@@ -165,6 +181,8 @@ bool reader_add_change(struct row_reader *reader) {
         .ratio = 1 + stored->change_percent / 100,
         .low = 1 + stored->ci_low_percent / 100,
         .high = 1 + stored->ci_high_percent / 100,
+        .cpu_ns = {stored->base_cpu_ns, stored->head_cpu_ns},
+        .memory_bytes = {stored->base_memory_bytes, stored->head_memory_bytes},
         .pairs = stored->pairs,
         .allowed = strcasecmp(stored->allowed, "yes") == 0,
         .threshold_percent = stored->threshold_percent,
@@ -190,7 +208,7 @@ bool reader_add_change(struct row_reader *reader) {
     if (isnan(stored->threshold_percent)) {
         return reader_refuse(reader, "threshold_percent is empty");
     }
-    if (!take_settings(reader)) {
+    if (!take_settings(reader, &change)) {
         return false;
     }
     change.has_threshold = change.threshold_percent != reader->comparison->threshold_percent;

@@ -103,8 +103,9 @@ static enum junit_result result_of(const struct comparison *comparison, size_t i
 static void describe(const struct comparison *comparison, const struct change *change,
                      struct buffer *text) {
     const struct row *row = &change->row;
-    buffer_puts(text,
-                row_has_failed(row) ? row_status_name(row->status) : verdict_name(change->verdict));
+    buffer_puts(text, row_has_failed(row)
+                          ? row_status_name(row->status)
+                          : verdict_word(change->verdict, change_metric(comparison, change)));
     buffer_puts(text, change->allowed ? ", allowed" : "");
     if (isfinite(change->ratio)) {
         buffer_printf(text, ": %+.1f%%", 100 * (change->ratio - 1));
@@ -129,6 +130,9 @@ void comparison_write_junit(const struct comparison *comparison, struct buffer *
                                                           : "benchmarks";
         cases[i].result = result_of(comparison, i);
         row_write_key(&change->row, &cases[i].name);
+        if (change->has_metric && change->metric < METRIC_FIGURE) {
+            buffer_printf(&cases[i].name, "/%s", metric_name(change->metric));
+        }
         describe(comparison, change, &cases[i].message);
         any_fails |= cases[i].result == JUNIT_FAILURE || cases[i].result == JUNIT_ERROR;
     }

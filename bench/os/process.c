@@ -43,13 +43,13 @@ static void close_link(struct process *process, int link) {
     }
 }
 
-static void drop_middle(struct buffer *text) {
+static void drop_middle(struct buffer *text, size_t kept) {
     static const char gap[] = "\n...\n";
-    enum { START = PROCESS_ERRORS_KEPT / 4, END = PROCESS_ERRORS_KEPT - START };
-    if (text->length > PROCESS_ERRORS_KEPT) {
-        memmove(text->data + START, text->data + text->length - END, END);
-        memcpy(text->data + START, gap, sizeof gap - 1);
-        buffer_truncate(text, PROCESS_ERRORS_KEPT);
+    size_t start = kept / 4, end = kept - start;
+    if (text->length > kept) {
+        memmove(text->data + start, text->data + text->length - end, end);
+        memcpy(text->data + start, gap, sizeof gap - 1);
+        buffer_truncate(text, kept);
     }
 }
 
@@ -61,7 +61,8 @@ static bool collect(struct process *process, int link) {
         close_link(process, link);
     } else if (count > 0 && link == LINK_ERRORS) {
         buffer_append(&process->result.errors, bytes, (size_t)count);
-        drop_middle(&process->result.errors);
+        drop_middle(&process->result.errors,
+                    MAX(PROCESS_ERRORS_KEPT, process->digest ? process->output_limit : 0));
     } else if (count > 0 && process->digest) {
         size_t room = process->output_limit - process->result.output.length;
         buffer_append(&process->result.output, bytes, room < (size_t)count ? room : (size_t)count);

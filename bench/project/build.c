@@ -25,10 +25,12 @@ static void excerpt_log(const struct buffer *log, struct buffer *text) {
                   is_cut ? "\n..." : "");
 }
 
+static const char *source_of(const struct build_request *request, enum side side) {
+    return request->commits[side] != NULL ? request->commits[side] : "the working tree";
+}
+
 static void name_side(const struct build_request *request, enum side side, struct buffer *text) {
-    const char *commit = request->commits[side];
-    buffer_printf(text, "%.*s", commit != NULL ? 12 : 16,
-                  commit != NULL ? commit : "the working tree");
+    buffer_printf(text, "%.*s", request->commits[side] != NULL ? 12 : 16, source_of(request, side));
 }
 
 static bool fail_build(const struct build_request *request, enum side side,
@@ -126,8 +128,8 @@ static bool build_sides(const struct build_request *request, struct build builds
     for (size_t i = 0; i < count; i++) {
         struct build *build = &builds[sides[i]];
         if (ok && (processes[i] == NULL || process_succeeded(process_ended(processes[i])))) {
-            const char *commit = request->commits[sides[i]];
-            snprintf(build->commit.text, sizeof build->commit.text, "%s", commit ? commit : "");
+            snprintf(build->commit.text, sizeof build->commit.text, "%s",
+                     source_of(request, sides[i]));
             is_due[sides[i]] = false;
         } else if (ok && count == 1) {
             build->is_broken = true;
@@ -143,10 +145,9 @@ bool builds_make(const struct build_request *request, struct build builds[SIDE_C
     bool is_due[SIDE_COUNT], ok = true;
     struct buffer note = {0};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        const char *commit = request->commits[side];
         builds[side].is_broken = false;
         is_due[side] = request->is_wanted[side] &&
-                       (commit == NULL || strcmp(commit, builds[side].commit.text) != 0);
+                       strcmp(source_of(request, side), builds[side].commit.text) != 0;
         if (is_due[side] && request->command != NULL) {
             buffer_puts(&note, note.length == 0 ? "building " : " and ");
             name_side(request, side, &note);

@@ -15,8 +15,9 @@ struct build {
     char folder[PATH_MAX]; // holds all that is the side's own; empty while the build is not open
     char root[PATH_MAX];   // of the tree in that folder; every build's has the same length
     int lock;
-    struct commit_hash commit; // that it holds, built and unchanged since; or else empty
-    bool is_broken;            // the command failed, as opposed to bench being unable to try it
+    struct commit_hash
+        commit;     // or working tree that it holds, built and unchanged since; or else empty
+    bool is_broken; // the command failed, as opposed to bench being unable to try it
     struct placements placements;
 };
 

@@ -2,6 +2,7 @@
 
 #include "bench/base/buffer.h"
 #include "bench/base/memory.h"
+#include "bench/results/key.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -22,6 +23,40 @@ const char *verdict_name(enum verdict verdict) {
 
 double change_threshold(const struct comparison *comparison, const struct change *change) {
     return change->has_threshold ? change->threshold_percent : comparison->threshold_percent;
+}
+
+enum metric change_metric(const struct comparison *comparison, const struct change *change) {
+    return change->has_metric ? change->metric : comparison->metric;
+}
+
+const char *metric_name(enum metric metric) {
+    static const char *const names[] = {[METRIC_TIME] = "time",
+                                        [METRIC_INSTRUCTIONS] = "instructions",
+                                        [METRIC_MEMORY] = "memory",
+                                        [METRIC_CPU] = "cpu"};
+    return metric < COUNT_OF(names) ? names[metric] : "figure";
+}
+
+const char *verdict_word(enum verdict verdict, enum metric metric) {
+    return metric != METRIC_MEMORY || verdict > VERDICT_FASTER ? verdict_name(verdict)
+           : verdict == VERDICT_SLOWER                         ? "larger"
+                                                               : "smaller";
+}
+
+double change_in(const struct comparison *comparison, const struct change *change,
+                 enum metric metric) {
+    const double *costs = metric == METRIC_CPU ? change->cpu_ns : change->memory_bytes;
+    double ratio = costs[1] / costs[0], limit = 1 + change_threshold(comparison, change) / 100;
+    bool has_moved = costs[0] > 0 && costs[1] > 0 && fmax(ratio, 1 / ratio) > limit &&
+                     (metric == METRIC_CPU || fabs(costs[1] - costs[0]) > MEMORY_SLACK_BYTES);
+    return has_moved && change_metric(comparison, change) != metric ? ratio : NAN;
+}
+
+int change_order(const struct change *first, const struct change *second) {
+    int order = row_order_request(&first->row, &second->row);
+    return order != 0 ? order
+                      : (first->has_metric ? (int)first->metric : -1) -
+                            (second->has_metric ? (int)second->metric : -1);
 }
 
 struct change change_blank(void) {
@@ -48,6 +83,7 @@ enum verdict verdict_from_interval(double low, double high, double threshold_per
 
 void comparison_add(struct comparison *comparison, const struct change *change) {
     struct change copy = *change;
+    copy.has_metric &= copy.metric != comparison->metric;
     row_copy(&copy.row, &change->row, &comparison->arena);
     copy.base_commit = arena_text(&comparison->arena, copy.base_commit);
     copy.head_commit = arena_text(&comparison->arena, copy.head_commit);
@@ -97,9 +133,11 @@ struct verdict_counts {
     size_t rows, failed, common, decided, not_compared, allowed;
     // These leave out the allowed rows.
     size_t slower, inconclusive, missing;
-    size_t suspects;   // undecided, with a change above the threshold
-    size_t unmeasured; // a gate's, whose budget ended before they had an interval
-    size_t lost;       // the base had a cost, and then a side gave none
+    size_t suspects;          // undecided, with a change above the threshold
+    size_t unmeasured;        // a gate's, whose budget ended before they had an interval
+    size_t lost;              // the base had a cost, and then a side gave none
+    size_t of_memory, larger; // among the rows, and among the slower ones
+    double cpu, memory;       // the greatest change that its row's own does not tell, or 0
 };
 
 bool change_has_failed(const struct change *change) {
@@ -112,6 +150,12 @@ size_t comparison_newest_commit(const struct comparison *comparison) {
         newest = MAX(newest, comparison->changes[i].commit_number);
     }
     return newest;
+}
+
+static void keep_greatest(double ratio, double *greatest) {
+    if (!isnan(ratio) && (*greatest == 0 || ratio > *greatest)) {
+        *greatest = ratio;
+    }
 }
 
 static struct verdict_counts count_verdicts(const struct comparison *comparison) {
@@ -129,11 +173,19 @@ static struct verdict_counts count_verdicts(const struct comparison *comparison)
         counts.common += common;
         counts.decided += common && verdict != VERDICT_INCONCLUSIVE;
         counts.not_compared += !common || !row_is_measured(&change->row);
+        bool is_memory = change_metric(comparison, change) == METRIC_MEMORY;
+        double cpu = change_in(comparison, change, METRIC_CPU), apart = cpu / change->ratio;
+        bool follows_time =
+            fmax(apart, 1 / apart) <= 1 + change_threshold(comparison, change) / 100;
+        counts.of_memory += is_memory;
+        keep_greatest(follows_time ? NAN : cpu, &counts.cpu);
+        keep_greatest(change_in(comparison, change, METRIC_MEMORY), &counts.memory);
         if (change->allowed) {
             counts.allowed += verdict == VERDICT_SLOWER;
             continue;
         }
         counts.slower += verdict == VERDICT_SLOWER;
+        counts.larger += verdict == VERDICT_SLOWER && is_memory;
         counts.inconclusive += verdict == VERDICT_INCONCLUSIVE;
         counts.missing += verdict == VERDICT_MISSING;
         counts.lost +=
@@ -152,6 +204,10 @@ static const char *rows_are(size_t count) {
     return count == 1 ? "row is" : "rows are";
 }
 
+static const char *worse(size_t of_memory, size_t rows) {
+    return of_memory == 0 ? "slower" : of_memory == rows ? "larger" : "slower or larger";
+}
+
 static enum outcome explain_outcome(const struct comparison *comparison,
                                     const struct verdict_counts *counts, struct buffer *reason) {
     double threshold = comparison->threshold_percent;
@@ -161,16 +217,16 @@ static enum outcome explain_outcome(const struct comparison *comparison,
         return OUTCOME_WRONG;
     }
     if (counts->slower > 0) {
-        buffer_printf(reason, "%zu %s slower by more than %g%%", counts->slower,
-                      rows_are(counts->slower), threshold);
+        buffer_printf(reason, "%zu %s %s by more than %g%%", counts->slower,
+                      rows_are(counts->slower), worse(counts->larger, counts->slower), threshold);
         return OUTCOME_REGRESSION;
     }
     if (counts->common == 0) {
         buffer_puts(reason, "The two sides have no row in common, so nothing was compared");
     } else if (counts->suspects > 0) {
-        buffer_printf(reason, "%zu %s undecided but look%s slower by more than %g%%",
-                      counts->suspects, rows_are(counts->suspects),
-                      counts->suspects == 1 ? "s" : "", threshold);
+        buffer_printf(reason, "%zu %s undecided but look%s %s by more than %g%%", counts->suspects,
+                      rows_are(counts->suspects), counts->suspects == 1 ? "s" : "",
+                      worse(counts->of_memory, counts->rows), threshold);
     } else if (counts->lost > 0) {
         buffer_printf(reason,
                       "%zu %s that the base ran could not be measured, which --allow excuses",
@@ -185,8 +241,8 @@ static enum outcome explain_outcome(const struct comparison *comparison,
                       counts->inconclusive, rows_are(counts->inconclusive), counts->missing);
     } else {
         size_t open = counts->rows - counts->not_compared - counts->decided;
-        buffer_printf(reason, "No row is %sslower by more than %g%%",
-                      open > 0 ? "shown to be " : "", threshold);
+        buffer_printf(reason, "No row is %s%s by more than %g%%", open > 0 ? "shown to be " : "",
+                      worse(counts->of_memory, counts->rows), threshold);
         if (counts->allowed > 0) {
             buffer_printf(reason, ", apart from %zu allowed", counts->allowed);
         }
@@ -206,6 +262,13 @@ enum outcome comparison_outcome(const struct comparison *comparison, char *reaso
     if (left_out > 0 && counts.common > 0) {
         buffer_printf(&text, "; %zu %s not compared", left_out,
                       left_out == 1 ? "row was" : "rows were");
+    }
+    for (int i = 0; i < 2; i++) {
+        double ratio = i == 0 ? counts.cpu : counts.memory;
+        if (ratio > 0) {
+            buffer_printf(&text, ". %s is %s%+.0f%%", i == 0 ? "CPU time" : "Memory",
+                          counts.rows > 1 && ratio > 1 ? "up to " : "", 100 * (ratio - 1));
+        }
     }
     snprintf(reason, size, "%s.", buffer_text(&text));
     buffer_free(&text);

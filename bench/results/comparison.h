@@ -15,19 +15,25 @@ enum verdict {
 // Ends the detail of a change that `fails_alike`, which is how a stored comparison keeps that.
 #define FAILS_ALIKE "; the head fails alike"
 
+// By so much a process's resident memory moves with where its code and data happen to be mapped.
+#define MEMORY_SLACK_BYTES (256 << 10)
+
 struct change {
     // The key and the workload; the head's row, or the base's if it is missing from the head.
     // A status of wrong, crashed or timeout makes the comparison exit 3.
     struct row row;
-    double base, head;       // nanoseconds or instructions for one pass; NAN if not known
-    double ratio, low, high; // head / base and its interval; NAN if not known
-    int64_t pairs;           // pairs of processes behind it, or UNKNOWN_COUNT
+    double base, head;       // the cost of one pass; NAN if not known
+    double ratio, low, high; // head / base and its interval, or for a rate the inverse; or NAN
+    double cpu_ns[2], memory_bytes[2]; // of the base and the head in the same runs; 0 if not known
+    int64_t pairs;                     // pairs of processes behind it, or UNKNOWN_COUNT
     enum verdict verdict;
     bool allowed;       // named by --allow: reported, but does not fail
     bool fails_alike;   // in the base as in the head, which --allow also excuses
     bool is_lost;       // skipped though the base ran it, as is any skipped row with a `base`
     bool has_threshold; // of its own, in place of the comparison's
     double threshold_percent;
+    bool has_metric; // likewise
+    enum metric metric;
     // Full hashes, and the head commit's subject; NULL or "" if not known. The machine and the time
     // are the row's `cpu` and `timestamp`.
     const char *base_commit, *head_commit, *subject;
@@ -58,6 +64,17 @@ struct change change_blank(void);
 enum verdict verdict_from_interval(double low, double high, double threshold_percent);
 const char *verdict_name(enum verdict verdict);
 double change_threshold(const struct comparison *comparison, const struct change *change);
+enum metric change_metric(const struct comparison *comparison, const struct change *change);
+// As --metric has it, or "figure".
+const char *metric_name(enum metric metric);
+// In words for people: more memory is larger, not slower.
+const char *verdict_word(enum verdict verdict, enum metric metric);
+// The ratio of its CPU time or its memory, if that has moved past the threshold and is not what the
+// row itself compares; or else NAN.
+double change_in(const struct comparison *comparison, const struct change *change,
+                 enum metric metric);
+// Equal for the same row and metric of two commits.
+int change_order(const struct change *first, const struct change *second);
 // Its row failed, and --allow does not excuse that.
 bool change_has_failed(const struct change *change);
 

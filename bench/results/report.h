@@ -9,7 +9,17 @@
 
 enum row_status { ROW_OK, ROW_WRONG, ROW_CRASHED, ROW_TIMEOUT, ROW_SKIPPED, ROW_UNVERIFIED };
 enum row_kind { KIND_KERNEL, KIND_PROCESS };
-enum metric { METRIC_TIME, METRIC_INSTRUCTIONS, METRIC_MEMORY };
+// A report has only the first two. The last three are figures that a command prints: one of which
+// less is better, a time, and one of which more is better.
+enum metric {
+    METRIC_TIME,
+    METRIC_INSTRUCTIONS,
+    METRIC_MEMORY,
+    METRIC_CPU,
+    METRIC_FIGURE,
+    METRIC_FIGURE_TIME,
+    METRIC_FIGURE_RATE
+};
 
 // What is not known is "" in a text, NAN in a double, and this in an integer.
 #define UNKNOWN_COUNT INT64_C(-1)

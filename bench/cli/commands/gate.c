@@ -18,7 +18,7 @@ enum outcome compare_and_write(const struct options *options, history_function *
                      : options->workload.problem_file != NULL ? options->workload.problem_file
                      : request.project.build != NULL          ? "the working tree"
                                                               : "this build",
-        .metric = options->selection.metric,
+        .metric = gate_first_metric(&request),
         .threshold_percent = request.threshold_percent,
         .strict = options->verdict.strict};
     history.gate = request;

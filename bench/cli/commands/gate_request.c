@@ -3,6 +3,7 @@
 #include "bench/base/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double THRESHOLD_PERCENT = 5, INSTRUCTIONS_THRESHOLD_PERCENT = 1;
 
@@ -57,6 +58,22 @@ static bool check_sides(const struct options *options, struct failure *failure) 
     return check_all(rules, COUNT_OF(rules), failure);
 }
 
+// A bit for each, or 0 if one is unknown.
+static unsigned metrics_of(const struct gate_options *gate) {
+    unsigned metrics = gate->metrics.count == 0 ? 1U << METRIC_TIME : 0;
+    for (size_t i = 0; i < gate->metrics.count; i++) {
+        enum metric metric = METRIC_TIME;
+        while (strcmp(metric_name(metric), gate->metrics.items[i]) != 0) {
+            if (++metric == METRIC_FIGURE) {
+                return 0;
+            }
+        }
+        metrics |= 1U << metric;
+    }
+    return gate->project.figure != NULL ? (metrics & ~(1U << METRIC_TIME)) | 1U << METRIC_FIGURE
+                                        : metrics;
+}
+
 static bool check_details(const struct options *options, struct failure *failure) {
     const struct gate_options *gate = &options->gate;
     const struct project_request *project = &gate->project;
@@ -65,11 +82,16 @@ static bool check_details(const struct options *options, struct failure *failure
     bool is_foreign = commands || gate->gbench;
     bool selects = selection->variants.count + selection->isas.count + selection->threads.count > 0;
     bool has_workload = options->problem_given || gate_chooses_workloads(&options->workload);
+    unsigned metrics = metrics_of(gate), memory = 1U << METRIC_MEMORY;
     const struct rule rules[] = {
+        {metrics == 0, "--metric: expected time, cpu, memory or instructions, or a list of them"},
+        {!commands && project->figure != NULL, "--figure goes with --commands or --cmd"},
+        {project->higher_is_better && project->figure == NULL,
+         "--higher-is-better goes with --figure"},
         {gate->gbench && has_workload, "--gbench does not take a workload"},
         {gate->gbench && selects,
          "--gbench does not take --variant, --isa or --threads; choose benchmarks with --filter"},
-        {gate->gbench && selection->metric == METRIC_MEMORY,
+        {gate->gbench && metrics & memory,
          "--gbench does not take --metric memory; run the program as a command for that"},
         {commands && (has_workload || selects),
          "a command in a gate takes no workload, --variant, --isa or --threads"},
@@ -83,7 +105,7 @@ static bool check_details(const struct options *options, struct failure *failure
         {!commands && options->ok_exits.count > 0, "--ok-exit goes with --commands or --cmd"},
         {commands && gate->renames.count > 0, "--rename is for variants and benchmarks"},
         {!is_foreign && project->folder != NULL, "--cwd goes with --commands, --cmd or --gbench"},
-        {selection->explain && selection->metric == METRIC_MEMORY,
+        {selection->explain && metrics == memory,
          "--explain counts instructions, which do not explain --metric memory"},
     };
     return check_all(rules, COUNT_OF(rules), failure);
@@ -103,12 +125,14 @@ struct gate_request gate_request_from(const struct options *options,
                                    .project = gate->project,
                                    .filter = gate->filter,
                                    .quick = gate->quick,
+                                   .metrics = metrics_of(gate),
                                    .threshold_percent = options->verdict.threshold_percent,
                                    .thresholds = gate->thresholds,
                                    .renames = gate->renames,
                                    .allowed = options->verdict.allowed};
     if (isnan(request.threshold_percent)) {
-        bool counts = options->selection.metric == METRIC_INSTRUCTIONS;
+        bool counts = gate_first_metric(&request) == METRIC_INSTRUCTIONS;
+        request.count_threshold_percent = INSTRUCTIONS_THRESHOLD_PERCENT;
         request.threshold_percent = counts ? INSTRUCTIONS_THRESHOLD_PERCENT : THRESHOLD_PERCENT;
     }
     if (gate->gbench && gate->project.build != NULL) {

@@ -24,7 +24,7 @@ struct gate_options {
     bool quick;
     struct project_request project;
     struct row_thresholds thresholds;
-    struct name_list renames;
+    struct name_list renames, metrics;
     uint64_t most_commits; // for `history`; 0 for the default
 };
 

@@ -135,7 +135,8 @@ static void compare_runs(const struct gate_request *request, const struct sides 
         row_set_status(head, ROW_CRASHED,
                        "%s exited with an error inside a pipeline, which --any-output excuses",
                        facts->failed_program);
-    } else if (!outputs_agree(sides, row)) {
+    } else if ((request->project.figure == NULL || request->project.same_output) &&
+               !outputs_agree(sides, row)) {
         describe_difference(row);
         if (request->project.same_output) {
             row_set_status(head, ROW_WRONG, "%s", row->difference);

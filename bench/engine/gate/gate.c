@@ -46,24 +46,37 @@ static bool load_portion(const struct schedule *schedule, const struct listing *
     return true;
 }
 
-static void record(const struct sides *sides, const struct portion *portion, const char *timestamp,
-                   struct comparison *comparison) {
+static void record(const struct gate_request *request, const struct sides *sides,
+                   const struct gate_row *row, const char *timestamp) {
     struct cpu_name cpu = machine_cpu_name();
-    for (size_t i = 0; i < portion->count; i++) {
-        struct change change = portion->rows[i].change;
+    // A command whose figures were all left out is no row.
+    bool is_whole = row->cost_count == 0 && row->sides[SIDE_HEAD].figures == NULL;
+    for (size_t i = 0; i < row->cost_count + is_whole; i++) {
+        struct change change = is_whole ? row->change : costs_change(row, i);
+        change.metric = is_whole ? gate_first_metric(request) : change.metric;
+        change.has_metric = true;
         change.row.cpu = cpu.text;
         change.row.timestamp = timestamp;
         change.base_commit = sides->commits[SIDE_BASE].data;
         change.head_commit = sides->commits[SIDE_HEAD].data;
-        comparison_add(comparison, &change);
+        comparison_add(sides->comparison, &change);
     }
+}
+
+static bool is_slower(const struct gate_row *row) {
+    bool found = false;
+    for (size_t i = 0; row->change.pairs > 0 && i < row->cost_count; i++) {
+        found |=
+            costs_change(row, i).verdict == VERDICT_SLOWER && row->costs[i].metric != METRIC_MEMORY;
+    }
+    return found;
 }
 
 static bool explain_slower_rows(const struct gate_request *request, const struct portion *portion,
                                 struct comparison *comparison, struct failure *failure) {
     bool ok = true;
     for (size_t i = 0; ok && request->common.selection->explain && i < portion->count; i++) {
-        if (portion->rows[i].change.verdict == VERDICT_SLOWER) {
+        if (is_slower(&portion->rows[i])) {
             observer_progress(request->common.observer, 1, "counting instructions");
             ok = explain_row(&portion->rows[i], comparison, failure);
         }
@@ -87,8 +100,8 @@ static bool measure_listing(const struct gate_request *request, struct sides *si
         ok = load_portion(&schedule, listing, &portion, failure);
         if (ok) {
             ok = schedule_run(&schedule, portion.rows, portion.count, failure);
-            if (failure->outcome != OUTCOME_BAD_INPUT) {
-                record(sides, &portion, timestamp.text, comparison);
+            for (size_t i = 0; failure->outcome != OUTCOME_BAD_INPUT && i < portion.count; i++) {
+                record(request, sides, &portion.rows[i], timestamp.text);
             }
             ok = ok && explain_slower_rows(request, &portion, comparison, failure);
         }
@@ -100,19 +113,20 @@ static bool measure_listing(const struct gate_request *request, struct sides *si
     return ok;
 }
 
-bool gate_run(const struct gate_request *asked, struct comparison *comparison,
-              struct failure *failure) {
+// `metrics` are those that one kind of sample gives.
+static bool run_pass(const struct gate_request *asked, unsigned metrics, enum metric sampled,
+                     struct comparison *comparison, struct failure *failure) {
     struct sides sides = {.comparison = comparison};
     struct listing listing = {0};
     struct gate_request adjusted = *asked, *request = &adjusted;
     struct workload_request workload = *asked->common.workload;
     adjusted.common.workload = &workload;
-    const struct selection *selection = request->common.selection;
-    bool counts = selection->explain || selection->metric == METRIC_INSTRUCTIONS;
-    bool ok =
-        (!counts ||
-         valgrind_require(selection->explain ? "--explain" : "--metric instructions", failure)) &&
-        sides_prepare(request, &sides, failure);
+    struct selection narrowed = *asked->common.selection, *selection = &narrowed;
+    narrowed.metric = sampled;
+    adjusted.common.selection = selection;
+    adjusted.metrics = metrics;
+    bool ok = (!selection->explain || valgrind_require("--explain", failure)) &&
+              sides_prepare(request, &sides, failure);
     // Between two versions of a user's problem, the head's makes the cases.
     if (ok && sides.of[SIDE_HEAD]->catalog->problem != NULL) {
         workload.problem = sides.of[SIDE_HEAD]->catalog->problem;
@@ -129,5 +143,40 @@ bool gate_run(const struct gate_request *asked, struct comparison *comparison,
     }
     listing_free(&listing);
     sides_free(&sides);
+    return ok;
+}
+
+enum metric gate_first_metric(const struct gate_request *request) {
+    static const enum metric order[] = {METRIC_FIGURE, METRIC_TIME, METRIC_CPU, METRIC_MEMORY,
+                                        METRIC_INSTRUCTIONS};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (request->metrics & 1U << order[i]) {
+            return order[i];
+        }
+    }
+    return request->common.selection->metric;
+}
+
+bool gate_run(const struct gate_request *asked, struct comparison *comparison,
+              struct failure *failure) {
+    struct build builds[SIDE_COUNT] = {0};
+    struct gate_request request = *asked;
+    request.builds = asked->builds != NULL ? asked->builds : builds;
+    unsigned metrics = asked->only_metrics != 0 ? asked->only_metrics
+                                                : asked->metrics | 1U << gate_first_metric(asked);
+    unsigned counted = metrics & 1U << METRIC_INSTRUCTIONS, memory = metrics & 1U << METRIC_MEMORY;
+    unsigned timed = metrics & ~(counted | memory);
+    // A timed run tells a command's memory, but not a kernel's.
+    if (timed != 0 && (asked->project.commands || asked->common.selection->contestant_count > 0)) {
+        timed |= memory;
+    }
+    bool ok =
+        (counted == 0 || valgrind_require("--metric instructions", failure)) &&
+        (timed == 0 || run_pass(&request, timed, METRIC_TIME, comparison, failure)) &&
+        ((memory & ~timed) == 0 ||
+         run_pass(&request, memory, METRIC_MEMORY, comparison, failure)) &&
+        (counted == 0 || run_pass(&request, counted, METRIC_INSTRUCTIONS, comparison, failure));
+    build_close(&builds[SIDE_BASE]);
+    build_close(&builds[SIDE_HEAD]);
     return ok;
 }

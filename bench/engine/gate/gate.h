@@ -14,6 +14,8 @@ struct project_request {
     const char *folder, *prepare;
     struct name_list arguments; // for a Google Benchmark program
     bool same_output, any_output;
+    const char *figure; // a pattern for what takes the place of a command's time
+    bool higher_is_better;
 };
 
 // Each as typed, GLOB=PERCENT, and its number.
@@ -32,13 +34,16 @@ struct gate_request {
     struct project_request project;
     const char *filter; // for Google Benchmark programs, or NULL
     bool quick;
+    unsigned metrics; // a bit for each, with METRIC_FIGURE for any figure; 0 for the selection's
     double threshold_percent;
+    double count_threshold_percent; // if positive, that of instructions
     struct row_thresholds thresholds;
     struct name_list renames; // each OLD=NEW
     struct name_list allowed;
     // If there are any, only the rows of an earlier comparison that these name are measured.
     const struct row *only;
     size_t only_count;
+    unsigned only_metrics; // likewise, unless it is 0
     // If positive, a row is measured past its verdict until its interval reaches no further than
     // this to either side. With `needs_no_verdict`, such an interval also ends an undecided row.
     double precision_percent;
@@ -49,6 +54,9 @@ struct gate_request {
 
 // Whether the request replaces the suite. A problem alone only narrows it.
 bool gate_chooses_workloads(const struct workload_request *request);
+
+// That of the comparison, which its rows have unless they name another.
+enum metric gate_first_metric(const struct gate_request *request);
 
 // Resolves the sides, lists the rows, measures them, and adds a change for each. After a failure or
 // a stop signal it adds what was found until then.

@@ -106,8 +106,8 @@ static double ratio_in_part(const struct gate_row *row, size_t part, size_t part
     const struct samples *base = &row->sides[SIDE_BASE].samples;
     double totals[SIDE_COUNT] = {0};
     for (size_t i = part * base->count / parts; i < (part + 1) * base->count / parts; i++) {
-        totals[SIDE_BASE] += base->costs[i];
-        totals[SIDE_HEAD] += row->sides[SIDE_HEAD].samples.costs[i];
+        totals[SIDE_BASE] += base->series[SERIES_COST][i];
+        totals[SIDE_HEAD] += row->sides[SIDE_HEAD].samples.series[SERIES_COST][i];
     }
     return totals[SIDE_HEAD] / totals[SIDE_BASE];
 }

@@ -21,6 +21,13 @@ struct gate_row {
     char detail[800];
     bool base_must_work;
     char difference[200]; // between the outputs of its commands, or ""
+    // Once both sides have worked: what its runs are judged by, of which `change` follows the
+    // first.
+    struct change *costs;
+    struct judgement *judgements; // of the costs that both sides have
+    size_t cost_count, judgement_count;
+    struct figures figures;
+    struct arena *names;
 };
 
 // Inconclusive, or new or missing if a side has no contestant.
@@ -44,6 +51,14 @@ bool gate_row_first_run(const struct gate_request *request, struct sides *sides,
                         struct failure *failure);
 // Ends the row without a verdict if a side has failed, with the status that this means.
 void gate_row_settle(const struct gate_request *request, struct gate_row *row);
+
+void costs_list(const struct gate_request *request, struct gate_row *row);
+void costs_take_result(const struct gate_row *row, const struct judgement *judgement,
+                       enum metric metric, struct change *change);
+// The row's change in one of its costs. It borrows from the row.
+struct change costs_change(const struct gate_row *row, size_t index);
+// Also frees the samples.
+void costs_free(struct gate_row *row);
 
 // Starts with the members up to `sides` set.
 struct schedule {
@@ -74,10 +89,10 @@ struct sides {
     struct buffer paths[SIDE_COUNT];   // of the file to run; empty for this build and for commands
     struct buffer folders[SIDE_COUNT]; // where another project's programs run
     struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
-    struct build *builds, own_builds[SIDE_COUNT]; // the request's, or else those
-    bool is_built;                                // by the user's command
-    bool builds_nothing;                          // which is `true`
-    bool runs_in_copies; // as commands and Google Benchmark programs then do
+    struct build *builds;              // the request's
+    bool is_built;                     // by the user's command
+    bool builds_nothing;               // which is `true`
+    bool runs_in_copies;               // as commands and Google Benchmark programs then do
     struct timespec build_start, build_end;
     struct trace traces[SIDE_COUNT]; // of compiling and loading a source or a library
     struct repository repository;    // the user's, if a side has a tree

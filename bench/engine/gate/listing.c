@@ -28,7 +28,8 @@ static bool is_chosen(const struct gate_request *request, const struct row *row)
             return true;
         }
     }
-    return request->only_count == 0;
+    // Which figures a command prints is not known before it runs.
+    return request->only_count == 0 || request->project.figure != NULL;
 }
 
 static void add_row(const struct lister *lister, struct gate_row row) {
@@ -36,6 +37,11 @@ static void add_row(const struct lister *lister, struct gate_row row) {
     struct listing *listing = lister->listing;
     if (is_chosen(lister->request, &row.change.row)) {
         row.change.allowed = row_matches_any(&row.change.row, allowed->items, allowed->count);
+        if (lister->request->common.selection->metric == METRIC_INSTRUCTIONS &&
+            lister->request->count_threshold_percent > 0) {
+            row.change.has_threshold = true;
+            row.change.threshold_percent = lister->request->count_threshold_percent;
+        }
         apply_own_threshold(lister->request, &row.change);
         listing->rows =
             array_grow(listing->rows, &listing->capacity, listing->count + 1, sizeof row);
@@ -294,8 +300,7 @@ bool listing_create(const struct gate_request *request, struct contestant *const
 
 void listing_free(struct listing *listing) {
     for (size_t i = 0; i < listing->count; i++) {
-        samples_free(&listing->rows[i].sides[SIDE_BASE].samples);
-        samples_free(&listing->rows[i].sides[SIDE_HEAD].samples);
+        costs_free(&listing->rows[i]);
     }
     free(listing->rows);
     plan_free(&listing->plan);

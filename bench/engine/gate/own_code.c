@@ -101,7 +101,7 @@ static bool check_users_file(const struct sides *sides, const struct trace *trac
                      path, name);
 }
 
-// Whether anything matches the pattern, or else only what is no data. `found` gets the first.
+// Whether a file matches the pattern: any, or else one that may be data. `found` gets the first.
 static bool find_data(const char *root, const char *pattern, bool is_any, struct buffer *found) {
     struct buffer whole = {0};
     for (const char *at = root; *at != '\0'; at++) {
@@ -127,17 +127,18 @@ static bool find_data(const char *root, const char *pattern, bool is_any, struct
 // A run that finds no data in the copies may do no work. A shell's pattern that matches nothing is
 // looked up as it stands.
 static bool check_missing_data(const struct sides *sides, const char *name, unsigned uses,
-                               struct failure *failure) {
+                               bool have_worked, struct failure *failure) {
     struct buffer in_copy = {0}, found = {0};
     char *pattern = xasprintf("%s%s", name, uses & USE_ABSENT ? "" : "/*");
-    bool is_missing = !(uses & USE_CHANGED) && uses & (USE_ABSENT | USE_READ) &&
-                      find_data(sides->repository.root, pattern, false, &found) &&
-                      !find_data(sides->builds[SIDE_BASE].root, pattern, true, &in_copy) &&
-                      !find_data(sides->builds[SIDE_HEAD].root, pattern, true, &in_copy);
+    bool is_missing =
+        !(uses & USE_CHANGED) && uses & (USE_ABSENT | USE_READ) &&
+        find_data(sides->repository.root, pattern, uses & USE_EXECUTED && !have_worked, &found) &&
+        !find_data(sides->builds[SIDE_BASE].root, pattern, true, &in_copy) &&
+        !find_data(sides->builds[SIDE_HEAD].root, pattern, true, &in_copy);
     if (is_missing) {
         fail_with(failure, OUTCOME_BAD_INPUT,
                   "the sides look for %s and lack it, since what git ignores is not copied; give "
-                  "its absolute path, %s, or have --build copy it",
+                  "its absolute path, %s, or have --build make it",
                   found.data + strlen(sides->repository.root) + 1, found.data);
     }
     free(pattern);
@@ -147,7 +148,7 @@ static bool check_missing_data(const struct sides *sides, const char *name, unsi
 }
 
 static bool check_side(struct sides *sides, enum side side, const struct trace *trace,
-                       struct failure *failure) {
+                       bool have_worked, struct failure *failure) {
     struct build *build = &sides->builds[side];
     bool ok = true, is_changed = trace->facts.is_void || trace->facts.is_partial;
     const char *path;
@@ -168,7 +169,7 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
         ok =
             ok &&
             (!use_is_input(uses) || !(uses & USE_READ) || output_refuse_input(original, failure)) &&
-            (!sides->runs_in_copies || check_missing_data(sides, name, uses, failure));
+            (!sides->runs_in_copies || check_missing_data(sides, name, uses, have_worked, failure));
         free(original);
     }
     if (is_changed) {
@@ -313,7 +314,8 @@ bool own_code_check(struct sides *sides, const struct trace traces[SIDE_COUNT], 
                            digest_inputs(sides, SIDE_BASE, &traces[SIDE_BASE]) ==
                                digest_inputs(sides, SIDE_HEAD, &traces[SIDE_HEAD]);
         for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-            ok = ok && (!has_copy(sides, side) || check_side(sides, side, &traces[side], failure));
+            ok = ok && (!has_copy(sides, side) ||
+                        check_side(sides, side, &traces[side], have_worked, failure));
         }
         ok = ok &&
              (!sides->is_built || check_installed(sides, traces, sides->were_same, failure)) &&

@@ -65,33 +65,14 @@ static struct measurement measurement_of(const struct schedule *schedule,
         .share = (double)count / (double)schedule->rows};
 }
 
-static struct goal goal_of(const struct schedule *schedule, const struct change *change) {
+static struct goal goal_of(const struct schedule *schedule, const struct gate_row *row) {
     const struct gate_request *request = schedule->request;
-    return (struct goal){.threshold_percent = change->has_threshold ? change->threshold_percent
-                                                                    : request->threshold_percent,
+    return (struct goal){.threshold_percent =
+                             row->judgement_count > 0 ? row->judgements[0].threshold_percent : 0,
                          .needs_verdict = !request->needs_no_verdict,
-                         .rivals = schedule->open_rows,
+                         .rivals = schedule->open_rows * row->judgement_count,
                          .precision_percent = request->precision_percent,
                          .least_samples = request->common.selection->repetitions};
-}
-
-static void take_result(const struct group *group, enum metric metric, struct gate_row *row) {
-    const struct samples *base = &row->sides[SIDE_BASE].samples;
-    struct change *change = &row->change;
-    if (base->count > 0) {
-        change->base = mean_of(base->costs, base->count);
-        change->head = change->base * group->ratio.value;
-        if (metric == METRIC_MEMORY) {
-            change->base = round(change->base);
-            change->head = round(change->head);
-        }
-        change->ratio = group->ratio.value;
-        change->low = group->ratio.low;
-        change->high = group->ratio.high;
-        change->pairs = (int64_t)base->count;
-        change->verdict = group->verdict;
-        change->row.detail = group->doubt;
-    }
 }
 
 static bool run_first(const struct schedule *schedule, const struct measurement *measurement,
@@ -112,6 +93,10 @@ static bool run_first(const struct schedule *schedule, const struct measurement 
     observer_progress(measurement->observer, measurement->share_before, "verifying");
     bool ok =
         gate_row_first_run(schedule->request, schedule->sides, schedule->estimator, row, failure);
+    if (ok && gate_row_has(row, SIDE_BASE) && row_is_running(&row->sides[SIDE_BASE]) &&
+        row_is_running(&row->sides[SIDE_HEAD])) {
+        costs_list(schedule->request, row);
+    }
     if (ok) {
         gate_row_settle(schedule->request, row);
     }
@@ -134,9 +119,15 @@ bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count
     for (size_t i = 0; ok && i < count; i++) {
         struct gate_row *row = &rows[i];
         ok = run_first(schedule, &measurement, row, failure);
-        groups[i] = (struct group){members + i * SIDE_COUNT, 0, row->batch,
-                                   goal_of(schedule, &row->change), .weight = 1};
-        for (size_t side = 0; gate_row_is_open(row) && side < SIDE_COUNT; side++) {
+        groups[i] = (struct group){members + i * SIDE_COUNT,
+                                   0,
+                                   row->batch,
+                                   goal_of(schedule, row),
+                                   .weight = 1,
+                                   .judgements = row->judgements,
+                                   .judgement_count = row->judgement_count};
+        for (size_t side = 0;
+             gate_row_is_open(row) && row->judgement_count > 0 && side < SIDE_COUNT; side++) {
             groups[i].rows[groups[i].count] = &row->sides[side];
             groups[i].count += row_is_running(&row->sides[side]);
         }
@@ -145,7 +136,10 @@ bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count
     ok = ok && measure(&measurement, groups, count, failure);
     for (size_t i = 0; i < count; i++) {
         if (gate_row_is_open(&rows[i])) {
-            take_result(&groups[i], measurement.metric, &rows[i]);
+            if (rows[i].sides[SIDE_BASE].samples.count > 0) {
+                costs_take_result(&rows[i], rows[i].judgements, measurement.metric,
+                                  &rows[i].change);
+            }
             gate_row_settle(schedule->request, &rows[i]);
         }
     }

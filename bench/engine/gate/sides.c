@@ -230,7 +230,10 @@ static bool describe_program(const struct gate_request *request, const struct si
                                      .argument_count = project->arguments.count,
                                      .commands = selection->contestants,
                                      .command_count = selection->contestant_count,
-                                     .prepare = project->prepare};
+                                     .prepare = project->prepare,
+                                     .figure = project->figure,
+                                     .figure_is_rate = project->higher_is_better,
+                                     .is_untimed = selection->metric != METRIC_TIME};
     if (project->commands) {
         // One name makes them one row, and one way of starting them keeps it fair.
         sides->commands[plan->side] =
@@ -356,7 +359,7 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
                    struct failure *failure) {
     const struct selection *selection = request->common.selection;
     struct side_plan plans[] = {plan_side(request, SIDE_BASE), plan_side(request, SIDE_HEAD)};
-    sides->builds = request->builds != NULL ? request->builds : sides->own_builds;
+    sides->builds = request->builds;
     sides->is_built = request->project.build != NULL;
     sides->builds_nothing = sides->is_built && strcmp(request->project.build, "true") == 0;
     sides->runs_in_copies = sides->is_built && is_other_project(request);
@@ -400,6 +403,5 @@ void sides_free(struct sides *sides) {
         buffer_free(&sides->commits[side]);
         buffer_free(&sides->folders[side]);
         trace_free(&sides->traces[side]);
-        build_close(&sides->own_builds[side]);
     }
 }

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 static const double DEFAULT_PRECISION_PERCENT = 2;
 // A segment's growth is only an estimate, so one that is this share of the threshold is searched
@@ -87,7 +88,7 @@ static bool confirm(struct bisection *bisection, struct segment segment, struct 
     struct change step = row_of(&found);
     bisection->is_cleared[segment.to] = true;
     struct change *point =
-        find_change(&bisection->timeline->points[segment.to].found, &bisection->worst->row, 0);
+        find_change(&bisection->timeline->points[segment.to].found, bisection->worst, 0);
     if (ok && point != NULL && step.low > 1) {
         point->step = step.ratio;
     }
@@ -178,6 +179,8 @@ static bool follow(struct timeline *timeline, const struct change *worst,
                    struct comparison *comparison, struct failure *failure) {
     timeline->gate.only = &worst->row;
     timeline->gate.only_count = 1;
+    timeline->gate.only_metrics =
+        1U << MIN(METRIC_FIGURE, change_metric(&timeline->points[timeline->newest].found, worst));
     struct bisection bisection = {
         timeline, timeline->gate, worst,
         change_threshold(&timeline->points[timeline->newest].found, worst),

@@ -30,7 +30,7 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
     for (size_t i = 0; i < found->count; i++) {
         struct change *after = &found->changes[i];
         const struct change *before =
-            from == 0 ? &UNCHANGED : find_change(&timeline->points[from].found, &after->row, i);
+            from == 0 ? &UNCHANGED : find_change(&timeline->points[from].found, after, i);
         if (before == NULL) {
             continue;
         }
@@ -38,7 +38,8 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
         // On a noisy machine, wide intervals may overlap across even a large step.
         bool is_large =
             fabs(after->ratio / before->ratio - 1) > change_threshold(found, after) / 100;
-        if (from == 0 || found->metric != METRIC_TIME) {
+        enum metric metric = change_metric(found, after);
+        if (from == 0 || metric == METRIC_INSTRUCTIONS || metric == METRIC_MEMORY) {
             after->step = step;
         } else if (step > 0 || is_large) {
             suspects[gate.only_count++] = after->row;
@@ -48,7 +49,7 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
     timeline->expected += gate.only_count > 0;
     bool ok = gate.only_count == 0 || timeline_compare(timeline, gate, from, to, &paired, failure);
     for (size_t i = 0; ok && i < paired.count; i++) {
-        struct change *after = find_change(found, &paired.changes[i].row, i);
+        struct change *after = find_change(found, &paired.changes[i], i);
         if (after != NULL) {
             after->step = step_between(&paired, &UNCHANGED, &paired.changes[i]);
         }

@@ -1,7 +1,5 @@
 #include "bench/engine/history/timeline.h"
 
-#include "bench/results/key.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +44,7 @@ bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_
     snprintf(note, sizeof note, "commit %zu of %zu: %.12s against %.12s", head, timeline->newest,
              gate.head, gate.base);
     observer_note(&observer, note);
-    *found = (struct comparison){.metric = gate.common.selection->metric,
+    *found = (struct comparison){.metric = gate_first_metric(&gate),
                                  .threshold_percent = gate.threshold_percent};
     bool ok = timeline->request->run_gate(&gate, found, failure);
     timeline->done++;
@@ -78,10 +76,10 @@ bool timeline_measure(struct timeline *timeline, size_t index, struct failure *f
     return true;
 }
 
-struct change *find_change(const struct comparison *found, const struct row *row, size_t hint) {
+struct change *find_change(const struct comparison *found, const struct change *like, size_t hint) {
     for (size_t i = 0; i < found->count; i++) {
         struct change *change = &found->changes[(hint + i) % found->count];
-        if (row_order_request(&change->row, row) == 0) {
+        if (change_order(change, like) == 0) {
             return change;
         }
     }

@@ -31,8 +31,8 @@ bool timeline_measure(struct timeline *timeline, size_t index, struct failure *f
 // Gates any commit against another.
 bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_t base, size_t head,
                       struct comparison *found, struct failure *failure);
-// The change of the same row, or NULL. The search starts at `hint`.
-struct change *find_change(const struct comparison *found, const struct row *row, size_t hint);
+// The change of the same row and metric, or NULL. The search starts at `hint`.
+struct change *find_change(const struct comparison *found, const struct change *like, size_t hint);
 // Adds the notes that `comparison` lacks.
 void take_notes(const struct comparison *from, struct comparison *comparison);
 // Adds the finished points to `comparison`, and frees the timeline.

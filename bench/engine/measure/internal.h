@@ -6,7 +6,8 @@
 
 // What one set of fresh processes says of a row. Costs are means over its passes.
 struct sample {
-    double cost, cpu_ns, passes;
+    double cost, cpu_ns, passes, memory_bytes;
+    const struct figures *figures; // of a command's last run
 };
 
 // How a group's rows use the machine. Samples that were taken in different ways never mix.

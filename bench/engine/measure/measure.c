@@ -13,14 +13,31 @@ static void restart(const struct measurement *measurement, struct group *group) 
     }
     group->length = LENGTH_SHORT;
     group->is_on_trial = has_loop && measurement->metric == METRIC_TIME;
-    group->suspected_at = 0;
+    for (size_t i = 0; i < group->judgement_count; i++) {
+        group->judgements[i].suspected_at = 0;
+    }
+}
+
+static void keep_sample(struct row_state *row, const struct sample *sample, double first_memory) {
+    size_t figures = row->figures != NULL ? row->figures->count : 0;
+    double *costs = xcalloc(SERIES_FIGURES + figures, sizeof *costs);
+    bool is_alike = fabs(sample->memory_bytes - first_memory) <= MEMORY_SLACK_BYTES;
+    costs[SERIES_COST] = sample->cost;
+    costs[SERIES_CPU] = sample->cpu_ns;
+    costs[SERIES_MEMORY] = is_alike ? first_memory : sample->memory_bytes;
+    for (size_t i = 0; i < figures; i++) {
+        costs[SERIES_FIGURES + i] =
+            figures_find(sample->figures, row->figures->items[i].name)->value;
+    }
+    samples_add(&row->samples, costs, SERIES_FIGURES + figures, sample->passes);
+    free(costs);
 }
 
 static void keep_samples(const struct measurement *measurement, struct group *group,
                          const struct sample *samples) {
     for (size_t i = 0; i < group->count; i++) {
         struct row_state *row = group->rows[i];
-        samples_add(&row->samples, samples[i].cost, samples[i].cpu_ns, samples[i].passes);
+        keep_sample(row, &samples[i], samples[0].memory_bytes);
         // It stays that of the usual pass, so that a long sample still reaches the slow one.
         if (group->length == LENGTH_SHORT && measurement->metric == METRIC_TIME) {
             row->pass_ns = samples[i].cost;

@@ -21,35 +21,44 @@ enum { LEAST_SAMPLES = 7 };
 
 // When a group has been measured enough.
 struct goal {
-    double threshold_percent; // to judge its second row against its first; NAN for no verdict
+    double threshold_percent; // of its first judgement, or NAN
     bool needs_verdict;
-    size_t rivals;            // how many groups are judged together, and might raise a false alarm
+    size_t rivals; // how many judgements are made together, and might raise a false alarm
     double precision_percent; // how far an interval may reach to either side; 0 for any
     size_t least_samples;
     bool takes_no_more; // than those
 };
 
-// Starts with the members up to `weight` set. Each row holds its own samples.
+// Starts with the first two set.
+struct judgement {
+    size_t series;
+    double threshold_percent;
+    struct estimate ratio;
+    enum verdict verdict;
+    const char *doubt;   // why the verdict is inconclusive, or ""
+    size_t suspected_at; // the samples with which it first seemed slower, or 0
+};
+
+// Starts with the members up to `judgement_count` set. Each row holds its own samples.
 struct group {
     struct row_state **rows; // the others are compared with the first; one that fails is removed
     size_t count;
     const struct batch *batch; // NULL for rows that bring their own input
     struct goal goal;
     double weight; // its share of the samples, beside other groups
+    // Of the second row against the first, each on a series of its own. A race has none.
+    struct judgement *judgements;
+    size_t judgement_count;
 
-    struct estimate ratio;    // of the last row's cost to the first's
     double precision_percent; // the widest reach of any row's interval, or NAN
-    enum verdict verdict;
-    const char *doubt; // why the verdict is inconclusive, or ""
     bool is_finished;
 
     // The core's own.
     struct turn_order order;
-    size_t turns;        // tries at a sample, of which some may have been dropped
-    size_t kept;         // samples, with those that were dropped later
-    size_t placements;   // of the code, round which they go
-    double seconds;      // that the tries took
-    size_t suspected_at; // the samples with which it first seemed slower, or 0
+    size_t turns;      // tries at a sample, of which some may have been dropped
+    size_t kept;       // samples, with those that were dropped later
+    size_t placements; // of the code, round which they go
+    double seconds;    // that the tries took
     // Of its samples. While `is_on_trial`, those from `trial_start` on test whether it is needed.
     enum sample_length { LENGTH_SHORT, LENGTH_LONG, LENGTH_LONGER } length;
     bool is_on_trial;

@@ -13,14 +13,19 @@ bool placing_prepare(const struct measurement *measurement, struct group *group,
     group->placements = 1;
     for (size_t i = 0; measurement->metric == METRIC_TIME && i < group->count; i++) {
         struct contestant *contestant = group->rows[i]->contestant;
-        struct placements *files = contestant->spec.placements;
-        if (files != NULL && !placements_link(files, failure)) {
-            return false;
+        size_t count = contestant->spec.placements == NULL ? contestant->catalog->placements : 0;
+        bool is_partial = false;
+        for (struct placements *files = contestant->spec.placements; files;
+             files = files->libraries) {
+            if (!placements_link(files, failure)) {
+                return false;
+            }
+            count = count == 0 || (files->count > 0 && files->count < count) ? files->count : count;
+            is_partial |= files->is_partial;
         }
-        size_t count = files != NULL ? files->count : contestant->catalog->placements;
         group->rows[i]->is_moved = count > 1;
         group->rows[i]->threshold_percent = isnan(threshold) ? RACE_THRESHOLD_PERCENT : threshold;
-        contestant->spec.is_unmoved = count <= 1 || (files != NULL && files->is_partial);
+        contestant->spec.is_unmoved = count <= 1 || is_partial;
         if (count > 1) {
             group->placements = group->placements > 1 ? MIN(group->placements, count) : count;
         }
@@ -32,19 +37,25 @@ bool placing_set(struct group *group, size_t placement, struct failure *failure)
     bool ok = true;
     for (size_t i = 0; ok && i < group->count; i++) {
         struct row_state *row = group->rows[i];
-        struct placements *files = row->contestant->spec.placements;
         if (row->is_moved) {
             row->placement = placement;
             contestant_close(row->contestant);
-            ok = files == NULL || placements_switch(files, placement, failure);
+            for (struct placements *files = row->contestant->spec.placements; ok && files;
+                 files = files->libraries) {
+                ok = placements_switch(files, placement, failure);
+            }
         }
     }
     return ok;
 }
 
 bool placing_describe(const struct row_state *row, struct buffer *text) {
-    struct estimate range = range_of_placements(row->samples.costs, row->samples.count);
-    bool matters = row->is_moved && range.high > range.low * (1 + row->threshold_percent / 100);
+    if (!row->is_moved || row->samples.count == 0) {
+        return false;
+    }
+    struct estimate range =
+        range_of_placements(row->samples.series[SERIES_COST], row->samples.count);
+    bool matters = range.high > range.low * (1 + row->threshold_percent / 100);
     if (matters) {
         buffer_printf(text, "from %s to %s", units_time(range.low).text,
                       units_time(range.high).text);

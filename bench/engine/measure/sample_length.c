@@ -47,7 +47,8 @@ static bool agrees_with_short_samples(const struct group *group) {
     size_t start = group->trial_start, end = group_samples(group);
     bool agrees = true;
     for (size_t i = 0; i < group->count; i++) {
-        const double *own = group->rows[i]->samples.costs, *first = group->rows[0]->samples.costs;
+        const double *own = group->rows[i]->samples.series[SERIES_COST],
+                     *first = group->rows[0]->samples.series[SERIES_COST];
         struct typical cost = typical(own, NULL, 0, TRIAL_SAMPLES);
         struct typical ratio = typical(own, first, 0, TRIAL_SAMPLES);
         // Noise is no disagreement, and the verdict on a large ratio is plain in any case.

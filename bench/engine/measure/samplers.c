@@ -3,6 +3,8 @@
 #include "bench/engine/verify.h"
 #include "bench/os/machine.h"
 
+#include <string.h>
+
 // A fresh worker is warmed up for about this long, and a pass of the second length needs none.
 static const double WARM_UP_NS = 1e6, SELF_WARMING_NS = 100e6;
 
@@ -50,10 +52,24 @@ static void accept_answers(struct row_state *row, const struct attempt *attempt)
     }
 }
 
+static void accept_figures(struct row_state *row, const struct attempt *attempt) {
+    for (size_t i = 0; row_is_running(row) && row->figures != NULL && i < row->figures->count;
+         i++) {
+        const struct figure *wanted = &row->figures->items[i],
+                            *found = figures_find(attempt->figures, wanted->name);
+        if (found == NULL || strcmp(found->unit, wanted->unit) != 0) {
+            row_set_status(row, ROW_CRASHED,
+                           "--figure finds no figure%s%s in '%s' in one of its runs",
+                           *wanted->name != '\0' ? " for " : "", wanted->name, wanted->unit);
+        }
+    }
+}
+
 // The time of a pass, for which a row on one CPU is not charged the wait.
 static double accept_time(const struct sampling *sampling, struct row_state *row,
                           const struct attempt *attempt) {
     accept_answers(row, attempt);
+    accept_figures(row, attempt);
     if (row_is_running(row) && !(attempt->wall_ns > 0)) {
         row_set_status(row, ROW_SKIPPED, "a pass was measured as costing nothing");
     }
@@ -68,6 +84,8 @@ static void add_slice(struct row_state *row, struct sample *sample, double ns,
     sample->passes += passes;
     sample->cost += (ns - sample->cost) * passes / sample->passes;
     sample->cpu_ns += (attempt->cpu_ns - sample->cpu_ns) * passes / sample->passes;
+    sample->memory_bytes = fmax(sample->memory_bytes, (double)attempt->memory_bytes);
+    sample->figures = attempt->figures;
     if (!isnan(attempt->wait_ns)) {
         row->wall_ns += attempt->wall_ns * passes;
         row->wait_ns += attempt->wait_ns * passes;
@@ -185,7 +203,8 @@ static bool sample_loops_at_once(const struct sampling *sampling) {
         if (attempt->status == ROW_OK || row_is_late(row)) {
             row_accept(row, attempt);
             sampling->samples[index] =
-                (struct sample){attempt->cpu_ns, attempt->cpu_ns, attempt->passes};
+                (struct sample){attempt->cpu_ns, attempt->cpu_ns, attempt->passes,
+                                .memory_bytes = (double)attempt->memory_bytes};
         } else {
             row_set_status(row, row->status, "%s", attempt->detail);
             row->runs_alone = row->failed_at_once = true;
@@ -225,8 +244,8 @@ static bool sample_counts(const struct sampling *sampling) {
     for (size_t i = 0; ok && i < group->count && all_are_running(group); i++) {
         struct row_state *row = group->rows[i];
         ok = measure_counts(row, group->batch, sampling->measurement->simulates, sampling->failure);
-        sampling->samples[i] =
-            (struct sample){(double)row->counts.instructions + row->counts.fraction, NAN, 1};
+        sampling->samples[i] = (struct sample){
+            (double)row->counts.instructions + row->counts.fraction, NAN, .passes = 1};
     }
     return ok;
 }
@@ -251,7 +270,7 @@ static bool sample_memory(const struct sampling *sampling) {
         bytes = fmax(bytes, fmax(slack, 0.25)); // nothing at all has no ratio
         bool is_alike = i > 0 && fabs(bytes - sampling->samples[0].cost) <= slack;
         sampling->samples[i] =
-            (struct sample){is_alike ? sampling->samples[0].cost : bytes, NAN, 1};
+            (struct sample){is_alike ? sampling->samples[0].cost : bytes, NAN, .passes = 1};
     }
     return ok;
 }

@@ -22,13 +22,14 @@ static bool has_least_samples(const struct group *group) {
     return group_samples(group) >= LEAST_SAMPLES && !group->is_on_trial;
 }
 
-static double limit_of(const struct group *group) {
-    return 1 + group->goal.threshold_percent / 100;
+static double limit_of(const struct judgement *judgement) {
+    return 1 + judgement->threshold_percent / 100;
 }
 
 // Of a row's cost to the first row's, on the samples from `first` on. It has no interval while
 // the samples may prove too short.
-static struct estimate ratio_of(const struct group *group, size_t row, size_t first, double risk) {
+static struct estimate ratio_of(const struct group *group, size_t series, size_t row, size_t first,
+                                double risk) {
     if (group_samples(group) == 0) {
         return (struct estimate){NAN, NAN, NAN};
     }
@@ -37,8 +38,8 @@ static struct estimate ratio_of(const struct group *group, size_t row, size_t fi
     ratio_estimator *estimate = !has_threshold(group) ? estimate_beyond_placements
                                 : round > 1           ? estimate_in_rounds
                                                       : estimate_ratio;
-    struct estimate ratio = estimate(group->rows[row]->samples.costs + first,
-                                     group->rows[0]->samples.costs + first, count, risk);
+    struct estimate ratio = estimate(group->rows[row]->samples.series[series] + first,
+                                     group->rows[0]->samples.series[series] + first, count, risk);
     return group->is_on_trial ? (struct estimate){ratio.value, NAN, NAN} : ratio;
 }
 
@@ -46,7 +47,7 @@ static struct estimate ratio_of(const struct group *group, size_t row, size_t fi
 static bool repeats(const struct measurement *measurement, const struct group *group) {
     bool found = measurement->metric != METRIC_TIME && group_samples(group) >= 2;
     for (size_t row = 0; found && row < group->count; row++) {
-        const double *costs = group->rows[row]->samples.costs;
+        const double *costs = group->rows[row]->samples.series[SERIES_COST];
         for (size_t i = 1; i < group_samples(group); i++) {
             found &= fabs(costs[i] - costs[0]) <= REPEATABLE_SHARE * costs[0];
         }
@@ -56,8 +57,9 @@ static bool repeats(const struct measurement *measurement, const struct group *g
 
 // Whether an occasional slow path would have shown by now. A row that has failed once must also
 // show that this does not recur.
-static bool has_run_enough(const struct measurement *measurement, const struct group *group) {
-    double apart = has_threshold(group) ? fmax(group->ratio.value, 1 / group->ratio.value) : 1;
+static bool has_run_enough(const struct measurement *measurement, const struct group *group,
+                           double ratio) {
+    double apart = fmax(ratio, 1 / ratio);
     bool enough = true, is_slow = false;
     for (size_t i = 0; measurement->metric == METRIC_TIME && i < group->count; i++) {
         const struct row_state *row = group->rows[i];
@@ -71,73 +73,108 @@ static bool has_run_enough(const struct measurement *measurement, const struct g
 
 // The samples that raised the suspicion and those after them are independent tests, so over all
 // rivals the risk of a false alarm is still that of one interval.
-static bool is_confirmed(struct group *group) {
-    if (group->suspected_at == 0) {
-        group->suspected_at = group_samples(group);
+static bool is_confirmed(const struct group *group, struct judgement *judgement) {
+    if (judgement->suspected_at == 0) {
+        judgement->suspected_at = group_samples(group);
     }
     double risk = fmin(INTERVAL_RISK, 1 / (double)group->goal.rivals);
-    return ratio_of(group, 1, group->suspected_at, risk).low > limit_of(group);
+    return ratio_of(group, judgement->series, 1, judgement->suspected_at, risk).low >
+           limit_of(judgement);
 }
 
 static const char TOO_FEW_RUNS[] = "too few runs to have met an occasional slow one";
 
 // "" if nothing speaks against the verdict that the interval gives.
-static const char *doubt_of(const struct measurement *measurement, struct group *group,
-                            enum verdict verdict) {
-    if (isnan(group->ratio.low)) {
+static const char *doubt_of(const struct measurement *measurement, const struct group *group,
+                            struct judgement *judgement, enum verdict verdict) {
+    if (isnan(judgement->ratio.low)) {
         return "too few pairs for an interval";
     }
     if (group_samples(group) < group->goal.least_samples) {
         return "fewer pairs than --repetitions asks for";
     }
-    if (verdict == VERDICT_SLOWER && !repeats(measurement, group) && !is_confirmed(group)) {
+    if (verdict == VERDICT_SLOWER && !repeats(measurement, group) &&
+        !is_confirmed(group, judgement)) {
         return "looks slower, but fresh pairs have not confirmed it";
     }
-    return verdict == VERDICT_INCONCLUSIVE || has_run_enough(measurement, group) ? ""
-                                                                                 : TOO_FEW_RUNS;
+    bool is_enough = has_run_enough(measurement, group, judgement->ratio.value);
+    return verdict == VERDICT_INCONCLUSIVE || is_enough ? "" : TOO_FEW_RUNS;
+}
+
+// Also widens the group's precision to that of the row's ratio.
+static struct estimate estimate_row(const struct measurement *measurement, struct group *group,
+                                    size_t series, size_t row) {
+    if (row >= group->count) {
+        return (struct estimate){NAN, NAN, NAN};
+    }
+    struct estimate ratio = ratio_of(group, series, row, 0, INTERVAL_RISK);
+    if (repeats(measurement, group)) {
+        ratio.low = ratio.high = ratio.value;
+    }
+    double reach = 100 * (fmax(ratio.high / ratio.value, ratio.value / ratio.low) - 1);
+    // The read floor's speed is only for comparison.
+    if (group->rows[row]->variant != NULL) {
+        group->precision_percent = fmax(group->precision_percent, reach);
+    }
+    return ratio;
 }
 
 void stop_rule_judge(const struct measurement *measurement, struct group *group) {
-    group->ratio = (struct estimate){NAN, NAN, NAN};
     group->precision_percent = has_least_samples(group) ? 0 : NAN;
-    for (size_t i = 1; !group->goal.takes_no_more && i < group->count; i++) {
-        struct estimate ratio = ratio_of(group, i, 0, INTERVAL_RISK);
-        if (repeats(measurement, group)) {
-            ratio.low = ratio.high = ratio.value;
-        }
-        double reach = 100 * (fmax(ratio.high / ratio.value, ratio.value / ratio.low) - 1);
-        // The read floor's speed is only for comparison.
-        if (group->rows[i]->variant != NULL) {
-            group->precision_percent = fmax(group->precision_percent, reach);
-        }
-        group->ratio = ratio;
+    for (size_t i = 1; !has_threshold(group) && !group->goal.takes_no_more && i < group->count;
+         i++) {
+        estimate_row(measurement, group, SERIES_COST, i);
     }
-    group->verdict = VERDICT_INCONCLUSIVE;
-    group->doubt = "";
-    if (has_threshold(group)) {
-        enum verdict verdict = verdict_from_interval(group->ratio.low, group->ratio.high,
-                                                     group->goal.threshold_percent);
-        group->doubt = doubt_of(measurement, group, verdict);
-        group->verdict = group->doubt[0] == '\0' ? verdict : VERDICT_INCONCLUSIVE;
-    }
-    if (group->doubt == TOO_FEW_RUNS) {
-        group->ratio.low = group->ratio.high = NAN; // it would promise too much
+    for (size_t i = 0; i < group->judgement_count; i++) {
+        struct judgement *it = &group->judgements[i];
+        it->ratio = estimate_row(measurement, group, it->series, 1);
+        enum verdict verdict =
+            verdict_from_interval(it->ratio.low, it->ratio.high, it->threshold_percent);
+        it->doubt = doubt_of(measurement, group, it, verdict);
+        it->verdict = it->doubt[0] == '\0' ? verdict : VERDICT_INCONCLUSIVE;
+        if (it->doubt == TOO_FEW_RUNS) {
+            it->ratio.low = it->ratio.high = NAN; // it would promise too much
+        }
     }
 }
 
+static bool any_judgement(const struct group *group, bool (*is_so)(const struct judgement *)) {
+    bool found = false;
+    for (size_t i = 0; i < group->judgement_count; i++) {
+        found |= is_so(&group->judgements[i]);
+    }
+    return found;
+}
+
+static bool is_undecided(const struct judgement *judgement) {
+    return judgement->verdict == VERDICT_INCONCLUSIVE;
+}
+
+static bool is_suspect(const struct judgement *judgement) {
+    return is_undecided(judgement) && judgement->ratio.value > limit_of(judgement);
+}
+
+// A row that is not slower is decided, but one that seems faster is worth a closer look.
+static bool is_unsettled(const struct judgement *judgement) {
+    return is_undecided(judgement) ||
+           (judgement->verdict == VERDICT_SAME && judgement->ratio.value < 1 / limit_of(judgement));
+}
+
+static bool has_too_few_runs(const struct judgement *judgement) {
+    return judgement->doubt == TOO_FEW_RUNS;
+}
+
 bool stop_rule_suspects(const struct group *group) {
-    return group->goal.needs_verdict && group->verdict == VERDICT_INCONCLUSIVE &&
-           group->ratio.value > limit_of(group);
+    return group->goal.needs_verdict && any_judgement(group, is_suspect);
 }
 
 static bool has_reached_goal(const struct measurement *measurement, const struct group *group) {
     const struct goal *goal = &group->goal;
-    // A row that is not slower is decided, but one that seems faster is worth a closer look.
-    bool is_decided = group->verdict != VERDICT_INCONCLUSIVE &&
-                      !(group->verdict == VERDICT_SAME && group->ratio.value < 1 / limit_of(group));
-    bool is_precise =
-        group->precision_percent <= goal->precision_percent && has_run_enough(measurement, group);
-    return (is_decided || !goal->needs_verdict) && (is_precise || goal->precision_percent == 0);
+    double ratio = group->judgement_count > 0 ? group->judgements[0].ratio.value : 1;
+    bool is_precise = group->precision_percent <= goal->precision_percent &&
+                      has_run_enough(measurement, group, ratio);
+    return !(goal->needs_verdict && any_judgement(group, is_unsettled)) &&
+           (is_precise || goal->precision_percent == 0);
 }
 
 bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group) {
@@ -157,7 +194,7 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
     if (taken >= least + MOST_SAMPLES || has_reached_goal(measurement, group)) {
         return false;
     }
-    if (!has_least_samples(group) || group->doubt == TOO_FEW_RUNS) {
+    if (!has_least_samples(group) || any_judgement(group, has_too_few_runs)) {
         return true;
     }
     if (stop_rule_suspects(group)) {
@@ -165,7 +202,7 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
     }
     // Whoever sets a hard budget is willing to spend it on a verdict.
     bool may_give_up =
-        has_threshold(group) && (!budget->is_hard || group->verdict != VERDICT_INCONCLUSIVE);
+        has_threshold(group) && (!budget->is_hard || !any_judgement(group, is_undecided));
     bool has_had_ample =
         group->seconds >= AMPLE_SECONDS && group->rows[0]->samples.passes >= AMPLE_PASSES;
     return now < budget->ends && !(may_give_up && has_had_ample);

@@ -21,7 +21,7 @@ static void set_read_floor(const struct race_state *race, struct row *row) {
         const struct samples *samples = &floor->samples;
         if (floor->variant == NULL &&
             (floor->entry.threads == row->threads || floor->entry.threads == 1)) {
-            double mean = mean_of(samples->costs, samples->count);
+            double mean = mean_of(samples->series[SERIES_COST], samples->count);
             row->read_floor_ns = fmin(row->read_floor_ns, mean);
         }
     }
@@ -37,7 +37,7 @@ static bool must_read_input(const struct race_state *race, double floor_ns) {
     const struct catalog_item *reference = race->verifier.usual.variants[0];
     for (size_t i = 0; race->verifier.usual.is_definition && i < race->rows.count; i++) {
         if (race->rows.items[i].variant == reference && race->rows.items[i].samples.count > 0) {
-            return !beats_floor(race->rows.items[i].samples.costs[0], floor_ns);
+            return !beats_floor(race->rows.items[i].samples.series[SERIES_COST][0], floor_ns);
         }
     }
     return !race->verifier.usual.is_definition;
@@ -99,8 +99,8 @@ static void set_figures(const struct race_state *race, const struct row_state *s
     if (state->samples.count > 0 && race->request->selection->metric == METRIC_TIME) {
         size_t items = race->batch != NULL ? race->batch->items
                                            : state->contestant->spec.program->input->length;
-        row_set_samples(row, state->samples.costs, state->samples.count, items);
-        row->cpu_ns = mean_of(state->samples.cpu_ns, state->samples.count);
+        row_set_samples(row, state->samples.series[SERIES_COST], state->samples.count, items);
+        row->cpu_ns = mean_of(state->samples.series[SERIES_CPU], state->samples.count);
         set_read_floor(race, row);
         write_caveats(race, state, row, detail);
     }

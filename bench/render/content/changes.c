@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // From what matters most.
 enum interest { FAILED, SLOWER, ALLOWED, INCONCLUSIVE, MISSING, FASTER, NEW, SAME };
@@ -33,30 +34,39 @@ static int order_changes(const void *first, const void *second) {
 }
 
 struct summary comparison_summary(const struct comparison *comparison) {
-    static const char *const metrics[] = {
-        [METRIC_TIME] = "time", [METRIC_INSTRUCTIONS] = "instructions", [METRIC_MEMORY] = "memory"};
     static const char *const interests[] = {"failed",  "slower", "allowed", "inconclusive",
                                             "missing", "faster", "new",     "same"};
     struct summary summary = {
         .comparison = comparison,
         .changes = xcalloc(comparison->count, sizeof(const struct change *)),
-        .title = phrase_of("%s → %s · %s · threshold %g%%",
-                           comparison->base_name != NULL ? comparison->base_name : "base",
-                           comparison->head_name != NULL ? comparison->head_name : "head",
-                           metrics[comparison->metric], comparison->threshold_percent)};
-    size_t counts[COUNT_OF(interests)] = {0}, newest = comparison_newest_commit(comparison);
+    };
+    size_t counts[COUNT_OF(interests)] = {0}, of_memory[COUNT_OF(interests)] = {0},
+           newest = comparison_newest_commit(comparison);
+    struct phrase metrics = phrase_of("%s", metric_name(comparison->metric));
     for (size_t i = 0; i < comparison->count; i++) {
         if (comparison->changes[i].commit_number == newest) {
             summary.changes[summary.count++] = &comparison->changes[i];
+            enum metric metric = change_metric(comparison, &comparison->changes[i]);
             counts[interest_of(&comparison->changes[i])]++;
+            of_memory[interest_of(&comparison->changes[i])] += metric == METRIC_MEMORY;
+            if (strstr(metrics.text, metric_name(metric)) == NULL) {
+                phrase_add(&metrics, ", %s", metric_name(metric));
+            }
         }
     }
+    summary.title = phrase_of("%s → %s · %s · threshold %g%%",
+                              comparison->base_name != NULL ? comparison->base_name : "base",
+                              comparison->head_name != NULL ? comparison->head_name : "head",
+                              metrics.text, comparison->threshold_percent);
     qsort(summary.changes, summary.count, sizeof(const struct change *), order_changes);
     summary.failing = counts[FAILED] + counts[SLOWER];
     summary.notable = summary.count - counts[NEW] - counts[SAME];
     for (size_t i = 0; i < COUNT_OF(interests); i++) {
-        struct phrase count = phrase_of("%s %s", units_count(counts[i]).text, interests[i]);
-        phrase_join(&summary.counts, counts[i] > 0 ? count.text : "");
+        size_t sizes = i == SLOWER || i == FASTER ? of_memory[i] : 0;
+        struct phrase count = phrase_of("%s %s", units_count(counts[i] - sizes).text, interests[i]);
+        phrase_join(&summary.counts, counts[i] > sizes ? count.text : "");
+        count = phrase_of("%s %s", units_count(sizes).text, i == SLOWER ? "larger" : "smaller");
+        phrase_join(&summary.counts, sizes > 0 ? count.text : "");
     }
     enum outcome outcome =
         comparison_outcome(comparison, summary.reason.text, sizeof summary.reason.text);
@@ -76,13 +86,17 @@ struct phrase change_name(const struct change *change) {
     if (row->threads > 1) {
         phrase_add(&name, " ×%lld", (long long)row->threads);
     }
+    if (change->has_metric && change->metric < METRIC_FIGURE) {
+        phrase_add(&name, " (%s)", metric_name(change->metric));
+    }
     return name;
 }
 
-struct phrase change_verdict(const struct change *change) {
+struct phrase change_verdict(const struct comparison *comparison, const struct change *change) {
     return phrase_of("%s%s",
-                     row_has_failed(&change->row) ? row_status_name(change->row.status)
-                                                  : verdict_name(change->verdict),
+                     row_has_failed(&change->row)
+                         ? row_status_name(change->row.status)
+                         : verdict_word(change->verdict, change_metric(comparison, change)),
                      interest_of(change) == ALLOWED ? ", allowed" : "");
 }
 
@@ -107,12 +121,22 @@ static struct short_text side(double cost, enum metric metric) {
     return metric == METRIC_INSTRUCTIONS ? figure_compact(cost) : figure_cost(cost, metric);
 }
 
+void write_other_costs(struct table *table, const struct comparison *comparison,
+                       const struct change *change) {
+    static const enum metric others[] = {METRIC_CPU, METRIC_MEMORY};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        double ratio = change_in(comparison, change, others[i]);
+        table_figure(table, metric_name(others[i]), ratio > 1 ? TONE_DOUBT : TONE_PLAIN,
+                     isnan(ratio) ? "" : figure_change(ratio).text);
+    }
+}
+
 void write_changes(const struct document *document, const struct summary *summary, size_t first,
                    size_t end) {
-    enum metric metric = summary->comparison->metric;
     struct table table = {0};
     for (size_t i = first; i < end; i++) {
         const struct change *change = summary->changes[i];
+        enum metric metric = change_metric(summary->comparison, change);
         if (i == first || row_order_workload(&summary->changes[i - 1]->row, &change->row) != 0) {
             table_across(&table, TONE_STRONG, phrase_workload(&change->row).text);
         }
@@ -121,7 +145,9 @@ void write_changes(const struct document *document, const struct summary *summar
         table_figure(&table, "head", TONE_PLAIN, side(change->head, metric).text);
         table_figure(&table, "change", TONE_PLAIN, figure_change(change->ratio).text);
         table_figure(&table, "interval", TONE_FAINT, change_interval(change).text);
-        table_text(&table, "verdict", change_tone(change), change_verdict(change).text);
+        table_text(&table, "verdict", change_tone(change),
+                   change_verdict(summary->comparison, change).text);
+        write_other_costs(&table, summary->comparison, change);
     }
     table_finish(&table, document);
 }

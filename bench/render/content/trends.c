@@ -15,7 +15,7 @@ const char STEP_LEGEND[] = "A change is against the oldest commit. A step is aga
 static int order_points(const void *first, const void *second) {
     const struct change *a = *(const struct change *const *)first;
     const struct change *b = *(const struct change *const *)second;
-    int order = row_order_request(&a->row, &b->row);
+    int order = change_order(a, b);
     return order != 0
                ? order
                : (a->commit_number > b->commit_number) - (a->commit_number < b->commit_number);
@@ -54,7 +54,7 @@ struct trends history_trends(const struct comparison *history, size_t most_shown
     }
     qsort(points, history->count, sizeof(const struct change *), order_points);
     for (size_t i = 0; i < history->count; i++) {
-        if (i == 0 || row_order_request(&points[i - 1]->row, &points[i]->row) != 0) {
+        if (i == 0 || change_order(points[i - 1], points[i]) != 0) {
             trends.items[trends.count++] =
                 (struct trend){points + i, 0, change_threshold(history, points[i])};
         }

@@ -169,8 +169,13 @@ struct short_text figure_change(double ratio) {
 }
 
 struct short_text figure_cost(double cost, enum metric metric) {
+    if (metric == METRIC_FIGURE || metric == METRIC_FIGURE_RATE) {
+        struct short_text text = {""};
+        snprintf(text.text, sizeof text.text, isnan(cost) ? "-" : "%.4g", cost);
+        return cost >= 1e4 ? figure_compact(cost) : text;
+    }
     if (metric != METRIC_INSTRUCTIONS) {
-        return metric == METRIC_TIME ? units_time(cost) : units_bytes(cost);
+        return metric == METRIC_MEMORY ? units_bytes(cost) : units_time(cost);
     }
     return cost >= 0 && cost < 1e13 ? units_count((uint64_t)round(cost)) : figure_compact(cost);
 }

@@ -20,12 +20,13 @@ static struct scale fit_scale(double limit, const struct change *const *changes,
     return (struct scale){exp(-reach), exp(reach), true};
 }
 
-static void write_change(struct page *page, const struct change *change, size_t strip,
-                         const struct scale *scale, double limit) {
+static void write_change(struct page *page, const struct comparison *comparison,
+                         const struct change *change, size_t strip, const struct scale *scale) {
+    double limit = 1 + change_threshold(comparison, change) / 100;
     enum tone tone = change_tone(change);
     struct phrase figure =
         phrase_of("%s", isnan(change->ratio) ? "" : figure_change(change->ratio).text);
-    phrase_join(&figure, change_verdict(change).text);
+    phrase_join(&figure, change_verdict(comparison, change).text);
     int y = strip_label(page, strip, change_name(change).text, figure.text, tone);
     strip_track(page, scale, y);
     strip_box(page, "band", scale, 1 / limit, limit, y, 14);
@@ -66,8 +67,7 @@ static void plot_changes(struct page *page, const struct summary *summary) {
         card_open(page, title, "");
         strips_open(page, title, end - start, &scale, &ticks);
         for (size_t i = start; i < end; i++) {
-            write_change(page, picked[i], i - start, &scale,
-                         1 + change_threshold(comparison, picked[i]) / 100);
+            write_change(page, comparison, picked[i], i - start, &scale);
         }
         chart_close(page);
         card_close(page);
@@ -78,20 +78,22 @@ static void plot_changes(struct page *page, const struct summary *summary) {
 }
 
 static void write_rows(struct page *page, const struct summary *summary, const char *title) {
-    enum metric metric = summary->comparison->metric;
     const struct row *rows[MOST_SORTABLE_LINES];
     size_t count = MIN(summary->count, MOST_SORTABLE_LINES);
     struct table table = {.sortable = true};
     for (size_t i = 0; i < count; i++) {
         const struct change *change = summary->changes[i];
+        enum metric metric = change_metric(summary->comparison, change);
         rows[i] = &change->row;
         double pairs = change->pairs < 0 ? NAN : (double)change->pairs;
         table_begin_line(&table, "variant", TONE_PLAIN, change_name(change).text);
-        table_text(&table, "verdict", change_tone(change), change_verdict(change).text);
+        table_text(&table, "verdict", change_tone(change),
+                   change_verdict(summary->comparison, change).text);
         table_keyed(&table, "change", change->ratio, figure_change(change->ratio).text);
         table_keyed(&table, "interval", change->low, change_interval(change).text);
         table_keyed(&table, "base", change->base, figure_cost(change->base, metric).text);
         table_keyed(&table, "head", change->head, figure_cost(change->head, metric).text);
+        write_other_costs(&table, summary->comparison, change);
         table_keyed(&table, "pairs", pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
         table_text(&table, "workload", TONE_FAINT, phrase_workload(&change->row).text);
     }

@@ -148,7 +148,7 @@ static void junit_fails_as_the_exit_code_does(void **state) {
     const char *xml = written(comparison_write_junit, &comparison);
     assert_contains(xml, "name=\"donut\" tests=\"6\" failures=\"1\" errors=\"2\" skipped=\"1\"");
     assert_contains(
-        xml, "<failure message=\"slower: +25.0% (-12.5% to +50.0%) against a threshold of 0%\"");
+        xml, "<failure message=\"larger: +25.0% (-12.5% to +50.0%) against a threshold of 0%\"");
     comparison.strict = false;
     comparison.changes[0].allowed = true;
     assert_contains(written(comparison_write_junit, &comparison),

@@ -148,7 +148,8 @@ static void sides_are_built_at_once_unless_they_collide(void **state) {
     struct build builds[SIDE_COUNT] = {0};
     assert_true(builds_make(&request, builds, &failure));
     assert_string_equal(read_text("../started"), "\n\n\n");
-    // A commit that is built already stays.
+    // The side that is built already stays.
+    request.commits[SIDE_HEAD] = head.text;
     assert_true(builds_make(&request, builds, &failure));
     assert_string_equal(read_text("../started"), "\n\n\n\n");
     build_close(&builds[SIDE_BASE]);

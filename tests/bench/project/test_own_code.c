@@ -65,7 +65,10 @@ static void ignored_data_that_is_missed_is_named(void **state) {
         {GATE "--build true --cmd 'cat f.c; ls data'", "look for data/a.bin"},
         {GATE "--build true --cmd 'cat f.c; for f in *.bin; do [ -f $f ]; done; true'",
          "look for b.bin"},
-        {GATE "--build true --cmd 'cat b.bin'", "look for b.bin"}};
+        {GATE "--build true --cmd 'cat b.bin'", "look for b.bin"},
+        {"mkdir -p tools/.env && cp /bin/true tools/.env && " GATE
+         "--build true --cmd tools/.env/true",
+         "look for tools/.env/true"}};
     assert_refusals(cases, sizeof cases / sizeof *cases);
 }
 
