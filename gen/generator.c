@@ -6,10 +6,6 @@
 // A piece stays in a core's cache, unless a whole tile of rows is larger and still affordable.
 enum { PIECE_CELLS = 1 << 18, MAX_TILED_PIECE_CELLS = 1 << 21, MAX_PIECE_CASES = 4096 };
 
-static size_t parts(size_t whole, size_t part) {
-    return (whole + part - 1) / part;
-}
-
 const struct gen_shape *gen_shape_find(const struct gen_shapes *shapes, const char *name) {
     for (size_t i = 0; i < shapes->count; i++) {
         if (strcmp(shapes->shapes[i].name, name) == 0) {
@@ -35,15 +31,15 @@ struct gen_cut gen_cut_batch(size_t cases, size_t rows, size_t cols) {
     if (rows * cols <= PIECE_CELLS) {
         cut.piece_cases = MIN(cases, MIN(PIECE_CELLS / (rows * cols), MAX_PIECE_CASES));
     } else {
-        size_t whole_tiles = parts(PIECE_CELLS, cols * GEN_TILE_SIDE) * GEN_TILE_SIDE;
-        cut.piece_rows = MIN(rows, MIN(whole_tiles, parts(MAX_TILED_PIECE_CELLS, cols)));
+        size_t whole_tiles = howmany(PIECE_CELLS, cols * GEN_TILE_SIDE) * GEN_TILE_SIDE;
+        cut.piece_rows = MIN(rows, MIN(whole_tiles, howmany(MAX_TILED_PIECE_CELLS, cols)));
     }
-    cut.pieces = (uint64_t)parts(cases, cut.piece_cases) * parts(rows, cut.piece_rows);
+    cut.pieces = (uint64_t)howmany(cases, cut.piece_cases) * howmany(rows, cut.piece_rows);
     return cut;
 }
 
 struct gen_piece gen_piece_at(const struct gen_cut *cut, uint64_t index) {
-    size_t bands = parts(cut->rows, cut->piece_rows);
+    size_t bands = howmany(cut->rows, cut->piece_rows);
     struct gen_piece piece = {.first_case = index / bands * cut->piece_cases,
                               .first_row = index % bands * cut->piece_rows};
     piece.cases = MIN(cut->piece_cases, cut->cases - piece.first_case);

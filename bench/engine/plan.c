@@ -115,15 +115,6 @@ static bool add_shape(struct planner *planner, const struct problem *problem, co
     return true;
 }
 
-static bool has_shape(const struct problem *problem, const char *name) {
-    for (size_t i = 0; i < shape_count(problem); i++) {
-        if (strcmp(shape_at(problem, i).name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool add_problem(struct planner *planner, const struct problem *problem,
                         struct failure *failure) {
     const struct workload_request *request = planner->asked.workload;
@@ -139,7 +130,8 @@ static bool add_problem(struct planner *planner, const struct problem *problem,
     for (size_t i = 0; ok && i < shapes * MAX(1, request->inputs.count); i++) {
         const char *shape = request->shapes.count == 0 ? NULL : request->shapes.items[i % shapes];
         const char *input = request->inputs.count == 0 ? NULL : request->inputs.items[i / shapes];
-        if (shape == NULL || request->problem != NULL || has_shape(problem, shape)) {
+        if (shape == NULL || request->problem != NULL ||
+            gen_shape_find(problem->shapes, shape) != NULL) {
             ok = add_shape(planner, problem, shape, input, failure);
         }
     }

@@ -83,7 +83,7 @@ bool verifier_quick_cases(const struct verifier *verifier, const struct row_stat
     return ok;
 }
 
-// Lets a variant answer those of the open cases on which it is quick.
+// Lets a variant answer the unanswered cases on which it is quick.
 static bool ask_for_quick_cases(struct verifier *verifier, struct row_state *row,
                                 struct reference *reference, struct failure *failure) {
     size_t *chosen = xcalloc(verifier->batch->cases, sizeof *chosen), quick = 0, count = 0;
@@ -98,7 +98,8 @@ static bool ask_for_quick_cases(struct verifier *verifier, struct row_state *row
     return ok;
 }
 
-// One that was skipped on many threads, or for its instruction set, may yet serve as `spare`.
+// The selected row that runs the variant of `spare` on one thread, or else `spare` itself. A row
+// that was skipped only for its instruction set does not count.
 static struct row_state *selected_row(struct row_state *spare, struct row_state *rows,
                                       size_t count) {
     for (size_t i = 0; i < count; i++) {

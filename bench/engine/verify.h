@@ -10,7 +10,7 @@ struct reference {
     struct answers answers;
     const struct catalog_item **variants; // who gave each case's answer; NULL where none could
     const char *avoided;                  // the method that none of them has, or NULL
-    bool is_definition; // they are a user's own reference's, which nothing has to confirm
+    bool is_definition; // from a user's own reference, so they need no cross-check
 };
 
 // Starts with the members up to `measures_touched` set.

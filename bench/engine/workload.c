@@ -15,7 +15,7 @@ bool workload_admits(const struct workload *workload, const struct catalog_item 
     return !workload->recipe.closed_forms_only || variant->closed_form;
 }
 
-// The expected ones, a contestant's, the sheet that they came on, and the worker's own.
+// Four copies: the expected answers, a contestant's, the file that carries them, and the worker's.
 uint64_t answers_memory(uint64_t cases) {
     return cases * 4 * sizeof(uint64_t);
 }
@@ -116,16 +116,6 @@ struct row workload_row(const struct workload *workload, const struct batch *bat
     return row;
 }
 
-// With the fewest digits that read back as the same number.
-static void write_density(double density, struct buffer *out) {
-    size_t start = out->length;
-    int digits = 1;
-    do {
-        buffer_truncate(out, start);
-        buffer_printf(out, "%.*g", digits++, density);
-    } while (strtod(out->data + start, NULL) != density);
-}
-
 void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
     escape_option(out, "--input", recipe->input);
     buffer_printf(out, " --n %" PRIu64, recipe->n);
@@ -134,8 +124,10 @@ void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
     }
     escape_option(out, "--shape", recipe->shape);
     if (!isnan(recipe->density)) {
-        buffer_puts(out, " --density ");
-        write_density(recipe->density, out);
+        char text[32]; // 15 digits give back what a user typed, and 17 any double
+        snprintf(text, sizeof text, "%.15g", recipe->density);
+        buffer_printf(out, " --density %.*g", strtod(text, NULL) == recipe->density ? 15 : 17,
+                      recipe->density);
     }
 }
 

@@ -78,7 +78,7 @@ bool builder_finish(struct batch_builder *builder, bool written, struct batch *b
     return false;
 }
 
-// Also counts the cases and items.
+// Whether the bytes are a sound batch. Also counts the cases and items.
 static bool check_layout(struct batch *batch) {
     const struct layout_header *header = batch->bytes;
     const struct case_kind *kind = batch->problem->kind;
@@ -91,22 +91,17 @@ static bool check_layout(struct batch *batch) {
 bool batch_map(const struct problem *problem, int descriptor, struct batch *batch,
                struct failure *failure) {
     *batch = (struct batch){0};
-    struct stat status;
-    void *bytes = MAP_FAILED;
-    if (fstat(descriptor, &status) == 0) {
-        // Populated now, so that no pass pays for page faults.
-        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE,
-                     descriptor, 0);
-    }
+    struct stat file;
+    // Populated now, so that no pass pays for page faults.
+    void *bytes = fstat(descriptor, &file) != 0 ? MAP_FAILED
+                                                : mmap(NULL, (size_t)file.st_size, PROT_READ,
+                                                       MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
     if (bytes == MAP_FAILED) {
         fail_with_errno(failure, "cannot map the workload");
         close(descriptor);
         return false;
     }
-    *batch = (struct batch){.problem = problem,
-                            .bytes = bytes,
-                            .size = (size_t)status.st_size,
-                            .descriptor = descriptor};
+    *batch = (struct batch){problem, bytes, (size_t)file.st_size, .descriptor = descriptor};
     if (batch->size < LAYOUT_ALIGNMENT || !check_layout(batch)) {
         batch_free(batch);
         return fail_with(failure, OUTCOME_CANNOT, "the workload is not a %s batch of layout %d",

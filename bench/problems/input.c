@@ -90,14 +90,12 @@ bool input_check(const struct input *input, struct failure *failure) {
     case TEXT_READ_FAILED:
         errno = report->cause;
         return stop_check(failure) && fail_with_errno(failure, "cannot read %s", input->name);
-    case TEXT_OVER_LIMIT:
-        return fail_with(
-            failure, OUTCOME_CANNOT,
-            "%s: an array in Fortran's order is held whole, and this one needs more than "
-            "--memory-limit; save numpy.ascontiguousarray(a)",
-            input->name);
     default:
-        return fail_with(failure, OUTCOME_CANNOT, "%s: out of memory", input->name);
+        return fail_with(failure, OUTCOME_CANNOT, "%s: %s", input->name,
+                         report->error == TEXT_NO_MEMORY
+                             ? "out of memory"
+                             : "an array in Fortran's order is held whole, and this one needs more "
+                               "than --memory-limit; save numpy.ascontiguousarray(a)");
     }
 }
 

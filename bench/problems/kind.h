@@ -50,7 +50,7 @@ struct case_kind {
     // Both NULL where a case's size is its recipe's n or, for a file, its bytes.
     struct case_size (*size)(const struct case_view *view);
     void (*describe_limit)(struct case_size largest, struct buffer *text);
-    // NULL if every case is.
+    // NULL if every case is within any bounds.
     bool (*within)(const struct case_view *view, const struct bounds *bounds,
                    struct buffer *reason);
     void (*write)(const struct case_view *view, struct buffer *text);

@@ -19,7 +19,7 @@ struct suite {
 
 extern const struct suite quick_suite, standard_suite;
 
-// Whether any of the problem's items does.
+// Whether any of the problem's items names the variant.
 bool suite_names(const struct suite *suite, const char *problem, const char *variant);
 // Whether the variant belongs on this item: it is named there, or it is named nowhere and this is
 // the problem's first item.

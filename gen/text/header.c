@@ -62,9 +62,7 @@ static bool take_as_header(struct text_reader *reader, const struct first_line *
 
 static bool take_as_row(struct text_reader *reader, const struct first_line *line) {
     if (line->counts_up) {
-        return source_fail(&reader->source, line->places[0],
-                           "found 0, 1, 2, ..., which may be column labels, expected a header or a "
-                           "row; delete the line if they are, or else give --no-header");
+        return source_fail(&reader->source, line->places[0], COUNTING_LINE);
     }
     if (line->too_large != 0) {
         return source_fail(&reader->source, line->too_large_place,
@@ -93,31 +91,11 @@ static bool refuse_first_line(struct text_reader *reader, const struct first_lin
                        plural, one_column ? "; for a grid of one column, give --no-header" : "");
 }
 
-// Such as 010011, which would otherwise be refused as a strange number.
-static bool at_digits_only(struct source *source) {
+// A line such as 010011 or 0412, which would otherwise be refused as a strange number.
+static bool at_digits_only(struct source *source, size_t least) {
     enum { ENOUGH = 64 };
-    size_t length = 0;
-    while (length < ENOUGH && (source_peek(source, length) | 1) == '1') {
-        length++;
-    }
-    return length == ENOUGH || (length >= 3 && ends_line(source_peek(source, length)));
-}
-
-// Such as 0412 or 3150 alone on a line, which no height is. It looks ahead while the lines could be
-// one height each, as 123 could.
-static bool at_joined_heights(struct source *source) {
-    enum { ENOUGH = 256 };
-    for (size_t at = 0, length = 0; at < ENOUGH; at += length + 1) {
-        length = count_digits(source, at, ENOUGH);
-        if (length < ENOUGH && !ends_line(source_peek(source, at + length))) {
-            return false;
-        }
-        if (length > 3 || (length > 1 && source->at[at] == '0') ||
-            (length == 3 && number_scan(source, at, false).value > UINT8_MAX)) {
-            return true;
-        }
-    }
-    return false;
+    size_t length = count_digits(source, 0, ENOUGH);
+    return length == ENOUGH || (length >= least && ends_line(source_peek(source, length)));
 }
 
 bool header_read(struct text_reader *reader) {
@@ -140,14 +118,15 @@ bool header_read(struct text_reader *reader) {
         reader->fields.bracketed = true;
         return true;
     }
-    if (reader->values.max == 1 && before.rows == 0 && at_digits_only(source)) {
+    if (reader->values.max == 1 && before.rows == 0 && at_digits_only(source, 3)) {
         return refuse_found(source, "a header 'N M' above rows without separators");
     }
     if (rule == HEADER_ABSENT) {
         return true;
     }
-    if (reader->values.max > 1 && before.rows == 0 && at_joined_heights(source)) {
-        return refuse_found(source, ROW_NEEDS_SEPARATORS);
+    if (reader->values.max > 1 && before.rows == 0 && at_digits_only(source, 2)) {
+        return refuse_found(source,
+                            ROW_NEEDS_SEPARATORS "; for a grid of one column, give --no-header");
     }
     struct first_line line;
     if (!read_first_line(reader, &line)) {

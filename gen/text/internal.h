@@ -13,7 +13,7 @@ struct fields {
     uint8_t separator;   // the first that was met, to which the others must keep
     bool bracketed;      // a row ends at ']' and may span lines
     size_t leading_tabs; // of the line that fields_next_line found
-    uint64_t blank_line; // the first that it passed, or 0; a spreadsheet's empty row is none
+    uint64_t blank_line; // the first that it passed, or 0; a row of empty cells is not blank
 };
 
 bool fields_number(struct fields *fields, const struct value_range *range, uint32_t *value);
@@ -24,7 +24,7 @@ bool fields_skip_labels(struct fields *fields, const struct labels *labels);
 // A row of exactly three numbers, which a message calls `expected`.
 bool fields_three(struct fields *fields, const struct value_range *const ranges[3],
                   const char *expected, uint32_t values[3]);
-// Returns false.
+// Refuses an empty cell, and returns false.
 bool fields_refuse_empty(struct source *source, struct text_place place);
 // In a bracketed matrix, passes the opening of the next row. False after the matrix has closed, or
 // on an error.
@@ -33,27 +33,18 @@ bool fields_next_bracket(struct fields *fields, bool first);
 // Passes line ends, comments and blank lines. False at the end of the input, or on an error.
 bool fields_next_line(struct fields *fields);
 
-// Where a title holds numbers, and so may be damaged data. A line of 0 means nowhere.
-struct title_numbers {
-    struct text_place first;
-    struct text_place closing_pair; // the first two that together end a line
-};
-
 // Passes all that stands above the first case, and enters a title in the report. Fails if there
-// is no case.
-bool title_skip(struct fields *fields, struct title_numbers *numbers);
-
-struct xyz_point {
-    uint32_t values[3];
-    struct text_place place;
-};
+// is no case. Sets `number` if the title may be damaged data: to its first number or, above
+// triples, to the first two numbers that end a line.
+bool title_skip(struct fields *fields, bool triples, struct text_place *number);
 
 // Coordinates are indexed by their column in the list.
 struct xyz_list {
     int64_t origin[2], step[2];
     size_t along; // the one that changes along a row
-    struct xyz_point point;
-    bool point_waits; // it was read, and belongs to the next row
+    uint32_t point[3];
+    struct text_place place; // of the point
+    bool point_waits;        // the point was read, and belongs to the next row
 };
 
 struct grid {
@@ -91,6 +82,9 @@ bool header_read(struct text_reader *reader);
 // changed.
 bool header_read_clean(struct text_reader *reader);
 
+#define COUNTING_LINE                                                                              \
+    "found 0, 1, 2, ..., which may be column labels, expected a case; delete the line if they "    \
+    "are, or else give --no-header"
 #define ROW_NEEDS_SEPARATORS                                                                       \
     "numbers with blanks or commas between them: heights need separators, even of one digit"
 

@@ -33,12 +33,10 @@ struct text_reader *text_open(struct text_input input, struct text_format format
 }
 
 void text_close(struct text_reader *reader) {
-    if (reader != NULL) {
-        free(reader->array.whole);
-        free(reader->source.buffer);
-        free(reader->cells);
-        free(reader);
-    }
+    free(reader->array.whole);
+    free(reader->source.buffer);
+    free(reader->cells);
+    free(reader);
 }
 
 const struct text_report *text_report(const struct text_reader *reader) {
@@ -67,7 +65,7 @@ static bool next_array(struct text_reader *reader, bool triples) {
         return false;
     }
     if (!at_array(reader, triples)) {
-        return source_fail(source, (struct text_place){0},
+        return source_fail(source, NOWHERE,
                            "found more data after the %" PRIu64 " rows of %" PRIu64
                            " columns that the %s's header claims, expected the end or another %s",
                            before->rows, before->cols, before->name, before->name);
@@ -79,30 +77,25 @@ static bool next_array(struct text_reader *reader, bool triples) {
 
 static bool next_array_band(struct text_reader *reader, struct text_band *band) {
     struct array *array = &reader->array;
-    size_t cols = (size_t)array->cols, rows = band_rows(cols);
-    rows = rows < array->rows - array->rows_read ? rows : (size_t)(array->rows - array->rows_read);
+    size_t cols = (size_t)array->cols,
+           rows = (size_t)MIN(band_rows(cols), array->rows - array->rows_read);
     if (rows == 0 || !reader_ok(reader)) {
         return false;
     }
-    if (reader->capacity < rows * cols) {
-        free(reader->cells);
-        reader->cells = malloc(rows * cols);
-        reader->capacity = reader->cells != NULL ? rows * cols : 0;
-    }
+    bool ok = source_reserve(&reader->source, &reader->cells, &reader->capacity, rows * cols);
     *band = (struct text_band){reader->cells, rows, cols, array->rows_read + rows == array->rows};
-    return reader->cells != NULL ? array_read(array, reader->cells, rows) && reader_ok(reader)
-                                 : source_set_error(&reader->source, TEXT_NO_MEMORY);
+    return ok && array_read(array, reader->cells, rows) && reader_ok(reader);
 }
 
-static bool find_case(struct text_reader *reader, bool triples, struct title_numbers *title) {
-    *title = (struct title_numbers){0};
+static bool find_case(struct text_reader *reader, bool triples, struct text_place *title_number) {
     bool first = reader->cases++ == 0;
     if (!reader_ok(reader) ||
         (first && !labels_find(&reader->source, &reader->format, triples, &reader->labels))) {
         return false;
     }
-    return first && reader->source.report.labels_line == 0 ? title_skip(&reader->fields, title)
-                                                           : fields_next_line(&reader->fields);
+    return first && reader->source.report.labels_line == 0
+               ? title_skip(&reader->fields, triples, title_number)
+               : fields_next_line(&reader->fields);
 }
 
 static const char *label_hint(const struct text_reader *reader) {
@@ -118,14 +111,14 @@ bool text_next_grid(struct text_reader *reader) {
     if (header_read_clean(reader)) {
         return true;
     }
-    struct title_numbers title;
-    if (!find_case(reader, false, &title) || !header_read(reader)) {
+    struct text_place title_number = {0};
+    if (!find_case(reader, false, &title_number) || !header_read(reader)) {
         return false;
     }
     // A header, or a list's coordinates, would show that a row is lost.
-    if (title.first.line != 0 && reader->grid.form != GRID_WITH_HEADER &&
+    if (title_number.line != 0 && reader->grid.form != GRID_WITH_HEADER &&
         reader->grid.form != GRID_XYZ) {
-        return source_fail(&reader->source, title.first,
+        return source_fail(&reader->source, title_number,
                            "found a number in a line that starts with a word, expected a title "
                            "without numbers above a grid that has no header; if it is a title, "
                            "start it with #%s",
@@ -211,15 +204,15 @@ bool text_next_band(struct text_reader *reader, struct text_band *band) {
 
 static bool find_triple(struct text_reader *reader) {
     struct fields *fields = &reader->fields;
-    struct title_numbers title;
+    struct text_place title_number = {0};
     if (fields->bracketed && reader_ok(reader) && fields_next_bracket(fields, false)) {
         return true;
     }
-    if (!find_case(reader, true, &title)) {
+    if (!find_case(reader, true, &title_number)) {
         return false;
     }
-    if (title.closing_pair.line != 0) {
-        return source_fail(&reader->source, title.closing_pair,
+    if (title_number.line != 0) {
+        return source_fail(&reader->source, title_number,
                            "found numbers at the end of a line that starts with a word, expected "
                            "three piles 'A B C' or a title; if it is a title, start it with #%s",
                            label_hint(reader));
@@ -228,15 +221,20 @@ static bool find_triple(struct text_reader *reader) {
     return !fields->bracketed || fields_next_bracket(fields, true);
 }
 
-static bool next_array_triple(struct text_reader *reader, uint32_t piles[3]) {
-    struct array *array = &reader->array;
-    return (array->rows_read < array->rows || next_array(reader, true)) && reader_ok(reader) &&
-           array_read(array, piles, 1);
+// pandas names columns 0, 1, 2 by default. In the judge's own form that line is always a case.
+static bool may_be_names(struct text_reader *reader, struct text_place start,
+                         const uint32_t piles[3]) {
+    return reader->cases == 1 && piles[0] == 0 && piles[1] == 1 && piles[2] == 2 &&
+           (reader->fields.separator != ' ' || start.column > 1) && !reader->fields.bracketed &&
+           reader->format.header == HEADER_DETECT && reader->source.report.title_lines == 0 &&
+           reader->labels.count == 0 && line_peek(&reader->source, 0, 1).fields > 0;
 }
 
 bool text_next_triple(struct text_reader *reader, uint32_t piles[3]) {
     if (reads_arrays(reader, true)) {
-        return next_array_triple(reader, piles);
+        struct array *array = &reader->array;
+        return (array->rows_read < array->rows || next_array(reader, true)) && reader_ok(reader) &&
+               array_read(array, piles, 1);
     }
     bool plain = reader->cases > 0 && reader->labels.count == 0 && !reader->fields.bracketed &&
                  !reader->format.no_fast_path && reader_ok(reader);
@@ -248,6 +246,9 @@ bool text_next_triple(struct text_reader *reader, uint32_t piles[3]) {
         return false;
     }
     reader->fields.separator = SEPARATOR_UNKNOWN;
+    const struct text_place start = reader->source.place;
     return fields_skip_labels(&reader->fields, &reader->labels) &&
-           fields_three(&reader->fields, ranges, "three piles 'A B C'", piles);
+           fields_three(&reader->fields, ranges, "three piles 'A B C'", piles) &&
+           (!may_be_names(reader, start, piles) ||
+            source_fail(&reader->source, start, COUNTING_LINE));
 }

@@ -64,7 +64,6 @@ struct text_reader;
 
 // NULL for lack of memory.
 struct text_reader *text_open(struct text_input input, struct text_format format);
-// Takes NULL.
 void text_close(struct text_reader *reader);
 const struct text_report *text_report(const struct text_reader *reader);
 

@@ -2,9 +2,6 @@
 #include "gen/text/internal.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-enum { FIRST_CAPACITY = 4096 };
 
 static size_t row_limit(const struct text_reader *reader) {
     return reader->grid.cols != 0 ? reader->grid.cols : TEXT_MAX_SIDE;
@@ -30,16 +27,9 @@ bool row_make_room(struct text_reader *reader, size_t index) {
                    : source_fail(&reader->source, reader->source.place,
                                  "found a longer row, expected at most %zu columns", TEXT_MAX_SIDE);
     }
-    if (reader->used + index == reader->capacity) {
-        size_t capacity = reader->capacity > 0 ? 2 * reader->capacity : FIRST_CAPACITY;
-        uint8_t *cells = realloc(reader->cells, capacity);
-        if (cells == NULL) {
-            return source_set_error(&reader->source, TEXT_NO_MEMORY);
-        }
-        reader->cells = cells;
-        reader->capacity = capacity;
-    }
-    return true;
+    return reader->used + index < reader->capacity ||
+           source_reserve(&reader->source, &reader->cells, &reader->capacity,
+                          reader->used + index + 1);
 }
 
 static size_t read_separated(struct text_reader *reader) {

@@ -64,21 +64,31 @@ static size_t read_utf16(struct source *source, uint8_t *text, size_t room) {
     return room - decoding.room;
 }
 
+bool source_reserve(struct source *source, uint8_t **bytes, size_t *capacity, uint64_t wanted) {
+    if (wanted <= *capacity) {
+        return true;
+    }
+    uint64_t ample = wanted + wanted / 4 + SOURCE_WIDE_BYTES;
+    uint8_t *grown = ample <= PTRDIFF_MAX ? realloc(*bytes, (size_t)ample) : NULL;
+    if (grown == NULL) {
+        return source_set_error(source, TEXT_NO_MEMORY);
+    }
+    *bytes = grown;
+    *capacity = (size_t)ample;
+    return true;
+}
+
 // Moves what lies ahead to the start of a buffer that has room for `wanted` bytes and a read.
 static bool make_room(struct source *source, size_t wanted) {
     size_t count = (size_t)(source->end - source->at);
     if (source->at != source->buffer + SOURCE_MARGIN) {
         memmove(source->buffer + SOURCE_MARGIN, source->at, count);
     }
-    bool roomy = wanted + 2 * SOURCE_WIDE_BYTES <= source->capacity;
-    uint8_t *grown = roomy ? NULL : realloc(source->buffer, SOURCE_MARGIN + 2 * wanted);
-    if (grown != NULL) {
-        source->buffer = grown;
-        source->capacity = 2 * wanted;
-    }
+    bool has_room = source_reserve(source, &source->buffer, &source->capacity,
+                                   SOURCE_MARGIN + wanted + 2 * SOURCE_WIDE_BYTES);
     source->at = source->buffer + SOURCE_MARGIN;
     source->end = source->at + count;
-    return roomy || grown != NULL || source_set_error(source, TEXT_NO_MEMORY);
+    return has_room;
 }
 
 bool source_fill(struct source *source, size_t wanted) {
@@ -92,7 +102,7 @@ bool source_fill(struct source *source, size_t wanted) {
     size_t count = (size_t)(source->end - source->at);
     while (count < wanted && (!source->exhausted || source->wide_count > 0) &&
            make_room(source, wanted)) {
-        size_t room = source->capacity - count;
+        size_t room = source->capacity - SOURCE_MARGIN - count;
         count += (source->encoding == ENCODING_UTF8 ? read_some : read_utf16)(
             source, source->buffer + SOURCE_MARGIN + count,
             room < SOURCE_BYTES ? room : SOURCE_BYTES);
@@ -124,12 +134,12 @@ bool source_begins(struct source *source, const char *bytes, size_t length) {
 }
 
 bool source_start(struct source *source, struct text_input input) {
-    *source = (struct source){.capacity = SOURCE_BYTES, .place = {1, 1}, .input = input};
-    source->buffer = malloc(SOURCE_MARGIN + SOURCE_BYTES);
+    *source =
+        (struct source){.capacity = SOURCE_MARGIN + SOURCE_BYTES, .place = {1, 1}, .input = input};
+    source->buffer = calloc(source->capacity, 1);
     if (source->buffer == NULL) {
         return false;
     }
-    memset(source->buffer, 0, SOURCE_MARGIN);
     uint8_t *start = source->buffer + SOURCE_MARGIN;
     size_t count = 0;
     while (count < LONGEST_MARK && !source->exhausted) {
@@ -176,17 +186,13 @@ size_t source_skip_character(struct source *source) {
 }
 
 size_t source_skip_blanks(struct source *source) {
-    for (size_t tabs = 0;;) {
-        int byte = source_peek(source, 0);
-        if (byte == ' ' || byte == '\t') {
-            tabs += byte == '\t';
-            source_skip(source, 1);
-        } else if (byte >= 0x80 && is_blank(source_character(source, 0))) {
-            source_skip_character(source);
-        } else {
-            return tabs;
-        }
+    size_t tabs = 0;
+    for (struct character next; is_blank(next = source_character(source, 0));) {
+        tabs += next.code == '\t';
+        source->at += next.length;
+        source->place.column++;
     }
+    return tabs;
 }
 
 void source_skip_rest_of_line(struct source *source) {

@@ -16,7 +16,7 @@ enum {
 struct source {
     const uint8_t *at, *end;
     uint8_t *buffer;
-    size_t capacity; // after the margin
+    size_t capacity;
     struct text_place place;
     uint64_t first_row_line; // where row labels could start, for a hint in messages; or 0
     struct text_report report;
@@ -32,6 +32,8 @@ struct source {
 bool source_start(struct source *source, struct text_input input);
 // Reads until `wanted` bytes lie ahead, which may move them. False if the input ends before that.
 bool source_fill(struct source *source, size_t wanted);
+// Grows any of the reader's buffers to at least `wanted` bytes, or records TEXT_NO_MEMORY.
+bool source_reserve(struct source *source, uint8_t **bytes, size_t *capacity, uint64_t wanted);
 
 // The byte `ahead` of the place, or SOURCE_END.
 static inline int source_peek(struct source *source, size_t ahead) {
@@ -59,15 +61,17 @@ bool is_blank(struct character character);
 
 bool source_begins(struct source *source, const char *bytes, size_t length);
 
-// Returns its length.
+// Returns the length of the character in bytes.
 size_t source_skip_character(struct source *source);
-// Returns how many of them were tabs.
+// Returns how many of the blanks were tabs.
 size_t source_skip_blanks(struct source *source);
 // Stops at the line end.
 void source_skip_rest_of_line(struct source *source);
-// Tells whether there was one.
+// False if no line ends here.
 bool source_skip_line_end(struct source *source);
 
+// The place of an error in binary data.
+#define NOWHERE ((struct text_place){0})
 // Records TEXT_MALFORMED, and returns false.
 bool source_fail(struct source *source, struct text_place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -104,8 +108,9 @@ bool refuse_text(struct source *source, size_t length, const char *remark, const
 // More than this is prose, and not a file of cases.
 enum { MAX_TITLE_LINES = 8 };
 
-// Whether the word, given in lower case, stands there in any case.
-bool spells(struct source *source, size_t ahead, const char *word);
+// Which of the lower-case `words`, a list with a blank after each, stands there in any case; or
+// NULL.
+const char *spells(struct source *source, size_t ahead, const char *words);
 // What programs write for a missing value, such as nan.
 bool is_missing_value(struct source *source, size_t ahead);
 // A letter that does not start a missing value. A byte of another encoding counts as a letter.

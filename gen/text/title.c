@@ -9,7 +9,7 @@ static bool splits_words(struct source *source, size_t ahead) {
     return ends_field(source, ahead) || (byte != 0 && strchr("\"[()=", byte) != NULL);
 }
 
-static bool skip_title_line(struct source *source, struct title_numbers *numbers) {
+static bool skip_title_line(struct source *source, bool triples, struct text_place *number) {
     struct text_place last = {0}, before_last = {0}; // of the last two words, if they are numbers
     bool in_word = false;
     for (int byte; !ends_line(byte = source_peek(source, 0)); source_skip_character(source)) {
@@ -23,17 +23,16 @@ static bool skip_title_line(struct source *source, struct title_numbers *numbers
             bool is_number = length > 0 && splits_words(source, length);
             before_last = is_number ? last : (struct text_place){0};
             last = is_number ? source->place : (struct text_place){0};
-            numbers->first = numbers->first.line == 0 ? last : numbers->first;
+            *number = number->line == 0 && !triples ? last : *number;
         }
     }
-    numbers->closing_pair = numbers->closing_pair.line == 0 ? before_last : numbers->closing_pair;
+    *number = number->line == 0 ? before_last : *number;
     return true;
 }
 
-bool title_skip(struct fields *fields, struct title_numbers *numbers) {
+bool title_skip(struct fields *fields, bool triples, struct text_place *number) {
     struct source *source = fields->source;
     struct text_report *report = &source->report;
-    *numbers = (struct title_numbers){0};
     while (fields_next_line(fields)) {
         if (report->title_lines == MAX_TITLE_LINES ||
             !is_word(source, source_peek(source, 0) == '"')) {
@@ -42,7 +41,7 @@ bool title_skip(struct fields *fields, struct title_numbers *numbers) {
         if (report->title_lines++ == 0) {
             report->title_line = source->place.line;
         }
-        if (!skip_title_line(source, numbers)) {
+        if (!skip_title_line(source, triples, number)) {
             return false;
         }
     }

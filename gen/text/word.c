@@ -16,23 +16,21 @@ static bool is_letter(uint32_t code) {
     return code >= 0x80 || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
 }
 
-bool spells(struct source *source, size_t ahead, const char *word) {
-    for (; *word != '\0'; word++, ahead++) {
-        if ((source_peek(source, ahead) | 0x20) != *word) {
-            return false;
+const char *spells(struct source *source, size_t ahead, const char *words) {
+    for (const char *word = words; *word != '\0'; word = strchr(word, ' ') + 1) {
+        size_t same = 0;
+        while (word[same] != ' ' && (source_peek(source, ahead + same) | 0x20) == word[same]) {
+            same++;
+        }
+        if (word[same] == ' ' && !is_letter(source_character(source, ahead + same).code)) {
+            return word;
         }
     }
-    return !is_letter(source_character(source, ahead).code);
+    return NULL;
 }
 
 bool is_missing_value(struct source *source, size_t ahead) {
-    static const char *const values[] = {"nan", "inf", "infinity", "na", "n/a", "null"};
-    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++) {
-        if (spells(source, ahead, values[i])) {
-            return true;
-        }
-    }
-    return false;
+    return spells(source, ahead, "nan inf infinity na n/a null ") != NULL;
 }
 
 bool is_word(struct source *source, size_t ahead) {

@@ -60,6 +60,8 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
         "name,a,b,c\nx,1,3,4\ny,2,2,3\nz,1,2,4\n",
         "x,1,3,4\ny,2,2,3\nz,1,2,4\n",
         " a b c\n0 1 3 4\n1 2 2 3\n0 1 2 4\n",
+        "north,mid,south\n7,1,1,3,4\n7,5,2,2,3\n9,2,1,2,4\n",
+        "0,1,2\n0,0,1,3,4\n0,1,2,2,3\n1,0,1,2,4\n",
         "#,a,b,c\n1,1,3,4\n2,2,2,3\n3,1,2,4\n",
         "# id,a,b,c\n0,1,3,4\n1,2,2,3\n2,1,2,4\n",
         "     a  b  c\n0 0  1  3  4\n1 1  2  2  3\n2 0  1  2  4\n",
@@ -83,6 +85,27 @@ static void a_doubtful_first_column_needs_an_option(void **state) {
                                        .header = HEADER_PRESENT,
                                        .columns = COLUMNS_LABELLED},
                   headed, strlen(headed), "5 6/|7/8/|", NULL);
+}
+
+static void two_levels_of_labels_show_under_any_words(void **state) {
+    (void)state;
+    const char *table = "north south\n0 0 5 6\n0 1 7 8\n1 0 9 9\n1 1 3 4\n";
+    refuses(SURFACE, table, "2:1: found a first column", "--row-labels");
+    with_option(COLUMNS_LABELLED, SURFACE, table, "5 6/7 8/9 9/3 4/|", NULL);
+}
+
+static void default_names_are_not_taken_for_piles(void **state) {
+    (void)state;
+    static const char *const tables[] = {"0,1,2\n5,6,7\n", "0\t1\t2\r\n5\t6\t7", " 0 1 2\n 5 6 7"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        refuses(STONES, tables[i], "may be column labels", "--no-header");
+        check_reading((struct text_format){.max_value = STONES, .header = HEADER_ABSENT}, tables[i],
+                      strlen(tables[i]), "0 1 2|5 6 7|", NULL);
+    }
+    accepts(STONES, ",0,1,2\n0,5,6,7\n", "5 6 7|");
+    accepts(STONES, "0,1,2\n0,5,6,7\n", "5 6 7|");
+    accepts(STONES, "0 1 2\n5 6 7\n", "0 1 2|5 6 7|");
+    accepts(STONES, "0,1,2\n", "0 1 2|");
 }
 
 static void a_title_is_no_sign_of_labels(void **state) {
@@ -209,6 +232,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(labels_that_the_layout_shows_are_skipped),
         cmocka_unit_test(a_doubtful_first_column_needs_an_option),
+        cmocka_unit_test(two_levels_of_labels_show_under_any_words),
+        cmocka_unit_test(default_names_are_not_taken_for_piles),
         cmocka_unit_test(a_title_is_no_sign_of_labels),
         cmocka_unit_test(capitals_and_spacing_decide_nothing),
         cmocka_unit_test(a_raster_of_a_map_is_named),

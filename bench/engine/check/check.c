@@ -167,7 +167,7 @@ static bool reduce_and_save(struct check *check, const struct check_target *targ
     struct check_failure failure = {found, buffer_text(&first_size), .source = source};
     bool ok = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
                      check->request->observer, &failure, check->failure);
-    failure.repeats |= !ok; // interrupted, so nothing is known against it
+    failure.repeats |= !ok; // if interrupted, do not report it as flaky
     if (found->batch.problem->has_text) {
         failure.saved = *saved =
             stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, check->failure);

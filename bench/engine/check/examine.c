@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-// A built-in variant may be too slow for a case of this many items. On a smaller, it must be stuck.
+// A built-in variant may be too slow for a case of this many items. Below it, a timeout is a hang.
 enum { LARGE_ITEMS = 1 << 16 };
 // The least time that a reference gets.
 static const double REFERENCE_SECONDS = 60;
@@ -110,8 +110,8 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
     return ok;
 }
 
-// How cases are grouped here is no fault of the contestant's, so after a timeout each gets the
-// limit to itself. If together they then take far less than the limit, it had hung.
+// After a batch has timed out, each case gets the whole limit to itself. The timeout still counts
+// if they then take far less than the limit together, since the contestant must have hung.
 static bool run_singly(struct examination *examination, const size_t *cases, size_t count,
                        struct counterexample *found) {
     enum { FAR_LESS = 4 };

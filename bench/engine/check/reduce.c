@@ -72,33 +72,30 @@ static void drop_cases(struct reducer *reducer) {
     }
 }
 
-static bool reduce_with(struct reducer *reducer) {
-    const struct counterexample *best = reducer->best;
-    if (best->state.failed_case != UNKNOWN_COUNT) {
-        try_cases(reducer, (struct span){(size_t)best->state.failed_case, 1}, true);
-    }
-    if (!reducer->broken && best->batch.cases > 1 &&
-        try_cases(reducer, (struct span){0, best->batch.cases}, true) == TRIAL_FAILS) {
-        drop_cases(reducer);
-    }
-    if (reducer->broken || best->batch.cases > 1 || !reducer->reduced->repeats) {
-        return !reducer->broken;
-    }
-    struct case_view failing = batch_case(&best->batch, 0);
-    return minimize_case(&reducer->examiner.target->hunt, &failing,
-                         (struct trial){reducer, run_trial}, reducer->failure) &&
-           !reducer->broken;
-}
-
 bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
             struct check_failure *reduced, struct failure *failure) {
+    struct counterexample *best = reduced->counterexample;
     struct check_target failing_row = *target;
-    failing_row.rows.items += reduced->counterexample->row;
+    failing_row.rows.items += best->row;
     failing_row.rows.count = 1;
-    struct reducer reducer = {
-        examiner_create(&failing_row, UINT64_MAX), observer,           .seconds = seconds,
-        .best = reduced->counterexample,           .reduced = reduced, .failure = failure};
-    bool ok = reduce_with(&reducer);
+    struct reducer reducer = {examiner_create(&failing_row, UINT64_MAX),
+                              observer,
+                              .seconds = seconds,
+                              .best = best,
+                              .reduced = reduced,
+                              .failure = failure};
+    if (best->state.failed_case != UNKNOWN_COUNT) {
+        try_cases(&reducer, (struct span){(size_t)best->state.failed_case, 1}, true);
+    }
+    if (!reducer.broken && best->batch.cases > 1 &&
+        try_cases(&reducer, (struct span){0, best->batch.cases}, true) == TRIAL_FAILS) {
+        drop_cases(&reducer);
+    }
+    bool ok = true;
+    if (!reducer.broken && best->batch.cases == 1 && reduced->repeats) {
+        struct case_view failing = batch_case(&best->batch, 0);
+        ok = minimize_case(&target->hunt, &failing, (struct trial){&reducer, run_trial}, failure);
+    }
     examiner_free(&reducer.examiner);
-    return ok;
+    return ok && !reducer.broken;
 }

@@ -1,9 +1,13 @@
-// A grid's size and defaults, and how kernels are called on a batch of grids.
+// Batches of grids: how they are made, read and written, and how kernels are called on them.
 #include "bench/problems/grid/grid.h"
+
+#include "gen/text/writer.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     // More than a branch predictor can learn.
@@ -13,6 +17,32 @@ enum {
 };
 
 typedef kr_status user_grid_function(const uint8_t *, size_t, size_t, size_t, uint64_t *);
+
+// Where a grid of so many cells starts, when what is before it ends at `end`.
+static size_t grid_offset(size_t end, size_t cells) {
+    return cells < LAYOUT_ALIGNMENT ? end : layout_align(end);
+}
+
+static kr_grid grid_at(const struct batch *batch, size_t index) {
+    const struct layout_grid *grid = (const struct layout_grid *)layout_section(batch, 0) + index;
+    return (kr_grid){(const uint8_t *)batch->bytes + grid->offset, grid->rows, grid->cols,
+                     grid->cols};
+}
+
+// The first grid of a span, and as many of the next as have its size and lie evenly spaced.
+static kr_grids grid_run(const struct batch *batch, struct span span) {
+    const struct layout_grid *grids =
+        (const struct layout_grid *)layout_section(batch, 0) + span.first;
+    kr_grid first = grid_at(batch, span.first);
+    size_t cells = first.rows * first.cols, pitch = grid_offset(cells, cells);
+    size_t count = batch->one_size ? span.count : 1;
+    while (count < span.count && grids[count].rows == first.rows &&
+           grids[count].cols == first.cols &&
+           grids[count].offset == grids->offset + count * pitch) {
+        count++;
+    }
+    return (kr_grids){first.cells, first.rows, first.cols, pitch, count};
+}
 
 static bool complete_recipe(const struct problem *problem, struct recipe complete[MAX_RECIPES],
                             struct failure *failure) {
@@ -28,6 +58,137 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
             cells > MAX_PAIRED_CELLS ? 1 : clamp(BATCH_CELLS / cells / 2 * 2, 2, MAX_SMALL_CASES);
     }
     return true;
+}
+
+void grid_fill(const struct generator *generator, size_t index, const struct gen_band *band) {
+    struct gen_case grid = generator->first_case;
+    grid.index = index;
+    gen_fill(generator->shape, &grid, band);
+}
+
+static bool grid_generate(struct batch_builder *builder, const struct recipe *recipe,
+                          struct failure *failure) {
+    size_t cols = recipe->m, cells = recipe->n * cols, pitch = grid_offset(cells, cells);
+    struct layout_grid *directory = NULL;
+    if (!memory_admits((double)recipe->batch * (double)(pitch + sizeof *directory),
+                       builder->memory_limit, "the workload", failure) ||
+        !builder_grow(builder, LAYOUT_ALIGNMENT + recipe->batch * pitch, failure) ||
+        (directory = builder_add_section(builder, 0, recipe->batch, sizeof *directory, failure)) ==
+            NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < recipe->batch; i++) {
+        directory[i] =
+            (struct layout_grid){LAYOUT_ALIGNMENT + i * pitch, (uint32_t)recipe->n, (uint32_t)cols};
+    }
+    struct generator generator = recipe_generator(builder->problem, recipe);
+    struct gen_cut cut = gen_cut_batch(recipe->batch, recipe->n, cols);
+#pragma omp parallel for schedule(dynamic) if (cut.pieces > 1)
+    for (uint64_t index = 0; index < cut.pieces; index++) {
+        struct gen_piece piece = gen_piece_at(&cut, index);
+        for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
+            struct gen_band band = {builder->bytes + directory[i].offset + piece.first_row * cols,
+                                    piece.first_row, piece.rows, cols};
+            grid_fill(&generator, i, &band);
+        }
+    }
+    return true;
+}
+
+static bool grid_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                      struct failure *failure) {
+    size_t end = LAYOUT_ALIGNMENT;
+    for (const struct case_view *grid = cases; grid < cases + count; grid++) {
+        end = grid_offset(end, grid->rows * grid->cols) + grid->rows * grid->cols;
+    }
+    struct layout_grid *directory =
+        builder_grow(builder, end, failure)
+            ? builder_add_section(builder, 0, count, sizeof *directory, failure)
+            : NULL;
+    end = LAYOUT_ALIGNMENT;
+    for (size_t i = 0; directory != NULL && i < count; i++) {
+        size_t cells = cases[i].rows * cases[i].cols, offset = grid_offset(end, cells);
+        directory[i] =
+            (struct layout_grid){offset, (uint32_t)cases[i].rows, (uint32_t)cases[i].cols};
+        memcpy(builder->bytes + offset, cases[i].cells, cells);
+        end = offset + cells;
+    }
+    return directory != NULL;
+}
+
+static bool grid_check_layout(struct batch *batch) {
+    if (!layout_has_section(batch, 0, sizeof(struct layout_grid))) {
+        return false;
+    }
+    const struct layout_grid *grids = layout_section(batch, 0);
+    for (size_t i = 0; i < batch->cases; i++) {
+        uint64_t cells = (uint64_t)grids[i].rows * grids[i].cols;
+        if (cells == 0 || grids[i].rows > KR_MAX_SIDE || grids[i].cols > KR_MAX_SIDE ||
+            !layout_holds(batch, grids[i].offset, cells)) {
+            return false;
+        }
+        batch->items += cells;
+    }
+    batch->one_size = grid_run(batch, (struct span){0, batch->cases}).count == batch->cases;
+    return true;
+}
+
+static void grid_write(const struct case_view *grid, struct buffer *text) {
+    char *line = xcalloc(grid->cols, TEXT_CELL_BYTES);
+    buffer_printf(text, "%zu %zu\n", grid->rows, grid->cols);
+    for (size_t row = 0; row < grid->rows; row++) {
+        char *end = text_write_rows(line, grid->cells + row * grid->cols, 1, grid->cols);
+        buffer_append(text, line, (size_t)(end - line));
+    }
+    free(line);
+}
+
+static bool collect_grid(struct batch_builder *builder, struct input *input,
+                         struct failure *failure) {
+    struct layout_grid grid = {0};
+    struct text_band band;
+    while (input_next_band(input, &band)) {
+        // A grid small enough to go unaligned comes in one band.
+        size_t cells = band.rows * band.cols;
+        size_t offset = grid.rows == 0 ? grid_offset(builder->size, cells) : builder->size;
+        if (!input_admits(input, builder, offset + cells, failure) ||
+            !builder_grow(builder, offset + cells, failure)) {
+            return false;
+        }
+        memcpy(builder->bytes + offset, band.cells, cells);
+        grid.offset = grid.rows == 0 ? offset : grid.offset;
+        grid.rows += (uint32_t)band.rows;
+        grid.cols = (uint32_t)band.cols;
+    }
+    return input_check(input, failure) &&
+           input_add_record(input, builder, &grid, sizeof grid, failure);
+}
+
+static bool grid_read(struct batch_builder *builder, struct input *input, struct failure *failure) {
+    bool ok = true;
+    while (ok && text_next_grid(input->reader)) {
+        ok = collect_grid(builder, input, failure);
+    }
+    struct layout_grid *directory =
+        ok && input_check(input, failure)
+            ? builder_add_section(builder, 0, input->cases, sizeof *directory, failure)
+            : NULL;
+    for (size_t i = 0; directory != NULL && i < input->cases; i++) {
+        directory[i] = ((const struct layout_grid *)input->records.data)[i];
+    }
+    return directory != NULL;
+}
+
+static char *grid_write_piece(const struct generator *generator, struct gen_piece piece,
+                              uint8_t *cells, char *text) {
+    const struct gen_case *grid = &generator->first_case;
+    const uint32_t sides[2] = {(uint32_t)grid->rows, (uint32_t)grid->cols};
+    for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
+        grid_fill(generator, i, &(struct gen_band){cells, piece.first_row, piece.rows, grid->cols});
+        text = piece.first_row == 0 ? text_write_line(text, sides, 2) : text;
+        text = text_write_rows(text, cells, piece.rows, grid->cols);
+    }
+    return text;
 }
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
@@ -69,16 +230,7 @@ struct owned_case grid_allocate(size_t rows, size_t cols) {
     return (struct owned_case){{.cells = cells, .rows = rows, .cols = cols}, cells};
 }
 
-// The top left corner, in the grid's proportions as far as its shorter side allows.
-static struct owned_case miniature(const struct case_view *grid, double share) {
-    size_t rows, cols;
-    if (grid->rows < grid->cols) {
-        rows = part_of(grid->rows, sqrt(share));
-        cols = part_of(grid->cols, share * (double)grid->rows / (double)rows);
-    } else {
-        cols = part_of(grid->cols, sqrt(share));
-        rows = part_of(grid->rows, share * (double)grid->cols / (double)cols);
-    }
+struct owned_case grid_corner(const struct case_view *grid, size_t rows, size_t cols) {
     struct owned_case corner = grid_allocate(rows, cols);
     for (size_t row = 0; row < rows; row++) {
         memcpy(corner.cells + row * cols, grid->cells + row * grid->cols, cols);
@@ -86,25 +238,28 @@ static struct owned_case miniature(const struct case_view *grid, double share) {
     return corner;
 }
 
-static kr_status solve_runs(kr_grids_kernel *kernel, const kr_context *context,
-                            const struct batch *batch, struct span span, uint64_t *answers) {
-    kr_status status = KR_OK;
-    while (status == KR_OK && span.count > 0) {
-        kr_grids run = grid_run(batch, span);
-        status = kernel(context, &run, answers + span.first);
-        span = (struct span){span.first + run.count, span.count - run.count};
-    }
-    return status;
+// In the grid's proportions, as far as its shorter side allows.
+static struct owned_case miniature(const struct case_view *grid, double share) {
+    size_t shorter = MIN(grid->rows, grid->cols), across = part_of(shorter, sqrt(share));
+    size_t along = part_of(MAX(grid->rows, grid->cols), share * (double)shorter / (double)across);
+    return grid->rows < grid->cols ? grid_corner(grid, across, along)
+                                   : grid_corner(grid, along, across);
 }
 
 static kr_status solve(const struct solver *solver, const kr_context *context,
                        const struct batch *batch, struct span span, void *answers) {
     user_grid_function *user = (user_grid_function *)solver->user_function;
-    if (solver_takes_many(solver, batch->problem)) {
-        return solve_runs(solver->kernel->grids, context, batch, span, answers);
-    }
+    const size_t end = span.first + span.count;
     kr_status status = KR_OK;
-    for (size_t i = span.first; status == KR_OK && i < span.first + span.count; i++) {
+    if (solver_takes_many(solver, batch->problem)) {
+        for (size_t i = span.first; status == KR_OK && i < end;) {
+            kr_grids run = grid_run(batch, (struct span){i, end - i});
+            status = solver->kernel->grids(context, &run, (uint64_t *)answers + i);
+            i += run.count;
+        }
+        return status;
+    }
+    for (size_t i = span.first; status == KR_OK && i < end; i++) {
         kr_grid grid = grid_at(batch, i);
         uint64_t *answer = (uint64_t *)answers + i;
         status = user != NULL ? user(grid.cells, grid.rows, grid.cols, grid.stride, answer)
@@ -113,7 +268,7 @@ static kr_status solve(const struct solver *solver, const kr_context *context,
     return status;
 }
 
-// In one sweep, padding included: a call for each small grid would be no floor.
+// In one sweep, padding included: a call for each small grid would cost more than the reading.
 static uint8_t read_floor(const struct batch *batch, struct span span) {
     if (span.count == 0) {
         return 0;

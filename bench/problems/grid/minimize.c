@@ -2,6 +2,7 @@
 #include "bench/problems/grid/grid.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     // Small enough to work through by hand.
@@ -51,41 +52,35 @@ static bool try_without(struct minimizer *minimizer, enum axes axes, size_t firs
     return minimizer_try(minimizer, smaller);
 }
 
-static bool drop_blocks(struct minimizer *minimizer, enum axes axes, size_t block) {
-    bool dropped = false;
+static void drop_blocks(struct minimizer *minimizer, enum axes axes, size_t block) {
     for (size_t first = 0; !minimizer->stopped;) {
         size_t length = length_along(&minimizer->best.view, axes);
         if (first + block > length || length - block < minimizer->hunt->bounds->min_side) {
             break;
         }
-        if (try_without(minimizer, axes, first, block)) {
-            dropped = true;
-        } else {
+        if (!try_without(minimizer, axes, first, block)) {
             first = next_block(first, block, length);
         }
     }
-    return dropped;
 }
 
+// Goes on until a whole round drops nothing. Returns whether any band went.
 static bool drop_bands(struct minimizer *minimizer) {
     const struct case_view *grid = &minimizer->best.view;
-    bool dropped = false;
-    size_t longer = grid->rows > grid->cols ? grid->rows : grid->cols;
-    for (size_t block = largest_block(longer); block > 0; block /= 2) {
-        dropped |= drop_blocks(minimizer, COLUMNS, block);
-        dropped |= drop_blocks(minimizer, ROWS, block);
-    }
-    // A failure may need the grid to stay square.
-    for (size_t block = largest_block(longer); block > 0 && grid->rows == grid->cols; block /= 2) {
-        dropped |= drop_blocks(minimizer, BOTH, block);
-    }
-    return dropped;
-}
-
-static struct owned_case copy_of(const struct case_view *grid) {
-    struct owned_case copy = grid_allocate(grid->rows, grid->cols);
-    memcpy(copy.cells, grid->cells, grid->rows * grid->cols);
-    return copy;
+    size_t cells = cells_of(minimizer), before;
+    do {
+        before = cells_of(minimizer);
+        size_t widest = largest_block(MAX(grid->rows, grid->cols));
+        for (size_t block = widest; block > 0; block /= 2) {
+            drop_blocks(minimizer, COLUMNS, block);
+            drop_blocks(minimizer, ROWS, block);
+        }
+        // A failure may need the grid to stay square.
+        for (size_t block = widest; block > 0 && grid->rows == grid->cols; block /= 2) {
+            drop_blocks(minimizer, BOTH, block);
+        }
+    } while (cells_of(minimizer) < before);
+    return before < cells;
 }
 
 // Lowers the cells of a block to `ceiling`, if any is above it.
@@ -97,7 +92,8 @@ static bool try_capped(struct minimizer *minimizer, size_t first, size_t count, 
     if (first == end) {
         return false;
     }
-    struct owned_case lower = copy_of(&minimizer->best.view);
+    const struct case_view *grid = &minimizer->best.view;
+    struct owned_case lower = grid_corner(grid, grid->rows, grid->cols);
     for (size_t i = first; i < end; i++) {
         lower.cells[i] = lower.cells[i] > ceiling ? ceiling : lower.cells[i];
     }
@@ -128,7 +124,7 @@ static bool try_pattern(struct minimizer *minimizer, size_t rows, size_t cols, e
     return minimizer_try(minimizer, grid_paint(rows, cols, pattern, minimizer->hunt->bounds, seed));
 }
 
-// No move may lead from a large failing grid to a small one, though there is one.
+// A small grid may fail too, though no dropping of bands leads to it.
 static bool try_small_grids(struct minimizer *minimizer) {
     size_t least = minimizer->hunt->bounds->min_side;
     for (size_t cells = 1; cells <= SMALL_CELLS; cells++) {
@@ -143,22 +139,16 @@ static bool try_small_grids(struct minimizer *minimizer) {
     return false;
 }
 
-static void drop_all_bands(struct minimizer *minimizer) {
-    while (drop_bands(minimizer)) {
-    }
-}
-
 void grid_minimize(struct minimizer *minimizer, const struct case_view *failing) {
-    minimizer->best = copy_of(failing);
+    minimizer->best = grid_corner(failing, failing->rows, failing->cols);
     const struct case_view *grid = &minimizer->best.view;
-    drop_all_bands(minimizer);
+    drop_bands(minimizer);
     // A checkerboard has the largest answer for its size, so it overflows in the fewest cells.
     if (cells_of(minimizer) > SMALL_CELLS &&
         (try_small_grids(minimizer) ||
          try_pattern(minimizer, grid->rows, grid->cols, PATTERN_CHECKERED, 0))) {
-        drop_all_bands(minimizer);
+        drop_bands(minimizer);
     }
     while (lower_values(minimizer) && drop_bands(minimizer)) {
-        drop_all_bands(minimizer);
     }
 }

@@ -91,7 +91,7 @@ static const struct layout_text *entry_at(const struct batch *batch, size_t inde
     return (const struct layout_text *)layout_section(batch, 0) + index;
 }
 
-// Only this process has made it, so there is nothing to doubt. An empty input counts as an item.
+// This process made the batch, so its layout needs no check. An empty input counts as an item.
 static bool check_layout(struct batch *batch) {
     for (size_t i = 0; i < batch->cases; i++) {
         batch->items += clamp(entry_at(batch, i)->input.size, 1, UINT64_MAX);

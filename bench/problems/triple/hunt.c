@@ -32,37 +32,23 @@ static uint64_t exhaustive_length(const struct hunt *hunt) {
     return PILE_VALUES * PILE_VALUES * PILE_VALUES;
 }
 
-// The triples whose largest offset is `top` form a shell around a cube of side `top`, made of three
-// faces according to which pile is the first at the top.
-static void triple_at(uint32_t index, uint32_t offsets[3]) {
-    uint32_t top = 0;
+// Every small triple, by its largest pile. Those whose largest is `top` stones above the least come
+// in three groups, according to which pile is the first of that size.
+static struct owned_case exhaustive_case(const struct hunt *hunt, uint64_t index) {
+    uint32_t low = (uint32_t)hunt->bounds->min_value, top = 0;
     while ((top + 1) * (top + 1) * (top + 1) <= index) {
         top++;
     }
-    index -= top * top * top;
-    for (int face = 2; face >= 0; face--) {
-        uint32_t rest = index, face_size = 1;
-        for (int pile = 2; pile >= 0; pile--) {
-            uint32_t choices = pile == face ? 1 : pile < face ? top : top + 1;
-            offsets[pile] = pile == face || choices == 0 ? top : rest % choices;
-            rest /= choices ? choices : 1;
-            face_size *= choices;
-        }
-        if (index < face_size) {
-            return;
-        }
-        index -= face_size;
+    uint32_t rest = (uint32_t)index - top * top * top, side = top + 1;
+    if (top > 0 && rest < top * top) {
+        return (struct owned_case){.view.piles = {low + rest / top, low + rest % top, low + top}};
     }
-}
-
-// Every small triple, by its largest pile.
-static struct owned_case exhaustive_case(const struct hunt *hunt, uint64_t index) {
-    struct owned_case triple = {0};
-    triple_at((uint32_t)index, triple.view.piles);
-    for (int i = 0; i < 3; i++) {
-        triple.view.piles[i] += (uint32_t)hunt->bounds->min_value;
+    rest -= top * top;
+    if (rest < top * side) {
+        return (struct owned_case){.view.piles = {low + rest / side, low + top, low + rest % side}};
     }
-    return triple;
+    rest -= top * side;
+    return (struct owned_case){.view.piles = {low + top, low + rest / side, low + rest % side}};
 }
 
 static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {

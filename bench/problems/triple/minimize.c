@@ -59,21 +59,16 @@ static bool move_and_halve(struct minimizer *minimizer) {
     return false;
 }
 
-// Takes `amount` from each pile whose bit is set in `which`.
-static bool try_less(struct minimizer *minimizer, unsigned which, int64_t amount) {
-    int64_t piles[3];
-    for (unsigned i = 0; i < 3; i++) {
-        piles[i] = minimizer->best.view.piles[i] - (which >> i & 1 ? amount : 0);
-    }
-    return try_piles(minimizer, piles);
-}
-
+// Takes ever fewer stones (... 12, 6, 3, 1), first from all the piles and then from each alone.
 static bool take_away(struct minimizer *minimizer) {
-    static const unsigned choices[] = {7, 1, 2, 4};
+    static const int64_t choices[][3] = {{1, 1, 1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const uint32_t *piles = minimizer->best.view.piles;
     bool taken = false;
-    for (int i = 0; i < 4; i++) {
-        for (int64_t amount = INT64_C(3) << 29; amount > 0; amount /= 2) { // ... 12, 6, 3, 1
-            taken |= try_less(minimizer, choices[i], amount);
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        for (int64_t amount = INT64_C(3) << 29; amount > 0; amount /= 2) {
+            taken |= try_piles(minimizer, (const int64_t[]){piles[0] - choices[i][0] * amount,
+                                                            piles[1] - choices[i][1] * amount,
+                                                            piles[2] - choices[i][2] * amount});
         }
     }
     return taken;
@@ -84,7 +79,7 @@ void triple_minimize(struct minimizer *minimizer, const struct case_view *failin
     while (divide_by_common_primes(minimizer) || move_and_halve(minimizer) ||
            try_divided(minimizer, 2) || take_away(minimizer)) {
     }
-    // No move may lead from a large failing triple to a small one, though there is one.
+    // A small triple may fail too, though no move leads to it.
     for (uint64_t i = 0; i < SMALL_TRIPLES && largest_pile(minimizer->best.view.piles) > SMALL_PILE;
          i++) {
         minimizer_try(minimizer, triple_hunt.makers[HUNT_EXHAUSTIVE](minimizer->hunt, i));

@@ -1,7 +1,8 @@
-// A triple's size, defaults and picture, and how kernels are called on a batch of triples.
+// Batches of triples: how they are made, read and written, and how kernels are called on them.
 #include "bench/problems/triple/triple.h"
 
 #include "bench/base/text.h"
+#include "gen/text/writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@ enum {
     SEARCH_WORK = 64 * 500 * 500,
     // Two of each kind that the default shape mixes.
     MIN_SEARCH_TRIPLES = 6,
+    MIN_PARALLEL_TRIPLES = 4096,
 };
 
 typedef kr_status user_triples_function(const uint32_t *, const uint32_t *, const uint32_t *,
@@ -32,6 +34,95 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
         complete[1].closed_forms_only = true;
     }
     return true;
+}
+
+void triple_fill(const struct generator *generator, size_t index, uint32_t piles[3]) {
+    struct gen_case triple = generator->first_case;
+    triple.index = index;
+    generator->shape->triple(&triple, piles);
+}
+
+// Ends the layout with the sections for `cases` cases, for triple_set to fill.
+static bool triple_add_piles(struct batch_builder *builder, size_t cases, struct failure *failure) {
+    bool added = true;
+    for (size_t i = 0; added && i < 3; i++) {
+        added = builder_add_section(builder, i, cases, sizeof(uint32_t), failure) != NULL;
+    }
+    return added;
+}
+
+static void triple_set(struct batch_builder *builder, size_t index, const uint32_t piles[3]) {
+    for (size_t i = 0; i < 3; i++) {
+        ((uint32_t *)(builder->bytes + builder->header.offsets[i]))[index] = piles[i];
+    }
+}
+
+static bool triple_generate(struct batch_builder *builder, const struct recipe *recipe,
+                            struct failure *failure) {
+    if (!triple_add_piles(builder, recipe->batch, failure)) {
+        return false;
+    }
+    struct generator generator = recipe_generator(builder->problem, recipe);
+#pragma omp parallel for if (recipe->batch >= MIN_PARALLEL_TRIPLES)
+    for (size_t i = 0; i < recipe->batch; i++) {
+        uint32_t piles[3];
+        triple_fill(&generator, i, piles);
+        triple_set(builder, i, piles);
+    }
+    return true;
+}
+
+static bool triple_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
+                        struct failure *failure) {
+    bool added = triple_add_piles(builder, count, failure);
+    for (size_t i = 0; added && i < count; i++) {
+        triple_set(builder, i, cases[i].piles);
+    }
+    return added;
+}
+
+static bool triple_check_layout(struct batch *batch) {
+    batch->items = batch->cases;
+    return layout_has_section(batch, 0, sizeof(uint32_t)) &&
+           layout_has_section(batch, 1, sizeof(uint32_t)) &&
+           layout_has_section(batch, 2, sizeof(uint32_t));
+}
+
+static void triple_write(const struct case_view *triple, struct buffer *text) {
+    char line[TEXT_LINE_BYTES];
+    buffer_append(text, line, (size_t)(text_write_line(line, triple->piles, 3) - line));
+}
+
+static bool triple_read(struct batch_builder *builder, struct input *input,
+                        struct failure *failure) {
+    uint32_t piles[3];
+    bool ok = true;
+    while (ok && text_next_triple(input->reader, piles)) {
+        ok = input_add_record(input, builder, piles, sizeof piles, failure);
+    }
+    ok = ok && input_check(input, failure) && triple_add_piles(builder, input->cases, failure);
+    for (size_t i = 0; ok && i < input->cases; i++) {
+        triple_set(builder, i, (const uint32_t *)input->records.data + 3 * i);
+    }
+    return ok;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is that of write_piece
+static char *triple_write_piece(const struct generator *generator, struct gen_piece piece,
+                                uint8_t *cells, char *text) {
+    (void)cells;
+    for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
+        uint32_t piles[3];
+        triple_fill(generator, i, piles);
+        text = text_write_line(text, piles, 3);
+    }
+    return text;
+}
+
+static kr_triples triples_in(const struct batch *batch, struct span span) {
+    const uint32_t *a = layout_section(batch, 0), *b = layout_section(batch, 1);
+    const uint32_t *c = layout_section(batch, 2);
+    return (kr_triples){a + span.first, b + span.first, c + span.first, span.count};
 }
 
 static struct case_view view_at(const struct batch *batch, size_t index) {

@@ -11,8 +11,6 @@ enum { MASK_ONE = 255 };
 // Stands for any value that is not a whole number of 32 bits.
 #define UNFIT UINT32_MAX
 
-static const struct text_place nowhere = {0};
-
 static double half_value(uint64_t bits) {
     // The same bits in a double's fields are smaller by the difference of the exponents' biases.
     uint64_t moved = (bits & 0x7fff) << 42;
@@ -76,21 +74,16 @@ static bool is_text(const struct array_layout *layout) {
     return layout->element == ELEMENT_DIGIT || layout->element == ELEMENT_DECIMAL;
 }
 
-// A run is a row or a column, whichever the file stores together.
-struct run_place {
-    uint64_t run, index;
-};
-
-static bool refuse_cut(struct array *array, uint64_t whole_runs) {
+static bool refuse_cut(struct array *array) {
     const struct array_layout *layout = &array->layout;
-    return source_fail(array->source, nowhere,
+    return source_fail(array->source, NOWHERE,
                        "the %s is cut off after %" PRIu64 " whole %s%s, or its header claims too "
                        "much: %" PRIu64 " rows of %" PRIu64 " columns; write the file again",
-                       layout->name, whole_runs, layout->by_columns ? "column" : "row",
-                       whole_runs == 1 ? "" : "s", layout->rows, layout->cols);
+                       layout->name, array->run, layout->by_columns ? "column" : "row",
+                       array->run == 1 ? "" : "s", layout->rows, layout->cols);
 }
 
-static bool refuse_value(struct array *array, struct run_place at, double value) {
+static bool refuse_value(struct array *array, double value) {
     const struct array_layout *layout = &array->layout;
     bool mask = array->range->max == 1, image = layout->max != UNFIT;
     char expected[64];
@@ -104,11 +97,12 @@ static bool refuse_value(struct array *array, struct run_place at, double value)
                                     : "scale it with pamdepth 255";
     const char *array_remedy = mask ? "threshold it, as in numpy.save('mask.npy', a > 0)"
                                     : "round and clip it with numpy.rint and numpy.clip";
-    return source_fail(
-        array->source, nowhere,
-        "found %.17g in row %" PRIu64 ", column %" PRIu64 " of the %s, expected %s; %s", value,
-        1 + (layout->by_columns ? at.index : at.run), 1 + (layout->by_columns ? at.run : at.index),
-        layout->name, expected, image ? image_remedy : array_remedy);
+    return source_fail(array->source, NOWHERE,
+                       "found %.17g in row %" PRIu64 ", column %" PRIu64
+                       " of the %s, expected %s; %s",
+                       value, 1 + (layout->by_columns ? array->index : array->run),
+                       1 + (layout->by_columns ? array->run : array->index), layout->name, expected,
+                       image ? image_remedy : array_remedy);
 }
 
 // Returns the index of the first value that is not allowed, or `count`.
@@ -131,86 +125,73 @@ static size_t find_unfit(struct array *array, const uint32_t *values, size_t cou
     return index;
 }
 
-static bool read_chunk(struct array *array, struct run_place at, uint32_t *values, size_t count) {
+// Reads the next values of a run into the chunk.
+static bool read_chunk(struct array *array, size_t count) {
     const struct array_layout *layout = &array->layout;
     struct source *source = array->source;
+    uint32_t *values = array->chunk;
     size_t bytes = layout->element == ELEMENT_BIT ? (count + 7) / 8 : count * layout->size;
     for (size_t i = 0; is_text(layout) && i < count; i++) {
         if (!netpbm_number(source, layout->element == ELEMENT_DIGIT, &values[i])) {
-            return refuse_cut(array, at.run);
+            return refuse_cut(array);
         }
     }
     if (!is_text(layout)) {
         if (source_peek(source, bytes - 1) == SOURCE_END) {
-            return refuse_cut(array, at.run);
+            return refuse_cut(array);
         }
         convert(layout, source->at, values, count);
     }
     size_t unfit = find_unfit(array, values, count);
+    array->index += unfit;
     if (unfit < count) {
         return refuse_value(
-            array, (struct run_place){at.run, at.index + unfit},
-            is_text(layout)
-                ? values[unfit]
-                : element_value(layout, source->at + unfit * layout->size, layout->size));
+            array, is_text(layout)
+                       ? values[unfit]
+                       : element_value(layout, source->at + unfit * layout->size, layout->size));
     }
     source->at += bytes;
     return true;
 }
 
-// Reads up to a chunk of a run, and returns how many values that were, or 0 on an error.
-static size_t read_part(struct array *array, struct run_place at, uint8_t *restrict out) {
-    uint64_t left = (array->layout.by_columns ? array->layout.rows : array->layout.cols) - at.index;
-    size_t count = left < ARRAY_CHUNK ? (size_t)left : ARRAY_CHUNK;
-    uint32_t *values = array->chunk;
-    if (!read_chunk(array, at, values, count)) {
-        return 0;
+// Stores the next values in the file's own order.
+static bool read_values(struct array *array, uint8_t *restrict out, size_t count) {
+    const uint64_t run_length = array->layout.by_columns ? array->layout.rows : array->layout.cols;
+    const uint32_t *values = array->chunk, kept_bits = array->range->max == 1 ? 1 : UINT8_MAX;
+    for (size_t part; count > 0; count -= part, out += part * array->width) {
+        part = (size_t)MIN(MIN(count, ARRAY_CHUNK), run_length - array->index);
+        if (!read_chunk(array, part)) {
+            return false;
+        }
+        if (array->width == sizeof *values) {
+            memcpy(out, values, part * sizeof *values);
+        } else {
+            for (size_t i = 0; i < part; i++) {
+                out[i] = (uint8_t)(values[i] & kept_bits);
+            }
+        }
+        if (array->index == run_length) {
+            array->run++;
+            array->index = 0;
+        }
     }
-    uint32_t kept_bits = array->range->max == 1 ? 1 : UINT8_MAX;
-    if (array->width == sizeof *values) {
-        memcpy(out, values, count * sizeof *values);
-        return count;
-    }
-    for (size_t i = 0; i < count; i++) {
-        out[i] = (uint8_t)(values[i] & kept_bits);
-    }
-    return count;
+    return true;
 }
 
-// Memory follows the data that has arrived, in case the header claims too much. Returns NULL on an
-// error.
-static uint8_t *read_whole(struct array *array, uint64_t memory_limit) {
-    const uint64_t total = array->rows * array->cols * array->width;
-    const size_t chunk_bytes = ARRAY_CHUNK * array->width;
-    uint8_t *whole = NULL;
-    size_t used = 0, capacity = 0;
-    struct run_place at = {0};
-    while (at.run < array->cols) {
-        if (whole == NULL || (capacity < total && capacity - used < chunk_bytes)) {
-            uint64_t wanted = MIN(2 * (uint64_t)capacity + chunk_bytes, total);
-            bool allowed = memory_limit == 0 || wanted <= memory_limit;
-            uint8_t *grown =
-                allowed && wanted <= PTRDIFF_MAX ? realloc(whole, (size_t)wanted) : NULL;
-            if (grown == NULL) {
-                source_set_error(array->source, allowed ? TEXT_NO_MEMORY : TEXT_OVER_LIMIT);
-                break;
-            }
-            whole = grown;
-            capacity = (size_t)wanted;
-        }
-        size_t count = read_part(array, at, whole + used);
-        if (count == 0) {
-            break;
-        }
-        used += count * array->width;
-        at = at.index + count < array->rows ? (struct run_place){at.run, at.index + count}
-                                            : (struct run_place){at.run + 1, 0};
+// Memory follows the data that has arrived, in case the header claims too much.
+static bool read_whole(struct array *array, uint64_t memory_limit) {
+    const uint64_t total = array->rows * array->cols;
+    size_t capacity = 0;
+    bool ok = true;
+    for (uint64_t done = 0; ok && done < total; done += ARRAY_CHUNK) {
+        size_t count = (size_t)MIN(total - done, ARRAY_CHUNK);
+        uint64_t bytes = (done + count) * array->width;
+        ok = (memory_limit == 0 || bytes <= memory_limit ||
+              source_set_error(array->source, TEXT_OVER_LIMIT)) &&
+             source_reserve(array->source, &array->whole, &capacity, bytes) &&
+             read_values(array, array->whole + done * array->width, count);
     }
-    if (at.run < array->cols) {
-        free(whole);
-        return NULL;
-    }
-    return whole;
+    return ok;
 }
 
 bool array_start(struct array *array, struct array_layout layout, const struct text_format *format,
@@ -229,14 +210,12 @@ bool array_start(struct array *array, struct array_layout layout, const struct t
         char sides[48];
         snprintf(sides, sizeof sides, "sides from 1 to %zu", TEXT_MAX_SIDE);
         return source_fail(
-            array->source, nowhere,
+            array->source, NOWHERE,
             "the %s's header claims %" PRIu64 " rows of %" PRIu64 " columns, expected %s",
             layout.name, layout.rows, layout.cols,
             triples ? "a row of 3 piles for each case; reshape it to (-1, 3)" : sides);
     }
-    bool held = layout.by_columns && !transposes;
-    array->whole = held ? read_whole(array, format->memory_limit) : NULL;
-    return !held || array->whole != NULL;
+    return !layout.by_columns || transposes || read_whole(array, format->memory_limit);
 }
 
 static void copy_transposed(const struct array *array, uint8_t *out, size_t rows) {
@@ -252,19 +231,10 @@ static void copy_transposed(const struct array *array, uint8_t *out, size_t rows
 }
 
 bool array_read(struct array *array, void *values, size_t rows) {
-    uint8_t *out = values;
     if (array->whole != NULL) {
-        copy_transposed(array, out, rows);
-    }
-    for (size_t row = 0; array->whole == NULL && row < rows; row++) {
-        for (struct run_place at = {array->rows_read + row, 0}; at.index < array->cols;) {
-            size_t count = read_part(array, at, out);
-            if (count == 0) {
-                return false;
-            }
-            at.index += count;
-            out += count * array->width;
-        }
+        copy_transposed(array, values, rows);
+    } else if (!read_values(array, values, rows * (size_t)array->cols)) {
+        return false;
     }
     array->rows_read += rows;
     return true;

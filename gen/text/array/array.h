@@ -3,12 +3,13 @@
 
 #include "gen/text/source.h"
 
+// The letters are NumPy's.
 enum element {
-    ELEMENT_BOOL,
-    ELEMENT_UNSIGNED,
-    ELEMENT_SIGNED,
-    ELEMENT_FLOAT,
-    ELEMENT_BIT,     // eight to a byte, the highest first; each row starts a new byte
+    ELEMENT_BOOL = 'b',
+    ELEMENT_UNSIGNED = 'u',
+    ELEMENT_SIGNED = 'i',
+    ELEMENT_FLOAT = 'f',
+    ELEMENT_BIT = 1, // eight to a byte, the highest first; each row starts a new byte
     ELEMENT_DIGIT,   // text: 0 or 1, with or without blanks between
     ELEMENT_DECIMAL, // text: numbers between blanks
 };
@@ -50,7 +51,8 @@ struct array {
     size_t width;        // of a value as it is handed out: 1 byte for a cell, 4 for a pile
     uint64_t rows, cols; // as they are handed out
     uint64_t rows_read;
-    uint32_t one;   // what stands for 1 in a mask: 1 or 255, or 0 while that is not known
+    uint64_t run, index; // of the next value; a run is a row or a column, as the file stores them
+    uint32_t one;        // what stands for 1 in a mask: 1 or 255, or 0 while that is not known
     uint8_t *whole; // all values, where they come by columns and go out by rows; the owner frees it
     uint32_t chunk[ARRAY_CHUNK];
 };

@@ -1,12 +1,9 @@
 #include "gen/text/array/array.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { LARGEST_MAXVAL = 65535 };
-
-static bool is_space(int byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
 
 // A title such as "P1 P2 P3" has no number after its first word.
 bool netpbm_starts(struct source *source) {
@@ -18,7 +15,7 @@ bool netpbm_starts(struct source *source) {
     for (bool in_comment = false;; ahead++) {
         int byte = source_peek(source, ahead);
         in_comment = byte == '#' || (in_comment && !ends_line(byte));
-        if (!in_comment && !is_space(byte)) {
+        if (!in_comment && !isspace(byte)) {
             return byte == SOURCE_END ||
                    (ahead > 2 && (kind == '7' ? byte == 'W' : is_digit(byte)));
         }
@@ -30,7 +27,7 @@ bool netpbm_skip_space(struct source *source) {
         int byte = source_peek(source, 0);
         if (byte == '#') {
             source_skip_rest_of_line(source);
-        } else if (!is_space(byte)) {
+        } else if (!isspace(byte)) {
             return byte != SOURCE_END;
         } else if (byte == ' ' || !source_skip_line_end(source)) {
             source_skip(source, 1);
@@ -50,7 +47,7 @@ bool netpbm_number(struct source *source, bool one_digit, uint32_t *value) {
         number = number * 10 + source->at[length] - '0';
     }
     int next = source_peek(source, length);
-    bool ended = one_digit || is_space(next) || next == '#' || next == SOURCE_END;
+    bool ended = one_digit || isspace(next) || next == '#' || next == SOURCE_END;
     if (length == 0 || number > (one_digit ? 1 : UINT32_MAX) || !ended) {
         return refuse_found(source, one_digit ? "0 or 1 in a Netpbm bitmap"
                                               : "a whole number of 32 bits in a Netpbm image");

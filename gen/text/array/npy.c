@@ -8,11 +8,11 @@
 
 #define MAGIC "\x93NUMPY"
 #define WRITE_AGAIN "write it again with numpy.save"
+#define DAMAGED "the .npy file's header is damaged; " WRITE_AGAIN
+#define CUT_OFF "the .npy file is cut off in its header; " WRITE_AGAIN
 
 // NumPy itself refuses a longer header by default.
 enum { MAGIC_BYTES = sizeof MAGIC - 1, LONGEST_HEADER = 10000 };
-
-static const struct text_place nowhere = {0};
 
 bool npy_starts(struct source *source) {
     return source_begins(source, MAGIC, MAGIC_BYTES);
@@ -33,36 +33,23 @@ static const char *value_of(const char *header, const char *key) {
 }
 
 static bool read_type(struct source *source, const char *descr, struct array_layout *layout) {
-    static const struct {
-        char letter;
-        enum element element;
-        const char *sizes;
-    } types[] = {{'b', ELEMENT_BOOL, "1"},
-                 {'u', ELEMENT_UNSIGNED, "1248"},
-                 {'i', ELEMENT_SIGNED, "1248"},
-                 {'f', ELEMENT_FLOAT, "248"}};
-    char order, letter, size, quote;
+    char order = '?', letter = '?', size = '?', quote;
     bool simple = sscanf(descr, "%*1['\"]%c%c%c%c", &order, &letter, &size, &quote) == 4 &&
                   quote == descr[0] && strchr("<>|=", order) != NULL;
-    for (size_t i = 0; simple && i < sizeof types / sizeof types[0]; i++) {
-        if (letter == types[i].letter && strchr(types[i].sizes, size) != NULL) {
-            layout->element = types[i].element;
-            layout->size = (size_t)(size - '0');
-            layout->big_endian = order == '>';
-            return true;
-        }
+    const char *sizes = letter == ELEMENT_BOOL ? "1" : letter == ELEMENT_FLOAT ? "248" : "1248";
+    if (simple && strchr("buif", letter) != NULL && strchr(sizes, size) != NULL) {
+        layout->element = (enum element)letter;
+        layout->size = (size_t)(size - '0');
+        layout->big_endian = order == '>';
+        return true;
     }
     char name[16] = "records";
     sscanf(descr, "%*1['\"]%15[]<>|=[a-zA-Z0-9]", name);
     return source_fail(
-        source, nowhere,
+        source, NOWHERE,
         "found a NumPy array of %s, expected booleans, integers or floats of up to 64 "
         "bits; convert it with numpy.save('grid.npy', a.astype(int))",
         name);
-}
-
-static bool refuse_header(struct source *source) {
-    return source_fail(source, nowhere, "the .npy file's header is damaged; " WRITE_AGAIN);
 }
 
 static bool read_shape(struct source *source, const char *shape, struct array_layout *layout) {
@@ -74,27 +61,23 @@ static bool read_shape(struct source *source, const char *shape, struct array_la
         at = *at == ',' ? after_spaces(at + 1) : at;
     }
     if (*at != ')') {
-        return refuse_header(source);
+        return source_fail(source, NOWHERE, DAMAGED);
     }
     return dimensions == 2 ||
-           source_fail(source, nowhere, "found a NumPy array of %zu dimension%s, expected 2; %s",
+           source_fail(source, NOWHERE, "found a NumPy array of %zu dimension%s, expected 2; %s",
                        dimensions, dimensions == 1 ? "" : "s",
                        dimensions > 2 ? "save one slice of it, such as a[0] or a[:, :, 0]"
                                       : "save a.reshape(rows, columns)");
-}
-
-static bool refuse_cut(struct source *source) {
-    return source_fail(source, nowhere, "the .npy file is cut off in its header; " WRITE_AGAIN);
 }
 
 bool npy_read_header(struct source *source, struct array_layout *layout) {
     int version = source_peek(source, MAGIC_BYTES);
     size_t length_at = MAGIC_BYTES + 2, start = length_at + (version == 1 ? 2 : 4), length = 0;
     if (source_peek(source, start - 1) == SOURCE_END) {
-        return refuse_cut(source);
+        return source_fail(source, NOWHERE, CUT_OFF);
     }
     if (version < 1 || version > 3) {
-        return source_fail(source, nowhere,
+        return source_fail(source, NOWHERE,
                            "found a .npy file of version %d, expected 1 to 3; " WRITE_AGAIN,
                            version);
     }
@@ -103,12 +86,12 @@ bool npy_read_header(struct source *source, struct array_layout *layout) {
     }
     if (length > LONGEST_HEADER) {
         return source_fail(
-            source, nowhere,
+            source, NOWHERE,
             "the .npy file claims a header of %zu bytes, expected at most %d; " WRITE_AGAIN, length,
             LONGEST_HEADER);
     }
     if (source_peek(source, start + length - 1) == SOURCE_END) {
-        return refuse_cut(source);
+        return source_fail(source, NOWHERE, CUT_OFF);
     }
     char header[LONGEST_HEADER + 1];
     *(char *)mempcpy(header, source->at + start, length) = '\0';
@@ -122,7 +105,7 @@ bool npy_read_header(struct source *source, struct array_layout *layout) {
                                     .exact_end = true};
     if (*descr == '\0' || *shape != '(' ||
         !(layout->by_columns || strncmp(order, "False", 5) == 0)) {
-        return refuse_header(source);
+        return source_fail(source, NOWHERE, DAMAGED);
     }
     return read_type(source, descr, layout) && read_shape(source, shape, layout);
 }

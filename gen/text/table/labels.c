@@ -2,22 +2,84 @@
 #include "gen/text/table/table.h"
 
 #include <string.h>
+#include <sys/param.h>
 
-enum {
-    MOST_LEVELS = 3,           // of the labels of a printed table
-    LONGEST_COMMENT = 1 << 20, // that may hold the names of columns
+enum { LONGEST_COMMENT = 1 << 20 }; // that may hold the names of columns
+
+enum { SAMPLE_ROWS = 64, SAMPLE_BYTES = 16 << 20 }; // a sample of long rows ends early
+
+// The first few fields of the first rows.
+struct row_sample {
+    size_t rows, quoted_labels;
+    int64_t values[SAMPLE_ROWS][LINE_KEPT_FIELDS];
 };
 
-// Its place in the list, from 1, or 0.
-static size_t coordinate_name(struct source *source, const struct line_field *field) {
-    static const char *const names[] = {"x",      "y",   "i",   "j",         "row",     "col",
-                                        "column", "lon", "lat", "longitude", "latitude"};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        if (field->kind == FIELD_WORD && spells(source, field->start, names[i])) {
-            return i + 1;
+static void sample_take(struct source *source, struct line first_row, struct row_sample *sample) {
+    struct line line = first_row;
+    for (sample->rows = 0; sample->rows < SAMPLE_ROWS && line.fields > 0;) {
+        for (size_t i = 0; i < LINE_KEPT_FIELDS; i++) {
+            sample->values[sample->rows][i] = line.first[i].value;
+        }
+        sample->rows++;
+        sample->quoted_labels += has_quoted_label(&line);
+        size_t end = line_end(source, line.start, SAMPLE_BYTES);
+        line = end < SAMPLE_BYTES ? line_peek(source, end, LINE_KEPT_FIELDS) : (struct line){0};
+    }
+}
+
+// Whether the first column counts up from 0 or 1.
+static bool sample_counts_up(const struct row_sample *sample) {
+    int64_t start = sample->values[0][0];
+    bool counts = sample->rows > 1 && (start == 0 || start == 1);
+    for (size_t row = 1; row < sample->rows; row++) {
+        counts &= sample->values[row][0] == start + (int64_t)row;
+    }
+    return counts;
+}
+
+// Whether the first column holds a number twice.
+static bool sample_repeats(const struct row_sample *sample) {
+    bool repeats = false;
+    for (size_t row = 1; row < sample->rows; row++) {
+        for (size_t above = 0; above < row; above++) {
+            repeats |=
+                sample->values[row][0] >= 0 && sample->values[row][0] == sample->values[above][0];
         }
     }
-    return 0;
+    return repeats;
+}
+
+// As in a list that lacks some points: the rows come in order, and each runs on from left to right.
+static bool has_sorted_points(const struct row_sample *sample, size_t fast, size_t slow) {
+    enum { LEAST_POINTS = 6 }; // fewer are in that order too often by chance
+    const int64_t(*at)[LINE_KEPT_FIELDS] = sample->values;
+    size_t rows = 1;
+    bool sorted = sample->rows >= LEAST_POINTS;
+    for (size_t i = 1; sorted && i < sample->rows; i++) {
+        bool is_new_row = at[i][slow] != at[i - 1][slow];
+        sorted = is_new_row ? at[i][slow] > at[i - 1][slow] && at[i][fast] < at[i - 1][fast]
+                            : at[i][fast] > at[i - 1][fast];
+        rows += is_new_row;
+    }
+    return sorted && rows > 1 && 2 * rows <= sample->rows;
+}
+
+// Whether two columns go through the points of a grid, with the `fast` one along its rows.
+static bool sample_lists_points(const struct row_sample *sample, size_t fast, size_t slow) {
+    const int64_t(*at)[LINE_KEPT_FIELDS] = sample->values;
+    size_t cols = 1;
+    while (cols < sample->rows && at[cols][slow] == at[0][slow]) {
+        cols++;
+    }
+    bool regular =
+        cols > 1 && at[1][fast] != at[0][fast] &&
+        (sample->rows == SAMPLE_ROWS || (sample->rows > cols && sample->rows % cols == 0));
+    for (size_t i = 1; regular && i < sample->rows; i++) {
+        regular = at[i][fast] == at[0][fast] + (int64_t)(i % cols) * (at[1][fast] - at[0][fast]) &&
+                  (i < cols || at[i][slow] == at[0][slow] + (int64_t)(i / cols) *
+                                                                (at[cols][slow] - at[0][slow]));
+    }
+    return regular || has_sorted_points(sample, fast, slow);
 }
 
 static bool may_be_xyz(const struct table_top *table, const struct row_sample *sample,
@@ -26,11 +88,12 @@ static bool may_be_xyz(const struct table_top *table, const struct row_sample *s
         return false;
     }
     const struct line *names = &table->names;
-    size_t first = coordinate_name(table->source, &names->first[0]);
-    size_t second = coordinate_name(table->source, &names->first[1]);
+    const char *const coordinates = "x y i j row col column lon lat longitude latitude ";
+    const char *first = spells(table->source, names->first[0].start, coordinates);
+    const char *second = spells(table->source, names->first[1].start, coordinates);
     // Four rows of zeros and ones look like 2 x 2 points too often by chance.
     bool telling = table->format->max_value > 1 || sample->rows > 4 || names->fields == 3;
-    return (names->fields == 3 && first != 0 && second != 0 && first != second) ||
+    return (names->fields == 3 && first != NULL && second != NULL && first != second) ||
            (telling && (sample_lists_points(sample, labels, labels + 1) ||
                         sample_lists_points(sample, labels + 1, labels)));
 }
@@ -50,11 +113,15 @@ static bool shows_labels(const struct line *names, const struct line *row) {
            (is_one_short && names->numbers == names->fields);
 }
 
-// How many columns of labels a printed table with these names would have, if several; or else 0.
-static size_t count_levels(const struct line *names, const struct line *row) {
+// How many columns of labels an index of several levels would have under these names, or 0. Words
+// between blanks may be any heading, so there the first two columns must look like such an index.
+static size_t count_levels(const struct line *names, const struct line *row,
+                           const struct row_sample *sample) {
     size_t unnamed = row->fields - names->fields;
-    bool is_printed = names->fields > 1 && (names->indented || names->starts_series[0]);
-    return is_printed && unnamed > 1 && unnamed <= MOST_LEVELS ? unnamed : 0;
+    bool are_names =
+        names->indented || names->starts_series[0] ||
+        (names->separator != ' ' ? names->numbers == 0 : sample_lists_points(sample, 1, 0));
+    return names->fields > 1 && are_names && unnamed > 1 && unnamed <= MOST_LEVELS ? unnamed : 0;
 }
 
 // Whether the line can be read as the names of a table with labels.
@@ -63,7 +130,7 @@ static bool allows_labels(const struct line *names, const struct line *row,
     if (names->fields == 0 || (names->separator != row->separator && !sample_counts_up(sample))) {
         return false;
     }
-    if (has_empty_first_name(names, row) || count_levels(names, row) > 0) {
+    if (has_empty_first_name(names, row) || count_levels(names, row, sample) > 0) {
         return true;
     }
     // Under a, b, c the first column is like the others; under id, a, b it is not.
@@ -78,11 +145,6 @@ static bool allows_labels(const struct line *names, const struct line *row,
     return names->fields + 1 == row->fields && !(may_be_heading && sample_repeats(sample));
 }
 
-static bool names_an_index(struct source *source, const struct line *names) {
-    size_t at = names->first[0].start;
-    return spells(source, at, "id") || spells(source, at, "index") || spells(source, at, "unnamed");
-}
-
 static bool may_have_labels(const struct table_top *table, const struct row_sample *sample) {
     const struct line *row = &table->row, *comment = &table->comment;
     // np.savetxt writes the names as a comment, and a first column may be named "#".
@@ -92,7 +154,8 @@ static bool may_have_labels(const struct table_top *table, const struct row_samp
     for (size_t i = 0; i < table->title_lines; i++) {
         may |= allows_labels(&table->title[i], row, sample);
     }
-    may |= table->names.fields == row->fields && names_an_index(table->source, &table->names);
+    may |= table->names.fields == row->fields &&
+           spells(table->source, table->names.first[0].start, "id index unnamed ") != NULL;
     if (row->first[0].kind != FIELD_NUMBER) {
         // Above numbers it is a damaged cell, which the reader will name.
         may = row->first[0].kind != FIELD_MISSING &&
@@ -124,19 +187,11 @@ static size_t count_old_labels(const struct table_top *table) {
     const struct line *names = &table->names;
     size_t count = 0;
     while (count + 1 < names->fields && count < LINE_KEPT_FIELDS &&
-           spells(table->source, names->first[count].start, "unnamed") &&
+           spells(table->source, names->first[count].start, "unnamed ") != NULL &&
            source_peek(table->source, names->first[count].start + strlen("unnamed: ")) == '0') {
         count++;
     }
     return count;
-}
-
-static size_t count_labels(const struct table_top *table) {
-    const struct line *names = &table->names, *row = &table->row;
-    if (has_empty_first_name(names, row)) {
-        return names->empty + count_old_labels(table);
-    }
-    return count_levels(names, row) > 0 ? count_levels(names, row) : 1;
 }
 
 static bool take_labels(const struct table_top *table, bool triples, struct labels *labels) {
@@ -144,7 +199,9 @@ static bool take_labels(const struct table_top *table, bool triples, struct labe
     const struct text_place place = {table->source->first_row_line, 1};
     struct row_sample sample = {0};
     sample_take(table->source, *row, &sample);
-    size_t count = count_labels(table);
+    size_t old_labels = names->empty > 0 ? count_old_labels(table) : 0;
+    size_t count = has_empty_first_name(names, row) ? names->empty + old_labels
+                                                    : MAX(1, count_levels(names, row, &sample));
     // Three columns are the piles, whatever stands above them, unless R has quoted one.
     bool may_skip = !triples || row->fields > 3 || (has_quoted_label(row) && names->fields > 0);
     bool shown = may_skip && shows_labels(names, row);
@@ -167,7 +224,6 @@ static bool take_labels(const struct table_top *table, bool triples, struct labe
     // The fourth column of a list of points can only be labels.
     if (shown || labels_are_certain(table) ||
         (table->format->columns == COLUMNS_XYZ && row->fields == 4 && names->fields == 3)) {
-        size_t old_labels = names->empty > 0 ? count_old_labels(table) : 0;
         *labels =
             (struct labels){count, row->separator, shown ? names->fields - old_labels : 0, true};
         pass_title(table);

@@ -27,7 +27,7 @@ struct line_field {
     int64_t value; // -1 unless it is a whole number from 0 up
 };
 
-enum { LINE_KEPT_FIELDS = 4 };
+enum { LINE_KEPT_FIELDS = 4, MOST_LEVELS = 3 }; // an index has a column of labels for each level
 
 struct line {
     size_t start;
@@ -79,19 +79,3 @@ static inline bool labels_are_certain(const struct table_top *table) {
 bool top_has_header(const struct table_top *table);
 // Fills in the lines of a table that has its source and format. False if there is no row.
 bool top_find_first_row(struct table_top *table);
-
-enum { SAMPLE_ROWS = 64 };
-
-// The first few fields of the first rows.
-struct row_sample {
-    size_t rows, quoted_labels;
-    int64_t values[SAMPLE_ROWS][LINE_KEPT_FIELDS];
-};
-
-void sample_take(struct source *source, struct line first_row, struct row_sample *sample);
-// Whether the first column counts up from 0 or 1.
-bool sample_counts_up(const struct row_sample *sample);
-// Whether the first column holds a number twice.
-bool sample_repeats(const struct row_sample *sample);
-// Whether two columns go through the points of a grid, with the `fast` one along its rows.
-bool sample_lists_points(const struct row_sample *sample, size_t fast, size_t slow);

@@ -12,8 +12,9 @@ static bool has_empty_cell_first(const struct line *line) {
 // The header of a map's raster would pass for a title, and its first row perhaps for 'N M'.
 static void refuse_raster(struct source *source, const struct line *line) {
     size_t at = line->first[0].start;
-    bool is_esri = spells(source, at, "xllcorner") || spells(source, at, "xllcenter");
-    if (is_esri || (spells(source, at, "west:") && line->fields == 2 && line->numbers == 1)) {
+    bool is_esri = spells(source, at, "xllcorner xllcenter ") != NULL;
+    if (is_esri ||
+        (spells(source, at, "west: ") != NULL && line->fields == 2 && line->numbers == 1)) {
         source_fail(source, source->place,
                     "found %s ASCII grid, expected rows of numbers; convert it with "
                     "grep -v '^ *[A-Za-z]', and give --no-header",
@@ -49,9 +50,12 @@ static bool is_names(const struct table_top *table, const struct line *line) {
     if (!unlike_cells && !labels_are_certain(table)) {
         return false;
     }
-    struct line next = peek_after(table, line, line->fields + 2);
+    struct line next = peek_after(table, line, line->fields + MOST_LEVELS + 1);
+    size_t unnamed = next.fields - line->fields,
+           levels = counts_from(line, 0, line->fields) ? MOST_LEVELS : 1;
     bool index_name = line->indented && next.fields == 1 && next.words == 1;
-    return next.empty == 0 && (line->empty > 0 || next.fields == line->fields + 1 || index_name);
+    return next.empty == 0 &&
+           (line->empty > 0 || (unnamed >= 1 && unnamed <= levels) || index_name);
 }
 
 // For a line that starts with a word, which may be a label.

@@ -1,38 +1,7 @@
-// Triples to and from text.
+// `bench solve` for triples, which go to the kernel in blocks.
 #include "bench/problems/triple/triple.h"
-#include "gen/text/writer.h"
 
 enum { BLOCK_TRIPLES = 1024 };
-
-void triple_write(const struct case_view *triple, struct buffer *text) {
-    char line[TEXT_LINE_BYTES];
-    buffer_append(text, line, (size_t)(text_write_line(line, triple->piles, 3) - line));
-}
-
-bool triple_read(struct batch_builder *builder, struct input *input, struct failure *failure) {
-    uint32_t piles[3];
-    bool ok = true;
-    while (ok && text_next_triple(input->reader, piles)) {
-        ok = input_add_record(input, builder, piles, sizeof piles, failure);
-    }
-    ok = ok && input_check(input, failure) && triple_add_piles(builder, input->cases, failure);
-    for (size_t i = 0; ok && i < input->cases; i++) {
-        triple_set(builder, i, (const uint32_t *)input->records.data + 3 * i);
-    }
-    return ok;
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): the type is that of write_piece
-char *triple_write_piece(const struct generator *generator, struct gen_piece piece, uint8_t *cells,
-                         char *text) {
-    (void)cells;
-    for (size_t i = piece.first_case; i < piece.first_case + piece.cases; i++) {
-        uint32_t piles[3];
-        triple_fill(generator, i, piles);
-        text = text_write_line(text, piles, 3);
-    }
-    return text;
-}
 
 static bool answer_triples(const struct stream_solver *solver, const kr_triples *triples,
                            struct failure *failure) {
