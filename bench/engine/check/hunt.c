@@ -25,6 +25,7 @@ struct hunt_turn {
     struct hunt_range range;
     struct passed passed;
     struct counterexample found;
+    struct failure failure; // of bench itself
 };
 
 static bool take_turn(struct hunt_state *shared, struct hunt_turn *turn) {
@@ -53,31 +54,26 @@ static void end_turn(struct hunt_state *shared, struct hunt_turn *turn, double s
             shared->found_turn = turn->number;
             counterexample_move(&turn->found, &shared->result->found);
         }
+        shared->broken |= turn->failure.outcome != OUTCOME_DONE;
+        fail_with(shared->failure, turn->failure.outcome, "%s", turn->failure.message);
     }
     counterexample_free(&turn->found);
 }
 
 static void hunt_on_thread(struct hunt_state *shared, const struct check_target *target,
                            uint64_t memory_bytes) {
-    struct failure failure = {0};
     struct examiner examiner = examiner_create(target, memory_bytes);
-    bool ran = true;
-    for (struct hunt_turn turn; ran && take_turn(shared, &turn);) {
+    for (struct hunt_turn turn; take_turn(shared, &turn);) {
         double started = clock_seconds();
         struct batch batch = {0};
-        ran = stop_check(&failure) && hunt_batch(&target->hunt, turn.range, &batch, &failure) &&
-              examine_batch(&examiner, &batch, &turn.found, &turn.passed, &failure);
+        if (stop_check(&turn.failure) &&
+            hunt_batch(&target->hunt, turn.range, &batch, &turn.failure)) {
+            examine_batch(&examiner, &batch, &turn.found, &turn.passed, &turn.failure);
+        }
         batch_free(&batch);
         end_turn(shared, &turn, clock_seconds() - started);
     }
     examiner_free(&examiner);
-    if (!ran) {
-#pragma omp critical(hunt)
-        {
-            shared->broken = true;
-            fail_with(shared->failure, failure.outcome, "%s", failure.message);
-        }
-    }
 }
 
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,

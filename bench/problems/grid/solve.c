@@ -61,7 +61,7 @@ static size_t sort_by_size(struct queue *queue, size_t count, uint16_t sizes[SIZ
 static bool flush(const struct stream_solver *solver, struct queue *queue,
                   struct failure *failure) {
     const size_t count = queue->count;
-    if (count == 0) {
+    if (count == 0 || solver->many_at_once == NULL) {
         return true;
     }
     queue->count = queue->used = 0;
