@@ -30,9 +30,7 @@ static void occupy_standard_descriptors(void) {
 
 static enum outcome run_command(enum command_id command, struct options *options,
                                 struct failure *failure) {
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
-    struct contestant_set problem = {.observer = &observer};
+    struct contestant_set problem = {.observer = progress_start()};
     struct text_task task;
     bool is_ready =
         paths_check(options, command == COMMAND_REPORT, failure) &&
@@ -93,6 +91,7 @@ int main(int argc, char **argv) {
         threads_release();
     }
     invocation_free(&invocation);
+    progress_clear();
     check_standard_output(&failure);
     // A reader that has seen enough, such as head, is no error worth a message.
     if (failure.outcome != OUTCOME_DONE && stop_signal() != SIGPIPE) {

@@ -10,14 +10,10 @@ enum outcome command_check(const struct options *options, struct failure *failur
     if (outputs == NULL) {
         return failure->outcome;
     }
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
-    struct request request = options_request(options, &observer);
-    struct check_listener listener =
-        check_printer_start(options, &progress, outputs_stream(outputs));
+    struct request request = options_request(options, progress_start());
+    struct check_listener listener = check_printer_start(options, outputs_stream(outputs));
     struct gradebook book = {0};
     enum outcome outcome = check_run(&request, &options->check, &listener, &book, failure);
-    progress_clear(&progress);
     // A check that has graded nobody changes no file.
     if (book.count > 0) {
         outputs_write_gradebook(outputs, &book, failure);

@@ -9,9 +9,7 @@ enum outcome compare_and_write(const struct options *options, history_function *
     if (outputs == NULL) {
         return failure->outcome;
     }
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
-    struct gate_request request = gate_request_from(options, &observer);
+    struct gate_request request = gate_request_from(options, progress_start());
     struct comparison comparison = {
         .base_name = request.base,
         .head_name = request.head != NULL                     ? request.head
@@ -24,7 +22,6 @@ enum outcome compare_and_write(const struct options *options, history_function *
     history.gate = request;
     bool finished = run != NULL ? run(&history, &comparison, failure)
                                 : gate_run(&request, &comparison, failure);
-    progress_clear(&progress);
 
     enum outcome outcome = failure->outcome;
     if (finished || comparison.count > 0) {

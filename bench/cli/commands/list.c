@@ -5,46 +5,36 @@
 
 #include <stdio.h>
 
-enum { INDENT = 18 };
+enum { MARGIN = 4, INDENT = 18 };
 
-static void write_variant(const kr_variant *variant, bool is_reference, struct buffer *out) {
-    struct buffer text = {0};
-    buffer_printf(&text, "%s%s", variant->summary, is_reference ? " [reference]" : "");
+static struct phrase describe(const kr_variant *variant, bool is_reference) {
+    struct phrase text = phrase_of("%s%s", variant->summary, is_reference ? " [reference]" : "");
     const char *separator = " [";
     for (kr_isa isa = 0; variant->vector && isa < KR_ISA_COUNT; isa++) {
         if (kr_variant_kernel(variant, isa) != NULL) {
-            buffer_printf(&text, "%s%s", separator, kr_isa_name(isa));
+            phrase_add(&text, "%s%s", separator, kr_isa_name(isa));
             separator = ", ";
         }
     }
-    buffer_puts(&text, variant->vector ? "]" : "");
-    buffer_printf(out, "    %s", variant->name);
-    help_wrap(buffer_text(&text), INDENT, out);
-    buffer_free(&text);
-}
-
-static void write_user_variants(const struct problem *problem, struct buffer *out) {
-    const struct catalog *catalog = problem_host_contestant(problem)->catalog;
-    for (size_t i = 0; i < catalog->count; i++) {
-        buffer_printf(out, "    %s%s\n", catalog->items[i].name, i == 0 ? " [reference]" : "");
-    }
+    phrase_add(&text, "%s", variant->vector ? "]" : "");
+    return text;
 }
 
 static void write_problem(const struct problem *problem, struct buffer *out) {
-    buffer_puts(out, problem->name);
-    help_wrap(problem->summary, INDENT, out);
+    help_entry(0, problem->name, INDENT, problem->summary, out);
     buffer_puts(out, "  Variants:\n");
-    if (problem->library != NULL) {
-        write_user_variants(problem, out);
+    const struct catalog *own =
+        problem->library != NULL ? problem_host_contestant(problem)->catalog : NULL;
+    for (size_t i = 0; own != NULL && i < own->count; i++) {
+        buffer_printf(out, "    %s%s\n", own->items[i].name, i == 0 ? " [reference]" : "");
     }
     for (size_t i = 0; problem_is_built_in(problem) && i < problem->variants->count; i++) {
-        write_variant(&problem->variants->variants[i], i == 0, out);
+        const kr_variant *variant = &problem->variants->variants[i];
+        help_entry(MARGIN, variant->name, INDENT, describe(variant, i == 0).text, out);
     }
     buffer_puts(out, "  Shapes:\n");
     for (size_t i = 0; i < shape_count(problem); i++) {
-        struct gen_shape shape = shape_at(problem, i);
-        buffer_printf(out, "    %s", shape.name);
-        help_wrap(shape.summary, INDENT, out);
+        help_entry(MARGIN, shape_at(problem, i).name, INDENT, shape_at(problem, i).summary, out);
     }
     buffer_putc(out, '\n');
 }
@@ -52,11 +42,9 @@ static void write_problem(const struct problem *problem, struct buffer *out) {
 static void write_instruction_sets(struct buffer *out) {
     buffer_puts(out, "Instruction sets:\n");
     for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
-        buffer_printf(out, "    %s", kr_isa_name(isa));
-        help_wrap(isa == kr_isa_best()    ? "available, and chosen by auto"
-                  : kr_isa_supported(isa) ? "available"
-                                          : "not on this CPU",
-                  INDENT, out);
+        const char *support = kr_isa_supported(isa) ? "available" : "not on this CPU";
+        help_entry(MARGIN, kr_isa_name(isa), INDENT,
+                   isa == kr_isa_best() ? "available, and chosen by auto" : support, out);
     }
 }
 

@@ -14,7 +14,7 @@ static bool save_workload(void *outputs, const struct workload *workload, const 
 }
 
 static enum outcome measure_and_write(const struct run *run, struct outputs *outputs,
-                                      struct progress *progress, struct failure *failure) {
+                                      struct failure *failure) {
     if (run->plan.count == 0) {
         message_note("shard %" PRIu64 "/%" PRIu64 " has no workload", run->request->shard.index,
                      run->request->shard.count);
@@ -23,7 +23,6 @@ static enum outcome measure_and_write(const struct run *run, struct outputs *out
     }
     struct report report = {0};
     run_measure(run, (struct run_listener){outputs, save_workload}, &report, failure);
-    progress_clear(progress);
     outputs_write_report(outputs, &report, failure);
     // An earlier failure stays, being at least as grave.
     enum outcome outcome = run_outcome(&report, failure);
@@ -32,9 +31,7 @@ static enum outcome measure_and_write(const struct run *run, struct outputs *out
 }
 
 enum outcome command_run(const struct options *options, struct failure *failure) {
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
-    struct request request = options_request(options, &observer);
+    struct request request = options_request(options, progress_start());
     struct run run = {.request = &request,
                       .command_line = options->command_line,
                       .project = &options->gate.project};
@@ -43,7 +40,7 @@ enum outcome command_run(const struct options *options, struct failure *failure)
         outputs = outputs_open(options, OUTPUTS_RUN, failure);
     }
     enum outcome outcome =
-        outputs == NULL ? failure->outcome : measure_and_write(&run, outputs, &progress, failure);
+        outputs == NULL ? failure->outcome : measure_and_write(&run, outputs, failure);
     outputs_close(outputs);
     run_free(&run);
     return outcome;

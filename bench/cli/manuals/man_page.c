@@ -34,14 +34,11 @@ static void write_command(enum command_id id, struct buffer *out) {
     }
     struct option_set set = options_of(id);
     for (size_t i = 0; i < set.count; i++) {
-        struct buffer label = {0};
-        help_option_label(set.items[i], &label);
-        write_item(buffer_text(&label), set.items[i]->help, out);
+        write_item(help_option_label(set.items[i]).text, set.items[i]->help, out);
         if (set.items[i]->fallback != NULL) {
             buffer_puts(out, ".br\nDefault: ");
             write_line(set.items[i]->fallback, out);
         }
-        buffer_free(&label);
     }
 }
 

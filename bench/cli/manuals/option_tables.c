@@ -2,13 +2,11 @@
 #include "bench/cli/options/parser.h"
 
 static void write_row(const struct option_spec *option, struct buffer *out) {
-    struct buffer label = {0};
-    help_option_label(option, &label);
+    struct phrase label = help_option_label(option);
     buffer_puts(out, "| `");
-    for (const char *next = buffer_text(&label); *next != '\0'; next++) {
+    for (const char *next = label.text; *next != '\0'; next++) {
         buffer_printf(out, "%s%c", *next == '|' ? "\\" : "", *next);
     }
-    buffer_free(&label);
     buffer_puts(out, "` |");
     const char *separator = " ";
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {

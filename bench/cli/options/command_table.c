@@ -1,4 +1,4 @@
-#include "bench/cli/options/command_table.h"
+#include "bench/cli/options/table.h"
 
 #include <stdint.h>
 

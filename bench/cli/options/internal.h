@@ -13,28 +13,27 @@ void *list_grow(struct arena **arena, void *items, size_t count, size_t item_siz
 bool option_store(const struct option_spec *option, char *value, struct options *options,
                   struct failure *failure);
 void add_contestant(struct options *options, enum option_type type, const char *source);
-// Whether giving it again adds to it.
-bool option_repeats(const struct option_spec *option);
 
-// Numbers are read strictly, and checked against the option's range.
-// Digits, with an optional exponent: 1000000 or 1e6.
-bool parse_count(const struct option_spec *option, const char *text, uint64_t *count,
-                 struct failure *failure);
-bool parse_real(const struct option_spec *option, const char *text, double *real,
-                struct failure *failure);
+// Reads one option's value. Numbers are read strictly, and must lie from `least` to `most`.
+struct value_reader {
+    const struct option_spec *option;
+    double least, most;
+    bool is_whole; // digits, with an optional exponent: 1000000 or 1e6
+    struct arena **arena;
+    struct failure *failure;
+};
+
+#define refuse_value(reader, format, ...)                                                          \
+    fail_with((reader)->failure, OUTCOME_BAD_INPUT, "--%s: " format, (reader)->option->name,       \
+              __VA_ARGS__)
+
+bool parse_number(const struct value_reader *reader, const char *text, double *number);
 // Bytes, or a number with K, M, G or T, which are powers of 1024 and may be followed by B or iB.
-bool parse_size(const struct option_spec *option, const char *text, uint64_t *bytes,
-                struct failure *failure);
-
+bool parse_size(const struct value_reader *reader, const char *text, uint64_t *bytes);
 // One number, or FIRST..LAST. It cuts `item` apart.
-bool parse_count_span(const struct option_spec *option, char *item, struct count_span *span,
-                      struct failure *failure);
-
-// These append one number, or those of FIRST..LAST or FIRST..LAST:STEP. They cut `item` apart.
-bool parse_count_range(const struct option_spec *option, char *item, struct count_list *list,
-                       struct arena **arena, struct failure *failure);
-bool parse_real_range(const struct option_spec *option, char *item, struct real_list *list,
-                      struct arena **arena, struct failure *failure);
+bool parse_span(const struct value_reader *reader, char *item, struct count_span *span);
+// Appends one number, or those of FIRST..LAST or FIRST..LAST:STEP. It cuts `item` apart.
+bool parse_range(const struct value_reader *reader, char *item, struct real_list *list);
 
 // NULL for "all".
 bool find_problem(const char *name, const struct problem **problem, struct failure *failure);

@@ -13,20 +13,17 @@ struct parser {
     uint64_t given; // a bit for each member of the set
 };
 
-static struct options default_options(void) {
-    return (struct options){
-        .workload = {.seed = 1},
-        .selection = {.min_time_seconds = NAN,
-                      .budget_seconds = NAN,
-                      .precision_percent = NAN,
-                      .limits.seconds = DEFAULT_TIME_LIMIT_SECONDS,
-                      .limits.memory_bytes = machine_memory_budget()},
-        .task = {.tolerance = NAN},
-        .shard = {1, 1},
-        .verdict = {.threshold_percent = NAN},
-        .check = {.seconds = NAN},
-    };
-}
+static const struct options defaults = {
+    .workload.seed = 1,
+    .selection = {.min_time_seconds = NAN,
+                  .budget_seconds = NAN,
+                  .precision_percent = NAN,
+                  .limits.seconds = DEFAULT_TIME_LIMIT_SECONDS},
+    .task.tolerance = NAN,
+    .shard = {1, 1},
+    .verdict.threshold_percent = NAN,
+    .check.seconds = NAN,
+};
 
 static bool find_command(const char *word, enum command_id *command, struct failure *failure) {
     const char *names[COMMAND_COUNT];
@@ -44,14 +41,16 @@ static bool find_command(const char *word, enum command_id *command, struct fail
     return fail_unknown_name(failure, NULL, "command", word, names, COMMAND_COUNT);
 }
 
-// Appends the commands that have an option of that name.
-static void list_owners(const char *name, struct buffer *owners) {
+// The commands that have an option of that name.
+static struct phrase owners_of(const char *name) {
+    struct phrase owners = {0};
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
         struct option_set set = options_of(id);
         if (option_set_find(&set, name) < set.count) {
-            buffer_printf(owners, "%s%s", owners->length > 0 ? ", " : "", command_table[id].name);
+            phrase_add(&owners, "%s%s", owners.text[0] != '\0' ? ", " : "", command_table[id].name);
         }
     }
+    return owners;
 }
 
 static bool fail_unknown_option(const struct parser *parser, const char *word,
@@ -65,22 +64,15 @@ static bool fail_unknown_option(const struct parser *parser, const char *word,
     }
     const char *nearest = suggest_nearest(name, names, parser->set.count);
     const char *command = command_table[parser->invocation->command].name;
-    struct buffer owners = {0};
-    if (option_set_find(&parser->set, name) == parser->set.count) {
-        list_owners(name, &owners);
+    struct phrase owners = owners_of(name);
+    if (owners.text[0] != '\0' && option_set_find(&parser->set, name) == parser->set.count) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s does not take --%s, which is for: %s",
+                         command, name, owners.text);
     }
-    if (owners.length > 0) {
-        fail_with(failure, OUTCOME_BAD_INPUT, "%s does not take --%s, which is for: %s", command,
-                  name, buffer_text(&owners));
-    } else if (nearest != NULL) {
-        fail_with(failure, OUTCOME_BAD_INPUT, "unknown option '%.*s'; did you mean '--%s'?", length,
-                  word, nearest);
-    } else {
-        fail_with(failure, OUTCOME_BAD_INPUT, "unknown option '%.*s'; see 'bench %s --help'",
-                  length, word, command);
-    }
-    buffer_free(&owners);
-    return false;
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     nearest != NULL ? "unknown option '%.*s'; did you mean '--%s'?"
+                                     : "unknown option '%.*s'; see 'bench %s --help'",
+                     length, word, nearest != NULL ? nearest : command);
 }
 
 // The place of the option that `word` spells in full, or the set's count. Unlike getopt_long, it
@@ -142,7 +134,7 @@ static bool take_option(struct parser *parser, struct failure *failure) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
                          option->name, option->value);
     }
-    if ((parser->given >> place & 1) != 0 && !option_repeats(option)) {
+    if ((parser->given >> place & 1) != 0 && option->type < OPTION_FLAG) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s is given twice", option->name);
     }
     parser->given |= UINT64_C(1) << place;
@@ -182,7 +174,8 @@ static bool parse_options(int argc, char *const *argv, struct command_line *invo
 
 bool invocation_parse(int argc, char *const *argv, struct command_line *invocation,
                       struct failure *failure) {
-    *invocation = (struct command_line){.command = COMMAND_RUN, .options = default_options()};
+    *invocation = (struct command_line){.command = COMMAND_RUN, .options = defaults};
+    invocation->options.selection.limits.memory_bytes = machine_memory_budget();
     const char *asks_help[] = {"help", "--help", "-h"};
     if (argc < 2 || (argc == 2 &&
                      name_list_has(&(struct name_list){asks_help, COUNT_OF(asks_help)}, argv[1]))) {

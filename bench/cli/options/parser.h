@@ -3,6 +3,7 @@
 
 #include "bench/cli/options/options.h"
 #include "bench/cli/options/table.h"
+#include "bench/render/document/document.h"
 
 struct command_line {
     enum { WANTS_COMMAND, WANTS_OVERVIEW, WANTS_HELP, WANTS_VERSION } wants;
@@ -20,9 +21,9 @@ void help_overview(struct buffer *out);
 void help_command(enum command_id command, struct buffer *out);
 void help_version(struct buffer *out);
 // "-o, --output FILE"
-void help_option_label(const struct option_spec *option, struct buffer *out);
-// Ends the line with `text`, which starts at column `indent` and wraps there.
-void help_wrap(const char *text, size_t indent, struct buffer *out);
+struct phrase help_option_label(const struct option_spec *option);
+// `name` at column `margin`, and beside or below it `text`, which starts and wraps at `indent`.
+void help_entry(int margin, const char *name, int indent, const char *text, struct buffer *out);
 
 enum { MAX_KNOWN_NAMES = 256 };
 

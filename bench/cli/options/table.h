@@ -1,35 +1,69 @@
-// Every option. Parsing, --help, the man page, completion and the manual all come from this table.
+// Every command and option. Parsing, --help, the man page, completion and the manual come from
+// here.
 #pragma once
 
-#include "bench/cli/options/command_table.h"
-
 #include <stdbool.h>
+#include <stddef.h>
+
+enum command_id {
+    COMMAND_RUN,
+    COMMAND_LIST,
+    COMMAND_GEN,
+    COMMAND_SOLVE,
+    COMMAND_CHECK,
+    COMMAND_COMPARE,
+    COMMAND_GATE,
+    COMMAND_HISTORY,
+    COMMAND_BISECT,
+    COMMAND_REPORT,
+    COMMAND_COUNT,
+};
+
+struct example {
+    const char *purpose, *line;
+};
+
+enum { MAX_EXAMPLES = 8 };
+
+struct command_spec {
+    const char *name, *usage, *summary, *description;
+    size_t least_operands, most_operands;
+    struct example examples[MAX_EXAMPLES + 1]; // ends in {0}
+};
+
+struct exit_code {
+    const char *code, *meaning;
+};
+
+extern const char program_summary[], program_examples[];
+extern const struct command_spec command_table[COMMAND_COUNT];
+extern const struct exit_code exit_codes[]; // ends in {0}
 
 // How a value is read, and what stands at `field`.
 enum option_type {
+    OPTION_TEXT,    // const char *
+    OPTION_COUNT,   // uint64_t
+    OPTION_SPAN,    // count_span
+    OPTION_REAL,    // double
+    OPTION_SIZE,    // uint64_t
+    OPTION_CHOICE,  // an int or enum: `least` plus the word's place in `value`, "this|that"
+    OPTION_SHARD,   // struct shard
+    OPTION_PROBLEM, // no field
+    // From here on, an option may be given again.
     OPTION_FLAG,       // bool
-    OPTION_TEXT,       // const char *
+    OPTION_SETTING,    // an int or enum, set to `least`
     OPTION_TEXTS,      // name_list; each use adds one
     OPTION_NAMES,      // name_list
-    OPTION_COUNT,      // uint64_t
     OPTION_COUNTS,     // count_list
-    OPTION_SPAN,       // count_span
-    OPTION_REAL,       // double
     OPTION_REALS,      // real_list
-    OPTION_SIZE,       // uint64_t
-    OPTION_CHOICE,     // an int or enum: `least` plus the word's place in `value`, "this|that"
-    OPTION_SETTING,    // an int or enum, set to `least`
-    OPTION_SHARD,      // struct shard
     OPTION_DETAIL,     // const char *, in the contestant_spec before it
     OPTION_RENAMES,    // name_list; each use adds one OLD=NEW
     OPTION_THRESHOLDS, // row_thresholds; each use adds one
     OPTION_PARAMETER,  // parameter_list; each use adds one
-    // These need no `field`.
-    OPTION_PROBLEM,
+    // These have no field.
     OPTION_PLUGIN,
     OPTION_COMMAND,
     OPTION_PROGRAM,
-
     OPTION_HELP,
     OPTION_VERSION,
 };

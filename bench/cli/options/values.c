@@ -16,53 +16,57 @@ void *list_grow(struct arena **arena, void *items, size_t count, size_t item_siz
     return count > 0 ? memcpy(grown, items, count * item_size) : grown;
 }
 
-static bool store_list(const struct option_spec *option, char *value, void *list,
-                       struct arena **arena, struct failure *failure) {
+static bool store_list(const struct value_reader *reader, char *value, void *list) {
+    struct real_list counts = {0};
     bool ok = true;
     while (ok && value != NULL) {
         char *item = strsep(&value, ",");
         item += strspn(item, " ");
         if (*item == '\0') {
-            ok = fail_with(failure, OUTCOME_BAD_INPUT, "--%s: the list has an empty item",
-                           option->name);
-        } else if (option->type == OPTION_COUNTS) {
-            ok = parse_count_range(option, item, list, arena, failure);
-        } else if (option->type == OPTION_REALS) {
-            ok = parse_real_range(option, item, list, arena, failure);
+            ok = refuse_value(reader, "%s", "the list has an empty item");
+        } else if (reader->option->type == OPTION_NAMES) {
+            LIST_ADD(reader->arena, (struct name_list *)list, item);
         } else {
-            LIST_ADD(arena, (struct name_list *)list, item);
+            ok = parse_range(reader, item, reader->is_whole ? &counts : list);
         }
+    }
+    for (size_t i = 0; i < counts.count; i++) {
+        LIST_ADD(reader->arena, (struct count_list *)list, (uint64_t)counts.items[i]);
     }
     return ok;
 }
 
-static bool store_choice(const struct option_spec *option, const char *value, int *choice,
-                         struct failure *failure) {
-    *choice = (int)option->least;
-    for (const char *word = option->value; *word != '\0'; ++*choice) {
+static bool store_count(const struct value_reader *reader, const char *value, uint64_t *count) {
+    double number;
+    bool ok = parse_number(reader, value, &number);
+    *count = ok ? (uint64_t)number : 0;
+    return ok;
+}
+
+static bool refuse_form(const struct value_reader *reader, const char *value) {
+    return refuse_value(reader, "expected %s, not '%s'", reader->option->value, value);
+}
+
+static bool store_choice(const struct value_reader *reader, const char *value, int *choice) {
+    *choice = (int)reader->least;
+    for (const char *word = reader->option->value; *word != '\0'; ++*choice) {
         size_t length = strcspn(word, "|");
         if (strlen(value) == length && strncmp(value, word, length) == 0) {
             return true;
         }
         word += length + (word[length] == '|');
     }
-    return fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected %s, not '%s'", option->name,
-                     option->value, value);
+    return refuse_form(reader, value);
 }
 
-static bool store_shard(const struct option_spec *option, char *value, struct shard *shard,
-                        struct failure *failure) {
+static bool store_shard(struct value_reader *reader, char *value, struct shard *shard) {
     const char *index = strsep(&value, "/");
     if (value == NULL) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected I/N, such as 2/3, not '%s'",
-                         option->name, index);
+        return refuse_value(reader, "expected I/N, such as 2/3, not '%s'", index);
     }
-    if (!parse_count(option, value, &shard->count, failure)) {
-        return false;
-    }
-    struct option_spec within_count = *option;
-    within_count.most = (double)shard->count;
-    return parse_count(&within_count, index, &shard->index, failure);
+    bool ok = store_count(reader, value, &shard->count);
+    reader->most = (double)shard->count;
+    return ok && store_count(reader, index, &shard->index);
 }
 
 void add_contestant(struct options *options, enum option_type type, const char *source) {
@@ -107,63 +111,52 @@ static bool store_detail(const struct option_spec *option, const char *value,
     return true;
 }
 
-static bool check_pair(const struct option_spec *option, const char *value,
-                       struct failure *failure) {
+static bool check_pair(const struct value_reader *reader, const char *value) {
     const char *sign = strrchr(value, '=');
-    return (sign != NULL && sign > value && sign[1] != '\0') ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "--%s: expected %s, not '%s'", option->name,
-                     option->value, value);
+    return (sign != NULL && sign > value && sign[1] != '\0') || refuse_form(reader, value);
 }
 
-static bool store_threshold(const struct option_spec *option, const char *value,
-                            struct row_thresholds *thresholds, struct arena **arena,
-                            struct failure *failure) {
-    double percent;
-    bool ok = parse_real(option, strrchr(value, '=') + 1, &percent, failure);
-    LIST_ADD(arena, &thresholds->percents, percent);
-    LIST_ADD(arena, &thresholds->options, value);
+static bool store_threshold(const struct value_reader *reader, const char *value,
+                            struct row_thresholds *thresholds) {
+    double percent = 0;
+    bool ok = check_pair(reader, value) && parse_number(reader, strrchr(value, '=') + 1, &percent);
+    LIST_ADD(reader->arena, &thresholds->percents, percent);
+    LIST_ADD(reader->arena, &thresholds->options, value);
     return ok;
 }
 
 // Only what is made of digits is taken for a range, so that a path may hold "..".
-static bool store_parameter(const struct option_spec *option, char *value,
-                            struct parameter_list *list, struct arena **arena,
-                            struct failure *failure) {
-    struct parameter parameter = {.name = value};
+static bool store_parameter(struct value_reader *reader, char *value, struct parameter_list *list) {
     size_t length = strcspn(value, "={} ,");
     if (length == 0 || value[length] != '=' || value[length + 1] == '\0') {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--param: expected NAME=LIST, not '%s'",
-                         value);
+        return refuse_form(reader, value);
     }
     value[length] = '\0';
-    char *placeholder = arena_allocate(arena, length + sizeof "{}", 1);
+    char *placeholder = arena_allocate(reader->arena, length + sizeof "{}", 1);
     snprintf(placeholder, length + sizeof "{}", "{%s}", value);
-    parameter.placeholder = placeholder;
-    struct option_spec numbers = *option;
-    numbers.most = 1e14;
+    struct parameter parameter = {.name = value, .placeholder = placeholder};
+    reader->most = 1e14;
     bool ok = true;
     for (char *rest = value + length + 1, *item; ok && (item = strsep(&rest, ",")) != NULL;) {
-        struct count_list counts = {0};
-        struct real_list reals = {0};
+        struct real_list numbers = {0};
         if (!strstr(item, "..") || strcmp(item, "..") == 0 ||
             item[strspn(item, "0123456789.:e-")] != '\0') {
-            LIST_ADD(arena, &parameter.values, item);
+            LIST_ADD(reader->arena, &parameter.values, item);
         } else {
-            ok = strchr(item, ':') ? parse_real_range(&numbers, item, &reals, arena, failure)
-                                   : parse_count_range(&numbers, item, &counts, arena, failure);
+            reader->is_whole = strchr(item, ':') == NULL;
+            ok = parse_range(reader, item, &numbers);
         }
-        for (size_t i = 0; i < counts.count + reals.count; i++) {
+        for (size_t i = 0; i < numbers.count; i++) {
             char text[32];
-            snprintf(text, sizeof text, "%.15g",
-                     i < reals.count ? reals.items[i] : (double)counts.items[i]);
-            LIST_ADD(arena, &parameter.values, arena_text(arena, text));
+            snprintf(text, sizeof text, "%.15g", numbers.items[i]);
+            LIST_ADD(reader->arena, &parameter.values, arena_text(reader->arena, text));
         }
     }
     for (size_t i = 0; ok && i < list->count; i++) {
         ok = strcmp(list->items[i].name, value) != 0 ||
-             fail_with(failure, OUTCOME_BAD_INPUT, "--param: %s is given twice", value);
+             refuse_value(reader, "%s is given twice", value);
     }
-    LIST_ADD(arena, list, parameter);
+    LIST_ADD(reader->arena, list, parameter);
     return ok;
 }
 
@@ -171,6 +164,9 @@ bool option_store(const struct option_spec *option, char *value, struct options 
                   struct failure *failure) {
     void *field = (char *)options + option->field;
     struct arena **arena = &options->arena;
+    bool is_whole = option->type == OPTION_COUNT || option->type == OPTION_COUNTS ||
+                    option->type == OPTION_SPAN || option->type == OPTION_SHARD;
+    struct value_reader reader = {option, option->least, option->most, is_whole, arena, failure};
     switch (option->type) {
     case OPTION_FLAG:
         *(bool *)field = true;
@@ -184,28 +180,27 @@ bool option_store(const struct option_spec *option, char *value, struct options 
     case OPTION_TEXTS:
     case OPTION_RENAMES:
         LIST_ADD(arena, (struct name_list *)field, value);
-        return option->type == OPTION_TEXTS || check_pair(option, value, failure);
+        return option->type == OPTION_TEXTS || check_pair(&reader, value);
     case OPTION_NAMES:
     case OPTION_COUNTS:
     case OPTION_REALS:
-        return store_list(option, value, field, arena, failure);
+        return store_list(&reader, value, field);
     case OPTION_COUNT:
-        return parse_count(option, value, field, failure);
+        return store_count(&reader, value, field);
     case OPTION_SPAN:
-        return parse_count_span(option, value, field, failure);
+        return parse_span(&reader, value, field);
     case OPTION_REAL:
-        return parse_real(option, value, field, failure);
+        return parse_number(&reader, value, field);
     case OPTION_SIZE:
-        return parse_size(option, value, field, failure);
+        return parse_size(&reader, value, field);
     case OPTION_CHOICE:
-        return store_choice(option, value, field, failure);
+        return store_choice(&reader, value, field);
     case OPTION_SHARD:
-        return store_shard(option, value, field, failure);
+        return store_shard(&reader, value, field);
     case OPTION_THRESHOLDS:
-        return check_pair(option, value, failure) &&
-               store_threshold(option, value, field, arena, failure);
+        return store_threshold(&reader, value, field);
     case OPTION_PARAMETER:
-        return store_parameter(option, value, field, arena, failure);
+        return store_parameter(&reader, value, field);
     case OPTION_PROBLEM:
         options->problem_given = true;
         if (plugin_form_of(value) != PLUGIN_NONE) {
@@ -225,12 +220,4 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         break;
     }
     return true;
-}
-
-bool option_repeats(const struct option_spec *option) {
-    enum option_type type = option->type;
-    return option->value == NULL || type == OPTION_TEXTS || type == OPTION_RENAMES ||
-           type == OPTION_THRESHOLDS || type == OPTION_NAMES || type == OPTION_COUNTS ||
-           type == OPTION_REALS || type == OPTION_PLUGIN || type == OPTION_COMMAND ||
-           type == OPTION_PROGRAM || type == OPTION_DETAIL || type == OPTION_PARAMETER;
 }

@@ -17,14 +17,14 @@ static struct autosave {
     bool has_thread;
     pthread_t thread;
     sem_t finished;
-} the;
+} saver;
 
 static void save(void) {
     pthread_mutex_lock(&lock);
-    if (the.text.length > the.saved_length &&
-        output_write(the.file, the.text.data, the.text.length, &the.failure) &&
-        output_commit(the.file, &the.failure)) {
-        the.saved_length = the.text.length;
+    if (saver.text.length > saver.saved_length &&
+        output_write(saver.file, saver.text.data, saver.text.length, &saver.failure) &&
+        output_commit(saver.file, &saver.failure)) {
+        saver.saved_length = saver.text.length;
     }
     pthread_mutex_unlock(&lock);
 }
@@ -34,7 +34,7 @@ static void *save_every_second(void *unused) {
         struct timespec due;
         clock_gettime(CLOCK_MONOTONIC, &due);
         due.tv_sec++;
-        if (sem_clockwait(&the.finished, CLOCK_MONOTONIC, &due) == 0) {
+        if (sem_clockwait(&saver.finished, CLOCK_MONOTONIC, &due) == 0) {
             return unused;
         }
     }
@@ -45,33 +45,33 @@ static bool start_thread(void) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = atexit(save) == 0 && sem_init(&the.finished, 0, 0) == 0 &&
-                   pthread_create(&the.thread, NULL, save_every_second, NULL) == 0;
+    bool started = atexit(save) == 0 && sem_init(&saver.finished, 0, 0) == 0 &&
+                   pthread_create(&saver.thread, NULL, save_every_second, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
 }
 
 bool autosave_add(struct output_file *file, const struct buffer *more, struct failure *failure) {
     pthread_mutex_lock(&lock);
-    buffer_append(&the.text, more->data, more->length);
-    bool is_first = the.file == NULL;
-    the.file = file;
-    the.has_thread |= is_first && start_thread();
-    if (is_first || !the.has_thread) {
+    buffer_append(&saver.text, more->data, more->length);
+    bool is_first = saver.file == NULL;
+    saver.file = file;
+    saver.has_thread |= is_first && start_thread();
+    if (is_first || !saver.has_thread) {
         save();
     }
-    bool ok = the.failure.outcome == OUTCOME_DONE ||
-              fail_with(failure, the.failure.outcome, "%s", the.failure.message);
+    bool ok = saver.failure.outcome == OUTCOME_DONE ||
+              fail_with(failure, saver.failure.outcome, "%s", saver.failure.message);
     pthread_mutex_unlock(&lock);
     return ok;
 }
 
 void autosave_finish(void) {
-    if (the.has_thread) {
-        sem_post(&the.finished);
-        pthread_join(the.thread, NULL);
+    if (saver.has_thread) {
+        sem_post(&saver.finished);
+        pthread_join(saver.thread, NULL);
     }
     save();
-    buffer_free(&the.text);
-    the = (struct autosave){0};
+    buffer_free(&saver.text);
+    saver = (struct autosave){0};
 }

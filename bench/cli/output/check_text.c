@@ -1,6 +1,6 @@
 // What `bench check` prints.
-#include "bench/base/text.h"
 #include "bench/cli/output/outputs.h"
+#include "bench/render/terminal/terminal.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,25 +12,9 @@ enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
 // A process runs one check.
 static FILE *printed;
-static struct progress *progress;
 static const struct options *options;
 
-// Prints and empties `text`, beside the status or under the one before.
-static void print_beside(const char *status, struct buffer *text) {
-    bool coloured = *status && stream_takes_colour(printed);
-    const char *colour = strcmp(status, "ok") == 0        ? "\033[32m"
-                         : strcmp(status, "skipped") == 0 ? "\033[33m"
-                                                          : "\033[1;31m";
-    struct buffer safe = {0};
-    progress_clear(progress);
-    escape_terminal(&safe, buffer_text(text));
-    fprintf(printed, "%s%-9s%s%s\n", coloured ? colour : "", status, coloured ? "\033[0m" : "",
-            buffer_text(&safe));
-    fflush(printed);
-    buffer_free(&safe);
-    buffer_free(text);
-}
-
+// Prints beside the status, or with an empty one under the text of the line before.
 __attribute__((format(printf, 2, 3))) static void print_line(const char *status, const char *format,
                                                              ...) {
     va_list arguments;
@@ -38,9 +22,22 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *status,
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
     struct buffer line = {0};
-    buffer_puts(&line, text);
+    enum tone tone = strcmp(status, "ok") == 0        ? TONE_GOOD
+                     : strcmp(status, "skipped") == 0 ? TONE_DOUBT
+                                                      : TONE_BAD;
+    const struct document document = {.out = &line, .colour = stream_takes_colour(printed)};
+    terminal_span(&document, *status ? tone : TONE_PLAIN, phrase_of("%-9s", status).text);
+    escape_terminal(&line, text);
+    progress_clear();
+    fprintf(printed, "%s\n", line.data);
+    fflush(printed);
+    buffer_free(&line);
     free(text);
-    print_beside(status, &line);
+}
+
+static void print_and_free(const char *status, struct buffer *text) {
+    print_line(status, "%s", buffer_text(text));
+    buffer_free(text);
 }
 
 static void print_lines(const char *status, const char *indent, const struct buffer *text) {
@@ -51,41 +48,43 @@ static void print_lines(const char *status, const char *indent, const struct buf
     }
 }
 
-static void write_row(const struct row_state *row, struct buffer *line) {
-    buffer_puts(line, row->name);
+static struct phrase row_label(const struct row_state *row) {
+    struct phrase label = phrase_of("%s", row->name);
     if (*row->entry.isa) {
-        buffer_printf(line, " (%s)", row->entry.isa);
+        phrase_add(&label, " (%s)", row->entry.isa);
     }
     if (row->entry.threads > 1) {
-        buffer_printf(line, " on %d threads", row->entry.threads);
+        phrase_add(&label, " on %d threads", row->entry.threads);
     }
+    return label;
 }
 
 // Such as "surface: edges, simd on portable, avx2". A variant's rows are adjacent.
-static void write_target(const struct check_target *target, struct buffer *line) {
+static void print_target(const char *status, const struct check_target *target) {
     const struct row_list *rows = &target->rows;
-    buffer_printf(line, "%s: ", target->hunt.problem->name);
+    struct buffer line = {0};
+    buffer_printf(&line, "%s: ", target->hunt.problem->name);
     for (size_t i = 0; i < rows->count; i++) {
         if (i == 0 || rows->items[i].variant != rows->items[i - 1].variant) {
-            buffer_printf(line, "%s%s", i ? ", " : "", rows->items[i].name);
+            buffer_printf(&line, "%s%s", i ? ", " : "", rows->items[i].name);
         }
     }
     const char *separator = " on ";
     for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
         for (size_t i = 0; i < rows->count; i++) {
             if (strcmp(rows->items[i].entry.isa, kr_isa_name(isa)) == 0) {
-                buffer_printf(line, "%s%s", separator, kr_isa_name(isa));
+                buffer_printf(&line, "%s%s", separator, kr_isa_name(isa));
                 separator = ", ";
                 break;
             }
         }
     }
+    print_and_free(status, &line);
 }
 
 static void write_passed(const struct check_target *target, const struct passed *passed,
                          struct buffer *line) {
-    buffer_printf(line, "%s case%s passed", units_count(passed->cases).text,
-                  passed->cases == 1 ? "" : "s");
+    buffer_printf(line, "%s passed", phrase_count((int64_t)passed->cases, "case").text);
     if (passed->cases > 0) {
         buffer_puts(line, ", ");
         size_describe_limit(target->hunt.problem, passed->largest, line);
@@ -105,10 +104,9 @@ static const char *limits_name(const struct check_target *target) {
 static void print_hunt_pass(const struct check_target *target, const struct hunt_result *result) {
     const struct passed *passed = result->passed, total = result->total;
     struct buffer line = {0};
-    write_target(target, &line);
-    print_beside(total.cases ? "ok" : "skipped", &line);
+    print_target(total.cases ? "ok" : "skipped", target);
     write_passed(target, &total, &line);
-    print_beside("", &line);
+    print_and_free("", &line);
     const struct bounds *bounds = target->hunt.bounds;
     if (target->hunt.problem->is_hunted_by_size) {
         buffer_printf(&line, "--n %" PRIu64 "..%" PRIu64, bounds->min_side, bounds->max_side);
@@ -130,11 +128,10 @@ static void print_hunt_pass(const struct check_target *target, const struct hunt
 static void print_files_summary(const struct check_target *target,
                                 const struct files_summary *summary) {
     struct buffer line = {0};
-    write_target(target, &line);
-    print_beside(summary->failed ? "failed" : summary->passed.cases ? "ok" : "skipped", &line);
+    print_target(summary->failed ? "failed" : summary->passed.cases ? "ok" : "skipped", target);
     write_passed(target, &summary->passed, &line);
     buffer_printf(&line, "; files failed: %zu, skipped: %zu", summary->failed, summary->skipped);
-    print_beside("", &line);
+    print_and_free("", &line);
     print_left_out(&summary->passed);
 }
 
@@ -145,7 +142,6 @@ static void write_expected(const struct counterexample *found, struct buffer *li
 }
 
 static void print_file(const char *path, const struct stored_result *result) {
-    progress_clear(progress);
     message_notes(buffer_text(&result->notes));
     if (result->unreadable.outcome != OUTCOME_DONE) {
         message_error("%s", result->unreadable.message);
@@ -157,16 +153,14 @@ static void print_file(const char *path, const struct stored_result *result) {
     const struct counterexample *found = &result->found;
     if (counterexample_exists(found)) {
         struct buffer line = {0};
-        buffer_printf(&line, "%s: ", path);
-        write_row(&found->state, &line);
-        buffer_printf(&line, " %s", found->state.detail);
+        buffer_printf(&line, "%s: %s %s", path, row_label(&found->state).text, found->state.detail);
         // A complaint about a longer answer has quoted the expected one.
         if (answers_are_numbers(&found->expected) && found->state.status == ROW_WRONG &&
             found->state.failed_case != UNKNOWN_COUNT) {
             buffer_puts(&line, "; expected ");
             write_expected(found, &line);
         }
-        print_beside(row_status_name(found->state.status), &line);
+        print_and_free(row_status_name(found->state.status), &line);
     }
 }
 
@@ -198,7 +192,7 @@ static void print_origin(const struct check_failure *failure) {
     if (failure->source) {
         buffer_printf(&line, ", found in %s", failure->source);
     }
-    print_beside("", &line);
+    print_and_free("", &line);
     print_cases(&failure->counterexample->batch);
 }
 
@@ -212,7 +206,7 @@ static void print_answers(const struct counterexample *found) {
         if (found->batch.cases > 1) {
             buffer_printf(&line, " for case %" PRId64, found->state.failed_case + 1);
         }
-        print_beside("", &line);
+        print_and_free("", &line);
     }
     print_line("", "but it:   %s", found->state.detail);
 }
@@ -275,10 +269,8 @@ static void write_replay(const struct check_target *target, const struct check_f
 
 static void print_failure(const struct check_target *target, const struct check_failure *failure) {
     const struct counterexample *found = failure->counterexample;
-    struct buffer line = {0};
-    buffer_printf(&line, "%s: ", target->hunt.problem->name);
-    write_row(&found->state, &line);
-    print_beside(row_status_name(found->state.status), &line);
+    print_line(row_status_name(found->state.status), "%s: %s", target->hunt.problem->name,
+               row_label(&found->state).text);
     print_origin(failure);
     print_answers(found);
     print_advice(target, failure);
@@ -288,6 +280,7 @@ static void print_failure(const struct check_target *target, const struct check_
     // Without a file, a recipe replays one case.
     if (failure->saved || (!found->batch.problem->has_text && found->batch.cases == 1)) {
         // Already quoted safely, and it must name the same files byte for byte.
+        struct buffer line = {0};
         write_replay(target, failure, &line);
         fprintf(printed, "%9sreplay:   %s\n", "", buffer_text(&line));
         buffer_free(&line);
@@ -298,11 +291,9 @@ static void print_refusal(const struct check_target *target) {
     print_line("failed", "%s %s", target->contestant->spec.name, target->contestant->spec.refusal);
 }
 
-struct check_listener check_printer_start(const struct options *given, struct progress *bar,
-                                          FILE *stream) {
+struct check_listener check_printer_start(const struct options *given, FILE *stream) {
     const struct name_list *isas = &given->selection.isas;
     options = given;
-    progress = bar;
     printed = stream;
     for (size_t i = 0; i < isas->count; i++) {
         kr_isa isa;

@@ -42,15 +42,22 @@ struct outputs {
     "^\\{[\n\t]*(context:\\{[\n\t]*executable:bench,|exit_code:[0-9],[\n\t]*summary:)"
 static const struct {
     const char *option, *name, *start;
+    // NULL where no command takes that form. A report's CSV and page need further arguments.
+    void (*write_report)(const struct report *, struct buffer *);
+    void (*write_comparison)(const struct comparison *, struct buffer *);
+    void (*write_gradebook)(const struct gradebook *, struct buffer *);
 } forms[FILE_FORMS] = {
     {"csv", "CSV",
-     "^(sep=.\n)?([^\n]*format[,;\t][^\n]*input_hash|problem.contestant.verdict.passed)[,;\t]"},
-    {"json", "JSON", JSON_START},
-    {"json-rows", "JSON", JSON_START},
-    {"junit", "JUnit XML", "^<\\?xml[^\n]*\n<testsuitesname=kernelrace"},
+     "^(sep=.\n)?([^\n]*format[,;\t][^\n]*input_hash|problem.contestant.verdict.passed)[,;\t]",
+     NULL, comparison_write_csv, gradebook_write_csv},
+    {"json", "JSON", JSON_START, report_write_json, comparison_write_json, NULL},
+    {"json-rows", "JSON", JSON_START, report_write_json_rows, NULL, NULL},
+    {"junit", "JUnit XML", "^<\\?xml[^\n]*\n<testsuitesname=kernelrace", NULL,
+     comparison_write_junit, gradebook_write_junit},
     {"markdown", "Markdown",
-     "^(###.*|\\|contestant\\|(problem\\|)?verdict\\|[^\n]*)\n\\|(:--|--:)\\|"},
-    {"html", "HTML", "^<!DOCTYPEhtml>.*kernelrace</title>"},
+     "^(###.*|\\|contestant\\|(problem\\|)?verdict\\|[^\n]*)\n\\|(:--|--:)\\|",
+     render_report_markdown, render_comparison_markdown, render_gradebook_markdown},
+    {"html", "HTML", "^<!DOCTYPEhtml>.*kernelrace</title>", NULL, render_comparison_html, NULL},
 };
 
 static bool starts_as(const char *path, enum form form) {
@@ -108,11 +115,8 @@ static bool open_form(struct outputs *outputs, enum form form, const char *path,
 static bool open_default_csv(struct outputs *outputs, const struct problem *problem,
                              struct failure *failure) {
     time_t now = time(NULL);
-    struct tm utc = {0};
-    char date[32] = "";
-    gmtime_r(&now, &utc);
-    strftime(date, sizeof date, "%Y%m%d-%H%M%S", &utc);
-    char path[128];
+    char date[32] = "", path[128];
+    strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now, &(struct tm){0}));
     snprintf(path, sizeof path, "%s/%s-%s.csv", RUNS_FOLDER, date,
              problem != NULL ? problem->name : "all");
     struct failure cause = {0};
@@ -163,77 +167,47 @@ void outputs_picture(struct outputs *outputs, const struct batch *batch) {
     }
 }
 
-static void render_report(struct outputs *outputs, enum form form, struct buffer *out) {
-    const struct report *report = outputs->report;
-    if (form == FORM_CSV) {
-        report_write_csv(report, 0, out);
-    } else if (form == FORM_JSON) {
-        report_write_json(report, out);
-    } else if (form == FORM_JSON_ROWS) {
-        report_write_json_rows(report, out);
-    } else if (form == FORM_MARKDOWN) {
-        render_report_markdown(report, out);
+static void render_file(struct outputs *outputs, enum form form, struct buffer *out) {
+    if (outputs->comparison != NULL) {
+        forms[form].write_comparison(outputs->comparison, out);
+    } else if (outputs->gradebook != NULL) {
+        forms[form].write_gradebook(outputs->gradebook, out);
+    } else if (form == FORM_CSV) {
+        report_write_csv(outputs->report, 0, out);
     } else if (form == FORM_HTML) {
-        render_report_html(report, &(struct preview_source){&outputs->previews, previews_find},
-                           out);
+        render_report_html(outputs->report,
+                           &(struct preview_source){&outputs->previews, previews_find}, out);
     } else {
-        render_report_terminal(report, stream_takes_colour(outputs->table), out);
+        forms[form].write_report(outputs->report, out);
     }
 }
 
-static void render_comparison(const struct outputs *outputs, enum form form, struct buffer *out) {
-    const struct comparison *comparison = outputs->comparison;
-    if (form == FORM_CSV) {
-        comparison_write_csv(comparison, out);
-    } else if (form == FORM_JSON) {
-        comparison_write_json(comparison, out);
-    } else if (form == FORM_JUNIT) {
-        comparison_write_junit(comparison, out);
-    } else if (form == FORM_MARKDOWN) {
-        render_comparison_markdown(comparison, out);
-    } else if (form == FORM_HTML) {
-        render_comparison_html(comparison, out);
+static void render_table(const struct outputs *outputs, struct buffer *out) {
+    bool colour = stream_takes_colour(outputs->table);
+    if (outputs->comparison != NULL) {
+        render_comparison_terminal(outputs->comparison, colour, out);
+    } else if (outputs->gradebook != NULL) {
+        render_gradebook_terminal(outputs->gradebook, colour, out);
     } else {
-        render_comparison_terminal(comparison, stream_takes_colour(outputs->table), out);
+        render_report_terminal(outputs->report, colour, out);
     }
-}
-
-static void render_gradebook(const struct outputs *outputs, enum form form, struct buffer *out) {
-    const struct gradebook *book = outputs->gradebook;
-    if (form == FORM_CSV) {
-        gradebook_write_csv(book, out);
-    } else if (form == FORM_JUNIT) {
-        gradebook_write_junit(book, out);
-    } else if (form == FORM_MARKDOWN) {
-        render_gradebook_markdown(book, out);
-    } else {
-        render_gradebook_terminal(book, stream_takes_colour(outputs->table), out);
-    }
-}
-
-static bool deliver(const struct outputs *outputs, enum form form, const struct buffer *text,
-                    struct failure *failure) {
-    if (form == FORM_TABLE) {
-        return (fwrite(buffer_text(text), 1, text->length, outputs->table) == text->length &&
-                fflush(outputs->table) == 0) ||
-               fail_with_errno(failure, "cannot write the table");
-    }
-    return output_write(outputs->files[form], buffer_text(text), text->length, failure) &&
-           output_commit(outputs->files[form], failure);
 }
 
 // `failure` has room for one message, so any further one is printed here.
 static bool write_form(struct outputs *outputs, enum form form, struct failure *failure) {
     struct buffer text = {0};
     struct failure own = {0};
-    if (outputs->gradebook != NULL) {
-        render_gradebook(outputs, form, &text);
-    } else if (outputs->report != NULL) {
-        render_report(outputs, form, &text);
+    bool written;
+    progress_clear();
+    if (form == FORM_TABLE) {
+        render_table(outputs, &text);
+        written = (fputs(buffer_text(&text), outputs->table) >= 0 && fflush(outputs->table) == 0) ||
+                  fail_with_errno(&own, "cannot write the table");
     } else {
-        render_comparison(outputs, form, &text);
+        render_file(outputs, form, &text);
+        written = output_write(outputs->files[form], buffer_text(&text), text.length, &own) &&
+                  output_commit(outputs->files[form], &own);
     }
-    bool written = deliver(outputs, form, &text, &own);
     buffer_free(&text);
     if (!written && failure->outcome == OUTCOME_DONE) {
         *failure = own;

@@ -65,20 +65,15 @@ void message_print(const char *label, const char *format, ...)
 // One note for each line of `lines`, which may be empty.
 void message_notes(const char *lines);
 
-// Shows the engine's progress and notes on standard error. The bar appears only on a terminal.
-struct progress {
-    bool on_terminal, colour, bar_is_shown;
-    double started, drawn; // seconds on the monotonic clock
-};
-
-// The observer borrows `progress`. It may be called from several threads.
-struct observer progress_start(struct progress *progress);
-// Takes the bar off the screen: call it before printing anything else. A later step redraws it.
-void progress_clear(struct progress *progress);
+// Shows the engine's progress and notes on standard error, from any thread. The bar appears only on
+// a terminal, and reckons the time left from this call.
+const struct observer *progress_start(void);
+// Takes the bar off the screen: call it before printing to standard output. A later step redraws
+// it.
+void progress_clear(void);
 
 // Whether `stream` is a terminal that shows colour, and NO_COLOR is not set.
 bool stream_takes_colour(FILE *stream);
 
-// Prints the results of `check` as they come. The listener borrows all three.
-struct check_listener check_printer_start(const struct options *given, struct progress *bar,
-                                          FILE *stream);
+// Prints the results of `check` as they come. The listener borrows both.
+struct check_listener check_printer_start(const struct options *given, FILE *stream);

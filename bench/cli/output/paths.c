@@ -25,6 +25,7 @@ static bool may_merge(const struct named_file *output) {
     return strcmp(output->option, "csv") == 0 || strcmp(output->option, "json") == 0;
 }
 
+// Declares either the outputs that may replace an operand, or the others.
 static void declare_outputs(const struct options *options, bool merges, bool merging) {
     for (size_t i = 0; i < options->file_count; i++) {
         const struct named_file *file = &options->files[i];

@@ -10,8 +10,7 @@
 static void observe_into(int descriptor) {
     int saved = dup(STDERR_FILENO);
     assert_int_equal(dup2(descriptor, STDERR_FILENO), STDERR_FILENO);
-    struct progress progress;
-    struct observer observer = progress_start(&progress);
+    struct observer observer = *progress_start();
     observer.progress(observer.state, 0.5, "timing");
     observer.note(observer.state, "the end");
     dup2(saved, STDERR_FILENO);
