@@ -110,8 +110,7 @@ bool reader_add_change(struct row_reader *reader);
 
 struct json_t;
 
-// The text is UTF-8.
-// Refuses text that is not UTF-8. It starts on that line of the file.
+// Refuses text that is not UTF-8. `line` is where the text starts in the file.
 bool reader_check_utf8(struct row_reader *reader, const char *text, size_t line);
 bool read_csv(struct row_reader *reader, const char *text);
 bool read_json(struct row_reader *reader, const char *text);

@@ -2,7 +2,6 @@
 #include "bench/formats/internal.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 void cell_write(const struct column *column, const struct row *row, struct buffer *out) {
     const void *value = column_value(column, row);
@@ -35,32 +34,21 @@ void cell_write(const struct column *column, const struct row *row, struct buffe
     }
 }
 
-static void write_key_part(const char *label, const char *text, struct buffer *name) {
-    if (text[0] != '\0') {
-        buffer_printf(name, "/%s%s", label, text);
-    }
-}
-
-static void write_key_count(const char *label, int64_t count, struct buffer *name) {
-    if (count != UNKNOWN_COUNT) {
-        buffer_printf(name, "/%s%" PRId64, label, count);
-    }
-}
-
 void row_write_key(const struct row *row, struct buffer *name) {
-    buffer_puts(name, row->problem[0] != '\0' ? row->problem : row->variant);
-    if (row->problem[0] != '\0') {
-        write_key_part("", row->variant, name);
-        write_key_part("", row->isa, name);
-        write_key_part("", row->shape, name);
-        write_key_count("n:", row->n, name);
-        write_key_count("m:", row->m, name);
-        buffer_puts(name, isfinite(row->density) ? "/density:" : "");
-        number_write_exact(name, row->density);
-        write_key_count("batch:", row->batch, name);
-        write_key_count("seed:", row->seed, name);
-        write_key_part("input_hash:", row->input_hash, name);
-        write_key_count("threads:", row->threads, name);
+    static const char *const parts[] = {"variant", "isa",   "shape", "n",          "m",
+                                        "density", "batch", "seed",  "input_hash", "threads"};
+    const struct schema schema = schema_make(false, NULL, 0);
+    bool has_problem = row->problem[0] != '\0';
+    buffer_puts(name, has_problem ? row->problem : row->variant);
+    for (size_t i = 0; has_problem && i < COUNT_OF(parts); i++) {
+        const struct column *column = schema_find(&schema, parts[i]);
+        struct buffer cell = {0};
+        cell_write(column, row, &cell);
+        bool is_word = column->type == COLUMN_TEXT;
+        if (cell.length > 0) {
+            buffer_printf(name, "/%s%s%s", is_word ? "" : parts[i], is_word ? "" : ":", cell.data);
+        }
+        buffer_free(&cell);
     }
     buffer_puts(name, row->kind == KIND_PROCESS ? "/process" : "");
 }

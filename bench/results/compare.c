@@ -2,6 +2,7 @@
 
 #include "bench/results/gbench_name.h"
 #include "bench/results/key.h"
+#include "bench/results/ranking.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,8 +41,7 @@ static bool is_measured_twice(struct match match) {
 }
 
 static bool is_baseline(const struct row *row) {
-    return row_cost(row, METRIC_TIME) > 0 && row->speedup == 1 &&
-           strcmp(row->variant, row->baseline) == 0;
+    return row_cost(row, METRIC_TIME) > 0 && row_is_baseline(row);
 }
 
 // Equal for rows that took turns with each other, in the base's run and in the head's.

@@ -71,8 +71,8 @@ void judge_times(struct match match, const struct match *reference, struct compa
     double low = fmin(by_floor, by_reference) / exp(hypot(head.below, base.above));
     double high = fmax(by_floor, by_reference) * exp(hypot(head.above, base.below));
     change->verdict = verdict_from_interval(low, high, comparison->threshold_percent);
-    // A verdict rests on the smaller change. Where the yardsticks leave the row undecided, the
-    // plain times have the casting vote.
+    // A verdict rests on the smaller change. An undecided row shows the median of both changes and
+    // the plain one.
     change->ratio = change->verdict == VERDICT_INCONCLUSIVE && reference != NULL
                         ? median_of((const double[]){change->ratio, by_floor, by_reference}, 3)
                     : fabs(log(by_floor)) < fabs(log(by_reference)) ? by_floor

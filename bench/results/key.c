@@ -77,30 +77,22 @@ static int order_samples(const struct row *first, const struct row *second) {
     return order;
 }
 
-static int order_cells(const struct column *column, const struct row *first,
-                       const struct row *second) {
-    const void *a = column_value(column, first);
-    const void *b = column_value(column, second);
-    switch (column->type) {
-    case COLUMN_COUNT:
-        return order_counts(*(const int64_t *)a, *(const int64_t *)b);
-    case COLUMN_REAL:
-        return order_reals(*(const double *)a, *(const double *)b);
-    case COLUMN_KIND:
-        return order_counts(first->kind, second->kind);
-    case COLUMN_STATUS:
-        return order_counts(first->status, second->status);
-    case COLUMN_SAMPLES:
-        return order_samples(first, second);
-    default:
-        return strcmp(*(const char *const *)a, *(const char *const *)b);
-    }
+// 0 for the kind, the status and the samples, which row_order_whole compares itself.
+static int order_cells(const struct column *column, const void *a, const void *b) {
+    return column_holds_text(column)      ? strcmp(*(const char *const *)a, *(const char *const *)b)
+           : column->type == COLUMN_COUNT ? order_counts(*(const int64_t *)a, *(const int64_t *)b)
+           : column->type == COLUMN_REAL  ? order_reals(*(const double *)a, *(const double *)b)
+                                          : 0;
 }
 
 int row_order_whole(const struct row *first, const struct row *second) {
-    int order = 0;
-    for (size_t i = 0; order == 0 && i < column_count; i++) {
-        order = columns[i].flags & COLUMN_RELATIVE ? 0 : order_cells(&columns[i], first, second);
+    int order = order_counts(first->kind, second->kind);
+    order = order != 0 ? order : order_counts(first->status, second->status);
+    order = order != 0 ? order : order_samples(first, second);
+    for (const struct column *each = columns; order == 0 && each < columns + column_count; each++) {
+        if (!(each->flags & COLUMN_RELATIVE)) {
+            order = order_cells(each, column_value(each, first), column_value(each, second));
+        }
     }
     for (size_t i = 0; order == 0 && (i < first->extra_count || i < second->extra_count); i++) {
         order = strcmp(i < first->extra_count ? first->extras[i] : "",

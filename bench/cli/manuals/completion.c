@@ -28,23 +28,15 @@ static const char closing[] =
 
 static void write_names(const char *option, const struct problem *problem, struct buffer *out) {
     struct known_names names = known_names(option, problem);
-    buffer_printf(out, "    *:--%s:%s) choices='", option, problem != NULL ? problem->name : "*");
-    known_names_join(&names, " ", out);
-    buffer_puts(out, "' ;;\n");
-}
-
-static void write_choices(const struct option_spec *option, struct buffer *out) {
-    buffer_printf(out, "    *:--%s:*) choices='", option->name);
-    for (const char *next = option->value; *next != '\0'; next++) {
-        buffer_printf(out, "%c", *next == '|' ? ' ' : *next);
-    }
-    buffer_puts(out, "' ;;\n");
+    buffer_printf(out, "    *:--%s:%s) choices='%s' ;;\n", option,
+                  problem != NULL ? problem->name : "*", known_names_join(&names, " ").text);
 }
 
 static void write_values(const struct option_spec *option, struct buffer *out) {
     size_t name_count = known_names(option->name, NULL).count;
     if (option->type == OPTION_CHOICE) {
-        write_choices(option, out);
+        buffer_printf(out, "    *:--%s:*) choices='%s'; choices=${choices//|/ } ;;\n", option->name,
+                      option->value);
     } else if (name_count > 0) {
         for (size_t i = 0; option->type == OPTION_NAMES && i < problem_count; i++) {
             if (known_names(option->name, problems[i]).count < name_count) {

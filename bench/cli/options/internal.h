@@ -41,10 +41,8 @@ bool find_problem(const char *name, const struct problem **problem, struct failu
 // variants.
 bool check_names(const struct options *options, struct failure *failure);
 
-// Whether the options make sense together; it also sets those that follow from others. `given` has
-// a bit for each member of `set`.
-bool check_rules(struct command_line *invocation, const struct option_set *set, uint64_t given,
-                 struct failure *failure);
+// Whether the options make sense together; it also sets those that follow from others.
+bool check_rules(struct command_line *invocation, struct failure *failure);
 
 // Whether --problem names a file, or a gate's sides may be such files.
 bool may_be_users_problem(const struct options *options);

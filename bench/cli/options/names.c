@@ -50,10 +50,12 @@ struct known_names known_names(const char *option, const struct problem *problem
     return names;
 }
 
-void known_names_join(const struct known_names *names, const char *separator, struct buffer *out) {
+struct phrase known_names_join(const struct known_names *names, const char *separator) {
+    struct phrase joined = {0};
     for (size_t i = 0; i < names->count; i++) {
-        buffer_printf(out, "%s%s", i > 0 ? separator : "", names->items[i]);
+        phrase_add(&joined, "%s%s", i > 0 ? separator : "", names->items[i]);
     }
+    return joined;
 }
 
 bool find_problem(const char *name, const struct problem **problem, struct failure *failure) {

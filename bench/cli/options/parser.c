@@ -6,13 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-struct parser {
-    struct command_line *invocation;
-    char *const *next, *const *end; // the words that are left
-    struct option_set set;
-    uint64_t given; // a bit for each member of the set
-};
-
 static const struct options defaults = {
     .workload.seed = 1,
     .selection = {.min_time_seconds = NAN,
@@ -53,19 +46,20 @@ static struct phrase owners_of(const char *name) {
     return owners;
 }
 
-static bool fail_unknown_option(const struct parser *parser, const char *word,
+static bool fail_unknown_option(const struct command_line *invocation, const char *word,
                                 struct failure *failure) {
     int length = (int)strcspn(word, "="), dashes = (int)strspn(word, "-");
     char name[64];
     snprintf(name, sizeof name, "%.*s", length - dashes, word + dashes);
     const char *names[MAX_OPTIONS];
-    for (size_t i = 0; i < parser->set.count; i++) {
-        names[i] = parser->set.items[i]->name;
+    for (size_t i = 0; i < invocation->set.count; i++) {
+        names[i] = invocation->set.items[i]->name;
     }
-    const char *nearest = suggest_nearest(name, names, parser->set.count);
-    const char *command = command_table[parser->invocation->command].name;
+    const char *nearest = suggest_nearest(name, names, invocation->set.count);
+    const char *command = command_table[invocation->command].name;
     struct phrase owners = owners_of(name);
-    if (owners.text[0] != '\0' && option_set_find(&parser->set, name) == parser->set.count) {
+    if (owners.text[0] != '\0' &&
+        option_set_find(&invocation->set, name) == invocation->set.count) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s does not take --%s, which is for: %s",
                          command, name, owners.text);
     }
@@ -112,20 +106,21 @@ static const char *joined_value(const char *word) {
     return word[1] == '-' ? (sign != NULL ? sign + 1 : NULL) : (word[2] != '\0' ? word + 2 : NULL);
 }
 
-// Moves past the option, and past its value if that is a word of its own.
-static bool take_option(struct parser *parser, struct failure *failure) {
-    const char *word = *parser->next++;
-    size_t place = place_of(&parser->set, word);
-    if (place == parser->set.count) {
-        return fail_unknown_option(parser, word, failure);
+// Takes the option at `*words`, and moves on to its value if that is a word of its own.
+static bool take_option(char *const **words, struct command_line *invocation,
+                        struct failure *failure) {
+    const char *word = **words;
+    size_t place = place_of(&invocation->set, word);
+    if (place == invocation->set.count) {
+        return fail_unknown_option(invocation, word, failure);
     }
-    const struct option_spec *option = parser->set.items[place];
+    const struct option_spec *option = invocation->set.items[place];
     const char *value = joined_value(word);
     if (option->value == NULL && value != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s takes no value", option->name);
     }
-    if (option->value != NULL && value == NULL && parser->next < parser->end) {
-        value = *parser->next++;
+    if (option->value != NULL && value == NULL && (*words)[1] != NULL) {
+        value = *++*words;
     }
     // What --arg passes on is usually another program's option.
     bool swallowed_option = value != NULL && strncmp(value, "--", 2) == 0 && !strchr(word, '=') &&
@@ -134,42 +129,40 @@ static bool take_option(struct parser *parser, struct failure *failure) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
                          option->name, option->value);
     }
-    if ((parser->given >> place & 1) != 0 && option->type < OPTION_FLAG) {
+    if ((invocation->given >> place & 1) != 0 && option->type < OPTION_FLAG) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s is given twice", option->name);
     }
-    parser->given |= UINT64_C(1) << place;
+    invocation->given |= UINT64_C(1) << place;
     if (option->type == OPTION_HELP || option->type == OPTION_VERSION) {
-        parser->invocation->wants = option->type == OPTION_HELP ? WANTS_HELP : WANTS_VERSION;
+        invocation->wants = option->type == OPTION_HELP ? WANTS_HELP : WANTS_VERSION;
     }
-    struct options *options = &parser->invocation->options;
+    struct options *options = &invocation->options;
     note_file(options, option, value);
     // Lists are cut apart in a copy, since `ps` shows argv.
     return option_store(option, (char *)arena_text(&options->arena, value), options, failure);
 }
 
-// argv[0] is the word before the options.
-static bool parse_options(int argc, char *const *argv, struct command_line *invocation,
+// `words` ends in NULL.
+static bool parse_options(char *const *words, struct command_line *invocation,
                           struct failure *failure) {
-    struct parser parser = {invocation, argv + 1, argv + argc,
-                            .set = options_of(invocation->command)};
     struct options *options = &invocation->options;
-    for (bool past_options = false; parser.next < parser.end;) {
-        const char *word = *parser.next;
+    invocation->set = options_of(invocation->command);
+    for (bool past_options = false; *words != NULL; words++) {
+        const char *word = *words;
         if (past_options || word[0] != '-' || word[1] == '\0') {
-            LIST_ADD(&options->arena, &options->operands, *parser.next++);
+            LIST_ADD(&options->arena, &options->operands, word);
             if (invocation->command == COMMAND_RUN) {
                 add_contestant(options, OPTION_COMMAND, word); // so that --name can follow it
             }
         } else if (strcmp(word, "--") == 0) {
             past_options = true;
-            parser.next++;
-        } else if (!take_option(&parser, failure)) {
+        } else if (!take_option(&words, invocation, failure)) {
             return false;
         } else if (invocation->wants != WANTS_COMMAND) {
             return true;
         }
     }
-    return check_rules(invocation, &parser.set, parser.given, failure);
+    return check_rules(invocation, failure);
 }
 
 bool invocation_parse(int argc, char *const *argv, struct command_line *invocation,
@@ -196,7 +189,7 @@ bool invocation_parse(int argc, char *const *argv, struct command_line *invocati
     buffer_free(&line);
     bool named = argv[1][0] != '-';
     return (!named || find_command(argv[1], &invocation->command, failure)) &&
-           parse_options(argc - named, argv + named, invocation, failure);
+           parse_options(argv + 1 + named, invocation, failure);
 }
 
 void invocation_free(struct command_line *invocation) {

@@ -8,10 +8,12 @@
 struct command_line {
     enum { WANTS_COMMAND, WANTS_OVERVIEW, WANTS_HELP, WANTS_VERSION } wants;
     enum command_id command;
+    struct option_set set; // the options that the command takes
+    uint64_t given;        // a bit for each of them
     struct options options;
 };
 
-// The options borrow from `argv`, which stays as it is. Free the invocation even after a failure.
+// `argv` ends in NULL, and the options borrow from it. Free the invocation even after a failure.
 bool invocation_parse(int argc, char *const *argv, struct command_line *invocation,
                       struct failure *failure);
 void invocation_free(struct command_line *invocation);
@@ -36,7 +38,7 @@ struct known_names {
 // For the option of that name, without dashes; none for any other. A NULL problem means all.
 struct known_names known_names(const char *option, const struct problem *problem);
 // "a, b, c"
-void known_names_join(const struct known_names *names, const char *separator, struct buffer *out);
+struct phrase known_names_join(const struct known_names *names, const char *separator);
 // Refuses a name that the option does not take, and suggests one that it does.
 bool check_known_names(const char *option, const char *kind, const struct name_list *given,
                        const struct problem *problem, struct failure *failure);

@@ -2,76 +2,66 @@
 
 #include <string.h>
 
-static const struct {
-    const char *one, *other;
-} conflicts[] = {
+// Each option excludes those beside it.
+static const char *const conflicts[][2] = {
     {"csv", "no-csv"},
     {"header", "no-header"},
-    {"input", "n"},
-    {"input", "m"},
-    {"input", "batch"},
-    {"input", "shape"},
-    {"input", "density"},
+    {"input", "n m batch shape density"},
     {"row-labels", "no-row-labels"},
-    {"xyz", "row-labels"},
-    {"xyz", "no-row-labels"},
-    {"xyz", "header"},
+    {"xyz", "row-labels no-row-labels header"},
     {"repetitions", "precision"},
-    {"problem", "gen"},
-    {"problem", "ref"},
-    {"problem", "checker"},
-    {"problem", "tolerance"},
+    {"problem", "gen ref checker tolerance"},
     {"checker", "tolerance"},
-    {"gen", "cases"},
-    {"gen", "input"},
+    {"gen", "cases input"},
     {"cases", "count"},
     {"same-output", "any-output"},
 };
 
-static bool was_given(const struct option_set *set, uint64_t given, const char *name) {
-    size_t place = option_set_find(set, name);
-    return place < set->count && (given >> place & 1) != 0;
+// The first that was given of the options in `names`, which spaces separate; or NULL.
+static const char *first_given(const struct command_line *invocation, const char *names) {
+    for (size_t length; *names != '\0'; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        size_t place =
+            option_set_find(&invocation->set, phrase_of("%.*s", (int)length, names).text);
+        if (place < invocation->set.count && (invocation->given >> place & 1) != 0) {
+            return invocation->set.items[place]->name;
+        }
+    }
+    return NULL;
 }
 
-static bool check_conflicts(const struct options *options, const struct option_set *set,
-                            uint64_t given, struct failure *failure) {
+static bool check_conflicts(const struct command_line *invocation, struct failure *failure) {
     for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
-        bool cuts_slices = strcmp(conflicts[i].one, "input") == 0 && may_be_users_problem(options);
-        if (!cuts_slices && was_given(set, given, conflicts[i].one) &&
-            was_given(set, given, conflicts[i].other)) {
+        const char *one = first_given(invocation, conflicts[i][0]);
+        const char *other = first_given(invocation, conflicts[i][1]);
+        bool cuts_slices =
+            strcmp(conflicts[i][0], "input") == 0 && may_be_users_problem(&invocation->options);
+        if (one != NULL && other != NULL && !cuts_slices) {
             return fail_with(failure, OUTCOME_BAD_INPUT, "--%s and --%s cannot be used together",
-                             conflicts[i].one, conflicts[i].other);
+                             one, other);
         }
     }
     return true;
 }
 
 // Some options are only for the built-in problems, or for cases in text.
-static bool check_fit(const struct options *options, const struct option_set *set, uint64_t given,
-                      struct failure *failure) {
-    static const char *const not_for_file[][2] = {{"cmd", "a program"}, {"program", "a program"},
-                                                  {"cases", "--cases"}, {"limits", "--limits"},
-                                                  {"isa", "--isa"},     {"peers", "--peers"}};
-    static const char *const not_for_task[] = {"plugin", "variant", "isa",   "peers",
-                                               "limits", "m",       "shape", "density"};
-    const char *file = options->workload.problem_file;
-    for (size_t i = 0; file != NULL && i < COUNT_OF(not_for_file); i++) {
-        if (was_given(set, given, not_for_file[i][0])) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s does not apply to %s, whose cases are buffers that its own code "
-                             "makes and solves",
-                             not_for_file[i][1], file);
-        }
+static bool check_fit(const struct command_line *invocation, struct failure *failure) {
+    const char *file = invocation->options.workload.problem_file;
+    const char *misfit = first_given(invocation, "cmd program cases limits isa peers");
+    if (file != NULL && misfit != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "%s does not apply to %s, whose cases are buffers that its own code "
+                         "makes and solves",
+                         first_given(invocation, "cmd program") ? "a program"
+                                                                : phrase_of("--%s", misfit).text,
+                         file);
     }
-    for (size_t i = 0; options->has_task && i < COUNT_OF(not_for_task); i++) {
-        if (was_given(set, given, not_for_task[i])) {
-            return fail_with(failure, OUTCOME_BAD_INPUT,
-                             "--%s needs --problem; without that, contestants are --program or "
-                             "--cmd, and cases are text",
-                             not_for_task[i]);
-        }
-    }
-    return true;
+    misfit = first_given(invocation, "plugin variant isa peers limits m shape density");
+    return !invocation->options.has_task || misfit == NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "--%s needs --problem; without that, contestants are --program or "
+                     "--cmd, and cases are text",
+                     misfit);
 }
 
 // Whether the options describe a problem that is made of programs or stored cases.
@@ -83,8 +73,8 @@ static bool names_task(const struct options *options) {
             (has_files && options->selection.contestant_count > 0));
 }
 
-static bool check_problem(const struct command_line *invocation, const struct option_set *set,
-                          struct failure *failure) {
+static bool check_problem(const struct command_line *invocation, struct failure *failure) {
+    const struct option_set *set = &invocation->set;
     const struct options *options = &invocation->options;
     enum command_id command = invocation->command;
     size_t place = option_set_find(set, "problem");
@@ -106,35 +96,26 @@ static bool check_problem(const struct command_line *invocation, const struct op
     }
     struct known_names known = known_names("problem", NULL);
     known.count -= needs_one; // "all" is the last
-    struct buffer choices = {0};
-    known_names_join(&known, ", ", &choices);
-    if (options->selection.contestant_count > 0) {
-        buffer_puts(&choices, command == COMMAND_CHECK ? "; or for any task, --gen or --cases"
-                                                       : "; or for any task, --gen or --input");
-    }
-    fail_with(failure, OUTCOME_BAD_INPUT, "%s needs --problem with one of: %s",
-              command_table[command].name, buffer_text(&choices));
-    buffer_free(&choices);
-    return false;
+    const char *for_task = command == COMMAND_CHECK ? "; or for any task, --gen or --cases"
+                                                    : "; or for any task, --gen or --input";
+    return fail_with(failure, OUTCOME_BAD_INPUT, "%s needs --problem with one of: %s%s",
+                     command_table[command].name, known_names_join(&known, ", ").text,
+                     options->selection.contestant_count > 0 ? for_task : "");
 }
 
 // `run` races either commands or the contestants of a problem, and each has options of its own.
-static bool check_race(const struct options *options, const struct option_set *set, uint64_t given,
-                       struct failure *failure) {
-    static const char *const for_commands[] = {"param", "prepare", "cwd", "same-output"};
-    static const char *const for_problems[] = {
-        "problem",   "gen",        "ref",           "checker", "tolerance", "n",
-        "m",         "batch",      "shape",         "density", "seed",      "header",
-        "no-header", "row-labels", "no-row-labels", "xyz",     "land",      "shard",
-        "variant",   "isa",        "threads",       "peers",   "plugin",    "cmd",
-        "program",   "cc",         "cflags",        "limits",  "explain"};
+static bool check_race(const struct command_line *invocation, struct failure *failure) {
+    static const char for_commands[] = "param prepare cwd same-output";
+    static const char for_problems[] =
+        "problem gen ref checker tolerance n m batch shape density seed header no-header "
+        "row-labels no-row-labels xyz land shard variant isa threads peers plugin cmd program cc "
+        "cflags limits explain";
+    const struct options *options = &invocation->options;
     bool commands = options->gate.project.commands;
-    for (size_t i = 0; i < (commands ? COUNT_OF(for_problems) : COUNT_OF(for_commands)); i++) {
-        const char *name = (commands ? for_problems : for_commands)[i];
-        if (was_given(set, given, name)) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "--%s %s with --commands", name,
-                             commands ? "does not go" : "goes");
-        }
+    const char *misfit = first_given(invocation, commands ? for_problems : for_commands);
+    if (misfit != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "--%s %s with --commands", misfit,
+                         commands ? "does not go" : "goes");
     }
     if (!commands && options->operands.count > 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
@@ -158,18 +139,17 @@ static bool check_operands(const struct command_line *invocation, struct failure
                      command->usage);
 }
 
-bool check_rules(struct command_line *invocation, const struct option_set *set, uint64_t given,
-                 struct failure *failure) {
+bool check_rules(struct command_line *invocation, struct failure *failure) {
     struct options *options = &invocation->options;
     options->has_task = names_task(options);
-    options->has_memory_limit = was_given(set, given, "memory-limit");
+    options->has_memory_limit = first_given(invocation, "memory-limit") != NULL;
     bool *ok_exits = arena_allocate(&options->arena, UINT8_MAX + 1, sizeof(bool));
     for (size_t i = 0; i < options->ok_exits.count; i++) {
         ok_exits[options->ok_exits.items[i]] = true;
     }
     options->selection.limits.ok_exits = ok_exits;
-    return (invocation->command != COMMAND_RUN || check_race(options, set, given, failure)) &&
-           check_operands(invocation, failure) && check_problem(invocation, set, failure) &&
-           check_conflicts(options, set, given, failure) && check_names(options, failure) &&
-           check_fit(options, set, given, failure);
+    return (invocation->command != COMMAND_RUN || check_race(invocation, failure)) &&
+           check_operands(invocation, failure) && check_problem(invocation, failure) &&
+           check_conflicts(invocation, failure) && check_names(options, failure) &&
+           check_fit(invocation, failure);
 }

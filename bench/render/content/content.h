@@ -11,7 +11,9 @@ void write_grades(const struct document *document, const struct gradebook *book)
 
 // The workload; or all that a sweep's workloads share, and what was swept.
 struct phrase race_title(const struct race *race);
-#define TWINS_LEGEND "a variant is left out where it only runs another's code"
+// What the marks in its table mean.
+struct phrase race_marks(const struct race *race);
+enum tone placing_tone(const struct placing *placing);
 void write_ranking_table(const struct document *document, const struct race *race);
 void write_sweep_table(const struct document *document, const struct race *race);
 void say_efficiency(const struct document *document, const struct race *race);

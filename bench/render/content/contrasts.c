@@ -15,7 +15,7 @@ static const char *const counters[] = {"instructions", "mispredicted branches", 
 struct contrasts {
     struct contrast {
         const struct row *row, *other;
-    } items[2 * MOST_ITEMS];
+    } items[2 * MOST_ITEMS + 1]; // ends where `other` is NULL
     size_t count;
 };
 
@@ -38,7 +38,8 @@ static const struct row *nearest_isa(const struct point *point, const char *vari
     return NULL;
 }
 
-// A variant meets itself on the next instruction set down, and on its best one its parent.
+// A variant is set against itself on the next instruction set down, and on its best instruction
+// set also against its parent.
 static void add_built_in(struct contrasts *contrasts, const struct point *point,
                          const struct row *row, int isa) {
     if (nearest_isa(point, row->variant, isa + 1, 1) == NULL) {
@@ -47,13 +48,13 @@ static void add_built_in(struct contrasts *contrasts, const struct point *point,
     add_contrast(contrasts, row, nearest_isa(point, row->variant, isa - 1, -1));
 }
 
-// Each of the users' rows meets the one that was given first.
+// Each of the user's rows is set against the one that was given first.
 static struct contrasts find_contrasts(const struct race *race, const struct point *point) {
     struct contrasts contrasts = {0};
     const struct row *first = NULL;
     for (size_t i = 0; i < race->contestant_count; i++) {
         const struct placing *placing = point_find(point, race->contestants[i]);
-        // A second thread count tells only of the rows that the first lacks.
+        // On a second thread count, only the rows that the first lacks are contrasted.
         bool is_told = !race->is_sweep && point != race->points &&
                        point_find(race->points, race->contestants[i]) != NULL;
         if (placing == NULL || placing->standing != STANDING_RANKED || is_told) {
@@ -114,8 +115,7 @@ static struct phrase difference_of(struct estimate speedup, enum metric metric) 
 void say_contrasts(const struct document *document, const struct race *race,
                    const struct point *point) {
     struct contrasts contrasts = find_contrasts(race, point);
-    for (struct contrast *each = contrasts.items; each < contrasts.items + contrasts.count;
-         each++) {
+    for (struct contrast *each = contrasts.items; each->other != NULL; each++) {
         struct estimate speedup = row_speedup(each->row, each->other, point->metric);
         if (isfinite(speedup.low)) {
             say(document, TONE_ITEM, "%s against %s: %s", race_name(race, each->row).text,
@@ -142,7 +142,7 @@ static const char *simulated_isa(const struct row *row) {
     return is_lower ? kr_isa_name(isa - 1) : row->isa;
 }
 
-// It states the counts, and leaves open which of them costs the time.
+// Says how the counts differ, without claiming which of them costs the time.
 static void say_counts(const struct document *document, const struct race *race,
                        const struct row *row, const struct row *other) {
     bool same_code = strcmp(row->variant, other->variant) == 0 &&
@@ -190,8 +190,7 @@ static void write_simulation(const struct document *document, const struct race 
                      *next = point->first_loser != NULL ? point->first_loser->row : best;
     say_counts(document, race, best, next);
     struct contrasts contrasts = find_contrasts(race, point);
-    for (struct contrast *each = contrasts.items; each < contrasts.items + contrasts.count;
-         each++) {
+    for (struct contrast *each = contrasts.items; each->other != NULL; each++) {
         if ((each->row != best || each->other != next) &&
             (each->row != next || each->other != best)) {
             say_counts(document, race, each->row, each->other);

@@ -10,7 +10,7 @@ static const char *cost_title(const struct race *race) {
     return race->metric == METRIC_TIME ? "time" : "instructions";
 }
 
-static enum tone tone_of(const struct placing *placing) {
+enum tone placing_tone(const struct placing *placing) {
     return placing->standing == STANDING_RANKED ? TONE_PLAIN : TONE_FAINT;
 }
 
@@ -31,18 +31,16 @@ static void add_cost(struct table *table, const struct race *race, const char *t
 static void add_speed(struct table *table, const struct race *race, const struct placing *placing) {
     const struct row *row = placing->row;
     bool timed = race->metric == METRIC_TIME, is_compared = point_compares(race->points, placing);
-    enum tone tone = tone_of(placing);
+    enum tone tone = placing_tone(placing);
     // Where the samples are paired, the interval that is shown is the speed-up's, not the time's.
     double uncertainty = race->is_paired ? NAN : row_uncertainty(row);
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
     struct phrase unit = race_is_over_bytes(race) ? race_unit(race)
                          : timed                  ? phrase_of("ns/%s", row_item_name(row))
                                                   : phrase_of("per case");
+    bool repeats_cost = race->is_per_pass || (!timed && row_is_command(row));
     table_figure(table, unit.text, tone,
-                 figure_compact(race->is_per_pass || (!timed && row_is_command(row))
-                                    ? NAN
-                                    : race_rate(race, row))
-                     .text);
+                 repeats_cost ? "-" : figure_compact(race_rate(race, row)).text);
     table_figure(table, "speed-up", tone, figure_ratio(is_compared ? row->speedup : NAN).text);
     uncertainty = is_compared ? row_speedup_uncertainty(row) : NAN;
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
@@ -69,11 +67,11 @@ static void add_contestant(struct table *table, const struct race *race, const s
     // A second column of times leaves no room for a bar.
     bool has_bar = race->count == 1 && point_compares(race->points, first);
     double share = has_bar ? row_cost(race->points->best, race->metric) / first->cost : 0;
-    table_text(table, "", first->leads ? TONE_GOOD : tone_of(first),
+    table_text(table, "", first->leads ? TONE_GOOD : placing_tone(first),
                phrase_bar(share, BAR_COLUMNS).text);
-    table_figure(table, "floor", tone_of(first),
+    table_figure(table, "floor", placing_tone(first),
                  figure_share(row->read_floor_ns / row_cost(row, METRIC_TIME)).text);
-    table_figure(table, "memory", tone_of(first), units_bytes(row_memory(row)).text);
+    table_figure(table, "memory", placing_tone(first), units_bytes(row_memory(row)).text);
 }
 
 // Another project's benchmarks each choose their own threads, and have little but a cost.
@@ -110,9 +108,18 @@ static void add_command(struct table *table, const struct race *race, const stru
     }
 }
 
+struct phrase race_marks(const struct race *race) {
+    struct phrase marks = phrase_of("%s", race->is_sweep ? "* wins · = ties for first" : "");
+    phrase_join(&marks, race->has_unverified ? "? unverified" : "");
+    phrase_join(&marks, race->has_flattered ? "! not ranked" : "");
+    phrase_join(&marks,
+                race->has_twins ? "a variant is left out where it only runs another's code" : "");
+    return marks;
+}
+
 static void say_legend(const struct document *document, const struct race *race) {
     const struct point *point = race->points;
-    struct phrase times = {0}, columns = {0}, marks = {0};
+    struct phrase times = {0}, columns = {0};
     if (race->has_means || race->has_medians) {
         times = phrase_of("time: %s of one %s", race_statistic(race),
                           row_is_command(race->first) ? "run" : "pass");
@@ -128,12 +135,9 @@ static void say_legend(const struct document *document, const struct race *race)
     phrase_join(&columns,
                 race->has_floor ? "floor: share of the speed of only reading the input" : "");
     phrase_join(&columns, race->has_resident ? "memory: beyond the input" : "");
-    phrase_join(&marks, race->has_unverified ? "?: unverified" : "");
-    phrase_join(&marks, race->has_flattered ? "!: not ranked" : "");
-    phrase_join(&marks, race->has_twins ? TWINS_LEGEND : "");
     say(document, TONE_FAINT, "%s", times.text);
     say(document, TONE_FAINT, "%s", columns.text);
-    say(document, TONE_FAINT, "%s", marks.text);
+    say(document, TONE_FAINT, "%s", race_marks(race).text);
 }
 
 void write_ranking_table(const struct document *document, const struct race *race) {

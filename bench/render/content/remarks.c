@@ -42,7 +42,7 @@ static void add_remark(struct remarks *remarks, const struct row *row, const cha
     short_list_add(&remark->subjects, subject);
 }
 
-// Frees their texts.
+// Empties them.
 static void say_all(const struct document *document, struct remarks *remarks) {
     for (struct remark *each = remarks->items; each < remarks->items + remarks->count; each++) {
         struct phrase subject = phrase_list(&each->subjects, "and");
@@ -61,6 +61,7 @@ static void say_all(const struct document *document, struct remarks *remarks) {
         say(document, TONE_FAINT, "--csv writes the details of %s.",
             phrase_count((int64_t)remarks->left_out, "more row").text);
     }
+    remarks->count = remarks->left_out = 0;
 }
 
 static void add_row(struct remarks *remarks, const struct race *race, const struct point *point,
@@ -77,24 +78,21 @@ static void add_row(struct remarks *remarks, const struct race *race, const stru
         return;
     }
     // The closing lines and the simulated counts tell of the other caveats.
-    if (row_has_caveat(row, CAVEAT_TOO_FAST)) {
-        struct phrase text =
+    const struct phrase texts[] = {
+        [CAVEAT_TOO_FAST] =
             phrase_of("it cannot have read its input, being %s as fast as reading it; does it "
                       "remember answers?",
-                      figure_ratio(row->read_floor_ns / row_cost(row, METRIC_TIME)).text);
-        add_remark(remarks, row, name.text, where, text.text, false);
-    }
-    if (row_has_caveat(row, CAVEAT_IDLE_THREADS)) {
-        struct phrase text =
+                      figure_ratio(row->read_floor_ns / row_cost(row, METRIC_TIME)).text),
+        [CAVEAT_IDLE_THREADS] =
             phrase_of("there are cases for only %lld of the %lld threads; raise --batch",
-                      (long long)row->batch, (long long)row->threads);
-        add_remark(remarks, row, name.text, where, text.text, false);
-    }
-    if (row_has_caveat(row, CAVEAT_LEARNT)) {
-        struct phrase text = phrase_of(
+                      (long long)row->batch, (long long)row->threads),
+        [CAVEAT_LEARNT] = phrase_of(
             "the branch predictor can learn so small a batch, which flatters the time; %s",
-            row->input[0] != '\0' ? "add cases" : "raise --batch");
-        add_remark(remarks, row, name.text, where, text.text, false);
+            row->input[0] != '\0' ? "add cases" : "raise --batch")};
+    for (enum caveat caveat = 0; caveat < COUNT_OF(texts); caveat++) {
+        if (row_has_caveat(row, caveat)) {
+            add_remark(remarks, row, name.text, where, texts[caveat].text, false);
+        }
     }
     const char *range = row_find_caveat(row, CAVEAT_PLACEMENT);
     if (range != NULL) {
@@ -115,7 +113,6 @@ void say_remarks(const struct document *document, const struct race *race) {
         }
     }
     say_all(document, &remarks);
-    remarks.count = remarks.left_out = 0;
     bool has_opencv = false;
     const struct row plain = row_blank(); // how a row was compiled does not depend on its status
     for (size_t i = 0; i < race->contestant_count; i++) {

@@ -26,7 +26,7 @@ static void add_curve(struct table *table, const struct curve *curve, size_t sho
     const struct race *race = curve->race;
     table_across(table, TONE_STRONG, curve_place(curve).text);
     for (size_t step = 0; step < shown; step++) {
-        const struct point *point = &curve->points[spread_index(step, shown, curve->count)];
+        const struct point *point = curve_at(curve, step, shown);
         table_begin_line(table, dimension_name(curve->axis), TONE_PLAIN,
                          point_value(point, curve->axis).text);
         for (size_t i = 0; i < race->contestant_count; i++) {
@@ -63,17 +63,14 @@ void write_sweep_table(const struct document *document, const struct race *race)
         say(document, TONE_FAINT, "Only %d contestants are shown.", MOST_ITEMS);
     }
     struct phrase legend = race_unit(race);
-    phrase_join(&legend, "* wins · = ties for first");
-    phrase_join(&legend, race->has_unverified ? "? unverified" : "");
-    phrase_join(&legend, race->has_flattered ? "! not ranked" : "");
-    phrase_join(&legend, race->has_twins ? TWINS_LEGEND : "");
+    phrase_join(&legend, race_marks(race).text);
     say(document, TONE_FAINT, "%s", legend.text);
     if (dimension_is_size(race->axis)) {
         say(document, TONE_FAINT, "growth: k in cost per case ~ %s^k", dimension_name(race->axis));
     }
 }
 
-// NAN where the row's time cannot tell.
+// The contestant's time multiplied by its threads; NAN unless it is ranked.
 static double thread_time(const struct point *point, const struct row *contestant) {
     const struct placing *placing = point_find(point, contestant);
     const kr_variant *variant = row_variant(contestant);
@@ -87,22 +84,6 @@ static double thread_time(const struct point *point, const struct row *contestan
                : NAN;
 }
 
-static void say_efficiency_at(const struct document *document, const struct curve *curve,
-                              const struct point *point) {
-    const struct race *race = curve->race;
-    struct phrase shares = {0}, place = race_place(race, point, DIMENSION_COUNT);
-    for (const struct placing *each = point->placings; each < point->end; each++) {
-        double share = thread_time(curve->points, each->row) / thread_time(point, each->row);
-        if (!isnan(share)) {
-            phrase_add(&shares, ", %s %s", race_name(race, each->row).text,
-                       figure_share(share).text);
-        }
-    }
-    if (shares.text[0] != '\0') {
-        say(document, TONE_PLAIN, "Parallel efficiency at %s:%s", place.text, shares.text + 1);
-    }
-}
-
 void say_efficiency(const struct document *document, const struct race *race) {
     if (race->metric != METRIC_TIME || race->is_busy || !row_competes(race->first)) {
         return;
@@ -111,7 +92,19 @@ void say_efficiency(const struct document *document, const struct race *race) {
     struct curves curves = race_curves(race, DIMENSION_THREADS, 2, 1);
     size_t shown = curves.count > 0 ? MIN(curves.items->count, MOST_ITEMS) : 0;
     for (size_t step = 1; step < shown; step++) {
-        say_efficiency_at(document, curves.items,
-                          &curves.items->points[spread_index(step, shown, curves.items->count)]);
+        const struct point *fewest = curves.items->points,
+                           *point = curve_at(curves.items, step, shown);
+        struct phrase shares = {0};
+        for (const struct placing *each = point->placings; each < point->end; each++) {
+            double share = thread_time(fewest, each->row) / thread_time(point, each->row);
+            if (!isnan(share)) {
+                phrase_add(&shares, ", %s %s", race_name(race, each->row).text,
+                           figure_share(share).text);
+            }
+        }
+        if (shares.text[0] != '\0') {
+            say(document, TONE_PLAIN, "Parallel efficiency at %s:%s",
+                race_place(race, point, DIMENSION_COUNT).text, shares.text + 1);
+        }
     }
 }

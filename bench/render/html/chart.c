@@ -70,22 +70,19 @@ void strips_open(struct page *page, const char *description, size_t count,
     chart_axis(page, scale, ticks, 0, bottom);
 }
 
-static void write_name(struct page *page, const char *screen, enum tone tone, int y,
-                       const char *name, size_t columns) {
-    buffer_printf(page->out, "<text class=\"%s%s\" x=\"2%%\" y=\"%d\">", tone_class(tone), screen,
-                  y);
-    chart_label(page, name, columns);
-}
-
 int strip_label(struct page *page, size_t index, const char *name, const char *figure,
                 enum tone tone) {
     int y = (int)index * STRIP_HEIGHT + 15;
     size_t taken = MIN(text_width(figure), NARROW_COLUMNS / 3 * 2);
-    if (text_width(text_clip(name, WIDE_COLUMNS).text) + taken <= NARROW_COLUMNS) {
-        write_name(page, "", tone, y, name, NARROW_COLUMNS - taken);
-    } else {
-        write_name(page, " narrow", tone, y, name, NARROW_COLUMNS - taken);
-        write_name(page, " wide", tone, y, name, WIDE_COLUMNS - taken);
+    // A long name is written twice, cut for each kind of screen, and the styles show one.
+    bool is_long = text_width(text_clip(name, WIDE_COLUMNS).text) + taken > NARROW_COLUMNS;
+    for (int is_wide = 0; is_wide <= is_long; is_wide++) {
+        buffer_printf(page->out, "<text class=\"%s%s\" x=\"2%%\" y=\"%d\">", tone_class(tone),
+                      is_wide   ? " wide"
+                      : is_long ? " narrow"
+                                : "",
+                      y);
+        chart_label(page, name, (is_wide ? WIDE_COLUMNS : NARROW_COLUMNS) - taken);
     }
     buffer_printf(page->out, "<text class=\"%s end\" x=\"98%%\" y=\"%d\">", tone_class(tone), y);
     chart_label(page, figure, taken);

@@ -80,11 +80,9 @@ struct line_chart {
     struct ticks places; // along it
 };
 
-// `axis` says what lies along it.
+// `axis` names what lies along the chart.
 void write_line_chart(struct page *page, const struct line_chart *chart, const char *title,
                       const char *axis);
-// `shift` is in pixels to the right of `across`, a percentage.
-void series_marker(struct page *page, size_t style, double across, int shift, double y,
-                   const char *tooltip);
-// With `class` "narrow" it shows only where there is no room for labels beside the lines.
-void series_legend(struct page *page, const struct line_chart *chart, const char *class);
+// `across` is a percentage.
+void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip);
+void series_legend(struct page *page, const struct line_chart *chart);

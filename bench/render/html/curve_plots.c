@@ -19,10 +19,6 @@ static size_t points_shown(const struct curve *curve) {
     return MIN(curve->count, dimension_is_scale(curve->axis) ? MOST_LINES : MOST_ITEMS);
 }
 
-static const struct point *point_at(const struct curve *curve, size_t step, size_t steps) {
-    return &curve->points[spread_index(step, steps, curve->count)];
-}
-
 // Widens `cost` to hold the curve.
 static struct line_chart plan_chart(const struct curve *curve, struct scale *cost) {
     const struct race *race = curve->race;
@@ -35,7 +31,7 @@ static struct line_chart plan_chart(const struct curve *curve, struct scale *cos
         struct mark *marks = arena_allocate(race->arena, shown, sizeof *marks);
         bool is_present = false;
         for (size_t step = 0; step < shown; step++) {
-            const struct point *point = point_at(curve, step, shown);
+            const struct point *point = curve_at(curve, step, shown);
             double rate = rate_at(race, point, style);
             struct phrase tooltip =
                 phrase_of("%s, %s: %s %s", name.text, point_place(point, curve->axis).text,
@@ -51,7 +47,7 @@ static struct line_chart plan_chart(const struct curve *curve, struct scale *cos
         chart.count += is_present;
     }
     for (size_t i = 0; i < ticks; i++) {
-        const struct point *point = point_at(curve, spread_index(i, ticks, shown), shown);
+        const struct point *point = curve_at(curve, spread_index(i, ticks, shown), shown);
         ticks_add(&chart.places, point->position[curve->axis],
                   point_value(point, curve->axis).text);
     }
@@ -64,7 +60,7 @@ static void write_strips(struct page *page, const struct curve *curve,
     size_t shown = points_shown(curve);
     strips_open(page, title, shown, &chart->up, &ticks);
     for (size_t step = 0; step < shown; step++) {
-        const struct point *point = point_at(curve, step, shown);
+        const struct point *point = curve_at(curve, step, shown);
         struct phrase best =
             phrase_of("best %s", figure_compact(race_rate(curve->race, point->best)).text);
         int y =
@@ -74,13 +70,13 @@ static void write_strips(struct page *page, const struct curve *curve,
              each++) {
             const struct mark *mark = &each->marks[step];
             if (mark->y > 0) {
-                series_marker(page, each->style, scale_across(&chart->up, mark->y), 0, y,
+                series_marker(page, each->style, scale_across(&chart->up, mark->y), y,
                               mark->tooltip);
             }
         }
     }
     chart_close(page);
-    series_legend(page, chart, "");
+    series_legend(page, chart);
 }
 
 static void write_card(struct page *page, const struct curve *curve,

@@ -1,10 +1,10 @@
-// Series of markers, joined by lines: chart.h declares them.
+// Series of markers, joined by lines.
 #include "bench/render/html/chart.h"
 
 #include <math.h>
 #include <sys/param.h>
 
-enum { PLOT_TOP = 8, PLOT_BOTTOM = 308, LABEL_HEIGHT = 16, LABEL_COLUMNS = 18 };
+enum { PLOT_TOP = 8, PLOT_BOTTOM = 308, LABEL_HEIGHT = 16 };
 
 // Opens a group in the series' colour. When the colours and shapes run out they begin again,
 // hollow.
@@ -17,8 +17,7 @@ static void series_open(struct page *page, size_t style) {
     }
 }
 
-void series_marker(struct page *page, size_t style, double across, int shift, double y,
-                   const char *tooltip) {
+void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip) {
     static const char *const shapes[] = {
         "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",                       // circle
         "M-3.5-3.5h7v7h-7z",                                       // square
@@ -31,18 +30,16 @@ void series_marker(struct page *page, size_t style, double across, int shift, do
     };
     const char *shape = style == FLOOR_STYLE ? "M-.5-5h1v10h-1z" : shapes[style % COUNT_OF(shapes)];
     series_open(page, style);
-    buffer_printf(
-        page->out,
-        "<svg class=\"marker\" x=\"%.2f%%\" y=\"%.1f\"><path d=\"%s\" transform=\"translate(%d)\">",
-        across, y, shape, shift);
+    buffer_printf(page->out, "<svg class=\"marker\" x=\"%.2f%%\" y=\"%.1f\"><path d=\"%s\">",
+                  across, y, shape);
     html_text(page->out, "<title>", tooltip, "</title></path></svg></g>\n");
 }
 
-void series_legend(struct page *page, const struct line_chart *chart, const char *class) {
-    buffer_printf(page->out, "<ul class=\"legend %s\">\n", class);
+void series_legend(struct page *page, const struct line_chart *chart) {
+    buffer_puts(page->out, "<ul class=\"legend\">\n");
     for (const struct series *each = chart->series; each < chart->series + chart->count; each++) {
         buffer_puts(page->out, "<li><svg width=\"14\" height=\"14\" aria-hidden=\"true\">");
-        series_marker(page, each->style, 50, 0, 7, each->name);
+        series_marker(page, each->style, 50, 7, each->name);
         html_text(page->out, "</svg>", each->name, "</li>\n");
     }
     buffer_puts(page->out, "</ul>\n");
@@ -68,21 +65,21 @@ static void write_series(struct page *page, const struct line_chart *chart,
     for (size_t i = 0; i < marked; i++) {
         const struct mark *mark = &marks[spread_index(i, marked, series->count)];
         if (mark->y > 0) {
-            series_marker(page, series->style, scale_across(&chart->along, mark->x), 0,
+            series_marker(page, series->style, scale_across(&chart->along, mark->x),
                           height_of(chart, mark->y), mark->tooltip);
         }
     }
 }
 
-// Each stands above its marker, unless it would meet another on a narrow screen.
+// A label stands above its marker, and is left out if it would meet another on a narrow screen.
 static void write_mark_labels(struct page *page, const struct line_chart *chart) {
     enum { APART_PERCENT = 9 };
     struct mark placed[MOST_LINES];
     size_t count = 0;
     for (const struct series *each = chart->series; each < chart->series + chart->count; each++) {
         for (size_t i = 0; i < each->count && count < MOST_LINES; i++) {
-            const struct mark *mark =
-                &each->marks[(i + each->count - 1) % each->count]; // ends first
+            // The two ends come first, so that they keep their labels.
+            const struct mark *mark = &each->marks[(i + each->count - 1) % each->count];
             struct mark at = {.x = scale_across(&chart->along, mark->x),
                               .y = height_of(chart, mark->y) - 7};
             bool is_free = mark->label != NULL;
@@ -100,55 +97,9 @@ static void write_mark_labels(struct page *page, const struct line_chart *chart)
     }
 }
 
-struct end_label {
-    const struct series *series;
-    double y;
-};
-
-// Each label stands level with the end of its line, or as near to that as its neighbours allow.
-static void place_end_labels(const struct line_chart *chart, struct end_label *labels) {
-    for (size_t i = 0; i < chart->count; i++) {
-        const struct series *series = &chart->series[i];
-        size_t last = series->count - 1, place = i;
-        while (last > 0 && !(series->marks[last].y > 0)) {
-            last--;
-        }
-        double y = height_of(chart, series->marks[last].y);
-        for (; place > 0 && labels[place - 1].y > y; place--) {
-            labels[place] = labels[place - 1];
-        }
-        labels[place] = (struct end_label){series, y};
-    }
-    for (size_t i = 1; i < chart->count; i++) {
-        labels[i].y = fmax(labels[i].y, labels[i - 1].y + (double)LABEL_HEIGHT);
-    }
-    double lowest = PLOT_BOTTOM;
-    for (size_t i = chart->count; i-- > 0;) {
-        labels[i].y = fmin(labels[i].y, lowest);
-        lowest = labels[i].y - (double)LABEL_HEIGHT;
-    }
-}
-
-static void write_end_labels(struct page *page, const struct line_chart *chart) {
-    struct end_label labels[MOST_SERIES + 1];
-    place_end_labels(chart, labels);
-    buffer_puts(page->out, "<g class=\"wide\">\n");
-    for (const struct end_label *label = labels; label < labels + chart->count; label++) {
-        series_marker(page, label->series->style, 100, 12, label->y, label->series->name);
-        buffer_printf(page->out, "<text class=\"name\" x=\"100%%\" dx=\"22\" y=\"%.1f\">",
-                      label->y + 4);
-        chart_label(page, label->series->name, LABEL_COLUMNS);
-    }
-    buffer_puts(page->out, "</g>\n");
-}
-
 void write_line_chart(struct page *page, const struct line_chart *chart, const char *title,
                       const char *axis) {
-    size_t widest = 0;
-    for (size_t i = 0; i < chart->count; i++) {
-        widest = MAX(widest, text_width(text_clip(chart->series[i].name, LABEL_COLUMNS).text));
-    }
-    buffer_printf(page->out, "<div class=\"lines\" style=\"--label-columns:%zu\">\n", widest);
+    buffer_puts(page->out, "<div class=\"lines\">\n");
     chart_open(page, title, PLOT_BOTTOM + AXIS_HEIGHT);
     struct ticks levels = ticks_round(&chart->up, false);
     for (size_t i = 0; i < levels.count; i++) {
@@ -159,8 +110,7 @@ void write_line_chart(struct page *page, const struct line_chart *chart, const c
         write_series(page, chart, &chart->series[i]);
     }
     write_mark_labels(page, chart);
-    write_end_labels(page, chart);
     chart_close(page);
     html_text(page->out, "<p class=\"axis\">", axis, "</p></div>\n");
-    series_legend(page, chart, "narrow");
+    series_legend(page, chart);
 }

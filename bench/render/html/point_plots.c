@@ -43,16 +43,10 @@ static void write_bar(struct page *page, const struct race *race, const struct p
         }
     }
     bool leads = placing->leads && point->leaders < point->ranked;
-    bool is_ranked = placing->standing == STANDING_RANKED;
-    int y = strip_label(page, strip, name.text, figure.text,
-                        leads       ? TONE_STRONG
-                        : is_ranked ? TONE_PLAIN
-                                    : TONE_FAINT);
-    strip_box(page,
-              leads       ? "bar leader"
-              : is_ranked ? "bar"
-                          : "bar aside",
-              scale, scale->low, placing->cost, y, 12);
+    enum tone tone = leads ? TONE_STRONG : placing_tone(placing);
+    int y = strip_label(page, strip, name.text, figure.text, tone);
+    strip_box(page, phrase_of("bar %s", tone_class(tone)).text, scale, scale->low, placing->cost, y,
+              12);
     if (point->metric == METRIC_TIME) {
         strip_interval(page, "", scale, row->ci_low_ns, row->ci_high_ns, y);
     }

@@ -40,20 +40,19 @@ static struct headline headline_of(const struct race *race) {
 
 static void write_gallery(struct page *page, const struct race *race, enum dimension axis) {
     struct curves curves = race_curves(race, axis, 2, race->varies[axis] ? 1 : 0);
+    card_open(page, phrase_of("The inputs, by %s", dimension_name(axis)).text, "How each begins.");
     struct buffer pictures = {0};
     for (const struct curve *curve = curves.items; curve < curves.items + curves.count; curve++) {
         size_t shown = MIN(curve->count, THUMBNAILS);
         for (size_t i = 0; i < shown; i++) {
-            const struct point *point = &curve->points[spread_index(i, shown, curve->count)];
+            const struct point *point = curve_at(curve, i, shown);
             write_thumbnail(&pictures, page->previews, point->best, point_value(point, axis).text);
         }
     }
     if (pictures.length > 0) {
-        card_open(page, phrase_of("The inputs, by %s", dimension_name(axis)).text,
-                  "How each begins.");
         buffer_printf(page->out, "<div class=\"gallery\">\n%s</div>\n", pictures.data);
-        card_close(page);
     }
+    card_close(page);
     buffer_free(&pictures);
 }
 
@@ -84,19 +83,6 @@ static void write_cards(struct page *page, const struct race *race) {
     card_close(page);
 }
 
-// With several races, their headlines come first, together.
-static void write_overview(struct page *page, const struct races *races) {
-    buffer_puts(page->out, "<ul class=\"overview\">\n");
-    for (const struct race *race = races->items; race < races->items + races->shown; race++) {
-        struct headline headline = headline_of(race);
-        html_text(page->out, "<li><p class=\"subject\">", subject_of(race, races).text, "</p>");
-        html_text(page->out, "<b>", headline.verdict.text, "</b>");
-        html_text(page->out, "", headline.margin.text, "</li>\n");
-    }
-    buffer_puts(page->out, "</ul>\n");
-    say_cut(&page->document, races->shown, races->count, "tables");
-}
-
 void render_report_html(const struct report *report, const struct preview_source *previews,
                         struct buffer *out) {
     struct races races;
@@ -105,7 +91,7 @@ void render_report_html(const struct report *report, const struct preview_source
         page_open(out, races.count == 1 ? subject_of(races.items, &races).text : "Report");
     page.previews = previews;
     if (races.count != 1) {
-        write_overview(&page, &races);
+        say_cut(&page.document, races.shown, races.count, "tables");
         write_agreement(&page, report);
     }
     for (const struct race *race = races.items; race < races.items + races.shown; race++) {
@@ -113,7 +99,6 @@ void render_report_html(const struct report *report, const struct preview_source
         page_headline(&page, subject_of(race, &races).text, headline_of(race));
         say_contrasts(&page.document, race, race->featured);
         say_findings(&page.document, race, 1);
-
         if (races.count == 1) {
             write_agreement(&page, report);
         }

@@ -81,7 +81,7 @@ static void write_chart(struct page *page, const struct trend *trend, size_t new
     }
     plot.ratios.high = fmin(plot.ratios.high, GREATEST_RATIO);
     limit = 1 + trend->threshold_percent / 100;
-    buffer_puts(page->out, "<div class=\"lines\" style=\"--label-columns: 0\">\n");
+    buffer_puts(page->out, "<div class=\"lines\">\n");
     chart_open(page, trend_total(trend).text, PLOT_BOTTOM + AXIS_HEIGHT);
     buffer_printf(page->out, "<rect class=\"band\" width=\"100%%\" y=\"%.1f\" height=\"%.1f\"/>\n",
                   down(&plot, limit), down(&plot, 1 / limit) - down(&plot, limit));

@@ -1,4 +1,4 @@
-// The ways through a race: its curves, and the places along them.
+// The curves of a race, and the words for where a point or a curve lies in it.
 #include "bench/render/races/races.h"
 
 #include <math.h>
@@ -32,6 +32,10 @@ struct curves race_curves(const struct race *race, enum dimension axis, size_t l
         all[i] = all[spread_index(i, curves.count, count)];
     }
     return curves;
+}
+
+const struct point *curve_at(const struct curve *curve, size_t i, size_t shown) {
+    return &curve->points[spread_index(i, shown, curve->count)];
 }
 
 bool race_sweeps(const struct race *race, enum dimension dimension) {

@@ -42,6 +42,7 @@ static int order_repeats(const void *first, const void *second, void *race) {
     return order != 0 ? order : (a > b) - (a < b);
 }
 
+// Numbers the points that differ only in the size of their batch, or in their run.
 static void number_repeats(struct race *race) {
     const struct race unnumbered = *race;
     qsort_r(race->points, race->count, sizeof *race->points, order_repeats, race);

@@ -16,7 +16,7 @@ bool row_is_doubted(const struct row *row); // it should have been verified, and
 bool row_is_users(const struct row *row);
 // Whether `compiler` and `flags` tell of this row alone, and not of bench's own build.
 bool row_has_own_compiler(const struct row *row);
-// Whether a caveat says that its time is too good to be ranked.
+// Whether a caveat says that its time is too good to be true, so that it is not ranked.
 bool row_is_flattered(const struct row *row);
 // The CPU, and the compiler, build type and commit of bench.
 struct phrase row_setting(const struct row *row);
@@ -145,6 +145,8 @@ struct curves {
 // An even selection of at most `most` of the curves that have `least_length` points or more.
 struct curves race_curves(const struct race *race, enum dimension axis, size_t least_length,
                           size_t most);
+// The `i`th of `shown` points that are spread evenly over the curve.
+const struct point *curve_at(const struct curve *curve, size_t i, size_t shown);
 // What sets it apart from the race's other curves, such as "maze · 2 threads". May be empty.
 struct phrase curve_place(const struct curve *curve);
 // k in "cost of a case ~ size^k", or NAN.
