@@ -23,7 +23,7 @@ static bool check_all(const struct rule *rules, size_t count, struct failure *fa
 }
 
 static bool check_sides(const struct options *options, struct failure *failure) {
-    const struct gate_options *gate = &options->gate;
+    const struct gate_request *gate = &options->gate;
     size_t operands = options->operands.count;
     bool builds = gate->project.build != NULL, pair = gate->project.commands;
     bool has_cmd = options->selection.contestant_count > 0;
@@ -59,30 +59,31 @@ static bool check_sides(const struct options *options, struct failure *failure) 
 }
 
 // A bit for each, or 0 if one is unknown.
-static unsigned metrics_of(const struct gate_options *gate) {
-    unsigned metrics = gate->metrics.count == 0 ? 1U << METRIC_TIME : 0;
-    for (size_t i = 0; i < gate->metrics.count; i++) {
+static unsigned metrics_of(const struct options *options) {
+    unsigned metrics = options->gate_metrics.count == 0 ? 1U << METRIC_TIME : 0;
+    for (size_t i = 0; i < options->gate_metrics.count; i++) {
         enum metric metric = METRIC_TIME;
-        while (strcmp(metric_name(metric), gate->metrics.items[i]) != 0) {
+        while (strcmp(metric_name(metric), options->gate_metrics.items[i]) != 0) {
             if (++metric == METRIC_FIGURE) {
                 return 0;
             }
         }
         metrics |= 1U << metric;
     }
-    return gate->project.figure != NULL ? (metrics & ~(1U << METRIC_TIME)) | 1U << METRIC_FIGURE
-                                        : metrics;
+    return options->gate.project.figure != NULL
+               ? (metrics & ~(1U << METRIC_TIME)) | 1U << METRIC_FIGURE
+               : metrics;
 }
 
 static bool check_details(const struct options *options, struct failure *failure) {
-    const struct gate_options *gate = &options->gate;
+    const struct gate_request *gate = &options->gate;
     const struct project_request *project = &gate->project;
     const struct selection *selection = &options->selection;
     bool commands = project->commands || selection->contestant_count > 0;
     bool is_foreign = commands || gate->gbench;
     bool selects = selection->variants.count + selection->isas.count + selection->threads.count > 0;
     bool has_workload = options->problem_given || gate_chooses_workloads(&options->workload);
-    unsigned metrics = metrics_of(gate), memory = 1U << METRIC_MEMORY;
+    unsigned metrics = metrics_of(options), memory = 1U << METRIC_MEMORY;
     const struct rule rules[] = {
         {metrics == 0, "--metric: expected time, cpu, memory or instructions, or a list of them"},
         {!commands && project->figure != NULL, "--figure goes with --commands or --cmd"},
@@ -117,19 +118,12 @@ bool gate_options_check(const struct options *options, struct failure *failure) 
 
 struct gate_request gate_request_from(const struct options *options,
                                       const struct observer *observer) {
-    const struct gate_options *gate = &options->gate;
-    struct gate_request request = {.common = options_request(options, observer),
-                                   .base = gate->base,
-                                   .head = gate->head,
-                                   .gbench = gate->gbench,
-                                   .project = gate->project,
-                                   .filter = gate->filter,
-                                   .quick = gate->quick,
-                                   .metrics = metrics_of(gate),
-                                   .threshold_percent = options->verdict.threshold_percent,
-                                   .thresholds = gate->thresholds,
-                                   .renames = gate->renames,
-                                   .allowed = options->verdict.allowed};
+    const struct gate_request *gate = &options->gate;
+    struct gate_request request = *gate;
+    request.common = options_request(options, observer);
+    request.metrics = metrics_of(options);
+    request.threshold_percent = options->verdict.threshold_percent;
+    request.allowed = options->verdict.allowed;
     if (isnan(request.threshold_percent)) {
         bool counts = gate_first_metric(&request) == METRIC_INSTRUCTIONS;
         request.count_threshold_percent = INSTRUCTIONS_THRESHOLD_PERCENT;

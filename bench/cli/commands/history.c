@@ -70,7 +70,7 @@ static enum outcome carry_out(const struct options *options, history_function *r
     const char *line = options->command_line, *word = strstr(line, buffer_text(&range.word));
     char *start = xasprintf("%.*s ", (int)(word - line), line);
     const struct history_request history = {.commits = &range.commits,
-                                            .most_commits = options->gate.most_commits,
+                                            .most_commits = options->most_commits,
                                             .run_gate = gate_run,
                                             .command_start = start,
                                             .command_end = word + range.word.length};

@@ -18,16 +18,6 @@ struct verdict_options {
     struct name_list allowed;
 };
 
-struct gate_options {
-    const char *base, *head, *filter;
-    bool gbench; // the operands are Google Benchmark executables
-    bool quick;
-    struct project_request project;
-    struct row_thresholds thresholds;
-    struct name_list renames, metrics;
-    uint64_t most_commits; // for `history`; 0 for the default
-};
-
 // An option's value that is or may be the path of a file.
 struct named_file {
     const char *option, *path;
@@ -44,7 +34,9 @@ struct options {
     struct shard shard;
     struct output_options output;
     struct verdict_options verdict;
-    struct gate_options gate;
+    struct gate_request gate; // gate_request_from completes it
+    struct name_list gate_metrics;
+    uint64_t most_commits; // for `history`; 0 for the default
     struct check_options check;
     const char *gen_file; // -o
     struct named_file *files;

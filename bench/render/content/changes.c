@@ -117,12 +117,21 @@ struct phrase change_interval(const struct change *change) {
 }
 
 // Whole instruction counts are too wide for two of them to share a terminal's line with a name.
-static struct short_text side(double cost, enum metric metric) {
-    return metric == METRIC_INSTRUCTIONS ? figure_compact(cost) : figure_cost(cost, metric);
+static void add_side(struct table *table, const char *title, double cost, enum metric metric) {
+    bool is_compact = metric == METRIC_INSTRUCTIONS && !table->sortable;
+    table_keyed(table, title, cost,
+                (is_compact ? figure_compact(cost) : figure_cost(cost, metric)).text);
 }
 
-void write_other_costs(struct table *table, const struct comparison *comparison,
+static void add_change(struct table *table, const struct comparison *comparison,
                        const struct change *change) {
+    table_begin_line(table, "variant", TONE_PLAIN, change_name(change).text);
+    add_side(table, "base", change->base, change_metric(comparison, change));
+    add_side(table, "head", change->head, change_metric(comparison, change));
+    table_keyed(table, "change", change->ratio, figure_change(change->ratio).text);
+    table_keyed(table, "interval", change->low, change_interval(change).text);
+    table_text(table, "verdict", change_tone(change), change_verdict(comparison, change).text);
+    // These cells are empty unless the cost has moved.
     static const enum metric others[] = {METRIC_CPU, METRIC_MEMORY};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         double ratio = change_in(comparison, change, others[i]);
@@ -133,21 +142,20 @@ void write_other_costs(struct table *table, const struct comparison *comparison,
 
 void write_changes(const struct document *document, const struct summary *summary, size_t first,
                    size_t end) {
-    struct table table = {0};
+    struct table table = {.sortable = document->format->sorts};
     for (size_t i = first; i < end; i++) {
         const struct change *change = summary->changes[i];
-        enum metric metric = change_metric(summary->comparison, change);
-        if (i == first || row_order_workload(&summary->changes[i - 1]->row, &change->row) != 0) {
-            table_across(&table, TONE_STRONG, phrase_workload(&change->row).text);
+        struct phrase workload = phrase_workload(&change->row);
+        bool starts_workload =
+            i == first || row_order_workload(&summary->changes[i - 1]->row, &change->row) != 0;
+        // Sorting would part lines from a title above them, so there the workload is a column.
+        table_across(&table, TONE_STRONG, starts_workload && !table.sortable ? workload.text : "");
+        add_change(&table, summary->comparison, change);
+        if (table.sortable) {
+            table_keyed(&table, "pairs", (double)change->pairs,
+                        change->pairs < 0 ? "-" : units_count((uint64_t)change->pairs).text);
+            table_text(&table, "workload", TONE_FAINT, workload.text);
         }
-        table_begin_line(&table, "variant", TONE_PLAIN, change_name(change).text);
-        table_figure(&table, "base", TONE_PLAIN, side(change->base, metric).text);
-        table_figure(&table, "head", TONE_PLAIN, side(change->head, metric).text);
-        table_figure(&table, "change", TONE_PLAIN, figure_change(change->ratio).text);
-        table_figure(&table, "interval", TONE_FAINT, change_interval(change).text);
-        table_text(&table, "verdict", change_tone(change),
-                   change_verdict(summary->comparison, change).text);
-        write_other_costs(&table, summary->comparison, change);
     }
     table_finish(&table, document);
 }

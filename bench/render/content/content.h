@@ -64,9 +64,6 @@ struct summary comparison_summary(const struct comparison *comparison);
 struct phrase change_name(const struct change *change);
 // The verdict, or the status of a row that failed.
 struct phrase change_verdict(const struct comparison *comparison, const struct change *change);
-// Adds cells for its CPU time and its memory, which are empty unless those have moved.
-void write_other_costs(struct table *table, const struct comparison *comparison,
-                       const struct change *change);
 enum tone change_tone(const struct change *change);
 struct phrase change_interval(const struct change *change);
 // A table of the changes from `first` up to `end`.

@@ -52,6 +52,7 @@ struct format {
     void (*table)(const struct document *document, const struct table *table);
     // An empty line. NULL where paragraphs are set apart anyway.
     void (*gap)(const struct document *document);
+    bool sorts; // whether a reader can sort a table
 };
 
 void document_heading(const struct document *document, const char *text);

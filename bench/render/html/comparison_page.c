@@ -80,25 +80,11 @@ static void plot_changes(struct page *page, const struct summary *summary) {
 static void write_rows(struct page *page, const struct summary *summary, const char *title) {
     const struct row *rows[MOST_SORTABLE_LINES];
     size_t count = MIN(summary->count, MOST_SORTABLE_LINES);
-    struct table table = {.sortable = true};
     for (size_t i = 0; i < count; i++) {
-        const struct change *change = summary->changes[i];
-        enum metric metric = change_metric(summary->comparison, change);
-        rows[i] = &change->row;
-        double pairs = change->pairs < 0 ? NAN : (double)change->pairs;
-        table_begin_line(&table, "variant", TONE_PLAIN, change_name(change).text);
-        table_text(&table, "verdict", change_tone(change),
-                   change_verdict(summary->comparison, change).text);
-        table_keyed(&table, "change", change->ratio, figure_change(change->ratio).text);
-        table_keyed(&table, "interval", change->low, change_interval(change).text);
-        table_keyed(&table, "base", change->base, figure_cost(change->base, metric).text);
-        table_keyed(&table, "head", change->head, figure_cost(change->head, metric).text);
-        write_other_costs(&table, summary->comparison, change);
-        table_keyed(&table, "pairs", pairs, isnan(pairs) ? "-" : phrase_of("%.0f", pairs).text);
-        table_text(&table, "workload", TONE_FAINT, phrase_workload(&change->row).text);
+        rows[i] = &summary->changes[i]->row;
     }
     card_open(page, title, "Choose a column to sort by it.");
-    table_finish(&table, &page->document);
+    write_changes(&page->document, summary, 0, count);
     say_cut(&page->document, count, summary->count, "rows");
     card_close(page);
     page_provenance(page, rows, count);

@@ -60,4 +60,4 @@ static void write_table(const struct document *document, const struct table *tab
     buffer_puts(out, "</tbody></table></div>\n");
 }
 
-const struct format html_format = {write_heading, write_paragraph, write_table, NULL};
+const struct format html_format = {write_heading, write_paragraph, write_table, NULL, true};

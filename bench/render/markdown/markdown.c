@@ -67,7 +67,7 @@ static void write_table(const struct document *document, const struct table *tab
     buffer_putc(out, '\n');
 }
 
-static const struct format markdown = {write_heading, write_paragraph, write_table, NULL};
+static const struct format markdown = {write_heading, write_paragraph, write_table, NULL, false};
 
 void render_report_markdown(const struct report *report, struct buffer *out) {
     write_report(&(struct document){out, &markdown, false}, report);
@@ -80,7 +80,8 @@ static void write_short_paragraph(const struct document *document, enum tone ton
 
 // The verdict first, then the rows that matter, and the rest folded; at most `most` rows in all.
 static void write_comment(struct buffer *out, const struct summary *summary, size_t most) {
-    static const struct format comment = {write_heading, write_short_paragraph, write_table, NULL};
+    static const struct format comment = {write_heading, write_short_paragraph, write_table, NULL,
+                                          false};
     const struct document document = {out, &comment, false};
     size_t shown = MIN(summary->count, most),
            visible = MIN(MIN(summary->notable, MOST_ITEMS), shown);

@@ -47,7 +47,8 @@ static void write_heading(const struct document *document, const char *text) {
     terminal_wrap(document, TONE_STRONG, text);
 }
 
-static const struct format terminal = {write_heading, terminal_wrap, terminal_table, write_gap};
+static const struct format terminal = {write_heading, terminal_wrap, terminal_table, write_gap,
+                                       false};
 
 void render_report_terminal(const struct report *report, bool colour, struct buffer *out) {
     write_report(&(struct document){out, &terminal, colour}, report);
