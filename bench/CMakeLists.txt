@@ -4,6 +4,8 @@ foreach(name csv jansson xxhash)
   find_library(${prefix}_LIBRARY ${name} REQUIRED)
   find_path(${prefix}_INCLUDE_DIR ${name}.h REQUIRED)
 endforeach()
+find_library(DW_LIBRARY dw REQUIRED)
+find_path(DW_INCLUDE_DIR elfutils/libdwfl.h REQUIRED)
 
 set(sources)
 foreach(layer base os stats results formats problems worker project contestants engine render cli)
@@ -22,9 +24,9 @@ add_dependencies(kr_bench kr_build_info)
 target_include_directories(kr_bench PUBLIC include)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_include_directories(kr_bench SYSTEM PUBLIC
-  ${CSV_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  ${CSV_INCLUDE_DIR} ${DW_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen
-  ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+  ${CSV_LIBRARY} ${DW_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
 # worker/embedded.c holds this module's bytes, and says why.
 add_library(kr_timer MODULE worker/timer_module.cpp)
 set(timer_module ${CMAKE_CURRENT_BINARY_DIR}/kr_timer.so)

@@ -77,7 +77,8 @@ static bool run_case(const char *line, bool is_source, const struct task *task, 
                                       .output_limit = task->batch->problem->output_limit,
                                       .large_stack = true,
                                       .private_tmpdir = is_source,
-                                      .runs_in_tmpdir = is_source};
+                                      .runs_in_tmpdir = is_source,
+                                      .trace = task->trace};
     bool ran =
         invocation_run((struct invocation){line, false, spec}, task, attempt, &result, failure) &&
         (is_source || check_started(line, &result, failure)) &&

@@ -92,8 +92,8 @@ struct task {
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;          // `count` also simulates the branch predictor and the cache
     struct profile *profile; // unless NULL, `count` fills it
-    struct trace *trace;     // unless NULL, `answers` adds a run that brings its own input to it
-    bool warms_up;           // a command runs once more before each run that counts
+    struct trace *trace; // unless NULL, gets the runs of `sample`, or of `answers` on its own input
+    bool warms_up;       // a command runs once more before each run that counts
 };
 
 struct counts {

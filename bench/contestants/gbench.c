@@ -302,7 +302,7 @@ static bool gbench_sample_at_once(struct contestant *const selves[2], const stru
 static void count_iteration(const struct buffer *report, struct profile *profile,
                             struct attempt *attempt) {
     double iterations = last_iterations(report);
-    if (iterations < 1 || profile->instructions == 0) {
+    if (iterations < 1 || profile->total == 0) {
         attempt->status = ROW_SKIPPED;
         snprintf(attempt->detail, sizeof attempt->detail, "%s",
                  iterations < 1 ? "it cannot be counted: it shares its name, reports only "
@@ -312,8 +312,8 @@ static void count_iteration(const struct buffer *report, struct profile *profile
         return;
     }
     profile_divide(profile, iterations);
-    attempt->counts.instructions = (int64_t)profile->instructions;
-    attempt->counts.fraction = round(100 * fmod(profile->instructions, 1)) / 100;
+    attempt->counts.instructions = (int64_t)profile->total;
+    attempt->counts.fraction = round(100 * fmod(profile->total, 1)) / 100;
 }
 
 // For a memory manager, the library runs one more short loop after the one that it reports.

@@ -99,7 +99,7 @@ static bool start_up_instructions(double *instructions, struct failure *failure)
     bool ok =
         known > 0 || valgrind_profile(&(struct process_spec){.argv = EMPTY_SCRIPT}, PROFILE_WHOLE,
                                       (struct limits){0}, &profile, &result, failure);
-    *instructions = known += profile.instructions;
+    *instructions = known += profile.total;
     profile_free(&profile);
     process_result_free(&result);
     return ok;
@@ -179,7 +179,7 @@ bool invocation_count(struct invocation invocation, const struct task *task,
     bool ok =
         (!uses_shell || start_up_instructions(&start_up, failure)) &&
         valgrind_profile(&invocation.spec, PROFILE_WHOLE, task->limits, profile, &result, failure);
-    attempt->counts.instructions = (int64_t)without(profile->instructions, start_up);
+    attempt->counts.instructions = (int64_t)without(profile->total, start_up);
     attempt->answer_hash = result.output_digest;
     attempt->output_bytes = (int64_t)result.output_bytes;
     if (ok && !exits_well(task, &result)) {

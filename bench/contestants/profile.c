@@ -3,7 +3,7 @@
 #include "bench/os/files.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,37 +51,79 @@ static void start_dump(struct reader *reader, const char *trigger) {
     reader->dumps++;
 }
 
-// Addresses and the compiler's names for its copies of a function differ from build to build.
-static const char *keep_name(const struct reader *reader) {
-    static const char *const suffixes[] = {" [clone ", ".constprop", ".isra",     ".part",
-                                           ".cold",    ".llvm.",     ".lto_priv", "@"};
-    char name[1024];
-    if (after(reader->function, "0x") != NULL || strcmp(reader->function, "???") == 0) {
-        const char *slash = strrchr(reader->object, '/');
-        snprintf(name, sizeof name, "code without symbols in %s",
-                 slash != NULL ? slash + 1 : "memory");
-        return arena_text(&reader->profile->arena, name);
+// Leaves out a C++ function's types, which would fill a line, and so joins its instances.
+static void drop_types(char *name) {
+    char *out = name;
+    int depth = 0;
+    for (const char *at = name; *at != '\0'; at++) {
+        size_t word = depth == 0 && after(at, "operator") ? 8 + strspn(at + 8, "<>=- ") : 0;
+        if (word > 0) {
+            out = (char *)memmove(out, at, word) + word;
+            at += word - 1;
+        } else if (strchr("<(", *at) || (strchr(">)", *at) && depth > 0)) {
+            depth += strchr("<(", *at) ? 1 : -1;
+        } else if (depth == 0 &&
+                   *at == ' ') { // before a qualifier, or after the type of the result
+            size_t qualifier = after(at, " const") ? strlen("const") : strspn(at + 1, "&");
+            out = qualifier > 0 ? out : name;
+            at += qualifier;
+        } else if (depth == 0 && (*at != ':' || out > name)) {
+            *out++ = *at;
+        }
     }
-    snprintf(name, sizeof name, "%s", reader->function);
+    *out = '\0';
+}
+
+// The name is the caller's to free. The compiler's names for its copies of a function differ from
+// build to build.
+static char *plain_name(const char *symbol) {
+    static const char *const suffixes[] = {" [clone ",    ".constprop", ".isra",     ".part",
+                                           ".cold",       ".llvm.",     ".lto_priv", "._omp_fn",
+                                           ".localalias", "@"};
+    // Linking the C++ library would slow every start of bench.
+    static char *(*demangle)(const char *, char *, size_t *, int *);
+    if (demangle == NULL && after(symbol, "_Z")) {
+        void *found = dlsym(dlopen("libstdc++.so.6", RTLD_LAZY), "__cxa_demangle");
+        memcpy(&demangle, &found, sizeof demangle);
+    }
+    char *name = xstrdup(symbol);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        char *suffix = strstr(name + 1, suffixes[i]);
-        if (suffix != NULL) {
+        char *suffix = strstr(name, suffixes[i]);
+        if (suffix != NULL && suffix > name) {
             *suffix = '\0';
         }
     }
-    return arena_text(&reader->profile->arena, name);
+    char *demangled = demangle && after(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
+    if (demangled != NULL) {
+        free(name);
+        name = demangled;
+    }
+    if (strchr(name, '(') != NULL && !after(name, NO_SYMBOL)) {
+        drop_types(name);
+    }
+    return name;
+}
+
+static void add_item(struct profile *profile, const char *name, double cost) {
+    profile->functions = array_grow(profile->functions, &profile->capacity, profile->count + 1,
+                                    sizeof *profile->functions);
+    profile->functions[profile->count++] =
+        (struct function_count){arena_text(&profile->arena, name), cost};
 }
 
 // `line` is a position, then the counts, of which instructions come first.
 static void add_count(struct reader *reader, const char *line) {
     struct profile *profile = reader->profile;
     if (reader->is_new) {
-        profile->functions = array_grow(profile->functions, &profile->capacity, profile->count + 1,
-                                        sizeof *profile->functions);
-        profile->functions[profile->count++] = (struct function_count){keep_name(reader), 0};
+        const char *slash = strrchr(reader->object, '/');
+        char *name = after(reader->function, "0x") != NULL || strcmp(reader->function, "???") == 0
+                         ? xasprintf(NO_SYMBOL " in %s", slash != NULL ? slash + 1 : "memory")
+                         : plain_name(reader->function);
+        add_item(profile, name, 0);
+        free(name);
         reader->is_new = false;
     }
-    profile->functions[profile->count - 1].instructions +=
+    profile->functions[profile->count - 1].cost +=
         (double)strtoull(line + strcspn(line, " "), NULL, 10);
 }
 
@@ -146,11 +188,11 @@ static void merge_namesakes(struct profile *profile) {
         qsort(functions, profile->count, sizeof *functions, by_name);
     }
     size_t kept = 0;
-    profile->instructions = 0;
+    profile->total = 0;
     for (size_t i = 0; i < profile->count; i++) {
-        profile->instructions += functions[i].instructions;
+        profile->total += functions[i].cost;
         if (kept > 0 && by_name(&functions[kept - 1], &functions[i]) == 0) {
-            functions[kept - 1].instructions += functions[i].instructions;
+            functions[kept - 1].cost += functions[i].cost;
         } else {
             functions[kept++] = functions[i];
         }
@@ -180,10 +222,60 @@ bool profile_read(const char *path, enum profile_scope scope, struct profile *pr
     return ok;
 }
 
+// The callers of main, and of a worker's pass, are left out, and so is direct recursion.
+static void add_stack(char *frames, double ns, struct profile *stacks, struct profile *functions) {
+    struct buffer stack = {0}, function = {0}, last = {0};
+    bool was_own = false, has_own = false;
+    for (char *frame; (frame = strsep(&frames, "\n")) != NULL && *frame != '\0';) {
+        char *name = plain_name(frame + 1);
+        bool is_own = *frame == FRAME_OWN && !after(name, "std::") && !after(name, "__gnu_cxx::");
+        bool is_state = strcmp(frame, FRAME_KERNEL) == 0 || strcmp(frame, FRAME_ASLEEP) == 0;
+        if (strcmp(name, "main") == 0 || strcmp(buffer_text(&last), "job_pass") == 0) {
+            buffer_truncate(&stack, 0);
+        }
+        if (strcmp(name, buffer_text(&last)) != 0) {
+            buffer_printf(&stack, "%s\n", name);
+        }
+        has_own |= is_own;
+        buffer_truncate(&function, is_own || (!has_own && !is_state) ? 0 : function.length);
+        if (is_own || was_own || is_state || function.length == 0) {
+            buffer_printf(&function, "%s%s",
+                          function.length == 0 ? ""
+                          : is_state           ? ", "
+                                               : " → ",
+                          name);
+        }
+        was_own = is_own;
+        buffer_truncate(&last, 0);
+        buffer_puts(&last, name);
+        free(name);
+    }
+    if (stack.length > 0) {
+        add_item(stacks, stack.data, ns);
+        add_item(functions, buffer_text(&function), ns);
+    }
+    buffer_free(&stack);
+    buffer_free(&function);
+    buffer_free(&last);
+}
+
+void profile_add_samples(const struct trace *trace, struct profile *stacks,
+                         struct profile *functions) {
+    const char *stack;
+    json_t *ns;
+    json_object_foreach(trace->stacks, stack, ns) {
+        char *frames = xstrdup(stack);
+        add_stack(frames, json_number_value(ns), stacks, functions);
+        free(frames);
+    }
+    merge_namesakes(stacks);
+    merge_namesakes(functions);
+}
+
 void profile_divide(struct profile *profile, double divisor) {
-    profile->instructions /= divisor;
+    profile->total /= divisor;
     for (size_t i = 0; i < profile->count; i++) {
-        profile->functions[i].instructions /= divisor;
+        profile->functions[i].cost /= divisor;
     }
 }
 

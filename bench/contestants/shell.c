@@ -34,10 +34,11 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
     if (program->prepare == NULL) {
         return true;
     }
+    bool is_sampled = task->trace != NULL && task->trace->kind != TRACE_FILES;
     const struct process_spec spec = {.argv = (const char *const[])SHELL_WORDS(program->prepare),
                                       .folder = program->folder,
                                       .discards_output = true,
-                                      .trace = task->trace};
+                                      .trace = is_sampled ? NULL : task->trace};
     const struct process_limits limits = task_limits(task, task->limits.seconds);
     struct process_result result;
     bool ok = process_run(&spec, &limits, &result, failure) &&

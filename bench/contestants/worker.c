@@ -237,7 +237,11 @@ static bool worker_answers(struct contestant *self, const struct task *task,
 
 static bool worker_sample(struct contestant *self, const struct task *task, uint64_t passes,
                           struct attempt *attempt, struct failure *failure) {
-    return run((struct worker *)self, "sample", task, passes, -1, attempt, failure);
+    struct worker *worker = (struct worker *)self;
+    worker->link.trace = task->trace;
+    bool ok = run(worker, "sample", task, passes, -1, attempt, failure);
+    worker->link.trace = NULL;
+    return ok;
 }
 
 // Each count starts from the same heap, so that it does not depend on what ran before it.

@@ -48,7 +48,7 @@ static void enlarge_stack(void) {
 }
 
 // Writes a keeper_start to `report` just before the exec, and another if that fails.
-static _Noreturn void become_program(char **argv, int report) {
+static _Noreturn void become_program(const struct keeper *keeper, char **argv, int report) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -65,9 +65,8 @@ static _Noreturn void become_program(char **argv, int report) {
     if (argv[ARGUMENT_FOLDER][0] == '\0' || chdir(argv[ARGUMENT_FOLDER]) == 0) {
         descriptor_write(report, &start, sizeof start);
         char is_traced = 0;
-        if (strchr(argv[ARGUMENT_OPTIONS], KEEPER_TRACES) && read(report, &is_traced, 1) > 0 &&
-            is_traced) {
-            tracer_install_filter();
+        if (keeper->traces && read(report, &is_traced, 1) > 0 && is_traced) {
+            tracer_install_filter(keeper->tracer.trace.kind);
         }
         execvp(argv[ARGUMENT_PROGRAM], argv + ARGUMENT_PROGRAM);
     }
@@ -97,17 +96,20 @@ static pid_t handle_child(struct tracer *tracer, pid_t spared) {
 }
 
 // Looks after the children until `descriptor` can be read, the time is up, or as handle_child
-// ends. A negative time has no end. Returns whether it is the last.
+// ends. Returns whether it is the last.
 static bool await_children(struct keeper *keeper, pid_t spared, int descriptor, double seconds) {
     struct pollfd events[] = {{descriptor, POLLIN, 0}, {keeper->child_signals, POLLIN, 0}};
     struct signalfd_siginfo signal;
+    struct profiler *profiler = &keeper->tracer.profiler;
     double ends = clock_seconds() + seconds;
     for (pid_t child; (child = handle_child(&keeper->tracer, spared)) >= 0;) {
-        int wait_ms = child > 0     ? 0
-                      : seconds < 0 ? -1
-                                    : (int)fmax(0, 1e3 * (ends - clock_seconds()));
-        if (poll(events, 2, wait_ms) < 0 || events[0].revents ||
-            (seconds >= 0 && clock_seconds() >= ends) ||
+        if (profiler->count > 0 && clock_seconds() >= profiler->next_look) {
+            profiler_look(profiler);
+        }
+        double wakes = profiler->count > 0 ? fmin(ends, profiler->next_look) : ends;
+        long ns = child > 0 ? 0 : (long)(1e9 * fmin(fmax(0, wakes - clock_seconds()), 1e6));
+        if (ppoll(events, 2, &(struct timespec){ns / 1000000000, ns % 1000000000}, NULL) < 0 ||
+            events[0].revents || clock_seconds() >= ends ||
             (events[1].revents && read(events[1].fd, &signal, sizeof signal) < 0)) {
             return false;
         }
@@ -122,14 +124,14 @@ static struct keeper_start start_program(struct keeper *keeper, char **argv) {
         return (struct keeper_start){.error = errno};
     }
     if (id == 0) {
-        become_program(argv, report[1]);
+        become_program(keeper, argv, report[1]);
     }
     close(report[1]);
     struct keeper_start start = {.clock_ns = clock_ns(), .id = id};
     if (keeper->traces && read(report[0], &start, sizeof start) > 0 && start.error == 0) {
         char is_traced = (char)tracer_attach(&keeper->tracer, id);
         descriptor_write(report[0], &is_traced, 1);
-        await_children(keeper, id, report[0], -1);
+        await_children(keeper, id, report[0], INFINITY);
     }
     while (read(report[0], &start, sizeof start) > 0) {
     }
@@ -219,7 +221,7 @@ static struct process_result end_program(struct keeper *keeper, const struct kee
     }
     end.end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
     end.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-    if (keeper->traces && process_succeeded(&end)) {
+    if (keeper->traces && keeper->tracer.trace.kind == TRACE_FILES && process_succeeded(&end)) {
         find_undone_work(keeper, &end);
     }
     // Its exit status may be one that --ok-exit excuses. From 128 on, a shell has told of the
@@ -248,14 +250,16 @@ static void keep(char **argv) {
     sigset_t child_exit;
     sigemptyset(&child_exit);
     sigaddset(&child_exit, SIGCHLD);
-    struct keeper keeper = {signalfd(-1, &child_exit, SFD_CLOEXEC),
-                            strchr(argv[ARGUMENT_OPTIONS], KEEPER_TRACES) != NULL,
-                            {.logs = argv[ARGUMENT_LOGS]}};
+    const char *kind = strpbrk(argv[ARGUMENT_OPTIONS], "012");
+    struct keeper keeper = {
+        signalfd(-1, &child_exit, SFD_CLOEXEC),
+        kind != NULL,
+        {argv[ARGUMENT_LOGS], .trace.kind = kind ? (enum trace_kind)(*kind - '0') : TRACE_FILES}};
     struct keeper_start start = keeper.child_signals < 0 ? (struct keeper_start){.error = errno}
                                                          : start_program(&keeper, argv);
     channel_send(KEEPER_DESCRIPTOR, &start, sizeof start, -1);
     if (start.id > 0) {
-        bool has_exited = await_children(&keeper, start.id, KEEPER_DESCRIPTOR, -1);
+        bool has_exited = await_children(&keeper, start.id, KEEPER_DESCRIPTOR, INFINITY);
         struct process_result end = end_program(&keeper, &start, has_exited);
         channel_send(KEEPER_DESCRIPTOR, &end, sizeof end, -1);
     }

@@ -16,7 +16,7 @@
 #include <sys/types.h>
 
 extern const char KEEPER_NAME[];
-enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's', KEEPER_TRACES = 't' };
+enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's' }; // a digit is the kind of trace
 
 struct keeper_start {
     uint64_t clock_ns, queued_ns; // the second is how long it had waited for a CPU by then
@@ -50,10 +50,38 @@ uint64_t process_tree_resident(struct process_tree *tree, pid_t known, uint64_t 
 pid_t process_parent(pid_t id);
 void process_name(pid_t id, char name[16]);
 
-// The keeper's side of a trace. Starts with only `logs` set.
+// Replaces `stack` with that of a stopped thread. Its unwinder starts as NULL, and lasts until an
+// exec.
+struct Dwfl;
+void stack_read(struct Dwfl **unwinder, pid_t thread, struct buffer *stack);
+void stack_forget(struct Dwfl **unwinder);
+
+// Samples stacks for a tracer.
+struct profiler {
+    struct trace *trace;
+    double cpus;
+    struct sampled_thread *threads;
+    size_t count, capacity;
+    double running; // threads, at the last look
+    int timers;     // of Google Benchmark, that run now
+    double left_ns; // by threads that ended unsampled; the next new one stands for them
+    uint64_t looks;
+    double looked_at, next_look;
+};
+
+struct profiler profiler_create(struct trace *trace);
+// Due at `next_look`, by clock_seconds.
+void profiler_look(struct profiler *profiler);
+// Returns whether the thread is to stop at its next system call, with this signal.
+enum { SYSCALL_STOP = SIGTRAP | 0x80 };
+bool profiler_see_stop(struct profiler *profiler, pid_t id, int status);
+void profiler_see_end(struct profiler *profiler, pid_t id);
+
+// The keeper's side of a trace. Starts with `logs` and the trace's kind set.
 struct tracer {
     const char *logs; // as in process_spec, or ""
     struct trace trace;
+    struct profiler profiler;
     pid_t program;
     size_t program_execs; // after the first, it is no longer the shell of the command
     pid_t piped[64];      // the latest programs of the user's that write to a pipe
@@ -66,7 +94,8 @@ struct tracer {
 
 // First in the keeper, and if that is allowed, then in the program before its exec.
 bool tracer_attach(struct tracer *tracer, pid_t program);
-void tracer_install_filter(void);
+void tracer_install_filter(enum trace_kind kind);
+long tracer_request(int what, pid_t id, uintptr_t address, uintptr_t data);
 // Lets the process go on.
 void tracer_see_stop(struct tracer *tracer, pid_t id, int status);
 // Before the process is reaped.

@@ -172,7 +172,7 @@ bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool wit
     const char *folder = spec->runs_in_tmpdir ? tmpdir : spec->folder;
     struct word_list arguments = {0}, variables = {0};
     const char options[] = {spec->large_stack ? KEEPER_LARGE_STACK : '-',
-                            spec->trace ? KEEPER_TRACES : '-', '\0'};
+                            (char)(spec->trace ? '0' + spec->trace->kind : '-'), '\0'};
     add_words(&arguments,
               WORDS(KEEPER_NAME, options, folder ? folder : "", spec->logs ? spec->logs : ""));
     add_words(&arguments, spec->argv);
@@ -183,6 +183,9 @@ bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool wit
     change_variables(&variables, spec->environment);
     if (spec->trace != NULL) { // LeakSanitizer would need ptrace for itself
         set_variable(&variables, "LSAN_OPTIONS", "detect_leaks=0");
+    }
+    if (spec->trace != NULL && spec->trace->kind != TRACE_FILES) { // spinning would pass for work
+        change_variables(&variables, WORDS("OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT"));
     }
     if (tmpdir != NULL) {
         set_variable(&variables, "TMPDIR", tmpdir);

@@ -152,7 +152,7 @@ static enum process_end limit_passed(struct process *process) {
     if (now >= process->next_watch && is_over_memory(process, now)) {
         return PROCESS_OUT_OF_MEMORY;
     }
-    if (now >= process->deadline && process->trace != NULL) {
+    if (now >= process->deadline && process->trace != NULL && process->trace->kind == TRACE_FILES) {
         allow_for_tracing(process);
     }
     return now >= process->deadline ? PROCESS_TIMED_OUT : PROCESS_RUNNING;

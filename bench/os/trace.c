@@ -20,12 +20,19 @@ void trace_add(struct trace *trace, const char *path, unsigned uses) {
     }
 }
 
+void trace_add_time(struct trace *trace, const char *stack, double ns) {
+    trace->stacks = trace->stacks != NULL ? trace->stacks : xcheck(json_object());
+    json_int_t sum = json_integer_value(json_object_get(trace->stacks, stack)) + (json_int_t)ns;
+    json_object_set_new_nocheck(trace->stacks, stack, json_integer(sum));
+}
+
 void trace_free(struct trace *trace) {
+    json_decref(trace->stacks);
     json_decref(trace->files);
     *trace = (struct trace){0};
 }
 
-// The files follow it, each as a byte with its uses, its path, and a NUL.
+// The files or the stacks follow it, each as its number, a blank, its text and a NUL.
 struct trace_message {
     struct trace_facts facts;
     size_t size;
@@ -35,8 +42,8 @@ void trace_send(int channel, const struct trace *trace) {
     struct buffer files = {0};
     const char *path;
     json_t *uses;
-    json_object_foreach(trace->files, path, uses) {
-        buffer_putc(&files, (char)json_integer_value(uses));
+    json_object_foreach(trace->kind == TRACE_FILES ? trace->files : trace->stacks, path, uses) {
+        buffer_printf(&files, "%lld ", json_integer_value(uses));
         buffer_append(&files, path, strlen(path) + 1);
     }
     channel_send(channel, &(struct trace_message){trace->facts, files.length},
@@ -53,7 +60,11 @@ void trace_receive(int channel, struct trace *trace) {
     char *files = xcalloc(message.size + 1, 1);
     channel_receive(channel, files, message.size, NULL);
     for (const char *file = files; *file != '\0'; file += strlen(file) + 1) {
-        trace_add(trace, file + 1, (unsigned)*file);
+        if (trace->kind == TRACE_FILES) {
+            trace_add(trace, strchr(file, ' ') + 1, (unsigned)strtoul(file, NULL, 10));
+        } else {
+            trace_add_time(trace, strchr(file, ' ') + 1, strtod(file, NULL));
+        }
     }
     free(files);
     message.facts.is_partial |= trace->facts.is_partial;

@@ -15,9 +15,19 @@ enum file_use {
     USE_CONSULTED = 32, // it was sought or read before it was changed
 };
 
-// Starts as {0}. Several runs may add to one.
+// A sampled stack is a line for each function, from the outermost, after one of these marks. It may
+// end with the state of its thread.
+enum { FRAME_OWN = '+', FRAME_LIBRARY = '-' };
+#define FRAME_KERNEL "-in the kernel"
+#define FRAME_ASLEEP "-asleep"
+#define NO_SYMBOL "code without symbols"
+
+// Starts as {0}, or with its kind. Several runs may add to one.
 struct trace {
-    json_t *files; // the uses of each real path, apart from those in /proc, /sys and /dev
+    // The last two sample stacks: throughout, or only while Google Benchmark's timer runs.
+    enum trace_kind { TRACE_FILES, TRACE_TIME, TRACE_TIMED_LOOPS } kind;
+    json_t *stacks; // the nanoseconds of each
+    json_t *files;  // the uses of each real path, apart from those in /proc, /sys and /dev
     struct trace_facts {
         size_t stops;            // system calls that were looked at
         size_t tasks;            // threads and processes that were started
@@ -30,6 +40,7 @@ struct trace {
 
 void trace_add(struct trace *trace, const char *path, unsigned uses);
 unsigned trace_uses(const struct trace *trace, const char *path);
+void trace_add_time(struct trace *trace, const char *stack, double ns);
 void trace_free(struct trace *trace);
 
 // Whether the file was there before the run, which looked at it.

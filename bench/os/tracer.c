@@ -1,5 +1,5 @@
-// A seccomp filter stops the program only at the system calls that name a file, so that all others
-// run at full speed.
+// A seccomp filter stops the program only at the system calls that name a file, or for timed loops
+// at those that read a CPU clock, so that all others run at full speed.
 #include "bench/os/keeper.h"
 
 #include "bench/os/files.h"
@@ -20,6 +20,7 @@
 #include <sys/uio.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -73,18 +74,22 @@ static const struct file_call {
     {SYS_ptrace, NONE, NONE, 0},
 };
 
-static long request(enum __ptrace_request what, pid_t id, uintptr_t address, uintptr_t data) {
+long tracer_request(int what, pid_t id, uintptr_t address, uintptr_t data) {
     return syscall(SYS_ptrace, what, id, address, data);
 }
 
 bool tracer_attach(struct tracer *tracer, pid_t program) {
     tracer->program = program;
-    return request(PTRACE_SEIZE, program, 0,
-                   PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
-                       PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL) == 0;
+    if (tracer->trace.kind != TRACE_FILES) {
+        tracer->profiler = profiler_create(&tracer->trace);
+    }
+    return tracer_request(PTRACE_SEIZE, program, 0,
+                          PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
+                              PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACESYSGOOD |
+                              PTRACE_O_EXITKILL) == 0;
 }
 
-void tracer_install_filter(void) {
+void tracer_install_filter(enum trace_kind kind) {
     enum { COUNT = COUNT_OF(CALLS) };
     struct sock_filter code[COUNT + 3] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -94,8 +99,21 @@ void tracer_install_filter(void) {
         code[i + 1] = (struct sock_filter)BPF_JUMP(
             BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)CALLS[i].number, (uint8_t)(COUNT - i), 0);
     }
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(code), code});
+    struct sock_filter clocks[] = {
+        code[0],
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getrusage, 5, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clock_gettime, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CLOCK_PROCESS_CPUTIME_ID, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CLOCK_THREAD_CPUTIME_ID, 1, 0),
+        code[COUNT + 1],
+        code[COUNT + 2]};
+    if (kind != TRACE_TIME) {
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+              kind == TRACE_FILES ? &(struct sock_fprog){COUNT_OF(code), code}
+                                  : &(struct sock_fprog){COUNT_OF(clocks), clocks});
+    }
 }
 
 // Reads what it can, which for a text is up to the end of its page at least.
@@ -168,7 +186,7 @@ static bool reaches_nothing(pid_t id, const uint64_t *arguments) {
 
 static void see_call(struct trace *trace, pid_t id) {
     struct __ptrace_syscall_info call = {0};
-    request(PTRACE_GET_SYSCALL_INFO, id, sizeof call, (uintptr_t)&call);
+    tracer_request(PTRACE_GET_SYSCALL_INFO, id, sizeof call, (uintptr_t)&call);
     long number = call.op == PTRACE_SYSCALL_INFO_SECCOMP ? (long)call.seccomp.nr : NONE;
     trace->facts.stops += number != NONE;
     trace->facts.is_void |= number == SYS_ptrace; // a process can have only one tracer
@@ -215,8 +233,11 @@ static void see_exec(struct tracer *tracer, pid_t id) {
 }
 
 void tracer_see_stop(struct tracer *tracer, pid_t id, int status) {
-    int event = status >> 16, signal = WSTOPSIG(status);
-    if (event == PTRACE_EVENT_SECCOMP) {
+    int event = status >> 16, signal = WSTOPSIG(status), next = PTRACE_CONT;
+    if (tracer->trace.kind != TRACE_FILES) {
+        tracer->trace.facts.stops++;
+        next = profiler_see_stop(&tracer->profiler, id, status) ? PTRACE_SYSCALL : next;
+    } else if (event == PTRACE_EVENT_SECCOMP) {
         see_call(&tracer->trace, id);
     } else if (event == PTRACE_EVENT_EXEC) {
         see_exec(tracer, id);
@@ -225,12 +246,16 @@ void tracer_see_stop(struct tracer *tracer, pid_t id, int status) {
     }
     tracer->saw_stop_signal |= event == 0 && (signal == SIGTERM || signal == SIGINT);
     bool is_paused = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
-    request(is_paused ? PTRACE_LISTEN : PTRACE_CONT, id, 0, event == 0 ? (uintptr_t)signal : 0);
+    tracer_request(is_paused ? PTRACE_LISTEN : next, id, 0,
+                   event == 0 && signal != SYSCALL_STOP ? (uintptr_t)signal : 0);
 }
 
 void tracer_see_end(struct tracer *tracer, const siginfo_t *end) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGSYS, SIGTRAP};
     struct trace_facts *facts = &tracer->trace.facts;
+    if (tracer->trace.kind != TRACE_FILES) {
+        profiler_see_end(&tracer->profiler, end->si_pid);
+    }
     for (size_t i = 0; end->si_code != CLD_EXITED && i < COUNT_OF(faults); i++) {
         if (end->si_status == faults[i] && tracer->fault == 0) {
             tracer->fault = faults[i];

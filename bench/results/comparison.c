@@ -93,6 +93,22 @@ void comparison_add(struct comparison *comparison, const struct change *change) 
     comparison->changes[comparison->count++] = copy;
 }
 
+void comparison_add_flame(struct comparison *comparison, struct flame flame) {
+    struct arena **arena = &comparison->arena;
+    struct flame **place = &comparison->flames;
+    while (*place != NULL && strcmp((*place)->title, flame.title) != 0) {
+        place = &(*place)->next;
+    }
+    *place = *place != NULL ? *place : arena_allocate(arena, 1, sizeof flame);
+    **place = (struct flame){arena_text(arena, flame.title),
+                             arena_allocate(arena, flame.count, sizeof *flame.stacks), flame.count,
+                             (*place)->next};
+    for (size_t i = 0; i < flame.count; i++) {
+        (*place)->stacks[i] = flame.stacks[i];
+        (*place)->stacks[i].name = arena_text(arena, flame.stacks[i].name);
+    }
+}
+
 void comparison_note(struct comparison *comparison, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -41,12 +41,27 @@ struct change {
     double step; // if positive, the head's confirmed ratio to the commit measured before it
 };
 
+// The cost of a function, or of a stack, on each side.
+struct move {
+    const char *name;
+    double base, head;
+};
+
+// A row's sampled stacks in the order of their names, which have a line for each function.
+struct flame {
+    const char *title;
+    struct move *stacks;
+    size_t count;
+    struct flame *next;
+};
+
 // Starts as {0}. Owns all that its changes and notes point to.
 struct comparison {
     struct change *changes;
     size_t count, capacity;
     const char **notes; // warnings and advice, one sentence each
     size_t note_count, note_capacity;
+    struct flame *flames;              // which no stored form keeps
     const char *base_name, *head_name; // borrowed
     enum metric metric;
     double threshold_percent;
@@ -80,6 +95,8 @@ bool change_has_failed(const struct change *change);
 
 // Appends a deep copy.
 void comparison_add(struct comparison *comparison, const struct change *change);
+// Appends a deep copy, in place of any of that title.
+void comparison_add_flame(struct comparison *comparison, struct flame flame);
 // Unless it has that note already.
 void comparison_note(struct comparison *comparison, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -25,7 +25,7 @@ static void *find_symbol(struct embedded module, void **library, const char *nam
     bool written = true;
     if (*library == NULL) {
         // It stays open: the loader would take another file of the same path for this module.
-        int descriptor = memfd_create("kernelrace-module", MFD_CLOEXEC);
+        int descriptor = memfd_create(name, MFD_CLOEXEC); // by which a profiler finds it
         // A limit on file size holds for this file too, and must not look like a kernel's crash.
         sighandler_t before = signal(SIGXFSZ, SIG_IGN);
         written = descriptor >= 0 && descriptor_write(descriptor, module.bytes, module.size);

@@ -107,7 +107,7 @@ static bool check_details(const struct options *options, struct failure *failure
         {commands && gate->renames.count > 0, "--rename is for variants and benchmarks"},
         {!is_foreign && project->folder != NULL, "--cwd goes with --commands, --cmd or --gbench"},
         {selection->explain && metrics == memory,
-         "--explain counts instructions, which do not explain --metric memory"},
+         "--explain is for time and instructions, not for --metric memory"},
     };
     return check_all(rules, COUNT_OF(rules), failure);
 }

@@ -1,126 +1,110 @@
+#include "bench/engine/explain.h"
 #include "bench/engine/gate/internal.h"
+#include "bench/os/machine.h"
 
-#include "bench/base/text.h"
-#include "bench/contestants/valgrind.h"
-
+#include <stdlib.h>
 #include <string.h>
 
-enum { FUNCTIONS_SHOWN = 5, LONGEST_NAME = 160 };
-// A function has moved if its change is this share of the base's total, and of the largest change.
-static const double SHARE_OF_TOTAL = 0.002, SHARE_OF_LARGEST = 0.02;
-
-struct move {
-    const char *function;
-    double base, head;
-};
-
-static double size_of(struct move move) {
-    return fabs(move.head - move.base);
-}
-
-// `largest` is in falling order of size.
-static void keep_if_large(struct move move, struct move largest[FUNCTIONS_SHOWN]) {
-    for (size_t i = 0; i < FUNCTIONS_SHOWN; i++) {
-        if (size_of(move) > size_of(largest[i])) {
-            struct move displaced = largest[i];
-            largest[i] = move;
-            move = displaced;
-        }
-    }
-}
-
-static void find_largest_moves(const struct profile *base, const struct profile *head,
-                               struct move largest[FUNCTIONS_SHOWN]) {
-    for (size_t i = 0, j = 0; i < base->count || j < head->count;) {
-        int order = i == base->count   ? 1
-                    : j == head->count ? -1
-                                       : strcmp(base->functions[i].name, head->functions[j].name);
-        struct move move = {order <= 0 ? base->functions[i].name : head->functions[j].name, 0, 0};
-        move.base = order <= 0 ? base->functions[i++].instructions : 0;
-        move.head = order >= 0 ? head->functions[j++].instructions : 0;
-        keep_if_large(move, largest);
-    }
-}
-
-static struct short_text rounded(double instructions) {
-    return units_count((uint64_t)llround(instructions));
-}
-
-static void describe_move(struct move move, struct buffer *text) {
-    bool is_long = strlen(move.function) > LONGEST_NAME;
-    buffer_printf(text, "%.*s%s %c%s", LONGEST_NAME, move.function, is_long ? "..." : "",
-                  move.head > move.base ? '+' : '-', rounded(size_of(move)).text);
-    if (move.base == 0 || move.head == 0) {
-        buffer_puts(text, move.base == 0 ? " (new)" : " (gone)");
-    } else {
-        buffer_printf(text, " (%+.1f%%)", 100 * (move.head / move.base - 1));
-    }
-}
-
-static void describe_profiles(const struct profile *base, const struct profile *head,
-                              struct buffer *text) {
-    struct move largest[FUNCTIONS_SHOWN] = {{0}};
-    find_largest_moves(base, head, largest);
-    double least = SHARE_OF_TOTAL * base->instructions;
-    if (size_of(largest[0]) <= least) {
-        buffer_printf(text,
-                      "instruction counts did not move (%s to %s), so look at waiting, memory "
-                      "access, branches or the place of the code",
-                      rounded(base->instructions).text, rounded(head->instructions).text);
-        return;
-    }
-    buffer_printf(text, "instructions went from %s to %s (%+.1f%%), most in ",
-                  rounded(base->instructions).text, rounded(head->instructions).text,
-                  100 * (head->instructions / base->instructions - 1));
-    least = fmax(least, SHARE_OF_LARGEST * size_of(largest[0]));
-    for (size_t i = 0;
-         i < FUNCTIONS_SHOWN && largest[i].function != NULL && size_of(largest[i]) > least; i++) {
-        buffer_puts(text, i > 0 ? "; " : "");
-        describe_move(largest[i], text);
-    }
-}
+static const double LEAST_SECONDS = 0.5;
 
 static void name_row(const struct gate_row *row, struct buffer *text) {
     const struct row *columns = &row->change.row;
     if (row->workload == NULL) {
-        buffer_printf(text, "%s: ", columns->variant);
-    } else if (*columns->input != '\0') {
-        buffer_printf(text, "%s/%s on %s: ", columns->problem, columns->variant, columns->input);
-    } else {
-        buffer_printf(text, "%s/%s on %s, n = %lld: ", columns->problem, columns->variant,
-                      columns->shape, (long long)columns->n);
+        buffer_puts(text, columns->variant);
+        return;
+    }
+    buffer_printf(text, "%s/%s on %s", columns->problem, columns->variant, columns->input);
+    if (*columns->input == '\0') {
+        buffer_printf(text, "%s, n = %lld", columns->shape, (long long)columns->n);
+    }
+    if (columns->threads > 1) {
+        buffer_printf(text, ", %lld threads", (long long)columns->threads);
     }
 }
 
-bool explain_row(const struct gate_row *row, struct comparison *comparison,
-                 struct failure *failure) {
-    struct profile profiles[SIDE_COUNT] = {{0}, {0}};
-    struct attempt attempt = attempt_blank();
-    struct buffer text = {0};
-    bool ok = true;
-    for (enum side side = SIDE_BASE; ok && attempt.status == ROW_OK && side < SIDE_COUNT; side++) {
-        struct contestant *contestant = row->sides[side].contestant;
-        struct task task = row_task(&row->sides[side], row->batch);
-        task.profile = &profiles[side];
-        task.entry.threads = 1;
-        // Valgrind cannot run AVX-512.
-        task.entry.isa = strcmp(task.entry.isa, "avx512") == 0 ? "avx2" : task.entry.isa;
-        ok = contestant->type->count(contestant, &task, &attempt, failure);
+static bool count_side(const struct gate_row *row, struct explained_row *side,
+                       struct failure *failure) {
+    struct task task = row_task(side->row, row->batch);
+    task.profile = &side->functions;
+    return side->row->contestant->type->count(side->row->contestant, &task, &side->attempt,
+                                              failure);
+}
+
+// The greatest ratio among the costs that are slower, or 0.
+static double slowdown_of(const struct gate_row *row) {
+    double ratio = 0;
+    for (size_t i = 0; row->change.pairs > 0 && i < row->cost_count; i++) {
+        struct change change = costs_change(row, i);
+        bool is_slower = change.verdict == VERDICT_SLOWER && change.metric != METRIC_MEMORY;
+        ratio = is_slower ? fmax(ratio, change.ratio) : ratio;
     }
-    name_row(row, &text);
-    if (strcmp(row->change.row.isa, "avx512") == 0) {
-        buffer_puts(&text, "counted on avx2, ");
+    return ratio;
+}
+
+static bool explain_row(const struct gate_row *row, enum metric metric, struct effort effort,
+                        struct comparison *comparison, struct failure *failure) {
+    struct explained_row sides[] = {{.row = &row->sides[SIDE_BASE]}, {.row = &row->sides[SIDE_HEAD]}};
+    struct explained_row *base = &sides[SIDE_BASE], *head = &sides[SIDE_HEAD];
+    bool counts = metric == METRIC_INSTRUCTIONS;
+    bool ok = counts ? count_side(row, base, failure) && count_side(row, head, failure)
+                     : explain_sample(sides, SIDE_COUNT, row->batch, effort, failure);
+    const struct attempt *attempt =
+        base->attempt.status != ROW_OK ? &base->attempt : &head->attempt;
+    struct buffer name = {0}, text = {0};
+    name_row(row, &name);
+    if (ok && attempt->status != ROW_OK) {
+        comparison_note(comparison, "%s could not be explained: %s.", name.data, attempt->detail);
+    } else if (ok) {
+        explain_describe(&base->functions, &head->functions, metric, &text);
+        comparison_note(comparison, "%s: %s moved most in %s.", name.data,
+                        counts                         ? "instructions"
+                        : base->is_cut || head->is_cut ? "judging by the start of a run, time"
+                                                       : "time",
+                        buffer_text(&text));
+        struct flame flame = {.title = name.data};
+        flame.stacks = explain_moves(&base->stacks, &head->stacks, &flame.count);
+        if (!counts) {
+            comparison_add_flame(comparison, flame);
+        }
+        free(flame.stacks);
     }
-    if (ok && attempt.status == ROW_OK) {
-        describe_profiles(&profiles[SIDE_BASE], &profiles[SIDE_HEAD], &text);
-    } else {
-        buffer_printf(&text, "instructions could not be counted: %s", attempt.detail);
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        profile_free(&sides[side].functions);
+        profile_free(&sides[side].stacks);
     }
-    if (ok) {
-        comparison_note(comparison, "%s.", text.data);
-    }
-    profile_free(&profiles[SIDE_BASE]);
-    profile_free(&profiles[SIDE_HEAD]);
+    buffer_free(&name);
     buffer_free(&text);
+    return ok;
+}
+
+static int worst_first(const void *first, const void *second) {
+    double a = slowdown_of(*(const struct gate_row *const *)first);
+    double b = slowdown_of(*(const struct gate_row *const *)second);
+    return (a < b) - (a > b);
+}
+
+bool explain_rows(const struct gate_row *rows, size_t count, enum metric metric, double deadline,
+                  struct comparison *comparison, struct failure *failure) {
+    const struct gate_row **slower = xcalloc(count, sizeof(const struct gate_row *));
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        slower[found] = &rows[i];
+        found += slowdown_of(&rows[i]) > 0;
+    }
+    qsort(slower, found, sizeof(const struct gate_row *), worst_first);
+    bool ok = true;
+    for (size_t i = 0; ok && i < found; i++) {
+        double left = deadline - clock_seconds();
+        // Noise falls with the root of the time.
+        struct effort effort = {LEAST_SECONDS + 1 / pow(slowdown_of(slower[i]) - 1, 2),
+                                fmax(LEAST_SECONDS, left / (double)(found - i)), left};
+        if (left > LEAST_SECONDS || metric == METRIC_INSTRUCTIONS) {
+            ok = explain_row(slower[i], metric, effort, comparison, failure);
+        } else {
+            comparison_note(comparison, "Time ran out before every slower row was explained; "
+                                        "gate the others on their own.");
+        }
+    }
+    free(slower);
     return ok;
 }

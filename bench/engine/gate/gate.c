@@ -6,7 +6,7 @@
 
 // Workloads that are in memory together share their part of the budget. A long sweep goes in
 // several such portions.
-enum { PORTION_WORKLOADS = 32, PORTION_MEMORY_DIVISOR = 8 };
+enum { PORTION_WORKLOADS = 32, PORTION_MEMORY_DIVISOR = 8, EXPLAIN_SECONDS = 7 };
 
 struct portion {
     struct batch batches[PORTION_WORKLOADS];
@@ -63,27 +63,6 @@ static void record(const struct gate_request *request, const struct sides *sides
     }
 }
 
-static bool is_slower(const struct gate_row *row) {
-    bool found = false;
-    for (size_t i = 0; row->change.pairs > 0 && i < row->cost_count; i++) {
-        found |=
-            costs_change(row, i).verdict == VERDICT_SLOWER && row->costs[i].metric != METRIC_MEMORY;
-    }
-    return found;
-}
-
-static bool explain_slower_rows(const struct gate_request *request, const struct portion *portion,
-                                struct comparison *comparison, struct failure *failure) {
-    bool ok = true;
-    for (size_t i = 0; ok && request->common.selection->explain && i < portion->count; i++) {
-        if (is_slower(&portion->rows[i])) {
-            observer_progress(request->common.observer, 1, "counting instructions");
-            ok = explain_row(&portion->rows[i], comparison, failure);
-        }
-    }
-    return ok;
-}
-
 static bool measure_listing(const struct gate_request *request, struct sides *sides,
                             const struct listing *listing, struct comparison *comparison,
                             struct failure *failure) {
@@ -94,6 +73,7 @@ static bool measure_listing(const struct gate_request *request, struct sides *si
     struct schedule schedule = {request, estimates ? sides->set.items[0] : NULL, clock_seconds,
                                 .started = sides->ready_at, .sides = sides};
     schedule_count(&schedule, listing->rows, listing->count);
+    double explain_seconds = EXPLAIN_SECONDS;
     bool ok = true;
     for (size_t done = 0; ok && done < listing->count;) {
         struct portion portion = {.rows = listing->rows + done};
@@ -103,7 +83,14 @@ static bool measure_listing(const struct gate_request *request, struct sides *si
             for (size_t i = 0; failure->outcome != OUTCOME_BAD_INPUT && i < portion.count; i++) {
                 record(request, sides, &portion.rows[i], timestamp.text);
             }
-            ok = ok && explain_slower_rows(request, &portion, comparison, failure);
+        }
+        if (ok && request->common.selection->explain) {
+            // Half of the time is kept for any later portions.
+            double started = clock_seconds();
+            double seconds = explain_seconds / (done + portion.count < listing->count ? 2 : 1);
+            observer_progress(request->common.observer, 1, "explaining");
+            ok = explain_rows(portion.rows, portion.count, request->common.selection->metric, started + seconds, comparison, failure);
+            explain_seconds -= clock_seconds() - started;
         }
         for (size_t i = 0; i < portion.workloads; i++) {
             batch_free(&portion.batches[i]);
@@ -125,8 +112,7 @@ static bool run_pass(const struct gate_request *asked, unsigned metrics, enum me
     narrowed.metric = sampled;
     adjusted.common.selection = selection;
     adjusted.metrics = metrics;
-    bool ok = (!selection->explain || valgrind_require("--explain", failure)) &&
-              sides_prepare(request, &sides, failure);
+    bool ok = sides_prepare(request, &sides, failure);
     // Between two versions of a user's problem, the head's makes the cases.
     if (ok && sides.of[SIDE_HEAD]->catalog->problem != NULL) {
         workload.problem = sides.of[SIDE_HEAD]->catalog->problem;

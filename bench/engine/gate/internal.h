@@ -154,9 +154,7 @@ void note_traces(const struct sides *sides, const struct trace traces[SIDE_COUNT
 void note_rows(const struct sides *sides, const struct gate_row *rows, size_t count,
                double others_share, struct comparison *comparison);
 
-// For --explain: which functions a slower row's extra instructions are in.
-
-// Counts both sides under Valgrind, and adds notes. The row's verdict stays, whatever happens
-// there.
-bool explain_row(const struct gate_row *row, struct comparison *comparison,
-                 struct failure *failure);
+// For --explain: notes the functions that have moved in each slower row, the worst row first.
+// Sampling ends at `deadline`. A verdict stays, whatever happens here.
+bool explain_rows(const struct gate_row *rows, size_t count, enum metric metric, double deadline,
+                  struct comparison *comparison, struct failure *failure);

@@ -90,6 +90,9 @@ void take_notes(const struct comparison *from, struct comparison *comparison) {
     for (size_t i = 0; i < from->note_count; i++) {
         comparison_note(comparison, "%s", from->notes[i]);
     }
+    for (const struct flame *flame = from->flames; flame != NULL; flame = flame->next) {
+        comparison_add_flame(comparison, *flame);
+    }
 }
 
 static struct change gap_like(struct change change, const char *reason) {

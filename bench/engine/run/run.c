@@ -78,8 +78,7 @@ bool run_prepare(struct run *run, struct failure *failure) {
                 valgrind_require("--metric instructions", failure)) &&
                commands_prepare(run, failure);
     }
-    return (!request->selection->explain || valgrind_require("--explain", failure)) &&
-           prepare_contestants(request->selection, problem, set, failure) &&
+    return prepare_contestants(request->selection, problem, set, failure) &&
            (!has_programs(set) ||
             (problem != NULL && !problem->has_kernels && solve.source == NULL) ||
             contestant_set_add(set, solve, failure)) &&

@@ -1,7 +1,10 @@
 // A race in the measuring core: rows of one thread count form a group, with the read floor.
+#include "bench/engine/explain.h"
 #include "bench/engine/measure/measure.h"
 #include "bench/engine/run/race.h"
+#include "bench/os/files.h"
 #include "bench/os/machine.h"
+#include "bench/results/caveat.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -165,6 +168,26 @@ static bool simulate(const struct race_state *race, struct row_state *timed,
     return ok;
 }
 
+static bool find_functions(const struct race_state *race, struct row_state *row,
+                           struct failure *failure) {
+    struct explained_row sampled = {.row = row};
+    bool ok = explain_sample(&sampled, 1, race->batch, (struct effort){0.2, 1, 5}, failure);
+    struct buffer text = {0};
+    if (sampled.attempt.status == ROW_OK) {
+        explain_describe(NULL, &sampled.functions, METRIC_TIME, &text);
+    }
+    row_set_status(row, row->status, TIME_OPENING "%s %s%s%s",
+                   text.length == 0 ? "is not known:"
+                   : sampled.is_cut ? "goes at first to"
+                                    : "goes to",
+                   text.length > 0 ? text.data : sampled.attempt.detail,
+                   row->detail[0] != '\0' ? CAVEAT_SEPARATOR : "", row->detail);
+    profile_free(&sampled.functions);
+    profile_free(&sampled.stacks);
+    buffer_free(&text);
+    return ok;
+}
+
 bool race_measure(struct race_state *race, struct failure *failure) {
     const struct selection *selection = race->request->selection;
     bool times = selection->metric == METRIC_TIME;
@@ -179,8 +202,10 @@ bool race_measure(struct race_state *race, struct failure *failure) {
     bool ok = take_samples(race, failure);
     for (size_t i = 0; ok && times && selection->explain && i < race->rows.count; i++) {
         struct row_state *row = &race->rows.items[i];
-        race_progress(race, 1, "counting", row->name);
-        ok = !is_counted(race, row) || simulate(race, row, failure);
+        race_progress(race, 1, "explaining", row->name);
+        bool simulates = race->batch != NULL && is_counted(race, row) && program_exists("valgrind");
+        ok = (!simulates || simulate(race, row, failure)) &&
+             (!row_is_running(row) || row->variant == NULL || row->samples.count == 0 || find_functions(race, row, failure));
     }
     return ok;
 }

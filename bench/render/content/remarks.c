@@ -77,6 +77,11 @@ static void add_row(struct remarks *remarks, const struct race *race, const stru
         add_remark(remarks, row, name.text, where, row->detail, once);
         return;
     }
+    const char *also = strstr(row->detail, CAVEAT_SEPARATOR);
+    if (also != NULL && strncmp(row->detail, TIME_OPENING, strlen(TIME_OPENING)) == 0) {
+        struct phrase text = phrase_of("%.*s", (int)(also - row->detail), row->detail);
+        add_remark(remarks, row, name.text, where, text.text, false);
+    }
     // The closing lines and the simulated counts tell of the other caveats.
     const struct phrase texts[] = {
         [CAVEAT_TOO_FAST] =

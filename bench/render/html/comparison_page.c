@@ -114,6 +114,7 @@ void render_comparison_html(const struct comparison *comparison, struct buffer *
     struct summary summary = comparison_summary(comparison);
     struct page page = page_open(out, summary.title.text);
     write_header(&page, &summary);
+    plot_flames(&page, comparison);
     if (comparison_newest_commit(comparison) > 0) {
         plot_trends(&page, comparison);
         write_rows(&page, &summary, "The newest commit against the oldest");

@@ -49,3 +49,5 @@ void plot_curves(struct page *page, struct curves curves);
 void plot_commands(struct page *page, const struct race *race);
 // For each row of a history, its cost through the commits, with the table of that.
 void plot_trends(struct page *page, const struct comparison *history);
+// The flame graphs of --explain.
+void plot_flames(struct page *page, const struct comparison *comparison);

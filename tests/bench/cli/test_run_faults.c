@@ -145,10 +145,6 @@ static void what_is_not_installed_is_named(void **state) {
                                            "donut", "--metric", "instructions"));
     assert_exit(ran, 4);
     assert_contains(ran.err, "needs Valgrind");
-    ran = run_program(
-        "", WORDS("env", "PATH=/nowhere", BENCH_PROGRAM, "--problem", "donut", "--explain"));
-    assert_exit(ran, 4);
-    assert_contains(ran.err, "--explain needs Valgrind");
     // A copy has no modules beside it.
     ran = run_shell(
         "mkdir bin && cp \"$(command -v bench)\" bin && bin/bench --problem donut --peers");

@@ -7,6 +7,8 @@
 
 #define WORK FIXTURE_DIR "/project-work"
 #define MARKS FIXTURE_DIR "/project-marks"
+// The notes, whatever the width of the terminal.
+#define UNWRAPPED " >out; status=$?; tr '\\n' ' ' <out; exit $status"
 // No load can make a row that slow.
 #define ANY_SPEED " --threshold 1000000"
 

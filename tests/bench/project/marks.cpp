@@ -11,10 +11,16 @@ __attribute__((noinline)) static void spin(long steps) {
     }
 }
 
+__attribute__((noinline)) static void set_up() {
+    for (long steps = 1000000; steps > 0; steps -= 2) {
+        benchmark::DoNotOptimize(steps);
+    }
+}
+
 static long iteration_steps;
 
 static void plain(benchmark::State &state) {
-    spin(1000000);
+    set_up();
     while (state.KeepRunning()) {
         spin(iteration_steps);
     }

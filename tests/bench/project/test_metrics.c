@@ -1,9 +1,7 @@
-// Instructions, memory and --explain.
+// Instructions and memory.
 #include "tests/bench/project/gating.h"
 
 #define COUNTING " --metric instructions --json gate.json"
-// The notes, whatever the width of the terminal.
-#define UNWRAPPED " >out; status=$?; tr '\\n' ' ' <out; exit $status"
 
 static void need_valgrind(const char *program) {
     if (run_shell(format_text("valgrind -q --tool=none %s", program)).exit_code != 0) {
@@ -52,21 +50,12 @@ static void a_benchmark_is_counted_for_one_iteration_without_set_up(void **state
     assert_in_range((long)first_row("base"), 2000, 10000);
 }
 
-static void explain_says_when_counts_did_not_move(void **state) {
-    (void)state;
-    need_valgrind(WORK);
-    struct ran ran = run_shell(
-        "bench gate --commands 'sleep 0.001' 'sleep 0.101' --threshold 100 --explain" UNWRAPPED);
-    assert_exit(ran, 1);
-    assert_contains(ran.out, "instruction counts did not move");
-}
-
 static void explain_names_a_kernel(void **state) {
     (void)state;
     need_valgrind(BENCH_PROGRAM " --version");
     struct ran ran = run_shell(FIXTURE_DIR "/slow-bench gate --base " BENCH_PROGRAM
                                            " --problem surface --n 32 --batch 2 --variant edges "
-                                           "--threshold 900 --explain" UNWRAPPED);
+                                           "--explain" COUNTING UNWRAPPED);
     assert_exit(ran, 1);
     assert_contains(ran.out, "most in kr_surface_edges +");
 }
@@ -122,7 +111,6 @@ int main(void) {
         scratch_test(work_before_an_exec_is_counted_once),
         scratch_test(memory_is_that_of_all_processes),
         scratch_test(a_benchmark_is_counted_for_one_iteration_without_set_up),
-        scratch_test(explain_says_when_counts_did_not_move),
         scratch_test(explain_names_a_kernel),
         scratch_test(a_command_that_holds_more_memory_fails),
         scratch_test(memory_is_measured_for_plugins_and_kernels),

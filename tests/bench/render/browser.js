@@ -18,7 +18,7 @@ function labelsOf(page) {
   const walker = page.createTreeWalker(page.querySelector("main"), NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode;
-    if (node.data.trim() === "" || node.parentElement.closest(".scroll, style, title")) {
+    if (node.data.trim() === "" || node.parentElement.closest(".scroll, .flame, style, title")) {
       continue;
     }
     const screen = node.parentElement.closest(".wide, .narrow");
@@ -70,6 +70,27 @@ function* sortingFaults(page) {
   }
 }
 
+// The graph is that of pages.c: main takes 20 ms, and the odd function 15, of which 6 are in write.
+function* flameFaults(page) {
+  const frames = [...page.querySelectorAll(".flame p")];
+  const names = frames.map((frame) => frame.textContent);
+  if (frames.length !== 5 || !names[1].startsWith("<img src=x") || !frames[1].title.startsWith(names[1])) {
+    yield `the flame graph has ${names}`;
+  }
+  const [main, odd, write, parse] = frames.map((frame) => frame.getBoundingClientRect());
+  const isNear = (a, b) => Math.abs(a - b) < 2;
+  if (!isNear(odd.width, 0.75 * main.width) || !isNear(write.width, 0.3 * main.width) ||
+      !isNear(odd.top, main.bottom) || !isNear(write.top, odd.bottom) ||
+      !isNear(parse.top, odd.top) || !isNear(parse.left, odd.right)) {
+    yield "a frame is out of place";
+  }
+  const colours = frames.map((frame) => page.defaultView.getComputedStyle(frame).backgroundColor);
+  const redness = colours.map((colour) => colour.match(/[\d.]+/g)).map(([red, , blue]) => red - blue);
+  if (!(redness[1] > redness[0] && redness[0] > 0 && redness[3] < 0)) {
+    yield `the frames' colours are ${colours}`;
+  }
+}
+
 function* contentFaults(page, name) {
   const outside = page.querySelector("[src], [href]:not([href^='data:']), img, iframe, object");
   if (outside) {
@@ -102,7 +123,8 @@ async function faultsOf(name) {
     if (frame.clientWidth !== width || frame.contentWindow.innerWidth !== width) {
       faults.push(`the frame is not ${width} wide`);
     }
-    faults.push(...[...layoutFaults(page)].map((fault) => `at ${width}: ${fault}`));
+    const flames = name === "odd-gate.html" ? flameFaults(page) : [];
+    faults.push(...[...layoutFaults(page), ...flames].map((fault) => `at ${width}: ${fault}`));
   }
   frame.remove();
   return faults;

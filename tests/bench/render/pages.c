@@ -90,6 +90,12 @@ int main(void) {
 
     struct comparison comparison = sample_comparison();
     struct buffer page = {0};
+    struct move stacks[] = {{"main\n", 1e6, 1e6},
+                            {"main\n" ODD_NAME "\n", 2e6, 9e6},
+                            {"main\n" ODD_NAME "\nwrite\n", 0, 6e6},
+                            {"main\ngone\n", 1e6, 0},
+                            {"main\nparse\n" LONG_NAME "\n", 6e6, 4e6}};
+    comparison_add_flame(&comparison, (struct flame){ODD_NAME, stacks, .count = COUNT_OF(stacks)});
     render_comparison_html(&comparison, &page);
     save("odd-gate.html", &page);
     comparison_free(&comparison);

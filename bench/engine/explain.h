@@ -1,0 +1,31 @@
+// For --explain: the functions in which a row's cost lies, or in which it has moved.
+#pragma once
+
+#include "bench/contestants/valgrind.h"
+#include "bench/engine/row_state.h"
+#include "bench/results/comparison.h"
+
+// Starts with `row` set.
+struct explained_row {
+    const struct row_state *row;
+    double pass_ns; // as measured, which is what its samples are scaled to
+    struct profile functions, stacks;
+    struct attempt attempt; // not ok if there is no profile
+    bool is_cut;            // a pass has outlasted the sampling
+};
+
+// In seconds: how much of the rows' time is to be sampled, how long to try for that, and when even
+// a first pass is stopped.
+struct effort {
+    double wanted, usual, most;
+};
+
+// Samples one or two rows in turn.
+bool explain_sample(struct explained_row *rows, size_t count, const struct batch *batch,
+                    struct effort effort, struct failure *failure);
+// Each name of either profile with both its costs, in the order of names. Free the list.
+struct move *explain_moves(const struct profile *base, const struct profile *head, size_t *count);
+// Appends the functions that have grown most, and the one that has shrunk most. Without a `base`,
+// it gives their shares.
+void explain_describe(const struct profile *base, const struct profile *head, enum metric metric,
+                      struct buffer *text);

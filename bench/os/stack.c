@@ -1,0 +1,154 @@
+// Call stacks of stopped threads, from the tables that exceptions use and from symbols.
+#include "bench/os/keeper.h"
+
+#include "bench/os/files.h"
+
+#include <elfutils/libdwfl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_FRAMES = 128, WORKER_DESCRIPTORS = 64 };
+
+struct frames {
+    Dwarf_Addr addresses[MOST_FRAMES];
+    size_t count;
+};
+
+struct symbol {
+    Dwarf_Addr start, end; // within its file
+    const char *name;
+};
+
+// A file's functions in order, since libdw would search all of them for every address.
+struct symbols {
+    const char *path;
+    struct symbol *items;
+    size_t count;
+    struct symbols *next;
+};
+
+// Of a function's names, the last is the plainest: "write", and not "__libc_write".
+static int by_start(const void *first, const void *second) {
+    const struct symbol *a = first, *b = second;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
+                                : (int)strlen(b->name) - (int)strlen(a->name);
+}
+
+static const struct symbols *symbols_of(Dwfl_Module *module, const char *path, Dwarf_Addr start) {
+    static struct symbols *known;
+    static struct arena *arena;
+    for (const struct symbols *file = known; file != NULL; file = file->next) {
+        if (strcmp(file->path, path) == 0) {
+            return file;
+        }
+    }
+    int count = dwfl_module_getsymtab(module);
+    struct symbols *file = arena_allocate(&arena, 1, sizeof *file);
+    *file = (struct symbols){arena_text(&arena, path),
+                             xcalloc(count > 0 ? (size_t)count : 1, sizeof *file->items), 0, known};
+    for (int i = 0; i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr at;
+        const char *name = dwfl_module_getsym_info(module, i, &symbol, &at, NULL, NULL, NULL);
+        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0) {
+            file->items[file->count++] =
+                (struct symbol){at - start, at - start + symbol.st_size, arena_text(&arena, name)};
+        }
+    }
+    qsort(file->items, file->count, sizeof *file->items, by_start);
+    return known = file;
+}
+
+static const char *find_name(const struct symbols *file, Dwarf_Addr offset) {
+    size_t low = 0;
+    for (size_t high = file->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        bool is_before = file->items[middle].start <= offset;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+    }
+    return low > 0 && offset < file->items[low - 1].end ? file->items[low - 1].name : NULL;
+}
+
+// Returns whether the address lies in a file that the unwinder knows. The user's own files may
+// have other names on the other side.
+static bool write_frame(Dwfl *unwinder, Dwarf_Addr address, const char *program,
+                        struct buffer *stack) {
+    Dwfl_Module *module = dwfl_addrmodule(unwinder, address);
+    Dwarf_Addr start = 0, end = 0;
+    const char *path = dwfl_module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL);
+    path = address < end ? path : NULL;
+    const char *name = path ? find_name(symbols_of(module, path, start), address - start) : NULL;
+    bool is_systems = path != NULL && path_is_systems(path);
+    bool is_library = is_systems ? strcmp(path, program) != 0 : path != NULL && path[0] == '[';
+    buffer_printf(stack, "%c%s%s%s\n", is_library ? FRAME_LIBRARY : FRAME_OWN,
+                  name != NULL ? name : NO_SYMBOL, name == NULL && is_systems ? " in " : "",
+                  name == NULL && is_systems ? basename(path) : "");
+    return path != NULL;
+}
+
+static int add_frame(Dwfl_Frame *frame, void *state) {
+    struct frames *frames = state;
+    Dwarf_Addr address;
+    bool is_exact; // and not a return address, which may lie past the end of its function
+    if (frames->count == MOST_FRAMES || !dwfl_frame_pc(frame, &address, &is_exact)) {
+        return DWARF_CB_ABORT;
+    }
+    frames->addresses[frames->count++] = address - !is_exact;
+    return DWARF_CB_OK;
+}
+
+static pid_t unwound; // the thread whose files are being looked for
+
+// A worker's modules are files in memory, which it keeps open.
+static int find_file(Dwfl_Module *module, void **state, const char *name, Dwarf_Addr start,
+                     char **path, Elf **file) {
+    for (int i = 0; strncmp(name, "/memfd:", strlen("/memfd:")) == 0 && i < WORKER_DESCRIPTORS;
+         i++) {
+        char link[64], target[PATH_MAX] = "";
+        snprintf(link, sizeof link, "/proc/%d/fd/%d", unwound, i);
+        if (readlink(link, target, sizeof target - 1) > 0 && strcmp(target, name) == 0) {
+            return dwfl_linux_proc_find_elf(module, state, link, start, path, file);
+        }
+    }
+    return dwfl_linux_proc_find_elf(module, state, name, start, path, file);
+}
+
+// Returns whether it knew every file.
+static bool unwind(struct Dwfl **unwinder, pid_t thread, struct buffer *stack) {
+    // The standard search for debug information would also ask servers.
+    static const Dwfl_Callbacks callbacks = {.find_elf = find_file,
+                                             .find_debuginfo = dwfl_build_id_find_debuginfo};
+    unwound = thread;
+    if (*unwinder == NULL) {
+        *unwinder = xcheck(dwfl_begin(&callbacks));
+        dwfl_linux_proc_report(*unwinder, thread);
+        dwfl_report_end(*unwinder, NULL, NULL);
+        dwfl_linux_proc_attach(*unwinder, thread, true);
+    }
+    struct frames frames = {0};
+    dwfl_getthread_frames(*unwinder, thread, add_frame, &frames);
+    char program[PATH_MAX] = "", *link = xasprintf("/proc/%d/exe", thread);
+    const char *path = realpath(link, program) != NULL ? program : "";
+    free(link);
+    bool is_known = frames.count > 0;
+    buffer_truncate(stack, 0);
+    while (frames.count > 0) {
+        is_known &= write_frame(*unwinder, frames.addresses[--frames.count], path, stack);
+    }
+    return is_known;
+}
+
+void stack_read(struct Dwfl **unwinder, pid_t thread, struct buffer *stack) {
+    if (*unwinder == NULL || !unwind(unwinder, thread, stack)) { // it may have loaded a library
+        stack_forget(unwinder);
+        unwind(unwinder, thread, stack);
+    }
+}
+
+void stack_forget(struct Dwfl **unwinder) {
+    dwfl_end(*unwinder);
+    *unwinder = NULL;
+}
