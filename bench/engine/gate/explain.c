@@ -43,7 +43,8 @@ static double slowdown_of(const struct gate_row *row) {
 
 static bool explain_row(const struct gate_row *row, enum metric metric, struct effort effort,
                         struct comparison *comparison, struct failure *failure) {
-    struct explained_row sides[] = {{.row = &row->sides[SIDE_BASE]}, {.row = &row->sides[SIDE_HEAD]}};
+    struct explained_row sides[] = {{.row = &row->sides[SIDE_BASE]},
+                                    {.row = &row->sides[SIDE_HEAD]}};
     struct explained_row *base = &sides[SIDE_BASE], *head = &sides[SIDE_HEAD];
     bool counts = metric == METRIC_INSTRUCTIONS;
     bool ok = counts ? count_side(row, base, failure) && count_side(row, head, failure)

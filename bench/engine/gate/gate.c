@@ -89,7 +89,8 @@ static bool measure_listing(const struct gate_request *request, struct sides *si
             double started = clock_seconds();
             double seconds = explain_seconds / (done + portion.count < listing->count ? 2 : 1);
             observer_progress(request->common.observer, 1, "explaining");
-            ok = explain_rows(portion.rows, portion.count, request->common.selection->metric, started + seconds, comparison, failure);
+            ok = explain_rows(portion.rows, portion.count, request->common.selection->metric,
+                              started + seconds, comparison, failure);
             explain_seconds -= clock_seconds() - started;
         }
         for (size_t i = 0; i < portion.workloads; i++) {

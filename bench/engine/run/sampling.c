@@ -205,7 +205,8 @@ bool race_measure(struct race_state *race, struct failure *failure) {
         race_progress(race, 1, "explaining", row->name);
         bool simulates = race->batch != NULL && is_counted(race, row) && program_exists("valgrind");
         ok = (!simulates || simulate(race, row, failure)) &&
-             (!row_is_running(row) || row->variant == NULL || row->samples.count == 0 || find_functions(race, row, failure));
+             (!row_is_running(row) || row->variant == NULL || row->samples.count == 0 ||
+              find_functions(race, row, failure));
     }
     return ok;
 }
