@@ -109,7 +109,7 @@ static bool check_race(const struct command_line *invocation, struct failure *fa
     static const char for_problems[] =
         "problem gen ref checker tolerance n m batch shape density seed header no-header "
         "row-labels no-row-labels xyz land shard variant isa threads peers plugin cmd program cc "
-        "cflags limits explain";
+        "cflags limits";
     const struct options *options = &invocation->options;
     bool commands = options->gate.project.commands;
     const char *misfit = first_given(invocation, commands ? for_problems : for_commands);
