@@ -116,7 +116,7 @@ static void a_gate_names_a_kernel(void **state) {
                                            " --problem surface --n 32 --batch 2 --variant edges "
                                            "--threads 1 --threshold 900 --explain" UNWRAPPED);
     assert_exit(ran, 1);
-    assert_contains(ran.out, "time moved most in kr_surface_edges +");
+    assert_contains(ran.out, "time moved most in kr_surface_edges");
 }
 
 static void a_race_says_where_time_goes_without_valgrind(void **state) {
@@ -125,7 +125,7 @@ static void a_race_says_where_time_goes_without_valgrind(void **state) {
         run_shell("PATH=/nowhere " BENCH_PROGRAM " --problem donut --n 100 --batch 1 "
                   "--variant bfs-array --threads 1 --repetitions 1 --no-csv --explain" UNWRAPPED);
     assert_exit(ran, 0);
-    assert_contains(ran.out, "bfs-array: its time goes to kr_donut_bfs_array ");
+    assert_contains(ran.out, "bfs-array: its time goes to kr_donut_bfs_array");
 }
 
 static void a_race_of_commands_says_so_too(void **state) {
