@@ -84,6 +84,7 @@ def build_sides() -> None:
         edges.write_text(text)
         shell(f"cmake --build build --target bench -j {os.cpu_count()} && cp {BENCH} {name}")
     here = shlex.quote(str(HERE))
+    shell(f"git -C {here} rev-parse --short HEAD >commit")
     shell(f"cc -O2 {here}/work.c -o work")
     for program, macro, value, flags in (("three", "EXTRA_PERCENT", 10, ""),
                                          ("many", "EXTRA_PERCENT", 10, "-falign-loops=32"),
@@ -233,7 +234,7 @@ def all_trials(suite: str | None) -> list[Trial]:
         head = f"every-{every}.c --batch 1"
         trials += [Trial(f"call-{every}", title, f"gate --base every-0.c --head {head}",
                          gated("uneven")),
-                   Trial(f"race-{every}", "The same in a race", f"--problem {head}",
+                   Trial(f"race-{every}", f"{title}, in a race", f"--problem {head}",
                          ratio_of_uneven)]
     for one_in in 5, 10:
         head = f"./work {STEPS} {one_in}"
@@ -319,15 +320,20 @@ def run_all(queue: list[Trial], load: str) -> None:
 
 
 def write_page(trials: list[Trial]) -> None:
-    lines = ["| Trial | Machine | Runs | Result | Seconds |", "|---|---|--:|---|---|"]
-    for trial in trials:
-        for load in LOADS:
-            if runs := runs_of(trial, load):
-                lines.append(f"| {trial.title} | {load} | {len(runs)} | {trial.summarise(runs)} | "
-                             f"{spread([run.seconds for run in runs], '.1f')} |")
+    """A trial that has no runs here keeps its line."""
     page = ROOT / "results/trials.md"
-    page.write_text(page.read_text().split("| Trial |")[0] + "\n".join(lines) + "\n")
-    print("\n".join(lines))
+    start, _, table = page.read_text().partition("| Trial |")
+    commit = (WORK / "commit").read_text().strip()
+    lines = ["| Trial | Machine | Runs | Result | Seconds | Commit |", "|---|---|--:|---|---|---|"]
+    for trial, load in ((trial, load) for trial in trials for load in LOADS):
+        key = f"| {trial.title} | {load} |"
+        if runs := runs_of(trial, load):
+            lines.append(f"{key} {len(runs)} | {trial.summarise(runs)} | "
+                         f"{spread([run.seconds for run in runs], '.1f')} | {commit} |")
+            print(lines[-1])
+        else:
+            lines += [line for line in table.splitlines() if line.startswith(key)]
+    page.write_text(start + "\n".join(lines) + "\n")
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ static void each_benchmark_gets_its_verdict(void **state) {
     assert_int_equal(count_occurrences(ran.out, ",same,"), 1);
     assert_int_equal(count_occurrences(ran.out, ",new,"), 1);
     assert_int_equal(count_occurrences(ran.out, ",missing,"), 1);
-    assert_int_equal(count_occurrences(ran.out, "\n"), 1 + 4);
+    assert_int_equal(count_occurrences(ran.out, ",time_ns,"), 4);
 }
 
 static void allow_and_strict_decide_the_exit(void **state) {
