@@ -147,8 +147,10 @@ static json_t *parse(const char *name, const char *text, size_t flags, struct fa
     if (root != NULL) {
         return root;
     }
-    struct buffer mended = {0};
-    mend(text, &mended);
+    struct buffer valid = {0}, mended = {0};
+    escape_utf8(&valid, text);
+    mend(buffer_text(&valid), &mended);
+    buffer_free(&valid);
     root = json_loads(buffer_text(&mended), flags, &error);
     if (root == NULL) {
         enum json_error_code code = json_error_code(&error);
@@ -174,10 +176,8 @@ static bool opens_report(const char *brace) {
 json_t *json_text_parse_output(const char *bytes, size_t size) {
     struct buffer text = {0};
     for (size_t at = 0; at < size; at += strnlen(bytes + at, size - at) + 1) {
-        char *piece = xcheck(strndup(bytes + at, size - at));
-        escape_utf8(&text, piece);
+        buffer_append(&text, bytes + at, strnlen(bytes + at, size - at));
         buffer_putc(&text, ' '); // for the NUL
-        free(piece);
     }
     const char *start = strchr(buffer_text(&text), '{');
     while (start != NULL && !opens_report(start)) {

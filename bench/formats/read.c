@@ -36,8 +36,11 @@ static bool read_text(struct row_reader *reader, const struct buffer *decoded) {
     if (first == '\0') {
         return reader_refuse(reader, "the file is empty");
     }
-    return first == '{' ? reader_check_utf8(reader, text, 1) && read_json(reader, text)
-                        : read_csv(reader, text);
+    // Google Benchmark passes a name's bytes on as they are.
+    bool is_ours = strstr(text, "\"kernelrace\":") != NULL;
+    return first == '{'
+               ? (!is_ours || reader_check_utf8(reader, text, 1)) && read_json(reader, text)
+               : read_csv(reader, text);
 }
 
 static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size) {

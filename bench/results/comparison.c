@@ -47,9 +47,14 @@ double change_in(const struct comparison *comparison, const struct change *chang
                  enum metric metric) {
     const double *costs = metric == METRIC_CPU ? change->cpu_ns : change->memory_bytes;
     double ratio = costs[1] / costs[0], limit = 1 + change_threshold(comparison, change) / 100;
+    // The CPU time of a row that mostly waits is tiny, and varies widely.
+    enum metric own = change_metric(comparison, change);
+    double slack = metric == METRIC_MEMORY ? MEMORY_SLACK_BYTES
+                   : own == METRIC_TIME    ? (limit - 1) * change->base / 2
+                                           : INFINITY;
     bool has_moved = costs[0] > 0 && costs[1] > 0 && fmax(ratio, 1 / ratio) > limit &&
-                     (metric == METRIC_CPU || fabs(costs[1] - costs[0]) > MEMORY_SLACK_BYTES);
-    return has_moved && change_metric(comparison, change) != metric ? ratio : NAN;
+                     fabs(costs[1] - costs[0]) > slack;
+    return has_moved && own != metric ? ratio : NAN;
 }
 
 int change_order(const struct change *first, const struct change *second) {

@@ -103,7 +103,7 @@ static void another_encoding_is_refused(void **state) {
     (void)state;
     assert_refused(
         "{\"benchmarks\": [{\"name\": \"größe\", \"real_time\": 1, \"time_unit\": \"ns\"},\n"
-        "{\"name\": \"caf\xE9\", \"real_time\": 2, \"time_unit\": \"ns\"}]}",
+        "{\"name\": \"caf\xE9\", \"real_time\": 2, \"time_unit\": \"ns\"}], \"kernelrace\": {}}",
         ":2: the byte 0xe9 is not UTF-8");
 }
 
