@@ -97,7 +97,10 @@ bool cache_write_settings(const struct build *build, struct buffer *script,
     escape_shell(script, files);
     buffer_puts(script, " PATH=");
     escape_shell(script, tools);
-    buffer_puts(script, ":\"$PATH\"\n");
+    // Nor does ccache see a file that the assembler includes.
+    buffer_puts(script,
+                ":\"$PATH\"\ngrep -rqsE '[.]include[[:space:]]*[\\]?\"' --include='*.[chsS]' "
+                "--include='*.[ch][px][px]' --include='*.cc' . && export CCACHE_DISABLE=1\n");
     free(files);
     return true;
 }

@@ -45,15 +45,6 @@ bool file_copy(const char *from, const char *to, bool is_tracked, struct failure
     return (copy < 0 || close(copy) == 0 || fail_with_errno(failure, "cannot write %s", to)) && ok;
 }
 
-static bool copy_link(const struct walk *walk, const char *from, const char *to) {
-    char target[PATH_MAX] = {0};
-    if (readlink(from, target, sizeof target - 1) < 0) {
-        return fail_with_errno(walk->failure, "cannot read the link %s", from);
-    }
-    return symlink(target, to) == 0 ||
-           fail_with_errno(walk->failure, "cannot create the link %s", to);
-}
-
 static const char *const BUILD_MARKERS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "config.status"};
 
 bool is_build_folder(const char *path) {
@@ -138,7 +129,9 @@ static bool read_entry(const struct walk *walk, const char *name, bool is_tracke
         return false;
     }
     if (S_ISLNK(facts.st_mode)) {
-        return copy_link(walk, from, to);
+        char target[PATH_MAX] = {0};
+        return (readlink(from, target, sizeof target - 1) > 0 && symlink(target, to) == 0) ||
+               fail_with_errno(failure, "cannot copy the link %s to %s", from, to);
     }
     if (!S_ISDIR(facts.st_mode)) {
         if (is_tracked && is_lfs_pointer(from, &facts)) {

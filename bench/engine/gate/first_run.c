@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 enum { QUOTED_BEFORE = 20, QUOTED = 60 };
@@ -57,11 +58,6 @@ static bool run_on_batch(struct contestant *estimator, struct gate_row *row,
     return ok;
 }
 
-static int quoted_length(const char *text) {
-    size_t length = strcspn(text, "\n");
-    return length < QUOTED ? (int)length : QUOTED;
-}
-
 static void describe_difference(struct gate_row *row) {
     const struct buffer *outputs[] = {row->sides[SIDE_BASE].output, row->sides[SIDE_HEAD].output};
     const char *base = buffer_text(outputs[SIDE_BASE]), *head = buffer_text(outputs[SIDE_HEAD]);
@@ -74,7 +70,7 @@ static void describe_difference(struct gate_row *row) {
     }
     start = at - start > QUOTED_BEFORE ? at - QUOTED_BEFORE : start;
     base += start, head += start;
-    int lengths[] = {quoted_length(base), quoted_length(head)};
+    int lengths[] = {(int)MIN(QUOTED, strcspn(base, "\n")), (int)MIN(QUOTED, strcspn(head, "\n"))};
     // The lines may differ only in their ends or in binary bytes, or lie past what was kept.
     if (lengths[0] == lengths[1] && memcmp(base, head, (size_t)lengths[0]) == 0) {
         snprintf(row->difference, sizeof row->difference,

@@ -15,21 +15,22 @@ static bool has_copy(const struct sides *sides, enum side side) {
 }
 
 // `name` is empty or starts with a slash. A head without a copy is the user's own tree.
-static char *path_in(const struct sides *sides, enum side side, const char *name) {
-    const char *root = has_copy(sides, side) ? sides->builds[side].root : sides->repository.root;
-    return xasprintf("%s%s", root, name);
-}
-
 static uint64_t digest_in(const struct sides *sides, enum side side, const char *name) {
-    char *path = path_in(sides, side, name);
-    uint64_t digest = file_digest(path, has_copy(sides, side) ? sides->builds[side].folder : NULL);
+    const struct build *copy = has_copy(sides, side) ? &sides->builds[side] : NULL;
+    char *path = xasprintf("%s%s", copy != NULL ? copy->root : sides->repository.root, name);
+    uint64_t digest = file_digest(path, copy != NULL ? copy->folder : NULL);
     free(path);
     return digest;
 }
 
-static bool is_outside_copies(const struct sides *sides, const char *path) {
-    return !(has_copy(sides, SIDE_BASE) && path_within(sides->builds[SIDE_BASE].folder, path)) &&
-           !(has_copy(sides, SIDE_HEAD) && path_within(sides->builds[SIDE_HEAD].folder, path));
+// The side whose copy holds the path, or SIDE_COUNT.
+static enum side owner_of(const struct sides *sides, const char *path) {
+    enum side side = SIDE_BASE;
+    while (side < SIDE_COUNT &&
+           !(has_copy(sides, side) && path_within(sides->builds[side].folder, path))) {
+        side++;
+    }
+    return side;
 }
 
 static bool is_input_file(const struct trace *trace, const char *path, struct stat *facts) {
@@ -37,23 +38,17 @@ static bool is_input_file(const struct trace *trace, const char *path, struct st
            S_ISREG(facts->st_mode);
 }
 
-// Tools keep their settings and caches in these, and do without them.
-static bool is_incidental(const char *name) {
-    return strstr(name, "/.") != NULL || strstr(name, "/__pycache__") != NULL;
-}
-
-// Over the names of a side's inputs, and the bytes of those in its copy.
-static uint64_t digest_inputs(const struct sides *sides, enum side side,
-                              const struct trace *trace) {
-    const char *folder = sides->builds[side].folder, *path;
+// Over the names of a side's inputs, and the bytes of those in its copy. A file that was opened for
+// writing before it was read, as by touch, may well have kept its bytes.
+static uint64_t digest_inputs(const char *folder, const struct trace *trace) {
     uint64_t sum = 0;
+    const char *path;
     json_t *uses;
     json_object_foreach(trace->files, path, uses) {
         const char *name = path_within(folder, path) ? path + strlen(folder) : path;
-        struct stat facts;
-        bool is_listed = trace_uses(trace, path) & USE_READ;
-        if (use_is_input(trace_uses(trace, path))) {
-            bool has_bytes = name != path && (is_listed || is_input_file(trace, path, &facts));
+        bool is_read = (json_integer_value(uses) & (USE_READ | USE_ABSENT)) == USE_READ;
+        if (is_read || use_is_input(trace_uses(trace, path))) {
+            bool has_bytes = name != path && (is_read || !path_is_folder(path));
             sum +=
                 XXH3_64bits_withSeed(name, strlen(name), has_bytes ? file_digest(path, folder) : 0);
         }
@@ -78,7 +73,7 @@ static bool check_users_file(const struct sides *sides, const struct trace *trac
                              struct failure *failure) {
     const char *name = path_within(sides->repository.root, path);
     struct stat facts;
-    if (name == NULL || !is_outside_copies(sides, path) || !is_input_file(trace, path, &facts)) {
+    if (name == NULL || !is_input_file(trace, path, &facts)) {
         return true;
     }
     uint64_t base = digest_in(sides, SIDE_BASE, name);
@@ -113,8 +108,9 @@ static bool find_data(const char *root, const char *pattern, bool is_any, struct
     for (size_t i = 0; i < matches.gl_pathc && found->length == 0; i++) {
         const char *path = matches.gl_pathv[i];
         char *inner = xasprintf("%s/", path + strlen(root) + 1);
-        if (is_any || !(is_incidental(path + strlen(root)) || file_is_machine_code(path) ||
-                        is_in_build_folder(root, inner))) {
+        // Tools keep their settings and caches in hidden files, and do without them.
+        if (is_any || !(strstr(path + strlen(root), "/.") || strstr(inner, "__pycache__/") ||
+                        file_is_machine_code(path) || is_in_build_folder(root, inner))) {
             buffer_puts(found, path);
         }
         free(inner);
@@ -138,13 +134,27 @@ static bool check_missing_data(const struct sides *sides, const char *name, unsi
     if (is_missing) {
         fail_with(failure, OUTCOME_BAD_INPUT,
                   "the sides look for %s and lack it, since what git ignores is not copied; give "
-                  "its absolute path, %s, or have --build make it",
+                  "its absolute path, %s, or have --build make or copy it",
                   found.data + strlen(sides->repository.root) + 1, found.data);
+    }
+    if (!have_worked && (uses & (USE_ABSENT | USE_READ)) == (USE_ABSENT | USE_READ) &&
+        digest_in(sides, SIDE_BASE, name) == 0 && digest_in(sides, SIDE_HEAD, name) != 0) {
+        comparison_note(
+            sides->comparison,
+            "The base lacks %s. If both sides should use yours, give its absolute path.", name + 1);
     }
     free(pattern);
     buffer_free(&in_copy);
     buffer_free(&found);
     return !is_missing;
+}
+
+static bool refuse_shared(const char *path, const char *cause, const char *name,
+                          struct failure *failure) {
+    return fail_with(failure, OUTCOME_BAD_INPUT,
+                     "both sides use %s, %s%s; build or install it inside the tree, and reach it "
+                     "by a relative path",
+                     path, cause, name);
 }
 
 static bool check_side(struct sides *sides, enum side side, const struct trace *trace,
@@ -155,22 +165,25 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
     json_t *value;
     json_object_foreach(trace->files, path, value) {
         unsigned uses = (unsigned)json_integer_value(value);
+        enum side owner = owner_of(sides, path);
         const char *name = path_within(build->root, path);
-        is_changed |= uses & USE_CHANGED && path_within(build->folder, path) != NULL;
-        if (path_within(build->folder, path) != NULL && use_is_input(uses) &&
-            (uses & (USE_READ | USE_CHANGED)) == USE_READ && file_is_machine_code(path)) {
+        bool is_read = use_is_input(uses) && uses & USE_READ;
+        is_changed |= owner == side && uses & USE_CHANGED;
+        if (owner == side && is_read && !(uses & USE_CHANGED) && file_is_machine_code(path)) {
             placements_add(&build->placements, path);
         }
-        if (name == NULL) {
+        if (owner == SIDE_COUNT) {
             ok = ok && check_users_file(sides, trace, path, failure);
-            continue;
+        } else if (owner != side && is_read && sides->runs_in_copies) {
+            ok =
+                ok && refuse_shared(path, "which only one side's build has installed", "", failure);
+        } else if (name != NULL) {
+            char *original = xasprintf("%s%s", sides->repository.root, name);
+            ok = ok && (!is_read || output_refuse_input(original, failure)) &&
+                 (!sides->runs_in_copies || trace_uses(trace, original) != 0 ||
+                  check_missing_data(sides, name, uses, have_worked, failure));
+            free(original);
         }
-        char *original = xasprintf("%s%s", sides->repository.root, name);
-        ok =
-            ok &&
-            (!use_is_input(uses) || !(uses & USE_READ) || output_refuse_input(original, failure)) &&
-            (!sides->runs_in_copies || check_missing_data(sides, name, uses, have_worked, failure));
-        free(original);
     }
     if (is_changed) {
         build->commit.text[0] = '\0';
@@ -178,22 +191,13 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
     return ok;
 }
 
-static bool is_later(struct timespec time, struct timespec other) {
-    return time.tv_sec != other.tv_sec ? time.tv_sec > other.tv_sec : time.tv_nsec > other.tv_nsec;
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
 static bool was_written_by_build(const struct sides *sides, const struct stat *facts) {
-    return is_later(facts->st_ctim, sides->build_start) &&
-           !is_later(facts->st_ctim, sides->build_end);
-}
-
-static bool refuse_installed(const char *path, const char *name, struct failure *failure) {
-    return fail_with(failure, OUTCOME_BAD_INPUT,
-                     "both sides use %s, which lies outside their copies%s%s; build or install it "
-                     "inside the tree, and reach it by a relative path",
-                     path,
-                     name != NULL ? ", in place of their own ." : " and was written by a build",
-                     name != NULL ? name : "");
+    return nanoseconds(facts->st_ctim) > nanoseconds(sides->build_start) &&
+           nanoseconds(facts->st_ctim) <= nanoseconds(sides->build_end);
 }
 
 // A library's name without its version.
@@ -211,10 +215,14 @@ static bool check_namesake(const struct sides *sides, const char *path, const ch
     if (base == 0 || base == head || stat(path, &facts) != 0) {
         return true;
     }
+    // Where nothing else differs, a program's name is evidence enough, as is a module's with that
+    // of its package.
+    const char *package = memrchr(name, '/', (size_t)(strrchr(name, '/') - name));
+    bool is_like = file_is_machine_code(path) || (package != NULL && strstr(path, package) != NULL);
     uint64_t own = file_digest(path, NULL);
     return !(was_written_by_build(sides, &facts) || own == base || own == head ||
-             (are_same && file_is_machine_code(path))) ||
-           refuse_installed(path, name, failure);
+             (are_same && is_like)) ||
+           refuse_shared(path, "in place of their own .", name, failure);
 }
 
 // `shared` has, for each stem, the paths outside the copies that both sides use.
@@ -227,7 +235,7 @@ static bool check_namesakes(const struct sides *sides, const struct trace *trace
         const char *name = entry->fts_path + strlen(root), *path;
         char *stem = stem_of(name);
         json_t *paths = json_object_get(shared, stem), *unused;
-        if (is_incidental(name)) {
+        if (strcmp(entry->fts_name, ".git") == 0 || strcmp(entry->fts_name, "__pycache__") == 0) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_F && trace_uses(trace, entry->fts_path) == 0) {
             json_object_foreach(paths, path, unused) {
@@ -244,18 +252,20 @@ static bool check_namesakes(const struct sides *sides, const struct trace *trace
 static bool check_installed(const struct sides *sides, const struct trace traces[SIDE_COUNT],
                             bool are_same, struct failure *failure) {
     json_t *shared = json_object(), *value;
-    const char *path;
-    bool ok = true, links_own = false;
+    const char *path, *written = NULL;
+    bool is_code = false, links_own = false;
     json_object_foreach(traces[SIDE_HEAD].files, path, value) {
-        links_own = links_own || (!is_outside_copies(sides, path) && file_is_machine_code(path));
         json_int_t uses = json_integer_value(value);
         struct stat facts;
-        if (!(uses & USE_CHANGED) && is_outside_copies(sides, path) &&
-            is_input_file(&traces[SIDE_BASE], path, &facts) && facts.st_size > 0) {
+        if (owner_of(sides, path) != SIDE_COUNT) {
+            links_own = links_own || file_is_machine_code(path);
+        } else if (!(uses & USE_CHANGED) && is_input_file(&traces[SIDE_BASE], path, &facts) &&
+                   facts.st_size > 0) {
             char *stem = stem_of(path);
-            bool is_code = uses & USE_EXECUTED || strstr(stem, ".so") != NULL;
-            ok = ok && (!is_code || !was_written_by_build(sides, &facts) ||
-                        refuse_installed(path, NULL, failure));
+            if (!is_code && was_written_by_build(sides, &facts) && !strstr(path, "/__pycache__/")) {
+                written = path;
+                is_code = uses & USE_EXECUTED || strstr(stem, ".so") != NULL;
+            }
             if (json_object_get(shared, stem) == NULL) {
                 json_object_set_new_nocheck(shared, stem, json_object());
             }
@@ -263,8 +273,13 @@ static bool check_installed(const struct sides *sides, const struct trace traces
             free(stem);
         }
     }
+    // What a build wrote may be data, unless it is all that could tell an interpreter's sides
+    // apart.
+    bool is_installed = is_code || (written != NULL && are_same && !links_own);
     are_same |= !sides->runs_in_copies && !links_own; // as far as their libraries go
-    ok = ok && check_namesakes(sides, &traces[SIDE_HEAD], shared, are_same, failure);
+    bool ok = check_namesakes(sides, &traces[SIDE_HEAD], shared, are_same, failure) &&
+              (!is_installed ||
+               refuse_shared(written, "written by a build outside its copy", "", failure));
     json_decref(shared);
     return ok;
 }
@@ -311,8 +326,8 @@ bool own_code_check(struct sides *sides, const struct trace traces[SIDE_COUNT], 
     bool ok = true, is_seen = have_worked && !base->is_void && !head->is_void;
     if (uses != sides->checked_uses) {
         sides->were_same = is_seen && sides->runs_in_copies &&
-                           digest_inputs(sides, SIDE_BASE, &traces[SIDE_BASE]) ==
-                               digest_inputs(sides, SIDE_HEAD, &traces[SIDE_HEAD]);
+                           digest_inputs(sides->builds[SIDE_BASE].folder, &traces[SIDE_BASE]) ==
+                               digest_inputs(sides->builds[SIDE_HEAD].folder, &traces[SIDE_HEAD]);
         for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
             ok = ok && (!has_copy(sides, side) ||
                         check_side(sides, side, &traces[side], have_worked, failure));

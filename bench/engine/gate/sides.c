@@ -181,35 +181,20 @@ static bool build_sides(const struct gate_request *request,
     return ok;
 }
 
-// What follows the root in an absolute path within the user's tree, however it gets there; or NULL.
-static const char *in_users_tree(const struct sides *sides, const char *path, char real[PATH_MAX]) {
-    const char *root = sides->repository.root, *rest = path_within(root, path);
-    if (root[0] == '\0' || path[0] != '/') {
-        return NULL;
-    }
-    return rest == NULL && realpath(path, real) != NULL ? path_within(root, real) : rest;
-}
-
-// Whether an absolute path is within the user's tree, and the head's copy has it too. The copy
-// lacks what git ignores and the build does not make, such as data or an interpreter.
-static bool is_in_copy(const struct sides *sides, const char *path) {
-    char real[PATH_MAX], copied[PATH_MAX];
-    const char *rest = in_users_tree(sides, path, real);
-    return rest != NULL &&
-           path_join(copied, sides->builds[SIDE_HEAD].root, rest, &(struct failure){0}) &&
-           access(copied, F_OK) == 0;
-}
-
-// Where the side has a tree, a path into the user's own tree means the same place in the side's.
-static void place(const struct sides *sides, const struct side_plan *plan, const char *path,
+// With a `tree`, a relative path starts there, and one into the user's own tree, however it gets
+// there, means the same place in that one.
+static void place(const struct sides *sides, const char *tree, const char *path,
                   struct buffer *placed) {
     char real[PATH_MAX];
-    const char *tree = sides->builds[plan->side].root, *rest = in_users_tree(sides, path, real);
-    if (plan->has_tree && (rest != NULL || path[0] != '/')) {
-        buffer_printf(placed, "%s%s%s", tree, rest != NULL ? "" : "/", rest != NULL ? rest : path);
-    } else {
-        buffer_puts(placed, path);
+    const char *root = sides->repository.root, *rest = NULL;
+    if (tree != NULL && path[0] == '/') {
+        rest = path_within(root, path_within(root, path) || !realpath(path, real) ? path : real);
     }
+    buffer_truncate(placed, 0);
+    if (tree != NULL && (rest != NULL || path[0] != '/')) {
+        buffer_printf(placed, "%s%s", tree, rest != NULL ? "" : "/");
+    }
+    buffer_puts(placed, rest != NULL ? rest : path);
 }
 
 // Sets how another project's commands or benchmarks run.
@@ -219,11 +204,11 @@ static bool describe_program(const struct gate_request *request, const struct si
     const struct selection *selection = request->common.selection;
     const char *asked = project->folder != NULL ? project->folder : ".";
     struct buffer *folder = &sides->folders[plan->side];
-    if (asked[0] == '/' && !is_in_copy(sides, asked)) {
-        buffer_puts(folder, asked);
-    } else {
-        place(sides, plan, asked, folder);
-    }
+    // The head's copy lacks what git ignores and the build does not make, such as data.
+    place(sides, plan->has_tree ? sides->builds[SIDE_HEAD].root : NULL, asked, folder);
+    bool is_copied = asked[0] != '/' || path_is_folder(folder->data);
+    place(sides, plan->has_tree && is_copied ? sides->builds[plan->side].root : NULL, asked,
+          folder);
     struct program_spec *program = &sides->programs[plan->side];
     *program = (struct program_spec){.folder = strcmp(folder->data, ".") != 0 ? folder->data : NULL,
                                      .arguments = project->arguments.items,
@@ -288,7 +273,7 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
             return false;
         }
     } else if (plan->file != NULL) {
-        place(sides, plan, plan->file, path);
+        place(sides, plan->has_tree ? build->root : NULL, plan->file, path);
     }
     struct contestant_spec spec = {.kind = plan->kind,
                                    .source = path->data,

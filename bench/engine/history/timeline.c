@@ -95,15 +95,6 @@ void take_notes(const struct comparison *from, struct comparison *comparison) {
     }
 }
 
-static struct change gap_like(struct change change, const char *reason) {
-    change.row.status = ROW_SKIPPED;
-    change.row.detail = reason;
-    change.base = change.head = change.ratio = change.low = change.high = change.step = NAN;
-    change.pairs = UNKNOWN_COUNT;
-    change.verdict = VERDICT_INCONCLUSIVE;
-    return change;
-}
-
 // A gap has no rows of its own, and takes those of `model`.
 static void add_point(const struct timeline *timeline, size_t index, const struct comparison *model,
                       struct comparison *comparison) {
@@ -111,8 +102,14 @@ static void add_point(const struct timeline *timeline, size_t index, const struc
     const struct timeline_point *point = &timeline->points[index];
     const struct comparison *rows = point->gap != NULL ? model : &point->found;
     for (size_t i = 0; i < rows->count; i++) {
-        struct change change =
-            point->gap != NULL ? gap_like(rows->changes[i], point->gap) : rows->changes[i];
+        struct change change = rows->changes[i];
+        if (point->gap != NULL) {
+            change.row.status = ROW_SKIPPED;
+            change.row.detail = point->gap;
+            change.base = change.head = change.ratio = change.low = change.high = change.step = NAN;
+            change.pairs = UNKNOWN_COUNT;
+            change.verdict = VERDICT_INCONCLUSIVE;
+        }
         change.base_commit = commits[0].hash.text;
         change.head_commit = commits[index].hash.text;
         change.subject = commits[index].subject;

@@ -56,6 +56,31 @@ static void an_installed_version_is_refused(void **state) {
     assert_refusals(cases, sizeof cases / sizeof *cases);
 }
 
+// Each would pass for the same bytes, or time one side's code twice.
+static void code_that_is_reached_indirectly_is_refused(void **state) {
+    (void)state;
+    make_project();
+    const char *const cases[][2] = {
+        {GATE "--build 'echo $PWD/src >$TOP/where' --cmd 'LIBRARY=$(cat $TOP/where) sh run.sh'",
+         "only one side's build"},
+        {GATE "--build 'cp src/lib.sh $TOP/app; echo : >>$TOP/app' --cmd 'sh $TOP/app <main.c'",
+         "written by a build"},
+        {"mkdir ../src && echo : old >../src/lib.sh && LIBRARY=$TOP/src " GATE
+         "--build true --cmd 'sh run.sh'",
+         "in place of their own ./src/lib.sh"},
+        {GATE "--build 'mkdir .libs; cp f.c .libs/wc' --cmd 'wc main.c'",
+         "in place of their own ./.libs/wc"}};
+    assert_refusals(cases, sizeof cases / sizeof *cases);
+}
+
+static void a_touched_file_is_still_an_input(void **state) {
+    (void)state;
+    make_project();
+    struct ran ran =
+        run_in_repository(GATE "--build true --prepare 'touch f.c' --cmd 'cat main.c f.c'");
+    assert_exit(ran, 3);
+}
+
 static void ignored_data_that_is_missed_is_named(void **state) {
     (void)state;
     make_project();
@@ -115,6 +140,38 @@ static void nothing_is_kept_from_an_earlier_gate(void **state) {
     assert_exit(run_in_repository(format_text("echo >other && %s", gate)), 0);
 }
 
+// Spelt in two parts, since the directive would turn ccache off for this project too.
+static void a_file_that_the_assembler_includes_is_not_stale(void **state) {
+    (void)state;
+    write_text("repo/main.c", "extern char word[];\nint puts(const char *);\n"
+                              "__asm__(\".data; word: .in"
+                              "clude \\\"word.inc\\\"; .text\");\n"
+                              "int main(void) { puts(word); }\n");
+    write_text("repo/word.inc", ".asciz \"old\"\n");
+    const char *gate = GATE "--build 'cc -c main.c && cc main.o' --cmd ./a.out --same-output";
+    assert_exit(run_in_repository(format_text(COMMIT_ALL "%s", gate)), 0);
+    write_text("repo/word.inc", ".asciz \"new\"\n");
+    assert_exit(run_in_repository(gate), 3);
+}
+
+static void ignored_data_that_is_found_in_the_users_tree_is_not_missed(void **state) {
+    (void)state;
+    make_project();
+    write_text("repo/b.bin", "");
+    assert_exit(
+        run_in_repository(GATE "--build true --cmd \"cat main.c; [ -f b.bin ] || cat $PWD/b.bin\""),
+        0);
+}
+
+static void a_new_file_that_the_base_fails_without_is_named(void **state) {
+    (void)state;
+    make_project();
+    struct ran ran =
+        run_in_repository("echo 1 >new && bench gate --base HEAD --build true --cmd 'cat new'");
+    assert_exit(ran, 4);
+    assert_contains(ran.out, "The base lacks new.");
+}
+
 static void a_sparse_checkout_gives_both_sides_its_files(void **state) {
     (void)state;
     write_text("repo/a/f", "a");
@@ -158,11 +215,16 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_users_own_version_is_refused),
         scratch_test(an_installed_version_is_refused),
+        scratch_test(code_that_is_reached_indirectly_is_refused),
+        scratch_test(a_touched_file_is_still_an_input),
         scratch_test(ignored_data_that_is_missed_is_named),
         scratch_test(a_problem_does_not_link_the_users_library_twice),
         scratch_test(shared_data_and_tools_are_no_fault),
         scratch_test(a_change_to_the_docs_is_not_measured),
         scratch_test(nothing_is_kept_from_an_earlier_gate),
+        scratch_test(a_file_that_the_assembler_includes_is_not_stale),
+        scratch_test(ignored_data_that_is_found_in_the_users_tree_is_not_missed),
+        scratch_test(a_new_file_that_the_base_fails_without_is_named),
         scratch_test(a_sparse_checkout_gives_both_sides_its_files),
         scratch_test(the_heading_tells_of_a_branch_that_has_moved_on),
         scratch_test(bisect_counts_a_timeout_as_slow_and_points_into_a_merge),
