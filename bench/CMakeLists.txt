@@ -86,8 +86,10 @@ if(KR_INSTALL)
   string(REGEX MATCH "^[^:]+" owner "${owner}")
   set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "${owner}" PARENT_SCOPE)
   install(FILES include/kernelrace_problem.h TYPE INCLUDE)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}
-          PATTERN __pycache__ EXCLUDE)
+  # The manual keeps the source's layout, so that its links work in both.
+  install(DIRECTORY ../docs TYPE DOC PATTERN __pycache__ EXCLUDE)
+  install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
+  install(FILES ../results/trials.md ../results/donut.svg DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)
   if(TARGET kernelrace-opencv)
     install(TARGETS kernelrace-opencv
             LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/kernelrace COMPONENT opencv)
