@@ -19,7 +19,7 @@ bool user_code_load(struct user_code *code, const char *path, struct failure *fa
     if (definition == NULL) {
         return fail_with(
             failure, OUTCOME_BAD_INPUT,
-            "it does not define kr_user_problem, which <kernelrace_problem.h> declares");
+            "it does not define kr_user_problem; copy docs/examples/prefix_sum.c of the manual");
     }
     json_t *description = user_problem_describe(definition, failure);
     if (description == NULL) {

@@ -68,5 +68,6 @@ void write_man_page(struct buffer *out) {
                      ".SH ENVIRONMENT\n");
     write_item("NO_COLOR", "turns colour off", out);
     write_item("OMP_NUM_THREADS", "caps the default number of threads", out);
-    write_item("CC, CFLAGS, CXX, CXXFLAGS, LDFLAGS", "compile and link a plugin's source", out);
+    write_item("CC, CFLAGS, CXX, CXXFLAGS, LDFLAGS", "compile and link your sources", out);
+    buffer_puts(out, ".SH SEE ALSO\nThe manual, which starts at share/doc/kernelrace/README.md.\n");
 }

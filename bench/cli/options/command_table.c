@@ -123,23 +123,24 @@ const struct command_spec command_table[COMMAND_COUNT] = {
             .usage = "gate (--base X | --gbench OLD NEW | --commands OLD NEW) [OPTION...]",
             .summary = "measure two builds in alternation, and fail on a slowdown",
             .description =
-                "Lets two builds take turns on the same cases, over several fresh pairs of "
-                "processes, and exits with 1 only for a confirmed slowdown. A side is a "
-                "bench executable, a git revision in a kernelrace checkout (git:REV forces "
-                "that reading), or a plugin. Without workload options it runs a standard "
-                "suite. With --build, the sides are revisions of any git repository, and the rows "
-                "are its commands or its Google Benchmark program's benchmarks.",
+                "Lets an old side and a new one take turns, and exits with 1 only for a confirmed "
+                "slowdown. With --build, the sides are revisions of your git repository, and the "
+                "rows "
+                "are its commands or its Google Benchmark program's benchmarks. Without it, --base "
+                "is a plugin, a bench executable or a revision of kernelrace itself.",
             .most_operands = 2,
             .examples =
                 {
-                    {"Gate this build against a branch", "bench gate --base main --quick"},
+                    {"Gate your branch and its edits",
+                     "bench gate --base main --build make --cmd './prog data'"},
+                    {"Gate a project in a subfolder of its repository",
+                     "bench gate --base main --build 'make -C app' --cwd app --cmd ./prog"},
                     {"Gate two versions of a function", "bench gate --base old.c --head new.c"},
                     {"Gate any Google Benchmark program",
                      "bench gate --gbench old/marks new/marks"},
                     {"Gate two commands",
                      "bench gate --commands 'gzip -1 -c data' 'gzip -2 -c data'"},
-                    {"Gate your edits to any project",
-                     "bench gate --base main --build make --cmd './prog data'"},
+                    {"Gate kernelrace's own kernels", "bench gate --base main --quick"},
                 },
         },
     [COMMAND_HISTORY] =

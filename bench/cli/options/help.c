@@ -33,7 +33,9 @@ void help_overview(struct buffer *out) {
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
         help_entry(2, command_table[id].name, COMMAND_INDENT, command_table[id].summary, out);
     }
-    buffer_printf(out, "\nExamples:\n%s\n'bench COMMAND --help' shows a command's options.\n",
+    buffer_printf(out,
+                  "\nExamples:\n%s\n'bench COMMAND --help' shows a command's options.\n"
+                  "The manual starts at README.md, installed in share/doc/kernelrace.\n",
                   program_examples);
 }
 

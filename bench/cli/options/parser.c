@@ -1,5 +1,6 @@
 #include "bench/base/text.h"
 #include "bench/cli/options/internal.h"
+#include "bench/contestants/compile.h"
 #include "bench/os/machine.h"
 
 #include <math.h>
@@ -27,9 +28,13 @@ static bool find_command(const char *word, enum command_id *command, struct fail
             return true;
         }
     }
-    if (problem_find(word) != NULL) {
+    if (problem_find(word) != NULL || plugin_form_of(word) != PLUGIN_NONE) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "unknown command '%s'; did you mean '--problem %s'?", word, word);
+    }
+    if (strpbrk(word, " /") != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT,
+                         "unknown command '%s'; to race commands, put --commands first", word);
     }
     return fail_unknown_name(failure, NULL, "command", word, names, COMMAND_COUNT);
 }

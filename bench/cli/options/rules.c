@@ -96,8 +96,10 @@ static bool check_problem(const struct command_line *invocation, struct failure 
     }
     struct known_names known = known_names("problem", NULL);
     known.count -= needs_one; // "all" is the last
-    const char *for_task = command == COMMAND_CHECK ? "; or for any task, --gen or --cases"
-                                                    : "; or for any task, --gen or --input";
+    const char *for_task =
+        command == COMMAND_CHECK
+            ? "; or for any task, --gen or --cases"
+            : "; or for any task, --gen or --input; or to race commands, --commands A B";
     return fail_with(failure, OUTCOME_BAD_INPUT, "%s needs --problem with one of: %s%s",
                      command_table[command].name, known_names_join(&known, ", ").text,
                      options->selection.contestant_count > 0 ? for_task : "");

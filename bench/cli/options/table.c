@@ -191,7 +191,8 @@ static const struct option_spec checking[] = {
 };
 
 static const struct option_spec gating[] = {
-    {"base", "X", "the old side", NULL, GATE_ALONE, OPTION_TEXT, AT(gate.base), .common = GATE},
+    {"base", "X", "the old side: a git revision, or a file", NULL, GATE_ALONE, OPTION_TEXT,
+     AT(gate.base), .common = GATE},
     {"head", "Y", "the new side", "this executable; with --build, the working tree", GATE_ALONE,
      OPTION_TEXT, AT(gate.head)},
     {"gbench", NULL, "OLD and NEW are Google Benchmark executables; with --build, PATH is one",
@@ -233,8 +234,8 @@ static const struct option_spec project[] = {
     {"cwd", "DIR", "where the commands run", "here", RUN, OPTION_TEXT, AT(gate.project.folder)},
     {"commands", NULL, "OLD and NEW are shell commands", NULL, GATE_ALONE, OPTION_FLAG,
      AT(gate.project.commands), .common = GATE},
-    {"build", "COMMAND", "build each side of this git repository with this, in a copy", NULL, GATE,
-     OPTION_TEXT, AT(gate.project.build), .common = GATE},
+    {"build", "COMMAND", "builds each side, at the root of a clean copy of this git repository",
+     NULL, GATE, OPTION_TEXT, AT(gate.project.build), .common = GATE},
     {"cmd", "COMMAND", "with --build, a command to measure in each side; may be repeated", NULL,
      GATE, .type = OPTION_COMMAND, .common = GATE},
     {"name", "NAME", "name the row of the --cmd before it", "its command", GATE, OPTION_DETAIL,

@@ -112,13 +112,15 @@ static bool open_form(struct outputs *outputs, enum form form, const char *path,
             check_replaceable(path, form, merges, failure));
 }
 
-static bool open_default_csv(struct outputs *outputs, const struct problem *problem,
+static bool open_default_csv(struct outputs *outputs, const struct options *options,
                              struct failure *failure) {
+    const struct problem *problem = options->workload.problem;
+    const char *otherwise = options->gate.project.commands ? COMMANDS_PROBLEM : "all";
     time_t now = time(NULL);
     char date[32] = "", path[128];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now, &(struct tm){0}));
     snprintf(path, sizeof path, "%s/%s-%s.csv", RUNS_FOLDER, date,
-             problem != NULL ? problem->name : "all");
+             problem != NULL ? problem->name : otherwise);
     struct failure cause = {0};
     outputs->default_csv = true;
     return (folder_create(RUNS_FOLDER, &cause) &&
@@ -139,7 +141,7 @@ struct outputs *outputs_open(const struct options *options, enum outputs_use use
         opened = paths[form] == NULL || open_form(outputs, form, paths[form], merges, failure);
     }
     if (opened && use == OUTPUTS_RUN && wanted->csv == NULL && !wanted->no_csv) {
-        opened = open_default_csv(outputs, options->workload.problem, failure);
+        opened = open_default_csv(outputs, options, failure);
     }
     if (!opened) {
         outputs_close(outputs);

@@ -96,7 +96,7 @@ bool measure(const struct measurement *asked, struct group *groups, size_t count
 
 // To be said once if any contestant `is_unmoved`.
 #define UNMOVED_NOTE                                                                               \
-    "Code that bench could not link again was timed at one address, which may favour it."
+    "Code that bench cannot relink, such as a ready-made program, is timed at one address only."
 // If a timed row's placements differ by more than its threshold, appends their range.
 bool placing_describe(const struct row_state *row, struct buffer *text);
 

@@ -4,13 +4,17 @@
 #include <sys/param.h>
 
 void say_if_busy(const struct document *document, const struct report *report) {
+    bool is_busy = false, has_threads = false;
     for (size_t i = 0; i < report->count; i++) {
-        if (row_has_caveat(&report->rows[i], CAVEAT_BUSY)) {
-            say(document, TONE_DOUBT,
-                "Warning: the machine was busy, so the times are less sure, above all on several "
-                "threads, and no parallel efficiency is given. Stop other programs and run again.");
-            return;
-        }
+        is_busy |= row_has_caveat(&report->rows[i], CAVEAT_BUSY);
+        has_threads |= report->rows[i].threads > 1;
+    }
+    if (is_busy) {
+        say(document, TONE_DOUBT,
+            "Warning: the machine was busy, so the times are less sure%s. Stop other programs and "
+            "run again.",
+            has_threads ? ", above all on several threads, and no parallel efficiency is given"
+                        : "");
     }
 }
 

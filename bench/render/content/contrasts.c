@@ -117,7 +117,8 @@ void say_contrasts(const struct document *document, const struct race *race,
     struct contrasts contrasts = find_contrasts(race, point);
     for (struct contrast *each = contrasts.items; each->other != NULL; each++) {
         struct estimate speedup = row_speedup(each->row, each->other, point->metric);
-        if (isfinite(speedup.low)) {
+        bool is_in_headline = point->count == 2 && point->leaders == 1 && row_is_users(each->row);
+        if (isfinite(speedup.low) && !is_in_headline) {
             say(document, TONE_ITEM, "%s against %s: %s", race_name(race, each->row).text,
                 race_name(race, each->other).text, difference_of(speedup, point->metric).text);
         }

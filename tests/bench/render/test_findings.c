@@ -60,7 +60,9 @@ static void pairing_settles_what_drift_hides(void **state) {
     add(&report, setup, "a", 103, 0.004);
     add(&report, setup, "b", 100, 0);
     assert_contains(terminal_of(&report), "b and a tie for first.");
-    assert_contains(paired_words(&report), "b wins. It is 3.0% faster than a (2.5 to 3.5).");
+    const char *text = paired_words(&report);
+    assert_contains(text, "b wins. It is 3.0% faster than a (2.5 to 3.5).");
+    assert_lacks(text, "b against a");
 
     add(&report, setup, "a", 103, 0.004)->median_ns = 90; // the mean decides
     add(&report, setup, "b", 100, 0);
