@@ -1,5 +1,5 @@
-// Allocation that cannot fail: without memory, the program ends with a message and exit 4. Whatever
-// users' input sizes, such as a batch or a file, is checked against its limit before it gets here.
+// Allocation that cannot fail: without memory, the program ends with a message and exit 4. A size
+// that comes from users' input, such as a batch's, is checked against its limit first.
 #pragma once
 
 #include <stdarg.h>
@@ -8,7 +8,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 _Noreturn void die_out_of_memory(void);
-// For what a library has allocated.
+// Returns what a library has allocated, or ends the program if that is NULL.
 void *xcheck(void *allocated) __attribute__((returns_nonnull));
 void *xcalloc(size_t count, size_t item_size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-// How long work tells of itself. Any function may be NULL.
+// Receives the progress and notes of long work. Any function may be NULL.
 struct observer {
     void *state;
     void (*progress)(void *state, double share_done, const char *activity);

@@ -35,7 +35,7 @@ const char *suggest_nearest(const char *typed, const char *const *candidates, si
 bool fail_unknown_name(struct failure *failure, const char *option, const char *kind,
                        const char *typed, const char *const *candidates, size_t count);
 
-// Answers as a judge reads them: white space of any kind parts tokens, and means nothing else.
+// Answers as a judge reads them: white space of any kind separates tokens, and means nothing else.
 
 // What is left of a borrowed text.
 struct tokens {

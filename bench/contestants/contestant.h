@@ -32,11 +32,11 @@ struct program_spec {
     const char *folder;           // NULL for the current one
     const char *const *arguments; // for a Google Benchmark program
     size_t argument_count;
-    const struct contestant_spec *commands; // of which the sources and the names count
+    const struct contestant_spec *commands; // only their sources and names are used
     size_t command_count;
     const char *prepare;          // a command to run before each of those, or NULL
     bool needs_shell;             // even for a simple command
-    const char *figure;           // the pattern of those that the commands print, or NULL
+    const char *figure;           // the --figure pattern, or NULL
     bool figure_is_rate;          // so that its inverse is the cost
     bool is_untimed;              // only their instructions or their memory count
     const struct buffer *input;   // their standard input, or NULL
@@ -50,7 +50,7 @@ struct contestant_spec {
     const char *name;
     const char *compiler, *flags, *link_flags; // shell text, for a source file
     const char *root, *tree; // for one of a revision: the repository, and the revision's files
-    bool is_built;           // those files, by the user's command
+    bool is_built;           // the user's command has built `tree`
     bool is_source;          // a command is a source file, which is compiled first
     const char *arguments;   // shell text that follows such a program
     // Set once it is prepared: the shell text that runs it, or else why there is none.
@@ -62,7 +62,7 @@ struct contestant_spec {
     bool is_unmoved; // set once it has been timed with code that could not be moved
 };
 
-// Appends the options that enter it, such as " --plugin mine.c"; nothing for a build.
+// Appends the options that name it, such as " --plugin mine.c"; nothing for a build.
 void contestant_write_options(const struct contestant_spec *spec, struct buffer *out);
 
 // Which of a contestant's variants to run, and how. Names, since it may be another build.
@@ -85,8 +85,8 @@ struct task {
     struct entry entry;
     struct limits limits;
     double seconds_left;            // unless 0, a gate's process is stopped then, as a timeout
-    double seconds;                 // for which `sample` runs a program that has its own loop
-    const struct contestant *rival; // of the same type, whose times these must be like; or NULL
+    double seconds;                 // how long `sample` runs a program that has its own loop
+    const struct contestant *rival; // whose times these are compared with, or NULL
     size_t placement;               // in which `sample` runs a built-in kernel
     bool measures_touched;          // `answers` also finds resident_bytes, in a process of its own
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
@@ -119,10 +119,10 @@ struct attempt {
     struct counts counts;
     uint64_t answer_hash;          // of the last pass
     const struct buffer *output;   // the start of what it printed, or NULL; the contestant's own
-    const struct figures *figures; // as costs, likewise
+    const struct figures *figures; // those in `output`, as costs; or NULL
 };
 
-// Ok, with nothing known.
+// An attempt with status ok and no figures.
 static inline struct attempt attempt_blank(void) {
     return (struct attempt){.status = ROW_OK,
                             .failed_case = UNKNOWN_COUNT,
@@ -166,14 +166,14 @@ struct contestant_type {
                   bool *quick, struct failure *failure);
     // A sentence on how its times differ in meaning from a rival's, or NULL.
     const char *(*difference)(const struct contestant *self, const struct contestant *rival);
-    // Another of the same, with processes of its own. Destroy it before the original.
+    // A copy of the contestant, with processes of its own. Destroy it before the original.
     struct contestant *(*copy)(const struct contestant *self);
     // Ends its processes, so that the next call gets fresh ones.
     void (*close)(struct contestant *self);
     void (*destroy)(struct contestant *self);
 
     bool starts_each_pass;     // as a process of its own, so nothing warms up or builds up
-    double memory_slack_bytes; // by which its resident memory moves from run to run
+    double memory_slack_bytes; // how far its resident memory varies from run to run
 };
 
 // The first member of each implementation's own struct.

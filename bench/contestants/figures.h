@@ -6,7 +6,7 @@
 #include <regex.h>
 
 struct figure {
-    const char *name; // "" without a group for it; a second of one name is "name#2"
+    const char *name; // "" without a group for it; a repeated name is "name#2"
     double value;
     const char *unit; // the word after the number, with any unit of time turned into "ns"
 };
@@ -19,7 +19,7 @@ struct figures {
 };
 
 bool figures_compile(const char *text, regex_t *pattern, struct failure *failure);
-// Adds those in the text, as a terminal would show it. False, with the reason, if one is no
+// Adds the text's figures, read as a terminal would show them. False, with the reason, if one is no
 // positive number.
 bool figures_read(const regex_t *pattern, const struct buffer *text, struct figures *figures,
                   struct buffer *reason);
@@ -27,5 +27,5 @@ const struct figure *figures_find(const struct figures *figures, const char *nam
 void figures_add(struct figures *figures, struct figure figure);
 void figures_free(struct figures *figures);
 
-// The options that measure a program which has printed this, if it times itself; or else NULL.
+// If this output is of a program that times itself, the options that measure it; or else NULL.
 const char *figures_advice(const char *output, const char *errors);

@@ -13,13 +13,13 @@
 struct invocation {
     const char *command;
     bool needs_shell;         // even if it is simple
-    struct process_spec spec; // but for `argv`
+    struct process_spec spec; // all but `argv`
 };
 
 // Whether it is only a program and plain words, and so needs no shell.
 bool shell_is_simple(const char *command);
 
-// Ok, with times of 0 to add runs to.
+// An attempt with status ok and times of 0, to which runs are added.
 struct attempt attempt_of_runs(void);
 // Runs the command once, and adds its costs to the attempt, which fails if the command does. Free
 // the result whatever is returned.

@@ -20,7 +20,7 @@ bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, s
 // CONTESTANT_COMMAND or CONTESTANT_SOLVE: a program, started once for each case, that reads the
 // judge's form and prints the answer. Anything but one whole number is ROW_WRONG, with the text in
 // the detail; a task judges its programs' texts itself. A pass takes the sum of its processes'
-// times, and the largest's memory. That the shell cannot start it may show only when it first runs.
+// times, and the largest's memory. A command that cannot start may fail only at its first run.
 bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
                     struct contestant **contestant, struct failure *failure);
 

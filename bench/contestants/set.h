@@ -10,7 +10,7 @@ struct contestant_set {
     // With instructions, a catalog has only the instruction sets that Valgrind runs.
     enum metric metric;
     const char *filter;    // chooses among a Google Benchmark program's benchmarks, or is NULL
-    double time_limit;     // for listing those
+    double time_limit;     // for listing the benchmarks
     uint64_t memory_limit; // with that time limit, for making the cases of a user's problem
     struct member *last;   // what its contestants borrow, newest first
     struct contestant **items;

@@ -31,8 +31,8 @@ bool link_start(struct worker_link *link, const struct buffer *library_path,
                 struct failure *failure);
 void link_stop(struct worker_link *link);
 
-// Takes the request. `reply` is NULL afterwards if the worker died, passed a limit or talked
-// nonsense: then `attempt` says which, and the link is stopped.
+// Takes the request. `reply` is NULL afterwards if the worker died, passed a limit or sent no valid
+// message: then `attempt` says which, and the link is stopped.
 bool link_ask(struct worker_link *link, json_t *request, int descriptor,
               const struct process_limits *limits, struct attempt *attempt,
               struct failure *failure);

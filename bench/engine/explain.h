@@ -8,10 +8,10 @@
 // Starts with `row` set.
 struct explained_row {
     const struct row_state *row;
-    double pass_ns; // as measured, which is what its samples are scaled to
+    double pass_ns; // as measured, and its stack samples are scaled to this
     struct profile functions, stacks;
     struct attempt attempt; // not ok if there is no profile
-    bool is_cut;            // a pass has outlasted the sampling
+    bool is_cut;            // sampling ended before the pass did
 };
 
 // In seconds: how much of the rows' time is to be sampled, how long to try for that, and when even

@@ -11,7 +11,7 @@
 bool prepare_contestants(const struct selection *selection, const struct problem *problem,
                          struct contestant_set *set, struct failure *failure);
 
-// With the compiler and flags that the selection gives to all, where it has none of its own.
+// The spec, with the selection's default compiler and flags where it has none of its own.
 struct contestant_spec selection_complete(const struct selection *selection,
                                           struct contestant_spec spec);
 

@@ -59,7 +59,7 @@ enum { DEFAULT_TIME_LIMIT_SECONDS = 10 };
 // The name of the row that stands beside the user's programs. `problem` is NULL for all.
 const char *reference_program_name(const struct problem *problem);
 
-// Who runs, and how they are measured.
+// Which contestants run, and how they are measured.
 struct selection {
     struct name_list variants; // names or globs
     struct name_list isas;     // "auto", "all" or names

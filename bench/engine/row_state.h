@@ -1,18 +1,18 @@
-// A row while it is verified and measured: one variant of one contestant, and how it has fared.
+// A row while it is verified and measured: one variant of one contestant, and its results so far.
 #pragma once
 
 #include "bench/engine/request.h"
 #include "bench/engine/workload.h"
 
-// What each sample tells: the cost that is measured, and of a timed one, more. A series for each of
-// the row's figures follows these.
+// A sample's series: the measured cost, and for a timed row its CPU time and memory. A series for
+// each of the row's figures follows these.
 enum { SERIES_COST, SERIES_CPU, SERIES_MEMORY, SERIES_FIGURES };
 
 // A row's samples. Each has the mean costs of a pass in one fresh process.
 struct samples {
     double **series;
     size_t width, count; // of series, and of samples in each
-    double passes;       // behind them all
+    double passes;       // in all the samples together
 };
 
 void samples_add(struct samples *samples, const double *costs, size_t width, double passes);
@@ -30,7 +30,7 @@ struct row_state {
     double deadline;
     bool is_cut_off;
     bool may_vary; // its cost may change from call to call, as all but a built-in variant's may
-    // Whether passing that limit only skips the row. At first that holds for all but users' code.
+    // Whether passing the time or memory limit only skips the row; at first, all but users' code.
     bool may_time_out, may_run_out;
 
     enum row_status status; // only ok and unverified go on
@@ -40,15 +40,15 @@ struct row_state {
     size_t failed_byte;  // where in that answer
 
     bool has_answered, uses_threads;
-    bool is_finished;              // being measured
-    bool is_moved;                 // its samples go round the placements of its code
+    bool is_finished;              // it has enough samples to be reported
+    bool is_moved;                 // its samples cycle through the placements of its code
     bool runs_alone;               // never at the same time as another row
     bool failed_at_once;           // while another row ran, as `detail` tells
     const struct buffer *output;   // the start of what a command printed; its contestant's
     const struct figures *printed; // in that output, likewise
     const struct figures *figures; // those that every run must print, or NULL
     bool output_varies;            // from run to run
-    bool warms_up;                 // as in a task
+    bool warms_up;                 // as in struct task
     uint64_t answer_hash;
     int64_t memory_bytes, resident_bytes;
     // The most in any attempt, also one that failed; 0 if not known.
@@ -56,7 +56,7 @@ struct row_state {
     int64_t peak_bytes;
     double pass_ns; // the latest estimate
     size_t placement;
-    double threshold_percent; // above which a difference between placements is told
+    double threshold_percent; // a larger difference between placements is reported
     struct samples samples;
     struct counts counts;
     const char *counted_isa;  // for simulated counts
@@ -79,8 +79,8 @@ bool row_accept(struct row_state *row, const struct attempt *attempt);
 // Whether its deadline has passed.
 bool row_is_late(const struct row_state *row);
 void row_cut_off(struct row_state *row);
-// Runs a row that brings its own input, and keeps what that shows of it. `trace` may be NULL; if it
-// comes back void, the row has run without it.
+// Runs a row that brings its own input, and records the result. `trace` may be NULL; if it comes
+// back void, the row has run without it.
 bool row_run_once(struct row_state *row, struct trace *trace, struct failure *failure);
 
 // Starts as {0}. Free `items`.

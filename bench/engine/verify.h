@@ -1,4 +1,4 @@
-// Holds rows to the expected answers for one batch.
+// Compares rows with the expected answers for one batch.
 //
 // Those come from the problem's reference or, where that would pass a limit, from the plainest
 // variant that would not. In a gate they are the base's.
@@ -18,14 +18,14 @@ struct verifier {
     const struct workload *workload;
     const struct batch *batch;
     struct contestant *build; // runs the references
-    struct limits limits;     // theirs
+    struct limits limits;     // of the references
     // As `check` needs it: the reference is chosen for each case, among the variants that are quick
     // on it, and never has the method of the row that is verified.
     bool hunts;
     bool measures_touched;
 
     struct reference usual, independent;
-    const struct reference *expected; // the one that the last row was held to
+    const struct reference *expected; // the one that the last row was compared with
     struct answers given;             // by the last row
 };
 
@@ -47,7 +47,7 @@ bool verifier_quick_cases(const struct verifier *verifier, const struct row_stat
 void verifier_free(struct verifier *verifier);
 
 // Skips a row that would pass a limit, without waiting for it to. `build` gives the costs of the
-// variant of that name; of any other, only the time is estimated. A row that is wrongly let through
-// still meets the limits themselves.
+// variant of that name; of any other, only the time is estimated. If the estimate is too low, the
+// limits still stop the row.
 bool skip_if_over_limits(struct row_state *row, const struct batch *batch, struct contestant *build,
                          struct failure *failure);

@@ -12,7 +12,7 @@ struct workload {
     const char *input;    // a file of cases as text, or NULL for those of the recipe
 };
 
-// False for a search on the large default workload of stones, which gets no row for it.
+// Whether the variant gets a row: a search gets none on the large default workload of stones.
 bool workload_admits(const struct workload *workload, const struct catalog_item *variant);
 
 // Finds at once a file that cannot be read, or a recipe that cannot fit, so that a sweep does not

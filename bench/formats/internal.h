@@ -22,7 +22,7 @@ struct decimal_marks {
 };
 
 // Each returns NULL or else what is wrong, to follow the quoted text. Either decimal mark is taken,
-// and becomes a point in `text`, but a doubtful one not in a file that also has the other.
+// and becomes a point in `text`, but a doubtful one is refused if the file also has the other.
 const char *number_read_real(char *text, struct decimal_marks *marks, double *value);
 const char *number_read_count(char *text, int64_t *value);
 

@@ -32,7 +32,7 @@ const char *path_within(const char *folder, const char *path);
 // path need not exist. Free the result.
 char *path_into(const char *folder, const char *path);
 bool path_is_folder(const char *path);
-// Whether it is the operating system's, and so none of the user's even if the user is root.
+// Whether the path belongs to the operating system, which is never the user's, even for root.
 bool path_is_systems(const char *path);
 
 // FOLDER/NAME, unless that is too long.
@@ -44,7 +44,7 @@ bool folder_create(const char *path, struct failure *failure);
 void folder_remove(const char *path);
 // A new private folder under $TMPDIR, which the caller removes.
 bool folder_create_scratch(struct buffer *path, struct failure *failure);
-// Removes those that are left, for an exit that does not return through their owners.
+// Removes the remaining scratch folders, for an exit that does not return through their owners.
 void folder_remove_all_scratch(void);
 // kernelrace/NAME under $XDG_CACHE_HOME or ~/.cache, created if need be.
 bool folder_create_cache(const char *name, struct buffer *path, struct failure *failure);

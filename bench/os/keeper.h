@@ -19,7 +19,7 @@ extern const char KEEPER_NAME[];
 enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's' }; // a digit is the kind of trace
 
 struct keeper_start {
-    uint64_t clock_ns, queued_ns; // the second is how long it had waited for a CPU by then
+    uint64_t clock_ns, queued_ns; // queued_ns is its wait for a CPU until then
     pid_t id;
     int error; // errno, if the program could not be executed
 };
@@ -62,15 +62,15 @@ struct profiler {
     double cpus;
     struct sampled_thread *threads;
     size_t count, capacity;
-    double running; // threads, at the last look
-    int timers;     // of Google Benchmark, that run now
-    double left_ns; // by threads that ended unsampled; the next new one stands for them
+    double running; // how many threads ran at the last sample
+    int timers;     // how many of Google Benchmark's timers are running
+    double left_ns; // time of threads that ended unsampled, given to the next new thread
     uint64_t looks;
     double looked_at, next_look;
 };
 
 struct profiler profiler_create(struct trace *trace);
-// Due at `next_look`, by clock_seconds.
+// Takes a sample. Call it when clock_seconds reaches `next_look`.
 void profiler_look(struct profiler *profiler);
 // Returns whether the thread is to stop at its next system call, with this signal.
 enum { SYSCALL_STOP = SIGTRAP | 0x80 };
@@ -92,7 +92,7 @@ struct tracer {
     bool saw_stop_signal; // some process was asked to end
 };
 
-// First in the keeper, and if that is allowed, then in the program before its exec.
+// Call the first in the keeper, and if it succeeds, the second in the program before its exec.
 bool tracer_attach(struct tracer *tracer, pid_t program);
 void tracer_install_filter(enum trace_kind kind);
 long tracer_request(int what, pid_t id, uintptr_t address, uintptr_t data);

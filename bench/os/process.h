@@ -22,8 +22,8 @@ const char **words_join(const char *const *first, size_t count, const char *cons
 
 struct process_spec {
     const char *const *argv; // ends in NULL; argv[0] is looked up in PATH
-    // Changes to bench's own, ending in NULL; or NULL. "NAME=value" sets, "NAME" removes, and
-    // "PREFIX*" removes all that start so. Later entries win.
+    // Changes to bench's environment, ending in NULL; or NULL. "NAME=value" sets, "NAME" removes,
+    // and "PREFIX*" removes all that start so. Later entries win.
     const char *const *environment;
     const char *folder; // to run in, which $PWD and $OLDPWD then name; or NULL
     const void *input;  // its standard input, given as a file so that it need not be read
@@ -36,7 +36,7 @@ struct process_spec {
     bool large_stack;
     // Gives it a $TMPDIR that is removed after it, since a compiler that is killed cannot clean up.
     bool private_tmpdir;
-    bool runs_in_tmpdir; // in that one, and not in `folder`
+    bool runs_in_tmpdir; // in that $TMPDIR, and not in `folder`
     // Unless NULL, the run is added to this when it ends, and a crash of any of its processes is
     // the program's. Such a run is slower, and its time limit allows for that.
     struct trace *trace;

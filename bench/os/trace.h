@@ -27,13 +27,13 @@ struct trace {
     // The last two sample stacks: throughout, or only while Google Benchmark's timer runs.
     enum trace_kind { TRACE_FILES, TRACE_TIME, TRACE_TIMED_LOOPS } kind;
     json_t *stacks; // the nanoseconds of each
-    json_t *files;  // the uses of each real path, apart from those in /proc, /sys and /dev
+    json_t *files;  // how each real path was used, apart from those in /proc, /sys and /dev
     struct trace_facts {
         size_t stops;            // system calls that were looked at
         size_t tasks;            // threads and processes that were started
         size_t failed_pipes;     // programs that wrote to a pipe and exited with an error
         char failed_program[16]; // the last of those
-        bool is_partial;         // it may have had files read where they cannot be seen
+        bool is_partial;         // it may have used files that the trace cannot see
         bool is_void; // tracing is forbidden, or hindered the program, whose result means nothing
     } facts;
 };

@@ -63,8 +63,8 @@ void answers_write_line(const struct answers *answers, size_t index, struct buff
 void answers_describe(const struct answers *answers, size_t index, size_t byte,
                       struct buffer *text);
 
-// Enters what a program printed as its answer to a case, and appends to `complaint` if that is
-// plainly wrong. A number is left for answers_match to judge. A text that is right is entered as
+// Records what a program printed as its answer to a case, and appends to `complaint` if that is
+// plainly wrong. A number is left for answers_match to judge. A text that is right is recorded as
 // the expected one, so that all right answers are equal. A checker that fails is OUTCOME_BAD_INPUT.
 bool answers_read_output(const struct batch *batch, size_t index, const struct buffer *output,
                          struct answers *answers, struct buffer *complaint,

@@ -92,5 +92,5 @@ struct minimizer {
     struct failure *failure;
 };
 
-// Takes the candidate, which becomes the best if it fails.
+// Takes the candidate, and keeps it as the smallest so far if the contestant fails on it.
 bool minimizer_try(struct minimizer *minimizer, struct owned_case candidate);

@@ -106,7 +106,7 @@ struct problem {
     bool has_land;            // cells are land (0) or forest (1), so --land applies
     bool has_tolerance;       // right answers may differ from one compiler or machine to the next
     bool has_checker;         // a user's program judges outputs, and may itself fail on one
-    bool trusts_answer_files; // they are all that tells a right answer
+    bool trusts_answer_files; // nothing else gives the right answers
     size_t output_limit;      // the most bytes that a program may print for a case
     uint64_t default_n;
     double default_density;
@@ -135,8 +135,8 @@ void problem_append_options(const struct problem *problem, bool makes_cases, str
 size_t shape_count(const struct problem *problem);
 struct gen_shape shape_at(const struct problem *problem, size_t index);
 
-// Checks a recipe (OUTCOME_BAD_INPUT names the option) and fills in its defaults. That can make
-// two workloads of one: see --batch in docs/command-line.md. No allocation depends on its size.
+// Checks a recipe (OUTCOME_BAD_INPUT names the option) and fills in its defaults. One recipe can
+// give two workloads: see --batch in docs/command-line.md. No allocation depends on its size.
 enum { MAX_RECIPES = 2 };
 bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
                      struct recipe complete[MAX_RECIPES], size_t *count, struct failure *failure);
@@ -144,7 +144,7 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
 // The least that the cases of a complete recipe take in memory.
 double recipe_input_bytes(const struct problem *problem, const struct recipe *recipe);
 
-// False for a search on the large default workload of stones, which gets no row for it.
+// Whether the variant gets a row: a search gets none on the large default workload of stones.
 bool recipe_admits(const struct recipe *recipe, const kr_variant *variant);
 
 // Both refuse what would pass `memory_limit` bytes before allocating it.
@@ -170,8 +170,8 @@ bool batch_select(const struct batch *from, const size_t *indices, size_t count,
 bool batch_miniature(const struct batch *from, size_t index, double share, struct batch *batch,
                      struct failure *failure);
 // Moves the bytes to other physical pages, in a new file; `bytes` and `descriptor` stay valid.
-// Which pages they are decides what they evict from a cache, so a batch larger than caches is left
-// alone.
+// The pages decide which cache lines conflict. That matters only within a cache, so a larger batch
+// is left alone.
 bool batch_move(const struct batch *batch, struct failure *failure);
 // Takes {0}.
 void batch_free(struct batch *batch);

@@ -15,9 +15,8 @@ struct build {
     char folder[PATH_MAX]; // holds all that is the side's own; empty while the build is not open
     char root[PATH_MAX];   // of the tree in that folder; every build's has the same length
     int lock;
-    struct commit_hash
-        commit;     // or working tree that it holds, built and unchanged since; or else empty
-    bool is_broken; // the command failed, as opposed to bench being unable to try it
+    struct commit_hash commit; // what it holds, if built and unchanged since; or else empty
+    bool is_broken;            // the command failed, as opposed to bench being unable to try it
     struct placements placements;
 };
 
@@ -30,7 +29,7 @@ struct build_request {
     const struct observer *observer;
 };
 
-// Builds the sides at once, but for one that holds its commit already. Close both whatever is
+// Builds the sides at once, except one that holds its commit already. Close both whatever is
 // returned. A command that fails is OUTCOME_CANNOT, with its error.
 bool builds_make(const struct build_request *request, struct build builds[SIDE_COUNT],
                  struct failure *failure);

@@ -46,9 +46,9 @@ bool checkout_absent_submodule(const struct repository *source, const struct rep
 // submodules too.
 bool working_tree_copy(const struct repository *source, const char *folder,
                        const struct observer *observer, struct failure *failure);
-// With its date.
+// Copies a file with its date.
 bool file_copy(const char *from, const char *to, bool is_tracked, struct failure *failure);
-// Such a folder names the user's own paths, so a copy of it would build those.
+// A build folder holds absolute paths, so a copy of it would build the user's own tree.
 bool is_build_folder(const char *path);
 bool create_parent(const char *path, struct failure *failure);
 

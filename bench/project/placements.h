@@ -16,7 +16,7 @@ struct placements {
     size_t linked;   // how many of those have been tried
     size_t count;    // of placements that each moved file has; 0 if there is no such file
     size_t current;  // 0 is the files as they were built
-    bool is_partial; // some machine code has proved immovable
+    bool is_partial; // some machine code could not be linked again
     struct placements *libraries; // of another build, which move along with these; or NULL
 };
 

@@ -18,7 +18,7 @@ struct commit_hash {
 bool repository_open(struct repository *repository, struct failure *failure);
 
 // A branch that only the remote has will do. A name that is not known is OUTCOME_BAD_INPUT, or in
-// a shallow clone OUTCOME_CANNOT, with the fetch that cures it. Messages start with `option`.
+// a shallow clone OUTCOME_CANNOT, with the git fetch that is needed. Messages start with `option`.
 bool repository_resolve(const struct repository *repository, const char *option,
                         const char *revision, struct commit_hash *commit, struct failure *failure);
 
@@ -27,7 +27,7 @@ bool repository_resolve(const struct repository *repository, const char *option,
 bool repository_find_fork(const struct repository *repository, const char *revision,
                           const char *head, struct commit_hash *commit, struct failure *failure);
 
-// `name` starts at `root`. Such a folder is one that CMake, Autoconf or Cargo has made.
+// `name` starts at `root`. A build folder is one that CMake, Autoconf or Cargo has made.
 bool is_in_build_folder(const char *root, const char *name);
 
 // `path` starts at the root.

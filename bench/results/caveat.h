@@ -1,5 +1,5 @@
-// Reasons not to take a measured row at its word. They stand in its `detail`, so that a stored
-// report keeps them, and are recognised there by their opening words.
+// Reasons to doubt a measured row. Each has a sentence in the row's `detail`, so that a stored
+// report keeps it, and is recognised there by its opening words.
 #pragma once
 
 #include "bench/base/buffer.h"

@@ -15,7 +15,7 @@ enum verdict {
 // Ends the detail of a change that `fails_alike`, which is how a stored comparison keeps that.
 #define FAILS_ALIKE "; the head fails alike"
 
-// By so much a process's resident memory moves with where its code and data happen to be mapped.
+// How far a process's resident memory varies with where its code and data happen to be mapped.
 #define MEMORY_SLACK_BYTES (256 << 10)
 
 struct change {
@@ -25,7 +25,7 @@ struct change {
     double base, head;       // the cost of one pass; NAN if not known
     double ratio, low, high; // head / base and its interval, or for a rate the inverse; or NAN
     double cpu_ns[2], memory_bytes[2]; // of the base and the head in the same runs; 0 if not known
-    int64_t pairs;                     // pairs of processes behind it, or UNKNOWN_COUNT
+    int64_t pairs;                     // pairs of processes measured, or UNKNOWN_COUNT
     enum verdict verdict;
     bool allowed;       // named by --allow: reported, but does not fail
     bool fails_alike;   // in the base as in the head, which --allow also excuses

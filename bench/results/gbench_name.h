@@ -4,7 +4,7 @@
 #include "bench/base/buffer.h"
 
 // Appends `name` without the parts that only say how long it was measured: /min_time:,
-// /min_warmup_time:, /iterations:, /repeats: and /real_time. A namesake's "#2" stays.
+// /min_warmup_time:, /iterations:, /repeats: and /real_time. A repeated name's "#2" stays.
 void gbench_name_strip_settings(const char *name, struct buffer *out);
 
 // The extra column in which a threaded row keeps the version of Google Benchmark that measured it,

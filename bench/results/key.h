@@ -1,4 +1,4 @@
-// What makes two rows the same thing. Each function is a total order, as strcmp is.
+// Orders of rows, which also say when two are equal. Each function is a total order, as strcmp is.
 #pragma once
 
 #include "bench/results/report.h"
@@ -19,7 +19,7 @@ int row_order_request(const struct row *first, const struct row *second);
 int row_order_setting(const struct row *first, const struct row *second);
 // Which run measured it: `timestamp` and `command`.
 int row_order_run(const struct row *first, const struct row *second);
-// Every column, unknown ones too, but for the speed-up, which depends on other rows.
+// Every column, unknown ones too, except the speed-up, which depends on other rows.
 int row_order_whole(const struct row *first, const struct row *second);
 
 typedef int row_order(const struct row *first, const struct row *second);

@@ -9,8 +9,8 @@
 
 enum row_status { ROW_OK, ROW_WRONG, ROW_CRASHED, ROW_TIMEOUT, ROW_SKIPPED, ROW_UNVERIFIED };
 enum row_kind { KIND_KERNEL, KIND_PROCESS };
-// A report has only the first two. The last three are figures that a command prints: one of which
-// less is better, a time, and one of which more is better.
+// A report has only the first two. The last three are figures that a command prints: a cost, a
+// time, and a rate, of which more is better.
 enum metric {
     METRIC_TIME,
     METRIC_INSTRUCTIONS,

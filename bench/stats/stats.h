@@ -20,13 +20,13 @@ typedef struct estimate ratio_estimator(const double *numerators, const double *
                                         size_t count, double risk);
 ratio_estimator estimate_ratio;
 
-// The next three take samples that have gone round the placements of the code.
+// The next three take samples that have cycled through the placements of the code.
 
 // For a verdict. Two sides can differ greatly in each placement, and yet not over a round. The
 // rounds' totals then decide far sooner than single pairs, though they need more to start with.
 ratio_estimator estimate_in_rounds;
-// For a race, which tells of any difference, however small. Its placements are only a few of all
-// that there are, so however many the samples, the interval is as wide as those few leave it.
+// For a race, which reports any difference, however small. The placements are only a few of all
+// addresses, so the interval includes their spread, however many samples there are.
 ratio_estimator estimate_beyond_placements;
 // The mean, and the least and the greatest mean in one placement. The last two are NAN if noise
 // could explain their difference.

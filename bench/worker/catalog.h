@@ -30,7 +30,7 @@ struct catalog {
     struct catalog_item *items;
     size_t count, capacity;
     char compiler[160], flags[1024], build_type[160];
-    size_t placements; // in which a build has its kernels, or 0
+    size_t placements; // at how many addresses a build has its kernels, or 0
     // If it defines a user's problem: as the worker describes it, and as bench holds it.
     json_t *description;
     const struct problem *problem;
@@ -67,8 +67,8 @@ struct costs {
 
 struct costs costs_of(const kr_variant *variant, const struct batch *batch, int threads);
 
-// The `index`th of `count` cases that are spread evenly over a batch of `cases`. The odd step
-// within each stretch keeps clear of any period in them.
+// The `index`th of `count` cases that are spread evenly over a batch of `cases`. An uneven offset
+// within each stretch avoids following a period in the cases.
 static inline size_t spread_case(size_t index, size_t count, size_t cases) {
     size_t stretch = cases / count;
     return index * stretch + index * 7 % stretch;

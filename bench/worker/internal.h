@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// guard.c: signal handlers that let a worker die for a reason that can be told.
+// guard.c: signal handlers that print why a worker dies.
 
 enum guarded_part {
     GUARD_BATCH,
@@ -42,7 +42,7 @@ void watchdog_feed(void);
 
 extern uint64_t watchdog_countdown;
 
-// Feeds it after ever more passes while they are short, so that they do not pay for the clock.
+// Feeds the watchdog less and less often while passes are short, to save reading the clock.
 static inline void watchdog_count_pass(void) {
     if (--watchdog_countdown == 0) {
         watchdog_feed();
@@ -53,7 +53,7 @@ static inline void watchdog_count_pass(void) {
 //
 // A buffer must start at a multiple of 64, so it cannot always end at a page. The code therefore
 // runs twice, with its buffers against the pages before them and against those after. The up to 63
-// bytes that are left over hold poison, in which a write shows and by which a read is spoiled.
+// bytes that are left over hold poison, so that a write there shows, and a read changes the output.
 
 // Starts as {0}, and grows as the cases need.
 struct guard_pages {
@@ -76,8 +76,8 @@ bool guarded_generate(struct guard_pages *pages, const kr_problem *problem, cons
                       void *input, size_t size, const char **fault);
 void guard_pages_free(struct guard_pages *pages);
 
-// The first case of a pass without guard pages whose output has a spoiled gap after it, or else
-// the number of cases.
+// The first case of a pass without guard pages whose output has an overwritten gap after it, or
+// else the number of cases.
 size_t find_overrun(const struct batch *batch, const uint8_t *outputs);
 
 // meter.c: how much memory a built-in kernel allocates. A meter starts with only `limit` set.
@@ -130,7 +130,7 @@ struct user_code {
 bool user_code_load(struct user_code *code, const char *path, struct failure *failure);
 
 // Does one step on the batch that bench is building in `descriptor`. What the user's code did
-// wrong, if it lived to return, is appended to `fault`.
+// wrong, if it returned at all, is appended to `fault`.
 bool user_code_fill(const struct user_code *code, enum fill_step step, int descriptor,
                     struct buffer *fault, struct failure *failure);
 
@@ -146,7 +146,7 @@ struct job {
     enum {
         JOB_SPREAD,     // the runner spreads the cases over the threads
         JOB_THREADED,   // the kernel uses the threads within each case
-        JOB_PEER,       // the peer does as it likes
+        JOB_PEER,       // the peer chooses how to use the threads
         JOB_READ_FLOOR, // no answers
     } style;
     const struct batch *batch;
@@ -212,7 +212,7 @@ struct worker_state {
     struct user_code user; // the batch's problem, if that is a user's
     struct batch batch;    // its `problem` is NULL until one is loaded
     void *answers;         // in the problem's own form
-    // Digests of `answers` as they last were: as they stand, and as the report wants them.
+    // The last digests of `answers`: of their raw bytes, and as the report's answer_hash.
     uint64_t raw_digest, digest;
     bool has_digest;
 };

@@ -59,7 +59,7 @@
 
 enum { PROTOCOL_VERSION = 1, MESSAGE_PREFIX_SIZE = 4, MESSAGE_MAX_SIZE = 1 << 24 };
 
-// Answers start out made of these bytes. No right one is, so one that is never written cannot pass.
+// Answers start out made of these bytes. No right answer is, so an unwritten one cannot pass.
 enum { ANSWER_POISON = 0xA5 };
 
 // Replaces `frame` with the prefix and the text. Takes the message.

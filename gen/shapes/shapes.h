@@ -22,7 +22,7 @@ union random_block {
     uint64_t words[RANDOM_BLOCK_BYTES / 8];
 };
 
-// Keeps the numbers that one place draws for different ends apart.
+// Separates the random numbers that one place draws for different purposes.
 enum random_use { RANDOM_CELLS, RANDOM_DETAIL, RANDOM_LAYOUT };
 
 static inline union random_block random_at(const struct gen_case *of, enum random_use use,

@@ -10,7 +10,7 @@ enum { SEPARATOR_UNKNOWN = 0, SEPARATOR_NONE = 1 };
 // The numbers of a row, and what stands between numbers and between rows.
 struct fields {
     struct source *source;
-    uint8_t separator;   // the first that was met, to which the others must keep
+    uint8_t separator;   // the first that was met, which the others must equal
     bool bracketed;      // a row ends at ']' and may span lines
     size_t leading_tabs; // of the line that fields_next_line found
     uint64_t blank_line; // the first that it passed, or 0; a row of empty cells is not blank

@@ -29,7 +29,7 @@ struct text_format {
     enum header_rule header;
     enum column_rule columns;
     // An array that is stored by columns is held whole, in at most `memory_limit` bytes unless that
-    // is 0. A caller to whom a grid and its transpose are alike gets the columns as rows instead.
+    // is 0. If the caller accepts the transpose, it gets the columns as rows instead.
     bool may_transpose;
     uint64_t memory_limit;
     bool no_fast_path; // for tests to compare the two paths
@@ -42,7 +42,7 @@ struct text_place {
     uint64_t line, column;
 };
 
-// What the reader has to say. Only the first error is kept, and every call after it fails.
+// The reader's error and remarks. Only the first error is kept, and every call after it fails.
 struct text_report {
     enum text_error error;
     int cause;               // errno, for TEXT_READ_FAILED
@@ -57,7 +57,7 @@ struct text_report {
 struct text_band {
     uint8_t *cells;
     size_t rows, cols;
-    bool last; // if so, there is no need to ask for another; if not, there may yet be none
+    bool last; // no band follows; false does not promise that one does
 };
 
 struct text_reader;

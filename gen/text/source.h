@@ -108,8 +108,7 @@ bool refuse_text(struct source *source, size_t length, const char *remark, const
 // More than this is prose, and not a file of cases.
 enum { MAX_TITLE_LINES = 8 };
 
-// Which of the lower-case `words`, a list with a blank after each, stands there in any case; or
-// NULL.
+// Which of `words` (lower case, each followed by a blank) is at `ahead`, ignoring case; or NULL.
 const char *spells(struct source *source, size_t ahead, const char *words);
 // What programs write for a missing value, such as nan.
 bool is_missing_value(struct source *source, size_t ahead);

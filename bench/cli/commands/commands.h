@@ -25,13 +25,13 @@ bool problem_file_open(struct options *options, struct contestant_set *set,
 bool task_open(struct options *options, bool is_check, struct text_task *task,
                struct contestant_set *set, struct failure *failure);
 
-// A generator that is seeded from the clock or the process repeats at first. So a small case is
-// made before a command and after it, each time in a new process. The digest is 0 if there is none.
+// The digest of a small case made in a new process, or 0. Taken before and after a command, it
+// exposes a generator that is seeded from the clock or the process id.
 uint64_t problem_file_digest(const struct options *options);
 bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure);
 
-// Opens the outputs, compares with progress shown, and writes whatever was finished. It is one gate
-// if `run` is NULL, and otherwise what `run` makes of `history`, which gets that gate.
+// Opens the outputs, compares with progress shown, and writes whatever was finished. With a NULL
+// `run` it runs one gate; otherwise it puts the gate's request in `history` and calls `run`.
 typedef bool history_function(const struct history_request *, struct comparison *,
                               struct failure *);
 enum outcome compare_and_write(const struct options *options, history_function *run,

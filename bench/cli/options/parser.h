@@ -18,7 +18,7 @@ bool invocation_parse(int argc, char *const *argv, struct command_line *invocati
                       struct failure *failure);
 void invocation_free(struct command_line *invocation);
 
-// What bench says about itself, within 80 columns.
+// The help texts, within 80 columns.
 void help_overview(struct buffer *out);
 void help_command(enum command_id command, struct buffer *out);
 void help_version(struct buffer *out);

@@ -48,7 +48,7 @@ FILE *outputs_stream(const struct outputs *outputs);
 // Removes what was opened but not written. Takes NULL.
 void outputs_close(struct outputs *outputs);
 
-// What keeps every command from destroying a user's file.
+// Keeps every command from overwriting a user's file.
 
 // Fails if two outputs are one file, or if one is an input: a file that an operand or an option
 // names, or bench itself. With `merges`, an output that keeps every row may replace an operand.

@@ -28,19 +28,19 @@ bool counterexample_exists(const struct counterexample *counterexample);
 struct passed {
     uint64_t cases;
     struct case_size largest;
-    uint64_t left_out; // pairs of a case and a built-in row that it is too large for
-    // The most that a case took, also one that failed; 0 if not known.
+    uint64_t left_out; // how often a case was too large for a built-in row
+    // The longest time of a case, failed ones included; 0 if not known.
     double slowest_ns;
     int64_t peak_bytes;
 };
 
-// What a hunt came to.
+// The result of a hunt.
 struct hunt_result {
     struct passed passed[HUNT_STREAMS], total;
     struct counterexample found; // the first in the hunt's order, so the same on any machine
 };
 
-// What came of one NAME.in. Starts as {0}.
+// The result of one NAME.in. Starts as {0}.
 struct stored_result {
     struct failure unreadable; // if the file is bad input
     struct buffer skipped;     // why it was not run, if it was not
@@ -75,7 +75,7 @@ struct files_summary {
     size_t failed, skipped;
 };
 
-// Told of each result as it is found.
+// Receives each result as it is found.
 struct check_listener {
     void (*hunt_passed)(const struct check_target *target, const struct hunt_result *result);
     void (*file_ran)(const char *path, const struct stored_result *result);

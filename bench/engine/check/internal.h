@@ -54,13 +54,13 @@ bool schedule_next(struct hunt_schedule *schedule, double elapsed, struct hunt_r
 void schedule_charge(struct hunt_schedule *schedule, enum hunt_stream stream, double seconds);
 double schedule_share_done(const struct hunt_schedule *schedule, double elapsed);
 
-// Hunts on every CPU. Free what was found whatever is returned: it stands even after a stop signal.
+// Hunts on every CPU. Always free what was found, which is valid even after a stop signal.
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,
               const struct observer *observer, struct hunt_result *result, struct failure *failure);
 
 // Reduces the counterexample: first to as few cases as fail together, and then the case itself.
 // Starts no run after `seconds`, which count from when it has failed again. Whatever is returned,
-// the counterexample is still a true one.
+// the counterexample still fails.
 bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
             struct check_failure *reduced, struct failure *failure);
 
@@ -69,7 +69,7 @@ bool reduce(const struct check_target *target, double seconds, const struct obse
 bool case_folder_list(const struct request *request, const char *folder, struct file_list *cases,
                       struct failure *failure);
 
-// The contestant is held to the true answers, whatever the answer files say. `path` ends in ".in".
+// Checks against the true answers, whatever the answer files say. `path` ends in ".in".
 bool stored_case_check(const struct examiner *examiner, const char *path,
                        const struct read_options *reading, struct stored_result *result,
                        struct failure *failure);

@@ -5,7 +5,7 @@
 #include "bench/project/build.h"
 #include "bench/results/comparison.h"
 
-// What a gate on another project's programs is told besides. Any text may be NULL.
+// The options of a gate on another project's programs. Any text may be NULL.
 struct project_request {
     bool commands; // the base and the head are shell commands
     // With this command, the sides are revisions, and their rows are the selection's contestants,
@@ -14,7 +14,7 @@ struct project_request {
     const char *folder, *prepare;
     struct name_list arguments; // for a Google Benchmark program
     bool same_output, any_output;
-    const char *figure; // a pattern for what takes the place of a command's time
+    const char *figure; // --figure: finds the printed number that replaces a command's time
     bool higher_is_better;
 };
 
@@ -36,11 +36,11 @@ struct gate_request {
     bool quick;
     unsigned metrics; // a bit for each, with METRIC_FIGURE for any figure; 0 for the selection's
     double threshold_percent;
-    double count_threshold_percent; // if positive, that of instructions
+    double count_threshold_percent; // if positive, the threshold for instructions
     struct row_thresholds thresholds;
     struct name_list renames; // each OLD=NEW
     struct name_list allowed;
-    // If there are any, only the rows of an earlier comparison that these name are measured.
+    // Rows of an earlier comparison. If there are any, only those are measured.
     const struct row *only;
     size_t only_count;
     unsigned only_metrics; // likewise, unless it is 0
@@ -55,7 +55,7 @@ struct gate_request {
 // Whether the request replaces the suite. A problem alone only narrows it.
 bool gate_chooses_workloads(const struct workload_request *request);
 
-// That of the comparison, which its rows have unless they name another.
+// The comparison's metric, which its rows have unless they name another.
 enum metric gate_first_metric(const struct gate_request *request);
 
 // Resolves the sides, lists the rows, measures them, and adds a change for each. After a failure or

@@ -21,7 +21,7 @@ struct gate_row {
     char detail[800];
     bool base_must_work;
     char difference[200]; // between the outputs of its commands, or ""
-    // Once both sides have worked: what its runs are judged by, of which `change` follows the
+    // Once both sides have worked: a change for each cost that is judged. `change` mirrors the
     // first.
     struct change *costs;
     struct judgement *judgements; // of the costs that both sides have
@@ -73,7 +73,7 @@ struct schedule {
 void schedule_count(struct schedule *schedule, const struct gate_row *rows, size_t count);
 // Whether --budget has been spent.
 bool schedule_is_over(const struct schedule *schedule);
-// Takes the next of the counted rows to their verdicts, within their share of the budget. After a
+// Measures the next rows until they have verdicts, within their share of the budget. After a
 // failure they hold what was found until then.
 bool schedule_run(struct schedule *schedule, struct gate_row *rows, size_t count,
                   struct failure *failure);
@@ -91,8 +91,8 @@ struct sides {
     struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
     struct build *builds;              // the request's
     bool is_built;                     // by the user's command
-    bool builds_nothing;               // which is `true`
-    bool runs_in_copies;               // as commands and Google Benchmark programs then do
+    bool builds_nothing;               // that command is `true`
+    bool runs_in_copies;               // commands or benchmarks run in the built trees
     struct timespec build_start, build_end;
     struct trace traces[SIDE_COUNT]; // of compiling and loading a source or a library
     struct repository repository;    // the user's, if a side has a tree
@@ -138,11 +138,11 @@ void append_head_name(const struct gate_request *request, const char *name, stru
 // What the head calls the base's built-in variant, or NULL if it is not renamed.
 const char *head_name_of_variant(const struct gate_request *request, const char *name);
 
-// Says which of these options have touched no row, since a slip would otherwise go unseen.
+// Says which of these options have touched no row, since a typo would otherwise go unseen.
 void note_unused_options(const struct gate_request *request, const struct catalog *base,
                          struct comparison *comparison);
 
-// What a gate has to say beside its rows.
+// The notes that follow a gate's rows.
 
 // Warns of sides that were built differently, or that cannot differ at all.
 void note_sides(const struct sides *sides);

@@ -6,7 +6,7 @@
 
 // All pointers are borrowed.
 struct history_request {
-    struct gate_request gate;          // its sides do not matter; its precision has a default
+    struct gate_request gate;          // its sides are ignored; its precision has a default
     const struct commit_list *commits; // the oldest, and at least one more
     uint64_t most_commits;             // that history_run measures; 0 for the default
     bool (*run_gate)(const struct gate_request *, struct comparison *, struct failure *);

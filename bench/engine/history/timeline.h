@@ -14,7 +14,7 @@ struct timeline_point {
 struct timeline {
     const struct history_request *request;
     struct gate_request gate;        // for the next commit
-    struct selection unexplained;    // that gate's
+    struct selection unexplained;    // `gate`'s selection, without --explain
     struct timeline_point *points;   // one for each commit
     size_t newest;                   // its index
     size_t done, expected;           // runs of the gate, for the progress bar
@@ -25,8 +25,8 @@ struct timeline {
 
 void timeline_open(const struct history_request *request, double default_precision_percent,
                    struct timeline *timeline);
-// Fills the commit's point. A fault of the commit's own makes a gap, and is no failure. Only the
-// newest commit is measured until it has a verdict.
+// Fills the commit's point. A broken commit leaves a gap, and is no failure. Only the newest commit
+// is measured until it has a verdict.
 bool timeline_measure(struct timeline *timeline, size_t index, struct failure *failure);
 // Gates any commit against another.
 bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_t base, size_t head,

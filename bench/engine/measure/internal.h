@@ -4,7 +4,7 @@
 #include "bench/base/placement.h"
 #include "bench/engine/measure/measure.h"
 
-// What one set of fresh processes says of a row. Costs are means over its passes.
+// A row's costs in one set of fresh processes. Costs are means over its passes.
 struct sample {
     double cost, cpu_ns, passes, memory_bytes;
     const struct figures *figures; // of a command's last run
@@ -35,7 +35,7 @@ double sample_length_seconds(const struct pace *pace, const struct group *group,
 // Call it after each sample while the group's length is on trial. It may drop samples.
 void sample_length_choose(const struct pace *pace, struct group *group);
 
-// Renews the group's estimate, precision and verdict from its rows' samples.
+// Updates the group's estimate, precision and verdict from its rows' samples.
 void stop_rule_judge(const struct measurement *measurement, struct group *group);
 bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group);
 // Whether it is undecided, and its change so far is above the threshold.

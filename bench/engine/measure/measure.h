@@ -3,8 +3,8 @@
 //     groups of rows -> sampler -> costs -> estimate -> stop rule
 //
 // The rows of a group take turns, so that whatever slows the machine slows them alike. Each sample
-// comes from fresh processes, since two processes of one program differ for as long as they live.
-// Samples go round the placements of the code, since two addresses differ too.
+// comes from fresh processes, since each process of a program has a speed of its own. Samples cycle
+// through the placements of the code, since its address changes its speed too.
 // docs/measuring.md gives the method.
 #pragma once
 
@@ -16,7 +16,7 @@
 enum { LEAST_SAMPLES = 7 };
 // Rows that wait for a CPU for more than this share of the time are on a busy machine.
 #define BUSY_SHARE 0.1
-// Of a budget, what one of the longer samples of all the rows may take.
+// The share of a budget that one longer sample of all the rows may take.
 #define LONGER_SAMPLE_SHARE 0.125
 
 // When a group has been measured enough.
@@ -26,17 +26,17 @@ struct goal {
     size_t rivals; // how many judgements are made together, and might raise a false alarm
     double precision_percent; // how far an interval may reach to either side; 0 for any
     size_t least_samples;
-    bool takes_no_more; // than those
+    bool takes_no_more; // than `least_samples`
 };
 
-// Starts with the first two set.
+// One cost of a gate's row, tested against its threshold. Starts with the first two members set.
 struct judgement {
     size_t series;
     double threshold_percent;
     struct estimate ratio;
     enum verdict verdict;
     const char *doubt;   // why the verdict is inconclusive, or ""
-    size_t suspected_at; // the samples with which it first seemed slower, or 0
+    size_t suspected_at; // the sample count when it first seemed slower, or 0
 };
 
 // Starts with the members up to `judgement_count` set. Each row holds its own samples.
@@ -50,16 +50,16 @@ struct group {
     struct judgement *judgements;
     size_t judgement_count;
 
-    double precision_percent; // the widest reach of any row's interval, or NAN
+    double precision_percent; // the widest side of any row's interval, or NAN
     bool is_finished;
 
-    // The core's own.
+    // Private to the measuring core.
     struct turn_order order;
     size_t turns;      // tries at a sample, of which some may have been dropped
-    size_t kept;       // samples, with those that were dropped later
-    size_t placements; // of the code, round which they go
+    size_t kept;       // samples taken, including those that were dropped later
+    size_t placements; // how many the samples cycle through
     double seconds;    // that the tries took
-    // Of its samples. While `is_on_trial`, those from `trial_start` on test whether it is needed.
+    // While `is_on_trial`, the samples from `trial_start` on test whether this length is needed.
     enum sample_length { LENGTH_SHORT, LENGTH_LONG, LENGTH_LONGER } length;
     bool is_on_trial;
     size_t trial_start;
@@ -68,7 +68,7 @@ struct group {
 // How long a row runs in a sample, in seconds.
 struct pace {
     double sample, slice; // in all, and in one turn; but at least one pass
-    double longer_sample; // what the budget allows for a second look for a rare slow path
+    double longer_sample; // the most for a longer sample, which looks for a rare slow path
 };
 
 // Times are on `now`'s clock, in seconds. A group gets the samples that an interval needs even
@@ -86,7 +86,7 @@ struct measurement {
     struct pace pace;
     struct budget budget;
     const struct observer *observer;
-    double share_before, share; // of the work that the observer is told of
+    double share_before, share; // of the whole work, for the progress bar
 };
 
 // Samples the groups in alternation until each has reached its goal or the budget ends, and leaves
@@ -94,7 +94,7 @@ struct measurement {
 bool measure(const struct measurement *asked, struct group *groups, size_t count,
              struct failure *failure);
 
-// To be said once if any contestant `is_unmoved`.
+// Printed once if any contestant `is_unmoved`.
 #define UNMOVED_NOTE                                                                               \
     "Code that bench cannot relink, such as a ready-made program, is timed at one address only."
 // If a timed row's placements differ by more than its threshold, appends their range.

@@ -11,7 +11,7 @@ struct case_choice {
     size_t count;
 };
 
-// Starts with the first group set.
+// Starts with the members above the blank line set.
 struct race_state {
     const struct request *request;
     const struct workload *workload;
@@ -30,12 +30,12 @@ struct race_state {
 
 // Makes one pass of each row, and gives it a status. In verification.c.
 bool race_verify(struct race_state *race, struct failure *failure);
-// What stands for verifying where commands race. In commands.c.
+// A race of commands has these in place of race_verify. In commands.c.
 // Adds a contestant for each command and each combination of the parameters that it uses.
 bool commands_prepare(struct run *run, struct failure *failure);
 // Lists the rows, and runs each once, untimed.
 bool commands_start(const struct run *run, struct race_state *race, struct failure *failure);
-// Holds what each row has printed in all its runs to the first row's output.
+// Compares each row's output, in all its runs, with the first row's.
 void commands_compare(const struct run *run, struct race_state *race);
 
 // Takes the samples, or the counts. In sampling.c.
@@ -43,7 +43,7 @@ bool race_measure(struct race_state *race, struct failure *failure);
 // Adds the finished rows, also after a failure. `common` has the columns that they share. In
 // reporting.c.
 void race_report(const struct race_state *race, const struct row *common, struct report *report);
-// Keeps what the race started with, but for the rows.
+// Frees the rows, and keeps the other members that the race started with.
 void race_free(struct race_state *race);
 
 // `share` is of this race.

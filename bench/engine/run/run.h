@@ -17,14 +17,14 @@ struct run {
     struct arena *arena; // holds what their contestants borrow
 };
 
-// Told after each workload, so that its rows can be saved. To fail ends the run.
+// Called after each workload, so that its rows can be saved. A failure ends the run.
 struct run_listener {
     void *state;
     bool (*finished)(void *state, const struct workload *workload, const struct batch *batch,
                      const struct report *report, struct failure *failure);
 };
 
-// All that can go wrong before measuring. Free the run whatever is returned.
+// Does every step that can fail before measuring. Free the run whatever is returned.
 bool run_prepare(struct run *run, struct failure *failure);
 // After a failure or a stop signal, the report still has the rows that were finished.
 bool run_measure(const struct run *run, struct run_listener listener, struct report *report,

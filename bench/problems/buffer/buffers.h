@@ -45,7 +45,7 @@ static inline kr_case buffers_case(const void *batch_bytes, const struct layout_
                      entry->output_size};
 }
 
-// Asks for the sizes of the case that `view` has the recipe of.
+// Asks the user's code for the sizes of the case with `view`'s recipe.
 bool buffers_measure(const struct problem *problem, const struct case_view *view, kr_sizes *sizes,
                      struct failure *failure);
 

@@ -35,8 +35,8 @@ static inline struct user_problem *user_problem_of(const struct problem *problem
 // matches}. NULL with a failure that names the field at fault.
 json_t *user_problem_describe(const kr_problem *definition, struct failure *failure);
 
-// Sets all that the description tells, and keeps a reference to it. The struct must
-// not move afterwards.
+// Fills the problem from the description, and keeps a reference to that. The struct must not move
+// afterwards.
 void user_problem_init(struct user_problem *user, json_t *description);
 // Takes {0}.
 void user_problem_free(struct user_problem *user);

@@ -29,7 +29,7 @@ struct headline {
 struct headline point_headline(const struct race *race, const struct point *point);
 // The headline and the contrasts of each featured point, from the one at `first` on.
 void say_findings(const struct document *document, const struct race *race, size_t first);
-// What each difference between two rows is worth, such as "bfs-bitset against bfs-array".
+// The speed-ups between rows that differ in one thing, such as "bfs-bitset against bfs-array".
 void say_contrasts(const struct document *document, const struct race *race,
                    const struct point *point);
 // What --explain adds: Valgrind's counts for each item, and how they differ.
@@ -91,14 +91,14 @@ struct trends {
 struct step {
     double ratio, from; // the step, and the ratio of the point before
     size_t commits;     // that it spans
-    enum tone tone;     // TONE_PLAIN unless the step is real
+    enum tone tone;     // TONE_PLAIN unless the step is confirmed
 };
 
 extern const char STEP_LEGEND[];
 struct trends history_trends(const struct comparison *history, size_t most_shown);
 struct step trend_step(const struct trend *trend, size_t index);
 struct phrase trend_title(const struct trend *trend);
-// The total, and the largest real step.
+// The total, and the largest confirmed step.
 struct phrase trend_total(const struct trend *trend);
 // A line for each commit. `with_bars` is for formats that have no charts.
 void write_trend(const struct document *document, const struct trend *trend, bool with_bars);

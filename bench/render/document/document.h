@@ -7,7 +7,7 @@
 #include "bench/results/report.h"
 
 // However large a report, a table has at most MOST_LINES lines, and there are at most MOST_ITEMS of
-// anything else: tables, contestants side by side, remarks, strips of a chart. say_cut tells of it.
+// anything else: tables, contestants side by side, remarks, strips of a chart. See say_cut.
 enum { MOST_LINES = 120, MOST_ITEMS = 32 };
 
 // Emphasis only ever repeats what the words say. An item belongs to the paragraph before it.
@@ -72,7 +72,7 @@ void table_text(struct table *table, const char *title, enum tone tone, const ch
 void table_figure(struct table *table, const char *title, enum tone tone, const char *text);
 // A figure that a page sorts by `key`.
 void table_keyed(struct table *table, const char *title, double key, const char *text);
-// A strong one is the title of the lines below it; any other is a remark on those above.
+// A line across all columns: if strong, a title for the lines below; else a remark on those above.
 void table_across(struct table *table, enum tone tone, const char *text);
 // Writes the table and frees it. A column of only "" and "-" is left out, and so is a lone first
 // one.

@@ -12,7 +12,7 @@ struct scale {
 
 // A logarithmic scale that holds nothing yet.
 struct scale scale_empty(void);
-// Widens it to hold the value, unless that is NAN or cannot stand on it.
+// Widens it to hold the value, unless that is NAN or outside its domain.
 void scale_include(struct scale *scale, double value);
 // Adds a margin, and gives an empty or very short scale some length.
 void scale_pad(struct scale *scale);
@@ -36,20 +36,20 @@ struct ticks ticks_round(const struct scale *scale, bool as_times);
 // `description` is for those who cannot see the chart. It ends with chart_close.
 void chart_open(struct page *page, const char *description, int height);
 void chart_close(struct page *page);
-// Upright grid lines from `top` to `bottom`, and their labels below. That takes AXIS_HEIGHT.
+// Vertical grid lines from `top` to `bottom`, and their labels below. That takes AXIS_HEIGHT.
 enum { AXIS_HEIGHT = 24 };
 void chart_axis(struct page *page, const struct scale *scale, const struct ticks *ticks, int top,
                 int bottom);
 // `x1` and `x2` are percentages.
 void chart_line(struct page *page, const char *class, double x1, double y1, double x2, double y2);
-// A level grid line, with its label to the left of the chart.
+// A horizontal grid line, with its label to the left of the chart.
 void chart_level(struct page *page, double y, const char *label);
 // Text cut to `columns`, and the end of its element.
 void chart_label(struct page *page, const char *text, size_t columns);
 
 // A chart of strips: each has a name and a figure, and below them a track to draw on.
 enum { STRIP_HEIGHT = 38 };
-// The standing lines are drawn first, so that all else covers them.
+// The vertical grid lines are drawn first, so that all else covers them.
 void strips_open(struct page *page, const char *description, size_t count,
                  const struct scale *scale, const struct ticks *ticks);
 // Returns the height of the middle of the track.

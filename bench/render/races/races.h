@@ -14,7 +14,7 @@ bool row_competes(const struct row *row);
 bool row_is_doubted(const struct row *row); // it should have been verified, and was not
 // A plugin or a --cmd, as opposed to a built-in variant, a peer or `bench solve`.
 bool row_is_users(const struct row *row);
-// Whether `compiler` and `flags` tell of this row alone, and not of bench's own build.
+// Whether `compiler` and `flags` describe this row alone, and not of bench's own build.
 bool row_has_own_compiler(const struct row *row);
 // Whether a caveat says that its time is too good to be true, so that it is not ranked.
 bool row_is_flattered(const struct row *row);
@@ -96,7 +96,7 @@ struct race {
     // A row of each variant and instruction set that was not always skipped, the users' first.
     const struct row **contestants;
     size_t contestant_count;
-    // Whether any of its rows is so.
+    // Each is set if it holds for any of the race's rows.
     bool has_more_contestants, has_unverified, has_flattered, has_twins, has_floor, has_resident;
     bool has_means, has_medians, is_paired, is_busy;
     bool is_per_pass; // some cost is not known for one item, or some count for one case
