@@ -87,7 +87,7 @@ if(KR_INSTALL)
   set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "${owner}" PARENT_SCOPE)
   install(FILES include/kernelrace_problem.h TYPE INCLUDE)
   # The manual keeps the source's layout, so that its links work in both.
-  install(DIRECTORY ../docs TYPE DOC PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ../docs ../docs/examples TYPE DOC PATTERN __pycache__ EXCLUDE)
   install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
   install(FILES ../results/trials.md ../results/donut.svg DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)
   if(TARGET kernelrace-opencv)

@@ -33,6 +33,13 @@ static void name_side(const struct build_request *request, enum side side, struc
     buffer_printf(text, "%.*s", request->commits[side] != NULL ? 12 : 16, source_of(request, side));
 }
 
+// The current folder's path from the repository's root, or NULL at the root.
+static const char *subfolder(const struct build_request *request, char here[PATH_MAX]) {
+    const char *inner =
+        getcwd(here, PATH_MAX) ? path_within(request->repository->root, here) : NULL;
+    return inner != NULL && *inner != '\0' ? inner + 1 : NULL;
+}
+
 static bool fail_build(const struct build_request *request, enum side side,
                        const struct build *build, const struct process_result *result,
                        struct failure *failure) {
@@ -41,13 +48,12 @@ static bool fail_build(const struct build_request *request, enum side side,
     name_side(request, side, &text);
     buffer_puts(&text, ": the command ");
     process_describe(result, &text);
-    const char *inner =
-        getcwd(here, sizeof here) ? path_within(request->repository->root, here) : NULL;
-    if (inner != NULL && *inner != '\0' && !request->is_bench) {
+    const char *inner = subfolder(request, here);
+    if (inner != NULL && !request->is_bench) {
         buffer_printf(&text,
                       ". Builds start at the repository's root, so for a project in %s, begin "
                       "--build with 'cd %s &&' and add --cwd %s",
-                      inner + 1, inner + 1, inner + 1);
+                      inner, inner, inner);
     }
     buffer_printf(&text, "; its log is %s\n", path);
     if (file_read(path, LOG_LIMIT, &log, &(struct failure){0})) {
@@ -152,6 +158,9 @@ bool builds_make(const struct build_request *request, struct build builds[SIDE_C
             buffer_puts(&note, note.length == 0 ? "building " : " and ");
             name_side(request, side, &note);
         }
+    }
+    if (note.length > 0 && !request->is_bench && subfolder(request, (char[PATH_MAX]){0}) != NULL) {
+        buffer_puts(&note, "; builds start at the repository's root, as do commands without --cwd");
     }
     if (note.length > 0 && !program_exists("ccache")) {
         buffer_puts(&note, "; with ccache installed, C and C++ build faster the next time");
