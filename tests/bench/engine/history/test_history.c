@@ -36,7 +36,8 @@ static void begin(size_t newest, double creep) {
 }
 
 static void add_row(const char *name, double ratio, struct comparison *found) {
-    struct change change = {.row = row_blank(), .ratio = ratio, ratio * 0.99, ratio * 1.01, 7};
+    struct change change = {
+        .row = row_blank(), .ratio = ratio, ratio * 0.99, ratio * 1.01, .pairs = 7};
     change.row.variant = name;
     change.low -= world.base == 0 ? world.noise : 0;
     change.verdict = verdict_from_interval(change.low, change.high, found->threshold_percent);
