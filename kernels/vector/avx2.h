@@ -24,6 +24,16 @@ KR_INLINE kr_u64s kr_popcounts(kr_u64s bits) {
         _mm256_shuffle_epi8(minus, (__m256i)((kr_u8s)(bits >> 4) & 15)));
 }
 
+KR_INLINE kr_u64s kr_reversed(kr_u64s bits) {
+    const __m256i nibbles = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15));
+    const __m256i bytes = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
+    __m256i high = _mm256_shuffle_epi8(nibbles << 4, (__m256i)((kr_u8s)bits & 15));
+    __m256i low = _mm256_shuffle_epi8(nibbles, (__m256i)((kr_u8s)(bits >> 4) & 15));
+    return (kr_u64s)_mm256_shuffle_epi8(high | low, bytes);
+}
+
 KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
     return (kr_u32s)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }

@@ -50,6 +50,16 @@ KR_INLINE kr_u64s kr_only_first(kr_u64s a, kr_u64s b, kr_u64s c) {
     return (kr_u64s)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, ONLY_FIRST_SET);
 }
 
+KR_INLINE kr_u64s kr_reversed(kr_u64s bits) {
+    const __m512i nibbles =
+        _mm512_broadcast_i32x4(_mm_setr_epi8(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15));
+    const __m512i bytes =
+        _mm512_broadcast_i32x4(_mm_setr_epi8(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
+    __m512i high = _mm512_shuffle_epi8(nibbles << 4, (__m512i)((kr_u8s)bits & 15));
+    __m512i low = _mm512_shuffle_epi8(nibbles, (__m512i)((kr_u8s)(bits >> 4) & 15));
+    return (kr_u64s)_mm512_shuffle_epi8(high | low, bytes);
+}
+
 KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
     return (kr_u32s)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }

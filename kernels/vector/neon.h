@@ -27,6 +27,10 @@ KR_INLINE kr_u64s kr_popcounts(kr_u64s bits) {
     return kr_tally_lanes(vpaddlq_u8(vcntq_u8((uint8x16_t)bits)));
 }
 
+KR_INLINE kr_u64s kr_reversed(kr_u64s bits) {
+    return (kr_u64s)vrev64q_u8(vrbitq_u8((uint8x16_t)bits));
+}
+
 KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
     return (kr_u32s)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
 }

@@ -5,8 +5,23 @@
 
 typedef uint16_t kr_tally __attribute__((vector_size(KR_VECTOR_BYTES)));
 
+// Gives each byte its bit's weight, and ORs each eight together, two vectors at a time.
 KR_INLINE uint64_t kr_zero_bits(const uint8_t *bytes) {
-    return kr_plain_zero_bits(bytes, 64);
+    const kr_u8s weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    kr_u32s eights[2];
+    for (size_t half = 0; half < 2; half++, bytes += 32) {
+        const kr_u32s a = (kr_u32s)((kr_u8s)((kr_u8s)kr_load(bytes) == 0) & weights);
+        const kr_u32s b = (kr_u32s)((kr_u8s)((kr_u8s)kr_load(bytes + 16) == 0) & weights);
+        eights[half] = (kr_u32s){a[0], a[2], b[0], b[2]} | (kr_u32s){a[1], a[3], b[1], b[3]};
+        eights[half] |= eights[half] >> 16;
+        eights[half] = (eights[half] | eights[half] >> 8) & 0xFF;
+    }
+    const kr_u32s a = eights[0], b = eights[1];
+    const kr_u32s pairs = (kr_u32s){a[0], a[2], b[0], b[2]} | (kr_u32s){a[1], a[3], b[1], b[3]}
+                                                                  << 8;
+    const kr_u32s halves = (kr_u32s){pairs[0], pairs[2], pairs[0], pairs[2]} |
+                           (kr_u32s){pairs[1], pairs[3], pairs[1], pairs[3]} << 16;
+    return halves[0] | (uint64_t)halves[1] << 32;
 }
 
 KR_INLINE kr_u64s kr_tally_lanes(kr_tally tally) {
@@ -21,6 +36,13 @@ KR_INLINE kr_u64s kr_popcounts(kr_u64s bits) {
     bits += bits >> 8;
     bits += bits >> 16;
     return (bits + (bits >> 32)) & 0xFF;
+}
+
+KR_INLINE kr_u64s kr_reversed(kr_u64s bits) {
+    bits = (kr_u64s){__builtin_bswap64(bits[0]), __builtin_bswap64(bits[1])};
+    bits = ((bits >> 4) & (KR_EACH_BYTE * 0x0F)) | (bits & (KR_EACH_BYTE * 0x0F)) << 4;
+    bits = ((bits >> 2) & (KR_EACH_BYTE * 0x33)) | (bits & (KR_EACH_BYTE * 0x33)) << 2;
+    return ((bits >> 1) & (KR_EACH_BYTE * 0x55)) | (bits & (KR_EACH_BYTE * 0x55)) << 1;
 }
 
 KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {

@@ -12,6 +12,7 @@
 //   uint64_t kr_first_zero_bits(p, count)  the same for 1 to 63 bytes
 //   uint64_t kr_nonzero_lanes(v)     a bit for each lane
 //   kr_u64s kr_popcounts(v)          of each lane
+//   kr_u64s kr_reversed(v)           the bits of each lane
 //   kr_u64s kr_majority(a, b, c)     of each bit
 //   kr_u64s kr_only_first(a, b, c)   the bits of a that are in neither b nor c
 //   KR_THREE_INPUT_LOGIC             whether each of those two is one instruction

@@ -2,6 +2,7 @@
 #include "tests/support/test.h"
 
 #include <math.h>
+#include <string.h>
 
 static const kr_variant_table *const table = &kr_donut_variants;
 
@@ -142,6 +143,43 @@ static void all_agree_on_low_tori_of_every_number_of_words(void **state) {
     }
 }
 
+// Every way to fill up shrink's tiles, to the largest grids that it takes whole and just past them.
+static void all_agree_on_tori_of_middle_size(void **state) {
+    (void)state;
+    static const size_t limits[][2] = {{57, 1425}, {57, 1426}, {256, 58}, {392, 285}, {393, 285}};
+    static uint8_t cells[400 * 300];
+    uint64_t seed = 7;
+    for (size_t i = 0; i < COUNT(limits) + 280; i += i < COUNT(limits) || !sampling() ? 1 : 3) {
+        const size_t rows = i < COUNT(limits) ? limits[i][0] : 56 + random_below(&seed, 60);
+        const size_t cols = i < COUNT(limits) ? limits[i][1] : 57 + i - COUNT(limits);
+        kr_grid grid = {cells, rows, cols, cols + random_below(&seed, 2) * 3};
+        fill_land(cells, grid, 5 + (unsigned)random_below(&seed, 90), 1 + i % 7 / 3, &seed);
+        assert_all_agree(table, grid, 1);
+    }
+}
+
+// Rows that repeat, and rows of a few long runs, of which shrink takes no steps.
+static void all_agree_on_low_tori_of_long_runs(void **state) {
+    (void)state;
+    static uint8_t cells[34 * 400];
+    uint64_t seed = 8;
+    for (size_t round = 0; round < (sampling() ? 600 : 3000); round++) {
+        const size_t rows = 4 + random_below(&seed, round % 2 ? 5 : 31);
+        const size_t cols = 58 + random_below(&seed, 343);
+        const size_t run = 1 + cols / (1 + random_below(&seed, 14));
+        for (size_t row = 0; row < rows; row++) {
+            uint8_t *line = cells + row * cols, cell = (uint8_t)random_below(&seed, 2);
+            for (size_t col = 0; col < cols; col++) {
+                line[col] = cell ^= random_below(&seed, run) == 0;
+            }
+            if (row > 0 && random_below(&seed, 3) == 0) {
+                memcpy(line, line - cols, cols);
+            }
+        }
+        assert_all_agree(table, (kr_grid){cells, rows, cols, cols}, 1);
+    }
+}
+
 static void streams_count_past_32_bits(void **state) {
     (void)state;
     enum { COLS = 65536 };
@@ -167,6 +205,8 @@ int main(void) {
         cmocka_unit_test(rotating_flipping_and_transposing_change_nothing),
         cmocka_unit_test(all_agree_on_small_tori_of_every_size),
         cmocka_unit_test(all_agree_on_low_tori_of_every_number_of_words),
+        cmocka_unit_test(all_agree_on_tori_of_middle_size),
+        cmocka_unit_test(all_agree_on_low_tori_of_long_runs),
         cmocka_unit_test(streams_count_past_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

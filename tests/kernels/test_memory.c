@@ -27,10 +27,11 @@ static void release(void *state, void *block, size_t bytes) {
     free(block);
 }
 
-enum { SIDE = 300, THREADS = 2 };
+enum { SIDE = 400, THREADS = 2 };
 static uint8_t cells[SIDE * SIDE];
 static const kr_grid grid = {cells, SIDE, SIDE, SIDE};
 static const kr_grid small_grid = {cells, 100, 50, SIDE};
+static const kr_grid tiled_grid = {cells, 100, 200, SIDE};
 static const uint32_t piles[3] = {50, 61, 73};
 
 static kr_status run(struct contender contender, const kr_grid *input, struct ledger *ledger) {
@@ -72,10 +73,12 @@ static const kr_variant_table *const tables[] = {&kr_donut_variants, &kr_surface
 static void a_refused_allocation_is_a_status_and_leaks_nothing(void **state) {
     (void)state;
     fill_land(cells, grid, 80, 1, &(uint64_t){8});
+    memset(cells + 20 * SIDE, 1, SIDE); // a coast that wraps has to be followed
     for (size_t i = 0; i < COUNT(tables); i++) {
         for (struct contender each = {0}; next_contender(tables[i], &each);) {
             refuse_each_allocation(each, &grid);
             refuse_each_allocation(each, &small_grid);
+            refuse_each_allocation(each, &tiled_grid);
         }
     }
 }

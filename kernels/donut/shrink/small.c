@@ -1,6 +1,8 @@
 // A grid so small that setting up a sweep, and its rows of overlap, would cost more than counting
-// it: the same stages, on the whole grid at once.
+// it: the same stages on the whole grid at once, or for a middle size tiles.h.
 #include "kernels/donut/shrink/sweep.h"
+
+#include "kernels/bits.h"
 
 #include <string.h>
 
@@ -69,18 +71,65 @@ static kr_status count_the_rest(const kr_sweep_code *code, const kr_context *con
     return count_by_coasts(code, context, layout, peeled, count, regions);
 }
 
-// Where all rows are alike, each run is a region, and so is a whole row of land.
-static uint64_t regions_of_repeated_row(const kr_layout *layout, uint64_t *row) {
-    drop_spoilt_bits(layout, row, 1);
-    size_t ends = kr_layout_run_ends(layout, row);
-    return ends == 0 ? row[0] & 1 : ends / 2;
+// A row that repeats the one above changes no count. Takes rows that are not all alike, turns the
+// torus, and returns how many are left.
+static size_t drop_repeated_rows(size_t words, uint64_t *rows, size_t count) {
+    const size_t bytes = words * sizeof *rows;
+    memcpy(rows + count * words, rows, bytes);
+    size_t kept = 0;
+    for (size_t row = 1; row <= count; row++) {
+        if (memcmp(rows + row * words, rows + (row - 1) * words, bytes) != 0) {
+            memcpy(rows + kept++ * words, rows + row * words, bytes);
+        }
+    }
+    return kept;
+}
+
+// Whether one of the top rows starts with a long run of land, and another with one of forest. Some
+// coast is then too long for the steps.
+static bool has_long_coast(size_t words, const uint64_t *rows) {
+    uint32_t least = UINT32_MAX, most = 0;
+    for (size_t row = 0; row <= KR_WIDEST_TUBE; row++) {
+        const uint32_t cells = (uint32_t)rows[row * words];
+        least = cells < least ? cells : least;
+        most = cells > most ? cells : most;
+    }
+    return (least | ~most) == 0;
+}
+
+// tube.c's rule, for at most KR_WIDEST_TUBE rows.
+KR_INLINE uint64_t regions_of_tube(const kr_layout *layout, const uint64_t *rows, size_t count) {
+    const uint64_t *middle = rows + count / 2 * layout->words;
+    const uint64_t *last = rows + (count - 1) * layout->words;
+    uint64_t starts = 0;
+    for (size_t word = 0; word < layout->words; word++) {
+        const uint64_t a = rows[word], b = middle[word], c = last[word];
+        const uint64_t goes_on = (a & a << 1) | (b & b << 1) | (c & c << 1);
+        starts += kr_popcount((a | b | c) & ~goes_on & layout->owned[word] << layout->spoilt);
+    }
+    return starts == 0 ? (*rows | *middle | *last) >> 63 : starts;
+}
+
+static kr_status count_by_steps(const kr_sweep_code *code, const kr_context *context,
+                                const kr_layout *layout, uint64_t *rows, size_t count,
+                                uint64_t *regions) {
+    *regions = 0;
+    for (size_t rounds = most_rounds(layout, count); rounds > 0; rounds--) {
+        *regions += code->shrink_small(layout, rows, count);
+        if (rows_are_alike(layout, rows, count)) {
+            *regions += regions_of_tube(layout, rows, 1);
+            return KR_OK;
+        }
+    }
+    return count_the_rest(code, context, layout, rows, count, regions);
 }
 
 kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
                                 const kr_grid *grid, uint64_t *regions) {
     uint64_t owned[LONGEST_ROW + KR_MOST_LANES];
     uint64_t seam[LONGEST_ROW + KR_MOST_LANES];
-    const size_t count = grid->rows, words = kr_row_words(grid->cols);
+    const size_t words = kr_row_words(grid->cols);
+    size_t count = grid->rows;
     // Even words have the most bits to spoil, which only a second round needs.
     const bool uneven = words > 1 && count * words > WORDS_IN_A_TRACE;
     const size_t span = uneven ? KR_SPAN : (grid->cols + words - 1) / words;
@@ -90,13 +139,52 @@ kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *con
     _Alignas(64) uint64_t rows[BUFFER_WORDS];
     memset(rows + count * words, 0, SLACK * sizeof *rows);
     code->pack(&layout, grid, rows);
-    *regions = 0;
-    for (size_t round = 0; !rows_are_alike(&layout, rows, count); round++) {
-        if (round == most_rounds(&layout, count)) {
-            return count_the_rest(code, context, &layout, rows, count, regions);
-        }
-        *regions += code->shrink_small(&layout, rows, count);
+    if (rows_are_alike(&layout, rows, count)) {
+        *regions = regions_of_tube(&layout, rows, 1);
+        return KR_OK;
     }
-    *regions += regions_of_repeated_row(&layout, rows);
-    return KR_OK;
+    // If the first row repeats, others are likely to.
+    if (words > 1 && rows[0] == rows[words] && rows_are_alike(&layout, rows, 2)) {
+        count = drop_repeated_rows(words, rows, count);
+    }
+    if (count <= KR_WIDEST_TUBE) {
+        *regions = regions_of_tube(&layout, rows, count);
+        return KR_OK;
+    }
+    if (words > 1 && count <= KR_LOW_ROWS && has_long_coast(words, rows) &&
+        code->count_few_runs(&layout, rows, count, regions)) {
+        return KR_OK;
+    }
+    return count_by_steps(code, context, &layout, rows, count, regions);
+}
+
+size_t kr_tiled_cols(size_t cols) {
+    const size_t words = kr_tile_words(cols);
+    return (cols + words - 1) / words * words;
+}
+
+// The steps are quicker on rows of one word, and on parts too low to peel far. The sweep is quicker
+// on a tall, narrow grid, whose repeated rows it skips.
+bool kr_is_tiled_grid(size_t rows, size_t cols) {
+    enum { LEAST_HEIGHT = 8 };
+    const size_t height = kr_tile_height(rows);
+    return height >= LEAST_HEIGHT && cols > KR_SPAN &&
+           (rows <= KR_SMALL_ROWS || rows <= 2 * cols) &&
+           height + 2 <= KR_TILED_WORDS / KR_TILE_PARTS / kr_row_words(kr_tiled_cols(cols));
+}
+
+kr_status kr_tiled_grid_regions(const kr_sweep_code *code, const kr_context *context,
+                                const kr_grid *grid, uint64_t *regions) {
+    uint64_t owned[LONGEST_ROW + KR_MOST_LANES];
+    uint64_t seam[LONGEST_ROW + KR_MOST_LANES];
+    const size_t cols = kr_tiled_cols(grid->cols), words = kr_row_words(cols);
+    const kr_layout layout = {cols, words, (cols + words - 1) / words, 0, owned, seam};
+    _Alignas(64) uint64_t rows[KR_TILED_WORDS];
+    if (code->peel_in_tiles(grid, &layout, rows, regions)) {
+        return KR_OK;
+    }
+    const size_t count = KR_TILE_PARTS * kr_tile_height(grid->rows);
+    kr_layout_fill_masks(&layout);
+    memset(rows + (count + 1) * words, 0, KR_MOST_LANES * sizeof *rows);
+    return count_by_coasts(code, context, &layout, rows, count, regions);
 }

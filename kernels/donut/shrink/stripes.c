@@ -21,6 +21,9 @@ size_t kr_donut_shrink_memory(size_t rows, size_t cols, int threads) {
     if (is_tube(rows, cols) || is_tiny(rows, cols)) {
         return 0;
     }
+    if (kr_is_tiled_grid(rows, cols)) {
+        return kr_coast_memory(kr_tiled_cols(cols));
+    }
     if (kr_is_small_grid(rows, cols)) {
         return kr_coast_memory(cols);
     }
@@ -98,6 +101,9 @@ kr_status kr_donut_shrink(const kr_sweep_code *code, const kr_context *context, 
     if (is_tiny(grid->rows, grid->cols)) {
         *regions = kr_tiny_grid_regions(grid);
         return KR_OK;
+    }
+    if (kr_is_tiled_grid(grid->rows, grid->cols)) {
+        return kr_tiled_grid_regions(code, context, grid, regions);
     }
     if (kr_is_small_grid(grid->rows, grid->cols)) {
         return kr_small_grid_regions(code, context, grid, regions);

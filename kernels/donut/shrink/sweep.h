@@ -26,6 +26,10 @@ typedef struct {
                   uintptr_t *unfetched);
     uint64_t (*shrink_small)(const kr_layout *layout, uint64_t *rows, size_t count);
     uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t *count, uint64_t *to);
+    bool (*peel_in_tiles)(const kr_grid *grid, const kr_layout *layout, uint64_t *rows,
+                          uint64_t *regions);
+    bool (*count_few_runs)(const kr_layout *layout, const uint64_t *rows, size_t count,
+                           uint64_t *regions);
     bool (*shrink_block)(const kr_grids *block, size_t most_steps, void *memory, uint64_t *regions);
     size_t block_grids; // the most that a block has
 } kr_sweep_code;
@@ -77,6 +81,22 @@ uint64_t kr_low_tube_regions(const kr_grid *grid);
 
 enum { KR_TINY_CELLS = 64 };
 uint64_t kr_tiny_grid_regions(const kr_grid *grid);
+
+// See tiles.h. Allocates kr_coast_memory for kr_tiled_cols at most.
+enum { KR_TILE_PARTS = 8, KR_TILED_WORDS = 2048 };
+
+static inline size_t kr_tile_height(size_t rows) {
+    return (rows + KR_TILE_PARTS - 1) / KR_TILE_PARTS;
+}
+
+static inline size_t kr_tile_words(size_t cols) {
+    return (cols + 63) / 64;
+}
+
+size_t kr_tiled_cols(size_t cols);
+bool kr_is_tiled_grid(size_t rows, size_t cols);
+kr_status kr_tiled_grid_regions(const kr_sweep_code *code, const kr_context *context,
+                                const kr_grid *grid, uint64_t *regions);
 
 // Allocates kr_coast_memory at most. A low grid may have longer rows, up to as many words in all.
 enum { KR_SMALL_ROWS = 256, KR_SMALL_WORDS = 2, KR_LOW_ROWS = 32 };
