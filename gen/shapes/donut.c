@@ -1,6 +1,8 @@
 // The grids of land and forest.
 #include "gen/shapes/shapes.h"
 
+#include <math.h>
+
 // A cell is land if its 32-bit draw is below grid->land. The top byte nearly always decides, so
 // the other 24 bits are drawn only for a tie.
 static void random_row(const struct gen_case *grid, size_t row, uint8_t *cells, size_t cols) {
@@ -60,6 +62,29 @@ static void checkerboard_row(const struct gen_case *grid, size_t row, uint8_t *c
 static void stripes_row(const struct gen_case *grid, size_t row, uint8_t *cells, size_t cols) {
     (void)row;
     checkerboard_row(grid, 0, cells, cols);
+}
+
+static void diagonals_row(const struct gen_case *grid, size_t row, uint8_t *cells, size_t cols) {
+    (void)grid;
+    for (size_t col = 0; col < cols; col++) {
+        cells[col] = (uint8_t)((row + col) / 2 % 2);
+    }
+}
+
+static void bricks_row(const struct gen_case *grid, size_t row, uint8_t *cells, size_t cols) {
+    (void)grid;
+    for (size_t col = 0; col < cols; col++) {
+        cells[col] = row % 4 == 3 || (col + row / 4 * 4) % 8 == 7 ? FOREST : LAND;
+    }
+}
+
+// The squares are whole numbers and sqrt rounds correctly, so every machine draws the same rings.
+static void rings_row(const struct gen_case *grid, size_t row, uint8_t *cells, size_t cols) {
+    const int64_t down = (int64_t)row - (int64_t)(grid->rows / 2);
+    for (size_t col = 0; col < cols; col++) {
+        const int64_t across = (int64_t)col - (int64_t)(grid->cols / 2);
+        cells[col] = (uint8_t)((size_t)sqrt((double)(down * down + across * across)) / 3 % 2);
+    }
 }
 
 static size_t edge_distance(size_t at, size_t side) {
@@ -126,6 +151,9 @@ static const struct gen_shape shapes[] = {
     {"spiral", "one corridor that winds to the middle", .row = spiral_row},
     {"maze", "one region of winding corridors without a loop", .band = gen_maze_band},
     {"seam", "regions joined only across the edges and corners", .row = seam_row},
+    {"diagonals", "slanting bands of land and forest, two cells wide", .row = diagonals_row},
+    {"bricks", "a wall of bricks of 3 x 7 cells, with forest between", .row = bricks_row},
+    {"rings", "circles round the middle, three cells wide", .row = rings_row},
 };
 
 const struct gen_shapes gen_donut_shapes = {shapes, sizeof shapes / sizeof shapes[0]};

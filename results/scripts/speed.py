@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(sys.argv[1] if sys.argv[1:] else "build").resolve()
 BENCH = str(BUILD / "bin/bench")
 RUNS = 3
-SHAPES = "blobs empty full checkerboard stripes spiral maze seam".split()
+SHAPES = "blobs empty full checkerboard stripes spiral maze seam diagonals bricks rings".split()
 RACE_OPENCV = "--problem donut --variant shrink --peers --threads 1"
 
 Row = dict[str, str]
