@@ -9,9 +9,9 @@
 #include "kernels/donut/shrink/tiles.h"
 #include "kernels/donut/shrink/trace.h"
 
-const kr_sweep_code kr_sweep_avx2 = {kr_pack,           kr_shrink_band,  kr_trace,
-                                     kr_shrink_small,   kr_peel_small,   kr_peel_in_tiles,
-                                     kr_count_few_runs, kr_shrink_block, KR_BLOCK_GRIDS};
+const kr_sweep_code kr_sweep_avx2 = {
+    kr_pack,       kr_shrink_band,   kr_trace,          kr_count_turns,  kr_shrink_small,
+    kr_peel_small, kr_peel_in_tiles, kr_count_few_runs, kr_shrink_block, KR_BLOCK_GRIDS};
 
 kr_status kr_donut_shrink_avx2(const kr_context *context, const kr_grid *grid, uint64_t *regions) {
     return kr_donut_shrink(&kr_sweep_avx2, context, grid, 1, regions);

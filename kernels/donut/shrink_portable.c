@@ -8,9 +8,9 @@
 #include "kernels/donut/shrink/tiles.h"
 #include "kernels/donut/shrink/trace.h"
 
-const kr_sweep_code kr_sweep_portable = {kr_pack,           kr_shrink_band,  kr_trace,
-                                         kr_shrink_small,   kr_peel_small,   kr_peel_in_tiles,
-                                         kr_count_few_runs, kr_shrink_block, KR_BLOCK_GRIDS};
+const kr_sweep_code kr_sweep_portable = {
+    kr_pack,       kr_shrink_band,   kr_trace,          kr_count_turns,  kr_shrink_small,
+    kr_peel_small, kr_peel_in_tiles, kr_count_few_runs, kr_shrink_block, KR_BLOCK_GRIDS};
 
 kr_status kr_donut_shrink_portable(const kr_context *context, const kr_grid *grid,
                                    uint64_t *regions) {

@@ -75,6 +75,11 @@ KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
     return (uint64_t)_mm256_movemask_pd((__m256d)(vector == 0)) ^ 0xF;
 }
 
+KR_INLINE kr_u64s kr_lanes_before(kr_u64s vector, kr_u64s previous) {
+    __m256i between = _mm256_permute2x128_si256((__m256i)previous, (__m256i)vector, 0x21);
+    return (kr_u64s)_mm256_alignr_epi8((__m256i)vector, between, 8);
+}
+
 KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
     return (kr_u64s)_mm256_min_epu8((__m256i)a, (__m256i)b);
 }

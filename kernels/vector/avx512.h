@@ -60,6 +60,11 @@ KR_INLINE kr_u64s kr_reversed(kr_u64s bits) {
     return (kr_u64s)_mm512_shuffle_epi8(high | low, bytes);
 }
 
+KR_INLINE kr_u64s kr_all_three(kr_u64s a, kr_u64s b, kr_u64s c) {
+    enum { ALL_SET = 0x80 };
+    return (kr_u64s)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, ALL_SET);
+}
+
 KR_INLINE kr_u32s kr_min(kr_u32s a, kr_u32s b) {
     return (kr_u32s)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }
@@ -98,6 +103,10 @@ KR_INLINE kr_u64s kr_zip_high(kr_u64s a, kr_u64s b) {
 
 KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
     return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);
+}
+
+KR_INLINE kr_u64s kr_lanes_before(kr_u64s vector, kr_u64s previous) {
+    return (kr_u64s)_mm512_alignr_epi64((__m512i)vector, (__m512i)previous, 7);
 }
 
 KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {

@@ -66,6 +66,10 @@ KR_INLINE uint64_t kr_nonzero_lanes(kr_u64s vector) {
     return (vector[0] != 0) | (uint64_t)(vector[1] != 0) << 1;
 }
 
+KR_INLINE kr_u64s kr_lanes_before(kr_u64s vector, kr_u64s previous) {
+    return (kr_u64s){previous[1], vector[0]};
+}
+
 KR_INLINE kr_u64s kr_min_bytes(kr_u64s a, kr_u64s b) {
     return (kr_u64s)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 }

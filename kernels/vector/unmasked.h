@@ -29,3 +29,7 @@ KR_INLINE kr_u64s kr_majority(kr_u64s a, kr_u64s b, kr_u64s c) {
 KR_INLINE kr_u64s kr_only_first(kr_u64s a, kr_u64s b, kr_u64s c) {
     return a & ~(b | c);
 }
+
+KR_INLINE kr_u64s kr_all_three(kr_u64s a, kr_u64s b, kr_u64s c) {
+    return a & (b & c);
+}

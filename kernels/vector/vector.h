@@ -11,11 +11,13 @@
 //   uint64_t kr_zero_bits(p)         bit i says whether byte i of 64 is 0
 //   uint64_t kr_first_zero_bits(p, count)  the same for 1 to 63 bytes
 //   uint64_t kr_nonzero_lanes(v)     a bit for each lane
+//   kr_u64s kr_lanes_before(v, previous)  each lane's neighbour below, the first from `previous`
 //   kr_u64s kr_popcounts(v)          of each lane
 //   kr_u64s kr_reversed(v)           the bits of each lane
 //   kr_u64s kr_majority(a, b, c)     of each bit
 //   kr_u64s kr_only_first(a, b, c)   the bits of a that are in neither b nor c
-//   KR_THREE_INPUT_LOGIC             whether each of those two is one instruction
+//   kr_u64s kr_all_three(a, b, c)    the bits that are in all
+//   KR_THREE_INPUT_LOGIC             whether each of those three is one instruction
 //   kr_u32s kr_min(a, b), kr_max(a, b)
 //   kr_u64s kr_min_bytes(a, b)
 //   void kr_store_flags(p, mask)     a byte of 0 or 1 for each 32-bit lane of zeros or ones

@@ -100,6 +100,53 @@ static void rare_changes_among_repeated_rows_are_noticed(void **state) {
     }
 }
 
+// Bands that move `slope` columns in every four rows.
+static void fill_slanting(uint8_t *cells, kr_grid grid, size_t width, size_t slope, bool leftward) {
+    for (size_t row = 0; row < grid.rows; row++) {
+        for (size_t col = 0; col < grid.cols; col++) {
+            const size_t along = leftward ? col : grid.cols - col;
+            cells[row * grid.cols + col] = (along + row * slope / 4) / width % 2;
+        }
+    }
+}
+
+// Rough rows may come at any point of the skipping, and so may the end of a stripe.
+static void smooth_and_rough_rows_take_turns(void **state) {
+    (void)state;
+    enum { MOST_ROWS = 330, MOST_COLS = 1500 };
+    static uint8_t cells[MOST_ROWS * MOST_COLS];
+    uint64_t seed = 5;
+    for (size_t round = 0; round < (sampling() ? 20 : 300); round++) {
+        const size_t rows = MOST_ROWS - random_below(&seed, 270);
+        const size_t cols = MOST_COLS - random_below(&seed, 1100);
+        const kr_grid grid = {cells, rows, cols, cols};
+        const size_t slope = 1 + random_below(&seed, round % 5 ? 8 : 400);
+        fill_slanting(cells, grid, slope / 2 + 1 + random_below(&seed, 9), slope, round % 2);
+        for (size_t patch = 0; patch < round % 4; patch++) {
+            const size_t height = 1 + random_below(&seed, 20);
+            uint8_t *top = cells + random_below(&seed, rows - height + 1) * cols;
+            fill_land(top, (kr_grid){top, height, cols, cols}, 55, 1 + round % 3, &seed);
+        }
+        assert_sweep_is_right(grid, round % 7 ? 1 : 2);
+    }
+}
+
+static void slanting_bands_skip_the_steps_and_turn_only_at_the_seam(void **state) {
+    (void)state;
+    enum { ROWS = 200, COLS = 1000 };
+    static uint8_t cells[ROWS * COLS];
+    const kr_grid grid = {cells, ROWS, COLS, COLS};
+    fill_slanting(cells, grid, 2, 4, true);
+    const kr_context context = kr_heap_context(1);
+    kr_sweep *sweep = kr_sweep_open(&kr_sweep_portable, &context, ROWS, COLS);
+    assert_non_null(sweep);
+    kr_sweep_feed(sweep, &grid);
+    assert_true(sweep->skipping);
+    assert_in_range(sweep->coast.turns, 1, 2 * ROWS);
+    kr_sweep_close(&context, sweep);
+    assert_all_answer(&kr_donut_variants, grid, 2, 50);
+}
+
 // Unshrunk, these have a strand at every border, and as many turns as there can be or none.
 static void the_densest_patterns_fit_the_tables(void **state) {
     (void)state;
@@ -119,6 +166,8 @@ int main(void) {
         cmocka_unit_test(every_small_torus_is_counted),
         cmocka_unit_test(random_tori_are_counted_in_any_stripes),
         cmocka_unit_test(rare_changes_among_repeated_rows_are_noticed),
+        cmocka_unit_test(smooth_and_rough_rows_take_turns),
+        cmocka_unit_test(slanting_bands_skip_the_steps_and_turn_only_at_the_seam),
         cmocka_unit_test(the_densest_patterns_fit_the_tables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,44 +73,41 @@ KR_INLINE kr_u64s kr_shrink_narrow_band(const kr_sweep *sweep, size_t rows) {
     return vanished + kr_finish_narrow_band(sweep, band, rows);
 }
 
-// Stores the strip's first `rows` rows, peeled if that may pay, and holds the last for the next
-// band. Returns how many regions vanished in each lane.
-KR_INLINE kr_u64s kr_finish_strip(const kr_sweep *sweep, size_t word, kr_u64s *strip, size_t rows,
-                                  uintptr_t *ahead) {
+// Holds the strip's last row for the next band. Returns whether peeling the others may pay, and
+// stores them if not.
+KR_INLINE bool kr_finish_strip(const kr_sweep *sweep, size_t word, kr_u64s *strip, size_t rows,
+                               uintptr_t *ahead) {
     const size_t words = sweep->layout.words;
-    const kr_u64s lanes = kr_first_lanes(words - word);
     uint64_t *to = sweep->peeled + word;
     strip[0] = kr_load(sweep->held + word) << KR_STEPS;
     kr_store(sweep->held + word, strip[rows] >> KR_STEPS);
     if (!sweep->started) {
-        return (kr_u64s){0}; // only the held row is wanted from the first band
+        return false; // only the held row is wanted from the first band
     }
     if (kr_is_worth_peeling(rows, sweep->layout.cols) &&
-        !kr_rows_repeat((const uint64_t *)(strip + 1), KR_LANES, rows, strip[1], lanes)) {
-        return kr_peel_strip(strip, rows, KR_STEPS, kr_load(sweep->layout.owned + word) & lanes, to,
-                             words, ahead);
+        !kr_rows_repeat((const uint64_t *)(strip + 1), KR_LANES, rows, strip[1],
+                        kr_first_lanes(words - word))) {
+        return true;
     }
     for (size_t row = 0; row < rows; row++) {
         kr_prefetch_next(ahead, KR_FETCH_PACE);
         kr_store(to + row * words, strip[row] >> KR_STEPS);
     }
-    return (kr_u64s){0};
+    return false;
 }
 
-// Rows that are all alike neither shrink nor peel. Returns how many regions vanished in each lane.
-KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t rows,
-                                  uintptr_t *ahead) {
+// Rows that are all alike neither shrink nor peel. Adds to `vanished`, and returns whether
+// `strip` has rows that are yet to be peeled.
+KR_INLINE bool kr_shrink_strip(const kr_sweep *sweep, size_t word, kr_u64s *strip, size_t rows,
+                               kr_u64s *vanished, uintptr_t *ahead) {
     enum { ALL_STAGES = KR_PASSES * KR_STAGES };
     const size_t words = sweep->layout.words;
     const kr_u64s lanes = kr_first_lanes(words - word);
     const kr_u64s counted = (kr_load(sweep->layout.owned + word) & lanes) << KR_STEPS;
     const uint64_t *from = sweep->packed + word;
     uint64_t *stages = sweep->pipelines + ALL_STAGES * word;
-    kr_u64s strip[1 + KR_MOST_BAND_ROWS];
-    kr_u64s vanished = {0};
-    if (!sweep->started) {
-        // The pipelines may start with anything, and with this a band of one repeated row is
-        // skipped.
+    if (!sweep->filled) {
+        // As if the first row had been repeated, which changes no count.
         for (size_t stage = 0; stage < ALL_STAGES; stage++) {
             kr_store(stages + stage * KR_LANES, kr_load(from));
         }
@@ -125,26 +122,57 @@ KR_INLINE kr_u64s kr_shrink_strip(const kr_sweep *sweep, size_t word, size_t row
             kr_prefetch_next(ahead, KR_FETCH_PACE);
             kr_store(sweep->peeled + row * words + word, held);
         }
-        return vanished;
+        return false;
     }
     if (narrow) {
-        return kr_shrink_narrow_band(sweep, rows);
+        *vanished += kr_shrink_narrow_band(sweep, rows);
+        return false;
     }
     for (size_t pass = 0, pitch = words; pass < KR_PASSES; pass++, pitch = KR_LANES) {
-        vanished += kr_shrink_pass(from, pitch, strip + 1, rows, counted,
-                                   (kr_u64s *)stages + pass * KR_STAGES, ahead);
+        *vanished += kr_shrink_pass(from, pitch, strip + 1, rows, counted,
+                                    (kr_u64s *)stages + pass * KR_STAGES, ahead);
         from = (const uint64_t *)(strip + 1);
     }
-    return vanished + kr_finish_strip(sweep, word, strip, rows, ahead);
+    return kr_finish_strip(sweep, word, strip, rows, ahead);
+}
+
+// Only drops the bits that the steps would have spoilt.
+KR_INLINE void kr_skip_steps(const kr_sweep *sweep, size_t rows) {
+    const uint64_t *from = sweep->packed, *end = from + rows * sweep->layout.words;
+    for (uint64_t *to = sweep->peeled; from < end; from += KR_LANES, to += KR_LANES) {
+        kr_store(to, kr_load(from) >> KR_STEPS);
+    }
 }
 
 // A row's last vector spills into the next row, so the strips go from right to left, and the first
-// overwrites what was spilt. Returns how many regions vanished.
+// overwrites what was spilt. So a strip that spills does not wait for another to be peeled with.
+// Returns how many regions vanished.
 static inline uint64_t kr_shrink_band(kr_sweep *sweep, size_t rows) {
+    if (sweep->skipping) {
+        kr_skip_steps(sweep, rows);
+        return 0;
+    }
     uintptr_t ahead = sweep->unfetched;
     kr_u64s vanished = {0};
-    for (size_t strip = (sweep->layout.words + KR_LANES - 1) / KR_LANES; strip-- > 0;) {
-        vanished += kr_shrink_strip(sweep, strip * KR_LANES, rows, &ahead);
+    const size_t words = sweep->layout.words;
+    kr_u64s buffers[KR_STRIPS_AT_ONCE][1 + KR_MOST_BAND_ROWS];
+    kr_strip strips[KR_STRIPS_AT_ONCE];
+    size_t waiting = 0;
+    for (size_t word = (words + KR_LANES - 1) / KR_LANES * KR_LANES; word > 0;) {
+        word -= KR_LANES;
+        if (kr_shrink_strip(sweep, word, buffers[waiting], rows, &vanished, &ahead)) {
+            strips[waiting] =
+                (kr_strip){kr_load(sweep->layout.owned + word) & kr_first_lanes(words - word),
+                           buffers[waiting], sweep->peeled + word};
+            waiting++;
+        }
+        if (waiting == KR_STRIPS_AT_ONCE) {
+            vanished += kr_peel_strips(strips, KR_STRIPS_AT_ONCE, rows, KR_STEPS, words, &ahead);
+            waiting = 0;
+        } else if (waiting == 1 && (word == 0 || word + KR_LANES > words)) {
+            vanished += kr_peel_strips(strips, 1, rows, KR_STEPS, words, &ahead);
+            waiting = 0;
+        }
     }
     sweep->unfetched = ahead;
     return kr_sum_lanes(vanished);

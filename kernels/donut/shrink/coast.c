@@ -87,11 +87,17 @@ void kr_tape_rotate(kr_tape *tape, uint64_t count) {
     if (count >= length) {
         count = length == 0 ? 0 : count % length;
     }
-    if (tape->limit - tape->write < (ptrdiff_t)count) {
-        read = memmove(tape->start, read, length * sizeof *read);
+    // Turns that lie below one another are nearly a whole round apart, so the way back is short.
+    const size_t back = length - count;
+    if (back < count && read - tape->start >= (ptrdiff_t)back) {
+        read = memcpy(read - back, read + count, back * sizeof *read);
+    } else {
+        if (tape->limit - tape->write < (ptrdiff_t)count) {
+            read = memmove(tape->start, read, length * sizeof *read);
+        }
+        memcpy(read + length, read, count * sizeof *read);
+        read += count;
     }
-    memcpy(read + length, read, count * sizeof *read);
-    read += count;
     memmove(read - 2, read + length - 2, 2 * sizeof *read);
     tape->read = read;
     tape->write = read + length;

@@ -24,8 +24,9 @@
 typedef uint32_t kr_strand;
 
 enum {
+    KR_TURN_WORDS = 256,    // whose turns are found in one go
     KR_TURNS_AT_ONCE = 128, // between two rounds of splicing
-    KR_TAPE_COPY = 24,      // strands that one unconditional copy moves
+    KR_TAPE_COPY = 32,      // strands that one unconditional copy moves
 };
 
 // The strands of the latest row, as a queue: each row takes them from the front and puts them back

@@ -11,8 +11,8 @@
 #include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
 
-// `above` is peeled already. Only the `inner` cells may change. Sets the cells that were a region's
-// last in `vanished`.
+// `above` is peeled already. Only the `inner` cells may change. A region's last cell goes only if
+// there is a `vanished` to note it in.
 KR_INLINE kr_u64s kr_peeled(kr_u64s above, kr_u64s row, kr_u64s below, kr_u64s inner,
                             kr_u64s *vanished) {
     const kr_u64s left = row + row;
@@ -21,65 +21,97 @@ KR_INLINE kr_u64s kr_peeled(kr_u64s above, kr_u64s row, kr_u64s below, kr_u64s i
 
     // Land stays if nothing else joins the land on its right to the land below.
     kr_u64s bridges = right & below & ~below_right;
-    kr_u64s may_go = kr_only_first(row & inner, bridges, above);
+    kr_u64s land = vanished != NULL ? row & inner : row & inner & (right | below);
+    kr_u64s may_go = kr_only_first(land, bridges, above);
     kr_u64s gone = may_go & (left - may_go);
-    *vanished |= kr_only_first(gone, right, below);
+    if (vanished != NULL) {
+        *vanished |= kr_only_first(gone, right, below);
+    }
 
     // Forest stays if the land below it is joined to the land above by neither side.
     kr_u64s gaps = kr_only_first(below, below + below, right & below_right);
-    kr_u64s may_fill = kr_only_first(inner, row, gaps) & above & (above + above) & (above >> 1);
-    kr_u64s filled = may_fill & ~(may_fill + left);
-    return row ^ (gone | filled);
+    // The next row waits for this one, so the terms are grouped for the shortest way from `above`.
+    kr_u64s may_fill =
+        kr_all_three(kr_only_first(inner, row, gaps) & above, above + above, above >> 1);
+    return (row ^ gone) | (may_fill & ~(may_fill + left));
 }
 
 // Where a walk up or down a strip has got to.
 typedef struct {
     kr_u64s behind, row; // the first is peeled, the second not yet
     kr_u64s inner;
-    kr_u64s vanished; // a number in each lane
 } kr_peeling;
 
 // Peels one or two rows, `step` apart in the strip. A cell that vanishes has no land in the next
-// row, so they share a mask.
-KR_INLINE void kr_peel_rows(kr_peeling *walk, const kr_u64s *at, ptrdiff_t step, ptrdiff_t rows,
-                            kr_u64s peeled[2]) {
+// row, so they share a mask. Counting costs time, so regions vanish only on the way down. Returns
+// how many did in each lane.
+KR_INLINE kr_u64s kr_peel_rows(kr_peeling *walk, const kr_u64s *at, ptrdiff_t step, ptrdiff_t rows,
+                               kr_u64s peeled[2]) {
     kr_u64s vanished = {0};
 #pragma GCC unroll 2
     for (ptrdiff_t i = 0; i < rows; i++) {
         kr_u64s next = at[(i + 1) * step];
-        walk->behind = peeled[i] = kr_peeled(walk->behind, walk->row, next, walk->inner, &vanished);
+        walk->behind = peeled[i] =
+            kr_peeled(walk->behind, walk->row, next, walk->inner, step > 0 ? &vanished : NULL);
         walk->row = next;
     }
-    walk->vanished += kr_popcounts(vanished);
+    return step > 0 ? kr_popcounts(vanished) : vanished;
 }
 
-// Peels the first `rows` rows of a strip that has one more, upward and then downward, and stores
-// them `pitch` words apart without their spoilt bits. The row before `to` is the one above them. A
-// cell that two words share stays as it is, so no word depends on another. Returns how many regions
-// vanished in each lane.
-KR_INLINE kr_u64s kr_peel_strip(kr_u64s *strip, size_t rows, size_t spoilt, kr_u64s owned,
-                                uint64_t *to, size_t pitch, uintptr_t *ahead) {
+typedef struct {
+    kr_u64s owned;
+    kr_u64s *rows;
+    uint64_t *to; // the row before is the one above `rows`
+} kr_strip;
+
+// Each row waits for the one before, which leaves time for a second strip.
+enum { KR_STRIPS_AT_ONCE = 2 };
+
+// Peels the first `rows` rows of strips that have one more, upward and then downward, and stores
+// them `pitch` words apart without their spoilt bits. A cell that two words share stays as it is,
+// so no word depends on another. Returns how many regions vanished in each lane.
+KR_INLINE kr_u64s kr_peel_strips(const kr_strip *given, size_t count, size_t rows, size_t spoilt,
+                                 size_t pitch, uintptr_t *ahead) {
     const kr_u64s shift = (kr_u64s){0} + spoilt;
-    kr_peeling walk = {strip[rows], strip[rows - 1], (owned & (owned >> 1)) << shift, {0}};
-    kr_u64s peeled[2];
+    kr_strip strips[KR_STRIPS_AT_ONCE]; // which the stores cannot change
+    kr_peeling walks[KR_STRIPS_AT_ONCE];
+    kr_u64s peeled[2], vanished = {0};
+    for (size_t i = 0; i < count; i++) {
+        strips[i] = given[i];
+        walks[i] = (kr_peeling){strips[i].rows[rows], strips[i].rows[rows - 1],
+                                (strips[i].owned & (strips[i].owned >> 1)) << shift};
+    }
     for (size_t row = rows - 1; row >= 2; row -= 2) {
-        kr_prefetch_next(ahead, KR_FETCH_PACE);
-        kr_peel_rows(&walk, strip + row, -1, 2, peeled);
-        strip[row] = peeled[0];
-        strip[row - 1] = peeled[1];
+#pragma GCC unroll 2
+        for (size_t i = 0; i < count; i++) {
+            kr_prefetch_next(ahead, KR_FETCH_PACE);
+            kr_peel_rows(&walks[i], strips[i].rows + row, -1, 2, peeled);
+            strips[i].rows[row] = peeled[0];
+            strips[i].rows[row - 1] = peeled[1];
+        }
     }
 
-    walk.behind = kr_load(to - pitch) << shift;
-    walk.row = strip[0];
-    for (const kr_u64s *end = strip + rows / 2 * 2; strip < end; strip += 2, to += 2 * pitch) {
-        kr_prefetch_next(ahead, KR_FETCH_PACE);
-        kr_peel_rows(&walk, strip, 1, 2, peeled);
-        kr_store(to, peeled[0] >> shift);
-        kr_store(to + pitch, peeled[1] >> shift);
+    for (size_t i = 0; i < count; i++) {
+        walks[i].behind = kr_load(strips[i].to - pitch) << shift;
+        walks[i].row = strips[i].rows[0];
     }
-    if (rows % 2 != 0) {
-        kr_peel_rows(&walk, strip, 1, 1, peeled);
-        kr_store(to, peeled[0] >> shift);
+    for (size_t row = 0; row + 1 < rows; row += 2) {
+#pragma GCC unroll 2
+        for (size_t i = 0; i < count; i++) {
+            kr_prefetch_next(ahead, KR_FETCH_PACE);
+            vanished += kr_peel_rows(&walks[i], strips[i].rows + row, 1, 2, peeled);
+            kr_store(strips[i].to + row * pitch, peeled[0] >> shift);
+            kr_store(strips[i].to + (row + 1) * pitch, peeled[1] >> shift);
+        }
     }
-    return walk.vanished;
+    for (size_t i = 0; i < count && rows % 2 != 0; i++) {
+        vanished += kr_peel_rows(&walks[i], strips[i].rows + rows - 1, 1, 1, peeled);
+        kr_store(strips[i].to + (rows - 1) * pitch, peeled[0] >> shift);
+    }
+    return vanished;
+}
+
+KR_INLINE kr_u64s kr_peel_strip(kr_u64s *strip, size_t rows, size_t spoilt, kr_u64s owned,
+                                uint64_t *to, size_t pitch, uintptr_t *ahead) {
+    return kr_peel_strips(&(kr_strip){owned, strip, to}, 1, rows, spoilt, pitch, ahead);
 }

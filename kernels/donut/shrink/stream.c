@@ -46,8 +46,7 @@ static uint64_t finish_stream(void *state) {
     donut_stream *stream = state;
     kr_sweep *sweep = stream->sweep;
     kr_grid top = {stream->kept, stream->kept_rows, sweep->layout.cols, sweep->layout.cols};
-    kr_sweep_feed_around(sweep, &top, 0, KR_OVERLAP);
-    kr_sweep_finish(sweep);
+    kr_sweep_finish(sweep, &top, 0);
     kr_coast *whole = &sweep->coast;
     return sweep->vanished + kr_coast_regions(&whole, 1);
 }

@@ -37,8 +37,9 @@ static kr_coast *sweep_stripe(const kr_sweep_code *code, const kr_context *conte
     if (sweep == NULL) {
         return NULL;
     }
-    kr_sweep_feed_around(sweep, grid, first, end - first + KR_OVERLAP);
-    kr_sweep_finish(sweep);
+    kr_sweep_feed(sweep, &(kr_grid){grid->cells + first * grid->stride, end - first, grid->cols,
+                                    grid->stride});
+    kr_sweep_finish(sweep, grid, end);
     return &sweep->coast;
 }
 

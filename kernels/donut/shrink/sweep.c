@@ -84,13 +84,64 @@ void kr_sweep_close(const kr_context *context, kr_sweep *sweep) {
     }
 }
 
-static void follow_coast(kr_sweep *sweep, size_t rows) {
+// Returns whether any row differs from the one above.
+static bool follow_coast(kr_sweep *sweep, size_t rows) {
     const size_t words = sweep->layout.words;
     uint64_t *above = sweep->peeled - words;
     // Rows that repeat the one above have no turns, and leave the strands as they were.
-    if (memcmp(above, sweep->peeled, rows * words * sizeof *above) != 0) {
-        sweep->code->trace(&sweep->layout, sweep->peeled, rows, &sweep->coast, &sweep->unfetched);
-        memcpy(above, above + rows * words, words * sizeof *above);
+    if (memcmp(above, sweep->peeled, rows * words * sizeof *above) == 0) {
+        return false;
+    }
+    sweep->code->trace(&sweep->layout, sweep->peeled, rows, &sweep->coast, &sweep->unfetched);
+    memcpy(above, above + rows * words, words * sizeof *above);
+    return true;
+}
+
+// No row comes to peel it against.
+static void follow_held_row(kr_sweep *sweep) {
+    memcpy(sweep->peeled, sweep->held, sweep->layout.words * sizeof *sweep->held);
+    follow_coast(sweep, 1);
+}
+
+// Shrinking and peeling this many words takes about as long as following one turn.
+enum { WORDS_IN_A_TURN = 4 };
+
+// Judges by a sample from the band's top.
+static bool has_few_turns(const kr_sweep *sweep, size_t rows) {
+    const size_t words = sweep->layout.words, all = (rows - 1) * words;
+    const size_t sample = all < KR_TURN_WORDS ? all : KR_TURN_WORDS;
+    return WORDS_IN_A_TURN *
+               sweep->code->count_turns(&sweep->layout, sweep->packed + words, sample) <
+           sample;
+}
+
+// A repeated row does not shrink, so copies of the band's last row push everything else out of the
+// pipelines, and then come out as they went in.
+static void start_skipping(kr_sweep *sweep, size_t rows) {
+    const size_t words = sweep->layout.words;
+    for (size_t row = 0; row < KR_OVERLAP; row++) {
+        memmove(sweep->packed + row * words, sweep->packed + (rows - 1) * words,
+                words * sizeof *sweep->packed);
+    }
+    sweep->vanished += sweep->code->shrink(sweep, KR_OVERLAP);
+    follow_coast(sweep, KR_OVERLAP);
+    follow_held_row(sweep);
+    sweep->skipping = true;
+    sweep->filled = false;
+}
+
+// Where coasts run long and smooth, the steps remove nothing and only cost time. So they are
+// skipped for as long as the rows have few turns.
+static void follow_band(kr_sweep *sweep, size_t rows, bool any_vanished) {
+    const size_t words = sweep->layout.words;
+    const uint64_t before = sweep->coast.turns;
+    const bool changed = follow_coast(sweep, rows);
+    const bool smooth = WORDS_IN_A_TURN * (sweep->coast.turns - before) < rows * words;
+    if (sweep->skipping) {
+        sweep->skipping = smooth;
+    } else if (smooth && changed && !any_vanished && !sweep->ending && words > KR_SMALL_WORDS &&
+               has_few_turns(sweep, rows)) {
+        start_skipping(sweep, rows);
     }
 }
 
@@ -103,9 +154,10 @@ static void flush(kr_sweep *sweep) {
     const size_t rows = sweep->packed_rows;
     const uint64_t vanished = sweep->code->shrink(sweep, rows);
     sweep->packed_rows = 0;
+    sweep->filled = !sweep->skipping;
     if (sweep->started) {
         sweep->vanished += vanished;
-        follow_coast(sweep, rows);
+        follow_band(sweep, rows, vanished != 0);
     } else {
         const kr_layout *layout = &sweep->layout;
         memcpy(sweep->peeled - layout->words, sweep->held, layout->words * sizeof *sweep->held);
@@ -115,19 +167,19 @@ static void flush(kr_sweep *sweep) {
     }
 }
 
-// The row that is held at the end is the top row of the stripe below, and stays unpeeled.
-void kr_sweep_finish(kr_sweep *sweep) {
-    if (sweep->packed_rows > 0) {
-        flush(sweep);
+// Few rows at a time skip the steps, since rough ones would then cost many times as much.
+static size_t rows_to_flush(const kr_sweep *sweep) {
+    enum { SKIPPING_ROWS = 16 };
+    if (!sweep->started) {
+        return KR_OVERLAP;
     }
-    memcpy(sweep->peeled, sweep->held, sweep->layout.words * sizeof *sweep->held);
-    follow_coast(sweep, 1);
+    return sweep->skipping && sweep->band_rows > SKIPPING_ROWS ? SKIPPING_ROWS : sweep->band_rows;
 }
 
 void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band) {
     kr_grid part = *band;
     for (size_t done = 0; done < band->rows; done += part.rows) {
-        size_t full = sweep->started ? sweep->band_rows : KR_OVERLAP;
+        size_t full = rows_to_flush(sweep);
         size_t room = full - sweep->packed_rows;
         part.cells = band->cells + done * band->stride;
         part.rows = band->rows - done < room ? band->rows - done : room;
@@ -141,11 +193,20 @@ void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band) {
     }
 }
 
-void kr_sweep_feed_around(kr_sweep *sweep, const kr_grid *grid, size_t first, size_t count) {
-    for (; count > 0; first = 0) {
+// The last rows go through the steps, so that the row that is held at the end is the top row of the
+// stripe below.
+void kr_sweep_finish(kr_sweep *sweep, const kr_grid *grid, size_t first) {
+    sweep->ending = true;
+    sweep->skipping = false;
+    first = first == grid->rows ? 0 : first;
+    for (size_t count = KR_OVERLAP; count > 0; first = 0) {
         size_t rows = grid->rows - first < count ? grid->rows - first : count;
         kr_sweep_feed(
             sweep, &(kr_grid){grid->cells + first * grid->stride, rows, grid->cols, grid->stride});
         count -= rows;
     }
+    if (sweep->packed_rows > 0) {
+        flush(sweep);
+    }
+    follow_held_row(sweep);
 }

@@ -1,6 +1,6 @@
 // The variant `shrink`: one sweep down the grid, in bands that stay in cache. Each band is packed
 // into bits (pack.h), shrunk (pass.h) and peeled (peel.h), and then what is left has its coasts
-// followed (coast.h).
+// followed (coast.h). Rows whose coasts are smooth already skip the two stages in the middle.
 #pragma once
 
 #include "kernels/donut/shrink/coast.h"
@@ -24,6 +24,7 @@ typedef struct {
     uint64_t (*shrink)(kr_sweep *sweep, size_t rows);
     void (*trace)(const kr_layout *layout, const uint64_t *packed, size_t rows, kr_coast *coast,
                   uintptr_t *unfetched);
+    size_t (*count_turns)(const kr_layout *layout, const uint64_t *packed, size_t words);
     uint64_t (*shrink_small)(const kr_layout *layout, uint64_t *rows, size_t count);
     uint64_t (*peel_small)(const kr_layout *layout, uint64_t *rows, size_t *count, uint64_t *to);
     bool (*peel_in_tiles)(const kr_grid *grid, const kr_layout *layout, uint64_t *rows,
@@ -47,7 +48,10 @@ struct kr_sweep {
     kr_layout layout;
     size_t band_rows, bytes;
     size_t packed_rows;
-    bool started; // the coast has its top row
+    bool started;  // the coast has its top row
+    bool filled;   // the pipelines and `held` have the latest rows
+    bool skipping; // the coast follows the rows as they are
+    bool ending;   // the stripe's own rows have all come
     uintptr_t unfetched;
     uint64_t *packed;
     uint64_t *peeled; // after the last row that the coast has followed
@@ -60,12 +64,11 @@ struct kr_sweep {
 size_t kr_sweep_memory(size_t rows, size_t cols);
 kr_sweep *kr_sweep_open(const kr_sweep_code *code, const kr_context *context, size_t rows,
                         size_t cols);
-// Takes the stripe's rows, and then KR_OVERLAP more.
+// Takes the stripe's next rows.
 void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band);
-// Feeds `count` rows from `first` on, going round to the top as often as need be.
-void kr_sweep_feed_around(kr_sweep *sweep, const kr_grid *grid, size_t first, size_t count);
-// Deals with the last rows, after which `coast` and `vanished` are complete.
-void kr_sweep_finish(kr_sweep *sweep);
+// Takes the KR_OVERLAP rows after the stripe, from row `first` of `grid` on and going round to its
+// top as often as need be. Then `coast` and `vanished` are complete.
+void kr_sweep_finish(kr_sweep *sweep, const kr_grid *grid, size_t first);
 // Takes NULL.
 void kr_sweep_close(const kr_context *context, kr_sweep *sweep);
 

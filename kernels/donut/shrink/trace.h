@@ -80,7 +80,7 @@ KR_INLINE uint64_t kr_without_rounds(uint64_t count, size_t length) {
 // pair is taken from where it was copied from, just before the front of the queue, and a summit
 // leaves its pair there too, for a valley that follows at once.
 KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_masks *masks, const kr_place *places,
-                              size_t count, bool is_short) {
+                              size_t count, bool is_short, uintptr_t *ahead) {
     kr_strand met[2 * KR_TURNS_AT_ONCE];
     size_t valleys = 0;
     kr_coast_prepare(coast, count);
@@ -98,6 +98,7 @@ KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_masks *masks, const
         read =
             kr_tape_advance(&coast->tape, read, length,
                             is_short ? kr_without_rounds(passed - moved, length) : passed - moved);
+        kr_prefetch_next(ahead, 1);
         moved = passed;
         odd_turns += passed & 1;
 
@@ -128,21 +129,35 @@ static inline void kr_trace(const kr_layout *layout, const uint64_t *packed, siz
     uintptr_t ahead = *unfetched;
     _Alignas(64) kr_turn_masks masks;
     kr_place list[64 * KR_TURN_WORDS + KR_USUAL_TURNS];
+    kr_u64s closed = ~(kr_u64s){0};
     const size_t total = rows * layout->words;
     for (size_t first = 0; first < total; first += KR_TURN_WORDS) {
         size_t words = total - first < KR_TURN_WORDS ? total - first : KR_TURN_WORDS;
-        kr_find_turns(*layout, packed + first, first % layout->words, words, &masks, &ahead);
+        kr_find_turns(*layout, packed + first, first % layout->words, words, &masks, &closed,
+                      &ahead);
         size_t turns = (size_t)(kr_list_turns(&masks, words, list) - list);
         for (size_t done = 0; done < turns; done += KR_TURNS_AT_ONCE) {
             const size_t count = turns - done < KR_TURNS_AT_ONCE ? turns - done : KR_TURNS_AT_ONCE;
             // Two copies of the loop, so that a long queue pays nothing for the division.
             if (coast->tape.write - coast->tape.read <= KR_TAPE_COPY) {
-                kr_apply_turns(coast, &masks, list + done, count, true);
+                kr_apply_turns(coast, &masks, list + done, count, true, &ahead);
             } else {
-                kr_apply_turns(coast, &masks, list + done, count, false);
+                kr_apply_turns(coast, &masks, list + done, count, false, &ahead);
             }
         }
         coast->passed += kr_strands_before(&masks, words);
     }
     *unfetched = ahead;
+}
+
+// The turns in at most KR_TURN_WORDS words of packed rows, which come right after the row above.
+static inline size_t kr_count_turns(const kr_layout *layout, const uint64_t *packed, size_t words) {
+    _Alignas(64) kr_turn_masks masks;
+    kr_u64s closed = ~(kr_u64s){0};
+    kr_find_turns(*layout, packed, 0, words, &masks, &closed, &(uintptr_t){(uintptr_t)packed});
+    size_t turns = 0;
+    for (size_t word = 0; word < words; word++) {
+        turns += kr_popcount(masks.turns[word]);
+    }
+    return turns;
 }

@@ -5,16 +5,17 @@
 // merely steps aside. An addition carries the direction of the left end over to the right end,
 // where the turn is noted.
 //
-// A stretch that runs on into the next word goes down as far as this word can tell, and comes from
-// above as far as the next can: at worst a summit and a valley that cancel. One that crosses the
-// seam starts with a summit in bit 0, whose left strand is the last that the row takes from above.
+// A stretch that runs on into the next word comes from above as far as that word can tell. If it
+// came from below, it leaves the first word open, and the next turns its verdict round. Only a
+// stretch that also runs through that word leaves a summit and a valley that cancel. One that
+// crosses the seam starts with a summit in bit 0, whose left strand is the last that the row takes
+// from above.
 #pragma once
 
+#include "kernels/donut/shrink/coast.h"
 #include "kernels/donut/shrink/layout.h"
 #include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
-
-enum { KR_TURN_WORDS = 256 };
 
 typedef struct {
     // A bit for each border.
@@ -43,7 +44,10 @@ typedef struct {
 // A stretch is a roof if it has land below it, and a floor if above. Land that touches only at a
 // corner stays apart, so a roof's end goes up, and a floor's down, just where both rows have land
 // beyond it. A roof and a floor may touch, so each kind has its own addition.
-KR_INLINE kr_borders kr_find_borders(kr_u64s above, kr_u64s below, kr_u64s owned, kr_u64s seam) {
+//
+// `closed` has all ones for each word that is not left open, and goes from one call to the next.
+KR_INLINE kr_borders kr_find_borders(kr_u64s above, kr_u64s below, kr_u64s owned, kr_u64s seam,
+                                     kr_u64s *closed) {
     const kr_u64s above_left = above + above;
     const kr_u64s both = above & below;
     const kr_u64s level = (above ^ below) & (owned | 1);
@@ -55,14 +59,21 @@ KR_INLINE kr_borders kr_find_borders(kr_u64s above, kr_u64s below, kr_u64s owned
     kr_u64s started_up = roof_sums ^ floor_sums ^ level ^ above_left;
     kr_u64s ends_up = ((both ^ above_left) & owned) | crosses_seam;
     kr_u64s ends = (level + level) & ~(level & ~coast_above);
+    kr_u64s turns = ends & ~(started_up ^ ends_up);
+
+    const kr_u64s at_edge = kr_only_first(turns, owned, seam);
+    const kr_u64s before = *closed;
+    *closed = (kr_u64s)(at_edge == 0);
+    // The lowest of `ends` if the word before is open, and otherwise none.
+    turns ^= at_edge ^ (ends & (kr_lanes_before(*closed, before) - ends));
     return (kr_borders){.strands = (coast_above & owned) | crosses_seam,
-                        .turns = (ends & ~(started_up ^ ends_up)) | (level & seam),
+                        .turns = turns | (level & seam),
                         .valleys = ends_up};
 }
 
 // Looks at `count` words, at most KR_TURN_WORDS, of which the first is word `phase` of its row.
 KR_INLINE void kr_find_turns(kr_layout layout, const uint64_t *below, size_t phase, size_t count,
-                             kr_turn_masks *masks, uintptr_t *ahead) {
+                             kr_turn_masks *masks, kr_u64s *closed, uintptr_t *ahead) {
     const uint64_t *above = below - layout.words;
     const size_t advance = layout.words > KR_LANES ? KR_LANES : KR_LANES % layout.words;
     kr_u64s totals = {0};
@@ -72,9 +83,9 @@ KR_INLINE void kr_find_turns(kr_layout layout, const uint64_t *below, size_t pha
         uint64_t turning = 0;
         for (size_t at = first; at < end; at += KR_LANES) {
             kr_prefetch_next(ahead, KR_FETCH_PACE);
-            kr_borders borders =
-                kr_find_borders(kr_load(above + at), kr_load(below + at),
-                                kr_load(layout.owned + phase), kr_load(layout.seam + phase));
+            kr_borders borders = kr_find_borders(kr_load(above + at), kr_load(below + at),
+                                                 kr_load(layout.owned + phase),
+                                                 kr_load(layout.seam + phase), closed);
             totals += kr_popcounts(borders.strands);
             kr_store(masks->strands + at, borders.strands);
             kr_store(masks->turns + at, borders.turns);
