@@ -11,29 +11,32 @@
 #include "kernels/prefetch.h"
 #include "kernels/vector/vector.h"
 
-// `above` is peeled already. Only the `inner` cells may change. A region's last cell goes only if
-// there is a `vanished` to note it in.
-KR_INLINE kr_u64s kr_peeled(kr_u64s above, kr_u64s row, kr_u64s below, kr_u64s inner,
-                            kr_u64s *vanished) {
-    const kr_u64s left = row + row;
-    const kr_u64s right = row >> 1;
-    const kr_u64s below_right = below >> 1;
-
+// The land that goes from `row`. `above` is peeled already. Only the `inner` cells may change. A
+// region's last cell goes only if there is a `vanished` to note it in.
+KR_INLINE kr_u64s kr_land_that_goes(kr_u64s above, kr_u64s row, kr_u64s below, kr_u64s inner,
+                                    kr_u64s *vanished) {
     // Land stays if nothing else joins the land on its right to the land below.
-    kr_u64s bridges = right & below & ~below_right;
+    const kr_u64s right = row >> 1;
+    kr_u64s bridges = right & below & ~(below >> 1);
     kr_u64s land = vanished != NULL ? row & inner : row & inner & (right | below);
     kr_u64s may_go = kr_only_first(land, bridges, above);
-    kr_u64s gone = may_go & (left - may_go);
+    kr_u64s gone = may_go & (row + row - may_go);
     if (vanished != NULL) {
         *vanished |= kr_only_first(gone, right, below);
     }
+    return gone;
+}
 
+// `row` without that land, and with the forest that fills.
+KR_INLINE kr_u64s kr_peeled(kr_u64s above, kr_u64s row, kr_u64s below, kr_u64s inner,
+                            kr_u64s *vanished) {
+    const kr_u64s gone = kr_land_that_goes(above, row, below, inner, vanished);
     // Forest stays if the land below it is joined to the land above by neither side.
-    kr_u64s gaps = kr_only_first(below, below + below, right & below_right);
+    kr_u64s gaps = kr_only_first(below, below + below, (row >> 1) & (below >> 1));
     // The next row waits for this one, so the terms are grouped for the shortest way from `above`.
     kr_u64s may_fill =
         kr_all_three(kr_only_first(inner, row, gaps) & above, above + above, above >> 1);
-    return (row ^ gone) | (may_fill & ~(may_fill + left));
+    return (row ^ gone) | (may_fill & ~(may_fill + (row + row)));
 }
 
 // Where a walk up or down a strip has got to.

@@ -79,22 +79,28 @@ KR_INLINE void kr_borrow_row(uint64_t *to, const uint64_t *from, size_t pitch, p
     }
 }
 
-// Peels one or two rows of all tiles. With `sparse` it pays to look for rows without land. Returns
-// how many regions vanished in each lane.
+// What a round may leave out.
+typedef struct {
+    bool fills;  // filling forest takes half the time, and does little where land is scattered
+    bool sparse; // so many rows have no land that a branch round them is seldom missed
+} kr_round;
+
+// Peels one or two rows of all tiles. Returns how many regions vanished in each lane.
 KR_INLINE kr_u64s kr_peel_across(kr_tiles tiles, uint64_t *row, ptrdiff_t step, ptrdiff_t rows,
-                                 bool sparse, uintptr_t *ahead) {
+                                 kr_round round, uintptr_t *ahead) {
     const kr_u64s inner = (kr_u64s){0} + ((UINT64_C(1) << (tiles.span - 1)) - 2);
     kr_u64s count = {0};
     for (uint64_t *at = row; at < row + tiles.pitch; at += KR_LANES) {
         kr_prefetch_next(ahead, KR_FETCH_PACE);
-        if (sparse && kr_nonzero_lanes(kr_load(at) | kr_load(at + (rows - 1) * step)) == 0) {
+        if (round.sparse && kr_nonzero_lanes(kr_load(at) | kr_load(at + (rows - 1) * step)) == 0) {
             continue;
         }
         kr_u64s behind = kr_load(at - step), cells = kr_load(at), vanished = {0};
 #pragma GCC unroll 2
         for (ptrdiff_t i = 0; i < rows; i++) {
             const kr_u64s next = kr_load(at + (i + 1) * step);
-            behind = kr_peeled(behind, cells, next, inner, &vanished);
+            behind = round.fills ? kr_peeled(behind, cells, next, inner, &vanished)
+                                 : cells ^ kr_land_that_goes(behind, cells, next, inner, &vanished);
             kr_store(at + i * step, behind);
             cells = next;
         }
@@ -104,18 +110,18 @@ KR_INLINE kr_u64s kr_peel_across(kr_tiles tiles, uint64_t *row, ptrdiff_t step, 
 }
 
 // Walks down, or with -1 up. A part's last row sees the next part's first as that has been peeled.
-KR_INLINE kr_u64s kr_peel_tiles(kr_tiles tiles, ptrdiff_t way, bool sparse, uintptr_t *ahead) {
+KR_INLINE kr_u64s kr_peel_tiles(kr_tiles tiles, ptrdiff_t way, kr_round round, uintptr_t *ahead) {
     const ptrdiff_t step = way * (ptrdiff_t)tiles.pitch;
     uint64_t *first = tiles.cells + (way > 0 ? 0 : (tiles.height - 1) * tiles.pitch);
     uint64_t *end = first + (ptrdiff_t)tiles.height * step;
     kr_borrow_row(first - step, end - step, tiles.pitch, -way);
     const bool odd = tiles.height % 2 != 0;
-    kr_u64s vanished = odd ? kr_peel_across(tiles, first, step, 1, sparse, ahead) : (kr_u64s){0};
+    kr_u64s vanished = odd ? kr_peel_across(tiles, first, step, 1, round, ahead) : (kr_u64s){0};
     for (uint64_t *row = odd ? first + step : first; row != end; row += 2 * step) {
         if (row + 2 * step == end) {
             kr_borrow_row(end, first, tiles.pitch, way);
         }
-        vanished += kr_peel_across(tiles, row, step, 2, sparse, ahead);
+        vanished += kr_peel_across(tiles, row, step, 2, round, ahead);
     }
     return vanished;
 }
@@ -160,6 +166,12 @@ KR_INLINE size_t kr_estimate_summits(kr_tiles tiles) {
         }
     }
     return apart * kr_sum_lanes(summits);
+}
+
+// Whether under a fifth of the cells are land, going by the first vector.
+KR_INLINE bool kr_has_little_land(kr_tiles tiles) {
+    return 5 * kr_sum_lanes(kr_popcounts(kr_load(tiles.cells) << (64 - tiles.span))) <
+           KR_LANES * tiles.span;
 }
 
 KR_INLINE bool kr_tiles_repeat_a_row(kr_tiles tiles) {
@@ -244,16 +256,17 @@ static inline bool kr_peel_in_tiles(const kr_grid *grid, const kr_layout *layout
             return false;
         }
         before = summits;
-        const bool sparse = round > 0 && 16 * summits < vectors; // or the branch would often miss
-        vanished += kr_peel_tiles(tiles, 1, sparse, &ahead);
+        const kr_round plan = {.fills = round > 0 || !kr_has_little_land(tiles),
+                               .sparse = round > 0 && 16 * summits < vectors};
+        vanished += kr_peel_tiles(tiles, 1, plan, &ahead);
         if (kr_tiles_repeat_a_row(tiles)) {
             break;
         }
         // In a mirror, the same offset would undo the last.
         uint64_t *other = buffers[1 - round % 2] + pitch;
-        kr_mirror_tiles(tiles, round % 2 == 0 ? offset : tiles.span - offset, sparse, other);
+        kr_mirror_tiles(tiles, round % 2 == 0 ? offset : tiles.span - offset, plan.sparse, other);
         tiles.cells = other;
-        vanished += kr_peel_tiles(tiles, -1, sparse, &ahead);
+        vanished += kr_peel_tiles(tiles, -1, plan, &ahead);
     }
     *regions = kr_sum_lanes(vanished) + kr_regions_of_first_row(tiles);
     return true;
