@@ -47,11 +47,12 @@ void examiner_free(struct examiner *examiner) {
 struct verifier examiner_verifier(const struct examiner *examiner, const struct batch *batch) {
     static const struct workload any = {0};
     double seconds = fmax(REFERENCE_SECONDS, examiner->target->rows.items[0].limits.seconds);
-    return (struct verifier){.workload = &any,
-                             .batch = batch,
-                             .build = examiner->build,
-                             .limits = {seconds, machine_memory_bytes() / 2},
-                             .hunts = true};
+    return (struct verifier){
+        .workload = &any,
+        .batch = batch,
+        .build = examiner->build,
+        .limits = {.seconds = seconds, .memory_bytes = machine_memory_bytes() / 2},
+        .hunts = true};
 }
 
 // One row on one batch.
