@@ -27,7 +27,7 @@ static void no_variant_vouches_for_itself_and_no_search_meets_huge_piles(void **
         struct verifier verifier = {.workload = &(struct workload){0},
                                     .batch = &batch,
                                     .build = set.items[0],
-                                    .limits = {600, 1 << 30},
+                                    .limits = {.seconds = 600, .memory_bytes = 1 << 30},
                                     .hunts = true};
         struct catalog_item variant =
             *catalog_find(set.items[0]->catalog, "stones", questions[i].variant);

@@ -116,8 +116,9 @@ static void keep_note(void *state, const char *message) {
 static int set_up(void **state) {
     (void)state;
     memset(&the, 0, sizeof the);
-    the.selection = (struct selection){
-        .min_time_seconds = NAN, .precision_percent = NAN, .limits = {10, 1 << 30}};
+    the.selection = (struct selection){.min_time_seconds = NAN,
+                                       .precision_percent = NAN,
+                                       .limits = {.seconds = 10, .memory_bytes = 1 << 30}};
     for (size_t i = 0; i < PARTS; i++) {
         the.parts[i].cell_ns = 32.0 / (double)(1 << i);
     }
