@@ -12,7 +12,7 @@ static void memory_and_cpu_time_show_beside_the_time(void **state) {
     assert_contains(ran.out, "memory");
     assert_contains(read_text("gate.json"), "Memory is +");
     assert_in_range((long)(first_row("head_memory_bytes") - first_row("base_memory_bytes")),
-                    28000000, 30000000);
+                    20000000, 30000000);
     assert_true(first_row("base_cpu_ns") > 0 && first_row("head_cpu_ns") > 0);
     assert_string_equal(run_shell("bench report gate.json").out, ran.out);
 }

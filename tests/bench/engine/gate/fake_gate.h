@@ -195,8 +195,7 @@ static enum outcome fake_play(double budget_seconds) {
     struct comparison comparison = {.threshold_percent = world.request.threshold_percent};
     for (size_t row = 0; row < world.count; row++) {
         comparison_add(&comparison, &world.rows[row].change);
-        samples_free(&world.rows[row].sides[SIDE_BASE].samples);
-        samples_free(&world.rows[row].sides[SIDE_HEAD].samples);
+        costs_free(&world.rows[row]);
     }
     enum outcome outcome = comparison_outcome(&comparison, NULL, 0);
     comparison_free(&comparison);
