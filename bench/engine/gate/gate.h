@@ -48,6 +48,7 @@ struct gate_request {
     // this to either side. With `needs_no_verdict`, such an interval also ends an undecided row.
     double precision_percent;
     bool needs_no_verdict;
+    bool is_steady; // a command is known to be slower in every run, so no rare one is waited for
     bool timeout_is_slow; // a head that passes the time limit is slower, and has not failed
     struct build *builds; // one for each side, which the caller keeps and closes; or NULL
 };

@@ -84,7 +84,9 @@ static bool run_first(const struct schedule *schedule, const struct measurement 
     }
     for (struct row_state *side = row->sides; side < row->sides + SIDE_COUNT; side++) {
         side->deadline = budget->is_hard ? clock_seconds() + left : 0;
-        side->may_vary = true; // who knows what the change has brought
+        // Who knows what the change has brought.
+        side->may_vary = !(schedule->request->is_steady && side->contestant != NULL &&
+                           side->contestant->type->starts_each_pass);
     }
     if ((budget->is_hard && left <= 0) || (row->workload != NULL && row->batch == NULL)) {
         row_cut_off(&row->sides[SIDE_HEAD]);

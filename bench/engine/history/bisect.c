@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static const double DEFAULT_PRECISION_PERCENT = 2;
+// A commit on the way need only be placed within this share of the whole slowdown.
+static const double PLACED_SHARE = 1.0 / 8, FINEST_PERCENT = 2;
 // A segment's growth is only an estimate, so one that is this share of the threshold is searched
 // too.
 static const double SEARCHED_SHARE = 2.0 / 3;
@@ -186,6 +187,12 @@ static bool follow(struct timeline *timeline, const struct change *worst,
         change_threshold(&timeline->points[timeline->newest].found, worst),
         .is_cleared = xcalloc(timeline->newest + 1, sizeof(bool))};
     bisection.explaining.common.selection = timeline->request->gate.common.selection;
+    double reach = pow(worst->ratio, PLACED_SHARE);
+    if (timeline->gate.precision_percent == 0) {
+        timeline->gate.precision_percent = fmax(FINEST_PERCENT, percent_of(reach));
+    }
+    // A slowdown that comes only now and then would have left a wide interval.
+    timeline->gate.is_steady = worst->low * reach > worst->ratio;
     bool ok = find_step(&bisection, failure);
     if (ok && bisection.verdict.count > 0) {
         note_step(&bisection, comparison);
@@ -211,7 +218,7 @@ static bool bisect(struct timeline *timeline, struct comparison *comparison,
 bool bisect_run(const struct history_request *request, struct comparison *comparison,
                 struct failure *failure) {
     struct timeline timeline;
-    timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline);
+    timeline_open(request, 0, &timeline);
     timeline.gate.timeout_is_slow = true;
     bool ok = bisect(&timeline, comparison, failure);
     timeline_close(&timeline, comparison);

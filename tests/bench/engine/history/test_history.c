@@ -47,7 +47,7 @@ static void add_row(const char *name, double ratio, struct comparison *found) {
 static bool fake_gate(const struct gate_request *request, struct comparison *found,
                       struct failure *failure) {
     size_t base = strtoul(request->base, NULL, 10), head = strtoul(request->head, NULL, 10);
-    assert_true(request->precision_percent > 0);
+    assert_true(request->precision_percent > 0 || !request->needs_no_verdict);
     world.base = base;
     if (++world.runs == world.stops_at_run) {
         add_row("work", 9, found);
