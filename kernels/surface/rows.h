@@ -68,10 +68,15 @@ KR_INLINE uint64_t kr_surface_narrow_band(kr_grid band, const uint8_t *row_above
 enum { KR_ROWS_AT_ONCE = 7 };
 
 // How far ahead of a column to prefetch: further along its row, or else in the rows that come next.
+// Some CPUs bring such lines to the first-level cache too. At a stride of whole pages they would
+// fall into the set that the rows being read have filled, so they are moved half a page on.
 KR_INLINE size_t kr_distance_ahead(kr_grid rows, size_t col) {
+    enum { PAGE = 4096 };
     enum { MOST_BYTES = 16384 }; // times KR_ROWS_AT_ONCE, it fits any second-level cache
     const size_t along = rows.cols < MOST_BYTES ? rows.cols : MOST_BYTES;
-    return col + along < rows.cols ? along : rows.rows * rows.stride + along - rows.cols;
+    const size_t ahead =
+        col + along < rows.cols ? along : rows.rows * rows.stride + along - rows.cols;
+    return ahead + (rows.stride % PAGE == 0 && ahead % PAGE == 0 ? PAGE / 2 : 0);
 }
 
 // The first `end` columns of some rows, in whole vectors. Each stack is compared with the one to
