@@ -188,7 +188,8 @@ def publish_readme() -> None:
     if chart is None:
         sys.exit("the page has no chart")
     (ROOT / "results/donut.svg").write_text(chart[0], "utf-8")
-    fill_in(ROOT / "README.md", {"table": f"```text\n{done.stderr}```"})
+    shown = re.sub(r"^bench: note: .*\n", "", done.stderr, flags=re.MULTILINE)
+    fill_in(ROOT / "README.md", {"table": f"```text\n{shown}```"})
 
 
 def main() -> None:
