@@ -13,6 +13,8 @@ enum {
 // A gate's row that has had this much, and is no suspect, is too noisy or too near its threshold to
 // be worth the wait.
 static const double AMPLE_PASSES = 300, AMPLE_SECONDS = 5;
+// A gate that decides no row fails, so a few undecided rows share this longer time.
+static const double FEW_ROWS_SECONDS = 40;
 
 static bool has_threshold(const struct group *group) {
     return !isnan(group->goal.threshold_percent);
@@ -203,7 +205,10 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
     // Whoever sets a hard budget is willing to spend it on a verdict.
     bool may_give_up =
         has_threshold(group) && (!budget->is_hard || !any_judgement(group, is_undecided));
+    bool is_open = group->goal.needs_verdict && any_judgement(group, is_undecided);
+    double ample_seconds =
+        fmax(AMPLE_SECONDS, is_open ? FEW_ROWS_SECONDS / (double)group->goal.rivals : 0);
     bool has_had_ample =
-        group->seconds >= AMPLE_SECONDS && group->rows[0]->samples.passes >= AMPLE_PASSES;
+        group->seconds >= ample_seconds && group->rows[0]->samples.passes >= AMPLE_PASSES;
     return now < budget->ends && !(may_give_up && has_had_ample);
 }

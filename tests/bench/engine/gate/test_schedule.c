@@ -164,6 +164,15 @@ static void a_command_is_the_same_only_after_sixty_runs(void **state) {
     assert_int_equal(second->verdict, VERDICT_SAME);
 }
 
+static void a_lone_noisy_row_is_not_given_up_early(void **state) {
+    (void)state;
+    fake_begin(1, (struct noise){.process = 0.1}, 5, 1);
+    fake_commands(10e6);
+    head->pass_ns[0] *= 1.035;
+    fake_play(BY_DEFAULT);
+    assert_true(first->pairs > 300);
+}
+
 static void a_row_that_the_base_ran_is_never_lost_in_silence(void **state) {
     for (int how = 0; how < 8; how++) {
         begin_without_noise(state);
@@ -307,6 +316,7 @@ int main(void) {
         quiet_test(a_huge_speed_up_needs_few_runs),
         quiet_test(a_slow_path_that_both_sides_have_is_in_their_times),
         quiet_test(a_command_is_the_same_only_after_sixty_runs),
+        cmocka_unit_test(a_lone_noisy_row_is_not_given_up_early),
         quiet_test(a_row_that_the_base_ran_is_never_lost_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
