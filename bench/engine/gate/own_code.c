@@ -207,6 +207,28 @@ static char *stem_of(const char *path) {
                      name);
 }
 
+// Whether most of a file's text is in lines that the original has too, as git tells a renamed file.
+static bool is_edit_of(const char *path, const char *original) {
+    enum { LARGEST_SOURCE = 1 << 24 };
+    struct buffer old = {0}, new = {0};
+    json_t *known = json_object();
+    size_t shared = 0;
+    if (file_read(original, LARGEST_SOURCE, &old, &(struct failure){0}) &&
+        file_read(path, LARGEST_SOURCE, &new, &(struct failure){0})) {
+        for (char *rest = old.data; rest != NULL;) {
+            json_object_set_new_nocheck(known, strsep(&rest, "\n"), json_true());
+        }
+        for (char *rest = new.data, *line; (line = strsep(&rest, "\n")) != NULL;) {
+            shared += json_object_get(known, line) != NULL ? strlen(line) : 0;
+        }
+    }
+    bool is_edit = shared > new.length / 2;
+    json_decref(known);
+    buffer_free(&old);
+    buffer_free(&new);
+    return is_edit;
+}
+
 // `path` lies outside the copies, and has the name of a file in them that the sides do not use.
 static bool check_namesake(const struct sides *sides, const char *path, const char *name,
                            bool are_same, struct failure *failure) {
@@ -215,14 +237,19 @@ static bool check_namesake(const struct sides *sides, const char *path, const ch
     if (base == 0 || base == head || stat(path, &facts) != 0) {
         return true;
     }
-    // Where nothing else differs, a program's name is evidence enough, as is a module's with that
-    // of its package.
-    const char *package = memrchr(name, '/', (size_t)(strrchr(name, '/') - name));
-    bool is_like = file_is_machine_code(path) || (package != NULL && strstr(path, package) != NULL);
     uint64_t own = file_digest(path, NULL);
-    return !(was_written_by_build(sides, &facts) || own == base || own == head ||
-             (are_same && is_like)) ||
-           refuse_shared(path, "in place of their own .", name, failure);
+    bool is_version = was_written_by_build(sides, &facts) || own == base || own == head;
+    // Where nothing else differs, less evidence will do: it is a program, lies in a package of the
+    // same name, or has much the same text.
+    if (are_same && !is_version) {
+        const char *package = memrchr(name, '/', (size_t)(strrchr(name, '/') - name));
+        char *original = xasprintf("%s%s", sides->builds[SIDE_BASE].root, name);
+        is_version = file_is_machine_code(path) ||
+                     (package != NULL && strstr(path, package) != NULL) ||
+                     is_edit_of(path, original);
+        free(original);
+    }
+    return !is_version || refuse_shared(path, "in place of their own .", name, failure);
 }
 
 // `shared` has, for each stem, the paths outside the copies that both sides use.

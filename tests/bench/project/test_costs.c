@@ -19,9 +19,8 @@ static void memory_and_cpu_time_show_beside_the_time(void **state) {
 
 static void each_metric_has_a_row_from_the_same_runs(void **state) {
     (void)state;
-    struct ran ran =
-        run_shell("bench gate --commands '" WORK " 0 1' 'echo >>runs; exec " WORK " 0 30' "
-                  "--metric time,cpu,memory --json gate.json --junit gate.xml");
+    struct ran ran = run_shell("bench gate --commands '" WORK " 0 1' '" WORK " 0 30' "
+                               "--metric time,cpu,memory --json gate.json --junit gate.xml");
     assert_exit(ran, 1);
     assert_contains(ran.out, "larger");
     const char *metrics[] = {"time_ns", "cpu_ns", "memory_bytes"};
@@ -30,7 +29,11 @@ static void each_metric_has_a_row_from_the_same_runs(void **state) {
                                            format_text("\"metric\": \"%s\"", metrics[i])),
                          1);
     }
-    assert_in_range(count_occurrences(read_text("runs"), "\n"), 1, (size_t)first_row("pairs") + 2);
+    // Separate runs would never agree on the mean CPU time.
+    assert_string_equal(run_shell("grep -o '\"head_cpu_ns\": *[0-9][0-9.]*' gate.json | uniq -c | "
+                                  "awk '{print $1}'")
+                            .out,
+                        "3\n");
     assert_contains(read_text("gate.xml"), "/memory\"");
     assert_string_equal(run_shell("bench report gate.json").out, ran.out);
 }

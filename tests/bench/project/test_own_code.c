@@ -73,6 +73,19 @@ static void code_that_is_reached_indirectly_is_refused(void **state) {
     assert_refusals(cases, sizeof cases / sizeof *cases);
 }
 
+static void an_older_module_is_told_from_a_stranger_of_its_name(void **state) {
+    (void)state;
+    write_text("repo/lib.sh", "work() { echo working; }\nversion=2\n");
+    write_text("repo/run.sh", ". \"$TOP/lib.sh\"\n");
+    assert_exit(run_in_repository(COMMIT_ALL "echo 'work; work' >>lib.sh"), 0);
+    write_text("lib.sh", "work() { echo working; }\nversion=1\n");
+    struct ran ran = run_in_repository(GATE "--build true --cmd 'sh run.sh'");
+    assert_exit(ran, 2);
+    assert_contains(ran.err, "in place of their own ./lib.sh");
+    write_text("lib.sh", "rest() { echo resting; }\nversion=2\n");
+    assert_exit(run_in_repository(GATE "--build true --cmd 'sh run.sh'"), 0);
+}
+
 static void a_touched_file_is_still_an_input(void **state) {
     (void)state;
     make_project();
@@ -216,6 +229,7 @@ int main(void) {
         scratch_test(the_users_own_version_is_refused),
         scratch_test(an_installed_version_is_refused),
         scratch_test(code_that_is_reached_indirectly_is_refused),
+        scratch_test(an_older_module_is_told_from_a_stranger_of_its_name),
         scratch_test(a_touched_file_is_still_an_input),
         scratch_test(ignored_data_that_is_missed_is_named),
         scratch_test(a_problem_does_not_link_the_users_library_twice),
