@@ -29,37 +29,40 @@ const char *number_read_count(char *text, int64_t *value);
 // Refuses what cannot be a measurement, so that no ratio of two of them overflows.
 const char *number_check_range(double *value);
 
-// One line of a stored file. A report's is just the row, which comes first so that a column's
-// offset serves for both kinds of file.
+// One line of a stored file. A report's is just the change's row, which comes first, so that a
+// column's offset serves for both kinds of file.
 struct stored_row {
-    struct row row;
-    const char *verdict, *allowed, *metric, *base_name, *head_name;
-    double base, head, change_percent, ci_low_percent, ci_high_percent, threshold_percent;
-    double base_cpu_ns, head_cpu_ns, base_memory_bytes, head_memory_bytes;
-    int64_t pairs, commit_number;
-    const char *base_commit, *head_commit, *subject;
-    double comparison_threshold_percent, step_percent;
-    const char *comparison_strict, *comparison_notes;
+    struct change change;
+    // What a change holds in another form.
+    double change_percent, ci_low_percent, ci_high_percent, step_percent;
+    int64_t commit_number;
+    unsigned allowed;
+    // What every line repeats of the comparison.
+    const char *base_name, *head_name, *comparison_notes;
+    double comparison_threshold_percent;
+    unsigned comparison_strict;
+};
+
+// One place in a file's header: a known column, an extra one, or both; see COLUMN_ADDED.
+struct field {
+    const char *name;
+    const struct column *column; // NULL unless it is known
+    size_t extra;                // its index among a row's extras, or SIZE_MAX
 };
 
 enum { MAX_KNOWN_COLUMNS = 64 };
 
-// A file's columns, in the order in which they are written.
+// A file's fields, in the order in which they are written.
 struct schema {
     bool is_comparison;
     const char *format_name; // of the column that holds the format's number
-    const struct column *columns[MAX_KNOWN_COLUMNS];
+    struct field fields[MAX_KNOWN_COLUMNS + MAX_EXTRA_COLUMNS];
     size_t count;
-    const char *const *extra_names;
-    size_t extra_count;
 };
 
 struct schema schema_make(bool is_comparison, const char *const *extra_names, size_t extra_count);
-// NULL if it has no column of that name, in any case.
-const struct column *schema_find(const struct schema *schema, const char *name);
-// What a user's own column of the same name held in this row, or NULL; see COLUMN_ADDED.
-const char *schema_kept_text(const struct schema *schema, const struct column *column,
-                             const struct row *row);
+// The field of that name, in any case. If the schema has none, it is one without a column.
+struct field schema_find(const struct schema *schema, const char *name);
 
 // Nothing in it is known.
 struct stored_row stored_row_blank(void);
@@ -67,13 +70,15 @@ struct stored_row stored_row_blank(void);
 struct stored_row stored_row_of_change(const struct comparison *comparison, size_t index,
                                        struct buffer *notes);
 
-// Nothing for a value that is not known. Texts are neither quoted nor escaped.
-void cell_write(const struct column *column, const struct row *row, struct buffer *out);
+// Replaces the text in `cell`, and returns its type. It is empty for a value that is not known, and
+// neither quoted nor escaped.
+enum column_type cell_write(struct field field, const struct row *row, struct buffer *cell);
 // Fills an empty buffer with a name such as donut/shrink/avx2/random/n:1000/.../threads:1. It holds
 // the whole key, so that tools which match by name never compare different inputs.
 void row_write_key(const struct row *row, struct buffer *name);
-// Whether a spreadsheet would run the text. In a CSV, such a cell has an apostrophe in front.
-bool starts_like_formula(const char *text);
+// Whether a CSV has an apostrophe before the character `at` of a cell's text, so that neither a
+// spreadsheet nor GitHub Actions runs the text. Apostrophes that are there already change nothing.
+bool csv_guards(const char *text, const char *at);
 
 // Builds a report or a comparison from cells. Set the first four members; the rest start as 0.
 struct row_reader {
@@ -98,11 +103,10 @@ bool reader_refuse(const struct row_reader *reader, const char *format, ...)
 bool reader_expect(struct row_reader *reader, bool is_comparison);
 // Fails unless this build reads that format.
 bool reader_check_format(const struct row_reader *reader, double format);
-// The index of the report's extra column of that name, which is added if it is new.
-bool reader_find_extra(struct row_reader *reader, const char *name, size_t *index);
+// Sets the field's index among the report's extra columns, to which it is added if it is new.
+bool reader_find_extra(struct row_reader *reader, struct field *field);
 void reader_begin_row(struct row_reader *reader);
-bool reader_set_cell(struct row_reader *reader, const struct column *column, const char *text);
-bool reader_set_extra(struct row_reader *reader, const char *name, const char *text);
+bool reader_set_cell(struct row_reader *reader, struct field field, const char *text);
 // Adds the row to the report, or its change to the comparison.
 bool reader_end_row(struct row_reader *reader);
 // The first change also sets the comparison's names, metric and threshold.

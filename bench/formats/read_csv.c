@@ -4,17 +4,13 @@
 #include <csv.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 enum { MAX_TITLE_LINES = 20, MAX_CELLS = 1024, PARSER_BLOCK_BYTES = 1 << 16 };
 static const size_t NOWHERE = SIZE_MAX;
-
-// What one place of the header stands for: a known column, an extra one, or so far nothing.
-struct field {
-    const struct column *column;
-    const char *extra_name;
-};
 
 struct csv_reader {
     struct row_reader *rows;
@@ -49,13 +45,6 @@ static bool check_row_count(const struct csv_reader *reader) {
                          reader->rows_read, reader->rows_promised);
 }
 
-static bool name_extra_field(struct csv_reader *reader, size_t at, const char *name) {
-    size_t index = 0;
-    bool found = reader_find_extra(reader->rows, name, &index);
-    reader->fields[at].extra_name = found ? reader->rows->report->extra_names[index] : NULL;
-    return found;
-}
-
 static bool read_field(struct csv_reader *reader, size_t at) {
     const char *name = reader->cells[at];
     for (size_t i = 0; i < at && name[0] != '\0'; i++) {
@@ -64,8 +53,8 @@ static bool read_field(struct csv_reader *reader, size_t at) {
         }
     }
     const struct schema *schema = &reader->rows->schema;
-    const struct column *column = schema_find(schema, name);
-    reader->fields[at] = (struct field){column, NULL};
+    reader->fields[at] = schema_find(schema, arena_text(&reader->rows->report->arena, name));
+    const struct column *column = reader->fields[at].column;
     reader->format_at = strcasecmp(name, schema->format_name) == 0 ? at : reader->format_at;
     reader->rows_at = strcasecmp(name, ROWS_COLUMN) == 0 ? at : reader->rows_at;
     if (column != NULL || at == reader->format_at || at == reader->rows_at) {
@@ -73,7 +62,7 @@ static bool read_field(struct csv_reader *reader, size_t at) {
         reader->needed_cells = may_be_dropped ? reader->needed_cells : at + 1;
         return true;
     }
-    return name[0] == '\0' || name_extra_field(reader, at, name);
+    return name[0] == '\0' || reader_find_extra(reader->rows, &reader->fields[at]);
 }
 
 // A second header starts another report, as after `cat a.csv b.csv`.
@@ -99,7 +88,7 @@ static bool read_header(struct csv_reader *reader) {
 
 static bool check_columns(const struct csv_reader *reader) {
     for (size_t i = 0; i < reader->rows->schema.count; i++) {
-        const struct column *column = reader->rows->schema.columns[i];
+        const struct column *column = reader->rows->schema.fields[i].column;
         bool found = !(column->flags & COLUMN_REQUIRED);
         for (size_t at = 0; !found && at < reader->field_count; at++) {
             found = reader->fields[at].column == column;
@@ -141,31 +130,29 @@ static bool read_count(const struct csv_reader *reader, const char *name, size_t
 }
 
 // A column without a name, such as a data frame's index, is kept once it holds something.
-static bool invent_name(struct csv_reader *reader, size_t at) {
+static void invent_name(struct csv_reader *reader, size_t at) {
     char name[32];
     bool taken = true;
     for (size_t number = at + 1; taken; number++) {
         snprintf(name, sizeof name, "unnamed_%zu", number);
         taken = false;
         for (size_t i = 0; i < reader->field_count; i++) {
-            const char *other = reader->fields[i].extra_name;
-            taken |= other != NULL && strcasecmp(other, name) == 0;
+            taken |= strcasecmp(reader->fields[i].name, name) == 0;
         }
     }
-    return name_extra_field(reader, at, name);
+    reader->fields[at].name = arena_text(&reader->rows->report->arena, name);
 }
 
 static bool read_cell(struct csv_reader *reader, size_t at) {
-    const struct field *field = &reader->fields[at];
     const char *text = reader->cells[at];
-    if (field->column != NULL) {
-        return reader_set_cell(reader->rows, field->column, text);
-    }
-    if (text[0] == '\0' || at == reader->format_at || at == reader->rows_at) {
+    if ((text[0] == '\0' && reader->fields[at].column == NULL) || at == reader->format_at ||
+        at == reader->rows_at) {
         return true;
     }
-    return (field->extra_name != NULL || invent_name(reader, at)) &&
-           reader_set_extra(reader->rows, field->extra_name, text);
+    if (reader->fields[at].name[0] == '\0') {
+        invent_name(reader, at);
+    }
+    return reader_set_cell(reader->rows, reader->fields[at], text);
 }
 
 // The format is checked first, since a newer one explains any other surprise.
@@ -191,14 +178,26 @@ static struct row_reader *at_line(const struct csv_reader *reader, size_t line) 
     return reader->rows;
 }
 
+static void remove_guards(char *text) {
+    char *guarded = xstrdup(text);
+    for (const char *at = guarded; *at != '\0'; at++) {
+        *text = *at;
+        text += *at != '\'' || !csv_guards(guarded, at == guarded ? at : at + 1);
+    }
+    *text = '\0';
+    free(guarded);
+}
+
 static bool read_line(struct csv_reader *reader) {
     struct row_reader *rows = at_line(reader, reader->first_line);
     if (reader->cell_count > MAX_CELLS) {
         return reader_refuse(rows, "more than %d cells, the limit", MAX_CELLS);
     }
     char *text = reader->texts.data;
-    for (size_t i = 0; i < reader->cell_count; i++, text += strlen(text) + 1) {
-        reader->cells[i] = text + (text[0] == '\'' && starts_like_formula(text));
+    for (size_t i = 0; i < reader->cell_count; i++) {
+        reader->cells[i] = text;
+        text += strlen(text) + 1;
+        remove_guards(reader->cells[i]);
     }
     bool is_header = reader->field_count == 0 || (reader->format_at < reader->cell_count &&
                                                   names_format(reader->cells[reader->format_at]));
@@ -229,29 +228,24 @@ static size_t line_length(const char *text) {
     return length + (text[length] == '\n');
 }
 
-static bool is_delimiter(char character) {
-    return character == ',' || character == ';' || character == '\t';
-}
-
-// The delimiter beside a cell of the first line that holds just `name`; NUL if there is none.
-static char delimiter_beside(const char *line, const char *name) {
+// The delimiter beside the cell of the first line that names the format; NUL if there is none.
+static char find_delimiter(const char *line) {
     char before = '\0';
     for (const char *cell = line;; cell++) {
         cell += strspn(cell, "\" ");
-        if (strncasecmp(cell, name, strlen(name)) == 0) {
-            const char *after = cell + strlen(name) + strspn(cell + strlen(name), "\" ");
-            if (is_delimiter(*after)) {
-                return *after;
-            }
-            if (strchr("\r\n", *after) != NULL) {
-                return before;
-            }
+        size_t length = strcspn(cell, "\" ,;\t\r\n");
+        char word[32] = "";
+        memcpy(word, cell, MIN(length, sizeof word - 1));
+        const char *end = cell + strcspn(cell, ",;\t\r\n");
+        bool is_last = strchr("\r\n", *end) != NULL;
+        if (names_format(word) && cell + length + strspn(cell + length, "\" ") == end) {
+            return is_last ? before : *end;
         }
-        cell += strcspn(cell, ",;\t\r\n");
-        before = *cell;
-        if (!is_delimiter(before)) {
+        if (is_last) {
             return '\0';
         }
+        before = *end;
+        cell = end;
     }
 }
 
@@ -285,8 +279,7 @@ bool read_csv(struct row_reader *rows, const char *text) {
         .rows = rows, .ok = true, .line = 1, .rows_promised = UNKNOWN_COUNT};
     // A title, or Excel's "sep=;", may stand above the header.
     char delimiter = '\0';
-    while ((delimiter = delimiter_beside(text, FORMAT_COLUMN)) == '\0' &&
-           (delimiter = delimiter_beside(text, COMPARISON_COLUMN)) == '\0') {
+    while ((delimiter = find_delimiter(text)) == '\0') {
         if (++reader.line > MAX_TITLE_LINES) {
             return reader_refuse(
                 rows, "this is not a report: expected bench's CSV, whose header has a `format` "

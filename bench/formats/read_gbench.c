@@ -263,7 +263,7 @@ static void take_context(const json_t *context, struct arena **arena, struct row
 static bool read_benchmark(struct row_reader *reader, const char *name, const json_t *entries,
                            const json_t *context) {
     reader_begin_row(reader);
-    struct row *row = &reader->current.row;
+    struct row *row = &reader->current.change.row;
     take_context(context, &reader->cells, row);
     row->variant = name;
     row->threads = threads_of(json_array_get(entries, 0), name);
@@ -277,8 +277,8 @@ static bool read_benchmark(struct row_reader *reader, const char *name, const js
     // A threaded time means something else in another version, so such a row records it.
     const char *version = json_text_of(context, "library_version");
     return (row->threads == 1 || context == NULL ||
-            reader_set_extra(reader, GBENCH_VERSION_COLUMN,
-                             *version != '\0' ? version : GBENCH_UNSTATED_VERSION)) &&
+            reader_set_cell(reader, schema_find(&reader->schema, GBENCH_VERSION_COLUMN),
+                            *version != '\0' ? version : GBENCH_UNSTATED_VERSION)) &&
            reader_end_row(reader);
 }
 
@@ -311,7 +311,7 @@ bool read_gbench(struct row_reader *reader, const json_t *root) {
          at = json_object_iter_next(benchmarks, at)) {
         read = read_benchmark(reader, json_object_iter_key(at), json_object_iter_value(at),
                               json_object_get(root, "context"));
-        says_something |= reader->current.row.detail != NO_TIME;
+        says_something |= reader->current.change.row.detail != NO_TIME;
     }
     json_decref(benchmarks);
     return read && (says_something ||

@@ -44,20 +44,26 @@ static bool write_as_cell(const json_t *value, struct buffer *cell) {
 
 static bool read_member(struct row_reader *reader, const char *name, const json_t *value) {
     struct buffer cell = {0};
-    const struct column *column = schema_find(&reader->schema, name);
     bool reserved = strcasecmp(name, reader->schema.format_name) == 0 ||
                     strcasecmp(name, COMPARISON_COLUMN) == 0 || strcasecmp(name, ROWS_COLUMN) == 0;
-    bool read = !write_as_cell(value, &cell) || reserved || name[0] == '\0'
-                    ? reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name)
-                : column != NULL ? reader_set_cell(reader, column, buffer_text(&cell))
-                                 : reader_set_extra(reader, name, buffer_text(&cell));
+    bool read =
+        !write_as_cell(value, &cell) || reserved || name[0] == '\0'
+            ? reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name)
+            : reader_set_cell(reader, schema_find(&reader->schema, name), buffer_text(&cell));
     buffer_free(&cell);
     return read;
 }
 
 static bool read_row(struct row_reader *reader, json_t *object) {
-    bool read =
-        json_object_get(object, "status") != NULL || reader_refuse(reader, "the row has no status");
+    // Any other cell is left out where it is not known.
+    for (size_t i = 0; i < reader->schema.count; i++) {
+        const struct column *column = reader->schema.fields[i].column;
+        if (column->type == COLUMN_WORD && column->flags & COLUMN_REQUIRED &&
+            json_object_get(object, column->name) == NULL) {
+            return reader_refuse(reader, "the row has no %s", column->name);
+        }
+    }
+    bool read = true;
     reader_begin_row(reader);
     for (void *at = json_object_iter(object); read && at != NULL;
          at = json_object_iter_next(object, at)) {

@@ -18,18 +18,21 @@ static bool is_unknown(const char *word) {
 
 // These return NULL, or what is wrong with the text.
 
-static const char *read_kind(const char *word, struct row *row) {
-    row->kind = strcasecmp(word, row_kind_name(KIND_PROCESS)) == 0 ? KIND_PROCESS : KIND_KERNEL;
-    return strcasecmp(word, row_kind_name(row->kind)) == 0 ? NULL : "is neither kernel nor process";
-}
-
-static const char *read_status(const char *word, struct row *row) {
-    for (row->status = ROW_OK; row->status <= ROW_UNVERIFIED; row->status++) {
-        if (strcasecmp(word, row_status_name(row->status)) == 0) {
+static const char *read_word(const char *word, const char *const *words, struct arena **arena,
+                             unsigned *value) {
+    for (unsigned i = 0; words[i] != NULL; i++) {
+        if (strcasecmp(word, words[i]) == 0) {
+            *value = i;
             return NULL;
         }
     }
-    return "is none of ok, wrong, crashed, timeout, skipped and unverified";
+    struct buffer text = {0};
+    for (size_t i = 0; words[i] != NULL; i++) {
+        buffer_printf(&text, "%s %s", i == 0 ? "is none of" : ",", words[i]);
+    }
+    const char *fault = arena_text(arena, text.data);
+    buffer_free(&text);
+    return fault;
 }
 
 static const char *read_hash(char *word, const char **hash) {
@@ -47,7 +50,7 @@ static const char *read_hash(char *word, const char **hash) {
 static const char *read_samples(char *list, struct row_reader *reader) {
     // A list is text to a spreadsheet, so it keeps its points while the other cells get commas.
     struct decimal_marks marks = {.comma_expected = reader->marks.comma_expected};
-    struct row *row = &reader->current.row;
+    struct row *row = &reader->current.change.row;
     double *samples = arena_allocate(&reader->cells, strlen(list) / 2 + 1, sizeof *samples);
     const char *fault = NULL;
     row->samples_ns = samples;
@@ -78,19 +81,18 @@ static char *trim(const char *text, struct arena **arena) {
 
 static const char *read_cell(struct row_reader *reader, const struct column *column,
                              const char *text) {
-    void *place = column_place(column, &reader->current.row);
+    void *place = column_place(column, &reader->current.change.row);
     if (column->type == COLUMN_TEXT) {
         *(const char **)place = arena_text(&reader->cells, text);
         return NULL;
     }
     char *word = trim(text, &reader->cells);
-    if (column->type == COLUMN_KIND || column->type == COLUMN_STATUS) {
-        return (column->type == COLUMN_KIND ? read_kind : read_status)(word, &reader->current.row);
-    }
-    if (is_unknown(word)) {
+    if (is_unknown(word) && !(column->type == COLUMN_WORD && column->flags & COLUMN_REQUIRED)) {
         return NULL;
     }
     switch (column->type) {
+    case COLUMN_WORD:
+        return read_word(word, column->words, &reader->cells, place);
     case COLUMN_HASH:
         return read_hash(word, place);
     case COLUMN_COUNT:
@@ -131,10 +133,10 @@ bool reader_check_format(const struct row_reader *reader, double format) {
                                                     reader->schema.format_name, STORED_FORMAT);
 }
 
-bool reader_find_extra(struct row_reader *reader, const char *name, size_t *index) {
+bool reader_find_extra(struct row_reader *reader, struct field *field) {
     struct report *report = reader->report;
-    for (*index = 0; *index < report->extra_count; ++*index) {
-        if (strcasecmp(report->extra_names[*index], name) == 0) {
+    for (field->extra = 0; field->extra < report->extra_count; field->extra++) {
+        if (strcasecmp(report->extra_names[field->extra], field->name) == 0) {
             return true;
         }
     }
@@ -142,18 +144,34 @@ bool reader_find_extra(struct row_reader *reader, const char *name, size_t *inde
         return reader_refuse(reader, "there are more than %d unknown columns, the limit",
                              MAX_EXTRA_COLUMNS);
     }
-    report->extra_names = xcheck(reallocarray(report->extra_names, *index + 1, sizeof(char *)));
-    report->extra_names[report->extra_count++] = arena_text(&report->arena, name);
+    report->extra_names =
+        xcheck(reallocarray(report->extra_names, field->extra + 1, sizeof(char *)));
+    report->extra_names[report->extra_count++] = arena_text(&report->arena, field->name);
     return true;
 }
 
 void reader_begin_row(struct row_reader *reader) {
     arena_free(&reader->cells);
     reader->current = stored_row_blank();
-    reader->current.row.extras = reader->extras;
+    reader->current.change.row.extras = reader->extras;
 }
 
-bool reader_set_cell(struct row_reader *reader, const struct column *column, const char *text) {
+static bool set_extra(struct row_reader *reader, struct field field, const char *text) {
+    if (field.extra == SIZE_MAX && !reader_find_extra(reader, &field)) {
+        return false;
+    }
+    while (reader->current.change.row.extra_count <= field.extra) {
+        reader->extras[reader->current.change.row.extra_count++] = "";
+    }
+    reader->extras[field.extra] = arena_text(&reader->cells, text);
+    return true;
+}
+
+bool reader_set_cell(struct row_reader *reader, struct field field, const char *text) {
+    const struct column *column = field.column;
+    if (column == NULL) {
+        return set_extra(reader, field, text);
+    }
     struct decimal_marks marks = reader->marks;
     const char *fault = read_cell(reader, column, text);
     if (!(column->flags & COLUMN_ADDED)) {
@@ -162,29 +180,17 @@ bool reader_set_cell(struct row_reader *reader, const struct column *column, con
     // The column may be a user's own, so it says nothing of the file's decimal mark, and what would
     // not be written back as the same value is kept as text.
     reader->marks = marks;
-    const void *value = column_value(column, &reader->current.row);
+    const void *value = column_value(column, &reader->current.change.row);
     if (fault == NULL &&
         (column->type != COLUMN_REAL || number_survives_writing(*(const double *)value))) {
         return true;
     }
-    columns_clear(column, 1, &reader->current.row);
-    return reader_set_extra(reader, column->name, text);
-}
-
-bool reader_set_extra(struct row_reader *reader, const char *name, const char *text) {
-    size_t index = 0;
-    if (!reader_find_extra(reader, name, &index)) {
-        return false;
-    }
-    while (reader->current.row.extra_count <= index) {
-        reader->extras[reader->current.row.extra_count++] = "";
-    }
-    reader->extras[index] = arena_text(&reader->cells, text);
-    return true;
+    columns_clear(column, 1, &reader->current.change.row);
+    return set_extra(reader, field, text);
 }
 
 bool reader_end_row(struct row_reader *reader) {
-    struct row *row = &reader->current.row;
+    struct row *row = &reader->current.change.row;
     if (row->variant[0] == '\0') {
         return reader_refuse(reader, "the row names no variant");
     }

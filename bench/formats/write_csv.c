@@ -7,67 +7,70 @@
 #include <math.h>
 #include <string.h>
 
-// Apostrophes are skipped too, so that text which only looks guarded is guarded and comes back.
-bool starts_like_formula(const char *text) {
-    char first = text[strspn(text, "' ")];
-    return first != '\0' && strchr("=+-@\t\r\n", first) != NULL;
+bool csv_guards(const char *text, const char *at) {
+    if (at == text) {
+        char first = text[strspn(text, "' ")];
+        return first != '\0' && strchr("=+-@\t\r\n", first) != NULL;
+    }
+    // A workflow command opens with "##[", or with "::" after a line end and any blanks. Any
+    // character beyond ASCII may be a blank.
+    bool is_bracket = *at == '[';
+    if (!is_bracket && strncmp(at, "::", 2) != 0) {
+        return false;
+    }
+    while (at > text && at[-1] == '\'') {
+        at--;
+    }
+    while (!is_bracket && at > text && (signed char)at[-1] <= ' ') {
+        if (strchr("\r\n", *--at) != NULL) {
+            return true;
+        }
+    }
+    return is_bracket && at - text >= 2 && strncmp(at - 2, "##", 2) == 0;
 }
 
 static bool is_negative_number(const char *text) {
     return text[0] == '-' && text[1] != '\0' && text[1 + strspn(text + 1, "0123456789.")] == '\0';
 }
 
-// One cell as UTF-8, quoted if it needs to be.
+// One cell as UTF-8, quoted if it needs to be. That includes one that would open a line with "::".
 static void write_text(struct buffer *out, const char *text) {
     struct buffer clean = {0};
-    if (starts_like_formula(text) && !is_negative_number(text)) {
-        buffer_putc(&clean, '\'');
-    }
     escape_utf8(&clean, text);
-    const char *rest = buffer_text(&clean);
-    const char *quote = rest[strcspn(rest, "\",; \t\r\n")] != '\0' ? "\"" : "";
+    text = buffer_text(&clean);
+    bool opens_line = out->data[out->length - 1] == '\n' && strstr(text, "::") != NULL;
+    const char *quote = opens_line || strpbrk(text, "\",; \t\r\n") != NULL ? "\"" : "";
     buffer_puts(out, quote);
-    for (; *rest != '\0'; rest++) {
-        buffer_append(out, *rest == '"' ? "\"\"" : rest, *rest == '"' ? 2 : 1);
+    for (const char *at = text; *at != '\0'; at++) {
+        buffer_puts(out, csv_guards(text, at) && !is_negative_number(text) ? "'" : "");
+        buffer_append(out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
     }
     buffer_puts(out, quote);
     buffer_free(&clean);
 }
 
-// Ends the line. RFC 4180 has CRLF; every reader takes LF, which line tools need.
-static void write_extras(const struct schema *schema, const char *const *texts, size_t known,
-                         struct buffer *out) {
-    for (size_t i = 0; i < schema->extra_count; i++) {
-        if (schema_find(schema, schema->extra_names[i]) == NULL) {
-            buffer_putc(out, ',');
-            write_text(out, i < known ? texts[i] : "");
-        }
+// RFC 4180 ends lines with CRLF; every reader takes LF, which line tools need.
+static void write_header(const struct schema *schema, struct buffer *out) {
+    buffer_printf(out, "%s," ROWS_COLUMN, schema->format_name);
+    for (size_t i = 0; i < schema->count; i++) {
+        buffer_putc(out, ',');
+        write_text(out, schema->fields[i].name);
     }
     buffer_putc(out, '\n');
 }
 
-static void write_header(const struct schema *schema, struct buffer *out) {
-    buffer_printf(out, "%s," ROWS_COLUMN, schema->format_name);
-    for (size_t i = 0; i < schema->count; i++) {
-        buffer_printf(out, ",%s", schema->columns[i]->name);
-    }
-    write_extras(schema, schema->extra_names, schema->extra_count, out);
-}
-
 static void write_line(const struct schema *schema, const struct row *row, size_t total,
                        struct buffer *out) {
+    struct buffer cell = {0};
     buffer_printf(out, "%d,%zu", STORED_FORMAT, total);
     for (size_t i = 0; i < schema->count; i++) {
-        const struct column *column = schema->columns[i];
-        const char *kept = schema_kept_text(schema, column, row);
+        enum column_type type = cell_write(schema->fields[i], row, &cell);
         buffer_putc(out, ',');
-        if (kept != NULL || column_holds_text(column)) {
-            write_text(out, kept ? kept : *(const char *const *)column_value(column, row));
-        } else {
-            cell_write(column, row, out);
-        }
+        (type == COLUMN_TEXT || type == COLUMN_HASH ? write_text : buffer_puts)(out,
+                                                                                buffer_text(&cell));
     }
-    write_extras(schema, row->extras, row->extra_count, out);
+    buffer_putc(out, '\n');
+    buffer_free(&cell);
 }
 
 void report_write_csv(const struct report *report, size_t first, struct buffer *out) {
@@ -86,7 +89,7 @@ void comparison_write_csv(const struct comparison *comparison, struct buffer *ou
     write_header(&schema, out);
     for (size_t i = 0; i < comparison->count; i++) {
         struct stored_row stored = stored_row_of_change(comparison, i, &notes);
-        write_line(&schema, &stored.row, comparison->count, out);
+        write_line(&schema, &stored.change.row, comparison->count, out);
     }
     buffer_free(&notes);
 }

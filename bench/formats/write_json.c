@@ -19,17 +19,6 @@ static void open_entry(struct buffer *out) {
     buffer_puts(out, last_written(out) == '[' ? "\n    {" : ",\n    {");
 }
 
-static void open_member(const char *key, struct buffer *out) {
-    buffer_puts(out, last_written(out) == '{' ? "" : ", ");
-    json_text_write(out, key);
-    buffer_puts(out, ": ");
-}
-
-static void write_text_member(const char *key, const char *text, struct buffer *out) {
-    open_member(key, out);
-    json_text_write(out, text);
-}
-
 static void write_times(const struct row *row, const char *name, bool by_sample,
                         struct buffer *out) {
     by_sample &= row->sample_count > 0;
@@ -40,8 +29,10 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
     for (size_t i = 0; isfinite(cost) && i < count; i++) {
         double time = by_sample ? row->samples_ns[i] : cost;
         open_entry(out);
-        write_text_member("name", name, out);
-        write_text_member("run_name", name, out);
+        buffer_puts(out, "\"name\": ");
+        json_text_write(out, name);
+        buffer_puts(out, ", \"run_name\": ");
+        json_text_write(out, name);
         buffer_printf(
             out,
             ", \"run_type\": \"iteration\", \"repetitions\": %zu, \"repetition_index\": %zu"
@@ -56,10 +47,10 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
 
 // A key that was measured again gets a name of its own, or its samples would be pooled.
 static void write_benchmarks(const struct report *report, bool by_sample, struct buffer *out) {
-    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key);
+    const struct row **sorted = rows_sorted(report->rows, report->count, BY_KEY);
     size_t *repeats = xcalloc(report->count, sizeof *repeats);
     for (size_t i = 1; i < report->count; i++) {
-        if (row_order_key(sorted[i - 1], sorted[i]) == 0) {
+        if (row_order(sorted[i - 1], sorted[i], BY_KEY) == 0) {
             repeats[sorted[i] - report->rows] = repeats[sorted[i - 1] - report->rows] + 1;
         }
     }
@@ -76,43 +67,32 @@ static void write_benchmarks(const struct report *report, bool by_sample, struct
     free(sorted);
 }
 
-// What is not known is left out.
-static void write_column(const struct column *column, const struct row *row, struct buffer *out) {
+// What is not known is left out, except in an extra column, which would otherwise be lost.
+static void write_row(const struct schema *schema, const struct row *row, struct buffer *out) {
     struct buffer cell = {0};
-    cell_write(column, row, &cell);
-    if (cell.length > 0) {
-        open_member(column->name, out);
-        if (column->type == COLUMN_SAMPLES) {
+    open_entry(out);
+    for (const struct field *field = schema->fields; field < schema->fields + schema->count;
+         field++) {
+        enum column_type type = cell_write(*field, row, &cell);
+        if (cell.length == 0 && field->column != NULL) {
+            continue;
+        }
+        buffer_puts(out, last_written(out) == '{' ? "" : ", ");
+        json_text_write(out, field->name);
+        buffer_puts(out, ": ");
+        if (type == COLUMN_SAMPLES) {
             for (size_t i = 0; i < row->sample_count; i++) {
                 buffer_puts(out, i == 0 ? "[" : ", ");
                 number_write(out, row->samples_ns[i]);
             }
             buffer_putc(out, ']');
         } else {
-            bool is_number = column->type == COLUMN_COUNT || column->type == COLUMN_REAL;
-            (is_number ? buffer_puts : json_text_write)(out, cell.data);
-        }
-    }
-    buffer_free(&cell);
-}
-
-static void write_row(const struct schema *schema, const struct row *row, struct buffer *out) {
-    open_entry(out);
-    for (size_t i = 0; i < schema->count; i++) {
-        const char *kept = schema_kept_text(schema, schema->columns[i], row);
-        if (kept != NULL) {
-            write_text_member(schema->columns[i]->name, kept, out);
-        } else {
-            write_column(schema->columns[i], row, out);
-        }
-    }
-    for (size_t i = 0; i < schema->extra_count; i++) {
-        if (schema_find(schema, schema->extra_names[i]) == NULL) {
-            write_text_member(schema->extra_names[i], i < row->extra_count ? row->extras[i] : "",
-                              out);
+            bool is_number = type == COLUMN_COUNT || type == COLUMN_REAL;
+            (is_number ? buffer_puts : json_text_write)(out, buffer_text(&cell));
         }
     }
     buffer_putc(out, '}');
+    buffer_free(&cell);
 }
 
 // Bencher insists on `caches`. Rows do not record them, and need not be from this machine.
@@ -148,7 +128,7 @@ void comparison_write_json(const struct comparison *comparison, struct buffer *o
     struct buffer notes = {0};
     for (size_t i = 0; i < comparison->count; i++) {
         struct stored_row stored = stored_row_of_change(comparison, i, &notes);
-        write_row(&schema, &stored.row, out);
+        write_row(&schema, &stored.change.row, out);
     }
     buffer_free(&notes);
     buffer_puts(out, "\n  ]}\n}\n");

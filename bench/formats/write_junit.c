@@ -103,9 +103,7 @@ static enum junit_result result_of(const struct comparison *comparison, size_t i
 static void describe(const struct comparison *comparison, const struct change *change,
                      struct buffer *text) {
     const struct row *row = &change->row;
-    buffer_puts(text, row_has_failed(row)
-                          ? row_status_name(row->status)
-                          : verdict_word(change->verdict, change_metric(comparison, change)));
+    buffer_puts(text, change_word(comparison, change));
     buffer_puts(text, change->allowed ? ", allowed" : "");
     if (isfinite(change->ratio)) {
         buffer_printf(text, ": %+.1f%%", 100 * (change->ratio - 1));

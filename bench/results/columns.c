@@ -1,27 +1,31 @@
 #include "bench/results/columns.h"
 
-#include "bench/base/memory.h"
+#include "bench/results/key.h"
 
 #include <math.h>
 
-#define MEMBER(name) #name, offsetof(struct row, name)
+#define MEMBER(member) .name = #member, offsetof(struct row, member)
 
-enum { KEY = COLUMN_REQUIRED | COLUMN_COMPARED };
+enum { KEY = COLUMN_REQUIRED | COLUMN_COMPARED, RECIPE = COLUMN_COMPARED | BY_RECIPE };
+
+static const char *const KIND_NAMES[] = {"kernel", "process", NULL};
+const char *const STATUS_NAMES[] = {"ok",      "wrong",      "crashed", "timeout",
+                                    "skipped", "unverified", NULL};
 
 const struct column columns[] = {
-    {MEMBER(problem), COLUMN_TEXT, KEY},
-    {MEMBER(variant), COLUMN_TEXT, KEY},
-    {MEMBER(kind), COLUMN_KIND, KEY},
-    {MEMBER(isa), COLUMN_TEXT, KEY},
-    {MEMBER(threads), COLUMN_COUNT, KEY},
-    {MEMBER(shape), COLUMN_TEXT, COLUMN_COMPARED},
-    {MEMBER(n), COLUMN_COUNT, COLUMN_COMPARED},
-    {MEMBER(m), COLUMN_COUNT, COLUMN_COMPARED},
-    {MEMBER(density), COLUMN_REAL, COLUMN_COMPARED | COLUMN_EXACT},
-    {MEMBER(batch), COLUMN_COUNT, COLUMN_COMPARED},
-    {MEMBER(seed), COLUMN_COUNT, COLUMN_COMPARED},
-    {MEMBER(input), COLUMN_TEXT, COLUMN_COMPARED},
-    {MEMBER(status), COLUMN_STATUS, COLUMN_REQUIRED | COLUMN_COMPARED},
+    {MEMBER(problem), COLUMN_TEXT, KEY | BY_WORKLOAD | BY_RECIPE},
+    {MEMBER(variant), COLUMN_TEXT, KEY | BY_CONTESTANT},
+    {MEMBER(kind), COLUMN_WORD, KEY | BY_KIND, KIND_NAMES},
+    {MEMBER(isa), COLUMN_TEXT, KEY | BY_CONTESTANT},
+    {MEMBER(threads), COLUMN_COUNT, KEY | BY_THREADS},
+    {MEMBER(shape), COLUMN_TEXT, RECIPE},
+    {MEMBER(n), COLUMN_COUNT, RECIPE},
+    {MEMBER(m), COLUMN_COUNT, RECIPE},
+    {MEMBER(density), COLUMN_REAL, RECIPE | COLUMN_EXACT},
+    {MEMBER(batch), COLUMN_COUNT, RECIPE},
+    {MEMBER(seed), COLUMN_COUNT, RECIPE},
+    {MEMBER(input), COLUMN_TEXT, RECIPE},
+    {MEMBER(status), COLUMN_WORD, COLUMN_REQUIRED | COLUMN_COMPARED, STATUS_NAMES},
     {MEMBER(detail), COLUMN_TEXT, COLUMN_COMPARED},
     {MEMBER(median_ns), COLUMN_REAL, 0},
     {MEMBER(ci_low_ns), COLUMN_REAL, 0},
@@ -35,15 +39,15 @@ const struct column columns[] = {
     {MEMBER(baseline), COLUMN_TEXT, COLUMN_RELATIVE},
     {MEMBER(memory_bytes), COLUMN_COUNT, 0},
     {MEMBER(instructions), COLUMN_COUNT, 0},
-    {MEMBER(input_hash), COLUMN_HASH, KEY},
+    {MEMBER(input_hash), COLUMN_HASH, KEY | BY_WORKLOAD},
     {MEMBER(answer_hash), COLUMN_HASH, 0},
     {MEMBER(samples_ns), COLUMN_SAMPLES, 0},
-    {MEMBER(cpu), COLUMN_TEXT, 0},
-    {MEMBER(compiler), COLUMN_TEXT, 0},
-    {MEMBER(build_type), COLUMN_TEXT, 0},
-    {MEMBER(commit), COLUMN_TEXT, 0},
-    {MEMBER(timestamp), COLUMN_TEXT, 0},
-    {MEMBER(command), COLUMN_TEXT, 0},
+    {MEMBER(cpu), COLUMN_TEXT, BY_CPU},
+    {MEMBER(compiler), COLUMN_TEXT, BY_BUILD},
+    {MEMBER(build_type), COLUMN_TEXT, BY_BUILD},
+    {MEMBER(commit), COLUMN_TEXT, BY_COMMIT},
+    {MEMBER(timestamp), COLUMN_TEXT, BY_DATE},
+    {MEMBER(command), COLUMN_TEXT, BY_COMMAND},
     {MEMBER(item_name), COLUMN_TEXT, COLUMN_ADDED},
     {MEMBER(speedup_low), COLUMN_REAL, COLUMN_ADDED | COLUMN_RELATIVE},
     {MEMBER(speedup_high), COLUMN_REAL, COLUMN_ADDED | COLUMN_RELATIVE},

@@ -1,4 +1,4 @@
-// The one table of a row's columns, which drives every reader, writer and copy.
+// The one table of a row's columns, which drives every reader, writer, copy and order.
 #pragma once
 
 #include "bench/results/report.h"
@@ -10,8 +10,7 @@ enum column_type {
     COLUMN_HASH,
     COLUMN_COUNT,
     COLUMN_REAL,
-    COLUMN_KIND,
-    COLUMN_STATUS,
+    COLUMN_WORD, // an enum, written as one of the column's `words`
     COLUMN_SAMPLES,
 };
 
@@ -30,7 +29,8 @@ struct column {
     const char *name;
     size_t offset; // in struct row
     enum column_type type;
-    unsigned flags;
+    unsigned flags;           // these, and the parts of key.h to which it belongs
+    const char *const *words; // ends in NULL
 };
 
 // These describe the file, so are not in the table.
@@ -41,6 +41,7 @@ struct column {
 // In the order in which they are written.
 extern const struct column columns[];
 extern const size_t column_count;
+extern const char *const STATUS_NAMES[];
 
 // Makes the row's values in these columns unknown.
 void columns_clear(const struct column *table, size_t count, struct row *row);
@@ -56,4 +57,8 @@ static inline const void *column_value(const struct column *column, const struct
 
 static inline bool column_holds_text(const struct column *column) {
     return column->type == COLUMN_TEXT || column->type == COLUMN_HASH;
+}
+
+static inline const char *row_extra(const struct row *row, size_t index) {
+    return index < row->extra_count ? row->extras[index] : "";
 }

@@ -16,11 +16,6 @@ double compare_default_threshold(enum metric metric) {
 
 static bool check_metric(const struct report *report, const char *name, enum metric metric,
                          struct failure *failure) {
-    if (metric == METRIC_MEMORY) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "stored reports are compared by time or instructions; for memory, use "
-                         "bench gate");
-    }
     bool measured = false;
     for (size_t i = 0; i < report->count; i++) {
         if (!isnan(row_cost(&report->rows[i], metric))) {
@@ -48,12 +43,8 @@ static bool is_baseline(const struct row *row) {
 static int order_turns(const void *first, const void *second) {
     const struct match *a = first;
     const struct match *b = second;
-    struct row renamed = *a->head;
-    renamed.variant = b->head->variant;
-    renamed.isa = b->head->isa;
-    int order = row_order_key(&renamed, b->head);
-    order = order != 0 ? order : row_order_run(a->head, b->head);
-    return order != 0 ? order : row_order_run(a->base, b->base);
+    int order = row_order(a->head, b->head, BY_WORKLOAD | BY_PEERS | BY_RUN);
+    return order != 0 ? order : row_order(a->base, b->base, BY_RUN);
 }
 
 // The rows that both runs gave their speed-ups over, sorted by order_turns. The caller frees them.
@@ -169,13 +160,13 @@ static void note_settings(struct match match, unsigned *noted, struct comparison
 }
 
 static int order_recipe_of_pointed(const void *row, const void *pointer) {
-    return row_order_recipe(row, *(const struct row *const *)pointer);
+    return row_order(row, *(const struct row *const *)pointer, BY_RECIPE);
 }
 
 // Explains rows that look alike but were not compared.
 static void note_changed_inputs(const struct report *base, const struct match *matches,
                                 size_t count, struct comparison *comparison) {
-    const struct row **sorted = rows_sorted(base->rows, base->count, row_order_recipe);
+    const struct row **sorted = rows_sorted(base->rows, base->count, BY_RECIPE);
     size_t changed = 0;
     for (size_t i = 0; i < count; i++) {
         const struct row *row = matches[i].head;

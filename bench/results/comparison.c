@@ -1,25 +1,17 @@
 #include "bench/results/comparison.h"
 
 #include "bench/base/buffer.h"
-#include "bench/base/memory.h"
 #include "bench/results/key.h"
 
 #include <fnmatch.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-const char *verdict_name(enum verdict verdict) {
-    static const char *const names[] = {
-        [VERDICT_SLOWER] = "slower", [VERDICT_FASTER] = "faster",
-        [VERDICT_SAME] = "same",     [VERDICT_INCONCLUSIVE] = "inconclusive",
-        [VERDICT_NEW] = "new",       [VERDICT_MISSING] = "missing",
-    };
-    return names[verdict];
-}
+const char *const VERDICT_NAMES[] = {"slower", "faster",  "same", "inconclusive",
+                                     "new",    "missing", NULL};
 
 double change_threshold(const struct comparison *comparison, const struct change *change) {
     return change->has_threshold ? change->threshold_percent : comparison->threshold_percent;
@@ -37,10 +29,14 @@ const char *metric_name(enum metric metric) {
     return metric < COUNT_OF(names) ? names[metric] : "figure";
 }
 
-const char *verdict_word(enum verdict verdict, enum metric metric) {
-    return metric != METRIC_MEMORY || verdict > VERDICT_FASTER ? verdict_name(verdict)
-           : verdict == VERDICT_SLOWER                         ? "larger"
-                                                               : "smaller";
+const char *change_word(const struct comparison *comparison, const struct change *change) {
+    if (row_has_failed(&change->row)) {
+        return row_status_name(change->row.status);
+    }
+    if (change_metric(comparison, change) == METRIC_MEMORY && change->verdict <= VERDICT_FASTER) {
+        return change->verdict == VERDICT_SLOWER ? "larger" : "smaller";
+    }
+    return VERDICT_NAMES[change->verdict];
 }
 
 double change_in(const struct comparison *comparison, const struct change *change,
@@ -58,7 +54,7 @@ double change_in(const struct comparison *comparison, const struct change *chang
 }
 
 int change_order(const struct change *first, const struct change *second) {
-    int order = row_order_request(&first->row, &second->row);
+    int order = row_order(&first->row, &second->row, BY_RECIPE | BY_CONTESTANT | BY_THREADS);
     return order != 0 ? order
                       : (first->has_metric ? (int)first->metric : -1) -
                             (second->has_metric ? (int)second->metric : -1);

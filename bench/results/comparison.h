@@ -11,6 +11,7 @@ enum verdict {
     VERDICT_NEW,
     VERDICT_MISSING,
 };
+extern const char *const VERDICT_NAMES[]; // in that order, and then NULL
 
 // Ends the detail of a change that `fails_alike`, which is how a stored comparison keeps that.
 #define FAILS_ALIKE "; the head fails alike"
@@ -77,13 +78,12 @@ struct change change_blank(void);
 // `low` and `high` bound head / base. Slower if all of the interval is above 1 + threshold, faster
 // if all is below 1 / (1 + threshold), and otherwise same if none of it is above 1 + threshold.
 enum verdict verdict_from_interval(double low, double high, double threshold_percent);
-const char *verdict_name(enum verdict verdict);
 double change_threshold(const struct comparison *comparison, const struct change *change);
 enum metric change_metric(const struct comparison *comparison, const struct change *change);
 // As --metric has it, or "figure".
 const char *metric_name(enum metric metric);
-// In words for people: more memory is larger, not slower.
-const char *verdict_word(enum verdict verdict, enum metric metric);
+// Its verdict for people, to whom more memory is larger, not slower; or the status of a failed row.
+const char *change_word(const struct comparison *comparison, const struct change *change);
 // The ratio of its CPU time or its memory, if that has moved past the threshold and is not what the
 // row itself compares; or else NAN.
 double change_in(const struct comparison *comparison, const struct change *change,

@@ -54,7 +54,7 @@ static bool read_period(const char *text, struct period *period) {
 // what the user means. Within one second, it is the one further down.
 static bool keep_latest(const char *name, const struct row **latest, const struct row *next,
                         struct failure *failure) {
-    if (row_order_setting(*latest, next) != 0) {
+    if (row_order(*latest, next, BY_SETTING) != 0) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s holds %.200s on one input from more than one machine, build or "
                          "commit; compare the reports that it was merged from",
@@ -77,7 +77,7 @@ static bool keep_latest(const char *name, const struct row **latest, const struc
 
 struct candidate {
     const struct row *row;
-    const char *stem; // the variant, without a foreign name's settings and namesake number
+    struct row stem; // the row, without a foreign name's settings and namesake number
     struct match *place;
     bool is_head;
 };
@@ -102,19 +102,21 @@ static bool add_candidates(const struct report *report, bool is_head, struct mat
                            struct candidate **end, struct comparison *comparison,
                            struct failure *failure) {
     const char *name = is_head ? comparison->head_name : comparison->base_name;
-    const struct row **sorted = rows_sorted(report->rows, report->count, row_order_key);
+    const struct row **sorted = rows_sorted(report->rows, report->count, BY_KEY);
     bool ok = true;
     size_t left_out = 0;
     for (size_t i = 0; ok && i < report->count;) {
         const struct row *latest = sorted[i];
-        while (ok && ++i < report->count && row_order_key(latest, sorted[i]) == 0) {
-            bool is_copy = row_order_whole(latest, sorted[i]) == 0;
+        while (ok && ++i < report->count && row_order(latest, sorted[i], BY_KEY) == 0) {
+            bool is_copy = row_order(latest, sorted[i], BY_ALL) == 0;
             ok = is_copy || keep_latest(name, &latest, sorted[i], failure);
             left_out += !is_copy;
         }
         struct match *place = &places[latest - report->rows];
         *(is_head ? &place->head : &place->base) = latest;
-        *(*end)++ = (struct candidate){latest, stem_of(latest, &comparison->arena), place, is_head};
+        struct row stem = *latest;
+        stem.variant = stem_of(latest, &comparison->arena);
+        *(*end)++ = (struct candidate){latest, stem, place, is_head};
     }
     free(sorted);
     if (left_out > 0) {
@@ -124,14 +126,6 @@ static bool add_candidates(const struct report *report, bool is_head, struct mat
             name, left_out);
     }
     return ok;
-}
-
-static int order_stems(const struct candidate *first, const struct candidate *second) {
-    struct row a = *first->row;
-    struct row b = *second->row;
-    a.variant = first->stem;
-    b.variant = second->stem;
-    return row_order_key(&a, &b);
 }
 
 // The head's rows and then the base's, each in the order of their report.
@@ -144,7 +138,7 @@ static int order_places(const void *first, const void *second) {
 static int order_names(const void *first, const void *second) {
     const struct candidate *a = first;
     const struct candidate *b = second;
-    int order = order_stems(a, b);
+    int order = row_order(&a->stem, &b->stem, BY_KEY);
     order = order != 0 ? order : strcmp(a->row->variant, b->row->variant);
     return order != 0 ? order : order_places(a, b);
 }
@@ -188,7 +182,7 @@ bool match_rows(const struct report *base, const struct report *head, struct mat
               add_candidates(head, true, matches, &end, comparison, failure);
     qsort(all, (size_t)(end - all), sizeof *all, order_names);
     for (struct candidate *first = all, *next = all; first < end; first = next) {
-        while (next < end && order_stems(first, next) == 0) {
+        while (next < end && row_order(&first->stem, &next->stem, BY_KEY) == 0) {
             next++;
         }
         match_stem(first, (size_t)(next - first));

@@ -14,15 +14,7 @@ struct row row_blank(void) {
 }
 
 const char *row_status_name(enum row_status status) {
-    static const char *const names[] = {
-        [ROW_OK] = "ok",           [ROW_WRONG] = "wrong",     [ROW_CRASHED] = "crashed",
-        [ROW_TIMEOUT] = "timeout", [ROW_SKIPPED] = "skipped", [ROW_UNVERIFIED] = "unverified",
-    };
-    return names[status];
-}
-
-const char *row_kind_name(enum row_kind kind) {
-    return kind == KIND_KERNEL ? "kernel" : "process";
+    return STATUS_NAMES[status];
 }
 
 bool row_is_command(const struct row *row) {

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// columns.c has the names of these two, in the same order.
 enum row_status { ROW_OK, ROW_WRONG, ROW_CRASHED, ROW_TIMEOUT, ROW_SKIPPED, ROW_UNVERIFIED };
 enum row_kind { KIND_KERNEL, KIND_PROCESS };
 // A report has only the first two. The last three are figures that a command prints: a cost, a
@@ -73,7 +74,6 @@ struct report {
 // A row in which nothing is known.
 struct row row_blank(void);
 const char *row_status_name(enum row_status status);
-const char *row_kind_name(enum row_kind kind);
 // The problem of the rows of `--commands`. Such a row's `flags` is its name before the parameters
 // were put in, and its `shape` has their values, as in "level=3,threads=2".
 #define COMMANDS_PROBLEM "commands"

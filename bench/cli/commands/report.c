@@ -51,8 +51,7 @@ static bool check_forms(const struct output_options *wanted, bool is_comparison,
 }
 
 static void merge(struct report *report) {
-    size_t dropped = 0;
-    report_drop_copies(report, &dropped);
+    size_t dropped = report_drop_copies(report);
     if (dropped > 0) {
         message_note("left out %zu %s of rows already read", dropped,
                      dropped == 1 ? "exact copy" : "exact copies");

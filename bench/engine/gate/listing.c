@@ -22,7 +22,7 @@ static bool is_chosen(const struct gate_request *request, const struct row *row)
         // The sizes of cases in text are not known before they are read.
         bool same_cases = row->batch == UNKNOWN_COUNT && *row->input != '\0'
                               ? strcmp(chosen->input, row->input) == 0
-                              : row_order_recipe(chosen, row) == 0;
+                              : row_order(chosen, row, BY_RECIPE) == 0;
         if (same_cases && strcmp(chosen->variant, row->variant) == 0 &&
             strcmp(chosen->isa, row->isa) == 0 && chosen->threads == row->threads) {
             return true;

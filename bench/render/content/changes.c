@@ -93,10 +93,7 @@ struct phrase change_name(const struct change *change) {
 }
 
 struct phrase change_verdict(const struct comparison *comparison, const struct change *change) {
-    return phrase_of("%s%s",
-                     row_has_failed(&change->row)
-                         ? row_status_name(change->row.status)
-                         : verdict_word(change->verdict, change_metric(comparison, change)),
+    return phrase_of("%s%s", change_word(comparison, change),
                      interest_of(change) == ALLOWED ? ", allowed" : "");
 }
 
@@ -147,7 +144,7 @@ void write_changes(const struct document *document, const struct summary *summar
         const struct change *change = summary->changes[i];
         struct phrase workload = phrase_workload(&change->row);
         bool starts_workload =
-            i == first || row_order_workload(&summary->changes[i - 1]->row, &change->row) != 0;
+            i == first || row_order(&summary->changes[i - 1]->row, &change->row, BY_WORKLOAD) != 0;
         // Sorting would part lines from a title above them, so there the workload is a column.
         table_across(&table, TONE_STRONG, starts_workload && !table.sortable ? workload.text : "");
         add_change(&table, summary->comparison, change);

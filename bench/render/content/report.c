@@ -40,7 +40,7 @@ void write_report(const struct document *document, const struct report *report) 
     for (const struct race *race = races.items; race < races.items + races.shown; race++) {
         const struct row *setting = race->points->setting;
         document_heading(document, race_title(race).text);
-        if (race == races.items || row_order_setting(race[-1].points->setting, setting) != 0) {
+        if (race == races.items || row_order(race[-1].points->setting, setting, BY_SETTING) != 0) {
             say(document, TONE_FAINT, "%s", row_setting(setting).text);
         }
         (race->is_sweep ? write_sweep_table : write_ranking_table)(document, race);

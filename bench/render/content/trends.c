@@ -118,7 +118,7 @@ struct phrase trend_total(const struct trend *trend) {
 static const char *why_not_measured(const struct change *point) {
     return row_has_failed(&point->row)              ? row_status_name(point->row.status)
            : point->verdict == VERDICT_INCONCLUSIVE ? "gap"
-                                                    : verdict_name(point->verdict);
+                                                    : VERDICT_NAMES[point->verdict];
 }
 
 void write_trend(const struct document *document, const struct trend *trend, bool with_bars) {

@@ -59,7 +59,7 @@ static void plot_changes(struct page *page, const struct summary *summary) {
         "the right.");
     buffer_puts(page->out, "<div class=\"cards\">\n");
     for (size_t start = 0, end = 1; end <= count; end++) {
-        if (end < count && row_order_workload(&picked[start]->row, &picked[end]->row) == 0) {
+        if (end < count && row_order(&picked[start]->row, &picked[end]->row, BY_WORKLOAD) == 0) {
             continue;
         }
         struct phrase workload = phrase_workload(&picked[start]->row);

@@ -1,7 +1,5 @@
 #include "bench/render/html/page.h"
 
-#include <string.h>
-
 struct page page_open(struct buffer *out, const char *title) {
     buffer_puts(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -40,11 +38,6 @@ void card_close(struct page *page) {
     }
 }
 
-static int order_origins(const struct row *first, const struct row *second) {
-    int order = row_order_setting(first, second);
-    return order != 0 ? order : strcmp(first->command, second->command);
-}
-
 static void write_origin(struct page *page, const struct row *row) {
     const char *const facts[][2] = {{"CPU", row->cpu[0] != '\0' ? row->cpu : "not recorded"},
                                     {"Compiler", row->compiler},
@@ -63,14 +56,15 @@ static void write_origin(struct page *page, const struct row *row) {
 }
 
 void page_provenance(struct page *page, const struct row **rows, size_t count) {
+    const unsigned by = BY_SETTING | BY_COMMAND;
     bool has_built_ins = false;
     for (size_t i = 0; i < count; i++) {
         has_built_ins |= !row_has_own_compiler(rows[i]);
     }
-    rows_sort(rows, count, order_origins);
+    rows_sort(rows, count, by);
     card_open(page, "Machine and command", "");
     size_t found = 0;
-    for (size_t i = 0; i < count; i += rows_leading_equal(rows + i, count - i, order_origins)) {
+    for (size_t i = 0; i < count; i += rows_leading_equal(rows + i, count - i, by)) {
         // The remarks name a plugin's own compiler.
         if (!(has_built_ins && row_has_own_compiler(rows[i])) && found++ < MOST_ITEMS) {
             write_origin(page, rows[i]);

@@ -19,7 +19,7 @@ static struct phrase subject_of(const struct race *race, const struct races *rac
     bool settings_differ = false;
     for (size_t i = 0; i < races->shown; i++) {
         settings_differ |=
-            row_order_setting(races->items[i].points->setting, race->points->setting) != 0;
+            row_order(races->items[i].points->setting, race->points->setting, BY_SETTING) != 0;
     }
     struct phrase subject = race_title(race);
     phrase_join(&subject, race->is_sweep || race->count == 1
@@ -110,7 +110,7 @@ void render_report_html(const struct report *report, const struct preview_source
         write_cards(&page, race);
         buffer_puts(out, "</section>\n");
     }
-    const struct row **rows = rows_sorted(report->rows, report->count, row_order_run);
+    const struct row **rows = rows_sorted(report->rows, report->count, BY_RUN);
     page_row_table(&page, report);
     page_provenance(&page, rows, report->count);
     page_close(&page);

@@ -30,8 +30,8 @@ void page_row_table(struct page *page, const struct report *report) {
     size_t count = MIN(report->count, MOST_SORTABLE_LINES);
     bool workloads_differ = false, builds_differ = false;
     for (size_t i = 0; i < count; i++) {
-        workloads_differ |= row_order_workload(rows, &rows[i]) != 0 || rows[i].kind != rows->kind;
-        builds_differ |= row_order_setting(rows, &rows[i]) != 0 ||
+        workloads_differ |= row_order(rows, &rows[i], BY_WORKLOAD | BY_KIND) != 0;
+        builds_differ |= row_order(rows, &rows[i], BY_SETTING) != 0 ||
                          (strcmp(rows->flags, rows[i].flags) != 0 && !row_is_command(&rows[i]));
     }
     struct table table = {.sortable = true};

@@ -20,7 +20,7 @@ bool dimension_is_scale(enum dimension dimension) {
 }
 
 static int order_contestants(const void *wanted, const void *item) {
-    return row_order_contestant(wanted, *(const struct row *const *)item);
+    return row_order(wanted, *(const struct row *const *)item, BY_CONTESTANT);
 }
 
 static bool is_twin(const struct ranking *ranking, const struct row *row) {
@@ -129,7 +129,7 @@ struct point point_rank(const struct ranking *ranking, enum metric usual, struct
 
 const struct placing *point_find(const struct point *point, const struct row *contestant) {
     for (size_t i = 0; i < point->count; i++) {
-        if (row_order_contestant(point->placings[i].row, contestant) == 0) {
+        if (row_order(point->placings[i].row, contestant, BY_CONTESTANT) == 0) {
             return &point->placings[i];
         }
     }

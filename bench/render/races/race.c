@@ -38,7 +38,7 @@ static int order_repeats(const void *first, const void *second, void *race) {
                      *b = ((const struct point *)second)->best;
     int order = race_order(race, first, second, DIMENSION_COUNT);
     order = order != 0 ? order : (a->batch > b->batch) - (a->batch < b->batch);
-    order = order != 0 ? order : row_order_run(a, b);
+    order = order != 0 ? order : row_order(a, b, BY_RUN);
     return order != 0 ? order : (a > b) - (a < b);
 }
 
@@ -74,7 +74,7 @@ static void find_dimensions(struct race *race) {
 
 static void add_contestant(struct race *race, const struct row *row) {
     size_t i = 0;
-    while (i < race->contestant_count && row_order_contestant(race->contestants[i], row) != 0) {
+    while (i < race->contestant_count && row_order(race->contestants[i], row, BY_CONTESTANT) != 0) {
         i++;
     }
     if (i == MOST_ITEMS) {
@@ -103,9 +103,11 @@ static void survey(struct race *race, const struct point *point, const struct pl
     race->is_busy |= row_has_caveat(row, CAVEAT_BUSY);
 }
 
-// Rows that are equal in this keep the report's order.
-static int order_users_first(const struct row *first, const struct row *second) {
-    return row_is_users(second) - row_is_users(first);
+static int order_users_first(const void *first, const void *second) {
+    const struct row *a = *(const struct row *const *)first,
+                     *b = *(const struct row *const *)second;
+    return row_is_users(a) != row_is_users(b) ? row_is_users(b) - row_is_users(a)
+                                              : (a > b) - (a < b);
 }
 
 static void add_race(struct races *races, struct race race) {
@@ -118,7 +120,7 @@ static void add_race(struct races *races, struct race race) {
             survey(&race, point, &point->placings[i]);
         }
     }
-    rows_sort(race.contestants, race.contestant_count, order_users_first);
+    qsort(race.contestants, race.contestant_count, sizeof(const struct row *), order_users_first);
     races->items[races->shown++] = race;
 }
 
@@ -174,7 +176,7 @@ static int order_points(const void *first, const void *second) {
     int order = strcmp(a->best->problem, b->best->problem);
     order = order != 0 ? order : (int)a->best->kind - (int)b->best->kind;
     order = order != 0 ? order : (int)a->metric - (int)b->metric;
-    return order != 0 ? order : row_order_setting(a->setting, b->setting);
+    return order != 0 ? order : row_order(a->setting, b->setting, BY_SETTING);
 }
 
 // Whole processes are raced only when the user gave commands, so they come first.
@@ -190,7 +192,7 @@ void races_build(const struct report *report, struct races *races) {
     struct ranking *rankings;
     size_t count = report_rankings(report, &rankings, arena), found = 0;
     // A workload in which nothing was measured still belongs with the rest of its sweep.
-    const struct row **rows = rows_sorted(report->rows, report->count, row_order_peers);
+    const struct row **rows = rows_sorted(report->rows, report->count, BY_PEERS);
     enum metric usual = rows_metric(rows, report->count);
     free(rows);
     struct point *points = arena_allocate(arena, count, sizeof *points);

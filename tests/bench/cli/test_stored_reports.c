@@ -119,10 +119,10 @@ static void shards_merge_into_the_whole(void **state) {
     struct report whole = parse(read_text("whole.csv"));
     struct report merged = parse(read_text("merged.csv"));
     assert_int_equal(merged.count, whole.count);
-    const struct row **wanted = rows_sorted(whole.rows, whole.count, row_order_key);
-    const struct row **found = rows_sorted(merged.rows, merged.count, row_order_key);
+    const struct row **wanted = rows_sorted(whole.rows, whole.count, BY_KEY);
+    const struct row **found = rows_sorted(merged.rows, merged.count, BY_KEY);
     for (size_t i = 0; i < whole.count; i++) {
-        assert_int_equal(row_order_key(found[i], wanted[i]), 0);
+        assert_int_equal(row_order(found[i], wanted[i], BY_KEY), 0);
         assert_string_equal(found[i]->answer_hash, wanted[i]->answer_hash);
     }
     free(found);

@@ -78,8 +78,7 @@ static void use(struct report *report) {
                 "a report is slower than itself");
         comparison_write_csv(&comparison, &csv);
     }
-    size_t dropped = 0;
-    report_drop_copies(report, &dropped);
+    report_drop_copies(report);
     report_renew_speedups(report, any_reference);
     comparison_free(&comparison);
     buffer_free(&json);

@@ -35,7 +35,7 @@ static struct comparison make_comparison(void) {
                                     .threshold_percent = 5,
                                     .strict = true};
     for (int verdict = VERDICT_SLOWER; verdict <= VERDICT_MISSING; verdict++) {
-        struct change change = {.row = timed_row(verdict_name((enum verdict)verdict), 1),
+        struct change change = {.row = timed_row(VERDICT_NAMES[verdict], 1),
                                 .base = 200,
                                 .head = 250,
                                 .ratio = 1.25,

@@ -143,6 +143,36 @@ static void text_stays_text(void **state) {
     assert_contains(into_csv(report), ",a\xEF\xBF\xBD,");
 }
 
+static void no_line_is_a_workflow_command(void **state) {
+    (void)state;
+    static const char *const names[][2] = {
+        {"a\n::error::x", "a\n'::error::x"},
+        {"a\r \t::b", "a\r \t'::b"},
+        {"a\n'::b", "a\n''::b"},
+        {"##[group]", ",##'[group],"},
+        {"##'[a", ",##''[a,"},
+        {"\n::a", "\"'\n'::a"},
+        {"::a::b", ",::a::b,"},
+        {"a'[0]", ",a'[0],"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct report report = {0};
+        add_row(&report, names[i][0], 1);
+        const char *text = into_csv(report);
+        assert_contains(text, names[i][1]);
+        report = parse(text);
+        assert_string_equal(report.rows[0].variant, names[i][0]);
+        report_free(&report);
+    }
+    struct gradebook book = {0};
+    struct buffer out = {0};
+    gradebook_add(&book, (struct grade){.problem = "::error::x"});
+    gradebook_write_csv(&book, &out);
+    assert_contains(out.data, "\n\"::error::x\",");
+    buffer_free(&out);
+    gradebook_free(&book);
+}
+
 static void numbers_are_written_plainly(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -223,6 +253,7 @@ int main(void) {
         scratch_test(added_columns_are_read_and_written),
         scratch_test(a_users_column_may_have_an_added_name),
         scratch_test(text_stays_text),
+        scratch_test(no_line_is_a_workflow_command),
         scratch_test(numbers_are_written_plainly),
         scratch_test(mangled_cells_are_refused),
         scratch_test(other_files_are_named),

@@ -22,7 +22,7 @@ static struct found compare(struct report base, struct report head, enum metric 
     for (size_t i = 0; i < comparison.count; i++) {
         const struct change *change = &comparison.changes[i];
         found.verdicts = format_text("%s%s%s:%s", found.verdicts, i > 0 ? " " : "",
-                                     change->row.variant, verdict_name(change->verdict));
+                                     change->row.variant, VERDICT_NAMES[change->verdict]);
     }
     for (size_t i = 0; i < comparison.note_count; i++) {
         found.notes = format_text("%s%s\n", found.notes, comparison.notes[i]);

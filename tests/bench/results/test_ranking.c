@@ -146,13 +146,12 @@ static void a_merge_drops_only_copies(void **state) {
     add_row(&report, "a", 1)->speedup = 1;
     add_row(&report, "b", 4)->timestamp = "later";
     add_row(&report, "a", 1)->speedup = 4;
-    size_t dropped = 0;
-    report_drop_copies(&report, &dropped);
+    size_t dropped = report_drop_copies(&report);
     report_renew_speedups(&report, reference_is_b);
     assert_true(dropped == 1 && report.count == 2 && report.rows[0].speedup == 4);
     assert_string_equal(report.rows[0].baseline, "b");
     add_row(&report, "a", 1.5);
-    report_drop_copies(&report, &dropped);
+    dropped = report_drop_copies(&report);
     assert_true(dropped == 0 && report.count == 3);
     report_free(&report);
 }
