@@ -143,6 +143,20 @@ static void all_agree_on_low_tori_of_every_number_of_words(void **state) {
     }
 }
 
+// Too long for the stack, with rows that repeat and rows that do not.
+static void all_agree_on_low_tori_of_any_length(void **state) {
+    (void)state;
+    enum { MOST_ROWS = 17, MOST_COLS = 20000 };
+    static uint8_t cells[MOST_ROWS * MOST_COLS];
+    uint64_t seed = 11;
+    for (size_t round = 0; round < (sampling() ? 14 : 140); round++) {
+        const size_t cols = MOST_COLS - random_below(&seed, 18000);
+        const kr_grid grid = {cells, MOST_ROWS - round % 14, cols, cols};
+        fill_land(cells, grid, 35 + (unsigned)random_below(&seed, 64), 1 + round % 5, &seed);
+        assert_all_agree(table, grid, 1);
+    }
+}
+
 // Every way to fill up shrink's tiles, to the largest grids that it takes whole and just past them.
 static void all_agree_on_tori_of_middle_size(void **state) {
     (void)state;
@@ -205,6 +219,7 @@ int main(void) {
         cmocka_unit_test(rotating_flipping_and_transposing_change_nothing),
         cmocka_unit_test(all_agree_on_small_tori_of_every_size),
         cmocka_unit_test(all_agree_on_low_tori_of_every_number_of_words),
+        cmocka_unit_test(all_agree_on_low_tori_of_any_length),
         cmocka_unit_test(all_agree_on_tori_of_middle_size),
         cmocka_unit_test(all_agree_on_low_tori_of_long_runs),
         cmocka_unit_test(streams_count_past_32_bits),

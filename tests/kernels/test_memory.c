@@ -79,6 +79,7 @@ static void a_refused_allocation_is_a_status_and_leaks_nothing(void **state) {
             refuse_each_allocation(each, &grid);
             refuse_each_allocation(each, &small_grid);
             refuse_each_allocation(each, &tiled_grid);
+            refuse_each_allocation(each, &(kr_grid){cells, 8, sizeof cells / 8, sizeof cells / 8});
         }
     }
 }

@@ -72,8 +72,8 @@ static void random_tori_are_counted_in_any_stripes(void **state) {
     }
 }
 
-// A band whose rows all repeat the one above is skipped, so a change must be noticed wherever in a
-// band it falls.
+// Rows that repeat the one above are dropped, so a change must be noticed wherever in a band or a
+// stripe it falls.
 static void rare_changes_among_repeated_rows_are_noticed(void **state) {
     (void)state;
     enum { MOST_ROWS = 250, MOST_COLS = 1100, SIDE = 30 };
@@ -96,7 +96,8 @@ static void rare_changes_among_repeated_rows_are_noticed(void **state) {
                 *cell = *cell == 0;
             }
         }
-        assert_sweep_is_right((kr_grid){cells, rows, cols, cols}, 1);
+        assert_sweep_is_right((kr_grid){cells, rows, cols, cols},
+                              round % 2 ? 1 : 1 + random_below(&seed, rows < 9 ? rows : 9));
     }
 }
 

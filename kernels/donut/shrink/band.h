@@ -7,16 +7,15 @@
 #include "kernels/donut/shrink/small.h"
 #include "kernels/donut/shrink/sweep.h"
 
-// Whether the rows, which are `pitch` words apart, are all `row` in the given lanes.
-KR_INLINE bool kr_rows_repeat(const uint64_t *rows, size_t pitch, size_t count, kr_u64s row,
-                              kr_u64s lanes) {
-    if (rows[0] != row[0] || rows[(count - 1) * pitch] != row[0]) {
+// Whether the rows are all one row in the given lanes, as they are where all land has vanished.
+KR_INLINE bool kr_rows_repeat(const kr_u64s *rows, size_t count, kr_u64s lanes) {
+    if (rows[0][0] != rows[count - 1][0]) {
         return false;
     }
     kr_u64s changes = {0};
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        changes |= kr_load(rows + i * pitch) ^ row;
+        changes |= rows[i] ^ rows[0];
     }
     return kr_or_lanes(changes & lanes) == 0;
 }
@@ -85,8 +84,7 @@ KR_INLINE bool kr_finish_strip(const kr_sweep *sweep, size_t word, kr_u64s *stri
         return false; // only the held row is wanted from the first band
     }
     if (kr_is_worth_peeling(rows, sweep->layout.cols) &&
-        !kr_rows_repeat((const uint64_t *)(strip + 1), KR_LANES, rows, strip[1],
-                        kr_first_lanes(words - word))) {
+        !kr_rows_repeat(strip + 1, rows, kr_first_lanes(words - word))) {
         return true;
     }
     for (size_t row = 0; row < rows; row++) {
@@ -96,8 +94,7 @@ KR_INLINE bool kr_finish_strip(const kr_sweep *sweep, size_t word, kr_u64s *stri
     return false;
 }
 
-// Rows that are all alike neither shrink nor peel. Adds to `vanished`, and returns whether
-// `strip` has rows that are yet to be peeled.
+// Adds to `vanished`, and returns whether `strip` has rows that are yet to be peeled.
 KR_INLINE bool kr_shrink_strip(const kr_sweep *sweep, size_t word, kr_u64s *strip, size_t rows,
                                kr_u64s *vanished, uintptr_t *ahead) {
     enum { ALL_STAGES = KR_PASSES * KR_STAGES };
@@ -114,9 +111,7 @@ KR_INLINE bool kr_shrink_strip(const kr_sweep *sweep, size_t word, kr_u64s *stri
         kr_store(sweep->held + word, kr_load(from) >> KR_STEPS);
     }
     const bool narrow = words <= (KR_LANES > 2 ? KR_SMALL_WORDS : 1);
-    if (narrow ? kr_narrow_band_repeats(sweep, rows)
-               : kr_rows_repeat(stages, KR_LANES, ALL_STAGES, kr_load(from), lanes) &&
-                     kr_rows_repeat(from, words, rows, kr_load(from), lanes)) {
+    if (narrow && kr_narrow_band_repeats(sweep, rows)) {
         const kr_u64s held = kr_load(sweep->held + word);
         for (size_t row = 0; row < rows; row++) {
             kr_prefetch_next(ahead, KR_FETCH_PACE);

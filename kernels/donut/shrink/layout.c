@@ -2,6 +2,8 @@
 
 #include "kernels/bits.h"
 
+#include <string.h>
+
 void kr_layout_fill_masks(const kr_layout *layout) {
     size_t last = layout->words - 1;
     size_t last_span = layout->cols - last * layout->span;
@@ -24,4 +26,18 @@ size_t kr_layout_run_ends(const kr_layout *layout, const uint64_t *row) {
         ends += kr_popcount((row[word] ^ row[word] << 1) & layout->owned[word]);
     }
     return ends;
+}
+
+size_t kr_drop_repeated_rows(size_t words, uint64_t *rows, size_t kept, size_t count) {
+    uint64_t *last = rows + (kept - 1) * words;
+    for (const uint64_t *row = last + words; row < rows + count * words; row += words) {
+        if (*row != *last || memcmp(row, last, words * sizeof *row) != 0) {
+            last += words;
+            kept++;
+            if (last != row) {
+                memcpy(last, row, words * sizeof *row);
+            }
+        }
+    }
+    return kept;
 }

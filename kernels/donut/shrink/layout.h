@@ -42,3 +42,7 @@ void kr_layout_fill_masks(const kr_layout *layout);
 
 // The borders between land and forest in a packed row.
 size_t kr_layout_run_ends(const kr_layout *layout, const uint64_t *row);
+
+// A row that repeats the one above changes no count. Drops those among `count` rows, but for the
+// first `kept`, of which there is at least one. Returns how many rows are left.
+size_t kr_drop_repeated_rows(size_t words, uint64_t *rows, size_t kept, size_t count);

@@ -11,14 +11,33 @@ enum {
     LONGEST_ROW = MOST_WORDS / (KR_WIDEST_TUBE + 1),
     // Two short rows, those that fill up the last part of the peeling, and a vector.
     SLACK = 2 * KR_SMALL_WORDS + 2 * KR_MOST_LANES,
-    BUFFER_WORDS = MOST_WORDS + 2 * LONGEST_ROW + SLACK,
+    // Enough for MOST_WORDS in rows of any length. A larger grid's words are allocated.
+    STACK_WORDS = 2 * (MOST_WORDS + 3 * LONGEST_ROW + SLACK + 2 * KR_MOST_LANES),
+    // The sweep's overlap would add about half to so few rows, however long they are.
+    ALWAYS_LOW_ROWS = 2 * KR_OVERLAP + 2,
     WORDS_IN_A_TRACE = 56, // following the coasts takes as long as a round on this many words
 };
 
 bool kr_is_small_grid(size_t rows, size_t cols) {
     const size_t words = kr_row_words(cols);
-    return rows <= (words <= KR_SMALL_WORDS ? KR_SMALL_ROWS : KR_LOW_ROWS) &&
-           rows * words <= MOST_WORDS;
+    return rows <= ALWAYS_LOW_ROWS ||
+           (rows <= (words <= KR_SMALL_WORDS ? KR_SMALL_ROWS : KR_LOW_ROWS) &&
+            rows * words <= MOST_WORDS);
+}
+
+// Of the packed rows, and of the peeled ones, in whole vectors.
+static size_t buffer_words(size_t rows, size_t words) {
+    return ((rows + 2) * words + SLACK + KR_MOST_LANES - 1) / KR_MOST_LANES * KR_MOST_LANES;
+}
+
+// Those two buffers, and the layout's two masks. 0 if they fit the stack.
+static size_t allocated_words(size_t rows, size_t words) {
+    const size_t all = 2 * (buffer_words(rows, words) + words + KR_MOST_LANES);
+    return all > STACK_WORDS ? all : 0;
+}
+
+size_t kr_small_grid_memory(size_t rows, size_t cols) {
+    return allocated_words(rows, kr_row_words(cols)) * sizeof(uint64_t) + kr_coast_memory(cols);
 }
 
 // A grid of few rows often shrinks away altogether. It may try for about as long as following its
@@ -57,7 +76,8 @@ static kr_status count_by_coasts(const kr_sweep_code *code, const kr_context *co
     return KR_OK;
 }
 
-// Adds to `regions` what the steps have left. After several rounds, peeling would not pay.
+// Adds to `regions` what the steps have left. After several rounds, peeling would not pay. A second
+// buffer follows that of `rows`.
 static kr_status count_the_rest(const kr_sweep_code *code, const kr_context *context,
                                 const kr_layout *layout, uint64_t *rows, size_t count,
                                 uint64_t *regions) {
@@ -65,24 +85,10 @@ static kr_status count_the_rest(const kr_sweep_code *code, const kr_context *con
         drop_spoilt_bits(layout, rows, count + 1);
         return count_by_coasts(code, context, layout, rows, count, regions);
     }
-    _Alignas(64) uint64_t peeled[BUFFER_WORDS];
+    uint64_t *peeled = rows + buffer_words(count, layout->words);
     memset(peeled + (count + 1) * layout->words, 0, SLACK * sizeof *peeled);
     *regions += code->peel_small(layout, rows, &count, peeled);
     return count_by_coasts(code, context, layout, peeled, count, regions);
-}
-
-// A row that repeats the one above changes no count. Takes rows that are not all alike, turns the
-// torus, and returns how many are left.
-static size_t drop_repeated_rows(size_t words, uint64_t *rows, size_t count) {
-    const size_t bytes = words * sizeof *rows;
-    memcpy(rows + count * words, rows, bytes);
-    size_t kept = 0;
-    for (size_t row = 1; row <= count; row++) {
-        if (memcmp(rows + row * words, rows + (row - 1) * words, bytes) != 0) {
-            memcpy(rows + kept++ * words, rows + row * words, bytes);
-        }
-    }
-    return kept;
 }
 
 // Whether one of the top rows starts with a long run of land, and another with one of forest. Some
@@ -124,38 +130,54 @@ static kr_status count_by_steps(const kr_sweep_code *code, const kr_context *con
     return count_the_rest(code, context, layout, rows, count, regions);
 }
 
-kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
-                                const kr_grid *grid, uint64_t *regions) {
-    uint64_t owned[LONGEST_ROW + KR_MOST_LANES];
-    uint64_t seam[LONGEST_ROW + KR_MOST_LANES];
-    const size_t words = kr_row_words(grid->cols);
-    size_t count = grid->rows;
-    // Even words have the most bits to spoil, which only a second round needs.
-    const bool uneven = words > 1 && count * words > WORDS_IN_A_TRACE;
-    const size_t span = uneven ? KR_SPAN : (grid->cols + words - 1) / words;
-    const kr_layout layout = {grid->cols, words, span, 63 - span, owned, seam};
-    kr_layout_fill_masks(&layout);
-
-    _Alignas(64) uint64_t rows[BUFFER_WORDS];
-    memset(rows + count * words, 0, SLACK * sizeof *rows);
-    code->pack(&layout, grid, rows);
-    if (rows_are_alike(&layout, rows, count)) {
-        *regions = regions_of_tube(&layout, rows, 1);
+static kr_status count_packed(const kr_sweep_code *code, const kr_context *context,
+                              const kr_layout *layout, uint64_t *rows, size_t count,
+                              uint64_t *regions) {
+    const size_t words = layout->words;
+    if (rows_are_alike(layout, rows, count)) {
+        *regions = regions_of_tube(layout, rows, 1);
         return KR_OK;
     }
-    // If the first row repeats, others are likely to.
-    if (words > 1 && rows[0] == rows[words] && rows_are_alike(&layout, rows, 2)) {
-        count = drop_repeated_rows(words, rows, count);
+    // If the first row repeats, others are likely to. Its copy after the last row stands for it.
+    if (words > 1 && rows[0] == rows[words] && rows_are_alike(layout, rows, 2)) {
+        memcpy(rows + count * words, rows, words * sizeof *rows);
+        count = kr_drop_repeated_rows(words, rows, 1, count + 1) - 1;
+        rows += words;
     }
     if (count <= KR_WIDEST_TUBE) {
-        *regions = regions_of_tube(&layout, rows, count);
+        *regions = regions_of_tube(layout, rows, count);
         return KR_OK;
     }
     if (words > 1 && count <= KR_LOW_ROWS && has_long_coast(words, rows) &&
-        code->count_few_runs(&layout, rows, count, regions)) {
+        code->count_few_runs(layout, rows, count, regions)) {
         return KR_OK;
     }
-    return count_by_steps(code, context, &layout, rows, count, regions);
+    return count_by_steps(code, context, layout, rows, count, regions);
+}
+
+kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
+                                const kr_grid *grid, uint64_t *regions) {
+    const size_t words = kr_row_words(grid->cols), count = grid->rows;
+    const size_t allocated = allocated_words(count, words);
+    _Alignas(64) uint64_t stack[STACK_WORDS];
+    uint64_t *rows = allocated > 0 ? kr_allocate(context, allocated, sizeof *rows) : stack;
+    if (rows == NULL) {
+        return KR_NO_MEMORY;
+    }
+    uint64_t *masks = rows + 2 * buffer_words(count, words);
+    // Even words have the most bits to spoil, which only a second round needs.
+    const bool uneven = words > 1 && count * words > WORDS_IN_A_TRACE;
+    const size_t span = uneven ? KR_SPAN : (grid->cols + words - 1) / words;
+    const kr_layout layout = {grid->cols, words, span,
+                              63 - span,  masks, masks + words + KR_MOST_LANES};
+    kr_layout_fill_masks(&layout);
+    memset(rows + count * words, 0, SLACK * sizeof *rows);
+    code->pack(&layout, grid, rows);
+    const kr_status status = count_packed(code, context, &layout, rows, count, regions);
+    if (allocated > 0) {
+        kr_release(context, rows, allocated, sizeof *rows);
+    }
+    return status;
 }
 
 size_t kr_tiled_cols(size_t cols) {

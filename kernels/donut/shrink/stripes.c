@@ -25,7 +25,7 @@ size_t kr_donut_shrink_memory(size_t rows, size_t cols, int threads) {
         return kr_coast_memory(kr_tiled_cols(cols));
     }
     if (kr_is_small_grid(rows, cols)) {
-        return kr_coast_memory(cols);
+        return kr_small_grid_memory(rows, cols);
     }
     return stripe_count(rows, cols, threads) * (kr_sweep_memory(rows, cols) + sizeof(kr_coast *));
 }

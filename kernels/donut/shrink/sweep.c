@@ -185,9 +185,17 @@ void kr_sweep_feed(kr_sweep *sweep, const kr_grid *band) {
         part.rows = band->rows - done < room ? band->rows - done : room;
         sweep->code->pack(&sweep->layout, &part,
                           sweep->packed + sweep->packed_rows * sweep->layout.words);
+        const size_t before = sweep->packed_rows;
         sweep->packed_rows += part.rows;
+        // Two stripes see the rows of their overlap, and must both keep them. A narrow row costs
+        // less to shrink than to compare.
+        if (sweep->started && !sweep->ending && sweep->layout.words > KR_SMALL_WORDS) {
+            sweep->packed_rows = kr_drop_repeated_rows(sweep->layout.words, sweep->packed,
+                                                       before > 0 ? before : 1, sweep->packed_rows);
+        }
         sweep->unfetched = (uintptr_t)part.cells + part.rows * part.stride;
-        if (sweep->packed_rows == full) {
+        // Little room would mean many small calls while the rows repeat.
+        if (sweep->packed_rows >= full - full / 8) {
             flush(sweep);
         }
     }

@@ -101,9 +101,10 @@ bool kr_is_tiled_grid(size_t rows, size_t cols);
 kr_status kr_tiled_grid_regions(const kr_sweep_code *code, const kr_context *context,
                                 const kr_grid *grid, uint64_t *regions);
 
-// Allocates kr_coast_memory at most. A low grid may have longer rows, up to as many words in all.
+// A low grid may have longer rows.
 enum { KR_SMALL_ROWS = 256, KR_SMALL_WORDS = 2, KR_LOW_ROWS = 32 };
 bool kr_is_small_grid(size_t rows, size_t cols);
+size_t kr_small_grid_memory(size_t rows, size_t cols);
 kr_status kr_small_grid_regions(const kr_sweep_code *code, const kr_context *context,
                                 const kr_grid *grid, uint64_t *regions);
 
