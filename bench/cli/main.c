@@ -1,6 +1,4 @@
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/options/parser.h"
-#include "bench/cli/output/outputs.h"
 #include "bench/os/machine.h"
 #include "bench/os/stop.h"
 #include "bench/worker/protocol.h"
@@ -10,12 +8,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static enum outcome (*const commands[COMMAND_COUNT])(const struct options *, struct failure *) = {
-    [COMMAND_RUN] = command_run,       [COMMAND_LIST] = command_list,
-    [COMMAND_GEN] = command_gen,       [COMMAND_SOLVE] = command_solve,
-    [COMMAND_CHECK] = command_check,   [COMMAND_COMPARE] = command_compare,
-    [COMMAND_GATE] = command_gate,     [COMMAND_HISTORY] = command_history,
-    [COMMAND_BISECT] = command_bisect, [COMMAND_REPORT] = command_report,
+static enum outcome (*const commands[COMMAND_COUNT])(struct options *, struct failure *) = {
+    [COMMAND_RUN] = command_run,        [COMMAND_LIST] = command_list,
+    [COMMAND_GEN] = command_gen,        [COMMAND_SOLVE] = command_solve,
+    [COMMAND_CHECK] = command_check,    [COMMAND_COMPARE] = command_compare,
+    [COMMAND_GATE] = command_gate,      [COMMAND_HISTORY] = command_history,
+    [COMMAND_BISECT] = command_history, [COMMAND_REPORT] = command_report,
 };
 
 // If a standard descriptor is closed, the next file opened takes its number and gets its output.
@@ -28,38 +26,25 @@ static void occupy_standard_descriptors(void) {
     }
 }
 
-static enum outcome run_command(enum command_id command, struct options *options,
-                                struct failure *failure) {
+static enum outcome run_command(struct options *options, struct failure *failure) {
     struct contestant_set problem = {.observer = progress_start()};
     struct text_task task;
     bool is_ready =
-        paths_check(options, command == COMMAND_REPORT, failure) &&
+        paths_check(options, failure) &&
         (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure)) &&
-        (!options->has_task ||
-         task_open(options, command == COMMAND_CHECK, &task, &problem, failure));
+        (!options->has_task || task_open(options, &task, &problem, failure));
     problem.observer = NULL;
     uint64_t digest = is_ready ? problem_file_digest(options) : 0;
-    enum outcome outcome = is_ready ? commands[command](options, failure) : failure->outcome;
+    enum outcome outcome =
+        is_ready ? commands[options->command](options, failure) : failure->outcome;
     problem_file_repeats(options, digest, failure);
     contestant_set_free(&problem);
     return outcome;
 }
 
-static enum outcome carry_out(struct command_line *invocation, struct failure *failure) {
+static enum outcome print_help(const struct options *options) {
     struct buffer text = {0};
-    switch (invocation->wants) {
-    case WANTS_COMMAND:
-        return run_command(invocation->command, &invocation->options, failure);
-    case WANTS_OVERVIEW:
-        help_overview(&text);
-        break;
-    case WANTS_HELP:
-        help_command(invocation->command, &text);
-        break;
-    case WANTS_VERSION:
-        help_version(&text);
-        break;
-    }
+    help_write(options, &text);
     fputs(buffer_text(&text), stdout);
     buffer_free(&text);
     return OUTCOME_DONE;
@@ -82,15 +67,16 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
 
     struct failure failure = {0};
-    struct command_line invocation;
+    struct options options;
     enum outcome outcome = OUTCOME_DONE;
-    if (invocation_parse(argc, argv, &invocation, &failure)) {
+    if (options_parse(argc, argv, &options, &failure)) {
         // Counting threads means starting them, so solve leaves that to the variant that uses any.
-        threads_guard(invocation.command == COMMAND_SOLVE ? 1 : machine_threads());
-        outcome = carry_out(&invocation, &failure);
+        threads_guard(options.command == COMMAND_SOLVE ? 1 : machine_threads());
+        outcome =
+            options.wants == WANTS_COMMAND ? run_command(&options, &failure) : print_help(&options);
         threads_release();
     }
-    invocation_free(&invocation);
+    arena_free(&options.arena);
     progress_clear();
     check_standard_output(&failure);
     // A reader that has seen enough, such as head, is no error worth a message.

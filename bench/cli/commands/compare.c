@@ -1,24 +1,13 @@
 #include "bench/cli/commands/commands.h"
 
-#include "bench/cli/output/outputs.h"
 #include "bench/formats/read.h"
 #include "bench/results/compare.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool read_sides(const struct comparison *comparison, struct report *base,
-                       struct report *head, struct failure *failure) {
-    if (strcmp(comparison->base_name, "-") == 0 && strcmp(comparison->head_name, "-") == 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "only one of the two reports can come from standard input");
-    }
-    return report_read_file(base, comparison->base_name, failure) &&
-           report_read_file(head, comparison->head_name, failure);
-}
-
 // The parser has checked that there are two operands.
-enum outcome command_compare(const struct options *options, struct failure *failure) {
+enum outcome command_compare(struct options *options, struct failure *failure) {
     const struct verdict_options *verdict = &options->verdict;
     enum metric metric = options->selection.metric;
     struct comparison comparison = {
@@ -29,14 +18,19 @@ enum outcome command_compare(const struct options *options, struct failure *fail
                                                                : verdict->threshold_percent,
         .strict = verdict->strict,
     };
-    struct report base = {0};
-    struct report head = {0};
+    if (strcmp(comparison.base_name, "-") == 0 && strcmp(comparison.head_name, "-") == 0) {
+        fail_with(failure, OUTCOME_BAD_INPUT,
+                  "only one of the two reports can come from standard input");
+        return failure->outcome;
+    }
+    struct report base = {0}, head = {0};
     enum outcome outcome = OUTCOME_DONE;
-    struct outputs *outputs = outputs_open(options, OUTPUTS_COMPARISON, failure);
-    if (outputs != NULL && read_sides(&comparison, &base, &head, failure) &&
+    struct outputs *outputs = outputs_open(options, failure);
+    if (outputs != NULL && report_read_file(&base, comparison.base_name, failure) &&
+        report_read_file(&head, comparison.head_name, failure) &&
         compare_reports(&base, &head, &comparison, failure)) {
         comparison_allow(&comparison, verdict->allowed.items, verdict->allowed.count);
-        outputs_write_comparison(outputs, &comparison, failure);
+        outputs_write(outputs, (struct results){.comparison = &comparison}, failure);
         outcome = comparison_outcome(&comparison, NULL, 0);
     }
     outputs_close(outputs);

@@ -1,6 +1,5 @@
 // bench gen: cases as text, in the judge's form.
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/output/outputs.h"
 #include "bench/engine/plan.h"
 #include "bench/os/machine.h"
 #include "bench/os/output_file.h"
@@ -52,7 +51,7 @@ static bool write_plan(const struct plan *plan, const struct options *options,
     return written && output_commit(file, failure);
 }
 
-enum outcome command_gen(const struct options *options, struct failure *failure) {
+enum outcome command_gen(struct options *options, struct failure *failure) {
     struct workload_request request = options->workload;
     request.batch = request.batch != 0 ? request.batch : 1;
     // Generated cases are never held, so no size is too large for memory.
@@ -61,7 +60,7 @@ enum outcome command_gen(const struct options *options, struct failure *failure)
     struct output_file *file = NULL;
     if (plan_workloads(&(struct request){.workload = &request, .selection = &unlimited}, NULL, 0,
                        &plan, failure) &&
-        output_open(options->gen_file != NULL ? options->gen_file : "-", &file, failure)) {
+        output_open(options->output.cases != NULL ? options->output.cases : "-", &file, failure)) {
         write_plan(&plan, options, file, failure);
     }
     output_close(file);

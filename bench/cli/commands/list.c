@@ -1,6 +1,5 @@
 #include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/options/parser.h"
 #include "bench/contestants/problem_host.h"
 
 #include <stdio.h>
@@ -48,7 +47,7 @@ static void write_instruction_sets(struct buffer *out) {
     }
 }
 
-enum outcome command_list(const struct options *options, struct failure *failure) {
+enum outcome command_list(struct options *options, struct failure *failure) {
     struct buffer out = {0};
     const struct problem *only = options->workload.problem;
     for (size_t i = 0; i < (only != NULL ? 1 : problem_count); i++) {

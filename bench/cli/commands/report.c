@@ -1,6 +1,5 @@
 #include "bench/cli/commands/commands.h"
 
-#include "bench/cli/output/outputs.h"
 #include "bench/formats/read.h"
 #include "bench/os/output_file.h"
 #include "bench/results/ranking.h"
@@ -60,16 +59,16 @@ static void merge(struct report *report) {
 }
 
 // The rows' statuses and verdicts are history, and do not decide the exit code.
-enum outcome command_report(const struct options *options, struct failure *failure) {
+enum outcome command_report(struct options *options, struct failure *failure) {
     struct stored stored = {0};
-    struct outputs *outputs = outputs_open(options, OUTPUTS_REPORT, failure);
+    struct outputs *outputs = outputs_open(options, failure);
     if (outputs != NULL && read_all(options, &stored, failure) &&
         check_forms(&options->output, stored.comparison.count > 0, failure)) {
         if (stored.comparison.count > 0) {
-            outputs_write_comparison(outputs, &stored.comparison, failure);
+            outputs_write(outputs, (struct results){.comparison = &stored.comparison}, failure);
         } else {
             merge(&stored.report);
-            outputs_write_report(outputs, &stored.report, failure);
+            outputs_write(outputs, (struct results){.report = &stored.report}, failure);
         }
     }
     outputs_close(outputs);

@@ -1,8 +1,6 @@
 // bench solve: one answer a line.
 #include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
-#include "bench/cli/options/parser.h"
-#include "bench/cli/output/outputs.h"
 #include "bench/os/machine.h"
 #include "bench/problems/stream.h"
 #include "bench/worker/internal.h"
@@ -59,7 +57,7 @@ static bool solve_files(const struct stream_solver *solver, const struct options
     return solved;
 }
 
-enum outcome command_solve(const struct options *options, struct failure *failure) {
+enum outcome command_solve(struct options *options, struct failure *failure) {
     const struct selection *selection = &options->selection;
     struct meter meter = {.limit = selection->limits.memory_bytes};
     kr_context context = meter_context(&meter);

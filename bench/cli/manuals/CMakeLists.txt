@@ -1,4 +1,4 @@
-add_executable(write-manual main.c man_page.c completion.c option_tables.c)
+add_executable(write-manual main.c)
 target_link_libraries(write-manual PRIVATE kr_bench)
 set_target_properties(write-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/manuals)
 

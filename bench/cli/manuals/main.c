@@ -1,31 +1,206 @@
-#include "bench/base/memory.h"
-#include "bench/cli/manuals/manuals.h"
+// Writes the documents that come from the tables of commands and options. Only the build runs it.
+#include "bench/base/build_info.h"
+#include "bench/cli/options/options.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    void (*write)(struct buffer *out);
-} forms[] = {
-    {"man", write_man_page},
-    {"completion", write_bash_completion},
-    {"markdown", write_option_tables},
-};
-
-int main(int argc, char **argv) {
-    for (size_t i = 0; argc == 2 && i < COUNT_OF(forms); i++) {
-        if (strcmp(argv[1], forms[i].name) == 0) {
-            struct buffer out = {0};
-            forms[i].write(&out);
-            bool ok = fputs(buffer_text(&out), stdout) >= 0 && fflush(stdout) == 0;
-            if (!ok) {
-                perror(argv[0]);
-            }
-            buffer_free(&out);
-            return ok ? OUTCOME_DONE : OUTCOME_CANNOT;
+// Hyphens and quotes are escaped so that a command copied from the page still works.
+static void write_line(const char *text, struct buffer *out) {
+    buffer_puts(out, *text == '.' ? "\\&" : "");
+    for (; *text != '\0'; text++) {
+        if (*text == '-' || *text == '\\') {
+            buffer_puts(out, *text == '-' ? "\\-" : "\\e");
+        } else if (*text == '\'') {
+            buffer_puts(out, "\\(aq");
+        } else {
+            buffer_putc(out, *text);
         }
     }
-    fputs("usage: write-manual man|completion|markdown\n", stderr);
-    return OUTCOME_BAD_INPUT;
+    buffer_putc(out, '\n');
+}
+
+static void write_item(const char *label, const char *text, struct buffer *out) {
+    buffer_puts(out, ".TP\n.B ");
+    write_line(label, out);
+    write_line(text, out);
+}
+
+static void write_command(enum command_id id, struct buffer *out) {
+    buffer_printf(out, ".SS %s\n", command_table[id].name);
+    write_line(command_table[id].description, out);
+    for (const struct example *example = examples; example->line != NULL; example++) {
+        if (example->command == id) {
+            buffer_printf(out, ".PP\n%s:\n.RS\n.EX\n", example->purpose);
+            write_line(example->line, out);
+            buffer_puts(out, ".EE\n.RE\n");
+        }
+    }
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        if (option_applies(option, id)) {
+            write_item(help_option_label(option).text, option->help, out);
+        }
+        if (option_applies(option, id) && option->fallback != NULL) {
+            buffer_puts(out, ".br\nDefault: ");
+            write_line(option->fallback, out);
+        }
+    }
+}
+
+static void write_man_page(struct buffer *out) {
+    buffer_printf(out, ".TH BENCH 1 \"\" \"kernelrace %s\"\n.nh\n.ad l\n.SH NAME\nbench \\- %s\n",
+                  build_info.version, program_summary);
+    buffer_puts(out, ".SH SYNOPSIS\n.nf\n");
+    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+        buffer_puts(out, "\\fBbench\\fR ");
+        write_line(command_table[id].usage, out);
+    }
+    buffer_puts(out, ".fi\n.PP\n");
+    write_line(value_syntax, out);
+    buffer_puts(out, ".SH PROBLEMS\n");
+    for (size_t i = 0; i < problem_count; i++) {
+        write_item(problems[i]->name, problems[i]->summary, out);
+    }
+    buffer_puts(out, ".SH COMMANDS\n");
+    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+        write_command(id, out);
+    }
+    buffer_puts(out, ".SH EXIT STATUS\n");
+    for (const struct exit_code *exit = exit_codes; exit->code != NULL; exit++) {
+        write_item(exit->code, exit->meaning, out);
+    }
+    buffer_puts(out, ".PP\nWhere several apply, the order is: signal, 2, 3, 1, 4.\n"
+                     ".SH ENVIRONMENT\n");
+    write_item("NO_COLOR", "turns colour off", out);
+    write_item("OMP_NUM_THREADS", "caps the default number of threads", out);
+    write_item("CC, CFLAGS, CXX, CXXFLAGS, LDFLAGS", "compile and link your sources", out);
+    buffer_puts(out, ".SH SEE ALSO\nThe manual, which starts at share/doc/kernelrace/README.md.\n");
+}
+
+static const char opening[] =
+    "# Bash completion for bench, generated from its table of options.\n"
+    "_bench() {\n"
+    "    local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}\n"
+    "    local command=${COMP_WORDS[1]} problem='' before='' choices='' i\n"
+    "    # Bash splits --option=value into three words.\n"
+    "    if [[ $word == = ]]; then word=''; fi\n"
+    "    if [[ $option == = ]]; then option=${COMP_WORDS[COMP_CWORD - 2]}; fi\n"
+    "    if [[ $command == -* || $COMP_CWORD == 1 ]]; then command=run; fi\n"
+    "    for ((i = 1; i < ${#COMP_WORDS[@]}; i++)); do\n"
+    "        if [[ $before == --problem ]]; then problem=${COMP_WORDS[i]}; fi\n"
+    "        if [[ ${COMP_WORDS[i]} != = ]]; then before=${COMP_WORDS[i]}; fi\n"
+    "    done\n"
+    "    case $command:$option:$problem in\n";
+
+static const char closing[] =
+    "    esac\n"
+    "    # Only the last item of a list is completed. With no choices, bash offers files.\n"
+    "    local last=${word##*,}\n"
+    "    mapfile -t COMPREPLY < <(compgen -P \"${word%\"$last\"}\" -W \"$choices\" -- \"$last\")\n"
+    "}\n"
+    "complete -o default -F _bench bench\n";
+
+static void write_names(const char *option, const struct problem *problem, struct buffer *out) {
+    struct known_names names = known_names(option, problem);
+    buffer_printf(out, "    *:--%s:%s) choices='%s' ;;\n", option,
+                  problem != NULL ? problem->name : "*", known_names_join(&names, " ").text);
+}
+
+static void write_values(const struct option_spec *option, struct buffer *out) {
+    size_t name_count = known_names(option->name, NULL).count;
+    if (option->type == OPTION_CHOICE) {
+        buffer_printf(out, "    *:--%s:*) choices='%s'; choices=${choices//|/ } ;;\n", option->name,
+                      option->value);
+    } else if (name_count > 0) {
+        for (size_t i = 0; option->type == OPTION_NAMES && i < problem_count; i++) {
+            if (known_names(option->name, problems[i]).count < name_count) {
+                write_names(option->name, problems[i], out);
+            }
+        }
+        write_names(option->name, NULL, out);
+    } else if (option->value != NULL) {
+        buffer_printf(out, "    *:--%s:*) ;;\n", option->name);
+    }
+}
+
+static void write_options(enum command_id id, struct buffer *out) {
+    buffer_printf(out, "    %s:*)\n        if [[ $word == -* ]]; then choices='",
+                  command_table[id].name);
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        if (option_applies(option, id)) {
+            buffer_printf(out, " --%s", option->name);
+        }
+    }
+    if (id == COMMAND_RUN) {
+        buffer_puts(out, "'\n        elif ((COMP_CWORD == 1)); then choices='help");
+        for (enum command_id other = 0; other < COMMAND_COUNT; other++) {
+            buffer_printf(out, " %s", command_table[other].name);
+        }
+    }
+    buffer_puts(out, "'; fi ;;\n");
+}
+
+static void write_bash_completion(struct buffer *out) {
+    buffer_puts(out, opening);
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        if (option->name != NULL &&
+            (option[-1].name == NULL || strcmp(option->name, option[-1].name) != 0)) {
+            write_values(option, out);
+        }
+    }
+    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+        write_options(id, out);
+    }
+    buffer_puts(out, closing);
+}
+
+static void write_row(const struct option_spec *option, struct buffer *out) {
+    struct phrase label = help_option_label(option);
+    buffer_puts(out, "| `");
+    for (const char *next = label.text; *next != '\0'; next++) {
+        buffer_printf(out, "%s%c", *next == '|' ? "\\" : "", *next);
+    }
+    buffer_puts(out, "` |");
+    const char *separator = " ";
+    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+        if (option_applies(option, id)) {
+            buffer_printf(out, "%s%s", separator, command_table[id].name);
+            separator = ", ";
+        }
+    }
+    buffer_printf(out, " | %s | %s |\n", option->help,
+                  option->fallback != NULL ? option->fallback : "");
+}
+
+// The tables that end docs/command-line.md.
+static void write_option_tables(struct buffer *out) {
+    buffer_puts(out, "## Options\n\n"
+                     "<!-- From here on, `./dev manual` writes this page from "
+                     "bench/cli/options/table.c. -->\n");
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        if (option->heading != NULL) {
+            buffer_printf(out, "\n### %s\n\n", option->heading);
+            buffer_puts(out, "| Option | Commands | Meaning | Default |\n|---|---|---|---|\n");
+        } else {
+            write_row(option, out);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    const char *form = argc == 2 ? argv[1] : "";
+    struct buffer out = {0};
+    if (strcmp(form, "man") == 0) {
+        write_man_page(&out);
+    } else if (strcmp(form, "completion") == 0) {
+        write_bash_completion(&out);
+    } else if (strcmp(form, "markdown") == 0) {
+        write_option_tables(&out);
+    }
+    bool ok = out.data != NULL && fputs(out.data, stdout) >= 0 && fflush(stdout) == 0;
+    if (!ok) {
+        fputs("write-manual man|completion|markdown: cannot write that\n", stderr);
+    }
+    buffer_free(&out);
+    return ok ? OUTCOME_DONE : OUTCOME_CANNOT;
 }

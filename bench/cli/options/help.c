@@ -1,4 +1,4 @@
-#include "bench/cli/options/parser.h"
+#include "bench/cli/options/options.h"
 
 #include "bench/base/build_info.h"
 
@@ -27,7 +27,7 @@ struct phrase help_option_label(const struct option_spec *option) {
     return label;
 }
 
-void help_overview(struct buffer *out) {
+static void write_overview(struct buffer *out) {
     buffer_printf(out, "bench: %s\nUsage: bench [COMMAND] [OPTION...]\n\nCommands:\n",
                   program_summary);
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
@@ -39,61 +39,58 @@ void help_overview(struct buffer *out) {
                   program_examples);
 }
 
-static void write_option(const struct option_spec *option, struct buffer *out) {
-    struct phrase text = phrase_of("%s", option->help);
-    if (option->fallback != NULL) {
-        phrase_add(&text, " (default: %s)", option->fallback);
-    }
-    help_entry(2, help_option_label(option).text, OPTION_INDENT, text.text, out);
-}
-
-// Writes the group's common options, or its other ones. `*title` goes before the first option
-// written, and is then set to NULL.
-static void write_group(const struct option_group *group, enum command_id command, bool common,
-                        const char **title, struct buffer *out) {
-    for (const struct option_spec *option = group->options; option->name != NULL; option++) {
-        if (option_applies(option, command) && (option->common >> command & 1) == common) {
-            if (*title != NULL) {
-                buffer_printf(out, "\n%s:\n", *title);
-                *title = NULL;
-            }
-            write_option(option, out);
+// Writes the command's common options, or its others under the table's headings.
+static void write_options(enum command_id command, bool common, struct buffer *out) {
+    const char *heading = "Common options"; // NULL once it is written
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        heading = option->heading != NULL && !common ? option->heading : heading;
+        if (!option_applies(option, command) || (option->common >> command & 1) != common) {
+            continue;
         }
+        if (heading != NULL) {
+            buffer_printf(out, "\n%s:\n", heading);
+            heading = NULL;
+        }
+        struct phrase text = phrase_of("%s", option->help);
+        if (option->fallback != NULL) {
+            phrase_add(&text, " (default: %s)", option->fallback);
+        }
+        help_entry(2, help_option_label(option).text, OPTION_INDENT, text.text, out);
     }
 }
 
-static void write_options(enum command_id command, struct buffer *out) {
-    const char *title = "Common options";
-    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
-        write_group(group, command, true, &title, out);
-    }
-    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
-        title = group->title;
-        write_group(group, command, false, &title, out);
-    }
-    buffer_putc(out, '\n');
-    help_entry(0, "", 0, value_syntax, out);
-}
-
-void help_command(enum command_id command, struct buffer *out) {
+static void write_command(enum command_id command, struct buffer *out) {
     const struct command_spec *spec = &command_table[command];
     buffer_printf(out, "Usage: bench %s\n\n", spec->usage);
     help_entry(0, "", 0, spec->description, out);
     buffer_puts(out, "\nExamples:\n");
-    for (const struct example *example = spec->examples; example->line != NULL; example++) {
-        buffer_printf(out, "  # %s\n  %s\n", example->purpose, example->line);
+    for (const struct example *example = examples; example->line != NULL; example++) {
+        if (example->command == command) {
+            buffer_printf(out, "  # %s\n  %s\n", example->purpose, example->line);
+        }
     }
-    write_options(command, out);
+    write_options(command, true, out);
+    write_options(command, false, out);
+    buffer_putc(out, '\n');
+    help_entry(0, "", 0, value_syntax, out);
     buffer_puts(out, "\nExit codes:\n");
     for (const struct exit_code *exit = exit_codes; exit->code != NULL; exit++) {
         help_entry(2, exit->code, COMMAND_INDENT, exit->meaning, out);
     }
 }
 
-void help_version(struct buffer *out) {
+static void write_version(struct buffer *out) {
     buffer_printf(out, "bench (kernelrace) %s\n", build_info.version);
     if (build_info.commit[0] != '\0') {
         buffer_printf(out, "commit %s, ", build_info.commit);
     }
     buffer_printf(out, "%s, %s\n", build_info.compiler, build_info.build_type);
+}
+
+void help_write(const struct options *options, struct buffer *out) {
+    if (options->wants == WANTS_HELP) {
+        write_command(options->command, out);
+    } else {
+        (options->wants == WANTS_VERSION ? write_version : write_overview)(out);
+    }
 }

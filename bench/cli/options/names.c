@@ -1,7 +1,6 @@
-#include "bench/cli/options/internal.h"
+#include "bench/cli/options/options.h"
 
 #include "bench/base/text.h"
-#include "bench/contestants/compile.h"
 
 #include <string.h>
 
@@ -58,21 +57,6 @@ struct phrase known_names_join(const struct known_names *names, const char *sepa
     return joined;
 }
 
-bool find_problem(const char *name, const struct problem **problem, struct failure *failure) {
-    *problem = problem_find(name);
-    if (*problem != NULL || strcmp(name, "all") == 0) {
-        return true;
-    }
-    if (strpbrk(name, "./") != NULL) {
-        return fail_with(
-            failure, OUTCOME_BAD_INPUT,
-            "--problem: '%s' is no problem's name, and a problem's file ends in .c, .cpp or .so",
-            name);
-    }
-    struct known_names known = known_names("problem", NULL);
-    return fail_unknown_name(failure, "--problem", "problem", name, known.items, known.count);
-}
-
 bool check_known_names(const char *option, const char *kind, const struct name_list *given,
                        const struct problem *problem, struct failure *failure) {
     struct known_names known = known_names(option + strlen("--"), problem);
@@ -83,20 +67,4 @@ bool check_known_names(const char *option, const char *kind, const struct name_l
         }
     }
     return true;
-}
-
-bool may_be_users_problem(const struct options *options) {
-    const char *base = options->gate.base;
-    return options->workload.problem_file != NULL ||
-           (options->workload.problem == NULL && base != NULL &&
-            plugin_form_of(base) != PLUGIN_NONE);
-}
-
-bool check_names(const struct options *options, struct failure *failure) {
-    const struct problem *problem = options->workload.problem;
-    // The shapes of a user's problem are known only once its file is loaded.
-    return (may_be_users_problem(options) ||
-            check_known_names("--shape", "shape", &options->workload.shapes, problem, failure)) &&
-           check_known_names("--isa", "instruction set", &options->selection.isas, problem,
-                             failure);
 }

@@ -1,4 +1,5 @@
-#include "bench/cli/options/internal.h"
+#include "bench/cli/options/options.h"
+#include "bench/contestants/compile.h"
 
 #include <string.h>
 
@@ -17,25 +18,39 @@ static const char *const conflicts[][2] = {
     {"same-output", "any-output"},
 };
 
-// The first that was given of the options in `names`, which spaces separate; or NULL.
-static const char *first_given(const struct command_line *invocation, const char *names) {
-    for (size_t length; *names != '\0'; names += length + (names[length] == ' ')) {
-        length = strcspn(names, " ");
-        size_t place =
-            option_set_find(&invocation->set, phrase_of("%.*s", (int)length, names).text);
-        if (place < invocation->set.count && (invocation->given >> place & 1) != 0) {
-            return invocation->set.items[place]->name;
+const char *first_given(const struct options *options, const char *names) {
+    for (size_t i = 0; i < options->given.count; i++) {
+        const char *name = options->given.items[i].spec->name;
+        if (strstr(phrase_of(" %s ", names).text, phrase_of(" %s ", name).text) != NULL) {
+            return name;
         }
     }
     return NULL;
 }
 
-static bool check_conflicts(const struct command_line *invocation, struct failure *failure) {
+// Whether --problem names a file, or a gate's sides may be such files.
+static bool may_be_users_problem(const struct options *options) {
+    const char *base = options->gate.base;
+    return options->workload.problem_file != NULL ||
+           (options->workload.problem == NULL && base != NULL &&
+            plugin_form_of(base) != PLUGIN_NONE);
+}
+
+// Only the engine learns the contestants' variants.
+static bool check_names(const struct options *options, struct failure *failure) {
+    const struct problem *problem = options->workload.problem;
+    // The shapes of a user's problem are known only once its file is loaded.
+    return (may_be_users_problem(options) ||
+            check_known_names("--shape", "shape", &options->workload.shapes, problem, failure)) &&
+           check_known_names("--isa", "instruction set", &options->selection.isas, problem,
+                             failure);
+}
+
+static bool check_conflicts(const struct options *options, struct failure *failure) {
     for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
-        const char *one = first_given(invocation, conflicts[i][0]);
-        const char *other = first_given(invocation, conflicts[i][1]);
-        bool cuts_slices =
-            strcmp(conflicts[i][0], "input") == 0 && may_be_users_problem(&invocation->options);
+        const char *one = first_given(options, conflicts[i][0]);
+        const char *other = first_given(options, conflicts[i][1]);
+        bool cuts_slices = strcmp(conflicts[i][0], "input") == 0 && may_be_users_problem(options);
         if (one != NULL && other != NULL && !cuts_slices) {
             return fail_with(failure, OUTCOME_BAD_INPUT, "--%s and --%s cannot be used together",
                              one, other);
@@ -45,19 +60,19 @@ static bool check_conflicts(const struct command_line *invocation, struct failur
 }
 
 // Some options are only for the built-in problems, or for cases in text.
-static bool check_fit(const struct command_line *invocation, struct failure *failure) {
-    const char *file = invocation->options.workload.problem_file;
-    const char *misfit = first_given(invocation, "cmd program cases limits isa peers");
+static bool check_fit(const struct options *options, struct failure *failure) {
+    const char *file = options->workload.problem_file;
+    const char *misfit = first_given(options, "cmd program cases limits isa peers");
     if (file != NULL && misfit != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s does not apply to %s, whose cases are buffers that its own code "
                          "makes and solves",
-                         first_given(invocation, "cmd program") ? "a program"
-                                                                : phrase_of("--%s", misfit).text,
+                         first_given(options, "cmd program") ? "a program"
+                                                             : phrase_of("--%s", misfit).text,
                          file);
     }
-    misfit = first_given(invocation, "plugin variant isa peers limits m shape density");
-    return !invocation->options.has_task || misfit == NULL ||
+    misfit = first_given(options, "plugin variant isa peers limits m shape density");
+    return !options->has_task || misfit == NULL ||
            fail_with(failure, OUTCOME_BAD_INPUT,
                      "--%s needs --problem; without that, contestants are --program or "
                      "--cmd, and cases are text",
@@ -68,25 +83,23 @@ static bool check_fit(const struct command_line *invocation, struct failure *fai
 static bool names_task(const struct options *options) {
     const struct task_programs *task = &options->task;
     bool has_files = options->check.cases_folder != NULL || options->workload.inputs.count > 0;
-    return !options->problem_given && !options->gate.project.commands &&
+    return !first_given(options, "problem") && !options->gate.project.commands &&
            (task->generator != NULL || task->reference != NULL || task->checker != NULL ||
             (has_files && options->selection.contestant_count > 0));
 }
 
-static bool check_problem(const struct command_line *invocation, struct failure *failure) {
-    const struct option_set *set = &invocation->set;
-    const struct options *options = &invocation->options;
-    enum command_id command = invocation->command;
-    size_t place = option_set_find(set, "problem");
+static bool check_problem(const struct options *options, struct failure *failure) {
+    enum command_id command = options->command;
+    const struct option_spec *option = option_find(command, "problem");
     bool needs_one = command == COMMAND_GEN || command == COMMAND_SOLVE;
-    bool is_all = options->problem_given && options->workload.problem == NULL &&
+    bool is_all = first_given(options, "problem") && options->workload.problem == NULL &&
                   options->workload.problem_file == NULL;
     if (is_all && options->check.cases_folder != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--cases needs one --problem, not all");
     }
-    if (options->has_task || options->gate.project.commands || place == set->count ||
-        set->items[place]->fallback != NULL ||
-        (needs_one ? options->workload.problem != NULL : options->problem_given)) {
+    if (options->has_task || options->gate.project.commands || option == NULL ||
+        option->fallback != NULL || options->workload.problem != NULL ||
+        (!needs_one && first_given(options, "problem"))) {
         return true;
     }
     if (options->workload.problem_file != NULL) {
@@ -106,15 +119,14 @@ static bool check_problem(const struct command_line *invocation, struct failure 
 }
 
 // `run` races either commands or the contestants of a problem, and each has options of its own.
-static bool check_race(const struct command_line *invocation, struct failure *failure) {
+static bool check_race(const struct options *options, struct failure *failure) {
     static const char for_commands[] = "param prepare cwd same-output";
     static const char for_problems[] =
         "problem gen ref checker tolerance n m batch shape density seed header no-header "
         "row-labels no-row-labels xyz land shard variant isa threads peers plugin cmd program cc "
         "cflags limits";
-    const struct options *options = &invocation->options;
     bool commands = options->gate.project.commands;
-    const char *misfit = first_given(invocation, commands ? for_problems : for_commands);
+    const char *misfit = first_given(options, commands ? for_problems : for_commands);
     if (misfit != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--%s %s with --commands", misfit,
                          commands ? "does not go" : "goes");
@@ -129,9 +141,9 @@ static bool check_race(const struct command_line *invocation, struct failure *fa
                      "--commands needs commands, each in quotes, and takes at most one --input");
 }
 
-static bool check_operands(const struct command_line *invocation, struct failure *failure) {
-    const struct command_spec *command = &command_table[invocation->command];
-    const struct name_list *operands = &invocation->options.operands;
+static bool check_operands(const struct options *options, struct failure *failure) {
+    const struct command_spec *command = &command_table[options->command];
+    const struct name_list *operands = &options->operands;
     if (operands->count > command->most_operands) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "unexpected argument '%s'\nusage: bench %s",
                          operands->items[command->most_operands], command->usage);
@@ -141,17 +153,15 @@ static bool check_operands(const struct command_line *invocation, struct failure
                      command->usage);
 }
 
-bool check_rules(struct command_line *invocation, struct failure *failure) {
-    struct options *options = &invocation->options;
+bool check_rules(struct options *options, struct failure *failure) {
     options->has_task = names_task(options);
-    options->has_memory_limit = first_given(invocation, "memory-limit") != NULL;
     bool *ok_exits = arena_allocate(&options->arena, UINT8_MAX + 1, sizeof(bool));
     for (size_t i = 0; i < options->ok_exits.count; i++) {
         ok_exits[options->ok_exits.items[i]] = true;
     }
     options->selection.limits.ok_exits = ok_exits;
-    return (invocation->command != COMMAND_RUN || check_race(invocation, failure)) &&
-           check_operands(invocation, failure) && check_problem(invocation, failure) &&
-           check_conflicts(invocation, failure) && check_names(options, failure) &&
-           check_fit(invocation, failure);
+    return (options->command != COMMAND_RUN || check_race(options, failure)) &&
+           check_operands(options, failure) && check_problem(options, failure) &&
+           check_conflicts(options, failure) && check_names(options, failure) &&
+           check_fit(options, failure);
 }

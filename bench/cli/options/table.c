@@ -28,7 +28,8 @@ const char value_syntax[] =
     "A LIST is comma-separated. Numbers may be ranges: 64..4096 doubles, and 0.1..0.9:0.1 steps. "
     "A FILE of - is standard input or output. Options cannot be abbreviated.";
 
-static const struct option_spec workload[] = {
+const struct option_spec option_table[] = {
+    {.heading = "Workload"},
     {"problem", "P", "the problem: a name, all, or your own as C or C++ source or a shared object",
      NULL, RUN | CHECK, .type = OPTION_PROBLEM, .common = RUN | CHECK},
     {"problem", "P", "the problem", NULL, GEN | SOLVE, .type = OPTION_PROBLEM,
@@ -71,8 +72,7 @@ static const struct option_spec workload[] = {
      RUN | GEN | CHECK | GATE, OPTION_COUNT, AT(workload.seed), WITHIN(0, 1e15 - 1)},
     {"input", "FILE",
      "cases from a file, or for your own problem its slices; may be repeated. With --commands, "
-     "their "
-     "standard input",
+     "their standard input",
      NULL, RUN | GEN | GATE, OPTION_TEXTS, AT(workload.inputs), .common = RUN},
     {"input", "FILE", "hunt through your own problem on slices of this file", NULL, CHECK,
      OPTION_TEXTS, AT(workload.inputs)},
@@ -95,10 +95,8 @@ static const struct option_spec workload[] = {
      OPTION_CHOICE, AT(workload.reading.land)},
     {"shard", "I/N", "do only part I, from 1, of N parts", "1/1", RUN | CHECK | GATE, OPTION_SHARD,
      AT(shard), WITHIN(1, 1e6)},
-    {0},
-};
 
-static const struct option_spec selection[] = {
+    {.heading = "Selection"},
     {"variant", "LIST", "names or globs", "all", RUN | CHECK | GATE, OPTION_NAMES,
      AT(selection.variants), .common = RUN},
     {"variant", "V", "the variant that solves", "the fastest", SOLVE, OPTION_NAMES,
@@ -138,10 +136,8 @@ static const struct option_spec selection[] = {
     {"limits", "judge|full", "keep cases within the judge's limits, or use all that bench accepts",
      "judge with --cmd, else full", RUN | CHECK, OPTION_CHOICE, AT(selection.case_limits),
      .least = LIMITS_JUDGE},
-    {0},
-};
 
-static const struct option_spec measuring[] = {
+    {.heading = "Measuring"},
     {"metric", "time|instructions", "what to measure; instructions are counted under Valgrind",
      "time", RUN | COMPARE, OPTION_CHOICE, AT(selection.metric), .least = METRIC_TIME},
     {"metric", "LIST",
@@ -174,10 +170,8 @@ static const struct option_spec measuring[] = {
     {"memory-limit", "SIZE", "for whatever is held in memory, such as 512M or 2G",
      "80% of what is allowed", RUN | GEN | SOLVE | CHECK | GATE, OPTION_SIZE,
      AT(selection.limits.memory_bytes)},
-    {0},
-};
 
-static const struct option_spec checking[] = {
+    {.heading = "Checking"},
     {"seconds", "S", "how long to hunt, shared among problems and contestants",
      "10, and at least 100 cases each", CHECK, OPTION_REAL, AT(check.seconds), DURATION,
      .common = CHECK},
@@ -187,10 +181,8 @@ static const struct option_spec checking[] = {
      CHECK, OPTION_TEXT, AT(check.cases_folder), .common = CHECK},
     {"out", "DIR", "where failing cases are saved", "results/failures", CHECK, OPTION_TEXT,
      AT(check.out_folder)},
-    {0},
-};
 
-static const struct option_spec gating[] = {
+    {.heading = "Gating"},
     {"base", "X", "the old side: a git revision, or a file", NULL, GATE_ALONE, OPTION_TEXT,
      AT(gate.base), .common = GATE},
     {"head", "Y", "the new side", "this executable; with --build, the working tree", GATE_ALONE,
@@ -219,10 +211,8 @@ static const struct option_spec gating[] = {
      AT(verdict.strict)},
     {"allow", "GLOB", "report these rows without failing: a list of VARIANT or PROBLEM/VARIANT",
      NULL, COMPARE | GATE, OPTION_NAMES, AT(verdict.allowed)},
-    {0},
-};
 
-static const struct option_spec project[] = {
+    {.heading = "Commands and projects"},
     {"commands", NULL, "race the shell commands that follow, each in quotes", NULL, RUN,
      OPTION_FLAG, AT(gate.project.commands), .common = RUN},
     {"param", "NAME=LIST", "run them with each value in place of {NAME}; may be repeated", NULL,
@@ -256,10 +246,8 @@ static const struct option_spec project[] = {
      OPTION_TEXTS, AT(gate.project.arguments)},
     {"cwd", "DIR", "where the sides run", "here; with --build, each side's root", GATE, OPTION_TEXT,
      AT(gate.project.folder)},
-    {0},
-};
 
-static const struct option_spec output[] = {
+    {.heading = "Output"},
     {"csv", "FILE", "save the CSV here", "a new file under results/runs/", RUN, OPTION_TEXT,
      AT(output.csv), .common = RUN},
     {"csv", "FILE", "write CSV", NULL, COMPARE | GATE | REPORT, OPTION_TEXT, AT(output.csv)},
@@ -281,40 +269,23 @@ static const struct option_spec output[] = {
      AT(output.markdown), .common = COMPARE | GATE | REPORT},
     {"html", "FILE", "write one self-contained page with charts", NULL,
      RUN | COMPARE | GATE | REPORT, OPTION_TEXT, AT(output.html), .common = EVERY},
-    {"output", "FILE", "write the cases here", "standard output", GEN, OPTION_TEXT, AT(gen_file),
-     .letter = 'o', .common = GEN},
-    {0},
+    {"output", "FILE", "write the cases here", "standard output", GEN, OPTION_TEXT,
+     AT(output.cases), .letter = 'o', .common = GEN},
+
+    {.heading = "General"},
+    {"help", NULL, "show the command's options and examples", NULL, EVERY, OPTION_SETTING,
+     AT(wants), .least = WANTS_HELP, .letter = 'h'},
+    {"version", NULL, "show the version, commit and compiler", NULL, EVERY, OPTION_SETTING,
+     AT(wants), .least = WANTS_VERSION},
 };
 
-static const struct option_spec general[] = {
-    {"help", NULL, "show the command's options and examples", NULL, EVERY, OPTION_HELP,
-     .letter = 'h'},
-    {"version", NULL, "show the version, commit and compiler", NULL, EVERY, .type = OPTION_VERSION},
-    {0},
-};
+const struct option_spec *const option_table_end = option_table + COUNT_OF(option_table);
 
-const struct option_group option_groups[] = {
-    {"Workload", workload}, {"Selection", selection}, {"Measuring", measuring},
-    {"Checking", checking}, {"Gating", gating},       {"Commands and projects", project},
-    {"Output", output},     {"General", general},     {0},
-};
-
-struct option_set options_of(enum command_id command) {
-    struct option_set set = {0};
-    for (const struct option_group *group = option_groups; group->title != NULL; group++) {
-        for (const struct option_spec *option = group->options; option->name != NULL; option++) {
-            if (option_applies(option, command) && set.count < MAX_OPTIONS) {
-                set.items[set.count++] = option;
-            }
+const struct option_spec *option_find(enum command_id command, const char *name) {
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        if (option_applies(option, command) && strcmp(option->name, name) == 0) {
+            return option;
         }
     }
-    return set;
-}
-
-size_t option_set_find(const struct option_set *set, const char *name) {
-    size_t place = 0;
-    while (place < set->count && strcmp(set->items[place]->name, name) != 0) {
-        place++;
-    }
-    return place;
+    return NULL;
 }

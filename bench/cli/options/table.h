@@ -20,15 +20,13 @@ enum command_id {
 };
 
 struct example {
+    enum command_id command;
     const char *purpose, *line;
 };
-
-enum { MAX_EXAMPLES = 8 };
 
 struct command_spec {
     const char *name, *usage, *summary, *description;
     size_t least_operands, most_operands;
-    struct example examples[MAX_EXAMPLES + 1]; // ends in {0}
 };
 
 struct exit_code {
@@ -37,6 +35,7 @@ struct exit_code {
 
 extern const char program_summary[], program_examples[];
 extern const struct command_spec command_table[COMMAND_COUNT];
+extern const struct example examples[];     // ends in {0}
 extern const struct exit_code exit_codes[]; // ends in {0}
 
 // How a value is read, and what stands at `field`.
@@ -64,8 +63,6 @@ enum option_type {
     OPTION_PLUGIN,
     OPTION_COMMAND,
     OPTION_PROGRAM,
-    OPTION_HELP,
-    OPTION_VERSION,
 };
 
 // An option has several rows if it means something else to another command.
@@ -79,28 +76,16 @@ struct option_spec {
     size_t field; // offset in struct options
     double least, most;
     char letter;
-    unsigned common; // the commands whose help shows it first
+    unsigned common;     // the commands whose help shows it first
+    const char *heading; // of the rows that follow, in a row that has nothing else
 };
 
-struct option_group {
-    const char *title;
-    const struct option_spec *options; // ends in {0}
-};
-
-extern const struct option_group option_groups[]; // ends in {0}
+extern const struct option_spec option_table[], *const option_table_end;
 extern const char value_syntax[];
 
 static inline bool option_applies(const struct option_spec *option, enum command_id command) {
     return (option->commands >> command & 1) != 0;
 }
 
-enum { MAX_OPTIONS = 64 };
-
-struct option_set {
-    const struct option_spec *items[MAX_OPTIONS];
-    size_t count;
-};
-
-struct option_set options_of(enum command_id command);
-// Its place in the set, or the set's count.
-size_t option_set_find(const struct option_set *set, const char *name);
+// NULL if the command has none of that name.
+const struct option_spec *option_find(enum command_id command, const char *name);

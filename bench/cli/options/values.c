@@ -1,9 +1,159 @@
-#include "bench/cli/options/internal.h"
-
+// From an option's value to its field. Every error is OUTCOME_BAD_INPUT, and names the option.
+#include "bench/base/text.h"
+#include "bench/cli/options/options.h"
 #include "bench/contestants/compile.h"
+#include "bench/engine/plan.h"
 
-#include <stdio.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+// Reads one option's value. Numbers are read strictly, and must lie from `least` to `most`.
+struct value_reader {
+    const struct option_spec *option;
+    double least, most;
+    bool is_whole; // digits, with an optional exponent: 1000000 or 1e6
+    struct arena **arena;
+    struct failure *failure;
+};
+
+#define refuse_value(reader, format, ...)                                                          \
+    fail_with((reader)->failure, OUTCOME_BAD_INPUT, "--%s: " format, (reader)->option->name,       \
+              __VA_ARGS__)
+
+// Reads a decimal number without a sign, and returns what follows it; NULL if there is none.
+// strtod alone would also take blanks, signs, hexadecimal, "nan" and "inf".
+static const char *read_decimal(const char *text, double *value) {
+    char *end;
+    *value = strtod(text, &end);
+    bool decimal = end > text && (size_t)(end - text) <= strspn(text, "0123456789.eE+-");
+    return decimal && text[0] != '+' && text[0] != '-' ? end : NULL;
+}
+
+// Every limit is below 2^53, so a double holds each acceptable value exactly.
+static bool parse_whole(const struct value_reader *reader, const char *text, double *number) {
+    const char *rest = read_decimal(text, number);
+    bool is_whole = rest != NULL && *rest == '\0' && strpbrk(text, ".-") == NULL;
+    if (is_whole && text[0] == '0' && isdigit((unsigned char)text[1])) {
+        return refuse_value(
+            reader,
+            "'%s' has a leading zero; write numbers without separators, since commas make a list",
+            text);
+    }
+    return (is_whole && *number >= reader->least && *number <= reader->most) ||
+           refuse_value(reader, "expected a whole number from %.0f to %.0f, not '%s'",
+                        reader->least, reader->most, text);
+}
+
+static bool parse_number(const struct value_reader *reader, const char *text, double *number) {
+    if (reader->is_whole) {
+        return parse_whole(reader, text, number);
+    }
+    const char *rest = read_decimal(text, number);
+    bool percent = strcmp(reader->option->value, "PERCENT") == 0;
+    if (rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0)) &&
+        *number >= reader->least && *number <= reader->most) {
+        return true;
+    }
+    struct phrase hint = {0};
+    if (rest != NULL && reader->most < 1 && *number > 1 && strpbrk(text, "eE") != NULL) {
+        hint = phrase_of("; did you mean %.*se-%.0f?", (int)strcspn(text, "eE"), text,
+                         floor(log10(*number)));
+    }
+    return refuse_value(reader, "expected a number %s %.15g, not '%s'%s",
+                        reader->least > 0 ? "above 0 and at most" : "from 0 to", reader->most, text,
+                        hint.text);
+}
+
+// Bytes, or a number with K, M, G or T, which are powers of 1024 and may be followed by B or iB.
+static bool parse_size(const struct value_reader *reader, const char *text, uint64_t *bytes) {
+    static const char prefixes[] = "KMGT";
+    double value;
+    const char *unit = read_decimal(text, &value);
+    bool known = unit != NULL && (*unit == '\0' || strcasecmp(unit, "B") == 0);
+    if (unit != NULL && !known) {
+        const char *prefix = strchr(prefixes, toupper((unsigned char)*unit++));
+        known = prefix != NULL &&
+                (*unit == '\0' || strcasecmp(unit, "B") == 0 || strcasecmp(unit, "iB") == 0);
+        value = known ? ldexp(value, 10 * (int)(prefix - prefixes + 1)) : 0;
+    }
+    if (!known || value < 1 || value > 0x1p60) {
+        return refuse_value(reader, "expected a size such as 512M or 2G, not '%s'", text);
+    }
+    *bytes = (uint64_t)value;
+    return true;
+}
+
+struct range {
+    double first, last, step; // 1 for a single number, and 0 if a range gives none
+};
+
+static bool read_range(const struct value_reader *reader, char *item, struct range *range) {
+    char *dots = strstr(item, ".."), *last = item, *step = NULL;
+    bool is_range = dots != NULL && dots[2] != '.';
+    if (is_range) {
+        *dots = '\0';
+        step = dots + 2;
+        last = strsep(&step, ":");
+    }
+    *range = (struct range){.step = is_range ? 0 : 1};
+    return parse_number(reader, item, &range->first) && parse_number(reader, last, &range->last) &&
+           (step == NULL || parse_number(reader, step, &range->step)) &&
+           (range->first <= range->last ||
+            refuse_value(reader, "the range %s..%s runs backward", item, last));
+}
+
+// One number, or FIRST..LAST. It cuts `item` apart.
+static bool parse_span(const struct value_reader *reader, char *item, struct count_span *span) {
+    struct range range;
+    if (strchr(item, ':') != NULL) {
+        return refuse_value(reader, "%s", "a hunt takes every size in its range, and no step");
+    }
+    if (!read_range(reader, item, &range)) {
+        return false;
+    }
+    *span = (struct count_span){.least = (uint64_t)range.first, .most = (uint64_t)range.last};
+    return true;
+}
+
+// NAN past its end. Without a step, a range doubles, and goes from 0 to 1.
+static double range_at(struct range range, bool is_whole, int i) {
+    if (i == 0) {
+        return range.first;
+    }
+    if (range.step == 0) {
+        double doubled = range.first > 0 ? ldexp(range.first, i) : ldexp(1, i - 1);
+        return doubled <= range.last ? doubled : NAN;
+    }
+    double slack = is_whole ? 0 : 1e-9; // for the rounding of fractions
+    if (i > (range.last - range.first) / range.step + slack) {
+        return NAN;
+    }
+    // 0.1 + 2 * 0.1 must be the number that "0.3" gives, or the two would be different workloads.
+    return fmin(strtod(phrase_of("%.14g", range.first + i * range.step).text, NULL), range.last);
+}
+
+// Appends one number, or those of FIRST..LAST or FIRST..LAST:STEP. It cuts `item` apart.
+static bool parse_range(const struct value_reader *reader, char *item, struct real_list *list) {
+    struct range range;
+    if (!read_range(reader, item, &range)) {
+        return false;
+    }
+    if (range.step == 0 && !reader->is_whole) {
+        return refuse_value(reader, "a range needs a step above 0, as in %s..%g:0.1", item,
+                            range.last);
+    }
+    for (int i = 0; !isnan(range_at(range, reader->is_whole, i)); i++) {
+        if (list->count == MAX_SWEEP_ROWS) {
+            return refuse_value(reader, "too many values; a sweep is at most %s rows",
+                                units_count(MAX_SWEEP_ROWS).text);
+        }
+        LIST_ADD(reader->arena, list, range_at(range, reader->is_whole, i));
+    }
+    return true;
+}
 
 _Static_assert(sizeof(enum metric) == sizeof(int), "choices are stored as ints");
 
@@ -48,13 +198,12 @@ static bool refuse_form(const struct value_reader *reader, const char *value) {
 }
 
 static bool store_choice(const struct value_reader *reader, const char *value, int *choice) {
+    struct phrase words = phrase_of("%s", reader->option->value);
     *choice = (int)reader->least;
-    for (const char *word = reader->option->value; *word != '\0'; ++*choice) {
-        size_t length = strcspn(word, "|");
-        if (strlen(value) == length && strncmp(value, word, length) == 0) {
+    for (char *rest = words.text; rest != NULL; ++*choice) {
+        if (strcmp(strsep(&rest, "|"), value) == 0) {
             return true;
         }
-        word += length + (word[length] == '|');
     }
     return refuse_form(reader, value);
 }
@@ -111,6 +260,22 @@ static bool store_detail(const struct option_spec *option, const char *value,
     return true;
 }
 
+static bool store_problem(const char *value, struct workload_request *workload,
+                          struct failure *failure) {
+    workload->problem = problem_find(value);
+    workload->problem_file = plugin_form_of(value) != PLUGIN_NONE ? value : NULL;
+    if (workload->problem != NULL || workload->problem_file != NULL || strcmp(value, "all") == 0) {
+        return true;
+    }
+    struct known_names known = known_names("problem", NULL);
+    return strpbrk(value, "./") == NULL
+               ? fail_unknown_name(failure, "--problem", "problem", value, known.items, known.count)
+               : fail_with(failure, OUTCOME_BAD_INPUT,
+                           "--problem: '%s' is no problem's name, and a problem's file ends in .c, "
+                           ".cpp or .so",
+                           value);
+}
+
 static bool check_pair(const struct value_reader *reader, const char *value) {
     const char *sign = strrchr(value, '=');
     return (sign != NULL && sign > value && sign[1] != '\0') || refuse_form(reader, value);
@@ -132,9 +297,8 @@ static bool store_parameter(struct value_reader *reader, char *value, struct par
         return refuse_form(reader, value);
     }
     value[length] = '\0';
-    char *placeholder = arena_allocate(reader->arena, length + sizeof "{}", 1);
-    snprintf(placeholder, length + sizeof "{}", "{%s}", value);
-    struct parameter parameter = {.name = value, .placeholder = placeholder};
+    struct parameter parameter = {
+        .name = value, .placeholder = arena_text(reader->arena, phrase_of("{%s}", value).text)};
     reader->most = 1e14;
     bool ok = true;
     for (char *rest = value + length + 1, *item; ok && (item = strsep(&rest, ",")) != NULL;) {
@@ -147,9 +311,8 @@ static bool store_parameter(struct value_reader *reader, char *value, struct par
             ok = parse_range(reader, item, &numbers);
         }
         for (size_t i = 0; i < numbers.count; i++) {
-            char text[32];
-            snprintf(text, sizeof text, "%.15g", numbers.items[i]);
-            LIST_ADD(reader->arena, &parameter.values, arena_text(reader->arena, text));
+            LIST_ADD(reader->arena, &parameter.values,
+                     arena_text(reader->arena, phrase_of("%.15g", numbers.items[i]).text));
         }
     }
     for (size_t i = 0; ok && i < list->count; i++) {
@@ -202,12 +365,7 @@ bool option_store(const struct option_spec *option, char *value, struct options 
     case OPTION_PARAMETER:
         return store_parameter(&reader, value, field);
     case OPTION_PROBLEM:
-        options->problem_given = true;
-        if (plugin_form_of(value) != PLUGIN_NONE) {
-            options->workload.problem_file = value;
-            return true;
-        }
-        return find_problem(value, &options->workload.problem, failure);
+        return store_problem(value, &options->workload, failure);
     case OPTION_PLUGIN:
     case OPTION_COMMAND:
     case OPTION_PROGRAM:
@@ -215,9 +373,6 @@ bool option_store(const struct option_spec *option, char *value, struct options 
         break;
     case OPTION_DETAIL:
         return store_detail(option, value, &options->selection, failure);
-    case OPTION_HELP:
-    case OPTION_VERSION:
-        break;
     }
     return true;
 }

@@ -1,5 +1,5 @@
 // A thread does the saving, since the main one may wait minutes for a contestant.
-#include "bench/cli/output/internal.h"
+#include "bench/cli/output/outputs.h"
 
 #include <pthread.h>
 #include <semaphore.h>

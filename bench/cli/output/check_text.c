@@ -253,7 +253,7 @@ static void write_replay(const struct check_target *target, const struct check_f
     if (row->status == ROW_TIMEOUT || limits->seconds > (double)DEFAULT_TIME_LIMIT_SECONDS) {
         buffer_printf(line, " --time-limit %g", limits->seconds);
     }
-    if (options->has_memory_limit) {
+    if (first_given(options, "memory-limit") != NULL) {
         buffer_printf(line, " --memory-limit %" PRIu64, limits->memory_bytes);
     }
     escape_option(line, "--out", options->check.out_folder);

@@ -1,6 +1,5 @@
 #include "bench/cli/output/outputs.h"
 
-#include "bench/cli/output/internal.h"
 #include "bench/formats/write.h"
 #include "bench/os/files.h"
 
@@ -30,10 +29,7 @@ struct outputs {
     bool default_csv;
     size_t saved_rows;
     struct previews previews;
-    // What is being written: one of these.
-    const struct report *report;
-    const struct comparison *comparison;
-    const struct gradebook *gradebook;
+    struct results results; // while they are written
 };
 
 // How each form starts in every release, also after a spreadsheet or a JSON tool has saved it: as a
@@ -117,30 +113,30 @@ static bool open_default_csv(struct outputs *outputs, const struct options *opti
     const struct problem *problem = options->workload.problem;
     const char *otherwise = options->gate.project.commands ? COMMANDS_PROBLEM : "all";
     time_t now = time(NULL);
-    char date[32] = "", path[128];
+    char date[32] = "";
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now, &(struct tm){0}));
-    snprintf(path, sizeof path, "%s/%s-%s.csv", RUNS_FOLDER, date,
-             problem != NULL ? problem->name : otherwise);
+    struct phrase path =
+        phrase_of("%s/%s-%s.csv", RUNS_FOLDER, date, problem != NULL ? problem->name : otherwise);
     struct failure cause = {0};
     outputs->default_csv = true;
     return (folder_create(RUNS_FOLDER, &cause) &&
-            output_open_new(path, &outputs->files[FORM_CSV], &cause)) ||
+            output_open_new(path.text, &outputs->files[FORM_CSV], &cause)) ||
            fail_with(failure, cause.outcome, "%s; use --csv FILE or --no-csv", cause.message);
 }
 
-struct outputs *outputs_open(const struct options *options, enum outputs_use use,
-                             struct failure *failure) {
+struct outputs *outputs_open(const struct options *options, struct failure *failure) {
     struct outputs *outputs = xcalloc(1, sizeof *outputs);
     const struct output_options *wanted = &options->output;
     const char *paths[FILE_FORMS] = {wanted->csv,   wanted->json,     wanted->json_rows,
                                      wanted->junit, wanted->markdown, wanted->html};
-    struct name_list merges = use == OUTPUTS_REPORT ? options->operands : (struct name_list){0};
+    struct name_list merges =
+        options->command == COMMAND_REPORT ? options->operands : (struct name_list){0};
     outputs->table = stdout;
     bool opened = true;
     for (enum form form = 0; opened && form < FILE_FORMS; form++) {
         opened = paths[form] == NULL || open_form(outputs, form, paths[form], merges, failure);
     }
-    if (opened && use == OUTPUTS_RUN && wanted->csv == NULL && !wanted->no_csv) {
+    if (opened && options->command == COMMAND_RUN && wanted->csv == NULL && !wanted->no_csv) {
         opened = open_default_csv(outputs, options, failure);
     }
     if (!opened) {
@@ -170,28 +166,28 @@ void outputs_picture(struct outputs *outputs, const struct batch *batch) {
 }
 
 static void render_file(struct outputs *outputs, enum form form, struct buffer *out) {
-    if (outputs->comparison != NULL) {
-        forms[form].write_comparison(outputs->comparison, out);
-    } else if (outputs->gradebook != NULL) {
-        forms[form].write_gradebook(outputs->gradebook, out);
+    if (outputs->results.comparison != NULL) {
+        forms[form].write_comparison(outputs->results.comparison, out);
+    } else if (outputs->results.gradebook != NULL) {
+        forms[form].write_gradebook(outputs->results.gradebook, out);
     } else if (form == FORM_CSV) {
-        report_write_csv(outputs->report, 0, out);
+        report_write_csv(outputs->results.report, 0, out);
     } else if (form == FORM_HTML) {
-        render_report_html(outputs->report,
+        render_report_html(outputs->results.report,
                            &(struct preview_source){&outputs->previews, previews_find}, out);
     } else {
-        forms[form].write_report(outputs->report, out);
+        forms[form].write_report(outputs->results.report, out);
     }
 }
 
 static void render_table(const struct outputs *outputs, struct buffer *out) {
     bool colour = stream_takes_colour(outputs->table);
-    if (outputs->comparison != NULL) {
-        render_comparison_terminal(outputs->comparison, colour, out);
-    } else if (outputs->gradebook != NULL) {
-        render_gradebook_terminal(outputs->gradebook, colour, out);
+    if (outputs->results.comparison != NULL) {
+        render_comparison_terminal(outputs->results.comparison, colour, out);
+    } else if (outputs->results.gradebook != NULL) {
+        render_gradebook_terminal(outputs->results.gradebook, colour, out);
     } else {
-        render_report_terminal(outputs->report, colour, out);
+        render_report_terminal(outputs->results.report, colour, out);
     }
 }
 
@@ -220,7 +216,13 @@ static bool write_form(struct outputs *outputs, enum form form, struct failure *
 }
 
 // Files go first, since a pipe whose reader has left may end the process.
-static void write_all(struct outputs *outputs, struct failure *failure) {
+void outputs_write(struct outputs *outputs, struct results results, struct failure *failure) {
+    autosave_finish();
+    if ((results.report != NULL && results.report->count == 0) ||
+        (results.gradebook != NULL && results.gradebook->count == 0)) {
+        return;
+    }
+    outputs->results = results;
     bool written[FILE_FORMS] = {false};
     for (int direct = 0; direct <= 1; direct++) {
         for (enum form form = 0; form < FILE_FORMS; form++) {
@@ -236,35 +238,14 @@ static void write_all(struct outputs *outputs, struct failure *failure) {
     }
 }
 
-void outputs_write_report(struct outputs *outputs, const struct report *report,
-                          struct failure *failure) {
-    autosave_finish();
-    outputs->report = report;
-    if (report->count > 0) {
-        write_all(outputs, failure);
-    }
-}
-
 void outputs_write_empty(struct outputs *outputs, struct failure *failure) {
     static const struct report empty = {0};
-    outputs->report = &empty;
+    outputs->results.report = &empty;
     for (enum form form = FORM_CSV; form <= FORM_JSON_ROWS; form++) {
         if (outputs->files[form] != NULL && !(form == FORM_CSV && outputs->default_csv)) {
             write_form(outputs, form, failure);
         }
     }
-}
-
-void outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
-                              struct failure *failure) {
-    outputs->comparison = comparison;
-    write_all(outputs, failure);
-}
-
-void outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
-                             struct failure *failure) {
-    outputs->gradebook = book;
-    write_all(outputs, failure);
 }
 
 FILE *outputs_stream(const struct outputs *outputs) {

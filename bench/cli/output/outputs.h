@@ -3,44 +3,39 @@
 #pragma once
 
 #include "bench/cli/options/options.h"
-#include "bench/engine/request.h"
-#include "bench/results/comparison.h"
+#include "bench/os/output_file.h"
+#include "bench/render/render.h"
 
 #include <stdio.h>
 
-enum outputs_use {
-    OUTPUTS_RUN,        // a report; its CSV goes under ./results/runs/ unless told otherwise
-    OUTPUTS_REPORT,     // stored reports or comparisons
-    OUTPUTS_COMPARISON, // for `compare` and `gate`
-    OUTPUTS_GRADEBOOK,  // for `check`
+// What a command has to write: one of these.
+struct results {
+    const struct report *report;
+    const struct comparison *comparison;
+    const struct gradebook *gradebook;
 };
 
 struct outputs;
 
-// NULL on failure. No existing file is changed yet. `options` is borrowed.
-struct outputs *outputs_open(const struct options *options, enum outputs_use use,
-                             struct failure *failure);
+// NULL on failure. No existing file is changed yet. `options` is borrowed. The CSV of `run` goes
+// under
+// ./results/runs/ unless told otherwise.
+struct outputs *outputs_open(const struct options *options, struct failure *failure);
 
 // For `run`, after each workload: has the report's new rows in the CSV within a second, so that
 // they outlive kill -9. Rows must not change once saved. After a failure, stop measuring and still
-// call outputs_write_report.
+// call outputs_write.
 bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure);
 // For `run`: keeps a picture of a workload that was read from a file, if an output will show it.
 // Generated workloads are pictured from their rows.
 void outputs_picture(struct outputs *outputs, const struct batch *batch);
 
-// Each writes the table and every output, and goes on to the others when one fails. Call one of
-// them, once; also after a stop signal. A report without rows changes no file.
-void outputs_write_report(struct outputs *outputs, const struct report *report,
-                          struct failure *failure);
+// Writes the table and every output, and goes on to the others when one fails. Call it once; also
+// after a stop signal. A report or a gradebook without rows changes no file.
+void outputs_write(struct outputs *outputs, struct results results, struct failure *failure);
 // For a shard without a workload: a CSV or JSON that was asked for by name is written without
 // rows, so that the merge finds every shard's file, and no stale one.
 void outputs_write_empty(struct outputs *outputs, struct failure *failure);
-// The table ends with comparison_outcome's sentence.
-void outputs_write_comparison(struct outputs *outputs, const struct comparison *comparison,
-                              struct failure *failure);
-void outputs_write_gradebook(struct outputs *outputs, const struct gradebook *book,
-                             struct failure *failure);
 
 // Where text for people goes: standard output, unless an output has taken that.
 FILE *outputs_stream(const struct outputs *outputs);
@@ -51,8 +46,8 @@ void outputs_close(struct outputs *outputs);
 // Keeps every command from overwriting a user's file.
 
 // Fails if two outputs are one file, or if one is an input: a file that an operand or an option
-// names, or bench itself. With `merges`, an output that keeps every row may replace an operand.
-bool paths_check(const struct options *options, bool merges, struct failure *failure);
+// names, or bench itself. For `report`, an output that keeps every row may replace an operand.
+bool paths_check(const struct options *options, struct failure *failure);
 
 // Messages on standard error, as "bench: note: ...". They may hold users' text and several lines,
 // and need no final newline: control characters other than newlines are made visible.
@@ -77,3 +72,22 @@ bool stream_takes_colour(FILE *stream);
 
 // Prints the results of `check` as they come. The listener borrows both.
 struct check_listener check_printer_start(const struct options *given, FILE *stream);
+
+// The parts of outputs.c that have files of their own.
+
+// Keeps a file up to date with a growing text, and replaces it at most once a second. A call of
+// exit saves the text too. There is one such file at a time, which is borrowed until
+// autosave_finish. False once a save has failed.
+bool autosave_add(struct output_file *file, const struct buffer *more, struct failure *failure);
+// Saves what is left, if it can.
+void autosave_finish(void);
+
+// Thumbnails of workloads that were read from files. Starts as {0}; the owner frees `items`.
+struct previews {
+    struct kept_preview *items;
+    size_t count, capacity;
+};
+
+void previews_keep(struct previews *previews, const struct batch *batch);
+// Finds a kept picture, or else generates one from the row's recipe.
+bool previews_find(void *state, const struct row *row, struct preview *preview);

@@ -1,4 +1,4 @@
-#include "bench/cli/output/internal.h"
+#include "bench/cli/output/outputs.h"
 
 #include <stdlib.h>
 

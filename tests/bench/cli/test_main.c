@@ -30,10 +30,13 @@ static void help_shows_every_option_and_an_example(void **state) {
     (void)state;
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
         const char *help = assert_fits_a_terminal(run_bench(command_table[id].name, "--help"));
-        assert_contains(help, command_table[id].examples[0].line);
-        struct option_set set = options_of(id);
-        for (size_t i = 0; i < set.count; i++) {
-            assert_contains(help, format_text(" --%s", set.items[i]->name));
+        for (const struct example *one = examples; one->line != NULL; one++) {
+            assert_contains(help, one->command == id ? one->line : "");
+        }
+        for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+            if (option_applies(option, id)) {
+                assert_contains(help, format_text(" --%s", option->name));
+            }
         }
         assert_string_equal(run_bench("help", command_table[id].name).out, help);
     }

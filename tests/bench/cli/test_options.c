@@ -1,25 +1,25 @@
 #include "bench/base/memory.h"
-#include "bench/cli/options/parser.h"
+#include "bench/cli/options/options.h"
 #include "tests/support/scratch.h"
 
 #include <math.h>
 #include <string.h>
 #include <wordexp.h>
 
-static struct command_line invocation;
+static struct options parsed;
 static struct failure failure;
 
 // The result lasts until the next call.
 static const struct options *try_parse(const char *line) {
     static wordexp_t words;
     if (words.we_wordv != NULL) {
-        invocation_free(&invocation);
+        arena_free(&parsed.arena);
         wordfree(&words);
     }
     assert_int_equal(wordexp(format_text("bench %s", line), &words, WRDE_NOCMD), 0);
     failure = (struct failure){0};
-    invocation_parse((int)words.we_wordc, words.we_wordv, &invocation, &failure);
-    return &invocation.options;
+    options_parse((int)words.we_wordc, words.we_wordv, &parsed, &failure);
+    return &parsed;
 }
 
 static const struct options *parse(const char *line) {
@@ -37,8 +37,8 @@ static void assert_refused(const char *line, const char *message) {
 static void defaults_are_the_documented_ones(void **state) {
     (void)state;
     const struct options *options = parse("--problem all");
-    assert_int_equal(invocation.command, COMMAND_RUN);
-    assert_true(options->problem_given && options->workload.problem == NULL);
+    assert_int_equal(parsed.command, COMMAND_RUN);
+    assert_true(first_given(options, "problem") && options->workload.problem == NULL);
     assert_int_equal(options->workload.seed, 1);
     assert_true(options->selection.limits.seconds == 10);
     assert_true(options->selection.limits.memory_bytes > 0);
@@ -83,7 +83,7 @@ static void values_reach_their_fields(void **state) {
     options = parse("solve a --problem stones - -- --b");
     assert_int_equal(options->operands.count, 3);
     assert_string_equal(options->operands.items[2], "--b");
-    assert_string_equal(parse("gen --problem donut -o -")->gen_file, "-");
+    assert_string_equal(parse("gen --problem donut -o -")->output.cases, "-");
     assert_true(parse("compare a b --threshold 2.5%")->verdict.threshold_percent == 2.5);
 }
 
@@ -154,22 +154,20 @@ static void a_mistake_gets_its_remedy(void **state) {
 
 static void every_example_parses(void **state) {
     (void)state;
-    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
-        assert_non_null(command_table[id].examples[0].line);
-        for (const struct example *one = command_table[id].examples; one->line != NULL; one++) {
-            parse(strstr(one->line, "bench ") + strlen("bench "));
-            assert_int_equal(invocation.command, id);
-        }
+    unsigned commands = 0;
+    for (const struct example *one = examples; one->line != NULL; one++) {
+        parse(strstr(one->line, "bench ") + strlen("bench "));
+        assert_int_equal(parsed.command, one->command);
+        commands |= 1U << one->command;
     }
+    assert_int_equal(commands, (1U << COMMAND_COUNT) - 1);
 }
 
 static void no_command_has_an_option_twice(void **state) {
     (void)state;
-    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
-        struct option_set set = options_of(id);
-        assert_in_range(set.count, 1, MAX_OPTIONS - 1);
-        for (size_t i = 0; i < set.count; i++) {
-            assert_int_equal(option_set_find(&set, set.items[i]->name), i);
+    for (const struct option_spec *option = option_table; option < option_table_end; option++) {
+        for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+            assert_true(!option_applies(option, id) || option_find(id, option->name) == option);
         }
     }
 }

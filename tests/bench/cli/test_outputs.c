@@ -33,7 +33,7 @@ static void every_save_leaves_a_whole_report(void **state) {
     assert_int_equal(symlink("real/out.csv", "link.csv"), 0);
     struct failure failure = {0};
     struct options options = {.output.csv = "link.csv"};
-    struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &failure);
+    struct outputs *outputs = outputs_open(&options, &failure);
     assert_string_equal(read_text("link.csv"), old);
     struct report report = {0};
     double started = clock_seconds();
@@ -51,7 +51,7 @@ static void every_save_leaves_a_whole_report(void **state) {
     // The last rows arrive without a further call, as they must during a long workload.
     await_text("real/out.csv", "b100");
     assert_int_equal(status_of("real/out.csv").st_mode & 0777, 0640);
-    outputs_write_report(outputs, &report, &failure);
+    outputs_write(outputs, (struct results){.report = &report}, &failure);
     assert_int_equal(failure.outcome, OUTCOME_DONE);
     outputs_close(outputs);
     assert_string_equal(read_text("real/out.csv"), into_csv(report));
@@ -66,7 +66,7 @@ static void a_lack_of_memory_loses_no_finished_row(void **state) {
         static struct report report;
         static struct outputs *outputs;
         struct failure failure = {0};
-        outputs = outputs_open(&(struct options){.output.csv = "out.csv"}, OUTPUTS_RUN, &failure);
+        outputs = outputs_open(&(struct options){.output.csv = "out.csv"}, &failure);
         for (size_t step = 1; step <= 3; step++) {
             add_row(&report, format_text("a%zu", step), 1);
             outputs_save(outputs, &report, &failure);
@@ -86,8 +86,8 @@ static void the_default_csv_is_always_new(void **state) {
     struct options options = {0};
     struct report report = {0};
     for (size_t rows = 0; rows < 3; rows++) {
-        struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &failure);
-        outputs_write_report(outputs, &report, &failure);
+        struct outputs *outputs = outputs_open(&options, &failure);
+        outputs_write(outputs, (struct results){.report = &report}, &failure);
         assert_int_equal(failure.outcome, OUTCOME_DONE);
         outputs_close(outputs);
         assert_int_equal(count_files("results/runs/*.csv", NULL), rows);
@@ -261,7 +261,7 @@ static void an_unwritable_folder_is_named(void **state) {
     }
     struct failure failure = {0};
     struct options options = {.output.csv = "locked/a.csv"};
-    struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &failure);
+    struct outputs *outputs = outputs_open(&options, &failure);
     assert_true(seteuid(user) == 0 && chmod("locked", 0755) == 0);
     assert_null(outputs);
     assert_contains(failure.message, "its folder locked/: Permission denied");
@@ -270,7 +270,7 @@ static void an_unwritable_folder_is_named(void **state) {
 static void no_empty_csv_is_ever_there(void **state) {
     (void)state;
     struct options options = {0};
-    struct outputs *outputs = outputs_open(&options, OUTPUTS_RUN, &(struct failure){0});
+    struct outputs *outputs = outputs_open(&options, &(struct failure){0});
     assert_non_null(outputs);
     assert_int_equal(
         count_files("results/runs/*", NULL) + count_files("results/runs/.?*[a-z]*", NULL), 0);

@@ -1,0 +1,125 @@
+// The problems that a user brings: a file, or a task made of programs and stored cases.
+#include "bench/cli/commands/commands.h"
+#include "bench/contestants/compile.h"
+#include "bench/contestants/problem_host.h"
+#include "bench/engine/plan.h"
+#include "bench/os/stop.h"
+#include "bench/problems/recipe.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool problem_file_open(struct options *options, struct contestant_set *set,
+                       struct failure *failure) {
+    const struct selection *selection = &options->selection;
+    // Its libraries may exist only once the sides are built, and then the head's copy is loaded.
+    if (options->gate.project.build != NULL) {
+        return true;
+    }
+    set->time_limit = selection->limits.seconds;
+    set->memory_limit = selection->limits.memory_bytes;
+    struct contestant_spec spec = {.kind = CONTESTANT_PROBLEM,
+                                   .source = options->workload.problem_file};
+    bool opened = stop_catch_signals(failure) &&
+                  contestant_set_add(set, selection_complete(selection, spec), failure);
+    options->workload.problem = opened ? set->items[0]->catalog->problem : NULL;
+    return opened;
+}
+
+uint64_t problem_file_digest(const struct options *options) {
+    enum { CHEAP_N = 16 };
+    const struct problem *problem = options->workload.problem;
+    if (options->workload.problem_file == NULL || problem == NULL) {
+        return 0;
+    }
+    contestant_close(problem_host_contestant(problem));
+    return recipe_case_digest(problem, problem->default_n < CHEAP_N ? problem->default_n : CHEAP_N);
+}
+
+bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure) {
+    uint64_t again = digest != 0 && stop_signal() == 0 ? problem_file_digest(options) : 0;
+    return again == 0 || again == digest ||
+           fail_with(
+               failure, OUTCOME_BAD_INPUT,
+               "%s: sizes() or the generator does not repeat: one recipe gave another input at "
+               "the end than at the start; draw every random number from "
+               "kr_random(recipe->seed, index)",
+               options->workload.problem_file);
+}
+
+// A hunt starts many processes and may well have a brute force for its reference.
+enum { DEFAULT_HUNT_N = 100 };
+
+// What is wrong with the options, or NULL.
+static const char *find_mistake(const struct options *options) {
+    bool is_check = options->command == COMMAND_CHECK;
+    const struct task_programs *task = &options->task;
+    if (options->selection.contestant_count == 0) {
+        return "there is nothing to run: give --program or --cmd, or else --problem";
+    }
+    if (task->generator == NULL) {
+        return !first_given(options, "cases input")
+                   ? is_check ? "there are no cases: give --gen or --cases"
+                              : "there are no cases: give --gen or --input"
+               : options->check.n.most != 0 ? "--n needs --gen"
+                                            : NULL;
+    }
+    if (is_check && task->reference == NULL && task->checker == NULL) {
+        return "--gen needs --ref or --checker, to tell right answers from wrong ones";
+    }
+    return first_given(options, "n") && strstr(task->generator, "{n}") == NULL
+               ? "--n has no effect, since there is no {n} in --gen"
+               : NULL;
+}
+
+// If the command starts with a source file, it becomes one that runs the compiled program.
+static bool compile(const char *option, const char **command, const struct selection *selection,
+                    struct contestant_set *set, struct failure *failure) {
+    if (*command == NULL) {
+        return true;
+    }
+    size_t length = strcspn(*command, " \t\n");
+    char *source = xasprintf("%.*s", (int)length, *command);
+    enum language language = language_of(source);
+    bool is_script =
+        language == LANGUAGE_PYTHON && strchr(source, '/') != NULL && access(source, X_OK) == 0;
+    bool ok = true;
+    if (language != LANGUAGE_NONE && !is_script && access(source, F_OK) == 0) {
+        struct contestant_spec spec = {CONTESTANT_COMMAND, source, .is_source = true,
+                                       .arguments = *command + length};
+        ok = contestant_set_add(set, selection_complete(selection, spec), failure);
+        const struct contestant *added = ok ? set->items[set->count - 1] : NULL;
+        ok =
+            ok && (added->spec.refusal == NULL || fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s %s",
+                                                            option, source, added->spec.refusal));
+        *command = ok ? added->spec.line : NULL;
+    }
+    free(source);
+    return ok;
+}
+
+bool task_open(struct options *options, struct text_task *task, struct contestant_set *set,
+               struct failure *failure) {
+    const char *mistake = find_mistake(options), *generator = options->task.generator;
+    if (mistake != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s", mistake);
+    }
+    if (generator != NULL && strstr(generator, "{seed}") == NULL) {
+        message_note("there is no {seed} in --gen, so the cases may repeat");
+    }
+    *task = (struct text_task){.asked = options->task,
+                               .programs = options->task,
+                               .seconds = options->selection.limits.seconds,
+                               .needs_answers = options->command == COMMAND_CHECK};
+    bool ok = stop_catch_signals(failure) &&
+              compile("--gen", &task->programs.generator, &options->selection, set, failure) &&
+              compile("--ref", &task->programs.reference, &options->selection, set, failure) &&
+              compile("--checker", &task->programs.checker, &options->selection, set, failure);
+    task_init(task);
+    if (options->command == COMMAND_CHECK) {
+        task->problem.default_n = generator && strstr(generator, "{n}") ? DEFAULT_HUNT_N : 1;
+    }
+    options->workload.problem = &task->problem;
+    return ok;
+}
