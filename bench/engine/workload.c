@@ -58,13 +58,10 @@ bool workload_check(const struct workload *workload, const struct read_options *
 bool workload_load(const struct workload *workload, const struct read_options *reading,
                    uint64_t memory_limit, const struct observer *observer, struct batch *batch,
                    struct failure *failure) {
-    struct buffer notes = {0};
     bool made = workload->input != NULL ? batch_read(workload->problem, workload->input, reading,
-                                                     memory_limit, batch, &notes, failure)
+                                                     memory_limit, batch, observer, failure)
                                         : batch_generate(workload->problem, &workload->recipe,
                                                          memory_limit, batch, failure);
-    observer_note(observer, buffer_text(&notes));
-    buffer_free(&notes);
     if (made && !fits(batch->cases, (double)batch->size, memory_limit, failure)) {
         batch_free(batch);
         return false;
@@ -154,7 +151,7 @@ void workload_write_options(const struct workload *workload, const struct read_o
         return;
     }
     struct recipe shown = *recipe;
-    shown.shape = workload->problem->has_shapes ? recipe->shape : NULL;
+    shown.shape = workload->problem->has_kernels ? recipe->shape : NULL;
     recipe_write_options(&shown, out);
     buffer_printf(out, " --batch %" PRIu64 " --seed %" PRIu64, recipe->batch, recipe->seed);
 }

@@ -1,5 +1,5 @@
 #include "bench/base/text.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 #include "bench/problems/text/task.h"
 #include "gen/text/decode.h"
 
@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <xxhash.h>
 
 static bool are_numbers(const struct batch *batch) {
     return batch->problem->kind->answer_place == NULL;

@@ -1,20 +1,12 @@
 // Batches and their cases, whatever their kind.
 #include "bench/base/text.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-// Compiled in, so that the state can stand on the stack whatever library is installed later.
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digests are of little-endian integers");
-
-struct digest {
-    XXH3_state_t state;
-};
 
 static bool pack_recipes(struct batch_builder *builder, const struct recipe *recipe,
                          struct failure *failure) {
@@ -86,7 +78,16 @@ bool solver_takes_many(const struct solver *solver, const struct problem *proble
 }
 
 uint8_t batch_read_floor(const struct batch *batch, struct span span) {
-    return batch->problem->kind->read_floor(batch, span);
+    if (batch->problem->kind->read_floor != NULL) {
+        return batch->problem->kind->read_floor(batch, span);
+    }
+    if (span.count == 0) {
+        return 0;
+    }
+    // In one sweep, padding included: a call for each small case would cost more than the reading.
+    const uint8_t *start = batch_case(batch, span.first).bytes;
+    struct case_view last = batch_case(batch, span.first + span.count - 1);
+    return kr_read_floor(start, (size_t)(last.bytes - start) + last.size);
 }
 
 kr_extent case_extent(const struct batch *batch, size_t index) {
@@ -145,19 +146,16 @@ void size_describe_limit(const struct problem *problem, struct case_size largest
     }
 }
 
-void digest_add(struct digest *digest, const void *bytes, size_t size) {
-    XXH3_64bits_update(&digest->state, bytes, size);
-}
-
 static uint64_t digest_span(const struct batch *batch, struct span span) {
-    struct digest digest;
-    XXH3_INITSTATE(&digest.state);
-    XXH3_64bits_reset(&digest.state);
+    XXH3_state_t *state = xcheck(XXH3_createState());
+    XXH3_64bits_reset(state);
     for (size_t i = span.first; i < span.first + span.count; i++) {
         struct case_view view = batch_case(batch, i);
-        batch->problem->kind->digest(&view, &digest);
+        batch->problem->kind->digest(&view, state);
     }
-    return XXH3_64bits_digest(&digest.state);
+    uint64_t digest = XXH3_64bits_digest(state);
+    XXH3_freeState(state);
+    return digest;
 }
 
 uint64_t batch_digest(const struct batch *batch) {

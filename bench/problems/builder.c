@@ -1,6 +1,7 @@
 // A batch lives in a sealed memory file, so that no process that maps it can change it.
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 
 #include <fcntl.h>
@@ -61,9 +62,43 @@ void *builder_add_section(struct batch_builder *builder, size_t section, size_t 
                                                                       : NULL;
 }
 
+// The records count twice, since they are copied into the batch at the end.
+static bool admits(const struct batch_builder *builder, struct failure *failure) {
+    double bytes = (double)builder->size + 2 * (double)builder->records.length;
+    return memory_admits(bytes, builder->memory_limit, "the input so far", failure);
+}
+
+bool builder_append(struct batch_builder *builder, size_t offset, const void *bytes, size_t size,
+                    struct failure *failure) {
+    bool grown = builder_grow(builder, offset + size, failure) && admits(builder, failure);
+    if (grown) {
+        memcpy(builder->bytes + offset, bytes, size);
+    }
+    return grown;
+}
+
+bool builder_add_record(struct batch_builder *builder, const void *record, size_t size,
+                        struct failure *failure) {
+    buffer_append(&builder->records, record, size);
+    return ++builder->header.cases <= MAX_BATCH_CASES
+               ? admits(builder, failure)
+               : fail_with(failure, OUTCOME_BAD_INPUT, "a batch has at most %s cases",
+                           units_count(MAX_BATCH_CASES).text);
+}
+
+bool builder_place_records(struct batch_builder *builder, struct failure *failure) {
+    size_t cases = builder->header.cases, size = builder->records.length;
+    void *section = builder_add_section(builder, 0, cases, size / cases, failure);
+    if (section != NULL) {
+        memcpy(section, builder->records.data, size);
+    }
+    return section != NULL;
+}
+
 bool builder_finish(struct batch_builder *builder, bool written, struct batch *batch,
                     struct failure *failure) {
     *batch = (struct batch){0};
+    buffer_free(&builder->records);
     if (builder->bytes != NULL) {
         memcpy(builder->bytes, &builder->header, sizeof builder->header);
         munmap(builder->bytes, builder->capacity);

@@ -1,10 +1,9 @@
 // What every kind of case hunts and minimizes with.
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <xxhash.h>
 
 uint64_t hunt_length(const struct hunt *hunt, enum hunt_stream stream) {
     return stream == HUNT_OPENING      ? OPENING_CASES
@@ -91,7 +90,7 @@ bool minimizer_try(struct minimizer *minimizer, struct owned_case candidate) {
 bool minimize_case(const struct hunt *hunt, const struct case_view *failing, struct trial trial,
                    struct failure *failure) {
     struct minimizer minimizer = {.hunt = hunt, .trial = trial, .failure = failure};
-    hunt->problem->kind->minimize(&minimizer, failing);
+    hunt->problem->kind->hunt->minimize(&minimizer, failing);
     free(minimizer.best.cells);
     return !minimizer.broken;
 }

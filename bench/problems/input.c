@@ -1,12 +1,12 @@
 // Files of cases. Memory is checked against the limit as the data arrives.
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
-#include "bench/base/text.h"
 #include "bench/os/stop.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,7 +32,7 @@ static bool check_options(const struct problem *problem, const struct read_optio
         return fail_with(failure, OUTCOME_BAD_INPUT, "--land does not apply to %s", problem->name);
     }
     bool header = options->header == HEADER_PRESENT;
-    return (!header && options->columns != COLUMNS_XYZ) || problem->has_header ||
+    return (!header && options->columns != COLUMNS_XYZ) || problem->kind == &grid_kind ||
            fail_with(failure, OUTCOME_BAD_INPUT, "%s does not apply to %s, which has no grid",
                      header ? "--header" : "--xyz", problem->name);
 }
@@ -99,52 +99,31 @@ bool input_check(const struct input *input, struct failure *failure) {
     }
 }
 
-static void note_skipped(const struct input *input, struct buffer *notes) {
-    const struct text_report *report = text_report(input->reader);
-    if (report->title_lines > 0) {
-        escape_terminal(notes, input->name);
-        buffer_printf(notes, ":%" PRIu64 ": skipped a title", report->title_line);
-        if (report->title_lines > 1) {
-            buffer_printf(notes, " of %" PRIu64 " lines", report->title_lines);
-        }
-        buffer_putc(notes, '\n');
-    }
-    if (report->labels_line > 0) {
-        escape_terminal(notes, input->name);
-        buffer_printf(notes, ":%" PRIu64 ": skipped the row labels\n", report->labels_line);
-    }
+static void note_skipped(const struct input *input, uint64_t line, const char *what,
+                         const struct observer *observer) {
+    char *note = xasprintf("%s:%" PRIu64 ": skipped %s", input->name, line, what);
+    observer_note(observer, line > 0 ? note : "");
+    free(note);
 }
 
-static void input_close(struct input *input, struct buffer *notes) {
+static void input_close(struct input *input, const struct observer *observer) {
     if (input->reader != NULL) {
-        note_skipped(input, notes);
+        const struct text_report *report = text_report(input->reader);
+        char *title =
+            xasprintf(report->title_lines > 1 ? "a title of %" PRIu64 " lines" : "a title",
+                      report->title_lines);
+        note_skipped(input, report->title_line, title, observer);
+        note_skipped(input, report->labels_line, "the row labels", observer);
+        free(title);
         text_close(input->reader);
     }
     if (input->descriptor > STDIN_FILENO) {
         close(input->descriptor);
     }
-    buffer_free(&input->records);
-}
-
-// The records count twice, since they are copied into the batch at the end.
-bool input_admits(const struct input *input, const struct batch_builder *builder, size_t size,
-                  struct failure *failure) {
-    double bytes = (double)size + 2 * (double)input->records.length;
-    return memory_admits(bytes, builder->memory_limit, "the input read so far", failure);
-}
-
-bool input_add_record(struct input *input, const struct batch_builder *builder, const void *record,
-                      size_t size, struct failure *failure) {
-    if (input->cases++ == MAX_BATCH_CASES) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: a batch has at most %s cases",
-                         input->name, units_count(MAX_BATCH_CASES).text);
-    }
-    buffer_append(&input->records, record, size);
-    return input_admits(input, builder, builder->size, failure);
 }
 
 bool batch_read(const struct problem *problem, const char *path, const struct read_options *options,
-                uint64_t memory_limit, struct batch *batch, struct buffer *notes,
+                uint64_t memory_limit, struct batch *batch, const struct observer *observer,
                 struct failure *failure) {
     const struct case_kind *kind = problem->kind;
     struct batch_builder builder;
@@ -154,17 +133,17 @@ bool batch_read(const struct problem *problem, const char *path, const struct re
                                        : input_open(&input, problem, path, options, memory_limit,
                                                     false, failure) &&
                                              kind->read(&builder, &input, failure));
-    input_close(&input, notes);
+    input_close(&input, observer);
     return builder_finish(&builder, written, batch, failure);
 }
 
 bool stream_solve(const struct stream_solver *solver, const char *path,
-                  const struct read_options *options, struct buffer *notes,
+                  const struct read_options *options, const struct observer *observer,
                   struct failure *failure) {
     struct input input;
     bool solved =
         input_open(&input, solver->problem, path, options, solver->memory_limit, true, failure) &&
         solver->problem->kind->stream_solve(solver, &input, failure);
-    input_close(&input, notes);
+    input_close(&input, observer);
     return solved;
 }

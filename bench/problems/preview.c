@@ -1,5 +1,5 @@
 // Small pictures of cases.
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
 void preview_set_levels(const uint32_t *values, struct preview *preview) {
     uint64_t largest = 1;

@@ -1,6 +1,6 @@
 // The three built-in problems, and what any problem tells of itself.
 #include "bench/base/text.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 #include "bench/problems/text/task.h"
 
 #include <math.h>
@@ -9,7 +9,7 @@
 // What the three have in common.
 #define BUILT_IN(word)                                                                             \
     .name = (word), .source = (word), .plugin_symbol = "kr_user_" word,                            \
-    .plugin_header = "kernelrace.h", .has_shapes = true, .has_kernels = true, .has_text = true,    \
+    .plugin_header = "kernelrace.h", .has_kernels = true, .has_text = true,                        \
     .output_limit = 1 << 20
 
 static const struct problem donut = {
@@ -20,7 +20,6 @@ static const struct problem donut = {
     .shapes = &gen_donut_shapes,
     .kind = &grid_kind,
     .has_m = true,
-    .has_header = true,
     .has_density = true,
     .has_land = true,
     .default_n = 1000,
@@ -38,7 +37,6 @@ static const struct problem surface = {
     .shapes = &gen_surface_shapes,
     .kind = &grid_kind,
     .has_m = true,
-    .has_header = true,
     .default_n = 1000,
     .accepted = {.min_side = 1, .max_side = KR_MAX_SIDE, .min_value = 0, .max_value = UINT8_MAX},
     .judge = {.min_side = 1, .max_side = 100, .min_value = 1, .max_value = 100},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/base/buffer.h"
+#include "bench/base/observer.h"
 #include "gen/generator.h"
 #include "gen/text/reader.h"
 #include "kernels/variant.h"
@@ -41,7 +42,7 @@ struct span {
 
 // One case, borrowed. Each kind uses its own members, and leaves the others 0.
 struct case_view {
-    // A grid, without gaps.
+    // A grid, without gaps. In a batch, its cells are its `bytes` too.
     const uint8_t *cells;
     size_t rows, cols;
     // A triple.
@@ -98,10 +99,9 @@ struct problem {
     const struct gen_shapes *shapes;  // read through shape_at
     const struct case_kind *kind;     // see kind.h
     // The options that apply.
-    bool has_m, has_header, has_shapes;
-    bool has_kernels;         // functions solve it, and not only programs
+    bool has_m;
+    bool has_kernels;         // it has shapes, and functions solve it, not only programs
     bool has_text;            // cases have a text form, so --cases, --cmd, gen and solve apply
-    bool is_hunted_by_size;   // --n, --m, --shape and --density narrow a hunt
     bool has_density;         // some shape takes --density
     bool has_land;            // cells are land (0) or forest (1), so --land applies
     bool has_tolerance;       // right answers may differ from one compiler or machine to the next
@@ -144,15 +144,18 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
 // The least that the cases of a complete recipe take in memory.
 double recipe_input_bytes(const struct problem *problem, const struct recipe *recipe);
 
+// The digest of the first case that the defaults give for `n`, or 0 if it cannot be made.
+uint64_t recipe_case_digest(const struct problem *problem, uint64_t n);
+
 // Whether the variant gets a row: a search gets none on the large default workload of stones.
 bool recipe_admits(const struct recipe *recipe, const kr_variant *variant);
 
 // Both refuse what would pass `memory_limit` bytes before allocating it.
 bool batch_generate(const struct problem *problem, const struct recipe *recipe,
                     uint64_t memory_limit, struct batch *batch, struct failure *failure);
-// `path` may be "-". What the reader has to remark, such as a skipped title, is added to `notes`.
+// `path` may be "-". The observer, which may be NULL, is told of a skipped title or labels.
 bool batch_read(const struct problem *problem, const char *path, const struct read_options *options,
-                uint64_t memory_limit, struct batch *batch, struct buffer *notes,
+                uint64_t memory_limit, struct batch *batch, const struct observer *observer,
                 struct failure *failure);
 // Checks the layout of a batch that another process made, and maps it. Takes the descriptor.
 bool batch_map(const struct problem *problem, int descriptor, struct batch *batch,

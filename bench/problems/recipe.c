@@ -1,7 +1,7 @@
 // Checking recipes, and their defaults. No default depends on the machine.
 
 #include "bench/base/text.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
 #include <inttypes.h>
 #include <math.h>

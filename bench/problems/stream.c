@@ -1,5 +1,5 @@
 #include "bench/os/stop.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 #include "gen/text/writer.h"
 
 #include <stdio.h>

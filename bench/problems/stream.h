@@ -20,5 +20,5 @@ struct stream_solver {
 
 // Prints a line for each case, up to any fault. The other parameters are as for batch_read.
 bool stream_solve(const struct stream_solver *solver, const char *path,
-                  const struct read_options *options, struct buffer *notes,
+                  const struct read_options *options, const struct observer *observer,
                   struct failure *failure);

@@ -27,11 +27,9 @@ static bool write_batch(const struct batch *batch, struct output_file *file,
 static bool rewrite(const struct workload *workload, const struct options *options,
                     struct output_file *file, struct failure *failure) {
     struct batch batch;
-    struct buffer notes = {0};
-    bool read = batch_read(workload->problem, workload->input, &options->workload.reading,
-                           options->selection.limits.memory_bytes, &batch, &notes, failure);
-    message_notes(buffer_text(&notes));
-    buffer_free(&notes);
+    bool read =
+        batch_read(workload->problem, workload->input, &options->workload.reading,
+                   options->selection.limits.memory_bytes, &batch, progress_start(), failure);
     bool written = read && write_batch(&batch, file, failure);
     batch_free(&batch);
     return written;

@@ -4,7 +4,6 @@
 #include "bench/contestants/problem_host.h"
 #include "bench/engine/plan.h"
 #include "bench/os/stop.h"
-#include "bench/problems/recipe.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -48,11 +48,8 @@ static bool solve_files(const struct stream_solver *solver, const struct options
     const struct name_list *files = &options->operands;
     bool solved = true;
     for (size_t i = 0; solved && (i == 0 || i < files->count); i++) {
-        struct buffer notes = {0};
         solved = stream_solve(solver, files->count > 0 ? files->items[i] : "-",
-                              &options->workload.reading, &notes, failure);
-        message_notes(buffer_text(&notes));
-        buffer_free(&notes);
+                              &options->workload.reading, progress_start(), failure);
     }
     return solved;
 }

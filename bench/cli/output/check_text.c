@@ -108,7 +108,7 @@ static void print_hunt_pass(const struct check_target *target, const struct hunt
     write_passed(target, &total, &line);
     print_and_free("", &line);
     const struct bounds *bounds = target->hunt.bounds;
-    if (target->hunt.problem->is_hunted_by_size) {
+    if (!problem_is_built_in(target->hunt.problem)) {
         buffer_printf(&line, "--n %" PRIu64 "..%" PRIu64, bounds->min_side, bounds->max_side);
     } else {
         buffer_printf(&line, "--limits %s", limits_name(target));
@@ -142,7 +142,6 @@ static void write_expected(const struct counterexample *found, struct buffer *li
 }
 
 static void print_file(const char *path, const struct stored_result *result) {
-    message_notes(buffer_text(&result->notes));
     if (result->unreadable.outcome != OUTCOME_DONE) {
         message_error("%s", result->unreadable.message);
     }

@@ -90,11 +90,3 @@ void message_print(const char *label, const char *format, ...) {
     funlockfile(stderr);
     buffer_free(&shown);
 }
-
-void message_notes(const char *lines) {
-    while (*lines != '\0') {
-        size_t length = strcspn(lines, "\n");
-        message_note("%.*s", (int)length, lines);
-        lines += length + strspn(lines + length, "\n");
-    }
-}

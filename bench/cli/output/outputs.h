@@ -57,9 +57,6 @@ void message_print(const char *label, const char *format, ...)
 #define message_warning(...) message_print("warning: ", __VA_ARGS__)
 #define message_error(...) message_print("", __VA_ARGS__)
 
-// One note for each line of `lines`, which may be empty.
-void message_notes(const char *lines);
-
 // Shows the engine's progress and notes on standard error, from any thread. The bar appears only on
 // a terminal, and reckons the time left from this call.
 const struct observer *progress_start(void);

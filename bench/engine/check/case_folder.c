@@ -2,11 +2,11 @@
 #include "bench/engine/check/internal.h"
 
 #include "bench/contestants/compile.h"
+#include "bench/problems/text/task.h"
 
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_NAMED = 8 };
 
@@ -41,9 +41,8 @@ static const char *ending_of(const char *path) {
 }
 
 static bool has_sibling(const char *path, const char *ending) {
-    char *sibling =
-        xasprintf("%.*s%s", (int)(strlen(path) - strlen(ending_of(path))), path, ending);
-    bool exists = access(sibling, F_OK) == 0;
+    char *sibling = stored_sibling(path, ending);
+    bool exists = sibling != NULL;
     free(sibling);
     return exists;
 }

@@ -32,7 +32,7 @@ static bool narrow_hunt(struct check *check) {
                          "check takes one --input, for your own problem; for cases as text, see "
                          "--cases");
     }
-    if (asked->problem == NULL || !asked->problem->is_hunted_by_size) {
+    if (asked->problem == NULL || problem_is_built_in(asked->problem)) {
         return n.most + asked->m.count + asked->shapes.count + asked->densities.count == 0 ||
                fail_with(check->failure, OUTCOME_BAD_INPUT,
                          "--n, --m, --shape and --density narrow only the hunt of your own "
@@ -64,12 +64,13 @@ static void add_target(struct check *check, struct contestant *contestant,
     selection.isas = selection.isas.count > 0 ? selection.isas : (struct name_list){&all, 1};
     bool judge = keeps_to_judge(selection.case_limits, &contestant->spec);
     struct check_target target = {{problem,
-                                   problem->is_hunted_by_size ? &check->sizes
-                                   : judge                    ? &problem->judge
-                                                              : &problem->accepted,
+                                   !problem_is_built_in(problem) ? &check->sizes
+                                   : judge                       ? &problem->judge
+                                                                 : &problem->accepted,
                                    check->request->workload->seed},
                                   contestant,
                                   check->set.items[0],
+                                  check->request->observer,
                                   .is_built_in = contestant == check->set.items[0] &&
                                                  problem_is_built_in(problem)};
     // Unless --threads says otherwise, cases are not spread: the hunt has every CPU busy already.
@@ -165,8 +166,8 @@ static bool reduce_and_save(struct check *check, const struct check_target *targ
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
     batch_describe(&found->batch, &first_size);
     struct check_failure failure = {found, buffer_text(&first_size), .source = source};
-    bool ok = reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS),
-                     check->request->observer, &failure, check->failure);
+    bool ok =
+        reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS), &failure, check->failure);
     failure.repeats |= !ok; // if interrupted, do not report it as flaky
     if (found->batch.problem->has_text) {
         failure.saved = *saved =
@@ -195,7 +196,7 @@ static bool hunt(struct check *check, const struct check_target *target) {
     struct hunt_budget budget = {seconds / (double)check->target_count, options->count,
                                  check->request->shard, is_default ? ENOUGH_CASES : 0};
     struct hunt_result result;
-    bool ok = hunt_run(target, budget, check->request->observer, &result, check->failure);
+    bool ok = hunt_run(target, budget, &result, check->failure);
     if (counterexample_exists(&result.found)) {
         char *saved = NULL;
         ok &= reduce_and_save(check, target, &result.found, NULL, &saved);

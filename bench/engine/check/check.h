@@ -9,6 +9,7 @@
 struct check_target {
     struct hunt hunt;
     struct contestant *contestant, *build;
+    const struct observer *observer;
     struct row_list rows; // never empty
     bool is_built_in;     // the rows are variants of this executable, which know their own costs
 };
@@ -45,7 +46,6 @@ struct stored_result {
     struct failure unreadable; // if the file is bad input
     struct buffer skipped;     // why it was not run, if it was not
     struct buffer wrong_files; // a line for each answer file that is itself wrong
-    struct buffer notes;       // the reader's remarks
     struct counterexample found;
     struct passed passed;
 };

@@ -77,11 +77,10 @@ static void hunt_on_thread(struct hunt_state *shared, const struct check_target 
 }
 
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,
-              const struct observer *observer, struct hunt_result *result,
-              struct failure *failure) {
+              struct hunt_result *result, struct failure *failure) {
     *result = (struct hunt_result){0};
     struct hunt_state shared = {
-        .observer = observer,
+        .observer = target->observer,
         .schedule =
             schedule_create(&target->hunt, budget, contestant_is_program(target->contestant)),
         .started = clock_seconds(),

@@ -56,13 +56,13 @@ double schedule_share_done(const struct hunt_schedule *schedule, double elapsed)
 
 // Hunts on every CPU. Always free what was found, which is valid even after a stop signal.
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,
-              const struct observer *observer, struct hunt_result *result, struct failure *failure);
+              struct hunt_result *result, struct failure *failure);
 
 // Reduces the counterexample: first to as few cases as fail together, and then the case itself.
 // Starts no run after `seconds`, which count from when it has failed again. Whatever is returned,
 // the counterexample still fails.
-bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
-            struct check_failure *reduced, struct failure *failure);
+bool reduce(const struct check_target *target, double seconds, struct check_failure *reduced,
+            struct failure *failure);
 
 // Lists the NAME.in of the request's problem and shard. A file that only looks like a case is
 // OUTCOME_BAD_INPUT, and any other gets a note.

@@ -6,7 +6,6 @@
 
 struct reducer {
     struct examiner examiner;
-    const struct observer *observer;
     double started, seconds;
     struct counterexample *best;
     struct check_failure *reduced;
@@ -23,7 +22,7 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
     if (reducer->reduced->out_of_time) {
         return TRIAL_STOP;
     }
-    observer_progress(reducer->observer, share, "reducing");
+    observer_progress(reducer->examiner.target->observer, share, "reducing");
     struct counterexample found = {0};
     struct passed passed = {0};
     reducer->broken =
@@ -72,18 +71,14 @@ static void drop_cases(struct reducer *reducer) {
     }
 }
 
-bool reduce(const struct check_target *target, double seconds, const struct observer *observer,
-            struct check_failure *reduced, struct failure *failure) {
+bool reduce(const struct check_target *target, double seconds, struct check_failure *reduced,
+            struct failure *failure) {
     struct counterexample *best = reduced->counterexample;
     struct check_target failing_row = *target;
     failing_row.rows.items += best->row;
     failing_row.rows.count = 1;
-    struct reducer reducer = {examiner_create(&failing_row, UINT64_MAX),
-                              observer,
-                              .seconds = seconds,
-                              .best = best,
-                              .reduced = reduced,
-                              .failure = failure};
+    struct reducer reducer = {examiner_create(&failing_row, UINT64_MAX), .seconds = seconds,
+                              .best = best, .reduced = reduced, .failure = failure};
     if (best->state.failed_case != UNKNOWN_COUNT) {
         try_cases(&reducer, (struct span){(size_t)best->state.failed_case, 1}, true);
     }

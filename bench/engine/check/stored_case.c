@@ -1,14 +1,13 @@
 // Cases on disk: NAME.in, with its answers in NAME.out or NAME.ans.
 #include "bench/engine/check/internal.h"
 
-#include "bench/os/files.h"
 #include "bench/os/output_file.h"
+#include "bench/problems/text/task.h"
 #include "gen/text/decode.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool audit_file(const struct verifier *verifier, const char *path, struct buffer *complaints,
                        struct failure *failure) {
@@ -30,22 +29,23 @@ static bool audit_file(const struct verifier *verifier, const char *path, struct
     return ok;
 }
 
+static void note(const struct observer *observer, const char *path, const char *remark) {
+    char *text = xasprintf("%s %s", path, remark);
+    observer_note(observer, text);
+    free(text);
+}
+
 static bool audit_answer_files(const struct verifier *verifier, const char *input,
-                               struct stored_result *result, struct failure *failure) {
-    static const char *const endings[] = {"out", "ans"};
-    bool ok = true, any = false;
-    for (size_t i = 0; ok && i < COUNT_OF(endings); i++) {
-        char *path = xasprintf("%.*s%s", (int)(strlen(input) - strlen("in")), input, endings[i]);
-        if (access(path, F_OK) == 0) {
-            any = true;
-            ok = audit_file(verifier, path, &result->wrong_files, failure);
-        }
-        free(path);
+                               const struct observer *observer, struct buffer *complaints,
+                               struct failure *failure) {
+    char *out = stored_sibling(input, ".out"), *ans = stored_sibling(input, ".ans");
+    if (out == NULL && ans == NULL) {
+        note(observer, input, "has no .out or .ans, so its answer is worked out");
     }
-    if (!any) {
-        buffer_printf(&result->notes, "%s has no .out or .ans, so its answer is worked out\n",
-                      input);
-    }
+    bool ok = (out == NULL || audit_file(verifier, out, complaints, failure)) &&
+              (ans == NULL || audit_file(verifier, ans, complaints, failure));
+    free(out);
+    free(ans);
     return ok;
 }
 
@@ -77,9 +77,10 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
     struct failure *own = &result->unreadable;
     bool ok =
         batch_read(target->hunt.problem, path, reading, target->rows.items[0].limits.memory_bytes,
-                   &batch, &result->notes, own) &&
+                   &batch, target->observer, own) &&
         verifier_find_reference(&verifier, NULL, 0, own) &&
-        (batch.problem->trusts_answer_files || audit_answer_files(&verifier, path, result, own));
+        (batch.problem->trusts_answer_files ||
+         audit_answer_files(&verifier, path, target->observer, &result->wrong_files, own));
     if (ok && is_within_limits(target, &batch, &result->skipped)) {
         // A checker that one output breaks must not keep the other contestants from their verdicts.
         ok = examine(examiner, &verifier, &result->found, &result->passed,
@@ -89,10 +90,9 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
         }
     }
     if (counterexample_exists(&result->found) && is_utf16(batch_case(&batch, 0))) {
-        buffer_printf(&result->notes,
-                      "%s or its answer is UTF-16, and is used as it is; if it should be UTF-8, "
-                      "convert it with iconv -f UTF-16 -t UTF-8\n",
-                      path);
+        note(target->observer, path,
+             "or its answer is UTF-16, and is used as it is; if it should be UTF-8, convert it "
+             "with iconv -f UTF-16 -t UTF-8");
     }
     if (own->outcome != OUTCOME_DONE) {
         ok = own->outcome == OUTCOME_BAD_INPUT ||
@@ -107,7 +107,6 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
 void stored_result_free(struct stored_result *result) {
     buffer_free(&result->skipped);
     buffer_free(&result->wrong_files);
-    buffer_free(&result->notes);
     counterexample_free(&result->found);
 }
 

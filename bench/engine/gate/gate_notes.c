@@ -1,5 +1,5 @@
 #include "bench/engine/gate/internal.h"
-#include "bench/problems/recipe.h"
+#include "bench/problems/problem.h"
 
 #include "bench/contestants/compile.h"
 #include "bench/os/files.h"

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "bench/problems/buffer/user_problem.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
 // Outputs start out made of these bytes. As floats and as integers they are far from any likely
 // answer, so that no tolerance lets an unwritten output pass.
@@ -56,11 +56,4 @@ bool slices_complete(const struct problem *problem, struct recipe *recipe, struc
 bool slices_read(struct batch_builder *builder, const struct case_view *cases,
                  const struct layout_buffers *directory, struct failure *failure);
 
-// The members of buffer_kind that have files of their own.
-bool buffers_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
-                  struct failure *failure);
-bool buffers_check_layout(struct batch *batch);
-struct case_view buffers_view(const struct problem *problem, const struct layout_buffers *entry);
-void buffers_describe(const struct case_view *view, struct buffer *text);
 extern const struct hunt_source buffers_hunt;
-void buffers_minimize(struct minimizer *minimizer, const struct case_view *failing);

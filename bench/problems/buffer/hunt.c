@@ -72,12 +72,6 @@ static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     return make(hunt, recipe);
 }
 
-const struct hunt_source buffers_hunt = {
-    .makers = {opening_case, exhaustive_case, mixed_case},
-    .exhaustive_length = exhaustive_length,
-    .at_once = {[HUNT_OPENING] = 1, [HUNT_EXHAUSTIVE] = 32, [HUNT_MIXED] = 32},
-};
-
 static bool try_recipe(struct minimizer *minimizer, struct recipe recipe) {
     return minimizer_try(minimizer, make(minimizer->hunt, recipe));
 }
@@ -117,7 +111,7 @@ static void simplify(struct minimizer *minimizer) {
     }
 }
 
-void buffers_minimize(struct minimizer *minimizer, const struct case_view *failing) {
+static void minimize(struct minimizer *minimizer, const struct case_view *failing) {
     const struct recipe *best = &minimizer->best.view.recipe;
     minimizer->best.view.recipe = failing->recipe;
     simplify(minimizer);
@@ -134,3 +128,10 @@ void buffers_minimize(struct minimizer *minimizer, const struct case_view *faili
     }
     simplify(minimizer);
 }
+
+const struct hunt_source buffers_hunt = {
+    .makers = {opening_case, exhaustive_case, mixed_case},
+    .exhaustive_length = exhaustive_length,
+    .at_once = {[HUNT_OPENING] = 1, [HUNT_EXHAUSTIVE] = 32, [HUNT_MIXED] = 32},
+    .minimize = minimize,
+};

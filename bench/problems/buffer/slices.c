@@ -4,29 +4,27 @@
 #include "bench/base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 // Each case costs memory beside its bytes, and more would tell no more.
 enum { MAX_DEFAULT_SLICES = 1 << 20 };
 
-// Close `*file` if true is returned.
-static bool open_input(const char *path, int *file, uint64_t *size, struct failure *failure) {
-    struct stat facts;
-    *file = open(strcmp(path, "-") == 0 ? "/dev/stdin" : path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool is_open = *file >= 0 && fstat(*file, &facts) == 0;
-    if (is_open && S_ISREG(facts.st_mode)) {
-        *size = (uint64_t)facts.st_size;
-        return true;
+// NULL on failure.
+static FILE *open_input(const char *path, uint64_t *size, struct failure *failure) {
+    const char *name = strcmp(path, "-") == 0 ? "/dev/stdin" : path;
+    struct stat facts = {0};
+    // To open a pipe would wait for its writer.
+    bool is_irregular = stat(name, &facts) == 0 && !S_ISREG(facts.st_mode);
+    FILE *file = is_irregular ? NULL : fopen(name, "re");
+    if (file == NULL) {
+        fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", path,
+                  is_irregular ? "slices need a regular file; save the data in one"
+                               : strerror(errno));
     }
-    fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", path,
-              is_open ? "slices need a regular file; save the data in one" : strerror(errno));
-    if (*file >= 0) {
-        close(*file);
-    }
-    return false;
+    *size = (uint64_t)facts.st_size;
+    return file;
 }
 
 static bool check_fits(const struct recipe *recipe, uint64_t bytes, uint64_t size,
@@ -68,13 +66,13 @@ static bool find_largest_n(const struct problem *problem, struct recipe *recipe,
 
 bool slices_complete(const struct problem *problem, struct recipe *recipe,
                      struct failure *failure) {
-    int file;
     uint64_t size;
     kr_sizes sizes;
-    if (!open_input(recipe->input, &file, &size, failure)) {
+    FILE *file = open_input(recipe->input, &size, failure);
+    if (file == NULL) {
         return false;
     }
-    close(file);
+    fclose(file);
     recipe->batch += recipe->n == 0 && recipe->batch == 0;
     bool ok = (recipe->n != 0 || find_largest_n(problem, recipe, size / recipe->batch, failure)) &&
               buffers_measure(problem, &(struct case_view){.recipe = *recipe}, &sizes, failure) &&
@@ -87,9 +85,9 @@ bool slices_complete(const struct problem *problem, struct recipe *recipe,
 
 bool slices_read(struct batch_builder *builder, const struct case_view *cases,
                  const struct layout_buffers *directory, struct failure *failure) {
-    int file;
     uint64_t size, offset = 0;
-    if (!open_input(cases->recipe.input, &file, &size, failure)) {
+    FILE *file = open_input(cases->recipe.input, &size, failure);
+    if (file == NULL) {
         return false;
     }
     bool ok = true;
@@ -101,15 +99,12 @@ bool slices_read(struct batch_builder *builder, const struct case_view *cases,
             offset = (cases[i].recipe.seed - 1) % (size / bytes) * bytes;
         }
         offset = offset + bytes <= size ? offset : 0; // where sizes differ from case to case
-        for (uint64_t done = 0; ok && done < bytes;) {
-            ssize_t count = pread(file, builder->bytes + directory[i].input_offset + done,
-                                  bytes - done, (off_t)(offset + done));
-            ok = count > 0 || fail_with(failure, OUTCOME_CANNOT, "--input: cannot read %s: %s",
-                                        one.input, count < 0 ? strerror(errno) : "it has shrunk");
-            done += (uint64_t)count;
-        }
+        ok = ok && ((fseeko(file, (off_t)offset, SEEK_SET) == 0 &&
+                     fread(builder->bytes + directory[i].input_offset, bytes, 1, file) == 1) ||
+                    fail_with(failure, OUTCOME_CANNOT, "--input: cannot read %s: %s", one.input,
+                              feof(file) ? "it has shrunk" : strerror(errno)));
         offset += bytes;
     }
-    close(file);
+    fclose(file);
     return ok;
 }

@@ -95,25 +95,25 @@ static bool grid_generate(struct batch_builder *builder, const struct recipe *re
     return true;
 }
 
+// Adds rows to the last grid, whose record starts as {0}. One small enough to go unaligned comes
+// whole.
+static bool add_rows(struct batch_builder *builder, struct layout_grid *grid, const uint8_t *cells,
+                     size_t rows, size_t cols, struct failure *failure) {
+    size_t offset = grid->rows == 0 ? grid_offset(builder->size, rows * cols) : builder->size;
+    *grid = (struct layout_grid){grid->rows == 0 ? offset : grid->offset,
+                                 grid->rows + (uint32_t)rows, (uint32_t)cols};
+    return builder_append(builder, offset, cells, rows * cols, failure);
+}
+
 static bool grid_pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                       struct failure *failure) {
-    size_t end = LAYOUT_ALIGNMENT;
-    for (const struct case_view *grid = cases; grid < cases + count; grid++) {
-        end = grid_offset(end, grid->rows * grid->cols) + grid->rows * grid->cols;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct layout_grid grid = {0};
+        ok = add_rows(builder, &grid, cases[i].cells, cases[i].rows, cases[i].cols, failure) &&
+             builder_add_record(builder, &grid, sizeof grid, failure);
     }
-    struct layout_grid *directory =
-        builder_grow(builder, end, failure)
-            ? builder_add_section(builder, 0, count, sizeof *directory, failure)
-            : NULL;
-    end = LAYOUT_ALIGNMENT;
-    for (size_t i = 0; directory != NULL && i < count; i++) {
-        size_t cells = cases[i].rows * cases[i].cols, offset = grid_offset(end, cells);
-        directory[i] =
-            (struct layout_grid){offset, (uint32_t)cases[i].rows, (uint32_t)cases[i].cols};
-        memcpy(builder->bytes + offset, cases[i].cells, cells);
-        end = offset + cells;
-    }
-    return directory != NULL;
+    return ok && builder_place_records(builder, failure);
 }
 
 static bool grid_check_layout(struct batch *batch) {
@@ -143,40 +143,17 @@ static void grid_write(const struct case_view *grid, struct buffer *text) {
     free(line);
 }
 
-static bool collect_grid(struct batch_builder *builder, struct input *input,
-                         struct failure *failure) {
-    struct layout_grid grid = {0};
-    struct text_band band;
-    while (input_next_band(input, &band)) {
-        // A grid small enough to go unaligned comes in one band.
-        size_t cells = band.rows * band.cols;
-        size_t offset = grid.rows == 0 ? grid_offset(builder->size, cells) : builder->size;
-        if (!input_admits(input, builder, offset + cells, failure) ||
-            !builder_grow(builder, offset + cells, failure)) {
-            return false;
-        }
-        memcpy(builder->bytes + offset, band.cells, cells);
-        grid.offset = grid.rows == 0 ? offset : grid.offset;
-        grid.rows += (uint32_t)band.rows;
-        grid.cols = (uint32_t)band.cols;
-    }
-    return input_check(input, failure) &&
-           input_add_record(input, builder, &grid, sizeof grid, failure);
-}
-
 static bool grid_read(struct batch_builder *builder, struct input *input, struct failure *failure) {
     bool ok = true;
     while (ok && text_next_grid(input->reader)) {
-        ok = collect_grid(builder, input, failure);
+        struct layout_grid grid = {0};
+        for (struct text_band band; ok && input_next_band(input, &band);) {
+            ok = add_rows(builder, &grid, band.cells, band.rows, band.cols, failure);
+        }
+        ok = ok && input_check(input, failure) &&
+             builder_add_record(builder, &grid, sizeof grid, failure);
     }
-    struct layout_grid *directory =
-        ok && input_check(input, failure)
-            ? builder_add_section(builder, 0, input->cases, sizeof *directory, failure)
-            : NULL;
-    for (size_t i = 0; directory != NULL && i < input->cases; i++) {
-        directory[i] = ((const struct layout_grid *)input->records.data)[i];
-    }
-    return directory != NULL;
+    return ok && input_check(input, failure) && builder_place_records(builder, failure);
 }
 
 static char *grid_write_piece(const struct generator *generator, struct gen_piece piece,
@@ -193,14 +170,15 @@ static char *grid_write_piece(const struct generator *generator, struct gen_piec
 
 static struct case_view view_at(const struct batch *batch, size_t index) {
     kr_grid grid = grid_at(batch, index);
-    return (struct case_view){
-        .items = grid.rows * grid.cols, .cells = grid.cells, .rows = grid.rows, .cols = grid.cols};
+    size_t cells = grid.rows * grid.cols;
+    return (struct case_view){grid.cells,          grid.rows,     grid.cols,
+                              .bytes = grid.cells, .size = cells, .items = cells};
 }
 
-static void add_to_digest(const struct case_view *grid, struct digest *digest) {
+static void add_to_digest(const struct case_view *grid, XXH3_state_t *digest) {
     const uint64_t sides[2] = {grid->rows, grid->cols};
-    digest_add(digest, sides, sizeof sides);
-    digest_add(digest, grid->cells, grid->rows * grid->cols);
+    XXH3_64bits_update(digest, sides, sizeof sides);
+    XXH3_64bits_update(digest, grid->cells, grid->rows * grid->cols);
 }
 
 static struct case_size size_of(const struct case_view *grid) {
@@ -268,16 +246,6 @@ static kr_status solve(const struct solver *solver, const kr_context *context,
     return status;
 }
 
-// In one sweep, padding included: a call for each small grid would cost more than the reading.
-static uint8_t read_floor(const struct batch *batch, struct span span) {
-    if (span.count == 0) {
-        return 0;
-    }
-    const uint8_t *start = grid_at(batch, span.first).cells;
-    kr_grid last = grid_at(batch, span.first + span.count - 1);
-    return kr_read_floor(start, (size_t)(last.cells - start) + last.rows * last.cols);
-}
-
 const struct case_kind grid_kind = {
     .layout = LAYOUT_GRIDS,
     .complete = complete_recipe,
@@ -295,11 +263,9 @@ const struct case_kind grid_kind = {
     .describe_limit = describe_limit,
     .miniature = miniature,
     .solve = solve,
-    .read_floor = read_floor,
     .write_piece = grid_write_piece,
     .stream_solve = grid_stream_solve,
     .preview_recipe = grid_preview_recipe,
     .preview_batch = grid_preview_batch,
     .hunt = &grid_hunt,
-    .minimize = grid_minimize,
 };

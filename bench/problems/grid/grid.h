@@ -4,22 +4,17 @@
 // fewer than 64 cells. Then, at offsets[0], comes a struct layout_grid for each case.
 #pragma once
 
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 
 struct layout_grid {
     uint64_t offset;
     uint32_t rows, cols;
 };
 
-enum pattern { PATTERN_LOW, PATTERN_HIGH, PATTERN_CHECKERED, PATTERN_NOISE };
-
 // The cells are left to be filled.
 struct owned_case grid_allocate(size_t rows, size_t cols);
 // A copy of the top left.
 struct owned_case grid_corner(const struct case_view *grid, size_t rows, size_t cols);
-// Of the lowest and highest values in `bounds`, or for noise, of all. Only noise uses `seed`.
-struct owned_case grid_paint(size_t rows, size_t cols, enum pattern pattern,
-                             const struct bounds *bounds, uint64_t seed);
 void grid_fill(const struct generator *generator, size_t index, const struct gen_band *band);
 
 // The members of grid_kind that have files of their own.
@@ -29,4 +24,3 @@ void grid_preview_recipe(const struct problem *problem, const struct recipe *com
                          struct preview *preview);
 void grid_preview_batch(const struct batch *batch, struct preview *preview);
 extern const struct hunt_source grid_hunt;
-void grid_minimize(struct minimizer *minimizer, const struct case_view *failing);

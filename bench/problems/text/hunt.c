@@ -41,12 +41,6 @@ static struct owned_case mixed_case(const struct hunt *hunt, uint64_t index) {
     return make(hunt, least - 1 + dice_size(&dice, 1, sizes), HUNT_MIXED, index);
 }
 
-const struct hunt_source text_hunt = {
-    .makers = {opening_case, small_case, mixed_case},
-    .exhaustive_length = small_length,
-    .at_once = {1, 1, 1},
-};
-
 struct descent {
     struct minimizer *minimizer;
     uint64_t n; // of the best case so far
@@ -79,7 +73,7 @@ static bool try_n(struct descent *descent, uint64_t n) {
 
 // Each round climbs from the least n, for a fault that few inputs show, and then halves the way to
 // the best n, for one that begins at some size.
-void text_minimize(struct minimizer *minimizer, const struct case_view *failing) {
+static void minimize(struct minimizer *minimizer, const struct case_view *failing) {
     struct descent descent = {minimizer, failing->recipe.n, failing->size, 0, 0};
     uint64_t least = minimizer->hunt->bounds->min_side;
     while (descent.n != 0 && !minimizer->stopped &&
@@ -95,3 +89,10 @@ void text_minimize(struct minimizer *minimizer, const struct case_view *failing)
         try_n(&descent, descent.n);
     }
 }
+
+const struct hunt_source text_hunt = {
+    .makers = {opening_case, small_case, mixed_case},
+    .exhaustive_length = small_length,
+    .at_once = {1, 1, 1},
+    .minimize = minimize,
+};

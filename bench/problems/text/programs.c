@@ -37,6 +37,16 @@ bool is_plain_text(const void *bytes, size_t size) {
     return true;
 }
 
+char *stored_sibling(const char *path, const char *ending) {
+    const char *dot = strrchr(basename(path), '.');
+    char *sibling = xasprintf("%.*s%s", dot != NULL ? (int)(dot - path) : INT_MAX, path, ending);
+    if (access(sibling, F_OK) != 0) {
+        free(sibling);
+        return NULL;
+    }
+    return sibling;
+}
+
 void stored_text_clean(struct buffer *file) {
     if (!is_plain_text(file->data, file->length)) {
         return;
@@ -101,17 +111,14 @@ bool text_generate(const struct text_task *task, const struct case_view *wanted,
 }
 
 bool text_load(const char *path, struct text_case *made, struct failure *failure) {
-    // Where there are both, NAME.out tends to be what some solution printed.
-    static const char *const endings[] = {"ans", "out"};
     bool is_stored = fnmatch("*.in", path, 0) == 0;
-    bool ok = file_read(path, TASK_TEXT_LIMIT, &made->input, failure);
-    made->path = path;
-    for (size_t i = 0; ok && is_stored && !made->has_answer && i < COUNT_OF(endings); i++) {
-        char *name = xasprintf("%.*s%s", (int)(strlen(path) - strlen("in")), path, endings[i]);
-        made->has_answer = access(name, F_OK) == 0;
-        ok = !made->has_answer || file_read(name, TASK_TEXT_LIMIT, &made->answer, failure);
-        free(name);
-    }
+    // Where there are both, NAME.out tends to be what some solution printed.
+    char *answer = is_stored ? stored_sibling(path, ".ans") : NULL;
+    answer = is_stored && answer == NULL ? stored_sibling(path, ".out") : answer;
+    *made = (struct text_case){.path = path, .has_answer = answer != NULL};
+    bool ok = file_read(path, TASK_TEXT_LIMIT, &made->input, failure) &&
+              (answer == NULL || file_read(answer, TASK_TEXT_LIMIT, &made->answer, failure));
+    free(answer);
     // A failure that bench has saved must replay with the very bytes that failed.
     if (is_stored && fnmatch("task-????????????????*", basename(path), 0) != 0) {
         stored_text_clean(&made->input);

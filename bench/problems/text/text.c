@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Each case costs several processes.
 enum { DEFAULT_CASES = 4, DEFAULT_N = 1000 };
@@ -18,62 +16,42 @@ static bool complete_recipe(const struct problem *problem, struct recipe complet
     return true;
 }
 
-static bool lay_out(struct batch_builder *builder, const struct case_view *cases, size_t count,
-                    struct failure *failure) {
-    struct layout_text *entries = builder_add_section(builder, 0, count, sizeof *entries, failure);
-    if (entries == NULL) {
-        return false;
-    }
-    size_t inputs = layout_align(builder->size), end = inputs, answers_end = 0;
-    bool has_answers = true;
-    for (size_t i = 0; i < count; i++) {
-        entries[i] = (struct layout_text){cases[i].recipe.n,
-                                          cases[i].recipe.seed,
-                                          {end, cases[i].size},
-                                          {answers_end, cases[i].answer_size}};
-        end += cases[i].size;
-        answers_end += cases[i].answer_size + 1; // with a NUL
-        has_answers &= cases[i].answer != NULL;
-    }
-    size_t answers = layout_align(end);
-    builder->header.offsets[1] = inputs;
-    builder->header.offsets[2] = has_answers ? answers : 0;
-    if (!builder_grow(builder, answers + layout_align(answers_end), failure)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; inputs += cases[i].size, answers += cases[i++].answer_size + 1) {
-        memcpy(builder->bytes + inputs, cases[i].bytes, cases[i].size);
-        if (has_answers) {
-            memcpy(builder->bytes + answers, cases[i].answer, cases[i].answer_size);
-        }
-    }
-    return true;
+// Its answer, with a NUL, waits in `answers` until all inputs are placed.
+static bool add_case(struct batch_builder *builder, const struct case_view *view,
+                     struct buffer *answers, struct failure *failure) {
+    const struct layout_text entry = {view->recipe.n,
+                                      view->recipe.seed,
+                                      {builder->size, view->size},
+                                      {answers->length, view->answer_size}};
+    buffer_append(answers, view->answer != NULL ? view->answer : (const void *)"",
+                  view->answer_size);
+    buffer_putc(answers, '\0');
+    return builder_append(builder, builder->size, view->bytes, view->size, failure) &&
+           builder_add_record(builder, &entry, sizeof entry, failure) &&
+           memory_admits((double)(builder->size + answers->length), builder->memory_limit,
+                         "the batch", failure);
 }
 
 static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                  struct failure *failure) {
-    if (cases[0].bytes != NULL) {
-        return lay_out(builder, cases, count, failure);
-    }
     const struct text_task *task = task_of(builder->problem);
-    struct text_case *made = xcalloc(count, sizeof *made);
-    struct case_view *views = xcalloc(count, sizeof *views);
-    bool ok = true;
-    double bytes = 0;
+    struct buffer answers = {0};
+    bool ok = true, has_answers = true;
     for (size_t i = 0; ok && i < count; i++) {
+        struct text_case made = {0};
         // A reference that has run out of time is not asked again.
-        ok = text_generate(task, &cases[i], &made[i], failure) &&
-             ((i > 0 && !made[i - 1].has_answer) || text_answer(task, &made[i], failure));
-        views[i] = text_view(&made[i]);
-        bytes += (double)(views[i].size + views[i].answer_size);
-        ok = ok && memory_admits(bytes, builder->memory_limit, "the batch", failure);
+        ok = cases[i].bytes != NULL || (text_generate(task, &cases[i], &made, failure) &&
+                                        (!has_answers || text_answer(task, &made, failure)));
+        struct case_view view = cases[i].bytes != NULL ? cases[i] : text_view(&made);
+        has_answers &= view.answer != NULL;
+        ok = ok && add_case(builder, &view, &answers, failure);
+        text_free(&made);
     }
-    ok = ok && lay_out(builder, views, count, failure);
-    for (size_t i = 0; i < count; i++) {
-        text_free(&made[i]);
-    }
-    free(made);
-    free(views);
+    size_t offset = layout_align(builder->size);
+    builder->header.offsets[2] = has_answers ? offset : 0;
+    ok = ok && builder_append(builder, offset, answers.data, answers.length, failure) &&
+         builder_place_records(builder, failure);
+    buffer_free(&answers);
     return ok;
 }
 
@@ -82,7 +60,8 @@ static bool load(struct batch_builder *builder, const char *path, struct failure
     bool ok =
         text_load(path, &made, failure) && text_answer(task_of(builder->problem), &made, failure);
     struct case_view view = text_view(&made);
-    ok = ok && lay_out(builder, &view, 1, failure);
+    builder->memory_limit = UINT64_MAX; // TASK_TEXT_LIMIT has bounded the files
+    ok = ok && pack(builder, &view, 1, failure);
     text_free(&made);
     return ok;
 }
@@ -114,10 +93,10 @@ static struct case_view view_at(const struct batch *batch, size_t index) {
                               .answer_size = entry->answer.size};
 }
 
-static void add_to_digest(const struct case_view *view, struct digest *digest) {
+static void add_to_digest(const struct case_view *view, XXH3_state_t *digest) {
     const uint64_t size = view->size;
-    digest_add(digest, &size, sizeof size);
-    digest_add(digest, view->bytes, view->size);
+    XXH3_64bits_update(digest, &size, sizeof size);
+    XXH3_64bits_update(digest, view->bytes, view->size);
 }
 
 static void write_input(const struct case_view *view, struct buffer *text) {
@@ -151,7 +130,6 @@ static const struct case_kind text_kind = {
     .describe_answer = describe_answer,
     .judge = task_judge,
     .hunt = &text_hunt,
-    .minimize = text_minimize,
 };
 
 void task_init(struct text_task *task) {
@@ -166,7 +144,6 @@ void task_init(struct text_task *task) {
                                      .shapes = &shapes,
                                      .kind = &text_kind,
                                      .has_text = true,
-                                     .is_hunted_by_size = true,
                                      .has_tolerance = task->asked.checker != NULL ||
                                                       !isnan(task->asked.tolerance),
                                      .has_checker = task->asked.checker != NULL,

@@ -1,11 +1,11 @@
 // Cases that are any bytes, each with its expected answer.
 //
-// A batch has a struct layout_text for each case at offsets[0], the inputs from offsets[1], and the
+// A batch has a struct layout_text for each case at offsets[0], which places its input, and the
 // expected answers from offsets[2], which is 0 if some are not known. No worker maps it.
 #pragma once
 
 #include "bench/os/process.h"
-#include "bench/problems/internal.h"
+#include "bench/problems/kind.h"
 #include "bench/problems/text/task.h"
 
 struct layout_text {
@@ -43,4 +43,3 @@ bool is_plain_text(const void *bytes, size_t size);
 void text_describe(const struct case_view *view, struct buffer *text);
 
 extern const struct hunt_source text_hunt;
-void text_minimize(struct minimizer *minimizer, const struct case_view *failing);

@@ -1,12 +1,10 @@
 // Batches of triples: how they are made, read and written, and how kernels are called on them.
 #include "bench/problems/triple/triple.h"
-
 #include "bench/base/text.h"
 #include "gen/text/writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/param.h>
 
 enum {
     CLOSED_FORM_TRIPLES = 1 << 20,
@@ -15,6 +13,8 @@ enum {
     // Two of each kind that the default shape mixes.
     MIN_SEARCH_TRIPLES = 6,
     MIN_PARALLEL_TRIPLES = 4096,
+    // `bench solve` gives the kernel this many at once.
+    BLOCK_TRIPLES = 1024,
 };
 
 typedef kr_status user_triples_function(const uint32_t *, const uint32_t *, const uint32_t *,
@@ -98,11 +98,12 @@ static bool triple_read(struct batch_builder *builder, struct input *input,
     uint32_t piles[3];
     bool ok = true;
     while (ok && text_next_triple(input->reader, piles)) {
-        ok = input_add_record(input, builder, piles, sizeof piles, failure);
+        ok = builder_add_record(builder, piles, sizeof piles, failure);
     }
-    ok = ok && input_check(input, failure) && triple_add_piles(builder, input->cases, failure);
-    for (size_t i = 0; ok && i < input->cases; i++) {
-        triple_set(builder, i, (const uint32_t *)input->records.data + 3 * i);
+    ok = ok && input_check(input, failure) &&
+         triple_add_piles(builder, builder->header.cases, failure);
+    for (size_t i = 0; ok && i < builder->header.cases; i++) {
+        triple_set(builder, i, (const uint32_t *)builder->records.data + 3 * i);
     }
     return ok;
 }
@@ -130,8 +131,8 @@ static struct case_view view_at(const struct batch *batch, size_t index) {
     return (struct case_view){.items = 1, .piles = {*triple.a, *triple.b, *triple.c}};
 }
 
-static void add_to_digest(const struct case_view *triple, struct digest *digest) {
-    digest_add(digest, triple->piles, sizeof triple->piles);
+static void add_to_digest(const struct case_view *triple, XXH3_state_t *digest) {
+    XXH3_64bits_update(digest, triple->piles, sizeof triple->piles);
 }
 
 static struct case_size size_of(const struct case_view *triple) {
@@ -195,6 +196,47 @@ static void picture(const struct batch *batch, struct preview *preview) {
     preview_set_levels(piles, preview);
 }
 
+static bool answer_triples(const struct stream_solver *solver, const kr_triples *triples,
+                           struct failure *failure) {
+    uint8_t possible[BLOCK_TRIPLES];
+    char lines[2 * BLOCK_TRIPLES];
+    kr_triples_kernel *kernel = solver->variant->kernels[solver->isa].triples;
+    if (!stream_check_status(solver, kernel(solver->context, triples, possible), failure)) {
+        return false;
+    }
+    for (size_t i = 0; i < triples->count; i++) {
+        lines[2 * i] = (char)('0' + possible[i]);
+        lines[2 * i + 1] = '\n';
+    }
+    return stream_print(lines, 2 * triples->count, failure);
+}
+
+static bool triple_stream_solve(const struct stream_solver *solver, struct input *input,
+                                struct failure *failure) {
+    uint32_t a[BLOCK_TRIPLES], b[BLOCK_TRIPLES], c[BLOCK_TRIPLES], piles[3];
+    kr_triples block = {a, b, c, 0};
+    bool fits = true;
+    uint64_t admitted = 0; // every sum below this fits, since memory grows with the stones
+    do {
+        block.count = 0;
+        while (fits && block.count < BLOCK_TRIPLES && text_next_triple(input->reader, piles)) {
+            a[block.count] = piles[0];
+            b[block.count] = piles[1];
+            c[block.count] = piles[2];
+            uint64_t stones = (uint64_t)piles[0] + piles[1] + piles[2];
+            if (stones >= admitted) {
+                fits = stream_admits(solver, (kr_extent){.stones = stones}, failure);
+                admitted = stones + 1;
+            }
+            block.count += fits;
+        }
+        if (block.count > 0 && !answer_triples(solver, &block, failure)) {
+            return false;
+        }
+    } while (block.count == BLOCK_TRIPLES);
+    return fits && input_check(input, failure);
+}
+
 const struct case_kind triple_kind = {
     .layout = LAYOUT_TRIPLES,
     .complete = complete_recipe,
@@ -218,5 +260,4 @@ const struct case_kind triple_kind = {
     .stream_solve = triple_stream_solve,
     .preview_batch = picture,
     .hunt = &triple_hunt,
-    .minimize = triple_minimize,
 };

@@ -183,11 +183,14 @@ static void memory_is_refused_before_it_is_taken(void **state) {
     struct batch batch;
     assert_false(batch_generate(problems[0], &vast, UINT64_MAX, &batch, &failure));
     assert_failed(OUTCOME_CANNOT, "--memory-limit");
-    struct buffer notes = {0};
     write_text("in", "1 3\n1 2 3\n");
     assert_false(
-        batch_read(problems[1], "in", &(struct read_options){0}, 65, &batch, &notes, &failure));
+        batch_read(problems[1], "in", &(struct read_options){0}, 65, &batch, NULL, &failure));
     assert_failed(OUTCOME_CANNOT, "--memory-limit");
+}
+
+static void keep_note(void *notes, const char *message) {
+    buffer_puts(notes, message);
 }
 
 static void files_give_aligned_cases(void **state) {
@@ -199,8 +202,8 @@ static void files_give_aligned_cases(void **state) {
     case_write(&wide, 1, &text);
     write_text("in", buffer_text(&text));
     assert_true(batch_read(problems[0], "in", &(struct read_options){.land = 1}, UINT64_MAX, &read,
-                           &notes, &failure));
-    assert_string_equal(buffer_text(&notes), "in:1: skipped a title\n");
+                           &(struct observer){&notes, .note = keep_note}, &failure));
+    assert_string_equal(buffer_text(&notes), "in:1: skipped a title");
     assert_int_equal(read.cases, 3);
     assert_int_equal(read.items, 4 + 300 * 301);
     assert_memory_equal(batch_case(&read, 0).cells, "\1\1\0\1", 4);
