@@ -110,7 +110,7 @@ void gradebook_write_csv(const struct gradebook *book, struct buffer *out) {
                       grade->cases);
         number_write(out, grade->slowest_ns);
         buffer_putc(out, ',');
-        number_write(out, grade->memory_bytes < 0 ? NAN : (double)grade->memory_bytes);
+        number_write(out, count_value(grade->memory_bytes));
         buffer_putc(out, ',');
         write_text_then(grade->slowest_case, ',', out);
         write_text_then(grade->failed_case, ',', out);

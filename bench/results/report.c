@@ -37,7 +37,7 @@ double row_cost(const struct row *row, enum metric metric) {
         // Other programs' files, and those of earlier releases, may hold only the median.
         return isnan(row->mean_ns) ? row->median_ns : row->mean_ns;
     }
-    return row->instructions == UNKNOWN_COUNT ? NAN : (double)row->instructions;
+    return count_value(row->instructions);
 }
 
 enum metric rows_metric(const struct row *const *rows, size_t count) {

@@ -4,6 +4,7 @@
 #include "bench/base/failure.h"
 #include "bench/base/memory.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,10 @@ enum metric {
 
 // What is not known is "" in a text, NAN in a double, and this in an integer.
 #define UNKNOWN_COUNT INT64_C(-1)
+
+static inline double count_value(int64_t count) {
+    return count < 0 ? NAN : (double)count;
+}
 
 struct row {
     const char *problem, *variant, *isa;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // From what matters most.
 enum interest { FAILED, SLOWER, ALLOWED, INCONCLUSIVE, MISSING, FASTER, NEW, SAME };
@@ -60,7 +61,8 @@ struct summary comparison_summary(const struct comparison *comparison) {
                               metrics.text, comparison->threshold_percent);
     qsort(summary.changes, summary.count, sizeof(const struct change *), order_changes);
     summary.failing = counts[FAILED] + counts[SLOWER];
-    summary.notable = summary.count - counts[NEW] - counts[SAME];
+    size_t notable = summary.count - counts[NEW] - counts[SAME];
+    summary.notable = MAX(MIN(summary.failing, MOST_LINES), MIN(notable, MOST_ITEMS));
     for (size_t i = 0; i < COUNT_OF(interests); i++) {
         size_t sizes = i == SLOWER || i == FASTER ? of_memory[i] : 0;
         struct phrase count = phrase_of("%s %s", units_count(counts[i] - sizes).text, interests[i]);

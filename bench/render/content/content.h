@@ -14,6 +14,8 @@ struct phrase race_title(const struct race *race);
 // What the marks in its table mean.
 struct phrase race_marks(const struct race *race);
 enum tone placing_tone(const struct placing *placing);
+// Its cost, or the status of a row that has none.
+struct phrase placing_figure(const struct race *race, const struct placing *placing);
 void write_ranking_table(const struct document *document, const struct race *race);
 void write_sweep_table(const struct document *document, const struct race *race);
 void say_efficiency(const struct document *document, const struct race *race);
@@ -22,7 +24,7 @@ struct phrase curve_leads(const struct curve *curve);
 
 // What a point shows, in words that claim no more than its rows do.
 struct headline {
-    struct phrase verdict; // "shrink wins", without a full stop
+    struct phrase verdict; // "2 threads: shrink wins", without a full stop
     struct phrase margin;  // sentences, such as "It is 2.90× as fast as runs."; may be empty
 };
 
@@ -51,7 +53,7 @@ struct summary {
     const struct change **changes; // for the caller to free
     size_t count;
     size_t failing;       // how many of the first fail the comparison
-    size_t notable;       // how many of the first are neither new nor the same
+    size_t notable;       // how many of the first stay in view: none that is new or the same
     struct phrase title;  // "main → HEAD · time · threshold 5%"
     struct phrase counts; // "1 slower · 2 inconclusive · 128 same"
     struct phrase reason; // the sentence that explains the exit code
@@ -74,11 +76,19 @@ void write_changes(const struct document *document, const struct summary *summar
 void say_comparison_remarks(const struct document *document, const struct summary *summary,
                             size_t most);
 
+// A commit of a history, against the last one before it that was measured, or else the oldest.
+struct step {
+    const struct change *change;
+    size_t commits; // that it spans
+    enum tone tone; // TONE_PLAIN unless the step is confirmed
+};
+
 // One row through the commits of a history, oldest first.
 struct trend {
-    const struct change *const *points;
+    const struct step *steps;
     size_t count;
     double threshold_percent;
+    double movement; // the greatest change, as a logarithm
 };
 
 struct trends {
@@ -87,16 +97,8 @@ struct trends {
     struct arena *arena; // for the caller to free
 };
 
-// How a point differs from the last one before it that was measured, or from the oldest commit.
-struct step {
-    double ratio, from; // the step, and the ratio of the point before
-    size_t commits;     // that it spans
-    enum tone tone;     // TONE_PLAIN unless the step is confirmed
-};
-
 extern const char STEP_LEGEND[];
 struct trends history_trends(const struct comparison *history, size_t most_shown);
-struct step trend_step(const struct trend *trend, size_t index);
 struct phrase trend_title(const struct trend *trend);
 // The total, and the largest confirmed step.
 struct phrase trend_total(const struct trend *trend);

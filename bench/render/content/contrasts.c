@@ -12,18 +12,9 @@ static const double LEAST_COUNT = 0.0005;
 static const double ALIKE = 0.01;
 static const char *const counters[] = {"instructions", "mispredicted branches", "cache misses"};
 
-struct contrasts {
-    struct contrast {
-        const struct row *row, *other;
-    } items[2 * MOST_ITEMS + 1]; // ends where `other` is NULL
-    size_t count;
-};
-
-static void add_contrast(struct contrasts *contrasts, const struct row *row,
-                         const struct row *other) {
-    contrasts->items[contrasts->count] = (struct contrast){row, other};
-    contrasts->count += other != NULL;
-}
+// Says how `row` differs from `other`, which may be NULL.
+typedef void contrast(const struct document *document, const struct race *race,
+                      const struct point *point, const struct row *row, const struct row *other);
 
 // The variant's ranked row on the first instruction set from `isa` on, going up (`step` 1) or down.
 static const struct row *nearest_isa(const struct point *point, const char *variant, int isa,
@@ -38,19 +29,10 @@ static const struct row *nearest_isa(const struct point *point, const char *vari
     return NULL;
 }
 
-// A variant is set against itself on the next instruction set down, and on its best instruction
-// set also against its parent.
-static void add_built_in(struct contrasts *contrasts, const struct point *point,
-                         const struct row *row, int isa) {
-    if (nearest_isa(point, row->variant, isa + 1, 1) == NULL) {
-        add_contrast(contrasts, row, nearest_isa(point, row_variant(row)->parent, isa, -1));
-    }
-    add_contrast(contrasts, row, nearest_isa(point, row->variant, isa - 1, -1));
-}
-
-// Each of the user's rows is set against the one that was given first.
-static struct contrasts find_contrasts(const struct race *race, const struct point *point) {
-    struct contrasts contrasts = {0};
+// Each of the user's rows is set against the one that was given first. A variant is set against
+// itself on the next instruction set down, and on its best instruction set also against its parent.
+static void say_each(const struct document *document, const struct race *race,
+                     const struct point *point, contrast *say_one) {
     const struct row *first = NULL;
     for (size_t i = 0; i < race->contestant_count; i++) {
         const struct placing *placing = point_find(point, race->contestants[i]);
@@ -63,13 +45,16 @@ static struct contrasts find_contrasts(const struct race *race, const struct poi
         const struct row *row = placing->row;
         kr_isa isa;
         if (placing->is_users) {
-            add_contrast(&contrasts, row, first);
+            say_one(document, race, point, row, first);
             first = first != NULL ? first : row;
         } else if (row_variant(row) != NULL && kr_isa_from_name(row->isa, &isa)) {
-            add_built_in(&contrasts, point, row, (int)isa);
+            if (nearest_isa(point, row->variant, (int)isa + 1, 1) == NULL) {
+                say_one(document, race, point, row,
+                        nearest_isa(point, row_variant(row)->parent, (int)isa, -1));
+            }
+            say_one(document, race, point, row, nearest_isa(point, row->variant, (int)isa - 1, -1));
         }
     }
-    return contrasts;
 }
 
 struct phrase phrase_speedup(struct estimate speedup, const char *other) {
@@ -112,23 +97,28 @@ static struct phrase difference_of(struct estimate speedup, enum metric metric) 
                                : phrase_of("too noisy to tell");
 }
 
+static void say_difference(const struct document *document, const struct race *race,
+                           const struct point *point, const struct row *row,
+                           const struct row *other) {
+    if (other != NULL && isfinite(row_speedup(row, other, point->metric).low)) {
+        say(document, TONE_ITEM, "%s against %s: %s", race_name(race, row).text,
+            race_name(race, other).text,
+            difference_of(row_speedup(row, other, point->metric), point->metric).text);
+    }
+}
+
+// Of two rows, the headline has said it.
 void say_contrasts(const struct document *document, const struct race *race,
                    const struct point *point) {
-    struct contrasts contrasts = find_contrasts(race, point);
-    for (struct contrast *each = contrasts.items; each->other != NULL; each++) {
-        struct estimate speedup = row_speedup(each->row, each->other, point->metric);
-        bool is_in_headline = point->count == 2 && point->leaders == 1 && row_is_users(each->row);
-        if (isfinite(speedup.low) && !is_in_headline) {
-            say(document, TONE_ITEM, "%s against %s: %s", race_name(race, each->row).text,
-                race_name(race, each->other).text, difference_of(speedup, point->metric).text);
-        }
+    if (point->count > 2 || point->leaders != 1) {
+        say_each(document, race, point, say_difference);
     }
 }
 
 static double per_item(const struct row *row, size_t counter) {
     const int64_t counts[] = {row->instructions, row->mispredicts, row->cache_misses};
     double items = row_cost(row, METRIC_TIME) / row->ns_per_item;
-    return counts[counter] < 0 ? NAN : (double)counts[counter] / items;
+    return count_value(counts[counter]) / items;
 }
 
 static bool is_simulated(const struct row *row) {
@@ -162,10 +152,21 @@ static void say_counts(const struct document *document, const struct race *race,
         race_name(race, row).text, parts[0].text, parts[1].text, parts[2].text);
 }
 
+// The winner and the first loser are compared before all others.
+static void say_other_counts(const struct document *document, const struct race *race,
+                             const struct point *point, const struct row *row,
+                             const struct row *other) {
+    const struct row *next = point->first_loser != NULL ? point->first_loser->row : NULL;
+    if (other != NULL && (row != point->best || other != next) &&
+        (row != next || other != point->best)) {
+        say_counts(document, race, row, other);
+    }
+}
+
 static void write_simulation(const struct document *document, const struct race *race,
                              const struct point *point) {
     struct table table = {0};
-    for (size_t i = 0; i < point->count && table.line_count < MOST_LINES; i++) {
+    for (size_t i = 0; i < point->count && table.line_count <= MOST_LINES; i++) {
         const struct row *row = point->placings[i].row;
         if (!is_simulated(row)) {
             continue;
@@ -187,16 +188,10 @@ static void write_simulation(const struct document *document, const struct race 
     phrase_join(&title, race_place(race, point, DIMENSION_COUNT).text);
     document_heading(document, title.text);
     table_finish(&table, document);
-    const struct row *best = point->best,
-                     *next = point->first_loser != NULL ? point->first_loser->row : best;
-    say_counts(document, race, best, next);
-    struct contrasts contrasts = find_contrasts(race, point);
-    for (struct contrast *each = contrasts.items; each->other != NULL; each++) {
-        if ((each->row != best || each->other != next) &&
-            (each->row != next || each->other != best)) {
-            say_counts(document, race, each->row, each->other);
-        }
+    if (point->first_loser != NULL) {
+        say_counts(document, race, point->best, point->first_loser->row);
     }
+    say_each(document, race, point, say_other_counts);
     say(document, TONE_FAINT,
         "Valgrind's branch predictor and caches are simpler than a real CPU's, and it simulates no "
         "AVX-512.");

@@ -12,7 +12,6 @@ void write_grades(const struct document *document, const struct gradebook *book)
     struct table table = {0};
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
-        double bytes = grade->memory_bytes < 0 ? NAN : (double)grade->memory_bytes;
         enum tone tone = grade->status == ROW_OK   ? TONE_GOOD
                          : grade_has_failed(grade) ? TONE_BAD
                                                    : TONE_DOUBT;
@@ -24,7 +23,8 @@ void write_grades(const struct document *document, const struct gradebook *book)
             phrase_of("%s/%s", units_count(grade->passed).text, units_count(grade->cases).text)
                 .text);
         table_figure(&table, "slowest case", TONE_PLAIN, units_time(grade->slowest_ns).text);
-        table_figure(&table, "peak memory", TONE_PLAIN, units_bytes(bytes).text);
+        table_figure(&table, "peak memory", TONE_PLAIN,
+                     units_bytes(count_value(grade->memory_bytes)).text);
     }
     table_finish(&table, document);
 }

@@ -82,7 +82,7 @@ static struct phrase as_sentences(struct headline headline) {
                      headline.margin.text);
 }
 
-struct headline point_headline(const struct race *race, const struct point *point) {
+static struct headline headline_of(const struct race *race, const struct point *point) {
     struct phrase best = qualified_name(race, point->best);
     if (point->measured == 0) {
         return (struct headline){.verdict = phrase_of("Nothing was measured")};
@@ -106,14 +106,20 @@ struct headline point_headline(const struct race *race, const struct point *poin
                : contest;
 }
 
+struct headline point_headline(const struct race *race, const struct point *point) {
+    struct headline headline = headline_of(race, point);
+    struct phrase place = race_place(race, point, DIMENSION_COUNT);
+    if (race->count > 1 && place.text[0] != '\0') {
+        headline.verdict = phrase_of("%s: %s", place.text, headline.verdict.text);
+    }
+    return headline;
+}
+
 void say_findings(const struct document *document, const struct race *race, size_t first) {
     for (size_t i = first; i < race->featured_count && row_competes(race->first); i++) {
-        const struct point *point = &race->featured[i];
-        struct phrase place = race_place(race, point, DIMENSION_COUNT);
-        bool has_place = race->count > 1 && place.text[0] != '\0';
-        say(document, TONE_PLAIN, "%s%s%s", has_place ? place.text : "", has_place ? ": " : "",
-            as_sentences(point_headline(race, point)).text);
-        say_contrasts(document, race, point);
+        say(document, TONE_PLAIN, "%s",
+            as_sentences(point_headline(race, &race->featured[i])).text);
+        say_contrasts(document, race, &race->featured[i]);
     }
 }
 

@@ -6,29 +6,31 @@
 
 enum { BAR_COLUMNS = 8 };
 
-static const char *cost_title(const struct race *race) {
-    return race->metric == METRIC_TIME ? "time" : "instructions";
-}
-
 enum tone placing_tone(const struct placing *placing) {
     return placing->standing == STANDING_RANKED ? TONE_PLAIN : TONE_FAINT;
+}
+
+struct phrase placing_figure(const struct race *race, const struct placing *placing) {
+    return phrase_of("%s", placing->standing == STANDING_UNMEASURED
+                               ? row_status_name(placing->row->status)
+                               : figure_cost(placing->cost, race->metric).text);
 }
 
 static void add_cost(struct table *table, const struct race *race, const char *title,
                      const struct placing *placing) {
     if (placing == NULL) {
         table_figure(table, title, TONE_FAINT, "-");
-    } else if (placing->standing == STANDING_UNMEASURED) {
-        table_figure(table, title, status_tone(placing->row),
-                     row_status_name(placing->row->status));
-    } else {
-        table_figure(table, title, placing->leads ? TONE_GOOD : TONE_PLAIN,
-                     figure_cost(placing->cost, race->metric).text);
+        return;
     }
+    enum tone tone = placing->standing == STANDING_UNMEASURED ? status_tone(placing->row)
+                     : placing->leads                         ? TONE_GOOD
+                                                              : TONE_PLAIN;
+    table_figure(table, title, tone, placing_figure(race, placing).text);
 }
 
-// For a row that was measured on the fewest threads.
-static void add_speed(struct table *table, const struct race *race, const struct placing *placing) {
+// For a row that was measured on the fewest threads. Columns that no row fills are left out.
+static void add_figures(struct table *table, const struct race *race,
+                        const struct placing *placing) {
     const struct row *row = placing->row;
     bool timed = race->metric == METRIC_TIME, is_compared = point_compares(race->points, placing);
     enum tone tone = placing_tone(placing);
@@ -44,34 +46,38 @@ static void add_speed(struct table *table, const struct race *race, const struct
     table_figure(table, "speed-up", tone, figure_ratio(is_compared ? row->speedup : NAN).text);
     uncertainty = is_compared ? row_speedup_uncertainty(row) : NAN;
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
+    // A second column of times, or a command's further figures, leave no room for a bar.
+    bool has_bar = race->count == 1 && is_compared && !row_is_command(row);
+    double share = has_bar ? row_cost(race->points->best, race->metric) / placing->cost : 0;
+    table_text(table, "", placing->leads ? TONE_GOOD : tone, phrase_bar(share, BAR_COLUMNS).text);
+    table_figure(table, "floor", tone,
+                 figure_share(row->read_floor_ns / row_cost(row, METRIC_TIME)).text);
+    table_figure(table, "user", tone, units_time(row->user_ns).text);
+    table_figure(table, "system", tone, units_time(row->system_ns).text);
+    table_figure(table, "memory", tone, units_bytes(row_memory(row)).text);
+    table_figure(table, "output", tone, units_bytes(count_value(row->output_bytes)).text);
 }
 
 static void add_contestant(struct table *table, const struct race *race, const struct row *row) {
-    struct phrase name = race_name(race, row);
+    struct phrase name =
+        race->points->has_parameters ? phrase_of("%s", row->shape) : race_name(race, row);
     // Plain C is not worth the room, and the name may tell the instruction set already.
     if (row_variant(row) != NULL && row_variant(row)->vector && strchr(name.text, ' ') == NULL) {
         phrase_add(&name, " %s", row->isa);
     }
-    phrase_add(&name, "%s%s", row_is_doubted(row) ? " ?" : "", row_is_flattered(row) ? " !" : "");
-    table_begin_line(table, "variant", status_tone(row), name.text);
+    phrase_add(&name, "%s%s", row->status == ROW_UNVERIFIED ? " ?" : "",
+               row_is_flattered(row) ? " !" : "");
+    table_begin_line(table, row_is_command(row) ? "command" : "variant", status_tone(row),
+                     name.text);
     for (const struct point *point = race->points; point < race->points + race->count; point++) {
-        struct phrase title = race->count > 1 ? point_place(point, DIMENSION_THREADS)
-                                              : phrase_of("%s", cost_title(race));
-        add_cost(table, race, title.text, point_find(point, row));
+        struct phrase threads = point_place(point, DIMENSION_THREADS);
+        add_cost(table, race, race->count > 1 ? threads.text : metric_name(race->metric),
+                 point_find(point, row));
     }
     const struct placing *first = point_find(race->points, row);
-    if (first == NULL || first->standing == STANDING_UNMEASURED) {
-        return;
+    if (first != NULL && first->standing != STANDING_UNMEASURED) {
+        add_figures(table, race, first);
     }
-    add_speed(table, race, first);
-    // A second column of times leaves no room for a bar.
-    bool has_bar = race->count == 1 && point_compares(race->points, first);
-    double share = has_bar ? row_cost(race->points->best, race->metric) / first->cost : 0;
-    table_text(table, "", first->leads ? TONE_GOOD : placing_tone(first),
-               phrase_bar(share, BAR_COLUMNS).text);
-    table_figure(table, "floor", placing_tone(first),
-                 figure_share(row->read_floor_ns / row_cost(row, METRIC_TIME)).text);
-    table_figure(table, "memory", placing_tone(first), units_bytes(row_memory(row)).text);
 }
 
 // Another project's benchmarks each choose their own threads, and have little but a cost.
@@ -79,33 +85,10 @@ static void add_benchmark(struct table *table, const struct race *race,
                           const struct placing *placing) {
     const struct row *row = placing->row;
     table_begin_line(table, "benchmark", status_tone(row), row->variant);
-    add_cost(table, race, cost_title(race), placing);
+    add_cost(table, race, metric_name(race->metric), placing);
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(row_uncertainty(row)).text);
     table_text(table, "", TONE_FAINT,
                race->count > 1 ? phrase_count(row->threads, "thread").text : "");
-}
-
-// In a sweep, each command as it was typed heads the lines of its values.
-static void add_command(struct table *table, const struct race *race, const struct point *point,
-                        const struct placing *placing) {
-    const struct row *row = placing->row;
-    bool is_swept = point->has_parameters;
-    if (is_swept &&
-        (placing == point->placings || strcmp(placing[-1].row->flags, row->flags) != 0)) {
-        table_across(table, TONE_STRONG, row->flags);
-    }
-    struct phrase name = phrase_of("%s%s", is_swept ? row->shape : row->variant,
-                                   row->status == ROW_UNVERIFIED ? " ?" : "");
-    table_begin_line(table, "command", status_tone(row), name.text);
-    add_cost(table, race, cost_title(race), placing);
-    if (placing->standing != STANDING_UNMEASURED) {
-        add_speed(table, race, placing);
-        table_figure(table, "user", TONE_PLAIN, units_time(row->user_ns).text);
-        table_figure(table, "system", TONE_PLAIN, units_time(row->system_ns).text);
-        table_figure(table, "memory", TONE_PLAIN, units_bytes(row_memory(row)).text);
-        table_figure(table, "output", TONE_PLAIN,
-                     units_bytes(row->output_bytes < 0 ? NAN : (double)row->output_bytes).text);
-    }
 }
 
 struct phrase race_marks(const struct race *race) {
@@ -152,9 +135,12 @@ void write_ranking_table(const struct document *document, const struct race *rac
             if (is_listed || count++ >= MOST_LINES) {
                 continue;
             }
-            if (row_is_command(each->row)) {
-                add_command(&table, race, point, each);
-            } else if (competes) {
+            // Each command as it was typed heads the lines of its parameters' values.
+            if (point->has_parameters &&
+                (each == point->placings || strcmp(each[-1].row->flags, each->row->flags) != 0)) {
+                table_across(&table, TONE_STRONG, each->row->flags);
+            }
+            if (competes) {
                 add_contestant(&table, race, each->row);
             } else {
                 add_benchmark(&table, race, each);

@@ -155,8 +155,5 @@ void say_comparison_remarks(const struct document *document, const struct summar
     for (size_t i = 0; i < notes && i < most; i++) {
         say(document, TONE_DOUBT, "%s", summary->comparison->notes[i]);
     }
-    if (notes > most) {
-        say(document, TONE_DOUBT, "And %s.",
-            phrase_count((int64_t)(notes - most), "more note").text);
-    }
+    say_cut(document, most, notes, "notes");
 }

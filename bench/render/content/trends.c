@@ -12,53 +12,62 @@ enum { TRENDS_IN_TEXT = 5, BAR_COLUMNS = 6 };
 const char STEP_LEGEND[] = "A change is against the oldest commit. A step is against the commit "
                            "above, and is shown only if it was confirmed.";
 
-static int order_points(const void *first, const void *second) {
-    const struct change *a = *(const struct change *const *)first;
-    const struct change *b = *(const struct change *const *)second;
+static int order_steps(const void *first, const void *second) {
+    const struct change *a = ((const struct step *)first)->change;
+    const struct change *b = ((const struct step *)second)->change;
     int order = change_order(a, b);
     return order != 0
                ? order
                : (a->commit_number > b->commit_number) - (a->commit_number < b->commit_number);
 }
 
-// A single point is no trend: bisect leaves one for each row that it does not follow.
+// A single commit is no trend: bisect leaves one for each row that it does not follow.
 static int rank_of(const struct trend *trend) {
-    bool fails = change_tone(trend->points[trend->count - 1]) == TONE_BAD;
+    bool fails = change_tone(trend->steps[trend->count - 1].change) == TONE_BAD;
     return 2 * (trend->count > 1) + fails;
-}
-
-static double movement_of(const struct trend *trend) {
-    double most = 0;
-    for (size_t i = 0; i < trend->count; i++) {
-        const struct change *point = trend->points[i];
-        most = fmax(most, row_has_failed(&point->row) ? INFINITY : fabs(log(point->ratio)));
-    }
-    return most;
 }
 
 static int order_trends(const void *first, const void *second) {
     const struct trend *a = first, *b = second;
     int order = rank_of(b) - rank_of(a);
-    order =
-        order != 0 ? order : (movement_of(a) < movement_of(b)) - (movement_of(a) > movement_of(b));
-    return order != 0 ? order : (a->points[0] > b->points[0]) - (a->points[0] < b->points[0]);
+    order = order != 0 ? order : (a->movement < b->movement) - (a->movement > b->movement);
+    return order != 0
+               ? order
+               : (a->steps->change > b->steps->change) - (a->steps->change < b->steps->change);
+}
+
+// Takes the steps of the first one's row.
+static struct trend take_trend(const struct comparison *history, struct step *first,
+                               const struct step *end) {
+    struct trend trend = {first, .threshold_percent = change_threshold(history, first->change)};
+    size_t measured = 0; // the last commit that was
+    for (struct step *step = first; step < end && change_order(first->change, step->change) == 0;
+         step++) {
+        const struct change *change = step->change;
+        step->commits = change->commit_number - measured;
+        if (change->step > 0) {
+            bool fails_alone =
+                step->commits == 1 && change->step > 1 + trend.threshold_percent / 100;
+            step->tone = change->step < 1 ? TONE_GOOD : fails_alone ? TONE_BAD : TONE_DOUBT;
+        }
+        measured = isnan(change->ratio) ? measured : change->commit_number;
+        trend.movement = fmax(trend.movement,
+                              row_has_failed(&change->row) ? INFINITY : fabs(log(change->ratio)));
+        trend.count++;
+    }
+    return trend;
 }
 
 struct trends history_trends(const struct comparison *history, size_t most_shown) {
     struct trends trends = {0};
     trends.items = arena_allocate(&trends.arena, history->count, sizeof *trends.items);
-    const struct change **points =
-        arena_allocate(&trends.arena, history->count, sizeof(const struct change *));
+    struct step *steps = arena_allocate(&trends.arena, history->count, sizeof *steps);
     for (size_t i = 0; i < history->count; i++) {
-        points[i] = &history->changes[i];
+        steps[i].change = &history->changes[i];
     }
-    qsort(points, history->count, sizeof(const struct change *), order_points);
-    for (size_t i = 0; i < history->count; i++) {
-        if (i == 0 || change_order(points[i - 1], points[i]) != 0) {
-            trends.items[trends.count++] =
-                (struct trend){points + i, 0, change_threshold(history, points[i])};
-        }
-        trends.items[trends.count - 1].count++;
+    qsort(steps, history->count, sizeof *steps, order_steps);
+    for (size_t i = 0; i < history->count; i += trends.items[trends.count++].count) {
+        trends.items[trends.count] = take_trend(history, steps + i, steps + history->count);
     }
     qsort(trends.items, trends.count, sizeof *trends.items, order_trends);
     for (size_t i = 0; i < MIN(trends.count, most_shown); i++) {
@@ -67,35 +76,19 @@ struct trends history_trends(const struct comparison *history, size_t most_shown
     return trends;
 }
 
-struct step trend_step(const struct trend *trend, size_t index) {
-    static const struct change oldest = {.ratio = 1};
-    const struct change *point = trend->points[index], *before = &oldest;
-    for (size_t i = index; i > 0 && before == &oldest; i--) {
-        before = isnan(trend->points[i - 1]->ratio) ? before : trend->points[i - 1];
-    }
-    struct step step = {point->step, before->ratio, point->commit_number - before->commit_number,
-                        TONE_PLAIN};
-    if (step.ratio > 0) {
-        bool fails_alone = step.commits == 1 && step.ratio > 1 + trend->threshold_percent / 100;
-        step.tone = step.ratio < 1 ? TONE_GOOD : fails_alone ? TONE_BAD : TONE_DOUBT;
-    }
-    return step;
-}
-
 struct phrase trend_title(const struct trend *trend) {
-    struct phrase title = change_name(trend->points[0]);
-    phrase_join(&title, phrase_workload(&trend->points[0]->row).text);
+    struct phrase title = change_name(trend->steps->change);
+    phrase_join(&title, phrase_workload(&trend->steps->change->row).text);
     return title;
 }
 
 struct phrase trend_total(const struct trend *trend) {
-    const struct change *last = trend->points[trend->count - 1], *at = NULL;
-    struct step largest = {.ratio = 1};
-    for (size_t i = 0; i < trend->count; i++) {
-        struct step step = trend_step(trend, i);
-        if (step.tone != TONE_PLAIN && fabs(log(step.ratio)) > fabs(log(largest.ratio))) {
-            largest = step;
-            at = trend->points[i];
+    const struct change *last = trend->steps[trend->count - 1].change;
+    struct step largest = {.change = &(struct change){.step = 1}};
+    for (const struct step *step = trend->steps; step < trend->steps + trend->count; step++) {
+        if (step->tone != TONE_PLAIN &&
+            fabs(log(step->change->step)) > fabs(log(largest.change->step))) {
+            largest = *step;
         }
     }
     struct phrase total = {0};
@@ -103,16 +96,13 @@ struct phrase trend_total(const struct trend *trend) {
         phrase_add(&total, "In all: %s (%s). ", figure_change(last->ratio).text,
                    change_interval(last).text);
     }
-    if (at == NULL) {
-        phrase_add(&total, "No step was confirmed.");
-        return total;
+    if (largest.tone == TONE_PLAIN) {
+        return phrase_of("%sNo step was confirmed.", total.text);
     }
-    phrase_add(&total, "The largest step, %s, is in ", figure_change(largest.ratio).text);
-    if (largest.commits > 1) {
-        phrase_add(&total, "the %zu commits up to ", largest.commits);
-    }
-    phrase_add(&total, "%.7s.", at->head_commit);
-    return total;
+    struct phrase span = phrase_of("the %zu commits up to ", largest.commits);
+    return phrase_of("%sThe largest step, %s, is in %s%.7s.", total.text,
+                     figure_change(largest.change->step).text, largest.commits > 1 ? span.text : "",
+                     largest.change->head_commit);
 }
 
 static const char *why_not_measured(const struct change *point) {
@@ -124,18 +114,18 @@ static const char *why_not_measured(const struct change *point) {
 void write_trend(const struct document *document, const struct trend *trend, bool with_bars) {
     double least = 1, most = 1 + trend->threshold_percent / 100;
     for (size_t i = 0; i < trend->count; i++) {
-        least = fmin(least, trend->points[i]->ratio);
-        most = fmax(most, trend->points[i]->ratio);
+        least = fmin(least, trend->steps[i].change->ratio);
+        most = fmax(most, trend->steps[i].change->ratio);
     }
     struct table table = {0};
     for (size_t i = 0; i < trend->count; i++) {
-        const struct change *point = trend->points[i];
-        struct step step = trend_step(trend, i);
+        const struct change *point = trend->steps[i].change;
+        struct step step = trend->steps[i];
         bool is_gap = isnan(point->ratio);
         table_begin_line(&table, "commit", step.tone,
                          phrase_of("%.7s %s", point->head_commit, point->subject).text);
         struct phrase size = phrase_of(step.commits == 1 ? "%s" : "%s in %zu",
-                                       figure_change(step.ratio).text, step.commits);
+                                       figure_change(point->step).text, step.commits);
         table_text(&table, "step", step.tone, step.tone != TONE_PLAIN ? size.text : "");
         table_figure(&table, "change", TONE_PLAIN,
                      is_gap ? why_not_measured(point) : figure_change(point->ratio).text);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 void document_heading(const struct document *document, const char *text) {
     document->format->heading(document, text);
@@ -36,15 +37,18 @@ void document_gap(const struct document *document) {
     }
 }
 
+// The line for the titles comes with the first that is added.
 static struct table_line *add_line(struct table *table) {
-    table->lines = array_grow(table->lines, &table->line_capacity, table->line_count + 1,
-                              sizeof *table->lines);
-    struct table_line *line = &table->lines[table->line_count++];
-    *line = (struct table_line){0};
-    for (size_t column = 0; column < TABLE_COLUMNS; column++) {
-        line->cells[column] = (struct table_cell){"", TONE_PLAIN, NAN};
+    size_t count = MAX(table->line_count + 1, 2);
+    table->lines = array_grow(table->lines, &table->line_capacity, count, sizeof *table->lines);
+    for (; table->line_count < count; table->line_count++) {
+        struct table_line *line = &table->lines[table->line_count];
+        *line = (struct table_line){0};
+        for (size_t column = 0; column < TABLE_COLUMNS; column++) {
+            line->cells[column] = (struct table_cell){"", TONE_PLAIN, NAN};
+        }
     }
-    return line;
+    return &table->lines[count - 1];
 }
 
 static void add_cell(struct table *table, const char *title, bool is_figure,
@@ -52,7 +56,7 @@ static void add_cell(struct table *table, const char *title, bool is_figure,
     struct table_line *line = &table->lines[table->line_count - 1];
     if (line->count == table->column_count) {
         table->is_figure[table->column_count] = is_figure;
-        table->titles[table->column_count++] = arena_text(&table->arena, title);
+        table->lines->cells[table->column_count++].text = arena_text(&table->arena, title);
     }
     cell.text = arena_text(&table->arena, cell.text);
     line->cells[line->count++] = cell;
@@ -89,10 +93,10 @@ static void drop_empty_columns(struct table *table) {
         bool is_empty = column > 0;
         for (size_t i = 0; i < table->line_count; i++) {
             struct table_cell *cells = table->lines[i].cells;
-            is_empty &= strcmp(cells[column].text, "") == 0 || strcmp(cells[column].text, "-") == 0;
+            is_empty &= i == 0 || strcmp(cells[column].text, "") == 0 ||
+                        strcmp(cells[column].text, "-") == 0;
             cells[kept] = cells[column];
         }
-        table->titles[kept] = table->titles[column];
         table->is_figure[kept] = table->is_figure[column];
         kept += !is_empty;
     }

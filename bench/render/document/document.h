@@ -28,13 +28,12 @@ struct table_line {
 
 // Starts as {0}. The first cell that reaches a column gives the column its title.
 struct table {
-    const char *titles[TABLE_COLUMNS];
     bool is_figure[TABLE_COLUMNS]; // set flush right
     size_t column_count;
-    struct table_line *lines;
+    struct table_line *lines; // the first has the titles
     size_t line_count, line_capacity;
     struct arena *arena;
-    // A terminal may wrap the titles, and go on in another block that repeats the first column.
+    // Its titles are names, which a terminal may wrap, and its first column stays beside them.
     bool is_matrix;
     bool sortable; // on a page
 };

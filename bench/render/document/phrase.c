@@ -211,6 +211,5 @@ double row_speedup_uncertainty(const struct row *row) {
 }
 
 double row_memory(const struct row *row) {
-    int64_t bytes = row->resident_bytes >= 0 ? row->resident_bytes : row->memory_bytes;
-    return bytes < 0 ? NAN : (double)bytes;
+    return count_value(row->resident_bytes >= 0 ? row->resident_bytes : row->memory_bytes);
 }

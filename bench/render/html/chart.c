@@ -5,15 +5,15 @@
 
 // These follow from the sizes in chart.css and page.css.
 static const double NARROWEST_PLOT = 260, TICK_CHARACTER = 6.7, TICK_GAP = 6;
-enum { NARROW_COLUMNS = 42, WIDE_COLUMNS = 60, STANDALONE_WIDTH = 640 };
+enum { NARROW_COLUMNS = 42, WIDE_COLUMNS = 60, STANDALONE_WIDTH = 640, STRIP_HEIGHT = 38 };
 
 // A page's first chart carries its styles, and its tags begin lines, so it can be cut out whole.
-void chart_open(struct page *page, const char *description, int height) {
+void chart_open(struct page *page, int height) {
     buffer_printf(page->out,
                   "<svg class=\"chart\" xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" "
                   "height=\"%d\" role=\"img\"",
                   STANDALONE_WIDTH, height);
-    html_text(page->out, " aria-label=\"", description, "\">\n");
+    html_text(page->out, " aria-label=\"", page->card_title.text, "\">\n");
     if (page->charts++ == 0) {
         buffer_printf(page->out, "<style>\n%s</style>\n", asset_chart_css);
     }
@@ -31,12 +31,6 @@ void chart_line(struct page *page, const char *class, double x1, double y1, doub
     buffer_printf(page->out,
                   "<line class=\"%s\" x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n",
                   class, x1, y1, x2, y2);
-}
-
-void chart_level(struct page *page, double y, const char *label) {
-    chart_line(page, "grid", 0, y, 100, y);
-    buffer_printf(page->out, "<text class=\"tick end\" x=\"-4\" y=\"%.1f\">%s</text>\n", y + 4,
-                  label);
 }
 
 void chart_axis(struct page *page, const struct scale *scale, const struct ticks *ticks, int top,
@@ -63,16 +57,18 @@ void chart_axis(struct page *page, const struct scale *scale, const struct ticks
     }
 }
 
-void strips_open(struct page *page, const char *description, size_t count,
-                 const struct scale *scale, const struct ticks *ticks) {
+struct strips strips_open(struct page *page, size_t count, struct scale scale,
+                          const struct ticks *ticks) {
     int bottom = (int)count * STRIP_HEIGHT;
-    chart_open(page, description, bottom + AXIS_HEIGHT);
-    chart_axis(page, scale, ticks, 0, bottom);
+    chart_open(page, bottom + AXIS_HEIGHT);
+    chart_axis(page, &scale, ticks, 0, bottom);
+    return (struct strips){page, scale, 27 - STRIP_HEIGHT};
 }
 
-int strip_label(struct page *page, size_t index, const char *name, const char *figure,
-                enum tone tone) {
-    int y = (int)index * STRIP_HEIGHT + 15;
+void strip_begin(struct strips *strips, const char *name, const char *figure, enum tone tone) {
+    struct page *page = strips->page;
+    strips->y += STRIP_HEIGHT;
+    int y = strips->y - 12;
     size_t taken = MIN(text_width(figure), NARROW_COLUMNS / 3 * 2);
     // A long name is written twice, cut for each kind of screen, and the styles show one.
     bool is_long = text_width(text_clip(name, WIDE_COLUMNS).text) + taken > NARROW_COLUMNS;
@@ -86,32 +82,25 @@ int strip_label(struct page *page, size_t index, const char *name, const char *f
     }
     buffer_printf(page->out, "<text class=\"%s end\" x=\"98%%\" y=\"%d\">", tone_class(tone), y);
     chart_label(page, figure, taken);
-    return y + 12;
+    strip_box(strips, "track", strips->scale.low, strips->scale.high, 2);
 }
 
-void strip_box(struct page *page, const char *class, const struct scale *scale, double from,
-               double to, int y, int height) {
-    double left = scale_across(scale, from), width = fmax(scale_across(scale, to) - left, 0.2);
+void strip_box(const struct strips *strips, const char *class, double from, double to, int height) {
+    double left = scale_across(&strips->scale, from), right = scale_across(&strips->scale, to);
     if (!isnan(from + to)) {
         buffer_printf(
-            page->out,
+            strips->page->out,
             "<rect class=\"%s\" x=\"%.2f%%\" width=\"%.2f%%\" y=\"%d\" height=\"%d\" rx=\"2\"/>\n",
-            class, left, width, y - height / 2, height);
+            class, left, fmax(right - left, 0.2), strips->y - height / 2, height);
     }
 }
 
-void strip_track(struct page *page, const struct scale *scale, int y) {
-    strip_box(page, "track", scale, scale->low, scale->high, y, 2);
-}
-
-void strip_interval(struct page *page, const char *class, const struct scale *scale, double from,
-                    double to, int y) {
-    double left = scale_across(scale, from), right = scale_across(scale, to);
+void strip_interval(const struct strips *strips, const char *class, double from, double to) {
+    double left = scale_across(&strips->scale, from), right = scale_across(&strips->scale, to);
+    struct phrase classes = phrase_of("interval %s", class);
     if (!isnan(from + to)) {
-        buffer_printf(page->out, "<g class=\"interval %s\">", class);
-        chart_line(page, "", left, y, right, y);
-        chart_line(page, "", left, y - 4, left, y + 4);
-        chart_line(page, "", right, y - 4, right, y + 4);
-        buffer_puts(page->out, "</g>\n");
+        chart_line(strips->page, classes.text, left, strips->y, right, strips->y);
+        chart_line(strips->page, classes.text, left, strips->y - 4, left, strips->y + 4);
+        chart_line(strips->page, classes.text, right, strips->y - 4, right, strips->y + 4);
     }
 }

@@ -33,8 +33,8 @@ void ticks_add(struct ticks *ticks, double value, const char *label);
 // Round values on a logarithmic scale, labelled as times or as plain numbers.
 struct ticks ticks_round(const struct scale *scale, bool as_times);
 
-// `description` is for those who cannot see the chart. It ends with chart_close.
-void chart_open(struct page *page, const char *description, int height);
+// A chart stands in an open card, whose title describes it for those who cannot see it.
+void chart_open(struct page *page, int height);
 void chart_close(struct page *page);
 // Vertical grid lines from `top` to `bottom`, and their labels below. That takes AXIS_HEIGHT.
 enum { AXIS_HEIGHT = 24 };
@@ -42,47 +42,49 @@ void chart_axis(struct page *page, const struct scale *scale, const struct ticks
                 int bottom);
 // `x1` and `x2` are percentages.
 void chart_line(struct page *page, const char *class, double x1, double y1, double x2, double y2);
-// A horizontal grid line, with its label to the left of the chart.
-void chart_level(struct page *page, double y, const char *label);
 // Text cut to `columns`, and the end of its element.
 void chart_label(struct page *page, const char *text, size_t columns);
 
 // A chart of strips: each has a name and a figure, and below them a track to draw on.
-enum { STRIP_HEIGHT = 38 };
-// The vertical grid lines are drawn first, so that all else covers them.
-void strips_open(struct page *page, const char *description, size_t count,
-                 const struct scale *scale, const struct ticks *ticks);
-// Returns the height of the middle of the track.
-int strip_label(struct page *page, size_t index, const char *name, const char *figure,
-                enum tone tone);
-// A thin line along the whole track, to lead the eye.
-void strip_track(struct page *page, const struct scale *scale, int y);
-// A box on a track, and an interval with end caps, between two values. Nothing if one is NAN.
-void strip_box(struct page *page, const char *class, const struct scale *scale, double from,
-               double to, int y, int height);
-void strip_interval(struct page *page, const char *class, const struct scale *scale, double from,
-                    double to, int y);
+struct strips {
+    struct page *page;
+    struct scale scale;
+    int y; // the middle of the present track
+};
+
+// Opens the chart, with its vertical grid lines first, so that all else covers them.
+struct strips strips_open(struct page *page, size_t count, struct scale scale,
+                          const struct ticks *ticks);
+void strip_begin(struct strips *strips, const char *name, const char *figure, enum tone tone);
+// A box on the track, and an interval with end caps, between two values. Nothing if one is NAN.
+void strip_box(const struct strips *strips, const char *class, double from, double to, int height);
+void strip_interval(const struct strips *strips, const char *class, double from, double to);
 
 // A style is a colour and a marker. The last is the read floor's.
 enum { COLOURS = 8, MOST_SERIES = 2 * COLOURS, FLOOR_STYLE = MOST_SERIES };
+
+struct mark {
+    double x, y;         // a y of NAN breaks the line
+    const char *tooltip; // NULL for a bend of the line, without a marker
+    const char *label;   // may be NULL
+    double low, high;    // an interval around y, or 0
+    enum tone tone;      // unless it is plain, it colours the mark and the line that leads to it
+};
 
 struct line_chart {
     struct series {
         const char *name;
         size_t style, count;
-        struct mark {
-            double x, y;                 // a y of NAN breaks the line
-            const char *tooltip, *label; // the label may be NULL
-        } * marks;
+        struct mark *marks;
     } series[MOST_SERIES + 1];
     size_t count;
     struct scale along, up;
-    struct ticks places; // along it
+    struct ticks places, levels; // along it and up it
+    double band;                 // unless this is 0, a band reaches from its inverse up to it
 };
 
 // `axis` names what lies along the chart.
-void write_line_chart(struct page *page, const struct line_chart *chart, const char *title,
-                      const char *axis);
+void write_line_chart(struct page *page, const struct line_chart *chart, const char *axis);
 // `across` is a percentage.
 void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip);
 void series_legend(struct page *page, const struct line_chart *chart);

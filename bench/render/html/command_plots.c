@@ -44,7 +44,7 @@ static struct line_chart plan_chart(const struct race *race, bool by_output,
                 phrase_of("%s: %s, %s of output", row->variant, units_time(each->cost).text,
                           units_bytes((double)row->output_bytes).text);
             series->marks[series->count++] = (struct mark){
-                x, y, arena_text(race->arena, tooltip.text), by_output ? value : NULL};
+                x, y, arena_text(race->arena, tooltip.text), .label = by_output ? value : NULL};
             scale_include(&chart.along, x);
             scale_include(&chart.up, y);
             short_list_add(parameters, phrase_of("%.*s", length, row->shape).text);
@@ -52,6 +52,7 @@ static struct line_chart plan_chart(const struct race *race, bool by_output,
     }
     chart.up.high *= 1.1; // room for a label
     scale_pad(&chart.up);
+    chart.levels = ticks_round(&chart.up, false);
     return chart;
 }
 
@@ -66,7 +67,8 @@ void plot_commands(struct page *page, const struct race *race) {
         }
         card_open(page, "Time against output",
                   "In milliseconds and bytes, on log axes: the lower left is fast and small.");
-        write_line_chart(page, &chart, "Time against output", "output");
+        write_line_chart(page, &chart, "output");
+        series_legend(page, &chart);
         card_close(page);
     }
     chart = plan_chart(race, false, &parameters);
@@ -79,10 +81,11 @@ void plot_commands(struct page *page, const struct race *race) {
                 ticks_add(&chart.places, each->marks[i].x, phrase_of("%g", each->marks[i].x).text);
             }
         }
-        struct phrase axis = phrase_list(&parameters, "or"),
-                      title = phrase_of("Time by %s", axis.text);
-        card_open(page, title.text, "In milliseconds, on a log axis: less is better.");
-        write_line_chart(page, &chart, title.text, axis.text);
+        struct phrase axis = phrase_list(&parameters, "or");
+        card_open(page, phrase_of("Time by %s", axis.text).text,
+                  "In milliseconds, on a log axis: less is better.");
+        write_line_chart(page, &chart, axis.text);
+        series_legend(page, &chart);
         card_close(page);
     }
 }

@@ -11,34 +11,33 @@ static const double LEAST_REACH = 2, GREATEST_REACH = 5;
 static struct scale fit_scale(double limit, const struct change *const *changes, size_t count) {
     double unit = fmax(log(limit), 0.002), reach = LEAST_REACH * unit;
     for (size_t i = 0; i < count; i++) {
-        const double ratios[] = {changes[i]->ratio, changes[i]->low, changes[i]->high};
-        for (size_t j = 0; j < 3; j++) {
-            reach = fmax(reach, 1.05 * fabs(log(ratios[j])));
-        }
+        double least = fmin(changes[i]->ratio, changes[i]->low),
+               most = fmax(changes[i]->ratio, changes[i]->high);
+        reach = fmax(reach, 1.05 * fmax(-log(least), log(most)));
     }
     reach = fmin(reach, GREATEST_REACH * unit);
     return (struct scale){exp(-reach), exp(reach), true};
 }
 
-static void write_change(struct page *page, const struct comparison *comparison,
-                         const struct change *change, size_t strip, const struct scale *scale) {
+static void write_change(struct strips *strips, const struct comparison *comparison,
+                         const struct change *change) {
+    const struct scale *scale = &strips->scale;
     double limit = 1 + change_threshold(comparison, change) / 100;
     enum tone tone = change_tone(change);
     struct phrase figure =
         phrase_of("%s", isnan(change->ratio) ? "" : figure_change(change->ratio).text);
     phrase_join(&figure, change_verdict(comparison, change).text);
-    int y = strip_label(page, strip, change_name(change).text, figure.text, tone);
-    strip_track(page, scale, y);
-    strip_box(page, "band", scale, 1 / limit, limit, y, 14);
-    strip_interval(page, tone_class(tone), scale, change->low, change->high, y);
+    strip_begin(strips, change_name(change).text, figure.text, tone);
+    strip_box(strips, "band", 1 / limit, limit, 14);
+    strip_interval(strips, tone_class(tone), change->low, change->high);
     if (!isnan(change->ratio)) {
         const char *shape = change->ratio > scale->high  ? "M-4-6l9 6-9 6z"
                             : change->ratio < scale->low ? "M4-6l-9 6 9 6z"
                                                          : "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
         buffer_printf(
-            page->out,
+            strips->page->out,
             "<svg class=\"marker estimate %s\" x=\"%.2f%%\" y=\"%d\"><path d=\"%s\"/></svg>\n",
-            tone_class(tone), scale_across(scale, change->ratio), y, shape);
+            tone_class(tone), scale_across(scale, change->ratio), strips->y, shape);
     }
 }
 
@@ -63,15 +62,13 @@ static void plot_changes(struct page *page, const struct summary *summary) {
             continue;
         }
         struct phrase workload = phrase_workload(&picked[start]->row);
-        const char *title = workload.text[0] != '\0' ? workload.text : "Benchmarks";
-        card_open(page, title, "");
-        strips_open(page, title, end - start, &scale, &ticks);
-        for (size_t i = start; i < end; i++) {
-            write_change(page, comparison, picked[i], i - start, &scale);
+        card_open(page, workload.text[0] != '\0' ? workload.text : "Benchmarks", "");
+        struct strips strips = strips_open(page, end - start, scale, &ticks);
+        for (; start < end; start++) {
+            write_change(&strips, comparison, picked[start]);
         }
         chart_close(page);
         card_close(page);
-        start = end;
     }
     buffer_puts(page->out, "</div>\n");
     say_cut(&page->document, count, summary->count, "rows");

@@ -36,8 +36,10 @@ static struct line_chart plan_chart(const struct curve *curve, struct scale *cos
             struct phrase tooltip =
                 phrase_of("%s, %s: %s %s", name.text, point_place(point, curve->axis).text,
                           figure_compact(rate).text, race_unit(race).text);
-            marks[step] = (struct mark){point->position[curve->axis], rate,
-                                        arena_text(race->arena, tooltip.text), NULL};
+            bool has_marker = step % ((shown - 1) / MOST_ITEMS + 1) == 0;
+            marks[step] =
+                (struct mark){point->position[curve->axis], rate,
+                              .tooltip = has_marker ? arena_text(race->arena, tooltip.text) : NULL};
             scale_include(&chart.along, marks[step].x);
             scale_include(cost, rate);
             is_present |= rate > 0;
@@ -55,28 +57,24 @@ static struct line_chart plan_chart(const struct curve *curve, struct scale *cos
 }
 
 static void write_strips(struct page *page, const struct curve *curve,
-                         const struct line_chart *chart, const char *title) {
-    struct ticks ticks = ticks_round(&chart->up, false);
+                         const struct line_chart *chart) {
     size_t shown = points_shown(curve);
-    strips_open(page, title, shown, &chart->up, &ticks);
+    struct strips strips = strips_open(page, shown, chart->up, &chart->levels);
     for (size_t step = 0; step < shown; step++) {
         const struct point *point = curve_at(curve, step, shown);
         struct phrase best =
             phrase_of("best %s", figure_compact(race_rate(curve->race, point->best)).text);
-        int y =
-            strip_label(page, step, point_value(point, curve->axis).text, best.text, TONE_PLAIN);
-        strip_track(page, &chart->up, y);
+        strip_begin(&strips, point_value(point, curve->axis).text, best.text, TONE_PLAIN);
         for (const struct series *each = chart->series; each < chart->series + chart->count;
              each++) {
             const struct mark *mark = &each->marks[step];
             if (mark->y > 0) {
-                series_marker(page, each->style, scale_across(&chart->up, mark->y), y,
+                series_marker(page, each->style, scale_across(&chart->up, mark->y), strips.y,
                               mark->tooltip);
             }
         }
     }
     chart_close(page);
-    series_legend(page, chart);
 }
 
 static void write_card(struct page *page, const struct curve *curve,
@@ -91,10 +89,11 @@ static void write_card(struct page *page, const struct curve *curve,
     }
     card_open(page, title.text, explanation.text);
     if (dimension_is_scale(curve->axis)) {
-        write_line_chart(page, chart, title.text, dimension_name(curve->axis));
+        write_line_chart(page, chart, dimension_name(curve->axis));
     } else {
-        write_strips(page, curve, chart, title.text);
+        write_strips(page, curve, chart);
     }
+    series_legend(page, chart);
     say_cut(&page->document, points_shown(curve), curve->count, "points");
     say(&page->document, TONE_PLAIN, "%s", curve_leads(curve).text);
     card_close(page);
@@ -109,6 +108,7 @@ void plot_curves(struct page *page, struct curves curves) {
     for (size_t i = 0; i < curves.count; i++) {
         struct line_chart chart = plan_chart(&curves.items[i], &(struct scale){0});
         chart.up = cost;
+        chart.levels = ticks_round(&cost, false);
         if (chart.count > 0) {
             write_card(page, &curves.items[i], &chart);
         }

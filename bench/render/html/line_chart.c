@@ -1,23 +1,20 @@
 // Series of markers, joined by lines.
 #include "bench/render/html/chart.h"
 
-#include <math.h>
-#include <sys/param.h>
-
 enum { PLOT_TOP = 8, PLOT_BOTTOM = 308, LABEL_HEIGHT = 16 };
 
-// Opens a group in the series' colour. When the colours and shapes run out they begin again,
+// Opens a group in the style's colour. When the colours and shapes run out they begin again,
 // hollow.
-static void series_open(struct page *page, size_t style) {
-    if (style == FLOOR_STYLE) {
-        buffer_puts(page->out, "<g class=\"series limit\">");
-    } else {
-        buffer_printf(page->out, "<g class=\"series c%zu%s\">", style % COLOURS,
-                      style >= COLOURS ? " hollow" : "");
-    }
+static void series_open(struct page *page, size_t style, enum tone tone) {
+    struct phrase colour = phrase_of("c%zu%s", style % COLOURS, style >= COLOURS ? " hollow" : "");
+    buffer_printf(page->out, "<g class=\"series %s\">",
+                  tone != TONE_PLAIN     ? tone_class(tone)
+                  : style == FLOOR_STYLE ? "limit"
+                                         : colour.text);
 }
 
-void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip) {
+static void write_marker(struct page *page, size_t style, double across, double y,
+                         const char *tooltip) {
     static const char *const shapes[] = {
         "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",                       // circle
         "M-3.5-3.5h7v7h-7z",                                       // square
@@ -29,10 +26,15 @@ void series_marker(struct page *page, size_t style, double across, double y, con
         "M0-5l1.5 3.5 3.5 1.5-3.5 1.5L0 5l-1.5-3.5L-5 0l3.5-1.5z", // star
     };
     const char *shape = style == FLOOR_STYLE ? "M-.5-5h1v10h-1z" : shapes[style % COUNT_OF(shapes)];
-    series_open(page, style);
     buffer_printf(page->out, "<svg class=\"marker\" x=\"%.2f%%\" y=\"%.1f\"><path d=\"%s\">",
                   across, y, shape);
-    html_text(page->out, "<title>", tooltip, "</title></path></svg></g>\n");
+    html_text(page->out, "<title>", tooltip, "</title></path></svg>");
+}
+
+void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip) {
+    series_open(page, style, TONE_PLAIN);
+    write_marker(page, style, across, y, tooltip);
+    buffer_puts(page->out, "</g>\n");
 }
 
 void series_legend(struct page *page, const struct line_chart *chart) {
@@ -49,25 +51,28 @@ static double height_of(const struct line_chart *chart, double y) {
     return (double)PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * scale_share(&chart->up, y);
 }
 
+// From the end, so that each marker covers the line that leaves it.
 static void write_series(struct page *page, const struct line_chart *chart,
                          const struct series *series) {
-    const struct mark *marks = series->marks;
-    series_open(page, series->style);
-    for (size_t i = 1; i < series->count; i++) {
-        if (marks[i - 1].y > 0 && marks[i].y > 0) {
-            chart_line(page, "", scale_across(&chart->along, marks[i - 1].x),
-                       height_of(chart, marks[i - 1].y), scale_across(&chart->along, marks[i].x),
-                       height_of(chart, marks[i].y));
+    for (size_t i = series->count; i-- > 0;) {
+        const struct mark *mark = &series->marks[i];
+        if (!(mark->y > 0)) {
+            continue;
         }
-    }
-    buffer_puts(page->out, "</g>\n");
-    size_t marked = MIN(series->count, MOST_ITEMS);
-    for (size_t i = 0; i < marked; i++) {
-        const struct mark *mark = &marks[spread_index(i, marked, series->count)];
-        if (mark->y > 0) {
-            series_marker(page, series->style, scale_across(&chart->along, mark->x),
-                          height_of(chart, mark->y), mark->tooltip);
+        double x = scale_across(&chart->along, mark->x), y = height_of(chart, mark->y);
+        series_open(page, series->style, mark->tone);
+        if (i > 0 && mark[-1].y > 0) {
+            chart_line(page, "", scale_across(&chart->along, mark[-1].x),
+                       height_of(chart, mark[-1].y), x, y);
         }
+        if (mark->high > mark->low) {
+            chart_line(page, "spread", x, height_of(chart, mark->low), x,
+                       height_of(chart, mark->high));
+        }
+        if (mark->tooltip != NULL) {
+            write_marker(page, series->style, x, y, mark->tooltip);
+        }
+        buffer_puts(page->out, "</g>\n");
     }
 }
 
@@ -97,13 +102,20 @@ static void write_mark_labels(struct page *page, const struct line_chart *chart)
     }
 }
 
-void write_line_chart(struct page *page, const struct line_chart *chart, const char *title,
-                      const char *axis) {
+void write_line_chart(struct page *page, const struct line_chart *chart, const char *axis) {
     buffer_puts(page->out, "<div class=\"lines\">\n");
-    chart_open(page, title, PLOT_BOTTOM + AXIS_HEIGHT);
-    struct ticks levels = ticks_round(&chart->up, false);
-    for (size_t i = 0; i < levels.count; i++) {
-        chart_level(page, height_of(chart, levels.values[i]), levels.labels[i].text);
+    chart_open(page, PLOT_BOTTOM + AXIS_HEIGHT);
+    if (chart->band > 0) {
+        double top = height_of(chart, chart->band);
+        buffer_printf(page->out,
+                      "<rect class=\"band\" width=\"100%%\" y=\"%.1f\" height=\"%.1f\"/>\n", top,
+                      height_of(chart, 1 / chart->band) - top);
+    }
+    for (size_t i = 0; i < chart->levels.count; i++) {
+        double y = height_of(chart, chart->levels.values[i]);
+        chart_line(page, "grid", 0, y, 100, y);
+        buffer_printf(page->out, "<text class=\"tick end\" x=\"-4\" y=\"%.1f\">%s</text>\n", y + 4,
+                      chart->levels.labels[i].text);
     }
     chart_axis(page, &chart->along, &chart->places, PLOT_TOP, PLOT_BOTTOM);
     for (size_t i = 0; i < chart->count; i++) {
@@ -112,5 +124,4 @@ void write_line_chart(struct page *page, const struct line_chart *chart, const c
     write_mark_labels(page, chart);
     chart_close(page);
     html_text(page->out, "<p class=\"axis\">", axis, "</p></div>\n");
-    series_legend(page, chart);
 }

@@ -14,11 +14,11 @@ struct page {
     struct document document;
     struct buffer *out; // the document's
     const struct preview_source *previews;
-    size_t charts;                   // written so far
+    size_t charts; // written so far
+    struct phrase card_title;
     size_t card_start, card_content; // where in `out` the open card and its content begin
 };
 
-extern const struct format html_format;
 const char *tone_class(enum tone tone);
 // `opening`, the escaped text, and `closing`.
 void html_text(struct buffer *out, const char *opening, const char *text, const char *closing);
@@ -31,7 +31,6 @@ void card_open(struct page *page, const char *title, const char *explanation);
 // A card that has got no content is left out.
 void card_close(struct page *page);
 
-void page_row_table(struct page *page, const struct report *report);
 // Says where and how the rows were measured, once for each machine, build and command. Sorts them.
 void page_provenance(struct page *page, const struct row **rows, size_t count);
 // A picture of the row's workload, if there is one to be had. `label` may be empty.

@@ -2,6 +2,7 @@
 #include "bench/render/html/page.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 // How many charts a sweep gets along its axis, and along each other dimension; and how many inputs
@@ -13,29 +14,6 @@ static void write_agreement(struct page *page, const struct report *report) {
     buffer_puts(page->out, "<div class=\"badge\">");
     say_agreement(&page->document, report);
     buffer_puts(page->out, "</div>\n");
-}
-
-static struct phrase subject_of(const struct race *race, const struct races *races) {
-    bool settings_differ = false;
-    for (size_t i = 0; i < races->shown; i++) {
-        settings_differ |=
-            row_order(races->items[i].points->setting, race->points->setting, BY_SETTING) != 0;
-    }
-    struct phrase subject = race_title(race);
-    phrase_join(&subject, race->is_sweep || race->count == 1
-                              ? ""
-                              : point_place(race->points, DIMENSION_THREADS).text);
-    phrase_join(&subject, settings_differ ? row_setting(race->points->setting).text : "");
-    return subject;
-}
-
-static struct headline headline_of(const struct race *race) {
-    struct headline headline = point_headline(race, race->featured);
-    if (race->is_sweep) {
-        struct phrase place = race_place(race, race->featured, DIMENSION_COUNT);
-        headline.verdict = phrase_of("%s: %s", place.text, headline.verdict.text);
-    }
-    return headline;
 }
 
 static void write_gallery(struct page *page, const struct race *race, enum dimension axis) {
@@ -83,12 +61,56 @@ static void write_cards(struct page *page, const struct race *race) {
     card_close(page);
 }
 
+static void add_row(struct table *table, const struct row *row) {
+    double time = row_cost(row, METRIC_TIME), count = row_cost(row, METRIC_INSTRUCTIONS);
+    double speedup = row_is_flattered(row) ? NAN : row->speedup, floor = row->read_floor_ns / time;
+    double uncertainty = isnan(speedup) ? NAN : row_speedup_uncertainty(row);
+    table_begin_line(table, "variant", TONE_PLAIN, row->variant);
+    table_text(table, "isa", TONE_FAINT, row->isa);
+    table_keyed(table, "threads", (double)row->threads,
+                row->threads < 0 ? "-" : units_count((uint64_t)row->threads).text);
+    table_text(table, "status", status_tone(row), row_status_name(row->status));
+    table_keyed(table, "time", time, units_time(time).text);
+    table_keyed(table, "95% CI", row_uncertainty(row),
+                figure_uncertainty(row_uncertainty(row)).text);
+    table_keyed(table, "ns/item", row->ns_per_item, figure_compact(row->ns_per_item).text);
+    table_keyed(table, "floor", floor, figure_share(floor).text);
+    table_keyed(table, "instructions", count, figure_cost(count, METRIC_INSTRUCTIONS).text);
+    table_keyed(table, "speed-up", speedup, figure_ratio(speedup).text);
+    table_keyed(table, "its 95% CI", uncertainty, figure_uncertainty(uncertainty).text);
+    table_keyed(table, "memory", row_memory(row), units_bytes(row_memory(row)).text);
+}
+
+static void write_rows(struct page *page, const struct report *report) {
+    const struct row *rows = report->rows;
+    size_t count = MIN(report->count, MOST_SORTABLE_LINES);
+    bool workloads_differ = false, builds_differ = false;
+    for (size_t i = 0; i < count; i++) {
+        workloads_differ |= row_order(rows, &rows[i], BY_WORKLOAD | BY_KIND) != 0;
+        builds_differ |= row_order(rows, &rows[i], BY_SETTING) != 0 ||
+                         (strcmp(rows->flags, rows[i].flags) != 0 && !row_is_command(&rows[i]));
+    }
+    struct table table = {.sortable = true};
+    for (size_t i = 0; i < count; i++) {
+        struct phrase workload = phrase_workload(&rows[i]), build = row_setting(&rows[i]);
+        phrase_join(&workload, rows[i].kind == KIND_PROCESS ? "process" : "");
+        phrase_join(&build, row_has_own_compiler(&rows[i]) ? rows[i].compiler : "");
+        phrase_join(&build, rows[i].flags);
+        add_row(&table, &rows[i]);
+        table_text(&table, "workload", TONE_FAINT, workloads_differ ? workload.text : "");
+        table_text(&table, "machine and build", TONE_FAINT, builds_differ ? build.text : "");
+    }
+    card_open(page, "Rows", "Choose a column to sort by it.");
+    table_finish(&table, &page->document);
+    say_cut(&page->document, count, report->count, "rows");
+    card_close(page);
+}
+
 void render_report_html(const struct report *report, const struct preview_source *previews,
                         struct buffer *out) {
     struct races races;
     races_build(report, &races);
-    struct page page =
-        page_open(out, races.count == 1 ? subject_of(races.items, &races).text : "Report");
+    struct page page = page_open(out, races.count == 1 ? race_title(races.items).text : "Report");
     page.previews = previews;
     if (races.count != 1) {
         say_cut(&page.document, races.shown, races.count, "tables");
@@ -96,7 +118,9 @@ void render_report_html(const struct report *report, const struct preview_source
     }
     for (const struct race *race = races.items; race < races.items + races.shown; race++) {
         buffer_puts(out, "<section>\n<header><div>\n");
-        page_headline(&page, subject_of(race, &races).text, headline_of(race));
+        struct phrase subject = race_title(race);
+        phrase_join(&subject, races.count > 1 ? row_setting(race->points->setting).text : "");
+        page_headline(&page, subject.text, point_headline(race, race->featured));
         say_contrasts(&page.document, race, race->featured);
         say_findings(&page.document, race, 1);
         if (races.count == 1) {
@@ -111,7 +135,7 @@ void render_report_html(const struct report *report, const struct preview_source
         buffer_puts(out, "</section>\n");
     }
     const struct row **rows = rows_sorted(report->rows, report->count, BY_RUN);
-    page_row_table(&page, report);
+    write_rows(&page, report);
     page_provenance(&page, rows, report->count);
     page_close(&page);
     free(rows);

@@ -1,5 +1,4 @@
 // Reports and comparisons as Markdown.
-#include "bench/base/text.h"
 #include "bench/render/content/content.h"
 #include "bench/render/render.h"
 
@@ -43,26 +42,25 @@ static void write_heading(const struct document *document, const char *text) {
 }
 
 // Markdown has no cell that spans columns, so such a line stands in the first.
-static void write_table(const struct document *document, const struct table *table) {
-    struct buffer *out = document->out;
+static void write_line(struct buffer *out, const struct table *table,
+                       const struct table_line *line) {
     for (size_t column = 0; column < table->column_count; column++) {
         buffer_puts(out, "| ");
-        write_span(out, TONE_PLAIN, table->titles[column]);
+        write_span(out, line->cells[column].tone, line->cells[column].text);
         buffer_putc(out, ' ');
     }
     buffer_puts(out, "|\n");
+}
+
+static void write_table(const struct document *document, const struct table *table) {
+    struct buffer *out = document->out;
+    write_line(out, table, table->lines);
     for (size_t column = 0; column < table->column_count; column++) {
         buffer_puts(out, table->is_figure[column] ? "|--:" : "|:--");
     }
     buffer_puts(out, "|\n");
-    for (size_t i = 0; i < table->line_count; i++) {
-        for (size_t column = 0; column < table->column_count; column++) {
-            const struct table_cell *cell = &table->lines[i].cells[column];
-            buffer_puts(out, "| ");
-            write_span(out, cell->tone, cell->text);
-            buffer_putc(out, ' ');
-        }
-        buffer_puts(out, "|\n");
+    for (size_t i = 1; i < table->line_count; i++) {
+        write_line(out, table, &table->lines[i]);
     }
     buffer_putc(out, '\n');
 }
@@ -83,8 +81,7 @@ static void write_comment(struct buffer *out, const struct summary *summary, siz
     static const struct format comment = {write_heading, write_short_paragraph, write_table, NULL,
                                           false};
     const struct document document = {out, &comment, false};
-    size_t shown = MIN(summary->count, most),
-           visible = MIN(MIN(summary->notable, MOST_ITEMS), shown);
+    size_t shown = MIN(summary->count, most), visible = MIN(summary->notable, shown);
     struct phrase subject = summary->title;
     phrase_join(&subject, summary->counts.text);
     document_heading(&document, phrase_of("%s: %s", summary->outcome, summary->reason.text).text);

@@ -77,21 +77,17 @@ static void find_leaders(struct point *point) {
     }
 }
 
-static double known(int64_t count) {
-    return count < 0 ? NAN : (double)count;
-}
-
 static void set_position(struct point *point) {
     const struct row *row = point->best;
     // The size of a file's cases is not chosen, and so not swept, unless they are slices of it.
     bool from_file = row->input[0] != '\0' && row->shape[0] == '\0';
-    point->position[DIMENSION_N] = from_file ? NAN : known(row->n);
-    point->position[DIMENSION_M] = from_file ? NAN : known(row->m);
+    point->position[DIMENSION_N] = from_file ? NAN : count_value(row->n);
+    point->position[DIMENSION_M] = from_file ? NAN : count_value(row->m);
     point->position[DIMENSION_DENSITY] = row->density;
     point->position[DIMENSION_SHAPE] = point->position[DIMENSION_INPUT] = NAN;
-    point->position[DIMENSION_SEED] = known(row->seed);
+    point->position[DIMENSION_SEED] = count_value(row->seed);
     point->position[DIMENSION_BATCH] = point->position[DIMENSION_RUN] = 1;
-    point->position[DIMENSION_THREADS] = known(row->threads);
+    point->position[DIMENSION_THREADS] = count_value(row->threads);
 }
 
 struct point point_rank(const struct ranking *ranking, enum metric usual, struct arena **arena) {
@@ -160,7 +156,7 @@ int point_order(const struct point *first, const struct point *second, enum dime
 
 struct phrase point_value(const struct point *point, enum dimension dimension) {
     double value =
-        dimension == DIMENSION_BATCH ? known(point->best->batch) : point->position[dimension];
+        dimension == DIMENSION_BATCH ? count_value(point->best->batch) : point->position[dimension];
     return isnan(value) ? phrase_of("%s", point_word(point, dimension)) : phrase_of("%.15g", value);
 }
 

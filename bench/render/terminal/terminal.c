@@ -1,11 +1,9 @@
 #include "bench/render/terminal/terminal.h"
 
-#include "bench/base/text.h"
 #include "bench/render/content/content.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 // Of a longer comparison only the rows that matter are listed, so that they stay in view.
 enum { SHORT_COMPARISON = 60 };
@@ -56,10 +54,7 @@ void render_report_terminal(const struct report *report, bool colour, struct buf
 
 // The outcome comes last, since that is the line that stays in view.
 static void write_comparison(const struct document *document, const struct summary *summary) {
-    size_t shown = summary->count;
-    if (shown > SHORT_COMPARISON) {
-        shown = MAX(MIN(summary->failing, MOST_LINES), MIN(summary->notable, MOST_ITEMS));
-    }
+    size_t shown = summary->count > SHORT_COMPARISON ? summary->notable : summary->count;
     document_heading(document, summary->title.text);
     write_changes(document, summary, 0, shown);
     if (shown == 0 && summary->count > 0) {

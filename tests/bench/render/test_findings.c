@@ -63,6 +63,9 @@ static void pairing_settles_what_drift_hides(void **state) {
     const char *text = paired_words(&report);
     assert_contains(text, "b wins. It is 3.0% faster than a (2.5 to 3.5).");
     assert_lacks(text, "b against a");
+    add(&report, setup, "bfs-deque", 200, 0);
+    add(&report, setup, "bfs-array", 100, 0);
+    assert_lacks(paired_words(&report), " against ");
 
     add(&report, setup, "a", 103, 0.004)->median_ns = 90; // the mean decides
     add(&report, setup, "b", 100, 0);

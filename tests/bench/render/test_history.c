@@ -49,7 +49,7 @@ static void subjects_stay_text(void **state) {
     assert_contains(text, "c010000 &lt;img");
     assert_lacks(text, "<img");
     assert_lacks(text, "nan");
-    assert_int_equal(count_occurrences(text, "<circle"), 22);
+    assert_int_equal(count_occurrences(text, "<svg class=\"marker\""), 22);
     text = kept(render_comparison_markdown(&history, &out), &out);
     assert_contains(text, "| c010000 ");
     assert_lacks(text, " <img");

@@ -15,7 +15,8 @@ static void leads_with_the_finding(void **state) {
     struct report report = {0};
     sample_sizes(&report, 64, 64);
     char *page = html_of(&report, NULL);
-    assert_contains(page, "<h2>runs wins</h2>\n<p class=\"margin\">It is 2.25× as fast as shrink");
+    assert_contains(
+        page, "<h2>1 thread: runs wins</h2>\n<p class=\"margin\">It is 2.25× as fast as shrink");
     assert_true(strstr(page, "All answers agree") < strstr(page, "<svg"));
     assert_int_equal(count_occurrences(page, "<circle"), 13 * 9);
     assert_contains(page, "<dd>bench --problem donut</dd>");
