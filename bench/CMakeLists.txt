@@ -27,14 +27,14 @@ target_include_directories(kr_bench SYSTEM PUBLIC
   ${CSV_INCLUDE_DIR} ${DW_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen
   ${CSV_LIBRARY} ${DW_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
-# worker/embedded.c holds this module's bytes, and says why.
+# worker/module.c holds this module's bytes, and says why.
 add_library(kr_timer MODULE worker/timer_module.cpp)
 set(timer_module ${CMAKE_CURRENT_BINARY_DIR}/kr_timer.so)
 set_target_properties(kr_timer PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(kr_timer PRIVATE benchmark::benchmark)
 add_dependencies(kr_bench kr_timer)
-set_source_files_properties(worker/embedded.c PROPERTIES OBJECT_DEPENDS ${timer_module}
+set_source_files_properties(worker/module.c PROPERTIES OBJECT_DEPENDS ${timer_module}
   COMPILE_DEFINITIONS TIMER_MODULE="${timer_module}")
 set(linker_script ${CMAKE_CURRENT_SOURCE_DIR}/project/linker.sh)
 set_source_files_properties(project/placements.c PROPERTIES OBJECT_DEPENDS ${linker_script}

@@ -1,8 +1,6 @@
 // Facts about this build. The build generates their definition; no text is NULL.
 #pragma once
 
-#include "bench/base/buffer.h"
-
 struct build_info {
     const char *version;    // "1.0.0"
     const char *compiler;   // "gcc 12.2.0"
@@ -16,12 +14,3 @@ struct build_info {
 };
 
 extern const struct build_info build_info;
-
-// Finds the files that come with bench, relative to its executable, so that a build folder and an
-// installation both work wherever they are moved. Each function appends to `path`, and fails with
-// OUTCOME_CANNOT.
-bool locate_executable(struct buffer *path, struct failure *failure);
-// A loadable module, such as "kernelrace-opencv.so".
-bool locate_module(const char *file_name, struct buffer *path, struct failure *failure);
-// The folder that holds kernelrace.h.
-bool locate_header_folder(struct buffer *path, struct failure *failure);

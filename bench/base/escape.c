@@ -2,6 +2,7 @@
 
 #include "gen/text/decode.h"
 
+#include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -143,4 +144,15 @@ void escape_option(struct buffer *out, const char *option, const char *value) {
         buffer_printf(out, " %s%c", option, strncmp(value, "--", 2) == 0 ? '=' : ' ');
         escape_shell(out, value);
     }
+}
+
+void escape_command(struct buffer *out, const char *format, ...) {
+    va_list words;
+    va_start(words, format);
+    for (const char *mark; (mark = strstr(format, "%s")) != NULL; format = mark + 2) {
+        buffer_append(out, format, (size_t)(mark - format));
+        escape_shell(out, va_arg(words, const char *));
+    }
+    va_end(words);
+    buffer_puts(out, format);
 }

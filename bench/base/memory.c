@@ -3,6 +3,7 @@
 #include "bench/base/failure.h"
 
 #include <stdalign.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,16 @@ const char *arena_text(struct arena **arena, const char *text) {
     }
     size_t size = strlen(text) + 1;
     return memcpy(arena_allocate(arena, size, 1), text, size);
+}
+
+char *arena_printf(struct arena **arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    char *kept = memcpy(arena_allocate(arena, strlen(text) + 1, 1), text, strlen(text) + 1);
+    free(text);
+    return kept;
 }
 
 void arena_free(struct arena **arena) {

@@ -27,4 +27,6 @@ void *arena_allocate(struct arena **arena, size_t count, size_t item_size)
     __attribute__((returns_nonnull));
 // A NULL text becomes "".
 const char *arena_text(struct arena **arena, const char *text) __attribute__((returns_nonnull));
+char *arena_printf(struct arena **arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
 void arena_free(struct arena **arena);

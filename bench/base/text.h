@@ -18,6 +18,9 @@ void escape_utf8(struct buffer *out, const char *text);
 void escape_shell(struct buffer *out, const char *text);
 // A blank, the option and its value as such a word; nothing if the value is NULL.
 void escape_option(struct buffer *out, const char *option, const char *value);
+// Shell text, in which each %s becomes such a word. It has no other conversions.
+void escape_command(struct buffer *out, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 // For the content and quoted attributes of HTML, SVG and XML.
 void escape_xml(struct buffer *out, const char *text);
 // For running text and table cells.

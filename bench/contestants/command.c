@@ -1,6 +1,5 @@
 #include "bench/contestants/kinds.h"
 
-#include "bench/base/build_info.h"
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
 #include "bench/os/files.h"
@@ -17,8 +16,7 @@ static bool judge_output(const struct buffer *output, const struct batch *batch,
     struct buffer complaint = {0};
     bool judged = answers_read_output(batch, index, output, answers, &complaint, failure);
     if (complaint.length > 0) {
-        attempt->status = ROW_WRONG;
-        snprintf(attempt->detail, sizeof attempt->detail, "%s", buffer_text(&complaint));
+        attempt_set_status(attempt, ROW_WRONG, "%s", buffer_text(&complaint));
     }
     buffer_free(&complaint);
     return judged;
@@ -47,22 +45,16 @@ static bool check_started(const char *command, const struct process_result *resu
     return fail_to_start(command, why, failure);
 }
 
-static bool write_line(const struct contestant *self, const struct task *task, struct buffer *line,
-                       struct failure *failure) {
+static void write_line(const struct contestant *self, const struct task *task,
+                       struct buffer *line) {
     if (self->spec.line != NULL) {
         program_write_line(self->spec.line, task->limits.memory_bytes, line);
-        return true;
-    }
-    if (self->spec.source != NULL) {
+    } else if (self->spec.source != NULL) {
         buffer_puts(line, self->spec.source);
-        return true;
+    } else {
+        escape_command(line, "%s solve --problem %s", path_of_bench().text,
+                       task->batch->problem->name);
     }
-    struct buffer path = {0};
-    bool found = locate_executable(&path, failure);
-    escape_shell(line, buffer_text(&path));
-    buffer_printf(line, " solve --problem %s", task->batch->problem->name);
-    buffer_free(&path);
-    return found;
 }
 
 // Adds the process's times to the attempt's. A solution that is built from source may write files,
@@ -94,12 +86,12 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
                        struct answers *answers, struct attempt *attempt, struct failure *failure) {
     *attempt = attempt_of_runs();
     if (self->spec.refusal != NULL) {
-        attempt->status = ROW_CRASHED;
-        snprintf(attempt->detail, sizeof attempt->detail, "%s", self->spec.refusal);
+        attempt_set_status(attempt, ROW_CRASHED, "%s", self->spec.refusal);
         return true;
     }
     struct buffer line = {0};
-    bool ran = write_line(self, task, &line, failure);
+    write_line(self, task, &line);
+    bool ran = true;
     for (uint64_t pass = 0; ran && attempt->status == ROW_OK && pass < passes; pass++) {
         for (size_t i = 0; ran && attempt->status == ROW_OK && i < task->batch->cases; i++) {
             ran = run_case(line.data, self->spec.is_source, task, i, answers, attempt, failure);

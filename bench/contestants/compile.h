@@ -22,12 +22,13 @@ bool program_compile(const struct contestant_spec *spec, const char *folder, str
                      struct buffer *notes, struct failure *failure);
 // Appends that shell text, fitted to a limit on memory, or to none for 0.
 void program_write_line(const char *compiled, uint64_t memory_limit, struct buffer *line);
-// Appends "does not compile", with the first error among the compiler's notes.
-void program_describe_refusal(const char *notes, struct buffer *text);
+// "does not compile", with the first error among the compiler's notes.
+const char *program_refusal(const char *notes, struct arena **arena);
 
-// Runs the compiler that the shell text `line` starts. `remedy` is for when there is none.
-bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
-                  struct failure *failure);
+// Runs the compiler that the shell text `line` starts. `remedy` is for when there is none, and
+// `trace` may be NULL.
+bool compiler_run(const char *line, const char *source, const char *remedy, struct trace *trace,
+                  struct buffer *notes, struct failure *failure);
 // Runs and frees a shell script, within a compiler's limits. Free the result whatever is returned.
 bool compiler_run_script(char *script, const char *input, struct trace *trace,
                          struct process_result *result, struct failure *failure);

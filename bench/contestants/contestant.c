@@ -4,6 +4,7 @@
 #include "bench/contestants/compile.h"
 #include "bench/os/process.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 struct process_limits task_limits(const struct task *task, double seconds) {
@@ -12,15 +13,20 @@ struct process_limits task_limits(const struct task *task, double seconds) {
                                    task->limits.memory_bytes};
 }
 
+void attempt_set_status(struct attempt *attempt, enum row_status status, const char *format, ...) {
+    attempt->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(attempt->detail, sizeof attempt->detail, format, arguments);
+    va_end(arguments);
+}
+
 void attempt_fail(struct attempt *attempt, const char *before,
                   const struct process_result *result) {
-    struct buffer cause = {0};
-    process_describe(result, &cause);
-    attempt->status = result->end == PROCESS_TIMED_OUT ? ROW_TIMEOUT : ROW_CRASHED;
+    bool is_late = result->end == PROCESS_TIMED_OUT;
     attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s%s%s", before, buffer_text(&cause),
-             result->end == PROCESS_TIMED_OUT ? "; --time-limit raises it" : "");
-    buffer_free(&cause);
+    attempt_set_status(attempt, is_late ? ROW_TIMEOUT : ROW_CRASHED, "%s%s%s", before,
+                       process_describe(result).text, is_late ? "; --time-limit raises it" : "");
 }
 
 void contestant_write_options(const struct contestant_spec *spec, struct buffer *out) {

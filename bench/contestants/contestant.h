@@ -140,6 +140,9 @@ struct process_limits;
 // The limits of a process that may take `seconds`, unless the task has less time left.
 struct process_limits task_limits(const struct task *task, double seconds);
 
+// Sets its status and its detail.
+void attempt_set_status(struct attempt *attempt, enum row_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 // Records a process that gave no result: its status, and what it did, after the given text.
 void attempt_fail(struct attempt *attempt, const char *before, const struct process_result *result);
 

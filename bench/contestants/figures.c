@@ -31,16 +31,14 @@ const struct figure *figures_find(const struct figures *figures, const char *nam
 }
 
 void figures_add(struct figures *figures, struct figure figure) {
-    char *name = xstrdup(figure.name);
+    const char *name = arena_text(&figures->texts, figure.name);
     for (int number = 2; figures_find(figures, name) != NULL; number++) {
-        free(name);
-        name = xasprintf("%s#%d", figure.name, number);
+        name = arena_printf(&figures->texts, "%s#%d", figure.name, number);
     }
     figures->items =
         array_grow(figures->items, &figures->capacity, figures->count + 1, sizeof figure);
-    figures->items[figures->count++] = (struct figure){
-        arena_text(&figures->texts, name), figure.value, arena_text(&figures->texts, figure.unit)};
-    free(name);
+    figures->items[figures->count++] =
+        (struct figure){name, figure.value, arena_text(&figures->texts, figure.unit)};
 }
 
 void figures_free(struct figures *figures) {
@@ -115,7 +113,7 @@ static bool read_match(const char *text, const regmatch_t *groups, size_t last,
     regmatch_t number = groups[last - is_name_last], name = groups[last - !is_name_last];
     const char *start = text + (number.rm_so < 0 ? 0 : number.rm_so),
                *end = start + (number.rm_eo - number.rm_so);
-    struct figure figure;
+    struct figure figure = {.name = ""};
     const char *after = read_number(start, end, &figure.value);
     char unit[32];
     read_unit(after, &figure, unit);
@@ -127,17 +125,15 @@ static bool read_match(const char *text, const regmatch_t *groups, size_t last,
                              : "no positive number");
         return false;
     }
-    struct buffer label = {0};
     if (last > 1 && name.rm_so >= 0) {
         start = text + name.rm_so + strspn(text + name.rm_so, " \t`");
         for (end = text + name.rm_eo; end > start && strchr(" \t\n`", end[-1]) != NULL;) {
             end--;
         }
-        buffer_append(&label, start, end > start ? (size_t)(end - start) : 0);
+        figure.name =
+            arena_printf(&figures->texts, "%.*s", end > start ? (int)(end - start) : 0, start);
     }
-    figure.name = buffer_text(&label);
     figures_add(figures, figure);
-    buffer_free(&label);
     return true;
 }
 

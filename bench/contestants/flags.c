@@ -31,10 +31,8 @@ static bool split(const struct contestant_spec *spec, const char *flags,
     // Patterns and $(...) must see what the side's build has made.
     char *here = spec->is_built ? path_into(spec->root, ".") : NULL;
     if (here != NULL) {
-        char *there = xasprintf("%s%s", spec->tree, here);
-        escape_option(&script, "here=$PWD; cd", there);
-        buffer_puts(&script, "; PWD=$here\n");
-        free(there);
+        escape_command(&script, "here=$PWD; cd %s; PWD=$here\n",
+                       path_format("%s%s", spec->tree, here).text);
     }
     buffer_printf(&script, "for word in %s%s", flags, SPLIT);
     free(here);
@@ -60,22 +58,23 @@ static bool place_word(const struct contestant_spec *spec, const char *word, boo
                        struct search_paths *paths, struct buffer *placed) {
     const char *path = path_in_word(word);
     char *rest = path != NULL && spec->tree != NULL ? path_into(spec->root, path) : NULL;
-    char *moved = rest != NULL ? xasprintf("%s%s", spec->tree, rest) : NULL, real[PATH_MAX];
-    bool moves = moved != NULL && access(moved, F_OK) == 0;
-    buffer_printf(placed, "%.*s%s", moves ? (int)(path - word) : 0, word, moves ? moved : word);
+    struct path moved = rest != NULL ? path_format("%s%s", spec->tree, rest) : (struct path){""};
+    bool moves = access(moved.text, F_OK) == 0;
+    buffer_printf(placed, "%.*s%s", moves ? (int)(path - word) : 0, word,
+                  moves ? moved.text : word);
+    char real[PATH_MAX];
     if (path != NULL && (is_for_linker || plugin_form_of(path) == PLUGIN_LIBRARY) &&
-        realpath(moves ? moved : path, real) != NULL) {
+        realpath(moves ? moved.text : path, real) != NULL) {
         buffer_printf(&paths->libraries, "%s:", is_for_linker ? real : dirname(real));
     }
-    char *own = moves ? xasprintf("%s%s", spec->root, rest) : NULL;
-    if (own != NULL && is_for_linker) {
-        escape_option(&paths->fallbacks, "-L", own);
-        buffer_printf(&paths->users_own, "%s:", own);
-    } else if (own != NULL) {
-        escape_option(&paths->fallbacks, "-idirafter", path_is_folder(moved) ? own : dirname(own));
+    if (moves && is_for_linker) {
+        escape_command(&paths->fallbacks, " -L %s", path_format("%s%s", spec->root, rest).text);
+        buffer_printf(&paths->users_own, "%s%s:", spec->root, rest);
+    } else if (moves) {
+        struct path own = path_format("%s%s", spec->root, rest);
+        escape_option(&paths->fallbacks, "-idirafter",
+                      path_is_folder(moved.text) ? own.text : dirname(own.text));
     }
-    free(own);
-    free(moved);
     free(rest);
     return moves;
 }
@@ -99,8 +98,7 @@ bool flags_write(const struct contestant_spec *spec, const char *flags, struct b
             follows_l = strcmp(part, "-L") == 0;
         }
         if (moves || !is_variable) { // the compiler reads the variables itself
-            buffer_putc(line, ' ');
-            escape_shell(line, word.data);
+            escape_command(line, " %s", word.data);
         }
         buffer_free(&word);
     }

@@ -1,6 +1,5 @@
 #include "bench/contestants/kinds.h"
 
-#include "bench/base/memory.h"
 #include "bench/contestants/gbench_list.h"
 #include "bench/contestants/valgrind.h"
 #include "bench/formats/json_text.h"
@@ -10,7 +9,6 @@
 #include "bench/results/gbench_name.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,9 +22,8 @@ static const double AIM = 1.4;
 struct gbench {
     struct contestant base;
     struct gbench_program program;
-    const char *environment[8];
-    struct buffer language, scratch; // the folder of the reports
-    struct process_result idle;      // of running no benchmark: its banner, threads and sleeps
+    struct buffer scratch;      // the folder of the reports
+    struct process_result idle; // of running no benchmark: its banner, threads and sleeps
     struct trace idle_trace;
     size_t *namesakes; // for each catalog item, how many earlier ones have its name
     bool has_memory_manager;
@@ -40,11 +37,10 @@ struct gbench_run {
     const char *name;
     size_t namesakes;
     double seconds;
-    struct buffer filter, out, report;
+    struct buffer report;
     const char *report_path; // a file, since a benchmark may print anything
-    char min_time[64];
-    const char *environment[9];
     struct process_spec spec;
+    struct arena *arena;
 };
 
 // The value after a setting such as "/min_time:" in a benchmark's name.
@@ -61,40 +57,29 @@ static void run_open(struct gbench_run *run, struct contestant *self, const stru
     const char *name = benchmark->name;
     *run = (struct gbench_run){gbench, name, gbench->namesakes[benchmark - self->catalog->items],
                                .seconds = seconds};
-    buffer_puts(&run->filter, "--benchmark_filter=^(");
+    struct arena **arena = &run->arena;
+    struct buffer quoted = {0};
     gbench_quote(name, run->namesakes > 0 ? (size_t)(strrchr(name, '#') - name) : strlen(name),
-                 &run->filter);
-    buffer_puts(&run->filter, ")$");
-    buffer_printf(&run->out, "--benchmark_out=%s/report.json", gbench->scratch.data);
-    run->report_path = strchr(run->out.data, '=') + 1;
-    // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects.
-    snprintf(run->min_time, sizeof run->min_time, "--benchmark_min_time=%.0fe-9",
-             ceil(seconds * 1e9));
-    size_t count = 0;
-    for (; gbench->environment[count] != NULL; count++) {
-        run->environment[count] = gbench->environment[count];
-    }
+                 &quoted);
+    run->report_path = arena_printf(arena, "%s/report.json", gbench->scratch.data);
+    const char *const *flags = WORDS(
+        arena_printf(arena, "--benchmark_filter=^(%s)$", quoted.data),
+        // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects.
+        arena_printf(arena, "--benchmark_min_time=%.0fe-9", ceil(seconds * 1e9)),
+        arena_printf(arena, "--benchmark_out=%s", run->report_path), "--benchmark_out_format=json",
+        "--benchmark_repetitions=1");
+    buffer_free(&quoted);
     // A variable, which an older version ignores. A warm-up that is not over after one loop makes
     // longer ones, which a benchmark with a fixed number of iterations may have no data for.
-    run->environment[count] = is_cold ? NULL
-                              : strstr(name, "/iterations:") != NULL
-                                  ? "BENCHMARK_MIN_WARMUP_TIME=1e-9"
-                                  : "BENCHMARK_MIN_WARMUP_TIME=5e-4";
-    const char *flags[] = {run->filter.data,
-                           run->min_time,
-                           "--benchmark_repetitions=1",
-                           run->out.data,
-                           "--benchmark_out_format=json",
-                           NULL};
-    run->spec = (struct process_spec){.environment = run->environment, .discards_output = true};
-    gbench_fill_spec(&gbench->program, flags, &run->spec);
+    const char *warm_up = strstr(name, "/iterations:") != NULL ? "BENCHMARK_MIN_WARMUP_TIME=1e-9"
+                                                               : "BENCHMARK_MIN_WARMUP_TIME=5e-4";
+    run->spec = gbench_spec(&gbench->program, flags, is_cold ? NULL : warm_up, arena);
+    run->spec.discards_output = true;
 }
 
 static void run_close(struct gbench_run *run) {
     unlink(run->report_path);
-    free((void *)run->spec.argv);
-    buffer_free(&run->filter);
-    buffer_free(&run->out);
+    arena_free(&run->arena);
     buffer_free(&run->report);
 }
 
@@ -133,20 +118,17 @@ static bool is_banner(const struct gbench *gbench, const char *line) {
 static void describe_failure(const struct gbench *gbench, const struct process_result *result,
                              struct attempt *attempt) {
     struct process_result bare = *result;
-    struct buffer line = {0};
+    char *lines = xstrdup(buffer_text(&result->errors));
     bare.errors = (struct buffer){0};
-    for (const char *at = buffer_text(&result->errors); *at != '\0'; at += *at == '\n') {
-        buffer_truncate(&line, 0);
-        buffer_append(&line, at, strcspn(at, "\n"));
-        at += strcspn(at, "\n");
-        if (!is_banner(gbench, buffer_text(&line))) {
-            buffer_printf(&bare.errors, "%s\n", buffer_text(&line));
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n")) != NULL;) {
+        if (!is_banner(gbench, line)) {
+            buffer_printf(&bare.errors, "%s\n", line);
         }
     }
     attempt_fail(attempt, process_succeeded(result) ? "left its report unfinished and " : "",
                  &bare);
     buffer_free(&bare.errors);
-    buffer_free(&line);
+    free(lines);
 }
 
 // As when a benchmark calls exit, or a wrapper script hides a crash.
@@ -164,8 +146,8 @@ static double last_iterations(const struct buffer *report) {
     for (size_t i = 0; i < json_array_size(runs); i++) {
         const json_t *run = json_array_get(runs, i);
         if (strcmp(json_text_of(run, "run_type"), "aggregate") != 0) {
-            iterations = json_number_value(json_object_get(run, "iterations"));
-            benchmarks += json_number_value(json_object_get(run, "repetition_index")) == 0;
+            iterations = json_number_of(run, "iterations");
+            benchmarks += json_number_of(run, "repetition_index") == 0;
         }
     }
     json_decref(root);
@@ -208,8 +190,7 @@ static void take_times(const struct gbench_run *run, const struct row *row, cons
                        struct attempt *attempt) {
     struct gbench *gbench = run->gbench;
     const struct gbench *rival = (const struct gbench *)task->rival;
-    attempt->status = row_is_measured(row) ? ROW_OK : row->status;
-    snprintf(attempt->detail, sizeof attempt->detail, "%s", row->detail);
+    attempt_set_status(attempt, row_is_measured(row) ? ROW_OK : row->status, "%s", row->detail);
     attempt->wall_ns = row_cost(row, METRIC_TIME);
     attempt->cpu_ns = row->cpu_ns;
     attempt->passes = fmax(1, last_iterations(&run->report));
@@ -248,8 +229,7 @@ static void read_times(const struct gbench_run *run, const struct task *task,
         attempt->memory_bytes = (int64_t)result->peak_memory_bytes;
         find_threads_and_sleeps(run, result, attempt);
     } else {
-        attempt->status = ROW_SKIPPED;
-        snprintf(attempt->detail, sizeof attempt->detail, "%.500s", unreadable.message);
+        attempt_set_status(attempt, ROW_SKIPPED, "%s", unreadable.message);
     }
     report_free(&report);
 }
@@ -303,12 +283,12 @@ static void count_iteration(const struct buffer *report, struct profile *profile
                             struct attempt *attempt) {
     double iterations = last_iterations(report);
     if (iterations < 1 || profile->total == 0) {
-        attempt->status = ROW_SKIPPED;
-        snprintf(attempt->detail, sizeof attempt->detail, "%s",
-                 iterations < 1 ? "it cannot be counted: it shares its name, reports only "
-                                  "aggregates, or fails under Valgrind"
-                                : "Valgrind found no timed loop: the program needs its symbols, "
-                                  "and no link-time optimisation of Google Benchmark");
+        attempt_set_status(attempt, ROW_SKIPPED, "%s",
+                           iterations < 1
+                               ? "it cannot be counted: it shares its name, reports only "
+                                 "aggregates, or fails under Valgrind"
+                               : "Valgrind found no timed loop: the program needs its symbols, "
+                                 "and no link-time optimisation of Google Benchmark");
         return;
     }
     profile_divide(profile, iterations);
@@ -357,7 +337,6 @@ static void gbench_destroy(struct contestant *self) {
     if (gbench->scratch.length > 0) {
         folder_remove(gbench->scratch.data);
     }
-    buffer_free(&gbench->language);
     process_result_free(&gbench->idle);
     trace_free(&gbench->idle_trace);
     buffer_free(&gbench->scratch);
@@ -365,32 +344,18 @@ static void gbench_destroy(struct contestant *self) {
     free(gbench);
 }
 
-// BENCHMARK_ variables would set the defaults of its flags. A program that adopts the user's locale
-// keeps it, but for numbers; LC_ALL would override that, so LANG takes its place.
-static void set_environment(struct gbench *gbench) {
-    const char *all = getenv("LC_ALL"), **next = gbench->environment;
-    *next++ = "BENCHMARK_*";
-    if (all != NULL && *all != '\0') {
-        buffer_printf(&gbench->language, "LANG=%s", all);
-        *next++ = "LC_*";
-        *next++ = buffer_text(&gbench->language);
-    }
-    *next = "LC_NUMERIC=C";
-    gbench->program.environment = gbench->environment;
-}
-
 static void fill_catalog(struct gbench *gbench, struct buffer *names, struct catalog *catalog) {
     json_t *seen = json_object(); // how often each name was
     gbench->namesakes = xcalloc(names->length / 2 + 1, sizeof *gbench->namesakes);
     for (char *rest = names->data, *line; (line = strsep(&rest, "\n")) != NULL;) {
         json_int_t earlier = json_integer_value(json_object_get(seen, line));
-        char *name = earlier > 0 ? xasprintf("%s#%d", line, (int)earlier + 1) : xstrdup(line);
+        const char *name =
+            earlier > 0 ? arena_printf(&catalog->arena, "%s#%d", line, (int)earlier + 1) : line;
         if (*line != '\0') {
             json_object_set_new_nocheck(seen, line, json_integer(earlier + 1));
             gbench->namesakes[catalog->count] = (size_t)earlier;
             catalog_add(catalog, NULL, name, false);
         }
-        free(name);
     }
     json_decref(seen);
 }
@@ -405,10 +370,9 @@ bool gbench_create(const struct contestant_spec *spec, const char *path, const c
                                                 .difference = gbench_difference,
                                                 .destroy = gbench_destroy};
     struct gbench *gbench = xcalloc(1, sizeof *gbench);
-    *gbench = (struct gbench){{&type, *spec, catalog},
-                              .program = {path, NULL, time_limit, spec->program}};
+    *gbench =
+        (struct gbench){{&type, *spec, catalog}, .program = {path, time_limit, spec->program}};
     *contestant = &gbench->base;
-    set_environment(gbench);
     struct buffer names = {0};
     bool ok =
         folder_create_scratch(&gbench->scratch, failure) &&

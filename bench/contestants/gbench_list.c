@@ -32,37 +32,42 @@ char *find_line(const struct buffer *text, const char *line, size_t length) {
     return NULL;
 }
 
-void gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
-                      struct process_spec *spec) {
-    const struct program_spec *own = program->spec;
-    const char **arguments =
-        own != NULL ? words_join(own->arguments, own->argument_count, flags) : NULL;
-    spec->argv = words_join(&program->path, 1, own != NULL ? arguments : flags);
-    free(arguments);
-    spec->folder = own != NULL ? own->folder : NULL;
+struct process_spec gbench_spec(const struct gbench_program *program, const char *const *flags,
+                                const char *variable, struct arena **arena) {
+    const struct program_spec *own =
+        program->spec != NULL ? program->spec : &(struct program_spec){0};
+    const char **arguments = words_join(arena, own->arguments, own->argument_count, flags);
+    // BENCHMARK_ variables would set the defaults of its flags. A program that adopts the user's
+    // locale keeps it, but for numbers; LC_ALL would override that, so LANG takes its place.
+    const char *all = getenv("LC_ALL");
+    const char *language[] = {"LC_*", arena_printf(arena, "LANG=%s", all != NULL ? all : "")};
+    return (struct process_spec){
+        .argv = words_join(arena, &program->path, 1, arguments),
+        .environment = words_join(arena, language, all != NULL && *all != '\0' ? 2 : 0,
+                                  WORDS("BENCHMARK_*", "LC_NUMERIC=C", variable)),
+        .folder = own->folder};
 }
 
 static bool run_listing(const struct gbench_program *program, const char *filter,
                         struct trace *trace, struct process_result *result,
                         struct failure *failure) {
-    char *flag = xasprintf("--benchmark_filter=%s", filter);
-    struct process_spec spec = {
-        .environment = program->environment, .output_limit = 1 << 24, .trace = trace};
-    gbench_fill_spec(program, WORDS("--benchmark_list_tests=true", flag), &spec);
+    struct arena *arena = NULL;
+    const char *flag = arena_printf(&arena, "--benchmark_filter=%s", filter);
+    struct process_spec spec =
+        gbench_spec(program, WORDS("--benchmark_list_tests=true", flag), NULL, &arena);
+    spec.output_limit = 1 << 24;
+    spec.trace = trace;
     bool ok = process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
-    free((void *)spec.argv);
-    free(flag);
-    struct buffer cause = {0};
+    arena_free(&arena);
     // Some programs make it an error that nothing matches.
     if (ok && !process_succeeded(result) &&
         strstr(buffer_text(&result->errors), NO_MATCH) == NULL) {
-        process_describe(result, &cause);
         bool crashed = result->end == PROCESS_SIGNALLED;
         ok = fail_with(failure, crashed ? OUTCOME_WRONG : OUTCOME_BAD_INPUT, "%s %s: %s",
                        program->path,
                        crashed ? "crashed while listing its benchmarks"
                                : "does not list its benchmarks as Google Benchmark does",
-                       buffer_text(&cause));
+                       process_describe(result).text);
     }
     // It says this, and exits with 0.
     if (ok && strstr(buffer_text(&result->errors), "Could not compile benchmark re") != NULL) {
@@ -74,7 +79,6 @@ static bool run_listing(const struct gbench_program *program, const char *filter
             result->output.data[i] = ' ';
         }
     }
-    buffer_free(&cause);
     return ok;
 }
 
@@ -156,16 +160,14 @@ static bool read_lines(const struct gbench_program *program, const struct buffer
 
 // False if the listing is not in JSON.
 static bool read_json(const struct buffer *listing, struct buffer *names) {
-    json_t *root = json_text_parse_output(buffer_text(listing), listing->length);
+    json_auto_t *root = json_text_parse_output(buffer_text(listing), listing->length);
     const json_t *benchmarks = json_object_get(root, "benchmarks");
     for (size_t i = 0; i < json_array_size(benchmarks); i++) {
         const json_t *item = json_array_get(benchmarks, i);
         buffer_printf(names, "%s\n",
                       json_is_string(item) ? json_string_value(item) : json_text_of(item, "name"));
     }
-    bool is_json = json_is_array(benchmarks);
-    json_decref(root);
-    return is_json;
+    return json_is_array(benchmarks);
 }
 
 bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,

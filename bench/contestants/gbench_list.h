@@ -4,19 +4,16 @@
 #include "bench/contestants/contestant.h"
 #include "bench/os/process.h"
 
-#include <stddef.h>
-
 struct gbench_program {
     const char *path;
-    const char *const *environment;
     double time_limit;
     const struct program_spec *spec; // or NULL
 };
 
-// Sets the folder, and the arguments: the user's, then `flags`, which end in NULL and so win. The
-// caller frees `spec->argv`.
-void gbench_fill_spec(const struct gbench_program *program, const char *const *flags,
-                      struct process_spec *spec);
+// A run with the user's arguments and then `flags`, which so win. `variable` is one more for its
+// environment, or NULL. Its lists lie in the arena.
+struct process_spec gbench_spec(const struct gbench_program *program, const char *const *flags,
+                                const char *variable, struct arena **arena);
 
 // Appends a line for each benchmark that matches `filter`, in the program's order. `idle` gets
 // the result of a run in which it lists none, and `trace` its start-up; free both in any case.

@@ -4,8 +4,8 @@
 #include "bench/os/files.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { LONGEST_SIMPLE = 1024, START_UP_RUNS = 20 };
 // What is left of a cost, at least, when the shell's start-up is taken off.
@@ -47,13 +47,8 @@ static bool is_one_program(const char *command) {
 }
 
 static bool can_execute(const char *folder, const char *program) {
-    char path[PATH_MAX];
-    if (strchr(program, '/') == NULL) {
-        return true;
-    }
-    bool is_as_given = program[0] == '/' || folder == NULL;
-    return (is_as_given || path_join(path, folder, program, &(struct failure){0})) &&
-           program_is_at(is_as_given ? program : path);
+    const char *start = program[0] == '/' ? "" : folder != NULL ? folder : ".";
+    return strchr(program, '/') == NULL || program_is_at(path_format("%s/%s", start, program).text);
 }
 
 // Returns whether the words start the shell. A program that is missing is left to the shell, which
@@ -155,9 +150,7 @@ bool invocation_run(struct invocation invocation, const struct task *task, struc
     attempt->cpu_ns += without(result->cpu_ns, start_up);
     attempt->slowest_ns = fmax(attempt->slowest_ns, result->wall_ns);
     attempt->used_threads |= result->first_thread_ns < (1 - THREADED_SHARE) * result->cpu_ns;
-    if ((int64_t)result->peak_memory_bytes > attempt->memory_bytes) {
-        attempt->memory_bytes = (int64_t)result->peak_memory_bytes;
-    }
+    attempt->memory_bytes = MAX(attempt->memory_bytes, (int64_t)result->peak_memory_bytes);
     return true;
 }
 
@@ -185,8 +178,7 @@ bool invocation_count(struct invocation invocation, const struct task *task,
     if (ok && !exits_well(task, &result)) {
         attempt_fail(attempt, "under Valgrind: ", &result);
     } else if (ok && attempt->counts.instructions == 0) {
-        attempt->status = ROW_SKIPPED;
-        snprintf(attempt->detail, sizeof attempt->detail, "Valgrind counted no instructions");
+        attempt_set_status(attempt, ROW_SKIPPED, "Valgrind counted no instructions");
     }
     process_result_free(&result);
     profile_free(&own);

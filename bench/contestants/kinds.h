@@ -2,7 +2,6 @@
 // What is not of its kind is OUTCOME_BAD_INPUT. Destroy `*contestant` whatever is returned.
 #pragma once
 
-#include "bench/contestants/contestant.h"
 #include "bench/contestants/invocation.h"
 #include "bench/problems/buffer/user_problem.h"
 

@@ -87,28 +87,30 @@ bool compiler_run_script(char *script, const char *input, struct trace *trace,
 // The user's flags come later, and so win.
 static bool write_compile_line(const struct contestant_spec *spec, const char *library,
                                struct buffer *line, struct failure *failure) {
-    struct buffer headers = {0}, flags = {0};
-    bool ok = locate_header_folder(&headers, failure);
+    struct path header = path_beside_bench("../include", build_info.header_folder, "kernelrace.h");
+    if (*header.text == '\0') {
+        return fail_with(failure, OUTCOME_CANNOT, "cannot find kernelrace.h in %s/%s",
+                         path_parent(path_of_bench().text).text, build_info.header_folder);
+    }
+    struct buffer flags = {0};
     // The compiler may come with options, which name headers as the flags do.
     const char *compiler = compiler_of(spec), *options = strstr(compiler, " -");
     options = options != NULL ? options : compiler + strlen(compiler);
     buffer_append(line, compiler, (size_t)(options - compiler));
     buffer_printf(&flags, "%s %s %s -I", options, own_flags(spec),
                   spec->is_source ? "" : LIBRARY_FLAGS);
-    escape_shell(&flags, buffer_text(&headers));
+    escape_shell(&flags, path_parent(header.text).text);
     buffer_printf(&flags, " %s", flags_of(spec));
     escape_option(&flags, "-o", library);
     // By the user's path, so that a header beside it has a fallback too.
     const char *inner = spec->tree != NULL ? path_within(spec->tree, spec->source) : NULL;
-    char *source = xasprintf("%s%s", inner ? spec->root : "", inner ? inner : spec->source);
-    write_path(source, &flags);
-    free(source);
+    write_path(path_format("%s%s", inner ? spec->root : "", inner ? inner : spec->source).text,
+               &flags);
     bool may_be_c_driver = is_cxx(spec) && spec->compiler != NULL;
     buffer_printf(&flags, " %s -lm%s",
                   spec->link_flags != NULL ? spec->link_flags : variable_or("LDFLAGS", ""),
                   may_be_c_driver ? " -lstdc++" : "");
-    ok = ok && flags_write(spec, flags.data, line, failure);
-    buffer_free(&headers);
+    bool ok = flags_write(spec, flags.data, line, failure);
     buffer_free(&flags);
     return ok;
 }
@@ -128,8 +130,8 @@ const char *link_remedy(const char *complaint) {
     return "";
 }
 
-static bool run_compiler(const char *line, const char *source, const char *remedy,
-                         struct trace *trace, struct buffer *notes, struct failure *failure) {
+bool compiler_run(const char *line, const char *source, const char *remedy, struct trace *trace,
+                  struct buffer *notes, struct failure *failure) {
     struct process_result result;
     bool compiled =
         compiler_run_script(xasprintf("exec 2>&1; %s", line), "", trace, &result, failure);
@@ -141,8 +143,7 @@ static bool run_compiler(const char *line, const char *source, const char *remed
         compiled = fail_with(failure, OUTCOME_CANNOT, "no compiler for %s: %s", source, remedy);
     } else if (compiled && !process_succeeded(&result)) {
         if (result.end != PROCESS_EXITED) {
-            buffer_puts(notes, "error: the compiler ");
-            process_describe(&result, notes);
+            buffer_printf(notes, "error: the compiler %s", process_describe(&result).text);
         }
         compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile%s", source,
                              link_remedy(buffer_text(&result.output)));
@@ -151,24 +152,18 @@ static bool run_compiler(const char *line, const char *source, const char *remed
     return compiled;
 }
 
-bool compiler_run(const char *line, const char *source, const char *remedy, struct buffer *notes,
-                  struct failure *failure) {
-    return run_compiler(line, source, remedy, NULL, notes, failure);
-}
-
 bool plugin_compile(const struct contestant_spec *spec, const char *library, struct buffer *notes,
                     struct failure *failure) {
     struct buffer line = {0};
     const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
                                       : "install one, or name it with --cc or CC";
     struct trace own = {0};
-    char *links = xasprintf("%s.links", library);
+    struct path links = path_format("%s.links", library);
     bool compiled = (spec->placements == NULL ||
-                     placements_record(spec->placements, links, links, &line, failure)) &&
+                     placements_record(spec->placements, links.text, links.text, &line, failure)) &&
                     write_compile_line(spec, library, &line, failure) &&
-                    run_compiler(line.data, spec->source, remedy, spec->trace ? spec->trace : &own,
+                    compiler_run(line.data, spec->source, remedy, spec->trace ? spec->trace : &own,
                                  notes, failure);
-    free(links);
     trace_free(&own);
     buffer_free(&line);
     struct statvfs mount;

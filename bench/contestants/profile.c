@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // A file is a series of dumps, each with the counts since the one before, and what triggered it.
 struct reader {
@@ -44,13 +45,6 @@ static bool follow_timed_loop(struct reader *reader, const char *trigger) {
     return was_timed;
 }
 
-static void start_dump(struct reader *reader, const char *trigger) {
-    reader->is_wanted = reader->scope >= PROFILE_LAST_LOOP
-                            ? follow_timed_loop(reader, trigger)
-                            : reader->scope == PROFILE_WHOLE || reader->dumps == 0;
-    reader->dumps++;
-}
-
 // Leaves out a C++ function's types, which would fill a line, and so joins its instances.
 static void drop_types(char *name) {
     char *out = name;
@@ -62,8 +56,7 @@ static void drop_types(char *name) {
             at += word - 1;
         } else if (strchr("<(", *at) || (strchr(">)", *at) && depth > 0)) {
             depth += strchr("<(", *at) ? 1 : -1;
-        } else if (depth == 0 &&
-                   *at == ' ') { // before a qualifier, or after the type of the result
+        } else if (depth == 0 && *at == ' ') { // before a qualifier, or after the result's type
             size_t qualifier = after(at, " const") ? strlen("const") : strspn(at + 1, "&");
             out = qualifier > 0 ? out : name;
             at += qualifier;
@@ -127,20 +120,18 @@ static void add_count(struct reader *reader, const char *line) {
         (double)strtoull(line + strcspn(line, " "), NULL, 10);
 }
 
-// `events` names the numbers in `totals`, which leaves out zeros at its end.
-static int64_t total_of(const char *events, const char *totals, const char *event) {
-    const char *name = strstr(events, event);
+// `events` names the numbers in `totals`, which leaves out zeros at its end. Adds up those of two.
+static int64_t total_of(const char *events, const char *totals, const char *first,
+                        const char *second) {
+    int64_t total = UNKNOWN_COUNT;
     int skipped = 0;
-    for (; name != NULL && events < name; events++) {
-        skipped += *events == ' ';
+    for (const char *at = events; (at = strchr(at, ' ')) != NULL; at++) {
+        skipped++;
+        if (after(at + 1, first) || after(at + 1, second)) {
+            total = MAX(total, 0) + (int64_t)system_file_number(totals, skipped);
+        }
     }
-    return name != NULL ? (int64_t)system_file_number(totals, skipped) : UNKNOWN_COUNT;
-}
-
-static int64_t sum_of(const char *events, const char *totals, const char *first,
-                      const char *second) {
-    int64_t total = total_of(events, totals, first);
-    return total == UNKNOWN_COUNT ? total : total + total_of(events, totals, second);
+    return total;
 }
 
 static void read_line(struct reader *reader, const char *line) {
@@ -150,14 +141,18 @@ static void read_line(struct reader *reader, const char *line) {
             add_count(reader, line);
         }
     } else if ((value = after(line, "desc: Trigger:")) != NULL) {
-        start_dump(reader, value);
+        reader->is_wanted = reader->scope >= PROFILE_LAST_LOOP
+                                ? follow_timed_loop(reader, value)
+                                : reader->scope == PROFILE_WHOLE || reader->dumps == 0;
+        reader->dumps++;
         reader->is_new = true;
     } else if ((value = after(line, "events:")) != NULL) {
         reader->events = value;
     } else if ((value = after(line, "totals:")) != NULL && reader->dumps == 1) {
-        reader->profile->first_dump = (struct counts){
-            total_of(reader->events, value, "Ir"), sum_of(reader->events, value, "Bcm", "Bim"),
-            sum_of(reader->events, value, "D1mr", "D1mw"), 0};
+        reader->profile->first_dump =
+            (struct counts){total_of(reader->events, value, "Ir", "Ir"),
+                            total_of(reader->events, value, "Bcm", "Bim"),
+                            total_of(reader->events, value, "D1mr", "D1mw"), 0};
     } else if ((value = after(line, "ob=")) != NULL) {
         reader->object = value;
     } else if ((value = after(line, "fn=")) != NULL) {
@@ -224,16 +219,17 @@ bool profile_read(const char *path, enum profile_scope scope, struct profile *pr
 
 // The callers of main, and of a worker's pass, are left out, and so is direct recursion.
 static void add_stack(char *frames, double ns, struct profile *stacks, struct profile *functions) {
-    struct buffer stack = {0}, function = {0}, last = {0};
+    struct buffer stack = {0}, function = {0};
+    char *last = xstrdup("");
     bool was_own = false, has_own = false;
     for (char *frame; (frame = strsep(&frames, "\n")) != NULL && *frame != '\0';) {
         char *name = plain_name(frame + 1);
         bool is_own = *frame == FRAME_OWN && !after(name, "std::") && !after(name, "__gnu_cxx::");
         bool is_state = strcmp(frame, FRAME_KERNEL) == 0 || strcmp(frame, FRAME_ASLEEP) == 0;
-        if (strcmp(name, "main") == 0 || strcmp(buffer_text(&last), "job_pass") == 0) {
+        if (strcmp(name, "main") == 0 || strcmp(last, "job_pass") == 0) {
             buffer_truncate(&stack, 0);
         }
-        if (strcmp(name, buffer_text(&last)) != 0) {
+        if (strcmp(name, last) != 0) {
             buffer_printf(&stack, "%s\n", name);
         }
         has_own |= is_own;
@@ -246,9 +242,8 @@ static void add_stack(char *frames, double ns, struct profile *stacks, struct pr
                           name);
         }
         was_own = is_own;
-        buffer_truncate(&last, 0);
-        buffer_puts(&last, name);
-        free(name);
+        free(last);
+        last = name;
     }
     if (stack.length > 0) {
         add_item(stacks, stack.data, ns);
@@ -256,7 +251,7 @@ static void add_stack(char *frames, double ns, struct profile *stacks, struct pr
     }
     buffer_free(&stack);
     buffer_free(&function);
-    buffer_free(&last);
+    free(last);
 }
 
 void profile_add_samples(const struct trace *trace, struct profile *stacks,

@@ -5,7 +5,6 @@
 #include "bench/os/machine.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -39,10 +38,9 @@ static bool compile_python(const char *source, struct buffer *line, struct buffe
     buffer_puts(&check, "python3 -I -c 'import sys; sys.tracebacklimit = 0; "
                         "compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'");
     write_path(source, &check);
-    bool ok = compiler_run(check.data, source, "install python3", notes, failure);
-    char absolute[PATH_MAX]; // since it runs in another folder
+    bool ok = compiler_run(check.data, source, "install python3", NULL, notes, failure);
     buffer_puts(line, PYTHON);
-    write_path(realpath(source, absolute) != NULL ? absolute : source, line);
+    write_path(path_real(source).text, line); // since it runs in another folder
     buffer_free(&check);
     return ok;
 }
@@ -51,15 +49,11 @@ static bool compile_python(const char *source, struct buffer *line, struct buffe
 static bool run_javac(const char *source, const char *name, const char *folder,
                       struct buffer *notes, struct failure *failure) {
     struct buffer line = {0};
-    buffer_puts(&line, "folder=");
-    escape_shell(&line, folder);
-    buffer_puts(&line, " name=./");
-    escape_shell(&line, name);
-    buffer_puts(&line, "; LC_ALL=C sed '1s/^\xEF\xBB\xBF//'");
+    escape_command(&line, "folder=%s name=./%s; LC_ALL=C sed '1s/^\xEF\xBB\xBF//'", folder, name);
     write_path(source, &line);
     buffer_puts(&line, " >\"$folder/$name\" && cd \"$folder\" && "
                        "javac -J-Duser.language=en -encoding UTF-8 -d . \"$name\"");
-    bool ok = compiler_run(line.data, source, "install a JDK", notes, failure);
+    bool ok = compiler_run(line.data, source, "install a JDK", NULL, notes, failure);
     buffer_free(&line);
     return ok;
 }
@@ -98,24 +92,20 @@ static bool write_main_class(const char *folder, const char *file, struct buffer
 static bool compile_java(const char *source, const char *folder, struct buffer *line,
                          struct buffer *notes, struct failure *failure) {
     static const char misnamed[] = " is public, should be declared in a file named ";
-    char *name = xstrdup(basename(source));
+    struct path name = path_format("%s", basename(source));
     struct failure first = {0};
-    bool ok = run_javac(source, name, folder, notes, &first);
+    bool ok = run_javac(source, name.text, folder, notes, &first);
     const char *wanted = ok ? NULL : strstr(buffer_text(notes), misnamed);
     if (wanted != NULL) {
         wanted += strlen(misnamed);
-        free(name);
-        name = xasprintf("%.*s", (int)strcspn(wanted, "/\n"), wanted);
+        name = path_format("%.*s", (int)strcspn(wanted, "/\n"), wanted);
         buffer_truncate(notes, 0);
-        ok = run_javac(source, name, folder, notes, failure);
+        ok = run_javac(source, name.text, folder, notes, failure);
     } else if (!ok) {
         fail_with(failure, first.outcome, "%s", first.message);
     }
-    buffer_puts(line, JAVA JAVA_OPTIONS " -cp ");
-    escape_shell(line, folder);
-    ok = ok && write_main_class(folder, name, line, notes, failure);
-    free(name);
-    return ok;
+    escape_command(line, JAVA JAVA_OPTIONS " -cp %s", folder);
+    return ok && write_main_class(folder, name.text, line, notes, failure);
 }
 
 bool program_compile(const struct contestant_spec *spec, const char *folder, struct buffer *line,
@@ -127,12 +117,9 @@ bool program_compile(const struct contestant_spec *spec, const char *folder, str
     if (language == LANGUAGE_PYTHON) {
         return compile_python(spec->source, line, notes, failure);
     }
-    char *executable = xasprintf("%s/program", folder);
-    bool ok = plugin_compile(spec, executable, notes, failure);
-    buffer_puts(line, "exec");
-    write_path(executable, line);
-    free(executable);
-    return ok;
+    struct path executable = path_format("%s/program", folder);
+    escape_command(line, "exec %s", executable.text);
+    return plugin_compile(spec, executable.text, notes, failure);
 }
 
 // Java collects garbage only as its heap fills, so the heap must fit the limit. A large array needs
@@ -147,7 +134,7 @@ void program_write_line(const char *compiled, uint64_t memory_limit, struct buff
     buffer_puts(line, compiled);
 }
 
-void program_describe_refusal(const char *notes, struct buffer *text) {
+const char *program_refusal(const char *notes, struct arena **arena) {
     const char *start = strcasestr(notes, "error:");
     start = start != NULL ? start : notes;
     while (start > notes && start[-1] != '\n') {
@@ -156,6 +143,6 @@ void program_describe_refusal(const char *notes, struct buffer *text) {
     // A linker names the cause before its line that says "error".
     const char *unlinked = strstr(notes, "undefined reference");
     start = unlinked != NULL && unlinked < start ? unlinked : start;
-    buffer_printf(text, "does not compile%s%.*s", *start != '\0' ? ": " : "",
-                  (int)strcspn(start, "\n"), start);
+    return arena_printf(arena, "does not compile%s%.*s", *start != '\0' ? ": " : "",
+                        (int)strcspn(start, "\n"), start);
 }

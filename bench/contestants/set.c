@@ -3,39 +3,73 @@
 #include "bench/base/build_info.h"
 #include "bench/contestants/compile.h"
 #include "bench/contestants/kinds.h"
-#include "bench/contestants/problem_host.h"
 #include "bench/os/files.h"
 #include "bench/project/placements.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 // What a contestant and its copies borrow.
 struct member {
+    struct user_problem user; // if it defines one; first, so that `fill` can find the rest
+    struct contestant *host;  // the worker that makes that problem's cases
+    struct limits limits;     // for its generator and its reference
     struct member *previous;
     struct catalog catalog;
-    struct problem_host host;
     struct arena *texts;
-    struct buffer path; // of the executable or the shared object
-    struct buffer line; // that runs a program, or else why there is none
+    struct path path;   // of the executable or the shared object
+    struct buffer line; // that runs a program
     struct buffer library_path;
     struct buffer scratch; // the folder that it was compiled into, if any
     struct placements placements;
 };
 
-// A name without a slash would be looked up in PATH, or by the dynamic linker.
-static bool find_file(const char *what, const char *path, struct buffer *absolute,
-                      struct failure *failure) {
-    char resolved[PATH_MAX];
-    if (realpath(path, resolved) == NULL || access(resolved, R_OK) != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "cannot read the %s %s: %s", what, path,
-                         strerror(errno));
+struct contestant *problem_host_contestant(const struct problem *problem) {
+    return ((const struct member *)problem)->host;
+}
+
+static bool fill(struct user_problem *self, enum fill_step step, int descriptor, size_t cases,
+                 struct buffer *fault, struct failure *failure) {
+    struct member *member = (struct member *)self;
+    struct attempt attempt;
+    bool ok;
+// The threads of a hunt share the one worker.
+#pragma omp critical(problem_host)
+    ok = worker_fill(member->host, step, descriptor, cases, &member->limits, &attempt, failure);
+    if (ok && attempt.status != ROW_OK) {
+        buffer_printf(fault, "%s%s", attempt.detail,
+                      attempt.status == ROW_TIMEOUT
+                          ? "; if it is only slow, raise that, or lower --n or --batch"
+                          : "");
     }
-    buffer_puts(absolute, resolved);
-    return true;
+    return ok;
+}
+
+static bool host_problem(const struct contestant_set *set, const struct contestant *contestant,
+                         struct member *member, struct failure *failure) {
+    user_problem_init(&member->user, member->catalog.description);
+    member->user.problem.source = contestant->spec.source;
+    member->user.problem.library = member->path.text;
+    member->user.memory_limit = set->memory_limit;
+    member->user.fill = fill;
+    member->limits = (struct limits){set->time_limit, set->memory_limit, NULL};
+    member->catalog.problem = &member->user.problem;
+    member->host = contestant->type->copy(contestant);
+    // Workers are told the path in JSON.
+    json_auto_t *path = json_string(member->path.text);
+    return path != NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "the path of a problem's shared object must be UTF-8: %s", member->path.text);
+}
+
+// A name without a slash would be looked up in PATH, or by the dynamic linker.
+static bool find_file(const char *what, const char *path, struct path *absolute,
+                      struct failure *failure) {
+    return (realpath(path, absolute->text) != NULL && access(absolute->text, R_OK) == 0) ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "cannot read the %s %s: %s", what, path,
+                     strerror(errno));
 }
 
 // Makes the folder to compile into. The file of that name there will be moved.
@@ -46,20 +80,9 @@ static bool make_scratch(struct contestant_spec *spec, struct member *member, co
     if (!folder_create_scratch(&member->scratch, failure)) {
         return false;
     }
-    buffer_truncate(&member->path, 0);
-    buffer_printf(&member->path, "%s/%s", member->scratch.data, name);
-    placements_add(spec->placements, member->path.data);
+    member->path = path_format("%s/%s", member->scratch.data, name);
+    placements_add(spec->placements, member->path.text);
     return true;
-}
-
-static bool compile(const struct contestant_set *set, struct contestant_spec *spec,
-                    struct member *member, struct failure *failure) {
-    struct buffer notes = {0};
-    bool ok = make_scratch(spec, member, "plugin.so", failure) &&
-              plugin_compile(spec, member->path.data, &notes, failure);
-    observer_note(set->observer, buffer_text(&notes));
-    buffer_free(&notes);
-    return ok;
 }
 
 static bool add_plugin(const struct contestant_set *set, struct contestant_spec *spec,
@@ -76,14 +99,16 @@ static bool add_plugin(const struct contestant_set *set, struct contestant_spec 
                          spec->source);
     }
     struct catalog *catalog = &member->catalog;
-    bool ok = (form == PLUGIN_LIBRARY || compile(set, spec, member, failure)) &&
-              worker_create(spec, member->path.data, METRIC_TIME, catalog, added, failure);
+    struct buffer notes = {0};
+    bool ok = form == PLUGIN_LIBRARY || (make_scratch(spec, member, "plugin.so", failure) &&
+                                         plugin_compile(spec, member->path.text, &notes, failure));
+    observer_note(set->observer, buffer_text(&notes));
+    buffer_free(&notes);
+    ok = ok && worker_create(spec, member->path.text, METRIC_TIME, catalog, added, failure);
     // The worker has told of its own build, which is not the plugin's.
     catalog->compiler[0] = catalog->flags[0] = catalog->build_type[0] = '\0';
-    struct limits limits = {set->time_limit, set->memory_limit, NULL};
     return ok && (form == PLUGIN_LIBRARY || plugin_describe_build(spec, catalog, failure)) &&
-           (catalog->description == NULL || problem_host_create(*added, catalog, member->path.data,
-                                                                limits, &member->host, failure));
+           (catalog->description == NULL || host_problem(set, *added, member, failure));
 }
 
 // One that does not compile is a contestant all the same, so that the others still run.
@@ -100,9 +125,7 @@ static bool add_program(const struct contestant_set *set, struct contestant_spec
              plugin_describe_build(spec, &member->catalog, failure);
     } else if (ok) {
         observer_note(set->observer, buffer_text(&notes));
-        buffer_truncate(&member->line, 0);
-        program_describe_refusal(buffer_text(&notes), &member->line);
-        (*added)->spec.refusal = member->line.data;
+        (*added)->spec.refusal = program_refusal(buffer_text(&notes), &member->texts);
         ok = own.outcome == OUTCOME_BAD_INPUT || fail_with(failure, own.outcome, "%s", own.message);
     }
     buffer_free(&notes);
@@ -111,27 +134,29 @@ static bool add_program(const struct contestant_set *set, struct contestant_spec
 
 static bool create(const struct contestant_set *set, struct contestant_spec *spec,
                    struct member *member, struct contestant **added, struct failure *failure) {
-    struct buffer *path = &member->path;
+    struct path *path = &member->path;
     struct catalog *catalog = &member->catalog;
     switch (spec->kind) {
     case CONTESTANT_BUILD:
-        return (spec->source == NULL ? locate_executable(path, failure)
-                                     : find_file("executable", spec->source, path, failure)) &&
-               worker_create(spec, path->data, set->metric, catalog, added, failure);
+        *path = path_of_bench();
+        return (spec->source == NULL || find_file("executable", spec->source, path, failure)) &&
+               worker_create(spec, path->text, set->metric, catalog, added, failure);
     case CONTESTANT_PEER:
-        if (!locate_module("kernelrace-opencv.so", path, &(struct failure){0})) {
+        *path = path_beside_bench("../lib/kernelrace", build_info.module_folder,
+                                  "kernelrace-opencv.so");
+        if (*path->text == '\0') {
             return fail_with(
                 failure, OUTCOME_CANNOT,
                 "--peers: this bench was built without OpenCV. Install it (on Debian and "
                 "Ubuntu: apt install libopencv-imgproc-dev) and build again");
         }
-        return worker_create(spec, path->data, METRIC_TIME, catalog, added, failure);
+        return worker_create(spec, path->text, METRIC_TIME, catalog, added, failure);
     case CONTESTANT_PLUGIN:
     case CONTESTANT_PROBLEM:
         return add_plugin(set, spec, member, added, failure);
     case CONTESTANT_GBENCH:
         return find_file("executable", spec->source, path, failure) &&
-               gbench_create(spec, path->data, set->filter, set->time_limit, catalog, added,
+               gbench_create(spec, path->text, set->filter, set->time_limit, catalog, added,
                              failure);
     case CONTESTANT_SHELL:
         return shell_create(spec, catalog, added, failure);
@@ -176,7 +201,8 @@ void contestant_set_free(struct contestant_set *set) {
     }
     for (struct member *member = set->last, *previous; member != NULL; member = previous) {
         previous = member->previous;
-        problem_host_free(&member->host);
+        contestant_destroy(member->host);
+        user_problem_free(&member->user);
         if (member->scratch.data != NULL) {
             folder_remove(member->scratch.data);
         }
@@ -185,7 +211,6 @@ void contestant_set_free(struct contestant_set *set) {
         arena_free(&member->texts);
         buffer_free(&member->library_path);
         buffer_free(&member->line);
-        buffer_free(&member->path);
         buffer_free(&member->scratch);
         free(member);
     }

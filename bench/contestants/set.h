@@ -25,3 +25,6 @@ bool contestant_set_add(struct contestant_set *set, struct contestant_spec spec,
 // Adds a copy of a contestant of another set, which must outlast this one.
 void contestant_set_add_copy(struct contestant_set *set, const struct contestant *original);
 void contestant_set_free(struct contestant_set *set);
+
+// The contestant that defines a problem which has a `library`.
+struct contestant *problem_host_contestant(const struct problem *problem);

@@ -2,7 +2,6 @@
 
 #include "bench/results/comparison.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,8 +78,7 @@ static void read_figures(struct shell *shell, const struct process_result *resul
     }
     attempt->figures = figures;
     if (reason.length > 0) {
-        attempt->status = ROW_CRASHED;
-        snprintf(attempt->detail, sizeof attempt->detail, "%s", reason.data);
+        attempt_set_status(attempt, ROW_CRASHED, "%s", reason.data);
     }
     buffer_free(&reason);
 }
@@ -115,11 +113,11 @@ static bool shell_answers(struct contestant *self, const struct task *task, stru
                        "the time of '%s' means nothing, since it uses %s", invocation.command,
                        advice);
     }
-    buffer_truncate(output, 0);
-    buffer_append(output, result.output.data, result.output.length);
+    buffer_free(output);
+    *output = result.output;
     attempt->output = output;
     attempt->resident_bytes = attempt->memory_bytes;
-    process_result_free(&result);
+    buffer_free(&result.errors);
     return ok;
 }
 

@@ -1,13 +1,14 @@
 #include "bench/contestants/kinds.h"
 
+#include "bench/base/build_info.h"
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
-#include "bench/contestants/worker_link.h"
+#include "bench/contestants/valgrind.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/worker/protocol.h"
 
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -21,18 +22,92 @@ enum {
 
 struct worker {
     struct contestant base;
-    struct worker_link link;
-    ino_t batch; // the file of the batch that the running process holds, or 0
+    const char *path; // the executable of a build, or else the shared object
+    enum { TOOL_NONE, TOOL_COUNTER, TOOL_SIMULATOR } tool; // Valgrind's, for the next start
+    struct trace *trace;                                   // for the next start, or NULL
+    struct process *process;                               // NULL while none runs
+    int counts;    // the memory file that Valgrind writes to, or -1
+    ino_t batch;   // the file of the batch that the process holds, or 0
+    json_t *reply; // to the last request
 };
+
+static bool runs_users_code(const struct worker *worker) {
+    return contestant_is_users(&worker->base);
+}
+
+// What the worker is told to load, or NULL for a build.
+static const char *module_kind(const struct worker *worker) {
+    static const char *const kinds[] = {[CONTESTANT_PEER] = "peer",
+                                        [CONTESTANT_PLUGIN] = "plugin",
+                                        [CONTESTANT_PROBLEM] = "problem"};
+    return kinds[worker->base.spec.kind];
+}
+
+// A name for the memory file, so that no file is left behind however bench ends.
+static struct path counts_path(const struct worker *worker) {
+    return path_format("/proc/%d/fd/%d", (int)getpid(), worker->counts);
+}
+
+static void worker_close(struct contestant *self) {
+    struct worker *worker = (struct worker *)self;
+    process_free(worker->process);
+    json_decref(worker->reply);
+    close(worker->counts);
+    *worker = (struct worker){*self, worker->path, worker->tool, worker->trace, .counts = -1};
+}
+
+static bool launch(struct worker *worker, struct failure *failure) {
+    bool counting = worker->tool != TOOL_NONE, simulating = worker->tool == TOOL_SIMULATOR;
+    if (counting && !(valgrind_require("--metric instructions", failure) &&
+                      memory_file_create(0, &worker->counts, failure))) {
+        return false;
+    }
+    struct path own = path_of_bench(),
+                out_file = path_format("--callgrind-out-file=%s", counts_path(worker).text);
+    const char *const argv[] = {CALLGRIND_WORDS, "--zero-before=kr_count_begin",
+                                "--dump-before=kr_count_end",
+                                // Fixed sizes, so that a count does not depend on the machine.
+                                "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64",
+                                simulating ? "--cache-sim=yes" : "--cache-sim=no",
+                                simulating ? "--branch-sim=yes" : "--branch-sim=no", out_file.text,
+                                module_kind(worker) ? own.text : worker->path, WORKER_ARGUMENT,
+                                module_kind(worker), worker->path, NULL};
+    enum { OWN_WORDS = 5, VALGRIND_WORDS = COUNT_OF(argv) - OWN_WORDS };
+    // A run path would lose to a library of the same name that bench itself loads, such as libz.
+    const struct buffer *folders = worker->base.spec.library_path;
+    const char *inherited = getenv("LD_LIBRARY_PATH");
+    char *libraries = xasprintf("LD_LIBRARY_PATH=%s%s", folders ? buffer_text(folders) : "",
+                                inherited ? inherited : "");
+    char *last = &libraries[strlen(libraries) - 1];
+    if (*last == ':') { // which would add the current folder
+        *last = '\0';
+    }
+    const char *const environment[] = {
+        "BENCHMARK_*", libraries,
+        // Threads stay awake from one pass to the next, but not for long on a crowded machine.
+        "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=3000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
+        runs_users_code(worker) ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
+        // Otherwise the dynamic linker's work would be counted with the kernel's.
+        counting ? "LD_BIND_NOW=1" : NULL, NULL};
+    struct process_spec spec = {.argv = counting ? argv : argv + VALGRIND_WORDS,
+                                .environment = environment,
+                                // A plugin's output would mix with its last words.
+                                .discards_output = true,
+                                .large_stack = runs_users_code(worker),
+                                .trace = worker->trace};
+    bool started = process_start(&spec, &worker->process, failure);
+    free(libraries);
+    return started;
+}
 
 // A module's memory is what is resident; a built-in kernel's is counted by the worker itself.
 static struct process_limits backstop(const struct worker *worker, double seconds,
                                       uint64_t memory_bytes) {
-    if (worker->link.tool != TOOL_NONE) {
+    if (worker->tool != TOOL_NONE) {
         return (struct process_limits){seconds * (double)VALGRIND_SLOWDOWN, 0};
     }
     return (struct process_limits){seconds,
-                                   worker->link.kind != CONTESTANT_BUILD ? memory_bytes : 0};
+                                   worker->base.spec.kind != CONTESTANT_BUILD ? memory_bytes : 0};
 }
 
 // What a request costs beside its passes: poisoning, digests, a peer's preparation.
@@ -49,7 +124,7 @@ static const char *without_path(const char *message, const char *path) {
 
 static bool read_reply(const struct worker *worker, const json_t *reply, struct attempt *attempt,
                        struct failure *failure) {
-    const char *status = message_text(reply, "status"), *detail = message_text(reply, "detail");
+    const char *status = json_text_of(reply, "status"), *detail = json_text_of(reply, "detail");
     if (strcmp(status, "ok") == 0) {
         attempt->wall_ns = message_number(reply, "wall_ns", NAN);
         attempt->cpu_ns = message_number(reply, "cpu_ns", NAN);
@@ -57,44 +132,76 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
         attempt->used_threads = json_is_true(json_object_get(reply, "used_threads"));
         attempt->memory_bytes = (int64_t)message_number(reply, "memory_bytes", UNKNOWN_COUNT);
         attempt->resident_bytes = (int64_t)message_number(reply, "resident_bytes", UNKNOWN_COUNT);
-        attempt->answer_hash = strtoull(message_text(reply, "answer_hash"), NULL, 16);
+        attempt->answer_hash = strtoull(json_text_of(reply, "answer_hash"), NULL, 16);
         return true;
     }
     if (strcmp(status, "refused") == 0) {
-        bool is_users = link_runs_users_code(&worker->link);
-        return fail_with(
-            failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT, "cannot load the %s %s: %s%s",
-            link_module(&worker->link), is_users ? worker->base.spec.source : worker->link.path,
-            without_path(detail, worker->link.path), is_users ? link_remedy(detail) : "");
+        bool is_users = runs_users_code(worker);
+        return fail_with(failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
+                         "cannot load the %s %s: %s%s", module_kind(worker),
+                         is_users ? worker->base.spec.source : worker->path,
+                         without_path(detail, worker->path), is_users ? link_remedy(detail) : "");
     }
     if (strcmp(status, "error") == 0) {
         return fail_with(failure, OUTCOME_CANNOT, "a worker failed: %s", detail);
     }
-    attempt->status = strcmp(status, "crashed") == 0 ? ROW_CRASHED : ROW_SKIPPED;
     attempt->out_of_memory = json_is_true(json_object_get(reply, "out_of_memory"));
-    snprintf(attempt->detail, sizeof attempt->detail, "%s", detail);
+    attempt_set_status(attempt, strcmp(status, "crashed") == 0 ? ROW_CRASHED : ROW_SKIPPED, "%s",
+                       detail);
     return true;
 }
 
-// Takes the request. The reply lasts until the next, in `link.reply`.
-static bool ask(struct worker *worker, json_t *request, int descriptor,
-                struct process_limits limits, struct attempt *attempt, struct failure *failure) {
-    return link_ask(&worker->link, request, descriptor, &limits, attempt, failure) &&
-           (worker->link.reply == NULL || read_reply(worker, worker->link.reply, attempt, failure));
+// Takes the request. `reply` stays NULL unless a valid one comes.
+static bool exchange(struct worker *worker, json_t *request, int descriptor,
+                     const struct process_limits *limits, struct failure *failure) {
+    struct process *process = worker->process;
+    struct buffer frame = {0};
+    message_encode(request, &frame);
+    uint8_t prefix[MESSAGE_PREFIX_SIZE] = {0};
+    bool ok = process_send(process, frame.data, frame.length, descriptor, limits, failure) &&
+              process_receive(process, prefix, sizeof prefix, limits, failure);
+    size_t length = message_length(prefix);
+    char *text = xcalloc(length, 1);
+    ok = ok && process_receive(process, text, length, limits, failure);
+    json_decref(worker->reply);
+    worker->reply = ok && !process_ended(process) ? json_loadb(text, length, 0, NULL) : NULL;
+    free(text);
+    buffer_free(&frame);
+    return ok;
 }
 
+// If the worker dies, passes a limit or sends no valid reply, `attempt` says so, and it is closed.
+static bool ask(struct worker *worker, json_t *request, int descriptor,
+                struct process_limits limits, struct attempt *attempt, struct failure *failure) {
+    bool ok = exchange(worker, request, descriptor, &limits, failure);
+    if (worker->reply != NULL) {
+        return read_reply(worker, worker->reply, attempt, failure);
+    }
+    const struct process_result *result = process_ended(worker->process);
+    if (ok && result == NULL) {
+        attempt_set_status(attempt, ROW_CRASHED, "it wrote to descriptor 3, which is bench's own");
+    } else if (ok) {
+        attempt_fail(attempt, "", result);
+        bool is_own_alarm = result->end == PROCESS_SIGNALLED && result->code == SIGALRM;
+        attempt->status = is_own_alarm ? ROW_TIMEOUT : attempt->status;
+    }
+    worker_close(&worker->base);
+    return ok;
+}
+
+// Sees to it that a process runs, unless `attempt` says why not.
 static bool start(struct worker *worker, const struct limits *limits, struct attempt *attempt,
                   struct failure *failure) {
-    worker->batch = 0;
-    bool is_users = link_runs_users_code(&worker->link);
+    *attempt = attempt_blank();
+    bool is_users = runs_users_code(worker);
     double seconds = is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : (double)SETUP_SECONDS;
-    bool ok = link_start(&worker->link, worker->base.spec.library_path, failure) &&
-              ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION), -1,
-                  backstop(worker, seconds, limits->memory_bytes), attempt, failure);
+    bool ok = worker->process != NULL ||
+              (launch(worker, failure) &&
+               ask(worker, json_pack("{ss si}", "request", "hello", "version", PROTOCOL_VERSION),
+                   -1, backstop(worker, seconds, limits->memory_bytes), attempt, failure));
     if (ok && is_users && attempt->status != ROW_OK) {
         struct attempt bare = *attempt;
-        snprintf(attempt->detail, sizeof attempt->detail, "%.480s (while being loaded)",
-                 bare.detail);
+        attempt_set_status(attempt, bare.status, "%.480s (while being loaded)", bare.detail);
     }
     return ok;
 }
@@ -103,12 +210,9 @@ static bool start(struct worker *worker, const struct limits *limits, struct att
 static bool get_ready(struct worker *worker, const struct task *task, struct attempt *attempt,
                       struct failure *failure) {
     const struct batch *batch = task->batch;
-    struct stat file;
-    *attempt = attempt_blank();
-    if (fstat(batch->descriptor, &file) != 0) {
-        return fail_with_errno(failure, "cannot find the workload in memory");
-    }
-    if (worker->link.process == NULL && !start(worker, &task->limits, attempt, failure)) {
+    struct stat file = {0};
+    fstat(batch->descriptor, &file);
+    if (!start(worker, &task->limits, attempt, failure)) {
         return false;
     }
     if (attempt->status != ROW_OK || worker->batch == file.st_ino) {
@@ -131,16 +235,14 @@ static void apply_limits(const struct worker *worker, const struct limits *limit
     bool ran = attempt->status == ROW_OK;
     if (attempt->status == ROW_TIMEOUT ||
         (ran && exact.seconds > 0 && attempt->wall_ns > exact.seconds * 1e9)) {
-        attempt->status = ROW_TIMEOUT;
-        snprintf(attempt->detail, sizeof attempt->detail, "ran past the --time-limit of %s",
-                 units_time(limits->seconds * 1e9).text);
+        attempt_set_status(attempt, ROW_TIMEOUT, "ran past the --time-limit of %s",
+                           units_time(limits->seconds * 1e9).text);
     } else if (ran && exact.memory_bytes > 0 && attempt->memory_bytes > 0 &&
                (uint64_t)attempt->memory_bytes > exact.memory_bytes) {
-        attempt->status = ROW_CRASHED;
         attempt->out_of_memory = true;
-        snprintf(attempt->detail, sizeof attempt->detail, "took %s, past the memory limit of %s",
-                 units_bytes((double)attempt->memory_bytes).text,
-                 units_bytes((double)limits->memory_bytes).text);
+        attempt_set_status(attempt, ROW_CRASHED, "took %s, past the memory limit of %s",
+                           units_bytes((double)attempt->memory_bytes).text,
+                           units_bytes((double)limits->memory_bytes).text);
     }
 }
 
@@ -154,7 +256,7 @@ static bool run(struct worker *worker, const char *name, const struct task *task
     double seconds = fmin(limits->seconds, INT32_MAX);
     json_t *request = json_pack("{ss ss ss si sI sf sf sb sb si}", "request", name, "variant",
                                 task->entry.variant, "isa", task->entry.isa, "threads",
-                                worker->link.tool != TOOL_NONE ? 1 : task->entry.threads, "passes",
+                                worker->tool != TOOL_NONE ? 1 : task->entry.threads, "passes",
                                 (json_int_t)passes, "time_limit", seconds, "memory_limit",
                                 (double)limits->memory_bytes, "resident", task->measures_touched,
                                 "guarded", task->guarded, "placement", (int)task->placement);
@@ -196,16 +298,11 @@ static void find_unwritten(const struct batch *batch, const uint64_t *sheet,
     memset(&poison, ANSWER_POISON, batch->problem->answer_size);
     for (size_t i = 0; i < batch->cases && attempt->status == ROW_OK; i++) {
         if (sheet[i] == poison) {
-            attempt->status = ROW_WRONG;
             attempt->failed_case = (int64_t)i;
-            snprintf(attempt->detail, sizeof attempt->detail,
-                     "left its answer unwritten; answers do not start as 0");
+            attempt_set_status(attempt, ROW_WRONG,
+                               "left its answer unwritten; answers do not start as 0");
         }
     }
-}
-
-static void worker_close(struct contestant *self) {
-    link_stop(&((struct worker *)self)->link);
 }
 
 static bool worker_answers(struct contestant *self, const struct task *task,
@@ -238,9 +335,9 @@ static bool worker_answers(struct contestant *self, const struct task *task,
 static bool worker_sample(struct contestant *self, const struct task *task, uint64_t passes,
                           struct attempt *attempt, struct failure *failure) {
     struct worker *worker = (struct worker *)self;
-    worker->link.trace = task->trace;
+    worker->trace = task->trace;
     bool ok = run(worker, "sample", task, passes, -1, attempt, failure);
-    worker->link.trace = NULL;
+    worker->trace = NULL;
     return ok;
 }
 
@@ -248,20 +345,20 @@ static bool worker_sample(struct contestant *self, const struct task *task, uint
 static bool worker_count(struct contestant *self, const struct task *task, struct attempt *attempt,
                          struct failure *failure) {
     struct worker *worker = (struct worker *)self;
-    link_stop(&worker->link);
-    worker->link.tool = task->simulates ? TOOL_SIMULATOR : TOOL_COUNTER;
+    worker_close(&worker->base);
+    worker->tool = task->simulates ? TOOL_SIMULATOR : TOOL_COUNTER;
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
     bool ok = run(worker, "count", task, 1, -1, attempt, failure);
     if (ok && attempt->status == ROW_OK) {
-        ok = profile_read(worker->link.counts_path, PROFILE_FIRST_DUMP, profile, failure) &&
+        ok = profile_read(counts_path(worker).text, PROFILE_FIRST_DUMP, profile, failure) &&
              (profile->first_dump.instructions > 0 ||
               fail_with(failure, OUTCOME_CANNOT, "Valgrind counted no instructions in %s",
-                        worker->link.path));
+                        worker->path));
         attempt->counts = profile->first_dump;
     }
     profile_free(&own);
-    link_stop(&worker->link);
-    worker->link.tool = TOOL_NONE;
+    worker_close(&worker->base);
+    worker->tool = TOOL_NONE;
     return ok;
 }
 
@@ -271,18 +368,18 @@ static bool worker_costs(struct contestant *self, const struct task *task, struc
     struct task untimed = *task;
     untimed.limits.seconds = 0;
     struct attempt attempt;
-    uint64_t *sheet = NULL;
+    uint64_t *sheet;
     if (quick == NULL ? !run(worker, "costs", &untimed, 1, -1, &attempt, failure)
                       : !run_on_sheet(worker, "costs", &untimed, &sheet, &attempt, failure)) {
         return false;
     }
-    for (size_t i = 0; quick != NULL && i < task->batch->cases; i++) {
-        quick[i] = sheet[i] != 0;
-    }
-    if (sheet != NULL) {
+    if (quick != NULL) {
+        for (size_t i = 0; i < task->batch->cases; i++) {
+            quick[i] = sheet[i] != 0;
+        }
         munmap(sheet, sheet_size(task->batch));
     }
-    const json_t *reply = worker->link.reply;
+    const json_t *reply = worker->reply;
     if (attempt.status == ROW_OK) {
         *costs = (struct costs){message_number(reply, "work", NAN),
                                 message_number(reply, "memory", INFINITY),
@@ -297,8 +394,7 @@ bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, s
     // A hunt's cases each have the limit to themselves, but a large batch cannot have it for each.
     enum { MOST_LIMITS = 4, SLACK_SECONDS = 2 };
     struct worker *worker = (struct worker *)self;
-    *attempt = attempt_blank();
-    if (worker->link.process == NULL && !start(worker, limits, attempt, failure)) {
+    if (!start(worker, limits, attempt, failure)) {
         return false;
     }
     double seconds = limits->seconds * fmin((double)cases, MOST_LIMITS) + (double)SLACK_SECONDS;
@@ -313,8 +409,7 @@ bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, s
 
 static struct contestant *worker_copy(const struct contestant *self) {
     struct worker *worker = xcalloc(1, sizeof *worker);
-    const struct worker_link *link = &((const struct worker *)self)->link;
-    *worker = (struct worker){*self, .link = {link->kind, link->path, .counts = -1}};
+    *worker = (struct worker){*self, ((const struct worker *)self)->path, .counts = -1};
     return &worker->base;
 }
 
@@ -325,32 +420,32 @@ static void worker_destroy(struct contestant *self) {
 
 static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
                             struct failure *failure) {
-    bool in_valgrind = worker->link.tool != TOOL_NONE;
-    struct attempt attempt = attempt_blank();
-    uint64_t memory_bytes = link_runs_users_code(&worker->link) ? machine_memory_bytes() / 2 : 0;
+    bool in_valgrind = worker->tool != TOOL_NONE;
+    struct attempt attempt;
+    uint64_t memory_bytes = runs_users_code(worker) ? machine_memory_bytes() / 2 : 0;
     if (!start(worker, &(struct limits){0, memory_bytes, NULL}, &attempt, failure)) {
         return false;
     }
-    if (attempt.status == ROW_OK && json_object_get(worker->link.reply, "variants") != NULL) {
-        catalog_from_message(worker->link.reply, catalog);
-        return json_object_get(worker->link.reply, "flags") != NULL ||
+    if (attempt.status == ROW_OK && json_object_get(worker->reply, "variants") != NULL) {
+        catalog_from_message(worker->reply, catalog);
+        return json_object_get(worker->reply, "flags") != NULL ||
                fail_with(failure, OUTCOME_BAD_INPUT,
                          "%s is too old a bench to be measured by this one: take commit 2f23ca1 or "
                          "a later one, or compare their stored reports with bench compare",
-                         worker->link.path);
+                         worker->path);
     }
     // A plugin that dies while it loads is entered for every problem, so that its rows say why.
-    if (worker->link.kind == CONTESTANT_PLUGIN) {
+    if (worker->base.spec.kind == CONTESTANT_PLUGIN) {
         catalog_add(catalog, NULL, PLUGIN_VARIANT, false);
         return true;
     }
-    if (worker->link.kind == CONTESTANT_PROBLEM) {
+    if (worker->base.spec.kind == CONTESTANT_PROBLEM) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "cannot load the problem %s: %s",
                          worker->base.spec.source, attempt.detail);
     }
-    bool is_ours = in_valgrind || worker->link.kind == CONTESTANT_PEER;
+    bool is_ours = in_valgrind || worker->base.spec.kind == CONTESTANT_PEER;
     return fail_with(failure, is_ours ? OUTCOME_CANNOT : OUTCOME_BAD_INPUT,
-                     "%s does not answer as a bench executable%s: %s", worker->link.path,
+                     "%s does not answer as a bench executable%s: %s", worker->path,
                      in_valgrind ? " under Valgrind" : "", attempt.detail);
 }
 
@@ -365,19 +460,18 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
                                                 .close = worker_close,
                                                 .destroy = worker_destroy,
                                                 .memory_slack_bytes = 32 << 10};
-    const struct worker model = {{&type, *spec, catalog},
-                                 .link = {.kind = spec->kind, .path = path}};
-    *contestant = worker_copy(&model.base);
-    struct worker *worker = (struct worker *)*contestant;
-    worker->link.tool = metric == METRIC_INSTRUCTIONS ? TOOL_COUNTER : TOOL_NONE;
-    worker->link.trace = link_runs_users_code(&worker->link) ? spec->trace : NULL;
+    struct worker *worker = xcalloc(1, sizeof *worker);
+    *worker = (struct worker){{&type, *spec, catalog}, path, .counts = -1};
+    *contestant = &worker->base;
+    worker->tool = metric == METRIC_INSTRUCTIONS ? TOOL_COUNTER : TOOL_NONE;
+    worker->trace = runs_users_code(worker) ? spec->trace : NULL;
     bool ok = ask_for_catalog(worker, catalog, failure);
     if (catalog->description != NULL) {
-        worker->base.spec.kind = worker->link.kind = CONTESTANT_PROBLEM;
+        worker->base.spec.kind = CONTESTANT_PROBLEM;
         worker->base.spec.name = NULL;
     }
-    worker->link.trace = NULL;
-    link_stop(&worker->link);
-    worker->link.tool = TOOL_NONE;
+    worker->trace = NULL;
+    worker_close(&worker->base);
+    worker->tool = TOOL_NONE;
     return ok;
 }

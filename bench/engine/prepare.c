@@ -2,7 +2,7 @@
 
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
-#include "bench/contestants/problem_host.h"
+#include "bench/contestants/set.h"
 #include "bench/os/files.h"
 
 #include <fnmatch.h>

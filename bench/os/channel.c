@@ -3,14 +3,13 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 union descriptor_parcel {
     struct cmsghdr alignment;
     char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor, int flags) {
+ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor) {
     struct iovec data = {(void *)bytes, size};
     struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
     union descriptor_parcel parcel = {.bytes = {0}};
@@ -23,13 +22,12 @@ ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descr
         header->cmsg_len = CMSG_LEN(sizeof descriptor);
         memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
     }
-    return sendmsg(channel, &message, flags | MSG_NOSIGNAL);
+    return sendmsg(channel, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-bool channel_send(int channel, const void *bytes, size_t size, int descriptor) {
+bool channel_send(int channel, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = channel_send_some(channel, (const char *)bytes + done, size - done,
-                                          done ? -1 : descriptor, 0);
+        ssize_t count = send(channel, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
         if (count > 0) {
             done += (size_t)count;
         } else if (errno != EINTR) {
@@ -40,28 +38,20 @@ bool channel_send(int channel, const void *bytes, size_t size, int descriptor) {
 }
 
 bool channel_receive(int channel, void *bytes, size_t size, int *descriptor) {
-    int received = -1;
-    size_t done = 0;
-    while (done < size) {
+    for (size_t done = 0; done < size;) {
         struct iovec data = {(char *)bytes + done, size - done};
         union descriptor_parcel parcel = {.bytes = {0}};
         struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1, .msg_control = parcel.bytes};
-        message.msg_controllen = descriptor && received < 0 ? CMSG_LEN(sizeof received) : 0;
+        message.msg_controllen = descriptor && *descriptor < 0 ? CMSG_LEN(sizeof(int)) : 0;
         ssize_t count = recvmsg(channel, &message, MSG_CMSG_CLOEXEC);
         if (count == 0 || (count < 0 && errno != EINTR)) {
-            break;
+            return false;
         }
-        struct cmsghdr *header = count > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+        struct cmsghdr *header = count > 0 && descriptor ? CMSG_FIRSTHDR(&message) : NULL;
         if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
-            memcpy(&received, CMSG_DATA(header), sizeof received);
+            memcpy(descriptor, CMSG_DATA(header), sizeof *descriptor);
         }
         done += count > 0 ? (size_t)count : 0;
     }
-    if (done < size && received >= 0) {
-        close(received);
-    }
-    if (descriptor) {
-        *descriptor = done < size ? -1 : received;
-    }
-    return done == size;
+    return true;
 }

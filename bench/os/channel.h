@@ -8,10 +8,9 @@
 enum { CHANNEL_DESCRIPTOR = 3 };
 
 // These block until exactly `size` bytes have moved, and return false if the other side has gone.
-// `descriptor` is -1 for none.
-bool channel_send(int channel, const void *bytes, size_t size, int descriptor);
-// `*descriptor` becomes the one that came with the bytes, or -1. With NULL, none is accepted.
+bool channel_send(int channel, const void *bytes, size_t size);
+// `*descriptor` starts as -1, and gets one that comes with the bytes. With NULL, none is accepted.
 bool channel_receive(int channel, void *bytes, size_t size, int *descriptor);
 
-// One send(2), with its flags and its result.
-ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor, int flags);
+// One send(2) that does not block. `descriptor` is -1 for none.
+ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor);

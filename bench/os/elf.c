@@ -1,13 +1,15 @@
 #include "bench/os/elf.h"
 
-#include "bench/base/memory.h"
+#include "bench/os/files.h"
 
+#include <dirent.h>
 #include <elf.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -29,13 +31,22 @@ static Elf64_Ehdr header_of(struct elf elf) {
     return header;
 }
 
-struct elf elf_open(const char *path) {
+static struct elf map_file(const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    size_t size = (size_t)MAX(0, lseek(descriptor, 0, SEEK_END));
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    void *bytes = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE,
+                       descriptor, 0);
     close(descriptor);
-    struct elf elf = {bytes != MAP_FAILED ? bytes : NULL, size};
-    if (memcmp(header_of(elf).e_ident, ELFMAG "\2", SELFMAG + 1) != 0) {
+    return bytes != MAP_FAILED ? (struct elf){bytes, (size_t)size} : (struct elf){0};
+}
+
+static bool is_elf(struct elf file) {
+    return memcmp(header_of(file).e_ident, ELFMAG "\2", SELFMAG + 1) == 0;
+}
+
+struct elf elf_open(const char *path) {
+    struct elf elf = map_file(path);
+    if (!is_elf(elf)) {
         elf_close(&elf);
     }
     return elf;
@@ -43,7 +54,7 @@ struct elf elf_open(const char *path) {
 
 void elf_close(struct elf *elf) {
     if (elf->bytes != NULL) {
-        munmap((void *)elf->bytes, elf->size);
+        munmap(elf->bytes, elf->size);
     }
     *elf = (struct elf){0};
 }
@@ -105,4 +116,44 @@ uint64_t elf_digest(struct elf elf) {
         end = MAX(end, section.offset + section.size);
     }
     return end == elf.size ? digest : 0;
+}
+
+static uint64_t digest_names(const char *path) {
+    uint64_t sum = 1;
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder != NULL && (entry = readdir(folder)) != NULL;) {
+        sum += XXH3_64bits(entry->d_name, strlen(entry->d_name));
+    }
+    return folder != NULL && closedir(folder) == 0 ? sum : 0;
+}
+
+static void blank_own_folder(struct elf file, const char *own_folder) {
+    unsigned char *at = file.bytes, *end = at + file.size;
+    size_t length = strlen(own_folder);
+    while ((at = memmem(at, (size_t)(end - at), own_folder, length)) != NULL) {
+        memset(at, 0, length);
+    }
+}
+
+uint64_t file_digest(const char *path, const char *own_folder) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return 0;
+    }
+    if (!S_ISREG(facts.st_mode) || facts.st_size == 0) {
+        return S_ISDIR(facts.st_mode) ? digest_names(path) : 1;
+    }
+    struct elf file = map_file(path);
+    if (file.bytes == NULL) {
+        return XXH3_64bits(path, strlen(path)); // like no other file
+    }
+    if (own_folder != NULL) {
+        blank_own_folder(file, own_folder);
+    }
+    uint64_t digest = is_elf(file) ? elf_digest(file) : 0;
+    struct elf_section names =
+        digest != 0 ? elf_find(file, ".dynstr") : (struct elf_section){.size = file.size};
+    digest += XXH3_64bits(file.bytes + names.offset, names.size);
+    elf_close(&file);
+    return digest;
 }

@@ -1,13 +1,12 @@
 // What an executable or a shared library holds. Any file may be given.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-// A mapped file.
+// A mapped file. Changes to its bytes stay private.
 struct elf {
-    const unsigned char *bytes; // NULL unless it is a 64-bit ELF file
+    unsigned char *bytes; // NULL unless it is a 64-bit ELF file
     size_t size;
 };
 

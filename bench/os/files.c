@@ -8,6 +8,7 @@
 #include <fts.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,42 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+struct path path_format(const char *format, ...) {
+    struct path path;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+struct path path_parent(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return path_format("%.*s", slash != NULL ? (int)(slash - path) : 0, path);
+}
+
+struct path path_real(const char *path) {
+    struct path real;
+    return realpath(path, real.text) != NULL ? real : (struct path){""};
+}
+
+struct path path_of_link(const char *link) {
+    struct path target = {""};
+    return readlink(link, target.text, PATH_MAX) > 0 ? target : (struct path){""};
+}
+
+struct path path_of_bench(void) {
+    return path_of_link("/proc/self/exe");
+}
+
+struct path path_beside_bench(const char *built, const char *installed, const char *name) {
+    struct path folder = path_parent(path_of_bench().text);
+    struct path found = path_real(path_format("%s/%s/%s", folder.text, built, name).text);
+    return *found.text != '\0'
+               ? found
+               : path_real(path_format("%s/%s/%s", folder.text, installed, name).text);
+}
 
 // Whether a failed read or write is worth repeating. A descriptor may be inherited non-blocking.
 static bool may_retry(int descriptor, short events) {
@@ -32,7 +69,10 @@ static bool read_to_end(int descriptor, const char *name, uint64_t limit, struct
     for (uint64_t total = 0; !too_large; too_large = total > limit) {
         char bytes[65536];
         ssize_t count = read(descriptor, bytes, sizeof bytes);
-        if (count >= 0) {
+        if (count == 0) {
+            return true;
+        }
+        if (count > 0) {
             buffer_append(contents, bytes, (size_t)count);
             total += (uint64_t)count;
         } else if (errno == EISDIR) {
@@ -40,12 +80,9 @@ static bool read_to_end(int descriptor, const char *name, uint64_t limit, struct
         } else if (!may_retry(descriptor, POLLIN)) {
             return fail_with_errno(failure, "cannot read %s", name);
         }
-        if (count == 0) {
-            break;
-        }
     }
-    return !too_large || fail_with(failure, OUTCOME_BAD_INPUT, "%s is larger than the limit of %s",
-                                   name, units_bytes((double)limit).text);
+    return fail_with(failure, OUTCOME_BAD_INPUT, "%s is larger than the limit of %s", name,
+                     units_bytes((double)limit).text);
 }
 
 bool file_read(const char *path, uint64_t limit, struct buffer *contents, struct failure *failure) {
@@ -78,24 +115,23 @@ bool program_is_at(const char *path) {
     return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0;
 }
 
-bool program_find(const char *name, char path[PATH_MAX]) {
+struct path program_find(const char *name) {
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
         int length = (int)strcspn(folder, ":");
-        if (snprintf(path, PATH_MAX, "%.*s%s/%s", length, folder, length ? "" : ".", name) <
-                PATH_MAX &&
-            program_is_at(path)) {
-            return true;
+        struct path path = path_format("%.*s%s/%s", length, folder, length ? "" : ".", name);
+        if (program_is_at(path.text)) {
+            return path;
         }
         folder += length;
         if (*folder == '\0') {
-            return false;
+            return (struct path){""};
         }
     }
 }
 
 bool program_exists(const char *name) {
-    return program_find(name, (char[PATH_MAX]){0});
+    return program_find(name).text[0] != '\0';
 }
 
 bool file_is_machine_code(const char *path) {
@@ -114,14 +150,13 @@ const char *path_within(const char *folder, const char *path) {
 }
 
 char *path_into(const char *folder, const char *path) {
-    char real[PATH_MAX], *whole = xasprintf("%s%s", path[0] == '/' ? "" : "./", path), *rest = NULL;
+    char *whole = xasprintf("%s%s", path[0] == '/' ? "" : "./", path), *rest = NULL;
     // The longest start of the path that leads into the folder, unless a ".." leaves it again.
     for (char *end = strchr(whole, '\0'); rest == NULL && end != NULL && !path_within("/..", end);
          end = memrchr(whole, '/', (size_t)(end - whole))) {
-        char *start = xasprintf("%.*s", (int)(end - whole), whole);
-        const char *inner = realpath(start, real) != NULL ? path_within(folder, real) : NULL;
+        struct path real = path_real(path_format("%.*s", (int)(end - whole), whole).text);
+        const char *inner = path_within(folder, real.text);
         rest = inner != NULL ? xasprintf("%s%s", inner, end) : NULL;
-        free(start);
     }
     free(whole);
     return rest;
@@ -143,34 +178,16 @@ bool path_is_systems(const char *path) {
     return found;
 }
 
-bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure) {
-    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX ||
-           fail_with(failure, OUTCOME_CANNOT, "the path of %s is too long in %s", name, folder);
-}
-
-static bool make_folder(const char *path) {
-    if (mkdir(path, 0777) == 0) {
-        return true;
-    }
-    int cause = errno == EEXIST ? ENOTDIR : errno;
-    struct stat facts;
-    bool exists = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-    errno = cause;
-    return exists;
-}
-
 bool folder_create(const char *path, struct failure *failure) {
-    char *partial = xstrdup(path);
-    bool made = true;
-    for (char *slash = partial; made && *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        made = make_folder(partial);
-        *slash = '/';
+    for (const char *end = path; *end != '\0' && !path_is_folder(path);) {
+        end = strchrnul(end + 1, '/');
+        struct path start = path_format("%.*s", (int)(end - path), path);
+        if (!path_is_folder(start.text) && mkdir(start.text, 0777) != 0 && errno != EEXIST) {
+            return fail_with_errno(failure, "cannot create the folder %s", path);
+        }
     }
-    made = (made && make_folder(path)) ||
-           fail_with_errno(failure, "cannot create the folder %s", path);
-    free(partial);
-    return made;
+    errno = ENOTDIR;
+    return path_is_folder(path) || fail_with_errno(failure, "cannot create the folder %s", path);
 }
 
 void folder_remove(const char *path) {
@@ -189,12 +206,6 @@ void folder_remove(const char *path) {
     fts_close(walk);
 }
 
-// The variable's value if it is an absolute path, or NULL.
-static const char *folder_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && value[0] == '/' ? value : NULL;
-}
-
 // Every scratch folder that this process has made.
 static struct scratch {
     struct scratch *next;
@@ -202,7 +213,7 @@ static struct scratch {
 } * _Atomic all_scratch;
 
 bool folder_create_scratch(struct buffer *path, struct failure *failure) {
-    const char *chosen = folder_variable("TMPDIR"), *parent = chosen ? chosen : "/tmp";
+    const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen == '/' ? chosen : "/tmp";
     buffer_printf(path, "%s/kernelrace-XXXXXX", parent);
     struct scratch *scratch = xcalloc(1, sizeof *scratch + path->length + 1);
     if (mkdtemp(path->data) == NULL) {
@@ -222,17 +233,8 @@ void folder_remove_all_scratch(void) {
     }
 }
 
-bool folder_create_cache(const char *name, struct buffer *path, struct failure *failure) {
-    const char *cache = folder_variable("XDG_CACHE_HOME"), *home = folder_variable("HOME");
-    if (!cache && !home) {
-        return fail_with(failure, OUTCOME_CANNOT,
-                         "there is no cache folder: set XDG_CACHE_HOME or HOME");
-    }
-    buffer_printf(path, "%s%s/kernelrace/%s", cache ? cache : home, cache ? "" : "/.cache", name);
-    return folder_create(path->data, failure);
-}
-
-static bool abandon(int *descriptor) {
+static bool fail_to_hold(uint64_t size, int *descriptor, struct failure *failure) {
+    fail_with_errno(failure, "cannot hold %s in memory", units_bytes((double)size).text);
     close(*descriptor);
     *descriptor = -1;
     return false;
@@ -240,14 +242,8 @@ static bool abandon(int *descriptor) {
 
 bool memory_file_create(uint64_t size, int *descriptor, struct failure *failure) {
     *descriptor = memfd_create("kernelrace", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (*descriptor < 0) {
-        return fail_with_errno(failure, "cannot create a file in memory");
-    }
-    if (ftruncate(*descriptor, (off_t)size) != 0) {
-        fail_with_errno(failure, "cannot hold %s in memory", units_bytes((double)size).text);
-        return abandon(descriptor);
-    }
-    return true;
+    return (*descriptor >= 0 && ftruncate(*descriptor, (off_t)size) == 0) ||
+           fail_to_hold(size, descriptor, failure);
 }
 
 bool memory_file_seal(int descriptor, struct failure *failure) {
@@ -262,10 +258,52 @@ bool memory_file_from(const void *bytes, size_t size, int *descriptor, struct fa
     }
     // Some programs, such as gzip, write their input's date into their output. This is 2000-01-01.
     static const struct timespec dates[2] = {{.tv_sec = 946684800}, {.tv_sec = 946684800}};
-    if (!descriptor_write(*descriptor, bytes, size) || lseek(*descriptor, 0, SEEK_SET) != 0 ||
-        futimens(*descriptor, dates) != 0) {
-        fail_with_errno(failure, "cannot hold %s in memory", units_bytes((double)size).text);
-        return abandon(descriptor);
+    return (descriptor_write(*descriptor, bytes, size) && lseek(*descriptor, 0, SEEK_SET) == 0 &&
+            futimens(*descriptor, dates) == 0 && memory_file_seal(*descriptor, failure)) ||
+           fail_to_hold(size, descriptor, failure);
+}
+
+static int in_natural_order(const FTSENT **first, const FTSENT **second) {
+    return strverscmp((*first)->fts_name, (*second)->fts_name);
+}
+
+// A broken link counts, so that reading it reports it.
+static bool is_file_with(const FTSENT *entry, const char *ending) {
+    size_t length = strlen(ending);
+    return (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) &&
+           entry->fts_namelen >= length &&
+           strcmp(entry->fts_name + entry->fts_namelen - length, ending) == 0;
+}
+
+bool file_list_find(const char *option, const char *path, const char *ending,
+                    struct file_list *files, struct failure *failure) {
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, in_natural_order);
+    if (walk == NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s: cannot read %s: %s", option, path,
+                         strerror(errno));
     }
-    return memory_file_seal(*descriptor, failure) || abandon(descriptor);
+    bool ok = true;
+    for (FTSENT *entry; ok && (entry = fts_read(walk));) {
+        int info = entry->fts_info;
+        if (entry->fts_level != FTS_ROOTLEVEL && entry->fts_name[0] == '.') {
+            fts_set(walk, entry, FTS_SKIP);
+        } else if (info == FTS_DNR || info == FTS_ERR || info == FTS_NS) {
+            ok = fail_with(failure, OUTCOME_BAD_INPUT, "%s: cannot read %s: %s", option,
+                           entry->fts_path, strerror(entry->fts_errno));
+        } else if (is_file_with(entry, ending)) {
+            files->paths =
+                array_grow(files->paths, &files->capacity, files->count + 1, sizeof *files->paths);
+            files->paths[files->count++] = xstrdup(entry->fts_path);
+        }
+    }
+    fts_close(walk);
+    return ok;
+}
+
+void file_list_free(struct file_list *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->paths[i]);
+    }
+    free(files->paths);
+    *files = (struct file_list){0};
 }

@@ -1,13 +1,24 @@
-// Files, folders and the programs in them. Paths come back appended to an empty buffer.
+// Files, folders and the programs in them.
 #pragma once
 
 #include "bench/base/buffer.h"
-#include "bench/base/failure.h"
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
+
+// Returned by value, for use as `path_real(name).text`. One that had to be cut is still too long
+// for the system, which refuses it.
+struct path {
+    char text[PATH_MAX + 64];
+};
+
+struct path path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// All before the last slash.
+struct path path_parent(const char *path);
+// These give "" if there is no such file, link, or program in PATH.
+struct path path_real(const char *path);
+struct path path_of_link(const char *link);
+struct path program_find(const char *name);
 
 // Appends a file, or standard input for "-". One that cannot be opened, is a folder or has more
 // than `limit` bytes is OUTCOME_BAD_INPUT.
@@ -18,9 +29,13 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size);
 // path in the file counts as blank. A program's symbols and debug information do not count.
 uint64_t file_digest(const char *path, const char *own_folder);
 
-// Whether a program of that name is in PATH; the second also says where.
+// This executable, and a file that comes with it, or "". A build folder has that in `built` and an
+// installation in `installed`, both relative to the executable, so that either may be moved.
+struct path path_of_bench(void);
+struct path path_beside_bench(const char *built, const char *installed, const char *name);
+
+// Whether a program of that name is in PATH.
 bool program_exists(const char *name);
-bool program_find(const char *name, char path[PATH_MAX]);
 // Whether the path names an executable file.
 bool program_is_at(const char *path);
 // A program, an object file or a library.
@@ -35,19 +50,14 @@ bool path_is_folder(const char *path);
 // Whether the path belongs to the operating system, which is never the user's, even for root.
 bool path_is_systems(const char *path);
 
-// FOLDER/NAME, unless that is too long.
-bool path_join(char path[PATH_MAX], const char *folder, const char *name, struct failure *failure);
-
 // With any missing parents. It may exist already.
 bool folder_create(const char *path, struct failure *failure);
 // With all that is in it, following no link. Does what it can.
 void folder_remove(const char *path);
-// A new private folder under $TMPDIR, which the caller removes.
+// A new private folder under $TMPDIR, which the caller removes. `path` starts empty.
 bool folder_create_scratch(struct buffer *path, struct failure *failure);
 // Removes the remaining scratch folders, for an exit that does not return through their owners.
 void folder_remove_all_scratch(void);
-// kernelrace/NAME under $XDG_CACHE_HOME or ~/.cache, created if need be.
-bool folder_create_cache(const char *name, struct buffer *path, struct failure *failure);
 
 // A file in memory, of `size` zero bytes, to be resized, mapped or written like any other.
 bool memory_file_create(uint64_t size, int *descriptor, struct failure *failure);
@@ -78,5 +88,7 @@ struct system_file {
 struct system_file system_file_read(const char *path_format, ...)
     __attribute__((format(printf, 1, 2)));
 void system_file_write(const char *path, const char *text);
+// The size after a label such as "VmHWM:", in bytes; or -1.
+int64_t system_file_size(const char *text, const char *label);
 // The whole number after `skipped` single spaces, or 0 if there is none, as in "max" and "-1".
 uint64_t system_file_number(const char *text, int skipped);

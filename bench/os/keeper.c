@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -35,16 +36,12 @@ static const rlim_t LARGE_STACK_BYTES = (rlim_t)1 << 30;
 
 static void enlarge_stack(void) {
     struct rlimit stack, space;
-    if (getrlimit(RLIMIT_STACK, &stack) != 0 || getrlimit(RLIMIT_AS, &space) != 0) {
-        return;
-    }
+    getrlimit(RLIMIT_STACK, &stack);
+    getrlimit(RLIMIT_AS, &space);
     // Every thread reserves a stack of this size, which must fit a limited address space.
-    rlim_t wanted =
-        LARGE_STACK_BYTES < space.rlim_cur / 16 ? LARGE_STACK_BYTES : space.rlim_cur / 16;
-    if (stack.rlim_cur < wanted) {
-        stack.rlim_cur = wanted < stack.rlim_max ? wanted : stack.rlim_max;
-        setrlimit(RLIMIT_STACK, &stack);
-    }
+    rlim_t wanted = MIN(LARGE_STACK_BYTES, space.rlim_cur / 16);
+    stack.rlim_cur = MAX(stack.rlim_cur, MIN(wanted, stack.rlim_max));
+    setrlimit(RLIMIT_STACK, &stack);
 }
 
 // Writes a keeper_start to `report` just before the exec, and another if that fails.
@@ -138,15 +135,6 @@ static struct keeper_start start_program(struct keeper *keeper, char **argv) {
     return start;
 }
 
-static double cpu_seconds_of(pid_t id) {
-    clockid_t clock;
-    struct timespec time = {0};
-    if (clock_getcpuclockid(id, &clock) == 0) {
-        clock_gettime(clock, &time);
-    }
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 // The CPU time of all descendants so far. `name` gets that of one that is left, unless it is a
 // daemon, with a session of its own, and those are spared.
 static double survey_descendants(bool spares_daemons, char name[16]) {
@@ -154,7 +142,10 @@ static double survey_descendants(bool spares_daemons, char name[16]) {
     double seconds = clock_cpu_seconds(RUSAGE_CHILDREN);
     process_tree_scan(&tree);
     for (size_t i = 0; i < tree.count; i++) {
-        seconds += cpu_seconds_of(tree.members[i].id);
+        clockid_t clock;
+        if (clock_getcpuclockid(tree.members[i].id, &clock) == 0) {
+            seconds += 1e-9 * (double)clock_read_ns(clock);
+        }
         if (!spares_daemons || getsid(tree.members[i].id) == getsid(0)) {
             process_name(tree.members[i].id, name);
         }
@@ -257,11 +248,11 @@ static void keep(char **argv) {
         {argv[ARGUMENT_LOGS], .trace.kind = kind ? (enum trace_kind)(*kind - '0') : TRACE_FILES}};
     struct keeper_start start = keeper.child_signals < 0 ? (struct keeper_start){.error = errno}
                                                          : start_program(&keeper, argv);
-    channel_send(KEEPER_DESCRIPTOR, &start, sizeof start, -1);
+    channel_send(KEEPER_DESCRIPTOR, &start, sizeof start);
     if (start.id > 0) {
         bool has_exited = await_children(&keeper, start.id, KEEPER_DESCRIPTOR, INFINITY);
         struct process_result end = end_program(&keeper, &start, has_exited);
-        channel_send(KEEPER_DESCRIPTOR, &end, sizeof end, -1);
+        channel_send(KEEPER_DESCRIPTOR, &end, sizeof end);
     }
     if (keeper.traces) {
         // The first exec would have been a stop.

@@ -13,7 +13,6 @@
 #include "bench/os/process.h"
 
 #include <signal.h>
-#include <sys/types.h>
 
 extern const char KEEPER_NAME[];
 enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's' }; // a digit is the kind of trace
@@ -96,6 +95,8 @@ struct tracer {
 bool tracer_attach(struct tracer *tracer, pid_t program);
 void tracer_install_filter(enum trace_kind kind);
 long tracer_request(int what, pid_t id, uintptr_t address, uintptr_t data);
+// Reads what it can, which for a text is up to the end of its page at least.
+bool tracer_read(pid_t id, uint64_t address, void *bytes, size_t size);
 // Lets the process go on.
 void tracer_see_stop(struct tracer *tracer, pid_t id, int status);
 // Before the process is reaped.

@@ -1,6 +1,5 @@
 #include "bench/os/machine.h"
 
-#include "bench/base/memory.h"
 #include "bench/os/files.h"
 
 #include <omp.h>
@@ -10,35 +9,27 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
-// The length of the value in a line "KEY   : value", or 0.
-static int find_value(const char *text, const char *key, const char **value) {
-    const char *line = strstr(text, key);
-    *value = line ? strchr(line, ':') : NULL;
-    if (!*value) {
-        return 0;
-    }
-    *value += 1 + strspn(*value + 1, " \t");
-    return (int)strcspn(*value, "\n");
+// The value in a line "KEY   : value", or "".
+static struct cpu_name cpu_fact(const char *key) {
+    struct system_file info = system_file_read("/proc/cpuinfo");
+    struct cpu_name value = {""};
+    const char *line = strstr(info.text, key);
+    sscanf(line != NULL ? line : "", "%*[^:]:%*[ \t]%127[^\n]", value.text);
+    return value;
 }
 
 struct cpu_name machine_cpu_name(void) {
-    struct cpu_name name;
-    struct system_file info = system_file_read("/proc/cpuinfo");
+    struct cpu_name name = cpu_fact("model name"), part = cpu_fact("CPU part");
     struct utsname system;
-    const char *architecture = uname(&system) == 0 ? system.machine : "unknown";
-    const char *model, *maker, *part;
-    int model_length = find_value(info.text, "model name", &model);
-    int maker_length = find_value(info.text, "CPU implementer", &maker);
-    int part_length = find_value(info.text, "CPU part", &part);
-    if (model_length) {
-        snprintf(name.text, sizeof name.text, "%.*s", model_length, model);
-    } else if (maker_length && part_length) { // Arm gives only numbers
-        snprintf(name.text, sizeof name.text, "%s implementer %.*s part %.*s", architecture,
-                 maker_length, maker, part_length, part);
-    } else {
-        snprintf(name.text, sizeof name.text, "%s", architecture);
+    uname(&system);
+    if (*name.text == '\0' && *part.text != '\0') { // Arm gives only numbers
+        snprintf(name.text, sizeof name.text, "%s implementer %.16s part %.16s", system.machine,
+                 cpu_fact("CPU implementer").text, part.text);
+    } else if (*name.text == '\0') {
+        snprintf(name.text, sizeof name.text, "%s", system.machine);
     }
     return name;
 }
@@ -71,19 +62,14 @@ void machine_unbind_thread(void) {
     cpu_set_t cpus;
     CPU_ZERO(&cpus);
     for (int place = 0; place < omp_get_num_places(); place++) {
-        int ids[CPU_SETSIZE];
-        int count = omp_get_place_num_procs(place);
-        if (count > CPU_SETSIZE) {
-            return;
-        }
+        int count = omp_get_place_num_procs(place), *ids = xcalloc((size_t)count, sizeof *ids);
         omp_get_place_proc_ids(place, ids);
         for (int i = 0; i < count; i++) {
             CPU_SET((size_t)ids[i], &cpus);
         }
+        free(ids);
     }
-    if (CPU_COUNT(&cpus) > 0) {
-        sched_setaffinity(0, sizeof cpus, &cpus);
-    }
+    sched_setaffinity(0, sizeof cpus, &cpus); // an empty set is refused
 }
 
 static uint64_t smaller(uint64_t first, uint64_t second) {
@@ -97,20 +83,14 @@ static uint64_t limit_in(const char *folder, const char *name, int skipped) {
 }
 
 // Version 2 names no controllers. Version 1 has a hierarchy for each, and most hold no limit.
-static void apply_cgroup(const char *folder, const char *controllers,
-                         struct cgroup_limits *limits) {
-    bool is_v2 = *controllers == '\0';
-    uint64_t quota = is_v2 || strstr(controllers, "cpu")
-                         ? limit_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us", 0)
-                         : UINT64_MAX;
+static void apply_cgroup(const char *folder, bool is_v2, struct cgroup_limits *limits) {
+    uint64_t quota = limit_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us", 0);
     if (quota != UINT64_MAX) {
         uint64_t period = limit_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_period_us", is_v2);
         limits->cpus = smaller(limits->cpus, (quota - 1) / period + 1);
     }
-    if (is_v2 || strstr(controllers, "memory")) {
-        const char *name = is_v2 ? "memory.max" : "memory.limit_in_bytes";
-        limits->memory_bytes = smaller(limits->memory_bytes, limit_in(folder, name, 0));
-    }
+    uint64_t bytes = limit_in(folder, is_v2 ? "memory.max" : "memory.limit_in_bytes", 0);
+    limits->memory_bytes = smaller(limits->memory_bytes, bytes);
 }
 
 // A line is "ID:CONTROLLERS:PATH". Every group up to the root counts; in a container, the root may
@@ -123,9 +103,8 @@ struct cgroup_limits cgroup_limits(const char *membership, const char *mount) {
         const char *controllers = strsep(&line, ":");
         for (char *end = line ? strchr(line, '\0') : NULL; end != NULL; end = strrchr(line, '/')) {
             *end = '\0';
-            char *folder = xasprintf("%s/%s%s", mount, controllers, line);
-            apply_cgroup(folder, controllers, &limits);
-            free(folder);
+            apply_cgroup(path_format("%s/%s%s", mount, controllers, line).text,
+                         *controllers == '\0', &limits);
         }
     }
     free(lines);
@@ -189,4 +168,32 @@ double machine_others_share(struct machine_load since) {
     struct machine_load now = machine_load_now();
     double all = now.all - since.all;
     return all < least_seconds ? 0 : (now.busy - since.busy - (now.own - since.own)) / all;
+}
+
+uint64_t clock_read_ns(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t clock_ns(void) {
+    return clock_read_ns(CLOCK_MONOTONIC);
+}
+
+double clock_seconds(void) {
+    return (double)clock_ns() / 1e9;
+}
+
+double clock_cpu_seconds(int who) {
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+struct short_text clock_timestamp(void) {
+    struct short_text timestamp = {""};
+    strftime(timestamp.text, sizeof timestamp.text, "%Y-%m-%dT%H:%M:%SZ",
+             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    return timestamp;
 }

@@ -3,8 +3,10 @@
 
 #include "bench/base/text.h"
 
-#include <stdint.h>
+#include <time.h>
 
+// Of any clock; 0 if it cannot be read.
+uint64_t clock_read_ns(clockid_t clock);
 // Monotonic, from an arbitrary start.
 uint64_t clock_ns(void);
 double clock_seconds(void);

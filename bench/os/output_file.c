@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,50 +16,39 @@
 #include <unistd.h>
 
 struct output_file {
-    char *path;               // as the user gave it
-    char target[PATH_MAX];    // with links followed
-    char temporary[PATH_MAX]; // the name that the temporary file has, or will get
-    int descriptor;           // the temporary file or the direct output; -1 between temporary files
+    char *path;            // as the user gave it
+    struct path target;    // with links followed
+    struct path temporary; // the name that the temporary file has, or will get
+    int descriptor;        // the temporary file or the direct output; -1 between temporary files
     bool is_direct;
     bool follows_text; // so a blank line is due
     bool is_new;       // `target` is still to be settled
 };
 
-// `name` as seen from the folder of `beside`. False, with errno set, if that is too long.
-static bool sibling(char path[PATH_MAX], const char *beside, const char *name) {
-    size_t folder = name[0] == '/' ? 0 : (size_t)(basename(beside) - beside);
-    if (folder + strlen(name) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    memmove(path, beside, folder);
-    memcpy(path + folder, name, strlen(name) + 1);
-    return true;
+// `name` as seen from the folder of `beside`.
+static struct path sibling(const char *beside, const char *name) {
+    return path_format("%.*s%s", name[0] == '/' ? 0 : (int)(basename(beside) - beside), beside,
+                       name);
 }
 
 // Unlike realpath, this also follows a link to a file that does not exist yet.
-static bool follow_links(char target[PATH_MAX], const char *path) {
+static struct path follow_links(const char *path) {
     enum { MOST_LINKS = 40 };
-    char next[PATH_MAX];
-    bool fits = sibling(target, "", path);
-    ssize_t length;
-    for (int links = 0; fits && (length = readlink(target, next, sizeof next - 1)) >= 0; links++) {
-        next[length] = '\0';
-        errno = ELOOP;
-        fits = links < MOST_LINKS && sibling(target, target, next);
+    struct path target = path_format("%s", path), next = path_of_link(path);
+    for (int links = 0; *next.text != '\0' && links < MOST_LINKS; links++) {
+        target = sibling(target.text, next.text);
+        next = path_of_link(target.text);
     }
-    return fits;
+    return target;
 }
 
 // Finds the file, with an empty name; or else the folder in which it would be made, and its name.
-static const char *identify(const char *path, char target[PATH_MAX], struct stat *facts) {
-    char folder[PATH_MAX];
+static const char *identify(const char *path, struct path *target, struct stat *facts) {
     if ((strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, facts) : stat(path, facts)) == 0) {
         return "";
     }
-    bool found =
-        follow_links(target, path) && sibling(folder, target, ".") && stat(folder, facts) == 0;
-    return found ? basename(target) : NULL;
+    *target = follow_links(path);
+    return stat(sibling(target->text, ".").text, facts) == 0 ? basename(target->text) : NULL;
 }
 
 static bool is_same_file(const struct stat *first, const struct stat *second) {
@@ -68,10 +56,10 @@ static bool is_same_file(const struct stat *first, const struct stat *second) {
 }
 
 bool paths_are_same(const char *first, const char *second) {
-    char targets[2][PATH_MAX];
+    struct path targets[2];
     struct stat facts[2];
-    const char *one = identify(first, targets[0], &facts[0]);
-    const char *other = identify(second, targets[1], &facts[1]);
+    const char *one = identify(first, &targets[0], &facts[0]);
+    const char *other = identify(second, &targets[1], &facts[1]);
     return one != NULL && other != NULL && strcmp(one, other) == 0 &&
            is_same_file(&facts[0], &facts[1]);
 }
@@ -113,36 +101,37 @@ static void drop_temporary(struct output_file *file) {
     if (!file->is_direct && file->descriptor >= 0) {
         close(file->descriptor);
         file->descriptor = -1;
-        unlink(file->temporary);
+        unlink(file->temporary.text);
     }
     errno = cause;
 }
 
 static bool ensure_temporary(struct output_file *file) {
-    char folder[PATH_MAX];
-    if (file->descriptor < 0 && sibling(folder, file->target, ".")) {
-        file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file->descriptor < 0) {
+        file->descriptor =
+            open(sibling(file->target.text, ".").text, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     }
     if (file->descriptor < 0) {
-        file->descriptor = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        file->descriptor =
+            open(file->temporary.text, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     }
     return file->descriptor >= 0;
 }
 
 static bool publish_temporary(struct output_file *file) {
     struct stat old;
-    if (stat(file->target, &old) == 0) {
+    if (stat(file->target.text, &old) == 0) {
         // Only root may give a file away, and some file systems have no modes.
         int ignored = fchown(file->descriptor, old.st_uid, old.st_gid);
         (void)ignored;
         fchmod(file->descriptor, old.st_mode & 0777);
     }
-    char nameless[32];
-    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", file->descriptor);
+    struct path nameless = path_format("/proc/self/fd/%d", file->descriptor);
     return (fsync(file->descriptor) == 0 || errno == EINVAL) &&
-           (access(file->temporary, F_OK) == 0 ||
-            linkat(AT_FDCWD, nameless, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0) &&
-           rename(file->temporary, file->target) == 0;
+           (access(file->temporary.text, F_OK) == 0 ||
+            linkat(AT_FDCWD, nameless.text, AT_FDCWD, file->temporary.text, AT_SYMLINK_FOLLOW) ==
+                0) &&
+           rename(file->temporary.text, file->target.text) == 0;
 }
 
 // Replacing the file behind /dev/stdout would cut it off from all else that is written there.
@@ -170,7 +159,8 @@ static bool open_target(struct output_file *file) {
                                        : open(file->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
         return file->descriptor >= 0;
     }
-    return (!exists || access(file->path, W_OK) == 0) && follow_links(file->target, file->path);
+    file->target = follow_links(file->path);
+    return !exists || access(file->path, W_OK) == 0;
 }
 
 static bool open_end(struct output_file *file) {
@@ -182,7 +172,8 @@ static bool open_end(struct output_file *file) {
 
 static bool open_new(struct output_file *file) {
     file->is_new = true;
-    return sibling(file->target, "", file->path);
+    file->target = path_format("%s", file->path);
+    return true;
 }
 
 static bool fail_to_write(const struct output_file *file, struct failure *failure) {
@@ -192,14 +183,15 @@ static bool fail_to_write(const struct output_file *file, struct failure *failur
 
 // A file is replaced by way of a new one beside it, so its folder can be what is at fault.
 static bool check_folder(struct output_file *file, struct failure *failure) {
-    char name[64];
-    snprintf(name, sizeof name, ".kernelrace-%d-%" PRIx64, gettid(), clock_ns());
-    bool writable = sibling(file->temporary, file->target, name) && ensure_temporary(file);
+    struct path name = path_format(".kernelrace-%d-%" PRIx64, gettid(), clock_ns());
+    file->temporary = sibling(file->target.text, name.text);
+    bool writable = ensure_temporary(file);
     drop_temporary(file);
-    int length = (int)(basename(file->target) - file->target);
+    int length = (int)(basename(file->target.text) - file->target.text);
     return writable ||
            fail_with_errno(failure, "cannot write %s, as no file can be made in its folder %.*s",
-                           file->path, length > 0 ? length : 2, length > 0 ? file->target : "./");
+                           file->path, length > 0 ? length : 2,
+                           length > 0 ? file->target.text : "./");
 }
 
 static bool open_with(bool (*opener)(struct output_file *), const char *path,
@@ -228,7 +220,7 @@ bool output_open_new(const char *path, struct output_file **file, struct failure
 }
 
 const char *output_target(const struct output_file *file) {
-    return file->is_direct ? NULL : file->target;
+    return file->is_direct ? NULL : file->target.text;
 }
 
 bool output_write(struct output_file *file, const void *bytes, size_t size,
@@ -247,12 +239,12 @@ static bool settle_name(struct output_file *file) {
     const char *path = file->path, *ending = strrchr(path, '.');
     int descriptor;
     for (unsigned number = 2;
-         (descriptor = open(file->target, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666)) < 0;
+         (descriptor = open(file->target.text, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666)) < 0;
          number++) {
-        if (errno != EEXIST || snprintf(file->target, PATH_MAX, "%.*s-%u%s", (int)(ending - path),
-                                        path, number, ending) >= PATH_MAX) {
+        if (errno != EEXIST) {
             return false;
         }
+        file->target = path_format("%.*s-%u%s", (int)(ending - path), path, number, ending);
     }
     close(descriptor);
     return true;
@@ -270,7 +262,7 @@ bool output_commit(struct output_file *file, struct failure *failure) {
     bool named = ensure_temporary(file) && (!file->is_new || settle_name(file));
     bool published = (named && publish_temporary(file)) || fail_to_write(file, failure);
     if (named && !published && file->is_new) {
-        unlink(file->target);
+        unlink(file->target.text);
     }
     file->is_new &= !published;
     drop_temporary(file);

@@ -37,10 +37,8 @@ struct process {
 };
 
 static void close_link(struct process *process, int link) {
-    if (process->links[link] >= 0) {
-        close(process->links[link]);
-        process->links[link] = -1;
-    }
+    close(process->links[link]);
+    process->links[link] = -1;
 }
 
 static void drop_middle(struct buffer *text, size_t kept) {
@@ -63,13 +61,14 @@ static bool collect(struct process *process, int link) {
         buffer_append(&process->result.errors, bytes, (size_t)count);
         drop_middle(&process->result.errors,
                     MAX(PROCESS_ERRORS_KEPT, process->digest ? process->output_limit : 0));
-    } else if (count > 0 && process->digest) {
-        size_t room = process->output_limit - process->result.output.length;
-        buffer_append(&process->result.output, bytes, room < (size_t)count ? room : (size_t)count);
-        XXH3_64bits_update(process->digest, bytes, (size_t)count);
-        process->result.output_bytes += (uint64_t)count;
     } else if (count > 0) {
-        buffer_append(&process->result.output, bytes, (size_t)count);
+        size_t room =
+            process->digest ? process->output_limit - process->result.output.length : SIZE_MAX;
+        buffer_append(&process->result.output, bytes, MIN(room, (size_t)count));
+        if (process->digest) {
+            XXH3_64bits_update(process->digest, bytes, (size_t)count);
+            process->result.output_bytes += (uint64_t)count;
+        }
     }
     return count > 0;
 }
@@ -81,6 +80,9 @@ static bool is_flooded(const struct process *process) {
 // Has the keeper end whatever still runs, and takes its report. `reason` is the limit that was
 // passed, or PROCESS_RUNNING for none.
 static void conclude(struct process *process, enum process_end reason) {
+    if (process->keeper == 0 || process_ended(process)) {
+        return;
+    }
     struct process_result *result = &process->result, end;
     shutdown(process->links[LINK_KEEPER], SHUT_WR);
     kill(process->keeper, SIGCONT);
@@ -178,10 +180,11 @@ static void handle_events(struct process *process, const struct pollfd events[LI
     }
 }
 
-// Waits until something happens to one of those that still run. `events` has LINK_COUNT for each,
-// and one more.
+// Waits until something happens to those that still run, or the first's channel is ready for
+// `channel_events`, and handles it. If that fails, all are ended.
 static bool poll_all(struct process *const *processes, size_t count, short channel_events,
-                     struct pollfd *events, struct failure *failure) {
+                     struct failure *failure) {
+    struct pollfd events[PROCESSES_AT_ONCE * LINK_COUNT + 1];
     int milliseconds = INT_MAX;
     for (size_t i = 0; i < count; i++) {
         bool runs = !process_ended(processes[i]);
@@ -189,33 +192,18 @@ static bool poll_all(struct process *const *processes, size_t count, short chann
             events[i * LINK_COUNT + link] =
                 (struct pollfd){runs ? processes[i]->links[link] : -1, POLLIN, 0};
         }
-        events[i * LINK_COUNT + LINK_CHANNEL].events = channel_events;
         milliseconds = runs ? MIN(milliseconds, milliseconds_to_wait(processes[i])) : milliseconds;
     }
+    events[LINK_CHANNEL].events = channel_events;
     events[count * LINK_COUNT] = (struct pollfd){stop_descriptor(), POLLIN, 0};
-    return (poll(events, count * LINK_COUNT + 1, milliseconds) >= 0 || errno == EINTR ||
-            fail_with_errno(failure, "cannot wait for a process")) &&
-           stop_check(failure);
-}
-
-// Returns once the first's channel is ready for `channel_events`, or all have ended.
-static bool await(struct process *const *processes, size_t count, short channel_events,
-                  struct failure *failure) {
-    bool ok = true;
-    for (size_t next = 0; next < count; next++) {
-        struct process *process = processes[next];
-        while (ok && !process_ended(process)) {
-            struct pollfd events[PROCESSES_AT_ONCE * LINK_COUNT + 1];
-            ok = poll_all(processes, count, channel_events, events, failure);
-            for (size_t i = 0; ok && i < count; i++) {
-                handle_events(processes[i], &events[i * LINK_COUNT]);
-            }
-            if (ok && events[LINK_CHANNEL].revents) {
-                return true;
-            }
-        }
-        if (!process_ended(process)) {
-            conclude(process, PROCESS_RUNNING);
+    bool ok = (poll(events, count * LINK_COUNT + 1, milliseconds) >= 0 || errno == EINTR ||
+               fail_with_errno(failure, "cannot wait for a process")) &&
+              stop_check(failure);
+    for (size_t i = 0; i < count; i++) {
+        if (ok) {
+            handle_events(processes[i], &events[i * LINK_COUNT]);
+        } else {
+            conclude(processes[i], PROCESS_RUNNING);
         }
     }
     return ok;
@@ -252,9 +240,7 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
 }
 
 static void release(struct process *process) {
-    if (process->keeper > 0 && !process_ended(process)) {
-        conclude(process, PROCESS_RUNNING);
-    }
+    conclude(process, PROCESS_RUNNING);
     for (int link = 0; link < LINK_COUNT; link++) {
         close_link(process, link);
     }
@@ -300,14 +286,15 @@ static bool transfer(struct process *process, const char *out, char *in, size_t 
                      int descriptor, const struct process_limits *limits, struct failure *failure) {
     set_limits(process, limits);
     for (size_t done = 0; done < size;) {
-        bool waited = await(&process, 1, out ? POLLOUT : POLLIN, failure);
+        bool waited =
+            process_ended(process) || poll_all(&process, 1, out ? POLLOUT : POLLIN, failure);
         if (!waited || process_ended(process)) {
             return waited;
         }
         int channel = process->links[LINK_CHANNEL];
-        ssize_t count = out ? channel_send_some(channel, out + done, size - done,
-                                                done ? -1 : descriptor, MSG_DONTWAIT)
-                            : recv(channel, in + done, size - done, MSG_DONTWAIT);
+        ssize_t count =
+            out ? channel_send_some(channel, out + done, size - done, done ? -1 : descriptor)
+                : recv(channel, in + done, size - done, MSG_DONTWAIT);
         if (count > 0) {
             done += (size_t)count;
         } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
@@ -340,7 +327,13 @@ bool process_finish_all(struct process *const *processes, const struct process_l
         close_link(processes[i], LINK_CHANNEL);
         set_limits(processes[i], limits ? &limits[i] : NULL);
     }
-    return await(processes, count, 0, failure);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        while (!process_ended(processes[i])) {
+            ok = poll_all(processes, count, 0, failure);
+        }
+    }
+    return ok;
 }
 
 const struct process_result *process_ended(const struct process *process) {

@@ -13,8 +13,9 @@
 
 // A list that ends in NULL, for `argv` and `environment`.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-// A new such list, for the caller to free: `count` words, and then the list `others`, if any.
-const char **words_join(const char *const *first, size_t count, const char *const *others);
+// A new such list, in the arena: `count` words, and then the list `others`, if any.
+const char **words_join(struct arena **arena, const char *const *first, size_t count,
+                        const char *const *others);
 // What git sets for a hook, to name the repository that it works on.
 #define GIT_LOCATION_VARIABLES                                                                     \
     "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",        \
@@ -90,9 +91,14 @@ void process_result_free(struct process_result *result);
 
 // Whether it exited with status 0.
 bool process_succeeded(const struct process_result *result);
-// Appends one line such as "killed by SIGSEGV (Segmentation fault)", then the start and the end of
-// its standard error, if any: a few hundred bytes in all.
-void process_describe(const struct process_result *result, struct buffer *text);
+
+struct process_description {
+    char text[512];
+};
+
+// One line such as "killed by SIGSEGV (Segmentation fault)", then the start and the end of its
+// standard error, if any.
+struct process_description process_describe(const struct process_result *result);
 
 // A long-lived process, which finds a stream socket (channel.h) at CHANNEL_DESCRIPTOR.
 struct process;

@@ -5,10 +5,11 @@
 
 #include <ctype.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 // Java and compilers name the cause first; Python and shells name it last.
-enum { START_SHOWN = 160, END_SHOWN = 220, SEPARATORS_SHOWN = 10 };
+enum { START_SHOWN = 160, END_SHOWN = 220 };
 
 void process_result_free(struct process_result *result) {
     buffer_free(&result->output);
@@ -29,9 +30,6 @@ static void describe_signal(int number, struct buffer *text) {
 
 static void describe_end(const struct process_result *result, struct buffer *text) {
     switch (result->end) {
-    case PROCESS_RUNNING:
-        buffer_puts(text, "still running");
-        break;
     case PROCESS_EXITED:
         buffer_printf(text, "exited with status %d", result->code);
         if (result->code > 128 && result->code <= 128 + SIGSYS) {
@@ -50,66 +48,50 @@ static void describe_end(const struct process_result *result, struct buffer *tex
         buffer_printf(text, "passed the memory limit of %s",
                       units_bytes((double)result->limits.memory_bytes).text);
         break;
-    case PROCESS_FLOODED:
+    default:
         buffer_printf(text, "printed more than %s of output",
                       units_bytes((double)result->output.length).text);
         break;
     }
 }
 
-static bool is_blank(char character) {
-    return isspace((unsigned char)character) || character == '\0';
-}
-
-static bool continues_character(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
-// Appends the bytes from `at` to `end` on one line, with " | " between the lines that they had.
-static void append_flattened(const char *bytes, size_t at, size_t end, struct buffer *text) {
-    while (at < end && (is_blank(bytes[at]) || continues_character(bytes[at]))) {
-        at++;
-    }
-    while (end > at && (is_blank(bytes[end - 1]) || continues_character(bytes[end]))) {
-        end--;
-    }
-    // Separators take more room than line ends, so many short lines get only a few.
-    size_t spare = SEPARATORS_SHOWN;
-    while (at < end) {
-        size_t blanks = 0;
-        while (is_blank(bytes[at + blanks])) {
-            blanks++;
+// On one line, with " | " between the lines that it had.
+static struct buffer flatten(const struct buffer *text) {
+    struct buffer flat = {0};
+    const char *gap = "";
+    for (size_t i = 0; i < text->length; i++) {
+        char byte = text->data[i];
+        if (byte != '\0' && !isspace((unsigned char)byte)) {
+            buffer_puts(&flat, flat.length > 0 ? gap : "");
+            buffer_putc(&flat, byte);
+            gap = "";
+        } else if (byte == '\n' || *gap == '\0') {
+            gap = byte == '\n' ? " | " : " ";
         }
-        if (blanks == 0) {
-            buffer_putc(text, bytes[at++]);
-            continue;
-        }
-        bool marked = spare > 0 && memchr(bytes + at, '\n', blanks);
-        buffer_puts(text, marked ? " | " : " ");
-        spare -= marked;
-        at += blanks;
     }
+    return flat;
 }
 
-static void describe_errors(const struct buffer *errors, struct buffer *text) {
-    const char *bytes = buffer_text(errors);
-    size_t end = errors->length;
-    while (end > 0 && is_blank(bytes[end - 1])) {
-        end--;
+// The nearest place before `at` that is not within a UTF-8 character.
+static int boundary(const char *text, size_t at) {
+    while (at > 0 && (text[at] & 0xC0) == 0x80) {
+        at--;
     }
-    if (end == 0) {
-        return;
-    }
-    buffer_puts(text, "; standard error: ");
-    bool is_long = end > START_SHOWN + END_SHOWN;
-    if (is_long) {
-        append_flattened(bytes, 0, START_SHOWN, text);
-        buffer_puts(text, " ... ");
-    }
-    append_flattened(bytes, is_long ? end - END_SHOWN : 0, end, text);
+    return (int)at;
 }
 
-void process_describe(const struct process_result *result, struct buffer *text) {
-    describe_end(result, text);
-    describe_errors(&result->errors, text);
+struct process_description process_describe(const struct process_result *result) {
+    struct buffer text = {0}, errors = flatten(&result->errors);
+    describe_end(result, &text);
+    if (errors.length > START_SHOWN + END_SHOWN) {
+        buffer_printf(&text, "; standard error: %.*s ... %s", boundary(errors.data, START_SHOWN),
+                      errors.data, errors.data + boundary(errors.data, errors.length - END_SHOWN));
+    } else if (errors.length > 0) {
+        buffer_printf(&text, "; standard error: %s", errors.data);
+    }
+    struct process_description description;
+    snprintf(description.text, sizeof description.text, "%s", text.data);
+    buffer_free(&errors);
+    buffer_free(&text);
+    return description;
 }

@@ -75,23 +75,20 @@ void process_name(pid_t id, char name[16]) {
     snprintf(name, 16, "%.*s", (int)strcspn(file.text, "\n"), file.text);
 }
 
-static uint64_t kib_of(const struct system_file *file, const char *label) {
-    const char *line = strstr(file->text, label);
-    return line != NULL ? strtoull(line + strlen(label), NULL, 10) : 0;
-}
-
 // Each process's share of its own pages, and the mapped files of the one that has most. Between a
 // fork and an exec, a child may have its parent's very pages.
 static uint64_t resident_together(const struct process_tree *tree) {
-    uint64_t own = 0, files = 0;
+    int64_t own = 0, files = 0;
     for (const struct tree_member *it = tree->members; it < tree->members + tree->count; it++) {
         struct system_file sums = system_file_read("/proc/%d/smaps_rollup", it->id);
         bool has_parents_pages = syscall(SYS_kcmp, it->id, it->parent, KCMP_VM, 0, 0) == 0;
-        own += has_parents_pages ? 0 : kib_of(&sums, "Pss_Anon:") + kib_of(&sums, "Pss_Shmem:");
+        int64_t share =
+            system_file_size(sums.text, "Pss_Anon:") + system_file_size(sums.text, "Pss_Shmem:");
+        own += has_parents_pages || share < 0 ? 0 : share;
         struct system_file status = system_file_read("/proc/%d/status", it->id);
-        files = MAX(files, kib_of(&status, "RssFile:"));
+        files = MAX(files, system_file_size(status.text, "RssFile:"));
     }
-    return (own + files) * 1024;
+    return (uint64_t)(own + files);
 }
 
 static uint64_t resident(pid_t id) {

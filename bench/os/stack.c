@@ -4,8 +4,7 @@
 #include "bench/os/files.h"
 
 #include <elfutils/libdwfl.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <search.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,19 +20,17 @@ struct symbol {
     const char *name;
 };
 
-// A file's functions in order, since libdw would search all of them for every address.
+// A file's functions in a search tree, since libdw would look at all of them for every address.
 struct symbols {
     const char *path;
-    struct symbol *items;
-    size_t count;
+    void *tree;
     struct symbols *next;
 };
 
-// Of a function's names, the last is the plainest: "write", and not "__libc_write".
-static int by_start(const void *first, const void *second) {
+// Two that overlap are equal.
+static int by_address(const void *first, const void *second) {
     const struct symbol *a = first, *b = second;
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-                                : (int)strlen(b->name) - (int)strlen(a->name);
+    return (a->start >= b->end) - (a->end <= b->start);
 }
 
 static const struct symbols *symbols_of(Dwfl_Module *module, const char *path, Dwarf_Addr start) {
@@ -44,32 +41,28 @@ static const struct symbols *symbols_of(Dwfl_Module *module, const char *path, D
             return file;
         }
     }
-    int count = dwfl_module_getsymtab(module);
     struct symbols *file = arena_allocate(&arena, 1, sizeof *file);
-    *file = (struct symbols){arena_text(&arena, path),
-                             xcalloc(count > 0 ? (size_t)count : 1, sizeof *file->items), 0, known};
-    for (int i = 0; i < count; i++) {
-        GElf_Sym symbol;
+    *file = (struct symbols){arena_text(&arena, path), NULL, known};
+    for (int i = dwfl_module_getsymtab(module) - 1; i >= 0; i--) {
+        GElf_Sym entry;
         GElf_Addr at;
-        const char *name = dwfl_module_getsym_info(module, i, &symbol, &at, NULL, NULL, NULL);
-        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0) {
-            file->items[file->count++] =
-                (struct symbol){at - start, at - start + symbol.st_size, arena_text(&arena, name)};
+        const char *name = dwfl_module_getsym_info(module, i, &entry, &at, NULL, NULL, NULL);
+        if (name != NULL && GELF_ST_TYPE(entry.st_info) == STT_FUNC && entry.st_size > 0) {
+            struct symbol *new = arena_allocate(&arena, 1, sizeof *new);
+            *new =
+                (struct symbol){at - start, at - start + entry.st_size, arena_text(&arena, name)};
+            struct symbol *kept = *(struct symbol **)xcheck(tsearch(new, &file->tree, by_address));
+            // Of a function's names, the shortest is the plainest: "write", not "__libc_write".
+            kept->name = strlen(name) < strlen(kept->name) ? new->name : kept->name;
         }
     }
-    qsort(file->items, file->count, sizeof *file->items, by_start);
     return known = file;
 }
 
 static const char *find_name(const struct symbols *file, Dwarf_Addr offset) {
-    size_t low = 0;
-    for (size_t high = file->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        bool is_before = file->items[middle].start <= offset;
-        low = is_before ? middle + 1 : low;
-        high = is_before ? high : middle;
-    }
-    return low > 0 && offset < file->items[low - 1].end ? file->items[low - 1].name : NULL;
+    struct symbol **found =
+        tfind(&(struct symbol){offset, offset + 1, NULL}, &file->tree, by_address);
+    return found != NULL ? (*found)->name : NULL;
 }
 
 // Returns whether the address lies in a file that the unwinder knows. The user's own files may
@@ -107,10 +100,9 @@ static int find_file(Dwfl_Module *module, void **state, const char *name, Dwarf_
                      char **path, Elf **file) {
     for (int i = 0; strncmp(name, "/memfd:", strlen("/memfd:")) == 0 && i < WORKER_DESCRIPTORS;
          i++) {
-        char link[64], target[PATH_MAX] = "";
-        snprintf(link, sizeof link, "/proc/%d/fd/%d", unwound, i);
-        if (readlink(link, target, sizeof target - 1) > 0 && strcmp(target, name) == 0) {
-            return dwfl_linux_proc_find_elf(module, state, link, start, path, file);
+        struct path link = path_format("/proc/%d/fd/%d", unwound, i);
+        if (strcmp(path_of_link(link.text).text, name) == 0) {
+            return dwfl_linux_proc_find_elf(module, state, link.text, start, path, file);
         }
     }
     return dwfl_linux_proc_find_elf(module, state, name, start, path, file);
@@ -130,13 +122,11 @@ static bool unwind(struct Dwfl **unwinder, pid_t thread, struct buffer *stack) {
     }
     struct frames frames = {0};
     dwfl_getthread_frames(*unwinder, thread, add_frame, &frames);
-    char program[PATH_MAX] = "", *link = xasprintf("/proc/%d/exe", thread);
-    const char *path = realpath(link, program) != NULL ? program : "";
-    free(link);
+    struct path program = path_of_link(path_format("/proc/%d/exe", thread).text);
     bool is_known = frames.count > 0;
     buffer_truncate(stack, 0);
     while (frames.count > 0) {
-        is_known &= write_frame(*unwinder, frames.addresses[--frames.count], path, stack);
+        is_known &= write_frame(*unwinder, frames.addresses[--frames.count], program.text, stack);
     }
     return is_known;
 }

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,24 +11,20 @@
 struct system_file system_file_read(const char *path_format, ...) {
     va_list arguments;
     va_start(arguments, path_format);
-    char path[PATH_MAX];
-    int length = vsnprintf(path, sizeof path, path_format, arguments);
+    struct path path;
+    vsnprintf(path.text, sizeof path.text, path_format, arguments);
     va_end(arguments);
-    struct system_file file = {.exists = false};
-    int descriptor = length < PATH_MAX ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor >= 0) {
-        file.exists = read(descriptor, file.text, sizeof file.text - 1) > 0;
-        close(descriptor);
-    }
+    struct system_file file = {0};
+    int descriptor = open(path.text, O_RDONLY | O_CLOEXEC);
+    file.exists = read(descriptor, file.text, sizeof file.text - 1) > 0;
+    close(descriptor);
     return file;
 }
 
 void system_file_write(const char *path, const char *text) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        descriptor_write(descriptor, text, strlen(text));
-        close(descriptor);
-    }
+    descriptor_write(descriptor, text, strlen(text));
+    close(descriptor);
 }
 
 uint64_t system_file_number(const char *text, int skipped) {
@@ -41,4 +36,9 @@ uint64_t system_file_number(const char *text, int skipped) {
         text = space + 1;
     }
     return isdigit((unsigned char)*text) ? strtoull(text, NULL, 10) : 0;
+}
+
+int64_t system_file_size(const char *text, const char *label) {
+    const char *line = strstr(text, label);
+    return line != NULL ? strtoll(line + strlen(label), NULL, 10) * 1024 : -1;
 }

@@ -82,9 +82,6 @@ void threads_release(void) {
 void threads_unregister(void) {
 #ifdef KMP_VERSION_MAJOR
     (void)omp_get_dynamic(); // any call makes the file
-    char path[64];
-    snprintf(path, sizeof path, "/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(),
-             (int)getuid());
-    unlink(path);
+    unlink(path_format("/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(), (int)getuid()).text);
 #endif
 }

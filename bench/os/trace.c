@@ -32,12 +32,8 @@ void trace_free(struct trace *trace) {
     *trace = (struct trace){0};
 }
 
-// The files or the stacks follow it, each as its number, a blank, its text and a NUL.
-struct trace_message {
-    struct trace_facts facts;
-    size_t size;
-};
-
+// After the facts and a size come the files or the stacks: each a number, a blank, a text and a
+// NUL.
 void trace_send(int channel, const struct trace *trace) {
     struct buffer files = {0};
     const char *path;
@@ -46,19 +42,21 @@ void trace_send(int channel, const struct trace *trace) {
         buffer_printf(&files, "%lld ", json_integer_value(uses));
         buffer_append(&files, path, strlen(path) + 1);
     }
-    channel_send(channel, &(struct trace_message){trace->facts, files.length},
-                 sizeof(struct trace_message), -1);
-    channel_send(channel, buffer_text(&files), files.length, -1);
+    channel_send(channel, &trace->facts, sizeof trace->facts);
+    channel_send(channel, &files.length, sizeof files.length);
+    channel_send(channel, files.data, files.length);
     buffer_free(&files);
 }
 
 void trace_receive(int channel, struct trace *trace) {
-    struct trace_message message = {0};
-    if (!channel_receive(channel, &message, sizeof message, NULL)) {
+    struct trace_facts facts;
+    size_t size;
+    if (!channel_receive(channel, &facts, sizeof facts, NULL) ||
+        !channel_receive(channel, &size, sizeof size, NULL)) {
         return;
     }
-    char *files = xcalloc(message.size + 1, 1);
-    channel_receive(channel, files, message.size, NULL);
+    char *files = xcalloc(size + 1, 1);
+    channel_receive(channel, files, size, NULL);
     for (const char *file = files; *file != '\0'; file += strlen(file) + 1) {
         if (trace->kind == TRACE_FILES) {
             trace_add(trace, strchr(file, ' ') + 1, (unsigned)strtoul(file, NULL, 10));
@@ -67,9 +65,9 @@ void trace_receive(int channel, struct trace *trace) {
         }
     }
     free(files);
-    message.facts.is_partial |= trace->facts.is_partial;
-    message.facts.is_void |= trace->facts.is_void;
-    trace->facts = message.facts;
+    facts.is_partial |= trace->facts.is_partial;
+    facts.is_void |= trace->facts.is_void;
+    trace->facts = facts;
 }
 
 bool trace_check_outputs(const struct trace *trace, struct failure *failure) {

@@ -116,8 +116,7 @@ void tracer_install_filter(enum trace_kind kind) {
     }
 }
 
-// Reads what it can, which for a text is up to the end of its page at least.
-static bool read_memory(pid_t id, uint64_t address, void *bytes, size_t size) {
+bool tracer_read(pid_t id, uint64_t address, void *bytes, size_t size) {
     void *remote = (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
     return process_vm_readv(id, &(struct iovec){bytes, size}, 1, &(struct iovec){remote, size}, 1,
                             0) > 0;
@@ -162,7 +161,7 @@ static unsigned uses_of_open(uint64_t flags) {
 static void see_path(struct trace *trace, pid_t id, const struct file_call *call,
                      const uint64_t *arguments) {
     char name[PATH_MAX + 1] = "";
-    if (!read_memory(id, arguments[call->path], name, PATH_MAX)) {
+    if (!tracer_read(id, arguments[call->path], name, PATH_MAX)) {
         trace->facts.is_partial |= errno != EFAULT;
     }
     if (name[0] == '\0' || is_special(name)) {
@@ -180,7 +179,7 @@ static void see_path(struct trace *trace, pid_t id, const struct file_call *call
 // The C library tries to reach its cache of names, which is seldom there.
 static bool reaches_nothing(pid_t id, const uint64_t *arguments) {
     struct sockaddr_un address = {0};
-    return read_memory(id, arguments[1], &address, sizeof address - 1) &&
+    return tracer_read(id, arguments[1], &address, sizeof address - 1) &&
            address.sun_family == AF_UNIX && strstr(address.sun_path, "/nscd/") != NULL;
 }
 
@@ -202,11 +201,9 @@ static void see_call(struct trace *trace, pid_t id) {
 
 static bool writes_to_inner_pipe(pid_t id) {
     struct stat its, output, errors;
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/1", id);
-    return stat(path, &its) == 0 && S_ISFIFO(its.st_mode) && fstat(STDOUT_FILENO, &output) == 0 &&
-           fstat(STDERR_FILENO, &errors) == 0 && its.st_ino != output.st_ino &&
-           its.st_ino != errors.st_ino;
+    return stat(path_format("/proc/%d/fd/1", id).text, &its) == 0 && S_ISFIFO(its.st_mode) &&
+           fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+           its.st_ino != output.st_ino && its.st_ino != errors.st_ino;
 }
 
 static void see_exec(struct tracer *tracer, pid_t id) {

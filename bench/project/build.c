@@ -1,8 +1,6 @@
-#include "bench/os/files.h"
 #include "bench/project/copy.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,40 +27,41 @@ static const char *source_of(const struct build_request *request, enum side side
     return request->commits[side] != NULL ? request->commits[side] : "the working tree";
 }
 
-static void name_side(const struct build_request *request, enum side side, struct buffer *text) {
-    buffer_printf(text, "%.*s", request->commits[side] != NULL ? 12 : 16, source_of(request, side));
+static struct short_text name_of(const struct build_request *request, enum side side) {
+    struct short_text name;
+    snprintf(name.text, sizeof name.text, "%.*s", request->commits[side] != NULL ? 12 : 16,
+             source_of(request, side));
+    return name;
 }
 
-// The current folder's path from the repository's root, or NULL at the root.
-static const char *subfolder(const struct build_request *request, char here[PATH_MAX]) {
+// The current folder's path from the repository's root, if the user's command might expect it; or
+// "".
+static struct path subfolder(const struct build_request *request) {
+    struct path here = path_real(".");
     const char *inner =
-        getcwd(here, PATH_MAX) ? path_within(request->repository->root, here) : NULL;
-    return inner != NULL && *inner != '\0' ? inner + 1 : NULL;
+        request->is_bench ? NULL : path_within(request->repository->root, here.text);
+    return path_format("%s", inner != NULL && *inner != '\0' ? inner + 1 : "");
 }
 
 static bool fail_build(const struct build_request *request, enum side side,
                        const struct build *build, const struct process_result *result,
                        struct failure *failure) {
     struct buffer log = {0}, text = {0};
-    char *path = xasprintf("%s.log", build->folder), here[PATH_MAX];
-    name_side(request, side, &text);
-    buffer_puts(&text, ": the command ");
-    process_describe(result, &text);
-    const char *inner = subfolder(request, here);
-    if (inner != NULL && !request->is_bench) {
+    struct path path = path_format("%s.log", build->folder), inner = subfolder(request);
+    if (*inner.text != '\0') {
         buffer_printf(&text,
                       ". Builds start at the repository's root, so for a project in %s, begin "
                       "--build with 'cd %s &&' and add --cwd %s",
-                      inner, inner, inner);
+                      inner.text, inner.text, inner.text);
     }
-    buffer_printf(&text, "; its log is %s\n", path);
-    if (file_read(path, LOG_LIMIT, &log, &(struct failure){0})) {
+    buffer_printf(&text, "; its log is %s\n", path.text);
+    if (file_read(path.text, LOG_LIMIT, &log, &(struct failure){0})) {
         excerpt_log(&log, &text);
     }
-    fail_with(failure, OUTCOME_CANNOT, "could not build %s", text.data);
+    fail_with(failure, OUTCOME_CANNOT, "could not build %s: the command %s%s",
+              name_of(request, side).text, process_describe(result).text, text.data);
     buffer_free(&log);
     buffer_free(&text);
-    free(path);
     return false;
 }
 
@@ -86,22 +85,15 @@ static bool copy_sources(const struct build_request *request, enum side side, st
            links_redirect(request->repository->root, build, request->command == NULL, failure);
 }
 
-static bool record_links(struct build *build, struct buffer *script, struct failure *failure) {
-    char *links = xasprintf("%s/links", build->folder);
-    char *linkers =
-        xasprintf("%.*slinkers", (int)(basename(build->folder) - build->folder), build->folder);
-    bool ok = placements_record(&build->placements, links, linkers, script, failure);
-    free(linkers);
-    free(links);
-    return ok;
-}
-
 static bool start_command(const struct build_request *request, struct build *build,
                           struct process **process, struct failure *failure) {
     struct buffer script = {0};
+    struct path links = path_format("%s/links", build->folder);
+    struct path linkers = path_format("%s/linkers", path_parent(build->folder).text);
     // A bench has its kernels' placements inside it.
     bool ok = cache_write_settings(build, &script, failure) &&
-              (request->is_bench || record_links(build, &script, failure));
+              (request->is_bench ||
+               placements_record(&build->placements, links.text, linkers.text, &script, failure));
     buffer_puts(&script, "exec /bin/sh -c \"$1\" >\"$2.log\" 2>&1 3>&-");
     // Neither a make that started bench nor the user's settings of ccache may steer this build.
     struct process_spec spec = {
@@ -155,11 +147,11 @@ bool builds_make(const struct build_request *request, struct build builds[SIDE_C
         is_due[side] = request->is_wanted[side] &&
                        strcmp(source_of(request, side), builds[side].commit.text) != 0;
         if (is_due[side] && request->command != NULL) {
-            buffer_puts(&note, note.length == 0 ? "building " : " and ");
-            name_side(request, side, &note);
+            buffer_printf(&note, "%s %s", note.length == 0 ? "building" : " and",
+                          name_of(request, side).text);
         }
     }
-    if (note.length > 0 && !request->is_bench && subfolder(request, (char[PATH_MAX]){0}) != NULL) {
+    if (note.length > 0 && subfolder(request).text[0] != '\0') {
         buffer_puts(&note, "; builds start at the repository's root, as do commands without --cwd");
     }
     if (note.length > 0 && !program_exists("ccache")) {

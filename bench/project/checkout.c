@@ -1,10 +1,8 @@
-#include "bench/os/files.h"
 #include "bench/os/output_file.h"
 #include "bench/os/stop.h"
 #include "bench/project/copy.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,38 +17,24 @@ static bool find_own_file(const struct repository *repository, const char *name,
 
 static bool save_own_file(const struct repository *copy, const char *name, const char *text,
                           struct failure *failure) {
-    char path[PATH_MAX];
-    return path_join(path, copy->git_folder, name, failure) &&
-           output_save(path, text, strlen(text), failure);
+    return output_save(path_format("%s/%s", copy->git_folder, name).text, text, strlen(text),
+                       failure);
 }
 
 static bool borrow_history(const struct repository *source, const struct repository *copy,
                            struct failure *failure) {
     char path[PATH_MAX];
-    struct buffer tags = {0}, boundary = {0};
+    struct buffer tags = {0};
     bool ok =
         find_own_file(source, "objects", path, failure) &&
         save_own_file(copy, "objects/info/alternates", path, failure) &&
         git_run((struct git_call){source, .words = WORDS("show-ref", "--tags")}, &tags, failure) &&
         save_own_file(copy, "packed-refs", buffer_text(&tags), failure) &&
-        find_own_file(source, "shallow", path, failure);
-    if (ok && access(path, F_OK) == 0) {
-        ok = file_read(path, UINT32_MAX, &boundary, failure) &&
-             save_own_file(copy, "shallow", buffer_text(&boundary), failure);
-    }
+        find_own_file(source, "shallow", path, failure) &&
+        (access(path, F_OK) != 0 ||
+         file_copy(path, path_format("%s/shallow", copy->git_folder).text, true, failure));
     buffer_free(&tags);
-    buffer_free(&boundary);
     return ok;
-}
-
-// The user's repository does the work, since it knows their filters and can fetch what a partial
-// clone lacks, but on the copy's index and files.
-static bool run_on_copy(const struct repository *source, const struct repository *copy,
-                        const char *const *words, struct failure *failure) {
-    char index[PATH_MAX];
-    return path_join(index, copy->git_folder, "index", failure) &&
-           git_run((struct git_call){source, words, copy->root, index, .purpose = PURPOSE}, NULL,
-                   failure);
 }
 
 bool checkout_start(const struct repository *source, const char *commit, const char *folder,
@@ -60,14 +44,18 @@ bool checkout_start(const struct repository *source, const char *commit, const c
     struct git_call init = {.words =
                                 WORDS("init", "--template=", "--object-format", format, folder),
                             .purpose = PURPOSE};
-    // The files are those of the user's sparse checkout, if it is one. `git archive` would leave
-    // out what is marked export-ignore, as benchmarks often are.
+    // The user's repository does the work, since it knows their filters and sparse checkout, and
+    // can
+    // fetch what a partial clone lacks. `git archive` would leave out what is marked export-ignore,
+    // as benchmarks often are.
+    struct path index = path_format("%s/.git/index", folder);
+    struct git_call fill = {
+        source,
+        WORDS("read-tree", "--reset", with_files ? "-u" : "-i", "--no-recurse-submodules", commit),
+        folder, index.text, .purpose = PURPOSE};
     return git_run(init, NULL, failure) && git_repository_at(folder, copy, failure) &&
            borrow_history(source, copy, failure) && save_own_file(copy, "HEAD", commit, failure) &&
-           run_on_copy(source, copy,
-                       WORDS("read-tree", "--reset", with_files ? "-u" : "-i",
-                             "--no-recurse-submodules", commit),
-                       failure);
+           git_run(fill, NULL, failure);
 }
 
 static bool fetch_submodule(const struct repository *source, const struct repository *copy,
@@ -75,16 +63,14 @@ static bool fetch_submodule(const struct repository *source, const struct reposi
     // A submodule's address may be relative to that of the repository around it.
     char origin[PATH_MAX];
     bool ok = git_ask(source, WORDS("config", "remote.origin.url"), origin, failure);
-    char *setting = xasprintf("remote.origin.url=%s", *origin != '\0' ? origin : source->root);
-    char *purpose = xasprintf("fetch the submodule %s", path);
-    struct git_call update = {.words = WORDS("-c", setting, "submodule", "--quiet", "update",
+    struct path setting =
+        path_format("remote.origin.url=%s", *origin != '\0' ? origin : source->root);
+    struct path purpose = path_format("fetch the submodule %s", path);
+    struct git_call update = {.words = WORDS("-c", setting.text, "submodule", "--quiet", "update",
                                              "--init", "--recursive", "--", path),
                               .folder = copy->root,
-                              .purpose = purpose};
-    ok = ok && git_run(update, NULL, failure);
-    free(setting);
-    free(purpose);
-    return ok;
+                              .purpose = purpose.text};
+    return ok && git_run(update, NULL, failure);
 }
 
 bool checkout_absent_submodule(const struct repository *source, const struct repository *copy,
@@ -102,15 +88,15 @@ bool checkout_absent_submodule(const struct repository *source, const struct rep
 static bool find_stored_submodule(const struct repository *source, const struct repository *copy,
                                   const char *path, struct repository *submodule,
                                   struct failure *failure) {
-    char key[PATH_MAX], name[PATH_MAX], folder[PATH_MAX] = "";
+    char key[PATH_MAX], folder[PATH_MAX] = "";
     bool ok = git_ask(copy,
                       WORDS("config", "--file", ".gitmodules", "--name-only", "-z", "--fixed-value",
                             "--get-regexp", "^submodule\\..*\\.path$", path),
                       key, failure);
     if (ok && key[0] != '\0' && strstr(key, "..") == NULL) {
         *strrchr(key, '.') = '\0';
-        ok = path_join(name, "modules", strchr(key, '.') + 1, failure) &&
-             find_own_file(source, name, folder, failure);
+        ok = find_own_file(source, path_format("modules/%s", strchr(key, '.') + 1).text, folder,
+                           failure);
     }
     if (ok && access(folder, F_OK) == 0) {
         memcpy(submodule->git_folder, folder, PATH_MAX);
@@ -123,14 +109,13 @@ static bool find_stored_submodule(const struct repository *source, const struct 
 static bool checkout_submodule(const struct repository *source, const struct repository *copy,
                                const char *path, const char *commit,
                                const struct observer *observer, struct failure *failure) {
-    char from[PATH_MAX], to[PATH_MAX], type[PATH_MAX] = "";
+    char type[PATH_MAX] = "";
+    struct path to = path_format("%s/%s", copy->root, path);
     struct repository submodule;
-    if (!path_join(from, source->root, path, failure) ||
-        !path_join(to, copy->root, path, failure) ||
-        !git_repository_at(from, &submodule, failure)) {
+    if (!git_repository_at(path_format("%s/%s", source->root, path).text, &submodule, failure)) {
         return false;
     }
-    if (access(to, F_OK) != 0) {
+    if (access(to.text, F_OK) != 0) {
         return true; // it lies outside a sparse checkout
     }
     bool is_checked_out = submodule.git_folder[0] != '\0';
@@ -140,7 +125,7 @@ static bool checkout_submodule(const struct repository *source, const struct rep
         return false;
     }
     if (type[0] != '\0') {
-        return checkout_commit(&submodule, commit, to, observer, failure);
+        return checkout_commit(&submodule, commit, to.text, observer, failure);
     }
     return is_checked_out ? fetch_submodule(source, copy, path, failure)
                           : checkout_absent_submodule(source, copy, path, observer, failure);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/base/text.h"
+#include "bench/os/files.h"
 #include "bench/os/process.h"
 #include "bench/project/build.h"
 
@@ -50,7 +51,6 @@ bool working_tree_copy(const struct repository *source, const char *folder,
 bool file_copy(const char *from, const char *to, bool is_tracked, struct failure *failure);
 // A build folder holds absolute paths, so a copy of it would build the user's own tree.
 bool is_build_folder(const char *path);
-bool create_parent(const char *path, struct failure *failure);
 
 // links.c
 

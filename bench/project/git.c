@@ -1,8 +1,6 @@
-#include "bench/os/files.h"
 #include "bench/project/copy.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,9 +27,10 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
                            known ? known->git_folder : NULL,
                            "--work-tree=."};
     enum { REPOSITORY_WORDS = 3 }; // the last of those
+    struct arena *arena = NULL;
     const char **argv =
-        words_join(start, COUNT_OF(start) - (known ? 0 : REPOSITORY_WORDS), call.words);
-    char *index = call.index != NULL ? xasprintf("GIT_INDEX_FILE=%s", call.index) : NULL;
+        words_join(&arena, start, COUNT_OF(start) - (known ? 0 : REPOSITORY_WORDS), call.words);
+    char *index = call.index != NULL ? arena_printf(&arena, "GIT_INDEX_FILE=%s", call.index) : NULL;
     struct process_spec spec = {.argv = argv,
                                 // Without optional locks, git does not refresh the user's index. A
                                 // copy's references are written as files.
@@ -47,14 +46,11 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
     if (ok && process_succeeded(&result) && output != NULL) {
         buffer_append(output, buffer_text(&result.output), result.output.length);
     } else if (ok && !process_succeeded(&result) && call.purpose != NULL) {
-        struct buffer cause = {0};
-        process_describe(&result, &cause);
-        ok = fail_with(failure, OUTCOME_CANNOT, "could not %s: git %s", call.purpose, cause.data);
-        buffer_free(&cause);
+        ok = fail_with(failure, OUTCOME_CANNOT, "could not %s: git %s", call.purpose,
+                       process_describe(&result).text);
     }
     process_result_free(&result);
-    free(index);
-    free(argv);
+    arena_free(&arena);
     return ok;
 }
 
@@ -74,11 +70,10 @@ const char *git_next_entry(const struct buffer *output, const char *entry) {
 }
 
 bool git_repository_at(const char *root, struct repository *repository, struct failure *failure) {
-    char marker[PATH_MAX];
+    struct path marker = path_format("%s/.git", root);
     snprintf(repository->root, sizeof repository->root, "%s", root);
     repository->git_folder[0] = '\0';
-    return path_join(marker, root, ".git", failure) &&
-           (access(marker, F_OK) != 0 ||
-            git_ask(NULL, WORDS("rev-parse", "--resolve-git-dir", marker), repository->git_folder,
-                    failure));
+    return access(marker.text, F_OK) != 0 ||
+           git_ask(NULL, WORDS("rev-parse", "--resolve-git-dir", marker.text),
+                   repository->git_folder, failure);
 }

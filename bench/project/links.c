@@ -3,7 +3,6 @@
 //
 // - A link into the user's tree leads to the same place in the copy.
 // - Whatever else it leads to is copied for the side, unless nothing there can be written.
-#include "bench/os/files.h"
 #include "bench/os/stop.h"
 #include "bench/project/copy.h"
 
@@ -24,7 +23,7 @@ static bool is_system_path(const char *root, const char *path) {
 // Resolves the copy's link `name` as if the copy stood at `root`, to a target that need not exist.
 // Returns whether the way there leaves the tree.
 static bool resolve(const char *root, const char *tree, const char *name, struct buffer *target) {
-    char *way = xstrdup(name), *rest = way, text[PATH_MAX];
+    char *way = xstrdup(name), *rest = way;
     bool leaves = false;
     buffer_puts(target, root);
     for (int hops = 0; rest != NULL; leaves |= path_within(root, target->data) == NULL) {
@@ -36,12 +35,11 @@ static bool resolve(const char *root, const char *tree, const char *name, struct
         } else if (*part != '\0' && strcmp(part, ".") != 0) {
             buffer_printf(target, "/%s", part);
             const char *inside = path_within(root, target->data);
-            char *actual = inside ? xasprintf("%s%s", tree, inside) : xstrdup(target->data);
-            ssize_t length = readlink(actual, text, sizeof text);
-            free(actual);
-            if (length > 0 && !is_system_path(root, target->data) && hops++ < MAX_HOPS) {
-                buffer_truncate(target, text[0] == '/' ? 0 : parent);
-                rest = xasprintf("%.*s/%s", (int)length, text, rest != NULL ? rest : "");
+            struct path link = path_of_link(
+                path_format("%s%s", inside ? tree : "", inside ? inside : target->data).text);
+            if (*link.text != '\0' && !is_system_path(root, target->data) && hops++ < MAX_HOPS) {
+                buffer_truncate(target, *link.text == '/' ? 0 : parent);
+                rest = xasprintf("%s/%s", link.text, rest != NULL ? rest : "");
                 free(way);
                 way = rest;
             }
@@ -74,12 +72,12 @@ static bool read_target(const char *from, const char *to, struct contents *conte
             fts_set(walk, entry, FTS_SKIP);
         }
         contents->bytes += BLOCK_BYTES + (uint64_t)entry->fts_statp->st_size;
-        char *copy = xasprintf("%s%s", to != NULL ? to : "", path + strlen(from));
+        struct path copy = path_format("%s%s", to != NULL ? to : "", path + strlen(from));
         // Another link may have led here before.
-        if (to != NULL && !is_git && access(copy, F_OK) != 0 && access(path, R_OK) == 0) {
-            ok = is_folder ? folder_create(copy, failure) : file_copy(path, copy, false, failure);
+        if (to != NULL && !is_git && access(copy.text, F_OK) != 0 && access(path, R_OK) == 0) {
+            ok = is_folder ? folder_create(copy.text, failure)
+                           : file_copy(path, copy.text, false, failure);
         }
-        free(copy);
         ok = ok && stop_check(failure);
     }
     fts_close(walk);
@@ -87,51 +85,47 @@ static bool read_target(const char *from, const char *to, struct contents *conte
 }
 
 struct link {
-    char *path, *target;
-    char *place;     // what stands for the target in the side's folder
-    bool is_missing; // from the side's folder
-};
-
-struct link_list {
-    struct link *items;
-    size_t count, capacity;
+    const char *path, *target;
+    const char *place; // what stands for the target in the side's folder
+    bool is_missing;   // from the side's folder
+    struct link *next;
 };
 
 // All are found before any changes, since one may lead through another.
-static void find_outward_links(const char *root, const struct build *build,
-                               struct link_list *links) {
-    char *const paths[] = {(char *)build->root, NULL};
-    FTS *walk = xcheck(fts_open(paths, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
+static struct link *find_outward_links(const char *root, const struct build *build,
+                                       struct arena **arena) {
+    struct link *first = NULL, **last = &first;
+    FTS *walk =
+        xcheck(fts_open((char *[]){(char *)build->root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
     for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
         struct buffer target = {0};
         if (entry->fts_info == FTS_SL &&
             resolve(root, build->root, entry->fts_path + strlen(build->root), &target)) {
             const char *inside = path_within(root, target.data);
-            char *place = inside != NULL ? xasprintf("%s%s", build->root, inside)
-                                         : xasprintf("%s/linked%s", build->folder, target.data);
+            const char *place =
+                inside != NULL ? arena_printf(arena, "%s%s", build->root, inside)
+                               : arena_printf(arena, "%s/linked%s", build->folder, target.data);
             bool is_missing =
                 inside == NULL || (access(place, F_OK) != 0 && !is_in_build_folder(root, inside));
-            links->items =
-                array_grow(links->items, &links->capacity, links->count + 1, sizeof(struct link));
-            links->items[links->count++] =
-                (struct link){xstrdup(entry->fts_path), xstrdup(target.data), place, is_missing};
+            *last = arena_allocate(arena, 1, sizeof **last);
+            **last = (struct link){arena_text(arena, entry->fts_path),
+                                   arena_text(arena, target.data), place, is_missing, NULL};
+            last = &(*last)->next;
         }
         buffer_free(&target);
     }
     fts_close(walk);
+    return first;
 }
 
 // If the link is tracked, `git reset --hard` in the copy must not bring the old one back.
 static bool replace_link(const char *path, const char *target, struct failure *failure) {
-    const char *name = strrchr(path, '/') + 1;
-    char *folder = xasprintf("%.*s", (int)(name - path), path);
-    struct git_call call = {.words = WORDS("update-index", "--skip-worktree", "--", name),
-                            .folder = folder};
-    bool ok = ((unlink(path) == 0 && symlink(target, path) == 0) ||
-               fail_with_errno(failure, "cannot replace the link %s", path)) &&
-              git_run(call, NULL, failure);
-    free(folder);
-    return ok;
+    struct path folder = path_parent(path);
+    struct git_call call = {.words = WORDS("update-index", "--skip-worktree", "--", basename(path)),
+                            .folder = folder.text};
+    return ((unlink(path) == 0 && symlink(target, path) == 0) ||
+            fail_with_errno(failure, "cannot replace the link %s", path)) &&
+           git_run(call, NULL, failure);
 }
 
 // The link's target is shared with the user if that is safe, and is otherwise copied to its place.
@@ -148,7 +142,8 @@ static bool redirect(const char *root, const struct build *build, const struct l
     struct contents contents = {0};
     read_target(target, NULL, &contents, &(struct failure){0});
     if (access(target, F_OK) != 0) { // a build may yet write through the link
-        return (path_within(root, target) || create_parent(link->place, failure)) &&
+        return (path_within(root, target) ||
+                folder_create(path_parent(link->place).text, failure)) &&
                replace_link(link->path, link->place, failure);
     }
     if (!contents.is_writable) {
@@ -163,24 +158,20 @@ static bool redirect(const char *root, const struct build *build, const struct l
                          link->path + strlen(build->root) + 1, target,
                          units_bytes(MAX_COPIED_BYTES).text);
     }
-    return create_parent(link->place, failure) &&
+    return folder_create(path_parent(link->place).text, failure) &&
            read_target(target, link->place, &(struct contents){0}, failure) &&
            replace_link(link->path, link->place, failure);
 }
 
 bool links_redirect(const char *root, const struct build *build, bool is_only_read,
                     struct failure *failure) {
-    struct link_list links = {0};
+    struct arena *arena = NULL;
     uint64_t copied_bytes = 0;
-    find_outward_links(root, build, &links);
     bool ok = true;
-    for (size_t i = 0; i < links.count; i++) {
-        struct link *link = &links.items[i];
-        ok = ok && redirect(root, build, link, is_only_read, &copied_bytes, failure);
-        free(link->path);
-        free(link->target);
-        free(link->place);
+    for (struct link *link = find_outward_links(root, build, &arena); ok && link != NULL;
+         link = link->next) {
+        ok = redirect(root, build, link, is_only_read, &copied_bytes, failure);
     }
-    free(links.items);
+    arena_free(&arena);
     return ok;
 }

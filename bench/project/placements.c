@@ -7,9 +7,7 @@
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,15 +34,13 @@ static const char MARK[] = "\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc"; // the padding's 
 
 // Another bench may be running the script, so it is replaced in one step.
 static bool install_linker(const char *linkers, const char *name, struct failure *failure) {
-    char *path = xasprintf("%s/%s", linkers, name), *fresh = xasprintf("%s.XXXXXX", path);
-    int file = mkostemp(fresh, O_CLOEXEC);
+    struct path path = path_format("%s/%s", linkers, name),
+                fresh = path_format("%s.XXXXXX", path.text);
+    int file = mkostemp(fresh.text, O_CLOEXEC);
     bool ok = file >= 0 && descriptor_write(file, linker_script.bytes, linker_script.size) &&
               fchmod(file, S_IRWXU) == 0;
-    ok = (close(file) == 0 && ok && rename(fresh, path) == 0) ||
-         fail_with_errno(failure, "cannot write %s", path);
-    free(fresh);
-    free(path);
-    return ok;
+    return (close(file) == 0 && ok && rename(fresh.text, path.text) == 0) ||
+           fail_with_errno(failure, "cannot write %s", path.text);
 }
 
 bool placements_record(struct placements *placements, const char *folder, const char *linkers,
@@ -55,11 +51,10 @@ bool placements_record(struct placements *placements, const char *folder, const 
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         ok = install_linker(linkers, names[i], failure);
     }
-    buffer_puts(script, "export KERNELRACE_LINKS=");
-    escape_shell(script, folder);
-    buffer_puts(script, " COMPILER_PATH=");
-    escape_shell(script, linkers);
-    buffer_puts(script, "\"${COMPILER_PATH:+:$COMPILER_PATH}\"; ");
+    escape_command(
+        script,
+        "export KERNELRACE_LINKS=%s COMPILER_PATH=%s\"${COMPILER_PATH:+:$COMPILER_PATH}\"; ",
+        folder, linkers);
     return ok;
 }
 
@@ -74,47 +69,44 @@ void placements_add(struct placements *placements, const char *path) {
     placements->files[placements->file_count++] = (struct built_file){xstrdup(path), false};
 }
 
-static char *placed_path(const struct placements *placements, size_t file, size_t placement) {
-    return xasprintf("%s/placed-%zu-%zu", placements->folder, file, placement);
+static struct path placed_path(const struct placements *placements, size_t file, size_t placement) {
+    return path_format("%s/placed-%zu-%zu", placements->folder, file, placement);
 }
 
-// Appends the recorded link as shell text, with "$1" in the place of the padding. A kept file
-// stands in for one that is gone or was replaced.
+// Appends a script that makes the recorded link again. Its arguments are the padding's object or
+// "", the output, and the padding's source. A kept file stands in for one that is gone or was
+// replaced.
 static void write_link(const char *record, struct buffer *script) {
     struct buffer words = {0};
-    char *path = xasprintf("%s/words", record);
-    file_read(path, UINT32_MAX, &words, &(struct failure){0});
-    buffer_puts(script, "cd ");
+    file_read(path_format("%s/words", record).text, UINT32_MAX, &words, &(struct failure){0});
+    buffer_puts(script, "printf '%s' \"$3\" | as -o padding.o; set -- \"$@\" \"$TMPDIR\"\n"
+                        ". ./environment; TMPDIR=$4; unset MAKEFLAGS; cd ");
     char *rest = words.data;
     for (size_t number = 0; rest != NULL && *rest != '\0'; number++) {
         char *word = strsep(&rest, "\n"), *equals = strrchr(word, '=');
         char *name = equals != NULL ? equals + 1 : word;
-        char *named = xasprintf("%s/%s", name[0] == '/' ? "" : words.data, name);
-        char *kept = xasprintf("%s/%zu", record, number);
+        struct path named = path_format("%s/%s", name[0] == '/' ? "" : words.data, name);
+        struct path kept = path_format("%s/%zu", record, number);
         struct stat now, then;
-        bool stands_in =
-            stat(kept, &then) == 0 && (stat(named, &now) != 0 || now.st_ino != then.st_ino);
-        char *used = xasprintf("%.*s%s", (int)(name - word), word, stands_in ? kept : name);
+        bool stands_in = stat(kept.text, &then) == 0 &&
+                         (stat(named.text, &now) != 0 || now.st_ino != then.st_ino);
+        char *used = xasprintf("%.*s%s", (int)(name - word), word, stands_in ? kept.text : name);
         escape_shell(script, used);
         buffer_puts(script, number == 0 ? "; exec " : number == 1 ? " ${1:+\"$1\"} " : " ");
         free(used);
-        free(kept);
-        free(named);
     }
-    free(path);
+    // The last -o wins, and -S saves copying debug information.
+    buffer_puts(script, "-S -o \"$2\"\n");
     buffer_free(&words);
 }
 
-// A link that fails leaves no output. The last -o wins, and -S saves copying debug information.
-static bool link_again(const char *record, const char *link, size_t placement, const char *output,
+// A link that fails leaves no output.
+static bool link_again(const char *record, const char *script, size_t placement, const char *output,
                        struct failure *failure) {
-    char *padding = xasprintf("%s/padding.o", record);
+    struct path padding = path_format("%s/padding.o", record);
     char *text = xasprintf("%s%zu, 0xcc\n%s", PADDING_TEXT, PADDING_BYTES(placement), NOTES);
-    char *script = xasprintf("printf '%%s' \"$3\" | as -o padding.o; set -- \"$@\" \"$TMPDIR\"\n"
-                             ". ./environment; TMPDIR=$4; unset MAKEFLAGS; %s -S -o \"$2\"\n",
-                             link);
     const struct process_spec spec = {
-        .argv = WORDS("/bin/sh", "-s", placement > 0 ? padding : "", output, text),
+        .argv = WORDS("/bin/sh", "-s", placement > 0 ? padding.text : "", output, text),
         .input = script, // which may be too long for an argument
         .input_size = strlen(script),
         .folder = record,
@@ -125,9 +117,7 @@ static bool link_again(const char *record, const char *link, size_t placement, c
         unlink(output);
     }
     process_result_free(&result);
-    free(script);
     free(text);
-    free(padding);
     return ok;
 }
 
@@ -155,26 +145,24 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
     struct built_file *file = &placements->files[index];
     struct buffer line = {0};
     write_link(record, &line);
-    char *path = placed_path(placements, index, 0);
+    struct path path = placed_path(placements, index, 0);
     double started = clock_seconds();
-    bool ok = link_again(record, line.data, 0, path, failure);
+    bool ok = link_again(record, line.data, 0, path.text, failure);
     size_t count = clock_seconds() - started > SLOW_LINK_SECONDS ? ROUND_PLACEMENTS
                    : placements->count > 0                       ? placements->count
                                                                  : PLACEMENTS;
-    struct elf again = elf_open(path);
+    struct elf again = elf_open(path.text);
     uint64_t digest = elf_digest(again);
     elf_close(&again);
-    unlink(path);
+    unlink(path.text);
     bool is_moved = digest != 0 && digest == elf_digest(built);
     for (size_t placement = 1; ok && is_moved && placement < count; placement++) {
-        char *placed = placed_path(placements, index, placement);
-        ok = link_again(record, line.data, placement, placed, failure);
-        is_moved = finish_placed(placed, file->path, built);
-        free(placed);
+        struct path placed = placed_path(placements, index, placement);
+        ok = link_again(record, line.data, placement, placed.text, failure);
+        is_moved = finish_placed(placed.text, file->path, built);
     }
-    file->is_moved = ok && is_moved && link(file->path, path) == 0;
+    file->is_moved = ok && is_moved && link(file->path, path.text) == 0;
     placements->count = file->is_moved ? count : placements->count;
-    free(path);
     buffer_free(&line);
     return ok;
 }
@@ -183,22 +171,17 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
 static bool move_file(struct placements *placements, size_t index, struct failure *failure) {
     const struct built_file *file = &placements->files[index];
     struct elf built = elf_open(file->path);
-    DIR *records = built.bytes != NULL ? opendir(placements->folder) : NULL;
-    bool ok = true;
-    for (const struct dirent *entry;
-         ok && !file->is_moved && records != NULL && (entry = readdir(records)) != NULL;) {
-        char *record = xasprintf("%s/%s", placements->folder, entry->d_name);
-        char *path = xasprintf("%s/start", record);
-        struct elf start = elf_open(path);
+    struct file_list starts = {0}; // of each link's output
+    bool ok = true,
+         has_records = built.bytes != NULL && file_list_find("", placements->folder, "start",
+                                                             &starts, &(struct failure){0});
+    for (size_t i = 0; ok && has_records && !file->is_moved && i < starts.count; i++) {
+        struct elf start = elf_open(starts.paths[i]);
         ok = elf_outline(start) != elf_outline(built) ||
-             try_record(placements, index, built, record, failure);
+             try_record(placements, index, built, path_parent(starts.paths[i]).text, failure);
         elf_close(&start);
-        free(path);
-        free(record);
     }
-    if (records != NULL) {
-        closedir(records);
-    }
+    file_list_free(&starts);
     placements->is_partial |= built.bytes != NULL && !file->is_moved;
     elf_close(&built);
     return ok;
@@ -216,10 +199,9 @@ bool placements_switch(struct placements *placements, size_t placement, struct f
     bool ok = true;
     for (size_t i = 0; ok && placement != placements->current && i < placements->linked; i++) {
         const char *path = placements->files[i].path;
-        char *placed = placed_path(placements, i, placement);
-        ok = !placements->files[i].is_moved || (remove(path), link(placed, path) == 0) ||
+        struct path placed = placed_path(placements, i, placement);
+        ok = !placements->files[i].is_moved || (remove(path), link(placed.text, path) == 0) ||
              fail_with_errno(failure, "cannot put another placement of the code at %s", path);
-        free(placed);
     }
     placements->current = placement;
     return ok;

@@ -1,4 +1,3 @@
-#include "bench/os/files.h"
 #include "bench/project/copy.h"
 
 #include <stdio.h>
@@ -33,14 +32,13 @@ bool repository_open(struct repository *repository, struct failure *failure) {
 // Leaves `commit` empty if there is no such revision.
 static bool find_commit(const struct repository *repository, const char *remote,
                         const char *revision, struct commit_hash *commit, struct failure *failure) {
-    char *name = xasprintf("%s%s%s^{commit}", remote, *remote == '\0' ? "" : "/", revision);
+    struct path name = path_format("%s%s%s^{commit}", remote, *remote == '\0' ? "" : "/", revision);
     char found[PATH_MAX];
-    bool ok =
-        git_ask(repository, WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name),
-                found, failure);
+    bool ok = git_ask(repository,
+                      WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name.text),
+                      found, failure);
     // "^main" verifies too, as the commit's name after a caret.
     snprintf(commit->text, sizeof commit->text, "%.64s", *revision == '^' ? "" : found);
-    free(name);
     return ok;
 }
 
@@ -59,31 +57,22 @@ static bool find_remote(const struct repository *repository, char remote[PATH_MA
     return true;
 }
 
-static bool is_shallow(const struct repository *repository) {
+// False, with the cure, if the clone is shallow, and so may merely lack what was not found.
+static bool check_not_shallow(const struct repository *repository, const char *remote,
+                              const char *option, const char *lack, const char *revision,
+                              struct failure *failure) {
     char answer[PATH_MAX];
-    git_ask(repository, WORDS("rev-parse", "--is-shallow-repository"), answer,
-            &(struct failure){0});
-    return strcmp(answer, "true") == 0;
-}
-
-static bool fail_shallow(const struct repository *repository, const char *option, const char *lack,
-                         const char *revision, struct failure *failure) {
-    char remote[PATH_MAX];
-    if (!find_remote(repository, remote, failure)) {
-        return false;
+    bool ok = git_ask(repository, WORDS("rev-parse", "--is-shallow-repository"), answer, failure);
+    if (strcmp(answer, "true") != 0) {
+        return ok;
     }
     // A shallow clone usually follows one branch, so deepening it is not enough.
-    char *branches = xasprintf("+refs/heads/*:refs/remotes/%s/*", remote);
     struct buffer cure = {0};
-    escape_option(&cure, "--tags", remote);
-    buffer_putc(&cure, ' ');
-    escape_shell(&cure, branches);
-    fail_with(failure, OUTCOME_CANNOT,
-              "%s: this shallow clone lacks %s '%s'; fetch it with:\n"
-              "  git fetch --unshallow%s",
+    escape_command(&cure, "git fetch --unshallow --tags %s %s", remote,
+                   path_format("+refs/heads/*:refs/remotes/%s/*", remote).text);
+    fail_with(failure, OUTCOME_CANNOT, "%s: this shallow clone lacks %s '%s'; fetch it with:\n  %s",
               option, lack, revision, cure.data);
     buffer_free(&cure);
-    free(branches);
     return false;
 }
 
@@ -97,12 +86,12 @@ bool repository_resolve(const struct repository *repository, const char *option,
         ok = find_remote(repository, remote, failure) &&
              (is_local || find_commit(repository, remote, revision, commit, failure));
     }
-    return ok &&
-           (commit->text[0] != '\0' ||
-            (is_shallow(repository)
-                 ? fail_shallow(repository, option, "the revision", revision, failure)
-                 : fail_with(failure, OUTCOME_BAD_INPUT,
-                             "%s: '%s' is not a revision of this checkout", option, revision)));
+    if (!ok || commit->text[0] != '\0') {
+        return ok;
+    }
+    return check_not_shallow(repository, remote, option, "the revision", revision, failure) &&
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: '%s' is not a revision of this checkout",
+                     option, revision);
 }
 
 bool repository_find_fork(const struct repository *repository, const char *revision,
@@ -117,10 +106,10 @@ bool repository_find_fork(const struct repository *repository, const char *revis
         !find_commit(repository, "", "MERGE_HEAD", &merging, failure)) {
         return false;
     }
-    char *full = xasprintf("%s%s%s", *local.text ? "" : remote, *local.text ? "" : "/", revision);
-    bool ok = git_ask(repository, WORDS("rev-parse", "--verify", "--symbolic-full-name", full),
+    struct path full =
+        path_format("%s%s%s", *local.text ? "" : remote, *local.text ? "" : "/", revision);
+    bool ok = git_ask(repository, WORDS("rev-parse", "--verify", "--symbolic-full-name", full.text),
                       name, failure);
-    free(full);
     if (!ok || !(path_within("refs/heads", name) || path_within("refs/remotes", name))) {
         return ok;
     }
@@ -131,13 +120,12 @@ bool repository_find_fork(const struct repository *repository, const char *revis
         return false;
     }
     if (*fork == '\0') {
-        return is_shallow(repository)
-                   ? fail_shallow(repository, "--base", "the commit where the head left", revision,
-                                  failure)
-                   : fail_with(failure, OUTCOME_BAD_INPUT,
-                               "--base: the head has no commit in common with '%s'; to compare "
-                               "with that branch's last commit, give its hash",
-                               revision);
+        return check_not_shallow(repository, remote, "--base", "the commit where the head left",
+                                 revision, failure) &&
+               fail_with(failure, OUTCOME_BAD_INPUT,
+                         "--base: the head has no commit in common with '%s'; to compare "
+                         "with that branch's last commit, give its hash",
+                         revision);
     }
     // A commit on the branch itself has never left it.
     if (head == NULL || strcmp(fork, head) != 0) {
@@ -185,36 +173,32 @@ static bool read_commit(const struct repository *repository, const json_t *known
     char fork[PATH_MAX] = "";
     bool ok = *other.text == '\0' || *next->text == '\0' ||
               git_ask(repository, WORDS("merge-base", next->text, other.text), fork, failure);
-    char *range = xasprintf("%.12s..%.12s", fork, other.text);
-    commit->merged = arena_text(&commits->subjects, *fork != '\0' ? range : "");
-    free(range);
+    commit->merged =
+        *fork != '\0' ? arena_printf(&commits->subjects, "%.12s..%.12s", fork, other.text) : "";
     return ok;
 }
 
 bool repository_list_commits(const struct repository *repository, const char *oldest,
                              const char *newest, struct commit_list *commits,
                              struct failure *failure) {
-    char excluded[sizeof(struct commit_hash) + 1];
-    snprintf(excluded, sizeof excluded, "^%s", oldest);
+    struct path excluded = path_format("^%s", oldest);
     json_t *known = json_object();
     bool ok = log_commits(repository, oldest, "--max-count=1", "--no-walk", known, failure) &&
-              log_commits(repository, newest, excluded, "--ancestry-path", known, failure) &&
+              log_commits(repository, newest, excluded.text, "--ancestry-path", known, failure) &&
               (json_object_get(known, newest) != NULL ||
                fail_with(failure, OUTCOME_BAD_INPUT, "%.12s is not an ancestor of %.12s", oldest,
                          newest));
     struct commit_hash next;
-    for (snprintf(next.text, sizeof next.text, "%s", newest); ok && *next.text != '\0';) {
-        commits->items = array_grow(commits->items, &commits->capacity, commits->count + 1,
-                                    sizeof(struct commit));
-        struct commit *commit = &commits->items[commits->count++];
+    snprintf(next.text, sizeof next.text, "%s", newest);
+    // The line is found from its newest commit, and so is filled from the end.
+    size_t first = json_object_size(known);
+    commits->items = xcalloc(first, sizeof *commits->items);
+    for (; ok && *next.text != '\0'; commits->count++) {
+        struct commit *commit = &commits->items[--first];
         commit->hash = next;
         ok = read_commit(repository, known, commits, commit, &next, failure);
     }
-    for (size_t i = 0; i < commits->count / 2; i++) {
-        struct commit later = commits->items[i];
-        commits->items[i] = commits->items[commits->count - 1 - i];
-        commits->items[commits->count - 1 - i] = later;
-    }
+    memmove(commits->items, commits->items + first, commits->count * sizeof *commits->items);
     json_decref(known);
     return ok;
 }

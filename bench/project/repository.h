@@ -42,7 +42,7 @@ struct commit {
 // Starts as {0}.
 struct commit_list {
     struct commit *items;
-    size_t count, capacity;
+    size_t count;
     struct arena *subjects;
 };
 

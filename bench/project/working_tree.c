@@ -1,10 +1,8 @@
-#include "bench/os/files.h"
 #include "bench/os/stop.h"
 #include "bench/project/copy.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,26 +21,23 @@ bool file_copy(const char *from, const char *to, bool is_tracked, struct failure
     if (source < 0) {
         return fail_with_errno(failure, "cannot read %s", from);
     }
-    int copy =
-        open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, facts.st_mode & S_IXUSR ? 0777 : 0666);
-    bool ok = copy >= 0;
-    char bytes[65536];
-    ssize_t count = 0;
-    while (ok && (count = read(source, bytes, sizeof bytes)) > 0) {
-        ok = descriptor_write(copy, bytes, (size_t)count);
-    }
     // The dates tell make which files are generated from ones that were edited since. Untracked
     // machine code is left from a build with unknown flags, and is made too old to be used.
     const time_t twenty_years = (time_t)20 * 365 * 24 * 3600;
-    struct timespec dates[] = {facts.st_atim, facts.st_mtim};
-    dates[1].tv_sec -= is_tracked || !file_is_machine_code(from) || dates[1].tv_sec < twenty_years
-                           ? 0
-                           : twenty_years;
-    ok = count < 0 ? fail_with_errno(failure, "cannot read %s", from)
-                   : (ok && futimens(copy, dates) == 0) ||
-                         fail_with_errno(failure, "cannot write %s", to);
+    if (!is_tracked && file_is_machine_code(from) && facts.st_mtim.tv_sec >= twenty_years) {
+        facts.st_mtim.tv_sec -= twenty_years;
+    }
+    int copy =
+        open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, facts.st_mode & S_IXUSR ? 0777 : 0666);
+    char bytes[65536];
+    ssize_t count = -1;
+    while (copy >= 0 && (count = read(source, bytes, sizeof bytes)) > 0 &&
+           descriptor_write(copy, bytes, (size_t)count)) {
+    }
+    bool ok = count == 0 && futimens(copy, (struct timespec[]){facts.st_atim, facts.st_mtim}) == 0;
     close(source);
-    return (copy < 0 || close(copy) == 0 || fail_with_errno(failure, "cannot write %s", to)) && ok;
+    return (copy >= 0 && close(copy) == 0 && ok) ||
+           fail_with_errno(failure, "cannot copy %s to %s", from, to);
 }
 
 static const char *const BUILD_MARKERS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "config.status"};
@@ -50,25 +45,20 @@ static const char *const BUILD_MARKERS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "c
 bool is_build_folder(const char *path) {
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(BUILD_MARKERS); i++) {
-        char *marker = xasprintf("%s/%s", path, BUILD_MARKERS[i]);
-        found |= access(marker, F_OK) == 0;
-        free(marker);
+        found |= access(path_format("%s/%s", path, BUILD_MARKERS[i]).text, F_OK) == 0;
     }
     return found;
 }
 
 static bool is_link(const char *path) {
-    struct stat facts;
-    return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+    return path_of_link(path).text[0] != '\0';
 }
 
 // Whether the test holds for a folder between the root and `name`.
 static bool any_parent(const char *root, const char *name, bool (*test)(const char *path)) {
     bool found = false;
     for (const char *slash = name; !found && (slash = strchr(slash + 1, '/')) != NULL;) {
-        char *folder = xasprintf("%s/%.*s", root, (int)(slash - name), name);
-        found = test(folder);
-        free(folder);
+        found = test(path_format("%s/%.*s", root, (int)(slash - name), name).text);
     }
     return found;
 }
@@ -82,13 +72,6 @@ bool is_in_build_folder(const char *root, const char *name) {
     return is_marker || any_parent(root, name, is_build_folder);
 }
 
-bool create_parent(const char *path, struct failure *failure) {
-    char *parent = xasprintf("%.*s", (int)(strrchr(path, '/') - path), path);
-    bool ok = access(parent, F_OK) == 0 || folder_create(parent, failure);
-    free(parent);
-    return ok;
-}
-
 static bool is_lfs_pointer(const char *path, const struct stat *facts) {
     static const char start[] = "version https://git-lfs";
     enum { LARGEST_POINTER = 1024 };
@@ -98,13 +81,11 @@ static bool is_lfs_pointer(const char *path, const struct stat *facts) {
 
 // A commit's copy gets the data, so the working tree's must too.
 static bool replace_pointers(const struct walk *walk) {
-    char *prefix = xasprintf("--prefix=%s/", walk->copy->root);
+    struct path prefix = path_format("--prefix=%s/", walk->copy->root);
     struct git_call call = {walk->source,
-                            WORDS("checkout-index", "--force", prefix, "-z", "--stdin"),
+                            WORDS("checkout-index", "--force", prefix.text, "-z", "--stdin"),
                             .purpose = "get the data of Git LFS", .input = walk->pointers};
-    bool ok = walk->pointers->length == 0 || git_run(call, NULL, walk->failure);
-    free(prefix);
-    return ok;
+    return walk->pointers->length == 0 || git_run(call, NULL, walk->failure);
 }
 
 // NOLINTBEGIN(misc-no-recursion): submodules nest, as deep as the folders do
@@ -112,11 +93,10 @@ static bool read_entry(const struct walk *walk, const char *name, bool is_tracke
                        bool is_submodule) {
     struct failure *failure = walk->failure;
     const char *root = walk->source->root;
-    char from[PATH_MAX], to[PATH_MAX];
+    struct path source = path_format("%s/%s", root, name),
+                copy = path_format("%s/%s", walk->copy->root, name);
+    const char *from = source.text, *to = copy.text;
     struct stat facts;
-    if (!stop_check(failure) || !path_join(from, root, name, failure)) {
-        return false;
-    }
     if (lstat(from, &facts) != 0) {
         return errno == ENOENT || errno == ENOTDIR ||
                fail_with_errno(failure, "cannot read %s", from);
@@ -125,12 +105,11 @@ static bool read_entry(const struct walk *walk, const char *name, bool is_tracke
     if (is_tracked ? any_parent(root, name, is_link) : is_in_build_folder(root, name)) {
         return true;
     }
-    if (!path_join(to, walk->copy->root, name, failure) || !create_parent(to, failure)) {
+    if (!stop_check(failure) || !folder_create(path_parent(to).text, failure)) {
         return false;
     }
     if (S_ISLNK(facts.st_mode)) {
-        char target[PATH_MAX] = {0};
-        return (readlink(from, target, sizeof target - 1) > 0 && symlink(target, to) == 0) ||
+        return symlink(path_of_link(from).text, to) == 0 ||
                fail_with_errno(failure, "cannot copy the link %s to %s", from, to);
     }
     if (!S_ISDIR(facts.st_mode)) {

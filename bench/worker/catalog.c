@@ -99,9 +99,9 @@ json_t *catalog_to_message(const struct catalog *catalog) {
 }
 
 static struct catalog_item item_from_message(const json_t *message) {
-    struct catalog_item item = {.problem = message_text(message, "problem"),
-                                .name = message_text(message, "name"),
-                                .method = message_text(message, "method"),
+    struct catalog_item item = {.problem = json_text_of(message, "problem"),
+                                .name = json_text_of(message, "name"),
+                                .method = json_text_of(message, "method"),
                                 .vector = json_is_true(json_object_get(message, "vector")),
                                 .threaded = json_is_true(json_object_get(message, "threaded")),
                                 .fastest = json_is_true(json_object_get(message, "fastest")),
@@ -119,10 +119,10 @@ static struct catalog_item item_from_message(const json_t *message) {
 }
 
 void catalog_from_message(const json_t *message, struct catalog *catalog) {
-    snprintf(catalog->compiler, sizeof catalog->compiler, "%s", message_text(message, "compiler"));
-    snprintf(catalog->flags, sizeof catalog->flags, "%s", message_text(message, "flags"));
+    snprintf(catalog->compiler, sizeof catalog->compiler, "%s", json_text_of(message, "compiler"));
+    snprintf(catalog->flags, sizeof catalog->flags, "%s", json_text_of(message, "flags"));
     snprintf(catalog->build_type, sizeof catalog->build_type, "%s",
-             message_text(message, "build_type"));
+             json_text_of(message, "build_type"));
     catalog->placements =
         (size_t)fmax(0, fmin(message_number(message, "placements", 0), PLACEMENTS));
     catalog->description = json_incref(json_object_get(message, "problem"));

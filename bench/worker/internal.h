@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bench/problems/buffer/user_problem.h"
-#include "bench/problems/problem.h"
 #include "bench/worker/catalog.h"
 #include "bench/worker/peer.h"
 #include "bench/worker/protocol.h"
@@ -11,8 +10,6 @@
 
 #include <kernelrace_problem.h>
 #include <stdatomic.h>
-#include <stddef.h>
-#include <stdint.h>
 
 // guard.c: signal handlers that print why a worker dies.
 
@@ -80,7 +77,9 @@ void guard_pages_free(struct guard_pages *pages);
 // else the number of cases.
 size_t find_overrun(const struct batch *batch, const uint8_t *outputs);
 
-// meter.c: how much memory a built-in kernel allocates. A meter starts with only `limit` set.
+// usage.c: what this process uses during some passes.
+
+// What a built-in kernel allocates. Starts with only `limit` set.
 struct meter {
     uint64_t limit;
     _Atomic uint64_t held, peak;
@@ -91,9 +90,7 @@ struct meter {
 // timed passes use kr_heap_context.
 kr_context meter_context(struct meter *meter);
 
-// usage.c: what this process uses during some passes, as the operating system tells it.
-
-// Totals so far.
+// Totals so far, as the operating system tells them.
 struct cpu_usage {
     double thread_ns, process_ns, later_thread_ns; // read in this order
     double queued_ns; // ready to run but without a CPU, over all threads; NAN if not known
@@ -129,10 +126,8 @@ struct user_code {
 // Fails with OUTCOME_BAD_INPUT if the library is no problem, or a field of it is wrong.
 bool user_code_load(struct user_code *code, const char *path, struct failure *failure);
 
-// Does one step on the batch that bench is building in `descriptor`. What the user's code did
-// wrong, if it returned at all, is appended to `fault`.
-bool user_code_fill(const struct user_code *code, enum fill_step step, int descriptor,
-                    struct buffer *fault, struct failure *failure);
+// Does one step on the batch that bench is building in `descriptor`, and returns the reply.
+json_t *user_code_fill(const struct user_code *code, enum fill_step step, int descriptor);
 
 // Replaces each output that `matches` accepts by the reference's own bytes, so that from here on
 // right outputs are equal ones, with equal digests. In the first that it does not accept, the start
@@ -179,8 +174,7 @@ struct module {
     const struct peer *peer;  // set for a peer
     kr_grid *grids;           // the peer's view of the batch
     void *peer_state;
-    const kr_variant_table *placed; // unless NULL, it stands for the built-in variants
-    int peer_threads;               // what `peer_state` was prepared for, or 0
+    int peer_threads; // what `peer_state` was prepared for, or 0
 };
 
 // `kind` is "plugin", "peer" or "problem". A plugin that is only a problem is loaded as one.
@@ -188,20 +182,17 @@ bool module_load(struct module *module, const char *kind, const char *path,
                  struct failure *failure);
 void module_catalog(const struct module *module, struct catalog *catalog);
 
-// Sets what the job is to run, given its batch. False if there is no such kernel.
-bool module_choose(const struct module *module, const char *variant, const char *isa,
-                   struct job *job);
+// Sets what the job is to run, given its batch. False if there is no such kernel, and also, with a
+// failure, if the kernels' placement does not load.
+bool module_choose(const struct module *module, const json_t *request, struct job *job,
+                   struct failure *failure);
 // Does a peer's untimed work, unless that is done already.
 kr_status module_prepare(struct module *module, const struct batch *batch, int threads);
 // Call before the batch goes.
 void module_forget_batch(struct module *module);
 
-// embedded.c: loads Google Benchmark, or a placement of the built-in kernels, once. NULL if that
-// fails.
+// Loads Google Benchmark, once. NULL if that fails.
 timer_function *timer_load(struct failure *failure);
-size_t kernels_placements(void);
-const kr_variant_table *kernels_load(const struct problem *problem, size_t placement,
-                                     struct failure *failure);
 
 // requests.c: the requests that run a kernel (protocol.h).
 
@@ -217,9 +208,10 @@ struct worker_state {
     bool has_digest;
 };
 
-// Each of these returns the reply, or NULL for lack of memory. `descriptor` is borrowed, or -1.
-typedef json_t *request_handler(struct worker_state *worker, const json_t *request, int descriptor);
-request_handler serve_sheet, serve_sample, serve_count;
+// Each of these returns the reply, and needs a batch. `descriptor` is borrowed, or -1.
+json_t *serve_sheet(struct worker_state *worker, const json_t *request, int descriptor);
+json_t *serve_sample(struct worker_state *worker, const json_t *request);
+json_t *serve_count(struct worker_state *worker, const json_t *request);
 
 json_t *reply_with(const char *status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -1,18 +1,61 @@
 #include "bench/worker/internal.h"
 
+#include "bench/base/embed.h"
+#include "bench/base/placement.h"
+#include "bench/os/files.h"
+
 #include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 typedef void any_function(void);
 
+// Loading libstdc++ and Google Benchmark takes as long as all the rest of a short `bench solve`.
+DEFINE_EMBEDDED(timer_module, EMBED(TIMER_MODULE));
+extern const struct embedded timer_module;
+// Only bench itself has these, and no other program that is linked with its code.
+extern const struct embedded kernels_modules[PLACEMENTS] __attribute__((weak));
+
+// ISO C has no cast from an object pointer to a function pointer.
+static any_function *as_function(void *symbol) {
+    any_function *function;
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+// Loads a module that lies inside the executable into `*library`, unless it is there already.
+static void *find_symbol(struct embedded module, void **library, const char *name, const char *what,
+                         struct failure *failure) {
+    bool written = true;
+    if (*library == NULL) {
+        // It stays open: the loader would take another file of the same path for this module.
+        int descriptor = memfd_create(name, MFD_CLOEXEC); // by which a profiler finds it
+        // A limit on file size holds for this file too, and must not look like a kernel's crash.
+        sighandler_t before = signal(SIGXFSZ, SIG_IGN);
+        written = descriptor >= 0 && descriptor_write(descriptor, module.bytes, module.size);
+        signal(SIGXFSZ, before);
+        struct path path = path_format("/proc/self/fd/%d", descriptor);
+        *library = written ? dlopen(path.text, RTLD_NOW | RTLD_LOCAL) : NULL;
+    }
+    void *symbol = *library != NULL ? dlsym(*library, name) : NULL;
+    if (symbol == NULL) {
+        fail_with(failure, OUTCOME_CANNOT, "cannot load %s: %s", what,
+                  written ? dlerror() : strerror(errno));
+    }
+    return symbol;
+}
+
+timer_function *timer_load(struct failure *failure) {
+    static void *library;
+    return (timer_function *)as_function(
+        find_symbol(timer_module, &library, "timer_module_measure", "Google Benchmark", failure));
+}
+
 static any_function *plugin_function(const struct module *module, const struct problem *problem) {
-    // ISO C has no cast from an object pointer to a function pointer.
-    union {
-        void *object;
-        any_function *function;
-    } symbol = {.object = dlsym(module->library, problem->plugin_symbol)};
-    return symbol.function;
+    return as_function(dlsym(module->library, problem->plugin_symbol));
 }
 
 static bool solves_user_problems(const struct module *module) {
@@ -59,7 +102,7 @@ void module_catalog(const struct module *module, struct catalog *catalog) {
     const kr_problem *definition = module->problem.definition;
     if (module->library == NULL) {
         catalog_of_this_build(catalog);
-        catalog->placements = kernels_placements();
+        catalog->placements = kernels_modules != NULL ? PLACEMENTS : 0;
     } else if (definition != NULL) {
         catalog->description = json_incref(module->problem.user.description);
         for (const kr_solver *at = definition->variants; at->name != NULL; at++) {
@@ -79,12 +122,26 @@ void module_catalog(const struct module *module, struct catalog *catalog) {
     }
 }
 
-static bool choose_built_in(const struct module *module, const char *name, const char *isa_name,
-                            struct job *job) {
-    const kr_variant *variant = module->placed != NULL ? kr_variant_find(module->placed, name)
-                                                       : problem_variant(job->batch->problem, name);
+// Only a sample runs in a placement.
+static const kr_variant *find_variant(const struct problem *problem, const json_t *request,
+                                      struct failure *failure) {
+    static void *libraries[PLACEMENTS];
+    const char *name = json_text_of(request, "variant");
+    double placement = message_number(request, "placement", -1);
+    if (strcmp(json_text_of(request, "request"), "sample") != 0 || kernels_modules == NULL ||
+        !problem_is_built_in(problem) || !(placement >= 0 && placement < (double)PLACEMENTS)) {
+        return problem_variant(problem, name);
+    }
+    const kr_variant_table *const *table =
+        find_symbol(kernels_modules[(int)placement], &libraries[(int)placement],
+                    path_format("placed_%s", problem->name).text, "the kernels", failure);
+    return table != NULL ? kr_variant_find(*table, name) : NULL;
+}
+
+static bool choose_built_in(const json_t *request, struct job *job, struct failure *failure) {
+    const kr_variant *variant = find_variant(job->batch->problem, request, failure);
     kr_isa isa;
-    if (variant == NULL || !kr_isa_from_name(isa_name, &isa)) {
+    if (variant == NULL || !kr_isa_from_name(json_text_of(request, "isa"), &isa)) {
         return false;
     }
     job->style = variant->threaded ? JOB_THREADED : JOB_SPREAD;
@@ -92,15 +149,16 @@ static bool choose_built_in(const struct module *module, const char *name, const
     return job->solver.kernel != NULL;
 }
 
-bool module_choose(const struct module *module, const char *variant, const char *isa,
-                   struct job *job) {
+bool module_choose(const struct module *module, const json_t *request, struct job *job,
+                   struct failure *failure) {
+    const char *variant = json_text_of(request, "variant");
     const struct problem *problem = job->batch->problem;
     if (strcmp(variant, READ_FLOOR_VARIANT) == 0) {
         job->style = JOB_READ_FLOOR;
         return true;
     }
     if (module->library == NULL) {
-        return choose_built_in(module, variant, isa, job);
+        return choose_built_in(request, job, failure);
     }
     if (module->peer != NULL) {
         job->style = JOB_PEER;

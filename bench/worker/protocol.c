@@ -9,7 +9,6 @@ void message_encode(json_t *message, struct buffer *frame) {
     json_decref(message);
     size_t length = strlen(text);
     uint32_t prefix = htole32((uint32_t)length);
-    buffer_truncate(frame, 0);
     buffer_append(frame, &prefix, sizeof prefix);
     buffer_append(frame, text, length);
     free(text);
@@ -19,11 +18,6 @@ size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]) {
     uint32_t length;
     memcpy(&length, prefix, sizeof length);
     return le32toh(length) <= MESSAGE_MAX_SIZE ? le32toh(length) : 0;
-}
-
-const char *message_text(const json_t *message, const char *field) {
-    const char *text = json_string_value(json_object_get(message, field));
-    return text == NULL ? "" : text;
 }
 
 double message_number(const json_t *message, const char *field, double absent) {

@@ -47,11 +47,8 @@
 // the index of the case that is being solved, or 0 if that is not known.
 #pragma once
 
+#include "bench/formats/json_text.h"
 #include "bench/problems/answers.h"
-
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 #define WORKER_ARGUMENT "--worker"
 // A worker that dies in a problem's `matches` says this on standard error.
@@ -62,13 +59,12 @@ enum { PROTOCOL_VERSION = 1, MESSAGE_PREFIX_SIZE = 4, MESSAGE_MAX_SIZE = 1 << 24
 // Answers start out made of these bytes. No right answer is, so an unwritten one cannot pass.
 enum { ANSWER_POISON = 0xA5 };
 
-// Replaces `frame` with the prefix and the text. Takes the message.
+// Appends the prefix and the text. Takes the message.
 void message_encode(json_t *message, struct buffer *frame);
 // The length of the text that follows, or 0 if this is no message's prefix.
 size_t message_length(const uint8_t prefix[MESSAGE_PREFIX_SIZE]);
 
-// These give "" and `absent` for a field that is missing or of another type.
-const char *message_text(const json_t *message, const char *field);
+// `absent` for a field that is missing or of another type.
 double message_number(const json_t *message, const char *field, double absent);
 
 // Where in a sheet the current case is kept.

@@ -10,6 +10,8 @@
 #include <limits.h>
 #include <malloc.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -43,36 +45,38 @@ static json_t *for_lack_of_memory(json_t *reply) {
     return reply;
 }
 
-static bool has_user_problem(const struct worker_state *worker) {
-    return worker->user.definition != NULL;
-}
-
 static void poison_answers(struct worker_state *worker) {
-    memset(worker->answers, has_user_problem(worker) ? OUTPUT_POISON : ANSWER_POISON,
+    memset(worker->answers, worker->user.definition != NULL ? OUTPUT_POISON : ANSWER_POISON,
            answers_written_size(&worker->batch));
 }
 
-// False if there is no such kernel.
-static bool passes_begin(struct worker_state *worker, const json_t *request,
-                         struct passes *passes) {
+static json_t *reply_unknown(const json_t *request) {
+    return reply_with("unknown", "this build has no %s for %s here",
+                      json_text_of(request, "variant"), json_text_of(request, "isa"));
+}
+
+// Returns NULL, or the reply if there is no such kernel.
+static json_t *passes_begin(struct worker_state *worker, const json_t *request,
+                            struct passes *passes) {
     double threads = message_number(request, "threads", 1);
-    if (worker->batch.problem == NULL || !(threads >= 1 && threads <= INT_MAX)) {
-        return false;
+    if (!(threads >= 1 && threads <= INT_MAX)) {
+        return reply_unknown(request);
     }
     *passes = (struct passes){.job = {.batch = &worker->batch,
                                       .threads = (int)threads,
                                       .context = kr_heap_context(1),
                                       .answers = worker->answers},
                               .time_limit = message_number(request, "time_limit", 0)};
-    if (!module_choose(&worker->module, message_text(request, "variant"),
-                       message_text(request, "isa"), &passes->job)) {
-        return false;
+    struct failure failure = {0};
+    if (!module_choose(&worker->module, request, &passes->job, &failure)) {
+        return failure.outcome != OUTCOME_DONE ? reply_with("error", "%s", failure.message)
+                                               : reply_unknown(request);
     }
     if (passes->job.style == JOB_PEER) {
         passes->status = module_prepare(&worker->module, &worker->batch, passes->job.threads);
     }
     poison_answers(worker);
-    return true;
+    return NULL;
 }
 
 static void get_ready(void *state) {
@@ -121,7 +125,8 @@ static bool update_digest(struct worker_state *worker) {
 
 // Looks for a write past an output's end, and applies the tolerance.
 static void settle_outputs(struct worker_state *worker, struct passes *passes) {
-    if (!has_user_problem(worker) || passes->job.style == JOB_READ_FLOOR || passes->fault != NULL) {
+    if (worker->user.definition == NULL || passes->job.style == JOB_READ_FLOOR ||
+        passes->fault != NULL) {
         return;
     }
     size_t overrun = find_overrun(&worker->batch, worker->answers);
@@ -134,11 +139,6 @@ static void settle_outputs(struct worker_state *worker, struct passes *passes) {
     if (passes->job.progress != NULL) {
         *passes->job.progress = overrun + 1;
     }
-}
-
-static json_t *reply_unknown(const json_t *request) {
-    return reply_with("unknown", "this build has no %s for %s here",
-                      message_text(request, "variant"), message_text(request, "isa"));
 }
 
 static json_t *reply_error_status(const struct worker_state *worker, const struct passes *passes) {
@@ -173,7 +173,7 @@ static json_t *passes_end(struct worker_state *worker, struct passes *passes,
     }
     bool has_answers = passes->job.style != JOB_READ_FLOOR;
     if (has_answers && !update_digest(worker)) {
-        return NULL;
+        return reply_with("error", "out of memory");
     }
     return json_pack("{ss sf sf sb so}", "status", "ok", "wall_ns", timing.wall_ns, "cpu_ns",
                      timing.cpu_ns, "used_threads",
@@ -205,14 +205,15 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
     if (!counted) {
         resident_peak_reset();
     }
-    struct passes passes;
-    if (!passes_begin(worker, request, &passes)) {
-        return reply_unknown(request);
+    struct passes passes = {0};
+    json_t *refusal = passes_begin(worker, request, &passes);
+    if (refusal != NULL) {
+        return refusal;
     }
     struct meter meter = {.limit = memory_limit_of(request)};
     passes.job.context = meter_context(&meter);
     passes.job.progress = &sheet[sheet_progress(&worker->batch)];
-    if (has_user_problem(worker) && json_is_true(json_object_get(request, "guarded"))) {
+    if (worker->user.definition != NULL && json_is_true(json_object_get(request, "guarded"))) {
         passes.job.fault = &passes.fault;
     }
     struct timing timing = time_roughly(&passes);
@@ -233,7 +234,7 @@ static json_t *fill_sheet(struct worker_state *worker, const json_t *request, ui
 
 static json_t *tell_costs(struct worker_state *worker, const json_t *request, uint64_t *sheet) {
     const struct batch *batch = &worker->batch;
-    const kr_variant *variant = problem_variant(batch->problem, message_text(request, "variant"));
+    const kr_variant *variant = problem_variant(batch->problem, json_text_of(request, "variant"));
     if (variant == NULL) {
         return reply_unknown(request);
     }
@@ -248,10 +249,7 @@ static json_t *tell_costs(struct worker_state *worker, const json_t *request, ui
 
 // Both `answers` and `costs` write to a sheet.
 json_t *serve_sheet(struct worker_state *worker, const json_t *request, int descriptor) {
-    bool wants_costs = strcmp(message_text(request, "request"), "costs") == 0;
-    if (worker->batch.problem == NULL) {
-        return reply_unknown(request);
-    }
+    bool wants_costs = strcmp(json_text_of(request, "request"), "costs") == 0;
     if (wants_costs && descriptor < 0) {
         return tell_costs(worker, request, NULL);
     }
@@ -274,24 +272,17 @@ static void shift_heap(struct worker_state *worker) {
     }
 }
 
-json_t *serve_sample(struct worker_state *worker, const json_t *request, int descriptor) {
-    (void)descriptor;
+json_t *serve_sample(struct worker_state *worker, const json_t *request) {
     double count = message_number(request, "passes", 1);
-    double placement = message_number(request, "placement", -1);
-    const struct problem *problem = worker->batch.problem;
+    struct passes passes = {0};
+    json_t *refusal = count >= 1 && count < 0x1p62 ? passes_begin(worker, request, &passes)
+                                                   : reply_unknown(request);
+    if (refusal != NULL) {
+        return refusal;
+    }
     struct failure failure = {0};
-    if (worker->module.library == NULL && problem != NULL && problem_is_built_in(problem) &&
-        placement >= 0 && placement < (double)kernels_placements()) {
-        worker->module.placed = kernels_load(problem, (size_t)placement, &failure);
-    }
-    struct passes passes;
-    bool is_known = count >= 1 && count < 0x1p62 && passes_begin(worker, request, &passes);
-    worker->module.placed = NULL;
-    if (!is_known) {
-        return reply_unknown(request);
-    }
     timer_function *measure = timer_load(&failure);
-    if (measure == NULL || failure.outcome != OUTCOME_DONE) {
+    if (measure == NULL) {
         return reply_with("error", "%s", failure.message);
     }
     shift_heap(worker);
@@ -329,10 +320,7 @@ static void **fill_heap_gaps(void) {
     // A block takes at least 16 bytes. Another allocator leaves these figures at 0.
     struct mallinfo2 heap = mallinfo2();
     for (size_t left = heap.fordblks / 16; left > 0 && heap.fordblks > heap.keepcost; left--) {
-        void **block = malloc(sizeof *block);
-        if (block == NULL) {
-            break;
-        }
+        void **block = xcheck(malloc(sizeof *block));
         *block = blocks;
         blocks = block;
         heap = mallinfo2();
@@ -340,11 +328,11 @@ static void **fill_heap_gaps(void) {
     return blocks;
 }
 
-json_t *serve_count(struct worker_state *worker, const json_t *request, int descriptor) {
-    (void)descriptor;
-    struct passes passes;
-    if (!passes_begin(worker, request, &passes)) {
-        return reply_unknown(request);
+json_t *serve_count(struct worker_state *worker, const json_t *request) {
+    struct passes passes = {0};
+    json_t *refusal = passes_begin(worker, request, &passes);
+    if (refusal != NULL) {
+        return refusal;
     }
     get_ready(&passes);
     void **blocks = fill_heap_gaps();

@@ -15,40 +15,33 @@ static kr_status solve_span(const struct job *job, struct span span, int threads
     return batch_solve(&job->solver, &context, job->batch, span, job->answers);
 }
 
-static kr_status solve_tracked(const struct job *job, int threads) {
-    kr_status status = KR_OK;
-    for (size_t i = 0; i < job->batch->cases && status == KR_OK; i++) {
-        *job->progress = i + 1;
-        status = solve_span(job, (struct span){i, 1}, threads);
-    }
-    return status;
-}
-
-static kr_status solve_guarded(const struct job *job) {
+static kr_status solve_guarded(const struct job *job, size_t index, struct guard_pages *pages) {
     kr_status (*solve)(const kr_case *) = (kr_status(*)(const kr_case *))job->solver.user_function;
-    const uint8_t *expected = batch_expected(job->batch);
-    struct guard_pages pages = {0};
-    kr_status status = KR_OK;
-    for (size_t i = 0; i < job->batch->cases && status == KR_OK && *job->fault == NULL; i++) {
-        const struct layout_buffers *entry = buffers_at(job->batch, i);
-        kr_case one = buffers_case(job->batch->bytes, entry, job->answers);
-        *job->progress = i + 1;
-        if (!guarded_solve(&pages, solve, &one, expected + entry->output_offset, &status,
-                           job->fault)) {
-            status = KR_NO_MEMORY;
-        }
-    }
-    guard_pages_free(&pages);
-    return status;
+    const struct layout_buffers *entry = buffers_at(job->batch, index);
+    const uint8_t *expected = (const uint8_t *)batch_expected(job->batch) + entry->output_offset;
+    kr_case one = buffers_case(job->batch->bytes, entry, job->answers);
+    kr_status status;
+    return guarded_solve(pages, solve, &one, expected, &status, job->fault) ? status : KR_NO_MEMORY;
 }
 
 static kr_status solve_in_order(const struct job *job, int threads) {
     // A kernel that takes many cases at once must be checked that way, as it is timed. Which case
     // it is at cannot be known then.
-    if (job->progress != NULL && !solver_takes_many(&job->solver, job->batch->problem)) {
-        return job->fault != NULL ? solve_guarded(job) : solve_tracked(job, threads);
+    if (job->progress == NULL || solver_takes_many(&job->solver, job->batch->problem)) {
+        return solve_span(job, (struct span){0, job->batch->cases}, threads);
     }
-    return solve_span(job, (struct span){0, job->batch->cases}, threads);
+    struct guard_pages pages = {0};
+    kr_status status = KR_OK;
+    for (size_t i = 0; i < job->batch->cases && status == KR_OK && !(job->fault && *job->fault);
+         i++) {
+        *job->progress = i + 1;
+        status = job->fault != NULL ? solve_guarded(job, i, &pages)
+                                    : solve_span(job, (struct span){i, 1}, threads);
+    }
+    if (job->fault != NULL) {
+        guard_pages_free(&pages);
+    }
+    return status;
 }
 
 // The part at `index` when `total` is cut into pieces of `size`.

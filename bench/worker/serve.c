@@ -1,6 +1,5 @@
 #include "bench/worker/protocol.h"
 
-#include "bench/base/memory.h"
 #include "bench/os/channel.h"
 #include "bench/os/machine.h"
 #include "bench/problems/layout.h"
@@ -20,9 +19,7 @@ static void unload(struct worker_state *worker) {
     *worker = (struct worker_state){.module = worker->module, .padding = worker->padding};
 }
 
-static json_t *serve_hello(struct worker_state *worker, const json_t *request, int descriptor) {
-    (void)request;
-    (void)descriptor;
+static json_t *serve_hello(const struct worker_state *worker) {
     struct catalog catalog = {0};
     module_catalog(&worker->module, &catalog);
     json_t *reply = catalog_to_message(&catalog);
@@ -32,8 +29,8 @@ static json_t *serve_hello(struct worker_state *worker, const json_t *request, i
 
 static json_t *serve_load(struct worker_state *worker, const json_t *request, int descriptor) {
     unload(worker);
-    const char *name = message_text(request, "problem");
-    const char *library = message_text(request, "library");
+    const char *name = json_text_of(request, "problem");
+    const char *library = json_text_of(request, "library");
     const struct problem *problem =
         *library != '\0' ? &worker->user.user.problem : problem_find(name);
     struct failure failure = {0};
@@ -64,33 +61,25 @@ static json_t *serve_fill(struct worker_state *worker, const json_t *request, in
     if (worker->module.problem.definition == NULL || !(step >= 0 && step < (double)FILL_STEPS)) {
         return reply_with("unknown", "this worker cannot fill a batch so");
     }
-    struct buffer fault = {0};
-    struct failure failure = {0};
     watchdog_set(message_number(request, "time_limit", 0));
-    bool filled =
-        user_code_fill(&worker->module.problem, (enum fill_step)step, descriptor, &fault, &failure);
+    json_t *reply = user_code_fill(&worker->module.problem, (enum fill_step)step, descriptor);
     watchdog_set(0);
-    json_t *reply = !filled            ? reply_with("error", "%s", failure.message)
-                    : fault.length > 0 ? reply_with("crashed", "%s", fault.data)
-                                       : json_pack("{ss}", "status", "ok");
-    buffer_free(&fault);
     return reply;
 }
 
 static json_t *handle(struct worker_state *worker, const json_t *request, int descriptor) {
-    static const struct {
-        const char *name;
-        request_handler *handler;
-    } handlers[] = {{"hello", serve_hello}, {"load", serve_load},     {"answers", serve_sheet},
-                    {"costs", serve_sheet}, {"sample", serve_sample}, {"count", serve_count},
-                    {"fill", serve_fill}};
-    const char *name = message_text(request, "request");
-    for (size_t i = 0; i < COUNT_OF(handlers); i++) {
-        if (strcmp(name, handlers[i].name) == 0) {
-            return handlers[i].handler(worker, request, descriptor);
-        }
-    }
-    return reply_with("unknown", "this build has no request '%s'", name);
+    const char *name = json_text_of(request, "request");
+    bool has_sheet = strcmp(name, "answers") == 0 || strcmp(name, "costs") == 0;
+    return strcmp(name, "hello") == 0  ? serve_hello(worker)
+           : strcmp(name, "load") == 0 ? serve_load(worker, request, descriptor)
+           : strcmp(name, "fill") == 0 ? serve_fill(worker, request, descriptor)
+           : worker->batch.problem == NULL
+               ? reply_with("unknown", "no batch is loaded for '%s'", name)
+           : has_sheet                   ? serve_sheet(worker, request, descriptor)
+           : strcmp(name, "sample") == 0 ? serve_sample(worker, request)
+           : strcmp(name, "count") == 0
+               ? serve_count(worker, request)
+               : reply_with("unknown", "this build has no request '%s'", name);
 }
 
 // NULL once the other side has gone or makes no sense.
@@ -118,11 +107,9 @@ static bool serve_one(struct worker_state *worker, const struct failure *refusal
                         ? handle(worker, request, descriptor)
                         : reply_with("refused", "%s", refusal->message);
     struct buffer frame = {0};
-    message_encode(reply != NULL ? reply : reply_with("error", "out of memory"), &frame);
-    bool served = channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length, -1);
-    if (descriptor >= 0) {
-        close(descriptor);
-    }
+    message_encode(reply, &frame);
+    bool served = channel_send(CHANNEL_DESCRIPTOR, frame.data, frame.length);
+    close(descriptor);
     json_decref(request);
     buffer_free(&frame);
     return served;

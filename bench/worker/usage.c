@@ -1,22 +1,14 @@
 #include "bench/worker/internal.h"
 
 #include "bench/os/files.h"
+#include "bench/os/machine.h"
 
 #include <dirent.h>
 #include <malloc.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <time.h>
-
-static double read_clock(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 static double time_queued(void) {
     DIR *threads = opendir("/proc/self/task");
@@ -35,9 +27,10 @@ static double time_queued(void) {
 }
 
 struct cpu_usage cpu_usage_clocks(void) {
-    struct cpu_usage usage = {.thread_ns = read_clock(CLOCK_THREAD_CPUTIME_ID), .queued_ns = NAN};
-    usage.process_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-    usage.later_thread_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    struct cpu_usage usage = {.thread_ns = (double)clock_read_ns(CLOCK_THREAD_CPUTIME_ID),
+                              .queued_ns = NAN};
+    usage.process_ns = (double)clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    usage.later_thread_ns = (double)clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
     return usage;
 }
 
@@ -70,21 +63,8 @@ double cpu_usage_wait(struct cpu_usage before, struct cpu_usage after, struct ti
     return threads == 1 && queued > off_cpu ? off_cpu : queued;
 }
 
-// A line such as "VmHWM: 1234 kB", in bytes, or -1.
-static int64_t read_size(const char *path, const char *label) {
-    FILE *file = fopen(path, "re");
-    if (file == NULL) {
-        return -1;
-    }
-    int64_t bytes = -1;
-    char line[256];
-    while (bytes < 0 && fgets(line, sizeof line, file) != NULL) {
-        if (strncmp(line, label, strlen(label)) == 0) {
-            bytes = strtoll(line + strlen(label), NULL, 10) * 1024;
-        }
-    }
-    fclose(file);
-    return bytes;
+static int64_t own_size(const char *file, const char *label) {
+    return system_file_size(system_file_read("/proc/self/%s", file).text, label);
 }
 
 // Where this fails the peak is the process's highest so far, which is still an upper bound.
@@ -94,12 +74,12 @@ void resident_peak_reset(void) {
 
 // Not ru_maxrss, which can include the parent's memory.
 int64_t resident_peak(void) {
-    return read_size("/proc/self/status", "VmHWM:");
+    return own_size("status", "VmHWM:");
 }
 
 // Counted page by page, unlike the figures in `status`. Code and the input are not among them.
 static int64_t anonymous_bytes(void) {
-    return read_size("/proc/self/smaps_rollup", "Anonymous:");
+    return own_size("smaps_rollup", "Anonymous:");
 }
 
 int64_t touched_begin(void) {
@@ -117,9 +97,41 @@ int64_t touched_end(int64_t begun) {
     // The kernel's record of the peak is only about this exact.
     enum { PEAK_ERROR = 256 << 10 };
     int64_t held = anonymous_bytes();
-    int64_t released = resident_peak() - read_size("/proc/self/status", "VmRSS:");
+    int64_t released = resident_peak() - own_size("status", "VmRSS:");
     if (begun < 0 || held < 0) {
         return -1;
     }
     return (held > begun ? held - begun : 0) + (released > PEAK_ERROR ? released : 0);
+}
+
+static void *counted_allocate(void *state, size_t bytes) {
+    struct meter *meter = state;
+    uint64_t held = meter->held;
+    do {
+        if (bytes > meter->limit - held) {
+            meter->refused = true;
+            return NULL;
+        }
+    } while (!atomic_compare_exchange_weak(&meter->held, &held, held + bytes));
+    held += bytes;
+
+    uint64_t peak = meter->peak;
+    while (peak < held && !atomic_compare_exchange_weak(&meter->peak, &peak, held)) {
+    }
+    void *block = malloc(bytes);
+    if (block == NULL) {
+        meter->held -= bytes;
+    }
+    return block;
+}
+
+static void counted_release(void *state, void *block, size_t bytes) {
+    struct meter *meter = state;
+    free(block);
+    meter->held -= bytes;
+}
+
+kr_context meter_context(struct meter *meter) {
+    return (kr_context){
+        .allocate = counted_allocate, .release = counted_release, .state = meter, .threads = 1};
 }

@@ -3,6 +3,7 @@
 #include "bench/problems/buffer/buffers.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,10 +39,9 @@ static kr_recipe recipe_of(const struct user_code *code, const struct layout_buf
         shape_at(&code->user.problem, entry->shape).name, kr_random(entry->seed, entry->index)};
 }
 
-// False for lack of memory.
-static bool fill_case(const struct user_code *code, enum fill_step step, uint8_t *bytes,
-                      struct layout_buffers *entry, struct guard_pages *pages,
-                      struct buffer *fault) {
+// Returns NULL, or the reply that says what went wrong.
+static json_t *fill_case(const struct user_code *code, enum fill_step step, uint8_t *bytes,
+                         struct layout_buffers *entry, struct guard_pages *pages) {
     kr_recipe recipe = recipe_of(code, entry);
     const char *misdeed = NULL;
     kr_status status = KR_OK;
@@ -62,36 +62,32 @@ static bool fill_case(const struct user_code *code, enum fill_step step, uint8_t
         ran = guarded_solve(pages, code->definition->variants[0].solve, &expected, NULL, &status,
                             &misdeed);
     }
-    if (misdeed != NULL) {
-        buffer_puts(fault, misdeed);
-    } else if (status != KR_OK) {
-        buffer_printf(fault, "returned %d, not KR_OK", (int)status);
-    }
-    return ran;
+    return !ran              ? reply_with("error", "there is too little memory for a case")
+           : misdeed != NULL ? reply_with("crashed", "%s", misdeed)
+           : status != KR_OK ? reply_with("crashed", "returned %d, not KR_OK", (int)status)
+                             : NULL;
 }
 
-bool user_code_fill(const struct user_code *code, enum fill_step step, int descriptor,
-                    struct buffer *fault, struct failure *failure) {
-    struct stat file;
+json_t *user_code_fill(const struct user_code *code, enum fill_step step, int descriptor) {
+    struct stat file = {0};
+    fstat(descriptor, &file);
     uint8_t *bytes =
-        fstat(descriptor, &file) != 0
-            ? MAP_FAILED
-            : mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+        mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (bytes == MAP_FAILED) {
-        return fail_with_errno(failure, "cannot map the workload");
+        return reply_with("error", "cannot map the workload: %s", strerror(errno));
     }
     const struct layout_header *header = (const struct layout_header *)bytes;
     struct layout_buffers *directory = (struct layout_buffers *)(bytes + header->offsets[0]);
     struct guard_pages pages = {0};
-    bool ran = true;
-    for (size_t i = 0; ran && fault->length == 0 && i < header->cases; i++) {
+    json_t *fault = NULL;
+    for (size_t i = 0; fault == NULL && i < header->cases; i++) {
         *(volatile uint64_t *)(bytes + LAYOUT_PROGRESS_OFFSET) = i;
-        ran = fill_case(code, step, bytes, &directory[i], &pages, fault);
+        fault = fill_case(code, step, bytes, &directory[i], &pages);
         watchdog_feed();
     }
     guard_pages_free(&pages);
     munmap(bytes, (size_t)file.st_size);
-    return ran || fail_with(failure, OUTCOME_CANNOT, "there is too little memory for a case");
+    return fault != NULL ? fault : json_pack("{ss}", "status", "ok");
 }
 
 // Finds by halving how many of the output's first words are acceptable in front of the rest of the

@@ -1,6 +1,6 @@
 #include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
-#include "bench/contestants/problem_host.h"
+#include "bench/contestants/set.h"
 
 #include <stdio.h>
 

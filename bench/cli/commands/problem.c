@@ -1,7 +1,7 @@
 // The problems that a user brings: a file, or a task made of programs and stored cases.
 #include "bench/cli/commands/commands.h"
 #include "bench/contestants/compile.h"
-#include "bench/contestants/problem_host.h"
+#include "bench/contestants/set.h"
 #include "bench/engine/plan.h"
 #include "bench/os/stop.h"
 

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -131,8 +130,7 @@ static bool blame_checker(const char *fault, const char *advice, const struct ca
                           const struct process_result *result, struct failure *failure) {
     struct buffer text = {0};
     text_describe(view, &text);
-    buffer_puts(&text, "): ");
-    process_describe(result, &text);
+    buffer_printf(&text, "): %s", process_describe(result).text);
     fail_with(failure, OUTCOME_BAD_INPUT, "the checker (--checker) %s (%.400s%s", fault,
               buffer_text(&text), advice);
     buffer_free(&text);
@@ -217,8 +215,7 @@ static bool ask_checker(const struct text_task *task, const struct case_view *vi
     if (ok && result.code != 0) {
         buffer_puts(complaint, "printed ");
         write_token(tokens_of(output), complaint);
-        buffer_puts(complaint, ", and the checker ");
-        process_describe(&result, complaint);
+        buffer_printf(complaint, ", and the checker %s", process_describe(&result).text);
     }
     process_result_free(&result);
     process_result_free(&control);

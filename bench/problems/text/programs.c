@@ -75,7 +75,7 @@ static bool blame(const char *culprit, const struct text_case *made,
     } else {
         buffer_printf(&text, "n = %" PRIu64 ", seed %" PRIu64 ": ", made->n, made->seed);
     }
-    process_describe(result, &text);
+    buffer_puts(&text, process_describe(result).text);
     fail_with(failure, OUTCOME_BAD_INPUT, "the %s failed on %s%s", culprit, buffer_text(&text),
               result->end == PROCESS_TIMED_OUT ? "; use smaller cases, or raise --time-limit" : "");
     buffer_free(&text);

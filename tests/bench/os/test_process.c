@@ -17,11 +17,8 @@ static struct process_result run(struct process_spec spec, struct process_limits
 }
 
 static void assert_described(struct process_result *result, const char *part) {
-    struct buffer text = {0};
-    process_describe(result, &text);
-    assert_contains(buffer_text(&text), part);
-    assert_in_range(text.length, 1, 500);
-    buffer_free(&text);
+    assert_contains(process_describe(result).text, part);
+    assert_in_range(strlen(process_describe(result).text), 1, 500);
     process_result_free(result);
 }
 
