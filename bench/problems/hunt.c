@@ -68,15 +68,13 @@ void dice_shape(struct dice *dice, const struct problem *problem, struct recipe 
 }
 
 bool minimizer_try(struct minimizer *minimizer, struct owned_case candidate) {
-    enum trial_result result = TRIAL_STOP;
-    struct batch batch;
-    if (!minimizer->stopped) {
-        minimizer->broken = !batch_from_cases(minimizer->hunt->problem, &candidate.view, 1, &batch,
-                                              minimizer->failure);
-        result =
-            minimizer->broken ? TRIAL_STOP : minimizer->trial.run(minimizer->trial.state, &batch);
-        batch_free(&batch);
-    }
+    struct batch batch = {0};
+    bool is_made =
+        !minimizer->stopped &&
+        batch_from_cases(minimizer->hunt->problem, &candidate.view, 1, &batch, minimizer->failure);
+    enum trial_result result =
+        is_made ? minimizer->trial.run(minimizer->trial.state, &batch) : TRIAL_STOP;
+    batch_free(&batch);
     minimizer->stopped = result == TRIAL_STOP;
     if (result != TRIAL_FAILS) {
         free(candidate.cells);
@@ -92,5 +90,5 @@ bool minimize_case(const struct hunt *hunt, const struct case_view *failing, str
     struct minimizer minimizer = {.hunt = hunt, .trial = trial, .failure = failure};
     hunt->problem->kind->hunt->minimize(&minimizer, failing);
     free(minimizer.best.cells);
-    return !minimizer.broken;
+    return failure->outcome == OUTCOME_DONE;
 }

@@ -45,6 +45,6 @@ struct trial {
 };
 
 // Makes a failing case as small and plain as it can be while it still fails. Every candidate is
-// within the hunt's bounds, as `failing` must be.
+// within the hunt's bounds, as `failing` must be. `failure` starts as {0}.
 bool minimize_case(const struct hunt *hunt, const struct case_view *failing, struct trial trial,
                    struct failure *failure);

@@ -119,7 +119,6 @@ struct minimizer {
     struct trial trial;
     struct owned_case best;
     bool stopped;
-    bool broken; // stopped by an error, which is in `failure`
     struct failure *failure;
 };
 

@@ -95,8 +95,6 @@ bool row_make_room(struct text_reader *reader, size_t index);
 bool row_read(struct text_reader *reader);
 // The fast path for the row on the next line, under a header. If it returns false, nothing changed.
 bool row_read_clean(struct text_reader *reader);
-// Takes the `count` cells that were stored after the band as its next row.
-bool row_finish(struct text_reader *reader, size_t count);
 
 // Adds a row of a list of points to the band. False after the last one, or on an error.
 bool xyz_read_row(struct text_reader *reader);

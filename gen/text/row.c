@@ -1,7 +1,8 @@
-// One row of a grid.
+// One row of a grid: from a line, or from a list of points.
 #include "gen/text/internal.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 static size_t row_limit(const struct text_reader *reader) {
     return reader->grid.cols != 0 ? reader->grid.cols : TEXT_MAX_SIDE;
@@ -38,8 +39,7 @@ static size_t read_separated(struct text_reader *reader) {
     while (row_make_room(reader, count)) {
         uint8_t *row = reader->cells + reader->used;
         if (fields->separator != SEPARATOR_UNKNOWN && !reader->format.no_fast_path) {
-            size_t held = reader->capacity - reader->used, limit = row_limit(reader);
-            size_t room = (held < limit ? held : limit) - count - 1;
+            size_t room = MIN(reader->capacity - reader->used, row_limit(reader)) - count - 1;
             count += fast_cells(&reader->source, fields->separator, reader->values.max, row + count,
                                 room);
         }
@@ -106,6 +106,25 @@ static bool at_row_of_digits(struct text_reader *reader) {
     return length == ENOUGH || (whole_row && ends_line(source_peek(&reader->source, length)));
 }
 
+// Takes the `count` cells that were stored after the band as its next row.
+static bool row_finish(struct text_reader *reader, size_t count) {
+    struct grid *grid = &reader->grid;
+    if (!reader_ok(reader)) {
+        return false;
+    }
+    if (grid->rows_read == TEXT_MAX_SIDE) {
+        return source_fail(&reader->source, (struct text_place){reader->source.place.line, 1},
+                           "found another row, expected at most %zu rows", TEXT_MAX_SIDE);
+    }
+    if (count < grid->cols) {
+        return refuse_width(reader, "", count);
+    }
+    grid->cols = count;
+    grid->rows_read++;
+    reader->used += count;
+    return true;
+}
+
 bool row_read(struct text_reader *reader) {
     if (!fields_skip_labels(&reader->fields, &reader->labels)) {
         return false;
@@ -130,20 +149,70 @@ bool row_read_clean(struct text_reader *reader) {
     return true;
 }
 
-bool row_finish(struct text_reader *reader, size_t count) {
-    struct grid *grid = &reader->grid;
-    if (!reader_ok(reader)) {
+// A list has a line "X Y Z" for each cell, row after row. The coordinate that changes first runs
+// along a row.
+
+static bool read_point(struct text_reader *reader, struct xyz_list *list) {
+    static const struct value_range coordinate = {UINT32_MAX, "a whole coordinate from 0 up"};
+    struct fields *fields = &reader->fields;
+    if (!fields_next_line(fields)) {
         return false;
     }
-    if (grid->rows_read == TEXT_MAX_SIDE) {
-        return source_fail(&reader->source, (struct text_place){reader->source.place.line, 1},
-                           "found another row, expected at most %zu rows", TEXT_MAX_SIDE);
+    list->place = reader->source.place;
+    const struct value_range *const ranges[3] = {&coordinate, &coordinate, &reader->values};
+    return fields_skip_labels(fields, &reader->labels) &&
+           fields_three(fields, ranges, "'X Y Z'", list->point);
+}
+
+// The first points set the origin and the steps, which all others must keep.
+static bool check_point(struct text_reader *reader, size_t row, size_t col) {
+    struct xyz_list *list = &reader->grid.xyz;
+    const uint32_t *found = list->point;
+    if (row == 0 && col == 0) {
+        list->origin[0] = found[0];
+        list->origin[1] = found[1];
+    } else if (row == 0 && col == 1) {
+        list->along = found[0] == list->origin[0];
     }
-    if (count < grid->cols) {
-        return refuse_width(reader, "", count);
+    int64_t expected[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        size_t index = axis == list->along ? col : row;
+        if (index == 1 && list->step[axis] == 0) {
+            list->step[axis] =
+                found[axis] != list->origin[axis] ? found[axis] - list->origin[axis] : 1;
+        }
+        expected[axis] = list->origin[axis] + (int64_t)index * list->step[axis];
     }
-    grid->cols = count;
-    grid->rows_read++;
-    reader->used += count;
-    return true;
+    return (found[0] == expected[0] && found[1] == expected[1]) ||
+           source_fail(&reader->source, list->place,
+                       "found the point %" PRIu32 ", %" PRIu32 ", expected %" PRId64 ", %" PRId64
+                       "; sort the list by one coordinate and then the other, with every cell once",
+                       found[0], found[1], expected[0], expected[1]);
+}
+
+// The first row ends where the other coordinate changes.
+static bool starts_second_row(const struct xyz_list *list, size_t count) {
+    size_t across = 1 - list->along;
+    return count > 1 && list->point[across] != list->origin[across];
+}
+
+bool xyz_read_row(struct text_reader *reader) {
+    struct grid *grid = &reader->grid;
+    struct xyz_list *list = &grid->xyz;
+    size_t count = 0;
+    while ((grid->cols == 0 || count < grid->cols) &&
+           (list->point_waits || read_point(reader, list))) {
+        list->point_waits = grid->cols == 0 && starts_second_row(list, count);
+        if (list->point_waits || !check_point(reader, grid->rows_read, count) ||
+            !row_make_room(reader, count)) {
+            break;
+        }
+        reader->cells[reader->used + count++] = (uint8_t)list->point[2];
+    }
+    if (count > 0 && count < grid->cols) {
+        return source_fail(&reader->source, reader->source.place,
+                           "found the end of the list after %zu of a row's %zu points", count,
+                           grid->cols);
+    }
+    return count > 0 && row_finish(reader, count);
 }

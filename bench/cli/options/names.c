@@ -5,12 +5,8 @@
 #include <string.h>
 
 static void add(struct known_names *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++) {
-        if (strcmp(names->items[i], name) == 0) {
-            return;
-        }
-    }
-    if (names->count < MAX_KNOWN_NAMES) {
+    if (names->count < MAX_KNOWN_NAMES &&
+        !name_list_has(&(struct name_list){names->items, names->count}, name)) {
         names->items[names->count++] = name;
     }
 }

@@ -67,9 +67,6 @@ void progress_clear(void);
 // Whether `stream` is a terminal that shows colour, and NO_COLOR is not set.
 bool stream_takes_colour(FILE *stream);
 
-// Prints the results of `check` as they come. The listener borrows both.
-struct check_listener check_printer_start(const struct options *given, FILE *stream);
-
 // The parts of outputs.c that have files of their own.
 
 // Keeps a file up to date with a growing text, and replaces it at most once a second. A call of

@@ -11,86 +11,74 @@ static const uint64_t THREAD_BYTES = (uint64_t)2 << 30;
 
 // Shared by the threads, and changed only in the critical section named "hunt".
 struct hunt_state {
-    const struct observer *observer;
+    const struct check_target *target;
     struct hunt_schedule schedule;
     double started;
     uint64_t turns, found_turn;
     struct hunt_result *result;
-    struct failure *failure;
-    bool broken;
-};
-
-struct hunt_turn {
-    uint64_t number;
-    struct hunt_range range;
-    struct passed passed;
-    struct counterexample found;
     struct failure failure; // of bench itself
 };
 
-static bool take_turn(struct hunt_state *shared, struct hunt_turn *turn) {
-    bool taken;
+// Returns the turn's number, from 1, or 0 if the hunt is over.
+static uint64_t take_turn(struct hunt_state *shared, struct hunt_range *range) {
+    uint64_t turn = 0;
 #pragma omp critical(hunt)
     {
         double elapsed = clock_seconds() - shared->started;
-        *turn = (struct hunt_turn){.number = shared->turns++};
-        taken = !shared->broken && !counterexample_exists(&shared->result->found) &&
-                schedule_next(&shared->schedule, elapsed, &turn->range);
-        if (taken) {
-            observer_progress(shared->observer, schedule_share_done(&shared->schedule, elapsed),
-                              "checking");
+        if (shared->failure.outcome == OUTCOME_DONE &&
+            !counterexample_exists(&shared->result->found) &&
+            schedule_next(&shared->schedule, elapsed, range)) {
+            turn = ++shared->turns;
+            observer_progress(shared->target->observer,
+                              schedule_share_done(&shared->schedule, elapsed), "checking");
         }
     }
-    return taken;
+    return turn;
 }
 
-static void end_turn(struct hunt_state *shared, struct hunt_turn *turn, double seconds) {
+static void run_turn(struct hunt_state *shared, const struct examiner *examiner, uint64_t turn,
+                     struct hunt_range range) {
+    double started = clock_seconds();
+    struct batch batch = {0};
+    struct passed passed = {0};
+    struct counterexample found = {0};
+    struct failure failure = {0};
+    if (stop_check(&failure) && hunt_batch(&shared->target->hunt, range, &batch, &failure)) {
+        examine_batch(examiner, &batch, &found, &passed, &failure);
+    }
+    batch_free(&batch);
 #pragma omp critical(hunt)
     {
-        schedule_charge(&shared->schedule, turn->range.stream, seconds);
-        passed_add(&shared->result->passed[turn->range.stream], &turn->passed);
-        passed_add(&shared->result->total, &turn->passed);
-        if (counterexample_exists(&turn->found) && turn->number < shared->found_turn) {
-            shared->found_turn = turn->number;
-            counterexample_move(&turn->found, &shared->result->found);
+        schedule_charge(&shared->schedule, range.stream, clock_seconds() - started);
+        passed_add(&shared->result->passed[range.stream], &passed);
+        passed_add(&shared->result->total, &passed);
+        if (counterexample_exists(&found) && turn < shared->found_turn) {
+            shared->found_turn = turn;
+            counterexample_move(&found, &shared->result->found);
         }
-        shared->broken |= turn->failure.outcome != OUTCOME_DONE;
-        fail_with(shared->failure, turn->failure.outcome, "%s", turn->failure.message);
+        fail_with(&shared->failure, failure.outcome, "%s", failure.message);
     }
-    counterexample_free(&turn->found);
-}
-
-static void hunt_on_thread(struct hunt_state *shared, const struct check_target *target,
-                           uint64_t memory_bytes) {
-    struct examiner examiner = examiner_create(target, memory_bytes);
-    for (struct hunt_turn turn; take_turn(shared, &turn);) {
-        double started = clock_seconds();
-        struct batch batch = {0};
-        if (stop_check(&turn.failure) &&
-            hunt_batch(&target->hunt, turn.range, &batch, &turn.failure)) {
-            examine_batch(&examiner, &batch, &turn.found, &turn.passed, &turn.failure);
-        }
-        batch_free(&batch);
-        end_turn(shared, &turn, clock_seconds() - started);
-    }
-    examiner_free(&examiner);
+    counterexample_free(&found);
 }
 
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,
               struct hunt_result *result, struct failure *failure) {
     *result = (struct hunt_result){0};
     struct hunt_state shared = {
-        .observer = target->observer,
-        .schedule =
-            schedule_create(&target->hunt, budget, contestant_is_program(target->contestant)),
-        .started = clock_seconds(),
-        .found_turn = UINT64_MAX,
-        .result = result,
-        .failure = failure};
+        target, schedule_create(&target->hunt, budget, contestant_is_program(target->contestant)),
+        clock_seconds(), .found_turn = UINT64_MAX, .result = result};
     uint64_t memory = machine_memory_budget(), room = MAX(memory / THREAD_BYTES, 1);
     int threads = (int)MIN((uint64_t)machine_threads(), room);
-    // A runaway allocation runs away in every thread at once.
 #pragma omp parallel num_threads(threads)
-    hunt_on_thread(&shared, target, memory / (uint64_t)threads);
-    return !shared.broken;
+    {
+        // A runaway allocation runs away in every thread at once.
+        struct examiner examiner = examiner_create(target, memory / (uint64_t)threads);
+        struct hunt_range range;
+        for (uint64_t turn; (turn = take_turn(&shared, &range)) != 0;) {
+            run_turn(&shared, &examiner, turn, range);
+        }
+        examiner_free(&examiner);
+    }
+    return shared.failure.outcome == OUTCOME_DONE ||
+           fail_with(failure, shared.failure.outcome, "%s", shared.failure.message);
 }

@@ -9,8 +9,7 @@ struct reducer {
     double started, seconds;
     struct counterexample *best;
     struct check_failure *reduced;
-    struct failure *failure;
-    bool broken;
+    struct failure failure; // of bench itself
 };
 
 static enum trial_result run_trial(void *state, const struct batch *candidate) {
@@ -19,14 +18,13 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
     double share =
         reducer->reduced->repeats ? (clock_seconds() - reducer->started) / reducer->seconds : 0;
     reducer->reduced->out_of_time = share >= 1;
-    if (reducer->reduced->out_of_time) {
+    if (reducer->reduced->out_of_time || reducer->failure.outcome != OUTCOME_DONE) {
         return TRIAL_STOP;
     }
     observer_progress(reducer->examiner.target->observer, share, "reducing");
     struct counterexample found = {0};
     struct passed passed = {0};
-    reducer->broken =
-        !examine_batch(&reducer->examiner, candidate, &found, &passed, reducer->failure);
+    bool ok = examine_batch(&reducer->examiner, candidate, &found, &passed, &reducer->failure);
     // A wrong answer may turn into a crash on the way down, but to trade either for a timeout would
     // make every further step slow.
     bool fails = counterexample_exists(&found) &&
@@ -37,7 +35,7 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
         reducer->reduced->repeats = true;
     }
     counterexample_free(&found);
-    return reducer->broken ? TRIAL_STOP : fails ? TRIAL_FAILS : TRIAL_PASSES;
+    return !ok ? TRIAL_STOP : fails ? TRIAL_FAILS : TRIAL_PASSES;
 }
 
 // Tries the counterexample's cases that lie in `span`, or else those that do not.
@@ -50,8 +48,9 @@ static enum trial_result try_cases(struct reducer *reducer, struct span span, bo
         }
     }
     struct batch some = {0};
-    reducer->broken = !batch_select(all, indices, count, &some, reducer->failure);
-    enum trial_result result = reducer->broken ? TRIAL_STOP : run_trial(reducer, &some);
+    enum trial_result result = batch_select(all, indices, count, &some, &reducer->failure)
+                                   ? run_trial(reducer, &some)
+                                   : TRIAL_STOP;
     batch_free(&some);
     free(indices);
     return result;
@@ -78,19 +77,20 @@ bool reduce(const struct check_target *target, double seconds, struct check_fail
     failing_row.rows.items += best->row;
     failing_row.rows.count = 1;
     struct reducer reducer = {examiner_create(&failing_row, UINT64_MAX), .seconds = seconds,
-                              .best = best, .reduced = reduced, .failure = failure};
+                              .best = best, .reduced = reduced};
     if (best->state.failed_case != UNKNOWN_COUNT) {
         try_cases(&reducer, (struct span){(size_t)best->state.failed_case, 1}, true);
     }
-    if (!reducer.broken && best->batch.cases > 1 &&
+    if (best->batch.cases > 1 &&
         try_cases(&reducer, (struct span){0, best->batch.cases}, true) == TRIAL_FAILS) {
         drop_cases(&reducer);
     }
-    bool ok = true;
-    if (!reducer.broken && best->batch.cases == 1 && reduced->repeats) {
+    if (best->batch.cases == 1 && reduced->repeats) {
         struct case_view failing = batch_case(&best->batch, 0);
-        ok = minimize_case(&target->hunt, &failing, (struct trial){&reducer, run_trial}, failure);
+        minimize_case(&target->hunt, &failing, (struct trial){&reducer, run_trial},
+                      &reducer.failure);
     }
     examiner_free(&reducer.examiner);
-    return ok && !reducer.broken;
+    return reducer.failure.outcome == OUTCOME_DONE ||
+           fail_with(failure, reducer.failure.outcome, "%s", reducer.failure.message);
 }

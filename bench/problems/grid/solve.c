@@ -10,81 +10,49 @@
 #include <string.h>
 
 // A grid of up to MAX_SIDE x MAX_SIDE has an answer of 32 bits. The cells stay in a core's cache.
-enum { MAX_SIDE = 64, SIZES = MAX_SIDE * MAX_SIDE, MAX_GRIDS = 16384, MAX_CELLS = 1 << 20 };
+enum { MAX_SIDE = 64, MAX_GRIDS = 16384, MAX_CELLS = 1 << 20 };
 
 // Only the pages that a file needs are ever touched.
 struct queue {
-    size_t count, used;         // grids, and the bytes of their cells
-    uint16_t sizes[MAX_GRIDS];  // in the order of arrival, as grids_of_size reads them
-    uint32_t places[MAX_GRIDS]; // of each grid among the sorted ones
+    size_t count, used; // grids, and the bytes of their cells
+    struct waiting_grid {
+        struct waiting_grid *earlier; // of the same size
+        uint32_t start, rows, cols, answer;
+    } grids[MAX_GRIDS], *latest[MAX_SIDE + 1][MAX_SIDE + 1]; // by size, until it is solved
     uint64_t answers[MAX_GRIDS];
-    struct bucket {
-        uint32_t count, next_place, next_cell;
-    } buckets[SIZES];
-    uint8_t arrived[MAX_CELLS], sorted[MAX_CELLS];
+    uint8_t arrived[MAX_CELLS], gathered[MAX_CELLS];
     char text[MAX_GRIDS * TEXT_LINE_BYTES];
 };
 
-static kr_grids grids_of_size(size_t size) {
-    size_t rows = size / MAX_SIDE + 1, cols = size % MAX_SIDE + 1;
-    return (kr_grids){.rows = rows, .cols = cols, .pitch = rows * cols};
-}
-
-// A counting sort, which puts the grids of each size side by side. Returns how many sizes there
-// are.
-static size_t sort_by_size(struct queue *queue, size_t count, uint16_t sizes[SIZES]) {
-    size_t size_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (queue->buckets[queue->sizes[i]].count++ == 0) {
-            sizes[size_count++] = queue->sizes[i];
-        }
+// Puts the grids of one size side by side, and solves them in one call.
+static bool solve_size(const struct stream_solver *solver, struct queue *queue, size_t rows,
+                       size_t cols, struct failure *failure) {
+    struct waiting_grid *latest = queue->latest[rows][cols];
+    queue->latest[rows][cols] = NULL;
+    kr_grids alike = {queue->gathered, rows, cols, .pitch = rows * cols};
+    for (struct waiting_grid *grid = latest; grid != NULL; grid = grid->earlier) {
+        memcpy(queue->gathered + alike.count++ * alike.pitch, queue->arrived + grid->start,
+               alike.pitch);
     }
-    for (uint32_t i = 0, place = 0, cell = 0; i < size_count; i++) {
-        struct bucket *bucket = &queue->buckets[sizes[i]];
-        *bucket = (struct bucket){bucket->count, place, cell};
-        place += bucket->count;
-        cell += bucket->count * (uint32_t)grids_of_size(sizes[i]).pitch;
+    kr_status status = solver->many_at_once(solver->context, &alike, queue->answers);
+    for (const uint64_t *answer = queue->answers; latest != NULL; latest = latest->earlier) {
+        latest->answer = (uint32_t)*answer++;
     }
-    const uint8_t *cells = queue->arrived;
-    for (size_t i = 0; i < count; i++) {
-        struct bucket *bucket = &queue->buckets[queue->sizes[i]];
-        size_t bytes = grids_of_size(queue->sizes[i]).pitch;
-        memcpy(queue->sorted + bucket->next_cell, cells, bytes);
-        queue->places[i] = bucket->next_place++;
-        bucket->next_cell += (uint32_t)bytes;
-        cells += bytes;
-    }
-    return size_count;
+    return stream_check_status(solver, status, failure);
 }
 
 // Prints the answers of all that wait, in the order in which they came.
 static bool flush(const struct stream_solver *solver, struct queue *queue,
                   struct failure *failure) {
-    const size_t count = queue->count;
-    if (count == 0 || solver->many_at_once == NULL) {
-        return true;
-    }
-    queue->count = queue->used = 0;
-    uint16_t sizes[SIZES];
-    size_t size_count = sort_by_size(queue, count, sizes);
-    const uint8_t *cells = queue->sorted;
-    uint64_t *answers = queue->answers;
-    for (size_t i = 0; i < size_count; i++) {
-        kr_grids grids = grids_of_size(sizes[i]);
-        grids.cells = cells;
-        grids.count = queue->buckets[sizes[i]].count;
-        queue->buckets[sizes[i]].count = 0;
-        if (!stream_check_status(solver, solver->many_at_once(solver->context, &grids, answers),
-                                 failure)) {
+    char *end = queue->text;
+    for (struct waiting_grid *grid = queue->grids; grid < queue->grids + queue->count; grid++) {
+        if (queue->latest[grid->rows][grid->cols] != NULL &&
+            !solve_size(solver, queue, grid->rows, grid->cols, failure)) {
             return false;
         }
-        cells += grids.count * grids.pitch;
-        answers += grids.count;
+        end = text_write_line(end, &grid->answer, 1);
     }
-    char *end = queue->text;
-    for (size_t i = 0; i < count; i++) {
-        end = text_write_line(end, &(uint32_t){(uint32_t)queue->answers[queue->places[i]]}, 1);
-    }
+    queue->count = queue->used = 0;
     return stream_print(queue->text, (size_t)(end - queue->text), failure);
 }
 
@@ -95,8 +63,11 @@ static bool enqueue(const struct stream_solver *solver, struct queue *queue, str
         !flush(solver, queue, failure)) {
         return false;
     }
+    struct waiting_grid **latest = &queue->latest[grid.rows][grid.cols];
+    queue->grids[queue->count] = (struct waiting_grid){*latest, (uint32_t)queue->used,
+                                                       (uint32_t)grid.rows, (uint32_t)grid.cols, 0};
+    *latest = &queue->grids[queue->count++];
     memcpy(queue->arrived + queue->used, grid.cells, cells);
-    queue->sizes[queue->count++] = (uint16_t)((grid.rows - 1) * MAX_SIDE + grid.cols - 1);
     queue->used += cells;
     return true;
 }

@@ -60,7 +60,7 @@ static bool try_n(struct descent *descent, uint64_t n) {
     bool ok = text_generate(task, &wanted, &made, minimizer->failure);
     bool is_better = n < descent->n || made.input.length < descent->size;
     ok = ok && (!is_better || text_answer(task, &made, minimizer->failure));
-    minimizer->broken = minimizer->stopped = !ok;
+    minimizer->stopped = !ok;
     bool fails =
         is_better && minimizer_try(minimizer, (struct owned_case){.view = text_view(&made)});
     if (fails) {

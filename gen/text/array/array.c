@@ -86,13 +86,11 @@ static bool refuse_cut(struct array *array) {
 static bool refuse_value(struct array *array, double value) {
     const struct array_layout *layout = &array->layout;
     bool mask = array->range->max == 1, image = layout->max != UNFIT;
-    char expected[64];
-    if (image && value > layout->max) {
-        snprintf(expected, sizeof expected, "at most %" PRIu32 " as its header says", layout->max);
-    } else {
-        snprintf(expected, sizeof expected, "%s",
-                 mask ? "a mask of 0 and 1, or of 0 and 255" : array->range->name);
-    }
+    char at_most[64];
+    snprintf(at_most, sizeof at_most, "at most %" PRIu32 " as its header says", layout->max);
+    const char *expected = image && value > layout->max ? at_most
+                           : mask                       ? "a mask of 0 and 1, or of 0 and 255"
+                                                        : array->range->name;
     const char *image_remedy = mask ? "threshold it with pgmtopbm -threshold, which makes black 1"
                                     : "scale it with pamdepth 255";
     const char *array_remedy = mask ? "threshold it, as in numpy.save('mask.npy', a > 0)"

@@ -69,17 +69,12 @@ static void start_raw_values(struct source *source, struct array_layout *layout)
 
 bool netpbm_read_header(struct source *source, struct array_layout *layout) {
     int kind = source_peek(source, 1);
-    if (kind == '3' || kind == '6') {
+    if (kind == '3' || kind >= '6') {
         return source_fail(source, source->place,
-                           "found a colour Netpbm image (P%c), expected one value for each cell; "
-                           "convert it with ppmtopgm",
-                           kind);
-    }
-    if (kind > '6') {
-        return source_fail(source, source->place,
-                           "found a Netpbm image of the kind P%c, expected P1, P2, P4 or P5; "
-                           "convert it with %spamtopnm | ppmtopgm",
-                           kind, kind == '7' ? "" : "pfmtopam | ");
+                           "found a %sNetpbm image of the kind P%c, expected P1, P2, P4 or P5; "
+                           "convert it with %s%sppmtopgm",
+                           kind > '6' ? "" : "colour ", kind, kind > '7' ? "pfmtopam | " : "",
+                           kind > '6' ? "pamtopnm | " : "");
     }
     source_skip(source, 2);
     bool bitmap = kind == '1' || kind == '4', raw = kind >= '4';

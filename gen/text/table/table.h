@@ -59,23 +59,3 @@ static inline bool has_quoted_label(const struct line *row) {
 
 // The length of the field at `at`, in which quotes may hold separators. A separator of 0 is any.
 size_t line_field_length(struct source *source, size_t at, uint8_t separator);
-
-// The top of a file: the first row, and the lines above it, any of which may name its columns.
-struct table_top {
-    struct source *source;
-    const struct text_format *format;
-    struct line title[MAX_TITLE_LINES + 1], row;
-    size_t title_lines;
-    struct line names;   // the last line of the title that has several fields, or else its first
-    struct line comment; // the last at the very top, whose offsets are no longer valid
-};
-
-static inline bool labels_are_certain(const struct table_top *table) {
-    return table->format->columns == COLUMNS_LABELLED;
-}
-
-// Whether the file starts with a header 'N M' or a matrix, under any title. A title that is the
-// header of another format is entered in the report as an error.
-bool top_has_header(const struct table_top *table);
-// Fills in the lines of a table that has its source and format. False if there is no row.
-bool top_find_first_row(struct table_top *table);
