@@ -4,7 +4,6 @@
 #include <csv.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/param.h>
@@ -18,9 +17,10 @@ struct csv_reader {
     size_t line; // of the file, from 1
 
     // The cells that the parser has given since the last line that it ended.
-    struct buffer texts; // each ends in NUL
+    struct arena *texts;
     char *cells[MAX_CELLS];
     size_t cell_count, first_line;
+    bool has_text;
     bool terminated; // by a line end, rather than by the end of the file
 
     struct field fields[MAX_CELLS];
@@ -178,45 +178,37 @@ static struct row_reader *at_line(const struct csv_reader *reader, size_t line) 
     return reader->rows;
 }
 
-static void remove_guards(char *text) {
-    char *guarded = xstrdup(text);
-    for (const char *at = guarded; *at != '\0'; at++) {
-        *text = *at;
-        text += *at != '\'' || !csv_guards(guarded, at == guarded ? at : at + 1);
-    }
-    *text = '\0';
-    free(guarded);
-}
-
 static bool read_line(struct csv_reader *reader) {
     struct row_reader *rows = at_line(reader, reader->first_line);
     if (reader->cell_count > MAX_CELLS) {
         return reader_refuse(rows, "more than %d cells, the limit", MAX_CELLS);
-    }
-    char *text = reader->texts.data;
-    for (size_t i = 0; i < reader->cell_count; i++) {
-        reader->cells[i] = text;
-        text += strlen(text) + 1;
-        remove_guards(reader->cells[i]);
     }
     bool is_header = reader->field_count == 0 || (reader->format_at < reader->cell_count &&
                                                   names_format(reader->cells[reader->format_at]));
     return is_header ? read_header(reader) : read_row(reader);
 }
 
+// Keeps the cell without the apostrophes that guard it.
 static void on_cell(void *bytes, size_t length, void *state) {
     struct csv_reader *reader = state;
-    buffer_append(&reader->texts, bytes, length);
-    buffer_putc(&reader->texts, '\0');
+    const char *text = bytes;
+    char *end = arena_allocate(&reader->texts, length + 1, 1);
+    reader->cells[MIN(reader->cell_count, MAX_CELLS - 1)] = end;
     reader->cell_count++;
+    reader->has_text |= length > 0;
+    for (const char *at = text; at < text + length; at++) {
+        if (*at != '\'' || !csv_guards(text, at == text ? at : at + 1)) {
+            *end++ = *at;
+        }
+    }
 }
 
 static void on_line_end(int terminator, void *state) {
     struct csv_reader *reader = state;
-    bool is_blank = reader->texts.length == reader->cell_count;
     reader->terminated = terminator != -1;
-    reader->ok = reader->ok && (is_blank || read_line(reader));
-    buffer_truncate(&reader->texts, 0);
+    reader->ok = reader->ok && (!reader->has_text || read_line(reader));
+    arena_free(&reader->texts);
+    reader->has_text = false;
     reader->cell_count = 0;
     reader->first_line = reader->line + 1;
 }
@@ -289,12 +281,12 @@ bool read_csv(struct row_reader *rows, const char *text) {
     }
     rows->marks.comma_expected = delimiter == ';';
     struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL);
     csv_set_delim(&parser, (unsigned char)delimiter);
     csv_set_space_func(&parser, is_space); // its own would swallow a tab between cells
     csv_set_blk_size(&parser, PARSER_BLOCK_BYTES);
     bool read = reader_check_utf8(rows, text, reader.line) && feed(&parser, &reader, text);
-    buffer_free(&reader.texts);
+    arena_free(&reader.texts);
     csv_free(&parser);
     rows->place[0] = '\0';
     return read && check_row_count(&reader);

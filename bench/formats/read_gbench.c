@@ -11,19 +11,27 @@
 
 static const char NO_TIME[] = "the benchmark reported no usable real_time";
 
+static bool has(const json_t *entry, const char *key) {
+    return json_object_get(entry, key) != NULL;
+}
+
+static bool holds(const json_t *entry, const char *key, const char *text) {
+    return strcmp(json_text_of(entry, key), text) == 0;
+}
+
 static bool is_aggregate(const json_t *entry) {
-    return strcmp(json_text_of(entry, "run_type"), "aggregate") == 0;
+    return holds(entry, "run_type", "aggregate");
 }
 
 // 0 for an unknown unit. The oldest versions have only nanoseconds, and do not say so.
 static double nanoseconds_per_unit(const json_t *entry) {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (strcmp(json_text_of(entry, "time_unit"), units[i]) == 0) {
+        if (holds(entry, "time_unit", units[i])) {
             return pow(1000, (double)i);
         }
     }
-    return json_object_get(entry, "time_unit") == NULL ? 1 : 0;
+    return has(entry, "time_unit") ? 0 : 1;
 }
 
 static const char *name_of(const json_t *entry) {
@@ -32,7 +40,7 @@ static const char *name_of(const json_t *entry) {
 
 // The array under `key`, made if need be.
 static json_t *list_at(json_t *object, const char *key) {
-    if (json_object_get(object, key) == NULL) {
+    if (!has(object, key)) {
         json_object_set_new(object, key, json_array());
     }
     return json_object_get(object, key);
@@ -60,8 +68,7 @@ static bool is_statistic_of(struct entry_index *index, const json_t *entry, size
     if (is_aggregate(entry)) {
         return strchr(name + length + 1, '_') == NULL;
     }
-    if (json_object_get(entry, "error_occurred") != NULL ||
-        named(index, name, strlen(name), "_mean") != NULL) {
+    if (has(entry, "error_occurred") || named(index, name, strlen(name), "_mean") != NULL) {
         return false;
     }
     const json_t *mean = json_array_get(named(index, name, length, "_mean"), 0);
@@ -78,8 +85,7 @@ static bool is_statistic_of(struct entry_index *index, const json_t *entry, size
 // Gives an aggregate of an old version the members that mark one in new versions.
 static void mark_old_aggregate(struct entry_index *index, json_t *entry) {
     enum { LONGEST_STATISTIC = 64 };
-    if (json_object_get(entry, "run_name") != NULL ||
-        strcmp(json_text_of(entry, "run_type"), "iteration") == 0) {
+    if (has(entry, "run_name") || holds(entry, "run_type", "iteration")) {
         return;
     }
     const char *name = name_of(entry);
@@ -95,14 +101,10 @@ static void mark_old_aggregate(struct entry_index *index, json_t *entry) {
 }
 
 static int order_registered(const json_t *first, const json_t *second) {
-    static const char *const keys[] = {"family_index", "per_family_instance_index"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        double difference = json_number_of(first, keys[i]) - json_number_of(second, keys[i]);
-        if (difference != 0) {
-            return difference > 0 ? 1 : -1;
-        }
-    }
-    return 0;
+    const char *family = "family_index", *instance = "per_family_instance_index";
+    double gap = json_number_of(first, family) - json_number_of(second, family);
+    gap = gap != 0 ? gap : json_number_of(first, instance) - json_number_of(second, instance);
+    return (gap > 0) - (gap < 0);
 }
 
 static int order_indices(const void *first, const void *second, void *entries) {
@@ -117,16 +119,15 @@ static bool starts_namesake(const json_t *entry, const json_t *previous) {
     if (order_registered(entry, previous) != 0) {
         return true;
     }
-    if (json_object_get(entry, "family_index") != NULL) {
+    if (has(entry, "family_index")) {
         return false;
     }
     if (is_aggregate(entry)) {
-        return is_aggregate(previous) &&
-               strcmp(json_text_of(entry, "aggregate_name"), "mean") == 0 &&
-               strcmp(json_text_of(previous, "aggregate_name"), "median") != 0;
+        return is_aggregate(previous) && holds(entry, "aggregate_name", "mean") &&
+               !holds(previous, "aggregate_name", "median");
     }
-    return is_aggregate(previous) || (json_object_get(entry, "repetition_index") != NULL &&
-                                      json_number_of(entry, "repetition_index") == 0);
+    return is_aggregate(previous) ||
+           (has(entry, "repetition_index") && json_number_of(entry, "repetition_index") == 0);
 }
 
 static void add_entry(struct entry_index *index, json_t *entry) {
@@ -150,10 +151,8 @@ static void add_entry(struct entry_index *index, json_t *entry) {
 }
 
 static bool is_complexity_fit(const json_t *entry) {
-    const char *statistic = json_text_of(entry, "aggregate_name");
-    return strcmp(statistic, "BigO") == 0 || strcmp(statistic, "RMS") == 0 ||
-           (json_object_get(entry, "real_time") == NULL &&
-            (json_object_get(entry, "big_o") != NULL || json_object_get(entry, "rms") != NULL));
+    return holds(entry, "aggregate_name", "BigO") || holds(entry, "aggregate_name", "RMS") ||
+           (!has(entry, "real_time") && (has(entry, "big_o") || has(entry, "rms")));
 }
 
 // An object with a list of entries for each benchmark, in the order in which they were registered.
@@ -209,16 +208,15 @@ static void take_times(const json_t *entries, struct arena **arena, struct row *
     const json_t *median = NULL;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
-        const char *statistic = json_text_of(entry, "aggregate_name");
         if (!is_aggregate(entry)) {
             times[count] = nanoseconds_of(entry, "real_time");
             count += isnan(times[count]) ? 0 : 1;
             double cpu_time = nanoseconds_of(entry, "cpu_time");
             cpu_total += isnan(cpu_time) ? 0 : cpu_time;
             cpu_count += isnan(cpu_time) ? 0 : 1;
-        } else if (strcmp(json_text_of(entry, "aggregate_unit"), "percentage") != 0) {
-            mean = strcmp(statistic, "mean") == 0 ? entry : mean;
-            median = strcmp(statistic, "median") == 0 ? entry : median;
+        } else if (!holds(entry, "aggregate_unit", "percentage")) {
+            mean = holds(entry, "aggregate_name", "mean") ? entry : mean;
+            median = holds(entry, "aggregate_name", "median") ? entry : median;
         }
     }
     if (count > 0) {

@@ -144,7 +144,7 @@ static void add_lead(struct phrase *text, const struct curve *curve, struct lead
     if (lead.holders == 0) {
         return;
     }
-    const char *joint = dimension_is_scale(curve->axis) ? ", then " : "; ";
+    const char *joint = DIMENSIONS[curve->axis].is_scale ? ", then " : "; ";
     struct short_list names = {0};
     for (size_t i = 0; i < curve->race->contestant_count; i++) {
         if (lead.holders >> i & 1) {
@@ -172,7 +172,7 @@ struct phrase curve_leads(const struct curve *curve) {
     struct lead lead = {0};
     for (const struct point *point = curve->points; point < curve->points + curve->count; point++) {
         uint64_t leaders = leaders_at(curve->race, point);
-        if (!dimension_is_scale(curve->axis)) {
+        if (!DIMENSIONS[curve->axis].is_scale) {
             // Shapes and files form no ranges, so each is named.
             add_lead(&text, curve, (struct lead){leaders, point, point, false});
         } else if ((lead.holders & leaders) != 0) {

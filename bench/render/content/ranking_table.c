@@ -37,9 +37,9 @@ static void add_figures(struct table *table, const struct race *race,
     // Where the samples are paired, the interval that is shown is the speed-up's, not the time's.
     double uncertainty = race->is_paired ? NAN : row_uncertainty(row);
     table_figure(table, "95% CI", TONE_FAINT, figure_uncertainty(uncertainty).text);
-    struct phrase unit = race_is_over_bytes(race) ? race_unit(race)
-                         : timed                  ? phrase_of("ns/%s", row_item_name(row))
-                                                  : phrase_of("per case");
+    struct phrase unit = race->is_over_bytes ? phrase_of("%s", race->unit)
+                         : timed             ? phrase_of("ns/%s", row_item_name(row))
+                                             : phrase_of("per case");
     bool repeats_cost = race->is_per_pass || (!timed && row_is_command(row));
     table_figure(table, unit.text, tone,
                  repeats_cost ? "-" : figure_compact(race_rate(race, row)).text);
@@ -104,7 +104,7 @@ static void say_legend(const struct document *document, const struct race *race)
     const struct point *point = race->points;
     struct phrase times = {0}, columns = {0};
     if (race->has_means || race->has_medians) {
-        times = phrase_of("time: %s of one %s", race_statistic(race),
+        times = phrase_of("time: %s of one %s", race->statistic,
                           row_is_command(race->first) ? "run" : "pass");
     }
     struct row baseline = *point->best;

@@ -27,7 +27,7 @@ static void add_curve(struct table *table, const struct curve *curve, size_t sho
     table_across(table, TONE_STRONG, curve_place(curve).text);
     for (size_t step = 0; step < shown; step++) {
         const struct point *point = curve_at(curve, step, shown);
-        table_begin_line(table, dimension_name(curve->axis), TONE_PLAIN,
+        table_begin_line(table, DIMENSIONS[curve->axis].name, TONE_PLAIN,
                          point_value(point, curve->axis).text);
         for (size_t i = 0; i < race->contestant_count; i++) {
             add_figure(table, race, point, race->contestants[i]);
@@ -36,7 +36,7 @@ static void add_curve(struct table *table, const struct curve *curve, size_t sho
         double answer = curve->axis == DIMENSION_DENSITY ? point->best->answer_mean : NAN;
         table_figure(table, "mean answer", TONE_FAINT, figure_compact(answer).text);
     }
-    if (dimension_is_size(curve->axis) && curve->count > 1) {
+    if (DIMENSIONS[curve->axis].is_size && curve->count > 1) {
         table_begin_line(table, "", TONE_FAINT, "growth");
         for (size_t i = 0; i < race->contestant_count; i++) {
             double exponent = curve_growth(curve, race->contestants[i]);
@@ -62,11 +62,11 @@ void write_sweep_table(const struct document *document, const struct race *race)
     if (race->has_more_contestants) {
         say(document, TONE_FAINT, "Only %d contestants are shown.", MOST_ITEMS);
     }
-    struct phrase legend = race_unit(race);
+    struct phrase legend = phrase_of("%s", race->unit);
     phrase_join(&legend, race_marks(race).text);
     say(document, TONE_FAINT, "%s", legend.text);
-    if (dimension_is_size(race->axis)) {
-        say(document, TONE_FAINT, "growth: k in cost per case ~ %s^k", dimension_name(race->axis));
+    if (DIMENSIONS[race->axis].is_size) {
+        say(document, TONE_FAINT, "growth: k in cost per case ~ %s^k", DIMENSIONS[race->axis].name);
     }
 }
 

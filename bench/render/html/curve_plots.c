@@ -8,7 +8,7 @@
 static double rate_at(const struct race *race, const struct point *point, size_t style) {
     if (style == FLOOR_STYLE) {
         double share = point->best->read_floor_ns / row_cost(point->best, METRIC_TIME);
-        return race_rate(race, point->best) * (race_is_over_bytes(race) ? 1 / share : share);
+        return race_rate(race, point->best) * (race->is_over_bytes ? 1 / share : share);
     }
     const struct placing *placing =
         style < race->contestant_count ? point_find(point, race->contestants[style]) : NULL;
@@ -16,7 +16,7 @@ static double rate_at(const struct race *race, const struct point *point, size_t
 }
 
 static size_t points_shown(const struct curve *curve) {
-    return MIN(curve->count, dimension_is_scale(curve->axis) ? MOST_LINES : MOST_ITEMS);
+    return MIN(curve->count, DIMENSIONS[curve->axis].is_scale ? MOST_LINES : MOST_ITEMS);
 }
 
 // Widens `cost` to hold the curve.
@@ -35,7 +35,7 @@ static struct line_chart plan_chart(const struct curve *curve, struct scale *cos
             double rate = rate_at(race, point, style);
             struct phrase tooltip =
                 phrase_of("%s, %s: %s %s", name.text, point_place(point, curve->axis).text,
-                          figure_compact(rate).text, race_unit(race).text);
+                          figure_compact(rate).text, race->unit);
             bool has_marker = step % ((shown - 1) / MOST_ITEMS + 1) == 0;
             marks[step] =
                 (struct mark){point->position[curve->axis], rate,
@@ -79,17 +79,16 @@ static void write_strips(struct page *page, const struct curve *curve,
 
 static void write_card(struct page *page, const struct curve *curve,
                        const struct line_chart *chart) {
-    struct phrase title = phrase_of("By %s", dimension_name(curve->axis));
+    struct phrase title = phrase_of("By %s", DIMENSIONS[curve->axis].name);
     phrase_join(&title, curve_place(curve).text);
-    struct phrase explanation =
-        phrase_of("In %s, on a log axis: %s is better.", race_unit(curve->race).text,
-                  race_is_over_bytes(curve->race) ? "more" : "less");
+    struct phrase explanation = phrase_of("In %s, on a log axis: %s is better.", curve->race->unit,
+                                          curve->race->is_over_bytes ? "more" : "less");
     if (curve->race->contestant_count > MOST_SERIES) {
         phrase_add(&explanation, " Only the first %d contestants are drawn.", MOST_SERIES);
     }
     card_open(page, title.text, explanation.text);
-    if (dimension_is_scale(curve->axis)) {
-        write_line_chart(page, chart, dimension_name(curve->axis));
+    if (DIMENSIONS[curve->axis].is_scale) {
+        write_line_chart(page, chart, DIMENSIONS[curve->axis].name);
     } else {
         write_strips(page, curve, chart);
     }

@@ -41,9 +41,8 @@ static void plot_ranking(struct page *page, const struct race *race, const struc
     double floor_ns = point->best->read_floor_ns;
     bool timed = point->metric == METRIC_TIME, has_floor = timed && floor_ns > 0;
     struct phrase explanation =
-        timed
-            ? phrase_of("The %s of one pass and its interval, on a log axis.", race_statistic(race))
-            : phrase_of("One pass, on a log axis.");
+        timed ? phrase_of("The %s of one pass and its interval, on a log axis.", race->statistic)
+              : phrase_of("One pass, on a log axis.");
     if (point->best->baseline[0] != '\0') {
         phrase_add(&explanation, " Speed-up over %s.", point->best->baseline);
     }
@@ -101,12 +100,12 @@ static void plot_samples(struct page *page, const struct race *race, const struc
     scale_include(&scale, 0.99);
     scale_include(&scale, 1.01);
     struct ticks ticks = {0};
-    ticks_add(&ticks, 1, race_statistic(race));
+    ticks_add(&ticks, 1, race->statistic);
     ticks_add(&ticks, scale.high, figure_change(scale.high).text);
     ticks_add(&ticks, scale.low, figure_change(scale.low).text);
     struct phrase explanation =
         phrase_of("Each dot is a sample, against its row's %s. The band is the 95%% interval.",
-                  race_statistic(race));
+                  race->statistic);
     open_card(page, race, point, "Spread", explanation.text);
     struct strips strips = strips_open(page, shown, scale, &ticks);
     for (size_t i = 0; i < shown; i++) {

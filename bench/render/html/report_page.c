@@ -18,7 +18,7 @@ static void write_agreement(struct page *page, const struct report *report) {
 
 static void write_gallery(struct page *page, const struct race *race, enum dimension axis) {
     struct curves curves = race_curves(race, axis, 2, race->varies[axis] ? 1 : 0);
-    card_open(page, phrase_of("The inputs, by %s", dimension_name(axis)).text, "How each begins.");
+    card_open(page, phrase_of("The inputs, by %s", DIMENSIONS[axis].name).text, "How each begins.");
     struct buffer pictures = {0};
     for (const struct curve *curve = curves.items; curve < curves.items + curves.count; curve++) {
         size_t shown = MIN(curve->count, THUMBNAILS);

@@ -5,19 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *dimension_name(enum dimension dimension) {
-    static const char *const names[DIMENSION_COUNT] = {
-        "n", "m", "density", "shape", "input", "seed", "batch", "run", "threads"};
-    return names[dimension];
-}
-
-bool dimension_is_size(enum dimension dimension) {
-    return dimension == DIMENSION_N || dimension == DIMENSION_M;
-}
-
-bool dimension_is_scale(enum dimension dimension) {
-    return dimension <= DIMENSION_DENSITY || dimension == DIMENSION_THREADS;
-}
+const struct dimension_facts DIMENSIONS[] = {
+    {"n", true, true}, {"m", true, true}, {"density", true, false},
+    {.name = "shape"}, {.name = "input"}, {.name = "seed"},
+    {.name = "batch"}, {.name = "run"},   {"threads", true, false}};
 
 static int order_contestants(const void *wanted, const void *item) {
     return row_order(wanted, *(const struct row *const *)item, BY_CONTESTANT);
@@ -170,6 +161,6 @@ struct phrase point_place(const struct point *point, enum dimension dimension) {
     if (value.text[0] == '\0' || isnan(point->position[dimension])) {
         return value;
     }
-    return phrase_of("%s %s%s", dimension_name(dimension), dimension_is_size(dimension) ? "= " : "",
-                     value.text);
+    return phrase_of("%s %s%s", DIMENSIONS[dimension].name,
+                     DIMENSIONS[dimension].is_size ? "= " : "", value.text);
 }

@@ -110,6 +110,16 @@ static int order_users_first(const void *first, const void *second) {
                                               : (a > b) - (a < b);
 }
 
+static void choose_unit(struct race *race) {
+    bool timed = race->metric == METRIC_TIME;
+    const char *item = race->is_per_pass ? "pass" : timed ? row_item_name(race->first) : "case";
+    race->statistic = !race->has_medians ? "mean" : race->has_means ? "mean or median" : "median";
+    race->is_over_bytes = strcmp(item, "byte") == 0;
+    struct phrase unit = timed ? phrase_of("ns per %s (%s)", item, race->statistic)
+                               : phrase_of("instructions per %s", item);
+    race->unit = race->is_over_bytes ? "MB/s" : arena_text(race->arena, unit.text);
+}
+
 static void add_race(struct races *races, struct race race) {
     if (races->count++ >= MOST_ITEMS) {
         return;
@@ -121,6 +131,7 @@ static void add_race(struct races *races, struct race race) {
         }
     }
     qsort(race.contestants, race.contestant_count, sizeof(const struct row *), order_users_first);
+    choose_unit(&race);
     races->items[races->shown++] = race;
 }
 
@@ -139,7 +150,7 @@ static void feature(struct race *sweep, struct curves workloads) {
     }
     sound = sound > 0 ? sound : workloads.count;
     struct point *featured = arena_allocate(sweep->arena, 2, sizeof *featured);
-    featured[0] = *workloads.items[dimension_is_size(sweep->axis) ? sound - 1 : sound / 2].points;
+    featured[0] = *workloads.items[DIMENSIONS[sweep->axis].is_size ? sound - 1 : sound / 2].points;
     featured[1] = *workloads.items[workloads.count - 1].points;
     sweep->featured = featured;
     sweep->featured_count = sound < workloads.count && featured[1].ranked > 1 ? 2 : 1;

@@ -35,10 +35,11 @@ enum dimension {
     DIMENSION_COUNT,
 };
 
-const char *dimension_name(enum dimension dimension);
-bool dimension_is_size(enum dimension dimension);
-// Whether its values lie on a scale, so that a line between two of them means something.
-bool dimension_is_scale(enum dimension dimension);
+extern const struct dimension_facts {
+    const char *name;
+    bool is_scale; // a line between two of its values means something
+    bool is_size;
+} DIMENSIONS[DIMENSION_COUNT];
 
 enum standing { STANDING_RANKED, STANDING_FLATTERED, STANDING_UNMEASURED };
 
@@ -99,7 +100,10 @@ struct race {
     // Each is set if it holds for any of the race's rows.
     bool has_more_contestants, has_unverified, has_flattered, has_twins, has_floor, has_resident;
     bool has_means, has_medians, is_paired, is_busy;
-    bool is_per_pass; // some cost is not known for one item, or some count for one case
+    bool is_per_pass;      // some cost is not known for one item, or some count for one case
+    bool is_over_bytes;    // its items are bytes, so its unit is a speed
+    const char *statistic; // "mean", or "median" in a stored report that has no means
+    const char *unit;      // "ns per cell (mean)", or "MB/s"
     struct arena **arena;
 };
 
@@ -121,13 +125,8 @@ bool race_sweeps(const struct race *race, enum dimension dimension);
 struct phrase race_place(const struct race *race, const struct point *point, enum dimension except);
 // The variant, with its instruction set and its folders only where they tell it from another.
 struct phrase race_name(const struct race *race, const struct row *row);
-// What its times are: "mean", or "median" in a stored report that has no means.
-const char *race_statistic(const struct race *race);
-// Whether its items are bytes, so that its unit is a speed: MB/s.
-bool race_is_over_bytes(const struct race *race);
-// A row's cost, or NAN, in the race's unit; and that unit, such as "ns per cell (mean)".
+// A row's cost in the race's unit, or NAN.
 double race_rate(const struct race *race, const struct row *row);
-struct phrase race_unit(const struct race *race);
 
 // The points of a race that differ in one dimension only, in its order.
 struct curve {

@@ -60,30 +60,13 @@ struct phrase race_name(const struct race *race, const struct row *row) {
                      with_isa ? row->isa : "");
 }
 
-const char *race_statistic(const struct race *race) {
-    return !race->has_medians ? "mean" : race->has_means ? "mean or median" : "median";
-}
-
-bool race_is_over_bytes(const struct race *race) {
-    return race->metric == METRIC_TIME && !race->is_per_pass &&
-           strcmp(row_item_name(race->first), "byte") == 0;
-}
-
 double race_rate(const struct race *race, const struct row *row) {
     double cost = row_cost(row, race->metric);
     if (isnan(cost) || race->is_per_pass) {
         return cost;
     }
     double per_case = row->batch > 0 ? cost / (double)row->batch : NAN;
-    return race_is_over_bytes(race)      ? 1000 / row->ns_per_item
+    return race->is_over_bytes           ? 1000 / row->ns_per_item
            : race->metric == METRIC_TIME ? row->ns_per_item
                                          : per_case;
-}
-
-struct phrase race_unit(const struct race *race) {
-    const char *item = race->is_per_pass ? "pass" : row_item_name(race->first);
-    return race_is_over_bytes(race) ? phrase_of("MB/s")
-           : race->metric == METRIC_TIME
-               ? phrase_of("ns per %s (%s)", item, race_statistic(race))
-               : phrase_of("instructions per %s", race->is_per_pass ? "pass" : "case");
 }
