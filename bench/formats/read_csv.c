@@ -221,8 +221,8 @@ static size_t line_length(const char *text) {
 }
 
 // The delimiter beside the cell of the first line that names the format; NUL if there is none.
-static char find_delimiter(const char *line) {
-    char before = '\0';
+static int find_delimiter(const char *line) {
+    int before = '\0';
     for (const char *cell = line;; cell++) {
         cell += strspn(cell, "\" ");
         size_t length = strcspn(cell, "\" ,;\t\r\n");
@@ -236,7 +236,7 @@ static char find_delimiter(const char *line) {
         if (is_last) {
             return '\0';
         }
-        before = *end;
+        before = (unsigned char)*end;
         cell = end;
     }
 }
@@ -270,7 +270,7 @@ bool read_csv(struct row_reader *rows, const char *text) {
     struct csv_reader reader = {
         .rows = rows, .ok = true, .line = 1, .rows_promised = UNKNOWN_COUNT};
     // A title, or Excel's "sep=;", may stand above the header.
-    char delimiter = '\0';
+    int delimiter = '\0';
     while ((delimiter = find_delimiter(text)) == '\0') {
         if (++reader.line > MAX_TITLE_LINES) {
             return reader_refuse(
