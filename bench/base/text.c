@@ -168,3 +168,32 @@ struct short_text units_count(uint64_t count) {
     }
     return result;
 }
+
+__attribute__((format(printf, 2, 0))) static void add_list(struct phrase *phrase,
+                                                           const char *format, va_list arguments) {
+    static const char ellipsis[] = "…";
+    size_t used = strlen(phrase->text), room = sizeof phrase->text - used;
+    if (vsnprintf(phrase->text + used, room, format, arguments) >= (int)room) {
+        size_t end = sizeof phrase->text - sizeof ellipsis;
+        while (end > 0 && ((unsigned char)phrase->text[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        memcpy(phrase->text + end, ellipsis, sizeof ellipsis);
+    }
+}
+
+struct phrase phrase_of(const char *format, ...) {
+    struct phrase phrase = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_list(&phrase, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+void phrase_add(struct phrase *phrase, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_list(phrase, format, arguments);
+    va_end(arguments);
+}

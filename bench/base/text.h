@@ -7,6 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A short text that needs no freeing. Starts as {0}. What does not fit is cut off with an ellipsis.
+struct phrase {
+    char text[1024];
+};
+
+struct phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void phrase_add(struct phrase *phrase, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 // Whether GitHub Actions would take the character `at` in `text` for the opening of a workflow
 // command: the "::" that starts a line, or the bracket of "##[" anywhere.
 bool starts_log_command(const char *text, const char *at);

@@ -1,4 +1,3 @@
-#include "bench/base/text.h"
 #include "bench/problems/kind.h"
 #include "bench/problems/text/task.h"
 #include "gen/text/decode.h"

@@ -1,5 +1,4 @@
 // Batches and their cases, whatever their kind.
-#include "bench/base/text.h"
 #include "bench/problems/kind.h"
 
 #include <inttypes.h>
@@ -126,24 +125,16 @@ void case_write(const struct batch *batch, size_t index, struct buffer *text) {
     batch->problem->kind->write(&view, text);
 }
 
-void batch_describe(const struct batch *batch, struct buffer *text) {
-    if (batch->cases > 1) {
-        buffer_printf(text, "%zu cases", batch->cases);
-    } else {
-        struct case_view view = batch_case(batch, 0);
-        batch->problem->kind->describe(&view, text);
-    }
+struct phrase batch_describe(const struct batch *batch) {
+    struct case_view first = batch_case(batch, 0);
+    return batch->cases > 1 ? phrase_of("%zu cases", batch->cases)
+                            : batch->problem->kind->describe(&first);
 }
 
-void size_describe_limit(const struct problem *problem, struct case_size largest,
-                         struct buffer *text) {
-    if (problem->kind->describe_limit != NULL) {
-        problem->kind->describe_limit(largest, text);
-    } else if (largest.n != 0) {
-        buffer_printf(text, "up to n = %s", units_count(largest.n).text);
-    } else {
-        buffer_printf(text, "up to %s", units_bytes((double)largest.rank).text);
-    }
+struct phrase size_describe_limit(const struct problem *problem, struct case_size largest) {
+    return problem->kind->describe_limit != NULL ? problem->kind->describe_limit(largest)
+           : largest.n != 0 ? phrase_of("up to n = %s", units_count(largest.n).text)
+                            : phrase_of("up to %s", units_bytes((double)largest.rank).text);
 }
 
 static uint64_t digest_span(const struct batch *batch, struct span span) {

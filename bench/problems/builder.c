@@ -1,7 +1,6 @@
 // A batch lives in a sealed memory file, so that no process that maps it can change it.
 #include "bench/problems/kind.h"
 
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 
 #include <fcntl.h>

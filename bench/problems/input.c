@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,22 +98,25 @@ bool input_check(const struct input *input, struct failure *failure) {
     }
 }
 
-static void note_skipped(const struct input *input, uint64_t line, const char *what,
-                         const struct observer *observer) {
-    char *note = xasprintf("%s:%" PRIu64 ": skipped %s", input->name, line, what);
-    observer_note(observer, line > 0 ? note : "");
-    free(note);
+static void note_skipped(const struct input *input, const struct observer *observer) {
+    const struct text_report *report = text_report(input->reader);
+    if (report->title_lines > 0) {
+        struct phrase note =
+            phrase_of("%s:%" PRIu64 ": skipped a title", input->name, report->title_line);
+        phrase_add(&note, report->title_lines > 1 ? " of %" PRIu64 " lines" : "",
+                   report->title_lines);
+        observer_note(observer, note.text);
+    }
+    if (report->labels_line > 0) {
+        observer_note(observer, phrase_of("%s:%" PRIu64 ": skipped the row labels", input->name,
+                                          report->labels_line)
+                                    .text);
+    }
 }
 
 static void input_close(struct input *input, const struct observer *observer) {
     if (input->reader != NULL) {
-        const struct text_report *report = text_report(input->reader);
-        char *title =
-            xasprintf(report->title_lines > 1 ? "a title of %" PRIu64 " lines" : "a title",
-                      report->title_lines);
-        note_skipped(input, report->title_line, title, observer);
-        note_skipped(input, report->labels_line, "the row labels", observer);
-        free(title);
+        note_skipped(input, observer);
         text_close(input->reader);
     }
     if (input->descriptor > STDIN_FILENO) {

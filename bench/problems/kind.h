@@ -154,12 +154,12 @@ struct case_kind {
     void (*digest)(const struct case_view *view, XXH3_state_t *digest);
     // Both NULL where a case's size is its recipe's n or, for a file, its bytes.
     struct case_size (*size)(const struct case_view *view);
-    void (*describe_limit)(struct case_size largest, struct buffer *text);
+    struct phrase (*describe_limit)(struct case_size largest);
     // NULL if every case is within any bounds.
     bool (*within)(const struct case_view *view, const struct bounds *bounds,
                    struct buffer *reason);
     void (*write)(const struct case_view *view, struct buffer *text);
-    void (*describe)(const struct case_view *view, struct buffer *text);
+    struct phrase (*describe)(const struct case_view *view);
     struct owned_case (*miniature)(const struct case_view *view, double share);
 
     kr_status (*solve)(const struct solver *solver, const kr_context *context,

@@ -1,5 +1,4 @@
 // The three built-in problems, and what any problem tells of itself.
-#include "bench/base/text.h"
 #include "bench/problems/kind.h"
 #include "bench/problems/text/task.h"
 

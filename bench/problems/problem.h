@@ -1,8 +1,8 @@
 // One adapter per problem. Everything above this folder handles problems through it alone.
 #pragma once
 
-#include "bench/base/buffer.h"
 #include "bench/base/observer.h"
+#include "bench/base/text.h"
 #include "gen/generator.h"
 #include "gen/text/reader.h"
 #include "kernels/variant.h"
@@ -196,11 +196,10 @@ bool case_within(const struct batch *batch, size_t index, const struct bounds *b
                  struct buffer *reason);
 // Appends the case in the judge's form.
 void case_write(const struct batch *batch, size_t index, struct buffer *text);
-// Appends words such as "3 x 5", "piles 7 1 4" or "2 cases".
-void batch_describe(const struct batch *batch, struct buffer *text);
-// Appends words for cases of at most this size, such as "up to 3 x 5" or "with piles up to 7".
-void size_describe_limit(const struct problem *problem, struct case_size largest,
-                         struct buffer *text);
+// Words such as "3 x 5", "piles 7 1 4" or "2 cases".
+struct phrase batch_describe(const struct batch *batch);
+// Words for cases of at most this size, such as "up to 3 x 5" or "with piles up to 7".
+struct phrase size_describe_limit(const struct problem *problem, struct case_size largest);
 
 // The report's input_hash.
 uint64_t batch_digest(const struct batch *batch);

@@ -1,6 +1,5 @@
 // Checking recipes, and their defaults. No default depends on the machine.
 
-#include "bench/base/text.h"
 #include "bench/problems/kind.h"
 
 #include <inttypes.h>

@@ -85,14 +85,9 @@ static void print_target(const char *status, const struct check_target *target) 
 
 static void print_passed(const struct check_target *target, const struct passed *passed,
                          const char *ending) {
-    struct buffer largest = {0};
-    if (passed->cases > 0) {
-        buffer_puts(&largest, ", ");
-        size_describe_limit(target->hunt.problem, passed->largest, &largest);
-    }
+    struct phrase largest = size_describe_limit(target->hunt.problem, passed->largest);
     print_line("", "%s passed%s%s", phrase_count((int64_t)passed->cases, "case").text,
-               buffer_text(&largest), ending);
-    buffer_free(&largest);
+               passed->cases > 0 ? phrase_of(", %s", largest.text).text : "", ending);
     if (passed->left_out > 0) {
         print_line("", "A variant was not given the cases that are too large for it.");
     }
@@ -175,14 +170,14 @@ static void print_cases(const struct batch *batch) {
 }
 
 static void print_origin(const struct check_failure *failure) {
-    struct buffer line = {0};
-    batch_describe(&failure->counterexample->batch, &line);
-    if (strcmp(line.data, failure->first_size) != 0) {
-        buffer_printf(&line, ", shrunk from %s", failure->first_size);
+    struct phrase origin = batch_describe(&failure->counterexample->batch);
+    if (strcmp(origin.text, failure->first_size.text) != 0) {
+        phrase_add(&origin, ", shrunk from %s", failure->first_size.text);
     }
-    print_line("", "input:    %s%s%s", line.data, failure->source ? ", found in " : "",
-               failure->source ? failure->source : "");
-    buffer_free(&line);
+    if (failure->source) {
+        phrase_add(&origin, ", found in %s", failure->source);
+    }
+    print_line("", "input:    %s", origin.text);
     print_cases(&failure->counterexample->batch);
 }
 

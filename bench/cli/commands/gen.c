@@ -8,31 +8,23 @@
 
 enum { WRITE_BYTES = 64 * 1024 };
 
-static bool write_batch(const struct batch *batch, struct output_file *file,
-                        struct failure *failure) {
-    struct buffer text = {0};
-    bool written = true;
-    for (size_t i = 0; written && i < batch->cases; i++) {
-        case_write(batch, i, &text);
-        if (text.length >= WRITE_BYTES || i + 1 == batch->cases) {
-            written = stop_check(failure) && output_write(file, text.data, text.length, failure);
-            buffer_truncate(&text, 0);
-        }
-    }
-    buffer_free(&text);
-    return written;
-}
-
 // A header needs the number of rows, so a file is read whole before it is written again.
 static bool rewrite(const struct workload *workload, const struct options *options,
                     struct output_file *file, struct failure *failure) {
     struct batch batch;
-    bool read =
-        batch_read(workload->problem, workload->input, &options->workload.reading,
-                   options->selection.limits.memory_bytes, &batch, progress_start(), failure);
-    bool written = read && write_batch(&batch, file, failure);
+    struct buffer text = {0};
+    bool ok = batch_read(workload->problem, workload->input, &options->workload.reading,
+                         options->selection.limits.memory_bytes, &batch, progress_start(), failure);
+    for (size_t i = 0; ok && i < batch.cases; i++) {
+        case_write(&batch, i, &text);
+        if (text.length >= WRITE_BYTES || i + 1 == batch.cases) {
+            ok = stop_check(failure) && output_write(file, text.data, text.length, failure);
+            buffer_truncate(&text, 0);
+        }
+    }
+    buffer_free(&text);
     batch_free(&batch);
-    return written;
+    return ok;
 }
 
 static bool write_plan(const struct plan *plan, const struct options *options,

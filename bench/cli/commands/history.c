@@ -3,7 +3,6 @@
 #include "bench/cli/commands/commands.h"
 #include "bench/os/stop.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The dots of a path such as ../marks are no range.
@@ -58,19 +57,17 @@ enum outcome command_history(struct options *options, struct failure *failure) {
     bool ok = take_range(options, &range, failure) && gate_options_check(options, failure) &&
               stop_catch_signals(failure) && list_commits(&options->gate, &commits, failure);
     struct buffer quoted = {0}; // the range, as it stands in the command line
-    buffer_putc(&quoted, ' ');
-    escape_shell(&quoted, range);
+    escape_command(&quoted, " %s", range);
     enum outcome outcome = failure->outcome;
     if (ok) {
         const char *line = options->command_line, *word = strstr(line, quoted.data);
-        char *start = xasprintf("%.*s ", (int)(word - line), line);
-        struct history_request history = {.commits = &commits,
-                                          .most_commits = options->most_commits,
-                                          .run_gate = gate_run,
-                                          .command_start = start,
-                                          .command_end = word + quoted.length};
+        struct history_request history = {
+            .commits = &commits,
+            .most_commits = options->most_commits,
+            .run_gate = gate_run,
+            .command_start = arena_printf(&options->arena, "%.*s ", (int)(word - line), line),
+            .command_end = word + quoted.length};
         outcome = compare_and_write(options, &history, failure);
-        free(start);
     }
     buffer_free(&quoted);
     commit_list_free(&commits);

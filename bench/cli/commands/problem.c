@@ -5,7 +5,6 @@
 #include "bench/engine/plan.h"
 #include "bench/os/stop.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -73,29 +72,26 @@ static const char *find_mistake(const struct options *options) {
 }
 
 // If the command starts with a source file, it becomes one that runs the compiled program.
-static bool compile(const char *option, const char **command, const struct selection *selection,
+static bool compile(const char *option, const char **command, struct options *options,
                     struct contestant_set *set, struct failure *failure) {
-    if (*command == NULL) {
-        return true;
-    }
-    size_t length = strcspn(*command, " \t\n");
-    char *source = xasprintf("%.*s", (int)length, *command);
+    const char *line = *command != NULL ? *command : "";
+    size_t length = strcspn(line, " \t\n");
+    const char *source = arena_printf(&options->arena, "%.*s", (int)length, line);
     enum language language = language_of(source);
     bool is_script =
         language == LANGUAGE_PYTHON && strchr(source, '/') != NULL && access(source, X_OK) == 0;
-    bool ok = true;
-    if (language != LANGUAGE_NONE && !is_script && access(source, F_OK) == 0) {
-        struct contestant_spec spec = {CONTESTANT_COMMAND, source, .is_source = true,
-                                       .arguments = *command + length};
-        ok = contestant_set_add(set, selection_complete(selection, spec), failure);
-        const struct contestant *added = ok ? set->items[set->count - 1] : NULL;
-        ok =
-            ok && (added->spec.refusal == NULL || fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s %s",
-                                                            option, source, added->spec.refusal));
-        *command = ok ? added->spec.line : NULL;
+    if (language == LANGUAGE_NONE || is_script || access(source, F_OK) != 0) {
+        return true;
     }
-    free(source);
-    return ok;
+    struct contestant_spec spec = {CONTESTANT_COMMAND, source, .is_source = true,
+                                   .arguments = line + length};
+    if (!contestant_set_add(set, selection_complete(&options->selection, spec), failure)) {
+        return false;
+    }
+    spec = set->items[set->count - 1]->spec;
+    *command = spec.line;
+    return spec.refusal == NULL ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s %s", option, source, spec.refusal);
 }
 
 bool task_open(struct options *options, struct text_task *task, struct contestant_set *set,
@@ -112,9 +108,9 @@ bool task_open(struct options *options, struct text_task *task, struct contestan
                                .seconds = options->selection.limits.seconds,
                                .needs_answers = options->command == COMMAND_CHECK};
     bool ok = stop_catch_signals(failure) &&
-              compile("--gen", &task->programs.generator, &options->selection, set, failure) &&
-              compile("--ref", &task->programs.reference, &options->selection, set, failure) &&
-              compile("--checker", &task->programs.checker, &options->selection, set, failure);
+              compile("--gen", &task->programs.generator, options, set, failure) &&
+              compile("--ref", &task->programs.reference, options, set, failure) &&
+              compile("--checker", &task->programs.checker, options, set, failure);
     task_init(task);
     if (options->command == COMMAND_CHECK) {
         task->problem.default_n = generator && strstr(generator, "{n}") ? DEFAULT_HUNT_N : 1;

@@ -1,6 +1,7 @@
 #include "bench/cli/options/options.h"
 
 #include "bench/base/build_info.h"
+#include "bench/render/document/document.h"
 
 #include <string.h>
 

@@ -5,7 +5,6 @@
 #include "bench/engine/check/check.h"
 #include "bench/engine/gate/gate.h"
 #include "bench/problems/text/task.h"
-#include "bench/render/document/document.h"
 
 // NULL where not asked for; "-" is standard output.
 struct output_options {

@@ -157,8 +157,7 @@ bool options_parse(int argc, char *const *argv, struct options *options, struct 
     struct buffer line = {0};
     buffer_puts(&line, "bench");
     for (int i = 1; i < argc; i++) {
-        buffer_putc(&line, ' ');
-        escape_shell(&line, argv[i]);
+        escape_command(&line, " %s", argv[i]);
     }
     options->command_line = arena_text(&options->arena, line.data);
     buffer_free(&line);

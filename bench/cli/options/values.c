@@ -297,8 +297,8 @@ static bool store_parameter(struct value_reader *reader, char *value, struct par
         return refuse_form(reader, value);
     }
     value[length] = '\0';
-    struct parameter parameter = {
-        .name = value, .placeholder = arena_text(reader->arena, phrase_of("{%s}", value).text)};
+    struct parameter parameter = {.name = value,
+                                  .placeholder = arena_printf(reader->arena, "{%s}", value)};
     reader->most = 1e14;
     bool ok = true;
     for (char *rest = value + length + 1, *item; ok && (item = strsep(&rest, ",")) != NULL;) {
@@ -312,7 +312,7 @@ static bool store_parameter(struct value_reader *reader, char *value, struct par
         }
         for (size_t i = 0; i < numbers.count; i++) {
             LIST_ADD(reader->arena, &parameter.values,
-                     arena_text(reader->arena, phrase_of("%.15g", numbers.items[i]).text));
+                     arena_printf(reader->arena, "%.15g", numbers.items[i]));
         }
     }
     for (size_t i = 0; ok && i < list->count; i++) {

@@ -17,21 +17,21 @@ static const char CASE_NAME[] =
 
 // The first few of some files.
 struct named_files {
-    struct buffer text;
+    struct phrase list;
     size_t count;
 };
 
 static void name_file(struct named_files *files, const char *path) {
     if (++files->count <= MOST_NAMED) {
-        buffer_printf(&files->text, "%s%s", files->count > 1 ? ", " : "", path);
+        phrase_add(&files->list, "%s%s", files->count > 1 ? ", " : "", path);
     }
 }
 
 static const char *list_of(struct named_files *files) {
     if (files->count > MOST_NAMED) {
-        buffer_printf(&files->text, " and %zu more", files->count - MOST_NAMED);
+        phrase_add(&files->list, " and %zu more", files->count - MOST_NAMED);
     }
-    return files->text.data;
+    return files->list.text;
 }
 
 // From the last dot of the file's name, or "".
@@ -41,10 +41,7 @@ static const char *ending_of(const char *path) {
 }
 
 static bool has_sibling(const char *path, const char *ending) {
-    char *sibling = stored_sibling(path, ending);
-    bool exists = sibling != NULL;
-    free(sibling);
-    return exists;
+    return stored_sibling(path, ending).text[0] != '\0';
 }
 
 // As surface-1.in is, to a check of donut.
@@ -97,9 +94,7 @@ bool case_folder_list(const struct request *request, const char *folder, struct 
     }
     cases->count = kept;
     if (ok && others.count > 0) {
-        char *note = xasprintf("--cases leaves out %s", list_of(&others));
-        observer_note(request->observer, note);
-        free(note);
+        observer_note(request->observer, phrase_of("--cases leaves out %s", list_of(&others)).text);
     }
     if (ok && misnamed.count > 0) {
         ok = fail_with(failure, OUTCOME_BAD_INPUT,
@@ -108,8 +103,6 @@ bool case_folder_list(const struct request *request, const char *folder, struct 
                        list_of(&misnamed));
     }
     regfree(&case_name);
-    buffer_free(&misnamed.text);
-    buffer_free(&others.text);
     return ok && (found > 0 ||
                   fail_with(failure, OUTCOME_CANNOT, "--cases: there is no NAME.in for %s in %s",
                             problem->name, folder));

@@ -158,24 +158,22 @@ static bool refuse(struct check *check, const struct check_target *target) {
     return true;
 }
 
-// `source` is the file that the counterexample came from, or NULL. The caller frees `saved`.
+// `source` is the file that the counterexample came from, or NULL.
 static bool reduce_and_save(struct check *check, const struct check_target *target,
-                            struct counterexample *found, const char *source, char **saved) {
+                            struct counterexample *found, const char *source, struct path *saved) {
     const char *folder = check->options->out_folder;
-    struct buffer first_size = {0};
     check->outcome = outcome_graver(check->outcome, OUTCOME_WRONG);
-    batch_describe(&found->batch, &first_size);
-    struct check_failure failure = {found, buffer_text(&first_size), .source = source};
+    struct check_failure failure = {found, batch_describe(&found->batch), .source = source};
     bool ok =
         reduce(target, fmax(check->options->seconds, DEFAULT_SECONDS), &failure, check->failure);
     failure.repeats |= !ok; // if interrupted, do not report it as flaky
     if (found->batch.problem->has_text) {
-        failure.saved = *saved =
+        *saved =
             stored_case_save(found, folder != NULL ? folder : DEFAULT_OUT_FOLDER, check->failure);
-        ok &= *saved != NULL;
+        failure.saved = saved->text[0] != '\0' ? saved->text : NULL;
+        ok &= failure.saved != NULL;
     }
     check->listener->failed(target, &failure);
-    buffer_free(&first_size);
     return ok;
 }
 
@@ -198,14 +196,13 @@ static bool hunt(struct check *check, const struct check_target *target) {
     struct hunt_result result;
     bool ok = hunt_run(target, budget, &result, check->failure);
     if (counterexample_exists(&result.found)) {
-        char *saved = NULL;
+        struct path saved = {""};
         ok &= reduce_and_save(check, target, &result.found, NULL, &saved);
         add_grade(check, target, &result.total,
                   (struct grade){.status = result.found.state.status,
                                  .cases = result.total.cases + 1,
-                                 .failed_case = saved,
+                                 .failed_case = saved.text,
                                  .detail = result.found.state.detail});
-        free(saved);
     } else if (ok) {
         check->listener->hunt_passed(target, &result);
         expect_cases(check, target,
@@ -221,7 +218,7 @@ struct files_result {
     struct counterexample smallest;
     const char *smallest_path;
     struct grade grade;
-    struct buffer detail; // the grade's
+    struct phrase detail; // the grade's
 };
 
 // As at a judge, the first case that fails gives the verdict.
@@ -237,10 +234,9 @@ static void grade_file(const struct stored_result *result, const char *path,
     if (has_failed ? !grade_has_failed(grade) : is_unreadable && grade->status == ROW_OK) {
         grade->status = has_failed ? result->found.state.status : ROW_UNVERIFIED;
         grade->failed_case = path;
-        buffer_truncate(&all->detail, 0);
-        buffer_puts(&all->detail,
-                    has_failed ? result->found.state.detail : result->unreadable.message);
-        grade->detail = all->detail.data;
+        all->detail =
+            phrase_of("%s", has_failed ? result->found.state.detail : result->unreadable.message);
+        grade->detail = all->detail.text;
     }
 }
 
@@ -283,13 +279,10 @@ static bool check_files(struct check *check, const struct check_target *target) 
         expect_cases(check, target, all.summary.passed.cases + all.summary.failed);
         add_grade(check, target, &all.summary.passed, all.grade);
     }
-    char *saved = NULL;
     if (all.summary.failed > 0) {
-        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path, &saved);
+        ok &= reduce_and_save(check, target, &all.smallest, all.smallest_path, &(struct path){""});
     }
     counterexample_free(&all.smallest);
-    free(saved);
-    buffer_free(&all.detail);
     return ok;
 }
 

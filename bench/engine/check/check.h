@@ -63,11 +63,11 @@ enum { ENOUGH_CASES = 100 };
 // A failure, from where it was found to where it was saved.
 struct check_failure {
     struct counterexample *counterexample;
-    const char *first_size; // before it was reduced
-    const char *source;     // the file that it came from, or NULL for the hunt
-    bool repeats;           // it failed again in a fresh process
-    bool out_of_time;       // so a smaller case may fail too
-    const char *saved;      // the path of its NAME.in, or NULL
+    struct phrase first_size; // before it was reduced
+    const char *source;       // the file that it came from, or NULL for the hunt
+    bool repeats;             // it failed again in a fresh process
+    bool out_of_time;         // so a smaller case may fail too
+    const char *saved;        // the path of its NAME.in, or NULL
 };
 
 struct files_summary {

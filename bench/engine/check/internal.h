@@ -76,6 +76,6 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
 void stored_result_free(struct stored_result *result);
 
 // Saves it in `folder` under a name made from its contents, and never in place of another file.
-// Returns the path of its NAME.in, which the caller frees, or NULL.
-char *stored_case_save(const struct counterexample *counterexample, const char *folder,
-                       struct failure *failure);
+// Returns the path of its NAME.in, or "".
+struct path stored_case_save(const struct counterexample *counterexample, const char *folder,
+                             struct failure *failure);

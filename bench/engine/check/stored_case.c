@@ -5,7 +5,6 @@
 #include "bench/problems/text/task.h"
 #include "gen/text/decode.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -29,24 +28,16 @@ static bool audit_file(const struct verifier *verifier, const char *path, struct
     return ok;
 }
 
-static void note(const struct observer *observer, const char *path, const char *remark) {
-    char *text = xasprintf("%s %s", path, remark);
-    observer_note(observer, text);
-    free(text);
-}
-
 static bool audit_answer_files(const struct verifier *verifier, const char *input,
                                const struct observer *observer, struct buffer *complaints,
                                struct failure *failure) {
-    char *out = stored_sibling(input, ".out"), *ans = stored_sibling(input, ".ans");
-    if (out == NULL && ans == NULL) {
-        note(observer, input, "has no .out or .ans, so its answer is worked out");
+    struct path out = stored_sibling(input, ".out"), ans = stored_sibling(input, ".ans");
+    if (out.text[0] == '\0' && ans.text[0] == '\0') {
+        observer_note(observer,
+                      phrase_of("%s has no .out or .ans, so its answer is worked out", input).text);
     }
-    bool ok = (out == NULL || audit_file(verifier, out, complaints, failure)) &&
-              (ans == NULL || audit_file(verifier, ans, complaints, failure));
-    free(out);
-    free(ans);
-    return ok;
+    return (out.text[0] == '\0' || audit_file(verifier, out.text, complaints, failure)) &&
+           (ans.text[0] == '\0' || audit_file(verifier, ans.text, complaints, failure));
 }
 
 static bool is_within_limits(const struct check_target *target, const struct batch *batch,
@@ -90,9 +81,10 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
         }
     }
     if (counterexample_exists(&result->found) && is_utf16(batch_case(&batch, 0))) {
-        note(target->observer, path,
-             "or its answer is UTF-16, and is used as it is; if it should be UTF-8, convert it "
-             "with iconv -f UTF-16 -t UTF-8");
+        struct phrase note = phrase_of("%s or its answer is UTF-16, and is used as it is; if it "
+                                       "should be UTF-8, convert it with iconv -f UTF-16 -t UTF-8",
+                                       path);
+        observer_note(target->observer, note.text);
     }
     if (own->outcome != OUTCOME_DONE) {
         ok = own->outcome == OUTCOME_BAD_INPUT ||
@@ -125,8 +117,8 @@ static bool is_free_for(const char *path, const struct buffer *text) {
     return same;
 }
 
-char *stored_case_save(const struct counterexample *counterexample, const char *folder,
-                       struct failure *failure) {
+struct path stored_case_save(const struct counterexample *counterexample, const char *folder,
+                             struct failure *failure) {
     const struct batch *batch = &counterexample->batch;
     struct buffer input = {0}, answers = {0};
     for (size_t i = 0; i < batch->cases; i++) {
@@ -134,24 +126,18 @@ char *stored_case_save(const struct counterexample *counterexample, const char *
         answers_write_line(&counterexample->expected, i, &answers);
     }
     bool has_slash = folder[0] != '\0' && folder[strlen(folder) - 1] == '/';
-    char *stem = xasprintf("%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,
-                           hash_as_text(batch_digest(batch)).text);
-    char *in = xasprintf("%s.in", stem), *ans = xasprintf("%s.ans", stem);
-    for (size_t number = 2; !is_free_for(in, &input) || !is_free_for(ans, &answers); number++) {
-        free(in);
-        free(ans);
-        in = xasprintf("%s-%zu.in", stem, number);
-        ans = xasprintf("%s-%zu.ans", stem, number);
+    struct path stem = path_format("%s%s%s-%s", folder, has_slash ? "" : "/", batch->problem->name,
+                                   hash_as_text(batch_digest(batch)).text);
+    struct path in = path_format("%s.in", stem.text), ans = path_format("%s.ans", stem.text);
+    for (size_t number = 2; !is_free_for(in.text, &input) || !is_free_for(ans.text, &answers);
+         number++) {
+        in = path_format("%s-%zu.in", stem.text, number);
+        ans = path_format("%s-%zu.ans", stem.text, number);
     }
-    if (!folder_create(folder, failure) ||
-        !output_save(ans, buffer_text(&answers), answers.length, failure) ||
-        !output_save(in, buffer_text(&input), input.length, failure)) {
-        free(in);
-        in = NULL;
-    }
-    free(ans);
-    free(stem);
+    bool saved = folder_create(folder, failure) &&
+                 output_save(ans.text, buffer_text(&answers), answers.length, failure) &&
+                 output_save(in.text, buffer_text(&input), input.length, failure);
     buffer_free(&input);
     buffer_free(&answers);
-    return in;
+    return saved ? in : (struct path){""};
 }

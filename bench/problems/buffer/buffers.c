@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -30,30 +29,27 @@ static struct case_view buffers_view(const struct problem *problem,
                               .items = entry->items};
 }
 
-static void buffers_describe(const struct case_view *view, struct buffer *text) {
+static struct phrase describe(const struct case_view *view) {
     const struct recipe *recipe = &view->recipe;
-    buffer_printf(text, "n = %" PRIu64, recipe->n);
+    struct phrase text = phrase_of("n = %" PRIu64, recipe->n);
     if (recipe->m != 0) {
-        buffer_printf(text, ", m = %" PRIu64, recipe->m);
+        phrase_add(&text, ", m = %" PRIu64, recipe->m);
     }
     if (strcmp(recipe->shape, "default") != 0) {
-        buffer_printf(text, ", shape %s", recipe->shape);
+        phrase_add(&text, ", shape %s", recipe->shape);
     }
     if (!isnan(recipe->density)) {
-        buffer_printf(text, ", density %g", recipe->density);
+        phrase_add(&text, ", density %g", recipe->density);
     }
+    return text;
 }
 
 // The problem's own code is at fault, and no contestant.
 static bool blame(const struct batch_builder *builder, size_t index, const char *culprit,
                   const char *fault, struct failure *failure) {
-    struct buffer where = {0};
     struct case_view view = buffers_view(builder->problem, directory_of(builder) + index);
-    buffers_describe(&view, &where);
-    fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s failed at %s: %s", builder->problem->source,
-              culprit, buffer_text(&where), fault);
-    buffer_free(&where);
-    return false;
+    return fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s failed at %s: %s",
+                     builder->problem->source, culprit, describe(&view).text, fault);
 }
 
 static bool fill(struct batch_builder *builder, enum fill_step step, struct failure *failure) {
@@ -64,9 +60,8 @@ static bool fill(struct batch_builder *builder, enum fill_step step, struct fail
     bool filled =
         user->fill(user, step, builder->descriptor, builder->header.cases, &fault, failure);
     if (filled && fault.length > 0) {
-        char reference[USER_NAME_SIZE + sizeof "the reference ()"];
-        snprintf(reference, sizeof reference, "the reference (%s)", user->problem.reference);
-        const char *const culprits[FILL_STEPS] = {"sizes()", "the generator", reference};
+        struct phrase reference = phrase_of("the reference (%s)", user->problem.reference);
+        const char *const culprits[FILL_STEPS] = {"sizes()", "the generator", reference.text};
         filled = blame(builder, clamp(*progress, 0, builder->header.cases - 1), culprits[step],
                        fault.data, failure);
     }
@@ -275,7 +270,7 @@ const struct case_kind buffer_kind = {
     .check_layout = buffers_check_layout,
     .view = view_at,
     .digest = add_to_digest,
-    .describe = buffers_describe,
+    .describe = describe,
     .miniature = miniature,
     .solve = solve,
     .answer_place = answer_place,

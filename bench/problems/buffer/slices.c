@@ -1,8 +1,6 @@
 // Cases whose inputs are slices of a file, each of the size that the user's sizes() gives.
 #include "bench/problems/buffer/buffers.h"
 
-#include "bench/base/text.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

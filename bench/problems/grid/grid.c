@@ -195,12 +195,12 @@ static bool within(const struct case_view *grid, const struct bounds *bounds,
     return inside;
 }
 
-static void describe(const struct case_view *grid, struct buffer *text) {
-    buffer_printf(text, "%zu x %zu", grid->rows, grid->cols);
+static struct phrase describe(const struct case_view *grid) {
+    return phrase_of("%zu x %zu", grid->rows, grid->cols);
 }
 
-static void describe_limit(struct case_size largest, struct buffer *text) {
-    buffer_printf(text, "up to %" PRIu64 " x %" PRIu64, largest.n, largest.m);
+static struct phrase describe_limit(struct case_size largest) {
+    return phrase_of("up to %" PRIu64 " x %" PRIu64, largest.n, largest.m);
 }
 
 struct owned_case grid_allocate(size_t rows, size_t cols) {

@@ -1,5 +1,4 @@
 // Whether an output is right: by token, within a tolerance, or as the checker says.
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/problems/text/text.h"
 
@@ -128,13 +127,8 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
 
 static bool blame_checker(const char *fault, const char *advice, const struct case_view *view,
                           const struct process_result *result, struct failure *failure) {
-    struct buffer text = {0};
-    text_describe(view, &text);
-    buffer_printf(&text, "): %s", process_describe(result).text);
-    fail_with(failure, OUTCOME_BAD_INPUT, "the checker (--checker) %s (%.400s%s", fault,
-              buffer_text(&text), advice);
-    buffer_free(&text);
-    return false;
+    return fail_with(failure, OUTCOME_BAD_INPUT, "the checker (--checker) %s (%s): %s%s", fault,
+                     text_describe(view).text, process_describe(result).text, advice);
 }
 
 // Until a checker has rejected one, it is given a wrong output for each case: an absurd number in

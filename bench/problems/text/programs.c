@@ -1,5 +1,4 @@
 // Where a task's inputs and expected answers come from: its generator, its reference, and files.
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/problems/text/text.h"
@@ -8,7 +7,6 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,8 +15,7 @@ static const double LEAST_SECONDS = 10;
 
 bool text_run(const struct text_task *task, const char *line, const struct buffer *input,
               struct process_result *result, struct failure *failure) {
-    const struct process_spec spec = {.argv =
-                                          (const char *const[]){"/bin/sh", "-c", "--", line, NULL},
+    const struct process_spec spec = {.argv = WORDS("/bin/sh", "-c", "--", line),
                                       .input = input->data,
                                       .input_size = input->length,
                                       .output_limit = TASK_TEXT_LIMIT,
@@ -37,14 +34,11 @@ bool is_plain_text(const void *bytes, size_t size) {
     return true;
 }
 
-char *stored_sibling(const char *path, const char *ending) {
+struct path stored_sibling(const char *path, const char *ending) {
     const char *dot = strrchr(basename(path), '.');
-    char *sibling = xasprintf("%.*s%s", dot != NULL ? (int)(dot - path) : INT_MAX, path, ending);
-    if (access(sibling, F_OK) != 0) {
-        free(sibling);
-        return NULL;
-    }
-    return sibling;
+    struct path sibling =
+        path_format("%.*s%s", dot != NULL ? (int)(dot - path) : INT_MAX, path, ending);
+    return access(sibling.text, F_OK) == 0 ? sibling : (struct path){""};
 }
 
 void stored_text_clean(struct buffer *file) {
@@ -69,17 +63,11 @@ static void take_output(struct process_result *result, struct buffer *to) {
 
 static bool blame(const char *culprit, const struct text_case *made,
                   const struct process_result *result, struct failure *failure) {
-    struct buffer text = {0};
-    if (made->path != NULL) {
-        buffer_printf(&text, "%s: ", made->path);
-    } else {
-        buffer_printf(&text, "n = %" PRIu64 ", seed %" PRIu64 ": ", made->n, made->seed);
-    }
-    buffer_puts(&text, process_describe(result).text);
-    fail_with(failure, OUTCOME_BAD_INPUT, "the %s failed on %s%s", culprit, buffer_text(&text),
-              result->end == PROCESS_TIMED_OUT ? "; use smaller cases, or raise --time-limit" : "");
-    buffer_free(&text);
-    return false;
+    struct case_view view = text_view(made);
+    return fail_with(
+        failure, OUTCOME_BAD_INPUT, "the %s failed on %s: %s%s", culprit,
+        made->path != NULL ? made->path : text_describe(&view).text, process_describe(result).text,
+        result->end == PROCESS_TIMED_OUT ? "; use smaller cases, or raise --time-limit" : "");
 }
 
 bool text_generate(const struct text_task *task, const struct case_view *wanted,
@@ -113,12 +101,12 @@ bool text_generate(const struct text_task *task, const struct case_view *wanted,
 bool text_load(const char *path, struct text_case *made, struct failure *failure) {
     bool is_stored = fnmatch("*.in", path, 0) == 0;
     // Where there are both, NAME.out tends to be what some solution printed.
-    char *answer = is_stored ? stored_sibling(path, ".ans") : NULL;
-    answer = is_stored && answer == NULL ? stored_sibling(path, ".out") : answer;
-    *made = (struct text_case){.path = path, .has_answer = answer != NULL};
-    bool ok = file_read(path, TASK_TEXT_LIMIT, &made->input, failure) &&
-              (answer == NULL || file_read(answer, TASK_TEXT_LIMIT, &made->answer, failure));
-    free(answer);
+    struct path answer = stored_sibling(path, ".ans");
+    answer = answer.text[0] != '\0' ? answer : stored_sibling(path, ".out");
+    *made = (struct text_case){.path = path, .has_answer = is_stored && answer.text[0] != '\0'};
+    bool ok =
+        file_read(path, TASK_TEXT_LIMIT, &made->input, failure) &&
+        (!made->has_answer || file_read(answer.text, TASK_TEXT_LIMIT, &made->answer, failure));
     // A failure that bench has saved must replay with the very bytes that failed.
     if (is_stored && fnmatch("task-????????????????*", basename(path), 0) != 0) {
         stored_text_clean(&made->input);

@@ -2,6 +2,7 @@
 // from a generator and a reference or from files.
 #pragma once
 
+#include "bench/os/files.h"
 #include "bench/problems/answers.h"
 
 // The most bytes in an input or an output.
@@ -29,8 +30,8 @@ void task_init(struct text_task *task);
 // NULL for any other problem, and for NULL.
 const struct text_task *task_of(const struct problem *problem);
 
-// The path with another ending, such as ".ans", if that file exists; or NULL. Free it.
-char *stored_sibling(const char *path, const char *ending);
+// The path with another ending, such as ".ans", if that file exists; or else "".
+struct path stored_sibling(const char *path, const char *ending);
 // Removes the UTF-8 byte-order mark and the CRs of line ends from a stored case, if it is text.
 void stored_text_clean(struct buffer *file);
 

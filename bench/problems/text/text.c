@@ -1,8 +1,6 @@
 // The batches of a task, and the task itself.
 #include "bench/problems/text/text.h"
 
-#include "bench/base/text.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -103,12 +101,10 @@ static void write_input(const struct case_view *view, struct buffer *text) {
     buffer_append(text, view->bytes, view->size);
 }
 
-void text_describe(const struct case_view *view, struct buffer *text) {
-    if (view->recipe.n != 0) {
-        buffer_printf(text, "n = %" PRIu64 ", seed %" PRIu64, view->recipe.n, view->recipe.seed);
-    } else {
-        buffer_puts(text, units_bytes((double)view->size).text);
-    }
+struct phrase text_describe(const struct case_view *view) {
+    return view->recipe.n != 0
+               ? phrase_of("n = %" PRIu64 ", seed %" PRIu64, view->recipe.n, view->recipe.seed)
+               : phrase_of("%s", units_bytes((double)view->size).text);
 }
 
 static void describe_answer(const uint8_t *answer, size_t size, size_t byte, struct buffer *text) {

@@ -40,6 +40,6 @@ bool text_run(const struct text_task *task, const char *line, const struct buffe
 // Whether it has no control character but white space, in whatever encoding.
 bool is_plain_text(const void *bytes, size_t size);
 
-void text_describe(const struct case_view *view, struct buffer *text);
+struct phrase text_describe(const struct case_view *view);
 
 extern const struct hunt_source text_hunt;

@@ -1,6 +1,5 @@
 // Batches of triples: how they are made, read and written, and how kernels are called on them.
 #include "bench/problems/triple/triple.h"
-#include "bench/base/text.h"
 #include "gen/text/writer.h"
 
 #include <inttypes.h>
@@ -149,13 +148,13 @@ static bool within(const struct case_view *triple, const struct bounds *bounds,
     return inside;
 }
 
-static void describe(const struct case_view *triple, struct buffer *text) {
+static struct phrase describe(const struct case_view *triple) {
     const uint32_t *piles = triple->piles;
-    buffer_printf(text, "piles %" PRIu32 " %" PRIu32 " %" PRIu32, piles[0], piles[1], piles[2]);
+    return phrase_of("piles %" PRIu32 " %" PRIu32 " %" PRIu32, piles[0], piles[1], piles[2]);
 }
 
-static void describe_limit(struct case_size largest, struct buffer *text) {
-    buffer_printf(text, "with piles up to %s", units_count(largest.rank).text);
+static struct phrase describe_limit(struct case_size largest) {
+    return phrase_of("with piles up to %s", units_count(largest.rank).text);
 }
 
 static struct owned_case miniature(const struct case_view *triple, double share) {

@@ -77,14 +77,6 @@ void table_across(struct table *table, enum tone tone, const char *text);
 // one.
 void table_finish(struct table *table, const struct document *document);
 
-// A short text that needs no freeing. Starts as {0}. What does not fit is cut off with an ellipsis.
-struct phrase {
-    char text[1024];
-};
-
-struct phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void phrase_add(struct phrase *phrase, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 // Adds a part after a separating dot, unless the part is empty.
 void phrase_join(struct phrase *phrase, const char *part);
 

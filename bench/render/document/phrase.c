@@ -7,35 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 0))) static void add_list(struct phrase *phrase,
-                                                           const char *format, va_list arguments) {
-    static const char ellipsis[] = "…";
-    size_t used = strlen(phrase->text), room = sizeof phrase->text - used;
-    if (vsnprintf(phrase->text + used, room, format, arguments) >= (int)room) {
-        size_t end = sizeof phrase->text - sizeof ellipsis;
-        while (end > 0 && ((unsigned char)phrase->text[end] & 0xC0) == 0x80) {
-            end--;
-        }
-        memcpy(phrase->text + end, ellipsis, sizeof ellipsis);
-    }
-}
-
-struct phrase phrase_of(const char *format, ...) {
-    struct phrase phrase = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    add_list(&phrase, format, arguments);
-    va_end(arguments);
-    return phrase;
-}
-
-void phrase_add(struct phrase *phrase, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_list(phrase, format, arguments);
-    va_end(arguments);
-}
-
 void phrase_join(struct phrase *phrase, const char *part) {
     if (part[0] != '\0') {
         phrase_add(phrase, "%s%s", phrase->text[0] != '\0' ? " · " : "", part);
