@@ -28,6 +28,13 @@ if(KR_FUZZ)
   endforeach()
 endif()
 
+# Most tests link most of the program, which gold does in half the time.
+include(CheckLinkerFlag)
+if(NOT CMAKE_EXE_LINKER_FLAGS MATCHES "-fuse-ld" AND NOT CMAKE_CROSSCOMPILING)
+  check_linker_flag(C -fuse-ld=gold KR_HAS_GOLD)
+  target_link_options(kr_test_support INTERFACE $<$<BOOL:${KR_HAS_GOLD}>:-fuse-ld=gold>)
+endif()
+
 # Every build compiles a fuzz target, so that it cannot go stale; only the fuzz preset links it.
 function(kr_add_fuzzer name file library)
   if(KR_FUZZ)
@@ -59,7 +66,9 @@ function(kr_add_tests folder library)
         target_compile_options(${name} PRIVATE -O0)
       endif()
       # The long ones start first, so that none is left to run alone at the end.
-      if(name MATCHES "gate|project|check|cli\\.(history|programs|run)$|donut")
+      if(name MATCHES "behaviours|total_cost|project\\.(commands|metrics)")
+        set_tests_properties(${name} PROPERTIES COST 200)
+      elseif(name MATCHES "gate|project|check|own|cli\\.(history|programs|run)$|donut|sweep")
         set_tests_properties(${name} PROPERTIES COST 100)
       endif()
       if(folder STREQUAL "bench")
