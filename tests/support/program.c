@@ -1,6 +1,7 @@
 #include "tests/support/program.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -81,6 +82,14 @@ void await_text(const char *path, const char *part) {
         usleep(20000);
     }
     fail_msg("\"%s\" did not appear in %s", part, path);
+}
+
+void need_python(void) {
+    struct ran ran = run_shell("python3 -c 'import sys; print(sys.executable, end=\"\")'");
+    if (ran.exit_code != 0) {
+        skip();
+    }
+    setenv("PATH", format_text("%s:%s", dirname(format_text("%s", ran.out)), getenv("PATH")), 1);
 }
 
 void assert_exit_at(struct ran ran, int code, const char *file, int line) {

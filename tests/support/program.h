@@ -38,6 +38,10 @@ struct ran finish_program(struct started started);
 // Returns once the file exists and holds `part`; fails after a minute.
 void await_text(const char *path, const char *part);
 
+// Skips the test without python3. Otherwise puts the interpreter itself first in PATH, since a
+// version manager's script takes ten times as long to start.
+void need_python(void);
+
 // Fails, showing both outputs, on any other exit code.
 #define assert_exit(ran, code) assert_exit_at((ran), (code), __FILE__, __LINE__)
 void assert_exit_at(struct ran ran, int code, const char *file, int line);

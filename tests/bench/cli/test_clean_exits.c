@@ -25,8 +25,7 @@ static void commands_make_do_with_the_threads_that_can_start(void **state) {
     const char *limits[] = {"OMP_NUM_THREADS=1024", "OMP_STACKSIZE=3G"};
     const char *commands[] = {
         "bench --problem stones --n 9 --batch 5000 --variant simd" BRIEF,
-        "bench gate --problem stones --n 9 --batch 5000 --variant simd --threshold 1000000 "
-        "--min-time 0 "
+        "bench gate --problem stones --n 9 --batch 5000 --variant simd --metric memory "
         "--base " BENCH_PROGRAM,
         "bench check --problem donut --count 20 --plugin " PLUGIN,
         "bench gen --problem surface --n 1100 -o grid.txt && "

@@ -24,11 +24,11 @@ static void write_plugin(const char *path, int rounds, int error) {
 static void a_build_is_the_same_as_itself(void **state) {
     (void)state;
     struct ran ran = run_bench("gate", "--base", BENCH_PROGRAM, "--problem", "surface", "--variant",
-                               "edges,simd-omp", "--threads", "1,2", TINY, NEVER, "--strict",
-                               "--csv", "gate.csv", "--markdown", "gate.md");
+                               "simd-omp", "--threads", "1,2", TINY, NEVER, "--strict", "--csv",
+                               "gate.csv", "--markdown", "gate.md");
     assert_exit(ran, 0);
-    assert_int_equal(count_occurrences(read_text("gate.csv"), ",same,"), 4);
-    assert_contains(read_text("gate.md"), "edges");
+    assert_int_equal(count_occurrences(read_text("gate.csv"), ",same,"), 2);
+    assert_contains(read_text("gate.md"), "simd-omp");
     assert_contains(ran.out, "No row is slower");
     assert_false(file_exists("results"));
 }

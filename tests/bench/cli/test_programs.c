@@ -19,7 +19,8 @@ static void need(const char *script) {
 
 static void the_example_is_checked_and_raced(void **state) {
     (void)state;
-    need("command -v python3 && command -v c++");
+    need_python();
+    need("command -v c++");
     prepare("cp '" EXAMPLE "'* .");
     struct ran ran = run_shell("bench check --gen 'gen.py {seed} {n}' --ref brute.py --count 10 "
                                "--program kadane.cpp --csv -");
@@ -54,7 +55,7 @@ static void a_hunt_ends_at_the_smallest_n_that_fails(void **state) {
 
 static void a_folder_of_solutions_gets_its_verdicts(void **state) {
     (void)state;
-    need("command -v python3");
+    need_python();
     prepare("mkdir -p t s/deep; echo 1 2 >t/1.in; echo 3 >t/1.ans; echo 5 5 >t/2.in;"
             "echo 10 >t/2.out; echo 'notes' >s/README;"
             "c() { printf '#include <stdio.h>\\nint main(void) { int a, b; if (scanf(\"%%d %%d\","
@@ -183,7 +184,7 @@ static void no_file_among_the_cases_is_passed_over(void **state) {
 
 static void a_solution_does_not_hide_a_python_module(void **state) {
     (void)state;
-    need("command -v python3");
+    need_python();
     write_text("s/colorsys.py", "print(7)\n");
     write_text("s/own.py", "seven = 7\n");
     write_text("s/other.py", "from colorsys import rgb_to_hls\nfrom own import seven\n"

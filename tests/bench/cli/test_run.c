@@ -33,7 +33,7 @@ static void every_variant_agrees_on_any_threads(void **state) {
 static void the_defaults_give_an_interval_a_table_and_a_new_csv(void **state) {
     (void)state;
     struct ran ran = run_bench("--problem", "surface", "--n", "8", "--batch", "1", "--variant",
-                               "neighbours,edges");
+                               "neighbours,edges", "--budget", "0.1");
     assert_exit(ran, 0);
     assert_contains(ran.out, "neighbours");
     const char *path;
@@ -102,7 +102,7 @@ static void a_bad_later_input_fails_before_a_report_is_replaced(void **state) {
 static void commands_race_apart_on_a_few_cases_within_the_judges_limits(void **state) {
     (void)state;
     assert_exit(
-        run_shell("bench --problem surface --n 101,50 --variant edges --threads 1 --cmd "
+        run_shell("bench --problem surface --n 101,100 --variant edges --threads 1 --cmd "
                   "'bench solve --problem surface' --name mine --csv r.csv" BRIEFLY_IN_SHELL),
         0);
     const struct report *report = read_report("r.csv");

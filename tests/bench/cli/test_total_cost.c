@@ -4,18 +4,19 @@
 
 #include <stdlib.h>
 
-// Each 20th call of `uneven` does EXTRA calls' work more.
+// Each 20th call of `uneven` takes as long as `extra` calls more. They sleep, which is the same on
+// every machine.
 static void write_problem(const char *path, int extra) {
     write_text(
         path,
         format_text(
-            "#include <kernelrace_problem.h>\n"
+            "#include <kernelrace_problem.h>\n#include <unistd.h>\n"
             "static kr_sizes sizes(const kr_recipe *r) { return (kr_sizes){r->n, 1, r->n}; }\n"
             "static void generate(const kr_recipe *r, void *in) {\n"
             "    for (uint64_t i = 0; i < r->n; i++) ((char *)in)[i] = 1;\n"
             "}\n"
             "static kr_status even(const kr_case *c) {\n"
-            "    for (volatile unsigned long i = 0, x = 3; i < 100000; i++) x = x * x + 1;\n"
+            "    usleep(500);\n"
             "    *(char *)c->output = 1;\n"
             "    return KR_OK;\n"
             "}\n"
@@ -41,6 +42,7 @@ static void a_gate_counts_an_occasional_slow_call(void **state) {
 
 static void a_race_counts_it_too(void **state) {
     (void)state;
+    need_python();
     write_problem("new.c", 60);
     struct ran ran =
         run_shell("bench --problem new.c --batch 1 --min-time 0 --budget 0.1 --csv - | "
@@ -53,7 +55,7 @@ static void a_race_counts_it_too(void **state) {
 static void equal_cases_count_once_toward_what_a_predictor_can_learn(void **state) {
     (void)state;
     write_problem("old.c", 0);
-    struct ran ran = run_shell("sed -i s/100000/1/ old.c && "
+    struct ran ran = run_shell("sed -i /usleep/d old.c && "
                                "bench --problem old.c --batch 1024 --repetitions 1 --csv -");
     assert_contains(ran.out, "its cases repeat");
 }
@@ -74,7 +76,7 @@ static void a_base_that_fails_after_working_is_no_pass(void **state) {
         "git init -q && git add . && git -c user.name=t -c user.email=t@example.org commit -qm a &&"
         "echo : >run.sh && XDG_CACHE_HOME=$PWD/.git/cache "
         "bench gate --base HEAD --build : --cmd 'sh run.sh' --cmd 'test -e run.sh' --threshold "
-        "900");
+        "1e6");
     assert_exit(ran, 4);
     assert_contains(ran.out, "1 row that the base ran could not be measured");
 }

@@ -11,6 +11,10 @@
 #define UNWRAPPED " >out; status=$?; tr '\\n' ' ' <out; exit $status"
 // No load can make a row that slow.
 #define ANY_SPEED " --threshold 1000000"
+// For a gate whose timed runs do not matter. Memory is known after two runs, where time takes 60.
+#define UNTIMED " --metric memory" ANY_SPEED
+// A side so much slower than any other that the fewest pairs are enough.
+#define FAR_SLOWER " 'sleep 0.1' "
 
 // A column of the first row of gate.json.
 static inline double first_row(const char *column) {

@@ -44,7 +44,7 @@ static void a_failure_on_either_side_is_exit_3(void **state) {
 static void output_is_compared_to_its_last_byte(void **state) {
     (void)state;
     assert_exit(
-        run_shell("bench gate --commands 'seq 500000' 'seq 1 500000' --same-output" ANY_SPEED), 0);
+        run_shell("bench gate --commands 'seq 500000' 'seq 1 500000' --same-output" UNTIMED), 0);
     assert_exit(run_shell("bench gate --commands 'seq 500000' 'seq 500001' --same-output"), 3);
     struct ran ran = run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --same-output --csv -");
     assert_exit(ran, 3);
@@ -58,13 +58,13 @@ static void other_output_fails_unless_it_varies_or_is_meant(void **state) {
     assert_exit(ran, 3);
     assert_contains(read_text("gate.json"), "--any-output");
     assert_true(first_row("head") > 0);
-    assert_exit(run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --any-output" ANY_SPEED), 0);
-    assert_exit(run_shell("bench gate --commands 'date +%N' 'date +%N'" ANY_SPEED), 0);
+    assert_exit(run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --any-output" UNTIMED), 0);
+    assert_exit(run_shell("bench gate --commands 'date +%N' 'date +%N'" UNTIMED), 0);
 }
 
 static void no_run_prints_to_nowhere(void **state) {
     (void)state;
-    assert_exit(run_shell("bench gate --commands true 'test -p /dev/stdout'" ANY_SPEED), 0);
+    assert_exit(run_shell("bench gate --commands" FAR_SLOWER "'test -p /dev/stdout'" ANY_SPEED), 0);
 }
 
 static void a_failure_inside_a_pipeline_is_a_crash(void **state) {
@@ -80,32 +80,33 @@ static void a_failure_inside_a_pipeline_is_a_crash(void **state) {
         assert_contains(ran.out, cases[i][1]);
     }
     write_text("probe.sh", "link=$(readlink absent) || echo y\n");
-    assert_exit(run_shell("bench gate --commands 'echo y' 'sh probe.sh </dev/null'" ANY_SPEED), 0);
-    assert_exit(run_shell("bench gate --commands 'echo y' 'yes | head -n 1'" ANY_SPEED), 0);
+    assert_exit(run_shell("bench gate --commands 'echo y' 'sh probe.sh </dev/null'" UNTIMED), 0);
+    assert_exit(run_shell("bench gate --commands 'echo y' 'yes | head -n 1'" UNTIMED), 0);
 }
 
 static void work_that_is_left_running_is_refused(void **state) {
     (void)state;
-    struct ran ran = run_shell("bench gate --commands true '" WORK " 90000000 &>/dev/null'");
+    struct ran ran = run_shell("bench gate --commands true '" WORK " 900000000000 &>/dev/null'");
     assert_exit(ran, 2);
     assert_contains(ran.err, "project-work is still at work");
     assert_exit(run_shell("bench gate --commands true true --prepare 'sleep 60 &'"), 2);
-    assert_exit(run_shell("bench gate --commands true 'sleep 60 & kill $!'" ANY_SPEED), 0);
+    assert_exit(run_shell("bench gate --commands true 'sleep 60 & kill $!'" UNTIMED), 0);
 }
 
 // Each run after the other side's finds the wrong stamp, and would be slow if it were timed.
 static void sides_that_share_a_cache_are_timed_warm(void **state) {
     (void)state;
     write_text("run.sh", "read last <stamp; echo $1 >stamp; [ \"$last\" = $1 ] || echo cold\n");
-    assert_exit(run_shell("bench gate --commands 'sh run.sh a; echo >>log' 'sh run.sh b' --json "
-                          "gate.json" ANY_SPEED),
-                0);
+    assert_exit(
+        run_shell("bench gate --commands 'sh run.sh a; echo >>log' 'sh run.sh b; sleep 0.1' "
+                  "--json gate.json" ANY_SPEED),
+        0);
     assert_true((double)strlen(read_text("log")) >= 1 + 2 * first_row("pairs"));
 }
 
 static void no_output_replaces_a_file_that_is_read(void **state) {
     (void)state;
-    assert_exit(run_shell("bench gate --commands true true --csv old.csv" ANY_SPEED), 0);
+    assert_exit(run_shell("bench gate --commands true true --csv old.csv" UNTIMED), 0);
     const char *before = read_text("old.csv");
     struct ran ran = run_shell("bench gate --commands 'cat *.csv' true --csv old.csv");
     assert_exit(ran, 2);
@@ -121,28 +122,27 @@ static void no_output_replaces_a_file_that_is_read(void **state) {
 static void a_gate_that_cannot_trace_says_so(void **state) {
     (void)state;
     write_text("outer.sh",
-               "[ -e inner ] || " BENCH_PROGRAM " gate --commands true true" ANY_SPEED " >inner\n");
-    struct ran ran =
-        run_shell("bench gate --commands true 'sh outer.sh' --time-limit 300" ANY_SPEED);
+               "[ -e inner ] || " BENCH_PROGRAM " gate --commands true true" UNTIMED " >inner\n");
+    struct ran ran = run_shell("bench gate --commands true 'sh outer.sh' --time-limit 300" UNTIMED);
     assert_exit(ran, 0);
     assert_int_equal(count_occurrences(ran.out, "could not be traced"), 1);
     assert_contains(read_text("inner"), "could not be traced");
-    assert_contains(read_text("inner"), "No row is slower");
+    assert_contains(read_text("inner"), "No row is larger");
 }
 
 static void prepare_runs_untimed_before_each_run(void **state) {
     (void)state;
     struct ran ran =
-        run_shell("mkdir here && bench gate --commands 'rm token' 'rm token' --cwd here "
-                  "--prepare 'sleep 0.04; touch token' --json gate.json" ANY_SPEED);
+        run_shell("mkdir here && bench gate --commands 'rm token' 'rm token; sleep 0.2' --cwd here "
+                  "--prepare 'sleep 0.1; touch token' --json gate.json" ANY_SPEED);
     assert_exit(ran, 0);
-    assert_true(first_row("base") < 40e6);
+    assert_true(first_row("base") < 100e6);
 }
 
 static void threads_are_not_held_to_one_cpu(void **state) {
     (void)state;
     assert_exit(run_shell("bench gate --commands '" WORK " 9000000 0 1' '" WORK
-                          " 9000000 0 1 >/dev/null'" ANY_SPEED),
+                          " 9000000 0 1; sleep 0.3'" ANY_SPEED),
                 0);
     assert_string_equal(run_shell("sort -u cpus").out,
                         run_shell("env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc").out);
@@ -199,10 +199,10 @@ static void the_budget_stops_a_long_run(void **state) {
 static void copies_of_one_program_get_a_warning(void **state) {
     (void)state;
     assert_exit(run_shell("cp /bin/sleep a && cp a b"), 0);
-    assert_contains(run_shell("bench gate --commands './a 0' './b 0'" ANY_SPEED).out,
+    assert_contains(run_shell("bench gate --commands './a 0' './b 0'" UNTIMED).out,
                     "the same bytes");
     assert_int_equal(
-        count_occurrences(run_shell("bench gate --commands './a 0' './b 00'" ANY_SPEED).out,
+        count_occurrences(run_shell("bench gate --commands './a 0' './b 00'" UNTIMED).out,
                           "the same bytes"),
         0);
 }

@@ -13,7 +13,7 @@ static void uncommitted_edits_are_gated_from_any_folder(void **state) {
     struct ran before = run_in_repository(COMMIT_ALL "echo 0.2 >data/seconds && " FINGERPRINT);
     struct ran ran = run_in_repository(
         "cd data && " GATE "--cmd 'sh work' --name mine --cmd 'test -e work' --threshold 100 "
-        "--csv -");
+        "--threshold-for 'test*=1e6' --csv -");
     assert_exit(ran, 1);
     assert_int_equal(count_occurrences(ran.out, ",slower,"), 1);
     assert_int_equal(count_occurrences(ran.out, ",same,"), 1);
@@ -21,10 +21,10 @@ static void uncommitted_edits_are_gated_from_any_folder(void **state) {
     assert_contains(ran.out, run_in_repository("printf %s, $(git rev-parse HEAD HEAD)").out);
     assert_string_equal(run_in_repository(FINGERPRINT).out, before.out);
 
-    assert_exit(run_in_repository(GATE "--cmd 'test -e seconds' --cwd data" ANY_SPEED), 0);
+    assert_exit(run_in_repository(GATE "--cmd 'test -e seconds' --cwd data" UNTIMED), 0);
     assert_exit(run_in_repository(GATE "--cmd 'cat data/seconds' --same-output"), 3);
     assert_exit(
-        run_in_repository(GATE "--cmd 'cat data/seconds' --same-output --head HEAD" ANY_SPEED), 0);
+        run_in_repository(GATE "--cmd 'cat data/seconds' --same-output --head HEAD" UNTIMED), 0);
 }
 
 static void benchmarks_run_at_their_own_root(void **state) {
@@ -33,7 +33,7 @@ static void benchmarks_run_at_their_own_root(void **state) {
     write_text("repo/other", "1000 other");
     assert_exit(run_in_repository(COMMIT_ALL "echo 1000000 new_name >steps"), 0);
     const char *gate = "bench gate --base HEAD --build 'mkdir out; cp " MARKS " out/marks' "
-                       "--threshold 1000 --csv - --filter '/8' --gbench";
+                       "--threshold 1000 --min-time 0.002 --csv - --filter '/8' --gbench";
     struct ran ran =
         run_in_repository(format_text("%s out/marks --rename old_name=new_name", gate));
     assert_exit(ran, 1);
@@ -49,10 +49,10 @@ static void benchmarks_run_at_their_own_root(void **state) {
 
 static void two_runs_at_once_do_not_share_files(void **state) {
     (void)state;
-    write_text("repo/work.in", "mkdir lock && sleep 0.002 && rmdir lock\n");
+    write_text("repo/work.in", "mkdir lock && sleep 0.1 && rmdir lock\n");
     struct ran ran =
         run_in_repository(COMMIT_ALL "echo >>work.in && for run in 1 2; do { " GATE
-                                     "--cmd 'sh work'" ANY_SPEED "; echo exit $?; } & done; wait");
+                                     "--cmd 'sh work'" UNTIMED "; echo exit $?; } & done; wait");
     assert_int_equal(count_occurrences(ran.out, "exit 0"), 2);
 }
 

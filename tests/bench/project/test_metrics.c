@@ -28,12 +28,12 @@ static void work_before_an_exec_is_counted_once(void **state) {
     (void)state;
     need_valgrind(WORK);
     write_text("run.sh", "i=0; while [ $i -lt $1 ]; do i=$((i + 1)); done; eval \"$2\"\n");
-    assert_exit(run_shell("bench gate --commands 'sh run.sh 1 \"exec true\"' 'sh run.sh 500 \"exec "
-                          "true\"'" COUNTING),
+    assert_exit(run_shell("bench gate --commands 'sh run.sh 1 \"exec " WORK "\"' "
+                          "'sh run.sh 500 \"exec " WORK "\"'" COUNTING),
                 1);
     double with_exec = first_row("head");
     assert_exit(
-        run_shell("bench gate --commands true 'sh run.sh 500 \"/bin/true; exit\"'" COUNTING), 1);
+        run_shell("bench gate --commands " WORK " 'sh run.sh 500 \"" WORK "; exit\"'" COUNTING), 1);
     assert_in_range((long)(100 * first_row("head") / with_exec), 95, 105);
 }
 
@@ -63,15 +63,15 @@ static void explain_names_a_kernel(void **state) {
 static void a_command_that_holds_more_memory_fails(void **state) {
     (void)state;
     const char *gate = "bench gate --metric memory --json gate.json --commands";
-    assert_exit(run_shell(format_text("%s '" WORK " 0 1' '" WORK " 0 100'", gate)), 1);
-    assert_in_range((long)first_row("head"), 90000000, 150000000);
-    assert_exit(run_shell(format_text("%s '" WORK " 0 50' '" WORK " 9 50'", gate)), 0);
+    assert_exit(run_shell(format_text("%s '" WORK " 0 1' '" WORK " 0 50'", gate)), 1);
+    assert_in_range((long)first_row("head"), 45000000, 75000000);
+    assert_exit(run_shell(format_text("%s '" WORK " 0 20' '" WORK " 9 20'", gate)), 0);
 }
 
 static void memory_is_that_of_all_processes(void **state) {
     (void)state;
-    // Each sort holds its input until the pipe closes.
-    const char *hold = "{ head -c 20M /dev/zero; sleep 0.3; } | sort -S 200M >/dev/null";
+    // Each dd holds its block until the pipe is read.
+    const char *hold = "dd if=/dev/zero bs=10M count=1 | { sleep 0.2; cat >/dev/null; }";
     assert_exit(
         run_shell(format_text(
             "bench gate --metric memory --threshold 50 --commands '%s' '%s & %s & %s; wait'", hold,

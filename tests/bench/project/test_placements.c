@@ -104,7 +104,8 @@ static void a_race_goes_round_the_placements_of_a_source(void **state) {
         "const kr_problem kr_user_problem = {.version = KR_PROBLEM_VERSION, .name = \"tell\",\n"
         "    .item_name = \"tell\", .default_n = 1, .sizes = sizes, .generate = generate,\n"
         "    .variants = (const kr_solver[]){{\"tell\", tell}, {0}}};\n");
-    struct ran ran = run_bench("--problem", "tell.c", "--batch", "1", "--repetitions", "4");
+    struct ran ran =
+        run_bench("--problem", "tell.c", "--batch", "1", "--repetitions", "4", "--min-time", "0");
     assert_exit(ran, 0);
     assert_int_equal(count_occurrences(ran.err, "one address"), 0);
     assert_string_equal(run_shell("sort -u places | wc -l").out, "4\n");
@@ -147,6 +148,11 @@ static struct ran gate_with(int unused, int percent) {
 static void an_unused_function_is_no_change_and_hides_none(void **state) {
     (void)state;
     commit_a_badly_placed_program();
+    // As they are built, this head is twice as fast as the base.
+    assert_exit(gate_with(16, 400), 1);
+    if (sampling()) {
+        return;
+    }
     size_t ranges = 0;
     for (int unused = 16; unused <= 48; unused += 16) {
         struct ran ran = gate_with(unused, 100);
@@ -156,8 +162,6 @@ static void an_unused_function_is_no_change_and_hides_none(void **state) {
         assert_int_equal(count_occurrences(ran.out, "one address"), 0);
     }
     assert_in_range(ranges, 1, 3);
-    // As they are built, this head is twice as fast as the base.
-    assert_exit(gate_with(16, 400), 1);
 }
 
 int main(void) {

@@ -3,7 +3,7 @@
 
 #define SLOW_BENCH FIXTURE_DIR "/slow-bench"
 #define ROWS                                                                                       \
-    " --problem surface --n 32 --batch 2 --variant edges,neighbours --min-time 0.001 "             \
+    " --problem surface --n 32 --batch 2 --variant edges,neighbours --min-time 0.0001 "            \
     "--threshold 900 --csv -"
 
 static void only_the_slower_kernel_fails_the_gate(void **state) {

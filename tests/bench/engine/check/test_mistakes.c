@@ -32,14 +32,12 @@ static void donut_mistakes(void **state) {
     assert_in_range(caught_at("donut", "wraps-only-forward", "judge"), 4, 12);
     assert_in_range(caught_at("donut", "columns-by-rows", "judge"), 4, 12);
     assert_in_range(caught_at("donut", "diagonals", "judge"), 4, 12);
-    assert_int_equal(caught_at("donut", "short-array", "judge"), 1000 * 2);
 }
 
 static void surface_mistakes(void **state) {
     (void)state;
     assert_int_equal(caught_at("surface", "no-underside", "judge"), 1);
     assert_in_range(caught_at("surface", "swapped", "judge"), 6, 12);
-    assert_in_range(caught_at("surface", "16-bit", "judge"), 100, 999);
     assert_int_equal(caught_at("surface", "top-on-empty", "full"), 1);
 }
 
@@ -48,7 +46,16 @@ static void stones_mistakes(void **state) {
     assert_int_equal(caught_at("stones", "always-0", "judge"), 1);
     assert_in_range(caught_at("stones", "sum-divides", "judge"), 1, 20);
     assert_in_range(caught_at("stones", "forgets-3-3-6", "judge"), 1, 20);
-    assert_in_range(caught_at("stones", "small-table", "judge"), 251, 500);
+}
+
+// Shrinking each of these takes hundreds of runs.
+static void mistakes_that_need_large_cases(void **state) {
+    (void)state;
+    assert_int_equal(caught_at("donut", "short-array", "judge"), 1000 * 2);
+    if (!sampling()) {
+        assert_in_range(caught_at("surface", "16-bit", "judge"), 100, 999);
+        assert_in_range(caught_at("stones", "small-table", "judge"), 251, 500);
+    }
 }
 
 static void a_mistake_outside_the_judges_limits_passes_within_them(void **state) {
@@ -110,6 +117,7 @@ int main(void) {
         scratch_test(donut_mistakes),
         scratch_test(surface_mistakes),
         scratch_test(stones_mistakes),
+        scratch_test(mistakes_that_need_large_cases),
         scratch_test(a_mistake_outside_the_judges_limits_passes_within_them),
         scratch_test(the_printed_command_replays_the_failure),
         scratch_test(a_plugin_that_keeps_state_is_caught_with_the_cases_that_it_takes),

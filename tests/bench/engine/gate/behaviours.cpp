@@ -34,6 +34,17 @@ void count_to(long limit) {
     }
 }
 
+// Unlike a count, this takes the same CPU time in every process, so few samples decide it.
+void spend(long microseconds) {
+    auto now = [] {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return time.tv_sec * 1000000 + time.tv_nsec / 1000;
+    };
+    for (auto end = now() + microseconds; now() < end;) {
+    }
+}
+
 template <typename Call> auto *add(const std::string &name, Call call) {
     return benchmark::RegisterBenchmark(name.c_str(), [call](benchmark::State &state) {
         while (state.KeepRunning()) {
@@ -75,7 +86,7 @@ bool has_one_cpu() {
 
 // The time of work that is shared among the CPUs that it is allowed.
 double in_parallel() {
-    std::thread([] { count_to(5000000); }).join();
+    std::thread([] { spend(2000); }).join();
     return has_one_cpu() ? 20 : 10;
 }
 
@@ -126,7 +137,7 @@ void add_slower_rows() {
     } else if (is("long-calls")) {
         add("job", [](benchmark::State &) { usleep(is_new ? 60000 : 5000); })->UseRealTime();
     } else if (is("sleeps")) {
-        add("job", [](benchmark::State &) { is_new ? (void)usleep(60000) : count_to(50000); });
+        add("job", [](benchmark::State &) { is_new ? (void)usleep(60000) : spend(50); });
     } else if (is("sleeps-rarely")) {
         add("job", [](benchmark::State &) {
             static std::clock_t woke = std::clock();
@@ -152,12 +163,12 @@ void add_slower_rows_that_hide() {
             }
         })->UseManualTime();
     } else if (is("other-clock")) {
-        auto *job = add("job", [](benchmark::State &) { count_to(is_new ? 6000 : 1000); });
+        auto *job = add("job", [](benchmark::State &) { spend(is_new ? 300 : 50); });
         is_new ? (void)job->UseRealTime() : (void)job;
     } else if (is("counters-named-as-times")) {
         benchmark::RegisterBenchmark("job", [](benchmark::State &state) {
             while (state.KeepRunning()) {
-                count_to(is_new ? 6000 : 1000);
+                spend(is_new ? 300 : 50);
             }
             state.counters = {{"cpu_time", 5}, {"real_time", 5}, {"iterations", 0}, {"name", 1}};
         });
@@ -166,8 +177,8 @@ void add_slower_rows_that_hide() {
     } else if (is("flushes")) {
         add_timed("job", [] { return is_new ? with_flushes() : 0.1; });
     } else if (is("many")) {
-        for (int i = 0; i < 100; i++) {
-            add_fixed("row/" + std::to_string(i), is_new && i == 77 ? 1.1 : 1);
+        for (int i = 0; i < 20; i++) {
+            add_fixed("row/" + std::to_string(i), is_new && i == 17 ? 1.1 : 1);
         }
     }
 }
@@ -184,9 +195,9 @@ void note_company() {
 void add_rows_that_compute() {
     std::ofstream("alive." + std::to_string(getpid())) << 'x';
     std::atexit(note_company);
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 3; i++) {
         add("row/" + std::to_string(i),
-            [i](benchmark::State &) { count_to(is_new && i == 7 ? 20000 : 1000); });
+            [i](benchmark::State &) { spend(is_new && i == 2 ? 500 : 25); });
     }
 }
 
@@ -201,7 +212,7 @@ struct NoAllocations : benchmark::MemoryManager {
 void start_child() {
     pid_t child = fork();
     if (child == 0) {
-        count_to(1000000);
+        spend(5000);
         _exit(0);
     }
     waitpid(child, nullptr, 0);
@@ -228,12 +239,12 @@ void add_other_rows() {
                   [] { return !is_new && process_number() == 4 ? (std::abort(), 0.0) : 1.0; });
     } else if (is("crashes-now-and-then")) {
         add("job", [](benchmark::State &) {
-            is_new &&process_number() % 30 == 2 ? std::abort() : count_to(1000);
+            is_new &&process_number() % 30 == 2 ? std::abort() : spend(50);
         });
     } else if (is("hangs")) {
         add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
     } else if (is("crowded")) {
-        add("job", [](benchmark::State &) { count_to(20000000); })->Threads(4);
+        add("job", [](benchmark::State &) { spend(1000); })->Threads(4);
     } else if (is("both-fail")) {
         add("job", [](benchmark::State &state) { state.SkipWithError("no such device"); });
     } else if (is("raw-bytes")) {
@@ -290,6 +301,7 @@ void add_misleading_rows() {
             if (flock(file, LOCK_EX | LOCK_NB) != 0) {
                 state.SkipWithError("the database is locked");
             }
+            spend(50);
         });
     } else if (is("fixed-count")) {
         add("job",

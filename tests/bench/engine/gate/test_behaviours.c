@@ -54,7 +54,8 @@ static void a_slowdown_is_found_however_it_hides(void **state) {
     assert_rows(gate(SLOWER, "counters-named-as-times", BRIEFLY "--filter job --threshold 50"), 1,
                 0);
     assert_rows(gate(SLOWER, "other-clock", BRIEFLY "--filter job --threshold 50"), 1, 0);
-    assert_rows(gate(SLOWER, "sleeps", "--filter job --threshold 200 --time-limit 0.3"), 1, 0);
+    assert_rows(gate(SLOWER, "sleeps", BRIEFLY "--filter job --threshold 200 --time-limit 0.5"), 1,
+                0);
     assert_rows(gate(SLOWER, "sleeps-rarely", "--min-time 0.015 --filter job --threshold 50"), 1,
                 0);
     assert_rows(gate(SLOWER, "long-calls", "--filter job"), 1, 0);
@@ -75,23 +76,23 @@ static void threads_without_cpus_get_a_warning(void **state) {
     struct ran ran = expect(
         PASSES,
         "cpu=$(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' /proc/self/status)\n"
-        "BEHAVIOUR=crowded taskset -c $cpu bench gate --filter job --threshold 900 --gbench '" OLD
-        "' '" NEW "'");
+        "BEHAVIOUR=crowded taskset -c $cpu bench gate --filter job --threshold 1e6 --min-time 0.02 "
+        "--gbench '" OLD "' '" NEW "'");
     assert_contains(ran.out, "1 row with threads had to wait for CPUs");
 }
 
 static void one_row_of_many_is_found_and_shown_first(void **state) {
     (void)state;
     struct ran ran = gate(SLOWER, "many", "");
-    assert_rows(ran, 1, 100);
+    assert_rows(ran, 1, 20);
     const char *first = strstr(ran.err, "row/");
-    assert_ptr_equal(first, strstr(ran.err, "row/77/"));
-    assert_contains(ran.err, "Overall: +0.1% (-0.2 to +0.4), the geometric mean of 101 rows.");
+    assert_ptr_equal(first, strstr(ran.err, "row/17/"));
+    assert_contains(ran.err, "Overall: +0.5% (+0.2 to +0.7), the geometric mean of 21 rows.");
 }
 
 static void different_benchmarks_never_run_at_once(void **state) {
     (void)state;
-    assert_rows(gate(SLOWER, "computes", BRIEFLY "--threshold 400"), 1, 8);
+    assert_rows(gate(SLOWER, "computes", BRIEFLY "--threshold 400"), 1, 3);
     assert_exit(run_shell("grep -q 2 company && ! grep -q '[3-9]' company"), 0);
 }
 

@@ -84,7 +84,7 @@ static kr_status first(const kr_case *c) {
 }
 
 static kr_status second(const kr_case *c) {
-    count(c, fault == SLOWER ? 8 : 1);
+    count(c, fault == SLOWER ? 100 : 1);
     *(uint64_t *)c->output += fault == WRONG || fault == MATCHES_CRASHES || fault == MATCHES_HANGS;
     return KR_OK;
 }

@@ -1,6 +1,8 @@
 // `bench check` on a user's problem.
 #include "tests/bench/problems/own/own.h"
 
+#include <stdlib.h>
+
 static void the_examples_pass(void **state) {
     (void)state;
     struct ran ran = run_bench("check", "--problem", EXAMPLE("prefix_sum.c"), HUNT("200"));
@@ -16,7 +18,8 @@ static void the_reordered_sum_does_differ(void **state) {
     (void)state;
     write_text("dot.c", read_text(EXAMPLE("dot_product.c")));
     assert_exit(run_shell("sed -i '/.matches = /d' dot.c"), 0);
-    struct ran ran = run_bench("check", "--problem", "dot.c", "--variant", "lanes", HUNT("20"));
+    struct ran ran = run_bench("check", "--problem", "dot.c", "--variant", "lanes", "--n",
+                               "100..200", HUNT("20"));
     assert_exit(ran, 3);
     assert_contains(ran.out, "at byte 0 of 4");
 }
@@ -39,8 +42,11 @@ static void planted_bugs_are_caught_at_their_smallest_n_and_replayed(void **stat
         {"square-only", "n = 1, m = 4,", "at byte 0 of 4"},
     };
     for (size_t i = 0; i < sizeof bugs / sizeof *bugs; i++) {
-        struct ran ran =
-            run_bench("check", "--problem", PLANTED, "--variant", bugs[i].variant, HUNT("200"));
+        // Each smaller n takes dozens of processes to rule out.
+        long n = strtol(bugs[i].input + strlen("n = "), NULL, 10);
+        const char *sizes = format_text("%ld..1000", sampling() && n > 1 ? n - 1 : 1);
+        struct ran ran = run_bench("check", "--problem", PLANTED, "--variant", bugs[i].variant,
+                                   "--n", sizes, HUNT("200"));
         const char *input = format_text("input:    %s", bugs[i].input);
         assert_exit(ran, 3);
         assert_contains(ran.out, input);

@@ -34,7 +34,7 @@ static void sides_that_cannot_be_compared_are_told(void **state) {
     assert_exit(ran, 2);
     assert_contains(ran.err, "old.c defines a problem");
     ran = run_bench("gate", "--base", "old.c", "--head", with_fault("new.c", "OTHER_CASES"),
-                    "--variant", "second", LOOSELY);
+                    "--variant", "second", "--metric", "memory", LOOSELY);
     assert_exit(ran, 0);
     assert_contains(ran.out, "The generator has changed.");
 }
@@ -57,11 +57,10 @@ static void a_revision_is_taken_with_the_files_beside_it(void **state) {
                           "git -c user.name=test -c user.email=test@example.invalid -c "
                           "commit.gpgsign=false commit -qm first"),
                 0);
-    with_fault("project/src/body.h", "SLOWER");
+    with_fault("project/src/body.h", "WRONG");
     const char *gate = "export XDG_CACHE_HOME=$PWD/cache; cd project/src && bench gate --base HEAD "
-                       "--quick --threshold 200 --batch 8 --n 1000 --budget 600 --min-time 0.0005 "
                        "--variant second --problem";
-    assert_exit(run_shell(format_text("%s mine.c", gate)), 1);
+    assert_exit(run_shell(format_text("%s mine.c", gate)), 3);
     with_fault("project/src/later.c", "NONE");
     struct ran ran = run_shell(format_text("%s later.c", gate));
     assert_exit(ran, 2);
