@@ -8,13 +8,18 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <sys/user.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 static const double PERIOD_SECONDS = 1e-3, LOOK_NS = 100e3, OVERDUE_NS = 20e6;
@@ -31,8 +36,8 @@ struct sampled_thread {
     double unqueued_at;        // the clock less that, when it was wanted
     uint64_t active_at;        // the last look before which it had run
     double owed_ns[2];         // what no stack has got yet: its CPU time, and its sleep
-    bool finishes_write;       // and so is not interrupted
-    struct user_regs_struct cut_write;
+    bool finishes_call;        // and so is not interrupted
+    struct user_regs_struct cut_call; // as it returns, with the bytes that it has moved so far
 };
 
 static struct sampled_thread *thread_of(struct profiler *profiler, pid_t id) {
@@ -90,7 +95,7 @@ static void want(struct sampled_thread *thread, bool is_asleep) {
     if (thread->wanted == WANTED_NOT) {
         thread->wanted = is_asleep ? WANTED_ASLEEP : WANTED_RUNNING;
         thread->unqueued_at = (double)clock_ns() - thread->queued_ns;
-        if (!thread->finishes_write) {
+        if (!thread->finishes_call) {
             tracer_request(PTRACE_INTERRUPT, thread->id, 0, 0);
         }
     }
@@ -161,38 +166,87 @@ static void follow_timer(struct profiler *profiler, struct sampled_thread *threa
     buffer_free(&stack);
 }
 
-// After a stop the kernel resumes most calls, but it lets epoll_wait fail, and ends a write to a
-// full pipe early. This resumes those too, and returns whether the end of a write must be seen.
-static bool resume_call(struct sampled_thread *thread, int status) {
 #ifdef __x86_64__
-    const long restart_unless_handled = -514;
-    struct user_regs_struct now = {0}, *cut = &thread->cut_write;
-    tracer_request(PTRACE_GETREGS, thread->id, 0, (uintptr_t)&now);
-    long call = (long)now.orig_rax, result = (long)now.rax;
-    bool is_at_call = WSTOPSIG(status) == SYSCALL_STOP;
-    if (thread->finishes_write && is_at_call && result == -ENOSYS) {
-        return true; // the rest is only starting
+// Whether only a signal or the end of the data makes this read short: it is of a device such as
+// /dev/zero, or waits for all that it asks of a stream.
+static bool reads_all(pid_t id, const struct user_regs_struct *call) {
+    struct path file = path_format("/proc/%d/fd/%d", id, (int)call->rdi);
+    struct stat facts;
+    char protocol[32] = "";
+    if (call->orig_rax == SYS_recvfrom && call->r10 == MSG_WAITALL) {
+        getxattr(file.text, "system.sockprotoname", protocol, sizeof protocol - 1);
+        return strstr(protocol, "TCP") != NULL || strstr(protocol, "STREAM") != NULL;
     }
-    if (thread->finishes_write) {
-        now = *cut;
-        now.rax += is_at_call && result > 0 ? (uint64_t)result : 0;
-        thread->finishes_write = false;
-    } else if (status >> 16 == PTRACE_EVENT_STOP && (call == SYS_write || call == SYS_sendto) &&
-               result > 0 && now.rax < now.rdx) {
-        *cut = now;
-        now.rsi += now.rax;
-        now.rdx -= now.rax;
-        now.rax = (uint64_t)restart_unless_handled;
-        thread->finishes_write = true;
-    } else if (call >= 0 && result == -EINTR) {
-        now.rax = (uint64_t)restart_unless_handled;
-    } else {
+    return call->orig_rax == SYS_read && stat(file.text, &facts) == 0 && S_ISCHR(facts.st_mode) &&
+           major(facts.st_rdev) == 1;
+}
+
+// Turns a call that has moved `rax` bytes into one for the rest, or for the rest of its present
+// buffer if it has several. False if nothing is left, or the call may well be short.
+static bool ask_for_rest(pid_t id, struct user_regs_struct *call) {
+    unsigned long long done = call->rax, number = call->orig_rax;
+    if (number == SYS_getrandom) {
+        call->rdi += done;
+        call->rsi -= done;
+        return call->rsi > 0;
+    }
+    if (number == SYS_writev || number == SYS_sendmsg) {
+        struct {
+            uint64_t address, size;
+        } vector = {call->rsi, call->rdx}, buffer = {0};
+        if (number == SYS_sendmsg) {
+            tracer_read(id, call->rsi + offsetof(struct msghdr, msg_iov), &vector, sizeof vector);
+            call->r10 = call->rdx; // the flags
+            call->r8 = call->r9 = 0;
+        }
+        for (size_t i = 0; i < vector.size && done >= buffer.size; i++) {
+            done -= buffer.size;
+            tracer_read(id, vector.address + i * sizeof buffer, &buffer, sizeof buffer);
+        }
+        call->orig_rax = number == SYS_writev ? SYS_write : SYS_sendto;
+        call->rsi = buffer.address;
+        call->rdx = buffer.size;
+    } else if (number != SYS_write && number != SYS_sendto && !reads_all(id, call)) {
         return false;
     }
-    tracer_request(PTRACE_SETREGS, thread->id, 0, (uintptr_t)&now);
+    call->rsi += done;
+    call->rdx -= done;
+    return (long long)call->rdx > 0;
+}
+#endif
+
+// After a stop the kernel resumes most calls, but it lets epoll_wait fail, and ends a long transfer
+// early. This resumes those too, and returns whether the end of a call must be seen.
+static bool resume_call(struct sampled_thread *thread, int status) {
+#ifdef __x86_64__
+    enum { RESTART_UNLESS_HANDLED = -514, SYSCALL_INSTRUCTION_BYTES = 2, CODE_OF_64_BITS = 0x33 };
+    struct user_regs_struct now = {0}, *cut = &thread->cut_call;
+    tracer_request(PTRACE_GETREGS, thread->id, 0, (uintptr_t)&now);
+    long result = (long)now.rax;
+    bool is_at_call = WSTOPSIG(status) == SYSCALL_STOP;
+    bool has_moved =
+        result > 0 && (is_at_call || (!thread->finishes_call && status >> 16 == PTRACE_EVENT_STOP));
+    if (thread->finishes_call && is_at_call && result == -ENOSYS) {
+        return true; // the rest is only starting
+    }
+    if (thread->finishes_call) { // an error or a signal ends it with what has moved
+        cut->rax += has_moved ? now.rax : 0;
+        now = *cut;
+    } else if ((long)now.orig_rax >= 0 && result == -EINTR) {
+        now.rax = (uint64_t)RESTART_UNLESS_HANDLED;
+    } else if (!has_moved) {
+        return false;
+    }
+    struct user_regs_struct rest = *cut = now;
+    thread->finishes_call =
+        has_moved && now.cs == CODE_OF_64_BITS && ask_for_rest(thread->id, &rest);
+    rest.rax = rest.orig_rax;
+    rest.rip -= SYSCALL_INSTRUCTION_BYTES;
+    tracer_request(PTRACE_SETREGS, thread->id, 0,
+                   (uintptr_t)(thread->finishes_call ? &rest : &now));
 #endif
     (void)status;
-    return thread->finishes_write;
+    return thread->finishes_call;
 }
 
 bool profiler_see_stop(struct profiler *profiler, pid_t id, int status) {

@@ -1,5 +1,5 @@
 // Someone's program, which spends 0.1 s in each way that a letter of its argument names, beside an
-// idle thread. It fails if a sleep or a write is cut short.
+// idle thread. It fails if a sleep or a transfer is cut short.
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -42,7 +46,37 @@ __attribute__((noinline)) static bool await_event(void) {
     return epoll_wait(epoll_create1(0), &event, 1, 100) == 0;
 }
 
+// The block, with its start last.
+static const struct iovec parts[] = {{block + (1 << 20), 3 << 20}, {block, 0}, {block, 1 << 20}};
+
+static bool send_to_slow_reader(void) {
+    int ends[2], status = 1;
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+        return false;
+    }
+    if (fork() == 0) {
+        usleep(20000);
+        _exit(recv(ends[0], block, sizeof block, MSG_WAITALL) != sizeof block);
+    }
+    close(ends[0]);
+    struct msghdr message = {.msg_iov = (struct iovec *)parts, .msg_iovlen = 3};
+    return sendmsg(ends[1], &message, 0) == sizeof block && wait(&status) > 0 && status == 0;
+}
+
+static bool read_devices(void) {
+    int file = open("/dev/urandom", O_RDONLY);
+    return read(file, block, sizeof block) == sizeof block &&
+           getrandom(block, sizeof block, 0) == sizeof block;
+}
+
 static bool spend(char way) {
+    if (way == 'v') {
+        memset(memset(block, 'a', sizeof block), 'b', 1 << 20);
+        return writev(STDOUT_FILENO, parts, 3) == sizeof block;
+    }
+    if (way == 's' || way == 'r') {
+        return way == 's' ? send_to_slow_reader() : read_devices();
+    }
     if (way == 'w') {
         return write(STDOUT_FILENO, block, sizeof block) == sizeof block;
     }

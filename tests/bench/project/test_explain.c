@@ -57,6 +57,14 @@ static void a_write_to_a_full_pipe_is_finished(void **state) {
     assert_string_equal(run_shell("cat count").out, "16777216\n");
 }
 
+static void other_long_transfers_are_finished(void **state) {
+    (void)state;
+    sample(TRACE_TIME, "{ " COSTS " vv || echo cut; } | { sleep 0.05; cksum >sampled; }");
+    assert_exit(run_shell(COSTS " vv | cksum | cmp - sampled"), 0);
+    sample(TRACE_TIME, "for way in sss rrr; do " COSTS " $way; echo $?; done >statuses");
+    assert_string_equal(run_shell("cat statuses").out, "0\n0\n");
+}
+
 static void only_a_benchmarks_timed_loop_counts(void **state) {
     (void)state;
     write_text("steps", "300000 loop");
@@ -143,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_cost_goes_to_the_programs_own_function),
         scratch_test(a_write_to_a_full_pipe_is_finished),
+        scratch_test(other_long_transfers_are_finished),
         scratch_test(only_a_benchmarks_timed_loop_counts),
         scratch_test(names_are_plain_and_match_between_builds),
         scratch_test(what_has_grown_is_named_before_what_has_shrunk),
