@@ -1,6 +1,5 @@
 #include "bench/base/buffer.h"
 
-#include "bench/base/memory.h"
 #include "gen/text/decode.h"
 
 #include <stdarg.h>

@@ -3,7 +3,6 @@
 #include "gen/text/decode.h"
 
 #include <stdarg.h>
-#include <stdint.h>
 #include <string.h>
 
 bool starts_log_command(const char *text, const char *at) {

@@ -3,7 +3,6 @@
 #include "bench/base/failure.h"
 
 #include <stdalign.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,11 +67,8 @@ void *arena_allocate(struct arena **arena, size_t count, size_t item_size) {
 }
 
 const char *arena_text(struct arena **arena, const char *text) {
-    if (text == NULL || text[0] == '\0') {
-        return "";
-    }
-    size_t size = strlen(text) + 1;
-    return memcpy(arena_allocate(arena, size, 1), text, size);
+    size_t size = text != NULL ? strlen(text) + 1 : 0;
+    return size > 1 ? memcpy(arena_allocate(arena, size, 1), text, size) : "";
 }
 
 char *arena_printf(struct arena **arena, const char *format, ...) {

@@ -9,13 +9,9 @@
 enum { MOST_GROUPS = 32 };
 
 bool figures_compile(const char *text, regex_t *pattern, struct failure *failure) {
-    if (regcomp(pattern, text, REG_EXTENDED | REG_NEWLINE) == 0) {
-        if (pattern->re_nsub > 0 && pattern->re_nsub < MOST_GROUPS) {
-            return true;
-        }
-        regfree(pattern);
-    }
-    return fail_with(failure, OUTCOME_BAD_INPUT,
+    bool is_valid = regcomp(pattern, text, REG_EXTENDED | REG_NEWLINE) == 0;
+    return (is_valid && pattern->re_nsub > 0 && pattern->re_nsub < MOST_GROUPS) ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
                      "--figure: '%s' is not an extended regular expression with a group round the "
                      "number, as in '([0-9.]+) MB/s'",
                      text);
@@ -48,9 +44,10 @@ void figures_free(struct figures *figures) {
 }
 
 // After a carriage return a line is written over, so that of a running figure only the last stays.
+// Two newlines come first, so that what lies before a match can be looked at.
 static char *as_shown(const struct buffer *text) {
-    char *shown = xcalloc(text->length + 1, 1);
-    for (size_t i = 0, line = 0, at = 0, end = 0; i < text->length; i++) {
+    char *shown = memset(xcalloc(text->length + 3, 1), '\n', 2);
+    for (size_t i = 0, line = 2, at = 2, end = 2; i < text->length; i++) {
         if (text->data[i] == '\r') {
             at = line;
             continue;
@@ -105,7 +102,6 @@ static void read_unit(const char *text, struct figure *figure, char word[32]) {
     }
 }
 
-// The text starts after two newlines, so that what lies before a match can be looked at.
 static bool read_match(const char *text, const regmatch_t *groups, size_t last,
                        struct figures *figures, struct buffer *reason) {
     // A last group in backticks is a name, as nanobench prints it after its figures.
@@ -140,10 +136,10 @@ static bool read_match(const char *text, const regmatch_t *groups, size_t last,
 bool figures_read(const regex_t *pattern, const struct buffer *text, struct figures *figures,
                   struct buffer *reason) {
     enum { MOST_FIGURES = 1000 };
-    char *shown = as_shown(text), *padded = xasprintf("\n\n%s", shown);
+    char *shown = as_shown(text);
     regmatch_t groups[MOST_GROUPS];
     bool ok = true;
-    for (const char *at = padded + 2;
+    for (const char *at = shown + 2;
          ok && *at != '\0' &&
          regexec(pattern, at, MOST_GROUPS, groups, at[-1] == '\n' ? 0 : REG_NOTBOL) == 0;
          at += groups[0].rm_eo > 0 ? groups[0].rm_eo : 1) {
@@ -154,7 +150,6 @@ bool figures_read(const regex_t *pattern, const struct buffer *text, struct figu
              read_match(at, groups, pattern->re_nsub, figures, reason);
     }
     free(shown);
-    free(padded);
     return ok;
 }
 

@@ -18,6 +18,7 @@ struct figures {
     struct arena *texts;
 };
 
+// Free the pattern whatever is returned.
 bool figures_compile(const char *text, regex_t *pattern, struct failure *failure);
 // Adds the text's figures, read as a terminal would show them. False, with the reason, if one is no
 // positive number.

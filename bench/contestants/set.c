@@ -203,15 +203,12 @@ void contestant_set_free(struct contestant_set *set) {
         previous = member->previous;
         contestant_destroy(member->host);
         user_problem_free(&member->user);
-        if (member->scratch.data != NULL) {
-            folder_remove(member->scratch.data);
-        }
+        folder_remove_scratch(&member->scratch);
         placements_free(&member->placements);
         catalog_free(&member->catalog);
         arena_free(&member->texts);
         buffer_free(&member->library_path);
         buffer_free(&member->line);
-        buffer_free(&member->scratch);
         free(member);
     }
     free(set->items);

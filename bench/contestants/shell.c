@@ -144,9 +144,7 @@ static bool shell_count(struct contestant *self, const struct task *task, struct
 
 static void shell_destroy(struct contestant *self) {
     struct shell *shell = (struct shell *)self;
-    if (self->spec.program->figure != NULL) {
-        regfree(&shell->pattern);
-    }
+    regfree(&shell->pattern);
     figures_free(&shell->figures);
     buffer_free(&shell->output);
     free(self);
@@ -172,12 +170,8 @@ bool shell_create(const struct contestant_spec *spec, struct catalog *catalog,
         catalog_add(catalog, NULL, name, false);
     }
     struct shell *shell = xcalloc(1, sizeof *shell);
-    if (spec->program->figure != NULL &&
-        !figures_compile(spec->program->figure, &shell->pattern, failure)) {
-        free(shell);
-        return false;
-    }
     shell->contestant = (struct contestant){&type, *spec, catalog};
     *contestant = &shell->contestant;
-    return true;
+    return spec->program->figure == NULL ||
+           figures_compile(spec->program->figure, &shell->pattern, failure);
 }

@@ -1,6 +1,5 @@
 #include "bench/contestants/kinds.h"
 
-#include "bench/base/build_info.h"
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
 #include "bench/contestants/valgrind.h"
@@ -30,10 +29,6 @@ struct worker {
     ino_t batch;   // the file of the batch that the process holds, or 0
     json_t *reply; // to the last request
 };
-
-static bool runs_users_code(const struct worker *worker) {
-    return contestant_is_users(&worker->base);
-}
 
 // What the worker is told to load, or NULL for a build.
 static const char *module_kind(const struct worker *worker) {
@@ -86,14 +81,14 @@ static bool launch(struct worker *worker, struct failure *failure) {
         "BENCHMARK_*", libraries,
         // Threads stay awake from one pass to the next, but not for long on a crowded machine.
         "OMP_WAIT_POLICY", "GOMP_SPINCOUNT=3000", "KMP_BLOCKTIME=1", "OMP_DYNAMIC=false",
-        runs_users_code(worker) ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
+        contestant_is_users(&worker->base) ? "OMP_STACKSIZE=256M" : "OMP_STACKSIZE",
         // Otherwise the dynamic linker's work would be counted with the kernel's.
         counting ? "LD_BIND_NOW=1" : NULL, NULL};
     struct process_spec spec = {.argv = counting ? argv : argv + VALGRIND_WORDS,
                                 .environment = environment,
                                 // A plugin's output would mix with its last words.
                                 .discards_output = true,
-                                .large_stack = runs_users_code(worker),
+                                .large_stack = contestant_is_users(&worker->base),
                                 .trace = worker->trace};
     bool started = process_start(&spec, &worker->process, failure);
     free(libraries);
@@ -122,8 +117,9 @@ static const char *without_path(const char *message, const char *path) {
     return starts ? message + length + 2 : message;
 }
 
-static bool read_reply(const struct worker *worker, const json_t *reply, struct attempt *attempt,
+static bool read_reply(const struct worker *worker, struct attempt *attempt,
                        struct failure *failure) {
+    const json_t *reply = worker->reply;
     const char *status = json_text_of(reply, "status"), *detail = json_text_of(reply, "detail");
     if (strcmp(status, "ok") == 0) {
         attempt->wall_ns = message_number(reply, "wall_ns", NAN);
@@ -136,7 +132,7 @@ static bool read_reply(const struct worker *worker, const json_t *reply, struct 
         return true;
     }
     if (strcmp(status, "refused") == 0) {
-        bool is_users = runs_users_code(worker);
+        bool is_users = contestant_is_users(&worker->base);
         return fail_with(failure, is_users ? OUTCOME_BAD_INPUT : OUTCOME_CANNOT,
                          "cannot load the %s %s: %s%s", module_kind(worker),
                          is_users ? worker->base.spec.source : worker->path,
@@ -175,7 +171,7 @@ static bool ask(struct worker *worker, json_t *request, int descriptor,
                 struct process_limits limits, struct attempt *attempt, struct failure *failure) {
     bool ok = exchange(worker, request, descriptor, &limits, failure);
     if (worker->reply != NULL) {
-        return read_reply(worker, worker->reply, attempt, failure);
+        return read_reply(worker, attempt, failure);
     }
     const struct process_result *result = process_ended(worker->process);
     if (ok && result == NULL) {
@@ -193,7 +189,7 @@ static bool ask(struct worker *worker, json_t *request, int descriptor,
 static bool start(struct worker *worker, const struct limits *limits, struct attempt *attempt,
                   struct failure *failure) {
     *attempt = attempt_blank();
-    bool is_users = runs_users_code(worker);
+    bool is_users = contestant_is_users(&worker->base);
     double seconds = is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : (double)SETUP_SECONDS;
     bool ok = worker->process != NULL ||
               (launch(worker, failure) &&
@@ -422,7 +418,7 @@ static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
                             struct failure *failure) {
     bool in_valgrind = worker->tool != TOOL_NONE;
     struct attempt attempt;
-    uint64_t memory_bytes = runs_users_code(worker) ? machine_memory_bytes() / 2 : 0;
+    uint64_t memory_bytes = contestant_is_users(&worker->base) ? machine_memory_bytes() / 2 : 0;
     if (!start(worker, &(struct limits){0, memory_bytes, NULL}, &attempt, failure)) {
         return false;
     }
@@ -464,7 +460,7 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
     *worker = (struct worker){{&type, *spec, catalog}, path, .counts = -1};
     *contestant = &worker->base;
     worker->tool = metric == METRIC_INSTRUCTIONS ? TOOL_COUNTER : TOOL_NONE;
-    worker->trace = runs_users_code(worker) ? spec->trace : NULL;
+    worker->trace = contestant_is_users(&worker->base) ? spec->trace : NULL;
     bool ok = ask_for_catalog(worker, catalog, failure);
     if (catalog->description != NULL) {
         worker->base.spec.kind = CONTESTANT_PROBLEM;

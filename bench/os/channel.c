@@ -25,18 +25,6 @@ ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descr
     return sendmsg(channel, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-bool channel_send(int channel, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = send(channel, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
-        if (count > 0) {
-            done += (size_t)count;
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool channel_receive(int channel, void *bytes, size_t size, int *descriptor) {
     for (size_t done = 0; done < size;) {
         struct iovec data = {(char *)bytes + done, size - done};

@@ -7,8 +7,7 @@
 
 enum { CHANNEL_DESCRIPTOR = 3 };
 
-// These block until exactly `size` bytes have moved, and return false if the other side has gone.
-bool channel_send(int channel, const void *bytes, size_t size);
+// Blocks until `size` bytes have come, and returns false if the other side has gone.
 // `*descriptor` starts as -1, and gets one that comes with the bytes. With NULL, none is accepted.
 bool channel_receive(int channel, void *bytes, size_t size, int *descriptor);
 

@@ -3,10 +3,10 @@
 #include "bench/base/text.h"
 #include "bench/os/stop.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -215,16 +215,22 @@ static struct scratch {
 bool folder_create_scratch(struct buffer *path, struct failure *failure) {
     const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen == '/' ? chosen : "/tmp";
     buffer_printf(path, "%s/kernelrace-XXXXXX", parent);
-    struct scratch *scratch = xcalloc(1, sizeof *scratch + path->length + 1);
     if (mkdtemp(path->data) == NULL) {
         fail_with_errno(failure, "cannot create a folder in %s", parent);
-        free(scratch);
         buffer_free(path);
         return false;
     }
+    struct scratch *scratch = xcalloc(1, sizeof *scratch + path->length + 1);
     memcpy(scratch->path, path->data, path->length);
     scratch->next = atomic_exchange(&all_scratch, scratch);
     return true;
+}
+
+void folder_remove_scratch(struct buffer *path) {
+    if (path->data != NULL) {
+        folder_remove(path->data);
+    }
+    buffer_free(path);
 }
 
 void folder_remove_all_scratch(void) {
@@ -306,4 +312,39 @@ void file_list_free(struct file_list *files) {
     }
     free(files->paths);
     *files = (struct file_list){0};
+}
+
+struct system_file system_file_read(const char *path_format, ...) {
+    va_list arguments;
+    va_start(arguments, path_format);
+    struct path path;
+    vsnprintf(path.text, sizeof path.text, path_format, arguments);
+    va_end(arguments);
+    struct system_file file = {0};
+    int descriptor = open(path.text, O_RDONLY | O_CLOEXEC);
+    file.exists = read(descriptor, file.text, sizeof file.text - 1) > 0;
+    close(descriptor);
+    return file;
+}
+
+void system_file_write(const char *path, const char *text) {
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    descriptor_write(descriptor, text, strlen(text));
+    close(descriptor);
+}
+
+uint64_t system_file_number(const char *text, int skipped) {
+    for (; skipped > 0; skipped--) {
+        const char *space = strchr(text, ' ');
+        if (!space) {
+            return 0;
+        }
+        text = space + 1;
+    }
+    return isdigit((unsigned char)*text) ? strtoull(text, NULL, 10) : 0;
+}
+
+int64_t system_file_size(const char *text, const char *label) {
+    const char *line = strstr(text, label);
+    return line != NULL ? strtoll(line + strlen(label), NULL, 10) * 1024 : -1;
 }

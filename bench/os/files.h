@@ -56,6 +56,8 @@ bool folder_create(const char *path, struct failure *failure);
 void folder_remove(const char *path);
 // A new private folder under $TMPDIR, which the caller removes. `path` starts empty.
 bool folder_create_scratch(struct buffer *path, struct failure *failure);
+// Removes it, if it was made, and frees the path.
+void folder_remove_scratch(struct buffer *path);
 // Removes the remaining scratch folders, for an exit that does not return through their owners.
 void folder_remove_all_scratch(void);
 

@@ -1,6 +1,5 @@
 #include "bench/os/keeper.h"
 
-#include "bench/os/channel.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 
@@ -8,7 +7,6 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -248,11 +246,11 @@ static void keep(char **argv) {
         {argv[ARGUMENT_LOGS], .trace.kind = kind ? (enum trace_kind)(*kind - '0') : TRACE_FILES}};
     struct keeper_start start = keeper.child_signals < 0 ? (struct keeper_start){.error = errno}
                                                          : start_program(&keeper, argv);
-    channel_send(KEEPER_DESCRIPTOR, &start, sizeof start);
+    descriptor_write(KEEPER_DESCRIPTOR, &start, sizeof start);
     if (start.id > 0) {
         bool has_exited = await_children(&keeper, start.id, KEEPER_DESCRIPTOR, INFINITY);
         struct process_result end = end_program(&keeper, &start, has_exited);
-        channel_send(KEEPER_DESCRIPTOR, &end, sizeof end);
+        descriptor_write(KEEPER_DESCRIPTOR, &end, sizeof end);
     }
     if (keeper.traces) {
         // The first exec would have been a stop.

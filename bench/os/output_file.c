@@ -163,19 +163,6 @@ static bool open_target(struct output_file *file) {
     return !exists || access(file->path, W_OK) == 0;
 }
 
-static bool open_end(struct output_file *file) {
-    file->is_direct = true;
-    file->descriptor = open(file->path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
-    file->follows_text = file->descriptor >= 0 && lseek(file->descriptor, 0, SEEK_END) > 0;
-    return file->descriptor >= 0;
-}
-
-static bool open_new(struct output_file *file) {
-    file->is_new = true;
-    file->target = path_format("%s", file->path);
-    return true;
-}
-
 static bool fail_to_write(const struct output_file *file, struct failure *failure) {
     return fail_with_errno(failure, "cannot write %s",
                            strcmp(file->path, "-") == 0 ? "to standard output" : file->path);
@@ -194,29 +181,39 @@ static bool check_folder(struct output_file *file, struct failure *failure) {
                            length > 0 ? file->target.text : "./");
 }
 
-static bool open_with(bool (*opener)(struct output_file *), const char *path,
-                      struct output_file **opened, struct failure *failure) {
+static struct output_file *create(const char *path) {
     struct output_file *file = xcalloc(1, sizeof *file);
-    *file = (struct output_file){.path = xstrdup(path), .descriptor = -1};
-    if (!(opener(file) ? file->is_direct || check_folder(file, failure)
-                       : fail_to_write(file, failure))) {
-        output_close(file);
-        file = NULL;
+    *file = (struct output_file){xstrdup(path), path_format("%s", path), .descriptor = -1};
+    return file;
+}
+
+static bool finish_opening(bool is_open, struct output_file **file, struct failure *failure) {
+    if (!(is_open ? (*file)->is_direct || check_folder(*file, failure)
+                  : fail_to_write(*file, failure))) {
+        output_close(*file);
+        *file = NULL;
     }
-    *opened = file;
-    return file != NULL;
+    return *file != NULL;
 }
 
 bool output_open(const char *path, struct output_file **file, struct failure *failure) {
-    return open_with(open_target, path, file, failure);
+    *file = create(path);
+    return finish_opening(open_target(*file), file, failure);
 }
 
 bool output_open_appending(const char *path, struct output_file **file, struct failure *failure) {
-    return open_with(open_end, path, file, failure);
+    *file = create(path);
+    int end = (*file)->descriptor =
+        open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
+    (*file)->is_direct = true;
+    (*file)->follows_text = end >= 0 && lseek(end, 0, SEEK_END) > 0;
+    return finish_opening(end >= 0, file, failure);
 }
 
 bool output_open_new(const char *path, struct output_file **file, struct failure *failure) {
-    return open_with(open_new, path, file, failure);
+    *file = create(path);
+    (*file)->is_new = true;
+    return finish_opening(true, file, failure);
 }
 
 const char *output_target(const struct output_file *file) {
@@ -272,9 +269,7 @@ bool output_commit(struct output_file *file, struct failure *failure) {
 void output_close(struct output_file *file) {
     if (file != NULL) {
         drop_temporary(file);
-        if (file->descriptor >= 0) {
-            close(file->descriptor);
-        }
+        close(file->descriptor);
         free(file->path);
         free(file);
     }

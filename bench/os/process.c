@@ -209,13 +209,14 @@ static bool poll_all(struct process *const *processes, size_t count, short chann
     return ok;
 }
 
-static bool start(const struct process_spec *spec, bool with_channel, struct process *process,
+// Sets `*started` even if it fails.
+static bool start(const struct process_spec *spec, bool with_channel, struct process **started,
                   struct failure *failure) {
-    process->output_limit = spec->output_limit;
-    process->trace = spec->trace;
-    for (int link = 0; link < LINK_COUNT; link++) {
-        process->links[link] = -1;
-    }
+    struct process *process = *started = xcalloc(1, sizeof *process);
+    *process = (struct process){.links = {-1, -1, -1, -1},
+                                .output_limit = spec->output_limit,
+                                .trace = spec->trace,
+                                .last_watch = clock_seconds()};
     if (spec->digests_output) {
         process->digest = xcheck(XXH3_createState());
         XXH3_64bits_reset(process->digest);
@@ -223,42 +224,28 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
     if ((spec->private_tmpdir && !folder_create_scratch(&process->tmpdir, failure)) ||
         !launch_keeper(spec, process->tmpdir.data, with_channel, &process->keeper, process->links,
                        failure)) {
-        process->keeper = 0;
         return false;
     }
     process->tree.root = process->keeper;
-    struct keeper_start started = {0};
-    if (!channel_receive(process->links[LINK_KEEPER], &started, sizeof started, NULL)) {
+    struct keeper_start program = {0};
+    if (!channel_receive(process->links[LINK_KEEPER], &program, sizeof program, NULL)) {
         conclude(process, PROCESS_RUNNING);
         return fail_with(failure, OUTCOME_CANNOT, "cannot start %s: its keeper died. %s",
                          spec->argv[0], buffer_text(&process->result.errors));
     }
-    process->id = started.id;
-    process->last_watch = clock_seconds();
-    errno = started.error;
-    return started.error == 0 || fail_with_errno(failure, "cannot run %s", spec->argv[0]);
-}
-
-static void release(struct process *process) {
-    conclude(process, PROCESS_RUNNING);
-    for (int link = 0; link < LINK_COUNT; link++) {
-        close_link(process, link);
-    }
-    free(process->tree.members);
-    XXH3_freeState(process->digest);
-    if (process->tmpdir.data) {
-        folder_remove(process->tmpdir.data);
-    }
-    buffer_free(&process->tmpdir);
+    process->id = program.id;
+    errno = program.error;
+    return program.error == 0 || fail_with_errno(failure, "cannot run %s", spec->argv[0]);
 }
 
 bool process_run(const struct process_spec *spec, const struct process_limits *limits,
                  struct process_result *result, struct failure *failure) {
-    struct process process = {0};
-    bool ran = start(spec, false, &process, failure) &&
-               process_finish_all((struct process *[]){&process}, limits, 1, failure);
-    release(&process);
-    *result = process.result;
+    struct process *process;
+    bool ran =
+        start(spec, false, &process, failure) && process_finish_all(&process, limits, 1, failure);
+    *result = process->result;
+    process->result.output = process->result.errors = (struct buffer){0};
+    process_free(process);
     // A limit holds even if the process ended before the watch could see it passed.
     if (result->end == PROCESS_EXITED && limits != NULL) {
         if (limits->memory_bytes && result->peak_memory_bytes > limits->memory_bytes) {
@@ -267,13 +254,12 @@ bool process_run(const struct process_spec *spec, const struct process_limits *l
             result->end = PROCESS_TIMED_OUT;
         }
     }
-    return ran && (spec->trace == NULL || trace_check_outputs(spec->trace, failure));
+    return ran;
 }
 
 bool process_start(const struct process_spec *spec, struct process **process,
                    struct failure *failure) {
-    *process = xcalloc(1, sizeof **process);
-    if (!start(spec, true, *process, failure)) {
+    if (!start(spec, true, process, failure)) {
         process_free(*process);
         *process = NULL;
         return false;
@@ -330,8 +316,9 @@ bool process_finish_all(struct process *const *processes, const struct process_l
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         while (!process_ended(processes[i])) {
-            ok = poll_all(processes, count, 0, failure);
+            ok &= poll_all(processes, count, 0, failure);
         }
+        ok = ok && (!processes[i]->trace || trace_check_outputs(processes[i]->trace, failure));
     }
     return ok;
 }
@@ -341,9 +328,16 @@ const struct process_result *process_ended(const struct process *process) {
 }
 
 void process_free(struct process *process) {
-    if (process) {
-        release(process);
-        process_result_free(&process->result);
-        free(process);
+    if (process == NULL) {
+        return;
     }
+    conclude(process, PROCESS_RUNNING);
+    for (int link = 0; link < LINK_COUNT; link++) {
+        close(process->links[link]);
+    }
+    folder_remove_scratch(&process->tmpdir);
+    free(process->tree.members);
+    XXH3_freeState(process->digest);
+    process_result_free(&process->result);
+    free(process);
 }

@@ -1,7 +1,7 @@
 #include "bench/os/trace.h"
 
-#include "bench/base/buffer.h"
 #include "bench/os/channel.h"
+#include "bench/os/files.h"
 #include "bench/os/output_file.h"
 
 #include <stdlib.h>
@@ -42,9 +42,9 @@ void trace_send(int channel, const struct trace *trace) {
         buffer_printf(&files, "%lld ", json_integer_value(uses));
         buffer_append(&files, path, strlen(path) + 1);
     }
-    channel_send(channel, &trace->facts, sizeof trace->facts);
-    channel_send(channel, &files.length, sizeof files.length);
-    channel_send(channel, files.data, files.length);
+    descriptor_write(channel, &trace->facts, sizeof trace->facts);
+    descriptor_write(channel, &files.length, sizeof files.length);
+    descriptor_write(channel, files.data, files.length);
     buffer_free(&files);
 }
 

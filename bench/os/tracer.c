@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -207,25 +206,24 @@ static bool writes_to_inner_pipe(pid_t id) {
 }
 
 static void see_exec(struct tracer *tracer, pid_t id) {
-    char path[PATH_MAX], other[PATH_MAX + 32];
     // The kernel itself opens a script's interpreter.
-    snprintf(path, sizeof path, "/proc/%d/exe", id);
-    add_file(&tracer->trace, path, RUN, true);
+    struct path path = path_format("/proc/%d/exe", id);
+    add_file(&tracer->trace, path.text, RUN, true);
     // A 32-bit program has other numbers for its calls.
     enum { CLASS_AT = 4 };
-    tracer->trace.facts.is_void |= system_file_read("%s", path).text[CLASS_AT] == 1;
+    tracer->trace.facts.is_void |= system_file_read("%s", path.text).text[CLASS_AT] == 1;
     process_name(id, tracer->newest_program);
     // Scripts probe with the system's programs, whose failures count only in the command itself.
     tracer->program_execs += id == tracer->program;
+    char real[PATH_MAX];
     bool is_users = (tracer->program_execs == 1 && process_parent(id) == tracer->program) ||
-                    (realpath(path, other) && !path_is_systems(other));
+                    (realpath(path.text, real) && !path_is_systems(real));
     if (is_users && writes_to_inner_pipe(id)) {
         tracer->piped[tracer->piped_count++ % COUNT_OF(tracer->piped)] = id;
     }
     if (tracer->logs[0] != '\0') {
-        snprintf(path, sizeof path, "%s/%d", tracer->logs, id);
-        snprintf(other, sizeof other, "%s-%zu", path, tracer->trace.facts.stops);
-        rename(path, other);
+        struct path log = path_format("%s/%d", tracer->logs, id);
+        rename(log.text, path_format("%s-%zu", log.text, tracer->trace.facts.stops).text);
     }
 }
 

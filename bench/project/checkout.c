@@ -138,7 +138,8 @@ bool checkout_commit(const struct repository *source, const char *commit, const 
     struct git_call list = {&copy, WORDS("ls-files", "--stage", "-z"), .purpose = PURPOSE};
     bool ok = checkout_start(source, commit, folder, true, &copy, failure) &&
               git_run(list, &entries, failure);
-    for (const char *entry = NULL; ok && (entry = git_next_entry(&entries, entry)) != NULL;) {
+    for (const char *entry = NULL;
+         ok && (entry = argz_next(entries.data, entries.length, entry)) != NULL;) {
         struct commit_hash pinned;
         if (sscanf(entry, "160000 %64s", pinned.text) == 1) {
             ok = checkout_submodule(source, &copy, strchr(entry, '\t') + 1, pinned.text, observer,

@@ -6,6 +6,8 @@
 #include "bench/os/process.h"
 #include "bench/project/build.h"
 
+#include <argz.h>
+
 // git.c
 
 struct git_call {
@@ -17,13 +19,11 @@ struct git_call {
     const struct buffer *input; // or NULL
 };
 
-// Appends what git prints to `output`, which may be NULL.
+// Appends what git prints to `output`, which may be NULL. argz_next steps through that of -z.
 bool git_run(struct git_call call, struct buffer *output, struct failure *failure);
 // What git prints, less the final newline. The answer is empty if git has none.
 bool git_ask(const struct repository *repository, const char *const *words, char answer[PATH_MAX],
              struct failure *failure);
-// Steps through output whose entries end in NUL: pass NULL for the first. NULL after the last.
-const char *git_next_entry(const struct buffer *output, const char *entry);
 // The repository whose working tree starts exactly at `root`; if none does, `git_folder` is empty.
 bool git_repository_at(const char *root, struct repository *repository, struct failure *failure);
 
@@ -58,11 +58,3 @@ bool is_build_folder(const char *path);
 // copy `is_only_read`, none then leads to a file of the user's that can be written.
 bool links_redirect(const char *root, const struct build *build, bool is_only_read,
                     struct failure *failure);
-
-// cache.c
-
-// Finds the build a folder that no other run is using, the same one if it can.
-bool cache_open(enum side side, struct build *build, struct failure *failure);
-// Appends the shell text that sends the build's compilers through ccache, if that is installed.
-bool cache_write_settings(const struct build *build, struct buffer *script,
-                          struct failure *failure);

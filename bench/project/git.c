@@ -1,7 +1,6 @@
 #include "bench/project/copy.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { OUTPUT_LIMIT = 1 << 30 };
@@ -62,11 +61,6 @@ bool git_ask(const struct repository *repository, const char *const *words, char
     snprintf(answer, PATH_MAX, "%.*s", (int)length, buffer_text(&text));
     buffer_free(&text);
     return ok;
-}
-
-const char *git_next_entry(const struct buffer *output, const char *entry) {
-    const char *next = entry == NULL ? buffer_text(output) : entry + strlen(entry) + 1;
-    return next < buffer_text(output) + output->length ? next : NULL;
 }
 
 bool git_repository_at(const char *root, struct repository *repository, struct failure *failure) {

@@ -150,7 +150,7 @@ static bool log_commits(const struct repository *repository, const char *revisio
                                      "--format=%H%x00%P%n%s", revision, bound, "--");
     bool ok =
         git_run((struct git_call){repository, words, .purpose = "list the commits"}, &log, failure);
-    for (const char *name = NULL; (name = git_next_entry(&log, name)) != NULL;
+    for (const char *name = NULL; (name = argz_next(log.data, log.length, name)) != NULL;
          name += strlen(name) + 1) {
         json_object_set_new(known, name, json_string_nocheck(name + strlen(name) + 1));
     }
@@ -182,7 +182,7 @@ bool repository_list_commits(const struct repository *repository, const char *ol
                              const char *newest, struct commit_list *commits,
                              struct failure *failure) {
     struct path excluded = path_format("^%s", oldest);
-    json_t *known = json_object();
+    json_auto_t *known = json_object();
     bool ok = log_commits(repository, oldest, "--max-count=1", "--no-walk", known, failure) &&
               log_commits(repository, newest, excluded.text, "--ancestry-path", known, failure) &&
               (json_object_get(known, newest) != NULL ||
@@ -199,7 +199,6 @@ bool repository_list_commits(const struct repository *repository, const char *ol
         ok = read_commit(repository, known, commits, commit, &next, failure);
     }
     memmove(commits->items, commits->items + first, commits->count * sizeof *commits->items);
-    json_decref(known);
     return ok;
 }
 

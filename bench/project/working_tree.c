@@ -136,7 +136,8 @@ static bool read_entries(const struct walk *walk, bool tracked) {
     struct git_call call = {walk->source, words, .purpose = "list the working tree"};
     bool ok = git_run(call, &listing, walk->failure);
     const char *previous = "";
-    for (const char *line = NULL; ok && (line = git_next_entry(&listing, line)) != NULL;) {
+    for (const char *line = NULL;
+         ok && (line = argz_next(listing.data, listing.length, line)) != NULL;) {
         const char *name = tracked ? strchr(line, '\t') + 1 : line;
         // A file in conflict is listed once for each side of the merge.
         ok = strcmp(name, previous) == 0 ||

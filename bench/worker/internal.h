@@ -199,13 +199,11 @@ timer_function *timer_load(struct failure *failure);
 // Starts as {0}.
 struct worker_state {
     struct module module;
-    void *padding;         // of the heap
     struct user_code user; // the batch's problem, if that is a user's
     struct batch batch;    // its `problem` is NULL until one is loaded
     void *answers;         // in the problem's own form
     // The last digests of `answers`: of their raw bytes, and as the report's answer_hash.
     uint64_t raw_digest, digest;
-    bool has_digest;
 };
 
 // Each of these returns the reply, and needs a batch. `descriptor` is borrowed, or -1.

@@ -109,18 +109,14 @@ static void make_pass(void *state) {
 static bool update_digest(struct worker_state *worker) {
     const struct batch *batch = &worker->batch;
     uint64_t raw_digest = XXH3_64bits(worker->answers, answers_written_size(batch));
-    if (worker->has_digest && raw_digest == worker->raw_digest) {
-        return true;
-    }
     struct answers answers = {0};
-    worker->has_digest = answers_create(batch, &answers, &(struct failure){0});
-    if (worker->has_digest) {
+    if (raw_digest != worker->raw_digest && answers_create(batch, &answers, &(struct failure){0})) {
         answers_widen(batch, worker->answers, answers.bytes);
         worker->digest = answers_hash(&answers);
         worker->raw_digest = raw_digest;
     }
     answers_free(&answers);
-    return worker->has_digest;
+    return raw_digest == worker->raw_digest;
 }
 
 // Looks for a write past an output's end, and applies the tolerance.
@@ -265,10 +261,11 @@ json_t *serve_sheet(struct worker_state *worker, const json_t *request, int desc
 
 // Where a block lies within its page changes a kernel's speed by a few percent, and would be the
 // same in every worker. This moves all later blocks by a random amount, for the interval to cover.
-static void shift_heap(struct worker_state *worker) {
+static void shift_heap(void) {
     enum { FRESH_BYTES = 64 << 10, PAGE_BYTES = 4096 };
-    if (worker->padding == NULL) {
-        worker->padding = malloc(FRESH_BYTES + clock_ns() % (PAGE_BYTES - 3));
+    static void *volatile padding;
+    if (padding == NULL) {
+        padding = malloc(FRESH_BYTES + clock_ns() % (PAGE_BYTES - 3));
     }
 }
 
@@ -285,7 +282,7 @@ json_t *serve_sample(struct worker_state *worker, const json_t *request) {
     if (measure == NULL) {
         return reply_with("error", "%s", failure.message);
     }
-    shift_heap(worker);
+    shift_heap();
     struct timed_work work = {&passes, start_clocks, make_pass, stop_clocks};
     struct timing timing;
     watchdog_set(passes.time_limit);
