@@ -32,10 +32,11 @@ struct worker {
 
 // What the worker is told to load, or NULL for a build.
 static const char *module_kind(const struct worker *worker) {
-    static const char *const kinds[] = {[CONTESTANT_PEER] = "peer",
-                                        [CONTESTANT_PLUGIN] = "plugin",
-                                        [CONTESTANT_PROBLEM] = "problem"};
-    return kinds[worker->base.spec.kind];
+    enum contestant_kind kind = worker->base.spec.kind;
+    return kind == CONTESTANT_PEER      ? "peer"
+           : kind == CONTESTANT_PLUGIN  ? "plugin"
+           : kind == CONTESTANT_PROBLEM ? "problem"
+                                        : NULL;
 }
 
 // A name for the memory file, so that no file is left behind however bench ends.
