@@ -8,8 +8,8 @@ enum { PIECE_CELLS = 1 << 18, MAX_TILED_PIECE_CELLS = 1 << 21, MAX_PIECE_CASES =
 
 const struct gen_shape *gen_shape_find(const struct gen_shapes *shapes, const char *name) {
     for (size_t i = 0; i < shapes->count; i++) {
-        if (strcmp(shapes->shapes[i].name, name) == 0) {
-            return &shapes->shapes[i];
+        if (strcmp(shapes->items[i].name, name) == 0) {
+            return &shapes->items[i];
         }
     }
     return NULL;

@@ -37,7 +37,7 @@ struct gen_shape {
 
 // The first shape is the default.
 struct gen_shapes {
-    const struct gen_shape *shapes;
+    const struct gen_shape *items;
     size_t count;
 };
 

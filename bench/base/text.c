@@ -111,16 +111,16 @@ bool tokens_next_answer(struct tokens *tokens, uint64_t *answer) {
     return length == token.end - token.next && memcmp(printed, token.next, (size_t)length) == 0;
 }
 
-void tokens_quote(struct tokens tokens, struct buffer *out) {
+struct phrase tokens_quote(struct tokens tokens) {
     enum { SHOWN_BYTES = 60 };
-    buffer_putc(out, '"');
+    struct phrase quoted = {"\""};
     for (int shown = 0; shown < SHOWN_BYTES && !tokens_at_end(&tokens);) {
-        buffer_puts(out, shown ? " " : "");
+        phrase_add(&quoted, "%s", shown ? " " : "");
         for (; shown < SHOWN_BYTES && in_token(&tokens); shown++, tokens.next++) {
-            buffer_puts(out, *tokens.next ? (char[]){*tokens.next, '\0'} : "\\0");
+            phrase_add(&quoted, "%s", *tokens.next ? (char[]){*tokens.next, '\0'} : "\\0");
         }
     }
-    buffer_puts(out, tokens_at_end(&tokens) ? "\"" : "...\"");
+    return phrase_of("%s%s\"", quoted.text, tokens_at_end(&tokens) ? "" : "...");
 }
 
 // Three significant digits, in the largest unit that keeps the number below 1000.

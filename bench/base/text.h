@@ -61,8 +61,8 @@ bool tokens_at_end(struct tokens *tokens);
 struct tokens tokens_next(struct tokens *tokens);
 // False unless the next token is a 64-bit number as printf writes it: "7", not "07" or "7.0".
 bool tokens_next_answer(struct tokens *tokens, uint64_t *answer);
-// Appends the first few, on one line between quotes.
-void tokens_quote(struct tokens tokens, struct buffer *out);
+// The first few, on one line between quotes.
+struct phrase tokens_quote(struct tokens tokens);
 
 // Quantities as people read them. Returned by value, for use as `units_time(ns).text`.
 // The text is ASCII, with three significant digits; an unknown (NAN) quantity is "-".

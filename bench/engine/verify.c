@@ -201,17 +201,15 @@ bool verify_row(struct verifier *verifier, struct row_state *row, struct failure
         return false;
     }
     const struct reference *expected = verifier->expected;
-    struct buffer answer = {0};
     for (size_t i = 0; row_is_running(row) && i < verifier->batch->cases; i++) {
         if (expected->variants[i] != NULL &&
             !answers_match(&expected->answers, &verifier->given, i)) {
             row->failed_byte = answers_first_difference(&expected->answers, &verifier->given, i);
-            answers_describe(&verifier->given, i, row->failed_byte, &answer);
-            row_set_status(row, ROW_WRONG, "answered %s", buffer_text(&answer));
+            row_set_status(row, ROW_WRONG, "answered %s",
+                           answers_describe(&verifier->given, i, row->failed_byte).text);
             row->failed_case = (int64_t)i;
             row->differs = true;
         }
     }
-    buffer_free(&answer);
     return true;
 }

@@ -136,14 +136,11 @@ void answers_write_line(const struct answers *answers, size_t index, struct buff
     }
 }
 
-void answers_describe(const struct answers *answers, size_t index, size_t byte,
-                      struct buffer *text) {
-    if (answers->places == NULL) {
-        buffer_printf(text, "%" PRIu64, number_at(answers, index));
-    } else {
-        answers->problem->kind->describe_answer(answers_at(answers, index),
-                                                answers->places[index].size, byte, text);
-    }
+struct phrase answers_describe(const struct answers *answers, size_t index, size_t byte) {
+    return answers->places == NULL
+               ? phrase_of("%" PRIu64, number_at(answers, index))
+               : answers->problem->kind->describe_answer(answers_at(answers, index),
+                                                         answers->places[index].size, byte);
 }
 
 static void read_number(struct tokens tokens, uint64_t *answer, struct buffer *complaint) {
@@ -155,13 +152,11 @@ static void read_number(struct tokens tokens, uint64_t *answer, struct buffer *c
     if (tokens_next_answer(&tokens, answer) && tokens_at_end(&tokens)) {
         return;
     }
-    buffer_puts(complaint, "printed ");
-    tokens_quote(all, complaint);
     uint64_t size;
     bool negative = *all.next == '-' && tokens_next_answer(&digits, &size) && size > 0 &&
                     tokens_at_end(&digits);
-    buffer_puts(complaint, negative ? ", which is negative: did a number overflow?"
-                                    : ", which is not one whole number");
+    buffer_printf(complaint, "printed %s, which is %s", tokens_quote(all).text,
+                  negative ? "negative: did a number overflow?" : "not one whole number");
 }
 
 bool answers_read_output(const struct batch *batch, size_t index, const struct buffer *output,
@@ -197,9 +192,8 @@ bool answers_audit(const struct batch *batch, const struct answers *truth, struc
         uint64_t claimed, right = number_at(truth, *index);
         if (!tokens_next_answer(&tokens, &claimed) || claimed != right ||
             (*index + 1 == truth->count && !tokens_at_end(&tokens))) {
-            buffer_puts(complaint, "it says ");
-            tokens_quote(claim, complaint);
-            buffer_printf(complaint, ", but the answer is %" PRIu64, right);
+            buffer_printf(complaint, "it says %s, but the answer is %" PRIu64,
+                          tokens_quote(claim).text, right);
             break;
         }
     }

@@ -59,9 +59,8 @@ uint64_t answers_digest(const uint64_t *numbers, size_t count);
 double answers_mean(const struct answers *answers);
 // Appends one answer as a program would print it.
 void answers_write_line(const struct answers *answers, size_t index, struct buffer *text);
-// Appends a few words for one answer: the number, or what a longer one holds at `byte`.
-void answers_describe(const struct answers *answers, size_t index, size_t byte,
-                      struct buffer *text);
+// A few words for one answer: the number, or what a longer one holds at `byte`.
+struct phrase answers_describe(const struct answers *answers, size_t index, size_t byte);
 
 // Records what a program printed as its answer to a case, and appends to `complaint` if that is
 // plainly wrong. A number is left for answers_match to judge. A text that is right is recorded as

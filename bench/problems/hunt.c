@@ -62,7 +62,7 @@ uint64_t dice_size(struct dice *dice, uint64_t low, uint64_t high) {
 void dice_shape(struct dice *dice, const struct problem *problem, struct recipe *recipe) {
     // Half of the cases get the default shape, which has the most variety.
     struct gen_shape shape =
-        shape_at(problem, dice_roll(dice, 2) ? 0 : dice_roll(dice, shape_count(problem)));
+        problem->shapes->items[dice_roll(dice, 2) ? 0 : dice_roll(dice, problem->shapes->count)];
     recipe->shape = shape.name;
     recipe->density = shape.has_density ? (double)(1 + dice_roll(dice, 19)) / 20 : NAN;
 }

@@ -171,7 +171,7 @@ struct case_kind {
     // These are NULL where an answer is one number, which a variant works out. Other answers come
     // with the batch, from offsets[2] unless that is 0.
     struct answer_place (*answer_place)(const struct batch *batch, size_t index);
-    void (*describe_answer)(const uint8_t *answer, size_t size, size_t byte, struct buffer *text);
+    struct phrase (*describe_answer)(const uint8_t *answer, size_t size, size_t byte);
     bool (*judge)(const struct batch *batch, size_t index, const struct buffer *output,
                   struct answers *answers, struct buffer *complaint, struct failure *failure);
 

@@ -90,11 +90,3 @@ void problem_append_options(const struct problem *problem, bool makes_cases, str
         buffer_printf(out, " --tolerance %.15g", asked->tolerance);
     }
 }
-
-size_t shape_count(const struct problem *problem) {
-    return problem->shapes->count;
-}
-
-struct gen_shape shape_at(const struct problem *problem, size_t index) {
-    return problem->shapes->shapes[index];
-}

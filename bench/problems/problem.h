@@ -96,7 +96,7 @@ struct problem {
     const char *library;              // the shared object that defines a user's problem, or NULL
     const char *reference;            // read through problem_reference
     const char *reference_command;    // shell text that prints a case's expected answer, or NULL
-    const struct gen_shapes *shapes;  // read through shape_at
+    const struct gen_shapes *shapes;  // the first is the default
     const struct case_kind *kind;     // see kind.h
     // The options that apply.
     bool has_m;
@@ -130,10 +130,6 @@ const char *problem_reference(const struct problem *problem);
 // Appends the options that say how answers are judged, and perhaps how cases are made, each after a
 // blank.
 void problem_append_options(const struct problem *problem, bool makes_cases, struct buffer *out);
-
-// The problem's shapes, of which the first is the default.
-size_t shape_count(const struct problem *problem);
-struct gen_shape shape_at(const struct problem *problem, size_t index);
 
 // Checks a recipe (OUTCOME_BAD_INPUT names the option) and fills in its defaults. One recipe can
 // give two workloads: see --batch in docs/command-line.md. No allocation depends on its size.

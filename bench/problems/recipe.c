@@ -10,9 +10,9 @@ enum { MAX_SHAPES = 32 };
 static bool refuse_shape(const struct problem *problem, const char *typed,
                          struct failure *failure) {
     const char *names[MAX_SHAPES];
-    size_t count = clamp(shape_count(problem), 0, MAX_SHAPES);
+    size_t count = clamp(problem->shapes->count, 0, MAX_SHAPES);
     for (size_t i = 0; i < count; i++) {
-        names[i] = shape_at(problem, i).name;
+        names[i] = problem->shapes->items[i].name;
     }
     return fail_unknown_name(failure, "--shape", "shape", typed, names, count);
 }
@@ -46,7 +46,7 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
     struct recipe recipe = *wanted;
     const struct gen_shape *shape = recipe.shape != NULL
                                         ? gen_shape_find(problem->shapes, recipe.shape)
-                                        : &problem->shapes->shapes[0];
+                                        : &problem->shapes->items[0];
     if (shape == NULL) {
         return refuse_shape(problem, recipe.shape, failure);
     }

@@ -36,7 +36,7 @@ bool user_code_load(struct user_code *code, const char *path, struct failure *fa
 static kr_recipe recipe_of(const struct user_code *code, const struct layout_buffers *entry) {
     return (kr_recipe){
         entry->n, entry->m != 0 ? entry->m : entry->n, isnan(entry->density) ? 0.5 : entry->density,
-        shape_at(&code->user.problem, entry->shape).name, kr_random(entry->seed, entry->index)};
+        code->user.shape_list[entry->shape].name, kr_random(entry->seed, entry->index)};
 }
 
 // Returns NULL, or the reply that says what went wrong.

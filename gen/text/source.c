@@ -187,10 +187,8 @@ size_t source_skip_character(struct source *source) {
 
 size_t source_skip_blanks(struct source *source) {
     size_t tabs = 0;
-    for (struct character next; is_blank(next = source_character(source, 0));) {
-        tabs += next.code == '\t';
-        source->at += next.length;
-        source->place.column++;
+    for (; is_blank(source_character(source, 0)); source_skip_character(source)) {
+        tabs += *source->at == '\t';
     }
     return tabs;
 }

@@ -15,7 +15,7 @@ static char *random_text(uint32_t max_value, size_t rows, size_t cols, char **ex
         abort();
     }
     struct gen_case grid = {.seed = cols, .rows = rows, .cols = cols};
-    gen_fill(&gen_surface_shapes.shapes[0], &grid, &(struct gen_band){cells, 0, rows, cols});
+    gen_fill(&gen_surface_shapes.items[0], &grid, &(struct gen_band){cells, 0, rows, cols});
     for (size_t i = 0; i < rows * cols; i++) {
         // Every length of number is common.
         cells[i] = (uint8_t)((cells[i] * 37 + i) % 256 >> cells[i] % 3 * 3 & max_value);

@@ -64,7 +64,7 @@ static void any_band_matches_the_whole(void **state) {
     enum { ROWS = 75, COLS = 101 };
     for (size_t t = 0; t < 2; t++) {
         for (size_t s = 0; s < tables[t]->count; s++) {
-            const struct gen_shape *shape = &tables[t]->shapes[s];
+            const struct gen_shape *shape = &tables[t]->items[s];
             struct gen_case grid = make(tables[t], shape->name, ROWS, COLS, GEN_ALL_LAND / 3);
             for (size_t first = 0; first < ROWS - 5; first++) {
                 size_t cols = COLS - first * 13 % COLS;

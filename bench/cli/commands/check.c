@@ -36,11 +36,6 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *status,
     free(text);
 }
 
-static void print_and_free(const char *status, struct buffer *text) {
-    print_line(status, "%s", buffer_text(text));
-    buffer_free(text);
-}
-
 static void print_lines(const char *status, const char *indent, const struct buffer *text) {
     for (const char *line = buffer_text(text); *line;) {
         int length = (int)strcspn(line, "\n");
@@ -63,24 +58,23 @@ static struct phrase row_label(const struct row_state *row) {
 // Such as "surface: edges, simd on portable, avx2". A variant's rows are adjacent.
 static void print_target(const char *status, const struct check_target *target) {
     const struct row_list *rows = &target->rows;
-    struct buffer line = {0};
-    buffer_printf(&line, "%s: ", target->hunt.problem->name);
+    struct phrase line = phrase_of("%s: ", target->hunt.problem->name);
     for (size_t i = 0; i < rows->count; i++) {
         if (i == 0 || rows->items[i].variant != rows->items[i - 1].variant) {
-            buffer_printf(&line, "%s%s", i ? ", " : "", rows->items[i].name);
+            phrase_add(&line, "%s%s", i ? ", " : "", rows->items[i].name);
         }
     }
     const char *separator = " on ";
     for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
         for (size_t i = 0; i < rows->count; i++) {
             if (strcmp(rows->items[i].entry.isa, kr_isa_name(isa)) == 0) {
-                buffer_printf(&line, "%s%s", separator, kr_isa_name(isa));
+                phrase_add(&line, "%s%s", separator, kr_isa_name(isa));
                 separator = ", ";
                 break;
             }
         }
     }
-    print_and_free(status, &line);
+    print_line(status, "%s", line.text);
 }
 
 static void print_passed(const struct check_target *target, const struct passed *passed,
@@ -124,10 +118,12 @@ static void print_files_summary(const struct check_target *target,
         phrase_of("; files failed: %zu, skipped: %zu", summary->failed, summary->skipped).text);
 }
 
-static void write_expected(const struct counterexample *found, struct buffer *line) {
-    answers_describe(&found->expected, (size_t)found->state.failed_case, found->state.failed_byte,
-                     line);
-    buffer_printf(line, " (%s)", found->reference);
+static struct phrase expected_answer(const struct counterexample *found) {
+    const struct row_state *row = &found->state;
+    return phrase_of(
+        "%s (%s)",
+        answers_describe(&found->expected, (size_t)row->failed_case, row->failed_byte).text,
+        found->reference);
 }
 
 static void print_file(const char *path, const struct stored_result *result) {
@@ -140,15 +136,14 @@ static void print_file(const char *path, const struct stored_result *result) {
     }
     const struct counterexample *found = &result->found;
     if (counterexample_exists(found)) {
-        struct buffer line = {0};
-        buffer_printf(&line, "%s: %s %s", path, row_label(&found->state).text, found->state.detail);
         // A complaint about a longer answer has quoted the expected one.
-        if (answers_are_numbers(&found->expected) && found->state.status == ROW_WRONG &&
-            found->state.failed_case != UNKNOWN_COUNT) {
-            buffer_puts(&line, "; expected ");
-            write_expected(found, &line);
-        }
-        print_and_free(row_status_name(found->state.status), &line);
+        bool adds_expected = answers_are_numbers(&found->expected) &&
+                             found->state.status == ROW_WRONG &&
+                             found->state.failed_case != UNKNOWN_COUNT;
+        print_line(row_status_name(found->state.status), "%s: %s %s%s%s", path,
+                   row_label(&found->state).text, found->state.detail,
+                   adds_expected ? "; expected " : "",
+                   adds_expected ? expected_answer(found).text : "");
     }
 }
 
@@ -182,16 +177,12 @@ static void print_origin(const struct check_failure *failure) {
 }
 
 static void print_answers(const struct counterexample *found) {
-    struct buffer line = {0};
     // A buffer is shown only where it differs.
     if (found->state.failed_case != UNKNOWN_COUNT &&
         (found->state.differs || found->batch.problem->has_text)) {
-        buffer_puts(&line, "expected: ");
-        write_expected(found, &line);
-        if (found->batch.cases > 1) {
-            buffer_printf(&line, " for case %" PRId64, found->state.failed_case + 1);
-        }
-        print_and_free("", &line);
+        struct phrase which = phrase_of(" for case %" PRId64, found->state.failed_case + 1);
+        print_line("", "expected: %s%s", expected_answer(found).text,
+                   found->batch.cases > 1 ? which.text : "");
     }
     print_line("", "but it:   %s", found->state.detail);
 }

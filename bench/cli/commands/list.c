@@ -32,8 +32,9 @@ static void write_problem(const struct problem *problem, struct buffer *out) {
         help_entry(MARGIN, variant->name, INDENT, describe(variant, i == 0).text, out);
     }
     buffer_puts(out, "  Shapes:\n");
-    for (size_t i = 0; i < shape_count(problem); i++) {
-        help_entry(MARGIN, shape_at(problem, i).name, INDENT, shape_at(problem, i).summary, out);
+    for (size_t i = 0; i < problem->shapes->count; i++) {
+        help_entry(MARGIN, problem->shapes->items[i].name, INDENT,
+                   problem->shapes->items[i].summary, out);
     }
     buffer_putc(out, '\n');
 }

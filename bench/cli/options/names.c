@@ -20,8 +20,8 @@ static void add_from_problem(struct known_names *names, const char *option,
             add(names, problem->variants->variants[i].name);
         }
     } else if (strcmp(option, "shape") == 0) {
-        for (size_t i = 0; i < shape_count(problem); i++) {
-            add(names, shape_at(problem, i).name);
+        for (size_t i = 0; i < problem->shapes->count; i++) {
+            add(names, problem->shapes->items[i].name);
         }
     }
 }

@@ -72,13 +72,13 @@ static bool parse_size(const struct value_reader *reader, const char *text, uint
     static const char prefixes[] = "KMGT";
     double value;
     const char *unit = read_decimal(text, &value);
-    bool known = unit != NULL && (*unit == '\0' || strcasecmp(unit, "B") == 0);
-    if (unit != NULL && !known) {
-        const char *prefix = strchr(prefixes, toupper((unsigned char)*unit++));
-        known = prefix != NULL &&
-                (*unit == '\0' || strcasecmp(unit, "B") == 0 || strcasecmp(unit, "iB") == 0);
-        value = known ? ldexp(value, 10 * (int)(prefix - prefixes + 1)) : 0;
+    const char *prefix =
+        unit != NULL && *unit != '\0' ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix != NULL) {
+        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
+        unit += strcasecmp(unit + 1, "iB") == 0 ? 2 : 1;
     }
+    bool known = unit != NULL && (*unit == '\0' || strcasecmp(unit, "B") == 0);
     if (!known || value < 1 || value > 0x1p60) {
         return refuse_value(reader, "expected a size such as 512M or 2G, not '%s'", text);
     }

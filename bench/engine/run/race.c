@@ -76,7 +76,9 @@ void race_explain_failure(const struct race_state *race, const struct verifier *
         size_t index = (size_t)row->failed_case;
         if (row->differs) {
             buffer_printf(&text, ", but %s answers ", verifier->expected->variants[index]->name);
-            answers_describe(&verifier->expected->answers, index, row->failed_byte, &text);
+            buffer_puts(
+                &text,
+                answers_describe(&verifier->expected->answers, index, row->failed_byte).text);
         }
         row_set_status(row, row->status, "case %zu: %s%s",
                        1 + (race->whole.batch != NULL ? race->whole.indices[index] : index),

@@ -23,8 +23,8 @@ static struct layout_buffers *directory_of(const struct batch_builder *builder) 
 
 static struct case_view buffers_view(const struct problem *problem,
                                      const struct layout_buffers *entry) {
-    return (struct case_view){.recipe = {shape_at(problem, entry->shape).name, entry->n, entry->m,
-                                         1, entry->seed, .density = entry->density},
+    return (struct case_view){.recipe = {problem->shapes->items[entry->shape].name, entry->n,
+                                         entry->m, 1, entry->seed, .density = entry->density},
                               .index = entry->index,
                               .items = entry->items};
 }
@@ -112,7 +112,7 @@ static bool add_directory(struct batch_builder *builder, const struct case_view 
         builder_add_section(builder, 0, count, sizeof *directory, failure);
     for (size_t i = 0; directory != NULL && i < count; i++) {
         const struct recipe *recipe = &cases[i].recipe;
-        uint64_t shape = (uint64_t)(gen_shape_find(shapes, recipe->shape) - shapes->shapes);
+        uint64_t shape = (uint64_t)(gen_shape_find(shapes, recipe->shape) - shapes->items);
         directory[i] = (struct layout_buffers){recipe->n, recipe->m,    recipe->density,
                                                shape,     recipe->seed, .index = cases[i].index};
     }
@@ -236,7 +236,7 @@ static bool is_likely_real(double value) {
 }
 
 // The type of an output is not known, so the word that holds the byte is read in each likely way.
-static void describe_answer(const uint8_t *answer, size_t size, size_t byte, struct buffer *text) {
+static struct phrase describe_answer(const uint8_t *answer, size_t size, size_t byte) {
     size_t start = size % sizeof(int32_t) == 0 ? byte - byte % sizeof(int32_t) : byte;
     size_t length = size % sizeof(int32_t) == 0 ? sizeof(int32_t) : 1;
     int32_t integer = 0;
@@ -248,18 +248,17 @@ static void describe_answer(const uint8_t *answer, size_t size, size_t byte, str
         memcpy(&wide, answer + byte - byte % sizeof wide, sizeof wide);
     }
     if ((uint32_t)integer == OUTPUT_POISON * UINT32_C(0x01010101)) {
-        buffer_printf(text, "nothing at byte %zu of %zu, which it left unwritten", start, size);
-        return;
+        return phrase_of("nothing at byte %zu of %zu, which it left unwritten", start, size);
     }
-    buffer_printf(text, "0x%0*" PRIx32 " (int %" PRId32, 2 * (int)length, (uint32_t)integer,
-                  integer);
+    struct phrase text =
+        phrase_of("0x%0*" PRIx32 " (int %" PRId32, 2 * (int)length, (uint32_t)integer, integer);
     if (is_likely_real(single) || (isnan(single) && integer % (1 << 22) == 0)) {
-        buffer_printf(text, ", float %.9g", single);
+        phrase_add(&text, ", float %.9g", single);
     }
     if (is_likely_real(wide)) {
-        buffer_printf(text, ", part of double %.17g", wide);
+        phrase_add(&text, ", part of double %.17g", wide);
     }
-    buffer_printf(text, ") at byte %zu of %zu", start, size);
+    return phrase_of("%s) at byte %zu of %zu", text.text, start, size);
 }
 
 // Buffers have neither a text form nor a picture.

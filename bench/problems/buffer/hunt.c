@@ -37,8 +37,8 @@ static struct owned_case make(const struct hunt *hunt, struct recipe recipe) {
 static struct recipe plain_recipe(const struct hunt *hunt, uint64_t n, uint64_t shape,
                                   uint64_t seed) {
     const struct problem *problem = hunt->problem;
-    return (struct recipe){shape_at(problem, shape % shape_count(problem)).name, n, .seed = seed,
-                           .density = NAN};
+    return (struct recipe){problem->shapes->items[shape % problem->shapes->count].name, n,
+                           .seed = seed, .density = NAN};
 }
 
 // The first has the hunt's own seed, which is how a case is replayed.
@@ -51,12 +51,12 @@ static struct owned_case opening_case(const struct hunt *hunt, uint64_t index) {
 
 static uint64_t exhaustive_length(const struct hunt *hunt) {
     uint64_t sizes = hunt->bounds->max_side - hunt->bounds->min_side + 1;
-    return clamp(sizes, 1, EXHAUSTIVE_SIZES) * shape_count(hunt->problem);
+    return clamp(sizes, 1, EXHAUSTIVE_SIZES) * hunt->problem->shapes->count;
 }
 
 // Every small n, in every shape.
 static struct owned_case exhaustive_case(const struct hunt *hunt, uint64_t index) {
-    uint64_t n = hunt->bounds->min_side + index / shape_count(hunt->problem);
+    uint64_t n = hunt->bounds->min_side + index / hunt->problem->shapes->count;
     return make(hunt, plain_recipe(hunt, n, index, hunt_random(~hunt->seed, index) % SEEDS));
 }
 
@@ -86,9 +86,9 @@ static bool try_n(struct minimizer *minimizer, uint64_t n) {
 static bool try_other_inputs(struct minimizer *minimizer, uint64_t n) {
     const struct hunt *hunt = minimizer->hunt;
     bool fails = false;
-    for (uint64_t i = 0; !fails && i < clamp(shape_count(hunt->problem), OTHER_INPUTS, UINT64_MAX);
-         i++) {
-        struct recipe recipe = plain_recipe(hunt, n, i, 1 + i / shape_count(hunt->problem));
+    for (uint64_t i = 0;
+         !fails && i < clamp(hunt->problem->shapes->count, OTHER_INPUTS, UINT64_MAX); i++) {
+        struct recipe recipe = plain_recipe(hunt, n, i, 1 + i / hunt->problem->shapes->count);
         recipe.m = minimizer->best.view.recipe.m;
         recipe.density = minimizer->best.view.recipe.density;
         fails = try_recipe(minimizer, recipe);

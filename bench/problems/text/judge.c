@@ -50,12 +50,8 @@ static struct tokens tokens_from(const void *bytes, size_t size) {
     return (struct tokens){bytes, (const char *)bytes + size};
 }
 
-static void write_token(struct tokens token, struct buffer *text) {
-    if (token.next == token.end) {
-        buffer_puts(text, "nothing");
-    } else {
-        tokens_quote(token, text);
-    }
+static struct phrase show_token(struct tokens token) {
+    return token.next == token.end ? phrase_of("nothing") : tokens_quote(token);
 }
 
 static void compare_tokens(struct tokens expected, struct tokens given, double tolerance,
@@ -70,10 +66,8 @@ static void compare_tokens(struct tokens expected, struct tokens given, double t
         for (const char *byte = start; byte < token.next; byte++) {
             line += *byte == '\n';
         }
-        buffer_puts(complaint, "printed ");
-        write_token(token, complaint);
-        buffer_printf(complaint, " as token %zu, on line %zu, in place of ", count, line);
-        write_token(right, complaint);
+        buffer_printf(complaint, "printed %s as token %zu, on line %zu, in place of %s",
+                      show_token(token).text, count, line, show_token(right).text);
         return;
     }
 }
@@ -207,9 +201,8 @@ static bool ask_checker(const struct text_task *task, const struct case_view *vi
                            failure);
     }
     if (ok && result.code != 0) {
-        buffer_puts(complaint, "printed ");
-        write_token(tokens_of(output), complaint);
-        buffer_printf(complaint, ", and the checker %s", process_describe(&result).text);
+        buffer_printf(complaint, "printed %s, and the checker %s",
+                      show_token(tokens_of(output)).text, process_describe(&result).text);
     }
     process_result_free(&result);
     process_result_free(&control);

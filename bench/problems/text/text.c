@@ -107,8 +107,8 @@ struct phrase text_describe(const struct case_view *view) {
                : phrase_of("%s", units_bytes((double)view->size).text);
 }
 
-static void describe_answer(const uint8_t *answer, size_t size, size_t byte, struct buffer *text) {
-    tokens_quote((struct tokens){(const char *)answer + byte, (const char *)answer + size}, text);
+static struct phrase describe_answer(const uint8_t *answer, size_t size, size_t byte) {
+    return tokens_quote((struct tokens){(const char *)answer + byte, (const char *)answer + size});
 }
 
 // No kernel solves a text, and it has no picture.
@@ -130,7 +130,7 @@ static const struct case_kind text_kind = {
 
 void task_init(struct text_task *task) {
     static const struct gen_shape shape = {.name = "default", .summary = "what --gen prints"};
-    static const struct gen_shapes shapes = {.shapes = &shape, .count = 1};
+    static const struct gen_shapes shapes = {.items = &shape, .count = 1};
     const struct bounds any = {.min_side = 1, .max_side = KR_MAX_PILE};
     task->problem = (struct problem){.name = "task",
                                      .source = "task",

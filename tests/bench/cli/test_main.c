@@ -53,8 +53,8 @@ static void list_shows_every_name(void **state) {
         for (size_t j = 0; j < problem->variants->count; j++) {
             assert_contains(list, format_text("\n    %s ", problem->variants->variants[j].name));
         }
-        for (size_t j = 0; j < shape_count(problem); j++) {
-            assert_contains(list, format_text("\n    %s ", shape_at(problem, j).name));
+        for (size_t j = 0; j < problem->shapes->count; j++) {
+            assert_contains(list, format_text("\n    %s ", problem->shapes->items[j].name));
         }
         assert_int_equal(count_occurrences(list, "Variants:"), 1);
     }

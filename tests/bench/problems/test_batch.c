@@ -66,11 +66,11 @@ static void generated_bytes_never_change(void **state) {
     struct buffer digests = {0};
     for (size_t p = 0; p < problem_count; p++) {
         const struct problem *problem = problems[p];
-        for (size_t s = 0; s < shape_count(problem); s++) {
+        for (size_t s = 0; s < problem->shapes->count; s++) {
             struct recipe recipe = {
-                shape_at(problem, s).name,     .n = problem->has_m ? 70 : KR_MAX_PILE,
-                .m = problem->has_m ? 101 : 0, .batch = problem->has_m ? 3 : 1000,
-                .seed = 999999999999999,       .density = problem->has_density ? 0.593 : NAN};
+                problem->shapes->items[s].name, .n = problem->has_m ? 70 : KR_MAX_PILE,
+                .m = problem->has_m ? 101 : 0,  .batch = problem->has_m ? 3 : 1000,
+                .seed = 999999999999999,        .density = problem->has_density ? 0.593 : NAN};
             buffer_printf(&digests, "%s %s %016" PRIx64 "\n", problem->name, recipe.shape,
                           digest_and_free(generated(problem->name, recipe)));
         }
