@@ -52,23 +52,19 @@ enum { DEFAULT_HUNT_N = 100 };
 // What is wrong with the options, or NULL.
 static const char *find_mistake(const struct options *options) {
     bool is_check = options->command == COMMAND_CHECK;
-    const struct task_programs *task = &options->task;
+    const char *generator = options->task.generator;
     if (options->selection.contestant_count == 0) {
         return "there is nothing to run: give --program or --cmd, or else --problem";
     }
-    if (task->generator == NULL) {
-        return !first_given(options, "cases input")
-                   ? is_check ? "there are no cases: give --gen or --cases"
-                              : "there are no cases: give --gen or --input"
-               : options->check.n.most != 0 ? "--n needs --gen"
-                                            : NULL;
+    if (!first_given(options, "gen cases input")) {
+        return is_check ? "there are no cases: give --gen or --cases"
+                        : "there are no cases: give --gen or --input";
     }
-    if (is_check && task->reference == NULL && task->checker == NULL) {
+    if (is_check && generator != NULL && !first_given(options, "ref checker")) {
         return "--gen needs --ref or --checker, to tell right answers from wrong ones";
     }
-    return first_given(options, "n") && strstr(task->generator, "{n}") == NULL
-               ? "--n has no effect, since there is no {n} in --gen"
-               : NULL;
+    bool ignores_n = first_given(options, "n") && (generator == NULL || !strstr(generator, "{n}"));
+    return ignores_n ? "--n needs --gen, and has no effect if there is no {n} in --gen" : NULL;
 }
 
 // If the command starts with a source file, it becomes one that runs the compiled program.

@@ -52,7 +52,6 @@ struct hunt_schedule schedule_create(const struct hunt *hunt, struct hunt_budget
 // False when nothing more is to run, `elapsed` seconds into the hunt.
 bool schedule_next(struct hunt_schedule *schedule, double elapsed, struct hunt_range *range);
 void schedule_charge(struct hunt_schedule *schedule, enum hunt_stream stream, double seconds);
-double schedule_share_done(const struct hunt_schedule *schedule, double elapsed);
 
 // Hunts on every CPU. Always free what was found, which is valid even after a stop signal.
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,

@@ -4,6 +4,7 @@
 #include "bench/problems/buffer/buffers.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 enum {
     // Past several blocks of the widest vectors, so that every length of a tail occurs.
@@ -86,9 +87,9 @@ static bool try_n(struct minimizer *minimizer, uint64_t n) {
 static bool try_other_inputs(struct minimizer *minimizer, uint64_t n) {
     const struct hunt *hunt = minimizer->hunt;
     bool fails = false;
-    for (uint64_t i = 0;
-         !fails && i < clamp(hunt->problem->shapes->count, OTHER_INPUTS, UINT64_MAX); i++) {
-        struct recipe recipe = plain_recipe(hunt, n, i, 1 + i / hunt->problem->shapes->count);
+    for (uint64_t i = 0, shapes = hunt->problem->shapes->count;
+         !fails && i < MAX(shapes, OTHER_INPUTS); i++) {
+        struct recipe recipe = plain_recipe(hunt, n, i, 1 + i / shapes);
         recipe.m = minimizer->best.view.recipe.m;
         recipe.density = minimizer->best.view.recipe.density;
         fails = try_recipe(minimizer, recipe);
