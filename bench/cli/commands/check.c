@@ -13,7 +13,7 @@ enum { MOST_LINES_SHOWN = 24, MOST_BYTES_SHOWN = 1200 };
 
 // A process runs one check.
 static FILE *printed;
-static const struct options *options;
+static const struct options *asked;
 
 // Prints beside the status, or with an empty one under the text of the line before.
 __attribute__((format(printf, 2, 3))) static void print_line(const char *status, const char *format,
@@ -206,7 +206,7 @@ static void print_advice(const struct check_target *target, const struct check_f
 static void write_replay(const struct check_target *target, const struct check_failure *failure,
                          struct buffer *line) {
     const struct row_state *row = &failure->counterexample->state;
-    const struct limits *limits = &options->selection.limits;
+    const struct limits *limits = &asked->selection.limits;
     escape_shell(line, program_invocation_name);
     buffer_puts(line, " check");
     problem_append_options(target->hunt.problem, false, line);
@@ -222,22 +222,21 @@ static void write_replay(const struct check_target *target, const struct check_f
     if (row->entry.threads > 1 || row->variant->threaded) {
         buffer_printf(line, " --threads %d", row->entry.threads);
     }
-    if (options->selection.case_limits != LIMITS_DEFAULT) {
+    if (asked->selection.case_limits != LIMITS_DEFAULT) {
         escape_option(line, "--limits", limits_name(target));
     }
     // A slow contestant needs its longer limit to reach its wrong answer again.
     if (row->status == ROW_TIMEOUT || limits->seconds > (double)DEFAULT_TIME_LIMIT_SECONDS) {
         buffer_printf(line, " --time-limit %g", limits->seconds);
     }
-    if (first_given(options, "memory-limit") != NULL) {
+    if (first_given(asked, "memory-limit") != NULL) {
         buffer_printf(line, " --memory-limit %" PRIu64, limits->memory_bytes);
     }
-    escape_option(line, "--out", options->check.out_folder);
+    escape_option(line, "--out", asked->check.out_folder);
     escape_option(line, "--cases", failure->saved);
     if (failure->saved == NULL) {
         struct recipe recipe = batch_case(&failure->counterexample->batch, 0).recipe;
-        recipe.input =
-            options->workload.inputs.count > 0 ? options->workload.inputs.items[0] : NULL;
+        recipe.input = asked->workload.inputs.count > 0 ? asked->workload.inputs.items[0] : NULL;
         recipe_write_options(&recipe, line);
         buffer_printf(line, " --seed %" PRIu64 " --count 1", recipe.seed);
     }
@@ -276,14 +275,14 @@ static void print_missing_isas(const struct name_list *isas) {
     }
 }
 
-enum outcome command_check(struct options *given, struct failure *failure) {
+enum outcome command_check(struct options *options, struct failure *failure) {
     static const struct check_listener listener = {print_hunt_pass, print_file, print_files_summary,
                                                    print_failure, print_refusal};
-    struct outputs *outputs = stop_catch_signals(failure) ? outputs_open(given, failure) : NULL;
+    struct outputs *outputs = stop_catch_signals(failure) ? outputs_open(options, failure) : NULL;
     if (outputs == NULL) {
         return failure->outcome;
     }
-    options = given;
+    asked = options;
     printed = outputs_stream(outputs);
     print_missing_isas(&options->selection.isas);
     struct request request = options_request(options);

@@ -262,9 +262,10 @@ static bool store_detail(const struct option_spec *option, const char *value,
 
 static bool store_problem(const char *value, struct workload_request *workload,
                           struct failure *failure) {
+    bool is_file = plugin_form_of(value) != PLUGIN_NONE;
     workload->problem = problem_find(value);
-    workload->problem_file = plugin_form_of(value) != PLUGIN_NONE ? value : NULL;
-    if (workload->problem != NULL || workload->problem_file != NULL || strcmp(value, "all") == 0) {
+    workload->problem_file = is_file ? value : NULL;
+    if (workload->problem != NULL || is_file || strcmp(value, "all") == 0) {
         return true;
     }
     struct known_names known = known_names("problem", NULL);

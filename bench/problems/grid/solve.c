@@ -44,6 +44,9 @@ static bool solve_size(const struct stream_solver *solver, struct queue *queue, 
 // Prints the answers of all that wait, in the order in which they came.
 static bool flush(const struct stream_solver *solver, struct queue *queue,
                   struct failure *failure) {
+    if (solver->many_at_once == NULL) {
+        return true;
+    }
     char *end = queue->text;
     for (struct waiting_grid *grid = queue->grids; grid < queue->grids + queue->count; grid++) {
         if (queue->latest[grid->rows][grid->cols] != NULL &&
