@@ -90,8 +90,9 @@ static int by_growth(const void *first, const void *second) {
     return (a->head - a->base < b->head - b->base) - (a->head - a->base > b->head - b->base);
 }
 
-void explain_describe(const struct profile *base, const struct profile *head, enum metric metric,
-                      struct buffer *text) {
+struct phrase explain_describe(const struct profile *base, const struct profile *head,
+                               enum metric metric) {
+    struct phrase text = {0};
     size_t count;
     struct move *moves = explain_moves(base != NULL ? base : &(struct profile){0}, head, &count);
     qsort(moves, count, sizeof *moves, by_growth);
@@ -102,20 +103,21 @@ void explain_describe(const struct profile *base, const struct profile *head, en
             size < LEAST_SHARE * (moves[0].head - moves[0].base)) {
             continue;
         }
-        buffer_printf(text, "%s%.*s%s ", i > 0 ? "; " : "", LONGEST_NAME, move.name,
-                      strlen(move.name) > LONGEST_NAME ? "..." : "");
+        phrase_add(&text, "%s%.*s%s ", i > 0 ? "; " : "", LONGEST_NAME, move.name,
+                   strlen(move.name) > LONGEST_NAME ? "..." : "");
         if (base == NULL) {
-            buffer_printf(text, "%.0f%%", 100 * move.head / head->total);
+            phrase_add(&text, "%.0f%%", 100 * move.head / head->total);
             continue;
         }
         struct short_text amount =
             metric == METRIC_INSTRUCTIONS ? units_count((uint64_t)llround(size)) : units_time(size);
-        buffer_printf(text, "%c%s", move.head > move.base ? '+' : '-', amount.text);
+        phrase_add(&text, "%c%s", move.head > move.base ? '+' : '-', amount.text);
         if (move.base == 0 || move.head == 0) {
-            buffer_puts(text, move.base == 0 ? " (new)" : " (gone)");
+            phrase_add(&text, move.base == 0 ? " (new)" : " (gone)");
         } else {
-            buffer_printf(text, " (%+.1f%%)", 100 * (move.head / move.base - 1));
+            phrase_add(&text, " (%+.1f%%)", 100 * (move.head / move.base - 1));
         }
     }
     free(moves);
+    return text;
 }

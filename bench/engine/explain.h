@@ -1,6 +1,7 @@
 // For --explain: the functions in which a row's cost lies, or in which it has moved.
 #pragma once
 
+#include "bench/base/text.h"
 #include "bench/contestants/valgrind.h"
 #include "bench/engine/row_state.h"
 #include "bench/results/comparison.h"
@@ -25,7 +26,7 @@ bool explain_sample(struct explained_row *rows, size_t count, const struct batch
                     struct effort effort, struct failure *failure);
 // Each name of either profile with both its costs, in the order of names. Free the list.
 struct move *explain_moves(const struct profile *base, const struct profile *head, size_t *count);
-// Appends the functions that have grown most, and the one that has shrunk most. Without a `base`,
+// The functions that have grown most, and the one that has shrunk most. Without a `base`,
 // it gives their shares.
-void explain_describe(const struct profile *base, const struct profile *head, enum metric metric,
-                      struct buffer *text);
+struct phrase explain_describe(const struct profile *base, const struct profile *head,
+                               enum metric metric);

@@ -17,7 +17,7 @@ static bool is_chosen(const struct gate_request *request, const char *name) {
 static void add_cost(const struct gate_request *request, struct gate_row *row, const char *name,
                      enum metric metric, enum verdict verdict, size_t series) {
     struct change change = row->change;
-    change.row.variant = arena_text(&row->names, name);
+    change.row.variant = name;
     change.allowed |= row_matches_any(&change.row, request->allowed.items, request->allowed.count);
     apply_own_threshold(request, &change);
     change.has_metric = true;
@@ -38,10 +38,10 @@ static void add_figure(const struct gate_request *request, struct gate_row *row,
                        const struct figure *figure, enum verdict verdict) {
     const char *command = row->change.row.variant;
     bool stands_alone = request->common.selection->contestant_count <= 1;
-    char *name = figure->name[0] == '\0' || figure->name[0] == '#'
-                     ? xasprintf("%s%s", command, figure->name)
-                 : stands_alone ? xstrdup(figure->name)
-                                : xasprintf("%s: %s", command, figure->name);
+    const char *name = figure->name[0] == '\0' || figure->name[0] == '#'
+                           ? arena_printf(&row->names, "%s%s", command, figure->name)
+                       : stands_alone ? arena_text(&row->names, figure->name)
+                                      : arena_printf(&row->names, "%s: %s", command, figure->name);
     enum metric metric = request->project.higher_is_better ? METRIC_FIGURE_RATE
                          : strcmp(figure->unit, "ns") == 0 ? METRIC_FIGURE_TIME
                                                            : METRIC_FIGURE;
@@ -51,7 +51,6 @@ static void add_figure(const struct gate_request *request, struct gate_row *row,
             figures_add(&row->figures, *figure);
         }
     }
-    free(name);
 }
 
 static void add_figures(const struct gate_request *request, struct gate_row *row) {

@@ -7,19 +7,20 @@
 
 static const double LEAST_SECONDS = 0.5;
 
-static void name_row(const struct gate_row *row, struct buffer *text) {
+static struct phrase name_of(const struct gate_row *row) {
     const struct row *columns = &row->change.row;
     if (row->workload == NULL) {
-        buffer_puts(text, columns->variant);
-        return;
+        return phrase_of("%s", columns->variant);
     }
-    buffer_printf(text, "%s/%s on %s", columns->problem, columns->variant, columns->input);
+    struct phrase name =
+        phrase_of("%s/%s on %s", columns->problem, columns->variant, columns->input);
     if (*columns->input == '\0') {
-        buffer_printf(text, "%s, n = %lld", columns->shape, (long long)columns->n);
+        phrase_add(&name, "%s, n = %lld", columns->shape, (long long)columns->n);
     }
     if (columns->threads > 1) {
-        buffer_printf(text, ", %lld threads", (long long)columns->threads);
+        phrase_add(&name, ", %lld threads", (long long)columns->threads);
     }
+    return name;
 }
 
 static bool count_side(const struct gate_row *row, struct explained_row *side,
@@ -51,18 +52,16 @@ static bool explain_row(const struct gate_row *row, enum metric metric, struct e
                      : explain_sample(sides, SIDE_COUNT, row->batch, effort, failure);
     const struct attempt *attempt =
         base->attempt.status != ROW_OK ? &base->attempt : &head->attempt;
-    struct buffer name = {0}, text = {0};
-    name_row(row, &name);
+    struct phrase name = name_of(row);
     if (ok && attempt->status != ROW_OK) {
-        comparison_note(comparison, "%s could not be explained: %s.", name.data, attempt->detail);
+        comparison_note(comparison, "%s could not be explained: %s.", name.text, attempt->detail);
     } else if (ok) {
-        explain_describe(&base->functions, &head->functions, metric, &text);
-        comparison_note(comparison, "%s: %s moved most in %s.", name.data,
+        comparison_note(comparison, "%s: %s moved most in %s.", name.text,
                         counts                         ? "instructions"
                         : base->is_cut || head->is_cut ? "judging by the start of a run, time"
                                                        : "time",
-                        buffer_text(&text));
-        struct flame flame = {.title = name.data};
+                        explain_describe(&base->functions, &head->functions, metric).text);
+        struct flame flame = {.title = name.text};
         flame.stacks = explain_moves(&base->stacks, &head->stacks, &flame.count);
         if (!counts) {
             comparison_add_flame(comparison, flame);
@@ -73,8 +72,6 @@ static bool explain_row(const struct gate_row *row, enum metric metric, struct e
         profile_free(&sides[side].functions);
         profile_free(&sides[side].stacks);
     }
-    buffer_free(&name);
-    buffer_free(&text);
     return ok;
 }
 

@@ -57,8 +57,8 @@ static void record(const struct gate_request *request, const struct sides *sides
         change.has_metric = true;
         change.row.cpu = cpu.text;
         change.row.timestamp = timestamp;
-        change.base_commit = sides->commits[SIDE_BASE].data;
-        change.head_commit = sides->commits[SIDE_HEAD].data;
+        change.base_commit = sides->commits[SIDE_BASE].text;
+        change.head_commit = sides->commits[SIDE_HEAD].text;
         comparison_add(sides->comparison, &change);
     }
 }

@@ -1,8 +1,6 @@
 #include "bench/engine/gate/internal.h"
-#include "bench/problems/problem.h"
 
 #include "bench/contestants/compile.h"
-#include "bench/os/files.h"
 #include "bench/stats/stats.h"
 
 #include <fnmatch.h>
@@ -82,7 +80,8 @@ void note_sides(const struct sides *sides) {
     }
     const char *paths[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        paths[side] = sides->paths[side].length > 0 ? sides->paths[side].data : "/proc/self/exe";
+        paths[side] =
+            sides->paths[side].text[0] != '\0' ? sides->paths[side].text : "/proc/self/exe";
         const struct problem *problem = sides->of[side]->catalog->problem;
         paths[side] = problem != NULL ? problem->library : paths[side]; // its headers count too
     }
@@ -94,7 +93,7 @@ void note_sides(const struct sides *sides) {
                         "The generator has changed. Both sides ran on the head's cases, "
                         "which means nothing if their layout changed too.");
     }
-    bool are_libraries = plugin_form_of(buffer_text(&sides->paths[SIDE_BASE])) == PLUGIN_LIBRARY;
+    bool are_libraries = plugin_form_of(sides->paths[SIDE_BASE].text) == PLUGIN_LIBRARY;
     if ((!are_libraries || note_shared_libraries(sides, sides->traces, &(bool){0})) &&
         file_digest(paths[SIDE_BASE], NULL) == file_digest(paths[SIDE_HEAD], NULL)) {
         comparison_note(comparison, SAME_BYTES);
@@ -165,25 +164,21 @@ static void note_row(const struct gate_row *row, struct comparison *comparison) 
         comparison_note(comparison, "%s: %s. It also varies from run to run, which is no failure.",
                         name, row->difference);
     }
-    struct buffer ranges = {0};
+    struct phrase ranges = {0};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        struct buffer range = {0};
-        if (placing_describe(&row->sides[side], &range)) {
-            buffer_printf(&ranges, "%s the %s takes %s", ranges.length > 0 ? ", and" : "",
-                          side == SIDE_BASE ? "base" : "head", range.data);
+        struct phrase range = placing_describe(&row->sides[side]);
+        if (range.text[0] != '\0') {
+            phrase_add(&ranges, "%s the %s takes %s", ranges.text[0] != '\0' ? ", and" : "",
+                       side == SIDE_BASE ? "base" : "head", range.text);
         }
-        buffer_free(&range);
-    }
-    if (ranges.length > 0) {
-        comparison_note(comparison, "%s: depending on where its code lies,%s.", name, ranges.data);
-    }
-    buffer_free(&ranges);
-    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         if (row->sides[side].failed_at_once) {
             comparison_note(comparison,
                             "%s: the %s failed while both sides ran at once, but never alone: %s",
                             name, side == SIDE_BASE ? "base" : "head", row->sides[side].detail);
         }
+    }
+    if (ranges.text[0] != '\0') {
+        comparison_note(comparison, "%s: depending on where its code lies,%s.", name, ranges.text);
     }
 }
 

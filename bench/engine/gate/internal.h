@@ -5,6 +5,7 @@
 #include "bench/engine/gate/gate.h"
 #include "bench/engine/measure/measure.h"
 #include "bench/engine/plan.h"
+#include "bench/os/files.h"
 #include "bench/os/trace.h"
 
 #include <time.h>
@@ -86,13 +87,13 @@ struct sides {
     struct comparison *comparison; // gets the notes, and the base's name
     struct contestant_set set;     // for sides that are builds of bench, the first is this build
     struct contestant *of[SIDE_COUNT];
-    struct buffer paths[SIDE_COUNT];   // of the file to run; empty for this build and for commands
-    struct buffer folders[SIDE_COUNT]; // where another project's programs run
-    struct buffer commits[SIDE_COUNT]; // empty for a side without a tree
-    struct build *builds;              // the request's
-    bool is_built;                     // by the user's command
-    bool builds_nothing;               // that command is `true`
-    bool runs_in_copies;               // commands or benchmarks run in the built trees
+    struct path paths[SIDE_COUNT];   // of the file to run; empty for this build and for commands
+    struct path folders[SIDE_COUNT]; // where another project's programs run
+    struct commit_hash commits[SIDE_COUNT]; // empty for a side without a tree
+    struct build *builds;                   // the request's
+    bool is_built;                          // by the user's command
+    bool builds_nothing;                    // that command is `true`
+    bool runs_in_copies;                    // commands or benchmarks run in the built trees
     struct timespec build_start, build_end;
     struct trace traces[SIDE_COUNT]; // of compiling and loading a source or a library
     struct repository repository;    // the user's, if a side has a tree
@@ -133,10 +134,9 @@ void listing_free(struct listing *listing);
 // Gives the change the last threshold whose glob matches its row, if any does.
 void apply_own_threshold(const struct gate_request *request, struct change *change);
 
-// Appends what the head calls the base's row. A rename of OLD also covers OLD/ANYTHING.
-void append_head_name(const struct gate_request *request, const char *name, struct buffer *renamed);
-// What the head calls the base's built-in variant, or NULL if it is not renamed.
-const char *head_name_of_variant(const struct gate_request *request, const char *name);
+// The NEW of the rename whose OLD covers most of the base's name, or NULL. OLD also covers
+// OLD/ANYTHING, so `covered` gets its length.
+const char *find_rename(const struct gate_request *request, const char *name, size_t *covered);
 
 // Says which of these options have touched no row, since a typo would otherwise go unseen.
 void note_unused_options(const struct gate_request *request, const struct catalog *base,

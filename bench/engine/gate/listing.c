@@ -79,7 +79,7 @@ static const struct catalog_item *find_variant(const struct lister *lister, enum
     const char *problem = workload->problem->name;
     for (size_t i = 0; side == SIDE_BASE && i < catalog->count; i++) {
         const struct catalog_item *item = &catalog->items[i];
-        const char *renamed = head_name_of_variant(lister->request, item->name);
+        const char *renamed = find_rename(lister->request, item->name, &(size_t){0});
         if (renamed != NULL && strcmp(renamed, name) == 0 && catalog_item_solves(item, problem)) {
             return item;
         }
@@ -90,7 +90,7 @@ static const struct catalog_item *find_variant(const struct lister *lister, enum
 // Whether the row is the base's, and stands under its new name among the head's.
 static bool is_renamed(const struct lister *lister, const struct workload *workload,
                        const struct row_state *row) {
-    const char *renamed = head_name_of_variant(lister->request, row->entry.variant);
+    const char *renamed = find_rename(lister->request, row->entry.variant, &(size_t){0});
     return row->contestant == lister->sides[SIDE_BASE] && renamed != NULL &&
            find_variant(lister, SIDE_HEAD, workload, renamed) != NULL &&
            variant_is_selected(lister->request->common.selection, renamed);
@@ -190,11 +190,10 @@ static void match_names(const struct gate_request *request,
                 continue;
             }
             struct buffer name = {0}, stem = {0};
-            if (side == SIDE_BASE) {
-                append_head_name(request, catalogs[side]->items[i].name, &name);
-            } else {
-                buffer_puts(&name, catalogs[side]->items[i].name);
-            }
+            size_t covered = 0;
+            const char *own = catalogs[side]->items[i].name;
+            const char *renamed = side == SIDE_BASE ? find_rename(request, own, &covered) : NULL;
+            buffer_printf(&name, "%s%s", renamed != NULL ? renamed : "", own + covered);
             gbench_name_strip_settings(buffer_text(&name), &stem);
             const char *key = buffer_text(loosely ? &stem : &name);
             json_t *list = json_object_get(waiting, key);

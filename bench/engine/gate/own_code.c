@@ -5,7 +5,6 @@
 
 #include <fts.h>
 #include <glob.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <xxhash.h>
@@ -16,11 +15,10 @@ static bool has_copy(const struct sides *sides, enum side side) {
 
 // `name` is empty or starts with a slash. A head without a copy is the user's own tree.
 static uint64_t digest_in(const struct sides *sides, enum side side, const char *name) {
-    const struct build *copy = has_copy(sides, side) ? &sides->builds[side] : NULL;
-    char *path = xasprintf("%s%s", copy != NULL ? copy->root : sides->repository.root, name);
-    uint64_t digest = file_digest(path, copy != NULL ? copy->folder : NULL);
-    free(path);
-    return digest;
+    const struct build *copy = &sides->builds[side];
+    return has_copy(sides, side)
+               ? file_digest(path_format("%s%s", copy->root, name).text, copy->folder)
+               : file_digest(path_format("%s%s", sides->repository.root, name).text, NULL);
 }
 
 // The side whose copy holds the path, or SIDE_COUNT.
@@ -96,57 +94,54 @@ static bool check_users_file(const struct sides *sides, const struct trace *trac
                      path, name);
 }
 
-// Whether a file matches the pattern: any, or else one that may be data. `found` gets the first.
-static bool find_data(const char *root, const char *pattern, bool is_any, struct buffer *found) {
+// The first file that matches the pattern, or "". Unless `is_any`, it must be one that may be data.
+static struct path find_data(const char *root, const char *pattern, bool is_any) {
     struct buffer whole = {0};
     for (const char *at = root; *at != '\0'; at++) {
         buffer_printf(&whole, "%s%c", *at != '/' ? "\\" : "", *at);
     }
     buffer_puts(&whole, pattern);
+    struct path found = {0};
     glob_t matches = {0};
     glob(whole.data, 0, NULL, &matches);
-    for (size_t i = 0; i < matches.gl_pathc && found->length == 0; i++) {
+    for (size_t i = 0; i < matches.gl_pathc && found.text[0] == '\0'; i++) {
         const char *path = matches.gl_pathv[i];
-        char *inner = xasprintf("%s/", path + strlen(root) + 1);
+        struct path inner = path_format("%s/", path + strlen(root));
         // Tools keep their settings and caches in hidden files, and do without them.
-        if (is_any || !(strstr(path + strlen(root), "/.") || strstr(inner, "__pycache__/") ||
-                        file_is_machine_code(path) || is_in_build_folder(root, inner))) {
-            buffer_puts(found, path);
+        if (is_any || !(strstr(inner.text, "/.") || strstr(inner.text, "__pycache__/") ||
+                        file_is_machine_code(path) || is_in_build_folder(root, inner.text + 1))) {
+            found = path_format("%s", path);
         }
-        free(inner);
     }
     globfree(&matches);
     buffer_free(&whole);
-    return found->length > 0;
+    return found;
 }
 
 // A run that finds no data in the copies may do no work. A shell's pattern that matches nothing is
 // looked up as it stands.
 static bool check_missing_data(const struct sides *sides, const char *name, unsigned uses,
                                bool have_worked, struct failure *failure) {
-    struct buffer in_copy = {0}, found = {0};
-    char *pattern = xasprintf("%s%s", name, uses & USE_ABSENT ? "" : "/*");
-    bool is_missing =
-        !(uses & USE_CHANGED) && uses & (USE_ABSENT | USE_READ) &&
-        find_data(sides->repository.root, pattern, uses & USE_EXECUTED && !have_worked, &found) &&
-        !find_data(sides->builds[SIDE_BASE].root, pattern, true, &in_copy) &&
-        !find_data(sides->builds[SIDE_HEAD].root, pattern, true, &in_copy);
-    if (is_missing) {
-        fail_with(failure, OUTCOME_BAD_INPUT,
-                  "the sides look for %s and lack it, since what git ignores is not copied; give "
-                  "its absolute path, %s, or have --build make or copy it",
-                  found.data + strlen(sides->repository.root) + 1, found.data);
-    }
     if (!have_worked && (uses & (USE_ABSENT | USE_READ)) == (USE_ABSENT | USE_READ) &&
         digest_in(sides, SIDE_BASE, name) == 0 && digest_in(sides, SIDE_HEAD, name) != 0) {
         comparison_note(
             sides->comparison,
             "The base lacks %s. If both sides should use yours, give its absolute path.", name + 1);
     }
-    free(pattern);
-    buffer_free(&in_copy);
-    buffer_free(&found);
-    return !is_missing;
+    if (uses & USE_CHANGED || !(uses & (USE_ABSENT | USE_READ))) {
+        return true;
+    }
+    const char *root = sides->repository.root;
+    struct path pattern = path_format("%s%s", name, uses & USE_ABSENT ? "" : "/*");
+    struct path found = find_data(root, pattern.text, uses & USE_EXECUTED && !have_worked);
+    return found.text[0] == '\0' ||
+           find_data(sides->builds[SIDE_BASE].root, pattern.text, true).text[0] != '\0' ||
+           find_data(sides->builds[SIDE_HEAD].root, pattern.text, true).text[0] != '\0' ||
+           fail_with(
+               failure, OUTCOME_BAD_INPUT,
+               "the sides look for %s and lack it, since what git ignores is not copied; give "
+               "its absolute path, %s, or have --build make or copy it",
+               found.text + strlen(root) + 1, found.text);
 }
 
 static bool refuse_shared(const char *path, const char *cause, const char *name,
@@ -178,11 +173,10 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
             ok =
                 ok && refuse_shared(path, "which only one side's build has installed", "", failure);
         } else if (name != NULL) {
-            char *original = xasprintf("%s%s", sides->repository.root, name);
-            ok = ok && (!is_read || output_refuse_input(original, failure)) &&
-                 (!sides->runs_in_copies || trace_uses(trace, original) != 0 ||
+            struct path original = path_format("%s%s", sides->repository.root, name);
+            ok = ok && (!is_read || output_refuse_input(original.text, failure)) &&
+                 (!sides->runs_in_copies || trace_uses(trace, original.text) != 0 ||
                   check_missing_data(sides, name, uses, have_worked, failure));
-            free(original);
         }
     }
     if (is_changed) {
@@ -201,10 +195,10 @@ static bool was_written_by_build(const struct sides *sides, const struct stat *f
 }
 
 // A library's name without its version.
-static char *stem_of(const char *path) {
+static struct path stem_of(const char *path) {
     const char *name = basename(path), *version = strstr(name, ".so.");
-    return xasprintf("%.*s", (int)(version != NULL ? (size_t)(version - name) + 3 : strlen(name)),
-                     name);
+    return path_format("%.*s", (int)(version != NULL ? (size_t)(version - name) + 3 : strlen(name)),
+                       name);
 }
 
 // Whether most of a file's text is in lines that the original has too, as git tells a renamed file.
@@ -243,11 +237,9 @@ static bool check_namesake(const struct sides *sides, const char *path, const ch
     // same name, or has much the same text.
     if (are_same && !is_version) {
         const char *package = memrchr(name, '/', (size_t)(strrchr(name, '/') - name));
-        char *original = xasprintf("%s%s", sides->builds[SIDE_BASE].root, name);
-        is_version = file_is_machine_code(path) ||
-                     (package != NULL && strstr(path, package) != NULL) ||
-                     is_edit_of(path, original);
-        free(original);
+        is_version =
+            file_is_machine_code(path) || (package != NULL && strstr(path, package) != NULL) ||
+            is_edit_of(path, path_format("%s%s", sides->builds[SIDE_BASE].root, name).text);
     }
     return !is_version || refuse_shared(path, "in place of their own .", name, failure);
 }
@@ -260,8 +252,7 @@ static bool check_namesakes(const struct sides *sides, const struct trace *trace
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk)) != NULL;) {
         const char *name = entry->fts_path + strlen(root), *path;
-        char *stem = stem_of(name);
-        json_t *paths = json_object_get(shared, stem), *unused;
+        json_t *paths = json_object_get(shared, stem_of(name).text), *unused;
         if (strcmp(entry->fts_name, ".git") == 0 || strcmp(entry->fts_name, "__pycache__") == 0) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_F && trace_uses(trace, entry->fts_path) == 0) {
@@ -269,7 +260,6 @@ static bool check_namesakes(const struct sides *sides, const struct trace *trace
                 ok = ok && check_namesake(sides, path, name, are_same, failure);
             }
         }
-        free(stem);
     }
     fts_close(walk);
     return ok;
@@ -288,16 +278,15 @@ static bool check_installed(const struct sides *sides, const struct trace traces
             links_own = links_own || file_is_machine_code(path);
         } else if (!(uses & USE_CHANGED) && is_input_file(&traces[SIDE_BASE], path, &facts) &&
                    facts.st_size > 0) {
-            char *stem = stem_of(path);
+            struct path stem = stem_of(path);
             if (!is_code && was_written_by_build(sides, &facts) && !strstr(path, "/__pycache__/")) {
                 written = path;
-                is_code = uses & USE_EXECUTED || strstr(stem, ".so") != NULL;
+                is_code = uses & USE_EXECUTED || strstr(stem.text, ".so") != NULL;
             }
-            if (json_object_get(shared, stem) == NULL) {
-                json_object_set_new_nocheck(shared, stem, json_object());
+            if (json_object_get(shared, stem.text) == NULL) {
+                json_object_set_new_nocheck(shared, stem.text, json_object());
             }
-            json_object_set_new_nocheck(json_object_get(shared, stem), path, json_true());
-            free(stem);
+            json_object_set_new_nocheck(json_object_get(shared, stem.text), path, json_true());
         }
     }
     // What a build wrote may be data, unless it is all that could tell an interpreter's sides

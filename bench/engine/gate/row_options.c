@@ -32,9 +32,7 @@ static size_t covered_length(const char *rename, const char *name) {
     return 0;
 }
 
-// The NEW of the rename that covers most of the name, or NULL.
-static const char *find_rename(const struct gate_request *request, const char *name,
-                               size_t *covered) {
+const char *find_rename(const struct gate_request *request, const char *name, size_t *covered) {
     const char *found = NULL;
     *covered = 0;
     for (size_t i = 0; i < request->renames.count; i++) {
@@ -45,18 +43,6 @@ static const char *find_rename(const struct gate_request *request, const char *n
         }
     }
     return found;
-}
-
-void append_head_name(const struct gate_request *request, const char *name,
-                      struct buffer *renamed) {
-    size_t covered;
-    const char *start = find_rename(request, name, &covered);
-    buffer_printf(renamed, "%s%s", start != NULL ? start : "", name + covered);
-}
-
-const char *head_name_of_variant(const struct gate_request *request, const char *name) {
-    size_t covered;
-    return find_rename(request, name, &covered);
 }
 
 void note_unused_options(const struct gate_request *request, const struct catalog *base,

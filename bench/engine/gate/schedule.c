@@ -14,7 +14,7 @@ static const double QUICK_SECONDS = 12, STANDARD_SECONDS = 75, ROW_SECONDS = 0.8
 static struct pace pace_of(const struct gate_request *request, const struct gate_row *row,
                            double row_seconds) {
     double asked = request->common.selection->min_time_seconds;
-    struct pace pace = request->gbench         ? (struct pace){.sample = 0.015}
+    struct pace pace = request->gbench         ? (struct pace){.sample = 0.01}
                        : row->workload == NULL ? (struct pace){0} // one run of a command
                        : request->quick        ? (struct pace){.sample = 0.008, .slice = 0.0005}
                                                : (struct pace){.sample = 0.02, .slice = 0.001};

@@ -5,11 +5,9 @@
 #include "bench/contestants/compile.h"
 #include "bench/contestants/invocation.h"
 #include "bench/engine/plan.h"
-#include "bench/os/files.h"
 #include "bench/os/machine.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -75,35 +73,34 @@ static bool check_executable(const char *option, const char *path, bool may_be_r
                      may_be_revision ? path : "");
 }
 
-// A side of kernelrace could have been a file too, so its errors say that it is neither.
 static bool find_commit(const struct side_plan *plan, struct sides *sides,
                         struct failure *failure) {
     const char *option = plan->option;
     const char *revision = plan->text != NULL ? without_git_prefix(plan->text) : "HEAD";
-    const bool is_kernelrace = plan->kind == CONTESTANT_BUILD;
-    struct failure own = {0}, *cause = is_kernelrace ? &own : failure;
-    struct commit_hash commit;
-    if (is_kernelrace && *revision == '\0') {
+    struct commit_hash *commit = &sides->commits[plan->side];
+    if (plan->kind != CONTESTANT_BUILD) {
+        return repository_open(&sides->repository, failure) &&
+               repository_resolve(&sides->repository, option, revision, commit, failure);
+    }
+    // A side of kernelrace could have been a file too, so its errors say that it is neither.
+    struct failure own = {0};
+    if (*revision == '\0') {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s: git: needs a revision after it", option);
     }
-    if (!repository_open(&sides->repository, cause)) {
-        return is_kernelrace &&
-               fail_with(failure, own.outcome,
+    if (!repository_open(&sides->repository, &own)) {
+        return fail_with(failure, own.outcome,
                          "%s: '%s' is not a file, so it needs a kernelrace checkout: %s", option,
                          revision, own.message);
     }
-    if (!repository_resolve(&sides->repository, option, revision, &commit, cause)) {
-        return is_kernelrace &&
-               (own.outcome == OUTCOME_BAD_INPUT
-                    ? fail_with(failure, own.outcome,
-                                "%s: '%s' is neither a file nor a revision of this checkout",
-                                option, revision)
-                    : fail_with(failure, own.outcome, "'%s' is not a file. %s", revision,
-                                own.message));
+    if (!repository_resolve(&sides->repository, option, revision, commit, &own)) {
+        return own.outcome == OUTCOME_BAD_INPUT
+                   ? fail_with(failure, own.outcome,
+                               "%s: '%s' is neither a file nor a revision of this checkout", option,
+                               revision)
+                   : fail_with(failure, own.outcome, "'%s' is not a file. %s", revision,
+                               own.message);
     }
-    buffer_puts(&sides->commits[plan->side], commit.text);
-    return !is_kernelrace ||
-           repository_has_file(&sides->repository, commit.text, "kernels/include/kernelrace.h") ||
+    return repository_has_file(&sides->repository, commit->text, "kernels/include/kernelrace.h") ||
            fail_with(failure, OUTCOME_BAD_INPUT,
                      "%s: '%s' is not a revision of kernelrace; for another project, add --build "
                      "with --cmd or --gbench",
@@ -125,23 +122,17 @@ static bool find_side(const struct side_plan *plan, struct sides *sides, struct 
 // of the change.
 static bool find_fork(const struct gate_request *request, const struct side_plan plans[SIDE_COUNT],
                       struct sides *sides, struct failure *failure) {
-    struct buffer *base = &sides->commits[SIDE_BASE];
+    struct commit_hash *base = &sides->commits[SIDE_BASE], tip = *base;
     bool is_revision = plans[SIDE_HEAD].has_tree && request->head != NULL;
-    struct commit_hash fork;
-    snprintf(fork.text, sizeof fork.text, "%s", base->data);
-    if (!repository_find_fork(&sides->repository, without_git_prefix(request->base),
-                              is_revision ? sides->commits[SIDE_HEAD].data : NULL, &fork,
-                              failure)) {
-        return false;
+    bool ok =
+        repository_find_fork(&sides->repository, without_git_prefix(request->base),
+                             is_revision ? sides->commits[SIDE_HEAD].text : NULL, base, failure);
+    if (ok && strcmp(base->text, tip.text) != 0) {
+        sides->comparison->base_name =
+            arena_printf(&sides->comparison->arena, "%s where the head left it (%.7s)",
+                         request->base, base->text);
     }
-    if (strcmp(fork.text, base->data) != 0) {
-        char *name = xasprintf("%s where the head left it (%.7s)", request->base, fork.text);
-        sides->comparison->base_name = arena_text(&sides->comparison->arena, name);
-        free(name);
-        buffer_truncate(base, 0);
-        buffer_puts(base, fork.text);
-    }
-    return true;
+    return ok;
 }
 
 // With this executable's compilers, flags and libraries.
@@ -172,7 +163,7 @@ static bool build_sides(const struct gate_request *request,
                                   .is_bench = own.length > 0, .observer = request->common.observer};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         build.is_wanted[side] = plans[side].has_tree;
-        build.commits[side] = plans[side].text != NULL ? sides->commits[side].data : NULL;
+        build.commits[side] = plans[side].text != NULL ? sides->commits[side].text : NULL;
     }
     clock_gettime(CLOCK_REALTIME, &sides->build_start);
     bool ok = builds_make(&build, sides->builds, failure);
@@ -183,18 +174,15 @@ static bool build_sides(const struct gate_request *request,
 
 // With a `tree`, a relative path starts there, and one into the user's own tree, however it gets
 // there, means the same place in that one.
-static void place(const struct sides *sides, const char *tree, const char *path,
-                  struct buffer *placed) {
-    char real[PATH_MAX];
-    const char *root = sides->repository.root, *rest = NULL;
-    if (tree != NULL && path[0] == '/') {
-        rest = path_within(root, path_within(root, path) || !realpath(path, real) ? path : real);
+static struct path place(const struct sides *sides, const char *tree, const char *path) {
+    if (tree != NULL && path[0] != '/') {
+        return path_format("%s/%s", tree, path);
     }
-    buffer_truncate(placed, 0);
-    if (tree != NULL && (rest != NULL || path[0] != '/')) {
-        buffer_printf(placed, "%s%s", tree, rest != NULL ? "" : "/");
-    }
-    buffer_puts(placed, rest != NULL ? rest : path);
+    const char *root = sides->repository.root;
+    struct path real = path_real(path);
+    const char *rest =
+        tree == NULL ? NULL : path_within(root, path_within(root, path) ? path : real.text);
+    return rest != NULL ? path_format("%s%s", tree, rest) : path_format("%s", path);
 }
 
 // Sets how another project's commands or benchmarks run.
@@ -203,14 +191,15 @@ static bool describe_program(const struct gate_request *request, const struct si
     const struct project_request *project = &request->project;
     const struct selection *selection = request->common.selection;
     const char *asked = project->folder != NULL ? project->folder : ".";
-    struct buffer *folder = &sides->folders[plan->side];
     // The head's copy lacks what git ignores and the build does not make, such as data.
-    place(sides, plan->has_tree ? sides->builds[SIDE_HEAD].root : NULL, asked, folder);
-    bool is_copied = asked[0] != '/' || path_is_folder(folder->data);
-    place(sides, plan->has_tree && is_copied ? sides->builds[plan->side].root : NULL, asked,
-          folder);
+    bool is_copied =
+        plan->has_tree && (asked[0] != '/' ||
+                           path_is_folder(place(sides, sides->builds[SIDE_HEAD].root, asked).text));
+    sides->folders[plan->side] =
+        place(sides, is_copied ? sides->builds[plan->side].root : NULL, asked);
+    const char *folder = sides->folders[plan->side].text;
     struct program_spec *program = &sides->programs[plan->side];
-    *program = (struct program_spec){.folder = strcmp(folder->data, ".") != 0 ? folder->data : NULL,
+    *program = (struct program_spec){.folder = strcmp(folder, ".") != 0 ? folder : NULL,
                                      .arguments = project->arguments.items,
                                      .argument_count = project->arguments.count,
                                      .commands = selection->contestants,
@@ -227,8 +216,8 @@ static bool describe_program(const struct gate_request *request, const struct si
         program->command_count = 1;
         program->needs_shell = !shell_is_simple(request->base) || !shell_is_simple(request->head);
     }
-    return path_is_folder(folder->data) ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder", folder->data);
+    return path_is_folder(folder) ||
+           fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder", folder);
 }
 
 // With --build, what changes is a library. So a side that lacks the problem's file borrows the
@@ -236,29 +225,27 @@ static bool describe_program(const struct gate_request *request, const struct si
 static bool place_problem(const struct side_plan *plan, struct sides *sides, bool *is_lent,
                           struct failure *failure) {
     const char *root = sides->repository.root;
-    struct buffer *path = &sides->paths[plan->side];
-    char *rest = path_into(root, plan->file), lent[PATH_MAX];
+    struct path *path = &sides->paths[plan->side], users = path_real(plan->file);
+    char *rest = path_into(root, plan->file);
     if (rest == NULL) {
-        buffer_puts(path, realpath(plan->file, lent) != NULL ? lent : plan->file);
+        *path = users.text[0] != '\0' ? users : path_format("%s", plan->file);
         return sides->is_built ||
                fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s is outside the repository at %s",
                          plan->option, plan->file, root);
     }
-    buffer_printf(path, "%s%s", sides->builds[plan->side].root, rest);
-    char *in_head = xasprintf("%s%s", sides->builds[SIDE_HEAD].root, rest);
-    char *folder = xasprintf("%.*s", (int)(basename(path->data) - path->data), path->data);
-    bool has_own = access(path->data, F_OK) == 0;
+    *path = path_format("%s%s", sides->builds[plan->side].root, rest);
+    struct path heads = path_real(path_format("%s%s", sides->builds[SIDE_HEAD].root, rest).text);
+    const char *lent = heads.text[0] != '\0' ? heads.text : users.text;
+    bool has_own = access(path->text, F_OK) == 0;
     // A shared object has no headers, and would be the same code on both sides.
     *is_lent = !has_own && sides->is_built && plugin_form_of(rest) != PLUGIN_LIBRARY &&
-               (realpath(in_head, lent) != NULL || realpath(plan->file, lent) != NULL) &&
-               folder_create(folder, failure) && symlink(lent, path->data) == 0;
+               *lent != '\0' && folder_create(path_parent(path->text).text, failure) &&
+               symlink(lent, path->text) == 0;
     bool ok = has_own || *is_lent ||
               fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s has no %s%s", plan->option,
                         plan->text != NULL ? without_git_prefix(plan->text) : "the working tree",
                         rest + (*rest != '\0'),
                         sides->is_built ? "" : "; with --build, the head's would serve both sides");
-    free(folder);
-    free(in_head);
     free(rest);
     return ok;
 }
@@ -266,17 +253,17 @@ static bool place_problem(const struct side_plan *plan, struct sides *sides, boo
 static bool add_side(const struct gate_request *request, const struct side_plan *plan,
                      struct sides *sides, struct failure *failure) {
     struct build *build = &sides->builds[plan->side];
-    struct buffer *path = &sides->paths[plan->side];
+    struct path *path = &sides->paths[plan->side];
     bool is_lent = false;
     if (plan->has_tree && plan->kind == CONTESTANT_PROBLEM) {
         if (!place_problem(plan, sides, &is_lent, failure)) {
             return false;
         }
     } else if (plan->file != NULL) {
-        place(sides, plan->has_tree ? build->root : NULL, plan->file, path);
+        *path = place(sides, plan->has_tree ? build->root : NULL, plan->file);
     }
     struct contestant_spec spec = {.kind = plan->kind,
-                                   .source = path->data,
+                                   .source = plan->file != NULL ? path->text : NULL,
                                    .trace = &sides->traces[plan->side],
                                    .placements = sides->is_built ? &build->placements : NULL};
     if (is_other_project(request)) {
@@ -285,7 +272,7 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
             return false;
         }
     }
-    if (plan->has_tree && plan->kind == CONTESTANT_GBENCH && !program_is_at(path->data)) {
+    if (plan->has_tree && plan->kind == CONTESTANT_GBENCH && !program_is_at(path->text)) {
         build->is_broken = true;
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "--gbench: the %s's build has made no executable %s in %s",
@@ -299,7 +286,7 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
     bool is_added = contestant_set_add(
         &sides->set, selection_complete(request->common.selection, spec), failure);
     if (is_lent) {
-        unlink(path->data); // the copy may serve again, against another head
+        unlink(path->text); // the copy may serve again, against another head
     }
     if (is_added) {
         sides->of[plan->side] = sides->set.items[sides->set.count - 1];
@@ -326,8 +313,8 @@ static bool check_problems(const struct gate_request *request, const struct side
         return fail_with(
             failure, OUTCOME_BAD_INPUT,
             "%s defines a problem and %s is a plugin; both sides must be the same sort",
-            sides->paths[base != NULL ? SIDE_BASE : SIDE_HEAD].data,
-            sides->paths[base != NULL ? SIDE_HEAD : SIDE_BASE].data);
+            sides->paths[base != NULL ? SIDE_BASE : SIDE_HEAD].text,
+            sides->paths[base != NULL ? SIDE_HEAD : SIDE_BASE].text);
     }
     const struct problem *other =
         strcmp(base->name, head->name) != 0 ? base : request->common.workload->problem;
@@ -383,10 +370,6 @@ bool sides_prepare(const struct gate_request *request, struct sides *sides,
 
 void sides_free(struct sides *sides) {
     contestant_set_free(&sides->set);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        buffer_free(&sides->paths[side]);
-        buffer_free(&sides->commits[side]);
-        buffer_free(&sides->folders[side]);
-        trace_free(&sides->traces[side]);
-    }
+    trace_free(&sides->traces[SIDE_BASE]);
+    trace_free(&sides->traces[SIDE_HEAD]);
 }

@@ -1,7 +1,8 @@
 #include "bench/engine/history/timeline.h"
 
+#include "bench/base/text.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void timeline_open(const struct history_request *request, double default_precision_percent,
@@ -40,10 +41,9 @@ bool timeline_compare(struct timeline *timeline, struct gate_request gate, size_
     gate.head = commits[head].hash.text;
     // In another commit, a chosen row may fall to another shard.
     gate.common.shard = gate.only_count > 0 ? (struct shard){0} : gate.common.shard;
-    char note[128];
-    snprintf(note, sizeof note, "commit %zu of %zu: %.12s against %.12s", head, timeline->newest,
-             gate.head, gate.base);
-    observer_note(&observer, note);
+    observer_note(&observer, phrase_of("commit %zu of %zu: %.12s against %.12s", head,
+                                       timeline->newest, gate.head, gate.base)
+                                 .text);
     *found = (struct comparison){.metric = gate_first_metric(&gate),
                                  .threshold_percent = gate.threshold_percent};
     bool ok = timeline->request->run_gate(&gate, found, failure);

@@ -1,7 +1,6 @@
 // Which group is sampled next.
 #include "bench/engine/measure/internal.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static void restart(const struct measurement *measurement, struct group *group) {
@@ -121,11 +120,10 @@ static void show_progress(const struct measurement *measurement, double started,
     }
     double elapsed = (budget->now() - started) / fmax(budget->ends - started, 1e-9);
     double done = fmax(finished, fmin(sampled, elapsed * (double)count)) / (double)count;
-    char activity[128];
-    snprintf(activity, sizeof activity, "measuring %s%s", next->rows[0]->name,
-             next->count > 2 ? " and others" : "");
+    struct phrase activity =
+        phrase_of("measuring %s%s", next->rows[0]->name, next->count > 2 ? " and others" : "");
     observer_progress(measurement->observer, measurement->share_before + done * measurement->share,
-                      activity);
+                      activity.text);
 }
 
 // Like building, linking is outside the budget.

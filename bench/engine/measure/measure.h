@@ -8,6 +8,7 @@
 // docs/measuring.md gives the method.
 #pragma once
 
+#include "bench/base/text.h"
 #include "bench/engine/row_state.h"
 #include "bench/results/comparison.h"
 #include "bench/stats/stats.h"
@@ -97,8 +98,8 @@ bool measure(const struct measurement *asked, struct group *groups, size_t count
 // Printed once if any contestant `is_unmoved`.
 #define UNMOVED_NOTE                                                                               \
     "Code that bench cannot relink, such as a ready-made program, is timed at one address only."
-// If a timed row's placements differ by more than its threshold, appends their range.
-bool placing_describe(const struct row_state *row, struct buffer *text);
+// If a timed row's placements differ by more than its threshold, their range; or else "".
+struct phrase placing_describe(const struct row_state *row);
 
 // Counts one pass under Valgrind into the row's `counts`, unless the row fails.
 bool measure_counts(struct row_state *row, const struct batch *batch, bool simulates,

@@ -1,5 +1,4 @@
 // Which placement of the code a sample is taken in, and what the samples show of them.
-#include "bench/base/text.h"
 #include "bench/engine/measure/internal.h"
 #include "bench/project/placements.h"
 
@@ -49,16 +48,13 @@ bool placing_set(struct group *group, size_t placement, struct failure *failure)
     return ok;
 }
 
-bool placing_describe(const struct row_state *row, struct buffer *text) {
+struct phrase placing_describe(const struct row_state *row) {
     if (!row->is_moved || row->samples.count == 0) {
-        return false;
+        return (struct phrase){0};
     }
     struct estimate range =
         range_of_placements(row->samples.series[SERIES_COST], row->samples.count);
-    bool matters = range.high > range.low * (1 + row->threshold_percent / 100);
-    if (matters) {
-        buffer_printf(text, "from %s to %s", units_time(range.low).text,
-                      units_time(range.high).text);
-    }
-    return matters;
+    return range.high > range.low * (1 + row->threshold_percent / 100)
+               ? phrase_of("from %s to %s", units_time(range.low).text, units_time(range.high).text)
+               : (struct phrase){0};
 }

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_COMMANDS = 1000 };
 
@@ -127,8 +126,7 @@ bool commands_prepare(struct run *run, struct failure *failure) {
         programs[i].needs_shell = needs_shell; // one way of starting them keeps it fair
         const struct contestant_spec spec = {.kind = CONTESTANT_SHELL, .program = &programs[i]};
         const char *folder = programs[i].folder;
-        struct stat facts;
-        ok = (folder == NULL || (stat(folder, &facts) == 0 && S_ISDIR(facts.st_mode)) ||
+        ok = (folder == NULL || path_is_folder(folder) ||
               fail_with(failure, OUTCOME_BAD_INPUT, "--cwd: %s is not a folder", folder)) &&
              contestant_set_add(&run->contestants, spec, failure);
     }

@@ -4,7 +4,6 @@
 #include "bench/base/text.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void race_free(struct race_state *race) {
@@ -20,9 +19,8 @@ void race_free(struct race_state *race) {
 
 void race_progress(const struct race_state *race, double share, const char *verb,
                    const char *name) {
-    char activity[128];
-    snprintf(activity, sizeof activity, "%s: %s %s", race->workload->problem->name, verb, name);
-    observer_progress(race->request->observer, race->share_before + share * race->share, activity);
+    observer_progress(race->request->observer, race->share_before + share * race->share,
+                      phrase_of("%s: %s %s", race->workload->problem->name, verb, name).text);
 }
 
 void race_note(const struct race_state *race, const char *remark) {

@@ -76,11 +76,10 @@ static void write_caveats(const struct race_state *race, const struct row_state 
     if (state->counted_isa != NULL && strcmp(state->counted_isa, row->isa) != 0) {
         row_add_caveat(row, detail, CAVEAT_SIMULATED_ON, "%s", state->counted_isa);
     }
-    struct buffer range = {0};
-    if (placing_describe(state, &range)) {
-        row_add_caveat(row, detail, CAVEAT_PLACEMENT, "%s", range.data);
+    struct phrase range = placing_describe(state);
+    if (range.text[0] != '\0') {
+        row_add_caveat(row, detail, CAVEAT_PLACEMENT, "%s", range.text);
     }
-    buffer_free(&range);
 }
 
 static void set_figures(const struct race_state *race, const struct row_state *state,

@@ -136,13 +136,12 @@ static bool run_race(struct series *series, struct race_state *race, enum row_ki
     common.input_hash = input_hash.text;
     set_origin(series, &common);
     // Different options can give the same bytes, and a report has one row for each key.
-    char key[128];
-    snprintf(key, sizeof key, "%s %d %s", common.input_hash, (int)kind, common.problem);
-    if (json_object_get(series->raced, key) != NULL) {
+    struct phrase key = phrase_of("%s %d %s", common.input_hash, (int)kind, common.problem);
+    if (json_object_get(series->raced, key.text) != NULL) {
         race_note(race, "an earlier workload had the same cases, so they do not run again");
         return true;
     }
-    json_object_set_nocheck(series->raced, key, json_null());
+    json_object_set_nocheck(series->raced, key.text, json_null());
     double now = clock_seconds();
     race->deadline = now + (series->deadline - now) * race->share / (1 - race->share_before);
     list_rows(&series->run->contestants, kind, objection, race);
@@ -205,10 +204,9 @@ static bool race_programs(struct series *series, struct race_state race, struct 
     }
     race.workload = &workload;
     if (kept > 0 && kept < timed) {
-        char remark[320];
-        snprintf(remark, sizeof remark, "commands skip %zu of the %zu cases: %s", timed - kept,
-                 timed, buffer_text(&objection));
-        race_note(&race, remark);
+        race_note(&race, phrase_of("commands skip %zu of the %zu cases: %s", timed - kept, timed,
+                                   buffer_text(&objection))
+                             .text);
     }
     // Rows that are all skipped still name the cases that they would have had.
     struct batch batch = {0};

@@ -6,7 +6,6 @@
 #include "bench/os/machine.h"
 #include "bench/results/caveat.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,11 +84,11 @@ static void finish_group(struct race_state *race, const struct group *group) {
     }
     if (group->is_finished &&
         group->precision_percent > race->request->selection->precision_percent) {
-        char remark[160];
-        snprintf(remark, sizeof remark,
-                 "with --threads %d, sampling ended at a precision of %.2g%%; raise --budget",
-                 threads, group->precision_percent);
-        race_note(race, remark);
+        race_note(
+            race,
+            phrase_of("with --threads %d, sampling ended at a precision of %.2g%%; raise --budget",
+                      threads, group->precision_percent)
+                .text);
     }
 }
 
@@ -161,9 +160,7 @@ static bool simulate(const struct race_state *race, struct row_state *timed,
         timed->counts = row.counts;
         timed->counted_isa = row.entry.isa;
     } else if (ok) {
-        char remark[1024];
-        snprintf(remark, sizeof remark, "%s failed under Valgrind: %s", row.name, row.detail);
-        race_note(race, remark);
+        race_note(race, phrase_of("%s failed under Valgrind: %s", row.name, row.detail).text);
     }
     return ok;
 }
@@ -172,19 +169,16 @@ static bool find_functions(const struct race_state *race, struct row_state *row,
                            struct failure *failure) {
     struct explained_row sampled = {.row = row};
     bool ok = explain_sample(&sampled, 1, race->batch, (struct effort){0.2, 1, 5}, failure);
-    struct buffer text = {0};
-    if (sampled.attempt.status == ROW_OK) {
-        explain_describe(NULL, &sampled.functions, METRIC_TIME, &text);
-    }
+    bool is_known = sampled.attempt.status == ROW_OK && sampled.functions.count > 0;
     row_set_status(row, row->status, TIME_OPENING "%s %s%s%s",
-                   text.length == 0 ? "is not known:"
+                   !is_known        ? "is not known:"
                    : sampled.is_cut ? "goes at first to"
                                     : "goes to",
-                   text.length > 0 ? text.data : sampled.attempt.detail,
+                   is_known ? explain_describe(NULL, &sampled.functions, METRIC_TIME).text
+                            : sampled.attempt.detail,
                    row->detail[0] != '\0' ? CAVEAT_SEPARATOR : "", row->detail);
     profile_free(&sampled.functions);
     profile_free(&sampled.stacks);
-    buffer_free(&text);
     return ok;
 }
 

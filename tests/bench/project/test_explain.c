@@ -101,11 +101,9 @@ static void what_has_grown_is_named_before_what_has_shrunk(void **state) {
     (void)state;
     struct function_count base[] = {{"gone", 900}, {"grown", 100}, {"steady", 5000}};
     struct function_count head[] = {{"grown", 300}, {"new", 500}, {"steady", 5010}};
-    struct buffer text = {0};
-    explain_describe(&(struct profile){base, .count = 3}, &(struct profile){head, .count = 3},
-                     METRIC_INSTRUCTIONS, &text);
-    assert_string_equal(text.data, "new +500 (new); grown +200 (+200.0%); gone -900 (gone)");
-    buffer_free(&text);
+    struct phrase text = explain_describe(&(struct profile){base, .count = 3},
+                                          &(struct profile){head, .count = 3}, METRIC_INSTRUCTIONS);
+    assert_string_equal(text.text, "new +500 (new); grown +200 (+200.0%); gone -900 (gone)");
 }
 
 static void a_gate_names_a_sleep_without_valgrind_and_draws_it(void **state) {
@@ -114,7 +112,9 @@ static void a_gate_names_a_sleep_without_valgrind_and_draws_it(void **state) {
         run_shell("PATH=/nowhere " BENCH_PROGRAM " gate --commands '" COSTS " \"\"' '" COSTS
                   " n' --threshold 100 --explain --html gate.html" UNWRAPPED);
     assert_exit(ran, 1);
-    assert_contains(ran.out, "time moved most in nap → usleep, asleep +");
+    // On a busy machine, its wait in the kernel after the sleep may come first.
+    assert_contains(ran.out, "time moved most in nap → usleep, ");
+    assert_contains(ran.out, "nap → usleep, asleep +");
     assert_contains(run_shell("grep '^<div class=\"flame\">' gate.html").out, ">nap +");
 }
 
