@@ -64,8 +64,6 @@ struct schema schema_make(bool is_comparison, const char *const *extra_names, si
 // The field of that name, in any case. If the schema has none, it is one without a column.
 struct field schema_find(const struct schema *schema, const char *name);
 
-// Nothing in it is known.
-struct stored_row stored_row_blank(void);
 // It borrows from the comparison and from `notes`, which the caller frees after the last row.
 struct stored_row stored_row_of_change(const struct comparison *comparison, size_t index,
                                        struct buffer *notes);

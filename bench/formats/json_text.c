@@ -140,7 +140,7 @@ static void mend(const char *text, struct buffer *out) {
     }
 }
 
-static json_t *parse(const char *name, const char *text, size_t flags, struct failure *failure) {
+json_t *json_text_parse(const char *name, const char *text, size_t flags, struct failure *failure) {
     flags |= JSON_DECODE_INT_AS_REAL;
     json_error_t error;
     json_t *root = json_loads(text, flags | JSON_REJECT_DUPLICATES, &error);
@@ -163,10 +163,6 @@ static json_t *parse(const char *name, const char *text, size_t flags, struct fa
     return root;
 }
 
-json_t *json_text_parse(const char *name, const char *text, struct failure *failure) {
-    return parse(name, text, 0, failure);
-}
-
 static bool opens_report(const char *brace) {
     const char *key = brace + 1 + strspn(brace + 1, BLANKS);
     return strncmp(key, "\"context\"", strlen("\"context\"")) == 0 ||
@@ -183,8 +179,9 @@ json_t *json_text_parse_output(const char *bytes, size_t size) {
     while (start != NULL && !opens_report(start)) {
         start = strchr(start + 1, '{');
     }
-    json_t *root =
-        start != NULL ? parse("", start, JSON_DISABLE_EOF_CHECK, &(struct failure){0}) : NULL;
+    json_t *root = start != NULL
+                       ? json_text_parse("", start, JSON_DISABLE_EOF_CHECK, &(struct failure){0})
+                       : NULL;
     buffer_free(&text);
     return root;
 }

@@ -8,8 +8,8 @@
 // Parses UTF-8 that is JSON, or is what Google Benchmark writes in its place: with raw control
 // characters in strings, numbers in the program's locale, nan or inf, which become null, and
 // counters named like its own members, which get the prefix counter_. Every number becomes a real.
-// `name` is for the message. The caller frees the result with json_decref.
-json_t *json_text_parse(const char *name, const char *text, struct failure *failure);
+// `name` is for the message, and `flags` are Jansson's. The caller frees it with json_decref.
+json_t *json_text_parse(const char *name, const char *text, size_t flags, struct failure *failure);
 
 // The same for a Google Benchmark program's raw output, in which what the program itself printed
 // before or after the JSON is ignored. NULL if there is none, or it is cut off.

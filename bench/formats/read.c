@@ -27,10 +27,7 @@ bool reader_check_utf8(struct row_reader *reader, const char *text, size_t line)
 static bool read_text(struct row_reader *reader, const struct buffer *decoded) {
     const char *text = buffer_text(decoded);
     if (strlen(text) < decoded->length) {
-        return reader_refuse(reader,
-                             strncmp(text, "PK\3\4", 4) == 0
-                                 ? "this is a workbook or an archive, not a report; save it as CSV"
-                                 : "this is a binary file, not a report in CSV or JSON");
+        return reader_refuse(reader, "this is a binary file; if it is a workbook, save it as CSV");
     }
     char first = text[strspn(text, " \t\r\n")];
     if (first == '\0') {

@@ -3,6 +3,7 @@
 
 #include <csv.h>
 #include <inttypes.h>
+#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -222,23 +223,16 @@ static size_t line_length(const char *text) {
 
 // The delimiter beside the cell of the first line that names the format; NUL if there is none.
 static int find_delimiter(const char *line) {
-    int before = '\0';
-    for (const char *cell = line;; cell++) {
-        cell += strspn(cell, "\" ");
-        size_t length = strcspn(cell, "\" ,;\t\r\n");
-        char word[32] = "";
-        memcpy(word, cell, MIN(length, sizeof word - 1));
-        const char *end = cell + strcspn(cell, ",;\t\r\n");
-        bool is_last = strchr("\r\n", *end) != NULL;
-        if (names_format(word) && cell + length + strspn(cell + length, "\" ") == end) {
-            return is_last ? before : *end;
-        }
-        if (is_last) {
-            return '\0';
-        }
-        before = (unsigned char)*end;
-        cell = end;
+    regex_t cell;
+    regmatch_t parts[4] = {{.rm_eo = (regoff_t)strcspn(line, "\r\n")}};
+    if (regcomp(&cell, "(^|[,;\t])[\" ]*(" FORMAT_COLUMN "|" COMPARISON_COLUMN ")[\" ]*([,;\t]|$)",
+                REG_EXTENDED | REG_ICASE) != 0) {
+        die_out_of_memory();
     }
+    bool found = regexec(&cell, line, COUNT_OF(parts), parts, REG_STARTEND) == 0;
+    regfree(&cell);
+    regmatch_t beside = parts[3].rm_eo > parts[3].rm_so ? parts[3] : parts[1];
+    return found && beside.rm_eo > beside.rm_so ? line[beside.rm_so] : '\0';
 }
 
 // Line by line, since libcsv does not count them.

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static const char NO_TIME[] = "the benchmark reported no usable real_time";
 
@@ -50,15 +51,14 @@ struct entry_index {
     json_t *by_name;    // the entries under each `name`
     json_t *namesakes;  // the benchmarks under each name, each a list of entries
     json_t *benchmarks; // those lists under names that differ
-    struct buffer key;
+    struct arena *keys;
 };
 
 // The entries whose name is the first `length` bytes of `name`, and then `suffix`.
 static const json_t *named(struct entry_index *index, const char *name, size_t length,
                            const char *suffix) {
-    buffer_truncate(&index->key, 0);
-    buffer_printf(&index->key, "%.*s%s", (int)length, name, suffix);
-    return json_object_get(index->by_name, buffer_text(&index->key));
+    return json_object_get(index->by_name,
+                           arena_printf(&index->keys, "%.*s%s", (int)length, name, suffix));
 }
 
 // Before 1.5 only the name marks an aggregate, yet a benchmark may well be called BM_running_mean.
@@ -136,15 +136,12 @@ static void add_entry(struct entry_index *index, json_t *entry) {
     size_t count = json_array_size(namesakes);
     json_t *list = count > 0 ? json_array_get(namesakes, count - 1) : NULL;
     if (list == NULL || starts_namesake(entry, json_array_get(list, json_array_size(list) - 1))) {
-        struct buffer *key = &index->key;
-        do {
-            buffer_truncate(key, 0);
-            buffer_puts(key, name);
-            if (++count > 1) {
-                buffer_printf(key, "#%zu", count);
-            }
-        } while (json_object_get(index->benchmarks, buffer_text(key)) != NULL);
-        list = list_at(index->benchmarks, buffer_text(key));
+        const char *key = name;
+        while (has(index->benchmarks, key)) {
+            count = MAX(count + 1, 2);
+            key = arena_printf(&index->keys, "%s#%zu", name, count);
+        }
+        list = list_at(index->benchmarks, key);
         json_array_append(namesakes, list);
     }
     json_array_append(list, entry);
@@ -159,7 +156,7 @@ static bool is_complexity_fit(const json_t *entry) {
 // A second benchmark of one name is "name#2".
 static json_t *entries_by_benchmark(json_t *entries) {
     size_t count = json_array_size(entries);
-    struct entry_index index = {json_object(), json_object(), json_object(), {0}};
+    struct entry_index index = {json_object(), json_object(), json_object(), NULL};
     size_t *order = xcalloc(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
         json_t *entry = json_array_get(entries, i);
@@ -172,10 +169,10 @@ static json_t *entries_by_benchmark(json_t *entries) {
         if (!is_complexity_fit(entry)) {
             mark_old_aggregate(&index, entry);
             add_entry(&index, entry);
+            arena_free(&index.keys);
         }
     }
     free(order);
-    buffer_free(&index.key);
     json_decref(index.namesakes);
     json_decref(index.by_name);
     return index.benchmarks;
@@ -245,14 +242,11 @@ static int64_t threads_of(const json_t *entry, const char *name) {
 
 // The file does not name the CPU, and its clock rate varies from run to run.
 static void take_context(const json_t *context, struct arena **arena, struct row *row) {
-    struct buffer machine = {0};
-    buffer_puts(&machine, json_text_of(context, "host_name"));
+    row->cpu = json_text_of(context, "host_name");
     if (json_is_number(json_object_get(context, "num_cpus"))) {
-        buffer_printf(&machine, "%s%g CPUs", machine.length > 0 ? ", " : "",
-                      json_number_of(context, "num_cpus"));
+        row->cpu = arena_printf(arena, "%s%s%g CPUs", row->cpu, row->cpu[0] != '\0' ? ", " : "",
+                                json_number_of(context, "num_cpus"));
     }
-    row->cpu = arena_text(arena, machine.data);
-    buffer_free(&machine);
     row->build_type = json_text_of(context, "library_build_type");
     row->timestamp = json_text_of(context, "date");
     row->command = json_text_of(context, "executable");

@@ -86,7 +86,7 @@ static bool read_own_rows(struct row_reader *reader, const json_t *own) {
 bool read_json(struct row_reader *reader, const char *text) {
     struct buffer shorter = {0};
     buffer_puts(&shorter, skip_to_own_rows(text, &shorter));
-    json_t *root = json_text_parse(reader->name, buffer_text(&shorter), reader->failure);
+    json_t *root = json_text_parse(reader->name, buffer_text(&shorter), 0, reader->failure);
     buffer_free(&shorter);
     const json_t *own = json_object_get(root, "kernelrace");
     reader->foreign = own == NULL;

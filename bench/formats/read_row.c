@@ -1,6 +1,7 @@
 // Cells of text into a row, whatever the file around them.
 #include "bench/formats/internal.h"
 
+#include "bench/base/text.h"
 #include "bench/results/caveat.h"
 
 #include <ctype.h>
@@ -20,19 +21,15 @@ static bool is_unknown(const char *word) {
 
 static const char *read_word(const char *word, const char *const *words, struct arena **arena,
                              unsigned *value) {
+    struct phrase fault = {0};
     for (unsigned i = 0; words[i] != NULL; i++) {
         if (strcasecmp(word, words[i]) == 0) {
             *value = i;
             return NULL;
         }
+        phrase_add(&fault, "%s %s", i == 0 ? "is none of" : ",", words[i]);
     }
-    struct buffer text = {0};
-    for (size_t i = 0; words[i] != NULL; i++) {
-        buffer_printf(&text, "%s %s", i == 0 ? "is none of" : ",", words[i]);
-    }
-    const char *fault = arena_text(arena, text.data);
-    buffer_free(&text);
-    return fault;
+    return arena_text(arena, fault.text);
 }
 
 static const char *read_hash(char *word, const char **hash) {
@@ -148,12 +145,6 @@ bool reader_find_extra(struct row_reader *reader, struct field *field) {
         xcheck(reallocarray(report->extra_names, field->extra + 1, sizeof(char *)));
     report->extra_names[report->extra_count++] = arena_text(&report->arena, field->name);
     return true;
-}
-
-void reader_begin_row(struct row_reader *reader) {
-    arena_free(&reader->cells);
-    reader->current = stored_row_blank();
-    reader->current.change.row.extras = reader->extras;
 }
 
 static bool set_extra(struct row_reader *reader, struct field field, const char *text) {

@@ -84,10 +84,11 @@ struct field schema_find(const struct schema *schema, const char *name) {
     return at < schema->count ? schema->fields[at] : (struct field){name, NULL, SIZE_MAX};
 }
 
-struct stored_row stored_row_blank(void) {
-    struct stored_row stored = {.change = change_blank()};
-    columns_clear(change_columns, COUNT_OF(change_columns), &stored.change.row);
-    return stored;
+void reader_begin_row(struct row_reader *reader) {
+    arena_free(&reader->cells);
+    reader->current = (struct stored_row){.change = change_blank()};
+    columns_clear(change_columns, COUNT_OF(change_columns), &reader->current.change.row);
+    reader->current.change.row.extras = reader->extras;
 }
 
 static double percent_of(double ratio) {

@@ -5,11 +5,9 @@
 
 #include "bench/formats/internal.h"
 #include "bench/formats/json_text.h"
-#include "bench/results/key.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 static char last_written(const struct buffer *out) {
     return out->data[out->length - 1];
@@ -47,24 +45,19 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
 
 // A key that was measured again gets a name of its own, or its samples would be pooled.
 static void write_benchmarks(const struct report *report, bool by_sample, struct buffer *out) {
-    const struct row **sorted = rows_sorted(report->rows, report->count, BY_KEY);
-    size_t *repeats = xcalloc(report->count, sizeof *repeats);
-    for (size_t i = 1; i < report->count; i++) {
-        if (row_order(sorted[i - 1], sorted[i], BY_KEY) == 0) {
-            repeats[sorted[i] - report->rows] = repeats[sorted[i - 1] - report->rows] + 1;
-        }
-    }
+    json_t *runs = json_object(); // how often each name has come
     for (size_t i = 0; i < report->count; i++) {
         struct buffer name = {0};
         row_write_key(&report->rows[i], &name);
-        if (repeats[i] > 0) {
-            buffer_printf(&name, "/run:%zu", repeats[i] + 1);
+        json_int_t run = 1 + json_integer_value(json_object_get(runs, buffer_text(&name)));
+        json_object_set_new_nocheck(runs, buffer_text(&name), json_integer(run));
+        if (run > 1) {
+            buffer_printf(&name, "/run:%" JSON_INTEGER_FORMAT, run);
         }
         write_times(&report->rows[i], buffer_text(&name), by_sample, out);
         buffer_free(&name);
     }
-    free(repeats);
-    free(sorted);
+    json_decref(runs);
 }
 
 // What is not known is left out, except in an extra column, which would otherwise be lost.

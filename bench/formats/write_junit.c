@@ -49,9 +49,8 @@ static void write_case(const struct junit_case *item, struct buffer *out) {
     write_attribute("name", buffer_text(&item->name), out);
     buffer_printf(out, " time=\"%.3f\"><%s", item->seconds, tags[item->result]);
     if (item->result != JUNIT_PASS) {
-        char *line = xcheck(strndup(message, strcspn(message, "\n")));
-        write_attribute("message", line, out);
-        free(line);
+        write_attribute("message", phrase_of("%.*s", (int)strcspn(message, "\n"), message).text,
+                        out);
     }
     buffer_putc(out, '>');
     escape_xml(out, message);

@@ -33,10 +33,6 @@ const char *row_find_caveat(const struct row *row, enum caveat caveat) {
 
 void row_restore_caveats(struct row *row) {
     for (unsigned caveat = 0; row_is_measured(row) && caveat < COUNT_OF(openings); caveat++) {
-        const char *found = row_find_caveat(row, caveat);
-        row->caveats |= (unsigned)(found != NULL) << caveat;
-        if (found != NULL && caveat == CAVEAT_VERIFIED_ON) {
-            row->verified_cases = strtoll(found + strlen(openings[caveat]), NULL, 10);
-        }
+        row->caveats |= (unsigned)(row_find_caveat(row, caveat) != NULL) << caveat;
     }
 }

@@ -15,10 +15,8 @@ enum caveat {
     CAVEAT_PLACEMENT,    // its time depends on the address of its code
 };
 
-// Stands between two caveats in one detail.
+// Stands between two sentences in one detail.
 #define CAVEAT_SEPARATOR ". Also, "
-// Opens what --explain has found, which comes before any caveat.
-#define TIME_OPENING "its time "
 
 // Sets the caveat in the row, and appends its sentence to `detail`, which becomes the row's. The
 // format completes the opening words; that of CAVEAT_VERIFIED_ON starts with the number of cases.

@@ -5,7 +5,6 @@
 #include "bench/results/ranking.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,13 +101,12 @@ static void add_change(struct match match, const struct match *reference, double
     change.head = head != NULL ? row_cost(head, comparison->metric) : NAN;
     change.base_commit = base != NULL ? base->commit : NULL;
     change.head_commit = head != NULL ? head->commit : NULL;
-    char detail[128];
     if (is_measured_twice(match) && base->answer_hash[0] != '\0' && head->answer_hash[0] != '\0' &&
         strcmp(base->answer_hash, head->answer_hash) != 0) {
-        snprintf(detail, sizeof detail, "its answers have digest %s, but the base's have %s",
-                 head->answer_hash, base->answer_hash);
         change.row.status = ROW_WRONG;
-        change.row.detail = detail;
+        change.row.detail =
+            arena_printf(&comparison->arena, "its answers have digest %s, but the base's have %s",
+                         head->answer_hash, base->answer_hash);
         change.head = NAN;
     } else if (head != NULL && row_has_failed(head)) {
         change.verdict = base != NULL ? VERDICT_INCONCLUSIVE : VERDICT_NEW;
@@ -153,36 +151,6 @@ static void note_settings(struct match match, unsigned *noted, struct comparison
                             settings[i][0], *base ? base : "unknown", *head ? head : "unknown");
         }
     }
-    if (strcmp(match.base->variant, match.head->variant) != 0) {
-        comparison_note(comparison,
-                        "Names that differ only in settings, such as /iterations:, were matched.");
-    }
-}
-
-static int order_recipe_of_pointed(const void *row, const void *pointer) {
-    return row_order(row, *(const struct row *const *)pointer, BY_RECIPE);
-}
-
-// Explains rows that look alike but were not compared.
-static void note_changed_inputs(const struct report *base, const struct match *matches,
-                                size_t count, struct comparison *comparison) {
-    const struct row **sorted = rows_sorted(base->rows, base->count, BY_RECIPE);
-    size_t changed = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct row *row = matches[i].head;
-        if (row != NULL && matches[i].base == NULL && row->input_hash[0] != '\0') {
-            const struct row **alike =
-                bsearch(row, sorted, base->count, sizeof(struct row *), order_recipe_of_pointed);
-            changed += alike != NULL && strcmp((*alike)->input_hash, row->input_hash) != 0;
-        }
-    }
-    free(sorted);
-    if (changed > 0) {
-        comparison_note(comparison,
-                        "Warning: %zu of the head's rows name the same workload as the base but "
-                        "have another input_hash; different inputs are never compared.",
-                        changed);
-    }
 }
 
 bool compare_reports(const struct report *base, const struct report *head,
@@ -195,6 +163,7 @@ bool compare_reports(const struct report *base, const struct report *head,
     size_t reference_count = 0;
     struct match *references = find_references(matches, count, &reference_count);
     unsigned noted = 0;
+    bool has_new_inputs = false, has_missing = false;
     for (size_t i = 0; ok && i < count; i++) {
         struct match match = matches[i];
         if (match.base != NULL && match.head != NULL) {
@@ -205,10 +174,14 @@ bool compare_reports(const struct report *base, const struct report *head,
                     : bsearch(&match, references, reference_count, sizeof match, order_turns);
             add_change(match, reference, threaded_scale(base, head, match, comparison), comparison);
         } else if (match.base != NULL || match.head != NULL) {
+            has_new_inputs |= match.head != NULL && match.head->input_hash[0] != '\0';
+            has_missing |= match.base != NULL;
             add_change(match, NULL, 1, comparison);
         }
     }
-    note_changed_inputs(base, matches, count, comparison);
+    if (has_new_inputs && has_missing) {
+        comparison_note(comparison, "A row with another input_hash counts as new and as missing.");
+    }
     free(references);
     free(matches);
     return ok;

@@ -1,6 +1,6 @@
 #include "bench/results/comparison.h"
 
-#include "bench/base/buffer.h"
+#include "bench/base/text.h"
 #include "bench/results/key.h"
 
 #include <fnmatch.h>
@@ -169,12 +169,6 @@ size_t comparison_newest_commit(const struct comparison *comparison) {
     return newest;
 }
 
-static void keep_greatest(double ratio, double *greatest) {
-    if (!isnan(ratio) && (*greatest == 0 || ratio > *greatest)) {
-        *greatest = ratio;
-    }
-}
-
 static struct verdict_counts count_verdicts(const struct comparison *comparison) {
     struct verdict_counts counts = {0};
     size_t newest = comparison_newest_commit(comparison);
@@ -195,8 +189,8 @@ static struct verdict_counts count_verdicts(const struct comparison *comparison)
         bool follows_time =
             fmax(apart, 1 / apart) <= 1 + change_threshold(comparison, change) / 100;
         counts.of_memory += is_memory;
-        keep_greatest(follows_time ? NAN : cpu, &counts.cpu);
-        keep_greatest(change_in(comparison, change, METRIC_MEMORY), &counts.memory);
+        counts.cpu = fmax(counts.cpu, follows_time ? NAN : cpu);
+        counts.memory = fmax(counts.memory, change_in(comparison, change, METRIC_MEMORY));
         if (change->allowed) {
             counts.allowed += verdict == VERDICT_SLOWER;
             continue;
@@ -226,45 +220,44 @@ static const char *worse(size_t of_memory, size_t rows) {
 }
 
 static enum outcome explain_outcome(const struct comparison *comparison,
-                                    const struct verdict_counts *counts, struct buffer *reason) {
+                                    const struct verdict_counts *counts, struct phrase *reason) {
     double threshold = comparison->threshold_percent;
     if (counts->failed > 0) {
-        buffer_printf(reason, "%zu %s gave a wrong answer, crashed or ran out of time",
-                      counts->failed, counts->failed == 1 ? "row" : "rows");
+        phrase_add(reason, "%zu %s gave a wrong answer, crashed or ran out of time", counts->failed,
+                   counts->failed == 1 ? "row" : "rows");
         return OUTCOME_WRONG;
     }
     if (counts->slower > 0) {
-        buffer_printf(reason, "%zu %s %s by more than %g%%", counts->slower,
-                      rows_are(counts->slower), worse(counts->larger, counts->slower), threshold);
+        phrase_add(reason, "%zu %s %s by more than %g%%", counts->slower, rows_are(counts->slower),
+                   worse(counts->larger, counts->slower), threshold);
         return OUTCOME_REGRESSION;
     }
     if (counts->common == 0) {
-        buffer_puts(reason, "The two sides have no row in common, so nothing was compared");
+        phrase_add(reason, "The two sides have no row in common, so nothing was compared");
     } else if (counts->suspects > 0) {
-        buffer_printf(reason, "%zu %s undecided but look%s %s by more than %g%%", counts->suspects,
-                      rows_are(counts->suspects), counts->suspects == 1 ? "s" : "",
-                      worse(counts->of_memory, counts->rows), threshold);
+        phrase_add(reason, "%zu %s undecided but look%s %s by more than %g%%", counts->suspects,
+                   rows_are(counts->suspects), counts->suspects == 1 ? "s" : "",
+                   worse(counts->of_memory, counts->rows), threshold);
     } else if (counts->lost > 0) {
-        buffer_printf(reason,
-                      "%zu %s that the base ran could not be measured, which --allow excuses",
-                      counts->lost, counts->lost == 1 ? "row" : "rows");
+        phrase_add(reason, "%zu %s that the base ran could not be measured, which --allow excuses",
+                   counts->lost, counts->lost == 1 ? "row" : "rows");
     } else if (counts->decided == 0) {
-        buffer_puts(reason, "No row could be decided");
+        phrase_add(reason, "No row could be decided");
     } else if (counts->unmeasured > 0) {
-        buffer_printf(reason, "%zu %s not measured enough to tell; raise --budget",
-                      counts->unmeasured, rows_are(counts->unmeasured));
+        phrase_add(reason, "%zu %s not measured enough to tell; raise --budget", counts->unmeasured,
+                   rows_are(counts->unmeasured));
     } else if (comparison->strict && counts->inconclusive + counts->missing > 0) {
-        buffer_printf(reason, "%zu %s inconclusive and %zu missing, which --strict forbids",
-                      counts->inconclusive, rows_are(counts->inconclusive), counts->missing);
+        phrase_add(reason, "%zu %s inconclusive and %zu missing, which --strict forbids",
+                   counts->inconclusive, rows_are(counts->inconclusive), counts->missing);
     } else {
         size_t open = counts->rows - counts->not_compared - counts->decided;
-        buffer_printf(reason, "No row is %s%s by more than %g%%", open > 0 ? "shown to be " : "",
-                      worse(counts->of_memory, counts->rows), threshold);
+        phrase_add(reason, "No row is %s%s by more than %g%%", open > 0 ? "shown to be " : "",
+                   worse(counts->of_memory, counts->rows), threshold);
         if (counts->allowed > 0) {
-            buffer_printf(reason, ", apart from %zu allowed", counts->allowed);
+            phrase_add(reason, ", apart from %zu allowed", counts->allowed);
         }
         if (open > 0) {
-            buffer_printf(reason, "; %zu %s inconclusive", open, rows_are(open));
+            phrase_add(reason, "; %zu %s inconclusive", open, rows_are(open));
         }
         return OUTCOME_DONE;
     }
@@ -273,22 +266,21 @@ static enum outcome explain_outcome(const struct comparison *comparison,
 
 enum outcome comparison_outcome(const struct comparison *comparison, char *reason, size_t size) {
     struct verdict_counts counts = count_verdicts(comparison);
-    struct buffer text = {0};
+    struct phrase text = {0};
     enum outcome outcome = explain_outcome(comparison, &counts, &text);
     size_t left_out = counts.not_compared - counts.failed - counts.lost;
     if (left_out > 0 && counts.common > 0) {
-        buffer_printf(&text, "; %zu %s not compared", left_out,
-                      left_out == 1 ? "row was" : "rows were");
+        phrase_add(&text, "; %zu %s not compared", left_out,
+                   left_out == 1 ? "row was" : "rows were");
     }
     for (int i = 0; i < 2; i++) {
         double ratio = i == 0 ? counts.cpu : counts.memory;
         if (ratio > 0) {
-            buffer_printf(&text, ". %s is %s%+.0f%%", i == 0 ? "CPU time" : "Memory",
-                          counts.rows > 1 && ratio > 1 ? "up to " : "", 100 * (ratio - 1));
+            phrase_add(&text, ". %s is %s%+.0f%%", i == 0 ? "CPU time" : "Memory",
+                       counts.rows > 1 && ratio > 1 ? "up to " : "", 100 * (ratio - 1));
         }
     }
-    snprintf(reason, size, "%s.", buffer_text(&text));
-    buffer_free(&text);
+    snprintf(reason, size, "%s.", text.text);
     return outcome;
 }
 

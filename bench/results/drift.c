@@ -93,8 +93,4 @@ void judge_times(struct match match, const struct match *reference, struct compa
                         "Warning: where a row has no reference or read floor, its change includes "
                         "the machine's drift, which can be tens of percent.");
     }
-    if (change->verdict == VERDICT_INCONCLUSIVE) {
-        comparison_note(comparison, "To settle an inconclusive row, use bench gate, or instruction "
-                                    "counts (--metric instructions).");
-    }
 }

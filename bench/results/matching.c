@@ -4,6 +4,7 @@
 #include "bench/results/gbench_name.h"
 #include "bench/results/key.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -15,22 +16,16 @@ struct period {
 
 // Only dates that start with their year are read, in UTC unless they give an offset.
 static bool read_period(const char *text, struct period *period) {
-    static const char *const marks[] = {"", "-/.", "-/.", "T ", ":", ":"};
-    int parts[COUNT_OF(marks)] = {0, 1, 1};
-    size_t count = 0;
-    for (; count < COUNT_OF(marks); count++) {
-        const char *digits = text + (count > 0);
-        if (count > 0 && (*text == '\0' || strchr(marks[count], *text) == NULL)) {
-            break;
-        }
-        size_t length = strspn(digits, "0123456789");
-        if (count == 0 ? length != 4 : length < 1 || length > 2) {
-            return false;
-        }
-        parts[count] = (int)strtol(digits, NULL, 10);
-        text = digits + length;
+    int parts[6] = {0, 1, 1}, length = 0;
+    if (strspn(text, "0123456789") != 4) {
+        return false;
     }
-    text += count == COUNT_OF(marks) && *text == '.' ? strspn(text, ".0123456789") : 0;
+    // NOLINTNEXTLINE(cert-err34-c): the widths rule out an overflow
+    int count =
+        sscanf(text, "%4d%n%*1[-/.]%2d%n%*1[-/.]%2d%n%*1[T ]%2d%n:%2d%n:%2d%n%*1[.]%*[0-9]%n",
+               &parts[0], &length, &parts[1], &length, &parts[2], &length, &parts[3], &length,
+               &parts[4], &length, &parts[5], &length, &length);
+    text += length;
     struct tm zone = {0};
     const char *rest =
         *text == '\0' || strcmp(text, " UTC") == 0 ? "" : strptime(text, "%z", &zone);

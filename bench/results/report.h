@@ -41,8 +41,7 @@ struct row {
 
     enum row_status status;
     const char *detail;
-    unsigned caveats;       // of caveat.h, each of which also has a sentence in `detail`
-    int64_t verified_cases; // with CAVEAT_VERIFIED_ON
+    unsigned caveats; // of caveat.h, each of which also has a sentence in `detail`
 
     // One pass over the whole batch.
     double mean_ns, ci_low_ns, ci_high_ns, median_ns, min_ns, cpu_ns, read_floor_ns;

@@ -69,7 +69,6 @@ static void write_caveats(const struct race_state *race, const struct row_state 
                        100 * race->busy_share);
     }
     if (state->verified_cases > 0) {
-        row->verified_cases = (int64_t)state->verified_cases;
         row_add_caveat(row, detail, CAVEAT_VERIFIED_ON, "%zu case%s", state->verified_cases,
                        state->verified_cases == 1 ? "" : "s");
     }

@@ -170,7 +170,7 @@ static bool find_functions(const struct race_state *race, struct row_state *row,
     struct explained_row sampled = {.row = row};
     bool ok = explain_sample(&sampled, 1, race->batch, (struct effort){0.2, 1, 5}, failure);
     bool is_known = sampled.attempt.status == ROW_OK && sampled.functions.count > 0;
-    row_set_status(row, row->status, TIME_OPENING "%s %s%s%s",
+    row_set_status(row, row->status, "its time %s %s%s%s",
                    !is_known        ? "is not known:"
                    : sampled.is_cut ? "goes at first to"
                                     : "goes to",

@@ -60,9 +60,9 @@ struct summary comparison_summary(const struct comparison *comparison) {
                               comparison->head_name != NULL ? comparison->head_name : "head",
                               metrics.text, comparison->threshold_percent);
     qsort(summary.changes, summary.count, sizeof(const struct change *), order_changes);
-    summary.failing = counts[FAILED] + counts[SLOWER];
+    size_t failing = counts[FAILED] + counts[SLOWER];
     size_t notable = summary.count - counts[NEW] - counts[SAME];
-    summary.notable = MAX(MIN(summary.failing, MOST_LINES), MIN(notable, MOST_ITEMS));
+    summary.notable = MAX(MIN(failing, MOST_LINES), MIN(notable, MOST_ITEMS));
     for (size_t i = 0; i < COUNT_OF(interests); i++) {
         size_t sizes = i == SLOWER || i == FASTER ? of_memory[i] : 0;
         struct phrase count = phrase_of("%s %s", units_count(counts[i] - sizes).text, interests[i]);

@@ -52,7 +52,6 @@ struct summary {
     const struct comparison *comparison;
     const struct change **changes; // for the caller to free
     size_t count;
-    size_t failing;       // how many of the first fail the comparison
     size_t notable;       // how many of the first stay in view: none that is new or the same
     struct phrase title;  // "main → HEAD · time · threshold 5%"
     struct phrase counts; // "1 slower · 2 inconclusive · 128 same"

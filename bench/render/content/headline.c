@@ -1,11 +1,6 @@
 // Who wins, and by how much.
 #include "bench/render/content/content.h"
 
-#include <math.h>
-
-// Rows that tie though they are this far apart were measured on a noisy machine.
-static const double WIDE_GAP = 1.25;
-
 static struct phrase qualified_name(const struct race *race, const struct row *row) {
     return phrase_of("%s%s", race_name(race, row).text, row_is_doubted(row) ? " (unverified)" : "");
 }
@@ -40,11 +35,9 @@ static struct phrase margin(const struct race *race, const struct point *point,
 // For a point with two ranked rows or more, and intervals.
 static struct headline contest_headline(const struct race *race, const struct point *point) {
     struct short_list leaders = {0}, learnt = {0};
-    double widest_gap = 1;
     for (const struct placing *each = point->placings; each < point->end; each++) {
         if (each->leads) {
             short_list_add(&leaders, qualified_name(race, each->row).text);
-            widest_gap = fmax(widest_gap, each->cost / row_cost(point->best, point->metric));
         } else if (row_has_caveat(each->row, CAVEAT_LEARNT)) {
             short_list_add(&learnt, race_name(race, each->row).text);
         }
@@ -55,10 +48,6 @@ static struct headline contest_headline(const struct race *race, const struct po
         margin(race, point, wins ? "It" : race_name(race, point->best).text)};
     if (learnt.rows > 0) {
         phrase_add(&headline.verdict, ", not counting %s", phrase_list(&learnt, "and").text);
-    }
-    if (widest_gap > WIDE_GAP) {
-        phrase_add(&headline.margin, "%sNoise may have caused the tie: raise --repetitions.",
-                   point->first_loser != NULL ? " " : "");
     }
     return headline;
 }

@@ -66,7 +66,7 @@ static void say_all(const struct document *document, struct remarks *remarks) {
 
 static void add_row(struct remarks *remarks, const struct race *race, const struct point *point,
                     const struct row *row) {
-    if (row->detail[0] == '\0' && row->caveats == 0 && !row_has_failed(row)) {
+    if (row->detail[0] == '\0' && !row_has_failed(row)) {
         return;
     }
     struct phrase name = race_name(race, row), place = race_place(race, point, DIMENSION_COUNT);
@@ -77,31 +77,17 @@ static void add_row(struct remarks *remarks, const struct race *race, const stru
         add_remark(remarks, row, name.text, where, row->detail, once);
         return;
     }
-    const char *also = strstr(row->detail, CAVEAT_SEPARATOR);
-    if (also != NULL && strncmp(row->detail, TIME_OPENING, strlen(TIME_OPENING)) == 0) {
-        struct phrase text = phrase_of("%.*s", (int)(also - row->detail), row->detail);
-        add_remark(remarks, row, name.text, where, text.text, false);
-    }
-    // The closing lines and the simulated counts tell of the other caveats.
-    const struct phrase texts[] = {
-        [CAVEAT_TOO_FAST] =
-            phrase_of("it cannot have read its input, being %s as fast as reading it; does it "
-                      "remember answers?",
-                      figure_ratio(row->read_floor_ns / row_cost(row, METRIC_TIME)).text),
-        [CAVEAT_IDLE_THREADS] =
-            phrase_of("there are cases for only %lld of the %lld threads; raise --batch",
-                      (long long)row->batch, (long long)row->threads),
-        [CAVEAT_LEARNT] = phrase_of(
-            "the branch predictor can learn so small a batch, which flatters the time; %s",
-            row->input[0] != '\0' ? "add cases" : "raise --batch")};
-    for (enum caveat caveat = 0; caveat < COUNT_OF(texts); caveat++) {
-        if (row_has_caveat(row, caveat)) {
-            add_remark(remarks, row, name.text, where, texts[caveat].text, false);
+    for (const char *text = row->detail; text != NULL;) {
+        const char *end = strstr(text, CAVEAT_SEPARATOR);
+        // The closing lines and the simulated counts tell of these.
+        if (text != row_find_caveat(row, CAVEAT_BUSY) &&
+            text != row_find_caveat(row, CAVEAT_VERIFIED_ON) &&
+            text != row_find_caveat(row, CAVEAT_SIMULATED_ON)) {
+            add_remark(remarks, row, name.text, where,
+                       end != NULL ? phrase_of("%.*s", (int)(end - text), text).text : text,
+                       race->is_sweep && text == row_find_caveat(row, CAVEAT_PLACEMENT));
         }
-    }
-    const char *range = row_find_caveat(row, CAVEAT_PLACEMENT);
-    if (range != NULL) {
-        add_remark(remarks, row, name.text, where, range, race->is_sweep);
+        text = end != NULL ? end + strlen(CAVEAT_SEPARATOR) : NULL;
     }
 }
 
@@ -133,10 +119,6 @@ void say_remarks(const struct document *document, const struct race *race) {
     if (has_opencv) {
         say(document, TONE_FAINT,
             "opencv also writes a label image, so it does more than a count needs.");
-    }
-    if (race->first->kind == KIND_PROCESS && !row_is_command(race->first)) {
-        say(document, TONE_FAINT,
-            "Whole processes are ranked apart: their times include start-up and parsing.");
     }
 }
 

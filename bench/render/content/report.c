@@ -1,6 +1,8 @@
 // A whole report: its titles, its closing lines, and the order of its parts.
 #include "bench/render/content/content.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 struct phrase race_title(const struct race *race) {
@@ -38,17 +40,13 @@ struct phrase race_title(const struct race *race) {
 }
 
 void say_if_busy(const struct document *document, const struct report *report) {
-    bool is_busy = false, has_threads = false;
     for (size_t i = 0; i < report->count; i++) {
-        is_busy |= row_has_caveat(&report->rows[i], CAVEAT_BUSY);
-        has_threads |= report->rows[i].threads > 1;
-    }
-    if (is_busy) {
-        say(document, TONE_DOUBT,
-            "Warning: the machine was busy, so the times are less sure%s. Stop other programs and "
-            "run again.",
-            has_threads ? ", above all on several threads, and no parallel efficiency is given"
-                        : "");
+        if (row_has_caveat(&report->rows[i], CAVEAT_BUSY)) {
+            say(document, TONE_DOUBT,
+                "Warning: the machine was busy, so the times are less sure, above all on several "
+                "threads. Stop other programs and run again.");
+            return;
+        }
     }
 }
 
@@ -67,8 +65,10 @@ void say_agreement(const struct document *document, const struct report *report)
         rows[row->status]++;
         // A command starts once for each case, so it sees fewer of them than a kernel does.
         if (row->kind == KIND_PROCESS && row->status == ROW_OK && row_is_users(row)) {
-            int64_t cases =
-                row_has_caveat(row, CAVEAT_VERIFIED_ON) ? row->verified_cases : row->batch;
+            const char *caveat = row_find_caveat(row, CAVEAT_VERIFIED_ON);
+            int64_t cases = caveat != NULL
+                                ? strtoll(caveat + strcspn(caveat, "0123456789"), NULL, 10)
+                                : row->batch;
             least = MIN(least, cases);
             most = MAX(most, cases);
         }

@@ -62,9 +62,7 @@ void write_sweep_table(const struct document *document, const struct race *race)
     if (race->has_more_contestants) {
         say(document, TONE_FAINT, "Only %d contestants are shown.", MOST_ITEMS);
     }
-    struct phrase legend = phrase_of("%s", race->unit);
-    phrase_join(&legend, race_marks(race).text);
-    say(document, TONE_FAINT, "%s", legend.text);
+    say(document, TONE_FAINT, "%s", phrase_pair(race->unit, race_marks(race).text).text);
     if (DIMENSIONS[race->axis].is_size) {
         say(document, TONE_FAINT, "growth: k in cost per case ~ %s^k", DIMENSIONS[race->axis].name);
     }

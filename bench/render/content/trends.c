@@ -77,9 +77,8 @@ struct trends history_trends(const struct comparison *history, size_t most_shown
 }
 
 struct phrase trend_title(const struct trend *trend) {
-    struct phrase title = change_name(trend->steps->change);
-    phrase_join(&title, phrase_workload(&trend->steps->change->row).text);
-    return title;
+    const struct change *change = trend->steps->change;
+    return phrase_pair(change_name(change).text, phrase_workload(&change->row).text);
 }
 
 struct phrase trend_total(const struct trend *trend) {

@@ -79,6 +79,7 @@ void table_finish(struct table *table, const struct document *document);
 
 // Adds a part after a separating dot, unless the part is empty.
 void phrase_join(struct phrase *phrase, const char *part);
+struct phrase phrase_pair(const char *first, const char *second); // joined likewise
 
 // The first few different names of some rows. Starts as {0}.
 enum { MOST_NAMED = 3 };

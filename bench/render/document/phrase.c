@@ -13,6 +13,12 @@ void phrase_join(struct phrase *phrase, const char *part) {
     }
 }
 
+struct phrase phrase_pair(const char *first, const char *second) {
+    struct phrase phrase = phrase_of("%s", first);
+    phrase_join(&phrase, second);
+    return phrase;
+}
+
 bool short_list_has(const struct short_list *list, const char *name) {
     bool found = false;
     for (size_t i = 0; i < list->named; i++) {
@@ -51,9 +57,7 @@ struct phrase phrase_count(int64_t count, const char *noun) {
 }
 
 struct phrase phrase_workload(const struct row *row) {
-    struct phrase phrase = {0};
-    phrase_join(&phrase, row->problem);
-    phrase_join(&phrase, row->input);
+    struct phrase phrase = phrase_pair(row->problem, row->input);
     if (row_is_command(row)) {
         return phrase;
     }
@@ -122,9 +126,6 @@ struct short_text figure_share(double share) {
     double percent = 100 * share;
     if (percent > 0 && percent < 0.01) {
         return (struct short_text){"<0.01%"};
-    }
-    if (percent >= 9999.5 && isfinite(percent)) {
-        return (struct short_text){">9999%"};
     }
     return figure(percent, percent >= 9.95 ? 0 : percent >= 0.095 ? 1 : 2, "%");
 }

@@ -1,6 +1,7 @@
 #include "bench/render/html/chart.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 // These follow from the sizes in chart.css and page.css.
@@ -23,8 +24,11 @@ void chart_close(struct page *page) {
     buffer_puts(page->out, "</svg>\n");
 }
 
-void chart_label(struct page *page, const char *text, size_t columns) {
-    html_text(page->out, "", text_clip(text, columns).text, "</text>\n");
+void chart_text(struct page *page, const char *class, double x, double shift, double y,
+                const char *text) {
+    buffer_printf(page->out, "<text class=\"%s\" x=\"%.2f%%\" dx=\"%.1f\" y=\"%.1f\">", class, x,
+                  shift, y);
+    html_text(page->out, "", text, "</text>\n");
 }
 
 void chart_line(struct page *page, const char *class, double x1, double y1, double x2, double y2) {
@@ -50,9 +54,7 @@ void chart_axis(struct page *page, const struct scale *scale, const struct ticks
         if (is_free) {
             lefts[placed] = left;
             rights[placed++] = left + width;
-            buffer_printf(page->out, "<text class=\"tick\" x=\"%.2f%%\" dx=\"%.1f\" y=\"%d\">",
-                          percent, left - x, bottom + 18);
-            html_text(page->out, "", ticks->labels[i].text, "</text>\n");
+            chart_text(page, "tick", percent, left - x, bottom + 18, ticks->labels[i].text);
         }
     }
 }
@@ -71,17 +73,16 @@ void strip_begin(struct strips *strips, const char *name, const char *figure, en
     int y = strips->y - 12;
     size_t taken = MIN(text_width(figure), NARROW_COLUMNS / 3 * 2);
     // A long name is written twice, cut for each kind of screen, and the styles show one.
-    bool is_long = text_width(text_clip(name, WIDE_COLUMNS).text) + taken > NARROW_COLUMNS;
-    for (int is_wide = 0; is_wide <= is_long; is_wide++) {
-        buffer_printf(page->out, "<text class=\"%s%s\" x=\"2%%\" y=\"%d\">", tone_class(tone),
-                      is_wide   ? " wide"
-                      : is_long ? " narrow"
-                                : "",
-                      y);
-        chart_label(page, name, (is_wide ? WIDE_COLUMNS : NARROW_COLUMNS) - taken);
+    struct phrase narrow = text_clip(name, NARROW_COLUMNS - taken);
+    struct phrase wide = text_clip(name, WIDE_COLUMNS - taken);
+    const char *class = tone_class(tone);
+    if (strcmp(narrow.text, wide.text) == 0) {
+        chart_text(page, class, 2, 0, y, wide.text);
+    } else {
+        chart_text(page, phrase_of("%s narrow", class).text, 2, 0, y, narrow.text);
+        chart_text(page, phrase_of("%s wide", class).text, 2, 0, y, wide.text);
     }
-    buffer_printf(page->out, "<text class=\"%s end\" x=\"98%%\" y=\"%d\">", tone_class(tone), y);
-    chart_label(page, figure, taken);
+    chart_text(page, phrase_of("%s end", class).text, 98, 0, y, text_clip(figure, taken).text);
     strip_box(strips, "track", strips->scale.low, strips->scale.high, 2);
 }
 

@@ -42,8 +42,9 @@ void chart_axis(struct page *page, const struct scale *scale, const struct ticks
                 int bottom);
 // `x1` and `x2` are percentages.
 void chart_line(struct page *page, const char *class, double x1, double y1, double x2, double y2);
-// Text cut to `columns`, and the end of its element.
-void chart_label(struct page *page, const char *text, size_t columns);
+// `x` is a percentage, and `shift` is pixels to the right of that.
+void chart_text(struct page *page, const char *class, double x, double shift, double y,
+                const char *text);
 
 // A chart of strips: each has a name and a figure, and below them a track to draw on.
 struct strips {

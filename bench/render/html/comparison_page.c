@@ -6,18 +6,7 @@
 #include <sys/param.h>
 
 // How far the axis reaches, in thresholds: one wild row must not squeeze the others together.
-static const double LEAST_REACH = 2, GREATEST_REACH = 5;
-
-static struct scale fit_scale(double limit, const struct change *const *changes, size_t count) {
-    double unit = fmax(log(limit), 0.002), reach = LEAST_REACH * unit;
-    for (size_t i = 0; i < count; i++) {
-        double least = fmin(changes[i]->ratio, changes[i]->low),
-               most = fmax(changes[i]->ratio, changes[i]->high);
-        reach = fmax(reach, 1.05 * fmax(-log(least), log(most)));
-    }
-    reach = fmin(reach, GREATEST_REACH * unit);
-    return (struct scale){exp(-reach), exp(reach), true};
-}
+static const double REACH = 4;
 
 static void write_change(struct strips *strips, const struct comparison *comparison,
                          const struct change *change) {
@@ -25,8 +14,8 @@ static void write_change(struct strips *strips, const struct comparison *compari
     double limit = 1 + change_threshold(comparison, change) / 100;
     enum tone tone = change_tone(change);
     struct phrase figure =
-        phrase_of("%s", isnan(change->ratio) ? "" : figure_change(change->ratio).text);
-    phrase_join(&figure, change_verdict(comparison, change).text);
+        phrase_pair(isnan(change->ratio) ? "" : figure_change(change->ratio).text,
+                    change_verdict(comparison, change).text);
     strip_begin(strips, change_name(change).text, figure.text, tone);
     strip_box(strips, "band", 1 / limit, limit, 14);
     strip_interval(strips, tone_class(tone), change->low, change->high);
@@ -46,10 +35,11 @@ static void plot_changes(struct page *page, const struct summary *summary) {
     const struct change *const *picked = summary->changes;
     size_t count = MIN(summary->count, MOST_LINES);
     double limit = 1 + comparison->threshold_percent / 100;
-    struct scale scale = fit_scale(limit, picked, count);
+    double edge = pow(fmax(limit, 1.002), REACH);
+    struct scale scale = {1 / edge, edge, true};
     struct ticks ticks = {0};
     const double marks[] = {limit, 1 / limit, 1, scale.high, scale.low};
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
         ticks_add(&ticks, marks[i], marks[i] == 1 ? "0" : figure_change(marks[i]).text);
     }
     say(&page->document, TONE_FAINT,
@@ -88,17 +78,8 @@ static void write_rows(struct page *page, const struct summary *summary, const c
 }
 
 static void write_header(struct page *page, const struct summary *summary) {
-    struct headline headline = {.verdict = summary->reason};
-    for (size_t i = 0; i < summary->failing; i++) {
-        const struct change *worst = summary->changes[i];
-        if (!row_has_failed(&worst->row)) {
-            headline.margin = phrase_of("The worst is %s, at %s.", change_name(worst).text,
-                                        figure_change(worst->ratio).text);
-            break;
-        }
-    }
     buffer_puts(page->out, "<header><div>\n");
-    page_headline(page, summary->title.text, headline);
+    page_headline(page, summary->title.text, (struct headline){.verdict = summary->reason});
     buffer_puts(page->out, "<div class=\"badge\">");
     say(&page->document, summary->tone, "%s%s%s", summary->outcome, summary->count > 0 ? " · " : "",
         summary->counts.text);

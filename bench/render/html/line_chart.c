@@ -94,9 +94,7 @@ static void write_mark_labels(struct page *page, const struct line_chart *chart)
             }
             if (is_free) {
                 placed[count++] = at;
-                buffer_printf(page->out, "<text class=\"tick\" x=\"%.2f%%\" y=\"%.1f\">", at.x,
-                              at.y);
-                chart_label(page, mark->label, 3);
+                chart_text(page, "tick", at.x, 0, at.y, text_clip(mark->label, 3).text);
             }
         }
     }
@@ -114,8 +112,7 @@ void write_line_chart(struct page *page, const struct line_chart *chart, const c
     for (size_t i = 0; i < chart->levels.count; i++) {
         double y = height_of(chart, chart->levels.values[i]);
         chart_line(page, "grid", 0, y, 100, y);
-        buffer_printf(page->out, "<text class=\"tick end\" x=\"-4\" y=\"%.1f\">%s</text>\n", y + 4,
-                      chart->levels.labels[i].text);
+        chart_text(page, "tick end", 0, -4, y + 4, chart->levels.labels[i].text);
     }
     chart_axis(page, &chart->along, &chart->places, PLOT_TOP, PLOT_BOTTOM);
     for (size_t i = 0; i < chart->count; i++) {

@@ -117,16 +117,11 @@ static void write_origin(struct page *page, const struct row *row) {
 
 void page_provenance(struct page *page, const struct row **rows, size_t count) {
     const unsigned by = BY_SETTING | BY_COMMAND;
-    bool has_built_ins = false;
-    for (size_t i = 0; i < count; i++) {
-        has_built_ins |= !row_has_own_compiler(rows[i]);
-    }
     rows_sort(rows, count, by);
     card_open(page, "Machine and command", "");
     size_t found = 0;
     for (size_t i = 0; i < count; i += rows_leading_equal(rows + i, count - i, by)) {
-        // The remarks name a plugin's own compiler.
-        if (!(has_built_ins && row_has_own_compiler(rows[i])) && found++ < MOST_ITEMS) {
+        if (found++ < MOST_ITEMS) {
             write_origin(page, rows[i]);
         }
     }

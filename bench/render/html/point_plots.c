@@ -6,13 +6,6 @@
 
 enum { MOST_DOTS = 100 };
 
-static void open_card(struct page *page, const struct race *race, const struct point *point,
-                      const char *what, const char *explanation) {
-    struct phrase title = phrase_of("%s", what);
-    phrase_join(&title, race_place(race, point, DIMENSION_COUNT).text);
-    card_open(page, title.text, explanation);
-}
-
 static void write_bar(struct strips *strips, const struct race *race, const struct point *point,
                       const struct placing *placing) {
     const struct row *row = placing->row;
@@ -46,7 +39,9 @@ static void plot_ranking(struct page *page, const struct race *race, const struc
     if (point->best->baseline[0] != '\0') {
         phrase_add(&explanation, " Speed-up over %s.", point->best->baseline);
     }
-    open_card(page, race, point, timed ? "Time" : "Instructions", explanation.text);
+    struct phrase place = race_place(race, point, DIMENSION_COUNT);
+    card_open(page, phrase_pair(timed ? "Time" : "Instructions", place.text).text,
+              explanation.text);
     size_t shown = MIN(point->count, MOST_ITEMS);
     struct ticks ticks = ticks_round(&scale, timed);
     struct strips strips = strips_open(page, has_floor + shown, scale, &ticks);
@@ -106,7 +101,8 @@ static void plot_samples(struct page *page, const struct race *race, const struc
     struct phrase explanation =
         phrase_of("Each dot is a sample, against its row's %s. The band is the 95%% interval.",
                   race->statistic);
-    open_card(page, race, point, "Spread", explanation.text);
+    card_open(page, phrase_pair("Spread", race_place(race, point, DIMENSION_COUNT).text).text,
+              explanation.text);
     struct strips strips = strips_open(page, shown, scale, &ticks);
     for (size_t i = 0; i < shown; i++) {
         write_samples(&strips, race, &point->placings[i]);

@@ -53,28 +53,16 @@ void ticks_add(struct ticks *ticks, double value, const char *label) {
     }
 }
 
-static struct phrase round_label(double value, bool as_time) {
-    static const char *const times[] = {" ns", " us", " ms", " s", NULL};
-    static const char *const counts[] = {"", "k", "M", "G", "T", "P", NULL};
-    const char *const *unit = as_time ? times : counts;
-    for (; unit[1] != NULL && value > 999; unit++) {
-        value /= 1000;
-    }
-    return phrase_of(value < 0.0009 ? "%.0e%s" : "%g%s", value, *unit);
-}
-
 struct ticks ticks_round(const struct scale *scale, bool as_times) {
     static const double multiples[] = {1, 5, 2};
-    enum { MOST_DECADES = 12 };
     int first = (int)floor(log10(scale->low)), last = (int)floor(log10(scale->high));
-    int stride = 1 + (last - first) / MOST_DECADES;
     size_t kinds = scale->high / scale->low < 100 ? 3 : 1;
     struct ticks ticks = {0};
     for (size_t kind = 0; kind < kinds; kind++) {
-        for (int power = first; power <= last; power += stride) {
+        for (int power = first; power <= last; power++) {
             double value = multiples[kind] * pow(10, power);
             if (value >= scale->low && value <= scale->high) {
-                ticks_add(&ticks, value, round_label(value, as_times).text);
+                ticks_add(&ticks, value, (as_times ? units_time : figure_compact)(value).text);
             }
         }
     }

@@ -82,10 +82,8 @@ static void write_comment(struct buffer *out, const struct summary *summary, siz
                                           false};
     const struct document document = {out, &comment, false};
     size_t shown = MIN(summary->count, most), visible = MIN(summary->notable, shown);
-    struct phrase subject = summary->title;
-    phrase_join(&subject, summary->counts.text);
     document_heading(&document, phrase_of("%s: %s", summary->outcome, summary->reason.text).text);
-    say(&document, TONE_PLAIN, "%s", subject.text);
+    say(&document, TONE_PLAIN, "%s", phrase_pair(summary->title.text, summary->counts.text).text);
     write_changes(&document, summary, 0, visible);
     say_comparison_remarks(&document, summary, most);
     if (shown > visible) {

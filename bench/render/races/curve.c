@@ -63,8 +63,7 @@ struct phrase curve_place(const struct curve *curve) {
     without_batch.varies[DIMENSION_BATCH] = false;
     struct phrase place = phrase_of("%s to %s", point_place(first, DIMENSION_BATCH).text,
                                     point_value(last, DIMENSION_BATCH).text);
-    phrase_join(&place, race_place(&without_batch, first, curve->axis).text);
-    return place;
+    return phrase_pair(place.text, race_place(&without_batch, first, curve->axis).text);
 }
 
 double curve_growth(const struct curve *curve, const struct row *contestant) {

@@ -133,10 +133,6 @@ static const char *point_word(const struct point *point, enum dimension dimensio
                                                                   : "";
 }
 
-bool point_has(const struct point *point, enum dimension dimension) {
-    return !isnan(point->position[dimension]) || point_word(point, dimension)[0] != '\0';
-}
-
 int point_order(const struct point *first, const struct point *second, enum dimension dimension) {
     double a = first->position[dimension], b = second->position[dimension];
     if (isnan(a) && isnan(b)) {

@@ -23,7 +23,7 @@ int race_order(const struct race *race, const struct point *first, const struct 
 static bool varies(const struct race *race, enum dimension dimension) {
     const struct point *seen = NULL;
     for (const struct point *point = race->points; point < race->points + race->count; point++) {
-        if (dimension == DIMENSION_INPUT || point_has(point, dimension)) {
+        if (dimension == DIMENSION_INPUT || point_value(point, dimension).text[0] != '\0') {
             if (seen != NULL && point_order(seen, point, dimension) != 0) {
                 return true;
             }

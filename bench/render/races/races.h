@@ -74,7 +74,6 @@ struct point point_rank(const struct ranking *ranking, enum metric usual, struct
 const struct placing *point_find(const struct point *point, const struct row *contestant);
 // Whether the row's speed-up is shown: a flattered row's is, only where no row is ranked.
 bool point_compares(const struct point *point, const struct placing *placing);
-bool point_has(const struct point *point, enum dimension dimension);
 int point_order(const struct point *first, const struct point *second, enum dimension dimension);
 // "1000", and "n = 1000". Both are empty where the point has no such value.
 struct phrase point_value(const struct point *point, enum dimension dimension);

@@ -32,8 +32,7 @@ bool row_is_flattered(const struct row *row) {
 }
 
 struct phrase row_setting(const struct row *row) {
-    struct phrase phrase = phrase_of("%s", row->cpu);
-    phrase_join(&phrase, row_has_own_compiler(row) ? "" : row->compiler);
+    struct phrase phrase = phrase_pair(row->cpu, row_has_own_compiler(row) ? "" : row->compiler);
     phrase_join(&phrase, row->build_type);
     phrase_join(&phrase, row->commit);
     return phrase;

@@ -11,14 +11,8 @@ static struct phrase time_left(double share_done, double elapsed_seconds) {
     if (!(elapsed_seconds >= 0.5 && seconds < 1000 * 3600)) {
         return (struct phrase){0};
     }
-    if (seconds < 100) {
-        return phrase_of("  %.0f s left", seconds);
-    }
-    double minutes = round(seconds / 60);
-    if (minutes < 100) {
-        return phrase_of("  %.0f min left", minutes);
-    }
-    return phrase_of("  %.1f h left", minutes / 60);
+    return seconds < 100 ? phrase_of("  %.0f s left", seconds)
+                         : phrase_of("  %.0f min left", seconds / 60);
 }
 
 void render_progress(double share_done, double elapsed_seconds, const char *activity,

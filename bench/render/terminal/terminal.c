@@ -57,11 +57,7 @@ static void write_comparison(const struct document *document, const struct summa
     size_t shown = summary->count > SHORT_COMPARISON ? summary->notable : summary->count;
     document_heading(document, summary->title.text);
     write_changes(document, summary, 0, shown);
-    if (shown == 0 && summary->count > 0) {
-        say(document, TONE_FAINT, "No row stands out; --csv writes every row.");
-    } else {
-        say_cut(document, shown, summary->count, "rows");
-    }
+    say_cut(document, shown, summary->count, "rows");
     say_comparison_remarks(document, summary, MOST_LINES);
     write_gap(document);
     say(document, TONE_PLAIN, "%s", summary->count > 1 ? summary->counts.text : "");

@@ -54,7 +54,6 @@ static void markdown_and_html_lead_with_the_outcome(void **state) {
     assert_lacks(text, "<img");
     text = kept(render_comparison_html(&comparison, &out), &out);
     assert_contains(text, "<h2>1 row is slower by more than 5%; 2 rows were not compared.</h2>");
-    assert_contains(text, "The worst is shrink portable, at +10.0%.");
     assert_lacks(text, "<img");
     assert_contains(text, "Failed · 1 slower · 1 allowed");
     assert_lacks(text, "nan");

@@ -59,9 +59,8 @@ static void calls_a_winner_only_where_the_intervals_allow(void **state) {
     char *text = two_rows(first, sample_row(setup, "b", 101));
     assert_contains(text, "a and b tie for first.");
     assert_lacks(text, "wins");
-    assert_lacks(text, "Noise");
     first.ci_high_ns = 300;
-    assert_contains(two_rows(first, sample_row(setup, "b", 200)), "tie for first. Noise may have");
+    assert_contains(two_rows(first, sample_row(setup, "b", 200)), "tie for first.");
     first.ci_low_ns = first.ci_high_ns = NAN;
     assert_contains(two_rows(first, sample_row(setup, "b", 900)), "No winner can be called");
 }
@@ -171,18 +170,23 @@ static void a_time_is_the_mean_unless_only_the_median_was_stored(void **state) {
     report_free(&report);
 }
 
-static void a_caveat_is_worded_from_its_flag(void **state) {
+static void each_caveat_is_a_remark_in_its_own_words(void **state) {
     (void)state;
     struct row idle = sample_row(setup, "a", 1e6), doubted = with_status("b", ROW_UNVERIFIED);
     idle.threads = doubted.threads = 4;
-    idle.caveats = doubted.caveats = 1U << CAVEAT_IDLE_THREADS;
-    idle.detail = "other words", doubted.detail = "nothing could check it";
+    struct buffer detail = {0};
+    row_add_caveat(&idle, &detail, CAVEAT_IDLE_THREADS, "2 of the 4 threads; raise --batch");
+    row_add_caveat(&idle, &detail, CAVEAT_BUSY, ": rows waited");
+    row_add_caveat(&idle, &detail, CAVEAT_LEARNT, "; its cases repeat");
+    doubted.caveats = 1U << CAVEAT_IDLE_THREADS, doubted.detail = "nothing could check it";
     struct report report = {0};
     report_add(&report, &idle);
     report_add(&report, &doubted);
+    buffer_free(&detail);
     char *text = words_and_free(&report);
     assert_contains(text, "a: there are cases for only 2 of the 4 threads; raise --batch");
-    assert_lacks(text, "other words");
+    assert_contains(text, "a: the branch predictor can learn so small a batch; its cases repeat");
+    assert_lacks(text, "rows waited");
     assert_contains(text, "b: unverified: nothing could check it");
 }
 
@@ -234,7 +238,7 @@ int main(void) {
         scratch_test(shows_instructions_where_they_were_counted),
         scratch_test(lists_foreign_benchmarks_without_a_contest),
         scratch_test(a_time_is_the_mean_unless_only_the_median_was_stored),
-        scratch_test(a_caveat_is_worded_from_its_flag),
+        scratch_test(each_caveat_is_a_remark_in_its_own_words),
         scratch_test(colours_only_when_told),
         scratch_test(progress_tells_the_time_left_within_the_width),
         scratch_test(measures_text_as_a_terminal_does),

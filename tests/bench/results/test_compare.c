@@ -62,7 +62,6 @@ static void each_verdict_is_reached(void **state) {
     assert_string_equal(found.verdicts, "fresh:new a:slower b:faster c:same d:inconclusive "
                                         "skips:missing gone:missing");
     assert_int_equal(found.outcome, OUTCOME_REGRESSION);
-    assert_contains(found.notes, "use bench gate");
     assert_contains(found.csv, "comparison_format,rows,problem,variant,");
     assert_contains(found.csv, ",inconclusive,no,time_ns,100,160,60,10,60,15,,old,'=new,");
     assert_contains(found.csv, ",faster,no,time_ns,100,60,-40,");
