@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static enum outcome (*const commands[COMMAND_COUNT])(struct options *, struct failure *) = {
+static command_function *const commands[COMMAND_COUNT] = {
     [COMMAND_RUN] = command_run,        [COMMAND_LIST] = command_list,
     [COMMAND_GEN] = command_gen,        [COMMAND_SOLVE] = command_solve,
     [COMMAND_CHECK] = command_check,    [COMMAND_COMPARE] = command_compare,
@@ -24,30 +24,6 @@ static void occupy_standard_descriptors(void) {
             open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
         }
     }
-}
-
-static enum outcome run_command(struct options *options, struct failure *failure) {
-    struct contestant_set problem = {.observer = progress_start()};
-    struct text_task task;
-    bool is_ready =
-        paths_check(options, failure) &&
-        (options->workload.problem_file == NULL || problem_file_open(options, &problem, failure)) &&
-        (!options->has_task || task_open(options, &task, &problem, failure));
-    problem.observer = NULL;
-    uint64_t digest = is_ready ? problem_file_digest(options) : 0;
-    enum outcome outcome =
-        is_ready ? commands[options->command](options, failure) : failure->outcome;
-    problem_file_repeats(options, digest, failure);
-    contestant_set_free(&problem);
-    return outcome;
-}
-
-static enum outcome print_help(const struct options *options) {
-    struct buffer text = {0};
-    help_write(options, &text);
-    fputs(buffer_text(&text), stdout);
-    buffer_free(&text);
-    return OUTCOME_DONE;
 }
 
 static void check_standard_output(struct failure *failure) {
@@ -72,8 +48,11 @@ int main(int argc, char **argv) {
     if (options_parse(argc, argv, &options, &failure)) {
         // Counting threads means starting them, so solve leaves that to the variant that uses any.
         threads_guard(options.command == COMMAND_SOLVE ? 1 : machine_threads());
-        outcome =
-            options.wants == WANTS_COMMAND ? run_command(&options, &failure) : print_help(&options);
+        if (options.wants != WANTS_COMMAND) {
+            help_print(&options);
+        } else if (paths_check(&options, &failure)) {
+            outcome = run_with_problem(commands[options.command], &options, &failure);
+        }
         threads_release();
     }
     arena_free(&options.arena);

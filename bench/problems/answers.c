@@ -143,29 +143,19 @@ struct phrase answers_describe(const struct answers *answers, size_t index, size
                                                          answers->places[index].size, byte);
 }
 
-static void read_number(struct tokens tokens, uint64_t *answer, struct buffer *complaint) {
-    if (tokens_at_end(&tokens)) {
-        buffer_puts(complaint, "printed nothing");
-        return;
-    }
-    struct tokens all = tokens, digits = {all.next + 1, all.end};
-    if (tokens_next_answer(&tokens, answer) && tokens_at_end(&tokens)) {
-        return;
-    }
-    uint64_t size;
-    bool negative = *all.next == '-' && tokens_next_answer(&digits, &size) && size > 0 &&
-                    tokens_at_end(&digits);
-    buffer_printf(complaint, "printed %s, which is %s", tokens_quote(all).text,
-                  negative ? "negative: did a number overflow?" : "not one whole number");
-}
-
 bool answers_read_output(const struct batch *batch, size_t index, const struct buffer *output,
                          struct answers *answers, struct buffer *complaint,
                          struct failure *failure) {
     if (!are_numbers(batch)) {
         return batch->problem->kind->judge(batch, index, output, answers, complaint, failure);
     }
-    read_number(tokens_of(output), answers_at(answers, index), complaint);
+    struct tokens all = tokens_of(output), rest = all;
+    if (tokens_at_end(&all)) {
+        buffer_puts(complaint, "printed nothing");
+    } else if (!tokens_next_answer(&rest, answers_at(answers, index)) || !tokens_at_end(&rest)) {
+        buffer_printf(complaint, "printed %s, which is not one whole number from 0 up",
+                      tokens_quote(all).text);
+    }
     return true;
 }
 

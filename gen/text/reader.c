@@ -98,10 +98,11 @@ static bool find_case(struct text_reader *reader, bool triples, struct text_plac
                : fields_next_line(&reader->fields);
 }
 
-static const char *label_hint(const struct text_reader *reader) {
-    return reader->format.columns == COLUMNS_DETECT
-               ? ", and if the word is a label, give --row-labels"
-               : "";
+static bool refuse_title(struct text_reader *reader, struct text_place number) {
+    return source_fail(
+        &reader->source, number,
+        "found a number in a line that starts with a word, expected a case; if it "
+        "is a title, start it with #, and if the word is a label, give --row-labels");
 }
 
 bool text_next_grid(struct text_reader *reader) {
@@ -118,11 +119,7 @@ bool text_next_grid(struct text_reader *reader) {
     // A header, or a list's coordinates, would show that a row is lost.
     if (title_number.line != 0 && reader->grid.form != GRID_WITH_HEADER &&
         reader->grid.form != GRID_XYZ) {
-        return source_fail(&reader->source, title_number,
-                           "found a number in a line that starts with a word, expected a title "
-                           "without numbers above a grid that has no header; if it is a title, "
-                           "start it with #%s",
-                           label_hint(reader));
+        return refuse_title(reader, title_number);
     }
     return reader_ok(reader);
 }
@@ -212,10 +209,7 @@ static bool find_triple(struct text_reader *reader) {
         return false;
     }
     if (title_number.line != 0) {
-        return source_fail(&reader->source, title_number,
-                           "found numbers at the end of a line that starts with a word, expected "
-                           "three piles 'A B C' or a title; if it is a title, start it with #%s",
-                           label_hint(reader));
+        return refuse_title(reader, title_number);
     }
     fields->bracketed = reader->labels.count == 0 && source_peek(&reader->source, 0) == '[';
     return !fields->bracketed || fields_next_bracket(fields, true);

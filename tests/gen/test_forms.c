@@ -148,7 +148,7 @@ static void data_is_never_taken_for_a_title_or_comment(void **state) {
     refuses(STONES, "\u22121 2 3\n4 5 6\n", "1:1: found '<U+2212>1'", "");
     refuses(SURFACE, "x 2 3\n1 2 3\n4 5 6\n", "1:3: found a number", "title");
     refuses(SURFACE, "array([[1],\n[[2]]", "1:9: found a number", "title");
-    refuses(STONES, "A,B,C\nabout 5,6,7\n1,2,3\n", "2:9: found numbers", "start it with #");
+    refuses(STONES, "A,B,C\nabout 5,6,7\n1,2,3\n", "2:9: found a number", "start it with #");
     accepts(STONES, "Piles 1 to 500, made 2024-05-06 12:30\n1 2 3\n", "1 2 3|");
     refuses(STONES, "1,2,3\n#N/A,2,3\n", "2:1: found '#N/A'", "");
     refuses(SURFACE, "#DIV/0! 2 3\n1 2 3\n4 5 6\n", "1:1: found '#DIV/0!'", "");

@@ -6,34 +6,20 @@
 #include "bench/contestants/set.h"
 #include "bench/engine/history/history.h"
 
-enum outcome command_run(struct options *options, struct failure *failure);
-enum outcome command_list(struct options *options, struct failure *failure);
-enum outcome command_gen(struct options *options, struct failure *failure);
-enum outcome command_solve(struct options *options, struct failure *failure);
-enum outcome command_check(struct options *options, struct failure *failure);
-enum outcome command_compare(struct options *options, struct failure *failure);
-enum outcome command_gate(struct options *options, struct failure *failure);
-// Also `bisect`.
-enum outcome command_history(struct options *options, struct failure *failure);
-enum outcome command_report(struct options *options, struct failure *failure);
+typedef enum outcome command_function(struct options *options, struct failure *failure);
+
+// command_history is also `bisect`.
+command_function command_run, command_list, command_gen, command_solve, command_check,
+    command_compare, command_gate, command_history, command_report;
 
 static inline struct request options_request(const struct options *options) {
     return (struct request){&options->workload, &options->selection, options->shard,
                             progress_start()};
 }
 
-// These two set the workload's problem, which lasts until the empty `set` is freed.
-// Loads the file that --problem names.
-bool problem_file_open(struct options *options, struct contestant_set *set,
-                       struct failure *failure);
-// Makes `task` of --gen, --ref, --checker and stored cases, and compiles those that are sources.
-bool task_open(struct options *options, struct text_task *task, struct contestant_set *set,
-               struct failure *failure);
-
-// The digest of a small case made in a new process, or 0. Taken before and after a command, it
-// exposes a generator that is seeded from the clock or the process id.
-uint64_t problem_file_digest(const struct options *options);
-bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure);
+// Runs the command with the workload's problem set to the user's own, if the options name one.
+enum outcome run_with_problem(command_function *command, struct options *options,
+                              struct failure *failure);
 
 // Refuses options of a gate that do not go together.
 bool gate_options_check(const struct options *options, struct failure *failure);

@@ -6,34 +6,46 @@
 
 static const double THRESHOLD_PERCENT = 5, INSTRUCTIONS_THRESHOLD_PERCENT = 1;
 
-// `message` is the error if `is_broken`.
-struct rule {
-    bool is_broken;
-    const char *message;
-};
-
-static bool check_all(const struct rule *rules, size_t count, struct failure *failure) {
-    for (size_t i = 0; i < count; i++) {
-        if (rules[i].is_broken) {
-            return fail_with(failure, OUTCOME_BAD_INPUT, "%s", rules[i].message);
+// A bit for each, or 0 if one is unknown.
+static unsigned metrics_of(const struct options *options) {
+    unsigned metrics = options->gate_metrics.count == 0 ? 1U << METRIC_TIME : 0;
+    for (size_t i = 0; i < options->gate_metrics.count; i++) {
+        enum metric metric = METRIC_TIME;
+        while (strcmp(metric_name(metric), options->gate_metrics.items[i]) != 0) {
+            if (++metric == METRIC_FIGURE) {
+                return 0;
+            }
         }
+        metrics |= 1U << metric;
     }
-    return true;
+    return options->gate.project.figure != NULL
+               ? (metrics & ~(1U << METRIC_TIME)) | 1U << METRIC_FIGURE
+               : metrics;
 }
 
-static bool check_sides(const struct options *options, struct failure *failure) {
+bool gate_options_check(const struct options *options, struct failure *failure) {
     const struct gate_request *gate = &options->gate;
+    const struct project_request *project = &gate->project;
+    const struct selection *selection = &options->selection;
     size_t operands = options->operands.count;
-    bool builds = gate->project.build != NULL, pair = gate->project.commands;
-    bool has_cmd = options->selection.contestant_count > 0;
+    bool builds = project->build != NULL, pair = project->commands;
+    bool has_cmd = selection->contestant_count > 0, commands = pair || has_cmd;
     bool names_sides = gate->base != NULL || gate->head != NULL;
+    bool is_foreign = commands || gate->gbench;
+    bool selects = first_given(options, "variant isa threads") != NULL;
+    bool has_workload =
+        first_given(options, "problem") || gate_chooses_workloads(&options->workload);
+    unsigned metrics = metrics_of(options), memory = 1U << METRIC_MEMORY;
     if (operands > 0 && !gate->gbench && !pair) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "unexpected argument '%s'; name the sides with --base and --head, or add "
                          "--gbench or --commands",
                          options->operands.items[0]);
     }
-    const struct rule rules[] = {
+    const struct {
+        bool is_broken;
+        const char *message;
+    } rules[] = {
         {gate->gbench + pair + has_cmd > 1, "give only one of --gbench, --commands and --cmd"},
         {pair && (builds || names_sides),
          "--commands does not take --base, --head or --build; for revisions, use --cmd"},
@@ -53,38 +65,6 @@ static bool check_sides(const struct options *options, struct failure *failure) 
         {!gate->gbench && !pair && gate->base == NULL,
          "gate needs --base with a bench executable, a git revision or a plugin, or else --gbench "
          "OLD NEW or --commands OLD NEW"},
-    };
-    return check_all(rules, COUNT_OF(rules), failure);
-}
-
-// A bit for each, or 0 if one is unknown.
-static unsigned metrics_of(const struct options *options) {
-    unsigned metrics = options->gate_metrics.count == 0 ? 1U << METRIC_TIME : 0;
-    for (size_t i = 0; i < options->gate_metrics.count; i++) {
-        enum metric metric = METRIC_TIME;
-        while (strcmp(metric_name(metric), options->gate_metrics.items[i]) != 0) {
-            if (++metric == METRIC_FIGURE) {
-                return 0;
-            }
-        }
-        metrics |= 1U << metric;
-    }
-    return options->gate.project.figure != NULL
-               ? (metrics & ~(1U << METRIC_TIME)) | 1U << METRIC_FIGURE
-               : metrics;
-}
-
-static bool check_details(const struct options *options, struct failure *failure) {
-    const struct gate_request *gate = &options->gate;
-    const struct project_request *project = &gate->project;
-    const struct selection *selection = &options->selection;
-    bool commands = project->commands || selection->contestant_count > 0;
-    bool is_foreign = commands || gate->gbench;
-    bool selects = first_given(options, "variant isa threads") != NULL;
-    bool has_workload =
-        first_given(options, "problem") || gate_chooses_workloads(&options->workload);
-    unsigned metrics = metrics_of(options), memory = 1U << METRIC_MEMORY;
-    const struct rule rules[] = {
         {metrics == 0, "--metric: expected time, cpu, memory or instructions, or a list of them"},
         {!commands && project->figure != NULL, "--figure goes with --commands or --cmd"},
         {project->higher_is_better && project->figure == NULL,
@@ -109,11 +89,12 @@ static bool check_details(const struct options *options, struct failure *failure
         {selection->explain && metrics == memory,
          "--explain is for time and instructions, not for --metric memory"},
     };
-    return check_all(rules, COUNT_OF(rules), failure);
-}
-
-bool gate_options_check(const struct options *options, struct failure *failure) {
-    return check_sides(options, failure) && check_details(options, failure);
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (rules[i].is_broken) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s", rules[i].message);
+        }
+    }
+    return true;
 }
 
 static struct gate_request gate_request_from(const struct options *options) {

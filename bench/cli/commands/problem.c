@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-bool problem_file_open(struct options *options, struct contestant_set *set,
-                       struct failure *failure) {
+static bool problem_file_open(struct options *options, struct contestant_set *set,
+                              struct failure *failure) {
     const struct selection *selection = &options->selection;
     // Its libraries may exist only once the sides are built, and then the head's copy is loaded.
     if (options->gate.project.build != NULL) {
@@ -25,7 +25,9 @@ bool problem_file_open(struct options *options, struct contestant_set *set,
     return opened;
 }
 
-uint64_t problem_file_digest(const struct options *options) {
+// The digest of a small case made in a new process, or 0. Taken before and after a command, it
+// exposes a generator that is seeded from the clock or the process id.
+static uint64_t problem_file_digest(const struct options *options) {
     enum { CHEAP_N = 16 };
     const struct problem *problem = options->workload.problem;
     if (options->workload.problem_file == NULL || problem == NULL) {
@@ -33,17 +35,6 @@ uint64_t problem_file_digest(const struct options *options) {
     }
     contestant_close(problem_host_contestant(problem));
     return recipe_case_digest(problem, problem->default_n < CHEAP_N ? problem->default_n : CHEAP_N);
-}
-
-bool problem_file_repeats(const struct options *options, uint64_t digest, struct failure *failure) {
-    uint64_t again = digest != 0 && stop_signal() == 0 ? problem_file_digest(options) : 0;
-    return again == 0 || again == digest ||
-           fail_with(
-               failure, OUTCOME_BAD_INPUT,
-               "%s: sizes() or the generator does not repeat: one recipe gave another input at "
-               "the end than at the start; draw every random number from "
-               "kr_random(recipe->seed, index)",
-               options->workload.problem_file);
 }
 
 // A hunt starts many processes and may well have a brute force for its reference.
@@ -90,8 +81,9 @@ static bool compile(const char *option, const char **command, struct options *op
            fail_with(failure, OUTCOME_BAD_INPUT, "%s: %s %s", option, source, spec.refusal);
 }
 
-bool task_open(struct options *options, struct text_task *task, struct contestant_set *set,
-               struct failure *failure) {
+// Makes `task` of --gen, --ref, --checker and stored cases.
+static bool task_open(struct options *options, struct text_task *task, struct contestant_set *set,
+                      struct failure *failure) {
     const char *mistake = find_mistake(options), *generator = options->task.generator;
     if (mistake != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "%s", mistake);
@@ -113,4 +105,26 @@ bool task_open(struct options *options, struct text_task *task, struct contestan
     }
     options->workload.problem = &task->problem;
     return ok;
+}
+
+enum outcome run_with_problem(command_function *command, struct options *options,
+                              struct failure *failure) {
+    const char *file = options->workload.problem_file;
+    struct contestant_set set = {.observer = progress_start()};
+    struct text_task task;
+    bool is_ready = (file == NULL || problem_file_open(options, &set, failure)) &&
+                    (!options->has_task || task_open(options, &task, &set, failure));
+    set.observer = NULL;
+    uint64_t digest = is_ready ? problem_file_digest(options) : 0;
+    enum outcome outcome = is_ready ? command(options, failure) : failure->outcome;
+    uint64_t again = digest != 0 && stop_signal() == 0 ? problem_file_digest(options) : 0;
+    if (again != 0 && again != digest) {
+        fail_with(failure, OUTCOME_BAD_INPUT,
+                  "%s: sizes() or the generator does not repeat: one recipe gave another input at "
+                  "the end than at the start; draw every random number from "
+                  "kr_random(recipe->seed, index)",
+                  file);
+    }
+    contestant_set_free(&set);
+    return outcome;
 }

@@ -41,35 +41,32 @@ static bool read_all(const struct options *options, struct stored *stored,
     return true;
 }
 
-static bool check_forms(const struct output_options *wanted, bool is_comparison,
-                        struct failure *failure) {
-    return (is_comparison ? wanted->json_rows : wanted->junit) == NULL ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "%s",
-                     is_comparison ? "--json-rows is for a report; for a comparison, use --json"
-                                   : "--junit is for a comparison, as `compare` and `gate` write");
-}
-
-static void merge(struct report *report) {
-    size_t dropped = report_drop_copies(report);
-    if (dropped > 0) {
-        message_note("left out %zu %s of rows already read", dropped,
-                     dropped == 1 ? "exact copy" : "exact copies");
+static void write_stored(struct stored *stored, const struct output_options *wanted,
+                         struct outputs *outputs, struct failure *failure) {
+    bool is_comparison = stored->comparison.count > 0;
+    if ((is_comparison ? wanted->json_rows : wanted->junit) != NULL) {
+        fail_with(failure, OUTCOME_BAD_INPUT, "%s",
+                  is_comparison ? "--json-rows is for a report; for a comparison, use --json"
+                                : "--junit is for a comparison, as `compare` and `gate` write");
+    } else if (is_comparison) {
+        outputs_write(outputs, (struct results){.comparison = &stored->comparison}, failure);
+    } else {
+        size_t dropped = report_drop_copies(&stored->report);
+        if (dropped > 0) {
+            message_note("left out %zu %s of rows already read", dropped,
+                         dropped == 1 ? "exact copy" : "exact copies");
+        }
+        report_renew_speedups(&stored->report, reference_of);
+        outputs_write(outputs, (struct results){.report = &stored->report}, failure);
     }
-    report_renew_speedups(report, reference_of);
 }
 
 // The rows' statuses and verdicts are history, and do not decide the exit code.
 enum outcome command_report(struct options *options, struct failure *failure) {
     struct stored stored = {0};
     struct outputs *outputs = outputs_open(options, failure);
-    if (outputs != NULL && read_all(options, &stored, failure) &&
-        check_forms(&options->output, stored.comparison.count > 0, failure)) {
-        if (stored.comparison.count > 0) {
-            outputs_write(outputs, (struct results){.comparison = &stored.comparison}, failure);
-        } else {
-            merge(&stored.report);
-            outputs_write(outputs, (struct results){.report = &stored.report}, failure);
-        }
+    if (outputs != NULL && read_all(options, &stored, failure)) {
+        write_stored(&stored, &options->output, outputs, failure);
     }
     outputs_close(outputs);
     stored_free(&stored);

@@ -4,14 +4,6 @@
 
 #include <inttypes.h>
 
-static bool save_workload(void *outputs, const struct workload *workload, const struct batch *batch,
-                          const struct report *report, struct failure *failure) {
-    if (workload->input != NULL) {
-        outputs_picture(outputs, batch);
-    }
-    return outputs_save(outputs, report, failure);
-}
-
 static enum outcome measure_and_write(const struct run *run, struct outputs *outputs,
                                       struct failure *failure) {
     if (run->plan.count == 0) {
@@ -21,7 +13,7 @@ static enum outcome measure_and_write(const struct run *run, struct outputs *out
         return failure->outcome;
     }
     struct report report = {0};
-    run_measure(run, (struct run_listener){outputs, save_workload}, &report, failure);
+    run_measure(run, (struct run_listener){outputs, outputs_save}, &report, failure);
     outputs_write(outputs, (struct results){.report = &report}, failure);
     // An earlier failure stays, being at least as grave.
     enum outcome outcome = run_outcome(&report, failure);

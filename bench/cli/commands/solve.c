@@ -43,17 +43,6 @@ static kr_grids_kernel *many_at_once(const struct stream_solver *solver, bool va
     return variant == NULL || isatty(STDOUT_FILENO) ? NULL : variant->kernels[solver->isa].grids;
 }
 
-static bool solve_files(const struct stream_solver *solver, const struct options *options,
-                        struct failure *failure) {
-    const struct name_list *files = &options->operands;
-    bool solved = true;
-    for (size_t i = 0; solved && (i == 0 || i < files->count); i++) {
-        solved = stream_solve(solver, files->count > 0 ? files->items[i] : "-",
-                              &options->workload.reading, progress_start(), failure);
-    }
-    return solved;
-}
-
 enum outcome command_solve(struct options *options, struct failure *failure) {
     const struct selection *selection = &options->selection;
     struct meter meter = {.limit = selection->limits.memory_bytes};
@@ -66,7 +55,13 @@ enum outcome command_solve(struct options *options, struct failure *failure) {
     }
     solver.many_at_once = many_at_once(&solver, selection->variants.count > 0);
     context.threads = solver.variant->threaded ? machine_threads() : 1;
-    if (!solve_files(&solver, options, failure) && meter.refused) {
+    const struct name_list *files = &options->operands;
+    bool solved = true;
+    for (size_t i = 0; solved && (i == 0 || i < files->count); i++) {
+        solved = stream_solve(&solver, files->count > 0 ? files->items[i] : "-",
+                              &options->workload.reading, progress_start(), failure);
+    }
+    if (!solved && meter.refused) {
         // The kernel knows only that it got no memory.
         *failure = (struct failure){0};
         fail_with(failure, OUTCOME_CANNOT, "%s needs more than the --memory-limit of %s",

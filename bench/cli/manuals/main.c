@@ -6,75 +6,73 @@
 #include <string.h>
 
 // Hyphens and quotes are escaped so that a command copied from the page still works.
-static void write_line(const char *text, struct buffer *out) {
-    buffer_puts(out, *text == '.' ? "\\&" : "");
+static void write_line(const char *text) {
+    printf("%s", *text == '.' ? "\\&" : "");
     for (; *text != '\0'; text++) {
-        if (*text == '-' || *text == '\\') {
-            buffer_puts(out, *text == '-' ? "\\-" : "\\e");
-        } else if (*text == '\'') {
-            buffer_puts(out, "\\(aq");
-        } else {
-            buffer_putc(out, *text);
-        }
+        const char *escape = *text == '-'    ? "\\-"
+                             : *text == '\\' ? "\\e"
+                             : *text == '\'' ? "\\(aq"
+                                             : NULL;
+        printf("%s", escape != NULL ? escape : (char[]){*text, '\0'});
     }
-    buffer_putc(out, '\n');
+    putchar('\n');
 }
 
-static void write_item(const char *label, const char *text, struct buffer *out) {
-    buffer_puts(out, ".TP\n.B ");
-    write_line(label, out);
-    write_line(text, out);
+static void write_item(const char *label, const char *text) {
+    printf(".TP\n.B ");
+    write_line(label);
+    write_line(text);
 }
 
-static void write_command(enum command_id id, struct buffer *out) {
-    buffer_printf(out, ".SS %s\n", command_table[id].name);
-    write_line(command_table[id].description, out);
+static void write_command(enum command_id id) {
+    printf(".SS %s\n", command_table[id].name);
+    write_line(command_table[id].description);
     for (const struct example *example = examples; example->line != NULL; example++) {
         if (example->command == id) {
-            buffer_printf(out, ".PP\n%s:\n.RS\n.EX\n", example->purpose);
-            write_line(example->line, out);
-            buffer_puts(out, ".EE\n.RE\n");
+            printf(".PP\n%s:\n.RS\n.EX\n", example->purpose);
+            write_line(example->line);
+            printf(".EE\n.RE\n");
         }
     }
     for (const struct option_spec *option = option_table; option < option_table_end; option++) {
         if (option_applies(option, id)) {
-            write_item(help_option_label(option).text, option->help, out);
+            write_item(help_option_label(option).text, option->help);
         }
         if (option_applies(option, id) && option->fallback != NULL) {
-            buffer_puts(out, ".br\nDefault: ");
-            write_line(option->fallback, out);
+            printf(".br\nDefault: ");
+            write_line(option->fallback);
         }
     }
 }
 
-static void write_man_page(struct buffer *out) {
-    buffer_printf(out, ".TH BENCH 1 \"\" \"kernelrace %s\"\n.nh\n.ad l\n.SH NAME\nbench \\- %s\n",
-                  build_info.version, program_summary);
-    buffer_puts(out, ".SH SYNOPSIS\n.nf\n");
+static void write_man_page(void) {
+    printf(".TH BENCH 1 \"\" \"kernelrace %s\"\n.nh\n.ad l\n.SH NAME\nbench \\- %s\n",
+           build_info.version, program_summary);
+    printf(".SH SYNOPSIS\n.nf\n");
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
-        buffer_puts(out, "\\fBbench\\fR ");
-        write_line(command_table[id].usage, out);
+        printf("\\fBbench\\fR ");
+        write_line(command_table[id].usage);
     }
-    buffer_puts(out, ".fi\n.PP\n");
-    write_line(value_syntax, out);
-    buffer_puts(out, ".SH PROBLEMS\n");
+    printf(".fi\n.PP\n");
+    write_line(value_syntax);
+    printf(".SH PROBLEMS\n");
     for (size_t i = 0; i < problem_count; i++) {
-        write_item(problems[i]->name, problems[i]->summary, out);
+        write_item(problems[i]->name, problems[i]->summary);
     }
-    buffer_puts(out, ".SH COMMANDS\n");
+    printf(".SH COMMANDS\n");
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
-        write_command(id, out);
+        write_command(id);
     }
-    buffer_puts(out, ".SH EXIT STATUS\n");
+    printf(".SH EXIT STATUS\n");
     for (const struct exit_code *exit = exit_codes; exit->code != NULL; exit++) {
-        write_item(exit->code, exit->meaning, out);
+        write_item(exit->code, exit->meaning);
     }
-    buffer_puts(out, ".PP\nWhere several apply, the order is: signal, 2, 3, 1, 4.\n"
-                     ".SH ENVIRONMENT\n");
-    write_item("NO_COLOR", "turns colour off", out);
-    write_item("OMP_NUM_THREADS", "caps the default number of threads", out);
-    write_item("CC, CFLAGS, CXX, CXXFLAGS, LDFLAGS", "compile and link your sources", out);
-    buffer_puts(out, ".SH SEE ALSO\nThe manual, which starts at share/doc/kernelrace/README.md.\n");
+    printf(".PP\nWhere several apply, the order is: signal, 2, 3, 1, 4.\n"
+           ".SH ENVIRONMENT\n");
+    write_item("NO_COLOR", "turns colour off");
+    write_item("OMP_NUM_THREADS", "caps the default number of threads");
+    write_item("CC, CFLAGS, CXX, CXXFLAGS, LDFLAGS", "compile and link your sources");
+    printf(".SH SEE ALSO\nThe manual, which starts at share/doc/kernelrace/README.md.\n");
 }
 
 static const char opening[] =
@@ -100,107 +98,102 @@ static const char closing[] =
     "}\n"
     "complete -o default -F _bench bench\n";
 
-static void write_names(const char *option, const struct problem *problem, struct buffer *out) {
+static void write_names(const char *option, const struct problem *problem) {
     struct known_names names = known_names(option, problem);
-    buffer_printf(out, "    *:--%s:%s) choices='%s' ;;\n", option,
-                  problem != NULL ? problem->name : "*", known_names_join(&names, " ").text);
+    printf("    *:--%s:%s) choices='%s' ;;\n", option, problem != NULL ? problem->name : "*",
+           known_names_join(&names, " ").text);
 }
 
-static void write_values(const struct option_spec *option, struct buffer *out) {
+static void write_values(const struct option_spec *option) {
     size_t name_count = known_names(option->name, NULL).count;
     if (option->type == OPTION_CHOICE) {
-        buffer_printf(out, "    *:--%s:*) choices='%s'; choices=${choices//|/ } ;;\n", option->name,
-                      option->value);
+        printf("    *:--%s:*) choices='%s'; choices=${choices//|/ } ;;\n", option->name,
+               option->value);
     } else if (name_count > 0) {
         for (size_t i = 0; option->type == OPTION_NAMES && i < problem_count; i++) {
             if (known_names(option->name, problems[i]).count < name_count) {
-                write_names(option->name, problems[i], out);
+                write_names(option->name, problems[i]);
             }
         }
-        write_names(option->name, NULL, out);
+        write_names(option->name, NULL);
     } else if (option->value != NULL) {
-        buffer_printf(out, "    *:--%s:*) ;;\n", option->name);
+        printf("    *:--%s:*) ;;\n", option->name);
     }
 }
 
-static void write_options(enum command_id id, struct buffer *out) {
-    buffer_printf(out, "    %s:*)\n        if [[ $word == -* ]]; then choices='",
-                  command_table[id].name);
+static void write_options(enum command_id id) {
+    printf("    %s:*)\n        if [[ $word == -* ]]; then choices='", command_table[id].name);
     for (const struct option_spec *option = option_table; option < option_table_end; option++) {
         if (option_applies(option, id)) {
-            buffer_printf(out, " --%s", option->name);
+            printf(" --%s", option->name);
         }
     }
     if (id == COMMAND_RUN) {
-        buffer_puts(out, "'\n        elif ((COMP_CWORD == 1)); then choices='help");
+        printf("'\n        elif ((COMP_CWORD == 1)); then choices='help");
         for (enum command_id other = 0; other < COMMAND_COUNT; other++) {
-            buffer_printf(out, " %s", command_table[other].name);
+            printf(" %s", command_table[other].name);
         }
     }
-    buffer_puts(out, "'; fi ;;\n");
+    printf("'; fi ;;\n");
 }
 
-static void write_bash_completion(struct buffer *out) {
-    buffer_puts(out, opening);
+static void write_bash_completion(void) {
+    fputs(opening, stdout);
     for (const struct option_spec *option = option_table; option < option_table_end; option++) {
         if (option->name != NULL &&
             (option[-1].name == NULL || strcmp(option->name, option[-1].name) != 0)) {
-            write_values(option, out);
+            write_values(option);
         }
     }
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
-        write_options(id, out);
+        write_options(id);
     }
-    buffer_puts(out, closing);
+    fputs(closing, stdout);
 }
 
-static void write_row(const struct option_spec *option, struct buffer *out) {
+static void write_row(const struct option_spec *option) {
     struct phrase label = help_option_label(option);
-    buffer_puts(out, "| `");
+    printf("| `");
     for (const char *next = label.text; *next != '\0'; next++) {
-        buffer_printf(out, "%s%c", *next == '|' ? "\\" : "", *next);
+        printf("%s%c", *next == '|' ? "\\" : "", *next);
     }
-    buffer_puts(out, "` |");
+    printf("` |");
     const char *separator = " ";
     for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
         if (option_applies(option, id)) {
-            buffer_printf(out, "%s%s", separator, command_table[id].name);
+            printf("%s%s", separator, command_table[id].name);
             separator = ", ";
         }
     }
-    buffer_printf(out, " | %s | %s |\n", option->help,
-                  option->fallback != NULL ? option->fallback : "");
+    printf(" | %s | %s |\n", option->help, option->fallback != NULL ? option->fallback : "");
 }
 
 // The tables that end docs/command-line.md.
-static void write_option_tables(struct buffer *out) {
-    buffer_puts(out, "## Options\n\n"
-                     "<!-- From here on, `./dev manual` writes this page from "
-                     "bench/cli/options/table.c. -->\n");
+static void write_option_tables(void) {
+    printf("## Options\n\n"
+           "<!-- From here on, `./dev manual` writes this page from "
+           "bench/cli/options/table.c. -->\n");
     for (const struct option_spec *option = option_table; option < option_table_end; option++) {
         if (option->heading != NULL) {
-            buffer_printf(out, "\n### %s\n\n", option->heading);
-            buffer_puts(out, "| Option | Commands | Meaning | Default |\n|---|---|---|---|\n");
+            printf("\n### %s\n\n", option->heading);
+            printf("| Option | Commands | Meaning | Default |\n|---|---|---|---|\n");
         } else {
-            write_row(option, out);
+            write_row(option);
         }
     }
 }
 
 int main(int argc, char **argv) {
     const char *form = argc == 2 ? argv[1] : "";
-    struct buffer out = {0};
     if (strcmp(form, "man") == 0) {
-        write_man_page(&out);
+        write_man_page();
     } else if (strcmp(form, "completion") == 0) {
-        write_bash_completion(&out);
+        write_bash_completion();
     } else if (strcmp(form, "markdown") == 0) {
-        write_option_tables(&out);
+        write_option_tables();
+    } else {
+        fputs("usage: write-manual man|completion|markdown\n", stderr);
+        return OUTCOME_BAD_INPUT;
     }
-    bool ok = out.data != NULL && fputs(out.data, stdout) >= 0 && fflush(stdout) == 0;
-    if (!ok) {
-        fputs("write-manual man|completion|markdown: cannot write that\n", stderr);
-    }
-    buffer_free(&out);
-    return ok ? OUTCOME_DONE : OUTCOME_CANNOT;
+    return fflush(stdout) == 0 && !ferror(stdout) ? OUTCOME_DONE : OUTCOME_CANNOT;
 }

@@ -1,4 +1,4 @@
-#include "bench/cli/options/table.h"
+#include "bench/cli/options/options.h"
 
 #include <stdint.h>
 

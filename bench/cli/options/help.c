@@ -3,6 +3,7 @@
 #include "bench/base/build_info.h"
 #include "bench/render/document/document.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { WIDTH = 80, COMMAND_INDENT = 11, OPTION_INDENT = 24 };
@@ -88,10 +89,13 @@ static void write_version(struct buffer *out) {
     buffer_printf(out, "%s, %s\n", build_info.compiler, build_info.build_type);
 }
 
-void help_write(const struct options *options, struct buffer *out) {
+void help_print(const struct options *options) {
+    struct buffer text = {0};
     if (options->wants == WANTS_HELP) {
-        write_command(options->command, out);
+        write_command(options->command, &text);
     } else {
-        (options->wants == WANTS_VERSION ? write_version : write_overview)(out);
+        (options->wants == WANTS_VERSION ? write_version : write_overview)(&text);
     }
+    fputs(text.data, stdout);
+    buffer_free(&text);
 }

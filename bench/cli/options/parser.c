@@ -39,25 +39,15 @@ static bool find_command(const char *word, enum command_id *command, struct fail
     return fail_unknown_name(failure, NULL, "command", word, names, COMMAND_COUNT);
 }
 
-// The commands that have an option of that name.
-static struct phrase owners_of(const char *name) {
-    struct phrase owners = {0};
-    for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
-        if (option_find(id, name) != NULL) {
-            phrase_add(&owners, "%s%s", owners.text[0] != '\0' ? ", " : "", command_table[id].name);
-        }
-    }
-    return owners;
-}
-
 static bool fail_unknown_option(enum command_id id, const char *word, struct failure *failure) {
     int length = (int)strcspn(word, "="), dashes = (int)strspn(word, "-");
-    struct phrase name = phrase_of("%.*s", length - dashes, word + dashes),
-                  owners = owners_of(name.text);
+    struct phrase name = phrase_of("%.*s", length - dashes, word + dashes);
     const char *command = command_table[id].name;
-    if (owners.text[0] != '\0' && option_find(id, name.text) == NULL) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "%s does not take --%s, which is for: %s",
-                         command, name.text, owners.text);
+    for (enum command_id other = 0; other < COMMAND_COUNT; other++) {
+        if (option_find(other, name.text) != NULL && option_find(id, name.text) == NULL) {
+            return fail_with(failure, OUTCOME_BAD_INPUT, "%s does not take --%s, but %s does",
+                             command, name.text, command_table[other].name);
+        }
     }
     struct name_list names = {0};
     for (const struct option_spec *option = option_table; option < option_table_end; option++) {

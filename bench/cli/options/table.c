@@ -1,5 +1,3 @@
-#include "bench/cli/options/table.h"
-
 #include "bench/cli/options/options.h"
 
 #include <float.h>

@@ -53,18 +53,11 @@ static bool parse_number(const struct value_reader *reader, const char *text, do
     }
     const char *rest = read_decimal(text, number);
     bool percent = strcmp(reader->option->value, "PERCENT") == 0;
-    if (rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0)) &&
-        *number >= reader->least && *number <= reader->most) {
-        return true;
-    }
-    struct phrase hint = {0};
-    if (rest != NULL && reader->most < 1 && *number > 1 && strpbrk(text, "eE") != NULL) {
-        hint = phrase_of("; did you mean %.*se-%.0f?", (int)strcspn(text, "eE"), text,
-                         floor(log10(*number)));
-    }
-    return refuse_value(reader, "expected a number %s %.15g, not '%s'%s",
-                        reader->least > 0 ? "above 0 and at most" : "from 0 to", reader->most, text,
-                        hint.text);
+    bool is_number = rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0));
+    return (is_number && *number >= reader->least && *number <= reader->most) ||
+           refuse_value(reader, "expected a number %s %.15g, not '%s'",
+                        reader->least > 0 ? "above 0 and at most" : "from 0 to", reader->most,
+                        text);
 }
 
 // Bytes, or a number with K, M, G or T, which are powers of 1024 and may be followed by B or iB.

@@ -146,7 +146,13 @@ struct outputs *outputs_open(const struct options *options, struct failure *fail
     return outputs;
 }
 
-bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure) {
+bool outputs_save(void *state, const struct workload *workload, const struct batch *batch,
+                  const struct report *report, struct failure *failure) {
+    struct outputs *outputs = state;
+    // Generated workloads are pictured from their rows.
+    if (outputs->files[FORM_HTML] != NULL && workload->input != NULL) {
+        previews_keep(&outputs->previews, batch);
+    }
     struct output_file *file = outputs->files[FORM_CSV];
     if (file == NULL || output_target(file) == NULL || report->count == outputs->saved_rows) {
         return true;
@@ -157,12 +163,6 @@ bool outputs_save(struct outputs *outputs, const struct report *report, struct f
     bool saved = autosave_add(file, &rows, failure);
     buffer_free(&rows);
     return saved;
-}
-
-void outputs_picture(struct outputs *outputs, const struct batch *batch) {
-    if (outputs->files[FORM_HTML] != NULL) {
-        previews_keep(&outputs->previews, batch);
-    }
 }
 
 static void render_file(struct outputs *outputs, enum form form, struct buffer *out) {

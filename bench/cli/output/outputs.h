@@ -18,17 +18,14 @@ struct results {
 struct outputs;
 
 // NULL on failure. No existing file is changed yet. `options` is borrowed. The CSV of `run` goes
-// under
-// ./results/runs/ unless told otherwise.
+// under ./results/runs/ unless told otherwise.
 struct outputs *outputs_open(const struct options *options, struct failure *failure);
 
-// For `run`, after each workload: has the report's new rows in the CSV within a second, so that
-// they outlive kill -9. Rows must not change once saved. After a failure, stop measuring and still
-// call outputs_write.
-bool outputs_save(struct outputs *outputs, const struct report *report, struct failure *failure);
-// For `run`: keeps a picture of a workload that was read from a file, if an output will show it.
-// Generated workloads are pictured from their rows.
-void outputs_picture(struct outputs *outputs, const struct batch *batch);
+// Listens to `run` after each workload: has the report's new rows in the CSV within a second, so
+// that they outlive kill -9. Rows must not change once saved. After a failure, stop measuring and
+// still call outputs_write.
+bool outputs_save(void *state, const struct workload *workload, const struct batch *batch,
+                  const struct report *report, struct failure *failure);
 
 // Writes the table and every output, and goes on to the others when one fails. Call it once; also
 // after a stop signal. A report or a gradebook without rows changes no file.
@@ -60,8 +57,7 @@ void message_print(const char *label, const char *format, ...)
 // Shows the engine's progress and notes on standard error, from any thread. The bar appears only on
 // a terminal, and reckons the time left from this call.
 const struct observer *progress_start(void);
-// Takes the bar off the screen: call it before printing to standard output. A later step redraws
-// it.
+// Takes the bar off the screen until the next step. Call it before printing to standard output.
 void progress_clear(void);
 
 // Whether `stream` is a terminal that shows colour, and NO_COLOR is not set.

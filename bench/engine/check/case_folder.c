@@ -8,30 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 8 };
-
 // How other tools name a case: b.IN, c.in.txt, input3, output/3.txt, 04, 04.a, test5.txt.
 static const char CASE_NAME[] =
     "(^|[^a-z])(in|inp|inputs?|out|outputs?|ans|answers?|expected)([^a-z]|$)|"
     "[0-9](\\.(a|txt|dat))?$";
 
-// The first few of some files.
-struct named_files {
-    struct phrase list;
-    size_t count;
-};
-
-static void name_file(struct named_files *files, const char *path) {
-    if (++files->count <= MOST_NAMED) {
-        phrase_add(&files->list, "%s%s", files->count > 1 ? ", " : "", path);
-    }
-}
-
-static const char *list_of(struct named_files *files) {
-    if (files->count > MOST_NAMED) {
-        phrase_add(&files->list, " and %zu more", files->count - MOST_NAMED);
-    }
-    return files->list.text;
+static void name_file(struct phrase *list, const char *path) {
+    phrase_add(list, "%s%s", list->text[0] != '\0' ? ", " : "", path);
 }
 
 // From the last dot of the file's name, or "".
@@ -67,7 +50,7 @@ static bool is_read_as_answer(const struct problem *problem, const char *path) {
 bool case_folder_list(const struct request *request, const char *folder, struct file_list *cases,
                       struct failure *failure) {
     const struct problem *problem = request->workload->problem;
-    struct named_files misnamed = {0}, others = {0};
+    struct phrase misnamed = {0}, others = {0};
     regex_t case_name;
     if (regcomp(&case_name, CASE_NAME, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0) {
         die_out_of_memory();
@@ -93,14 +76,14 @@ bool case_folder_list(const struct request *request, const char *folder, struct 
         free(path);
     }
     cases->count = kept;
-    if (ok && others.count > 0) {
-        observer_note(request->observer, phrase_of("--cases leaves out %s", list_of(&others)).text);
+    if (ok && others.text[0] != '\0') {
+        observer_note(request->observer, phrase_of("--cases leaves out %s", others.text).text);
     }
-    if (ok && misnamed.count > 0) {
+    if (ok && misnamed.text[0] != '\0') {
         ok = fail_with(failure, OUTCOME_BAD_INPUT,
                        "--cases: a case is NAME.in with NAME.ans or NAME.out; rename or move what "
                        "looks like a case but would not be run: %s",
-                       list_of(&misnamed));
+                       misnamed.text);
     }
     regfree(&case_name);
     return ok && (found > 0 ||

@@ -260,7 +260,9 @@ static bool check_file(struct check *check, const struct examiner *examiner, con
         counterexample_move(&result.found, &all->smallest);
         all->smallest_path = path;
     }
-    stored_result_free(&result);
+    buffer_free(&result.skipped);
+    buffer_free(&result.wrong_files);
+    counterexample_free(&result.found);
     return ok;
 }
 

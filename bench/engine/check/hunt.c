@@ -67,14 +67,10 @@ void schedule_charge(struct hunt_schedule *schedule, enum hunt_stream stream, do
 }
 
 static double schedule_share_done(const struct hunt_schedule *schedule, double elapsed) {
-    double share = elapsed / schedule->budget.seconds, handed_out = 0;
-    for (enum hunt_stream stream = 0; stream < HUNT_STREAMS; stream++) {
-        handed_out += (double)MIN(schedule->next[stream], schedule->end[stream]);
-    }
-    if (schedule->budget.count) {
-        share = fmax(share, handed_out / (double)schedule->budget.count);
-    }
-    return fmin(share, 1);
+    const struct hunt_budget *budget = &schedule->budget;
+    double cases = (double)(schedule->handed_out * budget->shard.count);
+    return fmin(fmax(elapsed / budget->seconds, budget->count ? cases / (double)budget->count : 0),
+                1);
 }
 
 // Shared by the threads, and changed only in the critical section named "hunt".

@@ -72,7 +72,6 @@ bool case_folder_list(const struct request *request, const char *folder, struct 
 bool stored_case_check(const struct examiner *examiner, const char *path,
                        const struct read_options *reading, struct stored_result *result,
                        struct failure *failure);
-void stored_result_free(struct stored_result *result);
 
 // Saves it in `folder` under a name made from its contents, and never in place of another file.
 // Returns the path of its NAME.in, or "".

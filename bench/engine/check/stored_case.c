@@ -8,15 +8,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool audit_file(const struct verifier *verifier, const char *path, struct buffer *complaints,
-                       struct failure *failure) {
+// Of the file with that ending beside the input, if there is one.
+static bool audit_file(const struct verifier *verifier, const char *input, const char *ending,
+                       struct buffer *complaints, struct failure *failure) {
+    struct path path = stored_sibling(input, ending);
+    if (path.text[0] == '\0') {
+        return true;
+    }
     const struct batch *batch = verifier->batch;
     struct buffer file = {0}, complaint = {0};
     size_t index = 0;
-    bool ok = file_read(path, verifier->limits.memory_bytes, &file, failure) &&
+    bool ok = file_read(path.text, verifier->limits.memory_bytes, &file, failure) &&
               answers_audit(batch, &verifier->usual.answers, &file, &index, &complaint, failure);
     if (ok && complaint.length > 0) {
-        buffer_printf(complaints, "%s is itself wrong", path);
+        buffer_printf(complaints, "%s is itself wrong", path.text);
         if (batch->cases > 1) {
             buffer_printf(complaints, " from case %zu on", index + 1);
         }
@@ -26,18 +31,6 @@ static bool audit_file(const struct verifier *verifier, const char *path, struct
     buffer_free(&file);
     buffer_free(&complaint);
     return ok;
-}
-
-static bool audit_answer_files(const struct verifier *verifier, const char *input,
-                               const struct observer *observer, struct buffer *complaints,
-                               struct failure *failure) {
-    struct path out = stored_sibling(input, ".out"), ans = stored_sibling(input, ".ans");
-    if (out.text[0] == '\0' && ans.text[0] == '\0') {
-        observer_note(observer,
-                      phrase_of("%s has no .out or .ans, so its answer is worked out", input).text);
-    }
-    return (out.text[0] == '\0' || audit_file(verifier, out.text, complaints, failure)) &&
-           (ans.text[0] == '\0' || audit_file(verifier, ans.text, complaints, failure));
 }
 
 static bool is_within_limits(const struct check_target *target, const struct batch *batch,
@@ -71,7 +64,8 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
                    &batch, target->observer, own) &&
         verifier_find_reference(&verifier, NULL, 0, own) &&
         (batch.problem->trusts_answer_files ||
-         audit_answer_files(&verifier, path, target->observer, &result->wrong_files, own));
+         (audit_file(&verifier, path, ".out", &result->wrong_files, own) &&
+          audit_file(&verifier, path, ".ans", &result->wrong_files, own)));
     if (ok && is_within_limits(target, &batch, &result->skipped)) {
         // A checker that one output breaks must not keep the other contestants from their verdicts.
         ok = examine(examiner, &verifier, &result->found, &result->passed,
@@ -94,12 +88,6 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
     verifier_free(&verifier);
     batch_free(&batch);
     return ok;
-}
-
-void stored_result_free(struct stored_result *result) {
-    buffer_free(&result->skipped);
-    buffer_free(&result->wrong_files);
-    counterexample_free(&result->found);
 }
 
 // Whether saving the text there would lose nothing.

@@ -93,15 +93,13 @@ static bool check_fields(const kr_problem *definition, struct failure *failure) 
         !check_name("item_name", definition->item_name, failure)) {
         return false;
     }
-    if (problem_find(definition->name) != NULL || strcmp(definition->name, "all") == 0) {
+    // It is a value of --problem, and becomes part of a file's name and of PROBLEM/VARIANT.
+    if (problem_find(definition->name) != NULL || strcmp(definition->name, "all") == 0 ||
+        strchr(definition->name, '/') != NULL) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
-                         "kr_user_problem's .name cannot be '%s', which --problem and reports "
-                         "use for a built-in problem",
+                         "kr_user_problem's .name cannot be '%s': it cannot hold a slash, or be "
+                         "what --problem takes for a built-in problem",
                          definition->name);
-    }
-    // It becomes part of a file's name, and of PROBLEM/VARIANT.
-    if (strchr(definition->name, '/') != NULL) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem's .name cannot hold a slash");
     }
     if (definition->default_n > MAX_SIZE) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "kr_user_problem's .default_n is above 2^53");

@@ -8,8 +8,7 @@
 
 #define MAGIC "\x93NUMPY"
 #define WRITE_AGAIN "write it again with numpy.save"
-#define DAMAGED "the .npy file's header is damaged; " WRITE_AGAIN
-#define CUT_OFF "the .npy file is cut off in its header; " WRITE_AGAIN
+#define DAMAGED "the .npy file's header is damaged, cut off or too long; " WRITE_AGAIN
 
 // NumPy itself refuses a longer header by default.
 enum { MAGIC_BYTES = sizeof MAGIC - 1, LONGEST_HEADER = 10000 };
@@ -74,7 +73,7 @@ bool npy_read_header(struct source *source, struct array_layout *layout) {
     int version = source_peek(source, MAGIC_BYTES);
     size_t length_at = MAGIC_BYTES + 2, start = length_at + (version == 1 ? 2 : 4), length = 0;
     if (source_peek(source, start - 1) == SOURCE_END) {
-        return source_fail(source, NOWHERE, CUT_OFF);
+        return source_fail(source, NOWHERE, DAMAGED);
     }
     if (version < 1 || version > 3) {
         return source_fail(source, NOWHERE,
@@ -84,14 +83,8 @@ bool npy_read_header(struct source *source, struct array_layout *layout) {
     for (size_t at = start; at-- > length_at;) {
         length = length << 8 | source->at[at];
     }
-    if (length > LONGEST_HEADER) {
-        return source_fail(
-            source, NOWHERE,
-            "the .npy file claims a header of %zu bytes, expected at most %d; " WRITE_AGAIN, length,
-            LONGEST_HEADER);
-    }
-    if (source_peek(source, start + length - 1) == SOURCE_END) {
-        return source_fail(source, NOWHERE, CUT_OFF);
+    if (length > LONGEST_HEADER || source_peek(source, start + length - 1) == SOURCE_END) {
+        return source_fail(source, NOWHERE, DAMAGED);
     }
     char header[LONGEST_HEADER + 1];
     *(char *)mempcpy(header, source->at + start, length) = '\0';

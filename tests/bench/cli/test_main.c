@@ -1,5 +1,5 @@
 #include "bench/base/build_info.h"
-#include "bench/cli/options/table.h"
+#include "bench/cli/options/options.h"
 #include "bench/problems/problem.h"
 #include "tests/support/program.h"
 

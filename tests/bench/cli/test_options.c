@@ -130,7 +130,7 @@ static void a_mistake_gets_its_remedy(void **state) {
         {"--problem donut --shape maez", "did you mean 'maze'?"},
         {"--problem surface --shape maze", "--shape: unknown shape 'maze'"},
         {"--problem donut --isa avx-512", "did you mean 'avx512'?"},
-        {"--problem donut --base main", "run does not take --base, which is for: gate"},
+        {"--problem donut --base main", "run does not take --base, but gate does"},
         {"--n 5", "run needs --problem"},
         {"--cmd a --cmd b", "to race commands, --commands"},
         {"./a ./b", "put --commands first"},

@@ -41,7 +41,7 @@ static void every_save_leaves_a_whole_report(void **state) {
     for (size_t step = 1, seen = 0; step <= 100; step++) {
         add_row(&report, format_text("a%zu", step), 1);
         add_row(&report, format_text("b%zu", step), 2);
-        assert_true(outputs_save(outputs, &report, &failure));
+        assert_true(outputs_save(outputs, &(struct workload){0}, NULL, &report, &failure));
         size_t rows = rows_in("real/out.csv");
         assert_true(rows > 0 && rows % 2 == 0);
         saves += rows != seen;
@@ -69,7 +69,7 @@ static void a_lack_of_memory_loses_no_finished_row(void **state) {
         outputs = outputs_open(&(struct options){.output.csv = "out.csv"}, &failure);
         for (size_t step = 1; step <= 3; step++) {
             add_row(&report, format_text("a%zu", step), 1);
-            outputs_save(outputs, &report, &failure);
+            outputs_save(outputs, &(struct workload){0}, NULL, &report, &failure);
         }
         die_out_of_memory();
     }

@@ -46,7 +46,7 @@ static void anything_but_one_number_is_wrong(void **state) {
         {"echo 1 1", "\"1 1\""},
         {"echo 01", "\"01\""},
         {"echo 1.0", "\"1.0\""},
-        {"echo -1", "\"-1\", which is negative"},
+        {"echo -1", "\"-1\", which is not one whole number from 0 up"},
         {"echo -", "not one whole number"},
         {"printf '1\\0'", "\"1\\0\""},
         {"echo 18446744073709551617", "\"18446744073709551617\""},

@@ -125,7 +125,7 @@ static void bad_arrays_are_named(void **state) {
     array(STONES, npy("'<f2'", "False", "1, 3", BYTES("\0\x7C\0\0\0\0")), "found inf ", "");
     array(SURFACE, npy("'<u8'", "False", "1, 1", BYTES("\1\0\0\0\1\0\0\0")), "4294967297", "");
     array(STONES, npy("'|u1'", "False", "1, 2", BYTES("ab")), "2 columns", "3 piles");
-    image(SURFACE, BYTES("\x93NUMPY\2\0\xFF\xFF\xFF\xFF"), "4294967295 bytes", "numpy.save");
+    image(SURFACE, BYTES("\x93NUMPY\2\0\xFF\xFF\xFF\xFF"), "too long", "numpy.save");
     image(SURFACE, BYTES("\x93NUMPY\4\0\0\0\0\0"), "version 4", "numpy.save");
 
     struct npy whole = npy("'<u2'", "False", "2, 1", BYTES("a\0b\0"));
