@@ -25,24 +25,19 @@ static ptrdiff_t read_descriptor(void *state, void *bytes, size_t capacity) {
     return -1;
 }
 
-static bool check_options(const struct problem *problem, const struct read_options *options,
-                          struct failure *failure) {
-    if (options->land != 0 && !problem->has_land) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--land does not apply to %s", problem->name);
-    }
-    bool header = options->header == HEADER_PRESENT;
-    return (!header && options->columns != COLUMNS_XYZ) || problem->kind == &grid_kind ||
-           fail_with(failure, OUTCOME_BAD_INPUT, "%s does not apply to %s, which has no grid",
-                     header ? "--header" : "--xyz", problem->name);
-}
-
 // Whatever it returns, call input_close. With `may_transpose`, a grid's transpose will do.
 static bool input_open(struct input *input, const struct problem *problem, const char *path,
                        const struct read_options *options, uint64_t memory_limit,
                        bool may_transpose, struct failure *failure) {
     *input = (struct input){"<stdin>", STDIN_FILENO, .swaps_land = options->land != 0};
-    if (!check_options(problem, options, failure)) {
-        return false;
+    const char *misfit = options->land != 0 && !problem->has_land ? "--land"
+                         : problem->kind == &grid_kind            ? NULL
+                         : options->header == HEADER_PRESENT      ? "--header"
+                         : options->columns == COLUMNS_XYZ        ? "--xyz"
+                                                                  : NULL;
+    if (misfit != NULL) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s does not apply to %s", misfit,
+                         problem->name);
     }
     if (strcmp(path, "-") != 0) {
         input->name = path;
@@ -98,25 +93,22 @@ bool input_check(const struct input *input, struct failure *failure) {
     }
 }
 
-static void note_skipped(const struct input *input, const struct observer *observer) {
-    const struct text_report *report = text_report(input->reader);
-    if (report->title_lines > 0) {
-        struct phrase note =
-            phrase_of("%s:%" PRIu64 ": skipped a title", input->name, report->title_line);
-        phrase_add(&note, report->title_lines > 1 ? " of %" PRIu64 " lines" : "",
-                   report->title_lines);
-        observer_note(observer, note.text);
-    }
-    if (report->labels_line > 0) {
-        observer_note(observer, phrase_of("%s:%" PRIu64 ": skipped the row labels", input->name,
-                                          report->labels_line)
-                                    .text);
+static void note_skipped(const struct input *input, uint64_t line, const char *what,
+                         const struct observer *observer) {
+    if (line > 0) {
+        observer_note(observer,
+                      phrase_of("%s:%" PRIu64 ": skipped %s", input->name, line, what).text);
     }
 }
 
 static void input_close(struct input *input, const struct observer *observer) {
     if (input->reader != NULL) {
-        note_skipped(input, observer);
+        const struct text_report *report = text_report(input->reader);
+        struct phrase title =
+            phrase_of(report->title_lines > 1 ? "a title of %" PRIu64 " lines" : "a title",
+                      report->title_lines);
+        note_skipped(input, report->title_line, title.text, observer);
+        note_skipped(input, report->labels_line, "the row labels", observer);
         text_close(input->reader);
     }
     if (input->descriptor > STDIN_FILENO) {

@@ -1,12 +1,11 @@
 // What the kinds of case are built from, and what each provides. Only this layer calls into a kind:
-// the rest of bench uses the functions of problem.h, answers.h, hunt.h and stream.h, which say what
+// the rest of bench uses the functions of problem.h, answers.h and hunt.h, which say what
 // the members of the same names must do.
 #pragma once
 
 #include "bench/problems/answers.h"
 #include "bench/problems/hunt.h"
 #include "bench/problems/layout.h"
-#include "bench/problems/stream.h"
 
 #include <xxhash.h>
 

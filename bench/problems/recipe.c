@@ -26,13 +26,10 @@ bool option_within(const char *option, uint64_t value, const char *what, uint64_
 
 static bool check_numbers(const struct problem *problem, const struct recipe *recipe,
                           struct failure *failure) {
-    if (!problem->has_m && recipe->m != 0) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--m does not apply to %s, which has no grid",
-                         problem->name);
-    }
-    if (!problem->has_density && !isnan(recipe->density)) {
-        return fail_with(failure, OUTCOME_BAD_INPUT, "--density does not apply to %s",
-                         problem->name);
+    bool stray_m = !problem->has_m && recipe->m != 0;
+    if (stray_m || (!problem->has_density && !isnan(recipe->density))) {
+        return fail_with(failure, OUTCOME_BAD_INPUT, "%s does not apply to %s",
+                         stray_m ? "--m" : "--density", problem->name);
     }
     if (recipe->density < 0 || recipe->density > 1) {
         return fail_with(failure, OUTCOME_BAD_INPUT, "--density %g is not from 0 to 1",

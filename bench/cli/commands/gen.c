@@ -4,7 +4,6 @@
 #include "bench/os/machine.h"
 #include "bench/os/output_file.h"
 #include "bench/os/stop.h"
-#include "bench/problems/stream.h"
 
 enum { WRITE_BYTES = 64 * 1024 };
 

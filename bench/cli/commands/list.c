@@ -39,22 +39,18 @@ static void write_problem(const struct problem *problem, struct buffer *out) {
     buffer_putc(out, '\n');
 }
 
-static void write_instruction_sets(struct buffer *out) {
-    buffer_puts(out, "Instruction sets:\n");
-    for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
-        const char *support = kr_isa_supported(isa) ? "available" : "not on this CPU";
-        help_entry(MARGIN, kr_isa_name(isa), INDENT,
-                   isa == kr_isa_best() ? "available, and chosen by auto" : support, out);
-    }
-}
-
 enum outcome command_list(struct options *options, struct failure *failure) {
     struct buffer out = {0};
     const struct problem *only = options->workload.problem;
     for (size_t i = 0; i < (only != NULL ? 1 : problem_count); i++) {
         write_problem(only != NULL ? only : problems[i], &out);
     }
-    write_instruction_sets(&out);
+    buffer_puts(&out, "Instruction sets:\n");
+    for (kr_isa isa = 0; isa < KR_ISA_COUNT; isa++) {
+        const char *support = kr_isa_supported(isa) ? "available" : "not on this CPU";
+        help_entry(MARGIN, kr_isa_name(isa), INDENT,
+                   isa == kr_isa_best() ? "available, and chosen by auto" : support, &out);
+    }
     struct buffer safe = {0}; // a user's problem brings its own names
     escape_terminal_lines(&safe, buffer_text(&out));
     fputs(buffer_text(&safe), stdout);

@@ -2,7 +2,6 @@
 #include "bench/base/text.h"
 #include "bench/cli/commands/commands.h"
 #include "bench/os/machine.h"
-#include "bench/problems/stream.h"
 #include "bench/worker/internal.h"
 
 #include <string.h>

@@ -11,26 +11,21 @@ static void add(struct known_names *names, const char *name) {
     }
 }
 
-static void add_from_problem(struct known_names *names, const char *option,
-                             const struct problem *problem) {
-    if (strcmp(option, "problem") == 0) {
-        add(names, problem->name);
-    } else if (strcmp(option, "variant") == 0) {
-        for (size_t i = 0; i < problem->variants->count; i++) {
-            add(names, problem->variants->variants[i].name);
-        }
-    } else if (strcmp(option, "shape") == 0) {
-        for (size_t i = 0; i < problem->shapes->count; i++) {
-            add(names, problem->shapes->items[i].name);
-        }
-    }
-}
-
 struct known_names known_names(const char *option, const struct problem *problem) {
     struct known_names names = {0};
-    for (size_t i = 0; i < problem_count; i++) {
-        if (problem == NULL || problem == problems[i]) {
-            add_from_problem(&names, option, problems[i]);
+    for (size_t p = 0; p < problem_count; p++) {
+        const struct problem *each = problems[p];
+        if (problem != NULL && problem != each) {
+            continue;
+        }
+        if (strcmp(option, "problem") == 0) {
+            add(&names, each->name);
+        }
+        for (size_t i = 0; strcmp(option, "variant") == 0 && i < each->variants->count; i++) {
+            add(&names, each->variants->variants[i].name);
+        }
+        for (size_t i = 0; strcmp(option, "shape") == 0 && i < each->shapes->count; i++) {
+            add(&names, each->shapes->items[i].name);
         }
     }
     if (strcmp(option, "isa") == 0) {

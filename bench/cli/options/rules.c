@@ -36,16 +36,6 @@ static bool may_be_users_problem(const struct options *options) {
             plugin_form_of(base) != PLUGIN_NONE);
 }
 
-// Only the engine learns the contestants' variants.
-static bool check_names(const struct options *options, struct failure *failure) {
-    const struct problem *problem = options->workload.problem;
-    // The shapes of a user's problem are known only once its file is loaded.
-    return (may_be_users_problem(options) ||
-            check_known_names("--shape", "shape", &options->workload.shapes, problem, failure)) &&
-           check_known_names("--isa", "instruction set", &options->selection.isas, problem,
-                             failure);
-}
-
 static bool check_conflicts(const struct options *options, struct failure *failure) {
     for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
         const char *one = first_given(options, conflicts[i][0]);
@@ -160,8 +150,14 @@ bool check_rules(struct options *options, struct failure *failure) {
         ok_exits[options->ok_exits.items[i]] = true;
     }
     options->selection.limits.ok_exits = ok_exits;
+    // Variants, and the shapes of a user's problem, are known only once their files are loaded.
+    const struct problem *problem = options->workload.problem;
     return (options->command != COMMAND_RUN || check_race(options, failure)) &&
            check_operands(options, failure) && check_problem(options, failure) &&
-           check_conflicts(options, failure) && check_names(options, failure) &&
+           check_conflicts(options, failure) &&
+           (may_be_users_problem(options) ||
+            check_known_names("--shape", "shape", &options->workload.shapes, problem, failure)) &&
+           check_known_names("--isa", "instruction set", &options->selection.isas, problem,
+                             failure) &&
            check_fit(options, failure);
 }

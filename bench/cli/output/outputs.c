@@ -28,7 +28,6 @@ struct outputs {
     FILE *table;
     bool default_csv;
     size_t saved_rows;
-    struct previews previews;
     struct results results; // while they are written
 };
 
@@ -151,7 +150,7 @@ bool outputs_save(void *state, const struct workload *workload, const struct bat
     struct outputs *outputs = state;
     // Generated workloads are pictured from their rows.
     if (outputs->files[FORM_HTML] != NULL && workload->input != NULL) {
-        previews_keep(&outputs->previews, batch);
+        previews_keep(batch);
     }
     struct output_file *file = outputs->files[FORM_CSV];
     if (file == NULL || output_target(file) == NULL || report->count == outputs->saved_rows) {
@@ -173,8 +172,8 @@ static void render_file(struct outputs *outputs, enum form form, struct buffer *
     } else if (form == FORM_CSV) {
         report_write_csv(outputs->results.report, 0, out);
     } else if (form == FORM_HTML) {
-        render_report_html(outputs->results.report,
-                           &(struct preview_source){&outputs->previews, previews_find}, out);
+        render_report_html(outputs->results.report, &(struct preview_source){NULL, previews_find},
+                           out);
     } else {
         forms[form].write_report(outputs->results.report, out);
     }
@@ -257,7 +256,6 @@ void outputs_close(struct outputs *outputs) {
         return;
     }
     autosave_finish();
-    free(outputs->previews.items);
     for (enum form form = 0; form < FILE_FORMS; form++) {
         output_close(outputs->files[form]);
     }

@@ -72,12 +72,6 @@ bool autosave_add(struct output_file *file, const struct buffer *more, struct fa
 // Saves what is left, if it can.
 void autosave_finish(void);
 
-// Thumbnails of workloads that were read from files. Starts as {0}; the owner frees `items`.
-struct previews {
-    struct kept_preview *items;
-    size_t count, capacity;
-};
-
-void previews_keep(struct previews *previews, const struct batch *batch);
+void previews_keep(const struct batch *batch);
 // Finds a kept picture, or else generates one from the row's recipe.
-bool previews_find(void *state, const struct row *row, struct preview *preview);
+bool previews_find(void *unused, const struct row *row, struct preview *preview);

@@ -2,25 +2,29 @@
 
 #include <stdlib.h>
 
-struct kept_preview {
+// Of workloads that were read from files. They last until the process ends.
+static struct kept_preview {
     const struct problem *problem;
     uint64_t digest;
     struct preview preview;
-};
+} * kept;
+static size_t kept_count, kept_capacity;
 
-void previews_keep(struct previews *previews, const struct batch *batch) {
-    previews->items = array_grow(previews->items, &previews->capacity, previews->count + 1,
-                                 sizeof *previews->items);
-    struct kept_preview *kept = &previews->items[previews->count];
-    kept->problem = batch->problem;
-    kept->digest = batch_digest(batch);
-    previews->count += preview_batch(batch, &kept->preview);
+void previews_keep(const struct batch *batch) {
+    kept = array_grow(kept, &kept_capacity, kept_count + 1, sizeof *kept);
+    struct kept_preview *added = &kept[kept_count];
+    *added = (struct kept_preview){batch->problem, .digest = batch_digest(batch)};
+    kept_count += preview_batch(batch, &added->preview);
 }
 
-static bool picture_recipe(const struct problem *problem, const struct row *row,
-                           struct preview *preview) {
-    if (row->input[0] != '\0' || row->shape[0] == '\0' || row->n <= 0) {
-        return false;
+bool previews_find(void *unused, const struct row *row, struct preview *preview) {
+    (void)unused;
+    const struct problem *problem = problem_find(row->problem);
+    for (size_t i = 0; i < kept_count; i++) {
+        if (kept[i].problem == problem && kept[i].digest == strtoull(row->input_hash, NULL, 16)) {
+            *preview = kept[i].preview;
+            return true;
+        }
     }
     struct recipe wanted = {
         .shape = row->shape,
@@ -30,18 +34,7 @@ static bool picture_recipe(const struct problem *problem, const struct row *row,
         .seed = row->seed > 0 ? (uint64_t)row->seed : 0,
         .density = row->density,
     };
-    return preview_recipe(problem, &wanted, preview, &(struct failure){0});
-}
-
-bool previews_find(void *state, const struct row *row, struct preview *preview) {
-    const struct previews *previews = state;
-    const struct problem *problem = problem_find(row->problem);
-    uint64_t digest = strtoull(row->input_hash, NULL, 16);
-    for (size_t i = 0; i < previews->count; i++) {
-        if (previews->items[i].problem == problem && previews->items[i].digest == digest) {
-            *preview = previews->items[i].preview;
-            return true;
-        }
-    }
-    return problem != NULL && picture_recipe(problem, row, preview);
+    bool is_generated = row->input[0] == '\0' && row->shape[0] != '\0' && row->n > 0;
+    return problem != NULL && is_generated &&
+           preview_recipe(problem, &wanted, preview, &(struct failure){0});
 }

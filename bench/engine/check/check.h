@@ -23,7 +23,9 @@ struct counterexample {
     struct row_state state;  // of that row, with its status, detail and failed case
 };
 
-bool counterexample_exists(const struct counterexample *counterexample);
+static inline bool counterexample_exists(const struct counterexample *counterexample) {
+    return counterexample->batch.cases > 0;
+}
 
 // The cases that passed. Starts as {0}.
 struct passed {

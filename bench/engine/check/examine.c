@@ -10,10 +10,6 @@ enum { LARGE_ITEMS = 1 << 16 };
 // The least time that a reference gets.
 static const double REFERENCE_SECONDS = 60;
 
-bool counterexample_exists(const struct counterexample *counterexample) {
-    return counterexample->batch.cases > 0;
-}
-
 void counterexample_move(struct counterexample *from, struct counterexample *to) {
     counterexample_free(to);
     *to = *from;
