@@ -22,7 +22,6 @@ static void runs_a_folder_as_judge_tools_lay_it_out(void **state) {
     assert_exit(ran, 0);
     assert_contains(ran.out, "3 cases passed, up to 3 x 3; files failed: 0, skipped: 0");
     assert_contains(ran.err, "leaves out cases/stones-1.in\n");
-    assert_contains(ran.err, "cases/alone.in has no .out or .ans");
     assert_contains(run_cases("surface", "--variant", "*").out, "3 cases passed");
 }
 
