@@ -14,9 +14,10 @@ bool reader_check_utf8(struct row_reader *reader, const char *text, size_t line)
         struct character next = decode_character(text, (size_t)(end - text));
         if (next.stray) {
             snprintf(reader->place, sizeof reader->place, ":%zu", line);
-            return reader_refuse(reader, "the byte 0x%02x is not UTF-8; save the file as UTF-8%s",
-                                 (unsigned char)*text,
-                                 end - text < 4 ? ", unless it is cut off" : "");
+            return reader_refuse(
+                reader,
+                "the byte 0x%02x is not UTF-8; save the file as UTF-8, unless it is cut off",
+                (unsigned char)*text);
         }
         line += text[0] == '\n' || (text[0] == '\r' && text[1] != '\n');
         text += next.length;

@@ -31,18 +31,11 @@ struct csv_reader {
     int64_t rows_promised; // a sweep that was killed left running totals, so the largest counts
 };
 
-static bool names_format(const char *text) {
-    return strcasecmp(text, FORMAT_COLUMN) == 0 || strcasecmp(text, COMPARISON_COLUMN) == 0;
-}
-
 static bool check_row_count(const struct csv_reader *reader) {
     return reader->rows_promised == UNKNOWN_COUNT || reader->rows_promised == reader->rows_read ||
            reader_refuse(reader->rows,
-                         "%s: it has %" PRId64 " of %" PRId64
+                         "the file is cut off or edited: it has %" PRId64 " of %" PRId64
                          " rows. If it was edited on purpose, delete its `rows` column",
-                         reader->rows_read < reader->rows_promised
-                             ? "the file is cut off"
-                             : "the file has more rows than were written",
                          reader->rows_read, reader->rows_promised);
 }
 
@@ -184,8 +177,10 @@ static bool read_line(struct csv_reader *reader) {
     if (reader->cell_count > MAX_CELLS) {
         return reader_refuse(rows, "more than %d cells, the limit", MAX_CELLS);
     }
-    bool is_header = reader->field_count == 0 || (reader->format_at < reader->cell_count &&
-                                                  names_format(reader->cells[reader->format_at]));
+    const char *format =
+        reader->format_at < reader->cell_count ? reader->cells[reader->format_at] : "";
+    bool is_header = reader->field_count == 0 || strcasecmp(format, FORMAT_COLUMN) == 0 ||
+                     strcasecmp(format, COMPARISON_COLUMN) == 0;
     return is_header ? read_header(reader) : read_row(reader);
 }
 

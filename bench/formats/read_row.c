@@ -120,14 +120,11 @@ bool reader_expect(struct row_reader *reader, bool is_comparison) {
 }
 
 bool reader_check_format(const struct row_reader *reader, double format) {
-    if (format > STORED_FORMAT) {
-        return reader_refuse(reader,
-                             "the file has format %g, which is newer than format %d that this "
-                             "bench reads; use a newer bench",
-                             format, STORED_FORMAT);
-    }
-    return format == STORED_FORMAT || reader_refuse(reader, "%s must be the number %d",
-                                                    reader->schema.format_name, STORED_FORMAT);
+    return format == STORED_FORMAT ||
+           reader_refuse(reader,
+                         "the file has %s %g, but this bench reads only %d; a newer format needs a "
+                         "newer bench",
+                         reader->schema.format_name, format, STORED_FORMAT);
 }
 
 bool reader_find_extra(struct row_reader *reader, struct field *field) {

@@ -33,14 +33,14 @@ static bool is_negative_number(const char *text) {
     return text[0] == '-' && text[1] != '\0' && text[1 + strspn(text + 1, "0123456789.")] == '\0';
 }
 
-// One cell as UTF-8, quoted if it needs to be. That includes one that would open a line with "::".
-static void write_text(struct buffer *out, const char *text) {
+// The separator, and a cell as UTF-8, quoted if need be, as where it would open a line with "::".
+static void write_text(struct buffer *out, char separator, const char *text) {
     struct buffer clean = {0};
     escape_utf8(&clean, text);
     text = buffer_text(&clean);
-    bool opens_line = out->data[out->length - 1] == '\n' && strstr(text, "::") != NULL;
+    bool opens_line = separator == '\n' && strstr(text, "::") != NULL;
     const char *quote = opens_line || strpbrk(text, "\",; \t\r\n") != NULL ? "\"" : "";
-    buffer_puts(out, quote);
+    buffer_printf(out, "%c%s", separator, quote);
     for (const char *at = text; *at != '\0'; at++) {
         buffer_puts(out, csv_guards(text, at) && !is_negative_number(text) ? "'" : "");
         buffer_append(out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
@@ -53,8 +53,7 @@ static void write_text(struct buffer *out, const char *text) {
 static void write_header(const struct schema *schema, struct buffer *out) {
     buffer_printf(out, "%s," ROWS_COLUMN, schema->format_name);
     for (size_t i = 0; i < schema->count; i++) {
-        buffer_putc(out, ',');
-        write_text(out, schema->fields[i].name);
+        write_text(out, ',', schema->fields[i].name);
     }
     buffer_putc(out, '\n');
 }
@@ -65,9 +64,11 @@ static void write_line(const struct schema *schema, const struct row *row, size_
     buffer_printf(out, "%d,%zu", STORED_FORMAT, total);
     for (size_t i = 0; i < schema->count; i++) {
         enum column_type type = cell_write(schema->fields[i], row, &cell);
-        buffer_putc(out, ',');
-        (type == COLUMN_TEXT || type == COLUMN_HASH ? write_text : buffer_puts)(out,
-                                                                                buffer_text(&cell));
+        if (type == COLUMN_TEXT || type == COLUMN_HASH) {
+            write_text(out, ',', buffer_text(&cell));
+        } else {
+            buffer_printf(out, ",%s", buffer_text(&cell));
+        }
     }
     buffer_putc(out, '\n');
     buffer_free(&cell);
@@ -94,26 +95,21 @@ void comparison_write_csv(const struct comparison *comparison, struct buffer *ou
     buffer_free(&notes);
 }
 
-static void write_text_then(const char *text, char separator, struct buffer *out) {
-    write_text(out, text);
-    buffer_putc(out, separator);
-}
-
 void gradebook_write_csv(const struct gradebook *book, struct buffer *out) {
     buffer_puts(out, "problem,contestant,verdict,passed,cases,slowest_ns,memory_bytes,"
-                     "slowest_case,failed_case,detail\n");
+                     "slowest_case,failed_case,detail");
     for (size_t i = 0; i < book->count; i++) {
         const struct grade *grade = &book->grades[i];
-        write_text_then(grade->problem, ',', out);
-        write_text_then(grade->contestant, ',', out);
-        buffer_printf(out, "%s,%" PRIu64 ",%" PRIu64 ",", grade_verdict(grade), grade->passed,
+        write_text(out, '\n', grade->problem);
+        write_text(out, ',', grade->contestant);
+        buffer_printf(out, ",%s,%" PRIu64 ",%" PRIu64 ",", grade_verdict(grade), grade->passed,
                       grade->cases);
         number_write(out, grade->slowest_ns);
         buffer_putc(out, ',');
         number_write(out, count_value(grade->memory_bytes));
-        buffer_putc(out, ',');
-        write_text_then(grade->slowest_case, ',', out);
-        write_text_then(grade->failed_case, ',', out);
-        write_text_then(grade->detail, '\n', out);
+        write_text(out, ',', grade->slowest_case);
+        write_text(out, ',', grade->failed_case);
+        write_text(out, ',', grade->detail);
     }
+    buffer_putc(out, '\n');
 }

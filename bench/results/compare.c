@@ -22,11 +22,9 @@ static bool check_metric(const struct report *report, const char *name, enum met
         }
         measured |= row_is_measured(&report->rows[i]);
     }
-    return !measured ||
-           fail_with(failure, OUTCOME_CANNOT, "%s has no %s", name,
-                     metric == METRIC_TIME
-                         ? "times; if it has instruction counts, use --metric instructions"
-                         : "instruction counts; make them with `bench run --metric instructions`");
+    return !measured || fail_with(failure, OUTCOME_CANNOT,
+                                  "%s has no %s; give the same --metric to `bench run` and here",
+                                  name, metric == METRIC_TIME ? "times" : "instruction counts");
 }
 
 static bool is_measured_twice(struct match match) {

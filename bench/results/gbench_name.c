@@ -9,16 +9,13 @@
 // 0 if no setting starts at `text`. A time has the decimal mark of the program's locale.
 static size_t setting_length(const char *text) {
     static const char *const settings[] = {
-        "/min_time:", "/min_warmup_time:", "/iterations:", "/repeats:"};
-    const size_t clock = strlen("/real_time");
-    if (strncmp(text, "/real_time", clock) == 0 && strchr("/#", text[clock]) != NULL) {
-        return clock;
-    }
+        "/min_time:", "/min_warmup_time:", "/iterations:", "/repeats:", "/real_time"};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         size_t length = strlen(settings[i]);
         if (strncmp(text, settings[i], length) == 0) {
             size_t end = length + strspn(text + length, "0123456789.,");
-            return end > length && strchr("/#", text[end]) != NULL ? end : 0;
+            bool takes_value = text[length - 1] == ':';
+            return (end > length) == takes_value && strchr("/#", text[end]) != NULL ? end : 0;
         }
     }
     return 0;

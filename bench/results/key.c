@@ -7,10 +7,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-static int order_counts(int64_t first, int64_t second) {
-    return (first > second) - (first < second);
-}
-
 static int order_reals(double first, double second) {
     if (isnan(first) || isnan(second)) {
         return !isnan(first) - !isnan(second);
@@ -19,7 +15,7 @@ static int order_reals(double first, double second) {
 }
 
 static int order_samples(const struct row *first, const struct row *second) {
-    int order = order_counts((int64_t)first->sample_count, (int64_t)second->sample_count);
+    int order = order_reals((double)first->sample_count, (double)second->sample_count);
     for (size_t i = 0; order == 0 && i < first->sample_count; i++) {
         order = order_reals(first->samples_ns[i], second->samples_ns[i]);
     }
@@ -31,11 +27,11 @@ static int order_cells(const struct column *column, const struct row *first,
     const void *a = column_value(column, first), *b = column_value(column, second);
     switch (column->type) {
     case COLUMN_COUNT:
-        return order_counts(*(const int64_t *)a, *(const int64_t *)b);
+        return order_reals(count_value(*(const int64_t *)a), count_value(*(const int64_t *)b));
     case COLUMN_REAL:
         return order_reals(*(const double *)a, *(const double *)b);
     case COLUMN_WORD:
-        return order_counts(*(const unsigned *)a, *(const unsigned *)b);
+        return order_reals(*(const unsigned *)a, *(const unsigned *)b);
     case COLUMN_SAMPLES:
         return order_samples(first, second);
     default:

@@ -99,13 +99,14 @@ static bool add_candidates(const struct report *report, bool is_head, struct mat
     const char *name = is_head ? comparison->head_name : comparison->base_name;
     const struct row **sorted = rows_sorted(report->rows, report->count, BY_KEY);
     bool ok = true;
-    size_t left_out = 0;
     for (size_t i = 0; ok && i < report->count;) {
         const struct row *latest = sorted[i];
         while (ok && ++i < report->count && row_order(latest, sorted[i], BY_KEY) == 0) {
-            bool is_copy = row_order(latest, sorted[i], BY_ALL) == 0;
-            ok = is_copy || keep_latest(name, &latest, sorted[i], failure);
-            left_out += !is_copy;
+            if (row_order(latest, sorted[i], BY_ALL) != 0) {
+                ok = keep_latest(name, &latest, sorted[i], failure);
+                comparison_note(comparison, "%s repeats rows; the latest of each was compared.",
+                                name);
+            }
         }
         struct match *place = &places[latest - report->rows];
         *(is_head ? &place->head : &place->base) = latest;
@@ -114,12 +115,6 @@ static bool add_candidates(const struct report *report, bool is_head, struct mat
         *(*end)++ = (struct candidate){latest, stem, place, is_head};
     }
     free(sorted);
-    if (left_out > 0) {
-        comparison_note(
-            comparison,
-            "%s holds some rows more than once; the latest of each was compared, and %zu left out.",
-            name, left_out);
-    }
     return ok;
 }
 

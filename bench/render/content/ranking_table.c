@@ -92,8 +92,8 @@ static void add_benchmark(struct table *table, const struct race *race,
 }
 
 struct phrase race_marks(const struct race *race) {
-    struct phrase marks = phrase_of("%s", race->is_sweep ? "* wins · = ties for first" : "");
-    phrase_join(&marks, race->has_unverified ? "? unverified" : "");
+    struct phrase marks = phrase_pair(race->is_sweep ? "* wins · = ties for first" : "",
+                                      race->has_unverified ? "? unverified" : "");
     phrase_join(&marks, race->has_flattered ? "! not ranked" : "");
     phrase_join(&marks,
                 race->has_twins ? "a variant is left out where it only runs another's code" : "");

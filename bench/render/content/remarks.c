@@ -104,11 +104,13 @@ void say_remarks(const struct document *document, const struct race *race) {
         }
     }
     say_all(document, &remarks);
-    bool has_opencv = false;
     const struct row plain = row_blank(); // how a row was compiled does not depend on its status
     for (size_t i = 0; i < race->contestant_count; i++) {
         const struct row *row = race->contestants[i];
-        has_opencv |= strcmp(row->variant, "opencv") == 0;
+        if (strcmp(row->variant, "opencv") == 0) {
+            say(document, TONE_FAINT,
+                "opencv also writes a label image, so it does more than a count needs.");
+        }
         if (row_has_own_compiler(row)) {
             struct phrase text = phrase_of("compiled by %s%s%s", row->compiler,
                                            row->flags[0] != '\0' ? " with " : "", row->flags);
@@ -116,10 +118,6 @@ void say_remarks(const struct document *document, const struct race *race) {
         }
     }
     say_all(document, &remarks);
-    if (has_opencv) {
-        say(document, TONE_FAINT,
-            "opencv also writes a label image, so it does more than a count needs.");
-    }
 }
 
 void say_comparison_remarks(const struct document *document, const struct summary *summary,

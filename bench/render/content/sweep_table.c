@@ -22,6 +22,17 @@ static void add_figure(struct table *table, const struct race *race, const struc
     table_figure(table, title.text, leads ? TONE_GOOD : TONE_PLAIN, figure.text);
 }
 
+// k in "cost of a case ~ size^k", or NAN.
+static double curve_growth(const struct curve *curve, const struct row *contestant) {
+    struct power_fit fit = {0};
+    for (size_t i = 0; i < curve->count; i++) {
+        const struct placing *placing = point_find(&curve->points[i], contestant);
+        power_fit_add(&fit, curve->points[i].position[curve->axis],
+                      placing != NULL ? placing->cost / (double)placing->row->batch : NAN);
+    }
+    return power_fit_exponent(&fit);
+}
+
 static void add_curve(struct table *table, const struct curve *curve, size_t shown) {
     const struct race *race = curve->race;
     table_across(table, TONE_STRONG, curve_place(curve).text);

@@ -93,8 +93,10 @@ static void drop_empty_columns(struct table *table) {
         bool is_empty = column > 0;
         for (size_t i = 0; i < table->line_count; i++) {
             struct table_cell *cells = table->lines[i].cells;
-            is_empty &= i == 0 || strcmp(cells[column].text, "") == 0 ||
-                        strcmp(cells[column].text, "-") == 0;
+            const char *text = cells[column].text;
+            bool repeats = table->sortable && cells[column].tone == TONE_FAINT &&
+                           strcmp(text, table->lines[1].cells[column].text) == 0;
+            is_empty &= i == 0 || repeats || strcmp(text, "") == 0 || strcmp(text, "-") == 0;
             cells[kept] = cells[column];
         }
         table->is_figure[kept] = table->is_figure[column];

@@ -74,7 +74,7 @@ void table_keyed(struct table *table, const char *title, double key, const char 
 // A line across all columns: if strong, a title for the lines below; else a remark on those above.
 void table_across(struct table *table, enum tone tone, const char *text);
 // Writes the table and frees it. A column of only "" and "-" is left out, and so is a lone first
-// one.
+// one, and in a sortable table a faint one that says the same in every line.
 void table_finish(struct table *table, const struct document *document);
 
 // Adds a part after a separating dot, unless the part is empty.

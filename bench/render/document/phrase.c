@@ -153,12 +153,10 @@ struct short_text figure_cost(double cost, enum metric metric) {
 }
 
 struct short_text figure_uncertainty(double share) {
-    if (share >= 1 && isfinite(share)) {
-        return (struct short_text){"wide"};
-    }
     struct short_text result = {"-"};
     if (isfinite(share)) {
-        snprintf(result.text, sizeof result.text, "±%.20s", figure_share(fmax(share, 0.001)).text);
+        snprintf(result.text, sizeof result.text, share >= 1 ? "wide" : "±%.20s",
+                 figure_share(fmax(share, 0.001)).text);
     }
     return result;
 }

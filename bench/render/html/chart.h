@@ -11,7 +11,7 @@ struct scale {
 };
 
 // A logarithmic scale that holds nothing yet.
-struct scale scale_empty(void);
+static const struct scale EMPTY_SCALE = {NAN, NAN, true};
 // Widens it to hold the value, unless that is NAN or outside its domain.
 void scale_include(struct scale *scale, double value);
 // Adds a margin, and gives an empty or very short scale some length.
@@ -87,5 +87,6 @@ struct line_chart {
 // `axis` names what lies along the chart.
 void write_line_chart(struct page *page, const struct line_chart *chart, const char *axis);
 // `across` is a percentage.
-void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip);
+void series_marker(struct page *page, size_t style, enum tone tone, double across, double y,
+                   const char *tooltip);
 void series_legend(struct page *page, const struct line_chart *chart);

@@ -28,23 +28,23 @@ static struct series *series_of(struct line_chart *chart, const struct race *rac
 // Times are in milliseconds. `parameters` gets the names of those that lie along the chart.
 static struct line_chart plan_chart(const struct race *race, bool by_output,
                                     struct short_list *parameters) {
-    struct line_chart chart = {.along = {NAN, NAN, by_output}, .up = scale_empty()};
+    struct line_chart chart = {.along = {NAN, NAN, by_output}, .up = EMPTY_SCALE};
     for (const struct placing *each = race->points->placings; each < race->points->end; each++) {
         const struct row *row = each->row;
         int length = (int)strcspn(row->shape, "=");
         const char *value = row->shape + length + (row->shape[length] != '\0');
-        value = arena_text(race->arena, phrase_of("%.*s", (int)strcspn(value, ","), value).text);
+        value = arena_printf(race->arena, "%.*s", (int)strcspn(value, ","), value);
         char *end;
         double x = by_output ? (double)row->output_bytes : strtod(value, &end),
                y = each->cost / 1e6;
         bool has_place = y > 0 && (by_output ? x > 0 : end > value && *end == '\0' && isfinite(x));
         struct series *series = has_place ? series_of(&chart, race, row) : NULL;
         if (series != NULL) {
-            struct phrase tooltip =
-                phrase_of("%s: %s, %s of output", row->variant, units_time(each->cost).text,
-                          units_bytes((double)row->output_bytes).text);
-            series->marks[series->count++] = (struct mark){
-                x, y, arena_text(race->arena, tooltip.text), .label = by_output ? value : NULL};
+            const char *tooltip = arena_printf(race->arena, "%s: %s, %s of output", row->variant,
+                                               units_time(each->cost).text,
+                                               units_bytes((double)row->output_bytes).text);
+            series->marks[series->count++] =
+                (struct mark){x, y, tooltip, .label = by_output ? value : NULL};
             scale_include(&chart.along, x);
             scale_include(&chart.up, y);
             short_list_add(parameters, phrase_of("%.*s", length, row->shape).text);

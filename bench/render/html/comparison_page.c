@@ -77,21 +77,17 @@ static void write_rows(struct page *page, const struct summary *summary, const c
     page_provenance(page, rows, count);
 }
 
-static void write_header(struct page *page, const struct summary *summary) {
-    buffer_puts(page->out, "<header><div>\n");
-    page_headline(page, summary->title.text, (struct headline){.verdict = summary->reason});
-    buffer_puts(page->out, "<div class=\"badge\">");
-    say(&page->document, summary->tone, "%s%s%s", summary->outcome, summary->count > 0 ? " · " : "",
-        summary->counts.text);
-    buffer_puts(page->out, "</div>\n");
-    say_comparison_remarks(&page->document, summary, MOST_LINES);
-    buffer_puts(page->out, "</div></header>\n");
-}
-
 void render_comparison_html(const struct comparison *comparison, struct buffer *out) {
     struct summary summary = comparison_summary(comparison);
     struct page page = page_open(out, summary.title.text);
-    write_header(&page, &summary);
+    buffer_puts(out, "<header><div>\n");
+    page_headline(&page, summary.title.text, (struct headline){.verdict = summary.reason});
+    buffer_puts(out, "<div class=\"badge\">");
+    say(&page.document, summary.tone, "%s%s%s", summary.outcome, summary.count > 0 ? " · " : "",
+        summary.counts.text);
+    buffer_puts(out, "</div>\n");
+    say_comparison_remarks(&page.document, &summary, MOST_LINES);
+    buffer_puts(out, "</div></header>\n");
     plot_flames(&page, comparison);
     if (comparison_newest_commit(comparison) > 0) {
         plot_trends(&page, comparison);

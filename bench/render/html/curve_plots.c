@@ -33,13 +33,12 @@ static struct line_chart plan_chart(const struct curve *curve, struct scale *cos
         for (size_t step = 0; step < shown; step++) {
             const struct point *point = curve_at(curve, step, shown);
             double rate = rate_at(race, point, style);
-            struct phrase tooltip =
-                phrase_of("%s, %s: %s %s", name.text, point_place(point, curve->axis).text,
-                          figure_compact(rate).text, race->unit);
+            const char *tooltip = arena_printf(race->arena, "%s, %s: %s %s", name.text,
+                                               point_place(point, curve->axis).text,
+                                               figure_compact(rate).text, race->unit);
             bool has_marker = step % ((shown - 1) / MOST_ITEMS + 1) == 0;
-            marks[step] =
-                (struct mark){point->position[curve->axis], rate,
-                              .tooltip = has_marker ? arena_text(race->arena, tooltip.text) : NULL};
+            marks[step] = (struct mark){point->position[curve->axis], rate,
+                                        .tooltip = has_marker ? tooltip : NULL};
             scale_include(&chart.along, marks[step].x);
             scale_include(cost, rate);
             is_present |= rate > 0;
@@ -69,8 +68,8 @@ static void write_strips(struct page *page, const struct curve *curve,
              each++) {
             const struct mark *mark = &each->marks[step];
             if (mark->y > 0) {
-                series_marker(page, each->style, scale_across(&chart->up, mark->y), strips.y,
-                              mark->tooltip);
+                series_marker(page, each->style, TONE_PLAIN, scale_across(&chart->up, mark->y),
+                              strips.y, mark->tooltip);
             }
         }
     }
@@ -99,7 +98,7 @@ static void write_card(struct page *page, const struct curve *curve,
 }
 
 void plot_curves(struct page *page, struct curves curves) {
-    struct scale cost = scale_empty();
+    struct scale cost = EMPTY_SCALE;
     for (size_t i = 0; i < curves.count; i++) {
         plan_chart(&curves.items[i], &cost);
     }

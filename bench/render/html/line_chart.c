@@ -13,8 +13,8 @@ static void series_open(struct page *page, size_t style, enum tone tone) {
                                          : colour.text);
 }
 
-static void write_marker(struct page *page, size_t style, double across, double y,
-                         const char *tooltip) {
+void series_marker(struct page *page, size_t style, enum tone tone, double across, double y,
+                   const char *tooltip) {
     static const char *const shapes[] = {
         "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",                       // circle
         "M-3.5-3.5h7v7h-7z",                                       // square
@@ -26,22 +26,17 @@ static void write_marker(struct page *page, size_t style, double across, double 
         "M0-5l1.5 3.5 3.5 1.5-3.5 1.5L0 5l-1.5-3.5L-5 0l3.5-1.5z", // star
     };
     const char *shape = style == FLOOR_STYLE ? "M-.5-5h1v10h-1z" : shapes[style % COUNT_OF(shapes)];
+    series_open(page, style, tone);
     buffer_printf(page->out, "<svg class=\"marker\" x=\"%.2f%%\" y=\"%.1f\"><path d=\"%s\">",
                   across, y, shape);
-    html_text(page->out, "<title>", tooltip, "</title></path></svg>");
-}
-
-void series_marker(struct page *page, size_t style, double across, double y, const char *tooltip) {
-    series_open(page, style, TONE_PLAIN);
-    write_marker(page, style, across, y, tooltip);
-    buffer_puts(page->out, "</g>\n");
+    html_text(page->out, "<title>", tooltip, "</title></path></svg></g>\n");
 }
 
 void series_legend(struct page *page, const struct line_chart *chart) {
     buffer_puts(page->out, "<ul class=\"legend\">\n");
     for (const struct series *each = chart->series; each < chart->series + chart->count; each++) {
         buffer_puts(page->out, "<li><svg width=\"14\" height=\"14\" aria-hidden=\"true\">");
-        series_marker(page, each->style, 50, 7, each->name);
+        series_marker(page, each->style, TONE_PLAIN, 50, 7, each->name);
         html_text(page->out, "</svg>", each->name, "</li>\n");
     }
     buffer_puts(page->out, "</ul>\n");
@@ -69,10 +64,10 @@ static void write_series(struct page *page, const struct line_chart *chart,
             chart_line(page, "spread", x, height_of(chart, mark->low), x,
                        height_of(chart, mark->high));
         }
-        if (mark->tooltip != NULL) {
-            write_marker(page, series->style, x, y, mark->tooltip);
-        }
         buffer_puts(page->out, "</g>\n");
+        if (mark->tooltip != NULL) {
+            series_marker(page, series->style, mark->tone, x, y, mark->tooltip);
+        }
     }
 }
 

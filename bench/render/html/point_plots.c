@@ -66,7 +66,7 @@ static void include_samples(struct scale *scale, const struct placing *placing) 
 static void write_samples(struct strips *strips, const struct race *race,
                           const struct placing *placing) {
     const struct row *row = placing->row;
-    struct scale range = scale_empty();
+    struct scale range = EMPTY_SCALE;
     include_samples(&range, placing);
     struct phrase figure =
         phrase_of("%s to %s", figure_change(range.low).text, figure_change(range.high).text);
@@ -85,7 +85,7 @@ static void write_samples(struct strips *strips, const struct race *race,
 
 static void plot_samples(struct page *page, const struct race *race, const struct point *point) {
     size_t shown = MIN(point->count, MOST_ITEMS);
-    struct scale scale = scale_empty();
+    struct scale scale = EMPTY_SCALE;
     for (size_t i = 0; i < shown; i++) {
         include_samples(&scale, &point->placings[i]);
     }
@@ -113,7 +113,7 @@ static void plot_samples(struct page *page, const struct race *race, const struc
 
 void plot_points(struct page *page, const struct race *race) {
     const struct point *end = race->featured + race->featured_count;
-    struct scale scale = scale_empty();
+    struct scale scale = EMPTY_SCALE;
     for (const struct point *point = race->featured; point < end; point++) {
         scale_include(&scale, race->has_floor ? point->best->read_floor_ns : NAN);
         for (size_t i = 0; i < point->count; i++) {

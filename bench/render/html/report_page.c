@@ -2,19 +2,11 @@
 #include "bench/render/html/page.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 // How many charts a sweep gets along its axis, and along each other dimension; and how many inputs
 // a gallery pictures.
 enum { CHARTS_OF_AXIS = 4, CHARTS_OF_OTHERS = 2, THUMBNAILS = 10 };
-
-static void write_agreement(struct page *page, const struct report *report) {
-    say_if_busy(&page->document, report);
-    buffer_puts(page->out, "<div class=\"badge\">");
-    say_agreement(&page->document, report);
-    buffer_puts(page->out, "</div>\n");
-}
 
 static void write_gallery(struct page *page, const struct race *race, enum dimension axis) {
     struct curves curves = race_curves(race, axis, 2, race->varies[axis] ? 1 : 0);
@@ -66,7 +58,7 @@ static void add_row(struct table *table, const struct row *row) {
     double speedup = row_is_flattered(row) ? NAN : row->speedup, floor = row->read_floor_ns / time;
     double uncertainty = isnan(speedup) ? NAN : row_speedup_uncertainty(row);
     table_begin_line(table, "variant", TONE_PLAIN, row->variant);
-    table_text(table, "isa", TONE_FAINT, row->isa);
+    table_text(table, "isa", TONE_PLAIN, row->isa);
     table_keyed(table, "threads", (double)row->threads,
                 row->threads < 0 ? "-" : units_count((uint64_t)row->threads).text);
     table_text(table, "status", status_tone(row), row_status_name(row->status));
@@ -84,21 +76,15 @@ static void add_row(struct table *table, const struct row *row) {
 static void write_rows(struct page *page, const struct report *report) {
     const struct row *rows = report->rows;
     size_t count = MIN(report->count, MOST_SORTABLE_LINES);
-    bool workloads_differ = false, builds_differ = false;
-    for (size_t i = 0; i < count; i++) {
-        workloads_differ |= row_order(rows, &rows[i], BY_WORKLOAD | BY_KIND) != 0;
-        builds_differ |= row_order(rows, &rows[i], BY_SETTING) != 0 ||
-                         (strcmp(rows->flags, rows[i].flags) != 0 && !row_is_command(&rows[i]));
-    }
     struct table table = {.sortable = true};
     for (size_t i = 0; i < count; i++) {
         struct phrase workload = phrase_workload(&rows[i]), build = row_setting(&rows[i]);
         phrase_join(&workload, rows[i].kind == KIND_PROCESS ? "process" : "");
         phrase_join(&build, row_has_own_compiler(&rows[i]) ? rows[i].compiler : "");
-        phrase_join(&build, rows[i].flags);
+        phrase_join(&build, row_is_command(&rows[i]) ? "" : rows[i].flags);
         add_row(&table, &rows[i]);
-        table_text(&table, "workload", TONE_FAINT, workloads_differ ? workload.text : "");
-        table_text(&table, "machine and build", TONE_FAINT, builds_differ ? build.text : "");
+        table_text(&table, "workload", TONE_FAINT, workload.text);
+        table_text(&table, "machine and build", TONE_FAINT, build.text);
     }
     card_open(page, "Rows", "Choose a column to sort by it.");
     table_finish(&table, &page->document);
@@ -112,10 +98,11 @@ void render_report_html(const struct report *report, const struct preview_source
     races_build(report, &races);
     struct page page = page_open(out, races.count == 1 ? race_title(races.items).text : "Report");
     page.previews = previews;
-    if (races.count != 1) {
-        say_cut(&page.document, races.shown, races.count, "tables");
-        write_agreement(&page, report);
-    }
+    say_cut(&page.document, races.shown, races.count, "tables");
+    say_if_busy(&page.document, report);
+    buffer_puts(out, "<div class=\"badge\">");
+    say_agreement(&page.document, report);
+    buffer_puts(out, "</div>\n");
     for (const struct race *race = races.items; race < races.items + races.shown; race++) {
         buffer_puts(out, "<section>\n<header><div>\n");
         struct phrase subject = race_title(race);
@@ -123,9 +110,6 @@ void render_report_html(const struct report *report, const struct preview_source
         page_headline(&page, subject.text, point_headline(race, race->featured));
         say_contrasts(&page.document, race, race->featured);
         say_findings(&page.document, race, 1);
-        if (races.count == 1) {
-            write_agreement(&page, report);
-        }
         say_remarks(&page.document, race);
         buffer_puts(out, "</div>\n");
         write_thumbnail(out, previews, race->featured->best,

@@ -13,13 +13,11 @@ static size_t colour_at(const struct preview *preview, size_t row, size_t col) {
 
 // Levels run from dark blue to light yellow. Regions with near numbers get distant hues and a
 // different lightness, and the dark background parts them in any case.
-static void write_stroke(struct buffer *out, const struct preview *preview, size_t colour) {
-    if (preview->style == PREVIEW_LEVELS) {
-        buffer_printf(out, "hsl(%zu,65%%,%zu%%)", 250 - colour * 200 / COLOURS,
-                      20 + colour * 56 / COLOURS);
-    } else {
-        buffer_printf(out, "hsl(%zu,72%%,%zu%%)", (65 + colour * 137) % 360, 54 + colour % 3 * 10);
-    }
+static struct phrase stroke_of(const struct preview *preview, size_t colour) {
+    return preview->style == PREVIEW_LEVELS
+               ? phrase_of("hsl(%zu,65%%,%zu%%)", 250 - colour * 200 / COLOURS,
+                           20 + colour * 56 / COLOURS)
+               : phrase_of("hsl(%zu,72%%,%zu%%)", (65 + colour * 137) % 360, 54 + colour % 3 * 10);
 }
 
 static void write_runs(struct buffer *out, const struct preview *preview, size_t colour) {
@@ -49,9 +47,7 @@ void write_thumbnail(struct buffer *out, const struct preview_source *previews,
                   "aria-label=\"The input\"><rect y=\"-.5\" width=\"%zu\" height=\"%zu\"/>",
                   preview.cols, preview.rows, preview.cols, preview.rows);
     for (size_t colour = 0; colour < COLOURS; colour++) {
-        buffer_puts(out, "<path stroke=\"");
-        write_stroke(out, &preview, colour);
-        buffer_puts(out, "\" d=\"");
+        html_text(out, "<path stroke=\"", stroke_of(&preview, colour).text, "\" d=\"");
         write_runs(out, &preview, colour);
         buffer_puts(out, "\"/>");
     }

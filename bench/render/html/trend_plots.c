@@ -43,15 +43,12 @@ static void write_chart(struct page *page, const struct trend *trend, size_t new
     *marks++ = (struct mark){.x = 0, .y = 1}; // the oldest commit
     for (const struct step *step = trend->steps; step < trend->steps + trend->count; step++) {
         const struct change *change = step->change;
-        struct phrase tooltip = phrase_of("%s: %.7s %s", figure_change(change->ratio).text,
-                                          change->head_commit, change->subject);
-        *marks++ = (struct mark){(double)change->commit_number,
-                                 change->ratio,
-                                 arena_text(arena, tooltip.text),
-                                 NULL,
-                                 change->low,
-                                 change->high,
-                                 step->tone == TONE_PLAIN ? TONE_FAINT : step->tone};
+        const char *tooltip = arena_printf(arena, "%s: %.7s %s", figure_change(change->ratio).text,
+                                           change->head_commit, change->subject);
+        enum tone tone = step->tone == TONE_PLAIN ? TONE_FAINT : step->tone;
+        *marks++ =
+            (struct mark){(double)change->commit_number, change->ratio, tooltip, .low = change->low,
+                          .high = change->high,          .tone = tone};
         scale_include(&chart.up, fmin(change->ratio, change->low));
         scale_include(&chart.up, fmax(change->ratio, change->high));
     }

@@ -1,7 +1,6 @@
 // The curves of a race, and the words for where a point or a curve lies in it.
 #include "bench/render/races/races.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -64,14 +63,4 @@ struct phrase curve_place(const struct curve *curve) {
     struct phrase place = phrase_of("%s to %s", point_place(first, DIMENSION_BATCH).text,
                                     point_value(last, DIMENSION_BATCH).text);
     return phrase_pair(place.text, race_place(&without_batch, first, curve->axis).text);
-}
-
-double curve_growth(const struct curve *curve, const struct row *contestant) {
-    struct power_fit fit = {0};
-    for (size_t i = 0; i < curve->count; i++) {
-        const struct placing *placing = point_find(&curve->points[i], contestant);
-        power_fit_add(&fit, curve->points[i].position[curve->axis],
-                      placing != NULL ? placing->cost / (double)placing->row->batch : NAN);
-    }
-    return power_fit_exponent(&fit);
 }

@@ -147,5 +147,3 @@ struct curves race_curves(const struct race *race, enum dimension axis, size_t l
 const struct point *curve_at(const struct curve *curve, size_t i, size_t shown);
 // What sets it apart from the race's other curves, such as "maze · 2 threads". May be empty.
 struct phrase curve_place(const struct curve *curve);
-// k in "cost of a case ~ size^k", or NAN.
-double curve_growth(const struct curve *curve, const struct row *contestant);

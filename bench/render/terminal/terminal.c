@@ -2,6 +2,7 @@
 
 #include "bench/render/content/content.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,4 +77,32 @@ void render_comparison_terminal(const struct comparison *comparison, bool colour
 void render_gradebook_terminal(const struct gradebook *book, bool colour, struct buffer *out) {
     buffer_putc(out, '\n');
     write_grades(&(struct document){out, &terminal, colour}, book);
+}
+
+enum { PROGRESS_COLUMNS = 20, FIGURES_COLUMNS = 24 };
+
+void render_progress(double share_done, double elapsed_seconds, const char *activity,
+                     size_t columns, bool colour, struct buffer *out) {
+    const struct document document = {.out = out, .colour = colour};
+    double share = fmin(fmax(share_done, 0), 1);
+    size_t room = columns > 0 ? columns - 1 : 0;
+    if (room > PROGRESS_COLUMNS + FIGURES_COLUMNS) {
+        struct phrase bar = phrase_bar(share, PROGRESS_COLUMNS);
+        terminal_span(&document, TONE_GOOD, bar.text);
+        struct phrase rest = {0};
+        for (size_t i = text_width(bar.text); i < PROGRESS_COLUMNS; i++) {
+            phrase_add(&rest, "·");
+        }
+        terminal_span(&document, TONE_FAINT, rest.text);
+        buffer_putc(out, ' ');
+        room -= PROGRESS_COLUMNS + 1;
+    }
+    struct phrase text = phrase_of("%3.0f%%  ", floor(100 * share));
+    double left = ceil(elapsed_seconds * (1 - share) / share);
+    if (elapsed_seconds >= 0.5 && isfinite(left)) { // enough has been done to go by
+        phrase_add(&text, left < 100 ? "%.0f s left  " : "%.0f min left  ",
+                   left < 100 ? left : left / 60);
+    }
+    phrase_add(&text, "%s", activity);
+    buffer_puts(out, text_clip(text.text, room).text);
 }

@@ -223,7 +223,7 @@ static void other_files_are_named(void **state) {
     assert_refused("", "empty");
     assert_refused("\xEF\xBB\xBF\r\n", "empty");
     assert_refused(HEADER "\n", "no rows");
-    assert_refused("format,novel\n2,x\n", "format 2, which is newer");
+    assert_refused("format,novel\n2,x\n", "format 2, but this bench reads only 1");
     assert_refused("format,problem\n1,donut\n", "no `variant` column");
     assert_refused("comparison_format,rows\n1,1\n", "is a comparison");
     assert_refused("3 3\n0 1 0\n", "not a report");
@@ -238,9 +238,9 @@ static void the_largest_total_counts(void **state) {
     assert_int_equal(count_occurrences(into_csv(parse(saved)), "\n1,3,"), 3);
     const char *joined = format_text("%s%s", saved, saved);
     assert_int_equal(count_occurrences(into_csv(parse(joined)), "\n1,6,"), 6);
-    assert_refused(HEADER ",rows\n" ROW ",3\n" ROW ",1\n", "cut off: it has 2 of 3 rows");
+    assert_refused(HEADER ",rows\n" ROW ",3\n" ROW ",1\n", "cut off or edited: it has 2 of 3 rows");
     assert_refused(format_text(HEADER ",rows\n" ROW ",2\n%s", saved), "cut off");
-    assert_refused(HEADER ",rows\n" ROW ",1\n" ROW ",1\n", "more rows");
+    assert_refused(HEADER ",rows\n" ROW ",1\n" ROW ",1\n", "edited: it has 2 of 1 rows");
 }
 
 int main(void) {
