@@ -20,8 +20,7 @@ static bool read_period(const char *text, struct period *period) {
     if (strspn(text, "0123456789") != 4) {
         return false;
     }
-    // NOLINTNEXTLINE(cert-err34-c): the widths rule out an overflow
-    int count =
+    int count = // NOLINTNEXTLINE(cert-err34-c): the widths rule out an overflow
         sscanf(text, "%4d%n%*1[-/.]%2d%n%*1[-/.]%2d%n%*1[T ]%2d%n:%2d%n:%2d%n%*1[.]%*[0-9]%n",
                &parts[0], &length, &parts[1], &length, &parts[2], &length, &parts[3], &length,
                &parts[4], &length, &parts[5], &length, &length);
