@@ -192,8 +192,6 @@ static void print_advice(const struct check_target *target, const struct check_f
     if (!failure->repeats) {
         print_line("", "It has not failed again since, so it does not repeat: look for "
                        "uninitialised memory or a race.");
-    } else if (failure->out_of_time) {
-        print_line("", "Shrinking ran out of time; more --seconds may find a smaller case.");
     } else if (batch->cases > 1) {
         print_line("", "It fails only on several cases together: is some state not reset?");
     }
@@ -266,15 +264,6 @@ static void print_refusal(const struct check_target *target) {
     print_line("failed", "%s %s", target->contestant->spec.name, target->contestant->spec.refusal);
 }
 
-static void print_missing_isas(const struct name_list *isas) {
-    for (size_t i = 0; i < isas->count; i++) {
-        kr_isa isa;
-        if (kr_isa_from_name(isas->items[i], &isa) && !kr_isa_supported(isa)) {
-            print_line("skipped", "%s: this CPU does not have it", kr_isa_name(isa));
-        }
-    }
-}
-
 enum outcome command_check(struct options *options, struct failure *failure) {
     static const struct check_listener listener = {print_hunt_pass, print_file, print_files_summary,
                                                    print_failure, print_refusal};
@@ -284,7 +273,12 @@ enum outcome command_check(struct options *options, struct failure *failure) {
     }
     asked = options;
     printed = outputs_stream(outputs);
-    print_missing_isas(&options->selection.isas);
+    for (size_t i = 0; i < options->selection.isas.count; i++) {
+        kr_isa isa;
+        if (kr_isa_from_name(options->selection.isas.items[i], &isa) && !kr_isa_supported(isa)) {
+            print_line("skipped", "%s: this CPU does not have it", kr_isa_name(isa));
+        }
+    }
     struct request request = options_request(options);
     struct gradebook book = {0};
     enum outcome outcome = check_run(&request, &options->check, &listener, &book, failure);

@@ -26,20 +26,6 @@ static bool rewrite(const struct workload *workload, const struct options *optio
     return ok;
 }
 
-static bool write_plan(const struct plan *plan, const struct options *options,
-                       struct output_file *file, struct failure *failure) {
-    int threads = machine_threads();
-    // A stop must not leave a half-written file behind; into a pipe it may end bench at once.
-    bool written = output_target(file) == NULL || stop_catch_signals(failure);
-    for (size_t i = 0; written && i < plan->count; i++) {
-        const struct workload *workload = &plan->workloads[i];
-        written = workload->input != NULL ? rewrite(workload, options, file, failure)
-                                          : stream_generate(workload->problem, &workload->recipe,
-                                                            threads, file, failure);
-    }
-    return written && output_commit(file, failure);
-}
-
 enum outcome command_gen(struct options *options, struct failure *failure) {
     struct workload_request request = options->workload;
     request.batch = request.batch != 0 ? request.batch : 1;
@@ -47,10 +33,20 @@ enum outcome command_gen(struct options *options, struct failure *failure) {
     const struct selection unlimited = {.limits.memory_bytes = 0};
     struct plan plan = {0};
     struct output_file *file = NULL;
-    if (plan_workloads(&(struct request){.workload = &request, .selection = &unlimited}, NULL, 0,
+    bool ok =
+        plan_workloads(&(struct request){.workload = &request, .selection = &unlimited}, NULL, 0,
                        &plan, failure) &&
-        output_open(options->output.cases != NULL ? options->output.cases : "-", &file, failure)) {
-        write_plan(&plan, options, file, failure);
+        output_open(options->output.cases != NULL ? options->output.cases : "-", &file, failure);
+    // A stop must not leave a half-written file behind; into a pipe it may end bench at once.
+    ok = ok && (output_target(file) == NULL || stop_catch_signals(failure));
+    for (size_t i = 0; ok && i < plan.count; i++) {
+        const struct workload *workload = &plan.workloads[i];
+        ok = workload->input != NULL ? rewrite(workload, options, file, failure)
+                                     : stream_generate(workload->problem, &workload->recipe,
+                                                       machine_threads(), file, failure);
+    }
+    if (ok) {
+        output_commit(file, failure);
     }
     output_close(file);
     plan_free(&plan);

@@ -4,23 +4,6 @@
 
 #include <inttypes.h>
 
-static enum outcome measure_and_write(const struct run *run, struct outputs *outputs,
-                                      struct failure *failure) {
-    if (run->plan.count == 0) {
-        message_note("shard %" PRIu64 "/%" PRIu64 " has no workload", run->request->shard.index,
-                     run->request->shard.count);
-        outputs_write_empty(outputs, failure);
-        return failure->outcome;
-    }
-    struct report report = {0};
-    run_measure(run, (struct run_listener){outputs, outputs_save}, &report, failure);
-    outputs_write(outputs, (struct results){.report = &report}, failure);
-    // An earlier failure stays, being at least as grave.
-    enum outcome outcome = run_outcome(&report, failure);
-    report_free(&report);
-    return outcome;
-}
-
 enum outcome command_run(struct options *options, struct failure *failure) {
     struct request request = options_request(options);
     struct run run = {.request = &request,
@@ -30,9 +13,20 @@ enum outcome command_run(struct options *options, struct failure *failure) {
     if (stop_catch_signals(failure) && run_prepare(&run, failure)) {
         outputs = outputs_open(options, failure);
     }
-    enum outcome outcome =
-        outputs == NULL ? failure->outcome : measure_and_write(&run, outputs, failure);
+    struct report report = {0};
+    enum outcome outcome = OUTCOME_DONE;
+    if (outputs != NULL && run.plan.count == 0) {
+        message_note("shard %" PRIu64 "/%" PRIu64 " has no workload", request.shard.index,
+                     request.shard.count);
+        outputs_write_empty(outputs, failure);
+    } else if (outputs != NULL) {
+        run_measure(&run, (struct run_listener){outputs, outputs_save}, &report, failure);
+        outputs_write(outputs, (struct results){.report = &report}, failure);
+        // An earlier failure stays, being at least as grave.
+        outcome = run_outcome(&report, failure);
+    }
+    report_free(&report);
     outputs_close(outputs);
     run_free(&run);
-    return outcome;
+    return outcome_graver(outcome, failure->outcome);
 }

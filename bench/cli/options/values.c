@@ -32,32 +32,26 @@ static const char *read_decimal(const char *text, double *value) {
     return decimal && text[0] != '+' && text[0] != '-' ? end : NULL;
 }
 
-// Every limit is below 2^53, so a double holds each acceptable value exactly.
-static bool parse_whole(const struct value_reader *reader, const char *text, double *number) {
+// Every limit is below 2^53, so a double holds each acceptable whole number exactly.
+static bool parse_number(const struct value_reader *reader, const char *text, double *number) {
     const char *rest = read_decimal(text, number);
-    bool is_whole = rest != NULL && *rest == '\0' && strpbrk(text, ".-") == NULL;
-    if (is_whole && text[0] == '0' && isdigit((unsigned char)text[1])) {
+    bool percent = strcmp(reader->option->value, "PERCENT") == 0;
+    bool fits = rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0)) &&
+                *number >= reader->least && *number <= reader->most;
+    if (!reader->is_whole) {
+        return fits || refuse_value(reader, "expected a number %s %.15g, not '%s'",
+                                    reader->least > 0 ? "above 0 and at most" : "from 0 to",
+                                    reader->most, text);
+    }
+    if (text[0] == '0' && isdigit((unsigned char)text[1])) {
         return refuse_value(
             reader,
             "'%s' has a leading zero; write numbers without separators, since commas make a list",
             text);
     }
-    return (is_whole && *number >= reader->least && *number <= reader->most) ||
+    return (fits && strpbrk(text, ".-") == NULL) ||
            refuse_value(reader, "expected a whole number from %.0f to %.0f, not '%s'",
                         reader->least, reader->most, text);
-}
-
-static bool parse_number(const struct value_reader *reader, const char *text, double *number) {
-    if (reader->is_whole) {
-        return parse_whole(reader, text, number);
-    }
-    const char *rest = read_decimal(text, number);
-    bool percent = strcmp(reader->option->value, "PERCENT") == 0;
-    bool is_number = rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0));
-    return (is_number && *number >= reader->least && *number <= reader->most) ||
-           refuse_value(reader, "expected a number %s %.15g, not '%s'",
-                        reader->least > 0 ? "above 0 and at most" : "from 0 to", reader->most,
-                        text);
 }
 
 // Bytes, or a number with K, M, G or T, which are powers of 1024 and may be followed by B or iB.
@@ -258,16 +252,10 @@ static bool store_problem(const char *value, struct workload_request *workload,
     bool is_file = plugin_form_of(value) != PLUGIN_NONE;
     workload->problem = problem_find(value);
     workload->problem_file = is_file ? value : NULL;
-    if (workload->problem != NULL || is_file || strcmp(value, "all") == 0) {
-        return true;
-    }
     struct known_names known = known_names("problem", NULL);
-    return strpbrk(value, "./") == NULL
-               ? fail_unknown_name(failure, "--problem", "problem", value, known.items, known.count)
-               : fail_with(failure, OUTCOME_BAD_INPUT,
-                           "--problem: '%s' is no problem's name, and a problem's file ends in .c, "
-                           ".cpp or .so",
-                           value);
+    return workload->problem != NULL || is_file || strcmp(value, "all") == 0 ||
+           fail_unknown_name(failure, "--problem takes a name, or a .c, .cpp or .so file",
+                             "problem", value, known.items, known.count);
 }
 
 static bool check_pair(const struct value_reader *reader, const char *value) {

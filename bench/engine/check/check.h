@@ -68,7 +68,6 @@ struct check_failure {
     struct phrase first_size; // before it was reduced
     const char *source;       // the file that it came from, or NULL for the hunt
     bool repeats;             // it failed again in a fresh process
-    bool out_of_time;         // so a smaller case may fail too
     const char *saved;        // the path of its NAME.in, or NULL
 };
 

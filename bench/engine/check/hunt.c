@@ -66,13 +66,6 @@ void schedule_charge(struct hunt_schedule *schedule, enum hunt_stream stream, do
     }
 }
 
-static double schedule_share_done(const struct hunt_schedule *schedule, double elapsed) {
-    const struct hunt_budget *budget = &schedule->budget;
-    double cases = (double)(schedule->handed_out * budget->shard.count);
-    return fmin(fmax(elapsed / budget->seconds, budget->count ? cases / (double)budget->count : 0),
-                1);
-}
-
 // Shared by the threads, and changed only in the critical section named "hunt".
 struct hunt_state {
     const struct check_target *target;
@@ -93,8 +86,11 @@ static uint64_t take_turn(struct hunt_state *shared, struct hunt_range *range) {
             !counterexample_exists(&shared->result->found) &&
             schedule_next(&shared->schedule, elapsed, range)) {
             turn = ++shared->turns;
-            observer_progress(shared->target->observer,
-                              schedule_share_done(&shared->schedule, elapsed), "checking");
+            const struct hunt_budget *budget = &shared->schedule.budget;
+            double cases = (double)(shared->schedule.handed_out * budget->shard.count);
+            double share =
+                fmax(elapsed / budget->seconds, budget->count ? cases / (double)budget->count : 0);
+            observer_progress(shared->target->observer, fmin(share, 1), "checking");
         }
     }
     return turn;

@@ -17,8 +17,7 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
     // A timeout can take all the time, so the clock starts once the failure has been repeated.
     double share =
         reducer->reduced->repeats ? (clock_seconds() - reducer->started) / reducer->seconds : 0;
-    reducer->reduced->out_of_time = share >= 1;
-    if (reducer->reduced->out_of_time || reducer->failure.outcome != OUTCOME_DONE) {
+    if (share >= 1 || reducer->failure.outcome != OUTCOME_DONE) {
         return TRIAL_STOP;
     }
     observer_progress(reducer->examiner.target->observer, share, "reducing");

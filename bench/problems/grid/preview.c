@@ -46,14 +46,11 @@ static void picture_grid(const struct problem *problem, struct owned_case seen, 
                                 .rows = MIN(rows, PREVIEW_SIDE),
                                 .cols = MIN(cols, PREVIEW_SIDE)};
     bool cut_regions = problem->has_land && MAX(rows, cols) > WINDOW_SIDE;
-    if (preview->rows == rows && preview->cols == cols) {
-        snprintf(preview->caption, sizeof preview->caption, "The first grid, %zu × %zu", rows,
-                 cols);
-    } else {
-        snprintf(preview->caption, sizeof preview->caption,
-                 "The top left %zu × %zu of the first grid%s", preview->rows, preview->cols,
-                 cut_regions ? "; regions may join far outside" : "");
-    }
+    bool is_whole = preview->rows == rows && preview->cols == cols;
+    snprintf(preview->caption, sizeof preview->caption,
+             is_whole ? "The first grid, %zu × %zu%s"
+                      : "The top left %zu × %zu of the first grid%s",
+             preview->rows, preview->cols, cut_regions ? "; regions may join far outside" : "");
     if (problem->has_land) {
         colour_regions(&seen.view, rows, cols, preview);
     } else {

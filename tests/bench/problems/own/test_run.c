@@ -116,7 +116,7 @@ static void what_does_not_apply_is_refused(void **state) {
     } mistakes[] = {
         {"--problem empty.c", "empty.c: it does not define kr_user_problem"},
         {"--problem gone.c", "cannot read the problem gone.c"},
-        {"--problem mine.py", "ends in .c, .cpp or .so"},
+        {"--problem mine.py", "a .c, .cpp or .so file"},
         {"--problem $P --input empty.c --n 4", "empty.c is too short: it has 13 bytes"},
         {"--problem $P --input empty.c --n 1 --batch 4", "lower --batch"},
         {"--problem $P --input /dev/null", "need a regular file"},
