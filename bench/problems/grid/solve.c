@@ -25,7 +25,7 @@ static bool flush(const struct stream_solver *solver, struct queue *queue,
                   struct failure *failure) {
     const kr_grids grids = queue->grids;
     queue->grids.count = 0;
-    if (grids.count == 0) {
+    if (solver->many_at_once == NULL || grids.count == 0) {
         return true;
     }
     kr_status status = solver->many_at_once(solver->context, &grids, queue->answers);
