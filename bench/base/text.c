@@ -1,4 +1,3 @@
-
 // Near misses, tokens and units.
 #include "bench/base/text.h"
 
@@ -60,18 +59,13 @@ const char *suggest_nearest(const char *typed, const char *const *candidates, si
 
 bool fail_unknown_name(struct failure *failure, const char *option, const char *kind,
                        const char *typed, const char *const *candidates, size_t count) {
-    struct buffer advice = {0};
     const char *nearest = suggest_nearest(typed, candidates, count);
-    if (nearest != NULL) {
-        buffer_printf(&advice, "did you mean '%s'?", nearest);
-    }
+    struct phrase advice = nearest ? phrase_of("did you mean '%s'?", nearest) : (struct phrase){0};
     for (size_t i = 0; nearest == NULL && i < count; i++) {
-        buffer_printf(&advice, "%s%s", i > 0 ? ", " : "choose from ", candidates[i]);
+        phrase_add(&advice, "%s%s", i > 0 ? ", " : "choose from ", candidates[i]);
     }
-    fail_with(failure, OUTCOME_BAD_INPUT, "%s%sunknown %s '%.200s'; %s", option ? option : "",
-              option ? ": " : "", kind, typed, buffer_text(&advice));
-    buffer_free(&advice);
-    return false;
+    return fail_with(failure, OUTCOME_BAD_INPUT, "%s%sunknown %s '%.200s'; %s",
+                     option ? option : "", option ? ": " : "", kind, typed, advice.text);
 }
 
 struct tokens tokens_of(const struct buffer *text) {

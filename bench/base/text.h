@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bench/base/buffer.h"
-#include "bench/base/failure.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,26 +1,9 @@
 #include "bench/contestants/kinds.h"
 
-#include "bench/base/text.h"
 #include "bench/contestants/compile.h"
 #include "bench/os/files.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-static bool judge_output(const struct buffer *output, const struct batch *batch, size_t index,
-                         struct answers *answers, struct attempt *attempt,
-                         struct failure *failure) {
-    struct buffer complaint = {0};
-    bool judged = answers_read_output(batch, index, output, answers, &complaint, failure);
-    if (complaint.length > 0) {
-        attempt_set_status(attempt, ROW_WRONG, "%s", buffer_text(&complaint));
-    }
-    buffer_free(&complaint);
-    return judged;
-}
 
 static bool fail_to_start(const char *command, const char *why, struct failure *failure) {
     return fail_with(failure, OUTCOME_BAD_INPUT,
@@ -40,9 +23,8 @@ static bool check_started(const char *command, const struct process_result *resu
         (result->code != CANNOT_EXECUTE && result->code != NOT_FOUND)) {
         return true;
     }
-    char why[256];
-    snprintf(why, sizeof why, "%.*s", (int)strcspn(errors, "\n"), errors);
-    return fail_to_start(command, why, failure);
+    return fail_to_start(command, phrase_of("%.*s", (int)strcspn(errors, "\n"), errors).text,
+                         failure);
 }
 
 static void write_line(const struct contestant *self, const struct task *task,
@@ -61,7 +43,7 @@ static void write_line(const struct contestant *self, const struct task *task,
 // as at a judge, so it runs in an empty folder of its own.
 static bool run_case(const char *line, bool is_source, const struct task *task, size_t index,
                      struct answers *answers, struct attempt *attempt, struct failure *failure) {
-    struct buffer input = {0};
+    struct buffer input = {0}, complaint = {0};
     struct process_result result;
     case_write(task->batch, index, &input);
     const struct process_spec spec = {.input = input.data,
@@ -75,10 +57,14 @@ static bool run_case(const char *line, bool is_source, const struct task *task, 
         invocation_run((struct invocation){line, false, spec}, task, attempt, &result, failure) &&
         (is_source || check_started(line, &result, failure)) &&
         (attempt->status != ROW_OK ||
-         judge_output(&result.output, task->batch, index, answers, attempt, failure));
+         answers_read_output(task->batch, index, &result.output, answers, &complaint, failure));
+    if (complaint.length > 0) {
+        attempt_set_status(attempt, ROW_WRONG, "%s", complaint.data);
+    }
     attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
     process_result_free(&result);
     buffer_free(&input);
+    buffer_free(&complaint);
     return ran;
 }
 
@@ -122,25 +108,12 @@ static struct contestant *command_copy(const struct contestant *self) {
     return memcpy(xcalloc(1, sizeof *self), self, sizeof *self);
 }
 
-static void command_destroy(struct contestant *self) {
-    free(self);
-}
-
-// Finds the commonest mistakes before anything is measured. An executable file of source code
-// needs this, since the shell would take it for a script of its own.
+// The shell would take an executable file of source code for a script of its own.
 static bool check_first_word(const char *command, struct failure *failure) {
-    char word[PATH_MAX];
-    size_t length = strcspn(command, " \t\n;&|<>");
-    snprintf(word, sizeof word, "%.*s", (int)length, command);
-    if (strpbrk(word, "\"'\\$`(){}[]*?=~!#") != NULL) {
-        return true;
-    }
-    struct system_file start = system_file_read("%s", word);
-    if (!start.exists) {
-        return strchr(word, '/') == NULL || access(word, F_OK) == 0 ||
-               fail_to_start(command, "there is no such file", failure);
-    }
-    return language_of(word) == LANGUAGE_NONE || strncmp(start.text, "#!", 2) == 0 ||
+    struct path word = path_format("%.*s", (int)strcspn(command, " \t\n;&|<>"), command);
+    struct system_file start = system_file_read("%s", word.text);
+    return !start.exists || language_of(word.text) == LANGUAGE_NONE ||
+           strncmp(start.text, "#!", 2) == 0 ||
            fail_to_start(command, "that is source code, not a program", failure);
 }
 
@@ -149,7 +122,6 @@ bool command_create(const struct contestant_spec *spec, struct catalog *catalog,
     static const struct contestant_type type = {.answers = command_answers,
                                                 .sample = command_sample,
                                                 .copy = command_copy,
-                                                .destroy = command_destroy,
                                                 .starts_each_pass = true};
     catalog_add(catalog, NULL, "", false);
     *contestant = command_copy(&(struct contestant){&type, *spec, catalog});

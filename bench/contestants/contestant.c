@@ -1,11 +1,11 @@
 #include "bench/contestants/contestant.h"
 
-#include "bench/base/text.h"
 #include "bench/contestants/compile.h"
 #include "bench/os/process.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 struct process_limits task_limits(const struct task *task, double seconds) {
     bool ends_sooner = task->seconds_left > 0 && (seconds == 0 || task->seconds_left < seconds);
@@ -27,6 +27,14 @@ void attempt_fail(struct attempt *attempt, const char *before,
     attempt->out_of_memory = result->end == PROCESS_OUT_OF_MEMORY;
     attempt_set_status(attempt, is_late ? ROW_TIMEOUT : ROW_CRASHED, "%s%s%s", before,
                        process_describe(result).text, is_late ? "; --time-limit raises it" : "");
+}
+
+void contestant_destroy(struct contestant *contestant) {
+    contestant_close(contestant);
+    if (contestant != NULL && contestant->type->release != NULL) {
+        contestant->type->release(contestant);
+    }
+    free(contestant);
 }
 
 void contestant_write_options(const struct contestant_spec *spec, struct buffer *out) {

@@ -65,6 +65,9 @@ struct contestant_spec {
 // Appends the options that name it, such as " --plugin mine.c"; nothing for a build.
 void contestant_write_options(const struct contestant_spec *spec, struct buffer *out);
 
+// Whether a command is only a program and plain words, and so needs no shell.
+bool shell_is_simple(const char *command);
+
 // Which of a contestant's variants to run, and how. Names, since it may be another build.
 struct entry {
     const char *variant, *isa;
@@ -173,7 +176,8 @@ struct contestant_type {
     struct contestant *(*copy)(const struct contestant *self);
     // Ends its processes, so that the next call gets fresh ones.
     void (*close)(struct contestant *self);
-    void (*destroy)(struct contestant *self);
+    // Frees what it holds besides, but not itself.
+    void (*release)(struct contestant *self);
 
     bool starts_each_pass;     // as a process of its own, so nothing warms up or builds up
     double memory_slack_bytes; // how far its resident memory varies from run to run
@@ -194,11 +198,7 @@ static inline void contestant_close(struct contestant *contestant) {
 }
 
 // Takes NULL.
-static inline void contestant_destroy(struct contestant *contestant) {
-    if (contestant != NULL) {
-        contestant->type->destroy(contestant);
-    }
-}
+void contestant_destroy(struct contestant *contestant);
 
 // Whether its variants are those of a bench executable.
 static inline bool contestant_is_built_in(const struct contestant *contestant) {
@@ -213,11 +213,6 @@ static inline bool contestant_has_own_input(const struct contestant *contestant)
 // Whether it is started once for each case.
 static inline bool contestant_is_program(const struct contestant *contestant) {
     return contestant->spec.kind == CONTESTANT_COMMAND || contestant->spec.kind == CONTESTANT_SOLVE;
-}
-
-// Whether it has named variants, among which --variant chooses.
-static inline bool contestant_has_variants(const struct contestant *contestant) {
-    return contestant->spec.kind == CONTESTANT_BUILD || contestant->spec.kind == CONTESTANT_PROBLEM;
 }
 
 // Whether it is the user's own code.

@@ -3,7 +3,6 @@
 // still found where it was.
 #include "bench/contestants/compile.h"
 
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/os/process.h"
 

@@ -1,14 +1,11 @@
 #include "bench/contestants/kinds.h"
 
-#include "bench/contestants/gbench_list.h"
 #include "bench/contestants/valgrind.h"
 #include "bench/formats/json_text.h"
 #include "bench/formats/read.h"
 #include "bench/os/files.h"
-#include "bench/os/process.h"
 #include "bench/results/gbench_name.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +19,7 @@ static const double AIM = 1.4;
 struct gbench {
     struct contestant base;
     struct gbench_program program;
-    struct buffer scratch;      // the folder of the reports
+    const char *scratch;        // the folder of the reports
     struct process_result idle; // of running no benchmark: its banner, threads and sleeps
     struct trace idle_trace;
     size_t *namesakes; // for each catalog item, how many earlier ones have its name
@@ -61,13 +58,14 @@ static void run_open(struct gbench_run *run, struct contestant *self, const stru
     struct buffer quoted = {0};
     gbench_quote(name, run->namesakes > 0 ? (size_t)(strrchr(name, '#') - name) : strlen(name),
                  &quoted);
-    run->report_path = arena_printf(arena, "%s/report.json", gbench->scratch.data);
+    run->report_path = arena_printf(arena, "%s/report.json", gbench->scratch);
     const char *const *flags = WORDS(
         arena_printf(arena, "--benchmark_filter=^(%s)$", quoted.data),
         // No decimal point, which depends on the locale, and no unit, which version 1.7 rejects.
         arena_printf(arena, "--benchmark_min_time=%.0fe-9", ceil(seconds * 1e9)),
         arena_printf(arena, "--benchmark_out=%s", run->report_path), "--benchmark_out_format=json",
-        "--benchmark_repetitions=1");
+        // In JSON, the library prints no banner to mix with the last words of a crash.
+        "--benchmark_format=json", "--benchmark_repetitions=1");
     buffer_free(&quoted);
     // A variable, which an older version ignores. A warm-up that is not over after one loop makes
     // longer ones, which a benchmark with a fixed number of iterations may have no data for.
@@ -97,31 +95,15 @@ static struct process_limits run_limits(const struct gbench_run *run, const stru
                                  ((1 + repeats) * task->limits.seconds + overshoot * asked));
 }
 
-static bool is_banner(const struct gbench *gbench, const char *line) {
-    static const char *const library_lines[] = {
-        "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T??:??:??[+-]??:??",
-        "Running *",
-        "Run on (*",
-        "CPU Caches:",
-        "  L[0-9] *",
-        "Load Average: *",
-        "\\*\\*\\*WARNING\\*\\*\\* *",
-        "*--benchmark_min_time should have a suffix*"};
-    for (size_t i = 0; i < COUNT_OF(library_lines); i++) {
-        if (fnmatch(library_lines[i], line, 0) == 0) {
-            return true;
-        }
-    }
-    return find_line(&gbench->idle.errors, line, strlen(line)) != NULL;
-}
-
+// Leaves out what the program prints even when it runs nothing, and the library's remark on units.
 static void describe_failure(const struct gbench *gbench, const struct process_result *result,
                              struct attempt *attempt) {
     struct process_result bare = *result;
     char *lines = xstrdup(buffer_text(&result->errors));
     bare.errors = (struct buffer){0};
     for (char *rest = lines, *line; (line = strsep(&rest, "\n")) != NULL;) {
-        if (!is_banner(gbench, line)) {
+        if (!find_line(&gbench->idle.errors, line, strlen(line)) &&
+            !strstr(line, "--benchmark_min_time should have a suffix")) {
             buffer_printf(&bare.errors, "%s\n", line);
         }
     }
@@ -330,13 +312,12 @@ static const char *gbench_difference(const struct contestant *self,
                  "the number of threads, so its times were multiplied again.";
 }
 
-static void gbench_destroy(struct contestant *self) {
+static void gbench_release(struct contestant *self) {
     struct gbench *gbench = (struct gbench *)self;
-    folder_remove_scratch(&gbench->scratch);
+    folder_remove(gbench->scratch);
     process_result_free(&gbench->idle);
     trace_free(&gbench->idle_trace);
     free(gbench->namesakes);
-    free(gbench);
 }
 
 static void fill_catalog(struct gbench *gbench, struct buffer *names, struct catalog *catalog) {
@@ -362,15 +343,15 @@ bool gbench_create(const struct contestant_spec *spec, const char *path, const c
                                                 .sample_at_once = gbench_sample_at_once,
                                                 .count = gbench_count,
                                                 .difference = gbench_difference,
-                                                .destroy = gbench_destroy};
+                                                .release = gbench_release};
     struct gbench *gbench = xcalloc(1, sizeof *gbench);
     *gbench =
         (struct gbench){{&type, *spec, catalog}, .program = {path, time_limit, spec->program}};
     *contestant = &gbench->base;
     struct buffer names = {0};
-    bool ok =
-        folder_create_scratch(&gbench->scratch, failure) &&
-        gbench_list(&gbench->program, filter, &names, &gbench->idle, &gbench->idle_trace, failure);
+    gbench->scratch = folder_create_scratch(failure);
+    bool ok = gbench->scratch != NULL && gbench_list(&gbench->program, filter, &names,
+                                                     &gbench->idle, &gbench->idle_trace, failure);
     fill_catalog(gbench, &names, catalog);
     buffer_free(&names);
     return ok;

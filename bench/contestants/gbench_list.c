@@ -1,7 +1,7 @@
 // A program's own lines show in a listing that matches nothing. Those that are the same each time
 // are taken out. Any others, such as a seed, stand before or after the names, and may leave half a
 // line in front of the first; so the program is asked whether each line there is a name.
-#include "bench/contestants/gbench_list.h"
+#include "bench/contestants/kinds.h"
 
 #include "bench/formats/json_text.h"
 

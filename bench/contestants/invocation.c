@@ -1,35 +1,25 @@
-#include "bench/contestants/invocation.h"
+#include "bench/contestants/kinds.h"
 
 #include "bench/contestants/valgrind.h"
 #include "bench/os/files.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { LONGEST_SIMPLE = 1024, START_UP_RUNS = 20 };
+enum { START_UP_RUNS = 20 };
 // What is left of a cost, at least, when the shell's start-up is taken off.
 static const double LEAST_SHARE = 0.1;
 // Other threads and processes that did less of the work than this are only housekeeping.
 static const double THREADED_SHARE = 0.1;
-
-static const char *const EMPTY_SCRIPT[] = SHELL_WORDS("");
-
-struct words {
-    char text[sizeof "exec " + LONGEST_SIMPLE];
-    const char *argv[LONGEST_SIMPLE / 2 + 1];
-};
 
 static const char PLAIN[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _-+=.,:/@%";
 
 // An assignment and most of the shell's own commands are no programs.
 static bool starts_with_program(const char *command) {
-    char program[LONGEST_SIMPLE];
-    snprintf(program, sizeof program, "%.*s", (int)strcspn(command, " "), command);
-    return strlen(command) < LONGEST_SIMPLE && strspn(program, PLAIN) == strlen(program) &&
-           strchr(program, '=') == NULL &&
-           (strchr(program, '/') != NULL || program_exists(program));
+    struct path program = path_format("%.*s", (int)strcspn(command, " "), command);
+    return strspn(program.text, PLAIN) == strlen(program.text) && !strchr(program.text, '=') &&
+           (strchr(program.text, '/') != NULL || program_exists(program.text));
 }
 
 bool shell_is_simple(const char *command) {
@@ -51,23 +41,24 @@ static bool can_execute(const char *folder, const char *program) {
     return strchr(program, '/') == NULL || program_is_at(path_format("%s/%s", start, program).text);
 }
 
-// Returns whether the words start the shell. A program that is missing is left to the shell, which
-// says so in the usual words.
-static bool split(const struct invocation *invocation, struct words *words) {
+// Sets the invocation's `argv`, and returns whether that starts the shell. A program that is
+// missing is left to the shell, which says so in the usual words.
+static bool split(struct invocation *invocation, struct arena **arena) {
     const char *command = invocation->command;
     if (!invocation->needs_shell && shell_is_simple(command)) {
-        snprintf(words->text, sizeof words->text, "%s", command);
-        char *rest = NULL;
-        for (size_t i = 0; (words->argv[i] = strtok_r(i == 0 ? words->text : NULL, " ", &rest));) {
+        const char **words = arena_allocate(arena, strlen(command) + 1, sizeof *words);
+        char *rest = arena_printf(arena, "%s", command);
+        for (size_t i = 0; (words[i] = strtok_r(rest, " ", &rest)) != NULL;) {
             i++;
         }
-        if (words->argv[0] != NULL && can_execute(invocation->spec.folder, words->argv[0])) {
+        invocation->spec.argv = words;
+        if (words[0] != NULL && can_execute(invocation->spec.folder, words[0])) {
             return false;
         }
     }
-    snprintf(words->text, sizeof words->text, "exec %s", command);
-    const char *argv[] = SHELL_WORDS(is_one_program(command) ? words->text : command);
-    memcpy(words->argv, argv, sizeof argv);
+    const char *script =
+        is_one_program(command) ? arena_printf(arena, "exec %s", command) : command;
+    invocation->spec.argv = words_join(arena, NULL, 0, SHELL_WORDS(script));
     return true;
 }
 
@@ -79,7 +70,7 @@ static bool start_up_ns(double *ns, struct failure *failure) {
     *ns = known;
     for (int runs = isinf(*ns) ? START_UP_RUNS : 0; ok && runs > 0; runs--) {
         struct process_result result;
-        ok = process_run(&(struct process_spec){.argv = EMPTY_SCRIPT}, NULL, &result, failure);
+        ok = process_run(&(struct process_spec){.argv = SHELL_WORDS("")}, NULL, &result, failure);
         *ns = ok ? fmin(*ns, result.wall_ns - result.queued_ns) : *ns;
         process_result_free(&result);
     }
@@ -91,9 +82,9 @@ static bool start_up_instructions(double *instructions, struct failure *failure)
     static double known;
     struct profile profile = {0};
     struct process_result result = {0};
-    bool ok =
-        known > 0 || valgrind_profile(&(struct process_spec){.argv = EMPTY_SCRIPT}, PROFILE_WHOLE,
-                                      (struct limits){0}, &profile, &result, failure);
+    bool ok = known > 0 ||
+              valgrind_profile(&(struct process_spec){.argv = SHELL_WORDS("")}, PROFILE_WHOLE,
+                               (struct limits){0}, &profile, &result, failure);
     *instructions = known += profile.total;
     profile_free(&profile);
     process_result_free(&result);
@@ -129,14 +120,14 @@ bool invocation_check_finished(const char *command, const struct process_result 
 
 bool invocation_run(struct invocation invocation, const struct task *task, struct attempt *attempt,
                     struct process_result *result, struct failure *failure) {
-    struct words words;
+    struct arena *arena = NULL;
     const struct process_limits limits = task_limits(task, task->limits.seconds);
     double start_up = 0;
-    invocation.spec.argv = words.argv;
     *result = (struct process_result){0};
-    if ((split(&invocation, &words) && !start_up_ns(&start_up, failure)) ||
-        !process_run(&invocation.spec, &limits, result, failure) ||
-        !invocation_check_finished(invocation.command, result, failure)) {
+    bool ran = (!split(&invocation, &arena) || start_up_ns(&start_up, failure)) &&
+               process_run(&invocation.spec, &limits, result, failure);
+    arena_free(&arena);
+    if (!ran || !invocation_check_finished(invocation.command, result, failure)) {
         return false;
     }
     if (!exits_well(task, result)) {
@@ -163,9 +154,8 @@ void attempt_divide(struct attempt *attempt, uint64_t passes) {
 
 bool invocation_count(struct invocation invocation, const struct task *task,
                       struct attempt *attempt, struct failure *failure) {
-    struct words words;
-    bool uses_shell = split(&invocation, &words);
-    invocation.spec.argv = words.argv;
+    struct arena *arena = NULL;
+    bool uses_shell = split(&invocation, &arena);
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
     struct process_result result = {0};
     double start_up = 0;
@@ -182,5 +172,6 @@ bool invocation_count(struct invocation invocation, const struct task *task,
     }
     process_result_free(&result);
     profile_free(&own);
+    arena_free(&arena);
     return ok;
 }

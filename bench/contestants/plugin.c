@@ -1,7 +1,6 @@
 #include "bench/contestants/compile.h"
 
 #include "bench/base/build_info.h"
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 #include "bench/os/process.h"
@@ -35,8 +34,7 @@ enum plugin_form plugin_form_of(const char *path) {
             return forms[i].form;
         }
     }
-    const char *slash = strrchr(path, '/');
-    return strstr(slash ? slash : path, ".so.") ? PLUGIN_LIBRARY : PLUGIN_NONE;
+    return strstr(basename(path), ".so.") ? PLUGIN_LIBRARY : PLUGIN_NONE;
 }
 
 static const char *variable_or(const char *name, const char *otherwise) {

@@ -291,12 +291,12 @@ bool valgrind_require(const char *option, struct failure *failure) {
 bool valgrind_profile(const struct process_spec *program, enum profile_scope scope,
                       struct limits limits, struct profile *profile, struct process_result *result,
                       struct failure *failure) {
-    struct buffer folder = {0};
+    const char *folder = folder_create_scratch(failure);
     *result = (struct process_result){0};
-    if (!folder_create_scratch(&folder, failure)) {
+    if (folder == NULL) {
         return false;
     }
-    struct path out_file = path_format("--callgrind-out-file=%s/%%p", folder.data);
+    struct path out_file = path_format("--callgrind-out-file=%s/%%p", folder);
     bool is_loop = scope >= PROFILE_LAST_LOOP;
     // Without the dumps, a child would start with its parent's counts, and an exec would drop them.
     const char *whole[] = {CALLGRIND_WORDS,        out_file.text,
@@ -315,7 +315,7 @@ bool valgrind_profile(const struct process_spec *program, enum profile_scope sco
     struct trace trace = {0};
     struct process_spec spec = *program;
     spec.trace = is_loop ? NULL : &trace;
-    spec.logs = folder.data;
+    spec.logs = folder;
     struct arena *arena = NULL;
     spec.argv = words_join(&arena, is_loop ? loop : whole,
                            is_loop ? COUNT_OF(loop) : COUNT_OF(whole), program->argv);
@@ -324,13 +324,13 @@ bool valgrind_profile(const struct process_spec *program, enum profile_scope sco
                                            limits.memory_bytes};
     struct file_list files = {0}; // one for each process
     bool ok = process_run(&spec, &allowed, result, failure) &&
-              file_list_find("valgrind", folder.data, "", &files, failure);
+              file_list_find("valgrind", folder, "", &files, failure);
     for (size_t i = 0; ok && i < files.count; i++) {
         ok = profile_read(files.paths[i], scope, profile, failure);
     }
     trace_free(&trace);
     file_list_free(&files);
-    folder_remove_scratch(&folder);
+    folder_remove(folder);
     arena_free(&arena);
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "bench/contestants/compile.h"
 
-#include "bench/base/text.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 

@@ -22,7 +22,7 @@ struct member {
     struct path path;   // of the executable or the shared object
     struct buffer line; // that runs a program
     struct buffer library_path;
-    struct buffer scratch; // the folder that it was compiled into, if any
+    const char *scratch; // the folder that it was compiled into, if any
     struct placements placements;
 };
 
@@ -39,10 +39,7 @@ static bool fill(struct user_problem *self, enum fill_step step, int descriptor,
 #pragma omp critical(problem_host)
     ok = worker_fill(member->host, step, descriptor, cases, &member->limits, &attempt, failure);
     if (ok && attempt.status != ROW_OK) {
-        buffer_printf(fault, "%s%s", attempt.detail,
-                      attempt.status == ROW_TIMEOUT
-                          ? "; if it is only slow, raise that, or lower --n or --batch"
-                          : "");
+        buffer_puts(fault, attempt.detail);
     }
     return ok;
 }
@@ -77,10 +74,11 @@ static bool make_scratch(struct contestant_spec *spec, struct member *member, co
                          struct failure *failure) {
     member->placements.libraries = spec->placements;
     spec->placements = &member->placements;
-    if (!folder_create_scratch(&member->scratch, failure)) {
+    member->scratch = folder_create_scratch(failure);
+    if (member->scratch == NULL) {
         return false;
     }
-    member->path = path_format("%s/%s", member->scratch.data, name);
+    member->path = path_format("%s/%s", member->scratch, name);
     placements_add(spec->placements, member->path.text);
     return true;
 }
@@ -118,7 +116,7 @@ static bool add_program(const struct contestant_set *set, struct contestant_spec
     struct failure own = {0};
     bool ok = make_scratch(spec, member, "program", failure) &&
               command_create(spec, &member->catalog, added, failure);
-    if (ok && program_compile(spec, member->scratch.data, &member->line, &notes, &own)) {
+    if (ok && program_compile(spec, member->scratch, &member->line, &notes, &own)) {
         buffer_puts(&member->line, spec->arguments != NULL ? spec->arguments : "");
         (*added)->spec.line = member->line.data;
         ok = language_of(spec->source) != LANGUAGE_C_OR_CXX ||
@@ -203,7 +201,7 @@ void contestant_set_free(struct contestant_set *set) {
         previous = member->previous;
         contestant_destroy(member->host);
         user_problem_free(&member->user);
-        folder_remove_scratch(&member->scratch);
+        folder_remove(member->scratch);
         placements_free(&member->placements);
         catalog_free(&member->catalog);
         arena_free(&member->texts);

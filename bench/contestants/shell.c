@@ -2,7 +2,6 @@
 
 #include "bench/results/comparison.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct shell {
@@ -34,7 +33,7 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
         return true;
     }
     bool is_sampled = task->trace != NULL && task->trace->kind != TRACE_FILES;
-    const struct process_spec spec = {.argv = (const char *const[])SHELL_WORDS(program->prepare),
+    const struct process_spec spec = {.argv = SHELL_WORDS(program->prepare),
                                       .folder = program->folder,
                                       .discards_output = true,
                                       .trace = is_sampled ? NULL : task->trace};
@@ -142,12 +141,11 @@ static bool shell_count(struct contestant *self, const struct task *task, struct
             invocation_count(invocation_of(self, task), task, attempt, failure));
 }
 
-static void shell_destroy(struct contestant *self) {
+static void shell_release(struct contestant *self) {
     struct shell *shell = (struct shell *)self;
     regfree(&shell->pattern);
     figures_free(&shell->figures);
     buffer_free(&shell->output);
-    free(self);
 }
 
 bool shell_create(const struct contestant_spec *spec, struct catalog *catalog,
@@ -155,7 +153,7 @@ bool shell_create(const struct contestant_spec *spec, struct catalog *catalog,
     static const struct contestant_type type = {.answers = shell_answers,
                                                 .sample = shell_sample,
                                                 .count = shell_count,
-                                                .destroy = shell_destroy,
+                                                .release = shell_release,
                                                 .starts_each_pass = true,
                                                 .memory_slack_bytes = MEMORY_SLACK_BYTES};
     for (size_t i = 0; i < spec->program->command_count; i++) {

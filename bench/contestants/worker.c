@@ -1,6 +1,5 @@
 #include "bench/contestants/kinds.h"
 
-#include "bench/base/text.h"
 #include "bench/contestants/compile.h"
 #include "bench/contestants/valgrind.h"
 #include "bench/os/files.h"
@@ -410,11 +409,6 @@ static struct contestant *worker_copy(const struct contestant *self) {
     return &worker->base;
 }
 
-static void worker_destroy(struct contestant *self) {
-    worker_close(self);
-    free(self);
-}
-
 static bool ask_for_catalog(struct worker *worker, struct catalog *catalog,
                             struct failure *failure) {
     bool in_valgrind = worker->tool != TOOL_NONE;
@@ -455,7 +449,6 @@ bool worker_create(const struct contestant_spec *spec, const char *path, enum me
                                                 .costs = worker_costs,
                                                 .copy = worker_copy,
                                                 .close = worker_close,
-                                                .destroy = worker_destroy,
                                                 .memory_slack_bytes = 32 << 10};
     struct worker *worker = xcalloc(1, sizeof *worker);
     *worker = (struct worker){{&type, *spec, catalog}, path, .counts = -1};

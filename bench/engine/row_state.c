@@ -212,7 +212,7 @@ void row_list_select(const struct selection *selection, const struct workload *w
     for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_item *variant = &catalog->items[i];
         if (!catalog_item_solves(variant, workload->problem->name) ||
-            (contestant_has_variants(contestant) &&
+            ((is_build || contestant->spec.kind == CONTESTANT_PROBLEM) &&
              !(variant_is_selected(selection, variant->name) &&
                workload_admits(workload, variant)))) {
             continue;

@@ -1,4 +1,4 @@
-#include "bench/os/channel.h"
+#include "bench/os/process.h"
 
 #include <errno.h>
 #include <string.h>

@@ -191,8 +191,8 @@ bool folder_create(const char *path, struct failure *failure) {
 }
 
 void folder_remove(const char *path) {
-    FTS *walk =
-        fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = path ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL) : NULL;
     if (walk == NULL) {
         return;
     }
@@ -209,28 +209,20 @@ void folder_remove(const char *path) {
 // Every scratch folder that this process has made.
 static struct scratch {
     struct scratch *next;
-    char path[];
+    char *path;
 } * _Atomic all_scratch;
 
-bool folder_create_scratch(struct buffer *path, struct failure *failure) {
+const char *folder_create_scratch(struct failure *failure) {
     const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen == '/' ? chosen : "/tmp";
-    buffer_printf(path, "%s/kernelrace-XXXXXX", parent);
-    if (mkdtemp(path->data) == NULL) {
+    struct path path = path_format("%s/kernelrace-XXXXXX", parent);
+    if (mkdtemp(path.text) == NULL) {
         fail_with_errno(failure, "cannot create a folder in %s", parent);
-        buffer_free(path);
-        return false;
+        return NULL;
     }
-    struct scratch *scratch = xcalloc(1, sizeof *scratch + path->length + 1);
-    memcpy(scratch->path, path->data, path->length);
+    struct scratch *scratch = xcalloc(1, sizeof *scratch);
+    scratch->path = xstrdup(path.text);
     scratch->next = atomic_exchange(&all_scratch, scratch);
-    return true;
-}
-
-void folder_remove_scratch(struct buffer *path) {
-    if (path->data != NULL) {
-        folder_remove(path->data);
-    }
-    buffer_free(path);
+    return scratch->path;
 }
 
 void folder_remove_all_scratch(void) {

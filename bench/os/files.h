@@ -52,12 +52,10 @@ bool path_is_systems(const char *path);
 
 // With any missing parents. It may exist already.
 bool folder_create(const char *path, struct failure *failure);
-// With all that is in it, following no link. Does what it can.
+// With all that is in it, following no link. Does what it can, and takes NULL.
 void folder_remove(const char *path);
-// A new private folder under $TMPDIR, which the caller removes. `path` starts empty.
-bool folder_create_scratch(struct buffer *path, struct failure *failure);
-// Removes it, if it was made, and frees the path.
-void folder_remove_scratch(struct buffer *path);
+// A new private folder under $TMPDIR, which the caller removes; or NULL. The text lasts for ever.
+const char *folder_create_scratch(struct failure *failure);
 // Removes the remaining scratch folders, for an exit that does not return through their owners.
 void folder_remove_all_scratch(void);
 

@@ -14,7 +14,7 @@
 
 #include <signal.h>
 
-extern const char KEEPER_NAME[];
+extern const char KEEPER_NAME[]; // no macro, since its use is what links the keeper in
 enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's' }; // a digit is the kind of trace
 
 struct keeper_start {

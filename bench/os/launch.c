@@ -1,4 +1,3 @@
-#include "bench/os/channel.h"
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
 #include "bench/os/machine.h"

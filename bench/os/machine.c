@@ -12,25 +12,23 @@
 #include <unistd.h>
 
 // The value in a line "KEY   : value", or "".
-static struct cpu_name cpu_fact(const char *key) {
+static struct phrase cpu_fact(const char *key) {
     struct system_file info = system_file_read("/proc/cpuinfo");
-    struct cpu_name value = {""};
+    struct phrase value = {""};
     const char *line = strstr(info.text, key);
     sscanf(line != NULL ? line : "", "%*[^:]:%*[ \t]%127[^\n]", value.text);
     return value;
 }
 
-struct cpu_name machine_cpu_name(void) {
-    struct cpu_name name = cpu_fact("model name"), part = cpu_fact("CPU part");
+struct phrase machine_cpu_name(void) {
+    struct phrase name = cpu_fact("model name"), part = cpu_fact("CPU part");
     struct utsname system;
     uname(&system);
     if (*name.text == '\0' && *part.text != '\0') { // Arm gives only numbers
-        snprintf(name.text, sizeof name.text, "%s implementer %.16s part %.16s", system.machine,
-                 cpu_fact("CPU implementer").text, part.text);
-    } else if (*name.text == '\0') {
-        snprintf(name.text, sizeof name.text, "%s", system.machine);
+        return phrase_of("%s implementer %s part %s", system.machine,
+                         cpu_fact("CPU implementer").text, part.text);
     }
-    return name;
+    return *name.text != '\0' ? name : phrase_of("%s", system.machine);
 }
 
 static _Thread_local bool confined;

@@ -15,12 +15,8 @@ double clock_cpu_seconds(int who);
 // The time of day in UTC, as "2026-01-31T23:59:59Z".
 struct short_text clock_timestamp(void);
 
-struct cpu_name {
-    char text[128];
-};
-
 // The model, or else the architecture.
-struct cpu_name machine_cpu_name(void);
+struct phrase machine_cpu_name(void);
 // OMP_PROC_BIND ties a program's first thread to one CPU as it loads, and children would inherit
 // that. This gives the calling thread all of OpenMP's places again.
 void machine_unbind_thread(void);

@@ -1,6 +1,5 @@
 #include "bench/os/process.h"
 
-#include "bench/os/channel.h"
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
 #include "bench/os/machine.h"
@@ -29,7 +28,7 @@ struct process {
     size_t output_limit;
     XXH3_state_t *digest; // of standard output, or NULL
     struct process_tree tree;
-    struct buffer tmpdir;
+    const char *tmpdir;
     struct trace *trace;
     double tracing_seconds; // by which the deadline has been put off
     double deadline, last_watch, next_watch, watch_seconds;
@@ -221,8 +220,8 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
         process->digest = xcheck(XXH3_createState());
         XXH3_64bits_reset(process->digest);
     }
-    if ((spec->private_tmpdir && !folder_create_scratch(&process->tmpdir, failure)) ||
-        !launch_keeper(spec, process->tmpdir.data, with_channel, &process->keeper, process->links,
+    if ((spec->private_tmpdir && !(process->tmpdir = folder_create_scratch(failure))) ||
+        !launch_keeper(spec, process->tmpdir, with_channel, &process->keeper, process->links,
                        failure)) {
         return false;
     }
@@ -335,7 +334,7 @@ void process_free(struct process *process) {
     for (int link = 0; link < LINK_COUNT; link++) {
         close(process->links[link]);
     }
-    folder_remove_scratch(&process->tmpdir);
+    folder_remove(process->tmpdir);
     free(process->tree.members);
     XXH3_freeState(process->digest);
     process_result_free(&process->result);

@@ -6,10 +6,10 @@
 // cannot be executed, or when a stop signal has arrived. The process is then gone.
 #pragma once
 
-#include "bench/base/buffer.h"
+#include "bench/base/text.h"
 #include "bench/os/trace.h"
 
-#include <stdint.h>
+#include <sys/types.h>
 
 // A list that ends in NULL, for `argv` and `environment`.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -92,15 +92,11 @@ void process_result_free(struct process_result *result);
 // Whether it exited with status 0.
 bool process_succeeded(const struct process_result *result);
 
-struct process_description {
-    char text[512];
-};
-
 // One line such as "killed by SIGSEGV (Segmentation fault)", then the start and the end of its
 // standard error, if any.
-struct process_description process_describe(const struct process_result *result);
+struct phrase process_describe(const struct process_result *result);
 
-// A long-lived process, which finds a stream socket (channel.h) at CHANNEL_DESCRIPTOR.
+// A long-lived process, which finds a stream socket at CHANNEL_DESCRIPTOR.
 struct process;
 
 bool process_start(const struct process_spec *spec, struct process **process,
@@ -121,3 +117,14 @@ bool process_finish_all(struct process *const *processes, const struct process_l
 const struct process_result *process_ended(const struct process *process);
 // Kills it if it still runs, and returns when all its descendants are gone. Takes NULL.
 void process_free(struct process *process);
+
+// channel.c: that socket, which carries bytes, and descriptors with them.
+
+enum { CHANNEL_DESCRIPTOR = 3 };
+
+// Blocks until `size` bytes have come, and returns false if the other side has gone.
+// `*descriptor` starts as -1, and gets one that comes with the bytes. With NULL, none is accepted.
+bool channel_receive(int channel, void *bytes, size_t size, int *descriptor);
+
+// One send(2) that does not block. `descriptor` is -1 for none.
+ssize_t channel_send_some(int channel, const void *bytes, size_t size, int descriptor);

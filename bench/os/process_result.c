@@ -1,11 +1,8 @@
 // How a process ended, in words.
 #include "bench/os/process.h"
 
-#include "bench/base/text.h"
-
 #include <ctype.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 
 // Java and compilers name the cause first; Python and shells name it last.
@@ -20,38 +17,29 @@ bool process_succeeded(const struct process_result *result) {
     return result->end == PROCESS_EXITED && result->code == 0;
 }
 
-static void describe_signal(int number, struct buffer *text) {
-    if (sigabbrev_np(number)) {
-        buffer_printf(text, "SIG%s (%s)", sigabbrev_np(number), sigdescr_np(number));
-    } else {
-        buffer_printf(text, "signal %d", number);
-    }
+static struct phrase describe_signal(int number) {
+    return sigabbrev_np(number) ? phrase_of("SIG%s (%s)", sigabbrev_np(number), sigdescr_np(number))
+                                : phrase_of("signal %d", number);
 }
 
-static void describe_end(const struct process_result *result, struct buffer *text) {
+static struct phrase describe_end(const struct process_result *result) {
     switch (result->end) {
     case PROCESS_EXITED:
-        buffer_printf(text, "exited with status %d", result->code);
-        if (result->code > 128 && result->code <= 128 + SIGSYS) {
-            buffer_puts(text, ", which is how a shell reports ");
-            describe_signal(result->code - 128, text);
-        }
-        break;
+        return result->code > 128 && result->code <= 128 + SIGSYS
+                   ? phrase_of("exited with status %d, which is how a shell reports %s",
+                               result->code, describe_signal(result->code - 128).text)
+                   : phrase_of("exited with status %d", result->code);
     case PROCESS_SIGNALLED:
-        buffer_printf(text, "%s%skilled by ", result->crashed, *result->crashed ? " was " : "");
-        describe_signal(result->code, text);
-        break;
+        return phrase_of("%s%skilled by %s", result->crashed, *result->crashed ? " was " : "",
+                         describe_signal(result->code).text);
     case PROCESS_TIMED_OUT:
-        buffer_printf(text, "passed the time limit of %g s", result->limits.seconds);
-        break;
+        return phrase_of("passed the time limit of %g s", result->limits.seconds);
     case PROCESS_OUT_OF_MEMORY:
-        buffer_printf(text, "passed the memory limit of %s",
-                      units_bytes((double)result->limits.memory_bytes).text);
-        break;
+        return phrase_of("passed the memory limit of %s",
+                         units_bytes((double)result->limits.memory_bytes).text);
     default:
-        buffer_printf(text, "printed more than %s of output",
-                      units_bytes((double)result->output.length).text);
-        break;
+        return phrase_of("printed more than %s of output",
+                         units_bytes((double)result->output.length).text);
     }
 }
 
@@ -80,18 +68,15 @@ static int boundary(const char *text, size_t at) {
     return (int)at;
 }
 
-struct process_description process_describe(const struct process_result *result) {
-    struct buffer text = {0}, errors = flatten(&result->errors);
-    describe_end(result, &text);
+struct phrase process_describe(const struct process_result *result) {
+    struct phrase text = describe_end(result);
+    struct buffer errors = flatten(&result->errors);
     if (errors.length > START_SHOWN + END_SHOWN) {
-        buffer_printf(&text, "; standard error: %.*s ... %s", boundary(errors.data, START_SHOWN),
-                      errors.data, errors.data + boundary(errors.data, errors.length - END_SHOWN));
+        phrase_add(&text, "; standard error: %.*s ... %s", boundary(errors.data, START_SHOWN),
+                   errors.data, errors.data + boundary(errors.data, errors.length - END_SHOWN));
     } else if (errors.length > 0) {
-        buffer_printf(&text, "; standard error: %s", errors.data);
+        phrase_add(&text, "; standard error: %s", errors.data);
     }
-    struct process_description description;
-    snprintf(description.text, sizeof description.text, "%s", text.data);
     buffer_free(&errors);
-    buffer_free(&text);
-    return description;
+    return text;
 }

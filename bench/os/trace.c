@@ -1,8 +1,8 @@
 #include "bench/os/trace.h"
 
-#include "bench/os/channel.h"
 #include "bench/os/files.h"
 #include "bench/os/output_file.h"
+#include "bench/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>

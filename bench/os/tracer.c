@@ -140,14 +140,13 @@ static void add_file(struct trace *trace, char *path, unsigned uses, bool follow
         *rest = kept;
         rest = found ? rest : slash;
     }
-    char *whole = xasprintf("%s%s", real[1] == '\0' && *rest != '\0' ? "" : real, rest);
-    if (!is_special(whole)) {
-        trace_add(trace, whole,
+    struct path whole = path_format("%s%s", real[1] == '\0' && *rest != '\0' ? "" : real, rest);
+    if (!is_special(whole.text)) {
+        trace_add(trace, whole.text,
                   uses | (exists ? 0 : USE_ABSENT) | (uses != USE_CHANGED ? USE_CONSULTED : 0));
     }
     // A traced program gains no privileges.
     trace->facts.is_void |= exists && uses & USE_EXECUTED && facts.st_mode & (S_ISUID | S_ISGID);
-    free(whole);
 }
 
 static unsigned uses_of_open(uint64_t flags) {
@@ -167,12 +166,11 @@ static void see_path(struct trace *trace, pid_t id, const struct file_call *call
         return;
     }
     int folder = call->folder == NONE ? AT_FDCWD : (int)arguments[call->folder];
-    char *path = name[0] == '/'       ? xstrdup(name)
-                 : folder == AT_FDCWD ? xasprintf("/proc/%d/cwd/%s", id, name)
-                                      : xasprintf("/proc/%d/fd/%d/%s", id, folder, name);
+    struct path path = name[0] == '/'       ? path_format("%s", name)
+                       : folder == AT_FDCWD ? path_format("/proc/%d/cwd/%s", id, name)
+                                            : path_format("/proc/%d/fd/%d/%s", id, folder, name);
     unsigned uses = call->uses == BY_FLAGS ? uses_of_open(arguments[call->path + 1]) : call->uses;
-    add_file(trace, path, uses, !(call->uses & USE_CHANGED));
-    free(path);
+    add_file(trace, path.text, uses, !(call->uses & USE_CHANGED));
 }
 
 // The C library tries to reach its cache of names, which is seldom there.

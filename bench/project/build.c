@@ -124,32 +124,21 @@ static const char *source_of(const struct build_request *request, enum side side
     return request->commits[side] != NULL ? request->commits[side] : "the working tree";
 }
 
-static struct short_text name_of(const struct build_request *request, enum side side) {
-    struct short_text name;
-    snprintf(name.text, sizeof name.text, "%.*s", request->commits[side] != NULL ? 12 : 16,
-             source_of(request, side));
-    return name;
-}
-
-// The current folder's path from the repository's root, if the user's command might expect it; or
-// "".
-static struct path subfolder(const struct build_request *request) {
-    struct path here = path_real(".");
-    const char *inner =
-        request->is_bench ? NULL : path_within(request->repository->root, here.text);
-    return path_format("%s", inner != NULL && *inner != '\0' ? inner + 1 : "");
+static struct phrase name_of(const struct build_request *request, enum side side) {
+    return phrase_of(request->commits[side] != NULL ? "%.12s" : "%s", source_of(request, side));
 }
 
 static bool fail_build(const struct build_request *request, enum side side,
                        const struct build *build, const struct process_result *result,
                        struct failure *failure) {
     struct buffer log = {0}, text = {0};
-    struct path path = path_format("%s.log", build->folder), inner = subfolder(request);
-    if (*inner.text != '\0') {
+    struct path path = path_format("%s.log", build->folder), here = path_real(".");
+    const char *inner = path_within(request->repository->root.text, here.text);
+    if (!request->is_bench && inner != NULL && *inner != '\0') {
         buffer_printf(&text,
                       ". Builds start at the repository's root, so for a project in %s, begin "
                       "--build with 'cd %s &&' and add --cwd %s",
-                      inner.text, inner.text, inner.text);
+                      inner + 1, inner + 1, inner + 1);
     }
     buffer_printf(&text, "; its log is %s\n", path.text);
     if (file_read(path.text, LOG_LIMIT, &log, &(struct failure){0})) {
@@ -179,7 +168,7 @@ static bool copy_sources(const struct build_request *request, enum side side, st
                                              request->observer, failure)
                            : working_tree_copy(request->repository, build->root, request->observer,
                                                failure)) &&
-           links_redirect(request->repository->root, build, request->command == NULL, failure);
+           links_redirect(request->repository->root.text, build, request->command == NULL, failure);
 }
 
 static bool start_command(const struct build_request *request, struct build *build,
@@ -238,24 +227,17 @@ static bool build_sides(const struct build_request *request, struct build builds
 bool builds_make(const struct build_request *request, struct build builds[SIDE_COUNT],
                  struct failure *failure) {
     bool is_due[SIDE_COUNT], ok = true;
-    struct buffer note = {0};
+    struct phrase note = {0};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         builds[side].is_broken = false;
         is_due[side] = request->is_wanted[side] &&
                        strcmp(source_of(request, side), builds[side].commit.text) != 0;
         if (is_due[side] && request->command != NULL) {
-            buffer_printf(&note, "%s %s", note.length == 0 ? "building" : " and",
-                          name_of(request, side).text);
+            phrase_add(&note, "%s %s", *note.text ? " and" : "building",
+                       name_of(request, side).text);
         }
     }
-    if (note.length > 0 && subfolder(request).text[0] != '\0') {
-        buffer_puts(&note, "; builds start at the repository's root, as do commands without --cwd");
-    }
-    if (note.length > 0 && !program_exists("ccache")) {
-        buffer_puts(&note, "; with ccache installed, C and C++ build faster the next time");
-    }
-    observer_note(request->observer, buffer_text(&note));
-    buffer_free(&note);
+    observer_note(request->observer, note.text);
     for (size_t most = SIDE_COUNT; ok && (is_due[SIDE_BASE] || is_due[SIDE_HEAD]); most = 1) {
         ok = build_sides(request, builds, is_due, most, failure);
     }

@@ -9,30 +9,31 @@
 static const char PURPOSE[] = "check out the revision";
 
 // The place of one of the repository's own files, which a linked worktree shares.
-static bool find_own_file(const struct repository *repository, const char *name,
-                          char path[PATH_MAX], struct failure *failure) {
+static struct path own_file(const struct repository *repository, const char *name,
+                            struct failure *failure) {
     return git_ask(repository, WORDS("rev-parse", "--path-format=absolute", "--git-path", name),
-                   path, failure);
+                   failure);
 }
 
 static bool save_own_file(const struct repository *copy, const char *name, const char *text,
                           struct failure *failure) {
-    return output_save(path_format("%s/%s", copy->git_folder, name).text, text, strlen(text),
+    return output_save(path_format("%s/%s", copy->git_folder.text, name).text, text, strlen(text),
                        failure);
 }
 
 static bool borrow_history(const struct repository *source, const struct repository *copy,
                            struct failure *failure) {
-    char path[PATH_MAX];
+    struct path objects = own_file(source, "objects", failure);
+    struct path shallow = own_file(source, "shallow", failure);
     struct buffer tags = {0};
     bool ok =
-        find_own_file(source, "objects", path, failure) &&
-        save_own_file(copy, "objects/info/alternates", path, failure) &&
+        git_has_run(failure) &&
+        save_own_file(copy, "objects/info/alternates", objects.text, failure) &&
         git_run((struct git_call){source, .words = WORDS("show-ref", "--tags")}, &tags, failure) &&
         save_own_file(copy, "packed-refs", buffer_text(&tags), failure) &&
-        find_own_file(source, "shallow", path, failure) &&
-        (access(path, F_OK) != 0 ||
-         file_copy(path, path_format("%s/shallow", copy->git_folder).text, true, failure));
+        (access(shallow.text, F_OK) != 0 ||
+         file_copy(shallow.text, path_format("%s/shallow", copy->git_folder.text).text, true,
+                   failure));
     buffer_free(&tags);
     return ok;
 }
@@ -45,9 +46,8 @@ bool checkout_start(const struct repository *source, const char *commit, const c
                                 WORDS("init", "--template=", "--object-format", format, folder),
                             .purpose = PURPOSE};
     // The user's repository does the work, since it knows their filters and sparse checkout, and
-    // can
-    // fetch what a partial clone lacks. `git archive` would leave out what is marked export-ignore,
-    // as benchmarks often are.
+    // can fetch what a partial clone lacks. `git archive` would leave out what is marked
+    // export-ignore, as benchmarks often are.
     struct path index = path_format("%s/.git/index", folder);
     struct git_call fill = {
         source,
@@ -61,16 +61,15 @@ bool checkout_start(const struct repository *source, const char *commit, const c
 static bool fetch_submodule(const struct repository *source, const struct repository *copy,
                             const char *path, struct failure *failure) {
     // A submodule's address may be relative to that of the repository around it.
-    char origin[PATH_MAX];
-    bool ok = git_ask(source, WORDS("config", "remote.origin.url"), origin, failure);
+    struct path origin = git_ask(source, WORDS("config", "remote.origin.url"), failure);
     struct path setting =
-        path_format("remote.origin.url=%s", *origin != '\0' ? origin : source->root);
+        path_format("remote.origin.url=%s", *origin.text ? origin.text : source->root.text);
     struct path purpose = path_format("fetch the submodule %s", path);
     struct git_call update = {.words = WORDS("-c", setting.text, "submodule", "--quiet", "update",
                                              "--init", "--recursive", "--", path),
-                              .folder = copy->root,
+                              .folder = copy->root.text,
                               .purpose = purpose.text};
-    return ok && git_run(update, NULL, failure);
+    return git_has_run(failure) && git_run(update, NULL, failure);
 }
 
 bool checkout_absent_submodule(const struct repository *source, const struct repository *copy,
@@ -85,50 +84,45 @@ bool checkout_absent_submodule(const struct repository *source, const struct rep
 }
 
 // A submodule that has since been moved, removed or deinitialised is still kept under its name.
-static bool find_stored_submodule(const struct repository *source, const struct repository *copy,
-                                  const char *path, struct repository *submodule,
-                                  struct failure *failure) {
-    char key[PATH_MAX], folder[PATH_MAX] = "";
-    bool ok = git_ask(copy,
-                      WORDS("config", "--file", ".gitmodules", "--name-only", "-z", "--fixed-value",
-                            "--get-regexp", "^submodule\\..*\\.path$", path),
-                      key, failure);
-    if (ok && key[0] != '\0' && strstr(key, "..") == NULL) {
-        *strrchr(key, '.') = '\0';
-        ok = find_own_file(source, path_format("modules/%s", strchr(key, '.') + 1).text, folder,
-                           failure);
+static struct path stored_submodule(const struct repository *source, const struct repository *copy,
+                                    const char *path, struct failure *failure) {
+    struct path key =
+        git_ask(copy,
+                WORDS("config", "--file", ".gitmodules", "--name-only", "-z", "--fixed-value",
+                      "--get-regexp", "^submodule\\..*\\.path$", path),
+                failure);
+    if (*key.text == '\0' || strstr(key.text, "..") != NULL) {
+        return (struct path){""};
     }
-    if (ok && access(folder, F_OK) == 0) {
-        memcpy(submodule->git_folder, folder, PATH_MAX);
-        memcpy(submodule->root, folder, PATH_MAX);
-    }
-    return ok;
+    *strrchr(key.text, '.') = '\0';
+    struct path name = path_format("modules/%s", strchr(key.text, '.') + 1);
+    return path_real(own_file(source, name.text, failure).text);
 }
 
 // NOLINTBEGIN(misc-no-recursion): submodules nest, and a commit cannot contain itself
 static bool checkout_submodule(const struct repository *source, const struct repository *copy,
                                const char *path, const char *commit,
                                const struct observer *observer, struct failure *failure) {
-    char type[PATH_MAX] = "";
-    struct path to = path_format("%s/%s", copy->root, path);
+    struct path to = path_format("%s/%s", copy->root.text, path);
     struct repository submodule;
-    if (!git_repository_at(path_format("%s/%s", source->root, path).text, &submodule, failure)) {
+    if (!git_repository_at(path_format("%s/%s", source->root.text, path).text, &submodule,
+                           failure)) {
         return false;
     }
     if (access(to.text, F_OK) != 0) {
         return true; // it lies outside a sparse checkout
     }
-    bool is_checked_out = submodule.git_folder[0] != '\0';
-    if ((!is_checked_out && !find_stored_submodule(source, copy, path, &submodule, failure)) ||
-        (submodule.git_folder[0] != '\0' &&
-         !git_ask(&submodule, WORDS("cat-file", "-t", commit), type, failure))) {
-        return false;
+    bool is_checked_out = submodule.git_folder.text[0] != '\0';
+    if (!is_checked_out) {
+        submodule.root = submodule.git_folder = stored_submodule(source, copy, path, failure);
     }
-    if (type[0] != '\0') {
+    if (submodule.git_folder.text[0] != '\0' &&
+        git_ask(&submodule, WORDS("cat-file", "-t", commit), failure).text[0] != '\0') {
         return checkout_commit(&submodule, commit, to.text, observer, failure);
     }
-    return is_checked_out ? fetch_submodule(source, copy, path, failure)
-                          : checkout_absent_submodule(source, copy, path, observer, failure);
+    return git_has_run(failure) &&
+           (is_checked_out ? fetch_submodule(source, copy, path, failure)
+                           : checkout_absent_submodule(source, copy, path, observer, failure));
 }
 
 bool checkout_commit(const struct repository *source, const char *commit, const char *folder,

@@ -1,8 +1,6 @@
 // What the files of this folder share to make a copy of the user's tree in the cache.
 #pragma once
 
-#include "bench/base/text.h"
-#include "bench/os/files.h"
 #include "bench/os/process.h"
 #include "bench/project/build.h"
 
@@ -21,9 +19,11 @@ struct git_call {
 
 // Appends what git prints to `output`, which may be NULL. argz_next steps through that of -z.
 bool git_run(struct git_call call, struct buffer *output, struct failure *failure);
-// What git prints, less the final newline. The answer is empty if git has none.
-bool git_ask(const struct repository *repository, const char *const *words, char answer[PATH_MAX],
-             struct failure *failure);
+// What git prints, less the final newline, or "" if it has no answer. If it could not even be run,
+// that is recorded too, so a series of questions needs only one git_has_run.
+struct path git_ask(const struct repository *repository, const char *const *words,
+                    struct failure *failure);
+bool git_has_run(const struct failure *failure);
 // The repository whose working tree starts exactly at `root`; if none does, `git_folder` is empty.
 bool git_repository_at(const char *root, struct repository *repository, struct failure *failure);
 

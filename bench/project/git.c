@@ -1,6 +1,5 @@
 #include "bench/project/copy.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 enum { OUTPUT_LIMIT = 1 << 30 };
@@ -12,23 +11,15 @@ enum { OUTPUT_LIMIT = 1 << 30 };
 
 bool git_run(struct git_call call, struct buffer *output, struct failure *failure) {
     const struct repository *known = call.repository;
-    const char *folder = call.folder ? call.folder : known ? known->root : ".";
+    const char *folder = call.folder ? call.folder : known ? known->root.text : ".";
     // Both sides get the data of Git LFS, even where the user's own checkouts skip it.
     const char *lfs =
         program_exists("git-lfs") ? "filter.lfs.process=git-lfs filter-process" : "color.ui=false";
-    const char *start[] = {"git",
-                           "-C",
-                           folder,
-                           "-c",
-                           lfs,
-                           SETTINGS,
-                           "--git-dir",
-                           known ? known->git_folder : NULL,
-                           "--work-tree=."};
-    enum { REPOSITORY_WORDS = 3 }; // the last of those
+    const char *start[] = {"git", "-C", folder, "-c", lfs, SETTINGS};
     struct arena *arena = NULL;
-    const char **argv =
-        words_join(&arena, start, COUNT_OF(start) - (known ? 0 : REPOSITORY_WORDS), call.words);
+    const char *place[] = {"--git-dir", known ? known->git_folder.text : NULL, "--work-tree=."};
+    const char **words = words_join(&arena, place, known ? COUNT_OF(place) : 0, call.words);
+    const char **argv = words_join(&arena, start, COUNT_OF(start), words);
     char *index = call.index != NULL ? arena_printf(&arena, "GIT_INDEX_FILE=%s", call.index) : NULL;
     struct process_spec spec = {.argv = argv,
                                 // Without optional locks, git does not refresh the user's index. A
@@ -53,21 +44,26 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
     return ok;
 }
 
-bool git_ask(const struct repository *repository, const char *const *words, char answer[PATH_MAX],
-             struct failure *failure) {
+struct path git_ask(const struct repository *repository, const char *const *words,
+                    struct failure *failure) {
     struct buffer text = {0};
-    bool ok = git_run((struct git_call){.repository = repository, .words = words}, &text, failure);
+    git_run((struct git_call){.repository = repository, .words = words}, &text, failure);
     size_t length = text.length - (text.length > 0 && text.data[text.length - 1] == '\n');
-    snprintf(answer, PATH_MAX, "%.*s", (int)length, buffer_text(&text));
+    struct path answer = path_format("%.*s", (int)length, buffer_text(&text));
     buffer_free(&text);
-    return ok;
+    return answer;
+}
+
+bool git_has_run(const struct failure *failure) {
+    return failure->outcome == OUTCOME_DONE;
 }
 
 bool git_repository_at(const char *root, struct repository *repository, struct failure *failure) {
     struct path marker = path_format("%s/.git", root);
-    snprintf(repository->root, sizeof repository->root, "%s", root);
-    repository->git_folder[0] = '\0';
-    return access(marker.text, F_OK) != 0 ||
-           git_ask(NULL, WORDS("rev-parse", "--resolve-git-dir", marker.text),
-                   repository->git_folder, failure);
+    *repository = (struct repository){path_format("%s", root), {""}};
+    if (access(marker.text, F_OK) == 0) {
+        repository->git_folder =
+            git_ask(NULL, WORDS("rev-parse", "--resolve-git-dir", marker.text), failure);
+    }
+    return git_has_run(failure);
 }

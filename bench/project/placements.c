@@ -1,7 +1,6 @@
 #include "bench/project/placements.h"
 
 #include "bench/base/embed.h"
-#include "bench/base/text.h"
 #include "bench/os/elf.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
@@ -46,7 +45,7 @@ static bool install_linker(const char *linkers, const char *name, struct failure
 bool placements_record(struct placements *placements, const char *folder, const char *linkers,
                        struct buffer *script, struct failure *failure) {
     static const char *const names[] = {"ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"};
-    placements->folder = xstrdup(folder);
+    placements->folder = arena_text(&placements->texts, folder);
     bool ok = folder_create(folder, failure) && folder_create(linkers, failure);
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         ok = install_linker(linkers, names[i], failure);
@@ -66,7 +65,8 @@ void placements_add(struct placements *placements, const char *path) {
     }
     placements->files = array_grow(placements->files, &placements->capacity,
                                    placements->file_count + 1, sizeof *placements->files);
-    placements->files[placements->file_count++] = (struct built_file){xstrdup(path), false};
+    placements->files[placements->file_count++] =
+        (struct built_file){arena_text(&placements->texts, path), false};
 }
 
 static struct path placed_path(const struct placements *placements, size_t file, size_t placement) {
@@ -104,9 +104,10 @@ static void write_link(const char *record, struct buffer *script) {
 static bool link_again(const char *record, const char *script, size_t placement, const char *output,
                        struct failure *failure) {
     struct path padding = path_format("%s/padding.o", record);
-    char *text = xasprintf("%s%zu, 0xcc\n%s", PADDING_TEXT, PADDING_BYTES(placement), NOTES);
+    struct phrase text =
+        phrase_of("%s%zu, 0xcc\n%s", PADDING_TEXT, PADDING_BYTES(placement), NOTES);
     const struct process_spec spec = {
-        .argv = WORDS("/bin/sh", "-s", placement > 0 ? padding.text : "", output, text),
+        .argv = WORDS("/bin/sh", "-s", placement > 0 ? padding.text : "", output, text.text),
         .input = script, // which may be too long for an argument
         .input_size = strlen(script),
         .folder = record,
@@ -117,7 +118,6 @@ static bool link_again(const char *record, const char *script, size_t placement,
         unlink(output);
     }
     process_result_free(&result);
-    free(text);
     return ok;
 }
 
@@ -208,10 +208,7 @@ bool placements_switch(struct placements *placements, size_t placement, struct f
 }
 
 void placements_free(struct placements *placements) {
-    for (size_t i = 0; i < placements->file_count; i++) {
-        free(placements->files[i].path);
-    }
     free(placements->files);
-    free(placements->folder);
+    arena_free(&placements->texts);
     *placements = (struct placements){0};
 }

@@ -7,9 +7,9 @@
 
 // Starts as {0}.
 struct placements {
-    char *folder; // of the records and the placed files
+    const char *folder; // of the records and the placed files
     struct built_file {
-        char *path;
+        const char *path;
         bool is_moved;
     } * files;
     size_t file_count, capacity;
@@ -18,6 +18,7 @@ struct placements {
     size_t current;  // 0 is the files as they were built
     bool is_partial; // some machine code could not be linked again
     struct placements *libraries; // of another build, which move along with these; or NULL
+    struct arena *texts;
 };
 
 // Appends shell commands after which gcc and clang record their links in the new `folder`, beside

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Unlike git_run, this obeys GIT_DIR and its like, as the user's own git would.
-static bool locate(const char *question, char path[PATH_MAX], struct failure *failure) {
+static bool locate(const char *question, struct path *path, struct failure *failure) {
     struct process_spec spec = {.argv = WORDS("git", "rev-parse", question),
                                 .output_limit = PATH_MAX};
     struct process_result result;
@@ -15,7 +15,7 @@ static bool locate(const char *question, char path[PATH_MAX], struct failure *fa
         ok = fail_with(failure, OUTCOME_BAD_INPUT, "a revision needs a git checkout; git says:\n%s",
                        buffer_text(&result.errors));
     }
-    snprintf(path, PATH_MAX, "%.*s", (int)result.output.length - 1, buffer_text(&result.output));
+    *path = path_format("%.*s", (int)result.output.length - 1, buffer_text(&result.output));
     process_result_free(&result);
     return ok;
 }
@@ -25,51 +25,53 @@ bool repository_open(struct repository *repository, struct failure *failure) {
         return fail_with(failure, OUTCOME_BAD_INPUT,
                          "a revision needs git, which is not installed");
     }
-    return locate("--show-toplevel", repository->root, failure) &&
-           locate("--absolute-git-dir", repository->git_folder, failure);
+    return locate("--show-toplevel", &repository->root, failure) &&
+           locate("--absolute-git-dir", &repository->git_folder, failure);
 }
 
-// Leaves `commit` empty if there is no such revision.
-static bool find_commit(const struct repository *repository, const char *remote,
-                        const char *revision, struct commit_hash *commit, struct failure *failure) {
-    struct path name = path_format("%s%s%s^{commit}", remote, *remote == '\0' ? "" : "/", revision);
-    char found[PATH_MAX];
-    bool ok = git_ask(repository,
-                      WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name.text),
-                      found, failure);
+// Empty if there is no such revision.
+static struct commit_hash find_commit(const struct repository *repository, const char *revision,
+                                      struct failure *failure) {
+    struct path name = path_format("%s^{commit}", revision);
+    const char *const *words =
+        WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name.text);
+    struct commit_hash commit = {""};
     // "^main" verifies too, as the commit's name after a caret.
-    snprintf(commit->text, sizeof commit->text, "%.64s", *revision == '^' ? "" : found);
-    return ok;
+    sscanf(git_ask(repository, words, failure).text, "%64[0-9a-f]", commit.text);
+    return commit;
 }
 
 // "origin", unless the checkout has only other remotes.
-static bool find_remote(const struct repository *repository, char remote[PATH_MAX],
-                        struct failure *failure) {
-    char origin[PATH_MAX];
-    if (!git_ask(repository, WORDS("config", "remote.origin.url"), origin, failure) ||
-        !git_ask(repository, WORDS("remote"), remote, failure)) {
-        return false;
-    }
-    remote[strcspn(remote, "\n")] = '\0';
-    if (origin[0] != '\0' || remote[0] == '\0') {
-        snprintf(remote, PATH_MAX, "origin");
-    }
-    return true;
+static struct path find_remote(const struct repository *repository, struct failure *failure) {
+    struct path origin = git_ask(repository, WORDS("config", "remote.origin.url"), failure);
+    struct path first = git_ask(repository, WORDS("remote"), failure);
+    first.text[strcspn(first.text, "\n")] = '\0';
+    return *origin.text == '\0' && *first.text != '\0' ? first : (struct path){"origin"};
+}
+
+// The remote's name for a revision that this checkout does not know, and otherwise the same.
+static struct path full_name(const struct repository *repository, const char *revision,
+                             struct failure *failure) {
+    // The remote's HEAD is not ours, so HEAD~1 must not turn into origin/HEAD~1.
+    bool is_local = strncmp(revision, "HEAD", strlen("HEAD")) == 0 ||
+                    find_commit(repository, revision, failure).text[0] != '\0';
+    return is_local ? path_format("%s", revision)
+                    : path_format("%s/%s", find_remote(repository, failure).text, revision);
 }
 
 // False, with the cure, if the clone is shallow, and so may merely lack what was not found.
-static bool check_not_shallow(const struct repository *repository, const char *remote,
-                              const char *option, const char *lack, const char *revision,
-                              struct failure *failure) {
-    char answer[PATH_MAX];
-    bool ok = git_ask(repository, WORDS("rev-parse", "--is-shallow-repository"), answer, failure);
-    if (strcmp(answer, "true") != 0) {
-        return ok;
+static bool check_not_shallow(const struct repository *repository, const char *option,
+                              const char *lack, const char *revision, struct failure *failure) {
+    struct path answer =
+        git_ask(repository, WORDS("rev-parse", "--is-shallow-repository"), failure);
+    if (strcmp(answer.text, "true") != 0) {
+        return git_has_run(failure);
     }
     // A shallow clone usually follows one branch, so deepening it is not enough.
+    struct path remote = find_remote(repository, failure);
     struct buffer cure = {0};
-    escape_command(&cure, "git fetch --unshallow --tags %s %s", remote,
-                   path_format("+refs/heads/*:refs/remotes/%s/*", remote).text);
+    escape_command(&cure, "git fetch --unshallow --tags %s %s", remote.text,
+                   path_format("+refs/heads/*:refs/remotes/%s/*", remote.text).text);
     fail_with(failure, OUTCOME_CANNOT, "%s: this shallow clone lacks %s '%s'; fetch it with:\n  %s",
               option, lack, revision, cure.data);
     buffer_free(&cure);
@@ -78,67 +80,49 @@ static bool check_not_shallow(const struct repository *repository, const char *r
 
 bool repository_resolve(const struct repository *repository, const char *option,
                         const char *revision, struct commit_hash *commit, struct failure *failure) {
-    char remote[PATH_MAX] = "";
-    bool ok = find_commit(repository, "", revision, commit, failure);
-    if (ok && commit->text[0] == '\0') {
-        // The remote's HEAD is not ours, so HEAD~1 must not turn into origin/HEAD~1.
-        bool is_local = strncmp(revision, "HEAD", strlen("HEAD")) == 0;
-        ok = find_remote(repository, remote, failure) &&
-             (is_local || find_commit(repository, remote, revision, commit, failure));
+    *commit = find_commit(repository, full_name(repository, revision, failure).text, failure);
+    if (commit->text[0] != '\0') {
+        return git_has_run(failure);
     }
-    if (!ok || commit->text[0] != '\0') {
-        return ok;
-    }
-    return check_not_shallow(repository, remote, option, "the revision", revision, failure) &&
+    return check_not_shallow(repository, option, "the revision", revision, failure) &&
            fail_with(failure, OUTCOME_BAD_INPUT, "%s: '%s' is not a revision of this checkout",
                      option, revision);
 }
 
 bool repository_find_fork(const struct repository *repository, const char *revision,
                           const char *head, struct commit_hash *commit, struct failure *failure) {
-    char remote[PATH_MAX], name[PATH_MAX], fork[PATH_MAX];
-    struct commit_hash local, merging;
     if (strcmp(revision, "HEAD") == 0 || strcmp(revision, "@") == 0) {
         return true;
     }
-    if (!find_remote(repository, remote, failure) ||
-        !find_commit(repository, "", revision, &local, failure) ||
-        !find_commit(repository, "", "MERGE_HEAD", &merging, failure)) {
-        return false;
-    }
-    struct path full =
-        path_format("%s%s%s", *local.text ? "" : remote, *local.text ? "" : "/", revision);
-    bool ok = git_ask(repository, WORDS("rev-parse", "--verify", "--symbolic-full-name", full.text),
-                      name, failure);
-    if (!ok || !(path_within("refs/heads", name) || path_within("refs/remotes", name))) {
-        return ok;
+    struct path full = full_name(repository, revision, failure);
+    struct path name = git_ask(
+        repository, WORDS("rev-parse", "--verify", "--symbolic-full-name", full.text), failure);
+    if (!path_within("refs/heads", name.text) && !path_within("refs/remotes", name.text)) {
+        return git_has_run(failure);
     }
     // During a merge, the working tree descends from both of its sides.
+    struct commit_hash merging = find_commit(repository, "MERGE_HEAD", failure);
     const char *merged = head == NULL && *merging.text != '\0' ? merging.text : NULL;
-    if (!git_ask(repository, WORDS("merge-base", commit->text, head ? head : "HEAD", merged), fork,
-                 failure)) {
-        return false;
-    }
-    if (*fork == '\0') {
-        return check_not_shallow(repository, remote, "--base", "the commit where the head left",
-                                 revision, failure) &&
+    struct path fork = git_ask(
+        repository, WORDS("merge-base", commit->text, head ? head : "HEAD", merged), failure);
+    if (*fork.text == '\0') {
+        return check_not_shallow(repository, "--base", "the commit where the head left", revision,
+                                 failure) &&
                fail_with(failure, OUTCOME_BAD_INPUT,
                          "--base: the head has no commit in common with '%s'; to compare "
                          "with that branch's last commit, give its hash",
                          revision);
     }
     // A commit on the branch itself has never left it.
-    if (head == NULL || strcmp(fork, head) != 0) {
-        snprintf(commit->text, sizeof commit->text, "%.64s", fork);
+    if (head == NULL || strcmp(fork.text, head) != 0) {
+        snprintf(commit->text, sizeof commit->text, "%.64s", fork.text);
     }
-    return true;
+    return git_has_run(failure);
 }
 
 bool repository_has_file(const struct repository *repository, const char *commit,
                          const char *path) {
-    char found[PATH_MAX];
-    git_ask(repository, WORDS("ls-tree", commit, "--", path), found, &(struct failure){0});
-    return found[0] != '\0';
+    return git_ask(repository, WORDS("ls-tree", commit, "--", path), &(struct failure){0}).text[0];
 }
 
 // Adds each commit's parents and subject under its name, as "PARENT PARENT\nSUBJECT".
@@ -170,12 +154,15 @@ static bool read_commit(const struct repository *repository, const json_t *known
          entry += length) {
         *(*next->text == '\0' && json_object_get(known, parent.text) ? next : &other) = parent;
     }
-    char fork[PATH_MAX] = "";
-    bool ok = *other.text == '\0' || *next->text == '\0' ||
-              git_ask(repository, WORDS("merge-base", next->text, other.text), fork, failure);
-    commit->merged =
-        *fork != '\0' ? arena_printf(&commits->subjects, "%.12s..%.12s", fork, other.text) : "";
-    return ok;
+    commit->merged = "";
+    if (*other.text != '\0' && *next->text != '\0') {
+        struct path fork =
+            git_ask(repository, WORDS("merge-base", next->text, other.text), failure);
+        commit->merged =
+            *fork.text ? arena_printf(&commits->subjects, "%.12s..%.12s", fork.text, other.text)
+                       : "";
+    }
+    return git_has_run(failure);
 }
 
 bool repository_list_commits(const struct repository *repository, const char *oldest,

@@ -1,12 +1,10 @@
 // The git repository that holds the current folder. Its files, index and branches are only read.
 #pragma once
 
-#include "bench/base/buffer.h"
-
-#include <limits.h>
+#include "bench/os/files.h"
 
 struct repository {
-    char root[PATH_MAX], git_folder[PATH_MAX]; // absolute
+    struct path root, git_folder; // absolute
 };
 
 // A commit's full name, of either of git's hash functions.

@@ -81,7 +81,7 @@ static bool is_lfs_pointer(const char *path, const struct stat *facts) {
 
 // A commit's copy gets the data, so the working tree's must too.
 static bool replace_pointers(const struct walk *walk) {
-    struct path prefix = path_format("--prefix=%s/", walk->copy->root);
+    struct path prefix = path_format("--prefix=%s/", walk->copy->root.text);
     struct git_call call = {walk->source,
                             WORDS("checkout-index", "--force", prefix.text, "-z", "--stdin"),
                             .purpose = "get the data of Git LFS", .input = walk->pointers};
@@ -92,9 +92,9 @@ static bool replace_pointers(const struct walk *walk) {
 static bool read_entry(const struct walk *walk, const char *name, bool is_tracked,
                        bool is_submodule) {
     struct failure *failure = walk->failure;
-    const char *root = walk->source->root;
+    const char *root = walk->source->root.text;
     struct path source = path_format("%s/%s", root, name),
-                copy = path_format("%s/%s", walk->copy->root, name);
+                copy = path_format("%s/%s", walk->copy->root.text, name);
     const char *from = source.text, *to = copy.text;
     struct stat facts;
     if (lstat(from, &facts) != 0) {
@@ -122,7 +122,7 @@ static bool read_entry(const struct walk *walk, const char *name, bool is_tracke
     if (!git_repository_at(from, &submodule, failure)) {
         return false;
     }
-    if (submodule.git_folder[0] != '\0') {
+    if (submodule.git_folder.text[0] != '\0') {
         return working_tree_copy(&submodule, to, walk->observer, failure);
     }
     return !is_submodule ||
@@ -153,11 +153,11 @@ bool working_tree_copy(const struct repository *source, const char *folder,
     struct repository copy;
     struct buffer pointers = {0};
     struct walk walk = {source, &copy, observer, &pointers, failure};
-    char head[PATH_MAX];
+    struct path head = git_ask(source, WORDS("rev-parse", "--verify", "HEAD"), failure);
     // A repository may have no commit yet.
-    bool ok = git_ask(source, WORDS("rev-parse", "--verify", "HEAD"), head, failure) &&
-              (head[0] != '\0' ? checkout_start(source, head, folder, false, &copy, failure)
-                               : git_repository_at(folder, &copy, failure)) &&
+    bool ok = git_has_run(failure) &&
+              (*head.text ? checkout_start(source, head.text, folder, false, &copy, failure)
+                          : git_repository_at(folder, &copy, failure)) &&
               read_entries(&walk, true) && read_entries(&walk, false) && replace_pointers(&walk);
     buffer_free(&pointers);
     return ok;

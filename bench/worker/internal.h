@@ -206,10 +206,8 @@ struct worker_state {
     uint64_t raw_digest, digest;
 };
 
-// Each of these returns the reply, and needs a batch. `descriptor` is borrowed, or -1.
-json_t *serve_sheet(struct worker_state *worker, const json_t *request, int descriptor);
-json_t *serve_sample(struct worker_state *worker, const json_t *request);
-json_t *serve_count(struct worker_state *worker, const json_t *request);
+// Returns the reply. `descriptor` is borrowed, or -1.
+json_t *serve_on_batch(struct worker_state *worker, const json_t *request, int descriptor);
 
 json_t *reply_with(const char *status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -2,6 +2,7 @@
 
 #include "bench/base/embed.h"
 #include "bench/base/placement.h"
+#include "bench/base/text.h"
 #include "bench/os/files.h"
 
 #include <dlfcn.h>
@@ -63,22 +64,20 @@ static bool solves_user_problems(const struct module *module) {
 }
 
 static bool load_plugin(struct module *module, const char *path, struct failure *failure) {
-    struct buffer symbols = {0};
+    struct phrase symbols = {0};
     bool found = solves_user_problems(module);
     for (size_t i = 0; i < problem_count; i++) {
         found |= plugin_function(module, problems[i]) != NULL;
-        buffer_printf(&symbols, "%s%s", i == 0 ? "" : ", ", problems[i]->plugin_symbol);
+        phrase_add(&symbols, "%s, ", problems[i]->plugin_symbol);
     }
     if (!found && dlsym(module->library, "kr_user_problem") != NULL) {
-        found = user_code_load(&module->problem, path, failure);
-    } else if (!found) {
-        fail_with(failure, OUTCOME_BAD_INPUT,
-                  "it defines none of %s, kr_user_solve (in C++, include <kernelrace.h> to give "
-                  "them C names)",
-                  buffer_text(&symbols));
+        return user_code_load(&module->problem, path, failure);
     }
-    buffer_free(&symbols);
-    return found;
+    return found ||
+           fail_with(failure, OUTCOME_BAD_INPUT,
+                     "it defines none of %skr_user_solve (in C++, include <kernelrace.h> to give "
+                     "them C names)",
+                     symbols.text);
 }
 
 bool module_load(struct module *module, const char *kind, const char *path,

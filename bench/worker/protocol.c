@@ -1,8 +1,8 @@
 #include "bench/worker/protocol.h"
 
-#include "bench/os/channel.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
+#include "bench/os/process.h"
 #include "bench/problems/layout.h"
 #include "bench/worker/internal.h"
 
@@ -92,17 +92,10 @@ static json_t *serve_fill(struct worker_state *worker, const json_t *request, in
 
 static json_t *handle(struct worker_state *worker, const json_t *request, int descriptor) {
     const char *name = json_text_of(request, "request");
-    bool has_sheet = strcmp(name, "answers") == 0 || strcmp(name, "costs") == 0;
     return strcmp(name, "hello") == 0  ? serve_hello(worker)
            : strcmp(name, "load") == 0 ? serve_load(worker, request, descriptor)
            : strcmp(name, "fill") == 0 ? serve_fill(worker, request, descriptor)
-           : worker->batch.problem == NULL
-               ? reply_with("unknown", "no batch is loaded for '%s'", name)
-           : has_sheet                   ? serve_sheet(worker, request, descriptor)
-           : strcmp(name, "sample") == 0 ? serve_sample(worker, request)
-           : strcmp(name, "count") == 0
-               ? serve_count(worker, request)
-               : reply_with("unknown", "this build has no request '%s'", name);
+                                       : serve_on_batch(worker, request, descriptor);
 }
 
 // NULL once the other side has gone or makes no sense.

@@ -1,6 +1,5 @@
 #include "bench/worker/internal.h"
 
-#include "bench/base/text.h"
 #include "bench/os/machine.h"
 #include "bench/problems/buffer/buffers.h"
 #include "bench/problems/hunt.h"
@@ -23,6 +22,7 @@ struct passes {
     kr_status status;  // the first that was not KR_OK
     const char *fault; // what a user's code did wrong and survived, or NULL
     int team_size;
+    uint64_t count;
     double time_limit;
     struct cpu_usage before, after;
 };
@@ -59,13 +59,15 @@ static json_t *reply_unknown(const json_t *request) {
 static json_t *passes_begin(struct worker_state *worker, const json_t *request,
                             struct passes *passes) {
     double threads = message_number(request, "threads", 1);
-    if (!(threads >= 1 && threads <= INT_MAX)) {
+    double count = message_number(request, "passes", 1);
+    if (!(threads >= 1 && threads <= INT_MAX && count >= 1 && count < 0x1p62)) {
         return reply_unknown(request);
     }
     *passes = (struct passes){.job = {.batch = &worker->batch,
                                       .threads = (int)threads,
                                       .context = kr_heap_context(1),
                                       .answers = worker->answers},
+                              .count = (uint64_t)count,
                               .time_limit = message_number(request, "time_limit", 0)};
     struct failure failure = {0};
     if (!module_choose(&worker->module, request, &passes->job, &failure)) {
@@ -244,7 +246,7 @@ static json_t *tell_costs(struct worker_state *worker, const json_t *request, ui
 }
 
 // Both `answers` and `costs` write to a sheet.
-json_t *serve_sheet(struct worker_state *worker, const json_t *request, int descriptor) {
+static json_t *serve_sheet(struct worker_state *worker, const json_t *request, int descriptor) {
     bool wants_costs = strcmp(json_text_of(request, "request"), "costs") == 0;
     if (wants_costs && descriptor < 0) {
         return tell_costs(worker, request, NULL);
@@ -269,31 +271,24 @@ static void shift_heap(void) {
     }
 }
 
-json_t *serve_sample(struct worker_state *worker, const json_t *request) {
-    double count = message_number(request, "passes", 1);
-    struct passes passes = {0};
-    json_t *refusal = count >= 1 && count < 0x1p62 ? passes_begin(worker, request, &passes)
-                                                   : reply_unknown(request);
-    if (refusal != NULL) {
-        return refusal;
-    }
+static json_t *serve_sample(struct worker_state *worker, struct passes *passes) {
     struct failure failure = {0};
     timer_function *measure = timer_load(&failure);
     if (measure == NULL) {
         return reply_with("error", "%s", failure.message);
     }
     shift_heap();
-    struct timed_work work = {&passes, start_clocks, make_pass, stop_clocks};
+    struct timed_work work = {passes, start_clocks, make_pass, stop_clocks};
     struct timing timing;
-    watchdog_set(passes.time_limit);
-    bool measured = measure(&work, (uint64_t)count, &timing);
+    watchdog_set(passes->time_limit);
+    bool measured = measure(&work, passes->count, &timing);
     watchdog_set(0);
     if (!measured) {
         return reply_with("error", "Google Benchmark measured nothing");
     }
     double wait_ns =
-        cpu_usage_wait(passes.before, passes.after, timing, (uint64_t)count, passes.job.threads);
-    json_t *reply = passes_end(worker, &passes, timing);
+        cpu_usage_wait(passes->before, passes->after, timing, passes->count, passes->job.threads);
+    json_t *reply = passes_end(worker, passes, timing);
     json_object_set_new(reply, "wait_ns", wait_ns >= 0 ? json_real(wait_ns) : NULL);
     return reply;
 }
@@ -325,20 +320,28 @@ static void **fill_heap_gaps(void) {
     return blocks;
 }
 
-json_t *serve_count(struct worker_state *worker, const json_t *request) {
-    struct passes passes = {0};
-    json_t *refusal = passes_begin(worker, request, &passes);
-    if (refusal != NULL) {
-        return refusal;
-    }
-    get_ready(&passes);
+static json_t *serve_count(struct worker_state *worker, struct passes *passes) {
+    get_ready(passes);
     void **blocks = fill_heap_gaps();
     kr_count_begin();
-    make_pass(&passes);
+    make_pass(passes);
     kr_count_end();
     for (void **next; blocks != NULL; blocks = next) {
         next = *blocks;
         free(blocks);
     }
-    return passes_end(worker, &passes, (struct timing){0, 0});
+    return passes_end(worker, passes, (struct timing){0, 0});
+}
+
+json_t *serve_on_batch(struct worker_state *worker, const json_t *request, int descriptor) {
+    const char *name = json_text_of(request, "request");
+    bool has_sheet = strcmp(name, "answers") == 0 || strcmp(name, "costs") == 0;
+    bool is_sample = strcmp(name, "sample") == 0;
+    if (worker->batch.problem == NULL || !(has_sheet || is_sample || strcmp(name, "count") == 0)) {
+        return reply_with("unknown", "this build has no request '%s', or no batch for it", name);
+    }
+    struct passes passes = {0};
+    json_t *reply = has_sheet ? serve_sheet(worker, request, descriptor)
+                              : passes_begin(worker, request, &passes);
+    return reply != NULL ? reply : (is_sample ? serve_sample : serve_count)(worker, &passes);
 }

@@ -4,10 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 struct timed_work {
     void *state;
     void (*ready)(void *state); // the last thing before the clock starts
@@ -23,7 +19,3 @@ struct timing {
 // False if the library measured nothing.
 typedef bool timer_function(const struct timed_work *work, uint64_t passes, struct timing *timing);
 __attribute__((visibility("default"))) timer_function timer_module_measure;
-
-#ifdef __cplusplus
-}
-#endif

@@ -1,6 +1,8 @@
 // Uses only what Google Benchmark 1.7 to 1.9 have in common. Whoever starts a worker removes the
 // BENCHMARK_* variables, which the library reads as it is loaded.
+extern "C" {
 #include "bench/worker/timer.h"
+}
 
 #include <benchmark/benchmark.h>
 
@@ -29,42 +31,27 @@ struct Collector : benchmark::BenchmarkReporter {
     }
 };
 
-struct Library {
-    // Initialize keeps the name. The flag overrides the variable V, which make also uses.
-    char name[6] = "bench", quiet[6] = "--v=0";
-
-    Library() {
-        char *arguments[] = {name, quiet, nullptr};
-        int count = 2;
-        benchmark::Initialize(&count, arguments);
-    }
-
-    ~Library() {
-        benchmark::Shutdown();
-    }
-};
-
-void enter(const timed_work *work, uint64_t passes) {
-    const auto body = [work](benchmark::State &state) {
-        work->ready(work->state);
-        for ([[maybe_unused]] auto pass : state) {
-            work->pass(work->state);
-        }
-        work->done(work->state);
-    };
-    auto *entry = benchmark::RegisterBenchmark("sample", body);
-    entry->Iterations(static_cast<benchmark::IterationCount>(passes));
-    entry->Repetitions(1)->MeasureProcessCPUTime()->UseRealTime();
-}
-
 } // namespace
 
 bool timer_module_measure(const timed_work *work, uint64_t passes, timing *timing) {
     try {
-        static Library library;
+        // Initialize keeps the name. The flag overrides the variable V, which make also uses.
+        static char name[] = "bench", quiet[] = "--v=0";
+        char *arguments[] = {name, quiet, nullptr};
+        int count = 2;
+        benchmark::Initialize(&count, arguments);
         Collector collector;
         benchmark::ClearRegisteredBenchmarks();
-        enter(work, passes);
+        const auto body = [work](benchmark::State &state) {
+            work->ready(work->state);
+            for ([[maybe_unused]] auto pass : state) {
+                work->pass(work->state);
+            }
+            work->done(work->state);
+        };
+        auto *entry = benchmark::RegisterBenchmark("sample", body);
+        entry->Iterations(static_cast<benchmark::IterationCount>(passes));
+        entry->Repetitions(1)->MeasureProcessCPUTime()->UseRealTime();
         benchmark::RunSpecifiedBenchmarks(&collector, ".");
         *timing = collector.result;
         return collector.found;

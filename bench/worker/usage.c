@@ -3,7 +3,7 @@
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
 
-#include <dirent.h>
+#include <glob.h>
 #include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,18 +11,13 @@
 #include <sys/resource.h>
 
 static double time_queued(void) {
-    DIR *threads = opendir("/proc/self/task");
-    if (threads == NULL) {
-        return NAN;
+    glob_t threads = {0};
+    glob("/proc/self/task/*/schedstat", 0, NULL, &threads);
+    double total = threads.gl_pathc > 0 ? 0 : NAN;
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        total += (double)system_file_number(system_file_read("%s", threads.gl_pathv[i]).text, 1);
     }
-    double total = NAN;
-    for (const struct dirent *thread; (thread = readdir(threads)) != NULL;) {
-        struct system_file file = system_file_read("/proc/self/task/%s/schedstat", thread->d_name);
-        if (file.exists && thread->d_name[0] != '.') {
-            total = fmax(total, 0) + (double)system_file_number(file.text, 1);
-        }
-    }
-    closedir(threads);
+    globfree(&threads);
     return total;
 }
 

@@ -48,7 +48,7 @@ static bool load_portion(const struct schedule *schedule, const struct listing *
 
 static void record(const struct gate_request *request, const struct sides *sides,
                    const struct gate_row *row, const char *timestamp) {
-    struct cpu_name cpu = machine_cpu_name();
+    struct phrase cpu = machine_cpu_name();
     // A command whose figures were all left out is no row.
     bool is_whole = row->cost_count == 0 && row->sides[SIDE_HEAD].figures == NULL;
     for (size_t i = 0; i < row->cost_count + is_whole; i++) {

@@ -18,7 +18,7 @@ static uint64_t digest_in(const struct sides *sides, enum side side, const char 
     const struct build *copy = &sides->builds[side];
     return has_copy(sides, side)
                ? file_digest(path_format("%s%s", copy->root, name).text, copy->folder)
-               : file_digest(path_format("%s%s", sides->repository.root, name).text, NULL);
+               : file_digest(path_format("%s%s", sides->repository.root.text, name).text, NULL);
 }
 
 // The side whose copy holds the path, or SIDE_COUNT.
@@ -69,7 +69,7 @@ static bool belongs_to_tool(const struct trace *trace, const char *path, const c
 
 static bool check_users_file(const struct sides *sides, const struct trace *trace, const char *path,
                              struct failure *failure) {
-    const char *name = path_within(sides->repository.root, path);
+    const char *name = path_within(sides->repository.root.text, path);
     struct stat facts;
     if (name == NULL || !is_input_file(trace, path, &facts)) {
         return true;
@@ -131,7 +131,7 @@ static bool check_missing_data(const struct sides *sides, const char *name, unsi
     if (uses & USE_CHANGED || !(uses & (USE_ABSENT | USE_READ))) {
         return true;
     }
-    const char *root = sides->repository.root;
+    const char *root = sides->repository.root.text;
     struct path pattern = path_format("%s%s", name, uses & USE_ABSENT ? "" : "/*");
     struct path found = find_data(root, pattern.text, uses & USE_EXECUTED && !have_worked);
     return found.text[0] == '\0' ||
@@ -173,7 +173,7 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
             ok =
                 ok && refuse_shared(path, "which only one side's build has installed", "", failure);
         } else if (name != NULL) {
-            struct path original = path_format("%s%s", sides->repository.root, name);
+            struct path original = path_format("%s%s", sides->repository.root.text, name);
             ok = ok && (!is_read || output_refuse_input(original.text, failure)) &&
                  (!sides->runs_in_copies || trace_uses(trace, original.text) != 0 ||
                   check_missing_data(sides, name, uses, have_worked, failure));

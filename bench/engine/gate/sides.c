@@ -3,7 +3,6 @@
 #include "bench/base/build_info.h"
 #include "bench/base/text.h"
 #include "bench/contestants/compile.h"
-#include "bench/contestants/invocation.h"
 #include "bench/engine/plan.h"
 #include "bench/os/machine.h"
 
@@ -178,7 +177,7 @@ static struct path place(const struct sides *sides, const char *tree, const char
     if (tree != NULL && path[0] != '/') {
         return path_format("%s/%s", tree, path);
     }
-    const char *root = sides->repository.root;
+    const char *root = sides->repository.root.text;
     struct path real = path_real(path);
     const char *rest =
         tree == NULL ? NULL : path_within(root, path_within(root, path) ? path : real.text);
@@ -224,7 +223,7 @@ static bool describe_program(const struct gate_request *request, const struct si
 // head's, or else the user's, through a link beside its own headers.
 static bool place_problem(const struct side_plan *plan, struct sides *sides, bool *is_lent,
                           struct failure *failure) {
-    const char *root = sides->repository.root;
+    const char *root = sides->repository.root.text;
     struct path *path = &sides->paths[plan->side], users = path_real(plan->file);
     char *rest = path_into(root, plan->file);
     if (rest == NULL) {
@@ -279,7 +278,7 @@ static bool add_side(const struct gate_request *request, const struct side_plan 
                          plan->side == SIDE_BASE ? "base" : "head", plan->file, build->root);
     }
     if (plan->has_tree && plan->kind == CONTESTANT_PROBLEM) {
-        spec.root = sides->repository.root;
+        spec.root = sides->repository.root.text;
         spec.tree = build->root;
         spec.is_built = sides->is_built;
     }

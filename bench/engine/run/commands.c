@@ -1,5 +1,4 @@
 // A race of shell commands: its contestants, and what their outputs show.
-#include "bench/contestants/invocation.h"
 #include "bench/engine/run/race.h"
 #include "bench/os/files.h"
 #include "bench/os/trace.h"

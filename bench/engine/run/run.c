@@ -23,7 +23,7 @@ static const double TIMED_REFERENCE_SECONDS = 1;
 // What lasts from one race to the next.
 struct series {
     const struct run *run;
-    struct cpu_name cpu;
+    struct phrase cpu;
     struct short_text timestamp;
     double deadline;
     json_t *raced; // a set of the inputs so far

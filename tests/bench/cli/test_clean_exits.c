@@ -51,10 +51,9 @@ static void an_exit_by_openmp_is_not_a_regression(void **state) {
     (void)state;
     pid_t child = fork();
     if (child == 0) {
-        struct buffer scratch = {0};
         setenv("TMPDIR", getcwd(NULL, 0), 1);
         threads_guard(1);
-        if (folder_create_scratch(&scratch, &(struct failure){0})) {
+        if (folder_create_scratch(&(struct failure){0})) {
             exit(EXIT_FAILURE);
         }
         _exit(0);

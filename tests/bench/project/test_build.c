@@ -102,7 +102,7 @@ static void a_product_left_in_the_working_tree_is_older_than_its_source(void **s
 static void a_cache_inside_the_working_tree_is_no_part_of_it(void **state) {
     (void)state;
     enter_repository();
-    setenv("XDG_CACHE_HOME", format_text("%s/cache", repository.root), 1);
+    setenv("XDG_CACHE_HOME", format_text("%s/cache", repository.root.text), 1);
     assert_string_equal(built(NULL, "ls"), "marks\nprinted\nsource\n");
 }
 
@@ -337,15 +337,15 @@ static void a_build_gets_none_of_gits_variables(void **state) {
     (void)state;
     enter_repository();
     const char *const variables[][2] = {
-        {"GIT_INDEX_FILE", format_text("%s/index", repository.git_folder)},
-        {"GIT_DIR", repository.git_folder},
+        {"GIT_INDEX_FILE", format_text("%s/index", repository.git_folder.text)},
+        {"GIT_DIR", repository.git_folder.text},
         {"GIT_CONFIG_PARAMETERS", "'a.b=c'"},
         {"GIT_CONFIG_COUNT", "0"},
         {"GIT_NO_REPLACE_OBJECTS", "1"}};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         setenv(variables[i][0], variables[i][1], 1);
     }
-    setenv("XDG_CACHE_HOME", format_text("%s/cache", repository.root), 1);
+    setenv("XDG_CACHE_HOME", format_text("%s/cache", repository.root.text), 1);
     const char *printed = built("HEAD", "printenv $(git rev-parse --local-env-vars)\n"
                                         "rm -rf .git; git rev-parse --git-dir || echo none");
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
