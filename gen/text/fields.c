@@ -20,8 +20,9 @@ static bool takes_decimal_comma(const struct fields *fields, size_t quote) {
 // Why a number will not do, or NULL if it will.
 static const char *number_error(const struct number *number, const struct value_range *range) {
     if (number->leading_zero) {
-        return " with a leading zero (cells need separators, and thousands take none; rows such "
-               "as 0110 need a header, and must all be alike)";
+        return range->max == 1 ? " with a leading zero (rows without separators need a header, "
+                                 "and all rows must be alike)"
+                               : " with a leading zero (thousands take no separators)";
     }
     if (number->fraction) {
         return ", a fraction";

@@ -139,11 +139,16 @@ static bool refuse_first_line(struct text_reader *reader, const struct first_lin
                            before->rows == 1 ? "" : "s");
     }
     bool one_column = reader->format.header == HEADER_DETECT && line->count == 1;
-    return source_fail(
-        &reader->source, line->places[0], "found a line of %zu number%s, expected a header 'N M'%s",
-        line->count, plural,
-        one_column ? "; put separators between cells, or for a grid of one column, give --no-header"
-                   : "");
+    return source_fail(&reader->source, line->places[0],
+                       "found a line of %zu number%s, expected a header 'N M'%s", line->count,
+                       plural, one_column ? "; for a grid of one column, give --no-header" : "");
+}
+
+// A line such as 010011 or 0412, which would otherwise be refused as a strange number.
+static bool at_digits_only(struct source *source, size_t least) {
+    enum { ENOUGH = 64 };
+    size_t length = count_digits(source, 0, ENOUGH);
+    return length == ENOUGH || (length >= least && ends_line(source_peek(source, length)));
 }
 
 bool header_read(struct text_reader *reader) {
@@ -166,8 +171,15 @@ bool header_read(struct text_reader *reader) {
         reader->fields.bracketed = true;
         return true;
     }
+    if (reader->values.max == 1 && before.rows == 0 && at_digits_only(source, 3)) {
+        return refuse_found(source, "a header 'N M' above rows without separators");
+    }
     if (rule == HEADER_ABSENT) {
         return true;
+    }
+    if (reader->values.max > 1 && before.rows == 0 && at_digits_only(source, 2)) {
+        return refuse_found(source,
+                            ROW_NEEDS_SEPARATORS "; for a grid of one column, give --no-header");
     }
     struct first_line line;
     if (!read_first_line(reader, &line)) {

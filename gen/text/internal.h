@@ -85,6 +85,8 @@ bool header_read_clean(struct text_reader *reader);
 #define COUNTING_LINE                                                                              \
     "found 0, 1, 2, ..., which may be column labels, expected a case; delete the line if they "    \
     "are, or else give --no-header"
+#define ROW_NEEDS_SEPARATORS                                                                       \
+    "numbers with blanks or commas between them: heights need separators, even of one digit"
 
 // Makes room for the cell at `index` of the row that starts at `used`, and refuses one past the
 // row's end.

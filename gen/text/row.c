@@ -93,6 +93,19 @@ static size_t read_packed(struct text_reader *reader) {
     return count;
 }
 
+// Such as 0412. Without separators there is no telling 12 from 1 and 2.
+static bool at_row_of_digits(struct text_reader *reader) {
+    enum { ENOUGH = 64 };
+    const struct grid *grid = &reader->grid;
+    if (reader->values.max == 1 || grid->rows_read > 0 || grid->cols == 1) {
+        return false;
+    }
+    size_t length = count_digits(&reader->source, 0, ENOUGH);
+    bool whole_row = grid->cols != 0 ? length == grid->cols
+                                     : length > 3 || (length > 1 && *reader->source.at == '0');
+    return length == ENOUGH || (whole_row && ends_line(source_peek(&reader->source, length)));
+}
+
 // Takes the `count` cells that were stored after the band as its next row.
 static bool row_finish(struct text_reader *reader, size_t count) {
     struct grid *grid = &reader->grid;
@@ -113,8 +126,13 @@ static bool row_finish(struct text_reader *reader, size_t count) {
 }
 
 bool row_read(struct text_reader *reader) {
-    return fields_skip_labels(&reader->fields, &reader->labels) &&
-           row_finish(reader, at_packed_row(reader) ? read_packed(reader) : read_separated(reader));
+    if (!fields_skip_labels(&reader->fields, &reader->labels)) {
+        return false;
+    }
+    if (at_row_of_digits(reader)) {
+        return refuse_found(&reader->source, ROW_NEEDS_SEPARATORS);
+    }
+    return row_finish(reader, at_packed_row(reader) ? read_packed(reader) : read_separated(reader));
 }
 
 bool row_read_clean(struct text_reader *reader) {

@@ -201,7 +201,7 @@ static void heights_need_separators(void **state) {
     static const char *const grids[] = {"0412\n3150\n", "3150\n2263\n",    "12\n03\n",
                                         "123\n456\n",   "2 3\n123\n456\n", "2 4\n0412\n3150\n"};
     for (size_t i = 0; i < COUNT_OF(grids); i++) {
-        refuses(SURFACE, grids[i], "found ", "expected");
+        refuses(SURFACE, grids[i], ":1: found '", "heights need separators");
     }
 }
 

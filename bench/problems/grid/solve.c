@@ -1,5 +1,5 @@
-// `bench solve` for grids. Small grids of one size wait in a queue, so that a kernel can take many
-// at once; any other goes to the kernel in bands, or whole.
+// `bench solve` for grids. Small grids wait in a queue until a kernel can take many of one size at
+// once; any other goes to the kernel in bands, or whole.
 #include "bench/problems/grid/grid.h"
 
 #include "gen/text/writer.h"
@@ -14,39 +14,65 @@ enum { MAX_SIDE = 64, MAX_GRIDS = 16384, MAX_CELLS = 1 << 20 };
 
 // Only the pages that a file needs are ever touched.
 struct queue {
-    kr_grids grids;
-    uint8_t cells[MAX_CELLS];
+    size_t count, used; // grids, and the bytes of their cells
+    struct waiting_grid {
+        struct waiting_grid *earlier; // of the same size
+        uint32_t start, rows, cols, answer;
+    } grids[MAX_GRIDS], *latest[MAX_SIDE + 1][MAX_SIDE + 1]; // by size, until it is solved
     uint64_t answers[MAX_GRIDS];
+    uint8_t arrived[MAX_CELLS], gathered[MAX_CELLS];
     char text[MAX_GRIDS * TEXT_LINE_BYTES];
 };
 
-// Prints the answers of all that wait.
+// Puts the grids of one size side by side, and solves them in one call.
+static bool solve_size(const struct stream_solver *solver, struct queue *queue, size_t rows,
+                       size_t cols, struct failure *failure) {
+    struct waiting_grid *latest = queue->latest[rows][cols];
+    queue->latest[rows][cols] = NULL;
+    kr_grids alike = {queue->gathered, rows, cols, .pitch = rows * cols};
+    for (struct waiting_grid *grid = latest; grid != NULL; grid = grid->earlier) {
+        memcpy(queue->gathered + alike.count++ * alike.pitch, queue->arrived + grid->start,
+               alike.pitch);
+    }
+    kr_status status = solver->many_at_once(solver->context, &alike, queue->answers);
+    for (const uint64_t *answer = queue->answers; latest != NULL; latest = latest->earlier) {
+        latest->answer = (uint32_t)*answer++;
+    }
+    return stream_check_status(solver, status, failure);
+}
+
+// Prints the answers of all that wait, in the order in which they came.
 static bool flush(const struct stream_solver *solver, struct queue *queue,
                   struct failure *failure) {
-    const kr_grids grids = queue->grids;
-    queue->grids.count = 0;
-    if (solver->many_at_once == NULL || grids.count == 0) {
+    if (solver->many_at_once == NULL) {
         return true;
     }
-    kr_status status = solver->many_at_once(solver->context, &grids, queue->answers);
     char *end = queue->text;
-    for (size_t i = 0; i < grids.count; i++) {
-        end = text_write_line(end, &(uint32_t){(uint32_t)queue->answers[i]}, 1);
+    for (struct waiting_grid *grid = queue->grids; grid < queue->grids + queue->count; grid++) {
+        if (queue->latest[grid->rows][grid->cols] != NULL &&
+            !solve_size(solver, queue, grid->rows, grid->cols, failure)) {
+            return false;
+        }
+        end = text_write_line(end, &grid->answer, 1);
     }
-    return stream_check_status(solver, status, failure) &&
-           stream_print(queue->text, (size_t)(end - queue->text), failure);
+    queue->count = queue->used = 0;
+    return stream_print(queue->text, (size_t)(end - queue->text), failure);
 }
 
 static bool enqueue(const struct stream_solver *solver, struct queue *queue, struct text_band grid,
                     struct failure *failure) {
-    kr_grids *grids = &queue->grids;
     size_t cells = grid.rows * grid.cols;
-    bool joins = grid.rows == grids->rows && grid.cols == grids->cols && grids->count < MAX_GRIDS &&
-                 (grids->count + 1) * cells <= MAX_CELLS;
-    bool ok = joins || flush(solver, queue, failure);
-    memcpy(queue->cells + grids->count * cells, grid.cells, cells);
-    *grids = (kr_grids){queue->cells, grid.rows, grid.cols, cells, grids->count + 1};
-    return ok;
+    if ((queue->count == MAX_GRIDS || queue->used + cells > MAX_CELLS) &&
+        !flush(solver, queue, failure)) {
+        return false;
+    }
+    struct waiting_grid **latest = &queue->latest[grid.rows][grid.cols];
+    queue->grids[queue->count] = (struct waiting_grid){*latest, (uint32_t)queue->used,
+                                                       (uint32_t)grid.rows, (uint32_t)grid.cols, 0};
+    *latest = &queue->grids[queue->count++];
+    memcpy(queue->arrived + queue->used, grid.cells, cells);
+    queue->used += cells;
+    return true;
 }
 
 // `band` is the grid's first.
@@ -103,7 +129,7 @@ bool grid_stream_solve(const struct stream_solver *solver, struct input *input,
         more = ok && text_next_grid(input->reader);
         // If what follows the grid is no case, it may be one more row, and the answer wrong.
         if (ok && text_report(input->reader)->error != TEXT_OK) {
-            queue->grids.count -= waits;
+            queue->count -= waits;
         } else if (ok && !waits) {
             ok = printf("%" PRIu64 "\n", answer) > 0 ||
                  fail_with_errno(failure, "cannot write to standard output");
