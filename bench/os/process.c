@@ -6,7 +6,6 @@
 #include "bench/os/stop.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -159,11 +158,6 @@ static enum process_end limit_passed(struct process *process) {
     return now >= process->deadline ? PROCESS_TIMED_OUT : PROCESS_RUNNING;
 }
 
-static int milliseconds_to_wait(const struct process *process) {
-    double seconds = fmin(process->deadline, process->next_watch) - clock_seconds();
-    return (int)ceil(fmax(0, fmin(seconds, 3600)) * 1000);
-}
-
 static void handle_events(struct process *process, const struct pollfd events[LINK_COUNT]) {
     for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
         if (events[link].revents) {
@@ -184,15 +178,16 @@ static void handle_events(struct process *process, const struct pollfd events[LI
 static bool poll_all(struct process *const *processes, size_t count, short channel_events,
                      struct failure *failure) {
     struct pollfd events[PROCESSES_AT_ONCE * LINK_COUNT + 1];
-    int milliseconds = INT_MAX;
+    double now = clock_seconds(), wakes = now + 3600;
     for (size_t i = 0; i < count; i++) {
         bool runs = !process_ended(processes[i]);
         for (size_t link = 0; link < LINK_COUNT; link++) {
             events[i * LINK_COUNT + link] =
                 (struct pollfd){runs ? processes[i]->links[link] : -1, POLLIN, 0};
         }
-        milliseconds = runs ? MIN(milliseconds, milliseconds_to_wait(processes[i])) : milliseconds;
+        wakes = runs ? fmin(wakes, fmin(processes[i]->deadline, processes[i]->next_watch)) : wakes;
     }
+    int milliseconds = (int)ceil(fmax(0, wakes - now) * 1000);
     events[LINK_CHANNEL].events = channel_events;
     events[count * LINK_COUNT] = (struct pollfd){stop_descriptor(), POLLIN, 0};
     bool ok = (poll(events, count * LINK_COUNT + 1, milliseconds) >= 0 || errno == EINTR ||

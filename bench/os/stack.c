@@ -59,12 +59,6 @@ static const struct symbols *symbols_of(Dwfl_Module *module, const char *path, D
     return known = file;
 }
 
-static const char *find_name(const struct symbols *file, Dwarf_Addr offset) {
-    struct symbol **found =
-        tfind(&(struct symbol){offset, offset + 1, NULL}, &file->tree, by_address);
-    return found != NULL ? (*found)->name : NULL;
-}
-
 // Returns whether the address lies in a file that the unwinder knows. The user's own files may
 // have other names on the other side.
 static bool write_frame(Dwfl *unwinder, Dwarf_Addr address, const char *program,
@@ -73,7 +67,10 @@ static bool write_frame(Dwfl *unwinder, Dwarf_Addr address, const char *program,
     Dwarf_Addr start = 0, end = 0;
     const char *path = dwfl_module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL);
     path = address < end ? path : NULL;
-    const char *name = path ? find_name(symbols_of(module, path, start), address - start) : NULL;
+    const struct symbol wanted = {address - start, address - start + 1, NULL};
+    struct symbol **found =
+        path ? tfind(&wanted, &symbols_of(module, path, start)->tree, by_address) : NULL;
+    const char *name = found != NULL ? (*found)->name : NULL;
     bool is_systems = path != NULL && path_is_systems(path);
     bool is_library = is_systems ? strcmp(path, program) != 0 : path != NULL && path[0] == '[';
     buffer_printf(stack, "%c%s%s%s\n", is_library ? FRAME_LIBRARY : FRAME_OWN,

@@ -79,15 +79,6 @@ static bool is_lfs_pointer(const char *path, const struct stat *facts) {
            strncmp(system_file_read("%s", path).text, start, strlen(start)) == 0;
 }
 
-// A commit's copy gets the data, so the working tree's must too.
-static bool replace_pointers(const struct walk *walk) {
-    struct path prefix = path_format("--prefix=%s/", walk->copy->root.text);
-    struct git_call call = {walk->source,
-                            WORDS("checkout-index", "--force", prefix.text, "-z", "--stdin"),
-                            .purpose = "get the data of Git LFS", .input = walk->pointers};
-    return walk->pointers->length == 0 || git_run(call, NULL, walk->failure);
-}
-
 // NOLINTBEGIN(misc-no-recursion): submodules nest, as deep as the folders do
 static bool read_entry(const struct walk *walk, const char *name, bool is_tracked,
                        bool is_submodule) {
@@ -154,11 +145,17 @@ bool working_tree_copy(const struct repository *source, const char *folder,
     struct buffer pointers = {0};
     struct walk walk = {source, &copy, observer, &pointers, failure};
     struct path head = git_ask(source, WORDS("rev-parse", "--verify", "HEAD"), failure);
+    // A commit's copy gets the data of Git LFS, so the working tree's must too.
+    struct path prefix = path_format("--prefix=%s/", folder);
+    struct git_call get_data = {source,
+                                WORDS("checkout-index", "--force", prefix.text, "-z", "--stdin"),
+                                .purpose = "get the data of Git LFS", .input = &pointers};
     // A repository may have no commit yet.
     bool ok = git_has_run(failure) &&
               (*head.text ? checkout_start(source, head.text, folder, false, &copy, failure)
                           : git_repository_at(folder, &copy, failure)) &&
-              read_entries(&walk, true) && read_entries(&walk, false) && replace_pointers(&walk);
+              read_entries(&walk, true) && read_entries(&walk, false) &&
+              (pointers.length == 0 || git_run(get_data, NULL, failure));
     buffer_free(&pointers);
     return ok;
 }
