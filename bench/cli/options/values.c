@@ -39,9 +39,11 @@ static bool parse_number(const struct value_reader *reader, const char *text, do
     bool fits = rest != NULL && (*rest == '\0' || (percent && strcmp(rest, "%") == 0)) &&
                 *number >= reader->least && *number <= reader->most;
     if (!reader->is_whole) {
-        return fits || refuse_value(reader, "expected a number %s %.15g, not '%s'",
-                                    reader->least > 0 ? "above 0 and at most" : "from 0 to",
-                                    reader->most, text);
+        bool lacks_sign = reader->most < 1 && *number > 1 && strpbrk(text, "eE") != NULL;
+        return fits ||
+               refuse_value(reader, "expected a number %s %.15g, not '%s'%s",
+                            reader->least > 0 ? "above 0 and at most" : "from 0 to", reader->most,
+                            text, lacks_sign ? "; a small one is written as 1e-6" : "");
     }
     if (text[0] == '0' && isdigit((unsigned char)text[1])) {
         return refuse_value(

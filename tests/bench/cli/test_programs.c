@@ -282,7 +282,7 @@ static void the_tasks_own_faults_are_not_the_contestants(void **state) {
         {ECHO_TASK "--checker 'echo 0.0; :'", "needs a wrapper"},
         {ECHO_TASK "--checker 'exit 43;'", "Kattis"},
         {"--gen 'echo {seed}' --checker 'exit 42;'", "Kattis"},
-        {ECHO_TASK "--tolerance 1e6", "--tolerance: expected a number"},
+        {ECHO_TASK "--tolerance 1e6", "written as 1e-6"},
         {"--gen 'echo {seed}'", "--gen needs --ref or --checker"},
         {"--gen 'echo {seed}' --ref cat --n 1..5", "no {n} in --gen"},
         {ECHO_TASK "--problem donut", "cannot be used together"},
