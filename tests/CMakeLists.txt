@@ -66,7 +66,7 @@ function(kr_add_tests folder library)
         target_compile_options(${name} PRIVATE -O0)
       endif()
       # The long ones start first, so that none is left to run alone at the end.
-      if(name MATCHES "behaviours|total_cost|project\\.(commands|metrics)")
+      if(name MATCHES "slowdowns|total_cost|project\\.(commands|metrics)")
         set_tests_properties(${name} PROPERTIES COST 200)
       elseif(name MATCHES "gate|project|check|own|cli\\.(history|programs|run)$|donut|sweep")
         set_tests_properties(${name} PROPERTIES COST 100)

@@ -13,7 +13,9 @@ foreach(program marks behaviours)
   target_compile_definitions(${program}-new PRIVATE IS_NEW)
 endforeach()
 add_dependencies(bench.engine.gate.gbench marks-old marks-new)
-add_dependencies(bench.engine.gate.behaviours behaviours-old behaviours-new)
+foreach(test behaviours failures slowdowns)
+  add_dependencies(bench.engine.gate.${test} behaviours-old behaviours-new)
+endforeach()
 
 target_link_options(bench.engine.gate.rates PRIVATE
   LINKER:--wrap=batch_move,--wrap=machine_confine)
