@@ -3,6 +3,13 @@
 #include "kernels/isa.h"
 #include "tests/bench/engine/check/checking.h"
 
+// To bench, a program in another language is one more command, so sanitized runs leave it out.
+static void skip_if_sampling(void) {
+    if (sampling()) {
+        skip();
+    }
+}
+
 static void a_c_program(void **state) {
     (void)state;
     struct ran ran = run_check("surface", "50", "--cmd", CORRECT_SURFACE, "--name", "mi\033ne");
@@ -15,6 +22,7 @@ static void a_c_program(void **state) {
 
 static void a_python_program(void **state) {
     (void)state;
+    skip_if_sampling();
     need_python();
     struct ran ran =
         run_check("donut", "14", "--cmd", format_text("python3 '%s'", EXAMPLE("donut.py")));
@@ -24,6 +32,7 @@ static void a_python_program(void **state) {
 
 static void a_java_program_under_a_memory_limit(void **state) {
     (void)state;
+    skip_if_sampling();
     if (!program_exists("javac") || !program_exists("java")) {
         skip();
     }
