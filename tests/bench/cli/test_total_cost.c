@@ -4,25 +4,25 @@
 
 #include <stdlib.h>
 
-// Each 20th call of `uneven` takes as long as `extra` calls more. They sleep, which is the same on
+// Each 20th call of `uneven` sleeps as long as `extra` calls compute, which is 200 us each on
 // every machine.
 static void write_problem(const char *path, int extra) {
     write_text(
         path,
         format_text(
-            "#include <kernelrace_problem.h>\n#include <unistd.h>\n"
+            "#include <kernelrace_problem.h>\n#include <time.h>\n#include <unistd.h>\n"
             "static kr_sizes sizes(const kr_recipe *r) { return (kr_sizes){r->n, 1, r->n}; }\n"
             "static void generate(const kr_recipe *r, void *in) {\n"
             "    for (uint64_t i = 0; i < r->n; i++) ((char *)in)[i] = 1;\n"
             "}\n"
             "static kr_status even(const kr_case *c) {\n"
-            "    usleep(500);\n"
+            "    for (clock_t end = clock() + CLOCKS_PER_SEC / 5000; clock() < end;) {}\n"
             "    *(char *)c->output = 1;\n"
             "    return KR_OK;\n"
             "}\n"
             "static kr_status uneven(const kr_case *c) {\n"
             "    static int calls;\n"
-            "    for (int more = ++calls %% 20 == 0 ? %d : 0; more > 0; more--) even(c);\n"
+            "    if (++calls %% 20 == 0) usleep(%d * 200);\n"
             "    return even(c);\n"
             "}\n"
             "const kr_problem kr_user_problem = {.version = KR_PROBLEM_VERSION, .name = \"p\",\n"
@@ -55,17 +55,18 @@ static void a_race_counts_it_too(void **state) {
 static void equal_cases_count_once_toward_what_a_predictor_can_learn(void **state) {
     (void)state;
     write_problem("old.c", 0);
-    struct ran ran = run_shell("sed -i /usleep/d old.c && "
+    struct ran ran = run_shell("sed -i /clock_t/d old.c && "
                                "bench --problem old.c --batch 1024 --repetitions 1 --csv -");
     assert_contains(ran.out, "its cases repeat");
 }
 
 static void a_gate_counts_an_occasional_slow_run(void **state) {
     (void)state;
-    write_text("run.sh",
-               "read -r n <runs; echo $((n + 1)) >runs; [ $((n % 5)) != 4 ] || sleep $1\n");
-    struct ran ran = run_shell("echo 0 >runs && bench gate --threshold 50 --commands "
-                               "'sh -c :' 'sh run.sh 0.1'");
+    // The usual runs sleep too, or else their noise could hide the verdict for minutes.
+    write_text("run.sh", "read -r n <$1; echo $((n + 1)) >$1\n"
+                         "[ $((n % 5)) = 4 ] && exec sleep $2 || exec sleep 0.02\n");
+    struct ran ran = run_shell("echo 0 | tee old >new && bench gate --threshold 10 --commands "
+                               "'sh run.sh old 0.02' 'sh run.sh new 0.2'");
     assert_exit(ran, 1);
 }
 

@@ -123,7 +123,7 @@ static void a_gate_names_a_kernel(void **state) {
     struct ran ran =
         run_shell(FIXTURE_DIR "/slow-bench gate --base " BENCH_PROGRAM
                               " --problem surface --n 32 --batch 2 --variant edges "
-                              "--threads 1 --min-time 0 --threshold 900 --explain" UNWRAPPED);
+                              "--threads 1 --min-time 0.001 --threshold 900 --explain" UNWRAPPED);
     assert_exit(ran, 1);
     assert_contains(ran.out, "time moved most in ");
     assert_contains(ran.out, " kr_surface_edges +"); // second where its loops are not inlined
