@@ -47,16 +47,18 @@ bool explain_sample(struct explained_row *rows, size_t count, const struct batch
     }
     bool ok = true;
     for (bool goes_on = true; goes_on;) {
-        double started = clock_seconds(), sampled_ns = 0;
+        double started = clock_seconds(), sampled_ns = 0, least_ns = INFINITY;
         for (size_t i = 0; i < count && ok; i++) {
             // Passes that are cut short are cut at the same point of their work.
             double share =
                 i + 1 < count ? rows[i].pass_ns / (rows[0].pass_ns + rows[1].pass_ns) : 1;
             ok = take_turn(&rows[i], batch, share * (deadline - clock_seconds()), failure);
+            least_ns = fmin(least_ns, rows[i].stacks.total);
             sampled_ns += rows[i].stacks.total;
             goes_on &= ok && rows[i].attempt.status == ROW_OK;
         }
-        goes_on &= sampled_ns < 1e9 * effort.wanted && 2 * clock_seconds() - started < ends;
+        goes_on &= (least_ns == 0 || sampled_ns < 1e9 * effort.wanted) &&
+                   2 * clock_seconds() - started < ends;
     }
     for (struct explained_row *row = rows; row < rows + count; row++) {
         if (row->attempt.status == ROW_OK && row->stacks.total == 0) {

@@ -41,6 +41,12 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
 // Whether it is undecided, and its change so far is above the threshold.
 bool stop_rule_suspects(const struct group *group);
 
+// It falls only by degrees. On a busy machine one reading can take a sleep for a wait, and a slice
+// of as many passes as that allows would take minutes.
+static inline void revise_pass_time(struct row_state *row, double ns) {
+    row->pass_ns = fmax(ns, row->pass_ns / 4);
+}
+
 static inline size_t group_samples(const struct group *group) {
     return group->count > 0 ? group->rows[0]->samples.count : 0;
 }

@@ -39,7 +39,7 @@ static void keep_samples(const struct measurement *measurement, struct group *gr
         keep_sample(row, &samples[i], samples[0].memory_bytes);
         // It stays that of the usual pass, so that a long sample still reaches the slow one.
         if (group->length == LENGTH_SHORT && measurement->metric == METRIC_TIME) {
-            row->pass_ns = samples[i].cost;
+            revise_pass_time(row, samples[i].cost);
         }
     }
     group->kept++;

@@ -122,10 +122,10 @@ static bool warm_up(const struct sampling *sampling, struct row_state *row) {
         struct sample slice = {0};
         passes = row->pass_ns > 0 ? fmax(passes, floor(wanted_ns / row->pass_ns)) : 1;
         ok = take_slice(sampling, row, passes, &slice);
-        row->pass_ns = row->pass_ns > 0 && !(slice.cost > 0 && slice.cost < row->pass_ns)
-                           ? row->pass_ns
-                           : slice.cost;
-        is_short = row->pass_ns * passes < wanted_ns / 2;
+        if (slice.cost > 0 && (row->pass_ns == 0 || slice.cost < row->pass_ns)) {
+            revise_pass_time(row, slice.cost);
+        }
+        is_short = slice.cost * passes < wanted_ns / 2;
     }
     return ok;
 }

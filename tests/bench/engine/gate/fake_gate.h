@@ -29,6 +29,7 @@ struct fake_side {
     enum row_status status; // of row 0, from attempt `turns_bad` on
     bool out_of_memory;
     size_t turns_bad, racy; // `racy` is the attempt of row 0 that gives other answers, or 0
+    size_t misread;         // the attempt of row 0 whose time is nearly all taken for a wait, or 0
     size_t every,
         calls;     // each `every`th call of row 0 in a process does that many calls' work more
     size_t one_in; // the same for one process in so many, by chance
@@ -105,6 +106,9 @@ static bool fake_sample(struct contestant *self, const struct task *task, uint64
     snprintf(attempt->detail, sizeof attempt->detail, "it went badly");
     attempt->wall_ns = total_ns / (double)passes;
     attempt->wait_ns = world.noise.hides_waits ? 0 : wait_ns / (double)passes;
+    if (row == 0 && turn == side->misread) {
+        attempt->wait_ns = 0.9999 * attempt->wall_ns;
+    }
     attempt->counts.instructions = (int64_t)(side->pass_ns[row] * bias);
     attempt->answer_hash =
         answers_digest(row == 0 ? side->answers : zeros, CASES) + (row == 0 && turn == side->racy);

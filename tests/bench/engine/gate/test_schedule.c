@@ -34,6 +34,16 @@ static void only_undecided_rows_get_more_pairs(void **state) {
     assert_true(fabs(first->ratio - 2) < 1e-9);
 }
 
+static void a_sleep_that_is_once_taken_for_a_wait_makes_no_endless_slice(void **state) {
+    (void)state;
+    for (size_t attempt = 2; attempt < 20; attempt++) {
+        fake_begin(1, (struct noise){0}, 5, 1);
+        head->misread = attempt;
+        assert_int_equal(fake_play(BY_DEFAULT), OUTCOME_DONE);
+        assert_true(world.now < 15);
+    }
+}
+
 static void repetitions_are_the_least_pairs(void **state) {
     (void)state;
     world.selection.repetitions = 125;
@@ -316,6 +326,7 @@ int main(void) {
         quiet_test(a_huge_speed_up_needs_few_runs),
         quiet_test(a_slow_path_that_both_sides_have_is_in_their_times),
         quiet_test(a_command_is_the_same_only_after_sixty_runs),
+        cmocka_unit_test(a_sleep_that_is_once_taken_for_a_wait_makes_no_endless_slice),
         cmocka_unit_test(a_lone_noisy_row_is_not_given_up_early),
         quiet_test(a_row_that_the_base_ran_is_never_lost_in_silence),
     };
