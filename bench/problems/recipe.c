@@ -44,7 +44,7 @@ bool recipe_complete(const struct problem *problem, const struct recipe *wanted,
     const struct gen_shape *shape = recipe.shape != NULL
                                         ? gen_shape_find(problem->shapes, recipe.shape)
                                         : &problem->shapes->items[0];
-    if (shape == NULL) {
+    if (recipe.shape != NULL && shape == NULL) {
         return refuse_shape(problem, recipe.shape, failure);
     }
     if (!check_numbers(problem, &recipe, failure)) {

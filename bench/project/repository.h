@@ -46,7 +46,7 @@ struct commit_list {
 
 // Lists a line of commits from `oldest` to `newest`, each a parent of the next, and the first
 // parent wherever that descends from `oldest`. Both are full names. It is OUTCOME_BAD_INPUT if
-// `oldest` is not an ancestor of `newest`.
+// `oldest` is not an ancestor of `newest`. Free the list whatever is returned.
 bool repository_list_commits(const struct repository *repository, const char *oldest,
                              const char *newest, struct commit_list *commits,
                              struct failure *failure);

@@ -122,7 +122,8 @@ static void a_worker_leaves_no_file_of_llvms_openmp(void **state) {
                           "END\n"
                           "bench --problem donut --n 9 --plugin pids.c --threads 2" BRIEF),
                 0);
-    assert_exit(run_shell("test -s pids && ! ls /dev/shm | grep -wF \"$("
+    // An older file may be that of a killed program with the same id.
+    assert_exit(run_shell("test -s pids && ! find /dev/shm -newer pids.c | grep -wF \"$("
                           "sed \"s/.*/__KMP_REGISTERED_LIB_&_$(id -u)/\" pids)\""),
                 0);
 }

@@ -373,6 +373,7 @@ static void commits_are_listed_along_first_parents(void **state) {
     commit_list_free(&commits);
     assert_false(repository_list_commits(&repository, new.text, old.text, &commits, &failure));
     assert_contains(failure.message, "is not an ancestor of");
+    commit_list_free(&commits);
 }
 
 static void a_range_holds_only_descendants_of_its_start(void **state) {
