@@ -73,9 +73,9 @@ def never_behind(run: int) -> Iterator[Figure]:
     """The better of the two kernels where it does worst against a rival."""
     squares = [(n, n) for n in (1, 2, 4, 9, 16, 33, 58, 115, 300)]
     oblongs = [(1, 1000), (3, 1000), (1000, 2), (1000, 4), (1000, 20)]
-    low = [(4, 100), (4, 1000), (8, 1000)]
+    low = [(4, 100), (4, 1000), (8, 1000), (4, 10000)]
     for work, shapes in (("squares to 300 × 300, and narrow grids", squares + oblongs),
-                         ("4 to 8 rows of 100 to 1000", low)):
+                         ("4 to 8 rows of 100 to 10,000", low)):
         points: dict[tuple[str, ...], dict[str, float]] = {}
         for n, m in shapes:
             batch = min(2**18 // (n * m), 2**14)
@@ -103,11 +103,14 @@ def against_opencv(run: int) -> Iterator[Figure]:
 
     others = [f"--shape {shape}" for shape in SHAPES]
     others += [f"--density 0.{tenths}" for tenths in range(1, 10)]
+    others += [f"--shape blobs --density {density}" for density in (0.1, 0.9)]
+    leads = sorted((found, options) for options in others if (found := lead(options)))
+    print(f"  the worst are {leads[:3]}", file=sys.stderr)
     for work, value in (("half land, n = 1000", lead("--density 0.5")),
                         ("half land, n = 4096", lead("--n 4096")),
                         ("half land, n = 1000, held to `avx2`", lead("--isa avx2")),
                         ("n = 1000, the worst shape and density",
-                         min(filter(None, map(lead, others)), default=None))):
+                         leads[0][0] if leads else None)):
         yield Figure(f"donut, {work}", "`shrink` over OpenCV", value)
 
 
