@@ -10,6 +10,11 @@ enum { FUNCTIONS_SHOWN = 4, LONGEST_NAME = 100 };
 // A smaller move than this share of the largest may be noise.
 static const double LEAST_SHARE = 0.1, TURN_SECONDS = 0.1;
 
+// A turn is at least one pass.
+static double turn_ns(const struct explained_row *row) {
+    return fmax(row->pass_ns, TURN_SECONDS * 1e9);
+}
+
 static bool take_turn(struct explained_row *row, const struct batch *batch, double seconds_left,
                       struct failure *failure) {
     struct contestant *contestant = row->row->contestant;
@@ -50,15 +55,15 @@ bool explain_sample(struct explained_row *rows, size_t count, const struct batch
         double started = clock_seconds(), sampled_ns = 0, least_ns = INFINITY;
         for (size_t i = 0; i < count && ok; i++) {
             // Passes that are cut short are cut at the same point of their work.
-            double share =
-                i + 1 < count ? rows[i].pass_ns / (rows[0].pass_ns + rows[1].pass_ns) : 1;
+            double share = i + 1 < count ? 1 / (1 + turn_ns(&rows[1]) / turn_ns(&rows[0])) : 1;
             ok = take_turn(&rows[i], batch, share * (deadline - clock_seconds()), failure);
             least_ns = fmin(least_ns, rows[i].stacks.total);
             sampled_ns += rows[i].stacks.total;
             goes_on &= ok && rows[i].attempt.status == ROW_OK;
         }
-        goes_on &= (least_ns == 0 || sampled_ns < 1e9 * effort.wanted) &&
-                   2 * clock_seconds() - started < ends;
+        double now = clock_seconds();
+        goes_on &= least_ns == 0 ? now < deadline
+                                 : sampled_ns < 1e9 * effort.wanted && 2 * now - started < ends;
     }
     for (struct explained_row *row = rows; row < rows + count; row++) {
         if (row->attempt.status == ROW_OK && row->stacks.total == 0) {
