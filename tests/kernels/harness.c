@@ -107,8 +107,13 @@ void assert_all_answer(const kr_variant_table *table, kr_grid grid, int threads,
     }
 }
 
-void assert_all_agree(const kr_variant_table *table, kr_grid grid, int threads) {
-    assert_all_answer(table, grid, threads, reference_answer(table, grid));
+uint64_t assert_all_agree(const kr_variant_table *table, kr_grid grid, int threads) {
+    kr_variant_table others = *table;
+    others.variants++;
+    others.count--;
+    uint64_t answer = reference_answer(table, grid);
+    assert_all_answer(&others, grid, threads, answer);
+    return answer;
 }
 
 uint64_t streamed_answer(struct contender contender, kr_grid band, size_t times, size_t most_rows) {

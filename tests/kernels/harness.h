@@ -43,7 +43,8 @@ uint64_t reference_answer(const kr_variant_table *table, kr_grid grid);
 struct contender first_dissenter(const kr_variant_table *table, kr_grid grid, int threads,
                                  uint64_t expected);
 void assert_all_answer(const kr_variant_table *table, kr_grid grid, int threads, uint64_t expected);
-void assert_all_agree(const kr_variant_table *table, kr_grid grid, int threads);
+// Returns the answer.
+uint64_t assert_all_agree(const kr_variant_table *table, kr_grid grid, int threads);
 
 // The stream's answer for `band` repeated `times` times, fed at most `most_rows` at once.
 uint64_t streamed_answer(struct contender contender, kr_grid band, size_t times, size_t most_rows);

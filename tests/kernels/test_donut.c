@@ -11,11 +11,8 @@ static uint64_t sum_over_all_grids(size_t rows, size_t cols) {
     for (uint64_t pattern = 0; pattern >> (rows * cols) == 0; pattern++) {
         uint8_t cells[20];
         kr_grid grid = grid_from_bits(cells, rows, cols, pattern);
-        uint64_t regions = reference_answer(table, grid);
-        if (!sampling() || rows * cols < 12 || pattern % 23 == 0) {
-            assert_all_answer(table, grid, 1, regions);
-        }
-        sum += regions;
+        bool tries_all = !sampling() || rows * cols < 12 || pattern % 23 == 0;
+        sum += tries_all ? assert_all_agree(table, grid, 1) : reference_answer(table, grid);
     }
     return sum;
 }
@@ -51,9 +48,8 @@ static void half_land_has_the_known_regions_per_cell(void **state) {
     static uint8_t cells[SIDE * SIDE];
     kr_grid grid = {cells, SIDE, SIDE, SIDE};
     fill_land(cells, grid, 50, 1, &(uint64_t){1});
-    uint64_t regions = reference_answer(table, grid);
+    uint64_t regions = assert_all_agree(table, grid, 1);
     assert_true(fabs((double)regions / (SIDE * SIDE) - 0.065770) < 0.0015);
-    assert_all_answer(table, grid, 1, regions);
 }
 
 static void a_checkerboard_has_a_region_for_every_other_cell(void **state) {
