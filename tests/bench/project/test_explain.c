@@ -106,6 +106,35 @@ static void what_has_grown_is_named_before_what_has_shrunk(void **state) {
     assert_string_equal(text.text, "new +500 (new); grown +200 (+200.0%); gone -900 (gone)");
 }
 
+// Takes 100 s to start, and shows no stack in its first turn.
+static bool sample_late(struct contestant *self, const struct task *task, uint64_t passes,
+                        struct attempt *attempt, struct failure *failure) {
+    (void)self, (void)passes, (void)failure;
+    static int turns;
+    *attempt = (struct attempt){.status = task->seconds_left < 100 ? ROW_TIMEOUT : ROW_OK};
+    if (attempt->status == ROW_OK && ++turns > 2) {
+        trace_add_time(task->trace, "+work\n", 1e9);
+    }
+    return true;
+}
+
+static void a_far_faster_side_has_time_to_start_and_to_try_again(void **state) {
+    (void)state;
+    struct contestant contestant = {.type = &(struct contestant_type){.sample = sample_late}};
+    struct row_state rows[2] = {{.contestant = &contestant}, {.contestant = &contestant}};
+    samples_add(&rows[0].samples, &(double){1e3}, 1, 1);
+    samples_add(&rows[1].samples, &(double){1e6}, 1, 1);
+    struct explained_row sides[] = {{.row = &rows[0]}, {.row = &rows[1]}};
+    assert_true(explain_sample(sides, 2, NULL, (struct effort){1, 0, 1000}, &(struct failure){0}));
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(sides[i].attempt.status, ROW_OK);
+        assert_string_equal(sides[i].functions.functions[0].name, "work");
+        profile_free(&sides[i].functions);
+        profile_free(&sides[i].stacks);
+        samples_free(&rows[i].samples);
+    }
+}
+
 static void a_gate_names_a_sleep_without_valgrind_and_draws_it(void **state) {
     (void)state;
     struct ran ran =
@@ -155,6 +184,7 @@ int main(void) {
         scratch_test(only_a_benchmarks_timed_loop_counts),
         scratch_test(names_are_plain_and_match_between_builds),
         scratch_test(what_has_grown_is_named_before_what_has_shrunk),
+        scratch_test(a_far_faster_side_has_time_to_start_and_to_try_again),
         scratch_test(a_gate_names_a_sleep_without_valgrind_and_draws_it),
         scratch_test(a_gate_names_a_kernel),
         scratch_test(a_race_says_where_time_goes_without_valgrind),
