@@ -255,7 +255,8 @@ void add_other_rows() {
     } else if (is("min-time")) {
         add("job",
             [](benchmark::State &state) {
-                usleep(30000);
+                // One process that outlasts the limit is enough, and lets that limit be generous.
+                usleep(process_number() == 1 ? 400000 : 0);
                 state.SetIterationTime(0.03);
             })
             ->UseManualTime()
@@ -275,6 +276,17 @@ double with_one_fault() {
         is("hangs-once") ? (void)pause() : (void)std::atexit(std::abort);
     }
     return 1;
+}
+
+// The third and fourth processes are the first to run at once. The lock is held until both have
+// tried it, since on a busy machine one could end before the other begins.
+bool take_lock() {
+    const bool is_taken = flock(open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB) == 0;
+    auto tries = [] { return std::ifstream("processes", std::ios::ate).tellg(); };
+    for (int waits = 0; process_number() == 3 && tries() < 4 && waits < 500; waits++) {
+        usleep(10000);
+    }
+    return is_taken;
 }
 
 void add_misleading_rows() {
@@ -297,8 +309,8 @@ void add_misleading_rows() {
         add("job", [](benchmark::State &) { is_new ? count_to(10) : std::abort(); });
     } else if (is("locks")) {
         add("job", [](benchmark::State &state) {
-            static const int file = open("lock", O_CREAT | O_RDWR, 0600);
-            if (flock(file, LOCK_EX | LOCK_NB) != 0) {
+            static const bool has_lock = take_lock();
+            if (!has_lock) {
                 state.SkipWithError("the database is locked");
             }
             spend(50);

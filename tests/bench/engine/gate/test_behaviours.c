@@ -63,7 +63,7 @@ static void the_users_locale_does_no_harm(void **state) {
 
 static void a_benchmarks_own_least_time_does_not_trip_the_limit(void **state) {
     (void)state;
-    assert_rows(gate(PASSES, "min-time", "--filter job --time-limit 0.1"), 0, 1);
+    assert_rows(gate(PASSES, "min-time", "--filter job --time-limit 2"), 0, 1);
 }
 
 static void rows_that_were_not_compared_are_counted(void **state) {
