@@ -70,31 +70,25 @@ def speedup(rows: list[Row], fast: str, slow: str,
 
 
 def never_behind(run: int) -> Iterator[Figure]:
-    """The better of the two kernels where it does worst against a rival."""
+    """The better of the two kernels where it does worst against each rival."""
     squares = [(n, n) for n in (1, 2, 4, 9, 16, 33, 58, 115, 300)]
-    oblongs = [(1, 1000), (3, 1000), (1000, 2), (1000, 4), (1000, 20)]
-    low = [(4, 100), (4, 1000), (8, 1000), (4, 10000)]
-    for work, shapes in (("squares to 300 × 300, and narrow grids", squares + oblongs),
-                         ("4 to 8 rows of 100 to 10,000", low)):
-        points: dict[tuple[str, ...], dict[str, float]] = {}
-        for n, m in shapes:
-            batch = min(2**18 // (n * m), 2**14)
-            for row in bench(
-                    "--problem donut --threads 1 "
-                    "--variant shrink,shrink-batch,runs,union-find "
-                    f"--n {n} --m {m} --batch {batch} "
-                    f"--shape random,{','.join(SHAPES)} --repetitions 4 "
-                    "--min-time 0.0003 --density 0.1,0.5,0.9", run):
-                point = row["n"], row["m"], row["shape"], row["density"]
-                points.setdefault(point, {})[row["variant"]] = float(
-                    row["mean_ns"])
-        lead, worst = min(
-            (min(times["runs"], times["union-find"]) /
-             min(times["shrink"], times["shrink-batch"]), point)
-            for point, times in points.items())
-        print(f"  the worst is {' '.join(worst)}", file=sys.stderr)
-        yield Figure(f"donut, {work}, the worst shape and density",
-                     "the best kernel over `runs` and `union-find`", lead)
+    oblongs = [(1, 1000), (3, 1000), (1000, 2), (1000, 4), (1000, 20),
+               (4, 100), (4, 1000), (8, 1000), (4, 10000)]
+    points: dict[tuple[str, ...], dict[str, float]] = {}
+    for n, m in squares + oblongs:
+        for row in bench(
+                "--problem donut --threads 1 --variant shrink,shrink-batch,runs,union-find "
+                f"--n {n} --m {m} --batch {min(2**18 // (n * m), 2**14)} "
+                f"--shape random,{','.join(SHAPES)} --repetitions 4 "
+                "--min-time 0.0003 --density 0.1,0.5,0.9", run):
+            point = row["n"], row["m"], row["shape"], row["density"]
+            points.setdefault(point, {})[row["variant"]] = float(row["mean_ns"])
+    for rival in "runs", "union-find":
+        lead, worst = min((times[rival] / min(times["shrink"], times["shrink-batch"]), point)
+                          for point, times in points.items())
+        print(f"  the worst against {rival} is {' '.join(worst)}", file=sys.stderr)
+        yield Figure("donut, squares to 300 × 300, narrow and low grids, the worst shape and size",
+                     f"the best kernel over `{rival}`", lead)
 
 
 def against_opencv(run: int) -> Iterator[Figure]:
