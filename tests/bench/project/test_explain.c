@@ -67,11 +67,14 @@ static void other_long_transfers_are_finished(void **state) {
 
 static void only_a_benchmarks_timed_loop_counts(void **state) {
     (void)state;
-    write_text("steps", "300000 loop");
-    sample(TRACE_TIMED_LOOPS, MARKS " --benchmark_filter=loop --benchmark_min_time=0.05");
+    // The work is fixed, since on a busy machine the library stops short of its least CPU time.
+    write_text("steps", "50000000 loop");
+    sample(TRACE_TIMED_LOOPS,
+           MARKS " --benchmark_filter=loop --benchmark_min_time=0.001 --benchmark_repetitions=3");
     assert_true(milliseconds("spin", "") > 10);
     assert_int_equal(milliseconds("set_up", ""), 0);
     // Each iteration pauses for 3,000 times as many steps as are timed.
+    write_text("steps", "300000 loop");
     sample(TRACE_TIMED_LOOPS, "timeout 0.3 " MARKS " --benchmark_filter=paused; true");
     assert_in_range(milliseconds("spin", ""), 0, 10);
 }
