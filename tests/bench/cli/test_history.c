@@ -1,4 +1,5 @@
 // The project here is a script that sleeps, and the threshold is far above any noise.
+// It is one process, so that its waits for a CPU are left out of its time.
 #include "tests/support/program.h"
 
 #include <signal.h>
@@ -18,13 +19,13 @@ static struct ran shell(const char *script) {
 static void make_repository(void) {
     write_text("gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n");
     write_text("repo/build.sh", "");
-    write_text("repo/work.sh", "sleep 0.001\n");
+    write_text("repo/work.sh", "exec sleep 0.001\n");
     assert_exit(shell("git init -q -b main && git add . && git commit -qm first && git tag old &&\n"
                       "git commit -q --allow-empty -m '<b>100%s</b> | plain' &&\n"
                       "echo 'if [ -e \"$TOP/hang\" ]; then echo now >\"$TOP/hang\"; sleep 60; fi;"
                       " exit 1' >build.sh && git commit -qam broken &&\n"
                       ": >build.sh && git commit -qam mended &&\n"
-                      "echo 'sleep 0.15' >work.sh && git commit -qam slow"),
+                      "echo 'exec sleep 0.15' >work.sh && git commit -qam slow"),
                 0);
 }
 

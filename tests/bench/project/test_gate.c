@@ -8,7 +8,8 @@
 
 static void uncommitted_edits_are_gated_from_any_folder(void **state) {
     (void)state;
-    write_text("repo/work.in", "sleep \"$(cat data/seconds)\"\n");
+    // One process, so that its waits for a CPU are left out of its time.
+    write_text("repo/work.in", "read -r seconds <data/seconds; exec sleep \"$seconds\"\n");
     write_text("repo/data/seconds", "0.001");
     struct ran before = run_in_repository(COMMIT_ALL "echo 0.2 >data/seconds && " FINGERPRINT);
     struct ran ran = run_in_repository(
