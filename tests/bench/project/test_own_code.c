@@ -214,7 +214,7 @@ static void bisect_counts_a_timeout_as_slow_and_points_into_a_merge(void **state
         "git checkout -q - && git commit -q --allow-empty -m before && git merge -q side -m merged "
         "&& "
         "git tag merged && git commit -q --allow-empty -m after && "
-        "bench bisect v1.. --build true --cmd 'sh run.sh' --time-limit 0.5 --json ../found.json");
+        "bench bisect v1.. --build true --cmd 'sh run.sh' --time-limit 3 --json ../found.json");
     assert_exit(ran, 1);
     assert_contains(read_text("found.json"),
                     run_in_repository("printf 'Guilty commit: %s' $(git rev-parse merged)").out);
