@@ -72,8 +72,9 @@ static void describe_difference(struct gate_row *row) {
     start = at - start > QUOTED_BEFORE ? at - QUOTED_BEFORE : start;
     base += start, head += start;
     int lengths[] = {(int)MIN(QUOTED, strcspn(base, "\n")), (int)MIN(QUOTED, strcspn(head, "\n"))};
-    // The lines may differ only in their ends or in binary bytes, or lie past what was kept.
-    if (lengths[0] == lengths[1] && memcmp(base, head, (size_t)lengths[0]) == 0) {
+    bool is_binary = strlen(buffer_text(outputs[SIDE_HEAD])) < outputs[SIDE_HEAD]->length;
+    // The lines may differ only in their ends, or lie past what was kept.
+    if (is_binary || (lengths[0] == lengths[1] && memcmp(base, head, (size_t)lengths[0]) == 0)) {
         snprintf(row->difference, sizeof row->difference,
                  "its output differs from the base's after the first %zu bytes", at);
     } else {

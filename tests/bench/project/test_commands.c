@@ -49,6 +49,10 @@ static void output_is_compared_to_its_last_byte(void **state) {
     struct ran ran = run_shell("bench gate --commands 'seq 3' 'seq 1 2 3' --same-output --csv -");
     assert_exit(ran, 3);
     assert_contains(ran.out, "line 2 of its output has '3', but the base's has '2'");
+    write_bytes("old", "ab", 3);
+    write_bytes("new", "ac", 3);
+    ran = run_shell("bench gate --commands 'cat old' 'cat new' --same-output --csv -");
+    assert_contains(ran.out, "its output differs from the base's after the first 1 ");
 }
 
 static void other_output_fails_unless_it_varies_or_is_meant(void **state) {
