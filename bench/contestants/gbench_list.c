@@ -57,7 +57,8 @@ static bool run_listing(const struct gbench_program *program, const char *filter
         gbench_spec(program, WORDS("--benchmark_list_tests=true", flag), NULL, &arena);
     spec.output_limit = 1 << 24;
     spec.trace = trace;
-    bool ok = process_run(&spec, &(struct process_limits){program->time_limit, 0}, result, failure);
+    const struct process_limits limits = {start_seconds(program->time_limit), 0};
+    bool ok = process_run(&spec, &limits, result, failure);
     arena_free(&arena);
     // Some programs make it an error that nothing matches.
     if (ok && !process_succeeded(result) &&

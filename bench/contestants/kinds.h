@@ -5,6 +5,11 @@
 #include "bench/os/process.h"
 #include "bench/problems/buffer/user_problem.h"
 
+// A user's program may take this long to start, however short the limit on its passes is.
+static inline double start_seconds(double time_limit) {
+    return fmax(10, time_limit);
+}
+
 // Each function that makes a contestant fills `catalog`, and borrows that and `path`. What is not
 // of its kind is OUTCOME_BAD_INPUT. Destroy `*contestant` whatever is returned.
 

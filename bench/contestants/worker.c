@@ -8,9 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// A worker stops itself at its limit, and says what was running. It gets this long to do so.
+static const double SLACK_SECONDS = 2;
+
 // What a request costs beside its passes: poisoning, digests, a peer's preparation.
 static double overhead_seconds(const struct batch *batch) {
-    return 0.5 + 2e-9 * (double)batch->size + 5e-8 * (double)batch->cases;
+    return SLACK_SECONDS + 2e-9 * (double)batch->size + 5e-8 * (double)batch->cases;
 }
 
 // Sees to it that a process runs and holds the batch, unless `attempt` says why not.
@@ -201,12 +204,12 @@ static bool worker_costs(struct contestant *self, const struct task *task, struc
 bool worker_fill(struct contestant *self, enum fill_step step, int descriptor, size_t cases,
                  const struct limits *limits, struct attempt *attempt, struct failure *failure) {
     // A hunt's cases each have the limit to themselves, but a large batch cannot have it for each.
-    enum { MOST_LIMITS = 4, SLACK_SECONDS = 2 };
+    enum { MOST_LIMITS = 4 };
     struct worker *worker = (struct worker *)self;
     if (!worker_start(worker, limits, attempt, failure)) {
         return false;
     }
-    double seconds = limits->seconds * fmin((double)cases, MOST_LIMITS) + (double)SLACK_SECONDS;
+    double seconds = limits->seconds * fmin((double)cases, MOST_LIMITS) + SLACK_SECONDS;
     bool ok = attempt->status != ROW_OK ||
               worker_ask(worker,
                          json_pack("{ss si sf}", "request", "fill", "step", (int)step, "time_limit",

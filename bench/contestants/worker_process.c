@@ -7,9 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-// Or the time limit if that is longer: a plugin's initialisers may hang.
-static const double PLUGIN_START_SECONDS = 10;
-
 // What the worker is told to load, or NULL for a build.
 static const char *module_kind(const struct worker *worker) {
     enum contestant_kind kind = worker->base.spec.kind;
@@ -162,8 +159,7 @@ bool worker_start(struct worker *worker, const struct limits *limits, struct att
                   struct failure *failure) {
     *attempt = attempt_blank();
     bool is_users = contestant_is_users(&worker->base);
-    double seconds =
-        is_users ? fmax(PLUGIN_START_SECONDS, limits->seconds) : (double)WORKER_SETUP_SECONDS;
+    double seconds = is_users ? start_seconds(limits->seconds) : (double)WORKER_SETUP_SECONDS;
     bool ok =
         worker->process != NULL ||
         (launch(worker, failure) &&

@@ -27,6 +27,17 @@ static void allow_and_strict_decide_the_exit(void **state) {
     assert_exit(gate("--filter", "grows|dropped", "--threshold", "15", "--strict"), 4);
 }
 
+static void the_time_limit_is_not_for_listing(void **state) {
+    (void)state;
+    write_text("slow", format_text("#!/bin/sh\ncase $* in *list_tests*) sleep 0.3; esac\n"
+                                   "exec '%s' \"$@\"\n",
+                                   NEW));
+    struct ran ran = run_shell(format_text("chmod +x slow; bench gate --gbench '%s' ./slow "
+                                           "--filter grows --time-limit 0.2 --csv -",
+                                           OLD));
+    assert_contains(ran.out, "grows");
+}
+
 static void a_benchmark_that_fails_is_exit_3(void **state) {
     (void)state;
     struct ran ran = gate("--filter", "fails");
@@ -68,6 +79,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_benchmark_gets_its_verdict),
         scratch_test(allow_and_strict_decide_the_exit),
+        scratch_test(the_time_limit_is_not_for_listing),
         scratch_test(a_benchmark_that_fails_is_exit_3),
         scratch_test(nothing_to_compare_is_no_pass),
         scratch_test(shards_split_the_benchmarks),
