@@ -11,7 +11,10 @@ enum {
     KR_FLAT_STREAMS = 4,
     KR_LEAST_STREAM_BYTES = 16384,
     // From memory, over all streams. Anything from 128 to 512 does about as well.
-    KR_LINES_UNDER_WAY = 192,
+    KR_LINES_UNDER_WAY = 160,
+    // The bytes that a stream reads in its turn. With AVX2, half a line at a time gets a tenth more
+    // from memory than a whole one.
+    KR_FLAT_STEP = KR_VECTOR_BYTES > 32 ? KR_VECTOR_BYTES : 32,
     // The row ends are corrected after this many rows, while short rows are still in cache.
     KR_FLAT_ROWS = 2048,
 };
@@ -29,16 +32,19 @@ KR_INLINE kr_u64s kr_surface_streams(const uint8_t *stacks, size_t cols, size_t 
     for (const uint8_t *end = stacks + length; stacks < end;) {
         const uint8_t *block_end = (size_t)(end - stacks) < block ? end : stacks + block;
         kr_surface_sums sums = {0};
-        for (; stacks < block_end; stacks += KR_CACHE_LINE) {
+        for (; stacks < block_end; stacks += KR_FLAT_STEP) {
 #pragma GCC unroll 8
             for (size_t stream = 0; stream < streams; stream++) {
-                const uint8_t *line = stacks + stream * length;
-                kr_prefetch_later((uintptr_t)line + KR_LINES_UNDER_WAY / streams * KR_CACHE_LINE);
-                kr_prefetch_soon((uintptr_t)line + 4 * KR_CACHE_LINE);
-#pragma GCC unroll 4
-                for (size_t at = 0; at < KR_CACHE_LINE; at += KR_VECTOR_BYTES) {
-                    kr_u64s left, here = kr_load_with_left(line + at, previous[stream], &left);
-                    kr_surface_add(&sums, here, left, kr_load(line + at - cols));
+                const uint8_t *step = stacks + stream * length;
+                kr_prefetch_later((uintptr_t)step + KR_LINES_UNDER_WAY / streams * KR_CACHE_LINE);
+                // Narrower vectors only lose by a second prefetch.
+                if (KR_VECTOR_BYTES == KR_CACHE_LINE) {
+                    kr_prefetch_soon((uintptr_t)step + 4 * KR_CACHE_LINE);
+                }
+#pragma GCC unroll 2
+                for (size_t at = 0; at < KR_FLAT_STEP; at += KR_VECTOR_BYTES) {
+                    kr_u64s left, here = kr_load_with_left(step + at, previous[stream], &left);
+                    kr_surface_add(&sums, here, left, kr_load(step + at - cols));
                     previous[stream] = here;
                 }
             }

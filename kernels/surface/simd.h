@@ -4,10 +4,11 @@
 #include "kernels/surface/flat.h"
 #include "kernels/surface/rows.h"
 
-// A flat run takes a while to set up, and each of its streams keeps a row in the first-level cache.
-// It pays soonest where a row leaves half a vector empty, and never where a row is just one vector.
+// A flat run takes a while to set up. It pays soonest where a row leaves half a vector empty, and
+// never where a row is just one vector. Each of its streams keeps a row in cache. With AVX2 the
+// second level will do, since long streams come from memory faster than rows side by side.
 KR_INLINE bool kr_is_worth_flattening(const kr_grid *band) {
-    enum { MOST_COLS = 4000, LEAST_ROWS = 32 };
+    enum { MOST_COLS = KR_VECTOR_BYTES == 32 ? 32768 : 4000, LEAST_ROWS = 32 };
     const size_t cols = band->cols;
     if (band->stride != cols || cols > MOST_COLS || cols == KR_VECTOR_BYTES ||
         (band->rows - 1) * cols < KR_VECTOR_BYTES) {

@@ -40,7 +40,8 @@ static void spikes_overflow_no_sum(void **state) {
 // Rows without gaps are read in streams, and a few thousand at a time.
 static void long_flat_runs_have_the_reference_area(void **state) {
     (void)state;
-    static const size_t shapes[][2] = {{4097, 1}, {4098, 31}, {6200, 33}, {36, 1500}, {700, 6007}};
+    static const size_t shapes[][2] = {{4097, 1},  {4098, 31},  {6200, 33},
+                                       {36, 1500}, {700, 6007}, {33, 32768}};
     static uint8_t cells[700 * 6007 + 64];
     uint64_t seed = 12;
     for (size_t i = 0; i < COUNT(shapes); i++) {
