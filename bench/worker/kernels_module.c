@@ -11,3 +11,5 @@ __asm__(PADDING_TEXT TEXT_OF(PADDING_BYTES(PLACEMENT)) "\n.previous");
 const kr_variant_table *const placed_donut = &kr_donut_variants;
 const kr_variant_table *const placed_surface = &kr_surface_variants;
 const kr_variant_table *const placed_stones = &kr_stones_variants;
+// A call from here to an allocator in the executable would be a far one, which costs more.
+kr_context (*const placed_context)(int) = kr_heap_context;

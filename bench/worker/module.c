@@ -122,8 +122,9 @@ void module_catalog(const struct module *module, struct catalog *catalog) {
 }
 
 // Only a sample runs in a placement.
-static const kr_variant *find_variant(const struct problem *problem, const json_t *request,
+static const kr_variant *find_variant(struct job *job, const json_t *request,
                                       struct failure *failure) {
+    const struct problem *problem = job->batch->problem;
     static void *libraries[PLACEMENTS];
     const char *name = json_text_of(request, "variant");
     double placement = message_number(request, "placement", -1);
@@ -134,11 +135,16 @@ static const kr_variant *find_variant(const struct problem *problem, const json_
     const kr_variant_table *const *table =
         find_symbol(kernels_modules[(int)placement], &libraries[(int)placement],
                     path_format("placed_%s", problem->name).text, "the kernels", failure);
-    return table != NULL ? kr_variant_find(*table, name) : NULL;
+    if (table == NULL) {
+        return NULL;
+    }
+    kr_context (*const *context)(int) = dlsym(libraries[(int)placement], "placed_context");
+    job->context = (*context)(1);
+    return kr_variant_find(*table, name);
 }
 
 static bool choose_built_in(const json_t *request, struct job *job, struct failure *failure) {
-    const kr_variant *variant = find_variant(job->batch->problem, request, failure);
+    const kr_variant *variant = find_variant(job, request, failure);
     kr_isa isa;
     if (variant == NULL || !kr_isa_from_name(json_text_of(request, "isa"), &isa)) {
         return false;
