@@ -33,33 +33,33 @@ KR_INLINE kr_place *kr_list_turns(const kr_turn_masks *masks, size_t words, kr_p
     return list;
 }
 
+enum { KR_VECTOR_STRANDS = KR_VECTOR_BYTES / sizeof(kr_strand) };
+
 // Copying more than is needed costs less than a branch on how much.
-KR_INLINE void kr_copy_strands(kr_strand *to, const kr_strand *from) {
-    enum {
-        PER_VECTOR = KR_VECTOR_BYTES / sizeof(kr_strand),
-        VECTORS = (KR_TAPE_COPY + PER_VECTOR - 1) / PER_VECTOR,
-    };
-    kr_u64s copied[VECTORS];
+KR_INLINE void kr_copy_strands(kr_strand *to, const kr_strand *from, size_t vectors) {
+    kr_u64s copied[KR_TAPE_COPY / KR_VECTOR_STRANDS];
 #pragma GCC unroll 8
-    for (size_t i = 0; i < VECTORS; i++) {
-        copied[i] = kr_load(from + i * PER_VECTOR);
+    for (size_t i = 0; i < vectors; i++) {
+        copied[i] = kr_load(from + i * KR_VECTOR_STRANDS);
     }
 #pragma GCC unroll 8
-    for (size_t i = 0; i < VECTORS; i++) {
-        kr_store(to + i * PER_VECTOR, copied[i]);
+    for (size_t i = 0; i < vectors; i++) {
+        kr_store(to + i * KR_VECTOR_STRANDS, copied[i]);
     }
 }
 
-// kr_tape_rotate for a queue that is kept in registers. Returns its new front.
-KR_INLINE kr_strand *kr_tape_advance(kr_tape *tape, kr_strand *read, size_t length,
-                                     uint64_t count) {
-    if (__builtin_expect(count > KR_TAPE_COPY || count > length, 0)) {
+// kr_tape_rotate for a queue that is kept in registers. Returns its new front. Less of a short
+// queue is copied, since a load that reaches its end waits for the last copy.
+KR_INLINE kr_strand *kr_tape_advance(kr_tape *tape, kr_strand *read, size_t length, uint64_t count,
+                                     bool is_short) {
+    const size_t whole = KR_TAPE_COPY / KR_VECTOR_STRANDS, vectors = whole - is_short * whole / 4;
+    if (__builtin_expect(count > vectors * KR_VECTOR_STRANDS || count > length, 0)) {
         tape->read = read;
         tape->write = read + length;
         kr_tape_rotate(tape, count);
         return tape->read;
     }
-    kr_copy_strands(read + length, read);
+    kr_copy_strands(read + length, read, vectors);
     return read + count;
 }
 
@@ -95,9 +95,8 @@ KR_INLINE void kr_apply_turns(kr_coast *coast, const kr_turn_masks *masks, const
         const size_t valley = (masks->valleys[word] >> bit) & 1;
         const uint64_t passed = kr_strands_before(masks, word) + valley +
                                 kr_popcount(kr_bits_below(masks->strands[word], bit));
-        read =
-            kr_tape_advance(&coast->tape, read, length,
-                            is_short ? kr_without_rounds(passed - moved, length) : passed - moved);
+        const uint64_t gap = is_short ? kr_without_rounds(passed - moved, length) : passed - moved;
+        read = kr_tape_advance(&coast->tape, read, length, gap, is_short);
         kr_prefetch_next(ahead, 1);
         moved = passed;
         odd_turns += passed & 1;
