@@ -14,7 +14,7 @@ enum {
     KR_LINES_UNDER_WAY = 160,
     // The bytes that a stream reads in its turn. With AVX2, half a line at a time gets a tenth more
     // from memory than a whole one.
-    KR_FLAT_STEP = KR_VECTOR_BYTES > 32 ? KR_VECTOR_BYTES : 32,
+    KR_FLAT_STEP = KR_VECTOR_BYTES == 64 ? 64 : 32,
     // The row ends are corrected after this many rows, while short rows are still in cache.
     KR_FLAT_ROWS = 2048,
 };
