@@ -29,8 +29,8 @@ static void add_cost(const struct gate_request *request, struct gate_row *row, c
         row->judgements = xcheck(
             reallocarray(row->judgements, row->judgement_count + 1, sizeof *row->judgements));
         row->judgements[row->judgement_count++] = (struct judgement){
-            series, .threshold_percent = change.has_threshold ? change.threshold_percent
-                                                              : request->threshold_percent};
+            series, change.has_threshold ? change.threshold_percent : request->threshold_percent,
+            .is_allowed = change.allowed};
     }
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Without --budget. These leave room, within 15 s and 90 s, for making the inputs and finishing the
-// last pair. A large suite gets the third for each row, and a suspect several times as much.
+// last pair. A large suite gets the third for each row, and overtime is several times as long.
 static const double QUICK_SECONDS = 12, STANDARD_SECONDS = 75, ROW_SECONDS = 0.8, OVERTIME = 4;
 
 // Short slices keep the two sides close in time. Past a few dozen of them, what differs between

@@ -98,8 +98,10 @@ static struct group *next_group(const struct measurement *measurement, struct gr
     enum { SUSPECT_WEIGHT = 3 };
     struct group *next = NULL;
     double least = INFINITY;
+    enum gate_state gate = stop_rule_gate_state(groups, count);
     for (struct group *group = groups; group < groups + count; group++) {
-        group->is_finished = group->is_finished || !stop_rule_wants_sample(measurement, group);
+        group->is_finished =
+            group->is_finished || !stop_rule_wants_sample(measurement, group, gate);
         double weight = group->weight * (stop_rule_suspects(group) ? SUSPECT_WEIGHT : 1);
         if (!group->is_finished && (double)group->turns / weight < least) {
             least = (double)group->turns / weight;
@@ -129,7 +131,7 @@ static void show_progress(const struct measurement *measurement, double started,
 // Like building, linking is outside the budget.
 static void postpone(struct budget *budget, struct group *groups, size_t count, double seconds) {
     budget->ends += seconds;
-    budget->suspects_end += seconds;
+    budget->overtime_ends += seconds;
     for (struct group *group = groups; group < groups + count; group++) {
         for (size_t i = 0; i < group->count; i++) {
             group->rows[i]->deadline += group->rows[i]->deadline > 0 ? seconds : 0;

@@ -30,10 +30,11 @@ struct goal {
     bool takes_no_more; // than `least_samples`
 };
 
-// One cost of a gate's row, tested against its threshold. Starts with the first two members set.
+// One cost of a gate's row, tested against its threshold. Starts with the first three members set.
 struct judgement {
     size_t series;
     double threshold_percent;
+    bool is_allowed; // to be slower
     struct estimate ratio;
     enum verdict verdict;
     const char *doubt;   // why the verdict is inconclusive, or ""
@@ -77,7 +78,7 @@ struct pace {
 struct budget {
     double (*now)(void);
     double ends;
-    double suspects_end; // for groups whose change so far is above their threshold
+    double overtime_ends; // for undecided groups that the gate's exit code depends on
     bool is_hard;
 };
 

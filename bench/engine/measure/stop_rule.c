@@ -13,8 +13,6 @@ enum {
 // A gate's row that has had this much, and is no suspect, is too noisy or too near its threshold to
 // be worth the wait.
 static const double AMPLE_PASSES = 300, AMPLE_SECONDS = 5;
-// A gate that decides no row fails, so a few undecided rows share this longer time.
-static const double FEW_ROWS_SECONDS = 40;
 
 static bool has_threshold(const struct group *group) {
     return !isnan(group->goal.threshold_percent);
@@ -152,8 +150,16 @@ static bool is_undecided(const struct judgement *judgement) {
     return judgement->verdict == VERDICT_INCONCLUSIVE;
 }
 
+static bool fails_gate(const struct judgement *judgement) {
+    return judgement->verdict == VERDICT_SLOWER && !judgement->is_allowed;
+}
+
 static bool is_suspect(const struct judgement *judgement) {
     return is_undecided(judgement) && judgement->ratio.value > limit_of(judgement);
+}
+
+static bool shows_anything(const struct judgement *judgement) {
+    return !is_undecided(judgement) || is_suspect(judgement);
 }
 
 // A row that is not slower is decided, but one that seems faster is worth a closer look.
@@ -179,7 +185,19 @@ static bool has_reached_goal(const struct measurement *measurement, const struct
            (is_precise || goal->precision_percent == 0);
 }
 
-bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group) {
+enum gate_state stop_rule_gate_state(const struct group *groups, size_t count) {
+    enum gate_state state = GATE_BLANK;
+    for (const struct group *group = groups; group < groups + count; group++) {
+        if (any_judgement(group, fails_gate)) {
+            return GATE_FAILED;
+        }
+        state = any_judgement(group, shows_anything) ? GATE_OPEN : state;
+    }
+    return state;
+}
+
+bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group,
+                            enum gate_state gate) {
     const struct budget *budget = &measurement->budget;
     size_t taken = group_samples(group), least = group->goal.least_samples;
     double now = budget->now();
@@ -200,15 +218,16 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
         return true;
     }
     if (stop_rule_suspects(group)) {
-        return now < budget->suspects_end || taken < least + SUSPECT_SAMPLES;
+        return now < (gate == GATE_FAILED ? budget->ends : budget->overtime_ends) ||
+               taken < least + SUSPECT_SAMPLES;
+    }
+    if (group->goal.needs_verdict && gate == GATE_BLANK) {
+        return now < budget->overtime_ends;
     }
     // Whoever sets a hard budget is willing to spend it on a verdict.
     bool may_give_up =
         has_threshold(group) && (!budget->is_hard || !any_judgement(group, is_undecided));
-    bool is_open = group->goal.needs_verdict && any_judgement(group, is_undecided);
-    double ample_seconds =
-        fmax(AMPLE_SECONDS, is_open ? FEW_ROWS_SECONDS / (double)group->goal.rivals : 0);
     bool has_had_ample =
-        group->seconds >= ample_seconds && group->rows[0]->samples.passes >= AMPLE_PASSES;
+        group->seconds >= AMPLE_SECONDS && group->rows[0]->samples.passes >= AMPLE_PASSES;
     return now < budget->ends && !(may_give_up && has_had_ample);
 }

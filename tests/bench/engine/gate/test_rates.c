@@ -111,7 +111,8 @@ static void five_hundred_rows_with_outliers_are_judged_rightly(void **state) {
         world.request.quick = false;
         world.selection.min_time_seconds = 0.01; // three slices a pair, as for a foreign program
         world.sides[SIDE_HEAD].pass_ns[0] *= 2;
-        assert_int_equal(fake_play(NAN), OUTCOME_REGRESSION);
+        world.rows[0].change.allowed = true; // so that the exit code depends on the other rows
+        assert_int_equal(fake_play(NAN), OUTCOME_DONE);
         assert_int_equal(world.rows[0].change.verdict, VERDICT_SLOWER);
         for (size_t row = 1; row < MOST_ROWS; row++) {
             assert_false(world.rows[row].change.ratio > 1.05);

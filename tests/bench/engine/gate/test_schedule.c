@@ -71,6 +71,19 @@ static void a_suspect_is_no_pass_though_the_others_are_decided(void **state) {
     assert_int_equal(second->verdict, VERDICT_SAME);
 }
 
+static void overtime_is_only_for_an_open_exit_code(void **state) {
+    (void)state;
+    for (int is_allowed = 0; is_allowed <= 1; is_allowed++) {
+        fake_begin(1, (struct noise){0}, 5, ROWS);
+        head->pass_ns[0] *= 1.0500001;
+        head->pass_ns[2] *= 2;
+        world.rows[2].change.allowed = is_allowed;
+        assert_int_equal(fake_play(BY_DEFAULT), is_allowed ? OUTCOME_CANNOT : OUTCOME_REGRESSION);
+        assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
+        assert_int_equal(world.now > 13, is_allowed);
+    }
+}
+
 static void the_budget_covers_verification(void **state) {
     fake_begin(1, (struct noise){0}, 5, MOST_ROWS);
     assert_int_equal(fake_play(0.1), OUTCOME_CANNOT);
@@ -181,6 +194,17 @@ static void a_lone_noisy_row_is_not_given_up_early(void **state) {
     head->pass_ns[0] *= 1.035;
     fake_play(BY_DEFAULT);
     assert_true(first->pairs > 300);
+}
+
+static void slow_noisy_runs_go_on_until_a_row_is_decided(void **state) {
+    (void)state;
+    size_t passed = 0;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        fake_begin(seed, (struct noise){.process = 0.05}, 5, 1);
+        fake_commands(3e9);
+        passed += fake_play(BY_DEFAULT) == OUTCOME_DONE;
+    }
+    assert_in_range(passed, 18, 20);
 }
 
 static void a_row_that_the_base_ran_is_never_lost_in_silence(void **state) {
@@ -303,6 +327,8 @@ int main(void) {
         quiet_test(repetitions_are_the_least_pairs),
         quiet_test(an_explicit_budget_ends_it_without_a_pass),
         quiet_test(a_suspect_is_no_pass_though_the_others_are_decided),
+        cmocka_unit_test(overtime_is_only_for_an_open_exit_code),
+        cmocka_unit_test(slow_noisy_runs_go_on_until_a_row_is_decided),
         quiet_test(the_budget_covers_verification),
         quiet_test(the_default_budget_allows_a_verdict_on_slow_rows),
         quiet_test(different_answers_name_the_case),
