@@ -14,9 +14,10 @@
 // profits from differences of 0.01%.
 enum { GAMBLERS = 16 };
 static const double LEAST_BOLDNESS = 0.25;
-// An end of the interval is looked for within this factor of the estimate, by so many halvings.
-static const double WIDEST_FACTOR = 1000;
-enum { HALVINGS = 17 };
+// An end of the interval is looked for between these distances from the estimate, which are
+// logarithms of a factor. So many halvings find it to about 1% of its distance.
+static const double NEAREST = 1e-5, FARTHEST = 7;
+enum { HALVINGS = 10 };
 
 struct cost_pairs {
     const double *numerators, *denominators;
@@ -66,19 +67,16 @@ static double wealth_against(struct cost_pairs pairs, double ratio, double side)
 
 // The lower end for a `side` of 1, the upper for -1.
 static double interval_end(struct cost_pairs pairs, double value, double side, double risk) {
-    double inside = 0, outside = log(WIDEST_FACTOR);
-    if (!(wealth_against(pairs, value * exp(-side * outside), side) * risk >= 1)) {
-        return NAN;
-    }
+    double inside = NEAREST, outside = FARTHEST;
     for (int i = 0; i < HALVINGS; i++) {
-        double middle = (inside + outside) / 2;
+        double middle = sqrt(inside * outside);
         if (wealth_against(pairs, value * exp(-side * middle), side) * risk >= 1) {
             outside = middle;
         } else {
             inside = middle;
         }
     }
-    return value * exp(-side * outside);
+    return outside < FARTHEST ? value * exp(-side * outside) : NAN;
 }
 
 struct estimate estimate_ratio(const double *numerators, const double *denominators, size_t count,

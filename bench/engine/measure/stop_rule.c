@@ -8,7 +8,7 @@ static const double ENOUGH_PASSES = 60, ENOUGH_NS = 30e9, FAR_APART = 4;
 static const double REPEATABLE_SHARE = 0.001;
 enum {
     MOST_SAMPLES = 1000,
-    SUSPECT_SAMPLES = 50, // a suspect gets these however long they take
+    SUSPECT_SAMPLES = 50, // however long they take; half of them once the gate has failed
 };
 // A gate's row that has had this much, and is no suspect, is too noisy or too near its threshold to
 // be worth the wait.
@@ -218,8 +218,8 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
         return true;
     }
     if (stop_rule_suspects(group)) {
-        return now < (gate == GATE_FAILED ? budget->ends : budget->overtime_ends) ||
-               taken < least + SUSPECT_SAMPLES;
+        return gate == GATE_FAILED ? now < budget->ends || taken < least + SUSPECT_SAMPLES / 2
+                                   : now < budget->overtime_ends || taken < least + SUSPECT_SAMPLES;
     }
     if (group->goal.needs_verdict && gate == GATE_BLANK) {
         return now < budget->overtime_ends;

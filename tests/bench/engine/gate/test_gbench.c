@@ -13,7 +13,7 @@ static void each_benchmark_gets_its_verdict(void **state) {
     struct ran ran = gate("--filter", "-fails");
     assert_int_equal(unsetenv("BENCHMARK_LIST_TESTS"), 0);
     assert_exit(ran, 1);
-    assert_contains(ran.out, ",slower,no,time_ns,10000000,11000000,10,9.98");
+    assert_contains(ran.out, ",slower,no,time_ns,10000000,11000000,10,9.99");
     assert_contains(ran.out, "steady<char[2]>(a+b){}");
     assert_int_equal(count_occurrences(ran.out, ",same,"), 1);
     assert_int_equal(count_occurrences(ran.out, ",new,"), 1);
