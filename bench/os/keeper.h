@@ -5,9 +5,7 @@
 // - It is small and idle. A child's ru_maxrss starts at the size of the process that forked it, and
 //   its time would include whatever its parent was busy with.
 //
-// Its arguments are KEEPER_NAME, letters for its options, the folder, the folder of logs, and the
-// program's own. On KEEPER_DESCRIPTOR it sends one keeper_start; and when all are gone, a
-// process_result without its texts, and any trace. End of file on that socket asks it to kill them.
+// It keeps one program after another, since it takes longer to start than a short command does.
 #pragma once
 
 #include "bench/os/process.h"
@@ -15,8 +13,19 @@
 #include <signal.h>
 
 extern const char KEEPER_NAME[]; // no macro, since its use is what links the keeper in
-enum { KEEPER_DESCRIPTOR = 4, KEEPER_LARGE_STACK = 's' }; // a digit is the kind of trace
+enum { KEEPER_DESCRIPTOR = 4 };  // the socket on which it takes requests
 
+// A request is sent once with each of these descriptors, of which the program gets the first four.
+// Then come texts, each with its NUL: the folder of logs, the arguments and the environment.
+enum { GIVEN_FOLDER = CHANNEL_DESCRIPTOR + 1, GIVEN_REPORT, GIVEN_COUNT };
+struct keeper_request {
+    size_t text_size, argument_count, variable_count;
+    bool large_stack, traces;
+    enum trace_kind trace_kind;
+};
+
+// On GIVEN_REPORT the keeper sends this; and when all are gone, a process_result without its texts,
+// and any trace. End of file on that socket asks it to kill them.
 struct keeper_start {
     uint64_t clock_ns, queued_ns; // queued_ns is its wait for a CPU until then
     pid_t id;
@@ -26,10 +35,21 @@ struct keeper_start {
 // bench's ends of its connections to a keeper and its program; -1 where there is none.
 enum { LINK_CHANNEL, LINK_KEEPER, LINK_OUTPUT, LINK_ERRORS, LINK_COUNT };
 
-// Starts a keeper, with the program's descriptors and environment in place. `tmpdir` is its
-// $TMPDIR, or NULL. `links` start as -1, and the caller closes them whatever is returned.
-bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool with_channel,
-                   pid_t *keeper, int links[LINK_COUNT], struct failure *failure);
+struct keeper_handle {
+    pid_t id; // 0 for none
+    int requests;
+};
+
+// Has a keeper start the program. `tmpdir` is its $TMPDIR, or NULL. `links` start as -1. Whatever
+// is returned, the caller closes them, and releases any keeper once it has reported or died.
+bool launch_program(const struct process_spec *spec, const char *tmpdir, bool with_channel,
+                    struct keeper_handle *keeper, int links[LINK_COUNT], struct failure *failure);
+// Sends the request to an idle keeper or a new one, which gets the CPUs of this thread. Sets errno.
+bool keeper_ask(const struct keeper_request *request, const int given[GIVEN_COUNT],
+                const char *text, struct keeper_handle *asked);
+void keeper_release(struct keeper_handle keeper, bool is_reusable);
+// Ends the idle ones, after which the CPU time of all their programs counts as bench's children's.
+void keepers_end(void);
 
 // The descendants of a keeper, as /proc shows them. Starts as {.root = ...}; free its `members`.
 struct process_tree {

@@ -1,16 +1,11 @@
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
-#include "bench/os/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-enum { GIVEN_COUNT = KEEPER_DESCRIPTOR + 1 };
 
 // What `git rev-parse --local-env-vars` lists, and what a server's hooks get.
 static const char *const GIT_VARIABLES[] = {
@@ -105,9 +100,16 @@ static bool connect_ends(bool is_socket, int *ours, int *theirs) {
     return is_socket || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool connect_all(const struct process_spec *spec, bool with_channel, int links[LINK_COUNT],
-                        int given[GIVEN_COUNT]) {
-    return connect_ends(true, &links[LINK_KEEPER], &given[KEEPER_DESCRIPTOR]) &&
+static bool connect_all(const struct process_spec *spec, const char *folder, bool with_channel,
+                        int links[LINK_COUNT], int given[GIVEN_COUNT]) {
+    // bench's own folder may be one that it cannot open, and the user may have given it a
+    // descriptor 3.
+    given[GIVEN_FOLDER] = open(*folder != '\0' ? folder : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (!with_channel && fcntl(CHANNEL_DESCRIPTOR, F_GETFD) == 0) {
+        given[CHANNEL_DESCRIPTOR] = fcntl(CHANNEL_DESCRIPTOR, F_DUPFD_CLOEXEC, 0);
+    }
+    return (given[GIVEN_FOLDER] >= 0 || *folder == '\0') &&
+           connect_ends(true, &links[LINK_KEEPER], &given[GIVEN_REPORT]) &&
            (!with_channel ||
             connect_ends(true, &links[LINK_CHANNEL], &given[CHANNEL_DESCRIPTOR])) &&
            connect_ends(false, &links[LINK_ERRORS], &given[STDERR_FILENO]) &&
@@ -118,58 +120,37 @@ static bool connect_all(const struct process_spec *spec, bool with_channel, int 
                 : (given[STDOUT_FILENO] = fcntl(given[STDERR_FILENO], F_DUPFD_CLOEXEC, 0)) >= 0);
 }
 
-// Returns 0 or an errno. In a group of its own, the keeper survives whatever hits bench's.
-static int spawn(const char **arguments, const char **environment, int given[GIVEN_COUNT],
-                 pid_t *keeper) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    int error = 0;
-    for (int i = 0; i < GIVEN_COUNT && !error; i++) {
-        if (given[i] >= 0) {
-            // Above the numbers that they get, so that placing one cannot close another.
-            int moved = fcntl(given[i], F_DUPFD_CLOEXEC, GIVEN_COUNT);
-            error = moved < 0 ? errno : posix_spawn_file_actions_adddup2(&actions, moved, i);
-            close(given[i]);
-            given[i] = moved;
-        }
+static size_t append_words(struct buffer *text, const char *const *words) {
+    size_t count = 0;
+    for (; words[count] != NULL; count++) {
+        buffer_append(text, words[count], strlen(words[count]) + 1);
     }
-    sigset_t all;
-    sigfillset(&all);
-    posix_spawnattr_setsigmask(&attributes, &all);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
-                                              POSIX_SPAWN_SETSIGDEF);
-    machine_unbind_thread();
-    if (!error) {
-        error = posix_spawn(keeper, "/proc/self/exe", &actions, &attributes,
-                            (char *const *)arguments, (char *const *)environment);
-    }
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+    return count;
 }
 
-bool launch_keeper(const struct process_spec *spec, const char *tmpdir, bool with_channel,
-                   pid_t *keeper, int links[LINK_COUNT], struct failure *failure) {
-    int given[GIVEN_COUNT] = {-1, -1, -1, -1, -1};
+bool launch_program(const struct process_spec *spec, const char *tmpdir, bool with_channel,
+                    struct keeper_handle *keeper, int links[LINK_COUNT], struct failure *failure) {
+    int given[GIVEN_COUNT] = {-1, -1, -1, -1, -1, -1};
     if (!memory_file_from(spec->input, spec->input_size, &given[STDIN_FILENO], failure)) {
         return false;
     }
     const char *folder = spec->runs_in_tmpdir ? tmpdir : spec->folder ? spec->folder : "";
-    const char options[] = {spec->large_stack ? KEEPER_LARGE_STACK : '-',
-                            (char)(spec->trace ? '0' + spec->trace->kind : '-'), '\0'};
-    const char *own[] = {KEEPER_NAME, options, folder, spec->logs ? spec->logs : ""};
     struct environment environment = environment_of(spec, folder, tmpdir);
-    const char **arguments = words_join(&environment.arena, own, COUNT_OF(own), spec->argv);
-    int error = connect_all(spec, with_channel, links, given)
-                    ? spawn(arguments, environment.variables, given, keeper)
-                    : errno;
+    struct keeper_request request = {.large_stack = spec->large_stack,
+                                     .traces = spec->trace != NULL,
+                                     .trace_kind = spec->trace ? spec->trace->kind : TRACE_FILES};
+    struct buffer text = {0};
+    append_words(&text, WORDS(spec->logs ? spec->logs : ""));
+    request.argument_count = append_words(&text, spec->argv);
+    request.variable_count = append_words(&text, environment.variables);
+    request.text_size = text.length;
+    bool ok = (connect_all(spec, folder, with_channel, links, given) &&
+               keeper_ask(&request, given, text.data, keeper)) ||
+              fail_with_errno(failure, "cannot run %s", spec->argv[0]);
     for (int i = 0; i < GIVEN_COUNT; i++) {
         close(given[i]);
     }
+    buffer_free(&text);
     arena_free(&environment.arena);
-    errno = error;
-    return error == 0 || fail_with_errno(failure, "cannot start %s", spec->argv[0]);
+    return ok;
 }

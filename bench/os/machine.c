@@ -1,6 +1,7 @@
 #include "bench/os/machine.h"
 
 #include "bench/os/files.h"
+#include "bench/os/keeper.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -148,6 +149,7 @@ uint64_t machine_memory_budget(void) {
 struct machine_load machine_load_now(void) {
     // After "cpu" and two spaces.
     enum { USER = 2, NICE, SYSTEM, IDLE, IO_WAIT };
+    keepers_end();
     double own = clock_cpu_seconds(RUSAGE_SELF) + clock_cpu_seconds(RUSAGE_CHILDREN);
     struct machine_load load = {.own = own};
     struct system_file ticks = system_file_read("/proc/stat");

@@ -13,7 +13,6 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -22,7 +21,8 @@
 static const double WATCH_SECONDS = 0.02, FIRST_WATCH_SECONDS = 0.004, OVERDUE_SECONDS = 0.2;
 
 struct process {
-    pid_t keeper, id;
+    struct keeper_handle keeper;
+    pid_t id;
     int links[LINK_COUNT];
     size_t output_limit;
     XXH3_state_t *digest; // of standard output, or NULL
@@ -78,13 +78,14 @@ static bool is_flooded(const struct process *process) {
 // Has the keeper end whatever still runs, and takes its report. `reason` is the limit that was
 // passed, or PROCESS_RUNNING for none.
 static void conclude(struct process *process, enum process_end reason) {
-    if (process->keeper == 0 || process_ended(process)) {
+    if (process->keeper.id == 0 || process_ended(process)) {
         return;
     }
     struct process_result *result = &process->result, end;
     shutdown(process->links[LINK_KEEPER], SHUT_WR);
-    kill(process->keeper, SIGCONT);
-    if (!channel_receive(process->links[LINK_KEEPER], &end, sizeof end, NULL)) {
+    kill(process->keeper.id, SIGCONT);
+    bool has_reported = channel_receive(process->links[LINK_KEEPER], &end, sizeof end, NULL);
+    if (!has_reported) {
         // The keeper was killed, which took the program with it.
         end = (struct process_result){.end = PROCESS_SIGNALLED, .code = SIGKILL};
         if (process->id > 0) {
@@ -94,8 +95,7 @@ static void conclude(struct process *process, enum process_end reason) {
     if (process->trace != NULL) {
         trace_receive(process->links[LINK_KEEPER], process->trace);
     }
-    while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR) {
-    }
+    keeper_release(process->keeper, has_reported && process->trace == NULL);
     enum { MAX_READS = 64 }; // empties any pipe, even if a survivor keeps writing
     for (int link = LINK_OUTPUT; link <= LINK_ERRORS; link++) {
         for (int reads = 0; reads < MAX_READS && collect(process, link); reads++) {
@@ -138,7 +138,7 @@ static bool is_over_memory(struct process *process, double now) {
 // A stop costs the program about three times what it costs the keeper.
 static void allow_for_tracing(struct process *process) {
     uint64_t keeper_ns =
-        system_file_number(system_file_read("/proc/%d/schedstat", process->keeper).text, 0);
+        system_file_number(system_file_read("/proc/%d/schedstat", process->keeper.id).text, 0);
     double seconds = fmin(3e-9 * (double)keeper_ns, 10 * process->result.limits.seconds);
     process->deadline += seconds - process->tracing_seconds;
     process->tracing_seconds = seconds;
@@ -216,16 +216,15 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
         XXH3_64bits_reset(process->digest);
     }
     if ((spec->private_tmpdir && !(process->tmpdir = folder_create_scratch(failure))) ||
-        !launch_keeper(spec, process->tmpdir, with_channel, &process->keeper, process->links,
-                       failure)) {
+        !launch_program(spec, process->tmpdir, with_channel, &process->keeper, process->links,
+                        failure)) {
         return false;
     }
-    process->tree.root = process->keeper;
+    process->tree.root = process->keeper.id;
     struct keeper_start program = {0};
     if (!channel_receive(process->links[LINK_KEEPER], &program, sizeof program, NULL)) {
         conclude(process, PROCESS_RUNNING);
-        return fail_with(failure, OUTCOME_CANNOT, "cannot start %s: its keeper died. %s",
-                         spec->argv[0], buffer_text(&process->result.errors));
+        return fail_with(failure, OUTCOME_CANNOT, "cannot run %s: its keeper died", spec->argv[0]);
     }
     process->id = program.id;
     errno = program.error;

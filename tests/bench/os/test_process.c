@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #define SHELL(script) ((const char *const[]){"sh", "-c", script, NULL})
 
@@ -106,6 +107,41 @@ static void peak_memory_is_not_the_parents(void **state) {
     assert_true(result.cpu_ns > 0 && result.wall_ns > 0);
 }
 
+static void a_program_gets_nothing_of_the_one_before(void **state) {
+    (void)state;
+    const char *script = "pwd; ulimit -s; ls /proc/$$/fd; echo $PPID $KR_C";
+    struct process_spec plain = {.argv = SHELL(script), .output_limit = 9999};
+    struct process_result first = run(plain, (struct process_limits){0});
+    struct process_result large =
+        run((struct process_spec){.argv = SHELL("head -c 200M /dev/zero | tail >/dev/null"),
+                                  .environment = WORDS("KR_C=1"),
+                                  .folder = "/",
+                                  .large_stack = true},
+            (struct process_limits){0});
+    struct process_result last = run(plain, (struct process_limits){0});
+    assert_string_equal(buffer_text(&last.output), buffer_text(&first.output));
+    assert_true(last.peak_memory_bytes < large.peak_memory_bytes / 4 &&
+                last.cpu_ns < large.cpu_ns / 2);
+    process_result_free(&first);
+    process_result_free(&last);
+}
+
+static void a_keeper_that_is_killed_is_replaced(void **state) {
+    (void)state;
+    struct process_spec spec = {.argv = SHELL("echo $PPID"), .output_limit = 99};
+    struct process_result result = run(spec, (struct process_limits){0});
+    pid_t keeper = (pid_t)strtol(buffer_text(&result.output), NULL, 10);
+    process_result_free(&result);
+    assert_int_equal(
+        kill(keeper, SIGKILL) | waitid(P_PID, (id_t)keeper, &(siginfo_t){0}, WEXITED | WNOWAIT), 0);
+    result = run((struct process_spec){.argv = SHELL("kill -9 $PPID; sleep 3000")},
+                 (struct process_limits){0});
+    assert_described(&result, "SIGKILL");
+    result = run(spec, (struct process_limits){0});
+    assert_true(process_succeeded(&result));
+    process_result_free(&result);
+}
+
 static void memory_is_summed_over_descendants(void **state) {
     (void)state;
     const char *script =
@@ -199,6 +235,8 @@ int main(void) {
         cmocka_unit_test(pwd_names_the_real_folder),
         cmocka_unit_test(a_large_stack_is_given),
         cmocka_unit_test(peak_memory_is_not_the_parents),
+        cmocka_unit_test(a_program_gets_nothing_of_the_one_before),
+        cmocka_unit_test(a_keeper_that_is_killed_is_replaced),
         cmocka_unit_test(memory_is_summed_over_descendants),
         scratch_test(a_daemon_ends_with_its_starter),
         cmocka_unit_test(a_missing_program_is_an_error),
