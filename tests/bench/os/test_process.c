@@ -126,20 +126,31 @@ static void a_program_gets_nothing_of_the_one_before(void **state) {
     process_result_free(&last);
 }
 
-static void a_keeper_that_is_killed_is_replaced(void **state) {
-    (void)state;
-    struct process_spec spec = {.argv = SHELL("echo $PPID"), .output_limit = 99};
-    struct process_result result = run(spec, (struct process_limits){0});
+static pid_t idle_keeper(void) {
+    struct process_result result =
+        run((struct process_spec){.argv = SHELL("echo $PPID"), .output_limit = 99},
+            (struct process_limits){0});
+    assert_true(process_succeeded(&result));
     pid_t keeper = (pid_t)strtol(buffer_text(&result.output), NULL, 10);
     process_result_free(&result);
-    assert_int_equal(
-        kill(keeper, SIGKILL) | waitid(P_PID, (id_t)keeper, &(siginfo_t){0}, WEXITED | WNOWAIT), 0);
-    result = run((struct process_spec){.argv = SHELL("kill -9 $PPID; sleep 3000")},
-                 (struct process_limits){0});
-    assert_described(&result, "SIGKILL");
-    result = run(spec, (struct process_limits){0});
-    assert_true(process_succeeded(&result));
-    process_result_free(&result);
+    return keeper;
+}
+
+static void a_keeper_that_is_killed_is_replaced(void **state) {
+    (void)state;
+    pid_t first = idle_keeper();
+    assert_int_equal(kill(first, SIGKILL), 0);
+    assert_int_equal(waitid(P_PID, (id_t)first, &(siginfo_t){0}, WEXITED | WNOWAIT), 0);
+    pid_t second = idle_keeper();
+    struct failure failure = {0};
+    struct process *process;
+    assert_true(process_start(&(struct process_spec){.argv = SHELL("exec sleep 3000")}, &process,
+                              &failure));
+    assert_int_equal(kill(second, SIGKILL), 0);
+    assert_true(process_finish_all(&process, NULL, 1, &failure));
+    assert_int_equal(process_ended(process)->code, SIGKILL);
+    process_free(process);
+    assert_int_not_equal(idle_keeper(), second);
 }
 
 static void memory_is_summed_over_descendants(void **state) {
