@@ -148,7 +148,7 @@ static struct keeper_start start_program(struct keeper *keeper) {
 // The CPU time of all descendants so far. `name` gets that of one that is left, unless it is a
 // daemon, with a session of its own, and those are spared.
 static double survey_descendants(bool spares_daemons, char name[16]) {
-    struct process_tree tree = {.root = getpid()};
+    struct process_tree tree = {.root = getpid(), .oldest = getpid()};
     double seconds = clock_cpu_seconds(RUSAGE_CHILDREN);
     process_tree_scan(&tree);
     for (size_t i = 0; i < tree.count; i++) {

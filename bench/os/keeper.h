@@ -53,12 +53,13 @@ void keepers_end(void);
 
 // The descendants of a keeper, as /proc shows them. Starts as {.root = ...}; free its `members`.
 struct process_tree {
-    pid_t root; // not itself a member
+    pid_t root;   // not itself a member
+    pid_t oldest; // unless 0, lower ids are passed over, which is quicker but may miss a member
     struct tree_member {
         pid_t id, parent;
     } * members;
     size_t count, capacity;
-    uint64_t newest_seen, next_scan_ns; // what lets process_tree_resident skip a scan
+    uint64_t next_scan_ns; // lets process_tree_resident skip a scan
 };
 
 void process_tree_scan(struct process_tree *tree);

@@ -226,7 +226,7 @@ static bool start(const struct process_spec *spec, bool with_channel, struct pro
         conclude(process, PROCESS_RUNNING);
         return fail_with(failure, OUTCOME_CANNOT, "cannot run %s: its keeper died", spec->argv[0]);
     }
-    process->id = program.id;
+    process->id = process->tree.oldest = program.id;
     errno = program.error;
     return program.error == 0 || fail_with_errno(failure, "cannot run %s", spec->argv[0]);
 }

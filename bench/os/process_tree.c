@@ -11,8 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// A scan reads a file for every process on the machine. Resting this many times as long as it took
-// keeps it from disturbing a measurement.
+// Resting this many times as long as a scan took keeps it from disturbing a measurement.
 enum { REST_PER_SCAN = 50 };
 
 pid_t process_parent(pid_t id) {
@@ -40,9 +39,12 @@ void process_tree_scan(struct process_tree *tree) {
     if (!folder) {
         return;
     }
+    // The fifth field is the newest process. Ids rise, until they start again from the bottom.
+    uint64_t newest = system_file_number(system_file_read("/proc/loadavg").text, 4);
+    pid_t lowest = newest >= (uint64_t)tree->oldest ? tree->oldest : 0;
     for (struct dirent *entry; (entry = readdir(folder));) {
         pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (id > 0) {
+        if (id > 0 && id >= lowest) {
             tree->members =
                 array_grow(tree->members, &tree->capacity, tree->count + 1, sizeof *tree->members);
             tree->members[tree->count++] = (struct tree_member){id, process_parent(id)};
@@ -54,20 +56,6 @@ void process_tree_scan(struct process_tree *tree) {
         kept = keep_children(tree, kept, tree->members[i].id);
     }
     tree->count = kept;
-}
-
-static void scan_if_due(struct process_tree *tree) {
-    uint64_t start = clock_ns();
-    if (start < tree->next_scan_ns) {
-        return;
-    }
-    // The fifth field is the newest process on the machine.
-    uint64_t newest = system_file_number(system_file_read("/proc/loadavg").text, 4);
-    if (newest == 0 || newest != tree->newest_seen) {
-        process_tree_scan(tree);
-        tree->newest_seen = newest;
-        tree->next_scan_ns = start + (clock_ns() - start) * REST_PER_SCAN;
-    }
 }
 
 void process_name(pid_t id, char name[16]) {
@@ -97,7 +85,11 @@ static uint64_t resident(pid_t id) {
 }
 
 uint64_t process_tree_resident(struct process_tree *tree, pid_t known, uint64_t at_least) {
-    scan_if_due(tree);
+    uint64_t start = clock_ns();
+    if (start >= tree->next_scan_ns) {
+        process_tree_scan(tree);
+        tree->next_scan_ns = start + (clock_ns() - start) * REST_PER_SCAN;
+    }
     uint64_t largest = resident(known), sum = largest;
     for (size_t i = 0; i < tree->count; i++) {
         uint64_t bytes = tree->members[i].id != known ? resident(tree->members[i].id) : 0;
