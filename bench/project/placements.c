@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -148,9 +149,9 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
     struct path path = placed_path(placements, index, 0);
     double started = clock_seconds();
     bool ok = link_again(record, line.data, 0, path.text, failure);
-    size_t count = clock_seconds() - started > SLOW_LINK_SECONDS ? ROUND_PLACEMENTS
-                   : placements->count > 0                       ? placements->count
-                                                                 : PLACEMENTS;
+    size_t count =
+        MIN(placements->count > 0 ? placements->count : placements->wanted,
+            clock_seconds() - started > SLOW_LINK_SECONDS ? ROUND_PLACEMENTS : PLACEMENTS);
     struct elf again = elf_open(path.text);
     uint64_t digest = elf_digest(again);
     elf_close(&again);

@@ -14,6 +14,7 @@ struct placements {
     } * files;
     size_t file_count, capacity;
     size_t linked;   // how many of those have been tried
+    size_t wanted;   // at most so many placements are linked
     size_t count;    // of placements that each moved file has; 0 if there is no such file
     size_t current;  // 0 is the files as they were built
     bool is_partial; // some machine code could not be linked again

@@ -64,7 +64,11 @@ static int order_stably(const void *first, const void *second, void *by) {
 }
 
 void rows_sort(const struct row **rows, size_t count, unsigned by) {
-    qsort_r(rows, count, sizeof(const struct row *), order_stably, &by);
+    size_t sorted = 1; // most reports are in order already
+    while (sorted < count && order_stably(&rows[sorted - 1], &rows[sorted], &by) < 0) {
+        sorted++;
+    }
+    qsort_r(rows, sorted < count ? count : 0, sizeof(const struct row *), order_stably, &by);
 }
 
 const struct row **rows_sorted(const struct row *rows, size_t count, unsigned by) {

@@ -16,6 +16,7 @@ bool placing_prepare(const struct measurement *measurement, struct group *group,
         bool is_partial = false;
         for (struct placements *files = contestant->spec.placements; files;
              files = files->libraries) {
+            files->wanted = group->goal.takes_no_more ? group->goal.least_samples : PLACEMENTS;
             if (!placements_link(files, failure)) {
                 return false;
             }
@@ -24,7 +25,7 @@ bool placing_prepare(const struct measurement *measurement, struct group *group,
         }
         group->rows[i]->is_moved = count > 1;
         group->rows[i]->threshold_percent = isnan(threshold) ? RACE_THRESHOLD_PERCENT : threshold;
-        contestant->spec.is_unmoved = count <= 1 || is_partial;
+        contestant->spec.is_unmoved = count == 0 || is_partial;
         if (count > 1) {
             group->placements = group->placements > 1 ? MIN(group->placements, count) : count;
         }

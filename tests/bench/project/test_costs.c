@@ -40,9 +40,9 @@ static void each_metric_has_a_row_from_the_same_runs(void **state) {
 
 static void a_kernels_memory_is_measured_beside_its_time(void **state) {
     (void)state;
-    struct ran ran = run_shell("bench gate --base " BENCH_PROGRAM
-                               " --problem donut --n 100 --batch 1 --variant bfs-array "
-                               "--rename runs=bfs-array --metric cpu,memory --min-time 0 --csv -");
+    struct ran ran = run_shell(
+        "bench gate --base " BENCH_PROGRAM " --problem donut --n 100 --batch 1 --variant bfs-array "
+        "--rename runs=bfs-array --metric cpu,memory --min-time 0.001 --csv -");
     assert_exit(ran, 1);
     assert_int_equal(count_occurrences(ran.out, ",cpu_ns,"), 1);
     assert_int_equal(count_occurrences(ran.out, ",slower,no,memory_bytes,"), 1);

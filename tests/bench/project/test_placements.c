@@ -17,7 +17,7 @@ static int places_after(const char *build, const char *file) {
     assert_exit(run_shell("rm -rf side && mkdir -p side/tree/out side/tmp"), 0);
     write_text("side/tree/where.c", WHERE);
     write_text("side/tree/main.c", MAIN);
-    struct placements placements = {0};
+    struct placements placements = {.wanted = PLACEMENTS};
     struct buffer script = {0};
     struct failure failure = {0};
     assert_true(placements_record(&placements, format_text("%s/side/links", top),

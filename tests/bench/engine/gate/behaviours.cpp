@@ -239,7 +239,7 @@ void add_other_rows() {
                   [] { return !is_new && process_number() == 4 ? (std::abort(), 0.0) : 1.0; });
     } else if (is("crashes-now-and-then")) {
         add("job", [](benchmark::State &) {
-            is_new &&process_number() % 30 == 2 ? std::abort() : spend(50);
+            is_new &&process_number() % 15 == 2 ? std::abort() : spend(50);
         });
     } else if (is("hangs")) {
         add("job", [](benchmark::State &) { is_new ? (void)pause() : count_to(10); });
