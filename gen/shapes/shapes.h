@@ -7,6 +7,7 @@
 // Random123 has a 128-bit product only for the CPUs that it knows. This gives the others, such as
 // riscv64 and all of 32 bits, its product in plain C, with the same result.
 #define R123_USE_MULHILO64_C99 1
+#define R123_USE_SSE 0 // which Philox does not need, and whose headers are slow to compile
 #include <Random123/philox.h>
 
 #include <string.h>

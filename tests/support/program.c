@@ -1,7 +1,6 @@
 #include "tests/support/program.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -85,11 +84,10 @@ void await_text(const char *path, const char *part) {
 }
 
 void need_python(void) {
-    struct ran ran = run_shell("python3 -c 'import sys; print(sys.executable, end=\"\")'");
-    if (ran.exit_code != 0) {
+    setenv("PATH", format_text("/usr/bin:%s", getenv("PATH")), 1);
+    if (run_shell("command -v python3").exit_code != 0) {
         skip();
     }
-    setenv("PATH", format_text("%s:%s", dirname(format_text("%s", ran.out)), getenv("PATH")), 1);
 }
 
 void assert_exit_at(struct ran ran, int code, const char *file, int line) {

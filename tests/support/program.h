@@ -38,8 +38,8 @@ struct ran finish_program(struct started started);
 // Returns once the file exists and holds `part`; fails after a minute.
 void await_text(const char *path, const char *part);
 
-// Skips the test without python3. Otherwise puts the interpreter itself first in PATH, since a
-// version manager's script takes ten times as long to start.
+// Skips the test without python3. Otherwise puts the system's first in PATH, since a
+// version manager's takes several times as long to start.
 void need_python(void);
 
 // Fails, showing both outputs, on any other exit code.
