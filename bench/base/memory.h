@@ -6,6 +6,8 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+// The type of a local struct that TYPE_free is called on wherever it goes out of scope.
+#define AUTO(type) __attribute__((cleanup(type##_free))) struct type
 
 _Noreturn void die_out_of_memory(void);
 // Returns what a library has allocated, or ends the program if that is NULL.

@@ -43,8 +43,8 @@ static void write_line(const struct contestant *self, const struct task *task,
 // as at a judge, so it runs in an empty folder of its own.
 static bool run_case(const char *line, bool is_source, const struct task *task, size_t index,
                      struct answers *answers, struct attempt *attempt, struct failure *failure) {
-    struct buffer input = {0}, complaint = {0};
-    struct process_result result;
+    AUTO(buffer) input = {0}, complaint = {0};
+    AUTO(process_result) result = {0};
     case_write(task->batch, index, &input);
     const struct process_spec spec = {.input = input.data,
                                       .input_size = input.length,
@@ -62,9 +62,6 @@ static bool run_case(const char *line, bool is_source, const struct task *task, 
         attempt_set_status(attempt, ROW_WRONG, "%s", complaint.data);
     }
     attempt->failed_case = attempt->status == ROW_OK ? UNKNOWN_COUNT : (int64_t)index;
-    process_result_free(&result);
-    buffer_free(&input);
-    buffer_free(&complaint);
     return ran;
 }
 
@@ -75,7 +72,7 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
         attempt_set_status(attempt, ROW_CRASHED, "%s", self->spec.refusal);
         return true;
     }
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     write_line(self, task, &line);
     bool ran = true;
     for (uint64_t pass = 0; ran && attempt->status == ROW_OK && pass < passes; pass++) {
@@ -85,7 +82,6 @@ static bool run_passes(const struct contestant *self, const struct task *task, u
     }
     attempt_divide(attempt, passes);
     attempt->answer_hash = answers_hash(answers);
-    buffer_free(&line);
     return ran;
 }
 
@@ -97,11 +93,9 @@ static bool command_answers(struct contestant *self, const struct task *task,
 
 static bool command_sample(struct contestant *self, const struct task *task, uint64_t passes,
                            struct attempt *attempt, struct failure *failure) {
-    struct answers answers = {0};
-    bool ran = answers_create(task->batch, &answers, failure) &&
-               run_passes(self, task, passes, &answers, attempt, failure);
-    answers_free(&answers);
-    return ran;
+    AUTO(answers) answers = {0};
+    return answers_create(task->batch, &answers, failure) &&
+           run_passes(self, task, passes, &answers, attempt, failure);
 }
 
 static struct contestant *command_copy(const struct contestant *self) {

@@ -80,13 +80,13 @@ static bool place_word(const struct contestant_spec *spec, const char *word, boo
 
 bool flags_write(const struct contestant_spec *spec, const char *flags, struct buffer *line,
                  struct failure *failure) {
-    struct process_result result;
+    AUTO(process_result) result = {0};
     struct search_paths paths = {0};
     bool ok = split(spec, flags, &result, failure), is_variable = false, follows_l = false;
     for (size_t at = 0; ok && at < result.output.length;) {
         char *parts = result.output.data + at;
         const char *commas = strncmp(parts, "-Wl,", strlen("-Wl,")) == 0 ? "," : "";
-        struct buffer word = {0};
+        AUTO(buffer) word = {0};
         bool moves = false;
         at += strlen(parts) + 1;
         is_variable |= *parts == '\0';
@@ -99,7 +99,6 @@ bool flags_write(const struct contestant_spec *spec, const char *flags, struct b
         if (moves || !is_variable) { // the compiler reads the variables itself
             escape_command(line, " %s", word.data);
         }
-        buffer_free(&word);
     }
     buffer_puts(line, buffer_text(&paths.fallbacks));
     buffer_puts(&paths.libraries, buffer_text(&paths.users_own));
@@ -111,6 +110,5 @@ bool flags_write(const struct contestant_spec *spec, const char *flags, struct b
     buffer_free(&paths.libraries);
     buffer_free(&paths.fallbacks);
     buffer_free(&paths.users_own);
-    process_result_free(&result);
     return ok;
 }

@@ -55,7 +55,7 @@ static void run_open(struct gbench_run *run, struct contestant *self, const stru
     *run = (struct gbench_run){gbench, name, gbench->namesakes[benchmark - self->catalog->items],
                                .seconds = seconds};
     struct arena **arena = &run->arena;
-    struct buffer quoted = {0};
+    AUTO(buffer) quoted = {0};
     gbench_quote(name, run->namesakes > 0 ? (size_t)(strrchr(name, '#') - name) : strlen(name),
                  &quoted);
     run->report_path = arena_printf(arena, "%s/report.json", gbench->scratch);
@@ -66,7 +66,6 @@ static void run_open(struct gbench_run *run, struct contestant *self, const stru
         arena_printf(arena, "--benchmark_out=%s", run->report_path), "--benchmark_out_format=json",
         // In JSON, the library prints no banner to mix with the last words of a crash.
         "--benchmark_format=json", "--benchmark_repetitions=1");
-    buffer_free(&quoted);
     // A variable, which an older version ignores. A warm-up that is not over after one loop makes
     // longer ones, which a benchmark with a fixed number of iterations may have no data for.
     const char *warm_up = strstr(name, "/iterations:") != NULL ? "BENCHMARK_MIN_WARMUP_TIME=1e-9"
@@ -201,7 +200,7 @@ static bool run_read(struct gbench_run *run, const struct process_result *result
 
 static void read_times(const struct gbench_run *run, const struct task *task,
                        const struct process_result *result, struct attempt *attempt) {
-    struct report report = {0};
+    AUTO(report) report = {0};
     struct failure unreadable = {.message = "the executable reported nothing under this name"};
     if (run->report.length > 0 &&
         report_read(&report, "its report", run->report.data, run->report.length, &unreadable) &&
@@ -212,7 +211,6 @@ static void read_times(const struct gbench_run *run, const struct task *task,
     } else {
         attempt_set_status(attempt, ROW_SKIPPED, "%s", unreadable.message);
     }
-    report_free(&report);
 }
 
 // Runs one or two programs at the same time.
@@ -284,14 +282,13 @@ static bool gbench_count(struct contestant *self, const struct task *task, struc
     enum profile_scope scope =
         run.gbench->has_memory_manager ? PROFILE_LOOP_BEFORE_LAST : PROFILE_LAST_LOOP;
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool ok = valgrind_profile(&run.spec, scope, task->limits, profile, &result, failure) &&
               run_read(&run, &result, attempt, failure);
     if (ok && attempt->status == ROW_OK) {
         count_iteration(&run.report, profile, attempt);
     }
     run_close(&run);
-    process_result_free(&result);
     profile_free(&own);
     return ok;
 }
@@ -348,11 +345,10 @@ bool gbench_create(const struct contestant_spec *spec, const char *path, const c
     *gbench =
         (struct gbench){{&type, *spec, catalog}, .program = {path, time_limit, spec->program}};
     *contestant = &gbench->base;
-    struct buffer names = {0};
+    AUTO(buffer) names = {0};
     gbench->scratch = folder_create_scratch(failure);
     bool ok = gbench->scratch != NULL && gbench_list(&gbench->program, filter, &names,
                                                      &gbench->idle, &gbench->idle_trace, failure);
     fill_catalog(gbench, &names, catalog);
-    buffer_free(&names);
     return ok;
 }

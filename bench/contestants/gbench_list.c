@@ -51,7 +51,7 @@ struct process_spec gbench_spec(const struct gbench_program *program, const char
 static bool run_listing(const struct gbench_program *program, const char *filter,
                         struct trace *trace, struct process_result *result,
                         struct failure *failure) {
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     const char *flag = arena_printf(&arena, "--benchmark_filter=%s", filter);
     struct process_spec spec =
         gbench_spec(program, WORDS("--benchmark_list_tests=true", flag), NULL, &arena);
@@ -59,7 +59,6 @@ static bool run_listing(const struct gbench_program *program, const char *filter
     spec.trace = trace;
     const struct process_limits limits = {start_seconds(program->time_limit), 0};
     bool ok = process_run(&spec, &limits, result, failure);
-    arena_free(&arena);
     // Some programs make it an error that nothing matches.
     if (ok && !process_succeeded(result) &&
         strstr(buffer_text(&result->errors), NO_MATCH) == NULL) {
@@ -86,8 +85,8 @@ static bool run_listing(const struct gbench_program *program, const char *filter
 // Whether a benchmark is named by the line from one of its first `starts` bytes on.
 static bool has_name(const struct gbench_program *program, const char *line, size_t length,
                      size_t starts, bool *found, struct failure *failure) {
-    struct buffer filter = {0};
-    struct process_result result = {0};
+    AUTO(buffer) filter = {0};
+    AUTO(process_result) result = {0};
     for (size_t start = 0; start < starts; start++) {
         buffer_puts(&filter, start == 0 ? "^(" : "|");
         gbench_quote(line + start, length - start, &filter);
@@ -95,8 +94,6 @@ static bool has_name(const struct gbench_program *program, const char *line, siz
     buffer_puts(&filter, ")$");
     bool ok = run_listing(program, filter.data, NULL, &result, failure);
     *found = strstr(buffer_text(&result.errors), NO_MATCH) == NULL;
-    process_result_free(&result);
-    buffer_free(&filter);
     return ok;
 }
 
@@ -173,7 +170,7 @@ static bool read_json(const struct buffer *listing, struct buffer *names) {
 
 bool gbench_list(const struct gbench_program *program, const char *filter, struct buffer *names,
                  struct process_result *idle, struct trace *trace, struct failure *failure) {
-    struct process_result all = {0}, traced = {0};
+    AUTO(process_result) all = {0}, traced = {0};
     // The idle run comes second, when the program is no longer being read from the disk.
     bool ok =
         run_listing(program, filter != NULL ? filter : ".", NULL, &all, failure) &&
@@ -181,7 +178,5 @@ bool gbench_list(const struct gbench_program *program, const char *filter, struc
         (strstr(buffer_text(&all.errors), NO_MATCH) != NULL || read_json(&all.output, names) ||
          read_lines(program, &idle->output, &all.output, names, failure));
     run_listing(program, "^$", trace, &traced, &(struct failure){0});
-    process_result_free(&traced);
-    process_result_free(&all);
     return ok;
 }

@@ -69,10 +69,9 @@ static bool start_up_ns(double *ns, struct failure *failure) {
     bool ok = true;
     *ns = known;
     for (int runs = isinf(*ns) ? START_UP_RUNS : 0; ok && runs > 0; runs--) {
-        struct process_result result;
+        AUTO(process_result) result = {0};
         ok = process_run(&(struct process_spec){.argv = SHELL_WORDS("")}, NULL, &result, failure);
         *ns = ok ? fmin(*ns, result.wall_ns - result.queued_ns) : *ns;
-        process_result_free(&result);
     }
     known = *ns;
     return ok;
@@ -80,14 +79,12 @@ static bool start_up_ns(double *ns, struct failure *failure) {
 
 static bool start_up_instructions(double *instructions, struct failure *failure) {
     static double known;
-    struct profile profile = {0};
-    struct process_result result = {0};
+    AUTO(profile) profile = {0};
+    AUTO(process_result) result = {0};
     bool ok = known > 0 ||
               valgrind_profile(&(struct process_spec){.argv = SHELL_WORDS("")}, PROFILE_WHOLE,
                                (struct limits){0}, &profile, &result, failure);
     *instructions = known += profile.total;
-    profile_free(&profile);
-    process_result_free(&result);
     return ok;
 }
 
@@ -120,13 +117,12 @@ bool invocation_check_finished(const char *command, const struct process_result 
 
 bool invocation_run(struct invocation invocation, const struct task *task, struct attempt *attempt,
                     struct process_result *result, struct failure *failure) {
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     const struct process_limits limits = task_limits(task, task->limits.seconds);
     double start_up = 0;
     *result = (struct process_result){0};
     bool ran = (!split(&invocation, &arena) || start_up_ns(&start_up, failure)) &&
                process_run(&invocation.spec, &limits, result, failure);
-    arena_free(&arena);
     if (!ran || !invocation_check_finished(invocation.command, result, failure)) {
         return false;
     }
@@ -154,10 +150,10 @@ void attempt_divide(struct attempt *attempt, uint64_t passes) {
 
 bool invocation_count(struct invocation invocation, const struct task *task,
                       struct attempt *attempt, struct failure *failure) {
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     bool uses_shell = split(&invocation, &arena);
     struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
-    struct process_result result = {0};
+    AUTO(process_result) result = {0};
     double start_up = 0;
     bool ok =
         (!uses_shell || start_up_instructions(&start_up, failure)) &&
@@ -170,8 +166,6 @@ bool invocation_count(struct invocation invocation, const struct task *task,
     } else if (ok && attempt->counts.instructions == 0) {
         attempt_set_status(attempt, ROW_SKIPPED, "Valgrind counted no instructions");
     }
-    process_result_free(&result);
     profile_free(&own);
-    arena_free(&arena);
     return ok;
 }

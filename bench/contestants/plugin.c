@@ -90,7 +90,7 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
         return fail_with(failure, OUTCOME_CANNOT, "cannot find kernelrace.h in %s/%s",
                          path_parent(path_of_bench().text).text, build_info.header_folder);
     }
-    struct buffer flags = {0};
+    AUTO(buffer) flags = {0};
     // The compiler may come with options, which name headers as the flags do.
     const char *compiler = compiler_of(spec), *options = strstr(compiler, " -");
     options = options != NULL ? options : compiler + strlen(compiler);
@@ -108,9 +108,7 @@ static bool write_compile_line(const struct contestant_spec *spec, const char *l
     buffer_printf(&flags, " %s -lm%s",
                   spec->link_flags != NULL ? spec->link_flags : variable_or("LDFLAGS", ""),
                   may_be_c_driver ? " -lstdc++" : "");
-    bool ok = flags_write(spec, flags.data, line, failure);
-    buffer_free(&flags);
-    return ok;
+    return flags_write(spec, flags.data, line, failure);
 }
 
 const char *link_remedy(const char *complaint) {
@@ -130,7 +128,7 @@ const char *link_remedy(const char *complaint) {
 
 bool compiler_run(const char *line, const char *source, const char *remedy, struct trace *trace,
                   struct buffer *notes, struct failure *failure) {
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool compiled =
         compiler_run_script(xasprintf("exec 2>&1; %s", line), "", trace, &result, failure);
     // It is a compiler's first errors that matter.
@@ -146,24 +144,21 @@ bool compiler_run(const char *line, const char *source, const char *remedy, stru
         compiled = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile%s", source,
                              link_remedy(buffer_text(&result.output)));
     }
-    process_result_free(&result);
     return compiled;
 }
 
 bool plugin_compile(const struct contestant_spec *spec, const char *library, struct buffer *notes,
                     struct failure *failure) {
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
                                       : "install one, or name it with --cc or CC";
-    struct trace own = {0};
+    AUTO(trace) own = {0};
     struct path links = path_format("%s.links", library);
     bool compiled = (spec->placements == NULL ||
                      placements_record(spec->placements, links.text, links.text, &line, failure)) &&
                     write_compile_line(spec, library, &line, failure) &&
                     compiler_run(line.data, spec->source, remedy, spec->trace ? spec->trace : &own,
                                  notes, failure);
-    trace_free(&own);
-    buffer_free(&line);
     struct statvfs mount;
     if (compiled && statvfs(library, &mount) == 0 && (mount.f_flag & ST_NOEXEC) != 0) {
         return fail_with(failure, OUTCOME_CANNOT,
@@ -181,7 +176,7 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
                                 "#elif defined __GNUC__\n"
                                 "=gcc __GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__\n"
                                 "#endif\n";
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool ok = compiler_run_script(xasprintf("%s -E -P -x c -", compiler_of(spec)), probe, NULL,
                                   &result, failure);
     const char *found = strchr(buffer_text(&result.output), '=');
@@ -196,6 +191,5 @@ bool plugin_describe_build(const struct contestant_spec *spec, struct catalog *c
     const char *flags = flags_of(spec);
     snprintf(catalog->flags, sizeof catalog->flags, "%s%s%s", own_flags(spec), *flags ? " " : "",
              flags);
-    process_result_free(&result);
     return ok;
 }

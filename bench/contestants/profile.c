@@ -204,7 +204,7 @@ bool profile_read(const char *path, enum profile_scope scope, struct profile *pr
                             .events = "",
                             .object = "",
                             .function = "???"};
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     bool ok = file_read(path, UINT32_MAX, &text, failure);
     for (char *rest = text.data; ok && rest != NULL;) {
         read_line(&reader, strsep(&rest, "\n"));
@@ -213,13 +213,12 @@ bool profile_read(const char *path, enum profile_scope scope, struct profile *pr
         keep_one_loop(&reader);
     }
     merge_namesakes(profile);
-    buffer_free(&text);
     return ok;
 }
 
 // The callers of main, and of a worker's pass, are left out, and so is direct recursion.
 static void add_stack(char *frames, double ns, struct profile *stacks, struct profile *functions) {
-    struct buffer stack = {0}, function = {0};
+    AUTO(buffer) stack = {0}, function = {0};
     char *last = xstrdup("");
     bool was_own = false, has_own = false;
     for (char *frame; (frame = strsep(&frames, "\n")) != NULL && *frame != '\0';) {
@@ -249,8 +248,6 @@ static void add_stack(char *frames, double ns, struct profile *stacks, struct pr
         add_item(stacks, stack.data, ns);
         add_item(functions, buffer_text(&function), ns);
     }
-    buffer_free(&stack);
-    buffer_free(&function);
     free(last);
 }
 
@@ -312,25 +309,22 @@ bool valgrind_profile(const struct process_spec *program, enum profile_scope sco
                           "--dump-after=benchmark::State::ResumeTiming()"};
     // Neither threads that spin nor, in a timed loop, the dynamic linker should be counted.
     const char *variables[] = {"OMP_WAIT_POLICY=passive", "LD_BIND_NOW=1"};
-    struct trace trace = {0};
+    AUTO(trace) trace = {0};
     struct process_spec spec = *program;
     spec.trace = is_loop ? NULL : &trace;
     spec.logs = folder;
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     spec.argv = words_join(&arena, is_loop ? loop : whole,
                            is_loop ? COUNT_OF(loop) : COUNT_OF(whole), program->argv);
     spec.environment = words_join(&arena, variables, is_loop ? 2 : 1, program->environment);
     const struct process_limits allowed = {limits.seconds * (double)VALGRIND_SLOWDOWN,
                                            limits.memory_bytes};
-    struct file_list files = {0}; // one for each process
+    AUTO(file_list) files = {0}; // one for each process
     bool ok = process_run(&spec, &allowed, result, failure) &&
               file_list_find("valgrind", folder, "", &files, failure);
     for (size_t i = 0; ok && i < files.count; i++) {
         ok = profile_read(files.paths[i], scope, profile, failure);
     }
-    trace_free(&trace);
-    file_list_free(&files);
     folder_remove(folder);
-    arena_free(&arena);
     return ok;
 }

@@ -33,28 +33,25 @@ enum language language_of(const char *path) {
 
 static bool compile_python(const char *source, struct buffer *line, struct buffer *notes,
                            struct failure *failure) {
-    struct buffer check = {0};
+    AUTO(buffer) check = {0};
     buffer_puts(&check, "python3 -I -c 'import sys; sys.tracebacklimit = 0; "
                         "compile(open(sys.argv[1], \"rb\").read(), sys.argv[1], \"exec\")'");
     write_path(source, &check);
     bool ok = compiler_run(check.data, source, "install python3", NULL, notes, failure);
     buffer_puts(line, PYTHON);
     write_path(path_real(source).text, line); // since it runs in another folder
-    buffer_free(&check);
     return ok;
 }
 
 // Compiles a copy that is called `name`, without the byte-order mark that javac refuses.
 static bool run_javac(const char *source, const char *name, const char *folder,
                       struct buffer *notes, struct failure *failure) {
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     escape_command(&line, "folder=%s name=./%s; LC_ALL=C sed '1s/^\xEF\xBB\xBF//'", folder, name);
     write_path(source, &line);
     buffer_puts(&line, " >\"$folder/$name\" && cd \"$folder\" && "
                        "javac -J-Duser.language=en -encoding UTF-8 -d . \"$name\"");
-    bool ok = compiler_run(line.data, source, "install a JDK", NULL, notes, failure);
-    buffer_free(&line);
-    return ok;
+    return compiler_run(line.data, source, "install a JDK", NULL, notes, failure);
 }
 
 // Appends the class that has a main method: the one named like `file` if there are several.
@@ -62,11 +59,11 @@ static bool write_main_class(const char *folder, const char *file, struct buffer
                              struct buffer *notes, struct failure *failure) {
     // Both as a class file's constant pool has them.
     static const char name[] = "\1\0\4main", signature[] = "([Ljava/lang/String;)V";
-    struct file_list classes = {0};
+    AUTO(file_list) classes = {0};
     char *found = NULL;
     bool ok = file_list_find("--program", folder, ".class", &classes, failure);
     for (size_t i = 0; ok && i < classes.count; i++) {
-        struct buffer bytes = {0};
+        AUTO(buffer) bytes = {0};
         ok = file_read(classes.paths[i], UINT32_MAX, &bytes, failure);
         if (memmem(buffer_text(&bytes), bytes.length, name, sizeof name - 1) &&
             memmem(buffer_text(&bytes), bytes.length, signature, sizeof signature - 1) &&
@@ -74,7 +71,6 @@ static bool write_main_class(const char *folder, const char *file, struct buffer
              strncmp(basename(classes.paths[i]), file, strlen(file) - strlen("java")) == 0)) {
             found = classes.paths[i] + strlen(folder) + 1;
         }
-        buffer_free(&bytes);
     }
     if (found != NULL) {
         found[strlen(found) - strlen(".class")] = '\0';
@@ -83,7 +79,6 @@ static bool write_main_class(const char *folder, const char *file, struct buffer
         buffer_printf(notes, "%s: error: no class has a main(String[])\n", file);
         ok = fail_with(failure, OUTCOME_BAD_INPUT, "%s does not compile", file);
     }
-    file_list_free(&classes);
     return ok;
 }
 

@@ -97,11 +97,10 @@ static bool add_plugin(const struct contestant_set *set, struct contestant_spec 
                          spec->source);
     }
     struct catalog *catalog = &member->catalog;
-    struct buffer notes = {0};
+    AUTO(buffer) notes = {0};
     bool ok = form == PLUGIN_LIBRARY || (make_scratch(spec, member, "plugin.so", failure) &&
                                          plugin_compile(spec, member->path.text, &notes, failure));
     observer_note(set->observer, buffer_text(&notes));
-    buffer_free(&notes);
     ok = ok && worker_create(spec, member->path.text, METRIC_TIME, catalog, added, failure);
     // The worker has told of its own build, which is not the plugin's.
     catalog->compiler[0] = catalog->flags[0] = catalog->build_type[0] = '\0';
@@ -112,7 +111,7 @@ static bool add_plugin(const struct contestant_set *set, struct contestant_spec 
 // One that does not compile is a contestant all the same, so that the others still run.
 static bool add_program(const struct contestant_set *set, struct contestant_spec *spec,
                         struct member *member, struct contestant **added, struct failure *failure) {
-    struct buffer notes = {0};
+    AUTO(buffer) notes = {0};
     struct failure own = {0};
     bool ok = make_scratch(spec, member, "program", failure) &&
               command_create(spec, &member->catalog, added, failure);
@@ -126,7 +125,6 @@ static bool add_program(const struct contestant_set *set, struct contestant_spec
         (*added)->spec.refusal = program_refusal(buffer_text(&notes), &member->texts);
         ok = own.outcome == OUTCOME_BAD_INPUT || fail_with(failure, own.outcome, "%s", own.message);
     }
-    buffer_free(&notes);
     return ok;
 }
 

@@ -38,13 +38,12 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
                                       .discards_output = true,
                                       .trace = is_sampled ? NULL : task->trace};
     const struct process_limits limits = task_limits(task, task->limits.seconds);
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool ok = process_run(&spec, &limits, &result, failure) &&
               invocation_check_finished(program->prepare, &result, failure);
     if (ok && !process_succeeded(&result)) {
         attempt_fail(attempt, "--prepare ", &result);
     }
-    process_result_free(&result);
     return ok;
 }
 
@@ -52,18 +51,17 @@ static bool prepare(const struct contestant *self, const struct task *task, stru
 static bool get_ready(const struct contestant *self, const struct task *task,
                       struct attempt *attempt, struct failure *failure) {
     struct attempt ignored = attempt_of_runs();
-    struct process_result result = {0};
+    AUTO(process_result) result = {0};
     bool ok = !task->warms_up ||
               (prepare(self, task, &ignored, failure) &&
                invocation_run(invocation_of(self, task), task, &ignored, &result, failure));
-    process_result_free(&result);
     return ok && prepare(self, task, attempt, failure);
 }
 
 static void read_figures(struct shell *shell, const struct process_result *result,
                          struct attempt *attempt) {
     struct figures *figures = &shell->figures;
-    struct buffer reason = {0};
+    AUTO(buffer) reason = {0};
     figures_free(figures);
     if (result->output.length == SHELL_OUTPUT_KEPT || result->errors.length == SHELL_OUTPUT_KEPT) {
         buffer_puts(&reason, "it prints more than the 1 MiB in which --figure looks");
@@ -79,7 +77,6 @@ static void read_figures(struct shell *shell, const struct process_result *resul
     if (reason.length > 0) {
         attempt_set_status(attempt, ROW_CRASHED, "%s", reason.data);
     }
-    buffer_free(&reason);
 }
 
 static bool run_once(struct contestant *self, struct invocation invocation, const struct task *task,
@@ -125,9 +122,8 @@ static bool shell_sample(struct contestant *self, const struct task *task, uint6
     *attempt = attempt_of_runs();
     bool ok = true;
     for (uint64_t pass = 0; ok && attempt->status == ROW_OK && pass < passes; pass++) {
-        struct process_result result;
+        AUTO(process_result) result = {0};
         ok = run_once(self, invocation_of(self, task), task, attempt, &result, failure);
-        process_result_free(&result);
     }
     attempt_divide(attempt, passes);
     return ok;

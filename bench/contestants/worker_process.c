@@ -122,7 +122,7 @@ static bool read_reply(const struct worker *worker, struct attempt *attempt,
 static bool exchange(struct worker *worker, json_t *request, int descriptor,
                      const struct process_limits *limits, struct failure *failure) {
     struct process *process = worker->process;
-    struct buffer frame = {0};
+    AUTO(buffer) frame = {0};
     message_encode(request, &frame);
     uint8_t prefix[MESSAGE_PREFIX_SIZE] = {0};
     bool ok = process_send(process, frame.data, frame.length, descriptor, limits, failure) &&
@@ -133,7 +133,6 @@ static bool exchange(struct worker *worker, json_t *request, int descriptor,
     json_decref(worker->reply);
     worker->reply = ok && !process_ended(process) ? json_loadb(text, length, 0, NULL) : NULL;
     free(text);
-    buffer_free(&frame);
     return ok;
 }
 

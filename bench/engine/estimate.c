@@ -48,14 +48,13 @@ static bool time_probe(const struct estimator *estimator, const struct batch *pr
     struct task task = estimator->task;
     task.batch = probe;
     task.entry.threads = 1;
-    struct answers answers = {0};
+    AUTO(answers) answers = {0};
     struct attempt attempt = attempt_blank();
     bool ok = answers_create(probe, &answers, estimator->failure) &&
               contestant->type->answers(contestant, &task, &answers, &attempt, estimator->failure);
     *ns = attempt.status == ROW_OK        ? attempt.cpu_ns
           : attempt.status == ROW_TIMEOUT ? task.limits.seconds * 1e9
                                           : NAN;
-    answers_free(&answers);
     return ok;
 }
 

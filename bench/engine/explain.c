@@ -19,7 +19,7 @@ static bool take_turn(struct explained_row *row, const struct batch *batch, doub
                       struct failure *failure) {
     struct contestant *contestant = row->row->contestant;
     bool is_command = contestant->type->starts_each_pass;
-    struct trace trace = {.kind = is_command ? TRACE_TIME : TRACE_TIMED_LOOPS};
+    AUTO(trace) trace = {.kind = is_command ? TRACE_TIME : TRACE_TIMED_LOOPS};
     struct task task = row_task(row->row, batch);
     task.trace = &trace;
     task.seconds = TURN_SECONDS;
@@ -38,7 +38,6 @@ static bool take_turn(struct explained_row *row, const struct batch *batch, doub
     if (trace.facts.is_void) {
         row->attempt = (struct attempt){ROW_SKIPPED, .detail = "ptrace is not allowed here"};
     }
-    trace_free(&trace);
     return ok;
 }
 

@@ -24,11 +24,10 @@ struct planner {
 };
 
 static bool is_first_time(struct planner *planner, const struct workload *workload) {
-    struct buffer name = {0};
+    AUTO(buffer) name = {0};
     workload_write_options(workload, &planner->asked.workload->reading, &name);
     bool is_new = json_object_get(planner->seen, name.data) == NULL;
     json_object_set_nocheck(planner->seen, name.data, json_null());
-    buffer_free(&name);
     return is_new;
 }
 

@@ -43,8 +43,8 @@ static bool add_programs(struct contestant_spec spec, struct contestant_set *set
                          struct failure *failure) {
     enum { MOST_NAMED = 5 };
     const char *path = spec.source, *name = spec.name;
-    struct file_list files = {0};
-    struct buffer text = {0}, left_out = {0};
+    AUTO(file_list) files = {0};
+    AUTO(buffer) text = {0}, left_out = {0};
     size_t before = set->count, others = 0;
     bool ok = file_list_find("--program", path, "", &files, failure);
     for (size_t i = 0; ok && i < files.count; i++) {
@@ -74,9 +74,6 @@ static bool add_programs(struct contestant_spec spec, struct contestant_set *set
         buffer_puts(&left_out, others > MOST_NAMED ? ", and more" : "");
         observer_note(set->observer, buffer_text(&left_out));
     }
-    buffer_free(&text);
-    buffer_free(&left_out);
-    file_list_free(&files);
     return ok;
 }
 
@@ -88,17 +85,15 @@ static bool add_users(const struct selection *selection, size_t index, struct co
     for (size_t i = 0; i < selection->contestant_count; i++) {
         is_repeated |= i != index && strcmp(selection->contestants[i].source, spec.source) == 0;
     }
-    struct buffer name = {0};
+    AUTO(buffer) name = {0};
     if (spec.name == NULL && is_repeated && (spec.compiler != NULL || spec.flags != NULL)) {
         buffer_printf(&name, "%s (%s%s%s)", spec.source, spec.compiler ? spec.compiler : "",
                       spec.compiler && spec.flags ? " " : "", spec.flags ? spec.flags : "");
         spec.name = name.data;
     }
     spec = selection_complete(selection, spec);
-    bool ok =
-        spec.is_source ? add_programs(spec, set, failure) : contestant_set_add(set, spec, failure);
-    buffer_free(&name);
-    return ok;
+    return spec.is_source ? add_programs(spec, set, failure)
+                          : contestant_set_add(set, spec, failure);
 }
 
 bool prepare_contestants(const struct selection *selection, const struct problem *problem,

@@ -50,7 +50,7 @@ static bool make_pass(struct verifier *verifier, struct row_state *row, const st
 static bool enter_answers(struct verifier *verifier, struct row_state *row, const size_t *chosen,
                           size_t count, struct reference *reference, struct failure *failure) {
     const struct batch *whole = verifier->batch;
-    struct batch part = {0};
+    AUTO(batch) part = {0};
     bool ok = (count == whole->cases || batch_select(whole, chosen, count, &part, failure)) &&
               make_pass(verifier, row, count == whole->cases ? whole : &part, failure);
     for (size_t i = 0; ok && row->has_answered && i < count; i++) {
@@ -58,7 +58,6 @@ static bool enter_answers(struct verifier *verifier, struct row_state *row, cons
         ok = answers_copy(&reference->answers, index, &verifier->given, i, failure);
         reference->variants[index] = row->variant;
     }
-    batch_free(&part);
     return ok;
 }
 

@@ -48,11 +48,9 @@ bool workload_check(const struct workload *workload, const struct read_options *
         return fail_with(failure, OUTCOME_BAD_INPUT, "--input: cannot read %s: %s", input,
                          strerror(errno));
     }
-    struct batch batch = {0};
-    bool ok = reading == NULL || !S_ISREG(file.st_mode) ||
-              workload_load(workload, reading, memory_limit, NULL, &batch, failure);
-    batch_free(&batch);
-    return ok;
+    AUTO(batch) batch = {0};
+    return reading == NULL || !S_ISREG(file.st_mode) ||
+           workload_load(workload, reading, memory_limit, NULL, &batch, failure);
 }
 
 bool workload_load(const struct workload *workload, const struct read_options *reading,
@@ -131,10 +129,9 @@ void recipe_write_options(const struct recipe *recipe, struct buffer *out) {
 void workload_write_options(const struct workload *workload, const struct read_options *reading,
                             struct buffer *out) {
     const struct recipe *recipe = &workload->recipe;
-    struct buffer problem = {0};
+    AUTO(buffer) problem = {0};
     problem_append_options(workload->problem, true, &problem);
     buffer_puts(out, buffer_text(&problem) + (problem.length > 0));
-    buffer_free(&problem);
     if (workload->input != NULL) {
         escape_option(out, "--input", workload->input);
         if (reading->header != HEADER_DETECT) {

@@ -170,7 +170,7 @@ static bool opens_report(const char *brace) {
 }
 
 json_t *json_text_parse_output(const char *bytes, size_t size) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     for (size_t at = 0; at < size; at += strnlen(bytes + at, size - at) + 1) {
         buffer_append(&text, bytes + at, strnlen(bytes + at, size - at));
         buffer_putc(&text, ' '); // for the NUL
@@ -182,7 +182,6 @@ json_t *json_text_parse_output(const char *bytes, size_t size) {
     json_t *root = start != NULL
                        ? json_text_parse("", start, JSON_DISABLE_EOF_CHECK, &(struct failure){0})
                        : NULL;
-    buffer_free(&text);
     return root;
 }
 
@@ -196,7 +195,7 @@ double json_number_of(const json_t *object, const char *key) {
 }
 
 void json_text_write(struct buffer *out, const char *text) {
-    struct buffer clean = {0};
+    AUTO(buffer) clean = {0};
     escape_utf8(&clean, text);
     json_t *string = json_string(buffer_text(&clean));
     char *quoted = xcheck(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
@@ -206,5 +205,4 @@ void json_text_write(struct buffer *out, const char *text) {
     }
     free(quoted);
     json_decref(string);
-    buffer_free(&clean);
 }

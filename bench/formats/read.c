@@ -42,7 +42,7 @@ static bool read_text(struct row_reader *reader, const struct buffer *decoded) {
 }
 
 static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     size_t before = reader->report->count;
     bool read =
         (buffer_append_decoded(&text, bytes, size) ||
@@ -50,18 +50,15 @@ static bool read_bytes(struct row_reader *reader, const char *bytes, size_t size
         read_text(reader, &text) &&
         (reader->comparison != NULL || reader->report->count > before ||
          reader_refuse(reader, "no rows: the file lists none, or is cut off"));
-    buffer_free(&text);
     arena_free(&reader->cells);
     return read;
 }
 
 static bool read_file(struct row_reader *reader, const char *path) {
-    struct buffer bytes = {0};
+    AUTO(buffer) bytes = {0};
     reader->name = strcmp(path, "-") == 0 ? "standard input" : path;
-    bool read = file_read(path, MAX_FILE_BYTES, &bytes, reader->failure) &&
-                read_bytes(reader, buffer_text(&bytes), bytes.length);
-    buffer_free(&bytes);
-    return read;
+    return file_read(path, MAX_FILE_BYTES, &bytes, reader->failure) &&
+           read_bytes(reader, buffer_text(&bytes), bytes.length);
 }
 
 bool report_read(struct report *report, const char *name, const char *bytes, size_t size,

@@ -43,15 +43,12 @@ static bool write_as_cell(const json_t *value, struct buffer *cell) {
 }
 
 static bool read_member(struct row_reader *reader, const char *name, const json_t *value) {
-    struct buffer cell = {0};
+    AUTO(buffer) cell = {0};
     bool reserved = strcasecmp(name, reader->schema.format_name) == 0 ||
                     strcasecmp(name, COMPARISON_COLUMN) == 0 || strcasecmp(name, ROWS_COLUMN) == 0;
-    bool read =
-        !write_as_cell(value, &cell) || reserved || name[0] == '\0'
-            ? reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name)
-            : reader_set_cell(reader, schema_find(&reader->schema, name), buffer_text(&cell));
-    buffer_free(&cell);
-    return read;
+    return !write_as_cell(value, &cell) || reserved || name[0] == '\0'
+               ? reader_refuse(reader, "\"%.60s\" cannot be a cell of a row", name)
+               : reader_set_cell(reader, schema_find(&reader->schema, name), buffer_text(&cell));
 }
 
 static bool read_row(struct row_reader *reader, json_t *object) {
@@ -84,10 +81,9 @@ static bool read_own_rows(struct row_reader *reader, const json_t *own) {
 }
 
 bool read_json(struct row_reader *reader, const char *text) {
-    struct buffer shorter = {0};
+    AUTO(buffer) shorter = {0};
     buffer_puts(&shorter, skip_to_own_rows(text, &shorter));
     json_t *root = json_text_parse(reader->name, buffer_text(&shorter), 0, reader->failure);
-    buffer_free(&shorter);
     const json_t *own = json_object_get(root, "kernelrace");
     reader->foreign = own == NULL;
     bool read =

@@ -208,7 +208,7 @@ void row_write_key(const struct row *row, struct buffer *name) {
     static const char *const parts[] = {"variant", "isa",   "shape", "n",          "m",
                                         "density", "batch", "seed",  "input_hash", "threads"};
     const struct schema schema = schema_make(false, NULL, 0);
-    struct buffer cell = {0};
+    AUTO(buffer) cell = {0};
     bool has_problem = row->problem[0] != '\0';
     buffer_puts(name, has_problem ? row->problem : row->variant);
     for (size_t i = 0; has_problem && i < COUNT_OF(parts); i++) {
@@ -217,6 +217,5 @@ void row_write_key(const struct row *row, struct buffer *name) {
             buffer_printf(name, "/%s%s%s", is_word ? "" : parts[i], is_word ? "" : ":", cell.data);
         }
     }
-    buffer_free(&cell);
     buffer_puts(name, row->kind == KIND_PROCESS ? "/process" : "");
 }

@@ -35,7 +35,7 @@ static bool is_negative_number(const char *text) {
 
 // The separator, and a cell as UTF-8, quoted if need be, as where it would open a line with "::".
 static void write_text(struct buffer *out, char separator, const char *text) {
-    struct buffer clean = {0};
+    AUTO(buffer) clean = {0};
     escape_utf8(&clean, text);
     text = buffer_text(&clean);
     bool opens_line = separator == '\n' && strstr(text, "::") != NULL;
@@ -46,7 +46,6 @@ static void write_text(struct buffer *out, char separator, const char *text) {
         buffer_append(out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
     }
     buffer_puts(out, quote);
-    buffer_free(&clean);
 }
 
 // RFC 4180 ends lines with CRLF; every reader takes LF, which line tools need.
@@ -60,7 +59,7 @@ static void write_header(const struct schema *schema, struct buffer *out) {
 
 static void write_line(const struct schema *schema, const struct row *row, size_t total,
                        struct buffer *out) {
-    struct buffer cell = {0};
+    AUTO(buffer) cell = {0};
     buffer_printf(out, "%d,%zu", STORED_FORMAT, total);
     for (size_t i = 0; i < schema->count; i++) {
         enum column_type type = cell_write(schema->fields[i], row, &cell);
@@ -71,7 +70,6 @@ static void write_line(const struct schema *schema, const struct row *row, size_
         }
     }
     buffer_putc(out, '\n');
-    buffer_free(&cell);
 }
 
 void report_write_csv(const struct report *report, size_t first, struct buffer *out) {
@@ -86,13 +84,12 @@ void report_write_csv(const struct report *report, size_t first, struct buffer *
 
 void comparison_write_csv(const struct comparison *comparison, struct buffer *out) {
     struct schema schema = schema_make(true, comparison->extra_names, comparison->extra_count);
-    struct buffer notes = {0};
+    AUTO(buffer) notes = {0};
     write_header(&schema, out);
     for (size_t i = 0; i < comparison->count; i++) {
         struct stored_row stored = stored_row_of_change(comparison, i, &notes);
         write_line(&schema, &stored.change.row, comparison->count, out);
     }
-    buffer_free(&notes);
 }
 
 void gradebook_write_csv(const struct gradebook *book, struct buffer *out) {

@@ -47,7 +47,7 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
 static void write_benchmarks(const struct report *report, bool by_sample, struct buffer *out) {
     json_t *runs = json_object(); // how often each name has come
     for (size_t i = 0; i < report->count; i++) {
-        struct buffer name = {0};
+        AUTO(buffer) name = {0};
         row_write_key(&report->rows[i], &name);
         json_int_t run = 1 + json_integer_value(json_object_get(runs, buffer_text(&name)));
         json_object_set_new_nocheck(runs, buffer_text(&name), json_integer(run));
@@ -55,14 +55,13 @@ static void write_benchmarks(const struct report *report, bool by_sample, struct
             buffer_printf(&name, "/run:%" JSON_INTEGER_FORMAT, run);
         }
         write_times(&report->rows[i], buffer_text(&name), by_sample, out);
-        buffer_free(&name);
     }
     json_decref(runs);
 }
 
 // What is not known is left out, except in an extra column, which would otherwise be lost.
 static void write_row(const struct schema *schema, const struct row *row, struct buffer *out) {
-    struct buffer cell = {0};
+    AUTO(buffer) cell = {0};
     open_entry(out);
     for (const struct field *field = schema->fields; field < schema->fields + schema->count;
          field++) {
@@ -85,7 +84,6 @@ static void write_row(const struct schema *schema, const struct row *row, struct
         }
     }
     buffer_putc(out, '}');
-    buffer_free(&cell);
 }
 
 // Bencher insists on `caches`. Rows do not record them, and need not be from this machine.
@@ -118,11 +116,10 @@ void comparison_write_json(const struct comparison *comparison, struct buffer *o
     json_text_write(out, summary);
     buffer_printf(out, ",\n  \"kernelrace\": {\"" COMPARISON_COLUMN "\": %d, \"rows\": [",
                   STORED_FORMAT);
-    struct buffer notes = {0};
+    AUTO(buffer) notes = {0};
     for (size_t i = 0; i < comparison->count; i++) {
         struct stored_row stored = stored_row_of_change(comparison, i, &notes);
         write_row(&schema, &stored.change.row, out);
     }
-    buffer_free(&notes);
     buffer_puts(out, "\n  ]}\n}\n");
 }

@@ -3,32 +3,28 @@
 #include "bench/os/machine.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <sched.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static struct keeper_handle idle[32];
-static size_t idle_count;
-static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(struct keeper_handle) idle[32];
 
 static struct keeper_handle take_idle(void) {
-    pthread_mutex_lock(&idle_lock);
-    struct keeper_handle keeper = idle_count > 0 ? idle[--idle_count] : (struct keeper_handle){0};
-    pthread_mutex_unlock(&idle_lock);
+    struct keeper_handle keeper = {0};
+    for (size_t i = 0; keeper.id == 0 && i < COUNT_OF(idle); i++) {
+        keeper = atomic_exchange(&idle[i], keeper);
+    }
     return keeper;
 }
 
 void keeper_release(struct keeper_handle keeper, bool is_reusable) {
-    pthread_mutex_lock(&idle_lock);
-    is_reusable &= idle_count < COUNT_OF(idle);
-    if (is_reusable) {
-        idle[idle_count++] = keeper;
+    for (size_t i = 0; is_reusable && keeper.id != 0 && i < COUNT_OF(idle); i++) {
+        keeper = atomic_exchange(&idle[i], keeper);
     }
-    pthread_mutex_unlock(&idle_lock);
-    if (!is_reusable) {
+    if (keeper.id != 0) {
         close(keeper.requests);
         while (waitpid(keeper.id, NULL, 0) < 0 && errno == EINTR) {
         }

@@ -139,7 +139,7 @@ bool launch_program(const struct process_spec *spec, const char *tmpdir, bool wi
     struct keeper_request request = {.large_stack = spec->large_stack,
                                      .traces = spec->trace != NULL,
                                      .trace_kind = spec->trace ? spec->trace->kind : TRACE_FILES};
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     append_words(&text, WORDS(spec->logs ? spec->logs : ""));
     request.argument_count = append_words(&text, spec->argv);
     request.variable_count = append_words(&text, environment.variables);
@@ -150,7 +150,6 @@ bool launch_program(const struct process_spec *spec, const char *tmpdir, bool wi
     for (int i = 0; i < GIVEN_COUNT; i++) {
         close(given[i]);
     }
-    buffer_free(&text);
     arena_free(&environment.arena);
     return ok;
 }

@@ -154,7 +154,7 @@ void profiler_look(struct profiler *profiler) {
 
 // The library reads a CPU clock whenever it starts or stops its timer.
 static void follow_timer(struct profiler *profiler, struct sampled_thread *thread) {
-    struct buffer stack = {0};
+    AUTO(buffer) stack = {0};
     stack_read(&thread->unwinder, thread->id, &stack);
     const char *text = buffer_text(&stack);
     bool starts = strstr(text, "5State12ResumeTiming") || strstr(text, "5State16StartKeepRunning");
@@ -163,7 +163,6 @@ static void follow_timer(struct profiler *profiler, struct sampled_thread *threa
         profiler->timers += starts - (thread->timer == TIMER_RUNS);
         thread->timer = starts ? TIMER_RUNS : TIMER_STOPPED;
     }
-    buffer_free(&stack);
 }
 
 #ifdef __x86_64__

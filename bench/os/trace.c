@@ -35,7 +35,7 @@ void trace_free(struct trace *trace) {
 // After the facts and a size come the files or the stacks: each a number, a blank, a text and a
 // NUL.
 void trace_send(int channel, const struct trace *trace) {
-    struct buffer files = {0};
+    AUTO(buffer) files = {0};
     const char *path;
     json_t *uses;
     json_object_foreach(trace->kind == TRACE_FILES ? trace->files : trace->stacks, path, uses) {
@@ -45,7 +45,6 @@ void trace_send(int channel, const struct trace *trace) {
     descriptor_write(channel, &trace->facts, sizeof trace->facts);
     descriptor_write(channel, &files.length, sizeof files.length);
     descriptor_write(channel, files.data, files.length);
-    buffer_free(&files);
 }
 
 void trace_receive(int channel, struct trace *trace) {

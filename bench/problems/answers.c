@@ -163,18 +163,16 @@ bool answers_audit(const struct batch *batch, const struct answers *truth, struc
                    size_t *index, struct buffer *complaint, struct failure *failure) {
     *index = 0;
     if (!are_numbers(batch)) {
-        struct answers claimed = {0};
-        struct buffer fault = {0};
+        AUTO(answers) claimed = {0};
+        AUTO(buffer) fault = {0};
         stored_text_clean(file);
         bool ok = answers_create(batch, &claimed, failure) &&
                   answers_read_output(batch, 0, file, &claimed, &fault, failure);
         buffer_printf(complaint, "%s%s", fault.length > 0 ? "its writer " : "",
                       buffer_text(&fault));
-        buffer_free(&fault);
-        answers_free(&claimed);
         return ok;
     }
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     bool is_whole = buffer_append_decoded(&text, buffer_text(file), file->length);
     buffer_puts(&text, is_whole ? "" : REPLACEMENT_CHARACTER);
     for (struct tokens tokens = tokens_of(&text); *index < truth->count; ++*index) {
@@ -187,6 +185,5 @@ bool answers_audit(const struct batch *batch, const struct answers *truth, struc
             break;
         }
     }
-    buffer_free(&text);
     return true;
 }

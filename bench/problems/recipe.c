@@ -97,12 +97,11 @@ bool memory_admits(double bytes, uint64_t limit, const char *what, struct failur
 uint64_t recipe_case_digest(const struct problem *problem, uint64_t n) {
     struct recipe complete[MAX_RECIPES];
     struct failure ignored = {0};
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     bool made =
         recipe_complete(problem, &(struct recipe){.n = n, .batch = 1, .density = NAN}, complete,
                         &(size_t){0}, &ignored) &&
         batch_from_cases(problem, &(struct case_view){.recipe = complete[0]}, 1, &batch, &ignored);
     uint64_t digest = made ? batch_digest(&batch) : 0;
-    batch_free(&batch);
     return digest;
 }

@@ -131,7 +131,7 @@ static struct phrase name_of(const struct build_request *request, enum side side
 static bool fail_build(const struct build_request *request, enum side side,
                        const struct build *build, const struct process_result *result,
                        struct failure *failure) {
-    struct buffer log = {0}, text = {0};
+    AUTO(buffer) log = {0}, text = {0};
     struct path path = path_format("%s.log", build->folder), here = path_real(".");
     const char *inner = path_within(request->repository->root.text, here.text);
     if (!request->is_bench && inner != NULL && *inner != '\0') {
@@ -146,8 +146,6 @@ static bool fail_build(const struct build_request *request, enum side side,
     }
     fail_with(failure, OUTCOME_CANNOT, "could not build %s: the command %s%s",
               name_of(request, side).text, process_describe(result).text, text.data);
-    buffer_free(&log);
-    buffer_free(&text);
     return false;
 }
 
@@ -173,7 +171,7 @@ static bool copy_sources(const struct build_request *request, enum side side, st
 
 static bool start_command(const struct build_request *request, struct build *build,
                           struct process **process, struct failure *failure) {
-    struct buffer script = {0};
+    AUTO(buffer) script = {0};
     struct path links = path_format("%s/links", build->folder);
     struct path linkers = path_format("%s/linkers", path_parent(build->folder).text);
     // A bench has its kernels' placements inside it.
@@ -188,7 +186,6 @@ static bool start_command(const struct build_request *request, struct build *bui
         .folder = build->root,
         .private_tmpdir = true};
     ok = ok && process_start(&spec, process, failure);
-    buffer_free(&script);
     return ok;
 }
 

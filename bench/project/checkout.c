@@ -25,17 +25,15 @@ static bool borrow_history(const struct repository *source, const struct reposit
                            struct failure *failure) {
     struct path objects = own_file(source, "objects", failure);
     struct path shallow = own_file(source, "shallow", failure);
-    struct buffer tags = {0};
-    bool ok =
-        git_has_run(failure) &&
-        save_own_file(copy, "objects/info/alternates", objects.text, failure) &&
-        git_run((struct git_call){source, .words = WORDS("show-ref", "--tags")}, &tags, failure) &&
-        save_own_file(copy, "packed-refs", buffer_text(&tags), failure) &&
-        (access(shallow.text, F_OK) != 0 ||
-         file_copy(shallow.text, path_format("%s/shallow", copy->git_folder.text).text, true,
-                   failure));
-    buffer_free(&tags);
-    return ok;
+    AUTO(buffer) tags = {0};
+    return git_has_run(failure) &&
+           save_own_file(copy, "objects/info/alternates", objects.text, failure) &&
+           git_run((struct git_call){source, .words = WORDS("show-ref", "--tags")}, &tags,
+                   failure) &&
+           save_own_file(copy, "packed-refs", buffer_text(&tags), failure) &&
+           (access(shallow.text, F_OK) != 0 ||
+            file_copy(shallow.text, path_format("%s/shallow", copy->git_folder.text).text, true,
+                      failure));
 }
 
 bool checkout_start(const struct repository *source, const char *commit, const char *folder,
@@ -128,7 +126,7 @@ static bool checkout_submodule(const struct repository *source, const struct rep
 bool checkout_commit(const struct repository *source, const char *commit, const char *folder,
                      const struct observer *observer, struct failure *failure) {
     struct repository copy;
-    struct buffer entries = {0};
+    AUTO(buffer) entries = {0};
     struct git_call list = {&copy, WORDS("ls-files", "--stage", "-z"), .purpose = PURPOSE};
     bool ok = checkout_start(source, commit, folder, true, &copy, failure) &&
               git_run(list, &entries, failure);
@@ -140,7 +138,6 @@ bool checkout_commit(const struct repository *source, const char *commit, const 
                                     failure);
         }
     }
-    buffer_free(&entries);
     return ok;
 }
 // NOLINTEND(misc-no-recursion)

@@ -16,7 +16,7 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
     const char *lfs =
         program_exists("git-lfs") ? "filter.lfs.process=git-lfs filter-process" : "color.ui=false";
     const char *start[] = {"git", "-C", folder, "-c", lfs, SETTINGS};
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     const char *place[] = {"--git-dir", known ? known->git_folder.text : NULL, "--work-tree=."};
     const char **words = words_join(&arena, place, known ? COUNT_OF(place) : 0, call.words);
     const char **argv = words_join(&arena, start, COUNT_OF(start), words);
@@ -31,7 +31,7 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
                                 .input = call.input ? call.input->data : NULL,
                                 .input_size = call.input ? call.input->length : 0,
                                 .output_limit = OUTPUT_LIMIT};
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool ok = process_run(&spec, NULL, &result, failure);
     if (ok && process_succeeded(&result) && output != NULL) {
         buffer_append(output, buffer_text(&result.output), result.output.length);
@@ -39,18 +39,15 @@ bool git_run(struct git_call call, struct buffer *output, struct failure *failur
         ok = fail_with(failure, OUTCOME_CANNOT, "could not %s: git %s", call.purpose,
                        process_describe(&result).text);
     }
-    process_result_free(&result);
-    arena_free(&arena);
     return ok;
 }
 
 struct path git_ask(const struct repository *repository, const char *const *words,
                     struct failure *failure) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     git_run((struct git_call){.repository = repository, .words = words}, &text, failure);
     size_t length = text.length - (text.length > 0 && text.data[text.length - 1] == '\n');
     struct path answer = path_format("%.*s", (int)length, buffer_text(&text));
-    buffer_free(&text);
     return answer;
 }
 

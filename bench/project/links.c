@@ -98,7 +98,7 @@ static struct link *find_outward_links(const char *root, const struct build *bui
     FTS *walk =
         xcheck(fts_open((char *[]){(char *)build->root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
     for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
-        struct buffer target = {0};
+        AUTO(buffer) target = {0};
         if (entry->fts_info == FTS_SL &&
             resolve(root, build->root, entry->fts_path + strlen(build->root), &target)) {
             const char *inside = path_within(root, target.data);
@@ -112,7 +112,6 @@ static struct link *find_outward_links(const char *root, const struct build *bui
                                    arena_text(arena, target.data), place, is_missing, NULL};
             last = &(*last)->next;
         }
-        buffer_free(&target);
     }
     fts_close(walk);
     return first;
@@ -165,13 +164,12 @@ static bool redirect(const char *root, const struct build *build, const struct l
 
 bool links_redirect(const char *root, const struct build *build, bool is_only_read,
                     struct failure *failure) {
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     uint64_t copied_bytes = 0;
     bool ok = true;
     for (struct link *link = find_outward_links(root, build, &arena); ok && link != NULL;
          link = link->next) {
         ok = redirect(root, build, link, is_only_read, &copied_bytes, failure);
     }
-    arena_free(&arena);
     return ok;
 }

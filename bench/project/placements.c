@@ -78,7 +78,7 @@ static struct path placed_path(const struct placements *placements, size_t file,
 // "", the output, and the padding's source. A kept file stands in for one that is gone or was
 // replaced.
 static void write_link(const char *record, struct buffer *script) {
-    struct buffer words = {0};
+    AUTO(buffer) words = {0};
     file_read(path_format("%s/words", record).text, UINT32_MAX, &words, &(struct failure){0});
     buffer_puts(script, "printf '%s' \"$3\" | as -o padding.o; set -- \"$@\" \"$TMPDIR\"\n"
                         ". ./environment; TMPDIR=$4; unset MAKEFLAGS; cd ");
@@ -98,7 +98,6 @@ static void write_link(const char *record, struct buffer *script) {
     }
     // The last -o wins, and -S saves copying debug information.
     buffer_puts(script, "-S -o \"$2\"\n");
-    buffer_free(&words);
 }
 
 // A link that fails leaves no output.
@@ -113,12 +112,11 @@ static bool link_again(const char *record, const char *script, size_t placement,
         .input_size = strlen(script),
         .folder = record,
         .private_tmpdir = true};
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool ok = process_run(&spec, NULL, &result, failure);
     if (!process_succeeded(&result)) {
         unlink(output);
     }
-    process_result_free(&result);
     return ok;
 }
 
@@ -144,7 +142,7 @@ static bool finish_placed(const char *path, const char *built_path, struct elf b
 static bool try_record(struct placements *placements, size_t index, struct elf built,
                        const char *record, struct failure *failure) {
     struct built_file *file = &placements->files[index];
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     write_link(record, &line);
     struct path path = placed_path(placements, index, 0);
     double started = clock_seconds();
@@ -164,7 +162,6 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
     }
     file->is_moved = ok && is_moved && link(file->path, path.text) == 0;
     placements->count = file->is_moved ? count : placements->count;
-    buffer_free(&line);
     return ok;
 }
 
@@ -172,7 +169,7 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
 static bool move_file(struct placements *placements, size_t index, struct failure *failure) {
     const struct built_file *file = &placements->files[index];
     struct elf built = elf_open(file->path);
-    struct file_list starts = {0}; // of each link's output
+    AUTO(file_list) starts = {0}; // of each link's output
     bool ok = true,
          has_records = built.bytes != NULL && file_list_find("", placements->folder, "start",
                                                              &starts, &(struct failure){0});
@@ -182,7 +179,6 @@ static bool move_file(struct placements *placements, size_t index, struct failur
              try_record(placements, index, built, path_parent(starts.paths[i]).text, failure);
         elf_close(&start);
     }
-    file_list_free(&starts);
     placements->is_partial |= built.bytes != NULL && !file->is_moved;
     elf_close(&built);
     return ok;

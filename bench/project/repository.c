@@ -8,7 +8,7 @@
 static bool locate(const char *question, struct path *path, struct failure *failure) {
     struct process_spec spec = {.argv = WORDS("git", "rev-parse", question),
                                 .output_limit = PATH_MAX};
-    struct process_result result;
+    AUTO(process_result) result = {0};
     bool ok = process_run(&spec, NULL, &result, failure);
     if (ok && !process_succeeded(&result)) {
         // Git's own words, since it may also be refusing a checkout that another user owns.
@@ -16,7 +16,6 @@ static bool locate(const char *question, struct path *path, struct failure *fail
                        buffer_text(&result.errors));
     }
     *path = path_format("%.*s", (int)result.output.length - 1, buffer_text(&result.output));
-    process_result_free(&result);
     return ok;
 }
 
@@ -69,12 +68,11 @@ static bool check_not_shallow(const struct repository *repository, const char *o
     }
     // A shallow clone usually follows one branch, so deepening it is not enough.
     struct path remote = find_remote(repository, failure);
-    struct buffer cure = {0};
+    AUTO(buffer) cure = {0};
     escape_command(&cure, "git fetch --unshallow --tags %s %s", remote.text,
                    path_format("+refs/heads/*:refs/remotes/%s/*", remote.text).text);
     fail_with(failure, OUTCOME_CANNOT, "%s: this shallow clone lacks %s '%s'; fetch it with:\n  %s",
               option, lack, revision, cure.data);
-    buffer_free(&cure);
     return false;
 }
 
@@ -129,7 +127,7 @@ bool repository_has_file(const struct repository *repository, const char *commit
 static bool log_commits(const struct repository *repository, const char *revision,
                         const char *bound, const char *option, json_t *known,
                         struct failure *failure) {
-    struct buffer log = {0};
+    AUTO(buffer) log = {0};
     const char *const *words = WORDS("log", "-z", option, "--encoding=UTF-8",
                                      "--format=%H%x00%P%n%s", revision, bound, "--");
     bool ok =
@@ -138,7 +136,6 @@ static bool log_commits(const struct repository *repository, const char *revisio
          name += strlen(name) + 1) {
         json_object_set_new(known, name, json_string_nocheck(name + strlen(name) + 1));
     }
-    buffer_free(&log);
     return ok;
 }
 

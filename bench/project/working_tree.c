@@ -121,7 +121,7 @@ static bool read_entry(const struct walk *walk, const char *name, bool is_tracke
 }
 
 static bool read_entries(const struct walk *walk, bool tracked) {
-    struct buffer listing = {0};
+    AUTO(buffer) listing = {0};
     const char *const *words = tracked ? WORDS("ls-files", "-z", "--stage")
                                        : WORDS("ls-files", "-z", "--others", "--exclude-standard");
     struct git_call call = {walk->source, words, .purpose = "list the working tree"};
@@ -135,14 +135,13 @@ static bool read_entries(const struct walk *walk, bool tracked) {
              read_entry(walk, name, tracked, tracked && strncmp(line, "160000", 6) == 0);
         previous = name;
     }
-    buffer_free(&listing);
     return ok;
 }
 
 bool working_tree_copy(const struct repository *source, const char *folder,
                        const struct observer *observer, struct failure *failure) {
     struct repository copy;
-    struct buffer pointers = {0};
+    AUTO(buffer) pointers = {0};
     struct walk walk = {source, &copy, observer, &pointers, failure};
     struct path head = git_ask(source, WORDS("rev-parse", "--verify", "HEAD"), failure);
     // A commit's copy gets the data of Git LFS, so the working tree's must too.
@@ -151,12 +150,10 @@ bool working_tree_copy(const struct repository *source, const char *folder,
                                 WORDS("checkout-index", "--force", prefix.text, "-z", "--stdin"),
                                 .purpose = "get the data of Git LFS", .input = &pointers};
     // A repository may have no commit yet.
-    bool ok = git_has_run(failure) &&
-              (*head.text ? checkout_start(source, head.text, folder, false, &copy, failure)
-                          : git_repository_at(folder, &copy, failure)) &&
-              read_entries(&walk, true) && read_entries(&walk, false) &&
-              (pointers.length == 0 || git_run(get_data, NULL, failure));
-    buffer_free(&pointers);
-    return ok;
+    return git_has_run(failure) &&
+           (*head.text ? checkout_start(source, head.text, folder, false, &copy, failure)
+                       : git_repository_at(folder, &copy, failure)) &&
+           read_entries(&walk, true) && read_entries(&walk, false) &&
+           (pointers.length == 0 || git_run(get_data, NULL, failure));
 }
 // NOLINTEND(misc-no-recursion)

@@ -80,14 +80,13 @@ static const char *stem_of(const struct row *row, struct arena **arena) {
     if (row->problem[0] != '\0') {
         return row->variant;
     }
-    struct buffer stem = {0};
+    AUTO(buffer) stem = {0};
     gbench_name_strip_settings(row->variant, &stem);
     const char *mark = strrchr(buffer_text(&stem), '#');
     if (mark != NULL && mark[1] != '\0' && mark[1 + strspn(mark + 1, "0123456789")] == '\0') {
         buffer_truncate(&stem, (size_t)(mark - stem.data));
     }
     const char *kept = arena_text(arena, stem.data);
-    buffer_free(&stem);
     return kept;
 }
 

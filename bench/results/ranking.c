@@ -170,7 +170,7 @@ size_t report_drop_copies(struct report *report) {
 
 void report_renew_speedups(struct report *report,
                            const char *(*reference_of)(const char *problem)) {
-    struct arena *arena = NULL;
+    AUTO(arena) *arena = NULL;
     struct ranking *rankings;
     size_t count = report_rankings(report, &rankings, &arena);
     for (const struct ranking *ranking = rankings; ranking < rankings + count; ranking++) {
@@ -182,5 +182,4 @@ void report_renew_speedups(struct report *report,
                            false);
         }
     }
-    arena_free(&arena);
 }

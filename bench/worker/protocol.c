@@ -43,10 +43,9 @@ static void unload(struct worker_state *worker) {
 }
 
 static json_t *serve_hello(const struct worker_state *worker) {
-    struct catalog catalog = {0};
+    AUTO(catalog) catalog = {0};
     module_catalog(&worker->module, &catalog);
     json_t *reply = catalog_to_message(&catalog);
-    catalog_free(&catalog);
     return reply;
 }
 
@@ -122,12 +121,11 @@ static bool serve_one(struct worker_state *worker, const struct failure *refusal
     json_t *reply = refusal->outcome == OUTCOME_DONE
                         ? handle(worker, request, descriptor)
                         : reply_with("refused", "%s", refusal->message);
-    struct buffer frame = {0};
+    AUTO(buffer) frame = {0};
     message_encode(reply, &frame);
     bool served = descriptor_write(CHANNEL_DESCRIPTOR, frame.data, frame.length);
     close(descriptor);
     json_decref(request);
-    buffer_free(&frame);
     return served;
 }
 

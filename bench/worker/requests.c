@@ -33,10 +33,9 @@ json_t *reply_with(const char *status, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
-    struct buffer detail = {0};
+    AUTO(buffer) detail = {0};
     escape_utf8(&detail, raw);
     json_t *reply = json_pack("{ss ss}", "status", status, "detail", buffer_text(&detail));
-    buffer_free(&detail);
     return reply;
 }
 
@@ -111,13 +110,12 @@ static void make_pass(void *state) {
 static bool update_digest(struct worker_state *worker) {
     const struct batch *batch = &worker->batch;
     uint64_t raw_digest = XXH3_64bits(worker->answers, answers_written_size(batch));
-    struct answers answers = {0};
+    AUTO(answers) answers = {0};
     if (raw_digest != worker->raw_digest && answers_create(batch, &answers, &(struct failure){0})) {
         answers_widen(batch, worker->answers, answers.bytes);
         worker->digest = answers_hash(&answers);
         worker->raw_digest = raw_digest;
     }
-    answers_free(&answers);
     return raw_digest == worker->raw_digest;
 }
 

@@ -22,7 +22,7 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *status,
     va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     enum tone tone = strcmp(status, "ok") == 0        ? TONE_GOOD
                      : strcmp(status, "skipped") == 0 ? TONE_DOUBT
                                                       : TONE_BAD;
@@ -32,7 +32,6 @@ __attribute__((format(printf, 2, 3))) static void print_line(const char *status,
     progress_clear();
     fprintf(printed, "%s\n", line.data);
     fflush(printed);
-    buffer_free(&line);
     free(text);
 }
 
@@ -148,7 +147,7 @@ static void print_file(const char *path, const struct stored_result *result) {
 }
 
 static void print_cases(const struct batch *batch) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     for (size_t i = 0;
          i < batch->cases && batch->problem->has_text && batch->items <= MOST_BYTES_SHOWN; i++) {
         case_write(batch, i, &text);
@@ -161,7 +160,6 @@ static void print_cases(const struct batch *batch) {
         strlen(buffer_text(&text)) == text.length) {
         print_lines("", "  ", &text);
     }
-    buffer_free(&text);
 }
 
 static void print_origin(const struct check_failure *failure) {
@@ -253,10 +251,9 @@ static void print_failure(const struct check_target *target, const struct check_
     // Without a file, a recipe replays one case.
     if (failure->saved || (!found->batch.problem->has_text && found->batch.cases == 1)) {
         // Already quoted safely, and it must name the same files byte for byte.
-        struct buffer line = {0};
+        AUTO(buffer) line = {0};
         write_replay(target, failure, &line);
         fprintf(printed, "%9sreplay:   %s\n", "", buffer_text(&line));
-        buffer_free(&line);
     }
 }
 
@@ -280,10 +277,9 @@ enum outcome command_check(struct options *options, struct failure *failure) {
         }
     }
     struct request request = options_request(options);
-    struct gradebook book = {0};
+    AUTO(gradebook) book = {0};
     enum outcome outcome = check_run(&request, &options->check, &listener, &book, failure);
     outputs_write(outputs, (struct results){.gradebook = &book}, failure);
-    gradebook_free(&book);
     outputs_close(outputs);
     return outcome;
 }

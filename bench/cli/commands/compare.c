@@ -23,7 +23,7 @@ enum outcome command_compare(struct options *options, struct failure *failure) {
                   "only one of the two reports can come from standard input");
         return failure->outcome;
     }
-    struct report base = {0}, head = {0};
+    AUTO(report) base = {0}, head = {0};
     enum outcome outcome = OUTCOME_DONE;
     struct outputs *outputs = outputs_open(options, failure);
     if (outputs != NULL && report_read_file(&base, comparison.base_name, failure) &&
@@ -35,7 +35,5 @@ enum outcome command_compare(struct options *options, struct failure *failure) {
     }
     outputs_close(outputs);
     comparison_free(&comparison);
-    report_free(&head);
-    report_free(&base);
     return outcome_graver(outcome, failure->outcome);
 }

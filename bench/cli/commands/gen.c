@@ -11,7 +11,7 @@ enum { WRITE_BYTES = 64 * 1024 };
 static bool rewrite(const struct workload *workload, const struct options *options,
                     struct output_file *file, struct failure *failure) {
     struct batch batch;
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     bool ok = batch_read(workload->problem, workload->input, &options->workload.reading,
                          options->selection.limits.memory_bytes, &batch, progress_start(), failure);
     for (size_t i = 0; ok && i < batch.cases; i++) {
@@ -21,7 +21,6 @@ static bool rewrite(const struct workload *workload, const struct options *optio
             buffer_truncate(&text, 0);
         }
     }
-    buffer_free(&text);
     batch_free(&batch);
     return ok;
 }
@@ -31,7 +30,7 @@ enum outcome command_gen(struct options *options, struct failure *failure) {
     request.batch = request.batch != 0 ? request.batch : 1;
     // Generated cases are never held, so no size is too large for memory.
     const struct selection unlimited = {.limits.memory_bytes = 0};
-    struct plan plan = {0};
+    AUTO(plan) plan = {0};
     struct output_file *file = NULL;
     bool ok =
         plan_workloads(&(struct request){.workload = &request, .selection = &unlimited}, NULL, 0,
@@ -49,6 +48,5 @@ enum outcome command_gen(struct options *options, struct failure *failure) {
         output_commit(file, failure);
     }
     output_close(file);
-    plan_free(&plan);
     return failure->outcome;
 }

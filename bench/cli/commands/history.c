@@ -53,10 +53,10 @@ static bool list_commits(const struct gate_request *gate, struct commit_list *co
 
 enum outcome command_history(struct options *options, struct failure *failure) {
     const char *range;
-    struct commit_list commits = {0};
+    AUTO(commit_list) commits = {0};
     bool ok = take_range(options, &range, failure) && gate_options_check(options, failure) &&
               stop_catch_signals(failure) && list_commits(&options->gate, &commits, failure);
-    struct buffer quoted = {0}; // the range, as it stands in the command line
+    AUTO(buffer) quoted = {0}; // the range, as it stands in the command line
     escape_command(&quoted, " %s", range);
     enum outcome outcome = failure->outcome;
     if (ok) {
@@ -69,7 +69,5 @@ enum outcome command_history(struct options *options, struct failure *failure) {
             .command_end = word + quoted.length};
         outcome = compare_and_write(options, &history, failure);
     }
-    buffer_free(&quoted);
-    commit_list_free(&commits);
     return outcome;
 }

@@ -40,7 +40,7 @@ static void write_problem(const struct problem *problem, struct buffer *out) {
 }
 
 enum outcome command_list(struct options *options, struct failure *failure) {
-    struct buffer out = {0};
+    AUTO(buffer) out = {0};
     const struct problem *only = options->workload.problem;
     for (size_t i = 0; i < (only != NULL ? 1 : problem_count); i++) {
         write_problem(only != NULL ? only : problems[i], &out);
@@ -51,10 +51,8 @@ enum outcome command_list(struct options *options, struct failure *failure) {
         help_entry(MARGIN, kr_isa_name(isa), INDENT,
                    isa == kr_isa_best() ? "available, and chosen by auto" : support, &out);
     }
-    struct buffer safe = {0}; // a user's problem brings its own names
+    AUTO(buffer) safe = {0}; // a user's problem brings its own names
     escape_terminal_lines(&safe, buffer_text(&out));
     fputs(buffer_text(&safe), stdout);
-    buffer_free(&safe);
-    buffer_free(&out);
     return failure->outcome;
 }

@@ -110,7 +110,7 @@ static bool task_open(struct options *options, struct text_task *task, struct co
 enum outcome run_with_problem(command_function *command, struct options *options,
                               struct failure *failure) {
     const char *file = options->workload.problem_file;
-    struct contestant_set set = {.observer = progress_start()};
+    AUTO(contestant_set) set = {.observer = progress_start()};
     struct text_task task;
     bool is_ready = (file == NULL || problem_file_open(options, &set, failure)) &&
                     (!options->has_task || task_open(options, &task, &set, failure));
@@ -125,6 +125,5 @@ enum outcome run_with_problem(command_function *command, struct options *options
                   "kr_random(recipe->seed, index)",
                   file);
     }
-    contestant_set_free(&set);
     return outcome;
 }

@@ -63,12 +63,11 @@ static void write_stored(struct stored *stored, const struct output_options *wan
 
 // The rows' statuses and verdicts are history, and do not decide the exit code.
 enum outcome command_report(struct options *options, struct failure *failure) {
-    struct stored stored = {0};
+    AUTO(stored) stored = {0};
     struct outputs *outputs = outputs_open(options, failure);
     if (outputs != NULL && read_all(options, &stored, failure)) {
         write_stored(&stored, &options->output, outputs, failure);
     }
     outputs_close(outputs);
-    stored_free(&stored);
     return failure->outcome;
 }

@@ -13,7 +13,7 @@ enum outcome command_run(struct options *options, struct failure *failure) {
     if (stop_catch_signals(failure) && run_prepare(&run, failure)) {
         outputs = outputs_open(options, failure);
     }
-    struct report report = {0};
+    AUTO(report) report = {0};
     enum outcome outcome = OUTCOME_DONE;
     if (outputs != NULL && run.plan.count == 0) {
         message_note("shard %" PRIu64 "/%" PRIu64 " has no workload", request.shard.index,
@@ -25,7 +25,6 @@ enum outcome command_run(struct options *options, struct failure *failure) {
         // An earlier failure stays, being at least as grave.
         outcome = run_outcome(&report, failure);
     }
-    report_free(&report);
     outputs_close(outputs);
     run_free(&run);
     return outcome_graver(outcome, failure->outcome);

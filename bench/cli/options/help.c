@@ -90,12 +90,11 @@ static void write_version(struct buffer *out) {
 }
 
 void help_print(const struct options *options) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     if (options->wants == WANTS_HELP) {
         write_command(options->command, &text);
     } else {
         (options->wants == WANTS_VERSION ? write_version : write_overview)(&text);
     }
     fputs(text.data, stdout);
-    buffer_free(&text);
 }

@@ -144,13 +144,12 @@ bool options_parse(int argc, char *const *argv, struct options *options, struct 
         options->wants = WANTS_HELP;
         return find_command(argv[2], &options->command, failure);
     }
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     buffer_puts(&line, "bench");
     for (int i = 1; i < argc; i++) {
         escape_command(&line, " %s", argv[i]);
     }
     options->command_line = arena_text(&options->arena, line.data);
-    buffer_free(&line);
     bool named = argv[1][0] != '-';
     return (!named || find_command(argv[1], &options->command, failure)) &&
            parse_options(argv + 1 + named, options, failure);

@@ -42,11 +42,10 @@ static void show_progress(void *unused, double share_done, const char *activity)
     flockfile(stderr);
     double now = clock_seconds();
     if (now - bar.drawn >= REDRAW_SECONDS && bar.is_wanted) {
-        struct buffer line = {0};
+        AUTO(buffer) line = {0};
         render_progress(share_done, now - bar.started, activity ? activity : "", bar_columns(),
                         stream_takes_colour(stderr), &line);
         fprintf(stderr, "\r%s" ERASE_TO_END, buffer_text(&line));
-        buffer_free(&line);
         bar.drawn = now;
     }
     funlockfile(stderr);
@@ -76,7 +75,7 @@ void message_print(const char *label, const char *format, ...) {
     va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    struct buffer shown = {0};
+    AUTO(buffer) shown = {0};
     escape_terminal_lines(&shown, text);
     free(text);
     if (shown.length > 0 && shown.data[shown.length - 1] == '\n') {
@@ -88,5 +87,4 @@ void message_print(const char *label, const char *format, ...) {
     progress_clear();
     fprintf(stderr, "bench: %s%s\n", label, buffer_text(&shown));
     funlockfile(stderr);
-    buffer_free(&shown);
 }

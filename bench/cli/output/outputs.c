@@ -156,12 +156,10 @@ bool outputs_save(void *state, const struct workload *workload, const struct bat
     if (file == NULL || output_target(file) == NULL || report->count == outputs->saved_rows) {
         return true;
     }
-    struct buffer rows = {0};
+    AUTO(buffer) rows = {0};
     report_write_csv(report, outputs->saved_rows, &rows);
     outputs->saved_rows = report->count;
-    bool saved = autosave_add(file, &rows, failure);
-    buffer_free(&rows);
-    return saved;
+    return autosave_add(file, &rows, failure);
 }
 
 static void render_file(struct outputs *outputs, enum form form, struct buffer *out) {
@@ -192,7 +190,7 @@ static void render_table(const struct outputs *outputs, struct buffer *out) {
 
 // `failure` has room for one message, so any further one is printed here.
 static bool write_form(struct outputs *outputs, enum form form, struct failure *failure) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     struct failure own = {0};
     bool written;
     progress_clear();
@@ -205,7 +203,6 @@ static bool write_form(struct outputs *outputs, enum form form, struct failure *
         written = output_write(outputs->files[form], buffer_text(&text), text.length, &own) &&
                   output_commit(outputs->files[form], &own);
     }
-    buffer_free(&text);
     if (!written && failure->outcome == OUTCOME_DONE) {
         *failure = own;
     } else if (!written && strcmp(own.message, failure->message) != 0) {

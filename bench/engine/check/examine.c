@@ -76,7 +76,7 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
     struct failure *failure = examination->failure;
     struct verifier *whole = examination->verifier;
     bool is_whole = count == whole->batch->cases;
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     struct verifier own = examiner_verifier(examination->examiner, &batch);
     struct verifier *verifier = is_whole ? whole : &own;
     bool ok = is_whole || batch_select(whole->batch, cases, count, &batch, failure);
@@ -103,7 +103,6 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
     }
     examination->left_out += ok && row->status == ROW_SKIPPED ? count : 0;
     verifier_free(&own);
-    batch_free(&batch);
     return ok;
 }
 
@@ -112,7 +111,7 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
 static bool run_singly(struct examination *examination, const size_t *cases, size_t count,
                        struct counterexample *found) {
     enum { FAR_LESS = 4 };
-    struct counterexample single = {0};
+    AUTO(counterexample) single = {0};
     double seconds = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < count && !counterexample_exists(&single); i++) {
@@ -123,7 +122,6 @@ static bool run_singly(struct examination *examination, const size_t *cases, siz
     if ((double)FAR_LESS * seconds >= found->state.limits.seconds) {
         counterexample_move(&single, found);
     }
-    counterexample_free(&single);
     return ok;
 }
 

@@ -101,7 +101,7 @@ static void run_turn(struct hunt_state *shared, const struct examiner *examiner,
     double started = clock_seconds();
     struct batch batch = {0};
     struct passed passed = {0};
-    struct counterexample found = {0};
+    AUTO(counterexample) found = {0};
     struct failure failure = {0};
     if (stop_check(&failure) && hunt_batch(&shared->target->hunt, range, &batch, &failure)) {
         examine_batch(examiner, &batch, &found, &passed, &failure);
@@ -118,7 +118,6 @@ static void run_turn(struct hunt_state *shared, const struct examiner *examiner,
         }
         fail_with(&shared->failure, failure.outcome, "%s", failure.message);
     }
-    counterexample_free(&found);
 }
 
 bool hunt_run(const struct check_target *target, struct hunt_budget budget,

@@ -21,7 +21,7 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
         return TRIAL_STOP;
     }
     observer_progress(reducer->examiner.target->observer, share, "reducing");
-    struct counterexample found = {0};
+    AUTO(counterexample) found = {0};
     struct passed passed = {0};
     bool ok = examine_batch(&reducer->examiner, candidate, &found, &passed, &reducer->failure);
     // A wrong answer may turn into a crash on the way down, but to trade either for a timeout would
@@ -33,7 +33,6 @@ static enum trial_result run_trial(void *state, const struct batch *candidate) {
         reducer->started = reducer->reduced->repeats ? reducer->started : clock_seconds();
         reducer->reduced->repeats = true;
     }
-    counterexample_free(&found);
     return !ok ? TRIAL_STOP : fails ? TRIAL_FAILS : TRIAL_PASSES;
 }
 
@@ -46,11 +45,10 @@ static enum trial_result try_cases(struct reducer *reducer, struct span span, bo
             indices[count++] = i;
         }
     }
-    struct batch some = {0};
+    AUTO(batch) some = {0};
     enum trial_result result = batch_select(all, indices, count, &some, &reducer->failure)
                                    ? run_trial(reducer, &some)
                                    : TRIAL_STOP;
-    batch_free(&some);
     free(indices);
     return result;
 }

@@ -16,7 +16,7 @@ static bool audit_file(const struct verifier *verifier, const char *input, const
         return true;
     }
     const struct batch *batch = verifier->batch;
-    struct buffer file = {0}, complaint = {0};
+    AUTO(buffer) file = {0}, complaint = {0};
     size_t index = 0;
     bool ok = file_read(path.text, verifier->limits.memory_bytes, &file, failure) &&
               answers_audit(batch, &verifier->usual.answers, &file, &index, &complaint, failure);
@@ -28,8 +28,6 @@ static bool audit_file(const struct verifier *verifier, const char *input, const
         buffer_printf(complaints, ": %s (%s)\n", complaint.data,
                       verifier->usual.variants[index]->name);
     }
-    buffer_free(&file);
-    buffer_free(&complaint);
     return ok;
 }
 
@@ -56,7 +54,7 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
                        const struct read_options *reading, struct stored_result *result,
                        struct failure *failure) {
     const struct check_target *target = examiner->target;
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     struct verifier verifier = examiner_verifier(examiner, &batch);
     struct failure *own = &result->unreadable;
     bool ok =
@@ -86,7 +84,6 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
         own->outcome = ok ? own->outcome : OUTCOME_DONE;
     }
     verifier_free(&verifier);
-    batch_free(&batch);
     return ok;
 }
 
@@ -96,19 +93,16 @@ static bool is_free_for(const char *path, const struct buffer *text) {
     if (lstat(path, &facts) != 0) {
         return true;
     }
-    struct buffer held = {0};
-    bool same = S_ISREG(facts.st_mode) &&
-                file_read(path, text->length, &held, &(struct failure){0}) &&
-                held.length == text->length &&
-                memcmp(buffer_text(&held), buffer_text(text), held.length) == 0;
-    buffer_free(&held);
-    return same;
+    AUTO(buffer) held = {0};
+    return S_ISREG(facts.st_mode) && file_read(path, text->length, &held, &(struct failure){0}) &&
+           held.length == text->length &&
+           memcmp(buffer_text(&held), buffer_text(text), held.length) == 0;
 }
 
 struct path stored_case_save(const struct counterexample *counterexample, const char *folder,
                              struct failure *failure) {
     const struct batch *batch = &counterexample->batch;
-    struct buffer input = {0}, answers = {0};
+    AUTO(buffer) input = {0}, answers = {0};
     for (size_t i = 0; i < batch->cases; i++) {
         case_write(batch, i, &input);
         answers_write_line(&counterexample->expected, i, &answers);
@@ -125,7 +119,5 @@ struct path stored_case_save(const struct counterexample *counterexample, const 
     bool saved = folder_create(folder, failure) &&
                  output_save(ans.text, buffer_text(&answers), answers.length, failure) &&
                  output_save(in.text, buffer_text(&input), input.length, failure);
-    buffer_free(&input);
-    buffer_free(&answers);
     return saved ? in : (struct path){""};
 }

@@ -25,13 +25,12 @@ static bool verify_head(struct verifier *verifier, const char *other, struct gat
     bool ok = verify_row(verifier, head, failure);
     if (ok && head->differs) {
         size_t index = (size_t)head->failed_case;
-        struct buffer text = {0};
+        AUTO(buffer) text = {0};
         buffer_puts(&text, answers_describe(&verifier->given, index, head->failed_byte).text);
         buffer_printf(&text, ", but %s gives ", other);
         buffer_puts(&text,
                     answers_describe(&verifier->expected->answers, index, head->failed_byte).text);
         row_set_status(head, ROW_WRONG, "case %zu gives %s", index + 1, buffer_text(&text));
-        buffer_free(&text);
     }
     return ok;
 }

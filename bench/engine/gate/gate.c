@@ -104,8 +104,8 @@ static bool measure_listing(const struct gate_request *request, struct sides *si
 // `metrics` are those that one kind of sample gives.
 static bool run_pass(const struct gate_request *asked, unsigned metrics, enum metric sampled,
                      struct comparison *comparison, struct failure *failure) {
-    struct sides sides = {.comparison = comparison};
-    struct listing listing = {0};
+    AUTO(sides) sides = {.comparison = comparison};
+    AUTO(listing) listing = {0};
     struct gate_request adjusted = *asked, *request = &adjusted;
     struct workload_request workload = *asked->common.workload;
     adjusted.common.workload = &workload;
@@ -128,8 +128,6 @@ static bool run_pass(const struct gate_request *asked, unsigned metrics, enum me
         note_rows(&sides, listing.rows, listing.count, machine_others_share(load), comparison);
         note_unused_options(request, sides.of[SIDE_BASE]->catalog, comparison);
     }
-    listing_free(&listing);
-    sides_free(&sides);
     return ok;
 }
 

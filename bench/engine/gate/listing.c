@@ -189,7 +189,7 @@ static void match_names(const struct gate_request *request,
             if (partners[side][i] != SIZE_MAX) {
                 continue;
             }
-            struct buffer name = {0}, stem = {0};
+            AUTO(buffer) name = {0}, stem = {0};
             size_t covered = 0;
             const char *own = catalogs[side]->items[i].name;
             const char *renamed = side == SIDE_BASE ? find_rename(request, own, &covered) : NULL;
@@ -207,8 +207,6 @@ static void match_names(const struct gate_request *request,
                 partners[SIDE_BASE][partners[SIDE_HEAD][i]] = i;
                 json_array_remove(list, 0);
             }
-            buffer_free(&name);
-            buffer_free(&stem);
         }
     }
     json_decref(waiting);

@@ -96,7 +96,7 @@ static bool check_users_file(const struct sides *sides, const struct trace *trac
 
 // The first file that matches the pattern, or "". Unless `is_any`, it must be one that may be data.
 static struct path find_data(const char *root, const char *pattern, bool is_any) {
-    struct buffer whole = {0};
+    AUTO(buffer) whole = {0};
     for (const char *at = root; *at != '\0'; at++) {
         buffer_printf(&whole, "%s%c", *at != '/' ? "\\" : "", *at);
     }
@@ -114,7 +114,6 @@ static struct path find_data(const char *root, const char *pattern, bool is_any)
         }
     }
     globfree(&matches);
-    buffer_free(&whole);
     return found;
 }
 
@@ -204,7 +203,7 @@ static struct path stem_of(const char *path) {
 // Whether most of a file's text is in lines that the original has too, as git tells a renamed file.
 static bool is_edit_of(const char *path, const char *original) {
     enum { LARGEST_SOURCE = 1 << 24 };
-    struct buffer old = {0}, new = {0};
+    AUTO(buffer) old = {0}, new = {0};
     json_t *known = json_object();
     size_t shared = 0;
     if (file_read(original, LARGEST_SOURCE, &old, &(struct failure){0}) &&
@@ -218,8 +217,6 @@ static bool is_edit_of(const char *path, const char *original) {
     }
     bool is_edit = shared > new.length / 2;
     json_decref(known);
-    buffer_free(&old);
-    buffer_free(&new);
     return is_edit;
 }
 

@@ -153,7 +153,7 @@ static void write_kernelrace_build(struct buffer *command) {
 static bool build_sides(const struct gate_request *request,
                         const struct side_plan plans[SIDE_COUNT], struct sides *sides,
                         struct failure *failure) {
-    struct buffer own = {0};
+    AUTO(buffer) own = {0};
     if (plans[SIDE_BASE].kind == CONTESTANT_BUILD) {
         write_kernelrace_build(&own);
     }
@@ -167,7 +167,6 @@ static bool build_sides(const struct gate_request *request,
     clock_gettime(CLOCK_REALTIME, &sides->build_start);
     bool ok = builds_make(&build, sides->builds, failure);
     clock_gettime(CLOCK_REALTIME, &sides->build_end);
-    buffer_free(&own);
     return ok;
 }
 

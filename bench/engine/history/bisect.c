@@ -125,12 +125,11 @@ static double percent_of(double ratio) {
 static bool note_gradual(const struct bisection *bisection, struct comparison *comparison,
                          struct failure *failure) {
     struct timeline *timeline = bisection->timeline;
-    struct comparison whole = {0};
+    AUTO(comparison) whole = {0};
     bool ok =
         !bisection->explaining.common.selection->explain ||
         timeline_compare(timeline, bisection->explaining, 0, timeline->newest, &whole, failure);
     take_notes(&whole, comparison);
-    comparison_free(&whole);
     if (ok) {
         comparison_note(comparison,
                         "%s slowed gradually: it is %+.1f%% in all, and no single commit was found "

@@ -45,7 +45,7 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
             suspects[gate.only_count++] = after->row;
         }
     }
-    struct comparison paired = {0};
+    AUTO(comparison) paired = {0};
     timeline->expected += gate.only_count > 0;
     bool ok = gate.only_count == 0 || timeline_compare(timeline, gate, from, to, &paired, failure);
     for (size_t i = 0; ok && i < paired.count; i++) {
@@ -54,7 +54,6 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
             after->step = step_between(&paired, &UNCHANGED, &paired.changes[i]);
         }
     }
-    comparison_free(&paired);
     free(suspects);
     return ok;
 }

@@ -21,7 +21,7 @@ static bool uses(const struct run *run, const struct contestant_spec *command,
 // The text with the chosen value of each parameter in its place. NULL stays NULL.
 static const char *fill(struct run *run, const char *text, const size_t *chosen) {
     const struct parameter_list *parameters = &run->request->selection->parameters;
-    struct buffer filled = {0};
+    AUTO(buffer) filled = {0};
     while (text != NULL && *text != '\0') {
         const char *value = (char[]){*text, '\0'}, *next = text + 1;
         for (size_t i = 0; i < parameters->count; i++) {
@@ -35,7 +35,6 @@ static const char *fill(struct run *run, const char *text, const size_t *chosen)
         text = next;
     }
     text = text != NULL ? arena_text(&run->arena, filled.data) : NULL;
-    buffer_free(&filled);
     return text;
 }
 
@@ -45,7 +44,7 @@ static void make_program(struct run *run, const struct contestant_spec *typed, c
                          struct program_spec *programs, size_t count) {
     const struct parameter_list *parameters = &run->request->selection->parameters;
     const char *pattern = typed->name != NULL ? typed->name : typed->source;
-    struct buffer name = {0}, values = {0};
+    AUTO(buffer) name = {0}, values = {0};
     buffer_puts(&name, fill(run, pattern, chosen));
     for (size_t i = 0; i < parameters->count; i++) {
         const struct parameter *parameter = &parameters->items[i];
@@ -73,8 +72,6 @@ static void make_program(struct run *run, const struct contestant_spec *typed, c
                                             .input = &run->input,
                                             .pattern = pattern,
                                             .values = arena_text(&run->arena, values.data)};
-    buffer_free(&name);
-    buffer_free(&values);
 }
 
 // Moves on to the next combination, as an odometer does. False after the last.
@@ -138,10 +135,9 @@ bool commands_start(const struct run *run, struct race_state *race, struct failu
         struct contestant *contestant = run->contestants.items[i];
         struct row_state row =
             row_create(contestant, contestant->catalog->items, run->request->selection->limits);
-        struct trace trace = {0};
+        AUTO(trace) trace = {0};
         race_progress(race, 0, "trying", row.name);
         ok = row_run_once(&row, &trace, failure);
-        trace_free(&trace);
         // The figures are to be of the timed runs.
         row.peak_bytes = 0, row.cpu_ns = row.system_ns = 0;
         row_list_add(&race->rows, &row);

@@ -24,14 +24,13 @@ void race_progress(const struct race_state *race, double share, const char *verb
 }
 
 void race_note(const struct race_state *race, const char *remark) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     if (race->batch != NULL) {
         workload_write_options(race->workload, &race->request->workload->reading, &text);
         buffer_puts(&text, ": ");
     }
     buffer_puts(&text, remark);
     observer_note(race->request->observer, buffer_text(&text));
-    buffer_free(&text);
 }
 
 static void write_replay(const struct race_state *race, const struct row_state *row,
@@ -69,7 +68,7 @@ static void write_replay(const struct race_state *race, const struct row_state *
 
 void race_explain_failure(const struct race_state *race, const struct verifier *verifier,
                           struct row_state *row) {
-    struct buffer text = {0};
+    AUTO(buffer) text = {0};
     if (row->failed_case != UNKNOWN_COUNT) {
         size_t index = (size_t)row->failed_case;
         if (row->differs) {
@@ -88,5 +87,4 @@ void race_explain_failure(const struct race_state *race, const struct verifier *
         write_replay(race, row, &text);
         observer_note(race->request->observer, buffer_text(&text));
     }
-    buffer_free(&text);
 }

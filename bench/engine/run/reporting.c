@@ -133,14 +133,13 @@ static void add_row(const struct race_state *race, const struct row_state *state
         row.flags = contestant->spec.program->pattern;
         row.shape = contestant->spec.program->values;
     }
-    struct buffer detail = {0};
+    AUTO(buffer) detail = {0};
     buffer_puts(&detail, state->detail);
     if (row_is_running(state)) {
         set_figures(race, state, &row, &detail);
     }
     row.detail = buffer_text(&detail);
     report_add(report, &row);
-    buffer_free(&detail);
 }
 
 void race_report(const struct race_state *race, const struct row *common, struct report *report) {

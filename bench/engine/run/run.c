@@ -157,7 +157,7 @@ static size_t keep_within_judge(const struct batch *batch, size_t count, size_t 
                                 struct buffer *objection) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        struct buffer reason = {0};
+        AUTO(buffer) reason = {0};
         if (case_within(batch, i, &batch->problem->judge, &reason)) {
             if (indices != NULL) {
                 indices[kept] = i;
@@ -168,20 +168,17 @@ static size_t keep_within_judge(const struct batch *batch, size_t count, size_t 
                           "case %zu is outside the judge's limits (%s); --limits full runs it",
                           i + 1, buffer_text(&reason));
         }
-        buffer_free(&reason);
     }
     return kept;
 }
 
 static bool race_kernels(struct series *series, struct race_state *race, struct failure *failure) {
     const struct selection *selection = race->request->selection;
-    struct buffer objection = {0};
+    AUTO(buffer) objection = {0};
     if (selection->case_limits == LIMITS_JUDGE && selection->contestant_count > 0) {
         keep_within_judge(race->batch, race->batch->cases, NULL, &objection);
     }
-    bool ok = run_race(series, race, KIND_KERNEL, objection.data, failure);
-    buffer_free(&objection);
-    return ok;
+    return run_race(series, race, KIND_KERNEL, objection.data, failure);
 }
 
 static bool race_programs(struct series *series, struct race_state race, struct failure *failure) {
@@ -195,7 +192,7 @@ static bool race_programs(struct series *series, struct race_state race, struct 
     for (size_t i = 0; i < verified; i++) {
         indices[i] = i;
     }
-    struct buffer objection = {0};
+    AUTO(buffer) objection = {0};
     if (race.request->selection->case_limits != LIMITS_FULL) {
         verified = keep_within_judge(race.batch, verified, indices, &objection);
     }
@@ -209,13 +206,11 @@ static bool race_programs(struct series *series, struct race_state race, struct 
                              .text);
     }
     // Rows that are all skipped still name the cases that they would have had.
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     bool ok = batch_select(race.batch, indices, kept > 0 ? kept : timed, &batch, failure);
     race.whole = (struct case_choice){race.batch, indices, verified};
     race.batch = &batch;
     ok = ok && run_race(series, &race, KIND_PROCESS, kept > 0 ? NULL : objection.data, failure);
-    batch_free(&batch);
-    buffer_free(&objection);
     free(indices);
     return ok;
 }
@@ -298,14 +293,13 @@ bool run_measure(const struct run *run, struct run_listener listener, struct rep
     bool ok = !run->project->commands || race_commands(&series, failure);
     for (size_t i = 0; ok && !run->project->commands && i < run->plan.count; i++) {
         const struct workload *workload = &run->plan.workloads[i];
-        struct batch batch = {0};
+        AUTO(batch) batch = {0};
         ok = stop_check(failure) &&
              workload_load(workload, &request->workload->reading,
                            request->selection->limits.memory_bytes, request->observer, &batch,
                            failure) &&
              run_workload(&series, i, &batch, failure) &&
              listener.finished(listener.state, workload, &batch, report, failure);
-        batch_free(&batch);
     }
     note_unmoved(run);
     json_decref(series.raced);

@@ -80,7 +80,7 @@ static bool verify_on_more_cases(struct race_state *race, size_t index, struct f
     if (count <= race->batch->cases) {
         return true;
     }
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     struct verifier verifier = {.workload = race->workload,
                                 .batch = &batch,
                                 .build = race->build,
@@ -95,7 +95,6 @@ static bool verify_on_more_cases(struct race_state *race, size_t index, struct f
         row->verified_cases = count;
     }
     verifier_free(&verifier);
-    batch_free(&batch);
     return ok;
 }
 

@@ -56,7 +56,7 @@ static bool fill(struct batch_builder *builder, enum fill_step step, struct fail
     struct user_problem *user = user_problem_of(builder->problem);
     uint64_t *progress = (uint64_t *)(builder->bytes + LAYOUT_PROGRESS_OFFSET);
     memcpy(builder->bytes, &builder->header, sizeof builder->header);
-    struct buffer fault = {0};
+    AUTO(buffer) fault = {0};
     bool filled =
         user->fill(user, step, builder->descriptor, builder->header.cases, &fault, failure);
     if (filled && fault.length > 0) {
@@ -66,7 +66,6 @@ static bool fill(struct batch_builder *builder, enum fill_step step, struct fail
                        fault.data, failure);
     }
     *progress = 0;
-    buffer_free(&fault);
     return filled;
 }
 

@@ -99,7 +99,7 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
                         const void *output, size_t size, struct process_result *result,
                         bool *unread, struct failure *failure) {
     int files[3] = {-1, -1, -1};
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     bool ok = memory_file_from(view->bytes, view->size, &files[0], failure) &&
               memory_file_from(output, size, &files[1], failure) &&
               memory_file_from(view->answer, view->answer_size, &files[2], failure);
@@ -115,7 +115,6 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
     for (size_t i = 0; i < 3 && files[i] >= 0; i++) {
         close(files[i]);
     }
-    buffer_free(&line);
     return ok;
 }
 
@@ -137,12 +136,12 @@ static bool try_checker(const struct text_task *task, const struct case_view *vi
         (view->recipe.n == 1 && task->programs.reference != NULL && tokens_at_end(&answer))) {
         return true;
     }
-    struct buffer wrong = {0};
+    AUTO(buffer) wrong = {0};
     do {
         tokens_next(&answer);
         buffer_puts(&wrong, answer.next[0] == ' ' ? "-987654321 " : "-987654321\n");
     } while (!tokens_at_end(&answer));
-    struct process_result result = {0};
+    AUTO(process_result) result = {0};
     bool unread, ok = run_checker(task, view, wrong.data, wrong.length, &result, &unread, failure);
     if (ok && process_succeeded(&result) && result.errors.length == 0) {
         process_result_free(&result);
@@ -153,8 +152,6 @@ static bool try_checker(const struct text_task *task, const struct case_view *vi
     if (ok) {
         has_rejected = true;
     }
-    process_result_free(&result);
-    buffer_free(&wrong);
     return ok;
 }
 
@@ -170,7 +167,7 @@ static long double score_of(const struct process_result *result) {
 static bool ask_checker(const struct text_task *task, const struct case_view *view,
                         const struct buffer *output, struct buffer *complaint,
                         struct failure *failure) {
-    struct process_result result = {0}, control = {0};
+    AUTO(process_result) result = {0}, control = {0};
     bool unread = false;
     bool ok =
         try_checker(task, view, failure) &&
@@ -204,8 +201,6 @@ static bool ask_checker(const struct text_task *task, const struct case_view *vi
         buffer_printf(complaint, "printed %s, and the checker %s",
                       show_token(tokens_of(output)).text, process_describe(&result).text);
     }
-    process_result_free(&result);
-    process_result_free(&control);
     return ok;
 }
 
@@ -223,7 +218,7 @@ bool task_judge(const struct batch *batch, size_t index, const struct buffer *ou
     const struct text_task *task = task_of(batch->problem);
     struct case_view view = batch_case(batch, index);
     struct tokens given = tokens_from(buffer_text(output), output->length);
-    struct buffer answer = {0};
+    AUTO(buffer) answer = {0};
     bool ok = true;
     if (view.answer == NULL) {
         bool are_unique = task->programs.checker == NULL && isnan(task->programs.tolerance);
@@ -243,6 +238,5 @@ bool task_judge(const struct batch *batch, size_t index, const struct buffer *ou
     ok = ok && (view.answer != NULL
                     ? answers_set(answers, index, view.answer, view.answer_size, failure)
                     : answers_set(answers, index, buffer_text(&answer), answer.length, failure));
-    buffer_free(&answer);
     return ok;
 }

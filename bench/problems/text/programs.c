@@ -76,7 +76,7 @@ bool text_generate(const struct text_task *task, const struct case_view *wanted,
     *made =
         (struct text_case){.n = wanted->recipe.n,
                            .seed = 1 + hunt_random(wanted->recipe.seed, wanted->index) % INT32_MAX};
-    struct buffer line = {0};
+    AUTO(buffer) line = {0};
     for (const char *next = task->programs.generator; *next != '\0'; next++) {
         bool is_n = strncmp(next, "{n}", strlen("{n}")) == 0;
         if (is_n || strncmp(next, "{seed}", strlen("{seed}")) == 0) {
@@ -86,15 +86,13 @@ bool text_generate(const struct text_task *task, const struct case_view *wanted,
             buffer_putc(&line, *next);
         }
     }
-    struct process_result result = {0};
+    AUTO(process_result) result = {0};
     bool ok = text_run(task, line.data, &(struct buffer){0}, &result, failure) &&
               (process_succeeded(&result) || blame("generator (--gen)", made, &result, failure)) &&
               (result.output.length > 0 ||
                fail_with(failure, OUTCOME_BAD_INPUT,
                          "the generator (--gen) printed nothing for n = %" PRIu64, made->n));
     take_output(&result, &made->input);
-    process_result_free(&result);
-    buffer_free(&line);
     return ok;
 }
 
@@ -123,7 +121,7 @@ bool text_answer(const struct text_task *task, struct text_case *made, struct fa
                          "%s has no .ans or .out; add one, or give --ref",
                          made->path != NULL ? made->path : "the case");
     }
-    struct process_result result = {0};
+    AUTO(process_result) result = {0};
     bool ok = text_run(task, task->programs.reference, &made->input, &result, failure);
     if (ok && process_succeeded(&result)) {
         take_output(&result, &made->answer);
@@ -133,7 +131,6 @@ bool text_answer(const struct text_task *task, struct text_case *made, struct fa
         ok = (result.end == PROCESS_TIMED_OUT && (made->has_answer || !task->needs_answers)) ||
              blame("reference (--ref)", made, &result, failure);
     }
-    process_result_free(&result);
     return ok;
 }
 

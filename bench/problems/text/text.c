@@ -33,7 +33,7 @@ static bool add_case(struct batch_builder *builder, const struct case_view *view
 static bool pack(struct batch_builder *builder, const struct case_view *cases, size_t count,
                  struct failure *failure) {
     const struct text_task *task = task_of(builder->problem);
-    struct buffer answers = {0};
+    AUTO(buffer) answers = {0};
     bool ok = true, has_answers = true;
     for (size_t i = 0; ok && i < count; i++) {
         struct text_case made = {0};
@@ -49,7 +49,6 @@ static bool pack(struct batch_builder *builder, const struct case_view *cases, s
     builder->header.offsets[2] = has_answers ? offset : 0;
     ok = ok && builder_append(builder, offset, answers.data, answers.length, failure) &&
          builder_place_records(builder, failure);
-    buffer_free(&answers);
     return ok;
 }
 

@@ -77,13 +77,12 @@ struct phrase text_take_line(const char **text, size_t columns, const char *brea
 }
 
 struct phrase text_clip(const char *text, size_t columns) {
-    struct buffer visible = {0};
+    AUTO(buffer) visible = {0};
     escape_terminal(&visible, text);
     if (text_width(buffer_text(&visible)) > columns) {
         buffer_truncate(&visible, columns > 0 ? longest_start(visible.data, columns - 1).bytes : 0);
         buffer_puts(&visible, columns > 0 ? "…" : "");
     }
     struct phrase clipped = phrase_of("%s", buffer_text(&visible));
-    buffer_free(&visible);
     return clipped;
 }

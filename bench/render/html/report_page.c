@@ -11,7 +11,7 @@ enum { CHARTS_OF_AXIS = 4, CHARTS_OF_OTHERS = 2, THUMBNAILS = 10 };
 static void write_gallery(struct page *page, const struct race *race, enum dimension axis) {
     struct curves curves = race_curves(race, axis, 2, race->varies[axis] ? 1 : 0);
     card_open(page, phrase_of("The inputs, by %s", DIMENSIONS[axis].name).text, "How each begins.");
-    struct buffer pictures = {0};
+    AUTO(buffer) pictures = {0};
     for (const struct curve *curve = curves.items; curve < curves.items + curves.count; curve++) {
         size_t shown = MIN(curve->count, THUMBNAILS);
         for (size_t i = 0; i < shown; i++) {
@@ -23,7 +23,6 @@ static void write_gallery(struct page *page, const struct race *race, enum dimen
         buffer_printf(page->out, "<div class=\"gallery\">\n%s</div>\n", pictures.data);
     }
     card_close(page);
-    buffer_free(&pictures);
 }
 
 static void write_cards(struct page *page, const struct race *race) {

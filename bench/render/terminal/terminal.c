@@ -22,7 +22,7 @@ void terminal_span(const struct document *document, enum tone tone, const char *
 
 void terminal_wrap(const struct document *document, enum tone tone, const char *text) {
     const char *indent = tone == TONE_ITEM ? "  " : "";
-    struct buffer visible = {0};
+    AUTO(buffer) visible = {0};
     escape_terminal(&visible, text);
     for (const char *rest = buffer_text(&visible); *rest != '\0';) {
         buffer_puts(document->out, indent);
@@ -30,7 +30,6 @@ void terminal_wrap(const struct document *document, enum tone tone, const char *
                       text_take_line(&rest, TERMINAL_COLUMNS - strlen(indent), "").text);
         buffer_putc(document->out, '\n');
     }
-    buffer_free(&visible);
 }
 
 // An empty line, unless one is already there.
