@@ -192,9 +192,8 @@ static void end_descendants(struct keeper *keeper) {
             bool killed = kill(tree.members[i].id, SIGKILL) == 0;
             child_will_die |= killed && tree.members[i].parent == tree.root;
         }
-        if (!child_will_die) { // the rest belong to another user, and must not count for a later
-                               // program
-            close(KEEPER_DESCRIPTOR);
+        if (!child_will_die) {
+            close(KEEPER_DESCRIPTOR); // the rest are another user's, and would count for the next
             break;
         }
         reap(keeper, -1, NULL, 0);
@@ -312,8 +311,8 @@ __attribute__((constructor(101))) static void keep_if_asked(int argc, char **arg
     sigaddset(&child_exit, SIGCHLD);
     int child_signals =
         fcntl(signalfd(-1, &child_exit, SFD_CLOEXEC), F_DUPFD_CLOEXEC, KEEPER_DESCRIPTOR);
-    for (struct keeper keeper;
-         keeper = (struct keeper){.child_signals = child_signals}, receive_request(&keeper);) {
+    const struct keeper blank = {.child_signals = child_signals};
+    for (struct keeper keeper = blank; receive_request(&keeper); keeper = blank) {
         keep(&keeper);
     }
     _exit(0);
