@@ -57,6 +57,7 @@ static struct measurement measurement_of(const struct schedule *schedule,
     double share = (double)count / (double)(schedule->rows - schedule->rows_done);
     return (struct measurement){
         .metric = request->common.selection->metric,
+        .is_whole_gate = count == schedule->rows,
         .pace = pace_of(request, rows, seconds / (double)(SIDE_COUNT * schedule->open_rows)),
         .budget = {schedule->now, now + share * (schedule->started + seconds - now),
                    schedule->started + OVERTIME * seconds, has_hard_end(schedule)},

@@ -102,7 +102,8 @@ static struct group *next_group(const struct measurement *measurement, struct gr
     for (struct group *group = groups; group < groups + count; group++) {
         group->is_finished =
             group->is_finished || !stop_rule_wants_sample(measurement, group, gate);
-        double weight = group->weight * (stop_rule_suspects(group) ? SUSPECT_WEIGHT : 1);
+        bool is_urgent = !group->is_finished && stop_rule_suspects(group);
+        double weight = group->weight * (is_urgent ? SUSPECT_WEIGHT : 1);
         if (!group->is_finished && (double)group->turns / weight < least) {
             least = (double)group->turns / weight;
             next = group;
@@ -152,7 +153,9 @@ bool measure(const struct measurement *asked, struct group *groups, size_t count
     double started = measurement->budget.now();
     postpone(&measurement->budget, groups, count, started - before);
     for (struct group *next; ok && (next = next_group(measurement, groups, count)) != NULL;) {
-        show_progress(measurement, started, groups, count, next);
+        if (measurement->observer != NULL) {
+            show_progress(measurement, started, groups, count, next);
+        }
         ok = sample_group(measurement, next, failure);
     }
     for (size_t i = 0; i < count; i++) {

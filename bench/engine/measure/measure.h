@@ -84,7 +84,8 @@ struct budget {
 
 struct measurement {
     enum metric metric;
-    bool simulates; // a count also simulates the branch predictor and the cache
+    bool simulates;     // a count also simulates the branch predictor and the cache
+    bool is_whole_gate; // no other rows are measured before or after these
     struct pace pace;
     struct budget budget;
     const struct observer *observer;

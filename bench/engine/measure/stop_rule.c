@@ -159,7 +159,7 @@ static bool is_suspect(const struct judgement *judgement) {
 }
 
 static bool shows_anything(const struct judgement *judgement) {
-    return !is_undecided(judgement) || is_suspect(judgement);
+    return !is_undecided(judgement) || (is_suspect(judgement) && !judgement->is_allowed);
 }
 
 // A row that is not slower is decided, but one that seems faster is worth a closer look.
@@ -221,7 +221,7 @@ bool stop_rule_wants_sample(const struct measurement *measurement, const struct 
         return gate == GATE_FAILED ? now < budget->ends || taken < least + SUSPECT_SAMPLES / 2
                                    : now < budget->overtime_ends || taken < least + SUSPECT_SAMPLES;
     }
-    if (group->goal.needs_verdict && gate == GATE_BLANK) {
+    if (group->goal.needs_verdict && gate == GATE_BLANK && measurement->is_whole_gate) {
         return now < budget->overtime_ends;
     }
     // Whoever sets a hard budget is willing to spend it on a verdict.

@@ -207,6 +207,30 @@ static void slow_noisy_runs_go_on_until_a_row_is_decided(void **state) {
     assert_in_range(passed, 18, 20);
 }
 
+// Row 0 lies just below its threshold, with pairs of 6 s, and the allowed row 1 just above it.
+static double seconds_of_undecided_gate(size_t rows, size_t measured) {
+    fake_begin(1, (struct noise){0}, 5, rows);
+    fake_commands(3e9);
+    head->pass_ns[0] *= 1.0499999;
+    base->pass_ns[1] = 1e8;
+    head->pass_ns[1] = 1.0500001e8;
+    world.rows[1].change.allowed = true;
+    struct schedule schedule = {&world.request, .now = fake_now};
+    schedule_count(&schedule, world.rows, rows);
+    assert_true(schedule_run(&schedule, world.rows, measured, &(struct failure){0}));
+    assert_int_equal(first->verdict, VERDICT_INCONCLUSIVE);
+    costs_free(&world.rows[0]);
+    costs_free(&world.rows[1]);
+    return world.now;
+}
+
+static void an_undecided_portion_leaves_the_overtime_to_the_others(void **state) {
+    (void)state;
+    assert_true(seconds_of_undecided_gate(2, 1) < 100);
+    assert_true(seconds_of_undecided_gate(2, 2) > 299);
+    assert_true(first->pairs > 20); // an allowed suspect settles nothing
+}
+
 static void a_row_that_the_base_ran_is_never_lost_in_silence(void **state) {
     for (int how = 0; how < 8; how++) {
         begin_without_noise(state);
@@ -328,6 +352,7 @@ int main(void) {
         quiet_test(an_explicit_budget_ends_it_without_a_pass),
         quiet_test(a_suspect_is_no_pass_though_the_others_are_decided),
         cmocka_unit_test(overtime_is_only_for_an_open_exit_code),
+        cmocka_unit_test(an_undecided_portion_leaves_the_overtime_to_the_others),
         cmocka_unit_test(slow_noisy_runs_go_on_until_a_row_is_decided),
         quiet_test(the_budget_covers_verification),
         quiet_test(the_default_budget_allows_a_verdict_on_slow_rows),
