@@ -79,9 +79,14 @@ void threads_release(void) {
     is_guarded = false;
 }
 
-void threads_unregister(void) {
+// LLVM's OpenMP keeps a file in /dev/shm for each process id. A killed process leaves it, and may
+// leave it empty, which crashes the next process with that id.
+__attribute__((constructor)) static void remove_openmp_file(void) {
 #ifdef KMP_VERSION_MAJOR
+    struct path file =
+        path_format("/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(), (int)getuid());
+    unlink(file.text);
     (void)omp_get_dynamic(); // any call makes the file
-    unlink(path_format("/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(), (int)getuid()).text);
+    unlink(file.text);
 #endif
 }

@@ -163,13 +163,14 @@ bool answers_audit(const struct batch *batch, const struct answers *truth, struc
                    size_t *index, struct buffer *complaint, struct failure *failure) {
     *index = 0;
     if (!are_numbers(batch)) {
-        AUTO(answers) claimed = {0};
+        struct answers claimed = {0};
         AUTO(buffer) fault = {0};
         stored_text_clean(file);
         bool ok = answers_create(batch, &claimed, failure) &&
                   answers_read_output(batch, 0, file, &claimed, &fault, failure);
         buffer_printf(complaint, "%s%s", fault.length > 0 ? "its writer " : "",
                       buffer_text(&fault));
+        answers_free(&claimed);
         return ok;
     }
     AUTO(buffer) text = {0};

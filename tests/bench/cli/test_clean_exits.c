@@ -108,6 +108,14 @@ static void a_closed_pipe_leaves_nothing(void **state) {
 }
 
 // Only a build by clang has such files.
+static void an_empty_file_of_llvms_openmp_does_no_harm(void **state) {
+    (void)state;
+    struct ran ran = run_shell(
+        "sh -c 'file=/dev/shm/__KMP_REGISTERED_LIB_$$_$(id -u); echo $file >name; true >$file; "
+        "exec bench list'; status=$?; rm -f $(cat name); exit $status");
+    assert_exit(ran, 0);
+}
+
 static void a_worker_leaves_no_file_of_llvms_openmp(void **state) {
     (void)state;
     assert_exit(run_shell("cat >pids.c <<'END'\n"
@@ -136,6 +144,7 @@ int main(void) {
         scratch_test(lack_of_memory_is_not_blamed_on_openmp),
         scratch_test(an_interrupted_compiler_leaves_nothing),
         scratch_test(a_closed_pipe_leaves_nothing),
+        scratch_test(an_empty_file_of_llvms_openmp_does_no_harm),
         scratch_test(a_worker_leaves_no_file_of_llvms_openmp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
