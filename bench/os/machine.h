@@ -58,3 +58,7 @@ int threads_available(int wanted);
 // threads_release any call of exit removes the scratch folders and ends with OUTCOME_CANNOT.
 void threads_guard(int threads);
 void threads_release(void);
+
+// LLVM's OpenMP keeps a file in /dev/shm for each process, and removes it only at a normal exit. A
+// process that will be killed removes it at once with this.
+void threads_unregister(void);

@@ -79,14 +79,12 @@ void threads_release(void) {
     is_guarded = false;
 }
 
-// LLVM's OpenMP keeps a file in /dev/shm for each process id. A killed process leaves it, and may
-// leave it empty, which crashes the next process with that id.
+// A killed process with this id may have left the file empty, which would crash LLVM's OpenMP.
 __attribute__((constructor)) static void remove_openmp_file(void) {
-#ifdef KMP_VERSION_MAJOR
-    struct path file =
-        path_format("/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(), (int)getuid());
-    unlink(file.text);
+    unlink(path_format("/dev/shm/__KMP_REGISTERED_LIB_%d_%d", (int)getpid(), (int)getuid()).text);
+}
+
+void threads_unregister(void) {
     (void)omp_get_dynamic(); // any call makes the file
-    unlink(file.text);
-#endif
+    remove_openmp_file();
 }

@@ -1,6 +1,7 @@
 #include "bench/worker/protocol.h"
 
 #include "bench/os/files.h"
+#include "bench/os/machine.h"
 #include "bench/os/process.h"
 #include "bench/problems/layout.h"
 #include "bench/worker/internal.h"
@@ -136,6 +137,7 @@ bool worker_is_wanted(int argc, char **argv) {
 
 int worker_serve(int argc, char **argv) {
     fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    threads_unregister();
     struct worker_state worker = {0};
     struct failure refusal = {0};
     if (argc >= 4) {
