@@ -14,6 +14,12 @@ foreach(layer base os stats results formats problems worker project contestants 
 endforeach()
 list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$|/kernels_module\\.c$")
 
+# These layers loop over no cell, byte or sample, so more optimisation would only slow the build.
+set(plain_sources ${sources})
+list(FILTER plain_sources INCLUDE REGEX "/bench/(os|project|contestants|engine|render|cli)/")
+list(FILTER plain_sources EXCLUDE REGEX "/engine/measure/")
+set_source_files_properties(${plain_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
 include(base/build_info.cmake)
 # Plugins are compiled against this copy, which lies beside bin/ as an installed one does.
 configure_file(../kernels/include/kernelrace.h ${PROJECT_BINARY_DIR}/include/kernelrace.h COPYONLY)
@@ -26,7 +32,7 @@ target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_include_directories(kr_bench SYSTEM PUBLIC
   ${CSV_INCLUDE_DIR} ${DW_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kr_bench PUBLIC kr_kernels kr_gen
-  ${CSV_LIBRARY} ${DW_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+  ${CSV_LIBRARY} ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
 # worker/module.c holds this module's bytes, and says why.
 add_library(kr_timer MODULE worker/timer_module.cpp)
 set(timer_module ${CMAKE_CURRENT_BINARY_DIR}/kr_timer.so)
@@ -79,12 +85,15 @@ endif()
 
 if(KR_INSTALL)
   install(TARGETS bench)
-  # dpkg-shlibdeps cannot see what the timer module inside bench needs.
+  # dpkg-shlibdeps cannot see the libraries that bench loads only when it needs them.
   get_target_property(benchmark_library benchmark::benchmark LOCATION)
   file(REAL_PATH ${benchmark_library} benchmark_library)
-  execute_process(COMMAND dpkg-query --search ${benchmark_library} OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:]+" owner "${owner}")
-  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "${owner}" PARENT_SCOPE)
+  file(REAL_PATH ${DW_LIBRARY} dw_library)
+  execute_process(COMMAND dpkg-query --search ${benchmark_library} ${dw_library}
+                  OUTPUT_VARIABLE owners ERROR_QUIET)
+  string(REGEX REPLACE ":[^\n]*\n" ", " owners "${owners}")
+  string(REGEX REPLACE ", $" "" owners "${owners}")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "${owners}" PARENT_SCOPE)
   install(FILES include/kernelrace_problem.h TYPE INCLUDE)
   # The manual keeps the source's layout, so that its links work in both.
   install(DIRECTORY ../docs ../docs/examples TYPE DOC PATTERN __pycache__ EXCLUDE)

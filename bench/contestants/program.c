@@ -49,8 +49,10 @@ static bool run_javac(const char *source, const char *name, const char *folder,
     AUTO(buffer) line = {0};
     escape_command(&line, "folder=%s name=./%s; LC_ALL=C sed '1s/^\xEF\xBB\xBF//'", folder, name);
     write_path(source, &line);
-    buffer_puts(&line, " >\"$folder/$name\" && cd \"$folder\" && "
-                       "javac -J-Duser.language=en -encoding UTF-8 -d . \"$name\"");
+    buffer_puts(
+        &line,
+        " >\"$folder/$name\" && cd \"$folder\" && "
+        "javac -J-XX:TieredStopAtLevel=1 -J-Duser.language=en -encoding UTF-8 -d . \"$name\"");
     return compiler_run(line.data, source, "install a JDK", NULL, notes, failure);
 }
 

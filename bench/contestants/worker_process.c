@@ -45,7 +45,8 @@ static bool launch(struct worker *worker, struct failure *failure) {
                                 module_kind(worker) ? own.text : worker->path, WORKER_ARGUMENT,
                                 module_kind(worker), worker->path, NULL};
     enum { OWN_WORDS = 5, VALGRIND_WORDS = COUNT_OF(argv) - OWN_WORDS };
-    // A run path would lose to a library of the same name that bench itself loads, such as libz.
+    // A run path would lose to a library of the same name that bench itself loads, such as
+    // libxxhash.
     const struct buffer *folders = worker->base.spec.library_path;
     const char *inherited = getenv("LD_LIBRARY_PATH");
     char *libraries = xasprintf("LD_LIBRARY_PATH=%s%s", folders ? buffer_text(folders) : "",

@@ -36,7 +36,9 @@ static bool take_turn(struct explained_row *row, const struct batch *batch, doub
     }
     profile_add_samples(&trace, &row->stacks, &row->functions);
     if (trace.facts.is_void) {
-        row->attempt = (struct attempt){ROW_SKIPPED, .detail = "ptrace is not allowed here"};
+        attempt_set_status(&row->attempt, ROW_SKIPPED, "%s",
+                           stack_load_library() ? "ptrace is not allowed here"
+                                                : "libdw is not installed");
     }
     return ok;
 }

@@ -3,12 +3,31 @@
 
 #include "bench/os/files.h"
 
+#include <dlfcn.h>
 #include <elfutils/libdwfl.h>
 #include <search.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { MOST_FRAMES = 128, WORKER_DESCRIPTORS = 64 };
+
+// Linking libdw would double the time in which bench and each of its workers start.
+// clang-format off
+#define DWFL_FUNCTIONS(X) X(addrmodule) X(begin) X(build_id_find_debuginfo) X(end) X(frame_pc) \
+    X(getthread_frames) X(linux_proc_attach) X(linux_proc_find_elf) X(linux_proc_report) \
+    X(module_getsym_info) X(module_getsymtab) X(module_info) X(report_end)
+// clang-format on
+#define DECLARE(name) __typeof__(dwfl_##name) *(name);
+#define FIND(name) *(void **)&dwfl.name = dlsym(library, "dwfl_" #name);
+static struct { DWFL_FUNCTIONS(DECLARE) } dwfl;
+
+bool stack_load_library(void) {
+    void *library = dlopen("libdw.so.1", RTLD_LAZY);
+    if (library != NULL) {
+        DWFL_FUNCTIONS(FIND)
+    }
+    return library != NULL;
+}
 
 struct frames {
     Dwarf_Addr addresses[MOST_FRAMES];
@@ -43,10 +62,10 @@ static const struct symbols *symbols_of(Dwfl_Module *module, const char *path, D
     }
     struct symbols *file = arena_allocate(&arena, 1, sizeof *file);
     *file = (struct symbols){arena_text(&arena, path), NULL, known};
-    for (int i = dwfl_module_getsymtab(module) - 1; i >= 0; i--) {
+    for (int i = dwfl.module_getsymtab(module) - 1; i >= 0; i--) {
         GElf_Sym entry;
         GElf_Addr at;
-        const char *name = dwfl_module_getsym_info(module, i, &entry, &at, NULL, NULL, NULL);
+        const char *name = dwfl.module_getsym_info(module, i, &entry, &at, NULL, NULL, NULL);
         if (name != NULL && GELF_ST_TYPE(entry.st_info) == STT_FUNC && entry.st_size > 0) {
             struct symbol *new = arena_allocate(&arena, 1, sizeof *new);
             *new =
@@ -63,9 +82,9 @@ static const struct symbols *symbols_of(Dwfl_Module *module, const char *path, D
 // have other names on the other side.
 static bool write_frame(Dwfl *unwinder, Dwarf_Addr address, const char *program,
                         struct buffer *stack) {
-    Dwfl_Module *module = dwfl_addrmodule(unwinder, address);
+    Dwfl_Module *module = dwfl.addrmodule(unwinder, address);
     Dwarf_Addr start = 0, end = 0;
-    const char *path = dwfl_module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL);
+    const char *path = dwfl.module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL);
     path = address < end ? path : NULL;
     const struct symbol wanted = {address - start, address - start + 1, NULL};
     struct symbol **found =
@@ -83,7 +102,7 @@ static int add_frame(Dwfl_Frame *frame, void *state) {
     struct frames *frames = state;
     Dwarf_Addr address;
     bool is_exact; // and not a return address, which may lie past the end of its function
-    if (frames->count == MOST_FRAMES || !dwfl_frame_pc(frame, &address, &is_exact)) {
+    if (frames->count == MOST_FRAMES || !dwfl.frame_pc(frame, &address, &is_exact)) {
         return DWARF_CB_ABORT;
     }
     frames->addresses[frames->count++] = address - !is_exact;
@@ -99,26 +118,26 @@ static int find_file(Dwfl_Module *module, void **state, const char *name, Dwarf_
          i++) {
         struct path link = path_format("/proc/%d/fd/%d", unwound, i);
         if (strcmp(path_of_link(link.text).text, name) == 0) {
-            return dwfl_linux_proc_find_elf(module, state, link.text, start, path, file);
+            return dwfl.linux_proc_find_elf(module, state, link.text, start, path, file);
         }
     }
-    return dwfl_linux_proc_find_elf(module, state, name, start, path, file);
+    return dwfl.linux_proc_find_elf(module, state, name, start, path, file);
 }
 
 // Returns whether it knew every file.
 static bool unwind(struct Dwfl **unwinder, pid_t thread, struct buffer *stack) {
     // The standard search for debug information would also ask servers.
-    static const Dwfl_Callbacks callbacks = {.find_elf = find_file,
-                                             .find_debuginfo = dwfl_build_id_find_debuginfo};
+    static Dwfl_Callbacks callbacks = {.find_elf = find_file};
+    callbacks.find_debuginfo = dwfl.build_id_find_debuginfo;
     unwound = thread;
     if (*unwinder == NULL) {
-        *unwinder = xcheck(dwfl_begin(&callbacks));
-        dwfl_linux_proc_report(*unwinder, thread);
-        dwfl_report_end(*unwinder, NULL, NULL);
-        dwfl_linux_proc_attach(*unwinder, thread, true);
+        *unwinder = xcheck(dwfl.begin(&callbacks));
+        dwfl.linux_proc_report(*unwinder, thread);
+        dwfl.report_end(*unwinder, NULL, NULL);
+        dwfl.linux_proc_attach(*unwinder, thread, true);
     }
     struct frames frames = {0};
-    dwfl_getthread_frames(*unwinder, thread, add_frame, &frames);
+    dwfl.getthread_frames(*unwinder, thread, add_frame, &frames);
     struct path program = path_of_link(path_format("/proc/%d/exe", thread).text);
     bool is_known = frames.count > 0;
     buffer_truncate(stack, 0);
@@ -136,6 +155,6 @@ void stack_read(struct Dwfl **unwinder, pid_t thread, struct buffer *stack) {
 }
 
 void stack_forget(struct Dwfl **unwinder) {
-    dwfl_end(*unwinder);
+    dwfl.end(*unwinder);
     *unwinder = NULL;
 }

@@ -11,6 +11,15 @@ unsigned trace_uses(const struct trace *trace, const char *path) {
     return (unsigned)json_integer_value(json_object_get(trace->files, path));
 }
 
+bool trace_next_file(const struct trace *trace, struct traced_file *file) {
+    void *at = file->path == NULL
+                   ? json_object_iter(trace->files)
+                   : json_object_iter_next(trace->files, json_object_key_to_iter(file->path));
+    *file = (struct traced_file){json_object_iter_key(at),
+                                 (unsigned)json_integer_value(json_object_iter_value(at))};
+    return at != NULL;
+}
+
 void trace_add(struct trace *trace, const char *path, unsigned uses) {
     unsigned known = trace_uses(trace, path);
     uses = known == 0 ? uses : known | (uses & ~(unsigned)(USE_ABSENT | USE_CONSULTED));
@@ -70,11 +79,9 @@ void trace_receive(int channel, struct trace *trace) {
 }
 
 bool trace_check_outputs(const struct trace *trace, struct failure *failure) {
-    const char *path;
-    json_t *uses;
-    json_object_foreach(trace->files, path, uses) {
-        unsigned use = (unsigned)json_integer_value(uses);
-        if (use_is_input(use) && use & USE_READ && !output_refuse_input(path, failure)) {
+    for (struct traced_file file = {0}; trace_next_file(trace, &file);) {
+        if (use_is_input(file.uses) && file.uses & USE_READ &&
+            !output_refuse_input(file.path, failure)) {
             return false;
         }
     }

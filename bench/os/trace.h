@@ -38,6 +38,13 @@ struct trace {
     } facts;
 };
 
+struct traced_file {
+    const char *path;
+    unsigned uses;
+};
+
+// Steps through the files, from {0}. False after the last.
+bool trace_next_file(const struct trace *trace, struct traced_file *file);
 void trace_add(struct trace *trace, const char *path, unsigned uses);
 unsigned trace_uses(const struct trace *trace, const char *path);
 void trace_add_time(struct trace *trace, const char *stack, double ns);
@@ -47,6 +54,9 @@ void trace_free(struct trace *trace);
 static inline bool use_is_input(unsigned uses) {
     return (uses & (USE_CONSULTED | USE_ABSENT)) == USE_CONSULTED;
 }
+
+// Loads libdw, without which no stack can be sampled.
+bool stack_load_library(void);
 
 // From the keeper to bench, where it is added to `trace`.
 void trace_send(int channel, const struct trace *trace);

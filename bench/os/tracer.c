@@ -82,7 +82,8 @@ bool tracer_attach(struct tracer *tracer, pid_t program) {
     if (tracer->trace.kind != TRACE_FILES) {
         tracer->profiler = profiler_create(&tracer->trace);
     }
-    return tracer_request(PTRACE_SEIZE, program, 0,
+    return (tracer->trace.kind == TRACE_FILES || stack_load_library()) &&
+           tracer_request(PTRACE_SEIZE, program, 0,
                           PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
                               PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACESYSGOOD |
                               PTRACE_O_EXITKILL) == 0;

@@ -37,24 +37,27 @@ static double wealth_against(struct cost_pairs pairs, double ratio, double side)
     for (size_t g = 0; g < GAMBLERS; g++) {
         wealth[g] = 1;
     }
-    // Several bets at once share one division.
+    // Several bets at once share one division, and go two by two through a vector's lanes.
     enum { BETS = 8 };
+    typedef double two_powers __attribute__((vector_size(2 * sizeof(double))));
+    double scale = -2 * LEAST_BOLDNESS * side / unit;
     for (size_t first = 0; first < pairs.count; first += BETS) {
         // 1 + tanh(x) is 2 / (1 + exp(-2x)), and doubling x squares the power.
-        double powers[BETS];
-        for (size_t i = first; i < first + BETS; i++) {
-            double gain =
-                i < pairs.count ? pairs.numerators[i] - ratio * denominator_at(pairs, i) : 0;
-            powers[i - first] = exp(-2 * LEAST_BOLDNESS * side * gain / unit);
+        two_powers powers[BETS / 2];
+        for (size_t i = 0, at = first; i < BETS; i++, at++) {
+            powers[i / 2][i % 2] =
+                at < pairs.count
+                    ? exp(scale * (pairs.numerators[at] - ratio * denominator_at(pairs, at)))
+                    : 1;
         }
         for (size_t g = 0; g < GAMBLERS; g++) {
-            double divisor = 1;
-            for (size_t i = 0; i < BETS; i++) {
+            two_powers divisor = {1, 1};
+            for (size_t i = 0; i < BETS / 2; i++) {
                 divisor *= 1 + powers[i];
                 powers[i] *= powers[i];
             }
             // The cap keeps the sum finite, and can only lose.
-            double next = wealth[g] * (1 << BETS) / divisor;
+            double next = wealth[g] * (1 << BETS) / (divisor[0] * divisor[1]);
             wealth[g] = next < 1e300 ? next : 1e300;
         }
     }

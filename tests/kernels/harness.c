@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -53,15 +54,16 @@ void guarded_free(struct guarded *memory) {
 
 void fill_land(uint8_t *cells, kr_grid shape, unsigned percent, size_t grain, uint64_t *seed) {
     for (size_t row = 0; row < shape.rows; row++) {
-        for (size_t col = 0; col < shape.cols; col++) {
-            uint8_t *cell = cells + row * shape.stride + col;
-            if (row % grain != 0) {
-                *cell = *(cell - shape.stride);
-            } else if (col % grain != 0) {
-                *cell = *(cell - 1);
-            } else {
-                bool land = random_below(seed, 100) < percent;
-                *cell = land ? 0 : (uint8_t)(1 + random_below(seed, 255));
+        uint8_t *line = cells + row * shape.stride;
+        if (row % grain != 0) {
+            memcpy(line, line - shape.stride, shape.cols);
+            continue;
+        }
+        for (size_t first = 0; first < shape.cols; first += grain) {
+            bool land = random_below(seed, 100) < percent;
+            uint8_t cell = land ? 0 : (uint8_t)(1 + random_below(seed, 255));
+            for (size_t col = first; col < first + grain && col < shape.cols; col++) {
+                line[col] = cell;
             }
         }
     }

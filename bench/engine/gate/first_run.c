@@ -105,14 +105,12 @@ static bool outputs_agree(const struct sides *sides, const struct gate_row *row)
 
 // Whether one run changes a file that the other consults, such as the stamp of a cache.
 static bool disturbs(const struct trace *one, const struct trace *other) {
-    const char *path;
-    json_t *uses;
-    json_object_foreach(one->files, path, uses) {
+    for (struct traced_file file = {0}; trace_next_file(one, &file);) {
         struct stat facts;
-        if (json_integer_value(uses) & USE_CHANGED &&
-            (trace_uses(other, path) & (USE_CONSULTED | USE_CHANGED)) ==
+        if (file.uses & USE_CHANGED &&
+            (trace_uses(other, file.path) & (USE_CONSULTED | USE_CHANGED)) ==
                 (USE_CONSULTED | USE_CHANGED) &&
-            (stat(path, &facts) != 0 || S_ISREG(facts.st_mode))) {
+            (stat(file.path, &facts) != 0 || S_ISREG(facts.st_mode))) {
             return true;
         }
     }

@@ -24,13 +24,10 @@ static const char SAME_BYTES[] =
 static uint64_t digest_own_files(const struct trace *trace, const struct trace *other,
                                  bool *has_code) {
     uint64_t sum = 0;
-    const char *path;
-    json_t *uses;
-    json_object_foreach(trace->files, path, uses) {
-        if (use_is_input(trace_uses(trace, path)) && json_integer_value(uses) & USE_READ &&
-            trace_uses(other, path) == 0) {
-            sum += file_digest(path, NULL);
-            *has_code |= !path_is_systems(path) && file_is_machine_code(path);
+    for (struct traced_file file = {0}; trace_next_file(trace, &file);) {
+        if (use_is_input(file.uses) && file.uses & USE_READ && trace_uses(other, file.path) == 0) {
+            sum += file_digest(file.path, NULL);
+            *has_code |= !path_is_systems(file.path) && file_is_machine_code(file.path);
         }
     }
     return sum;
@@ -42,16 +39,15 @@ static bool note_shared_libraries(const struct sides *sides, const struct trace 
     const struct trace *base = &traces[SIDE_BASE], *head = &traces[SIDE_HEAD];
     bool are_same =
         digest_own_files(base, head, has_code) == digest_own_files(head, base, has_code);
-    const char *path;
-    json_t *uses;
-    json_object_foreach(base->files, path, uses) {
-        if (*has_code && json_integer_value(uses) & USE_READ && trace_uses(head, path) != 0 &&
-            !path_is_systems(path) && fnmatch("lib*.so*", basename(path), 0) == 0 &&
-            fnmatch("libbenchmark*", basename(path), 0) != 0 && file_is_machine_code(path)) {
+    for (struct traced_file file = {0}; trace_next_file(base, &file);) {
+        if (*has_code && file.uses & USE_READ && trace_uses(head, file.path) != 0 &&
+            !path_is_systems(file.path) && fnmatch("lib*.so*", basename(file.path), 0) == 0 &&
+            fnmatch("libbenchmark*", basename(file.path), 0) != 0 &&
+            file_is_machine_code(file.path)) {
             comparison_note(sides->comparison,
                             "Both sides load %s, so a change in that library is not measured. "
                             "--build gives each side its own.",
-                            path);
+                            file.path);
         }
     }
     return are_same;

@@ -40,15 +40,13 @@ static bool is_input_file(const struct trace *trace, const char *path, struct st
 // writing before it was read, as by touch, may well have kept its bytes.
 static uint64_t digest_inputs(const char *folder, const struct trace *trace) {
     uint64_t sum = 0;
-    const char *path;
-    json_t *uses;
-    json_object_foreach(trace->files, path, uses) {
-        const char *name = path_within(folder, path) ? path + strlen(folder) : path;
-        bool is_read = (json_integer_value(uses) & (USE_READ | USE_ABSENT)) == USE_READ;
-        if (is_read || use_is_input(trace_uses(trace, path))) {
-            bool has_bytes = name != path && (is_read || !path_is_folder(path));
-            sum +=
-                XXH3_64bits_withSeed(name, strlen(name), has_bytes ? file_digest(path, folder) : 0);
+    for (struct traced_file file = {0}; trace_next_file(trace, &file);) {
+        const char *name = path_within(folder, file.path) ? file.path + strlen(folder) : file.path;
+        bool is_read = (file.uses & (USE_READ | USE_ABSENT)) == USE_READ;
+        if (is_read || use_is_input(file.uses)) {
+            bool has_bytes = name != file.path && (is_read || !path_is_folder(file.path));
+            sum += XXH3_64bits_withSeed(name, strlen(name),
+                                        has_bytes ? file_digest(file.path, folder) : 0);
         }
     }
     return sum;
@@ -57,10 +55,8 @@ static uint64_t digest_inputs(const char *folder, const struct trace *trace) {
 // A folder at the top of the tree from which a program ran holds a tool, as .venv does.
 static bool belongs_to_tool(const struct trace *trace, const char *path, const char *name) {
     size_t length = (size_t)(name - path) + 1 + strcspn(name + 1, "/") + 1;
-    const char *other;
-    json_t *uses;
-    json_object_foreach(trace->files, other, uses) {
-        if (json_integer_value(uses) & USE_EXECUTED && strncmp(other, path, length) == 0) {
+    for (struct traced_file file = {0}; trace_next_file(trace, &file);) {
+        if (file.uses & USE_EXECUTED && strncmp(file.path, path, length) == 0) {
             return true;
         }
     }
@@ -155,27 +151,25 @@ static bool check_side(struct sides *sides, enum side side, const struct trace *
                        bool have_worked, struct failure *failure) {
     struct build *build = &sides->builds[side];
     bool ok = true, is_changed = trace->facts.is_void || trace->facts.is_partial;
-    const char *path;
-    json_t *value;
-    json_object_foreach(trace->files, path, value) {
-        unsigned uses = (unsigned)json_integer_value(value);
-        enum side owner = owner_of(sides, path);
-        const char *name = path_within(build->root, path);
-        bool is_read = use_is_input(uses) && uses & USE_READ;
-        is_changed |= owner == side && uses & USE_CHANGED;
-        if (owner == side && is_read && !(uses & USE_CHANGED) && file_is_machine_code(path)) {
-            placements_add(&build->placements, path);
+    for (struct traced_file file = {0}; trace_next_file(trace, &file);) {
+        enum side owner = owner_of(sides, file.path);
+        const char *name = path_within(build->root, file.path);
+        bool is_read = use_is_input(file.uses) && file.uses & USE_READ;
+        is_changed |= owner == side && file.uses & USE_CHANGED;
+        if (owner == side && is_read && !(file.uses & USE_CHANGED) &&
+            file_is_machine_code(file.path)) {
+            placements_add(&build->placements, file.path);
         }
         if (owner == SIDE_COUNT) {
-            ok = ok && check_users_file(sides, trace, path, failure);
+            ok = ok && check_users_file(sides, trace, file.path, failure);
         } else if (owner != side && is_read && sides->runs_in_copies) {
-            ok =
-                ok && refuse_shared(path, "which only one side's build has installed", "", failure);
+            ok = ok &&
+                 refuse_shared(file.path, "which only one side's build has installed", "", failure);
         } else if (name != NULL) {
             struct path original = path_format("%s%s", sides->repository.root.text, name);
             ok = ok && (!is_read || output_refuse_input(original.text, failure)) &&
                  (!sides->runs_in_copies || trace_uses(trace, original.text) != 0 ||
-                  check_missing_data(sides, name, uses, have_worked, failure));
+                  check_missing_data(sides, name, file.uses, have_worked, failure));
         }
     }
     if (is_changed) {
@@ -265,20 +259,20 @@ static bool check_namesakes(const struct sides *sides, const struct trace *trace
 // Looks for an installed version of the project.
 static bool check_installed(const struct sides *sides, const struct trace traces[SIDE_COUNT],
                             bool are_same, struct failure *failure) {
-    json_t *shared = json_object(), *value;
-    const char *path, *written = NULL;
+    json_t *shared = json_object();
+    const char *written = NULL;
     bool is_code = false, links_own = false;
-    json_object_foreach(traces[SIDE_HEAD].files, path, value) {
-        json_int_t uses = json_integer_value(value);
+    for (struct traced_file file = {0}; trace_next_file(&traces[SIDE_HEAD], &file);) {
+        const char *path = file.path;
         struct stat facts;
         if (owner_of(sides, path) != SIDE_COUNT) {
             links_own = links_own || file_is_machine_code(path);
-        } else if (!(uses & USE_CHANGED) && is_input_file(&traces[SIDE_BASE], path, &facts) &&
+        } else if (!(file.uses & USE_CHANGED) && is_input_file(&traces[SIDE_BASE], path, &facts) &&
                    facts.st_size > 0) {
             struct path stem = stem_of(path);
             if (!is_code && was_written_by_build(sides, &facts) && !strstr(path, "/__pycache__/")) {
                 written = path;
-                is_code = uses & USE_EXECUTED || strstr(stem.text, ".so") != NULL;
+                is_code = file.uses & USE_EXECUTED || strstr(stem.text, ".so") != NULL;
             }
             if (json_object_get(shared, stem.text) == NULL) {
                 json_object_set_new_nocheck(shared, stem.text, json_object());
@@ -299,16 +293,14 @@ static bool check_installed(const struct sides *sides, const struct trace traces
 
 static bool check_uses_copy(const struct build *build, const struct trace *trace,
                             struct failure *failure) {
-    const char *path, *program = "the command";
-    json_t *uses;
-    json_object_foreach(trace->files, path, uses) {
+    const char *program = "the command";
+    for (struct traced_file file = {0}; trace_next_file(trace, &file);) {
         struct stat facts;
-        if (path_within(build->folder, path) != NULL && is_input_file(trace, path, &facts)) {
+        if (path_within(build->folder, file.path) != NULL &&
+            is_input_file(trace, file.path, &facts)) {
             return true;
         }
-        program = use_is_input(trace_uses(trace, path)) && json_integer_value(uses) & USE_EXECUTED
-                      ? path
-                      : program;
+        program = use_is_input(file.uses) && file.uses & USE_EXECUTED ? file.path : program;
     }
     return fail_with(failure, OUTCOME_BAD_INPUT,
                      "both sides run %s, and use no file of their own copies; start what the build "
@@ -320,13 +312,11 @@ static bool check_uses_copy(const struct build *build, const struct trace *trace
 static uint64_t digest_uses(const struct trace traces[SIDE_COUNT], bool have_worked) {
     uint64_t sum = 1 + have_worked;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        const char *path;
-        json_t *uses;
-        json_object_foreach(traces[side].files, path, uses) {
+        for (struct traced_file file = {0}; trace_next_file(&traces[side], &file);) {
             struct stat facts = {0};
-            is_input_file(&traces[side], path, &facts);
-            sum += XXH3_64bits_withSeed(
-                path, strlen(path), (uint64_t)(json_integer_value(uses) + facts.st_ctim.tv_nsec));
+            is_input_file(&traces[side], file.path, &facts);
+            sum += XXH3_64bits_withSeed(file.path, strlen(file.path),
+                                        (uint64_t)(file.uses + facts.st_ctim.tv_nsec));
         }
     }
     return sum;

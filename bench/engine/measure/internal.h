@@ -37,13 +37,8 @@ void sample_length_choose(const struct pace *pace, struct group *group);
 
 // Updates the group's estimate, precision and verdict from its rows' samples.
 void stop_rule_judge(const struct measurement *measurement, struct group *group);
-// A gate is blank while no row is decided or looks slower.
-enum gate_state { GATE_BLANK, GATE_OPEN, GATE_FAILED };
-enum gate_state stop_rule_gate_state(const struct group *groups, size_t count);
-bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group,
-                            enum gate_state gate);
-// Whether it is undecided, and its change so far is above the threshold.
-bool stop_rule_suspects(const struct group *group);
+// Sets when, and until when, the group is sampled next. Call it after every try at a sample.
+void stop_rule_plan(const struct measurement *measurement, struct group *group);
 
 // It falls only by degrees. On a busy machine one reading can take a sleep for a wait, and a slice
 // of as many passes as that allows would take minutes.

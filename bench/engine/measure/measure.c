@@ -2,6 +2,7 @@
 #include "bench/engine/measure/internal.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 static void restart(const struct measurement *measurement, struct group *group) {
     bool has_loop = false;
@@ -89,23 +90,20 @@ static bool sample_group(const struct measurement *measurement, struct group *gr
     free(samples);
     group->turns++;
     group->seconds += measurement->budget.now() - started;
+    stop_rule_plan(measurement, group);
     return ok;
 }
 
-// Groups alternate, so that drift hits them alike. One that may be slower matters most.
-static struct group *next_group(const struct measurement *measurement, struct group *groups,
-                                size_t count) {
-    enum { SUSPECT_WEIGHT = 3 };
+// Groups alternate, so that drift hits them alike.
+static struct group *next_group(double now, struct group *groups, size_t count) {
+    enum gate_state gate = GATE_BLANK;
+    for (const struct group *group = groups; group < groups + count; group++) {
+        gate = MAX(gate, group->gate);
+    }
     struct group *next = NULL;
-    double least = INFINITY;
-    enum gate_state gate = stop_rule_gate_state(groups, count);
     for (struct group *group = groups; group < groups + count; group++) {
-        group->is_finished =
-            group->is_finished || !stop_rule_wants_sample(measurement, group, gate);
-        bool is_urgent = !group->is_finished && stop_rule_suspects(group);
-        double weight = group->weight * (is_urgent ? SUSPECT_WEIGHT : 1);
-        if (!group->is_finished && (double)group->turns / weight < least) {
-            least = (double)group->turns / weight;
+        group->is_finished |= now >= group->sampled_until[gate];
+        if (!group->is_finished && (next == NULL || group->weighted_turns < next->weighted_turns)) {
             next = group;
         }
     }
@@ -152,7 +150,11 @@ bool measure(const struct measurement *asked, struct group *groups, size_t count
     }
     double started = measurement->budget.now();
     postpone(&measurement->budget, groups, count, started - before);
-    for (struct group *next; ok && (next = next_group(measurement, groups, count)) != NULL;) {
+    for (size_t i = 0; i < count; i++) {
+        stop_rule_plan(measurement, &groups[i]);
+    }
+    for (struct group *next;
+         ok && (next = next_group(asked->budget.now(), groups, count)) != NULL;) {
         if (measurement->observer != NULL) {
             show_progress(measurement, started, groups, count, next);
         }

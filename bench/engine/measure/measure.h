@@ -41,6 +41,9 @@ struct judgement {
     size_t suspected_at; // the sample count when it first seemed slower, or 0
 };
 
+// A gate is blank while no row is decided or looks slower.
+enum gate_state { GATE_BLANK, GATE_OPEN, GATE_FAILED, GATE_STATE_COUNT };
+
 // Starts with the members up to `judgement_count` set. Each row holds its own samples.
 struct group {
     struct row_state **rows; // the others are compared with the first; one that fails is removed
@@ -57,10 +60,13 @@ struct group {
 
     // Private to the measuring core.
     struct turn_order order;
-    size_t turns;      // tries at a sample, of which some may have been dropped
-    size_t kept;       // samples taken, including those that were dropped later
-    size_t placements; // how many the samples cycle through
-    double seconds;    // that the tries took
+    size_t turns;          // tries at a sample, of which some may have been dropped
+    size_t kept;           // samples taken, including those that were dropped later
+    size_t placements;     // how many the samples cycle through
+    double seconds;        // that the tries took
+    double weighted_turns; // the group with the fewest is next
+    enum gate_state gate;  // if this were its only row
+    double sampled_until[GATE_STATE_COUNT]; // for each state of the whole gate
     // While `is_on_trial`, the samples from `trial_start` on test whether this length is needed.
     enum sample_length { LENGTH_SHORT, LENGTH_LONG, LENGTH_LONGER } length;
     bool is_on_trial;

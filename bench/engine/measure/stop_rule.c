@@ -9,6 +9,7 @@ static const double REPEATABLE_SHARE = 0.001;
 enum {
     MOST_SAMPLES = 1000,
     SUSPECT_SAMPLES = 50, // however long they take; half of them once the gate has failed
+    SUSPECT_WEIGHT = 3,   // a row that may be slower matters most
 };
 // A gate's row that has had this much, and is no suspect, is too noisy or too near its threshold to
 // be worth the wait.
@@ -172,7 +173,7 @@ static bool has_too_few_runs(const struct judgement *judgement) {
     return judgement->doubt == TOO_FEW_RUNS;
 }
 
-bool stop_rule_suspects(const struct group *group) {
+static bool has_suspect(const struct group *group) {
     return group->goal.needs_verdict && any_judgement(group, is_suspect);
 }
 
@@ -185,49 +186,50 @@ static bool has_reached_goal(const struct measurement *measurement, const struct
            (is_precise || goal->precision_percent == 0);
 }
 
-enum gate_state stop_rule_gate_state(const struct group *groups, size_t count) {
-    enum gate_state state = GATE_BLANK;
-    for (const struct group *group = groups; group < groups + count; group++) {
-        if (any_judgement(group, fails_gate)) {
-            return GATE_FAILED;
-        }
-        state = any_judgement(group, shows_anything) ? GATE_OPEN : state;
-    }
-    return state;
-}
-
-bool stop_rule_wants_sample(const struct measurement *measurement, const struct group *group,
+// The time until which the group is sampled, unless a hard budget ends first.
+static double sampled_until(const struct measurement *measurement, const struct group *group,
                             enum gate_state gate) {
+    const double stop = -INFINITY, go_on = INFINITY;
     const struct budget *budget = &measurement->budget;
     size_t taken = group_samples(group), least = group->goal.least_samples;
-    double now = budget->now();
-    if (group->count < (has_threshold(group) ? 2U : 1U) ||
-        (budget->is_hard && now >= budget->ends)) {
-        return false;
+    if (group->count < (has_threshold(group) ? 2U : 1U)) {
+        return stop;
     }
     if (taken < least || group->goal.takes_no_more) {
-        return taken < least;
+        return taken < least ? go_on : stop;
     }
     if (taken % group_round(group) != 0) {
-        return true;
+        return go_on;
     }
     if (taken >= least + MOST_SAMPLES || has_reached_goal(measurement, group)) {
-        return false;
+        return stop;
     }
     if (!has_least_samples(group) || any_judgement(group, has_too_few_runs)) {
-        return true;
+        return go_on;
     }
-    if (stop_rule_suspects(group)) {
-        return gate == GATE_FAILED ? now < budget->ends || taken < least + SUSPECT_SAMPLES / 2
-                                   : now < budget->overtime_ends || taken < least + SUSPECT_SAMPLES;
+    if (has_suspect(group)) {
+        size_t wanted = least + (gate == GATE_FAILED ? SUSPECT_SAMPLES / 2 : SUSPECT_SAMPLES);
+        return taken < wanted ? go_on : gate == GATE_FAILED ? budget->ends : budget->overtime_ends;
     }
     if (group->goal.needs_verdict && gate == GATE_BLANK && measurement->is_whole_gate) {
-        return now < budget->overtime_ends;
+        return budget->overtime_ends;
     }
     // Whoever sets a hard budget is willing to spend it on a verdict.
     bool may_give_up =
         has_threshold(group) && (!budget->is_hard || !any_judgement(group, is_undecided));
     bool has_had_ample =
         group->seconds >= AMPLE_SECONDS && group->rows[0]->samples.passes >= AMPLE_PASSES;
-    return now < budget->ends && !(may_give_up && has_had_ample);
+    return may_give_up && has_had_ample ? stop : budget->ends;
+}
+
+void stop_rule_plan(const struct measurement *measurement, struct group *group) {
+    double weight = group->weight * (has_suspect(group) ? SUSPECT_WEIGHT : 1);
+    group->weighted_turns = (double)group->turns / weight;
+    group->gate = any_judgement(group, fails_gate)       ? GATE_FAILED
+                  : any_judgement(group, shows_anything) ? GATE_OPEN
+                                                         : GATE_BLANK;
+    double latest = measurement->budget.is_hard ? measurement->budget.ends : INFINITY;
+    for (enum gate_state gate = GATE_BLANK; gate < GATE_STATE_COUNT; gate++) {
+        group->sampled_until[gate] = fmin(sampled_until(measurement, group, gate), latest);
+    }
 }
