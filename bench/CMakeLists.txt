@@ -14,12 +14,6 @@ foreach(layer base os stats results formats problems worker project contestants 
 endforeach()
 list(FILTER sources EXCLUDE REGEX "/cli/(main\\.c|manuals/[^/]*)$|/kernels_module\\.c$")
 
-# These layers loop over no cell, byte or sample, so more optimisation would only slow the build.
-set(plain_sources ${sources})
-list(FILTER plain_sources INCLUDE REGEX "/bench/(os|project|contestants|engine|render|cli)/")
-list(FILTER plain_sources EXCLUDE REGEX "/engine/measure/")
-set_source_files_properties(${plain_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-
 include(base/build_info.cmake)
 # Plugins are compiled against this copy, which lies beside bin/ as an installed one does.
 configure_file(../kernels/include/kernelrace.h ${PROJECT_BINARY_DIR}/include/kernelrace.h COPYONLY)
@@ -27,6 +21,20 @@ configure_file(include/kernelrace_problem.h ${PROJECT_BINARY_DIR}/include/ COPYO
 
 add_library(kr_bench STATIC ${sources} ${build_info_source})
 add_dependencies(kr_bench kr_build_info)
+# Most layers loop over no cell, byte or sample. They build in half the time with little
+# optimisation and each folder as one unit, so their static names must differ within a folder.
+set_target_properties(kr_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_compile_options(kr_bench PRIVATE -Wredundant-decls $<$<CONFIG:Release>:-O1>)
+foreach(source IN LISTS sources)
+  file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  cmake_path(GET path PARENT_PATH folder)
+  if(folder MATCHES "^(base|stats|results|formats|problems|worker|engine/measure)")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+  else()
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endif()
+endforeach()
 target_include_directories(kr_bench PUBLIC include)
 target_compile_definitions(kr_bench PUBLIC _GNU_SOURCE)
 target_include_directories(kr_bench SYSTEM PUBLIC

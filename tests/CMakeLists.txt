@@ -72,7 +72,8 @@ function(kr_add_tests folder library)
         set_tests_properties(${name} PROPERTIES COST 100)
       endif()
       # bench links each source nine times, for its placements. Other tests use the default linker.
-      if(KR_HAS_GOLD AND name MATCHES "own\\.(gate|run|check|input)|cli\\.(gate|clean_exits|total_cost)")
+      if(KR_HAS_GOLD AND name MATCHES
+         "own_code|own\\.(gate|run|check|input)|cli\\.(gate|clean_exits|total_cost|programs|run)$")
         set_tests_properties(${name} PROPERTIES ENVIRONMENT LDFLAGS=-fuse-ld=gold)
       endif()
       if(folder STREQUAL "bench")

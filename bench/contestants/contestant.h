@@ -96,7 +96,8 @@ struct task {
     bool simulates;          // `count` also simulates the branch predictor and the cache
     struct profile *profile; // unless NULL, `count` fills it
     struct trace *trace; // unless NULL, gets the runs of `sample`, or of `answers` on its own input
-    bool warms_up;       // a command runs once more before each run that counts
+    bool subtracts_shell; // a command's time is without that of starting its shell
+    bool warms_up;        // a command runs once more before each run that counts
 };
 
 struct counts {

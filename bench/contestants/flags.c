@@ -6,7 +6,6 @@
 #include "bench/os/files.h"
 #include "bench/os/process.h"
 
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +23,8 @@ struct search_paths {
     struct buffer fallbacks, users_own; // in the user's tree: as options, and like `libraries`
 };
 
-static bool split(const struct contestant_spec *spec, const char *flags,
-                  struct process_result *result, struct failure *failure) {
+static bool split_flags(const struct contestant_spec *spec, const char *flags,
+                        struct process_result *result, struct failure *failure) {
     struct buffer script = {0};
     // Patterns and $(...) must see what the side's build has made.
     char *here = spec->is_built ? path_into(spec->root, ".") : NULL;
@@ -64,7 +63,7 @@ static bool place_word(const struct contestant_spec *spec, const char *word, boo
     char real[PATH_MAX];
     if (path != NULL && (is_for_linker || plugin_form_of(path) == PLUGIN_LIBRARY) &&
         realpath(moves ? moved.text : path, real) != NULL) {
-        buffer_printf(&paths->libraries, "%s:", is_for_linker ? real : dirname(real));
+        buffer_printf(&paths->libraries, "%s/:", is_for_linker ? real : path_parent(real).text);
     }
     if (moves && is_for_linker) {
         escape_command(&paths->fallbacks, " -L %s", path_format("%s%s", spec->root, rest).text);
@@ -72,7 +71,9 @@ static bool place_word(const struct contestant_spec *spec, const char *word, boo
     } else if (moves) {
         struct path own = path_format("%s%s", spec->root, rest);
         escape_option(&paths->fallbacks, "-idirafter",
-                      path_is_folder(moved.text) ? own.text : dirname(own.text));
+                      path_is_folder(moved.text)
+                          ? own.text
+                          : path_format("%s/", path_parent(own.text).text).text);
     }
     free(rest);
     return moves;
@@ -82,7 +83,7 @@ bool flags_write(const struct contestant_spec *spec, const char *flags, struct b
                  struct failure *failure) {
     AUTO(process_result) result = {0};
     struct search_paths paths = {0};
-    bool ok = split(spec, flags, &result, failure), is_variable = false, follows_l = false;
+    bool ok = split_flags(spec, flags, &result, failure), is_variable = false, follows_l = false;
     for (size_t at = 0; ok && at < result.output.length;) {
         char *parts = result.output.data + at;
         const char *commas = strncmp(parts, "-Wl,", strlen("-Wl,")) == 0 ? "," : "";

@@ -121,7 +121,8 @@ bool invocation_run(struct invocation invocation, const struct task *task, struc
     const struct process_limits limits = task_limits(task, task->limits.seconds);
     double start_up = 0;
     *result = (struct process_result){0};
-    bool ran = (!split(&invocation, &arena) || start_up_ns(&start_up, failure)) &&
+    bool ran = (!split(&invocation, &arena) || !task->subtracts_shell ||
+                start_up_ns(&start_up, failure)) &&
                process_run(&invocation.spec, &limits, result, failure);
     if (!ran || !invocation_check_finished(invocation.command, result, failure)) {
         return false;

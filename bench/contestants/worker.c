@@ -17,8 +17,8 @@ static double overhead_seconds(const struct batch *batch) {
 }
 
 // Sees to it that a process runs and holds the batch, unless `attempt` says why not.
-static bool get_ready(struct worker *worker, const struct task *task, struct attempt *attempt,
-                      struct failure *failure) {
+static bool ensure_batch(struct worker *worker, const struct task *task, struct attempt *attempt,
+                         struct failure *failure) {
     const struct batch *batch = task->batch;
     struct stat file = {0};
     fstat(batch->descriptor, &file);
@@ -59,7 +59,7 @@ static void apply_limits(const struct worker *worker, const struct limits *limit
 
 static bool run(struct worker *worker, const char *name, const struct task *task, uint64_t passes,
                 int sheet, struct attempt *attempt, struct failure *failure) {
-    bool ok = get_ready(worker, task, attempt, failure);
+    bool ok = ensure_batch(worker, task, attempt, failure);
     if (!ok || attempt->status != ROW_OK) {
         return ok;
     }

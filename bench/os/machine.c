@@ -110,7 +110,11 @@ struct cgroup_limits cgroup_limits(const char *membership, const char *mount) {
 }
 
 static struct cgroup_limits own_cgroup_limits(void) {
-    return cgroup_limits(system_file_read("/proc/self/cgroup").text, "/sys/fs/cgroup");
+    static _Thread_local struct cgroup_limits known;
+    if (known.cpus == 0) {
+        known = cgroup_limits(system_file_read("/proc/self/cgroup").text, "/sys/fs/cgroup");
+    }
+    return known;
 }
 
 static int allowed_threads(void) {

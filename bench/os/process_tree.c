@@ -42,6 +42,7 @@ void process_tree_scan(struct process_tree *tree) {
     // The fifth field is the newest process. Ids rise, until they start again from the bottom.
     uint64_t newest = system_file_number(system_file_read("/proc/loadavg").text, 4);
     pid_t lowest = newest >= (uint64_t)tree->oldest ? tree->oldest : 0;
+    seekdir(folder, lowest); // a process's position is its id plus a constant
     for (struct dirent *entry; (entry = readdir(folder));) {
         pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
         if (id > 0 && id >= lowest) {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,12 +62,12 @@ static bool cache_open(enum side side, struct build *build, struct failure *fail
 static void link_compilers(const char *ccache, const char *tools) {
     char *folders = xstrdup(getenv("PATH"));
     for (char *rest = folders, *folder; (folder = strsep(&rest, ":")) != NULL;) {
-        struct path pattern = path_format("%s/{cc,c++,gcc,g++,clang,clang++}{,-[0-9]*}", folder);
         glob_t compilers = {0};
-        glob(pattern.text, GLOB_BRACE, NULL, &compilers);
+        glob(path_format("%s/[cg][cl+]*", folder).text, 0, NULL, &compilers);
         for (size_t i = 0; i < compilers.gl_pathc; i++) {
             const char *name = basename(compilers.gl_pathv[i]);
-            if (file_is_machine_code(program_find(name).text)) {
+            if (fnmatch("@(cc|c++|gcc|g++|clang|clang++)?(-[0-9]*)", name, FNM_EXTMATCH) == 0 &&
+                file_is_machine_code(program_find(name).text)) {
                 int ignored = symlink(ccache, path_format("%s/%s", tools, name).text);
                 (void)ignored; // it may be there already
             }

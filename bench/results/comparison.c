@@ -85,7 +85,7 @@ enum verdict verdict_from_interval(double low, double high, double threshold_per
 void comparison_add(struct comparison *comparison, const struct change *change) {
     struct change copy = *change;
     copy.has_metric &= copy.metric != comparison->metric;
-    row_copy(&copy.row, &change->row, &comparison->arena);
+    row_copy(&copy.row, &change->row, NULL, &comparison->arena);
     copy.base_commit = arena_text(&comparison->arena, copy.base_commit);
     copy.head_commit = arena_text(&comparison->arena, copy.head_commit);
     copy.subject = arena_text(&comparison->arena, copy.subject);

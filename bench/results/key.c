@@ -34,8 +34,10 @@ static int order_cells(const struct column *column, const struct row *first,
         return order_reals(*(const unsigned *)a, *(const unsigned *)b);
     case COLUMN_SAMPLES:
         return order_samples(first, second);
-    default:
-        return strcmp(*(const char *const *)a, *(const char *const *)b);
+    default: {
+        const char *one = *(const char *const *)a, *other = *(const char *const *)b;
+        return one == other ? 0 : strcmp(one, other);
+    }
     }
 }
 

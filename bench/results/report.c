@@ -67,7 +67,8 @@ void row_set_samples(struct row *row, const double *samples_ns, size_t count, ui
     row->ns_per_item = items > 0 ? mean.value / (double)items : NAN;
 }
 
-void row_copy(struct row *copy, const struct row *row, struct arena **arena) {
+void row_copy(struct row *copy, const struct row *row, const struct row *earlier,
+              struct arena **arena) {
     *copy = *row;
     double *samples = arena_allocate(arena, row->sample_count, sizeof *samples);
     for (size_t i = 0; i < row->sample_count; i++) {
@@ -82,14 +83,17 @@ void row_copy(struct row *copy, const struct row *row, struct arena **arena) {
     for (size_t i = 0; i < column_count; i++) {
         if (column_holds_text(&columns[i])) {
             const char **text = column_place(&columns[i], copy);
-            *text = arena_text(arena, *text);
+            const char *const *known = earlier ? column_value(&columns[i], earlier) : NULL;
+            *text =
+                known && *text && strcmp(*known, *text) == 0 ? *known : arena_text(arena, *text);
         }
     }
 }
 
 void report_add(struct report *report, const struct row *row) {
     struct row copy; // made first, since `row` may be one of those that growing moves
-    row_copy(&copy, row, &report->arena);
+    row_copy(&copy, row, report->count > 0 ? &report->rows[report->count - 1] : NULL,
+             &report->arena);
     report->rows = array_grow(report->rows, &report->capacity, report->count + 1, sizeof copy);
     report->rows[report->count++] = copy;
 }

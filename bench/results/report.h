@@ -95,7 +95,9 @@ enum metric rows_metric(const struct row *const *rows, size_t count);
 void row_set_samples(struct row *row, const double *samples_ns, size_t count, uint64_t items);
 
 // Makes `copy` a deep copy whose texts live in `*arena`. A NULL text becomes "".
-void row_copy(struct row *copy, const struct row *row, struct arena **arena);
+// Equal texts are shared with any `earlier` row of that arena.
+void row_copy(struct row *copy, const struct row *row, const struct row *earlier,
+              struct arena **arena);
 
 // Appends a deep copy.
 void report_add(struct report *report, const struct row *row);

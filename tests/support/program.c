@@ -1,6 +1,7 @@
 #include "tests/support/program.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -86,6 +87,18 @@ void await_text(const char *path, const char *part) {
 void need_python(void) {
     setenv("PATH", format_text("/usr/bin:%s", getenv("PATH")), 1);
     if (run_shell("command -v python3").exit_code != 0) {
+        skip();
+    }
+}
+
+void need_valgrind(const char *command) {
+    run_shell("mkdir plain && for path in $(ldd \"$0\" | grep -o '/[^ ]*/lib[cm]\\.so\\.6'); do "
+              "objcopy -R .note.gnu.build-id -R .gnu_debuglink $path plain/${path##*/}; done");
+    char plain[PATH_MAX];
+    const char *others = getenv("LD_LIBRARY_PATH");
+    assert_non_null(realpath("plain", plain));
+    setenv("LD_LIBRARY_PATH", others ? format_text("%s:%s", plain, others) : plain, 1);
+    if (run_shell(format_text("valgrind -q --tool=none %s", command)).exit_code != 0) {
         skip();
     }
 }

@@ -42,6 +42,11 @@ void await_text(const char *path, const char *part);
 // version manager's takes several times as long to start.
 void need_python(void);
 
+// Skips the test unless Valgrind can run this command, which it cannot for a sanitized program.
+// Otherwise the test's programs get a C library without a link to its debugging information, since
+// Valgrind would spend half of a short run on reading that.
+void need_valgrind(const char *command);
+
 // Fails, showing both outputs, on any other exit code.
 #define assert_exit(ran, code) assert_exit_at((ran), (code), __FILE__, __LINE__)
 void assert_exit_at(struct ran ran, int code, const char *file, int line);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_chosen(const struct gate_request *request, const char *name) {
+static bool is_chosen_cost(const struct gate_request *request, const char *name) {
     bool found = request->only_count == 0;
     for (size_t i = 0; i < request->only_count; i++) {
         found |= strcmp(request->only[i].variant, name) == 0;
@@ -45,7 +45,7 @@ static void add_figure(const struct gate_request *request, struct gate_row *row,
     enum metric metric = request->project.higher_is_better ? METRIC_FIGURE_RATE
                          : strcmp(figure->unit, "ns") == 0 ? METRIC_FIGURE_TIME
                                                            : METRIC_FIGURE;
-    if (is_chosen(request, name)) {
+    if (is_chosen_cost(request, name)) {
         add_cost(request, row, name, metric, verdict, SERIES_FIGURES + row->figures.count);
         if (verdict == VERDICT_INCONCLUSIVE) {
             figures_add(&row->figures, *figure);
@@ -87,7 +87,7 @@ void costs_list(const struct gate_request *request, struct gate_row *row) {
                   {METRIC_INSTRUCTIONS, SERIES_COST}};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         if (metrics & 1U << others[i].metric &&
-            (request->project.figure == NULL || is_chosen(request, name))) {
+            (request->project.figure == NULL || is_chosen_cost(request, name))) {
             add_cost(request, row, name, others[i].metric, VERDICT_INCONCLUSIVE,
                      others[i].metric == first ? SERIES_COST : others[i].series);
         }

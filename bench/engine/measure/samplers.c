@@ -101,6 +101,7 @@ static bool take_slice(const struct sampling *sampling, struct row_state *row, d
     }
     struct task task = row_task(row, sampling->group->batch);
     task.seconds = sampling->seconds;
+    task.subtracts_shell = true;
     task.rival =
         sampling->group->rows[row == sampling->group->rows[0] ? sampling->group->count - 1 : 0]
             ->contestant;

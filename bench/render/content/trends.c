@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 // Each trend is a table of all the commits, so text shows few.
-enum { TRENDS_IN_TEXT = 5, BAR_COLUMNS = 6 };
+enum { TRENDS_IN_TEXT = 5, TREND_BAR_COLUMNS = 6 };
 
 const char STEP_LEGEND[] = "A change is against the oldest commit. A step is against the commit "
                            "above, and is shown only if it was confirmed.";
@@ -130,7 +130,7 @@ void write_trend(const struct document *document, const struct trend *trend, boo
                      is_gap ? why_not_measured(point) : figure_change(point->ratio).text);
         table_figure(&table, "interval", TONE_PLAIN, is_gap ? "" : change_interval(point).text);
         double share = with_bars ? (point->ratio - least) / (most - least) : 0;
-        table_text(&table, "trend", TONE_FAINT, phrase_bar(share, BAR_COLUMNS).text);
+        table_text(&table, "trend", TONE_FAINT, phrase_bar(share, TREND_BAR_COLUMNS).text);
         // The CSV has the rest of a build's log.
         const char *detail = point->row.detail;
         if (is_gap && *detail != '\0') {

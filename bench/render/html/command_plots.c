@@ -26,8 +26,8 @@ static struct series *series_of(struct line_chart *chart, const struct race *rac
 }
 
 // Times are in milliseconds. `parameters` gets the names of those that lie along the chart.
-static struct line_chart plan_chart(const struct race *race, bool by_output,
-                                    struct short_list *parameters) {
+static struct line_chart plan_command_chart(const struct race *race, bool by_output,
+                                            struct short_list *parameters) {
     struct line_chart chart = {.along = {NAN, NAN, by_output}, .up = EMPTY_SCALE};
     for (const struct placing *each = race->points->placings; each < race->points->end; each++) {
         const struct row *row = each->row;
@@ -58,7 +58,7 @@ static struct line_chart plan_chart(const struct race *race, bool by_output,
 
 void plot_commands(struct page *page, const struct race *race) {
     struct short_list parameters = {0};
-    struct line_chart chart = plan_chart(race, true, &(struct short_list){0});
+    struct line_chart chart = plan_command_chart(race, true, &(struct short_list){0});
     double low = chart.along.low, high = chart.along.high;
     if (high > fmax(low * LEAST_OUTPUT_RANGE, LEAST_OUTPUT_BYTES)) {
         const double places[] = {low, high, sqrt(low * high)};
@@ -71,7 +71,7 @@ void plot_commands(struct page *page, const struct race *race) {
         series_legend(page, &chart);
         card_close(page);
     }
-    chart = plan_chart(race, false, &parameters);
+    chart = plan_command_chart(race, false, &parameters);
     low = chart.along.low, high = chart.along.high;
     if (high > low) {
         chart.along.logarithmic = low > 0 && high >= 32 * low;

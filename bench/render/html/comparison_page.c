@@ -64,7 +64,7 @@ static void plot_changes(struct page *page, const struct summary *summary) {
     say_cut(&page->document, count, summary->count, "rows");
 }
 
-static void write_rows(struct page *page, const struct summary *summary, const char *title) {
+static void write_change_rows(struct page *page, const struct summary *summary, const char *title) {
     const struct row *rows[MOST_SORTABLE_LINES];
     size_t count = MIN(summary->count, MOST_SORTABLE_LINES);
     for (size_t i = 0; i < count; i++) {
@@ -91,10 +91,10 @@ void render_comparison_html(const struct comparison *comparison, struct buffer *
     plot_flames(&page, comparison);
     if (comparison_newest_commit(comparison) > 0) {
         plot_trends(&page, comparison);
-        write_rows(&page, &summary, "The newest commit against the oldest");
+        write_change_rows(&page, &summary, "The newest commit against the oldest");
     } else if (summary.count > 0) {
         plot_changes(&page, &summary);
-        write_rows(&page, &summary, "Rows");
+        write_change_rows(&page, &summary, "Rows");
     }
     page_close(&page);
     free(summary.changes);

@@ -20,7 +20,7 @@ static size_t points_shown(const struct curve *curve) {
 }
 
 // Widens `cost` to hold the curve.
-static struct line_chart plan_chart(const struct curve *curve, struct scale *cost) {
+static struct line_chart plan_curve_chart(const struct curve *curve, struct scale *cost) {
     const struct race *race = curve->race;
     struct line_chart chart = {.along = {NAN, NAN, curve->axis != DIMENSION_DENSITY}};
     size_t shown = points_shown(curve), ticks = MIN(shown, 12);
@@ -100,11 +100,11 @@ static void write_card(struct page *page, const struct curve *curve,
 void plot_curves(struct page *page, struct curves curves) {
     struct scale cost = EMPTY_SCALE;
     for (size_t i = 0; i < curves.count; i++) {
-        plan_chart(&curves.items[i], &cost);
+        plan_curve_chart(&curves.items[i], &cost);
     }
     scale_pad(&cost);
     for (size_t i = 0; i < curves.count; i++) {
-        struct line_chart chart = plan_chart(&curves.items[i], &(struct scale){0});
+        struct line_chart chart = plan_curve_chart(&curves.items[i], &(struct scale){0});
         chart.up = cost;
         chart.levels = ticks_round(&cost, false);
         if (chart.count > 0) {

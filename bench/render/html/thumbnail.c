@@ -1,22 +1,22 @@
 // A preview as SVG: one path for each colour, made of horizontal runs one unit thick.
 #include "bench/render/html/page.h"
 
-enum { COLOURS = 24, BACKGROUND = COLOURS };
+enum { SHADES = 24, BACKGROUND = SHADES };
 
 static size_t colour_at(const struct preview *preview, size_t row, size_t col) {
     size_t value = preview->cells[row * preview->cols + col];
     if (preview->style == PREVIEW_LEVELS) {
-        return value * COLOURS / 256;
+        return value * SHADES / 256;
     }
-    return value == 0 ? BACKGROUND : value % COLOURS;
+    return value == 0 ? BACKGROUND : value % SHADES;
 }
 
 // Levels run from dark blue to light yellow. Regions with near numbers get distant hues and a
 // different lightness, and the dark background parts them in any case.
 static struct phrase stroke_of(const struct preview *preview, size_t colour) {
     return preview->style == PREVIEW_LEVELS
-               ? phrase_of("hsl(%zu,65%%,%zu%%)", 250 - colour * 200 / COLOURS,
-                           20 + colour * 56 / COLOURS)
+               ? phrase_of("hsl(%zu,65%%,%zu%%)", 250 - colour * 200 / SHADES,
+                           20 + colour * 56 / SHADES)
                : phrase_of("hsl(%zu,72%%,%zu%%)", (65 + colour * 137) % 360, 54 + colour % 3 * 10);
 }
 
@@ -46,7 +46,7 @@ void write_thumbnail(struct buffer *out, const struct preview_source *previews,
                   "<figure class=\"thumbnail\"><svg viewBox=\"0 -.5 %zu %zu\" role=\"img\" "
                   "aria-label=\"The input\"><rect y=\"-.5\" width=\"%zu\" height=\"%zu\"/>",
                   preview.cols, preview.rows, preview.cols, preview.rows);
-    for (size_t colour = 0; colour < COLOURS; colour++) {
+    for (size_t colour = 0; colour < SHADES; colour++) {
         html_text(out, "<path stroke=\"", stroke_of(&preview, colour).text, "\" d=\"");
         write_runs(out, &preview, colour);
         buffer_puts(out, "\"/>");

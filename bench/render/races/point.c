@@ -34,7 +34,7 @@ static int order_by_rank(const struct placing *a, const struct placing *b) {
     return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
 }
 
-static int order_users_first(const void *first, const void *second) {
+static int order_placings_users_first(const void *first, const void *second) {
     const struct placing *a = first, *b = second;
     return a->is_users != b->is_users ? b->is_users - a->is_users : order_by_rank(a, b);
 }
@@ -108,7 +108,7 @@ struct point point_rank(const struct ranking *ranking, enum metric usual, struct
     point.best = best->row;
     point.metric = point.measured > 0 ? point.metric : usual;
     qsort(point.placings, point.count, sizeof *point.placings,
-          point.has_parameters ? order_as_reported : order_users_first);
+          point.has_parameters ? order_as_reported : order_placings_users_first);
     find_leaders(&point);
     set_position(&point);
     return point;

@@ -87,10 +87,7 @@ static void plugins_that_answer_nothing_do_not_agree(void **state) {
 
 static void two_percent_more_instructions_fail(void **state) {
     (void)state;
-    // Valgrind may be absent, and cannot run a sanitized build.
-    if (run_shell("valgrind -q --tool=none " BENCH_PROGRAM " --version").exit_code != 0) {
-        skip();
-    }
+    need_valgrind(BENCH_PROGRAM " --version");
     write_plugin("old.c", 100, 0);
     write_plugin("new.c", 102, 0);
     struct ran ran = run_bench("gate", "--base", "old.c", "--head", "new.c", "--problem", "surface",

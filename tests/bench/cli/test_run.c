@@ -185,10 +185,7 @@ static int64_t count_edges(const char *variants, const char *batch) {
 
 static void instructions_are_the_kernels_own_and_repeat(void **state) {
     (void)state;
-    // Valgrind cannot run a program that has AddressSanitizer in it.
-    if (!program_exists("valgrind") || is_sanitized()) {
-        skip();
-    }
+    need_valgrind(BENCH_PROGRAM " --version");
     int64_t count = count_edges("edges", "20");
     assert_int_equal(count_edges("neighbours,edges", "20"), count);
     assert_in_range(count_edges("edges", "40"), count * 199 / 100, count * 2);
@@ -243,9 +240,7 @@ static void one_source_races_itself_under_two_sets_of_flags(void **state) {
 
 static void explain_adds_simulated_counts_to_the_times(void **state) {
     (void)state;
-    if (!program_exists("valgrind") || is_sanitized()) {
-        skip();
-    }
+    need_valgrind(BENCH_PROGRAM " --version");
     struct ran ran = run_bench("--problem", "donut", "--n", "200", "--batch", "1", "--variant",
                                "bfs-array,shrink", "--explain", BRIEFLY, "--csv", "r.csv");
     assert_exit(ran, 0);

@@ -28,7 +28,8 @@ static inline double first_row(const char *column) {
 
 // Runs the script in the folder "repo", with a git and a cache of the test's own.
 static inline struct ran run_in_repository(const char *script) {
-    write_text("gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n");
+    write_text("gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n"
+                            "[maintenance]\nauto = false\n");
     return run_shell(format_text(
         "unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE\n"
         "export TOP=\"$PWD\" XDG_CACHE_HOME=\"$PWD/cache\" GIT_CEILING_DIRECTORIES=\"${PWD%%/*}\"\n"

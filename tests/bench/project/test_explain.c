@@ -170,6 +170,15 @@ static void a_race_says_where_time_goes_without_valgrind(void **state) {
     assert_contains(ran.out, "bfs-array: its time goes to kr_donut_bfs_array");
 }
 
+static void only_explaining_needs_libdw(void **state) {
+    (void)state;
+    write_text("libdw.so.1", "");
+    struct ran ran = run_shell(
+        "LD_LIBRARY_PATH=$PWD bench --commands true --repetitions 1 --no-csv --explain" UNWRAPPED);
+    assert_exit(ran, 0);
+    assert_contains(ran.out, "libdw");
+}
+
 static void a_race_of_commands_says_so_too(void **state) {
     (void)state;
     struct ran ran = run_shell("bench --commands '" COSTS " n' '" COSTS " a' "
@@ -191,6 +200,7 @@ int main(void) {
         scratch_test(a_gate_names_a_sleep_without_valgrind_and_draws_it),
         scratch_test(a_gate_names_a_kernel),
         scratch_test(a_race_says_where_time_goes_without_valgrind),
+        scratch_test(only_explaining_needs_libdw),
         scratch_test(a_race_of_commands_says_so_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

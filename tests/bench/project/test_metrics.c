@@ -3,12 +3,6 @@
 
 #define COUNTING " --metric instructions --json gate.json"
 
-static void need_valgrind(const char *program) {
-    if (run_shell(format_text("valgrind -q --tool=none %s", program)).exit_code != 0) {
-        skip();
-    }
-}
-
 static void a_command_is_counted_once_without_its_shell(void **state) {
     (void)state;
     need_valgrind(WORK);
@@ -27,13 +21,12 @@ static void a_command_is_counted_once_without_its_shell(void **state) {
 static void work_before_an_exec_is_counted_once(void **state) {
     (void)state;
     need_valgrind(WORK);
-    write_text("run.sh", "i=0; while [ $i -lt $1 ]; do i=$((i + 1)); done; eval \"$2\"\n");
-    assert_exit(run_shell("bench gate --commands 'sh run.sh 1 \"exec " WORK "\"' "
-                          "'sh run.sh 500 \"exec " WORK "\"'" COUNTING),
+    assert_exit(run_shell("rm -r plain"), 0); // so that the calls have their usual names
+    write_text("run.sh", "i=0; while [ $i -lt $1 ]; do i=$((i + 1)); done; $2 " WORK "; exit\n");
+    assert_exit(run_shell("bench gate --commands 'sh run.sh 1 exec' 'sh run.sh 500 exec'" COUNTING),
                 1);
     double with_exec = first_row("head");
-    assert_exit(
-        run_shell("bench gate --commands " WORK " 'sh run.sh 500 \"" WORK "; exit\"'" COUNTING), 1);
+    assert_exit(run_shell("bench gate --commands " WORK " 'sh run.sh 500'" COUNTING), 1);
     assert_in_range((long)(100 * first_row("head") / with_exec), 95, 105);
 }
 

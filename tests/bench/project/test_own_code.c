@@ -9,9 +9,10 @@ static void make_project(void) {
     write_text("repo/run.sh", ". \"$LIBRARY/lib.sh\"\n");
     write_text("repo/data/.keep", "");
     write_text("repo/.gitignore", "out\ntools\n*.bin\n");
-    write_text("repo/build",
-               "mkdir -p out; cc -g -shared -fPIC -o out/libf.so f.c\n"
-               "cc -g -o out/prog main.c -Lout -lf -Wl,--enable-new-dtags,-rpath,$PWD/out\n");
+    write_text(
+        "repo/build",
+        "mkdir -p out; cc $LDFLAGS -g -shared -fPIC -o out/libf.so f.c\n"
+        "cc $LDFLAGS -g -o out/prog main.c -Lout -lf -Wl,--enable-new-dtags,-rpath,$PWD/out\n");
     assert_exit(
         run_in_repository(COMMIT_ALL "echo 'int g;' >>f.c && echo : >src/lib.sh && sh build"), 0);
 }

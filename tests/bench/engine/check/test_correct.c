@@ -36,7 +36,9 @@ static void a_java_program_under_a_memory_limit(void **state) {
     if (!program_exists("javac") || !program_exists("java")) {
         skip();
     }
-    assert_exit(run_program("", WORDS("javac", "-d", ".", EXAMPLE("Stones.java"))), 0);
+    assert_exit(run_program("", WORDS("javac", "-J-XX:TieredStopAtLevel=1", "-d", ".",
+                                      EXAMPLE("Stones.java"))),
+                0);
     assert_exit(run_check("stones", "10", "--cmd", "java Stones", "--memory-limit", "512M"), 0);
 }
 

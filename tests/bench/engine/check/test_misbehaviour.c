@@ -30,7 +30,7 @@ static bool all_are_gone(int trace, int patience_ms) {
 
 // Two options each.
 static const char *const AMPLE_TIME[] = {"--time-limit=3000", "--memory-limit=2G"};
-static const char *const SHORT_TIME[] = {"--time-limit=0.2", "--memory-limit=2G"};
+static const char *const SHORT_TIME[] = {"--time-limit=0.1", "--memory-limit=2G"};
 static const char *const LITTLE_MEMORY[] = {"--time-limit=3000", "--memory-limit=100M"};
 
 static void assert_survived(const char *option, const char *source, const char *const limit[2],

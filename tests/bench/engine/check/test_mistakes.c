@@ -3,12 +3,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // Returns the cells of the saved case, or its largest pile.
 static unsigned long caught_at(const char *problem, const char *mistake, const char *limits) {
     const char *folder = format_text("it's %s", mistake), *input;
+    // A path without quotes needs no shell.
+    assert_true(file_exists("mine") || symlink(FIXTURE_DIR "/mistaken_solution", "mine") == 0);
     struct ran ran = run_check(problem, "10", "--limits", limits, "--out", folder, "--cmd",
-                               format_text("%s%s %s", MISTAKEN(""), problem, mistake));
+                               format_text("./mine %s %s", problem, mistake));
     assert_exit(ran, 3);
     assert_contains(ran.out, "but it:   answered ");
     assert_int_equal(count_files(format_text("%s/*.in", folder), &input), 1);

@@ -34,6 +34,7 @@ static void what_the_library_does_around_a_benchmark_is_not_the_benchmarks(void 
     struct ran ran = gate(PASSES, "forks-in-main", "--filter job");
     assert_rows(ran, 0, 1);
     assert_contains(ran.out, ",1000000,1000000,");
+    need_valgrind("true");
     ran = gate(SLOWER, "memory-manager", "--filter job --metric instructions");
     assert_rows(ran, 1, 0);
     const char *count = strstr(ran.out, ",instructions,") + strlen(",instructions,");
