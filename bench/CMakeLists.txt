@@ -21,14 +21,14 @@ configure_file(include/kernelrace_problem.h ${PROJECT_BINARY_DIR}/include/ COPYO
 
 add_library(kr_bench STATIC ${sources} ${build_info_source})
 add_dependencies(kr_bench kr_build_info)
-# Most layers loop over no cell, byte or sample. They build in half the time with little
+# Most layers loop over no cell or sample. They build in half the time with little
 # optimisation and each folder as one unit, so their static names must differ within a folder.
 set_target_properties(kr_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_compile_options(kr_bench PRIVATE -Wredundant-decls $<$<CONFIG:Release>:-O1>)
 foreach(source IN LISTS sources)
   file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
   cmake_path(GET path PARENT_PATH folder)
-  if(folder MATCHES "^(base|stats|results|formats|problems|worker|engine/measure)")
+  if(folder MATCHES "^(base|stats|results|problems|worker|engine/measure)")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
   else()
     string(MAKE_C_IDENTIFIER ${folder} group)

@@ -68,12 +68,12 @@ function(kr_add_tests folder library)
       # The long ones start first, so that none is left to run alone at the end.
       if(name MATCHES "slowdowns|total_cost|project\\.(commands|metrics)")
         set_tests_properties(${name} PROPERTIES COST 200)
-      elseif(name MATCHES "gate|project|check|own|cli\\.(history|programs|run)$|donut|sweep")
+      elseif(name MATCHES "gate|project|check|own|cli\\.(history|programs|run)$|worker$|donut|sweep")
         set_tests_properties(${name} PROPERTIES COST 100)
       endif()
       # bench links each source nine times, for its placements. Other tests use the default linker.
       if(KR_HAS_GOLD AND name MATCHES
-         "own_code|own\\.(gate|run|check|input)|cli\\.(gate|clean_exits|total_cost|programs|run)$")
+         "own_code|placements|own\\.(gate|run|check|input)|cli\\.(gate|clean_exits|total_cost|programs|run)$")
         set_tests_properties(${name} PROPERTIES ENVIRONMENT LDFLAGS=-fuse-ld=gold)
       endif()
       if(folder STREQUAL "bench")

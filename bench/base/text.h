@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define DIGITS "0123456789"
+
 // A short text that needs no freeing. Starts as {0}. What does not fit is cut off with an ellipsis.
 struct phrase {
     char text[1024];

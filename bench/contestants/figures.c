@@ -64,7 +64,7 @@ static char *as_shown(const struct buffer *text) {
 static const char *read_number(const char *start, const char *end, double *value) {
     char digits[64] = "", *rest;
     for (size_t length = 0; start < end && length + 1 < sizeof digits; start++) {
-        if (*start != ',' || length == 0 || strspn(start + 1, "0123456789") != 3) {
+        if (*start != ',' || length == 0 || strspn(start + 1, DIGITS) != 3) {
             digits[length++] = *start;
         }
     }

@@ -3,6 +3,7 @@
 #include "bench/base/build_info.h"
 #include "bench/os/files.h"
 #include "bench/os/machine.h"
+#include "bench/os/output_file.h"
 #include "bench/os/process.h"
 #include "bench/project/placements.h"
 
@@ -14,9 +15,12 @@
 enum { COMPILER_OUTPUT_LIMIT = 16 << 20, COMPILER_OUTPUT_SHOWN = 16384, SHELL_NOT_FOUND = 127 };
 
 // Optimised and aligned like the built-in kernels. Bound to itself, a plugin keeps its own `index`
-// or `step` rather than getting the C library's, and may inline its own functions.
+// or `step` rather than getting the C library's, and may inline its own functions. Without a
+// soname, gold would write the output's path into the file, so that it could not be linked again
+// elsewhere.
 static const char OWN_FLAGS[] = "-O3 -falign-functions=64 -falign-loops=32";
-static const char LIBRARY_FLAGS[] = "-fPIC -fno-semantic-interposition -shared -Wl,-Bsymbolic";
+static const char LIBRARY_FLAGS[] =
+    "-fPIC -fno-semantic-interposition -shared -Wl,-Bsymbolic,-soname,kr-plugin";
 static const char JUDGE_FLAGS[] = "-O2 -DONLINE_JUDGE";
 // A source can keep a compiler busy for ever.
 static const double COMPILER_SECONDS = 300;
@@ -152,13 +156,14 @@ bool plugin_compile(const struct contestant_spec *spec, const char *library, str
     AUTO(buffer) line = {0};
     const char *remedy = is_cxx(spec) ? "install one, or name it with --cc or CXX"
                                       : "install one, or name it with --cc or CC";
+    // A trace shows whether an output would replace a header, but makes the compiler much slower.
     AUTO(trace) own = {0};
+    struct trace *trace = spec->trace != NULL ? spec->trace : output_any_exists() ? &own : NULL;
     struct path links = path_format("%s.links", library);
     bool compiled = (spec->placements == NULL ||
                      placements_record(spec->placements, links.text, links.text, &line, failure)) &&
                     write_compile_line(spec, library, &line, failure) &&
-                    compiler_run(line.data, spec->source, remedy, spec->trace ? spec->trace : &own,
-                                 notes, failure);
+                    compiler_run(line.data, spec->source, remedy, trace, notes, failure);
     struct statvfs mount;
     if (compiled && statvfs(library, &mount) == 0 && (mount.f_flag & ST_NOEXEC) != 0) {
         return fail_with(failure, OUTCOME_CANNOT,

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char DIGITS[] = "0123456789";
 static const char BLANKS[] = " \t\r\n";
 
 static void *checked_malloc(size_t size) {

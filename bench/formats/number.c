@@ -1,5 +1,7 @@
 #include "bench/formats/internal.h"
 
+#include "bench/base/text.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,7 +10,6 @@
 
 enum { SIGNIFICANT_DIGITS = 9 };
 
-static const char DIGITS[] = "0123456789";
 static const double LARGEST = 1e30, SMALLEST = 1e-30;
 static const double LARGEST_COUNT = 0x1p53 - 1; // so that JSON's readers hold it exactly
 static const double SPREADSHEETS_ROUND_FROM = 1e11;

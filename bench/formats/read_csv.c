@@ -137,7 +137,7 @@ static void invent_name(struct csv_reader *reader, size_t at) {
     reader->fields[at].name = arena_text(&reader->rows->report->arena, name);
 }
 
-static bool read_cell(struct csv_reader *reader, size_t at) {
+static bool read_csv_cell(struct csv_reader *reader, size_t at) {
     const char *text = reader->cells[at];
     if ((text[0] == '\0' && reader->fields[at].column == NULL) || at == reader->format_at ||
         at == reader->rows_at) {
@@ -150,7 +150,7 @@ static bool read_cell(struct csv_reader *reader, size_t at) {
 }
 
 // The format is checked first, since a newer one explains any other surprise.
-static bool read_row(struct csv_reader *reader) {
+static bool read_csv_row(struct csv_reader *reader) {
     int64_t format = 0;
     int64_t rows = UNKNOWN_COUNT;
     bool read =
@@ -162,7 +162,7 @@ static bool read_row(struct csv_reader *reader) {
     reader->rows_read++;
     reader_begin_row(reader->rows);
     for (size_t at = 0; read && at < reader->cell_count && at < reader->field_count; at++) {
-        read = read_cell(reader, at);
+        read = read_csv_cell(reader, at);
     }
     return read && reader_end_row(reader->rows);
 }
@@ -181,7 +181,7 @@ static bool read_line(struct csv_reader *reader) {
         reader->format_at < reader->cell_count ? reader->cells[reader->format_at] : "";
     bool is_header = reader->field_count == 0 || strcasecmp(format, FORMAT_COLUMN) == 0 ||
                      strcasecmp(format, COMPARISON_COLUMN) == 0;
-    return is_header ? read_header(reader) : read_row(reader);
+    return is_header ? read_header(reader) : read_csv_row(reader);
 }
 
 // Keeps the cell without the apostrophes that guard it.

@@ -77,6 +77,14 @@ void output_declare(const char *option, const char *path) {
     }
 }
 
+bool output_any_exists(void) {
+    bool found = false;
+    for (size_t i = 0; i < declared_count; i++) {
+        found |= access(declared[i].path, F_OK) == 0;
+    }
+    return found;
+}
+
 static bool refuse(struct declared *output, struct failure *failure) {
     output->is_input = true;
     return fail_with(failure, OUTCOME_BAD_INPUT,

@@ -32,6 +32,8 @@ bool output_save(const char *path, const void *bytes, size_t size, struct failur
 
 // Names an option's output, borrowing both texts, before anything is read or run.
 void output_declare(const char *option, const char *path);
+// Whether a declared output exists already, and so might be an input.
+bool output_any_exists(void);
 // Fails if a declared output would replace that file, and from then on no commit replaces it. As an
 // input, "-" is whatever standard input was opened on.
 bool output_refuse_input(const char *input, struct failure *failure);

@@ -1,6 +1,7 @@
 // Rows match by key, and Google Benchmark's also where their names differ only in settings.
 #include "bench/results/compare.h"
 
+#include "bench/base/text.h"
 #include "bench/results/gbench_name.h"
 #include "bench/results/key.h"
 
@@ -17,7 +18,7 @@ struct period {
 // Only dates that start with their year are read, in UTC unless they give an offset.
 static bool read_period(const char *text, struct period *period) {
     int parts[6] = {0, 1, 1}, length = 0;
-    if (strspn(text, "0123456789") != 4) {
+    if (strspn(text, DIGITS) != 4) {
         return false;
     }
     int count = // NOLINTNEXTLINE(cert-err34-c): the widths rule out an overflow
@@ -83,7 +84,7 @@ static const char *stem_of(const struct row *row, struct arena **arena) {
     AUTO(buffer) stem = {0};
     gbench_name_strip_settings(row->variant, &stem);
     const char *mark = strrchr(buffer_text(&stem), '#');
-    if (mark != NULL && mark[1] != '\0' && mark[1 + strspn(mark + 1, "0123456789")] == '\0') {
+    if (mark != NULL && mark[1] != '\0' && mark[1 + strspn(mark + 1, DIGITS)] == '\0') {
         buffer_truncate(&stem, (size_t)(mark - stem.data));
     }
     const char *kept = arena_text(arena, stem.data);

@@ -66,9 +66,8 @@ void say_agreement(const struct document *document, const struct report *report)
         // A command starts once for each case, so it sees fewer of them than a kernel does.
         if (row->kind == KIND_PROCESS && row->status == ROW_OK && row_is_users(row)) {
             const char *caveat = row_find_caveat(row, CAVEAT_VERIFIED_ON);
-            int64_t cases = caveat != NULL
-                                ? strtoll(caveat + strcspn(caveat, "0123456789"), NULL, 10)
-                                : row->batch;
+            int64_t cases =
+                caveat != NULL ? strtoll(caveat + strcspn(caveat, DIGITS), NULL, 10) : row->batch;
             least = MIN(least, cases);
             most = MAX(most, cases);
         }

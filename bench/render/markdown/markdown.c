@@ -12,7 +12,7 @@ enum { MOST_COMMENT_BYTES = 60000 };
 // A name at the start of a line must not begin a list or a block of code.
 static void write_text(struct buffer *out, const char *text) {
     text += strspn(text, " \t\r\n");
-    size_t digits = strspn(text, "0123456789");
+    size_t digits = strspn(text, DIGITS);
     char mark = text[digits];
     bool ends_word = mark != '\0' && strchr(" \t\r\n-", text[digits + 1]) != NULL;
     if (ends_word && strchr(digits > 0 ? ".)" : "-+", mark) != NULL && text[1] != '\0') {

@@ -11,7 +11,7 @@ static void make_project(void) {
     write_text("repo/.gitignore", "out\ntools\n*.bin\n");
     write_text(
         "repo/build",
-        "mkdir -p out; cc $LDFLAGS -g -shared -fPIC -o out/libf.so f.c\n"
+        "mkdir -p out; cc -g -shared -fPIC -o out/libf.so f.c\n"
         "cc $LDFLAGS -g -o out/prog main.c -Lout -lf -Wl,--enable-new-dtags,-rpath,$PWD/out\n");
     assert_exit(
         run_in_repository(COMMIT_ALL "echo 'int g;' >>f.c && echo : >src/lib.sh && sh build"), 0);

@@ -104,11 +104,16 @@ static void a_race_goes_round_the_placements_of_a_source(void **state) {
         "const kr_problem kr_user_problem = {.version = KR_PROBLEM_VERSION, .name = \"tell\",\n"
         "    .item_name = \"tell\", .default_n = 1, .sizes = sizes, .generate = generate,\n"
         "    .variants = (const kr_solver[]){{\"tell\", tell}, {0}}};\n");
-    struct ran ran =
-        run_bench("--problem", "tell.c", "--batch", "1", "--repetitions", "4", "--min-time", "0");
-    assert_exit(ran, 0);
-    assert_int_equal(count_occurrences(ran.err, "one address"), 0);
-    assert_string_equal(run_shell("sort -u places | wc -l").out, "4\n");
+    // The default linker, and gold where $LDFLAGS names it.
+    static const char *const options[] = {"--ldflags=-lm", ""};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        struct ran ran = run_shell(format_text(
+            "rm -f places; bench --problem tell.c --batch 1 --repetitions 4 --min-time 0 %s",
+            options[i]));
+        assert_exit(ran, 0);
+        assert_int_equal(count_occurrences(ran.err, "one address"), 0);
+        assert_string_equal(run_shell("sort -u places | wc -l").out, "4\n");
+    }
 }
 
 static void a_ready_made_file_is_timed_as_it_is_and_that_is_said_once(void **state) {
@@ -139,10 +144,10 @@ static void commit_a_badly_placed_program(void) {
 }
 
 static struct ran gate_with(int unused, int percent) {
-    return run_in_repository(
-        format_text("git checkout -q side.h && sed -i 's/\"0\"/\"%d\"/; s/100/%d/' side.h && "
-                    "bench gate --base HEAD --build 'cc nap.c -o nap' --cmd ./nap --threshold 60",
-                    unused, percent));
+    return run_in_repository(format_text(
+        "git checkout -q side.h && sed -i 's/\"0\"/\"%d\"/; s/100/%d/' side.h && "
+        "bench gate --base HEAD --build 'cc $LDFLAGS nap.c -o nap' --cmd ./nap --threshold 60",
+        unused, percent));
 }
 
 static void an_unused_function_is_no_change_and_hides_none(void **state) {

@@ -138,10 +138,11 @@ static void the_output_stays_small_for_100000_rows(void **state) {
         sample_variants(&sweep, (struct setup){"random", 10 + i % 200, 0.1 + step / 100.0, 1});
     }
     assert_bounded(&sweep, "96 of 14,286 points are shown");
+    char name[16] = "";
+    const struct row named = sample_row((struct setup){"random", 10, 0.5, 1}, name, 1000);
     for (int i = 0; i < 100000; i++) {
-        char name[16];
         snprintf(name, sizeof name, "%d", i);
-        struct row row = sample_row((struct setup){"random", 10, 0.5, 1}, name, 1000);
+        struct row row = named;
         sample_add(&variants, row);
         row.commit = name;
         sample_add(&commits, row);

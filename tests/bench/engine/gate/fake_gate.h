@@ -38,7 +38,7 @@ struct fake_side {
 };
 
 static struct {
-    double now, speed;
+    double now, speed, spare_gaussian;
     unsigned short random[3];
     struct noise noise;
     struct fake_side sides[SIDE_COUNT];
@@ -55,8 +55,17 @@ static double fake_now(void) {
     return world.now;
 }
 
+// Box and Muller's method gives two at a time.
 static double gaussian(void) {
-    return sqrt(-2 * log(1 - erand48(world.random))) * cos(2 * M_PI * erand48(world.random));
+    double value = world.spare_gaussian;
+    world.spare_gaussian = NAN;
+    if (isnan(value)) {
+        double radius = sqrt(-2 * log(1 - erand48(world.random)));
+        double angle = 2 * M_PI * erand48(world.random);
+        value = radius * cos(angle);
+        world.spare_gaussian = radius * sin(angle);
+    }
+    return value;
 }
 
 static double fake_bias(struct fake_side *side, size_t row) {
@@ -153,6 +162,7 @@ static void fake_begin(uint64_t seed, struct noise noise, double threshold_perce
                                           .quick = true,
                                           .threshold_percent = threshold_percent};
     world.now = world.speed = 0;
+    world.spare_gaussian = NAN;
     world.random[0] = world.random[2] = (unsigned short)seed;
     world.random[1] = 0x5eed;
     world.noise = noise;
