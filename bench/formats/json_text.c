@@ -178,10 +178,8 @@ json_t *json_text_parse_output(const char *bytes, size_t size) {
     while (start != NULL && !opens_report(start)) {
         start = strchr(start + 1, '{');
     }
-    json_t *root = start != NULL
-                       ? json_text_parse("", start, JSON_DISABLE_EOF_CHECK, &(struct failure){0})
-                       : NULL;
-    return root;
+    return start != NULL ? json_text_parse("", start, JSON_DISABLE_EOF_CHECK, &(struct failure){0})
+                         : NULL;
 }
 
 const char *json_text_of(const json_t *object, const char *key) {
@@ -196,12 +194,11 @@ double json_number_of(const json_t *object, const char *key) {
 void json_text_write(struct buffer *out, const char *text) {
     AUTO(buffer) clean = {0};
     escape_utf8(&clean, text);
-    json_t *string = json_string(buffer_text(&clean));
+    json_auto_t *string = json_string(buffer_text(&clean));
     char *quoted = xcheck(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
     for (const char *at = quoted; *at != '\0'; at++) {
         bool hides = starts_log_command(quoted, at); // only at a '[', since a quote comes first
         buffer_append(out, hides ? "\\u005B" : at, hides ? strlen("\\u005B") : 1);
     }
     free(quoted);
-    json_decref(string);
 }

@@ -156,7 +156,8 @@ static bool is_complexity_fit(const json_t *entry) {
 // A second benchmark of one name is "name#2".
 static json_t *entries_by_benchmark(json_t *entries) {
     size_t count = json_array_size(entries);
-    struct entry_index index = {json_object(), json_object(), json_object(), NULL};
+    json_auto_t *by_name = json_object(), *namesakes = json_object();
+    struct entry_index index = {by_name, namesakes, json_object(), NULL};
     size_t *order = xcalloc(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
         json_t *entry = json_array_get(entries, i);
@@ -173,8 +174,6 @@ static json_t *entries_by_benchmark(json_t *entries) {
         }
     }
     free(order);
-    json_decref(index.namesakes);
-    json_decref(index.by_name);
     return index.benchmarks;
 }
 
@@ -296,7 +295,7 @@ bool read_gbench(struct row_reader *reader, const json_t *root) {
     if (!check_entries(reader, entries)) {
         return false;
     }
-    json_t *benchmarks = entries_by_benchmark(entries);
+    json_auto_t *benchmarks = entries_by_benchmark(entries);
     bool read = true;
     bool says_something = json_array_size(entries) == 0;
     for (void *at = json_object_iter(benchmarks); read && at != NULL;
@@ -305,7 +304,6 @@ bool read_gbench(struct row_reader *reader, const json_t *root) {
                               json_object_get(root, "context"));
         says_something |= reader->current.change.row.detail != NO_TIME;
     }
-    json_decref(benchmarks);
     return read && (says_something ||
                     reader_refuse(reader, "the file holds no times: no benchmark has a repetition, "
                                           "a mean or a median with a real_time"));

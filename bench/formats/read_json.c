@@ -83,11 +83,9 @@ static bool read_own_rows(struct row_reader *reader, const json_t *own) {
 bool read_json(struct row_reader *reader, const char *text) {
     AUTO(buffer) shorter = {0};
     buffer_puts(&shorter, skip_to_own_rows(text, &shorter));
-    json_t *root = json_text_parse(reader->name, buffer_text(&shorter), 0, reader->failure);
+    json_auto_t *root = json_text_parse(reader->name, buffer_text(&shorter), 0, reader->failure);
     const json_t *own = json_object_get(root, "kernelrace");
     reader->foreign = own == NULL;
-    bool read =
-        root != NULL && (reader->foreign ? read_gbench(reader, root) : read_own_rows(reader, own));
-    json_decref(root);
-    return read;
+    return root != NULL &&
+           (reader->foreign ? read_gbench(reader, root) : read_own_rows(reader, own));
 }

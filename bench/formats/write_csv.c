@@ -4,7 +4,6 @@
 #include "bench/formats/internal.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 bool csv_guards(const char *text, const char *at) {

@@ -45,7 +45,7 @@ static void write_times(const struct row *row, const char *name, bool by_sample,
 
 // A key that was measured again gets a name of its own, or its samples would be pooled.
 static void write_benchmarks(const struct report *report, bool by_sample, struct buffer *out) {
-    json_t *runs = json_object(); // how often each name has come
+    json_auto_t *runs = json_object(); // how often each name has come
     for (size_t i = 0; i < report->count; i++) {
         AUTO(buffer) name = {0};
         row_write_key(&report->rows[i], &name);
@@ -56,7 +56,6 @@ static void write_benchmarks(const struct report *report, bool by_sample, struct
         }
         write_times(&report->rows[i], buffer_text(&name), by_sample, out);
     }
-    json_decref(runs);
 }
 
 // What is not known is left out, except in an extra column, which would otherwise be lost.

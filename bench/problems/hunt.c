@@ -68,13 +68,12 @@ void dice_shape(struct dice *dice, const struct problem *problem, struct recipe 
 }
 
 bool minimizer_try(struct minimizer *minimizer, struct owned_case candidate) {
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     bool is_made =
         !minimizer->stopped &&
         batch_from_cases(minimizer->hunt->problem, &candidate.view, 1, &batch, minimizer->failure);
     enum trial_result result =
         is_made ? minimizer->trial.run(minimizer->trial.state, &batch) : TRIAL_STOP;
-    batch_free(&batch);
     minimizer->stopped = result == TRIAL_STOP;
     if (result != TRIAL_FAILS) {
         free(candidate.cells);

@@ -23,12 +23,10 @@ bool preview_recipe(const struct problem *problem, const struct recipe *recipe,
         problem->kind->preview_recipe(problem, complete, preview);
         return true;
     }
-    struct batch first;
+    AUTO(batch) first = {0};
     complete->batch = clamp(complete->batch, 1, PREVIEW_SIDE);
-    bool ok = batch_generate(problem, complete, UINT64_MAX, &first, failure) &&
-              preview_batch(&first, preview);
-    batch_free(&first);
-    return ok;
+    return batch_generate(problem, complete, UINT64_MAX, &first, failure) &&
+           preview_batch(&first, preview);
 }
 
 bool preview_batch(const struct batch *batch, struct preview *preview) {

@@ -102,6 +102,5 @@ uint64_t recipe_case_digest(const struct problem *problem, uint64_t n) {
         recipe_complete(problem, &(struct recipe){.n = n, .batch = 1, .density = NAN}, complete,
                         &(size_t){0}, &ignored) &&
         batch_from_cases(problem, &(struct case_view){.recipe = complete[0]}, 1, &batch, &ignored);
-    uint64_t digest = made ? batch_digest(&batch) : 0;
-    return digest;
+    return made ? batch_digest(&batch) : 0;
 }

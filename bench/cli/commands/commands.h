@@ -3,7 +3,6 @@
 #pragma once
 
 #include "bench/cli/output/outputs.h"
-#include "bench/contestants/set.h"
 #include "bench/engine/history/history.h"
 
 typedef enum outcome command_function(struct options *options, struct failure *failure);

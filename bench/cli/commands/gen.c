@@ -10,7 +10,7 @@ enum { WRITE_BYTES = 64 * 1024 };
 // A header needs the number of rows, so a file is read whole before it is written again.
 static bool rewrite(const struct workload *workload, const struct options *options,
                     struct output_file *file, struct failure *failure) {
-    struct batch batch;
+    AUTO(batch) batch = {0};
     AUTO(buffer) text = {0};
     bool ok = batch_read(workload->problem, workload->input, &options->workload.reading,
                          options->selection.limits.memory_bytes, &batch, progress_start(), failure);
@@ -21,7 +21,6 @@ static bool rewrite(const struct workload *workload, const struct options *optio
             buffer_truncate(&text, 0);
         }
     }
-    batch_free(&batch);
     return ok;
 }
 

@@ -54,20 +54,18 @@ static bool list_commits(const struct gate_request *gate, struct commit_list *co
 enum outcome command_history(struct options *options, struct failure *failure) {
     const char *range;
     AUTO(commit_list) commits = {0};
-    bool ok = take_range(options, &range, failure) && gate_options_check(options, failure) &&
-              stop_catch_signals(failure) && list_commits(&options->gate, &commits, failure);
+    if (!take_range(options, &range, failure) || !gate_options_check(options, failure) ||
+        !stop_catch_signals(failure) || !list_commits(&options->gate, &commits, failure)) {
+        return failure->outcome;
+    }
     AUTO(buffer) quoted = {0}; // the range, as it stands in the command line
     escape_command(&quoted, " %s", range);
-    enum outcome outcome = failure->outcome;
-    if (ok) {
-        const char *line = options->command_line, *word = strstr(line, quoted.data);
-        struct history_request history = {
-            .commits = &commits,
-            .most_commits = options->most_commits,
-            .run_gate = gate_run,
-            .command_start = arena_printf(&options->arena, "%.*s ", (int)(word - line), line),
-            .command_end = word + quoted.length};
-        outcome = compare_and_write(options, &history, failure);
-    }
-    return outcome;
+    const char *line = options->command_line, *word = strstr(line, quoted.data);
+    struct history_request history = {
+        .commits = &commits,
+        .most_commits = options->most_commits,
+        .run_gate = gate_run,
+        .command_start = arena_printf(&options->arena, "%.*s ", (int)(word - line), line),
+        .command_end = word + quoted.length};
+    return compare_and_write(options, &history, failure);
 }

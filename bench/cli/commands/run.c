@@ -9,10 +9,8 @@ enum outcome command_run(struct options *options, struct failure *failure) {
     struct run run = {.request = &request,
                       .command_line = options->command_line,
                       .project = &options->gate.project};
-    struct outputs *outputs = NULL;
-    if (stop_catch_signals(failure) && run_prepare(&run, failure)) {
-        outputs = outputs_open(options, failure);
-    }
+    bool is_ready = stop_catch_signals(failure) && run_prepare(&run, failure);
+    struct outputs *outputs = is_ready ? outputs_open(options, failure) : NULL;
     AUTO(report) report = {0};
     enum outcome outcome = OUTCOME_DONE;
     if (outputs != NULL && run.plan.count == 0) {

@@ -3,7 +3,6 @@
 #include "bench/os/stop.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 static const double DEFAULT_SECONDS = 10;

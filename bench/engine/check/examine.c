@@ -77,7 +77,7 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
     struct verifier *whole = examination->verifier;
     bool is_whole = count == whole->batch->cases;
     AUTO(batch) batch = {0};
-    struct verifier own = examiner_verifier(examination->examiner, &batch);
+    AUTO(verifier) own = examiner_verifier(examination->examiner, &batch);
     struct verifier *verifier = is_whole ? whole : &own;
     bool ok = is_whole || batch_select(whole->batch, cases, count, &batch, failure);
     *row = fresh_row(examination);
@@ -102,7 +102,6 @@ static bool run_cases(struct examination *examination, const size_t *cases, size
         examination->passed[cases[i]] |= row_is_running(row);
     }
     examination->left_out += ok && row->status == ROW_SKIPPED ? count : 0;
-    verifier_free(&own);
     return ok;
 }
 
@@ -170,8 +169,6 @@ bool examine(const struct examiner *examiner, struct verifier *verifier,
 
 bool examine_batch(const struct examiner *examiner, const struct batch *batch,
                    struct counterexample *found, struct passed *passed, struct failure *failure) {
-    struct verifier verifier = examiner_verifier(examiner, batch);
-    bool ok = examine(examiner, &verifier, found, passed, failure);
-    verifier_free(&verifier);
-    return ok;
+    AUTO(verifier) verifier = examiner_verifier(examiner, batch);
+    return examine(examiner, &verifier, found, passed, failure);
 }

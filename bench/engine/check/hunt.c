@@ -131,12 +131,11 @@ bool hunt_run(const struct check_target *target, struct hunt_budget budget,
 #pragma omp parallel num_threads(threads)
     {
         // A runaway allocation runs away in every thread at once.
-        struct examiner examiner = examiner_create(target, memory / (uint64_t)threads);
+        AUTO(examiner) examiner = examiner_create(target, memory / (uint64_t)threads);
         struct hunt_range range;
         for (uint64_t turn; (turn = take_turn(&shared, &range)) != 0;) {
             run_turn(&shared, &examiner, turn, range);
         }
-        examiner_free(&examiner);
     }
     return shared.failure.outcome == OUTCOME_DONE ||
            fail_with(failure, shared.failure.outcome, "%s", shared.failure.message);

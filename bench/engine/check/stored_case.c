@@ -55,7 +55,7 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
                        struct failure *failure) {
     const struct check_target *target = examiner->target;
     AUTO(batch) batch = {0};
-    struct verifier verifier = examiner_verifier(examiner, &batch);
+    AUTO(verifier) verifier = examiner_verifier(examiner, &batch);
     struct failure *own = &result->unreadable;
     bool ok =
         batch_read(target->hunt.problem, path, reading, target->rows.items[0].limits.memory_bytes,
@@ -83,7 +83,6 @@ bool stored_case_check(const struct examiner *examiner, const char *path,
              fail_with(failure, own->outcome, "%s", own->message);
         own->outcome = ok ? own->outcome : OUTCOME_DONE;
     }
-    verifier_free(&verifier);
     return ok;
 }
 

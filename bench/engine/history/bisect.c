@@ -4,7 +4,6 @@
 #include "bench/engine/history/timeline.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -146,15 +145,13 @@ static void note_step(const struct bisection *bisection, struct comparison *comp
     const struct commit *commit = &commits[segment.to];
     struct change step = row_of(&bisection->verdict);
     take_notes(&bisection->verdict, comparison);
-    char interval[64] = "or more";
-    if (!isnan(step.high)) {
-        snprintf(interval, sizeof interval, "(%+.1f%% to %+.1f%%)", percent_of(step.low),
-                 percent_of(step.high));
-    }
+    struct phrase interval =
+        phrase_of("(%+.1f%% to %+.1f%%)", percent_of(step.low), percent_of(step.high));
     comparison_note(comparison, "Against %s %.12s, %s is %+.1f%% %s in %.12s: %s",
                     segment.to - segment.from == 1 ? "its parent" : "its ancestor",
                     commits[segment.from].hash.text, step.row.variant, percent_of(step.ratio),
-                    interval, commit->hash.text, commit->subject);
+                    isnan(step.high) ? "or more" : interval.text, commit->hash.text,
+                    commit->subject);
     if (step.verdict != VERDICT_SLOWER) {
         comparison_note(comparison,
                         "That step is not shown to be more than %g%%, so no commit is "
@@ -203,23 +200,18 @@ static bool follow(struct timeline *timeline, const struct change *worst,
     return ok;
 }
 
-static bool bisect(struct timeline *timeline, struct comparison *comparison,
-                   struct failure *failure) {
-    const struct timeline_point *last = &timeline->points[timeline->newest];
-    timeline->expected = 2 + (size_t)ceil(log2((double)timeline->newest));
-    bool ok = timeline_measure(timeline, timeline->newest, failure) &&
-              (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap));
-    take_notes(&last->found, comparison);
-    const struct change *worst = worst_of(&last->found);
-    return ok && (worst == NULL || follow(timeline, worst, comparison, failure));
-}
-
 bool bisect_run(const struct history_request *request, struct comparison *comparison,
                 struct failure *failure) {
     struct timeline timeline;
     timeline_open(request, 0, &timeline);
     timeline.gate.timeout_is_slow = true;
-    bool ok = bisect(&timeline, comparison, failure);
+    timeline.expected = 2 + (size_t)ceil(log2((double)timeline.newest));
+    const struct timeline_point *last = &timeline.points[timeline.newest];
+    bool ok = timeline_measure(&timeline, timeline.newest, failure) &&
+              (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap));
+    take_notes(&last->found, comparison);
+    const struct change *worst = worst_of(&last->found);
+    ok = ok && (worst == NULL || follow(&timeline, worst, comparison, failure));
     timeline_close(&timeline, comparison);
     return ok;
 }

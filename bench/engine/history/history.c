@@ -59,13 +59,15 @@ static bool find_steps(struct timeline *timeline, size_t from, size_t to, struct
 }
 
 // The newest commit goes first: it decides the exit code, and shows a mistake in the options.
-static bool measure_sample(struct timeline *timeline, struct comparison *comparison,
-                           struct failure *failure) {
-    size_t asked = timeline->request->most_commits, newest = timeline->newest;
-    size_t count = timeline->expected = MIN(newest, asked > 0 ? asked : DEFAULT_MOST_COMMITS);
-    const struct timeline_point *last = &timeline->points[newest];
-    timeline->explains_newest = true;
-    bool ok = timeline_measure(timeline, newest, failure);
+bool history_run(const struct history_request *request, struct comparison *comparison,
+                 struct failure *failure) {
+    struct timeline timeline;
+    timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline);
+    size_t asked = request->most_commits, newest = timeline.newest;
+    size_t count = timeline.expected = MIN(newest, asked > 0 ? asked : DEFAULT_MOST_COMMITS);
+    const struct timeline_point *last = &timeline.points[newest];
+    timeline.explains_newest = true;
+    bool ok = timeline_measure(&timeline, newest, failure);
     take_notes(&last->found, comparison);
     if (ok && count < newest) {
         comparison_note(comparison,
@@ -75,18 +77,11 @@ static bool measure_sample(struct timeline *timeline, struct comparison *compari
     }
     for (size_t i = 1, before = 0; ok && i <= count; i++) {
         size_t index = i * newest / count;
-        ok = (index == newest || timeline_measure(timeline, index, failure)) &&
-             find_steps(timeline, before, index, failure);
-        before = timeline->points[index].gap == NULL ? index : before;
+        ok = (index == newest || timeline_measure(&timeline, index, failure)) &&
+             find_steps(&timeline, before, index, failure);
+        before = timeline.points[index].gap == NULL ? index : before;
     }
-    return ok && (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap));
-}
-
-bool history_run(const struct history_request *request, struct comparison *comparison,
-                 struct failure *failure) {
-    struct timeline timeline;
-    timeline_open(request, DEFAULT_PRECISION_PERCENT, &timeline);
-    bool ok = measure_sample(&timeline, comparison, failure);
+    ok = ok && (last->gap == NULL || fail_with(failure, OUTCOME_CANNOT, "%s", last->gap));
     timeline_close(&timeline, comparison);
     return ok;
 }

@@ -17,9 +17,8 @@ static bool check_name(const char *field, const char *name, struct failure *fail
     if (name == NULL || *name == '\0') {
         return refuse_missing(field, failure);
     }
-    json_t *text = json_string(name);
+    json_auto_t *text = json_string(name);
     bool usable = text != NULL && strlen(name) < USER_NAME_SIZE;
-    json_decref(text);
     for (const char *at = name; usable && *at != '\0'; at++) {
         usable = *at != ',' && (unsigned char)*at >= ' ';
     }
@@ -109,17 +108,15 @@ static bool check_fields(const kr_problem *definition, struct failure *failure) 
 }
 
 json_t *user_problem_describe(const kr_problem *definition, struct failure *failure) {
-    json_t *shapes = json_array(), *variants = json_array(), *description = NULL;
-    if (check_fields(definition, failure) && list_shapes(definition->shapes, shapes, failure) &&
-        list_variants(definition->variants, variants, failure)) {
-        description = xcheck(json_pack(
-            "{ss ss sI sO sO sb}", "name", definition->name, "item_name", definition->item_name,
-            "default_n", (json_int_t)definition->default_n, "shapes", shapes, "variants", variants,
-            "matches", definition->matches != NULL));
+    json_auto_t *shapes = json_array(), *variants = json_array();
+    if (!check_fields(definition, failure) || !list_shapes(definition->shapes, shapes, failure) ||
+        !list_variants(definition->variants, variants, failure)) {
+        return NULL;
     }
-    json_decref(shapes);
-    json_decref(variants);
-    return description;
+    return xcheck(json_pack("{ss ss sI sO sO sb}", "name", definition->name, "item_name",
+                            definition->item_name, "default_n", (json_int_t)definition->default_n,
+                            "shapes", shapes, "variants", variants, "matches",
+                            definition->matches != NULL));
 }
 
 void user_problem_init(struct user_problem *user, json_t *description) {

@@ -56,7 +56,7 @@ static bool try_n(struct descent *descent, uint64_t n) {
         return false;
     }
     struct case_view wanted = make(minimizer->hunt, n, HUNT_STREAMS, descent->tries++).view;
-    struct text_case made;
+    AUTO(text_case) made = {0};
     bool ok = text_generate(task, &wanted, &made, minimizer->failure);
     bool is_better = n < descent->n || made.input.length < descent->size;
     ok = ok && (!is_better || text_answer(task, &made, minimizer->failure));
@@ -67,7 +67,6 @@ static bool try_n(struct descent *descent, uint64_t n) {
         *descent =
             (struct descent){minimizer, n, made.input.length, descent->tries, descent->tries};
     }
-    text_free(&made);
     return fails;
 }
 

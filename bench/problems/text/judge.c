@@ -103,7 +103,7 @@ static bool run_checker(const struct text_task *task, const struct case_view *vi
     bool ok = memory_file_from(view->bytes, view->size, &files[0], failure) &&
               memory_file_from(output, size, &files[1], failure) &&
               memory_file_from(view->answer, view->answer_size, &files[2], failure);
-    buffer_printf(&line, "%s", task->programs.checker);
+    buffer_puts(&line, task->programs.checker);
     for (size_t i = 0; i < 3; i++) {
         buffer_printf(&line, " /proc/%d/fd/%d", (int)getpid(), files[i]);
     }
@@ -218,16 +218,18 @@ bool task_judge(const struct batch *batch, size_t index, const struct buffer *ou
     const struct text_task *task = task_of(batch->problem);
     struct case_view view = batch_case(batch, index);
     struct tokens given = tokens_from(buffer_text(output), output->length);
-    AUTO(buffer) answer = {0};
-    bool ok = true;
     if (view.answer == NULL) {
+        AUTO(buffer) answer = {0};
         bool are_unique = task->programs.checker == NULL && isnan(task->programs.tolerance);
         if (are_unique && is_plain_text(output->data, output->length)) {
             join_tokens(given, &answer);
         } else if (are_unique) {
             buffer_append(&answer, output->data, output->length);
         }
-    } else if (task->programs.checker != NULL) {
+        return answers_set(answers, index, buffer_text(&answer), answer.length, failure);
+    }
+    bool ok = true;
+    if (task->programs.checker != NULL) {
         ok = ask_checker(task, &view, output, complaint, failure);
     } else if (is_plain_text(view.answer, view.answer_size)) {
         compare_tokens(tokens_from(view.answer, view.answer_size), given, task->programs.tolerance,
@@ -235,8 +237,5 @@ bool task_judge(const struct batch *batch, size_t index, const struct buffer *ou
     } else {
         compare_bytes(tokens_from(view.answer, view.answer_size), given, complaint);
     }
-    ok = ok && (view.answer != NULL
-                    ? answers_set(answers, index, view.answer, view.answer_size, failure)
-                    : answers_set(answers, index, buffer_text(&answer), answer.length, failure));
-    return ok;
+    return ok && answers_set(answers, index, view.answer, view.answer_size, failure);
 }

@@ -143,7 +143,7 @@ struct case_view text_view(const struct text_case *made) {
         .answer_size = made->answer.length};
 }
 
-void text_free(struct text_case *made) {
+void text_case_free(struct text_case *made) {
     buffer_free(&made->input);
     buffer_free(&made->answer);
 }

@@ -36,31 +36,27 @@ static bool pack(struct batch_builder *builder, const struct case_view *cases, s
     AUTO(buffer) answers = {0};
     bool ok = true, has_answers = true;
     for (size_t i = 0; ok && i < count; i++) {
-        struct text_case made = {0};
+        AUTO(text_case) made = {0};
         // A reference that has run out of time is not asked again.
         ok = cases[i].bytes != NULL || (text_generate(task, &cases[i], &made, failure) &&
                                         (!has_answers || text_answer(task, &made, failure)));
         struct case_view view = cases[i].bytes != NULL ? cases[i] : text_view(&made);
         has_answers &= view.answer != NULL;
         ok = ok && add_case(builder, &view, &answers, failure);
-        text_free(&made);
     }
     size_t offset = layout_align(builder->size);
     builder->header.offsets[2] = has_answers ? offset : 0;
-    ok = ok && builder_append(builder, offset, answers.data, answers.length, failure) &&
-         builder_place_records(builder, failure);
-    return ok;
+    return ok && builder_append(builder, offset, answers.data, answers.length, failure) &&
+           builder_place_records(builder, failure);
 }
 
 static bool load(struct batch_builder *builder, const char *path, struct failure *failure) {
-    struct text_case made = {0};
+    AUTO(text_case) made = {0};
     bool ok =
         text_load(path, &made, failure) && text_answer(task_of(builder->problem), &made, failure);
     struct case_view view = text_view(&made);
     builder->memory_limit = UINT64_MAX; // TASK_TEXT_LIMIT has bounded the files
-    ok = ok && pack(builder, &view, 1, failure);
-    text_free(&made);
-    return ok;
+    return ok && pack(builder, &view, 1, failure);
 }
 
 static const struct layout_text *entry_at(const struct batch *batch, size_t index) {

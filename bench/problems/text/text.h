@@ -23,7 +23,7 @@ struct text_case {
 
 // Borrows from the case.
 struct case_view text_view(const struct text_case *made);
-void text_free(struct text_case *made);
+void text_case_free(struct text_case *made);
 
 // These three name the program or the file that is at fault.
 // Runs the generator on the recipe's n, and on a seed made of the recipe's seed and the index.

@@ -83,6 +83,5 @@ struct phrase text_clip(const char *text, size_t columns) {
         buffer_truncate(&visible, columns > 0 ? longest_start(visible.data, columns - 1).bytes : 0);
         buffer_puts(&visible, columns > 0 ? "…" : "");
     }
-    struct phrase clipped = phrase_of("%s", buffer_text(&visible));
-    return clipped;
+    return phrase_of("%s", buffer_text(&visible));
 }
