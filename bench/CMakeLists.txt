@@ -21,8 +21,8 @@ configure_file(include/kernelrace_problem.h ${PROJECT_BINARY_DIR}/include/ COPYO
 
 add_library(kr_bench STATIC ${sources} ${build_info_source})
 add_dependencies(kr_bench kr_build_info)
-# Most layers loop over no cell or sample. They build in half the time with little
-# optimisation and each folder as one unit, so their static names must differ within a folder.
+# Only the folders named below need to be fast. The others build in half the time with little
+# optimisation and each as one unit, so static names must differ within a folder.
 set_target_properties(kr_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_compile_options(kr_bench PRIVATE -Wredundant-decls $<$<CONFIG:Release>:-O1>)
 foreach(source IN LISTS sources)

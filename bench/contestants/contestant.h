@@ -94,7 +94,7 @@ struct task {
     bool measures_touched;          // `answers` also finds resident_bytes, in a process of its own
     bool guarded;            // `answers` puts guard pages round the buffers of a user's problem
     bool simulates;          // `count` also simulates the branch predictor and the cache
-    struct profile *profile; // unless NULL, `count` fills it
+    struct profile *profile; // `count` fills it
     struct trace *trace; // unless NULL, gets the runs of `sample`, or of `answers` on its own input
     bool subtracts_shell; // a command's time is without that of starting its shell
     bool warms_up;        // a command runs once more before each run that counts

@@ -281,15 +281,13 @@ static bool gbench_count(struct contestant *self, const struct task *task, struc
     run_open(&run, self, task, COUNT_SECONDS, false);
     enum profile_scope scope =
         run.gbench->has_memory_manager ? PROFILE_LOOP_BEFORE_LAST : PROFILE_LAST_LOOP;
-    struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
     AUTO(process_result) result = {0};
-    bool ok = valgrind_profile(&run.spec, scope, task->limits, profile, &result, failure) &&
+    bool ok = valgrind_profile(&run.spec, scope, task->limits, task->profile, &result, failure) &&
               run_read(&run, &result, attempt, failure);
     if (ok && attempt->status == ROW_OK) {
-        count_iteration(&run.report, profile, attempt);
+        count_iteration(&run.report, task->profile, attempt);
     }
     run_close(&run);
-    profile_free(&own);
     return ok;
 }
 

@@ -153,7 +153,7 @@ bool invocation_count(struct invocation invocation, const struct task *task,
                       struct attempt *attempt, struct failure *failure) {
     AUTO(arena) *arena = NULL;
     bool uses_shell = split(&invocation, &arena);
-    struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
+    struct profile *profile = task->profile;
     AUTO(process_result) result = {0};
     double start_up = 0;
     bool ok =
@@ -167,6 +167,5 @@ bool invocation_count(struct invocation invocation, const struct task *task,
     } else if (ok && attempt->counts.instructions == 0) {
         attempt_set_status(attempt, ROW_SKIPPED, "Valgrind counted no instructions");
     }
-    profile_free(&own);
     return ok;
 }

@@ -47,7 +47,7 @@ bool gbench_create(const struct contestant_spec *spec, const char *path, const c
 // invocation.c: the one way in which a user's command is started, timed and counted.
 //
 // A program with plain words is started directly. Anything else goes through /bin/sh, whose own
-// start-up is taken off the cost.
+// start-up is taken off a count, and off a time if the task asks.
 
 #define SHELL_WORDS(command) WORDS("/bin/sh", "-c", "--", command)
 

@@ -159,7 +159,7 @@ static bool worker_count(struct contestant *self, const struct task *task, struc
     struct worker *worker = (struct worker *)self;
     worker_close(&worker->base);
     worker->tool = task->simulates ? TOOL_SIMULATOR : TOOL_COUNTER;
-    struct profile own = {0}, *profile = task->profile != NULL ? task->profile : &own;
+    struct profile *profile = task->profile;
     bool ok = run(worker, "count", task, 1, -1, attempt, failure);
     if (ok && attempt->status == ROW_OK) {
         ok = profile_read(worker_counts_path(worker).text, PROFILE_FIRST_DUMP, profile, failure) &&
@@ -168,7 +168,6 @@ static bool worker_count(struct contestant *self, const struct task *task, struc
                         worker->path));
         attempt->counts = profile->first_dump;
     }
-    profile_free(&own);
     worker_close(&worker->base);
     worker->tool = TOOL_NONE;
     return ok;

@@ -77,7 +77,7 @@ static bool estimate_time(const struct estimator *estimator, const struct costs 
     }
     *estimate_ns = 0;
     while (size <= fmin((double)batch->cases / 2, COSTED_CASES)) {
-        struct batch probe = {0};
+        AUTO(batch) probe = {0};
         struct costs part = {NAN, NAN, 0};
         double ns = NAN, again = NAN;
         bool ok = make_probe(batch, whole->largest, size, &probe, estimator->failure) &&
@@ -87,7 +87,6 @@ static bool estimate_time(const struct estimator *estimator, const struct costs 
         if (ok && ns >= TRUSTED_NS && ns < limit_ns / 10 && ns * scale > limit_ns) {
             ok = time_probe(estimator, &probe, &again);
         }
-        batch_free(&probe);
         ns = fmin(ns, again);
         if (!ok || isnan(ns)) {
             return ok;

@@ -47,12 +47,12 @@ static bool is_elf(struct elf file) {
 struct elf elf_open(const char *path) {
     struct elf elf = map_file(path);
     if (!is_elf(elf)) {
-        elf_close(&elf);
+        elf_free(&elf);
     }
     return elf;
 }
 
-void elf_close(struct elf *elf) {
+void elf_free(struct elf *elf) {
     if (elf->bytes != NULL) {
         munmap(elf->bytes, elf->size);
     }
@@ -154,6 +154,6 @@ uint64_t file_digest(const char *path, const char *own_folder) {
     struct elf_section names =
         digest != 0 ? elf_find(file, ".dynstr") : (struct elf_section){.size = file.size};
     digest += XXH3_64bits(file.bytes + names.offset, names.size);
-    elf_close(&file);
+    elf_free(&file);
     return digest;
 }

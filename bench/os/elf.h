@@ -16,7 +16,7 @@ struct elf_section {
 };
 
 struct elf elf_open(const char *path);
-void elf_close(struct elf *elf);
+void elf_free(struct elf *elf);
 struct elf_section elf_find(struct elf elf, const char *name);
 // Where its code starts and ends, as one number. The start of the file is enough for that.
 uint64_t elf_outline(struct elf elf);

@@ -1,7 +1,6 @@
 #include "bench/os/files.h"
 #include "bench/os/keeper.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>

@@ -70,13 +70,12 @@ static int boundary(const char *text, size_t at) {
 
 struct phrase process_describe(const struct process_result *result) {
     struct phrase text = describe_end(result);
-    struct buffer errors = flatten(&result->errors);
+    AUTO(buffer) errors = flatten(&result->errors);
     if (errors.length > START_SHOWN + END_SHOWN) {
         phrase_add(&text, "; standard error: %.*s ... %s", boundary(errors.data, START_SHOWN),
                    errors.data, errors.data + boundary(errors.data, errors.length - END_SHOWN));
     } else if (errors.length > 0) {
         phrase_add(&text, "; standard error: %s", errors.data);
     }
-    buffer_free(&errors);
     return text;
 }

@@ -155,6 +155,8 @@ void stack_read(struct Dwfl **unwinder, pid_t thread, struct buffer *stack) {
 }
 
 void stack_forget(struct Dwfl **unwinder) {
-    dwfl.end(*unwinder);
+    if (*unwinder != NULL) {
+        dwfl.end(*unwinder);
+    }
     *unwinder = NULL;
 }

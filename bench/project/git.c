@@ -47,8 +47,7 @@ struct path git_ask(const struct repository *repository, const char *const *word
     AUTO(buffer) text = {0};
     git_run((struct git_call){.repository = repository, .words = words}, &text, failure);
     size_t length = text.length - (text.length > 0 && text.data[text.length - 1] == '\n');
-    struct path answer = path_format("%.*s", (int)length, buffer_text(&text));
-    return answer;
+    return path_format("%.*s", (int)length, buffer_text(&text));
 }
 
 bool git_has_run(const struct failure *failure) {

@@ -123,7 +123,7 @@ static bool link_again(const char *record, const char *script, size_t placement,
 // Whether the code has moved. If so, the file gets what has happened to the built one since its
 // link: an installer's edit of the library path, and its mode and date.
 static bool finish_placed(const char *path, const char *built_path, struct elf built) {
-    struct elf placed = elf_open(path);
+    AUTO(elf) placed = elf_open(path);
     struct elf_section code = elf_find(placed, ".text"), names = elf_find(placed, ".dynstr");
     struct elf_section edited = elf_find(built, ".dynstr");
     int file = open(path, O_WRONLY | O_CLOEXEC);
@@ -134,7 +134,6 @@ static bool finish_placed(const char *path, const char *built_path, struct elf b
               descriptor_write(file, built.bytes + edited.offset, edited.size) &&
               stat(built_path, &facts) == 0 && fchmod(file, facts.st_mode) == 0 &&
               futimens(file, (struct timespec[]){facts.st_atim, facts.st_mtim}) == 0;
-    elf_close(&placed);
     return close(file) == 0 && ok;
 }
 
@@ -150,9 +149,8 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
     size_t count =
         MIN(placements->count > 0 ? placements->count : placements->wanted,
             clock_seconds() - started > SLOW_LINK_SECONDS ? ROUND_PLACEMENTS : PLACEMENTS);
-    struct elf again = elf_open(path.text);
+    AUTO(elf) again = elf_open(path.text);
     uint64_t digest = elf_digest(again);
-    elf_close(&again);
     unlink(path.text);
     bool is_moved = digest != 0 && digest == elf_digest(built);
     for (size_t placement = 1; ok && is_moved && placement < count; placement++) {
@@ -168,19 +166,17 @@ static bool try_record(struct placements *placements, size_t index, struct elf b
 // The file may have been stripped, copied or installed, so its record is found by its code.
 static bool move_file(struct placements *placements, size_t index, struct failure *failure) {
     const struct built_file *file = &placements->files[index];
-    struct elf built = elf_open(file->path);
+    AUTO(elf) built = elf_open(file->path);
     AUTO(file_list) starts = {0}; // of each link's output
     bool ok = true,
          has_records = built.bytes != NULL && file_list_find("", placements->folder, "start",
                                                              &starts, &(struct failure){0});
     for (size_t i = 0; ok && has_records && !file->is_moved && i < starts.count; i++) {
-        struct elf start = elf_open(starts.paths[i]);
+        AUTO(elf) start = elf_open(starts.paths[i]);
         ok = elf_outline(start) != elf_outline(built) ||
              try_record(placements, index, built, path_parent(starts.paths[i]).text, failure);
-        elf_close(&start);
     }
     placements->is_partial |= built.bytes != NULL && !file->is_moved;
-    elf_close(&built);
     return ok;
 }
 

@@ -114,7 +114,7 @@ static json_t *receive(int *descriptor) {
 // `refusal` holds why the module did not load, if it did not.
 static bool serve_one(struct worker_state *worker, const struct failure *refusal) {
     int descriptor = -1;
-    json_t *request = receive(&descriptor);
+    json_auto_t *request = receive(&descriptor);
     if (request == NULL) {
         return false;
     }
@@ -125,7 +125,6 @@ static bool serve_one(struct worker_state *worker, const struct failure *refusal
     message_encode(reply, &frame);
     bool served = descriptor_write(CHANNEL_DESCRIPTOR, frame.data, frame.length);
     close(descriptor);
-    json_decref(request);
     return served;
 }
 

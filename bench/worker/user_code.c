@@ -22,14 +22,13 @@ bool user_code_load(struct user_code *code, const char *path, struct failure *fa
             failure, OUTCOME_BAD_INPUT,
             "it does not define kr_user_problem; copy docs/examples/prefix_sum.c of the manual");
     }
-    json_t *description = user_problem_describe(definition, failure);
+    json_auto_t *description = user_problem_describe(definition, failure);
     if (description == NULL) {
         return false;
     }
     user_problem_free(&code->user);
     user_problem_init(&code->user, description);
     code->definition = definition;
-    json_decref(description);
     return true;
 }
 

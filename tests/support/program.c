@@ -92,8 +92,11 @@ void need_python(void) {
 }
 
 void need_valgrind(const char *command) {
-    run_shell("mkdir plain && for path in $(ldd \"$0\" | grep -o '/[^ ]*/lib[cm]\\.so\\.6'); do "
-              "objcopy -R .note.gnu.build-id -R .gnu_debuglink $path plain/${path##*/}; done");
+    assert_exit(run_shell("set -e; mkdir plain; for path in $(ldd \"$0\" | grep -o '/[^ "
+                          "]*/lib[cm]\\.so\\.6'); do "
+                          "objcopy -R .note.gnu.build-id -R .gnu_debuglink $path "
+                          "plain/${path##*/}; done; LD_LIBRARY_PATH=plain \"$0\" --version"),
+                0);
     char plain[PATH_MAX];
     const char *others = getenv("LD_LIBRARY_PATH");
     assert_non_null(realpath("plain", plain));

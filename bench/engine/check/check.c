@@ -267,14 +267,13 @@ static bool check_file(struct check *check, const struct examiner *examiner, con
 
 static bool check_files(struct check *check, const struct check_target *target) {
     const struct file_list *files = &check->files;
-    struct examiner examiner = examiner_create(target, UINT64_MAX);
+    AUTO(examiner) examiner = examiner_create(target, UINT64_MAX);
     struct files_result all = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         observer_progress(check->request->observer, (double)i / (double)files->count, "checking");
         ok = check_file(check, &examiner, files->paths[i], &all);
     }
-    examiner_free(&examiner);
     if (ok) {
         check->listener->files_ran(target, &all.summary);
         expect_cases(check, target, all.summary.passed.cases + all.summary.failed);

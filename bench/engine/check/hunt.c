@@ -99,14 +99,13 @@ static uint64_t take_turn(struct hunt_state *shared, struct hunt_range *range) {
 static void run_turn(struct hunt_state *shared, const struct examiner *examiner, uint64_t turn,
                      struct hunt_range range) {
     double started = clock_seconds();
-    struct batch batch = {0};
+    AUTO(batch) batch = {0};
     struct passed passed = {0};
     AUTO(counterexample) found = {0};
     struct failure failure = {0};
     if (stop_check(&failure) && hunt_batch(&shared->target->hunt, range, &batch, &failure)) {
         examine_batch(examiner, &batch, &found, &passed, &failure);
     }
-    batch_free(&batch);
 #pragma omp critical(hunt)
     {
         schedule_charge(&shared->schedule, range.stream, clock_seconds() - started);

@@ -3,7 +3,6 @@
 #include "bench/os/machine.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const double LEAST_SECONDS = 0.5;
 

@@ -183,7 +183,7 @@ static bool list_chosen(const struct lister *lister) {
 static void match_names(const struct gate_request *request,
                         const struct catalog *const catalogs[SIDE_COUNT], bool loosely,
                         size_t *const partners[SIDE_COUNT]) {
-    json_t *waiting = json_object(); // for each name, a list of the base's indices
+    json_auto_t *waiting = json_object(); // for each name, a list of the base's indices
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < catalogs[side]->count; i++) {
             if (partners[side][i] != SIZE_MAX) {
@@ -209,7 +209,6 @@ static void match_names(const struct gate_request *request,
             }
         }
     }
-    json_decref(waiting);
 }
 
 // An index of SIZE_MAX stands for none.

@@ -198,7 +198,7 @@ static struct path stem_of(const char *path) {
 static bool is_edit_of(const char *path, const char *original) {
     enum { LARGEST_SOURCE = 1 << 24 };
     AUTO(buffer) old = {0}, new = {0};
-    json_t *known = json_object();
+    json_auto_t *known = json_object();
     size_t shared = 0;
     if (file_read(original, LARGEST_SOURCE, &old, &(struct failure){0}) &&
         file_read(path, LARGEST_SOURCE, &new, &(struct failure){0})) {
@@ -209,9 +209,7 @@ static bool is_edit_of(const char *path, const char *original) {
             shared += json_object_get(known, line) != NULL ? strlen(line) : 0;
         }
     }
-    bool is_edit = shared > new.length / 2;
-    json_decref(known);
-    return is_edit;
+    return shared > new.length / 2;
 }
 
 // `path` lies outside the copies, and has the name of a file in them that the sides do not use.
@@ -259,7 +257,7 @@ static bool check_namesakes(const struct sides *sides, const struct trace *trace
 // Looks for an installed version of the project.
 static bool check_installed(const struct sides *sides, const struct trace traces[SIDE_COUNT],
                             bool are_same, struct failure *failure) {
-    json_t *shared = json_object();
+    json_auto_t *shared = json_object();
     const char *written = NULL;
     bool is_code = false, links_own = false;
     for (struct traced_file file = {0}; trace_next_file(&traces[SIDE_HEAD], &file);) {
@@ -284,11 +282,9 @@ static bool check_installed(const struct sides *sides, const struct trace traces
     // apart.
     bool is_installed = is_code || (written != NULL && are_same && !links_own);
     are_same |= !sides->runs_in_copies && !links_own; // as far as their libraries go
-    bool ok = check_namesakes(sides, &traces[SIDE_HEAD], shared, are_same, failure) &&
-              (!is_installed ||
-               refuse_shared(written, "written by a build outside its copy", "", failure));
-    json_decref(shared);
-    return ok;
+    return check_namesakes(sides, &traces[SIDE_HEAD], shared, are_same, failure) &&
+           (!is_installed ||
+            refuse_shared(written, "written by a build outside its copy", "", failure));
 }
 
 static bool check_uses_copy(const struct build *build, const struct trace *trace,

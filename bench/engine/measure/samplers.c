@@ -1,4 +1,5 @@
 // The ways to take one sample. Only these know what kind of thing they run.
+#include "bench/contestants/valgrind.h"
 #include "bench/engine/measure/internal.h"
 #include "bench/engine/verify.h"
 #include "bench/os/machine.h"
@@ -229,6 +230,8 @@ static bool sample_time(const struct sampling *sampling) {
 bool measure_counts(struct row_state *row, const struct batch *batch, bool simulates,
                     struct failure *failure) {
     struct task task = row_task(row, batch);
+    AUTO(profile) profile = {0};
+    task.profile = &profile;
     task.simulates = simulates;
     struct attempt attempt;
     if (!row->contestant->type->count(row->contestant, &task, &attempt, failure)) {
@@ -259,10 +262,9 @@ static bool sample_memory(const struct sampling *sampling) {
     for (size_t i = 0; ok && i < group->count && all_are_running(group); i++) {
         struct row_state *row = group->rows[i];
         bool is_exact = contestant_is_built_in(row->contestant);
-        struct verifier verifier = {.batch = group->batch, .measures_touched = !is_exact};
+        AUTO(verifier) verifier = {.batch = group->batch, .measures_touched = !is_exact};
         ok = group->batch != NULL ? verifier_adopt(&verifier, row, sampling->failure)
                                   : row_run_once(row, NULL, sampling->failure);
-        verifier_free(&verifier);
         double bytes = (double)(is_exact ? row->memory_bytes : row->resident_bytes);
         if (ok && row_is_running(row) && bytes < 0) {
             row_set_status(row, ROW_SKIPPED, "this system does not tell its resident memory");

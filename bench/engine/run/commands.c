@@ -3,7 +3,6 @@
 #include "bench/os/files.h"
 #include "bench/os/trace.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_COMMANDS = 1000 };

@@ -173,10 +173,10 @@ static void a_race_says_where_time_goes_without_valgrind(void **state) {
 static void only_explaining_needs_libdw(void **state) {
     (void)state;
     write_text("libdw.so.1", "");
-    struct ran ran = run_shell(
-        "LD_LIBRARY_PATH=$PWD bench --commands true --repetitions 1 --no-csv --explain" UNWRAPPED);
+    struct ran ran = run_shell("LD_LIBRARY_PATH=$PWD bench --commands '(true &); sleep 0.05' "
+                               "--repetitions 1 --no-csv --explain" UNWRAPPED);
     assert_exit(ran, 0);
-    assert_contains(ran.out, "libdw");
+    assert_contains(ran.out, "libdw is not installed");
 }
 
 static void a_race_of_commands_says_so_too(void **state) {

@@ -21,7 +21,8 @@ static void a_command_is_counted_once_without_its_shell(void **state) {
 static void work_before_an_exec_is_counted_once(void **state) {
     (void)state;
     need_valgrind(WORK);
-    assert_exit(run_shell("rm -r plain"), 0); // so that the calls have their usual names
+    // Valgrind must find execve and vfork by name among the real C library's debugging symbols.
+    assert_exit(run_shell("rm -r plain"), 0);
     write_text("run.sh", "i=0; while [ $i -lt $1 ]; do i=$((i + 1)); done; $2 " WORK "; exit\n");
     assert_exit(run_shell("bench gate --commands 'sh run.sh 1 exec' 'sh run.sh 500 exec'" COUNTING),
                 1);

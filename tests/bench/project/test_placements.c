@@ -144,10 +144,10 @@ static void commit_a_badly_placed_program(void) {
 }
 
 static struct ran gate_with(int unused, int percent) {
-    return run_in_repository(format_text(
-        "git checkout -q side.h && sed -i 's/\"0\"/\"%d\"/; s/100/%d/' side.h && "
-        "bench gate --base HEAD --build 'cc $LDFLAGS nap.c -o nap' --cmd ./nap --threshold 60",
-        unused, percent));
+    return run_in_repository(
+        format_text("git checkout -q side.h && sed -i 's/\"0\"/\"%d\"/; s/100/%d/' side.h && "
+                    "bench gate --base HEAD --build 'cc nap.c -o nap' --cmd ./nap --threshold 60",
+                    unused, percent));
 }
 
 static void an_unused_function_is_no_change_and_hides_none(void **state) {
