@@ -1,5 +1,7 @@
 #include "bench/contestants/figures.h"
 
+#include "bench/base/text.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
