@@ -9,4 +9,4 @@ enum { PLACEMENTS = 8, ROUND_PLACEMENTS = 4 };
 
 // Assembly text, to be followed by the number of bytes. Linkers put a section of this name before
 // all other code, and "R" keeps it from --gc-sections.
-#define PADDING_TEXT ".section .text.unlikely.padding, \"axR\", %progbits\n.skip "
+#define PADDING_TEXT ".section .text.unlikely.padding, \"axR\", %progbits\n.fill "

@@ -105,7 +105,7 @@ static bool link_again(const char *record, const char *script, size_t placement,
                        struct failure *failure) {
     struct path padding = path_format("%s/padding.o", record);
     struct phrase text =
-        phrase_of("%s%zu, 0xcc\n%s", PADDING_TEXT, PADDING_BYTES(placement), NOTES);
+        phrase_of("%s%zu, 1, 0xcc\n%s", PADDING_TEXT, PADDING_BYTES(placement), NOTES);
     const struct process_spec spec = {
         .argv = WORDS("/bin/sh", "-s", placement > 0 ? padding.text : "", output, text.text),
         .input = script, // which may be too long for an argument

@@ -351,6 +351,8 @@ def main() -> None:
     chosen = [trial for trial in trials
               if any(fnmatch.fnmatch(trial.name, glob) for glob in options.names)
               and (options.suite or trial.name != "real-suite")]
+    if not chosen:
+        parser.error("no trial matches; they are " + ", ".join(trial.name for trial in trials))
     for load in options.load or LOADS:
         # In turn, since a shared host's own load changes over minutes.
         run_all([trial for turn in range(options.runs) for trial in chosen
