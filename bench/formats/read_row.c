@@ -121,10 +121,10 @@ bool reader_expect(struct row_reader *reader, bool is_comparison) {
 
 bool reader_check_format(const struct row_reader *reader, double format) {
     return format == STORED_FORMAT ||
-           reader_refuse(reader,
-                         "the file has %s %g, but this bench reads only %d; a newer format needs a "
-                         "newer bench",
-                         reader->schema.format_name, format, STORED_FORMAT);
+           reader_refuse(reader, "the file has %s %g, but this bench reads only %d; %s",
+                         reader->schema.format_name, format, STORED_FORMAT,
+                         format > STORED_FORMAT ? "a newer format needs a newer bench"
+                                                : "that number is missing, or is in quotes");
 }
 
 bool reader_find_extra(struct row_reader *reader, struct field *field) {

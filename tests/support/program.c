@@ -92,11 +92,13 @@ void need_python(void) {
 }
 
 void need_valgrind(const char *command) {
-    assert_exit(run_shell("set -e; mkdir plain; for path in $(ldd \"$0\" | grep -o '/[^ "
-                          "]*/lib[cm]\\.so\\.6'); do "
-                          "objcopy -R .note.gnu.build-id -R .gnu_debuglink $path "
-                          "plain/${path##*/}; done; LD_LIBRARY_PATH=plain \"$0\" --version"),
-                0);
+    const char *copy =
+        "set -e; mkdir plain\n"
+        "for path in $(ldd \"$0\" | grep -o '/[^ ]*/lib[cm]\\.so\\.6'); do\n"
+        "    objcopy -R .note.gnu.build-id -R .gnu_debuglink $path plain/${path##*/}\n"
+        "done\n"
+        "LD_LIBRARY_PATH=plain \"$0\" --version";
+    assert_exit(run_shell(copy), 0);
     char plain[PATH_MAX];
     const char *others = getenv("LD_LIBRARY_PATH");
     assert_non_null(realpath("plain", plain));

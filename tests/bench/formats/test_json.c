@@ -121,6 +121,7 @@ static void bad_json_is_named(void **state) {
     assert_refused("{\"benchmarks\": [{\"name\": \"a\", \"time_unit\": \"h\"}]}",
                    "time_unit \"h\"");
     assert_refused("{\"kernelrace\": {\"format\": 2}}", "newer");
+    assert_refused("{\"kernelrace\": {\"format\": \"1\"}}", "in quotes");
 }
 
 static void compare_py_reads_our_json(void **state) {
